@@ -1,0 +1,6 @@
+//! The clatter rigid-body engine.
+//!
+//! Modules depend on each other in one direction: [`math`], then `bvh` and `shape`, then `broad`
+//! and `narrow`, then `solver` and `joint`, then `world`, and last `query` and `draw`, which read a world.
+
+pub mod math;

@@ -1,0 +1,86 @@
+//! Axis-aligned bounding boxes.
+
+use super::{DVec3, Isometry, Mat3A, Vec3A};
+
+/// An axis-aligned box. Its faces belong to it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Aabb {
+    /// The lowest corner.
+    pub min: Vec3A,
+    /// The highest corner.
+    pub max: Vec3A,
+}
+
+impl Aabb {
+    /// Contains nothing, and leaves any box unchanged in a union.
+    pub const EMPTY: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY };
+
+    /// The box that reaches `half_extents` each way from `center`.
+    #[inline]
+    pub fn around(center: Vec3A, half_extents: Vec3A) -> Self {
+        Self { min: center - half_extents, max: center + half_extents }
+    }
+
+    /// The smallest box that holds all of `points`.
+    #[inline]
+    pub fn of_points(points: impl IntoIterator<Item = Vec3A>) -> Self {
+        points.into_iter().fold(Self::EMPTY, |bounds, point| bounds.union(Self { min: point, max: point }))
+    }
+
+    /// The middle of the box.
+    #[inline]
+    pub fn center(self) -> Vec3A {
+        0.5 * (self.min + self.max)
+    }
+
+    /// Half the length of each edge.
+    #[inline]
+    pub fn half_extents(self) -> Vec3A {
+        0.5 * (self.max - self.min)
+    }
+
+    /// The smallest box that holds both.
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// The box with every face moved out by `margin`.
+    #[inline]
+    pub fn grown(self, margin: f32) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    /// All that the box covers as it slides by `translation`.
+    #[inline]
+    pub fn swept(self, translation: Vec3A) -> Self {
+        Self { min: self.min + translation.min(Vec3A::ZERO), max: self.max + translation.max(Vec3A::ZERO) }
+    }
+
+    /// Whether the two share any point.
+    #[inline]
+    pub fn overlaps(self, other: Self) -> bool {
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
+
+    /// Whether all of `other` lies in this box.
+    #[inline]
+    pub fn contains(self, other: Self) -> bool {
+        (self.min.cmple(other.min) & other.max.cmple(self.max)).all()
+    }
+
+    /// The box around this one once it is turned and moved.
+    #[inline]
+    pub fn transformed(self, frame: Isometry) -> Self {
+        let spread = Mat3A::from_quat(frame.rotation).abs();
+        Self::around(frame.transform_point(self.center()), spread * self.half_extents())
+    }
+
+    /// The box moved to a world position, rounded outward so that narrowing to 32 bits loses nothing.
+    #[inline]
+    pub fn placed_at(self, origin: DVec3) -> Self {
+        let origin = origin.as_vec3a();
+        let rounding = origin.abs() * (2.0 * f32::EPSILON);
+        Self { min: origin + (self.min - rounding), max: origin + (self.max + rounding) }
+    }
+}

@@ -1,0 +1,32 @@
+//! Vectors, frames and boxes, one at a time and four lanes wide.
+//!
+//! Only world positions are 64-bit. Everything relative is 32-bit, and is narrowed after subtracting.
+
+mod aabb;
+mod frame;
+mod lanes;
+mod symmetric;
+
+pub use aabb::Aabb;
+pub use frame::{Isometry, Pose};
+pub use glam::{DMat3, DQuat, DVec3, Mat3A, Quat, Vec2, Vec3A, Vec4};
+pub use lanes::{LANES, Lanes, QuatLanes, Vec3Lanes, transpose};
+pub use symmetric::{Symmetric, SymmetricLanes};
+
+/// The smaller of two numbers. [`f32::min`] handles NaN, which makes it a library call in wasm.
+#[inline(always)]
+pub fn min(a: f32, b: f32) -> f32 {
+    if b < a { b } else { a }
+}
+
+/// The larger of two numbers. See [`min`].
+#[inline(always)]
+pub fn max(a: f32, b: f32) -> f32 {
+    if a < b { b } else { a }
+}
+
+/// `value` held between `low` and `high`. Unlike [`f32::clamp`], it cannot panic.
+#[inline(always)]
+pub fn clamp(value: f32, low: f32, high: f32) -> f32 {
+    min(max(value, low), high)
+}
