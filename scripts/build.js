@@ -1,0 +1,25 @@
+// Builds the package into dist/, installing whatever that needs. `--profile` keeps the wasm's function names.
+import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { ensurePackages, runPackage } from './lib/packages.js';
+import { root } from './lib/system.js';
+import { buildWasm } from './lib/wasm.js';
+
+const { values } = parseArgs({ options: { profile: { type: 'boolean', default: false } } });
+const generated = join(root, 'ts/wasm/generated');
+const dist = join(root, 'dist');
+
+ensurePackages(root);
+const { binary, glue, types } = buildWasm(values.profile);
+
+mkdirSync(generated, { recursive: true });
+writeFileSync(join(generated, 'clatter.js'), glue);
+writeFileSync(join(generated, 'clatter.d.ts'), types);
+writeFileSync(join(generated, 'binary.js'), `export const wasmBase64 = '${binary.toString('base64')}';\n`);
+writeFileSync(join(generated, 'binary.d.ts'), 'export const wasmBase64: string;\n');
+
+rmSync(dist, { recursive: true, force: true });
+cpSync(generated, join(dist, 'wasm/generated'), { recursive: true });
+writeFileSync(join(dist, 'clatter.wasm'), binary);
+runPackage('typescript/bin/tsc', []);
