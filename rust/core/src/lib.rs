@@ -4,3 +4,4 @@
 //! and `narrow`, then `solver` and `joint`, then `world`, and last `query` and `draw`, which read a world.
 
 pub mod math;
+pub mod shape;

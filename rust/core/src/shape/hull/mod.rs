@@ -1,0 +1,156 @@
+//! Convex polyhedra.
+
+mod build;
+mod quickhull;
+mod simplify;
+
+use bytemuck::cast;
+use wide::u32x4;
+
+use super::MassProperties;
+use super::ray::Span;
+use crate::math::{Aabb, Isometry, LANES, Lanes, Mat3A, Vec3A, Vec3Lanes, Vec4};
+
+/// The most vertices that a hull keeps. Its vertices and faces can then be numbered in a byte.
+pub const MAX_HULL_VERTICES: usize = 128;
+
+/// Where two faces of a hull meet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct HullEdge {
+    /// Its ends, in the order that the first face lists them.
+    pub vertices: [u8; 2],
+    /// The faces to its left and right, seen from outside.
+    pub faces: [u8; 2],
+}
+
+#[derive(Clone, Copy, Debug)]
+struct PlaneLanes {
+    normal: Vec3Lanes,
+    offset: Lanes,
+}
+
+/// A convex polyhedron whose faces are convex polygons.
+#[derive(Clone, Debug)]
+pub struct Hull {
+    vertices: Vec<Vec3A>,
+    vertex_lanes: Vec<Vec3Lanes>,
+    /// Each face's normal and offset.
+    planes: Vec<Vec4>,
+    plane_lanes: Vec<PlaneLanes>,
+    /// The vertices of every face, one face after another.
+    face_corners: Vec<u8>,
+    /// Where each face begins in `face_corners`, and where the last one ends.
+    face_starts: Vec<u16>,
+    edges: Vec<HullEdge>,
+    /// No vertex lies further than this behind the plane of one of its faces, in metres.
+    face_tolerance: f32,
+    pub(super) center: Vec3A,
+    pub(super) inner_radius: f32,
+    pub(super) outer_radius: f32,
+    /// What it weighs at a density of 1.
+    pub(super) unit_mass: MassProperties,
+}
+
+impl Hull {
+    /// Its corners.
+    #[inline]
+    pub fn vertices(&self) -> &[Vec3A] {
+        &self.vertices
+    }
+
+    /// Its edges, once each.
+    #[inline]
+    pub fn edges(&self) -> &[HullEdge] {
+        &self.edges
+    }
+
+    /// How many faces it has.
+    #[inline]
+    pub fn face_count(&self) -> usize {
+        self.planes.len()
+    }
+
+    /// A face's outward unit normal.
+    #[inline]
+    pub fn face_normal(&self, face: usize) -> Vec3A {
+        Vec3A::from_vec4(self.planes[face])
+    }
+
+    /// The dot product of a face's normal with any point on it.
+    #[inline]
+    pub fn face_offset(&self, face: usize) -> f32 {
+        self.planes[face].w
+    }
+
+    /// The indices of a face's vertices, counter-clockwise from outside.
+    #[inline]
+    pub fn face_vertices(&self, face: usize) -> &[u8] {
+        &self.face_corners[self.face_starts[face].into()..self.face_starts[face + 1].into()]
+    }
+
+    /// The farthest vertex along `direction`, which may have any length.
+    #[inline]
+    pub fn support(&self, direction: Vec3A) -> Vec3A {
+        let direction = Vec3Lanes::splat(direction);
+        self.vertices[highest_lane(self.vertex_lanes.iter().map(|vertices| vertices.dot(direction))).0]
+    }
+
+    /// Of the faces that meet at `vertex`, the one whose normal is nearest to `direction`.
+    #[inline]
+    pub fn support_face(&self, direction: Vec3A, vertex: Vec3A) -> usize {
+        let (direction, vertex) = (Vec3Lanes::splat(direction), Vec3Lanes::splat(vertex));
+        let tolerance = Lanes::splat(self.face_tolerance);
+        let alignments = self.plane_lanes.iter().map(|planes| {
+            let touches = (planes.offset - planes.normal.dot(vertex)).simd_le(tolerance);
+            touches.select(planes.normal.dot(direction), Lanes::NEG_INFINITY)
+        });
+        highest_lane(alignments).0
+    }
+
+    pub(super) fn bounds(&self, frame: Isometry) -> Aabb {
+        let rows = Mat3A::from_quat(frame.rotation.conjugate());
+        let [x, y, z] = [rows.x_axis, rows.y_axis, rows.z_axis].map(Vec3Lanes::splat);
+        let (mut low, mut high) = (Vec3Lanes::splat(Vec3A::INFINITY), Vec3Lanes::splat(Vec3A::NEG_INFINITY));
+        for vertices in &self.vertex_lanes {
+            let (x, y, z) = (vertices.dot(x), vertices.dot(y), vertices.dot(z));
+            low = Vec3Lanes { x: low.x.fast_min(x), y: low.y.fast_min(y), z: low.z.fast_min(z) };
+            high = Vec3Lanes { x: high.x.fast_max(x), y: high.y.fast_max(y), z: high.z.fast_max(z) };
+        }
+        Aabb {
+            min: low.to_rows().into_iter().fold(Vec3A::INFINITY, Vec3A::min) + frame.translation,
+            max: high.to_rows().into_iter().fold(Vec3A::NEG_INFINITY, Vec3A::max) + frame.translation,
+        }
+    }
+
+    /// Clips a line by every face.
+    #[inline]
+    pub(super) fn span(&self, origin: Vec3A, direction: Vec3A) -> Option<Span> {
+        let (origin, direction) = (Vec3Lanes::splat(origin), Vec3Lanes::splat(direction));
+        let (mut exits, mut passes_by) = (Lanes::INFINITY, Lanes::ZERO);
+        let (face, enter) = highest_lane(self.plane_lanes.iter().map(|planes| {
+            let (depth, rate) = (planes.offset - planes.normal.dot(origin), planes.normal.dot(direction));
+            let crossing = depth / rate;
+            passes_by |= rate.simd_eq(Lanes::ZERO) & depth.simd_lt(Lanes::ZERO);
+            exits = exits.fast_min(rate.simd_gt(Lanes::ZERO).select(crossing, Lanes::INFINITY));
+            rate.simd_lt(Lanes::ZERO).select(crossing, Lanes::NEG_INFINITY)
+        }));
+        let exit = cast::<_, Vec4>(exits).min_element();
+        passes_by.none().then(|| Span { enter, exit, normal: self.face_normal(face) })
+    }
+}
+
+/// The place and value of the highest score among all lanes of all `scores`. It is the first place if all are NaN.
+#[inline(always)]
+fn highest_lane(scores: impl Iterator<Item = Lanes>) -> (usize, f32) {
+    let (mut best, mut best_places) = (Lanes::NEG_INFINITY, Lanes::ZERO);
+    let mut places = u32x4::from_array([0, 1, 2, 3]);
+    for score in scores {
+        let is_better = score.simd_gt(best);
+        best_places = is_better.select(cast(places), best_places);
+        best = best.fast_max(score);
+        places += u32x4::splat(LANES as u32);
+    }
+    let top = cast::<_, Vec4>(best).max_element();
+    let lane = best.simd_eq(Lanes::splat(top)).to_bitmask().trailing_zeros() as usize % LANES;
+    (cast::<_, [u32; LANES]>(best_places)[lane] as usize, top)
+}
