@@ -1,0 +1,5 @@
+//! Finds which colliders are near each other.
+
+mod tree;
+
+pub use tree::Tree;

@@ -1,0 +1,183 @@
+//! A hierarchy of boxes that move, whose upkeep costs in proportion to what moved.
+//!
+//! An edit only enlarges the boxes above its leaf and flags their nodes. [`Tree::tidy`] shrinks the flagged nodes once
+//! enough edits have paid for it, and rebuilds them once they have grown loose, keeping the other subtrees whole, as
+//! Box3D does.
+
+#[cfg(test)]
+mod tests;
+mod upkeep;
+
+use crate::bvh::{self, Builder, Child, Item, Node, ROOT, Sweep};
+use crate::math::{Aabb, LANES, Vec3A};
+
+/// One lane of one node.
+#[derive(Clone, Copy, Debug, Default)]
+struct Slot(u32);
+
+impl Slot {
+    fn new(node: u32, lane: usize) -> Self {
+        Self(node * LANES as u32 + lane as u32)
+    }
+
+    fn node(self) -> usize {
+        self.0 as usize / LANES
+    }
+
+    fn lane(self) -> usize {
+        self.0 as usize % LANES
+    }
+}
+
+/// Where a key is.
+#[derive(Clone, Copy, Debug, Default)]
+enum Place {
+    #[default]
+    Absent,
+    /// At this index among the arrivals.
+    Arriving(u32),
+    Leaf(Slot),
+}
+
+/// What is known of a node besides what queries read.
+#[derive(Clone, Copy, Debug, Default)]
+struct Record {
+    /// The lane that holds it, unless it is the root.
+    parent: Slot,
+    /// Its [`bvh::half_area`] when it was built.
+    built_area: f32,
+    /// Whether anything under it was edited since then. If so, its parent is flagged too.
+    is_flagged: bool,
+}
+
+/// Boxes, each known by a key. Keys are small, because they index a table.
+#[derive(Clone, Debug, Default)]
+pub struct Tree {
+    nodes: Vec<Node>,
+    records: Vec<Record>,
+    places: Vec<Place>,
+    /// Leaves that wait for the next tidying to get a node, so that many can be built in at once.
+    arrivals: Vec<Item>,
+    /// How many keys it holds.
+    len: usize,
+    flagged_count: usize,
+    /// Edits since the last refit, and tidyings since the first of them.
+    credit: usize,
+    /// The work lost to looseness since the last rebuild, in visits to a node.
+    wear: f32,
+    /// How many items have been through partial rebuilds since the last full one.
+    patched_count: usize,
+    builder: Builder,
+    /// Scratch: the nodes to refit or rebuild, parents first.
+    opened: Vec<u32>,
+}
+
+impl Tree {
+    /// Adds `key`, in place of any box that it had.
+    pub fn insert(&mut self, key: u32, bounds: Aabb) {
+        self.remove(key);
+        *grown_to_hold(&mut self.places, key) = Place::Arriving(self.arrivals.len() as u32);
+        self.arrivals.push(Item { bounds, child: Child::leaf(key) });
+        self.len += 1;
+        self.credit += 1;
+    }
+
+    /// Takes `key` out, if it is there.
+    pub fn remove(&mut self, key: u32) {
+        match self.places.get_mut(key as usize).map(std::mem::take).unwrap_or_default() {
+            Place::Absent => return,
+            Place::Arriving(index) => {
+                self.arrivals.swap_remove(index as usize);
+                if let Some(moved) = self.arrivals.get(index as usize).and_then(|item| item.child.as_leaf()) {
+                    self.places[moved as usize] = Place::Arriving(index);
+                }
+            }
+            Place::Leaf(slot) => {
+                self.nodes[slot.node()].children[slot.lane()] = Child::NONE;
+                self.write_leaf(slot, Aabb::EMPTY);
+                self.wear += 1.0;
+            }
+        }
+        self.len -= 1;
+    }
+
+    /// Gives `key` a new box, if it is there.
+    #[inline]
+    pub fn update(&mut self, key: u32, bounds: Aabb) {
+        match self.places.get(key as usize).copied().unwrap_or_default() {
+            Place::Absent => {}
+            Place::Arriving(index) => self.arrivals[index as usize].bounds = bounds,
+            Place::Leaf(slot) => self.write_leaf(slot, bounds),
+        }
+    }
+
+    /// Does the upkeep that is due. Queries are right without it, but grow slow.
+    #[inline]
+    pub fn tidy(&mut self) {
+        if self.credit > 0 {
+            self.catch_up();
+        }
+    }
+
+    /// Visits every key whose box touches `bounds`.
+    #[inline]
+    pub fn for_each_overlap(&self, bounds: Aabb, mut visit: impl FnMut(u32)) {
+        for item in &self.arrivals {
+            if let Some(key) = item.child.as_leaf().filter(|_| item.bounds.overlaps(bounds)) {
+                visit(key);
+            }
+        }
+        bvh::for_each_overlap(&self.nodes, bounds, visit);
+    }
+
+    /// Visits the keys whose boxes a box of `half_extents` meets as it slides from `origin`, nearer subtrees first.
+    ///
+    /// Distances are in lengths of `direction`. `visit` gets a key and the present limit, and returns the new limit.
+    #[inline]
+    pub fn cast(
+        &self,
+        origin: Vec3A,
+        direction: Vec3A,
+        half_extents: Vec3A,
+        mut max_distance: f32,
+        mut visit: impl FnMut(u32, f32) -> f32,
+    ) {
+        let sweep = Sweep::new(origin, direction, half_extents);
+        for item in &self.arrivals {
+            if let Some(key) = item.child.as_leaf().filter(|_| sweep.meets(item.bounds, max_distance)) {
+                max_distance = visit(key, max_distance);
+            }
+        }
+        bvh::cast(&self.nodes, &sweep, max_distance, visit);
+    }
+
+    /// Sets a leaf's box, then enlarges and flags the nodes above it until one needs neither.
+    fn write_leaf(&mut self, slot: Slot, bounds: Aabb) {
+        self.nodes[slot.node()].set_box(slot.lane(), bounds);
+        self.credit += 1;
+        let mut node = slot.node();
+        loop {
+            let record = &mut self.records[node];
+            let was_flagged = std::mem::replace(&mut record.is_flagged, true);
+            self.flagged_count += usize::from(!was_flagged);
+            if node == ROOT as usize {
+                return;
+            }
+            let (parent, lane) = (&mut self.nodes[record.parent.node()], record.parent.lane());
+            let around = parent.boxes()[lane];
+            if was_flagged && around.contains(bounds) {
+                return;
+            }
+            parent.set_box(lane, around.union(bounds));
+            node = record.parent.node();
+        }
+    }
+}
+
+/// The entry at `index`, once the table is long enough to have one.
+fn grown_to_hold<Entry: Clone + Default>(table: &mut Vec<Entry>, index: u32) -> &mut Entry {
+    if table.len() <= index as usize {
+        table.resize(index as usize + 1, Entry::default());
+    }
+    &mut table[index as usize]
+}

@@ -1,0 +1,166 @@
+//! Builds from the top down, splitting by the surface area heuristic over bins
+//! (Wald, "On fast Construction of SAH-based Bounding Volume Hierarchies", 2007).
+
+use arrayvec::ArrayVec;
+
+use super::{Child, Node, half_area};
+use crate::math::{Aabb, LANES, Vec3A};
+
+/// The most places along an axis that a split is chosen from.
+const BINS: usize = 16;
+
+/// A leaf, or a whole subtree that is kept as it is.
+#[derive(Clone, Copy, Debug)]
+pub struct Item {
+    pub bounds: Aabb,
+    pub child: Child,
+}
+
+impl Item {
+    #[inline]
+    fn doubled_center(&self) -> Vec3A {
+        self.bounds.min + self.bounds.max
+    }
+}
+
+/// A run of items that will share a subtree.
+#[derive(Clone, Copy, Debug)]
+struct Group {
+    start: usize,
+    end: usize,
+    bounds: Aabb,
+    /// The box around the items' doubled centres.
+    centers: Aabb,
+}
+
+impl Group {
+    fn of(items: &[Item], start: usize, end: usize) -> Self {
+        let mut group = Self { start, end, bounds: Aabb::EMPTY, centers: Aabb::EMPTY };
+        for item in &items[start..end] {
+            group.bounds = group.bounds.union(item.bounds);
+            group.centers = group.centers.union(Aabb { min: item.doubled_center(), max: item.doubled_center() });
+        }
+        group
+    }
+
+    fn len(&self) -> usize {
+        self.end - self.start
+    }
+}
+
+/// Makes nodes out of items. It keeps its memory from one build to the next.
+#[derive(Clone, Debug, Default)]
+pub struct Builder {
+    /// What the next build is to hold.
+    pub items: Vec<Item>,
+    /// Nodes to overwrite, last first, before any is added.
+    pub free_nodes: Vec<u32>,
+    unbuilt: Vec<(u32, Group)>,
+}
+
+impl Builder {
+    /// Builds one tree of all the items, and shows `made` each of its nodes. The root is the first node taken.
+    pub fn build(&mut self, nodes: &mut Vec<Node>, made: &mut dyn FnMut(u32, &Node)) {
+        let root = self.take_node(nodes);
+        self.unbuilt.push((root, Group::of(&self.items, 0, self.items.len())));
+        while let Some((index, group)) = self.unbuilt.pop() {
+            let mut node = Node::EMPTY;
+            for (lane, part) in divide(&mut self.items, group).into_iter().enumerate() {
+                node.set_box(lane, part.bounds);
+                node.children[lane] = if part.len() == 1 {
+                    self.items[part.start].child
+                } else {
+                    let child = self.take_node(nodes);
+                    self.unbuilt.push((child, part));
+                    Child::node(child)
+                };
+            }
+            nodes[index as usize] = node;
+            made(index, &node);
+        }
+        self.items.clear();
+    }
+
+    /// The index of a node that is not in use.
+    pub fn take_node(&mut self, nodes: &mut Vec<Node>) -> u32 {
+        self.free_nodes.pop().unwrap_or_else(|| {
+            nodes.push(Node::EMPTY);
+            nodes.len() as u32 - 1
+        })
+    }
+}
+
+/// Shares a group among the lanes of a node, by splitting the largest part for as long as lanes are left.
+fn divide(items: &mut [Item], group: Group) -> ArrayVec<Group, LANES> {
+    if group.len() <= LANES {
+        return (group.start..group.end).map(|index| Group::of(items, index, index + 1)).collect();
+    }
+    let mut parts = ArrayVec::new();
+    parts.push(group);
+    while !parts.is_full() {
+        // A part that fits in one node is split only if that saves the node.
+        let spare = parts.remaining_capacity();
+        let worth_splitting = |part: &Group| part.len() > LANES || (2..=spare + 1).contains(&part.len());
+        let larger = |a: usize, b: usize| if half_area(parts[b].bounds) > half_area(parts[a].bounds) { b } else { a };
+        let Some(largest) = (0..parts.len()).filter(|&part| worth_splitting(&parts[part])).reduce(larger) else {
+            break;
+        };
+        let Group { start, end, centers, .. } = parts[largest];
+        let middle = start + partition(&mut items[start..end], centers);
+        parts[largest] = Group::of(items, start, middle);
+        parts.push(Group::of(items, middle, end));
+    }
+    parts
+}
+
+/// Reorders two or more items into two sides, neither empty, and says where the second begins.
+fn partition(items: &mut [Item], centers: Aabb) -> usize {
+    let spread = centers.max - centers.min;
+    let (axis, bin_count) = (spread.max_position(), items.len().min(BINS));
+    let (low, scale) = (centers.min[axis], bin_count as f32 / spread[axis]);
+    let place = |item: &Item| (item.bounds.min[axis] + item.bounds.max[axis] - low) * scale;
+
+    let mut bins = [(Aabb::EMPTY, 0); BINS];
+    for item in &*items {
+        let (bounds, count) = &mut bins[(place(item) as u32 as usize).min(bin_count - 1)];
+        *bounds = bounds.union(item.bounds);
+        *count += 1;
+    }
+    // When all the centres coincide, any halves are as good as any others.
+    let Some(cut) = cheapest_cut(&bins[..bin_count], items.len() as u32) else { return items.len() / 2 };
+
+    let is_right = |item: &Item| place(item) >= cut as f32;
+    let (mut left, mut right) = (0, items.len());
+    loop {
+        while !is_right(&items[left]) {
+            left += 1;
+        }
+        while is_right(&items[right - 1]) {
+            right -= 1;
+        }
+        if left == right {
+            return left;
+        }
+        items.swap(left, right - 1);
+    }
+}
+
+/// The first bin of the right side that gives the least sum of area times count, with items on both sides.
+fn cheapest_cut(bins: &[(Aabb, u32)], total: u32) -> Option<usize> {
+    let (mut right_areas, mut right) = ([0.0; BINS], Aabb::EMPTY);
+    for (area, bin) in right_areas.iter_mut().zip(bins).skip(1).rev() {
+        right = right.union(bin.0);
+        *area = half_area(right);
+    }
+    let (mut best, mut least) = (None, f32::INFINITY);
+    let (mut left, mut count) = (Aabb::EMPTY, 0);
+    for cut in 1..bins.len() {
+        left = left.union(bins[cut - 1].0);
+        count += bins[cut - 1].1;
+        let cost = half_area(left) * count as f32 + right_areas[cut] * (total - count) as f32;
+        if cost < least && count > 0 && count < total {
+            (best, least) = (Some(cut), cost);
+        }
+    }
+    best
+}

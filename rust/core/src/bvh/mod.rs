@@ -1,0 +1,14 @@
+//! A bounding volume hierarchy whose nodes have four children, tested at once.
+//!
+//! Meshes build one and keep it. The broad phase edits its nodes and rebuilds parts of it.
+
+mod build;
+mod node;
+mod traverse;
+
+pub use build::{Builder, Item};
+pub use node::{Child, Node, half_area};
+pub use traverse::{Sweep, cast, for_each_overlap};
+
+/// Where the root is, in a list of nodes that is not empty.
+pub const ROOT: u32 = 0;
