@@ -14,9 +14,15 @@ const BINS: usize = 16;
 pub struct Item {
     pub bounds: Aabb,
     pub child: Child,
+    /// At least 1. Counting a subtree's leaves keeps it from sinking a level with every rebuild.
+    pub leaf_count: u32,
 }
 
 impl Item {
+    pub fn leaf(key: u32, bounds: Aabb) -> Self {
+        Self { bounds, child: Child::leaf(key), leaf_count: 1 }
+    }
+
     #[inline]
     fn doubled_center(&self) -> Vec3A {
         self.bounds.min + self.bounds.max
@@ -31,12 +37,14 @@ struct Group {
     bounds: Aabb,
     /// The box around the items' doubled centres.
     centers: Aabb,
+    leaf_count: u32,
 }
 
 impl Group {
     fn of(items: &[Item], start: usize, end: usize) -> Self {
-        let mut group = Self { start, end, bounds: Aabb::EMPTY, centers: Aabb::EMPTY };
+        let mut group = Self { start, end, bounds: Aabb::EMPTY, centers: Aabb::EMPTY, leaf_count: 0 };
         for item in &items[start..end] {
+            group.leaf_count += item.leaf_count;
             group.bounds = group.bounds.union(item.bounds);
             group.centers = group.centers.union(Aabb { min: item.doubled_center(), max: item.doubled_center() });
         }
@@ -59,8 +67,9 @@ pub struct Builder {
 }
 
 impl Builder {
-    /// Builds one tree of all the items, and shows `made` each of its nodes. The root is the first node taken.
-    pub fn build(&mut self, nodes: &mut Vec<Node>, made: &mut dyn FnMut(u32, &Node)) {
+    /// Builds one tree of all the items, and shows `made` each node's index, contents and number of leaves.
+    /// The root is the first node taken.
+    pub fn build(&mut self, nodes: &mut Vec<Node>, made: &mut dyn FnMut(u32, &Node, u32)) {
         let root = self.take_node(nodes);
         self.unbuilt.push((root, Group::of(&self.items, 0, self.items.len())));
         while let Some((index, group)) = self.unbuilt.pop() {
@@ -76,7 +85,7 @@ impl Builder {
                 };
             }
             nodes[index as usize] = node;
-            made(index, &node);
+            made(index, &node, group.leaf_count);
         }
         self.items.clear();
     }
@@ -105,8 +114,8 @@ fn divide(items: &mut [Item], group: Group) -> ArrayVec<Group, LANES> {
         let Some(largest) = (0..parts.len()).filter(|&part| worth_splitting(&parts[part])).reduce(larger) else {
             break;
         };
-        let Group { start, end, centers, .. } = parts[largest];
-        let middle = start + partition(&mut items[start..end], centers);
+        let Group { start, end, centers, leaf_count, .. } = parts[largest];
+        let middle = start + partition(&mut items[start..end], centers, leaf_count);
         parts[largest] = Group::of(items, start, middle);
         parts.push(Group::of(items, middle, end));
     }
@@ -114,7 +123,7 @@ fn divide(items: &mut [Item], group: Group) -> ArrayVec<Group, LANES> {
 }
 
 /// Reorders two or more items into two sides, neither empty, and says where the second begins.
-fn partition(items: &mut [Item], centers: Aabb) -> usize {
+fn partition(items: &mut [Item], centers: Aabb, leaf_count: u32) -> usize {
     let spread = centers.max - centers.min;
     let (axis, bin_count) = (spread.max_position(), items.len().min(BINS));
     let (low, scale) = (centers.min[axis], bin_count as f32 / spread[axis]);
@@ -124,10 +133,9 @@ fn partition(items: &mut [Item], centers: Aabb) -> usize {
     for item in &*items {
         let (bounds, count) = &mut bins[(place(item) as u32 as usize).min(bin_count - 1)];
         *bounds = bounds.union(item.bounds);
-        *count += 1;
+        *count += item.leaf_count;
     }
-    // When all the centres coincide, any halves are as good as any others.
-    let Some(cut) = cheapest_cut(&bins[..bin_count], items.len() as u32) else { return items.len() / 2 };
+    let Some(cut) = cheapest_cut(&bins[..bin_count], leaf_count) else { return halfway(items, leaf_count) };
 
     let is_right = |item: &Item| place(item) >= cut as f32;
     let (mut left, mut right) = (0, items.len());
@@ -143,6 +151,16 @@ fn partition(items: &mut [Item], centers: Aabb) -> usize {
         }
         items.swap(left, right - 1);
     }
+}
+
+/// Where half of the leaves have gone by. When all the centres coincide, no other split is better.
+fn halfway(items: &[Item], leaf_count: u32) -> usize {
+    let mut passed = 0;
+    let is_past = |item: &Item| {
+        passed += item.leaf_count;
+        2 * passed > leaf_count
+    };
+    items.iter().position(is_past).unwrap_or(0).max(1)
 }
 
 /// The first bin of the right side that gives the least sum of area times count, with items on both sides.

@@ -43,6 +43,12 @@ pub enum ShapeError {
 const MAX_COORDINATE: f64 = 1e12;
 
 impl ShapeError {
+    /// Refuses a `count` beyond `limit`.
+    pub(super) fn check_count(count: u64, limit: usize) -> Result<(), Self> {
+        let limit = limit as u64;
+        if count > limit { Err(Self::TooLarge { count, limit }) } else { Ok(()) }
+    }
+
     /// Refuses coordinates that cannot be calculated with.
     pub(super) fn check_finite(coordinates: impl IntoIterator<Item = f64>) -> Result<(), Self> {
         coordinates.into_iter().all(|value| value.abs() <= MAX_COORDINATE).then_some(()).ok_or(Self::NonFinite)

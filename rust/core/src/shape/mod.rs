@@ -1,19 +1,35 @@
 //! The shapes that colliders have, each in its own frame, and what can be asked of one shape alone.
 
 mod error;
+#[cfg(test)]
+mod fixtures;
+mod heightfield;
 mod hull;
 mod mass;
+mod mesh;
 mod ray;
+#[cfg(test)]
+mod tests;
+mod topology;
 mod triangle;
+mod voxels;
 
 use std::sync::Arc;
 
 pub use error::ShapeError;
+pub use heightfield::Heightfield;
 pub use hull::{Hull, HullEdge, MAX_HULL_VERTICES};
 pub use mass::MassProperties;
+pub use mesh::TriangleMesh;
 pub use ray::ShapeHit;
+pub use topology::MAX_TRIANGLES;
+pub use triangle::Triangle;
+pub use voxels::voxelize;
 
 use crate::math::{Aabb, Isometry, Mat3A, Vec3A, max, min};
+
+/// The most cells that a heightfield or a grid of voxels may have.
+pub const MAX_CELLS: usize = 1 << 24;
 
 /// How far a plane is taken to reach, in metres: past any world, yet small enough to square.
 const PLANE_REACH: f32 = 1e9;
@@ -36,13 +52,17 @@ pub enum Shape {
     Hull(Arc<Hull>),
     /// All that lies below y = 0.
     Plane,
+    /// Triangles that are solid from both sides.
+    Mesh(Arc<TriangleMesh>),
+    /// Terrain that is solid from above.
+    Heightfield(Arc<Heightfield>),
 }
 
 impl Shape {
     /// Whether it is convex and bounded.
     #[inline]
     pub fn is_convex(&self) -> bool {
-        !matches!(self, Self::Plane)
+        !matches!(self, Self::Plane | Self::Mesh(_) | Self::Heightfield(_))
     }
 
     /// The box around the shape when it is placed at `frame`. It is tight for a convex shape.
@@ -67,6 +87,8 @@ impl Shape {
             }
             Self::Hull(ref hull) => hull.bounds(frame),
             Self::Plane => plane_bounds(frame),
+            Self::Mesh(ref mesh) => mesh.bounds.transformed(frame),
+            Self::Heightfield(ref field) => field.bounds.transformed(frame),
         }
     }
 
@@ -131,6 +153,8 @@ impl Shape {
             Self::Cone { radius, half_height } => max(1.5 * half_height, hypotenuse(radius, 0.5 * half_height)),
             Self::Hull(ref hull) => hull.outer_radius,
             Self::Plane => PLANE_REACH,
+            Self::Mesh(ref mesh) => farthest_corner(mesh.bounds).length(),
+            Self::Heightfield(ref field) => farthest_corner(field.bounds).length(),
         }
     }
 
@@ -156,6 +180,12 @@ impl Shape {
 #[inline]
 fn hypotenuse(a: f32, b: f32) -> f32 {
     (a * a + b * b).sqrt()
+}
+
+/// The largest magnitude that each coordinate has in `bounds`.
+#[inline]
+fn farthest_corner(bounds: Aabb) -> Vec3A {
+    bounds.max.max(-bounds.min)
 }
 
 /// The half extents of a unit disc that lies across the y axis of `axes`.

@@ -33,6 +33,8 @@ impl Shape {
             Self::Cone { radius, half_height } => cone_span(origin, direction, radius, half_height),
             Self::Hull(ref hull) => hull.span(origin, direction),
             Self::Plane => Span::WHOLE.behind(Vec3A::Y, origin.y, direction.y),
+            Self::Mesh(ref mesh) => return mesh.cast_ray(origin, direction, max_distance),
+            Self::Heightfield(ref field) => return field.cast_ray(origin, direction, max_distance),
         }?;
         if span.exit < max(span.enter, 0.0) || span.enter > max_distance {
             None
@@ -133,8 +135,8 @@ fn cone_span(origin: Vec3A, direction: Vec3A, radius: f32, half_height: f32) -> 
     let middle = -from_tip.dot(along);
     let closest = from_tip + along * middle;
     let slope = f64::from(radius) / f64::from(2.0 * half_height);
-    let gradient = |point: DVec3| point.with_y(-slope * slope * point.y);
-    let (a, b, c) = (gradient(along).dot(along), gradient(along).dot(closest), gradient(closest).dot(closest));
+    let form = DVec3::new(1.0, -slope * slope, 1.0);
+    let (a, b, c) = ((form * along).dot(along), (form * along).dot(closest), (form * closest).dot(closest));
     let discriminant = b * b - a * c;
     let is_steep = a < 0.0;
     if discriminant < 0.0 && !is_steep {
@@ -152,7 +154,7 @@ fn cone_span(origin: Vec3A, direction: Vec3A, radius: f32, half_height: f32) -> 
     };
     if (middle + enter) as f32 > span.enter {
         span.enter = (middle + enter) as f32;
-        span.normal = gradient(closest + along * enter).as_vec3a();
+        span.normal = (form * (closest + along * enter)).as_vec3a();
     }
     Some(Span { exit: min(span.exit, (middle + exit) as f32), ..span })
 }

@@ -46,6 +46,8 @@ struct Record {
     parent: Slot,
     /// Its [`bvh::half_area`] when it was built.
     built_area: f32,
+    /// How many leaves were under it then.
+    leaf_count: u32,
     /// Whether anything under it was edited since then. If so, its parent is flagged too.
     is_flagged: bool,
 }
@@ -77,7 +79,7 @@ impl Tree {
     pub fn insert(&mut self, key: u32, bounds: Aabb) {
         self.remove(key);
         *grown_to_hold(&mut self.places, key) = Place::Arriving(self.arrivals.len() as u32);
-        self.arrivals.push(Item { bounds, child: Child::leaf(key) });
+        self.arrivals.push(Item::leaf(key, bounds));
         self.len += 1;
         self.credit += 1;
     }

@@ -16,9 +16,6 @@ const REBUILD_COST: f32 = 3.0;
 /// The most wear that one node adds in one refit, so that a lone teleport rebuilds no crowd.
 const MAX_NODE_WEAR: f32 = 8.0;
 
-/// The wear of each level that an arrival descends, which keeps sorted arrivals from growing a long chain.
-const DESCENT_WEAR: f32 = 0.125;
-
 /// Kept subtrees come to overlap, so all is rebuilt once partial rebuilds have done this many times that work.
 const PATCHES_PER_FULL_REBUILD: usize = 8;
 
@@ -44,18 +41,20 @@ impl Tree {
 
     /// Hangs an arrival where it enlarges the tree least.
     fn settle(&mut self, item: Item) {
-        let mut index = ROOT;
+        let (mut index, mut depth) = (ROOT, 0_u32);
         let (lane, resident) = loop {
             let node = &self.nodes[index as usize];
             let boxes = node.boxes();
             let costs = boxes.map(|bounds| half_area(bounds.union(item.bounds)) - SUNK_AREA * half_area(bounds));
             let lane = (1..LANES).fold(0, |best, lane| if costs[lane] < costs[best] { lane } else { best });
-            self.wear += DESCENT_WEAR;
+            depth += 1;
             match node.children[lane].as_node() {
                 Some(child) => index = child,
-                None => break (lane, Item { bounds: boxes[lane], child: node.children[lane] }),
+                None => break (lane, Item { bounds: boxes[lane], child: node.children[lane], leaf_count: 1 }),
             }
         };
+        // Sorted arrivals grow a chain, so each level beyond the depth of a binary tree is wear.
+        self.wear += (1 + depth.saturating_sub(self.len.ilog2())) as f32;
         if resident.child == Child::NONE {
             return self.hang(Slot::new(index, lane), item);
         }
@@ -64,7 +63,7 @@ impl Tree {
         self.nodes[pair as usize] = Node::EMPTY;
         self.nodes[index as usize].children[lane] = Child::node(pair);
         *grown_to_hold(&mut self.records, pair) =
-            Record { parent: Slot::new(index, lane), built_area, is_flagged: false };
+            Record { parent: Slot::new(index, lane), built_area, leaf_count: 2, is_flagged: false };
         self.hang(Slot::new(pair, 0), resident);
         self.hang(Slot::new(pair, 1), item);
     }
@@ -117,9 +116,13 @@ impl Tree {
         let Self { nodes, records, places, builder, .. } = self;
         for node in self.opened.iter().map(|&index| &nodes[index as usize]) {
             for (bounds, child) in node.boxes().into_iter().zip(node.children) {
-                let is_kept = |index: u32| !everything && !records[index as usize].is_flagged;
-                if child.as_node().map_or(child != Child::NONE, is_kept) {
-                    builder.items.push(Item { bounds, child });
+                let subtree = child.as_node().map(|index| records[index as usize]);
+                if subtree.map_or(child != Child::NONE, |record| !everything && !record.is_flagged) {
+                    builder.items.push(Item {
+                        bounds,
+                        child,
+                        leaf_count: subtree.map_or(1, |record| record.leaf_count),
+                    });
                 }
             }
         }
@@ -133,9 +136,10 @@ impl Tree {
             builder.free_nodes.extend(self.opened.iter().rev());
             self.patched_count += builder.items.len();
         }
-        builder.build(nodes, &mut |index, node| {
+        builder.build(nodes, &mut |index, node, leaf_count| {
             let record = grown_to_hold(records, index);
-            (record.built_area, record.is_flagged) = (half_area(node.bounds()), false);
+            *record =
+                Record { parent: record.parent, built_area: half_area(node.bounds()), leaf_count, is_flagged: false };
             for (lane, &child) in node.children.iter().enumerate() {
                 link(places, records, Slot::new(index, lane), child);
             }

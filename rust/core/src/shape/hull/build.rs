@@ -4,7 +4,7 @@ use super::quickhull::{GRID_SIZE, widest_simplex};
 use super::simplify::{area_vector, essential_hull, merge_coplanar};
 use super::{Hull, HullEdge, PlaneLanes};
 use crate::math::{Aabb, DVec3, LANES, Vec3A, Vec3Lanes, max, min, transpose};
-use crate::shape::{MassProperties, ShapeError};
+use crate::shape::{MassProperties, ShapeError, farthest_corner};
 
 /// How far 32-bit rounding may have moved a point, as a share of the largest coordinate.
 const ROUNDING: f32 = 4.0 * f32::EPSILON;
@@ -26,7 +26,7 @@ impl Hull {
         let points: Vec<Vec3A> = points.iter().map(|point| point.as_vec3a()).collect();
         let bounds = Aabb::of_points(points.iter().copied());
         let width = (bounds.max - bounds.min).max_element();
-        let rounding = ROUNDING * bounds.max.max(-bounds.min).max_element();
+        let rounding = ROUNDING * farthest_corner(bounds).max_element();
         if width <= rounding {
             return Err(ShapeError::Flat);
         }

@@ -3,6 +3,8 @@
 mod build;
 mod quickhull;
 mod simplify;
+#[cfg(test)]
+mod tests;
 
 use bytemuck::cast;
 use wide::u32x4;

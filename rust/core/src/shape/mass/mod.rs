@@ -2,6 +2,8 @@
 
 mod principal;
 mod surface;
+#[cfg(test)]
+mod tests;
 
 use std::f64::consts::PI;
 

@@ -1,0 +1,134 @@
+//! Terrain given by heights on a square grid.
+
+mod ray;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use super::{MAX_CELLS, ShapeError, Triangle};
+use crate::math::{Aabb, Vec3A, max, min};
+
+/// The corners of a cell's two triangles, as rows and columns from its first sample.
+const HALVES: [[(isize, isize); 3]; 2] = [[(0, 0), (1, 0), (1, 1)], [(0, 0), (1, 1), (0, 1)]];
+
+/// The far corner of the neighbour across each of their edges.
+const BEYOND: [[(isize, isize); 3]; 2] = [[(0, -1), (2, 1), (0, 1)], [(1, 0), (1, 2), (-1, 0)]];
+
+/// How far rounding may move a point that is measured in cells, as a share of half the grid.
+const CELL_ROUNDING: f32 = 1e-6;
+
+/// A grid of heights centred on the y axis, with rows along z and columns along x.
+///
+/// Each cell is split from (row, column) to (row + 1, column + 1) into two triangles that face up.
+#[derive(Clone, Debug)]
+pub struct Heightfield {
+    heights: Vec<f32>,
+    /// For the two triangles of each cell, at the index of its first sample.
+    sharp_edges: Vec<[u8; 2]>,
+    rows: usize,
+    columns: usize,
+    cell_size: f32,
+    thickness: f32,
+    /// The column and the row of the origin, as x and z.
+    middle: Vec3A,
+    pub(super) bounds: Aabb,
+}
+
+impl Heightfield {
+    /// Takes `heights` one row after another. The ground is solid for `thickness` below them.
+    pub fn new(
+        heights: &[f32],
+        rows: usize,
+        columns: usize,
+        cell_size: f32,
+        thickness: f32,
+    ) -> Result<Self, ShapeError> {
+        if rows < 2 || columns < 2 {
+            return Err(ShapeError::Empty);
+        }
+        ShapeError::check_count((rows as u64 - 1).saturating_mul(columns as u64 - 1), MAX_CELLS)?;
+        if !(heights.len() == rows * columns && cell_size > 0.0 && thickness >= 0.0) {
+            return Err(ShapeError::InvalidGrid);
+        }
+        let middle = 0.5 * Vec3A::new((columns - 1) as f32, 0.0, (rows - 1) as f32);
+        let corner = middle * cell_size;
+        ShapeError::check_finite(heights.iter().chain(&[corner.x, corner.z, thickness]).map(|&value| value.into()))?;
+        let lowest = heights.iter().copied().fold(f32::INFINITY, min);
+        let highest = heights.iter().copied().fold(f32::NEG_INFINITY, max);
+        let bounds = Aabb { min: (-corner).with_y(lowest - thickness), max: corner.with_y(highest) };
+        let heights = heights.to_vec();
+        let mut field = Self { heights, sharp_edges: Vec::new(), rows, columns, cell_size, thickness, middle, bounds };
+        field.sharp_edges = (0..(rows - 1) * columns).map(|cell| field.find_sharp_edges(cell)).collect();
+        Ok(field)
+    }
+
+    /// How far below the surface the ground is solid, in metres.
+    #[inline]
+    pub fn thickness(&self) -> f32 {
+        self.thickness
+    }
+
+    /// The height of the triangles at a point, or `None` beyond the edge.
+    #[inline]
+    pub fn surface_height(&self, x: f32, z: f32) -> Option<f32> {
+        (x.abs() <= self.bounds.max.x && z.abs() <= self.bounds.max.z).then(|| {
+            let place = self.to_grid(Vec3A::new(x, 0.0, z));
+            let cell = self.cell_at(place);
+            let within = place - cell.as_dvec2();
+            self.facet(cell, within).height(within) as f32
+        })
+    }
+
+    /// Visits each triangle whose box, stretched down by the thickness, touches `bounds`, with a number of its own.
+    #[inline]
+    pub fn for_each_triangle(&self, bounds: Aabb, mut visit: impl FnMut(u32, Triangle)) {
+        let bounds = Aabb { max: bounds.max + Vec3A::Y * self.thickness, ..bounds };
+        if !bounds.overlaps(self.bounds) {
+            return;
+        }
+        let (rows, columns) = self.cells_under(bounds);
+        for row in rows {
+            for column in columns.clone() {
+                let cell = row * self.columns + column;
+                let (first, below) = (self.vertex(row, column), self.vertex(row + 1, column));
+                let (beside, last) = (self.vertex(row, column + 1), self.vertex(row + 1, column + 1));
+                for (half, vertices) in [[first, below, last], [first, last, beside]].into_iter().enumerate() {
+                    let triangle = Triangle { vertices, sharp_edges: self.sharp_edges[cell][half] };
+                    if triangle.bounds().overlaps(bounds) {
+                        visit((2 * cell + half) as u32, triangle);
+                    }
+                }
+            }
+        }
+    }
+
+    /// The rows and the columns of the cells that `bounds` may touch.
+    #[inline]
+    fn cells_under(&self, bounds: Aabb) -> (Range<usize>, Range<usize>) {
+        let margin = self.middle * CELL_ROUNDING;
+        let first = (bounds.min / self.cell_size + self.middle - margin).as_uvec3();
+        let last = (bounds.max / self.cell_size + self.middle + margin).as_uvec3();
+        let cells = |first: u32, last: u32, samples: usize| first as usize..(last as usize).min(samples - 2) + 1;
+        (cells(first.z, last.z, self.rows), cells(first.x, last.x, self.columns))
+    }
+
+    #[inline]
+    fn vertex(&self, row: usize, column: usize) -> Vec3A {
+        let across = |index: usize, middle: f32| (index as f32 - middle) * self.cell_size;
+        Vec3A::new(across(column, self.middle.x), self.heights[row * self.columns + column], across(row, self.middle.z))
+    }
+
+    fn find_sharp_edges(&self, cell: usize) -> [u8; 2] {
+        let (row, column) = (cell / self.columns, cell % self.columns);
+        let sample = |(down, across): (isize, isize)| {
+            let (row, column) = (row.wrapping_add_signed(down), column.wrapping_add_signed(across));
+            (row < self.rows && column < self.columns).then(|| self.vertex(row, column))
+        };
+        [0, 1].map(|half| {
+            let [Some(a), Some(b), Some(c)] = HALVES[half].map(sample) else { return 0 };
+            let triangle = Triangle { vertices: [a, b, c], sharp_edges: 0 };
+            (0..3).map(|edge| triangle.crease(edge, sample(BEYOND[half][edge]))).sum()
+        })
+    }
+}

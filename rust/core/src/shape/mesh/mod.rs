@@ -1,0 +1,141 @@
+//! Triangle meshes, for scenery.
+
+#[cfg(test)]
+mod tests;
+
+use super::topology::{SEAM_ROUNDING, Welded, checked_bounds, checked_triangles};
+use super::{ShapeError, ShapeHit, Triangle, farthest_corner};
+use crate::bvh::{self, Builder, Item, Node, ROOT, Sweep};
+use crate::math::{Aabb, DVec3, Mat3A, Vec3A, clamp, max};
+
+/// Vertices closer than this are one point, in metres. It shrinks in step with a mesh that is under a metre wide.
+const WELD_TOLERANCE: f32 = 1e-5;
+
+/// The tolerance grows to this, in metres, in a mesh so large that its seams are rounded apart.
+const MAX_WELD_TOLERANCE: f32 = 1e-4;
+
+/// Twice the area, in m², below which a triangle's normal is lost to underflow.
+const LEAST_AREA: f32 = 1e-18;
+
+/// Welded triangles in a hierarchy of boxes. None is degenerate or repeated.
+#[derive(Clone, Debug)]
+pub struct TriangleMesh {
+    vertices: Vec<Vec3A>,
+    triangles: Vec<[u32; 3]>,
+    sharp_edges: Vec<u8>,
+    nodes: Vec<Node>,
+    pub(super) bounds: Aabb,
+}
+
+impl TriangleMesh {
+    /// Takes three `positions` for each vertex and three `indices` for each triangle.
+    pub fn new(positions: &[f32], indices: &[u32]) -> Result<Self, ShapeError> {
+        let (positions, _) = positions.as_chunks();
+        let triangles = checked_triangles(indices, positions.len())?;
+        let vertex = |index: u32| Vec3A::from_array(positions[index as usize]);
+        let position = |index: u32| vertex(index).as_dvec3();
+        let tolerance = weld_tolerance(checked_bounds(triangles, position)?);
+        let mut surface = Welded::new(triangles, positions.len(), &position, tolerance);
+        let vertices: Vec<Vec3A> = surface.sources.iter().map(|&source| vertex(source)).collect();
+        surface.triangles.retain(|&corners| has_area(&triangle_of(&vertices, corners, 0)));
+        surface.drop_duplicates();
+        if surface.triangles.is_empty() {
+            return Err(ShapeError::Empty);
+        }
+        let sharp_edges = find_sharp_edges(&surface, &vertices);
+        let nodes = build_hierarchy(&surface.triangles, &vertices);
+        Ok(Self { bounds: nodes[ROOT as usize].bounds(), vertices, triangles: surface.triangles, sharp_edges, nodes })
+    }
+
+    /// The welded vertices.
+    pub fn vertices(&self) -> &[Vec3A] {
+        &self.vertices
+    }
+
+    /// Three indices of vertices for each triangle.
+    pub fn indices(&self) -> &[u32] {
+        self.triangles.as_flattened()
+    }
+
+    /// The triangle that has this index.
+    #[inline]
+    pub fn triangle(&self, index: u32) -> Triangle {
+        triangle_of(&self.vertices, self.triangles[index as usize], self.sharp_edges[index as usize])
+    }
+
+    /// Visits each triangle whose box touches `bounds`, with its index.
+    #[inline]
+    pub fn for_each_triangle(&self, bounds: Aabb, mut visit: impl FnMut(u32, Triangle)) {
+        bvh::for_each_overlap(&self.nodes, bounds, |index| visit(index, self.triangle(index)));
+    }
+
+    pub(super) fn cast_ray(&self, origin: Vec3A, direction: Vec3A, max_distance: f32) -> Option<ShapeHit> {
+        let (right, up) = direction.any_orthonormal_pair();
+        let to_ray = Mat3A::from_cols(right, up, direction).transpose();
+        // Rounding in the ray's frame may give a hit to a triangle whose box the ray just misses.
+        let margin = 4.0 * f32::EPSILON * (farthest_corner(self.bounds) + origin.abs()).max_element();
+        let mut nearest = None;
+        bvh::cast(&self.nodes, &Sweep::new(origin, direction, Vec3A::splat(margin)), max_distance, |index, limit| {
+            let corners =
+                self.triangles[index as usize].map(|corner| to_ray * (self.vertices[corner as usize] - origin));
+            let Some(distance) = z_axis_crossing(corners).filter(|z| (0.0..=limit).contains(z)) else { return limit };
+            nearest = Some((index, distance));
+            distance
+        });
+        nearest.map(|(index, distance)| {
+            let normal = self.triangle(index).area_vector().normalize();
+            ShapeHit { distance, normal: if normal.dot(direction) > 0.0 { -normal } else { normal } }
+        })
+    }
+}
+
+#[inline]
+fn triangle_of(vertices: &[Vec3A], [a, b, c]: [u32; 3], sharp_edges: u8) -> Triangle {
+    Triangle { vertices: [vertices[a as usize], vertices[b as usize], vertices[c as usize]], sharp_edges }
+}
+
+fn weld_tolerance((low, high): (DVec3, DVec3)) -> f64 {
+    let least = WELD_TOLERANCE * clamp((high - low).max_element() as f32, f32::EPSILON, 1.0);
+    clamp((SEAM_ROUNDING * high.max(-low).max_element()) as f32, least, MAX_WELD_TOLERANCE).into()
+}
+
+/// Whether the corners are further from lying on a line than rounding could have moved them.
+fn has_area(triangle: &Triangle) -> bool {
+    let bounds = triangle.bounds();
+    let rounding = f32::EPSILON * farthest_corner(bounds).max_element();
+    triangle.area_vector().length() > max(rounding * bounds.min.distance(bounds.max), LEAST_AREA)
+}
+
+fn find_sharp_edges(surface: &Welded, vertices: &[Vec3A]) -> Vec<u8> {
+    let mut sharp_edges = vec![0; surface.triangles.len()];
+    surface.for_each_edge(&mut |sides| {
+        for (place, side) in sides.iter().enumerate() {
+            let beyond = (sides.len() == 2).then(|| vertices[surface.corners_from(sides[1 - place])[2] as usize]);
+            let triangle = triangle_of(vertices, surface.triangles[side.triangle()], 0);
+            sharp_edges[side.triangle()] |= triangle.crease(side.corner(), beyond);
+        }
+    });
+    sharp_edges
+}
+
+fn build_hierarchy(triangles: &[[u32; 3]], vertices: &[Vec3A]) -> Vec<Node> {
+    let mut builder = Builder::default();
+    let boxes = triangles.iter().map(|&corners| triangle_of(vertices, corners, 0).bounds());
+    builder.items = boxes.enumerate().map(|(index, bounds)| Item::leaf(index as u32, bounds)).collect();
+    let mut nodes = Vec::with_capacity(triangles.len() / 2);
+    builder.build(&mut nodes, &mut |_, _, _| {});
+    nodes.shrink_to_fit();
+    nodes
+}
+
+/// Where the z axis passes through a triangle.
+///
+/// The products are exact in 64 bits, so neighbours agree on which side of their edge the axis is
+/// (Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection", 2013).
+#[inline]
+fn z_axis_crossing(corners: [Vec3A; 3]) -> Option<f32> {
+    let [a, b, c] = corners.map(Vec3A::as_dvec3);
+    let weights = DVec3::new(b.x * c.y - b.y * c.x, c.x * a.y - c.y * a.x, a.x * b.y - a.y * b.x);
+    let is_inside = (weights.min_element() >= 0.0) != (weights.max_element() <= 0.0);
+    is_inside.then(|| (weights.dot(DVec3::new(a.z, b.z, c.z)) / weights.element_sum()) as f32)
+}
