@@ -125,7 +125,7 @@ fn divide(items: &mut [Item], group: Group) -> ArrayVec<Group, LANES> {
 /// Reorders two or more items into two sides, neither empty, and says where the second begins.
 fn partition(items: &mut [Item], centers: Aabb, leaf_count: u32) -> usize {
     let spread = centers.max - centers.min;
-    let (axis, bin_count) = (spread.max_position(), items.len().min(BINS));
+    let (axis, bin_count) = (spread.max_position(), (items.len() / 4 + 2).min(BINS));
     let (low, scale) = (centers.min[axis], bin_count as f32 / spread[axis]);
     let place = |item: &Item| (item.bounds.min[axis] + item.bounds.max[axis] - low) * scale;
 
@@ -137,20 +137,14 @@ fn partition(items: &mut [Item], centers: Aabb, leaf_count: u32) -> usize {
     }
     let Some(cut) = cheapest_cut(&bins[..bin_count], leaf_count) else { return halfway(items, leaf_count) };
 
-    let is_right = |item: &Item| place(item) >= cut as f32;
-    let (mut left, mut right) = (0, items.len());
-    loop {
-        while !is_right(&items[left]) {
-            left += 1;
-        }
-        while is_right(&items[right - 1]) {
-            right -= 1;
-        }
-        if left == right {
-            return left;
-        }
-        items.swap(left, right - 1);
+    // Swapping every item costs less than a branch that cannot be predicted.
+    let mut middle = 0;
+    for index in 0..items.len() {
+        let is_right = place(&items[index]) >= cut as f32;
+        items.swap(middle, index);
+        middle += usize::from(!is_right);
     }
+    middle
 }
 
 /// Where half of the leaves have gone by. When all the centres coincide, no other split is better.

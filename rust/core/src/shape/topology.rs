@@ -67,18 +67,29 @@ impl Welded {
         Self { sources: grid.points.iter().map(|point| point.source).collect(), triangles }
     }
 
-    /// Keeps only the first of the triangles that have the same corners, whichever way they face.
-    pub fn drop_duplicates(&mut self) {
-        // The same type of table as the welding grid's, so that the download holds one.
-        let mut seen = FxHashMap::<[u32; 3], u32>::default();
-        seen.reserve(self.triangles.len());
-        self.triangles.retain(|&[a, b, c]| {
-            let (low, high) = (a.min(b).min(c), a.max(b).max(c));
-            seen.insert([low, a ^ b ^ c ^ low ^ high, high], 0).is_none()
+    /// Says of each triangle whether it is the first with its corners, whichever way they face. On the way it visits
+    /// each edge, as the sides of those first triangles alone.
+    pub fn find_originals(&self, visit: &mut dyn FnMut(&[Side])) -> Vec<bool> {
+        let mut is_original = vec![true; self.triangles.len()];
+        // Two triangles on one edge are the same if the same point is opposite it.
+        let mut last_edge_opposite = vec![0; self.sources.len()];
+        let (mut edge, mut originals) = (0_u32, Vec::new());
+        self.for_each_edge(&mut |sides| {
+            edge += 1;
+            originals.clear();
+            for &side in sides {
+                if std::mem::replace(&mut last_edge_opposite[self.corners_from(side)[2] as usize], edge) == edge {
+                    is_original[side.triangle()] = false;
+                } else {
+                    originals.push(side);
+                }
+            }
+            visit(&originals);
         });
+        is_original
     }
 
-    /// Visits each edge, as all the sides of triangles that lie along it.
+    /// Visits each edge, as all the sides of triangles that lie along it, in the order of the triangles.
     pub fn for_each_edge(&self, visit: &mut dyn FnMut(&[Side])) {
         // A counting sort by the lower end leaves runs so short that sorting each by the higher end is cheap.
         let ends = |index: usize| {
@@ -110,6 +121,12 @@ impl Welded {
     pub fn corners_from(&self, side: Side) -> [u32; 3] {
         [0, 1, 2].map(|step| self.triangles[side.triangle()][(side.corner() + step) % 3])
     }
+}
+
+/// Keeps the items whose flag is set.
+pub fn retain_flagged<Item>(items: &mut Vec<Item>, flags: &[bool]) {
+    let mut flags = flags.iter();
+    items.retain(|_| flags.next() == Some(&true));
 }
 
 /// One side of one triangle: its higher end, above its place among all sides.

@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use super::topology::{SEAM_ROUNDING, Welded, checked_bounds, checked_triangles};
+use super::topology::{SEAM_ROUNDING, Welded, checked_bounds, checked_triangles, retain_flagged};
 use super::{ShapeError, ShapeHit, Triangle, farthest_corner};
 use crate::bvh::{self, Builder, Item, Node, ROOT, Sweep};
 use crate::math::{Aabb, DVec3, Mat3A, Vec3A, clamp, max};
@@ -38,11 +38,10 @@ impl TriangleMesh {
         let mut surface = Welded::new(triangles, positions.len(), &position, tolerance);
         let vertices: Vec<Vec3A> = surface.sources.iter().map(|&source| vertex(source)).collect();
         surface.triangles.retain(|&corners| has_area(&triangle_of(&vertices, corners, 0)));
-        surface.drop_duplicates();
         if surface.triangles.is_empty() {
             return Err(ShapeError::Empty);
         }
-        let sharp_edges = find_sharp_edges(&surface, &vertices);
+        let sharp_edges = join_up(&mut surface, &vertices);
         let nodes = build_hierarchy(&surface.triangles, &vertices);
         Ok(Self { bounds: nodes[ROOT as usize].bounds(), vertices, triangles: surface.triangles, sharp_edges, nodes })
     }
@@ -106,15 +105,18 @@ fn has_area(triangle: &Triangle) -> bool {
     triangle.area_vector().length() > max(rounding * bounds.min.distance(bounds.max), LEAST_AREA)
 }
 
-fn find_sharp_edges(surface: &Welded, vertices: &[Vec3A]) -> Vec<u8> {
+/// Drops repeated triangles, and finds the sharp edges of the rest.
+fn join_up(surface: &mut Welded, vertices: &[Vec3A]) -> Vec<u8> {
     let mut sharp_edges = vec![0; surface.triangles.len()];
-    surface.for_each_edge(&mut |sides| {
+    let is_original = surface.find_originals(&mut |sides| {
         for (place, side) in sides.iter().enumerate() {
             let beyond = (sides.len() == 2).then(|| vertices[surface.corners_from(sides[1 - place])[2] as usize]);
             let triangle = triangle_of(vertices, surface.triangles[side.triangle()], 0);
             sharp_edges[side.triangle()] |= triangle.crease(side.corner(), beyond);
         }
     });
+    retain_flagged(&mut surface.triangles, &is_original);
+    retain_flagged(&mut sharp_edges, &is_original);
     sharp_edges
 }
 

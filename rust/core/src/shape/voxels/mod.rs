@@ -10,7 +10,7 @@ mod tests;
 
 use glam::{DVec2, USizeVec3};
 
-use super::topology::{SEAM_ROUNDING, Welded, checked_bounds, checked_triangles};
+use super::topology::{SEAM_ROUNDING, Welded, checked_bounds, checked_triangles, retain_flagged};
 use super::{MAX_CELLS, ShapeError};
 use crate::math::DVec3;
 
@@ -31,7 +31,8 @@ pub fn voxelize(positions: &[DVec3], indices: &[u32], cell_size: f64) -> Result<
         // A surface that was exported with a back for every face cancels itself out.
         let tolerance = SEAM_ROUNDING * (high.max(-low).max_element() + cell_size);
         let mut surface = Welded::new(triangles, positions.len(), &position, tolerance);
-        surface.drop_duplicates();
+        let is_original = surface.find_originals(&mut |_| {});
+        retain_flagged(&mut surface.triangles, &is_original);
         cells = grid.fill(&surface.triangles, &|point| position(surface.sources[point as usize]));
     }
     if cells.is_empty() { Err(ShapeError::Flat) } else { Ok(cells) }
