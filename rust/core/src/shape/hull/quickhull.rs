@@ -5,7 +5,6 @@
 
 use glam::I64Vec3;
 
-use super::MAX_HULL_VERTICES;
 use crate::math::DVec3;
 
 /// How many grid steps a cloud is wide. Cross products then fit in 64 bits.
@@ -82,20 +81,19 @@ pub fn widest_simplex(points: &[DVec3], candidates: &[u32]) -> ([u32; 4], f64) {
 
 /// The hull of those `points` that are `candidates`, which must not be flat.
 ///
-/// The farthest points are added first, so stopping at the vertex budget leaves a good likeness.
-pub fn triangulate(points: &[DVec3], candidates: &[u32]) -> Vec<Corners> {
+/// The farthest points are added first, so stopping at `budget` vertices leaves a good likeness.
+pub fn triangulate(points: &[DVec3], candidates: &[u32], budget: usize) -> Vec<Corners> {
     let ([a, b, c, d], _) = widest_simplex(points, candidates);
     let mut facets = Vec::from([[a, b, c], [b, a, d], [c, b, d], [a, c, d]].map(|corners| Facet::new(points, corners)));
     share_out(points, candidates, &mut facets);
-    // By Euler's formula, a closed surface of triangles has two for each vertex, less four.
-    while facets.len() < 2 * MAX_HULL_VERTICES - 4 {
+    loop {
         let (peak, height) = highest(facets.iter().map(|facet| facet.peak));
-        if height == 0.0 {
-            break;
+        // By Euler's formula, a closed surface of triangles has two for each vertex, less four.
+        if height == 0.0 || facets.len() >= 2 * budget - 4 {
+            return facets.iter().map(|facet| facet.corners).collect();
         }
         add_vertex(points, peak, &mut facets);
     }
-    facets.iter().map(|facet| facet.corners).collect()
 }
 
 /// Replaces the facets that `vertex` can see with a fan from it to their horizon.

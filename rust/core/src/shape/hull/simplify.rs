@@ -1,6 +1,7 @@
 //! Turns an exact hull of triangles into the one that was meant: without the vertices and creases that only rounding
 //! put there.
 
+use super::MAX_HULL_VERTICES;
 use super::quickhull::{Corners, highest, sides, triangulate};
 use crate::math::DVec3;
 use crate::shape::triangle::is_near_triangle;
@@ -8,7 +9,13 @@ use crate::shape::triangle::is_near_triangle;
 /// The hull of `candidates` without any vertex that stands less than `tolerance` out from the rest, as its vertices
 /// and its triangles.
 pub fn essential_hull(points: &[DVec3], candidates: &[u32], tolerance: f64) -> (Vec<u32>, Vec<Corners>) {
-    let mut triangles = triangulate(points, candidates);
+    let within = |budget| prune(points, triangulate(points, candidates, budget), tolerance);
+    // Some vertices are spent on points that are pruned later, so a hull that just fits needs room to be found.
+    let roomy = within(MAX_HULL_VERTICES * 3 / 2);
+    if roomy.0.len() <= MAX_HULL_VERTICES { roomy } else { within(MAX_HULL_VERTICES) }
+}
+
+fn prune(points: &[DVec3], mut triangles: Vec<Corners>, tolerance: f64) -> (Vec<u32>, Vec<Corners>) {
     loop {
         let mut vertices = Vec::new();
         for &corner in triangles.as_flattened() {
@@ -27,7 +34,7 @@ pub fn essential_hull(points: &[DVec3], candidates: &[u32], tolerance: f64) -> (
         if relied_on.is_empty() {
             return (vertices, triangles);
         }
-        triangles = triangulate(points, &vertices);
+        triangles = triangulate(points, &vertices, vertices.len());
     }
 }
 

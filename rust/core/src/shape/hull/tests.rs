@@ -104,6 +104,14 @@ proptest! {
 }
 
 #[test]
+fn a_prism_with_as_many_corners_as_the_budget_keeps_them_all() {
+    let (mut random, prism) = (Random::new(1), Surface::cylinder(64));
+    for _ in 0..30 {
+        assert_eq!(faithful_hull(&scattered(&prism.positions, &mut random, 2.0), &mut random).face_count(), 66);
+    }
+}
+
+#[test]
 fn a_dense_ball_is_simplified_to_the_vertex_budget() {
     let hull = Hull::new(&Surface::sphere(100).positions).unwrap();
     assert_well_formed(&hull);
