@@ -3,9 +3,18 @@
 //! Modules depend on each other in one direction: [`math`], then `bvh` and `shape`, then `broad`
 //! and `narrow`, then `solver` and `joint`, then `world`, and last `query` and `draw`, which read a world.
 
-pub mod broad;
+mod body;
+mod broad;
 mod bvh;
+mod collider;
+mod contact;
+mod island;
 pub mod math;
+mod narrow;
 pub mod shape;
+mod solver;
+mod storage;
 #[cfg(test)]
 mod testing;
+mod tolerance;
+pub mod world;

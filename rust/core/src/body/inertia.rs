@@ -1,0 +1,82 @@
+//! A body's mass in the forms that the solver uses.
+
+use glam::Vec3Swizzles;
+
+use super::{Locks, Velocity};
+use crate::math::{Quat, Symmetric, Vec3A};
+use crate::shape::MassProperties;
+
+/// Mass and inertia in the body's frame. The default cannot be moved.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Inertia {
+    /// The centre of mass.
+    pub center: Vec3A,
+    /// The rotation from the principal axes to the body's frame.
+    pub principal_axes: Quat,
+    /// One over the moment about each principal axis.
+    pub inverse_moments: Vec3A,
+    /// One over the mass.
+    pub inverse_mass: f32,
+    /// Whether all three moments are equal, so that orientation makes no difference.
+    pub is_isotropic: bool,
+}
+
+impl Inertia {
+    /// Finds the principal axes of `mass`.
+    pub fn new(mass: &MassProperties) -> Self {
+        let (moments, axes) = mass.principal();
+        let inverse_moments = moments.recip().as_vec3a();
+        Self {
+            center: mass.center.as_vec3a(),
+            principal_axes: axes.as_quat(),
+            inverse_moments,
+            inverse_mass: mass.mass.recip() as f32,
+            is_isotropic: inverse_moments == inverse_moments.yzx(),
+        }
+    }
+
+    /// How the body answers an impulse when it is turned by `rotation`.
+    #[inline]
+    pub fn mobility(&self, rotation: Quat, locks: Locks) -> Mobility {
+        let angular = if self.is_isotropic {
+            Symmetric { diagonal: self.inverse_moments, mixed: Vec3A::ZERO }
+        } else {
+            Symmetric::from_principal(self.inverse_moments, rotation * self.principal_axes)
+        };
+        let free = Mobility { linear: Vec3A::splat(self.inverse_mass), angular };
+        if locks == Locks::default() { free } else { free.locked(locks) }
+    }
+}
+
+/// Inverse mass and inverse inertia along the world's axes, with locks applied.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Mobility {
+    /// The inverse mass along each axis.
+    pub linear: Vec3A,
+    /// The inverse inertia tensor.
+    pub angular: Symmetric,
+}
+
+impl Mobility {
+    /// The change of velocity from an impulse through the centre of mass and an angular impulse.
+    #[inline]
+    pub fn response(&self, impulse: Vec3A, angular_impulse: Vec3A) -> Velocity {
+        Velocity { linear: self.linear * impulse, angular: self.angular * angular_impulse }
+    }
+
+    /// A locked axis pushes back with whatever torque holds it, which leaves the tensor's Schur complement.
+    /// Merely zeroing its row and column would make a tilted body too easy to turn about the other axes.
+    #[cold]
+    fn locked(self, locks: Locks) -> Self {
+        let Self { linear, mut angular } = self;
+        for (index, axis) in Vec3A::AXES.into_iter().enumerate() {
+            let column = angular * axis;
+            if locks.angular().test(index) && column[index] > 0.0 {
+                let share = column / column[index];
+                angular.diagonal = (angular.diagonal - column * share) * (1.0 - axis);
+                angular.mixed = (angular.mixed - column.yzx() * share.zxy()) * axis;
+            }
+        }
+        Self { linear: Vec3A::select(locks.linear(), Vec3A::ZERO, linear), angular }
+    }
+}

@@ -1,0 +1,205 @@
+//! The bodies of a world, in parallel arrays so that each stage reads only what it needs.
+
+mod definition;
+mod inertia;
+
+pub use definition::{BodyDef, BodyProperties, BodyType, Displacement, Locks, Velocity};
+pub use inertia::{Inertia, Mobility};
+use smallvec::SmallVec;
+
+use crate::math::{DVec3, Pose, Quat, Vec3A, Vec4};
+use crate::storage::{Arena, BodyId, ColliderId, Table};
+
+/// Where a body is and how it moves.
+#[derive(Clone, Copy, Debug)]
+pub struct Motion {
+    /// The pose of its origin.
+    pub pose: Pose,
+    /// Its velocity.
+    pub velocity: Velocity,
+    /// From its origin to its centre of mass, along the world's axes.
+    pub center_offset: Vec3A,
+}
+
+impl Motion {
+    /// The centre of mass in the world.
+    #[inline]
+    pub fn center(&self) -> DVec3 {
+        self.pose.position + self.center_offset.as_dvec3()
+    }
+
+    /// Moves the centre of mass by `translation`, and turns the body about it to `rotation`.
+    #[inline]
+    pub fn advance(&mut self, translation: Vec3A, rotation: Quat, local_center: Vec3A) {
+        let center_offset = rotation * local_center;
+        self.pose.position += (translation + (self.center_offset - center_offset)).as_dvec3();
+        self.pose.rotation = rotation;
+        self.center_offset = center_offset;
+    }
+}
+
+/// A summary of one step's motion: the translation, and a bound on how far turning moves the surface.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Travel(Vec4);
+
+impl Travel {
+    /// The travel of a body with the given swing radius.
+    #[inline]
+    pub fn new(displacement: Displacement, swing_radius: f32) -> Self {
+        Self(displacement.linear.extend(displacement.angular.length() * swing_radius))
+    }
+
+    /// The translation of the centre of mass.
+    #[inline]
+    pub fn translation(self) -> Vec3A {
+        Vec3A::from_vec4(self.0)
+    }
+
+    /// How far turning moves the surface, at most.
+    #[inline]
+    pub fn arc(self) -> f32 {
+        self.0.w
+    }
+
+    /// How far the two bodies' surfaces move against each other, at most.
+    #[inline]
+    pub fn against(self, other: Self) -> f32 {
+        self.translation().distance(other.translation()) + self.arc() + other.arc()
+    }
+}
+
+/// How a body moved in the last step and is expected to in the next. Both are zero unless it is awake.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Path {
+    /// What happened.
+    pub last: Travel,
+    /// What its velocity predicts.
+    pub next: Travel,
+}
+
+/// The rest of a body.
+#[derive(Clone, Default)]
+pub struct Body {
+    /// Its mass. It keeps this while it is not dynamic.
+    pub inertia: Inertia,
+    /// The force for the next step.
+    pub force: Vec3A,
+    /// The torque for the next step, about the centre of mass.
+    pub torque: Vec3A,
+    /// Its settings.
+    pub properties: BodyProperties,
+    /// Its colliders.
+    pub colliders: SmallVec<[ColliderId; 2]>,
+    /// The largest swing radius of its colliders.
+    pub swing_radius: f32,
+    /// The smallest inner radius of its convex colliders.
+    pub inner_radius: f32,
+    /// For how many seconds it has been still.
+    pub still_time: f32,
+    /// Whether it has been still long enough to sleep, once all that it touches has too.
+    pub is_drowsy: bool,
+    /// Whether it waits in the world's list of edited bodies.
+    pub is_edited: bool,
+    /// Whether it was moved or reshaped by hand since the last step, and so wakes what it now touches.
+    pub is_displaced: bool,
+}
+
+impl Body {
+    /// Whether forces and contacts move it.
+    #[inline]
+    pub fn is_dynamic(&self) -> bool {
+        self.properties.body_type == BodyType::Dynamic
+    }
+
+    /// Whether nothing moves it.
+    #[inline]
+    pub fn is_static(&self) -> bool {
+        self.properties.body_type == BodyType::Static
+    }
+}
+
+/// All the bodies of a world.
+#[derive(Clone, Default)]
+pub struct Bodies {
+    /// Settings, mass and bookkeeping.
+    pub records: Arena<BodyId, Body>,
+    /// Poses and velocities.
+    pub motions: Table<BodyId, Motion>,
+    /// The poses before the last step, for interpolation.
+    pub previous_poses: Table<BodyId, Pose>,
+    /// What contact recycling reads.
+    pub paths: Table<BodyId, Path>,
+    awake: Vec<BodyId>,
+    solver_slots: Table<BodyId, u32>,
+}
+
+impl Bodies {
+    /// The solver slot of every body that is not awake. Nothing can move it.
+    pub const RESTING_SLOT: u32 = 0;
+
+    /// Adds a body that is not awake.
+    pub fn insert(&mut self, definition: &BodyDef) -> BodyId {
+        let BodyDef { properties, pose, velocity, mass } = *definition;
+        let inertia = mass.as_ref().map(Inertia::new).unwrap_or_default();
+        let id = self.records.insert(Body { inertia, properties, inner_radius: f32::INFINITY, ..Body::default() });
+        self.motions.put(id, Motion { pose, velocity, center_offset: pose.rotation * inertia.center });
+        self.previous_poses.put(id, pose);
+        self.paths.put(id, Path::default());
+        self.solver_slots.put(id, Self::RESTING_SLOT);
+        id
+    }
+
+    /// Frees a body's slot.
+    pub fn remove(&mut self, id: BodyId) {
+        self.deactivate(id);
+        self.records[id] = Body::default();
+        self.records[id].properties.enabled = false;
+        self.records.remove(id);
+    }
+
+    /// The awake bodies, in the order of their solver slots, which start at 1.
+    #[inline]
+    pub fn awake(&self) -> &[BodyId] {
+        &self.awake
+    }
+
+    /// Where the solver keeps a body during a step.
+    #[inline]
+    pub fn solver_slot(&self, id: BodyId) -> u32 {
+        self.solver_slots[id]
+    }
+
+    /// Whether the next step simulates this body.
+    #[inline]
+    pub fn is_awake(&self, id: BodyId) -> bool {
+        self.solver_slots[id] != Self::RESTING_SLOT
+    }
+
+    /// The velocity that the next step starts with: a body that is not awake stays where it is.
+    #[inline]
+    pub fn effective_velocity(&self, id: BodyId) -> Velocity {
+        if self.is_awake(id) { self.motions[id].velocity } else { Velocity::ZERO }
+    }
+
+    /// Adds a body to the awake list, and says whether it was missing.
+    pub fn activate(&mut self, id: BodyId) -> bool {
+        let was_resting = !self.is_awake(id);
+        if was_resting {
+            self.awake.push(id);
+            self.solver_slots[id] = self.awake.len() as u32;
+        }
+        was_resting
+    }
+
+    /// Takes a body off the awake list.
+    pub fn deactivate(&mut self, id: BodyId) {
+        let slot = std::mem::replace(&mut self.solver_slots[id], Self::RESTING_SLOT);
+        let Some(index) = (slot as usize).checked_sub(1) else { return };
+        self.awake.swap_remove(index);
+        if let Some(&moved) = self.awake.get(index) {
+            self.solver_slots[moved] = slot;
+        }
+        self.paths[id] = Path::default();
+        self.previous_poses[id] = self.motions[id].pose;
+    }
+}

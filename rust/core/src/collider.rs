@@ -1,0 +1,118 @@
+//! A shape on a body, with its material and filter.
+
+use crate::body::Travel;
+use crate::math::{Aabb, Isometry, Pose, Vec3A, min};
+use crate::shape::Shape;
+use crate::storage::BodyId;
+use crate::tolerance::Tolerance;
+
+/// How a surface behaves in a contact.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Material {
+    /// Coulomb's coefficient. A pair uses the geometric mean.
+    pub friction: f32,
+    /// The share of an impact's speed that comes back. A pair uses the larger.
+    pub restitution: f32,
+    /// The resisting torque over load × radius. A pair uses the larger.
+    pub rolling_resistance: f32,
+    /// How fast the surface runs, like a conveyor's belt, in the collider's frame.
+    pub surface_velocity: Vec3A,
+    /// Unless zero, the collider stops only what lies on the side that this points to, in the collider's frame.
+    pub one_way: Vec3A,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self {
+            friction: 0.5,
+            restitution: 0.0,
+            rolling_resistance: 0.0,
+            surface_velocity: Vec3A::ZERO,
+            one_way: Vec3A::ZERO,
+        }
+    }
+}
+
+/// What a collider collides with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Filter {
+    /// The groups that it belongs to, one bit each.
+    pub groups: u32,
+    /// The groups that it collides with.
+    pub collides_with: u32,
+    /// Whether it lets everything through.
+    pub sensor: bool,
+}
+
+impl Default for Filter {
+    fn default() -> Self {
+        Self { groups: 1, collides_with: u32::MAX, sensor: false }
+    }
+}
+
+impl Filter {
+    /// Whether each belongs to a group that the other collides with.
+    pub fn matches(self, other: Self) -> bool {
+        self.groups & other.collides_with != 0 && other.groups & self.collides_with != 0
+    }
+}
+
+/// All of a collider that can change while it is on a body.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ColliderProperties {
+    /// The shape's frame in the body's.
+    pub local: Isometry,
+    /// How its surface behaves.
+    pub material: Material,
+    /// What it collides with.
+    pub filter: Filter,
+}
+
+/// A shape on a body.
+#[derive(Clone, Debug)]
+pub struct Collider {
+    /// The geometry.
+    pub shape: Shape,
+    /// Its place, material and filter.
+    pub properties: ColliderProperties,
+    /// The body that carries it.
+    pub body: BodyId,
+    /// The shape's outer radius, kept here because every contact reads it.
+    pub outer_radius: f32,
+    /// How far from its body's centre of mass the shape's core reaches. A turn moves the surface by at most the
+    /// angle times this, which is nothing for a ball about its own centre.
+    pub swing_radius: f32,
+    /// Whether its frame differs from its body's.
+    pub is_offset: bool,
+}
+
+impl Collider {
+    /// A collider that has yet to be [measured](Self::measure).
+    pub fn new(body: BodyId, shape: Shape, properties: ColliderProperties) -> Self {
+        Self { outer_radius: shape.outer_radius(), shape, properties, body, swing_radius: 0.0, is_offset: false }
+    }
+
+    /// Works out what depends on its place, given its body's centre of mass.
+    pub fn measure(&mut self, center_of_mass: Vec3A) {
+        let center = self.properties.local.transform_point(self.shape.center());
+        self.swing_radius = center.distance(center_of_mass) + (self.outer_radius - self.shape.rounding());
+        self.is_offset = self.properties.local != Isometry::IDENTITY;
+    }
+
+    /// The box in the world that holds it and its share of a contact's margin, as its body travels on from `pose`.
+    #[inline]
+    pub fn bounds(&self, pose: Pose, travel: Travel) -> Aabb {
+        let turned = Isometry { rotation: pose.rotation, translation: Vec3A::ZERO };
+        let frame = if self.is_offset { turned * self.properties.local } else { turned };
+        let growth = 0.5 * Tolerance::for_radius(self.outer_radius).margin + min(travel.arc(), 2.0 * self.swing_radius);
+        self.shape.bounds(frame).grown(growth).swept(travel.translation()).placed_at(pose.position)
+    }
+
+    /// The radius that the shape rolls on.
+    pub fn rolling_radius(&self) -> f32 {
+        match self.shape {
+            Shape::Cylinder { radius, .. } | Shape::Cone { radius, .. } => radius,
+            _ => self.shape.inner_radius(),
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! Pairs of colliders that are near each other, from the broad phase's report until their boxes part.
+//!
+//! Most pairs need no collision test in most steps. Each has a *slack*: how far its bodies may move against each
+//! other before its manifolds, or their absence, could be wrong. Until that is used up the manifolds are kept as
+//! they are, and the solver keeps their gaps current. The idea is Box3D's contact recycling, by Erin Catto.
+
+mod evaluate;
+mod scene;
+
+pub use evaluate::{Findings, Outcome};
+pub use scene::Scene;
+use smallvec::SmallVec;
+
+use crate::math::Vec3A;
+use crate::solver::{Constraint, Graph, Manifold, Slot};
+use crate::storage::{Adjacency, Arena, BodyId, ColliderId, ContactId};
+
+/// A manifold takes over another's impulses only if their normals agree to this cosine.
+const INHERITANCE_ALIGNMENT: f32 = 0.9;
+
+/// Two colliders that are near each other.
+#[derive(Clone)]
+pub struct Contact {
+    /// In the narrow phase's order.
+    pub colliders: [ColliderId; 2],
+    /// Their bodies, in the same order.
+    pub bodies: [BodyId; 2],
+    /// The last normal, in the first collider's frame, or zero.
+    pub axis: Vec3A,
+    /// Where its manifolds are.
+    pub manifolds: SmallVec<[Slot; 2]>,
+    /// Whether one is on its way through the other, which is one-way.
+    pub is_passing: bool,
+    /// Its place in the watch list.
+    watch: Option<u32>,
+}
+
+impl Contact {
+    /// Whether the colliders touch, or are about to.
+    #[inline]
+    pub fn is_touching(&self) -> bool {
+        !self.manifolds.is_empty()
+    }
+}
+
+/// All that a step reads of a contact that it recycles.
+#[derive(Clone, Copy)]
+pub struct Watch {
+    contact: ContactId,
+    bodies: [BodyId; 2],
+    slack: f32,
+}
+
+/// The contacts of a world.
+#[derive(Clone, Default)]
+pub struct Contacts {
+    /// Each contact.
+    pub records: Arena<ContactId, Contact>,
+    /// Each body's contacts.
+    pub adjacency: Adjacency<ContactId>,
+    /// Their manifolds.
+    pub manifolds: Graph<Manifold>,
+    /// The contacts that have an awake body or are stale.
+    watches: Vec<Watch>,
+    /// Places in `watches` that were given up, and are closed by [`Self::compact`].
+    vacancies: Vec<u32>,
+}
+
+impl Contacts {
+    /// Adds a contact, which the next step evaluates.
+    pub fn insert(&mut self, colliders: [ColliderId; 2], bodies: [BodyId; 2]) {
+        let manifolds = SmallVec::new();
+        let id = self.records.insert(Contact {
+            colliders,
+            bodies,
+            axis: Vec3A::ZERO,
+            manifolds,
+            is_passing: false,
+            watch: None,
+        });
+        self.adjacency.link(id, bodies);
+        self.invalidate(id);
+    }
+
+    /// Takes a contact out, with its manifolds.
+    pub fn remove(&mut self, id: ContactId) {
+        self.set_manifolds(id, &mut [], false);
+        self.unwatch(id);
+        self.adjacency.unlink(id);
+        self.records.remove(id);
+    }
+
+    /// Puts a contact's colliders in the given order, which changes when a body's type does.
+    pub fn reorder(&mut self, id: ContactId, colliders: [ColliderId; 2]) {
+        let contact = &mut self.records[id];
+        if contact.colliders != colliders {
+            (contact.colliders, contact.axis) = (colliders, Vec3A::ZERO);
+            contact.bodies.reverse();
+        }
+    }
+
+    /// How long the watch list is. Waking a body makes it longer.
+    pub fn watch_count(&self) -> usize {
+        self.watches.len()
+    }
+
+    /// Has the next step evaluate a contact afresh.
+    pub fn invalidate(&mut self, id: ContactId) {
+        self.watch(id);
+        self.set_slack(id, f32::NEG_INFINITY);
+    }
+
+    /// Puts a contact on the watch list, as stale, unless it is there.
+    pub fn watch(&mut self, id: ContactId) {
+        let contact = &mut self.records[id];
+        if contact.watch.is_none() {
+            contact.watch = Some(self.watches.len() as u32);
+            self.watches.push(Watch { contact: id, bodies: contact.bodies, slack: f32::NEG_INFINITY });
+        }
+    }
+
+    /// Takes a contact off the watch list. No other contact moves in the list until [`Self::compact`].
+    pub fn unwatch(&mut self, id: ContactId) {
+        self.set_slack(id, f32::INFINITY);
+        self.vacancies.extend(self.records[id].watch.take());
+    }
+
+    /// Sets how far a watched contact's bodies may move before it is evaluated again.
+    #[inline]
+    pub fn set_slack(&mut self, id: ContactId, slack: f32) {
+        if let Some(watch) = self.records[id].watch {
+            self.watches[watch as usize].slack = slack;
+        }
+    }
+
+    /// Closes the gaps in the watch list.
+    pub fn compact(&mut self) {
+        self.vacancies.sort_unstable();
+        while let Some(vacancy) = self.vacancies.pop() {
+            self.watches.swap_remove(vacancy as usize);
+            if let Some(moved) = self.watches.get(vacancy as usize) {
+                self.records[moved.contact].watch = Some(vacancy);
+            }
+        }
+    }
+
+    /// Replaces a contact's manifolds with `fresh` ones, which inherit their impulses. The solver sees them only
+    /// if `is_active`.
+    #[inline]
+    pub fn set_manifolds(&mut self, id: ContactId, fresh: &mut [Manifold], is_active: bool) {
+        if let ([manifold], &[slot]) = (&mut *fresh, &self.records[id].manifolds[..])
+            && self.manifolds[slot].kind() == manifold.kind()
+            && slot.is_dormant() != is_active
+        {
+            let old = &mut self.manifolds[slot];
+            if old.normal.dot(manifold.normal) > INHERITANCE_ALIGNMENT {
+                manifold.inherit(old);
+            }
+            *old = *manifold;
+        } else if !fresh.is_empty() || self.records[id].is_touching() {
+            self.rebuild_manifolds(id, fresh, is_active);
+        }
+    }
+
+    fn rebuild_manifolds(&mut self, id: ContactId, fresh: &mut [Manifold], is_active: bool) {
+        while let Some(slot) = self.records[id].manifolds.pop() {
+            let old = self.take_manifold(slot);
+            let alignment = |manifold: &Manifold| manifold.normal.dot(old.normal);
+            let heir = fresh.iter_mut().max_by(|a, b| alignment(a).total_cmp(&alignment(b)));
+            if let Some(heir) = heir.filter(|heir| alignment(heir) > INHERITANCE_ALIGNMENT) {
+                heir.inherit(&old);
+            }
+        }
+        for manifold in fresh {
+            let slot = self.manifolds.insert(*manifold, is_active);
+            self.records[id].manifolds.push(slot);
+        }
+    }
+
+    /// Takes a contact's manifolds out of the solver, keeping their impulses, until it is evaluated again.
+    pub fn suspend(&mut self, id: ContactId) {
+        for index in 0..self.records[id].manifolds.len() {
+            let slot = self.records[id].manifolds[index];
+            if !slot.is_dormant() {
+                let manifold = self.take_manifold(slot);
+                self.records[id].manifolds[index] = self.manifolds.insert(manifold, false);
+            }
+        }
+        self.invalidate(id);
+    }
+
+    fn take_manifold(&mut self, slot: Slot) -> Manifold {
+        self.manifolds.remove(slot, |moved, former| {
+            let slots = &mut self.records[moved.contact].manifolds;
+            slots.iter_mut().filter(|held| **held == former).for_each(|held| *held = slot);
+        })
+    }
+}

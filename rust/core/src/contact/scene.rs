@@ -1,0 +1,170 @@
+//! From bodies and colliders to the narrow phase, and from its patches to manifolds.
+
+use arrayvec::ArrayVec;
+
+use crate::body::{Bodies, Displacement};
+use crate::collider::Collider;
+use crate::math::{Isometry, Vec3A, Vec4, clamp, max, min};
+use crate::narrow::{Encounter, Sweep, Touch, Track};
+use crate::shape::Shape;
+use crate::solver::{Coefficients, MAX_POINTS, Manifold};
+use crate::storage::{Arena, BodyId, ColliderId};
+use crate::tolerance::{CONTACT_HERTZ, FIXED_CONTACT_STIFFENING};
+
+/// A one-way collider stops what lies within this cosine (60°) of its direction.
+const ONE_WAY_ALIGNMENT: f32 = 0.5;
+
+/// What the narrow phase reads of a world.
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    /// The bodies.
+    pub bodies: &'a Bodies,
+    /// Their colliders.
+    pub colliders: &'a Arena<ColliderId, Collider>,
+    /// The length of a step, in seconds.
+    pub timestep: f32,
+}
+
+/// Two colliders and their motion through a step.
+pub struct Meeting<'a> {
+    /// The narrow phase's view of them.
+    pub encounter: Encounter<'a>,
+    colliders: [&'a Collider; 2],
+}
+
+impl<'a> Scene<'a> {
+    /// Puts a pair in the narrow phase's order. First comes a surface, and last a sphere. Otherwise scenery is
+    /// first, so that its seams can be examined, and then whichever the specialised routines expect there.
+    pub fn order(self, pair: [ColliderId; 2]) -> [ColliderId; 2] {
+        let rank = |id: ColliderId| {
+            let Collider { shape, body, outer_radius, .. } = &self.colliders[id];
+            let is_fixed = !self.bodies.records[*body].is_dynamic();
+            let (is_sphere, is_box) = (matches!(shape, Shape::Sphere { .. }), matches!(shape, Shape::Box { .. }));
+            (!shape.is_convex(), !is_sphere, is_fixed, is_box, outer_radius.to_bits(), !id.0)
+        };
+        if rank(pair[0]) > rank(pair[1]) { pair } else { [pair[1], pair[0]] }
+    }
+
+    /// An ordered pair as its velocities will move it.
+    #[inline]
+    pub fn predict(self, pair: [ColliderId; 2]) -> Meeting<'a> {
+        self.meeting(pair, |body| self.bodies.effective_velocity(body) * self.timestep)
+    }
+
+    /// An ordered pair whose bodies move by the given displacements.
+    #[inline]
+    pub fn meeting(self, pair: [ColliderId; 2], displacement: impl Fn(BodyId) -> Displacement) -> Meeting<'a> {
+        let (a, b) = (&self.colliders[pair[0]], &self.colliders[pair[1]]);
+        let track = |collider: &Collider| {
+            let motion = &self.bodies.motions[collider.body];
+            let body_frame = Isometry { rotation: motion.pose.rotation, translation: -motion.center_offset };
+            let frame = if collider.is_offset { body_frame * collider.properties.local } else { body_frame };
+            Track { frame, displacement: displacement(collider.body), swing_radius: collider.swing_radius }
+        };
+        let between = (self.bodies.motions[b.body].center() - self.bodies.motions[a.body].center()).as_vec3a();
+        let mut sweep = Sweep { a: track(a), b: track(b), between };
+        if !a.shape.is_convex() {
+            // Of a surface that may be endless, only the part near the other shape matters.
+            let near = between.length() + sweep.translation().length() + b.swing_radius + b.shape.rounding();
+            sweep.a.swing_radius = min(sweep.a.swing_radius, near);
+        }
+        let size = min(a.outer_radius, b.outer_radius);
+        Meeting { encounter: Encounter { a: &a.shape, b: &b.shape, sweep, size }, colliders: [a, b] }
+    }
+}
+
+impl Meeting<'_> {
+    /// Whether either collider is one-way.
+    #[inline]
+    pub fn is_one_way(&self) -> bool {
+        self.colliders.iter().any(|collider| collider.properties.material.one_way != Vec3A::ZERO)
+    }
+
+    /// Whether the colliders stop each other along the world's `normal`, which runs from the first to the second.
+    pub fn blocks(&self, normal: Vec3A) -> bool {
+        let Sweep { a, b, .. } = &self.encounter.sweep;
+        [(self.colliders[0], a, normal), (self.colliders[1], b, -normal)].into_iter().all(
+            |(collider, track, outward)| {
+                let solid_side = track.frame.rotation * collider.properties.material.one_way;
+                solid_side.dot(outward) >= ONE_WAY_ALIGNMENT * solid_side.length()
+            },
+        )
+    }
+
+    /// The manifold for a touch, with no impulses yet, unless none of its points will come near in this step.
+    #[inline]
+    pub fn manifold(&self, touch: &Touch, bodies: &Bodies) -> Option<Manifold> {
+        let mut manifold = self.shape_manifold(touch)?;
+        let [a, b] = self.colliders;
+        let (first, second) = (&bodies.records[a.body], &bodies.records[b.body]);
+        let is_mutual = first.is_dynamic() && second.is_dynamic();
+        manifold.coefficients = self.coefficients([first.is_dynamic(), second.is_dynamic()], is_mutual);
+        let Sweep { a: track_a, b: track_b, .. } = &self.encounter.sweep;
+        let belts = [a.properties.material.surface_velocity, b.properties.material.surface_velocity];
+        if belts != [Vec3A::ZERO; 2] {
+            manifold.surface_velocity = track_a.frame.rotation * belts[0] - track_b.frame.rotation * belts[1];
+        }
+        (manifold.bodies, manifold.partner) = ([a.body, b.body], first.properties.body_type);
+        if !second.is_dynamic() {
+            manifold.swap_bodies(second.properties.body_type);
+        }
+        Some(manifold)
+    }
+
+    #[inline]
+    fn coefficients(&self, is_dynamic: [bool; 2], is_mutual: bool) -> Coefficients {
+        let [a, b] = [&self.colliders[0].properties.material, &self.colliders[1].properties.material];
+        let mut rolling_arm = max(a.rolling_resistance, b.rolling_resistance);
+        if rolling_arm > 0.0 {
+            let radius = |side: usize| {
+                let collider = self.colliders[side];
+                if is_dynamic[side] && collider.shape.is_convex() { collider.rolling_radius() } else { f32::INFINITY }
+            };
+            rolling_arm *= min(min(radius(0), radius(1)), self.encounter.size);
+        }
+        Coefficients {
+            friction: (a.friction * b.friction).sqrt(),
+            restitution: max(a.restitution, b.restitution),
+            rolling_arm,
+            hertz: if is_mutual { CONTACT_HERTZ } else { CONTACT_HERTZ * FIXED_CONTACT_STIFFENING },
+        }
+    }
+
+    /// The geometry of a manifold. A touch from later in the step is traced back to the gaps that, closing at the
+    /// present rates, bring the shapes together at its time.
+    #[inline]
+    fn shape_manifold(&self, &Touch { ref patch, time }: &Touch) -> Option<Manifold> {
+        let (sweep, tolerance) = (&self.encounter.sweep, self.encounter.tolerance());
+        let (rotation, origin) = (sweep.a.frame_at(time).rotation, sweep.b.frame_at(time).translation);
+        let between = sweep.between + sweep.translation() * time;
+        let normal = rotation * patch.normal;
+        // Friction acts amid the points that bear load. Counting the raised ones would make a spinning top wander.
+        let raised = patch.deepest() + 2.0 * tolerance.flush();
+        let mut kept = ArrayVec::<(Vec3A, f32), MAX_POINTS>::new();
+        let (mut middle, mut total_weight) = (Vec4::ZERO, 0.0);
+        for point in &patch.points {
+            let (arm, gap) = (origin + rotation * point.position(), point.separation());
+            let opening = normal.dot(sweep.b.displacement.at(arm) - sweep.a.displacement.at(arm + between));
+            let closing = max(-opening, 0.0);
+            if gap - closing * (1.0 - time) <= tolerance.margin {
+                let weight = clamp((raised - gap) / tolerance.flush(), 1e-6, 1.0);
+                middle += arm.extend(gap) * weight;
+                total_weight += weight;
+                kept.push((arm, gap + closing * time));
+            }
+        }
+        if kept.is_empty() {
+            return None;
+        }
+        middle /= total_weight;
+        let (center, (tangent, bitangent)) = (Vec3A::from_vec4(middle), normal.any_orthonormal_pair());
+        let arms = [center + between - normal * middle.w, center];
+        let mut manifold = Manifold { normal, tangent, arms, point_count: kept.len() as u8, ..Manifold::EMPTY };
+        for (index, &(arm, separation)) in kept.iter().enumerate() {
+            manifold.x[index] = tangent.dot(arm - center);
+            manifold.y[index] = bitangent.dot(arm - center);
+            manifold.separations[index] = separation;
+        }
+        Some(manifold)
+    }
+}

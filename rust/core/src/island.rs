@@ -1,0 +1,146 @@
+//! Sleeping and waking. An island is a set of dynamic bodies that are linked by touch.
+//!
+//! Islands are not stored, so there is nothing to merge or split. One can only become ready to sleep when a body in
+//! it turns drowsy or a link breaks, and a flood from that body stops at the first restless one that it meets.
+
+use crate::body::{Bodies, Velocity};
+use crate::contact::Contacts;
+use crate::storage::{BodyId, Id};
+
+/// The bodies of a world and what links them.
+pub struct Network<'a> {
+    /// The bodies.
+    pub bodies: &'a mut Bodies,
+    /// Their contacts.
+    pub contacts: &'a mut Contacts,
+}
+
+impl Network<'_> {
+    /// The bodies that `id` touches.
+    pub fn neighbours(&self, id: BodyId) -> impl Iterator<Item = BodyId> {
+        let contacts = &*self.contacts;
+        contacts
+            .adjacency
+            .around(id)
+            .filter(|&(contact, _)| contacts.records[contact].is_touching())
+            .map(|(_, body)| body)
+    }
+
+    /// Stops one body, and takes its constraints out of the solver.
+    pub fn put_to_sleep(&mut self, id: BodyId) {
+        self.bodies.motions[id].velocity = Velocity::ZERO;
+        self.bodies.deactivate(id);
+        self.suspend(id);
+    }
+
+    /// Takes a body's constraints out of the solver. The next step puts back those that have an awake body.
+    pub fn suspend(&mut self, id: BodyId) {
+        let mut cursor = self.contacts.adjacency.cursor(id);
+        while let Some((contact, _)) = cursor.next(&self.contacts.adjacency) {
+            self.contacts.suspend(contact);
+        }
+    }
+
+    fn resume(&mut self, id: BodyId) {
+        let mut cursor = self.contacts.adjacency.cursor(id);
+        while let Some((contact, _)) = cursor.next(&self.contacts.adjacency) {
+            self.contacts.watch(contact);
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Mark {
+    #[default]
+    Unseen,
+    /// Reached by the flood under way.
+    Flooded,
+    /// Known to be linked to a restless body.
+    KeptAwake,
+}
+
+/// The state of the search for islands.
+#[derive(Clone, Default)]
+pub struct Islands {
+    /// Bodies whose island may have become ready to sleep.
+    seeds: Vec<BodyId>,
+    queue: Vec<BodyId>,
+    marks: Vec<Mark>,
+}
+
+impl Islands {
+    /// Notes that the island of `id` may have become ready to sleep.
+    #[inline]
+    pub fn seed(&mut self, id: BodyId) {
+        self.seeds.push(id);
+    }
+
+    /// Wakes a body that can move, and its island, and restarts their wait for sleep.
+    pub fn wake(&mut self, id: BodyId, network: &mut Network) {
+        self.queue.push(id);
+        while let Some(id) = self.queue.pop() {
+            let body = &mut network.bodies.records[id];
+            (body.still_time, body.is_drowsy) = (0.0, false);
+            if body.properties.enabled && !body.is_static() && network.bodies.activate(id) {
+                network.resume(id);
+                let is_asleep =
+                    |&other: &BodyId| !network.bodies.is_awake(other) && network.bodies.records[other].is_dynamic();
+                self.queue.extend(network.neighbours(id).filter(is_asleep));
+            }
+        }
+    }
+
+    /// Wakes the dynamic bodies that `id` touches.
+    pub fn wake_neighbours(&mut self, id: BodyId, network: &mut Network) {
+        self.queue.extend(network.neighbours(id).filter(|&other| network.bodies.records[other].is_dynamic()));
+        if let Some(last) = self.queue.pop() {
+            self.wake(last, network);
+        }
+    }
+
+    /// Puts to sleep each seeded island whose bodies are all drowsy.
+    pub fn settle(&mut self, network: &mut Network) {
+        if self.seeds.is_empty() {
+            return;
+        }
+        self.marks.resize(network.bodies.records.slots().len(), Mark::Unseen);
+        while let Some(seed) = self.seeds.pop() {
+            let is_candidate = network.bodies.is_awake(seed) && network.bodies.records[seed].is_drowsy;
+            if !is_candidate || self.marks[seed.index()] != Mark::Unseen {
+                continue;
+            }
+            let first = self.queue.len();
+            let is_drowsy = self.flood(seed, network);
+            for &id in &self.queue[first..] {
+                self.marks[id.index()] = Mark::KeptAwake;
+                if is_drowsy {
+                    network.put_to_sleep(id);
+                }
+            }
+        }
+        for id in self.queue.drain(..) {
+            self.marks[id.index()] = Mark::Unseen;
+        }
+    }
+
+    /// Queues the island of `seed`, and says whether all of it is drowsy. Stops as soon as it is not.
+    fn flood(&mut self, seed: BodyId, network: &Network) -> bool {
+        let mut next = self.queue.len();
+        self.queue.push(seed);
+        self.marks[seed.index()] = Mark::Flooded;
+        while let Some(&id) = self.queue.get(next) {
+            for other in network.neighbours(id).filter(|&other| network.bodies.is_awake(other)) {
+                match self.marks[other.index()] {
+                    Mark::Flooded => {}
+                    Mark::Unseen if network.bodies.records[other].is_drowsy => {
+                        self.marks[other.index()] = Mark::Flooded;
+                        self.queue.push(other);
+                    }
+                    _ => return false,
+                }
+            }
+            next += 1;
+        }
+        true
+    }
+}

@@ -1,0 +1,88 @@
+//! Box against box, by the fifteen separating axes of Gottschalk, Lin and Manocha (1996), three at a time.
+
+use glam::Vec3Swizzles;
+
+use super::convex::Reference;
+use super::pair::Placed;
+use super::patch::Patch;
+use super::segment;
+use super::separation::Separation;
+use crate::math::{Mat3A, Vec3A};
+
+/// Two edges give no axis when the squared sine of their angle is below this. A face's axis serves instead.
+const PARALLEL_EDGES: f32 = 1e-4;
+
+/// The axis across one edge of each box.
+struct EdgeAxis {
+    gap: f32,
+    along_a: usize,
+    along_b: usize,
+}
+
+/// Collides two boxes with half extents `a` and `b`.
+pub fn collide(placed: &Placed, a: Vec3A, b: Vec3A) -> Patch {
+    let (axes, offset) = (&placed.axes, placed.pair.frame.translation);
+    let spread = axes.abs();
+    let offset_in_b = axes.transpose() * offset;
+    let gaps_a = offset.abs() - a - spread * b;
+    let gaps_b = offset_in_b.abs() - b - spread.transpose() * a;
+
+    // A later kind of axis must be clearly better, or the choice would flicker between resting faces.
+    let preference = 0.25 * placed.pair.tolerance.slop();
+    let (reference, normal, gap) = if gaps_b.max_element() > gaps_a.max_element() + preference {
+        (Reference::B, *axes * Vec3A::AXES[gaps_b.max_position()].copysign(offset_in_b), gaps_b.max_element())
+    } else {
+        (Reference::A, Vec3A::AXES[gaps_a.max_position()].copysign(offset), gaps_a.max_element())
+    };
+    if gap > placed.pair.reach {
+        return Patch::apart(normal, gap);
+    }
+    let edges = best_edge_axis(axes, &spread, offset, [a, b]);
+    if edges.gap <= gap + preference {
+        let patch = placed.patch_on_face(reference, normal, gap);
+        if patch.deepest() <= gap + placed.pair.tolerance.slop() || edges.gap < gap - preference {
+            return patch;
+        }
+    }
+    across_edges(placed, &edges, [a, b])
+}
+
+#[inline]
+fn best_edge_axis(axes: &Mat3A, spread: &Mat3A, offset: Vec3A, [a, b]: [Vec3A; 2]) -> EdgeAxis {
+    let mut best = EdgeAxis { gap: f32::NEG_INFINITY, along_a: 0, along_b: 0 };
+    for (along_b, next, last) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
+        // Lane i is for the axis across the first box's edge i and this edge of the second.
+        let edge = spread.col(along_b);
+        let radius_a = a.yzx() * edge.zxy() + a.zxy() * edge.yzx();
+        let radius_b = spread.col(last) * b[next] + spread.col(next) * b[last];
+        let sine_squared = edge.yzx() * edge.yzx() + edge.zxy() * edge.zxy();
+        let gaps = (axes.col(along_b).cross(offset).abs() - radius_a - radius_b) / sine_squared.sqrt();
+        let gaps = Vec3A::select(sine_squared.cmpgt(Vec3A::splat(PARALLEL_EDGES)), gaps, Vec3A::NEG_INFINITY);
+        if gaps.max_element() > best.gap {
+            best = EdgeAxis { gap: gaps.max_element(), along_a: gaps.max_position(), along_b };
+        }
+    }
+    best
+}
+
+fn across_edges(placed: &Placed, axis: &EdgeAxis, [a, b]: [Vec3A; 2]) -> Patch {
+    let (along_a, along_b) = (Vec3A::AXES[axis.along_a], placed.axes.col(axis.along_b));
+    let across = along_a.cross(along_b).normalize();
+    let normal = if across.dot(placed.pair.frame.translation) < 0.0 { -across } else { across };
+    if axis.gap > placed.pair.reach {
+        return Patch::apart(normal, axis.gap);
+    }
+    let edge = |corner: Vec3A, center: Vec3A, along: Vec3A, half_length: f32| {
+        let middle = corner - along * along.dot(corner - center);
+        [middle - along * half_length, middle + along * half_length]
+    };
+    let edge_a = edge(placed.support_a(normal), -placed.pair.frame.translation, along_a, a[axis.along_a]);
+    let edge_b = edge(placed.support_b(normal), Vec3A::ZERO, along_b, b[axis.along_b]);
+    let [on_a, witness] = segment::nearest_points(edge_a, edge_b);
+    let edges_cross = on_a.distance(witness) <= axis.gap.abs() + placed.pair.tolerance.slop();
+    if edges_cross {
+        placed.patch_across(Separation { normal, gap: axis.gap, witness })
+    } else {
+        placed.collide(normal)
+    }
+}

@@ -1,0 +1,182 @@
+//! Contact points between any two convex pieces, from the features that face each other across an axis.
+//!
+//! The axis comes from the true shapes, so cylinders and cones are round: only their caps stand in as polygons.
+
+use arrayvec::ArrayVec;
+
+use super::clip::clip;
+use super::feature::{Feature, Polygon};
+use super::pair::{Piece, Placed};
+use super::patch::{Patch, PatchPoint, deepest};
+use super::segment;
+use super::separation::Separation;
+use crate::math::{Vec3A, clamp};
+use crate::shape::MAX_HULL_VERTICES;
+
+/// A face whose normal is within this cosine of the axis may take the axis's place.
+const SNAP_ALIGNMENT: f32 = 0.995;
+
+/// A face that is turned farther from the axis than this cosine is no use for clipping against.
+const CLIP_ALIGNMENT: f32 = 0.5;
+
+/// Segments within this cosine of parallel may touch at both ends.
+const SEGMENT_ALIGNMENT: f32 = 0.95;
+
+/// Contact points before the best four are selected.
+type Candidates = ArrayVec<PatchPoint, { 2 * MAX_HULL_VERTICES + 1 }>;
+
+/// Which piece has the face that the other is clipped against.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reference {
+    A,
+    B,
+}
+
+impl Placed<'_> {
+    /// Collides the pieces, starting the search for an axis at `hint`.
+    pub fn collide(&self, hint: Vec3A) -> Patch {
+        let separation = self.separate(hint);
+        if separation.gap > self.pair.reach {
+            return Patch::apart(separation.normal, separation.gap);
+        }
+        self.patch_across(separation)
+    }
+
+    /// The contact across a known axis.
+    pub fn patch_across(&self, separation: Separation) -> Patch {
+        let (mut a, mut b) = (Feature::new(), Feature::new());
+        self.feature_a(separation.normal, &mut a);
+        self.feature_b(separation.normal, &mut b);
+        let alignments = [a.normal.dot(separation.normal), -b.normal.dot(separation.normal)];
+
+        // A face's own normal is exact, and holds still from step to step.
+        let allowance = 0.25 * self.pair.tolerance.slop();
+        for (reference, normal, alignment) in
+            [(Reference::A, a.normal, alignments[0]), (Reference::B, -b.normal, alignments[1])]
+        {
+            if alignment < SNAP_ALIGNMENT {
+                continue;
+            }
+            let gap = self.gap_along(normal);
+            if gap >= separation.gap - allowance {
+                let patch = self.patch_on_face(reference, normal, gap);
+                if patch.deepest() <= gap + allowance {
+                    return patch;
+                }
+            }
+        }
+
+        let Separation { normal, gap, witness } = self.squared_to_sides(separation, &a, &b);
+        let mut candidates = Candidates::new();
+        if alignments[0] >= alignments[1] && alignments[0] > CLIP_ALIGNMENT {
+            self.clip_to_face(Reference::A, &a, &mut b.points, normal, &mut candidates);
+        } else if alignments[1] > CLIP_ALIGNMENT {
+            self.clip_to_face(Reference::B, &b, &mut a.points, normal, &mut candidates);
+        } else if let (&[a0, a1], &[b0, b1]) = (&a.points[..], &b.points[..]) {
+            self.clip_to_segment([a0, a1], [b0, b1], normal, &mut candidates);
+        }
+        if deepest(&candidates) > gap + allowance {
+            candidates.push(PatchPoint::new(witness - normal * self.pair.b.rounding(), gap));
+        }
+        let mut patch = Patch::apart(normal, gap);
+        patch.select(&candidates, self.pair.tolerance);
+        patch
+    }
+
+    /// The contact that lies over one piece's face, whose normal is `normal` or its opposite.
+    pub fn patch_on_face(&self, reference: Reference, normal: Vec3A, gap: f32) -> Patch {
+        let (mut a, mut b) = (Feature::new(), Feature::new());
+        self.feature_a(normal, &mut a);
+        self.feature_b(normal, &mut b);
+        let (face, incident) = if reference == Reference::A { (&a, &mut b) } else { (&b, &mut a) };
+        let mut patch = Patch { on_face: reference == Reference::A, ..Patch::apart(normal, gap) };
+        if face.points.len() > 2 {
+            let mut candidates = Candidates::new();
+            self.clip_to_face(reference, face, &mut incident.points, normal, &mut candidates);
+            patch.select(&candidates, self.pair.tolerance);
+        }
+        patch
+    }
+
+    /// The contact with a first piece that fills all below a plane, `clearance` under the second's origin.
+    pub fn patch_on_plane(&self, normal: Vec3A, clearance: f32) -> Patch {
+        let separation = |point: Vec3A| clearance + normal.dot(point) - self.rounding;
+        let mut patch = Patch { on_face: true, ..Patch::apart(normal, separation(self.support_b(normal))) };
+        if patch.gap <= self.pair.reach {
+            let (mut feature, mut candidates) = (Feature::new(), Candidates::new());
+            self.feature_b(normal, &mut feature);
+            for &point in &feature.points {
+                self.offer(point, separation(point), normal, &mut candidates);
+            }
+            patch.select(&candidates, self.pair.tolerance);
+        }
+        patch
+    }
+
+    /// Adds the surface point under a point of the second core, if it is within reach.
+    #[inline(always)]
+    fn offer(&self, on_core: Vec3A, separation: f32, normal: Vec3A, candidates: &mut Candidates) {
+        if separation <= self.pair.reach {
+            candidates.push(PatchPoint::new(on_core - normal * self.pair.b.rounding(), separation));
+        }
+    }
+
+    fn clip_to_face(
+        &self,
+        reference: Reference,
+        face: &Feature,
+        incident: &mut Polygon,
+        normal: Vec3A,
+        candidates: &mut Candidates,
+    ) {
+        let outward = if reference == Reference::A { normal } else { -normal };
+        let rise = face.normal / face.normal.dot(outward);
+        let mut spare = Polygon::new();
+        for &point in clip(incident, &mut spare, &face.points, outward, self.pair.tolerance.precision()) {
+            let height = rise.dot(point - face.points[0]);
+            let on_core = if reference == Reference::A { point } else { point + normal * height };
+            self.offer(on_core, height - self.rounding, normal, candidates);
+        }
+    }
+
+    /// Offers the ends of the stretch over which two nearly parallel sides run together.
+    fn clip_to_segment(&self, a: [Vec3A; 2], b: [Vec3A; 2], normal: Vec3A, candidates: &mut Candidates) {
+        let (along_a, along_b) = (a[1] - a[0], b[1] - b[0]);
+        let (shared, Piece::Solid(shape)) = (along_a.dot(along_b), self.pair.a) else { return };
+        if shared.abs() <= SEGMENT_ALIGNMENT * along_a.length() * along_b.length() {
+            return;
+        }
+        let curvature = 0.5 / (shape.inner_radius() + self.pair.b.inner_radius());
+        let shares = [0, 1].map(|end| clamp(along_a.dot(a[end] - b[0]) / shared, 0.0, 1.0));
+        if shares[0] == shares[1] {
+            return;
+        }
+        for share in shares {
+            let on_b = b[0] + along_b * share;
+            let between = on_b - segment::nearest_point(a, on_b);
+            let height = between.dot(normal);
+            // Both sides curve away from a point that lies to one side of the normal.
+            let drop = (between.length_squared() - height * height) * curvature;
+            self.offer(on_b, height + drop - self.rounding, normal, candidates);
+        }
+    }
+
+    /// GJK finds an axis to a curved surface only roughly. If the contact is on a straight side, the true axis is
+    /// square to that side.
+    fn squared_to_sides(&self, separation: Separation, a: &Feature, b: &Feature) -> Separation {
+        let rough = separation.normal;
+        let squared = match (&a.points[..], &b.points[..]) {
+            _ if self.pair.a.rounding() > 0.0 && self.pair.b.rounding() > 0.0 => return separation,
+            (&[a0, a1], &[b0, b1]) => segment::common_normal(a1 - a0, b1 - b0, rough),
+            (&[start, end], _) | (_, &[start, end]) => rough.reject_from(end - start),
+            _ => return separation,
+        };
+        let normal = squared.normalize_or_zero();
+        if normal.dot(rough) < SNAP_ALIGNMENT {
+            return separation;
+        }
+        let gap = self.gap_along(normal);
+        let is_as_good = gap >= separation.gap - self.pair.tolerance.precision();
+        if is_as_good { Separation { normal, gap, ..separation } } else { separation }
+    }
+}

@@ -1,0 +1,238 @@
+//! Two whole shapes through one step: which of their pieces touch, and when.
+//!
+//! Slow pairs get speculative contacts where they stand. A fast pair that is still apart is swept instead, and gets
+//! the contact of its moment of impact, or none if it misses. Either way the solver does the stopping, so an impact
+//! shares momentum and bounces like any other contact.
+
+use super::collide;
+use super::pair::{Pair, Piece};
+use super::patch::{Patch, PatchPoint};
+use super::seam::Cover;
+use super::sweep::{Impact, Sweep};
+use crate::math::{Aabb, Isometry, Vec3A, max};
+use crate::shape::{Shape, Triangle};
+use crate::tolerance::{FAST_MOTION, Tolerance};
+
+/// Flat-sided shapes share a manifold among triangles whose normals agree to this cosine (5°).
+const CLUSTER_FLAT: f32 = 0.996;
+
+/// Round shapes need closer agreement (0.6°): a point off its own normal would act as a flat spot.
+const CLUSTER_ROUND: f32 = 0.99995;
+
+/// A patch, and the share of the step at which it was found.
+#[derive(Clone)]
+pub struct Touch {
+    /// Where the shapes touch.
+    pub patch: Patch,
+    /// Zero, unless the shapes were swept.
+    pub time: f32,
+}
+
+/// Reusable memory for encounters, which holds the last one's result.
+#[derive(Clone, Default)]
+pub struct Workspace {
+    /// One for each manifold.
+    pub touches: Vec<Touch>,
+    /// The planes of the second shape's other contacts with scenery. The caller fills this, and an encounter empties it.
+    pub covers: Vec<Cover>,
+    triangles: Vec<(Touch, Triangle)>,
+    /// Sort keys and indices into `triangles`.
+    order: Vec<(f32, usize)>,
+    points: Vec<PatchPoint>,
+}
+
+/// Two shapes that are near each other. The second is convex.
+pub struct Encounter<'a> {
+    /// The first shape.
+    pub a: &'a Shape,
+    /// The second shape.
+    pub b: &'a Shape,
+    /// How they move.
+    pub sweep: Sweep,
+    /// The outer radius of the smaller one.
+    pub size: f32,
+}
+
+impl<'a> Encounter<'a> {
+    /// The pair's scale.
+    #[inline]
+    pub fn tolerance(&self) -> Tolerance {
+        Tolerance::for_radius(self.size)
+    }
+
+    #[inline]
+    fn pair(&self, time: f32, reach: f32) -> Pair<'a> {
+        Pair {
+            a: Piece::Solid(self.a),
+            b: self.b,
+            frame: self.sweep.relative_at(time),
+            reach,
+            tolerance: self.tolerance(),
+        }
+    }
+
+    /// Fills the workspace's `touches`, and returns how far the pair may move before they must be found again.
+    /// `axis` carries the normal from one call to the next.
+    #[inline]
+    pub fn find_touches(&self, axis: &mut Vec3A, workspace: &mut Workspace) -> f32 {
+        workspace.touches.clear();
+        let (motion, margin) = (self.sweep.motion(), self.tolerance().margin);
+        let is_fast = motion > FAST_MOTION * self.size;
+        let start = self.pair(0.0, margin + motion);
+        let slack = if self.a.is_convex() || matches!(self.a, Shape::Plane) {
+            self.touch_solid(&start, is_fast, axis, workspace)
+        } else {
+            self.touch_triangles(&start, is_fast, workspace);
+            0.5 * margin
+        };
+        workspace.covers.clear();
+        slack
+    }
+
+    /// The first certain impact that goes `depth` deep and that `accepts` the normal of.
+    pub fn first_impact(&self, depth: f32, accepts: impl Fn(Vec3A) -> bool) -> Option<Impact> {
+        let start = self.pair(0.0, 0.0);
+        let mut first: Option<Impact> = None;
+        let mut visit = |piece: Piece| {
+            let impact = self.sweep.impact(&Pair { a: piece, ..start }, depth, first.map_or(1.0, |first| first.time));
+            first = impact.filter(|impact| impact.is_certain && accepts(impact.normal)).or(first);
+        };
+        if self.a.is_convex() || matches!(self.a, Shape::Plane) {
+            visit(start.a);
+        } else {
+            self.for_each_triangle(self.sweep.bounds(self.b, start.frame), &mut |triangle| visit(self.piece(triangle)));
+        }
+        first
+    }
+
+    #[inline]
+    fn touch_solid(&self, start: &Pair, is_fast: bool, axis: &mut Vec3A, workspace: &mut Workspace) -> f32 {
+        let tolerance = start.tolerance;
+        let mut touch = Touch { patch: collide(start, *axis), time: 0.0 };
+        *axis = touch.patch.normal;
+        let slack = max(touch.patch.gap - 0.5 * tolerance.margin, tolerance.margin);
+        let mut pair = *start;
+        if is_fast && touch.patch.gap > tolerance.slop() && touch.patch.gap <= start.reach {
+            let Some(Impact { time, .. }) = self.sweep.impact(start, tolerance.slop(), 1.0) else { return 0.0 };
+            pair = self.pair_at_impact(time);
+            touch = Touch { patch: collide(&pair, *axis), time };
+        }
+        exorcise(&mut touch, &pair, &workspace.covers);
+        if touch.patch.points.is_empty() {
+            return slack;
+        }
+        workspace.touches.push(touch);
+        if is_fast { 0.0 } else { tolerance.margin }
+    }
+
+    fn pair_at_impact(&self, time: f32) -> Pair<'a> {
+        self.pair(time, self.tolerance().margin + (1.0 - time) * self.sweep.motion())
+    }
+
+    fn touch_triangles(&self, start: &Pair, is_fast: bool, workspace: &mut Workspace) {
+        let (tolerance, found) = (start.tolerance, &mut workspace.triangles);
+        let is_met_now = |patch: &Patch| !patch.points.is_empty() && (!is_fast || patch.gap <= tolerance.slop());
+        let mut impact_time = 1.0;
+        found.clear();
+        self.for_each_triangle(self.sweep.bounds(self.b, start.frame).grown(tolerance.margin), &mut |triangle| {
+            let pair = Pair { a: self.piece(triangle), ..*start };
+            let patch = collide(&pair, Vec3A::ZERO);
+            if is_met_now(&patch) {
+                found.push((Touch { patch, time: 0.0 }, *triangle));
+            } else if is_fast && let Some(impact) = self.sweep.impact(&pair, tolerance.slop(), impact_time) {
+                impact_time = impact.time;
+            }
+        });
+        let mut later = *start;
+        if impact_time < 1.0 {
+            later = self.pair_at_impact(impact_time);
+            self.for_each_triangle(self.b.bounds(later.frame).grown(tolerance.margin), &mut |triangle| {
+                let patch = collide(&Pair { a: self.piece(triangle), ..later }, Vec3A::ZERO);
+                let piece = self.piece(triangle);
+                let is_near = !patch.points.is_empty() && patch.gap <= tolerance.margin;
+                if is_near && !is_met_now(&collide(&Pair { a: piece, ..*start }, Vec3A::ZERO)) {
+                    found.push((Touch { patch, time: impact_time }, *triangle));
+                }
+            });
+        }
+        self.remove_ghosts(start, later.frame, workspace);
+        self.cluster(workspace);
+    }
+
+    /// Visits the triangles from the deepest out. Each one that stands covers those after it.
+    fn remove_ghosts(&self, start: &Pair, impact_frame: Isometry, workspace: &mut Workspace) {
+        let Workspace { triangles, order, covers, .. } = workspace;
+        order.clear();
+        order.extend(triangles.iter().enumerate().map(|(index, (Touch { patch, time }, _))| {
+            let face_bonus = if patch.on_face { start.tolerance.slop() } else { 0.0 };
+            (patch.gap - face_bonus + time * start.reach, index)
+        }));
+        order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        for &(_, index) in order.iter() {
+            let (touch, triangle) = &mut triangles[index];
+            let frame = if touch.time == 0.0 { start.frame } else { impact_frame };
+            let pair = Pair { a: self.piece(triangle), frame, ..*start };
+            exorcise(touch, &pair, covers);
+            if !touch.patch.points.is_empty() && !covers.iter().any(|cover| cover.agrees_with(touch.patch.normal)) {
+                covers.push(Cover::of(&touch.patch, &pair));
+            }
+        }
+    }
+
+    /// Merges patches that face the same way, so that a shape on many triangles needs few manifolds.
+    fn cluster(&self, workspace: &mut Workspace) {
+        let Workspace { touches, triangles, order, points, .. } = workspace;
+        let agreement = if matches!(self.b, Shape::Box { .. } | Shape::Hull(_)) { CLUSTER_FLAT } else { CLUSTER_ROUND };
+        let tolerance = self.tolerance();
+        for (rank, &(_, index)) in order.iter().enumerate() {
+            if triangles[index].0.patch.points.is_empty() {
+                continue;
+            }
+            let mut merged = triangles[index].0.clone();
+            let mut normal = Vec3A::ZERO;
+            points.clear();
+            for &(_, other) in &order[rank..] {
+                let Touch { patch, time } = &mut triangles[other].0;
+                if *time == merged.time && !patch.points.is_empty() && patch.normal.dot(merged.patch.normal) > agreement
+                {
+                    // Only the triangles that bear load have a say in the normal.
+                    normal += patch.normal * max(tolerance.flush() - (patch.gap - merged.patch.gap), 0.0);
+                    points.extend(patch.points.drain(..));
+                }
+            }
+            if matches!(self.b, Shape::Sphere { .. }) {
+                points.truncate(1);
+            } else {
+                merged.patch.normal = normal.normalize_or(merged.patch.normal);
+            }
+            merged.patch.select(points, tolerance);
+            touches.push(merged);
+        }
+    }
+
+    fn piece<'t>(&self, triangle: &'t Triangle) -> Piece<'t> {
+        Piece::Triangle {
+            triangle,
+            thickness: if let Shape::Heightfield(field) = self.a { field.thickness() } else { 0.0 },
+        }
+    }
+
+    fn for_each_triangle(&self, bounds: Aabb, visit: &mut dyn FnMut(&Triangle)) {
+        match self.a {
+            Shape::Mesh(mesh) => mesh.for_each_triangle(bounds, |_, triangle| visit(&triangle)),
+            Shape::Heightfield(field) => field.for_each_triangle(bounds, |_, triangle| visit(&triangle)),
+            _ => {}
+        }
+    }
+}
+
+/// Tests a touch against each cover that the shape reaches first.
+#[inline]
+fn exorcise(touch: &mut Touch, pair: &Pair, covers: &[Cover]) {
+    for cover in covers {
+        let comes_first = touch.time > 0.0 || cover.gap <= touch.patch.gap + pair.tolerance.flush();
+        if comes_first && !touch.patch.points.is_empty() {
+            cover.exorcise(&mut touch.patch, pair);
+        }
+    }
+}

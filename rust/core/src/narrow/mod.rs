@@ -1,0 +1,71 @@
+//! The narrow phase: where two shapes touch.
+//!
+//! [`collide`] answers for two convex pieces at one instant. [`Encounter`] builds on it for two whole shapes that
+//! move through a step.
+
+mod boxes;
+mod clip;
+mod convex;
+mod encounter;
+mod feature;
+mod pair;
+mod patch;
+mod seam;
+mod segment;
+mod separation;
+mod simplex;
+mod sphere;
+mod sweep;
+#[cfg(test)]
+mod tests;
+mod triangle;
+
+pub use encounter::{Encounter, Touch, Workspace};
+use pair::Placed;
+pub use pair::{Pair, Piece};
+pub use patch::{Patch, PatchPoint};
+pub use seam::Cover;
+pub use sweep::{Sweep, Track};
+
+use crate::math::Vec3A;
+use crate::shape::Shape;
+
+/// Collides two convex pieces. `hint` is the normal that they last had, or zero.
+#[inline]
+pub fn collide(pair: &Pair, hint: Vec3A) -> Patch {
+    match pair.a {
+        Piece::Triangle { triangle, thickness } => triangle::collide(pair, triangle, thickness),
+        Piece::Solid(a) => {
+            if let Shape::Sphere { radius } = *pair.b
+                && let Some(outward) = sphere::outward(a, pair.frame.translation)
+            {
+                return outward.patch(radius, pair);
+            }
+            collide_solids(a, pair, hint)
+        }
+    }
+}
+
+fn collide_solids(a: &Shape, pair: &Pair, hint: Vec3A) -> Patch {
+    let placed = Placed::new(pair);
+    match (a, pair.b) {
+        (Shape::Plane, _) => placed.patch_on_plane(Vec3A::Y, pair.frame.translation.y),
+        (&Shape::Box { half_extents }, _) if let Some(normal) = enclosing_face(half_extents, pair) => {
+            placed.patch_on_plane(normal, normal.dot(pair.frame.translation - normal * half_extents))
+        }
+        (&Shape::Box { half_extents: a }, &Shape::Box { half_extents: b }) => boxes::collide(&placed, a, b),
+        (&Shape::Capsule { half_length: a, .. }, &Shape::Capsule { half_length: b, .. }) => {
+            segment::capsules(&placed, a, b)
+        }
+        _ => placed.collide(hint),
+    }
+}
+
+/// The normal of the box's face that the whole of the second shape lies over, as it does on a floor or at a wall.
+/// Such a face is as good as a plane.
+#[inline]
+fn enclosing_face(half_extents: Vec3A, pair: &Pair) -> Option<Vec3A> {
+    let center = pair.frame.transform_point(pair.b.center());
+    let near_faces = (center.abs() + pair.b.outer_radius()).cmpgt(half_extents).bitmask();
+    near_faces.is_power_of_two().then(|| Vec3A::AXES[near_faces.trailing_zeros() as usize].copysign(center))
+}

@@ -1,0 +1,119 @@
+//! Two convex pieces, placed against each other.
+
+use super::feature::Feature;
+use crate::math::{Isometry, Mat3A, Vec3A};
+use crate::shape::{Shape, Triangle};
+use crate::tolerance::Tolerance;
+
+/// A convex part of a shape.
+#[derive(Clone, Copy)]
+pub enum Piece<'a> {
+    /// A whole convex shape, or a plane.
+    Solid(&'a Shape),
+    /// A triangle of a mesh or a heightfield.
+    Triangle {
+        /// Its corners and edges.
+        triangle: &'a Triangle,
+        /// How deep a heightfield is solid beneath it. Zero for a mesh, which has two sides.
+        thickness: f32,
+    },
+}
+
+impl Piece<'_> {
+    /// The farthest point of the core along `direction`.
+    #[inline]
+    pub fn support(self, direction: Vec3A) -> Vec3A {
+        match self {
+            Self::Solid(shape) => shape.support(direction),
+            Self::Triangle { triangle, .. } => {
+                let [a, b, c] = triangle.vertices;
+                let farther = if direction.dot(b - a) > 0.0 { b } else { a };
+                if direction.dot(c - farther) > 0.0 { c } else { farther }
+            }
+        }
+    }
+
+    /// The radius by which the core is grown.
+    #[inline]
+    pub fn rounding(self) -> f32 {
+        match self {
+            Self::Solid(shape) => shape.rounding(),
+            Self::Triangle { .. } => 0.0,
+        }
+    }
+}
+
+/// A question for the narrow phase.
+#[derive(Clone, Copy)]
+pub struct Pair<'a> {
+    /// The first piece, in whose frame the work is done.
+    pub a: Piece<'a>,
+    /// The second, a convex shape.
+    pub b: &'a Shape,
+    /// The second's frame in the first's.
+    pub frame: Isometry,
+    /// Points with a wider gap than this are left out.
+    pub reach: f32,
+    /// The pair's scale.
+    pub tolerance: Tolerance,
+}
+
+/// A pair that is ready for support queries.
+///
+/// Points are measured from the second shape's origin, along the first's axes. The first is often huge and the
+/// second small, and it is the second's lever arms that need the precision.
+pub struct Placed<'a> {
+    /// The pair.
+    pub pair: Pair<'a>,
+    /// The second shape's axes.
+    pub axes: Mat3A,
+    inverse_axes: Mat3A,
+    /// The sum of both roundings.
+    pub rounding: f32,
+}
+
+impl<'a> Placed<'a> {
+    #[inline]
+    pub fn new(pair: &Pair<'a>) -> Self {
+        let axes = Mat3A::from_quat(pair.frame.rotation);
+        Self { pair: *pair, axes, inverse_axes: axes.transpose(), rounding: pair.a.rounding() + pair.b.rounding() }
+    }
+
+    /// The point of the first core that is farthest along `normal`.
+    #[inline]
+    pub fn support_a(&self, normal: Vec3A) -> Vec3A {
+        self.pair.a.support(normal) - self.pair.frame.translation
+    }
+
+    /// The point of the second core that is farthest against `normal`.
+    #[inline]
+    pub fn support_b(&self, normal: Vec3A) -> Vec3A {
+        self.axes * self.pair.b.support(self.inverse_axes * -normal)
+    }
+
+    /// The gap between the two surfaces along a unit `normal`.
+    pub fn gap_along(&self, normal: Vec3A) -> f32 {
+        normal.dot(self.support_b(normal) - self.support_a(normal)) - self.rounding
+    }
+
+    /// Finds the first piece's feature that faces along `normal`.
+    pub fn feature_a(&self, normal: Vec3A, feature: &mut Feature) {
+        match self.pair.a {
+            Piece::Solid(shape) => feature.find(shape, normal),
+            Piece::Triangle { triangle, .. } => {
+                let ([a, b, c], front) = (triangle.vertices, super::triangle::front(triangle));
+                let is_front = front.dot(normal) >= 0.0;
+                feature.normal = if is_front { front } else { -front };
+                feature.points.clear();
+                feature.add(if is_front { [a, b, c] } else { [c, b, a] });
+            }
+        }
+        feature.points.iter_mut().for_each(|point| *point -= self.pair.frame.translation);
+    }
+
+    /// Finds the second shape's feature that faces against `normal`.
+    pub fn feature_b(&self, normal: Vec3A, feature: &mut Feature) {
+        feature.find(self.pair.b, self.inverse_axes * -normal);
+        feature.rotate(&self.axes);
+    }
+}

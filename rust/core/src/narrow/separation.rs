@@ -1,0 +1,130 @@
+//! The axis that best separates any two convex pieces, whether they are apart or overlap.
+//!
+//! GJK (Gilbert, Johnson and Keerthi, 1988) finds the nearest points of shapes that are apart. Overlapping ones are
+//! first drawn just clear along the best axis so far. The axis that GJK then finds is at least as good, so a few
+//! rounds climb to the direction of least overlap, with no expanding polytope. Started from the last step's
+//! normal, one round is usually enough.
+
+use super::pair::{Piece, Placed};
+use super::simplex::{Simplex, Vertex};
+use super::triangle;
+use crate::math::{Vec3A, max};
+use crate::shape::Shape;
+
+const MAX_ITERATIONS: usize = 32;
+const MAX_ROUNDS: usize = 12;
+
+/// How far clear the cores are drawn, as a share of the margin.
+const CLEARANCE: f32 = 0.1;
+
+/// The climb can end at a local optimum. Cores that seem to overlap by more than this share of the margin are
+/// searched again from every face normal.
+const DOUBTFUL_OVERLAP: f32 = 0.5;
+
+/// A separating axis, or the axis of least overlap.
+#[derive(Clone, Copy, Debug)]
+pub struct Separation {
+    /// From the first piece toward the second.
+    pub normal: Vec3A,
+    /// The gap between the surfaces along it.
+    pub gap: f32,
+    /// The point of the second core that is nearest to the first. It is only found when the gap is within reach.
+    pub witness: Vec3A,
+}
+
+impl Placed<'_> {
+    /// Finds the best axis, starting from `hint` unless that is zero. Gives up as soon as one is beyond reach.
+    pub fn separate(&self, hint: Vec3A) -> Separation {
+        let start = if hint == Vec3A::ZERO { self.between_centers() } else { hint };
+        let found = self.climb(start);
+        if found.gap + self.rounding > -DOUBTFUL_OVERLAP * self.pair.tolerance.margin {
+            return found;
+        }
+        let second = self.climb(self.best_face_axis());
+        if second.gap > found.gap { second } else { found }
+    }
+
+    fn between_centers(&self) -> Vec3A {
+        let center_b = self.pair.frame.transform_point(self.pair.b.center());
+        match self.pair.a {
+            Piece::Solid(shape) => (center_b - shape.center()).normalize_or(Vec3A::Y),
+            Piece::Triangle { triangle, .. } => triangle::facing(triangle, center_b),
+        }
+    }
+
+    #[inline(always)]
+    fn vertex(&self, normal: Vec3A) -> (Vertex, f32) {
+        let on_b = self.support_b(normal);
+        let difference = self.support_a(normal) - on_b;
+        (Vertex { difference, on_b }, -normal.dot(difference) - self.rounding)
+    }
+
+    fn climb(&self, normal: Vec3A) -> Separation {
+        let (first, gap) = self.vertex(normal);
+        let mut best = Separation { normal, gap, witness: first.on_b };
+        if gap > self.pair.reach {
+            return best;
+        }
+        let mut simplex = Simplex::new(first);
+        for _ in 0..MAX_ROUNDS {
+            let before = best.gap;
+            let lift = max(CLEARANCE * self.pair.tolerance.margin - (best.gap + self.rounding), 0.0);
+            self.approach(&mut simplex, best.normal * lift, &mut best);
+            if lift == 0.0 || best.gap > self.pair.reach || best.gap - before <= self.pair.tolerance.precision() {
+                break;
+            }
+        }
+        Separation { witness: simplex.witness(), ..best }
+    }
+
+    /// GJK, with the second core moved by `lift`. Each direction that it tries is a candidate for `best`.
+    #[inline]
+    fn approach(&self, simplex: &mut Simplex, lift: Vec3A, best: &mut Separation) {
+        let precision = self.pair.tolerance.precision();
+        let mut previous_distance = f32::INFINITY;
+        for iteration in 1.. {
+            let offset = simplex.reduce(lift);
+            let distance = offset.length();
+            if !(distance > f32::MIN_POSITIVE && distance < previous_distance) {
+                return;
+            }
+            let normal = offset / distance;
+            let (vertex, gap) = self.vertex(normal);
+            let has_converged = distance - (gap + self.rounding + normal.dot(lift)) <= precision;
+            // The converged direction is the more exact one, even where rounding gives it the smaller gap.
+            if gap > best.gap - if has_converged { precision } else { 0.0 } {
+                (best.normal, best.gap) = (normal, gap);
+            }
+            if has_converged || gap > self.pair.reach || iteration == MAX_ITERATIONS {
+                return;
+            }
+            simplex.push(vertex);
+            previous_distance = distance;
+        }
+    }
+
+    #[cold]
+    fn best_face_axis(&self) -> Vec3A {
+        let mut best = (Vec3A::Y, f32::NEG_INFINITY);
+        let mut consider = |normal: Vec3A| {
+            let gap = self.gap_along(normal);
+            if gap > best.1 {
+                best = (normal, gap);
+            }
+        };
+        consider(self.between_centers());
+        if let Piece::Solid(shape) = self.pair.a {
+            for_each_face_normal(shape, &mut consider);
+        }
+        for_each_face_normal(self.pair.b, &mut |normal| consider(self.axes * -normal));
+        best.0
+    }
+}
+
+/// For the primitives, the axes stand in: they are a box's normals, and a round shape's caps and sides.
+fn for_each_face_normal(shape: &Shape, visit: &mut dyn FnMut(Vec3A)) {
+    match shape {
+        Shape::Hull(hull) => (0..hull.face_count()).for_each(|face| visit(hull.face_normal(face))),
+        _ => Vec3A::AXES.into_iter().flat_map(|axis| [axis, -axis]).for_each(visit),
+    }
+}

@@ -1,0 +1,140 @@
+//! Two shapes moving through a step, and the time at which they meet.
+
+use super::pair::{Pair, Piece, Placed};
+use super::{collide, triangle};
+use crate::body::Displacement;
+use crate::math::{Aabb, Isometry, Quat, Vec3A, max, min};
+use crate::shape::{Shape, Triangle};
+
+const MAX_ADVANCES: usize = 24;
+
+/// The search for an impact stops once the shapes overlap by this share of the depth that it aims for.
+const CLOSE_ENOUGH: f32 = 0.75;
+
+/// One shape's steady motion through a step, along the world's axes. Time runs from 0 to 1.
+#[derive(Clone, Copy)]
+pub struct Track {
+    /// The shape's frame at the start, measured from its body's centre of mass.
+    pub frame: Isometry,
+    /// How the body moves.
+    pub displacement: Displacement,
+    /// How far from the centre of mass the parts of the core that matter lie.
+    pub swing_radius: f32,
+}
+
+impl Track {
+    /// The shape's frame at `time`, measured from where the centre of mass is then.
+    #[inline]
+    pub fn frame_at(&self, time: f32) -> Isometry {
+        if time == 0.0 { self.frame } else { self.turned(time) }
+    }
+
+    fn turned(&self, time: f32) -> Isometry {
+        let turn = Quat::from_scaled_axis((self.displacement.angular * time).into());
+        Isometry { rotation: turn * self.frame.rotation, translation: turn * self.frame.translation }
+    }
+
+    #[inline]
+    fn arc(&self) -> f32 {
+        self.displacement.angular.length() * self.swing_radius
+    }
+}
+
+/// When two shapes meet.
+#[derive(Clone, Copy, Debug)]
+pub struct Impact {
+    /// The share of the step that has passed.
+    pub time: f32,
+    /// The normal then, along the world's axes.
+    pub normal: Vec3A,
+    /// False when the search gave up, as it does on shapes that spin very near each other. They do not meet sooner.
+    pub is_certain: bool,
+}
+
+/// Two moving shapes.
+#[derive(Clone, Copy)]
+pub struct Sweep {
+    /// The first shape.
+    pub a: Track,
+    /// The second.
+    pub b: Track,
+    /// From the first body's centre of mass to the second's, at the start.
+    pub between: Vec3A,
+}
+
+impl Sweep {
+    /// The second body's translation against the first's.
+    #[inline]
+    pub fn translation(&self) -> Vec3A {
+        self.b.displacement.linear - self.a.displacement.linear
+    }
+
+    /// How far the surfaces move against each other, at most.
+    #[inline]
+    pub fn motion(&self) -> f32 {
+        self.translation().length() + self.a.arc() + self.b.arc()
+    }
+
+    /// The second shape's frame in the first's, at `time`.
+    #[inline]
+    pub fn relative_at(&self, time: f32) -> Isometry {
+        let mut b = self.b.frame_at(time);
+        b.translation += self.between + self.translation() * time;
+        self.a.frame_at(time).to_local(b)
+    }
+
+    /// A box in the first shape's frame that holds `b`, the second shape, from its `start` frame through the step.
+    pub fn bounds(&self, b: &Shape, start: Isometry) -> Aabb {
+        let turning = self.a.arc() + min(self.b.arc(), 2.0 * self.b.swing_radius);
+        b.bounds(start).swept(self.a.frame.rotation.conjugate() * self.translation()).grown(turning)
+    }
+
+    /// How much a gap along the world's `normal` can shrink in the whole step.
+    #[inline]
+    fn closing(&self, normal: Vec3A) -> f32 {
+        let tipping = |track: &Track| track.displacement.angular.cross(normal).length() * track.swing_radius;
+        tipping(&self.a) + tipping(&self.b) - normal.dot(self.translation())
+    }
+
+    /// The first time before `limit` at which a pair, given at the start, overlaps by `depth` more than it did then.
+    ///
+    /// This is Brian Mirtich's conservative advancement (1996). Aiming for a slight overlap, not a slight gap, means
+    /// that shapes which only graze or slide along each other do not meet.
+    pub fn impact(&self, start: &Pair, depth: f32, limit: f32) -> Option<Impact> {
+        let lone_triangle;
+        let mut pair = Pair { reach: self.motion(), ..*start };
+        if let Piece::Triangle { triangle, .. } = pair.a {
+            if self.stays_clear_of_plane(&pair, triangle, depth, limit) {
+                return None;
+            }
+            // Without its neighbours, so that the gap is a true distance.
+            lone_triangle = Triangle { sharp_edges: u8::MAX, ..*triangle };
+            pair.a = Piece::Triangle { triangle: &lone_triangle, thickness: 0.0 };
+        }
+        let mut patch = collide(&pair, Vec3A::ZERO);
+        let target = min(patch.gap, 0.0) - depth;
+        let mut impact = Impact { time: 0.0, normal: Vec3A::ZERO, is_certain: false };
+        for _ in 0..MAX_ADVANCES {
+            impact.normal = self.a.frame_at(impact.time).rotation * patch.normal;
+            let (room, closing) = (patch.gap - target, self.closing(impact.normal));
+            if closing * (limit - impact.time) <= max(room, 0.0) {
+                return None;
+            }
+            impact.is_certain = room <= (1.0 - CLOSE_ENOUGH) * depth;
+            if impact.is_certain {
+                break;
+            }
+            impact.time += room / closing;
+            pair.frame = self.relative_at(impact.time);
+            patch = collide(&pair, patch.normal);
+        }
+        Some(impact)
+    }
+
+    /// The quick way to rule out most triangles.
+    fn stays_clear_of_plane(&self, pair: &Pair, triangle: &Triangle, depth: f32, limit: f32) -> bool {
+        let normal = triangle::facing(triangle, pair.frame.transform_point(pair.b.center()));
+        let room = Placed::new(pair).gap_along(normal) + depth;
+        room > 0.0 && self.closing(self.a.frame.rotation * normal) * limit <= room
+    }
+}

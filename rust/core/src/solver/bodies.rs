@@ -1,0 +1,145 @@
+//! The awake bodies as the solver sees them: velocities, and motion since the step began.
+
+use super::Substep;
+use super::gyroscope::Gyroscopes;
+use crate::body::{Bodies, Body, Displacement, Mobility, Motion, Velocity};
+use crate::math::{LANES, Quat, QuatLanes, Vec3A, Vec3Lanes};
+use crate::tolerance::{MAX_SPEED, MAX_SUBSTEP_TURN};
+
+/// What acts on a body in each substep, constraints apart.
+#[derive(Clone, Copy, Default)]
+pub struct Forcing {
+    /// The velocity that gravity and applied forces add.
+    pub kick: Velocity,
+    linear_decay: f32,
+    angular_decay: f32,
+}
+
+impl Forcing {
+    const NONE: Self = Self { kick: Velocity::ZERO, linear_decay: 1.0, angular_decay: 1.0 };
+
+    #[inline]
+    fn new(body: &Body, mobility: &Mobility, gravity: Vec3A, h: f32) -> Self {
+        let properties = &body.properties;
+        let decay = |damping: f32| if damping == 0.0 { 1.0 } else { libm::expf(-damping * h) };
+        let mut acceleration = mobility.response(body.force, body.torque);
+        let is_free = mobility.linear.cmpgt(Vec3A::ZERO);
+        acceleration.linear += Vec3A::select(is_free, gravity * properties.gravity_scale, Vec3A::ZERO);
+        Self {
+            kick: acceleration * h,
+            linear_decay: decay(properties.linear_damping),
+            angular_decay: decay(properties.angular_damping),
+        }
+    }
+}
+
+/// Parallel arrays, indexed by solver slot and padded to a whole number of lanes.
+#[derive(Clone, Default)]
+pub struct SolverBodies {
+    /// The current velocities.
+    pub velocities: Vec<Velocity>,
+    /// The integral of each velocity since the step began.
+    pub displacements: Vec<Displacement>,
+    /// The rotation since the step began.
+    pub turns: Vec<Quat>,
+    /// Inverse mass and inertia, which stay fixed through the step.
+    pub mobilities: Vec<Mobility>,
+    /// Gravity, forces and damping.
+    pub forcings: Vec<Forcing>,
+    /// What each velocity would be in this substep without constraints.
+    free_velocities: Vec<Velocity>,
+    gyroscopes: Gyroscopes,
+}
+
+impl SolverBodies {
+    /// Copies in the awake bodies.
+    pub fn load(&mut self, bodies: &Bodies, gravity: Vec3A, h: f32) {
+        self.resize((bodies.awake().len() + 1).next_multiple_of(LANES));
+        self.gyroscopes.clear();
+        for (index, &id) in bodies.awake().iter().enumerate() {
+            self.load_one(index + 1, &bodies.records[id], &bodies.motions[id], gravity, h);
+        }
+        for padding in bodies.awake().len() + 1..self.velocities.len() {
+            self.load_unmovable(padding, Velocity::ZERO);
+        }
+        self.load_unmovable(Bodies::RESTING_SLOT as usize, Velocity::ZERO);
+        self.free_velocities.clone_from(&self.velocities);
+    }
+
+    fn resize(&mut self, count: usize) {
+        self.velocities.resize(count, Velocity::ZERO);
+        self.mobilities.resize(count, Mobility::default());
+        self.forcings.resize(count, Forcing::NONE);
+        self.displacements.clear();
+        self.displacements.resize(count, Displacement::ZERO);
+        self.turns.clear();
+        self.turns.resize(count, Quat::IDENTITY);
+    }
+
+    #[inline]
+    fn load_one(&mut self, slot: usize, body: &Body, motion: &Motion, gravity: Vec3A, h: f32) {
+        if !body.is_dynamic() {
+            return self.load_unmovable(slot, motion.velocity);
+        }
+        let locks = body.properties.locks;
+        let mobility = body.inertia.mobility(motion.pose.rotation, locks);
+        self.velocities[slot] = motion.velocity;
+        self.mobilities[slot] = mobility;
+        self.forcings[slot] = Forcing::new(body, &mobility, gravity, h);
+        if !body.inertia.is_isotropic && !locks.angular().any() {
+            self.gyroscopes.push(slot, motion.pose.rotation, &body.inertia);
+        }
+    }
+
+    fn load_unmovable(&mut self, slot: usize, velocity: Velocity) {
+        self.velocities[slot] = velocity;
+        self.mobilities[slot] = Mobility::default();
+        self.forcings[slot] = Forcing::NONE;
+    }
+
+    /// Starts a substep: applies forces, and then again whatever the constraints added in the substep before.
+    ///
+    /// That second part is the warm start. Lever arms and inertia are fixed through the step, so reapplying every
+    /// accumulated impulse would change each velocity by just that amount, at the price of a sweep over all
+    /// constraints.
+    pub fn integrate_velocities(&mut self, substep: Substep) {
+        let max_spin = MAX_SUBSTEP_TURN * substep.rate;
+        let bodies = self.velocities.iter_mut().zip(&mut self.free_velocities).zip(&self.forcings);
+        for ((velocity, free), forcing) in bodies {
+            let from_constraints = *velocity - *free;
+            let forced = *velocity + forcing.kick;
+            *free = Velocity {
+                linear: limit(forced.linear * forcing.linear_decay, MAX_SPEED),
+                angular: limit(forced.angular * forcing.angular_decay, max_spin),
+            };
+            *velocity = *free + from_constraints;
+        }
+        self.gyroscopes.precess(&self.turns, &mut self.free_velocities, &mut self.velocities, substep.h);
+    }
+
+    /// Moves every body at its current velocity for a substep.
+    pub fn integrate_positions(&mut self, substep: Substep) {
+        let velocities = self.velocities.as_chunks::<LANES>().0;
+        let displacements = self.displacements.as_chunks_mut::<LANES>().0;
+        let turns = self.turns.as_chunks_mut::<LANES>().0;
+        for ((velocities, displacements), turns) in velocities.iter().zip(displacements).zip(turns) {
+            let mut spins = [Vec3A::ZERO; LANES];
+            for lane in 0..LANES {
+                let moved = velocities[lane] * substep.h;
+                displacements[lane] = displacements[lane] + moved;
+                spins[lane] = moved.angular;
+            }
+            let turn = QuatLanes::from_rotation_vector(Vec3Lanes::from_rows(spins));
+            *turns = (turn * QuatLanes::from_rows(*turns)).to_rows();
+        }
+    }
+}
+
+/// `vector`, shortened to `length` if it is longer, even if its square overflows.
+#[inline(always)]
+fn limit(vector: Vec3A, length: f32) -> Vec3A {
+    if vector.length_squared() <= length * length {
+        return vector;
+    }
+    (vector / vector.abs().max_element()).normalize_or_zero() * length
+}

@@ -1,0 +1,52 @@
+//! Greedy graph colouring. No two constraints of one colour share a dynamic body, so they can be solved side by side.
+
+use crate::storage::{BodyId, Id};
+
+/// A set of constraints that are solved together. Colours are solved in ascending order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Color(pub u8);
+
+impl Color {
+    /// How many colours there are.
+    pub const COUNT: usize = 64;
+    /// For constraints whose bodies have no colour left. These may share bodies, so each is solved alone.
+    pub const OVERFLOW: Self = Self(0);
+    /// Constraints with a body that cannot give way take the colours from here up: solved last, they win.
+    const FIRST_FIXED: u8 = 40;
+
+    /// Whether the first body of these constraints is static or kinematic.
+    fn is_fixed(self) -> bool {
+        self.0 >= Self::FIRST_FIXED
+    }
+}
+
+/// The colours that each body's constraints use.
+#[derive(Clone, Default)]
+pub struct Coloring {
+    used: Vec<u64>,
+}
+
+impl Coloring {
+    /// Picks a colour for a constraint whose second body is dynamic.
+    pub fn claim(&mut self, [a, b]: [BodyId; 2], a_is_dynamic: bool) -> Color {
+        self.used.resize(self.used.len().max(a.max(b).index() + 1), 0);
+        let fixed_colors = u64::MAX << Color::FIRST_FIXED;
+        let allowed = if a_is_dynamic { !(fixed_colors | 1 | self.used[a.index()]) } else { fixed_colors };
+        let free = allowed & !self.used[b.index()];
+        let color = if free == 0 { Color::OVERFLOW } else { Color(free.trailing_zeros() as u8) };
+        self.toggle([a, b], color);
+        color
+    }
+
+    /// Gives back a colour that was claimed for these bodies.
+    pub fn release(&mut self, bodies: [BodyId; 2], color: Color) {
+        self.toggle(bodies, color);
+    }
+
+    fn toggle(&mut self, [a, b]: [BodyId; 2], color: Color) {
+        self.used[b.index()] ^= 1 << color.0;
+        if !color.is_fixed() {
+            self.used[a.index()] ^= 1 << color.0;
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! The contact constraint as it is kept from step to step.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::body::BodyType;
+use crate::math::{Vec3A, Vec4};
+use crate::solver::graph::Constraint;
+use crate::storage::{BodyId, ContactId};
+
+/// The most points that a manifold has.
+pub const MAX_POINTS: usize = 4;
+
+/// The mixed material of a pair.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Coefficients {
+    /// Coulomb's coefficient.
+    pub friction: f32,
+    /// The share of an impact's speed that comes back.
+    pub restitution: f32,
+    /// The resisting torque for each newton of load, in metres.
+    pub rolling_arm: f32,
+    /// The stiffness.
+    pub hertz: f32,
+}
+
+/// Up to four contact points that share a normal. Vectors are along the world's axes.
+///
+/// The points are given in the tangent plane, from the middle of the patch, where friction acts.
+#[derive(Clone, Copy, Debug)]
+pub struct Manifold {
+    /// From the first body toward the second.
+    pub normal: Vec3A,
+    /// The tangent plane's x axis. Its y axis is `normal × tangent`.
+    pub tangent: Vec3A,
+    /// From each body's centre of mass to the middle of the patch on its own surface.
+    pub arms: [Vec3A; 2],
+    /// Each point's x coordinate.
+    pub x: Vec4,
+    /// Each point's y coordinate.
+    pub y: Vec4,
+    /// Each point's gap, negative for overlap. The solver keeps it current.
+    pub separations: Vec4,
+    /// Each point's impulse in the last substep.
+    pub impulses: Vec4,
+    /// Each point's impulse over the whole of the last step.
+    pub step_impulses: Vec4,
+    /// The last substep's friction: along x, along y, and twisting about the normal.
+    pub friction_impulse: Vec3A,
+    /// The last substep's rolling resistance.
+    pub rolling_impulse: Vec3A,
+    /// The velocity of the second body against the first at which nothing slips.
+    pub surface_velocity: Vec3A,
+    /// The pair's material.
+    pub coefficients: Coefficients,
+    /// The two bodies. The second is dynamic.
+    pub bodies: [BodyId; 2],
+    /// The pair of colliders that it belongs to.
+    pub contact: ContactId,
+    /// How many of the points are in use.
+    pub point_count: u8,
+    /// The type of the first body.
+    pub partner: BodyType,
+}
+
+impl Manifold {
+    /// The separation of a point that is not in use: too far for any speed to close.
+    pub const ABSENT: f32 = 1e9;
+
+    /// A manifold with no points.
+    pub const EMPTY: Self = Self {
+        normal: Vec3A::ZERO,
+        tangent: Vec3A::ZERO,
+        arms: [Vec3A::ZERO; 2],
+        x: Vec4::ZERO,
+        y: Vec4::ZERO,
+        separations: Vec4::splat(Self::ABSENT),
+        impulses: Vec4::ZERO,
+        step_impulses: Vec4::ZERO,
+        friction_impulse: Vec3A::ZERO,
+        rolling_impulse: Vec3A::ZERO,
+        surface_velocity: Vec3A::ZERO,
+        coefficients: Coefficients { friction: 0.0, restitution: 0.0, rolling_arm: 0.0, hertz: 0.0 },
+        bodies: [BodyId(0); 2],
+        contact: ContactId(0),
+        point_count: 0,
+        partner: BodyType::Static,
+    };
+
+    /// The tangent plane's y axis.
+    #[inline]
+    pub fn bitangent(&self) -> Vec3A {
+        self.normal.cross(self.tangent)
+    }
+
+    /// From the middle of the patch to each point.
+    #[inline]
+    pub fn offsets(&self) -> impl Iterator<Item = Vec3A> {
+        let (bitangent, x, y) = (self.bitangent(), self.x.to_array(), self.y.to_array());
+        x.into_iter().zip(y).take(self.point_count.into()).map(move |(x, y)| self.tangent * x + bitangent * y)
+    }
+
+    /// Describes the same contact from the other body, which is of type `partner`. It has no impulses yet.
+    pub fn swap_bodies(&mut self, partner: BodyType) {
+        self.bodies.reverse();
+        self.arms.reverse();
+        (self.normal, self.y, self.surface_velocity) = (-self.normal, -self.y, -self.surface_velocity);
+        self.partner = partner;
+    }
+
+    /// Takes over the impulses of the manifold that this one replaces, for a warm start.
+    ///
+    /// Each old impulse goes to the nearest new point. Unlike matching by feature, that keeps the whole load when
+    /// points come and go, and works on curved shapes, which have no features.
+    #[inline]
+    pub fn inherit(&mut self, old: &Self) {
+        let bitangent = self.bitangent();
+        let friction = old.tangent * old.friction_impulse.x + old.bitangent() * old.friction_impulse.y;
+        self.friction_impulse = Vec3A::new(friction.dot(self.tangent), friction.dot(bitangent), old.friction_impulse.z);
+        self.rolling_impulse = old.rolling_impulse;
+        if self.point_count == 1 {
+            self.impulses += Vec4::X * old.impulses.element_sum();
+            return;
+        }
+        let shift = old.arms[1] - self.arms[1];
+        let heights = self.separations - self.separations.min_element();
+        for (offset, impulse) in old.offsets().zip(old.impulses.to_array()) {
+            let (dx, dy) = (self.x - (offset + shift).dot(self.tangent), self.y - (offset + shift).dot(bitangent));
+            self.impulses[(dx * dx + dy * dy + heights * heights).min_position()] += impulse;
+        }
+    }
+}
+
+impl Constraint for Manifold {
+    const KINDS: usize = 6;
+
+    /// By room for one, two or four points, and then by whether the first body is static.
+    #[inline]
+    fn kind(&self) -> usize {
+        let size = usize::from(self.point_count.clamp(1, 3) - 1);
+        2 * size + usize::from(self.partner != BodyType::Static)
+    }
+
+    #[inline]
+    fn bodies(&self) -> [BodyId; 2] {
+        self.bodies
+    }
+
+    #[inline]
+    fn is_mutual(&self) -> bool {
+        self.partner == BodyType::Dynamic
+    }
+}

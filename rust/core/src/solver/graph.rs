@@ -1,0 +1,139 @@
+//! Constraints stored in the order that the solver reads them: by colour, and within a colour by kind.
+
+use std::ops::{Index, IndexMut};
+
+use super::coloring::{Color, Coloring};
+use crate::math::LANES;
+use crate::storage::BodyId;
+
+/// What the graph needs to know of a constraint.
+pub trait Constraint {
+    /// How many specialised forms the solver has for it.
+    const KINDS: usize;
+    /// Which of those forms it takes.
+    fn kind(&self) -> usize;
+    /// Its bodies. If only one is dynamic, that is the second.
+    fn bodies(&self) -> [BodyId; 2];
+    /// Whether both bodies are dynamic.
+    fn is_mutual(&self) -> bool;
+}
+
+/// Where a constraint is stored. It changes when another one in its group is removed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Slot {
+    group: u32,
+    index: u32,
+}
+
+impl Slot {
+    /// The group of constraints that are not being solved.
+    const DORMANT: u32 = 0;
+
+    /// Whether the solver passes this constraint by.
+    pub fn is_dormant(self) -> bool {
+        self.group == Self::DORMANT
+    }
+}
+
+/// Up to four constraints of one kind that share no dynamic body.
+#[derive(Clone, Copy)]
+pub struct Batch {
+    first: Slot,
+    count: u32,
+}
+
+/// The constraints of one type. Each group is dense, so the solver streams through them.
+#[derive(Clone)]
+pub struct Graph<C> {
+    groups: Vec<Vec<C>>,
+    coloring: Coloring,
+}
+
+impl<C: Constraint> Default for Graph<C> {
+    fn default() -> Self {
+        Self { groups: (0..=Color::COUNT * C::KINDS).map(|_| Vec::new()).collect(), coloring: Coloring::default() }
+    }
+}
+
+impl<C: Constraint> Graph<C> {
+    /// Adds a constraint, to be solved if `is_active`, and else only kept.
+    pub fn insert(&mut self, constraint: C, is_active: bool) -> Slot {
+        let group = if is_active {
+            let color = self.coloring.claim(constraint.bodies(), constraint.is_mutual());
+            1 + usize::from(color.0) * C::KINDS + constraint.kind()
+        } else {
+            Slot::DORMANT as usize
+        };
+        self.groups[group].push(constraint);
+        Slot { group: group as u32, index: self.groups[group].len() as u32 - 1 }
+    }
+
+    /// Takes a constraint out. If another one moves into its slot, `moved` gets that one and its former slot.
+    pub fn remove(&mut self, slot: Slot, moved: impl FnOnce(&C, Slot)) -> C {
+        let group = &mut self.groups[slot.group as usize];
+        let removed = group.swap_remove(slot.index as usize);
+        if let Some(successor) = group.get(slot.index as usize) {
+            moved(successor, Slot { index: group.len() as u32, ..slot });
+        }
+        if !slot.is_dormant() {
+            self.coloring.release(removed.bodies(), Self::describe(slot.group as usize).0);
+        }
+        removed
+    }
+
+    /// How many constraints are being solved.
+    pub fn active_count(&self) -> usize {
+        self.groups[1..].iter().map(Vec::len).sum()
+    }
+
+    /// Each group that has constraints to solve, in solving order: its kind and its batches.
+    pub fn active_groups(&self) -> impl Iterator<Item = (usize, impl ExactSizeIterator<Item = Batch>)> {
+        let occupied = self.groups.iter().enumerate().skip(1).filter(|(_, constraints)| !constraints.is_empty());
+        occupied.map(|(group, constraints)| {
+            let (color, kind) = Self::describe(group);
+            let width = if color == Color::OVERFLOW { 1 } else { LANES };
+            let total = constraints.len();
+            let batches = (0..total).step_by(width).map(move |index| Batch {
+                first: Slot { group: group as u32, index: index as u32 },
+                count: width.min(total - index) as u32,
+            });
+            (kind, batches)
+        })
+    }
+
+    fn describe(group: usize) -> (Color, usize) {
+        (Color(((group - 1) / C::KINDS) as u8), (group - 1) % C::KINDS)
+    }
+}
+
+impl<C> Index<Slot> for Graph<C> {
+    type Output = C;
+
+    #[inline]
+    fn index(&self, slot: Slot) -> &C {
+        &self.groups[slot.group as usize][slot.index as usize]
+    }
+}
+
+impl<C> IndexMut<Slot> for Graph<C> {
+    #[inline]
+    fn index_mut(&mut self, slot: Slot) -> &mut C {
+        &mut self.groups[slot.group as usize][slot.index as usize]
+    }
+}
+
+impl<C> Index<Batch> for Graph<C> {
+    type Output = [C];
+
+    #[inline]
+    fn index(&self, Batch { first, count }: Batch) -> &[C] {
+        &self.groups[first.group as usize][first.index as usize..][..count as usize]
+    }
+}
+
+impl<C> IndexMut<Batch> for Graph<C> {
+    #[inline]
+    fn index_mut(&mut self, Batch { first, count }: Batch) -> &mut [C] {
+        &mut self.groups[first.group as usize][first.index as usize..][..count as usize]
+    }
+}

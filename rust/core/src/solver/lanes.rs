@@ -1,0 +1,158 @@
+//! Moving body data between the solver's arrays and SIMD lanes.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::body::{Mobility, Velocity};
+use crate::math::{LANES, Lanes, SymmetricLanes, Vec3A, Vec3Lanes};
+
+/// Calls `visit` for each lane, unrolled. `array::map` and `from_fn` are not reliably inlined.
+#[inline(always)]
+pub fn each_lane<T>(mut visit: impl FnMut(usize) -> T) -> [T; LANES] {
+    [visit(0), visit(1), visit(2), visit(3)]
+}
+
+/// One over `value`, or zero where that is not positive: a row that nothing can move gets no impulse.
+#[inline(always)]
+pub fn invert_or_zero(value: Lanes) -> Lanes {
+    value.simd_gt(Lanes::splat(f32::MIN_POSITIVE)) & (1.0 / value)
+}
+
+/// The solver slots of four bodies.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Slots(pub [u32; LANES]);
+
+impl Slots {
+    /// Each body's entry in `rows`.
+    #[inline(always)]
+    pub fn gather<T: Copy>(&self, rows: &[T]) -> [T; LANES] {
+        each_lane(|lane| rows[self.0[lane] as usize])
+    }
+
+    /// The angular part of each body's entry in `rows`.
+    #[inline(always)]
+    pub fn angular(&self, rows: &[Velocity]) -> Vec3Lanes {
+        Vec3Lanes::from_rows(each_lane(|lane| rows[self.0[lane] as usize].angular))
+    }
+}
+
+/// A linear and an angular vector in each lane: a velocity, a displacement or an impulse.
+#[derive(Clone, Copy)]
+pub struct Spatial {
+    /// Along the world's axes.
+    pub linear: Vec3Lanes,
+    /// About the world's axes.
+    pub angular: Vec3Lanes,
+}
+
+/// One side of four constraints: which bodies, and how they answer impulses at the constraints' points.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Side {
+    /// The bodies.
+    pub slots: Slots,
+    /// From each centre of mass to the point.
+    pub arm: Vec3Lanes,
+    /// The inverse inertia tensors.
+    pub inverse_inertia: SymmetricLanes,
+    /// Kept as rows, like the velocities: both sides then share one transposition of the impulse.
+    inverse_mass: [Vec3A; LANES],
+}
+
+impl Side {
+    /// Reads the bodies' mass.
+    #[inline(always)]
+    pub fn new(slots: Slots, arm: Vec3Lanes, mobilities: &[Mobility]) -> Self {
+        let mobilities = slots.gather(mobilities);
+        let inverse_inertia = SymmetricLanes::from_rows(each_lane(|lane| mobilities[lane].angular));
+        Self { slots, arm, inverse_inertia, inverse_mass: each_lane(|lane| mobilities[lane].linear) }
+    }
+
+    /// The inverse mass along each world axis.
+    #[inline(always)]
+    pub fn inverse_mass(&self) -> Vec3Lanes {
+        Vec3Lanes::from_rows(self.inverse_mass)
+    }
+}
+
+/// Both sides of four constraints. `MOVING` is 0 when the first side is static, which removes half the work.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C)]
+pub struct Pair<const MOVING: usize> {
+    /// The first side, if it can move.
+    pub a: [Side; MOVING],
+    /// The second side.
+    pub b: Side,
+}
+
+impl<const MOVING: usize> Pair<MOVING> {
+    /// The motion of the second side's point against the first's, from velocities or displacements.
+    #[inline(always)]
+    pub fn relative(&self, rows: &[Velocity]) -> Spatial {
+        let b = self.b.slots.gather(rows);
+        let spin_b = Vec3Lanes::from_rows(each_lane(|lane| b[lane].angular));
+        let swing_b = spin_b.cross(self.b.arm);
+        let Some(side_a) = self.a.first() else {
+            return Spatial {
+                linear: Vec3Lanes::from_rows(each_lane(|lane| b[lane].linear)) + swing_b,
+                angular: spin_b,
+            };
+        };
+        let a = side_a.slots.gather(rows);
+        let spin_a = Vec3Lanes::from_rows(each_lane(|lane| a[lane].angular));
+        let linear = Vec3Lanes::from_rows(each_lane(|lane| b[lane].linear - a[lane].linear));
+        Spatial { linear: linear + (swing_b - spin_a.cross(side_a.arm)), angular: spin_b - spin_a }
+    }
+
+    /// Applies `impulse` at the second side's point, along with any `angular` impulse, and the opposite to the first.
+    #[inline(always)]
+    pub fn apply(&self, velocities: &mut [Velocity], impulse: Vec3Lanes, angular: Option<Vec3Lanes>) {
+        let rows = impulse.to_rows();
+        if let Some(a) = self.a.first() {
+            let spins = Self::spin_change(a, impulse, angular);
+            for lane in 0..LANES {
+                let velocity = &mut velocities[a.slots.0[lane] as usize];
+                *velocity = *velocity - Velocity { linear: rows[lane] * a.inverse_mass[lane], angular: spins[lane] };
+            }
+        }
+        let spins = Self::spin_change(&self.b, impulse, angular);
+        for lane in 0..LANES {
+            let velocity = &mut velocities[self.b.slots.0[lane] as usize];
+            *velocity = *velocity + Velocity { linear: rows[lane] * self.b.inverse_mass[lane], angular: spins[lane] };
+        }
+    }
+
+    #[inline(always)]
+    fn spin_change(side: &Side, impulse: Vec3Lanes, angular: Option<Vec3Lanes>) -> [Vec3A; LANES] {
+        let mut moment = side.arm.cross(impulse);
+        if let Some(angular) = angular {
+            moment += angular;
+        }
+        (side.inverse_inertia * moment).to_rows()
+    }
+
+    /// The sum of both sides' inverse mass along each world axis.
+    #[inline(always)]
+    pub fn inverse_mass(&self) -> Vec3Lanes {
+        self.a.first().map_or(self.b.inverse_mass(), |a| a.inverse_mass() + self.b.inverse_mass())
+    }
+
+    /// The sum of both sides' inverse inertia.
+    #[inline(always)]
+    pub fn inverse_inertia(&self) -> SymmetricLanes {
+        self.a.first().map_or(self.b.inverse_inertia, |a| a.inverse_inertia + self.b.inverse_inertia)
+    }
+
+    /// The change in relative velocity from a unit impulse along `direction`.
+    #[inline(always)]
+    pub fn response(&self, direction: Vec3Lanes) -> Spatial {
+        let mut angular = self.b.inverse_inertia * self.b.arm.cross(direction);
+        let mut linear = direction.scale(self.inverse_mass()) + angular.cross(self.b.arm);
+        if let Some(a) = self.a.first() {
+            let spin = a.inverse_inertia * a.arm.cross(direction);
+            angular += spin;
+            linear += spin.cross(a.arm);
+        }
+        Spatial { linear, angular }
+    }
+}

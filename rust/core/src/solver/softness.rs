@@ -1,0 +1,30 @@
+//! Soft constraints: a spring and damper, integrated implicitly, and set by frequency rather than stiffness so
+//! that they behave alike for any mass. From Erin Catto, "Soft Constraints" (GDC 2011).
+
+use std::f32::consts::TAU;
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::math::Lanes;
+
+/// With effective mass m, speed v and error c, a soft row's accumulated impulse λ becomes
+/// `firmness × (λ − m v) − m × bias_rate × c`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Softness {
+    /// 1 for a rigid row, and less the softer it is.
+    pub firmness: Lanes,
+    /// The speed asked for by each unit of error.
+    pub bias_rate: Lanes,
+}
+
+impl Softness {
+    /// The coefficients for a substep of `h` seconds.
+    #[inline]
+    pub fn new(hertz: Lanes, damping_ratio: Lanes, h: f32) -> Self {
+        let frequency = hertz * TAU;
+        let gain = frequency * h * (2.0 * damping_ratio + frequency * h);
+        let give = 1.0 / (1.0 + gain);
+        Self { firmness: gain * give, bias_rate: frequency * frequency * h * give }
+    }
+}

@@ -1,0 +1,103 @@
+//! The graph whose nodes are bodies and whose edges are contacts or joints.
+
+use std::marker::PhantomData;
+
+use super::{BodyId, Id};
+
+const NONE: u32 = u32::MAX;
+
+/// One end of an edge, linked to the other ends at the same body. Edge `n` has ends `2n` and `2n + 1`.
+#[derive(Clone, Copy, Debug, Default)]
+struct End {
+    body: BodyId,
+    previous: u32,
+    next: u32,
+}
+
+/// Each body's edges, as linked lists in flat arrays: linking and unlinking take constant time, even for a floor
+/// with thousands of contacts.
+#[derive(Clone, Debug, Default)]
+pub struct Adjacency<Edge> {
+    first: Vec<u32>,
+    ends: Vec<End>,
+    edge: PhantomData<Edge>,
+}
+
+/// A place in a body's list of edges. It borrows nothing, and the edge it last gave may be unlinked.
+pub struct Cursor(u32);
+
+impl Cursor {
+    /// The next edge, and the body at its far end.
+    #[inline]
+    pub fn next<Edge: Id>(&mut self, adjacency: &Adjacency<Edge>) -> Option<(Edge, BodyId)> {
+        let end = self.0 as usize;
+        self.0 = adjacency.ends.get(end)?.next;
+        Some((Edge::from_index(end / 2), adjacency.ends[end ^ 1].body))
+    }
+}
+
+impl<Edge: Id> Adjacency<Edge> {
+    /// Adds an edge between two different bodies.
+    pub fn link(&mut self, edge: Edge, bodies: [BodyId; 2]) {
+        self.ends.resize(self.ends.len().max(2 * edge.index() + 2), End::default());
+        for (side, body) in bodies.into_iter().enumerate() {
+            self.first.resize(self.first.len().max(body.index() + 1), NONE);
+            let end = (2 * edge.index() + side) as u32;
+            let next = std::mem::replace(&mut self.first[body.index()], end);
+            self.ends[end as usize] = End { body, previous: NONE, next };
+            if let Some(next) = self.ends.get_mut(next as usize) {
+                next.previous = end;
+            }
+        }
+    }
+
+    /// Takes an edge out.
+    pub fn unlink(&mut self, edge: Edge) {
+        for side in 0..2 {
+            let End { body, previous, next } = self.ends[2 * edge.index() + side];
+            match self.ends.get_mut(previous as usize) {
+                Some(previous) => previous.next = next,
+                None => self.first[body.index()] = next,
+            }
+            if let Some(next) = self.ends.get_mut(next as usize) {
+                next.previous = previous;
+            }
+        }
+    }
+
+    /// The start of a body's edges, for a walk that changes things as it goes.
+    #[inline]
+    pub fn cursor(&self, body: BodyId) -> Cursor {
+        Cursor(self.first.get(body.index()).copied().unwrap_or(NONE))
+    }
+
+    /// The start of the edges of whichever body has fewer, found in time that does not depend on the other.
+    pub fn shorter_cursor(&self, bodies: [BodyId; 2]) -> Cursor {
+        self.cursor(self.less_linked(bodies)[0])
+    }
+
+    /// The edges that join two bodies.
+    pub fn between(&self, bodies: [BodyId; 2]) -> impl Iterator<Item = Edge> {
+        let [near, far] = self.less_linked(bodies);
+        self.around(near).filter_map(move |(edge, other)| (other == far).then_some(edge))
+    }
+
+    /// The two bodies, the one with fewer edges first.
+    fn less_linked(&self, [a, b]: [BodyId; 2]) -> [BodyId; 2] {
+        let mut edges_b = self.around(b);
+        if self.around(a).all(|_| edges_b.next().is_some()) { [a, b] } else { [b, a] }
+    }
+
+    /// Whether a body has more than one edge.
+    #[inline]
+    pub fn has_several(&self, body: BodyId) -> bool {
+        self.around(body).nth(1).is_some()
+    }
+
+    /// A body's edges, each with the body at its far end.
+    #[inline]
+    pub fn around(&self, body: BodyId) -> impl Iterator<Item = (Edge, BodyId)> {
+        let mut cursor = self.cursor(body);
+        std::iter::from_fn(move || cursor.next(self))
+    }
+}

@@ -1,0 +1,38 @@
+//! Flat containers, and the ids that index them.
+
+mod adjacency;
+mod table;
+
+pub use adjacency::Adjacency;
+pub use table::{Arena, Id, Table};
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident),*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub u32);
+
+        impl Id for $name {
+            #[inline(always)]
+            fn from_index(index: usize) -> Self {
+                Self(index as u32)
+            }
+
+            #[inline(always)]
+            fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+ids!(
+    /// A body's slot in its world. It is reused once the body is removed.
+    BodyId,
+    /// A collider's slot in its world. It is reused once the collider is removed.
+    ColliderId,
+    /// The slot of a pair of colliders that are near each other.
+    ContactId,
+    /// The slot of a pair of bodies that do not collide.
+    ExclusionId
+);

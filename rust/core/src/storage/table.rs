@@ -1,0 +1,104 @@
+//! Arrays indexed by a typed id.
+
+use std::marker::PhantomData;
+use std::ops::{Index, IndexMut};
+
+/// A typed array index.
+pub trait Id: Copy {
+    /// The id of the slot at `index`.
+    fn from_index(index: usize) -> Self;
+    /// The position of this id's slot.
+    fn index(self) -> usize;
+}
+
+/// One value for each id, where something else hands the ids out.
+#[derive(Clone, Debug)]
+pub struct Table<I, T> {
+    rows: Vec<T>,
+    id: PhantomData<I>,
+}
+
+impl<I, T> Default for Table<I, T> {
+    fn default() -> Self {
+        Self { rows: Vec::new(), id: PhantomData }
+    }
+}
+
+impl<I: Id, T: Clone> Table<I, T> {
+    /// Sets the value for `id`, growing the table to reach it.
+    pub fn put(&mut self, id: I, value: T) {
+        match self.rows.get_mut(id.index()) {
+            Some(row) => *row = value,
+            None => self.rows.resize(id.index() + 1, value),
+        }
+    }
+}
+
+impl<I: Id, T> Index<I> for Table<I, T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, id: I) -> &T {
+        &self.rows[id.index()]
+    }
+}
+
+impl<I: Id, T> IndexMut<I> for Table<I, T> {
+    #[inline(always)]
+    fn index_mut(&mut self, id: I) -> &mut T {
+        &mut self.rows[id.index()]
+    }
+}
+
+/// A table that hands out its own ids and reuses the freed ones.
+#[derive(Clone, Debug)]
+pub struct Arena<I, T> {
+    table: Table<I, T>,
+    free: Vec<I>,
+}
+
+impl<I, T> Default for Arena<I, T> {
+    fn default() -> Self {
+        Self { table: Table::default(), free: Vec::new() }
+    }
+}
+
+impl<I: Id, T: Clone> Arena<I, T> {
+    /// Stores `value` in a free slot.
+    pub fn insert(&mut self, value: T) -> I {
+        let id = self.free.pop().unwrap_or_else(|| I::from_index(self.table.rows.len()));
+        self.table.put(id, value);
+        id
+    }
+
+    /// Frees a slot. Its value stays there until the slot is reused.
+    pub fn remove(&mut self, id: I) {
+        self.free.push(id);
+    }
+
+    /// How many slots are in use.
+    pub fn count(&self) -> usize {
+        self.table.rows.len() - self.free.len()
+    }
+
+    /// Every id handed out so far, in use or not.
+    pub fn slots(&self) -> impl ExactSizeIterator<Item = I> + use<I, T> {
+        (0..self.table.rows.len()).map(I::from_index)
+    }
+}
+
+impl<I: Id, T> Index<I> for Arena<I, T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, id: I) -> &T {
+        &self.table[id]
+    }
+}
+
+impl<I: Id, T> IndexMut<I> for Arena<I, T> {
+    #[inline(always)]
+    fn index_mut(&mut self, id: I) -> &mut T {
+        &mut self.table[id]
+    }
+}

@@ -1,0 +1,74 @@
+//! The simulation's tuning constants. Lengths are in metres.
+
+use crate::math::clamp;
+
+/// The distances by which a pair of shapes is judged. They follow the smaller shape, so that a die and a
+/// building both work.
+#[derive(Clone, Copy, Debug)]
+pub struct Tolerance {
+    /// Surfaces nearer than this get a contact before they touch. A contact is also reused until its bodies
+    /// have moved this far, because no point that it left out can arrive sooner.
+    pub margin: f32,
+}
+
+impl Tolerance {
+    /// The least margin. It covers what gravity adds to a step's predicted motion.
+    pub const MIN_MARGIN: f32 = 0.002;
+    /// The greatest margin. More would fill piles with contacts that never push.
+    const MAX_MARGIN: f32 = 0.02;
+
+    /// The tolerance for a shape that fits in a ball of this radius.
+    pub fn for_radius(outer_radius: f32) -> Self {
+        Self { margin: clamp(0.2 * outer_radius, Self::MIN_MARGIN, Self::MAX_MARGIN) }
+    }
+
+    /// Differences in depth below this are not worth acting on.
+    pub fn slop(self) -> f32 {
+        0.05 * self.margin
+    }
+
+    /// How closely iterative searches find a distance.
+    pub fn precision(self) -> f32 {
+        0.001 * self.margin
+    }
+
+    /// Surfaces whose heights differ by less than this count as one.
+    pub fn flush(self) -> f32 {
+        0.1 * self.margin
+    }
+}
+
+/// A pair is swept when it moves more than this share of its smaller radius in a step. Below that, taking a
+/// curved surface for its tangent plane is wrong by less than 3% of the radius.
+pub const FAST_MOTION: f32 = 0.25;
+
+/// A body that strays from its predicted path by more than this share of its inner radius is swept again after
+/// the solver. It is also how deep that sweep lets it sink: short of its middle, so it comes out where it went in.
+pub const SAFE_DEPTH: f32 = 0.5;
+
+/// The stiffness of a contact between two dynamic bodies, in hertz.
+pub const CONTACT_HERTZ: f32 = 30.0;
+
+/// Contacts with what cannot give way are this many times faster, so that piles are not pressed into the ground.
+pub const FIXED_CONTACT_STIFFENING: f32 = 2.0;
+
+/// A contact takes at least this many substeps to oscillate, which keeps it stable at long timesteps.
+pub const SUBSTEPS_PER_CONTACT_PERIOD: f32 = 4.0;
+
+/// Contacts are heavily overdamped, so that overlap is undone without a bounce.
+pub const CONTACT_DAMPING_RATIO: f32 = 10.0;
+
+/// The fastest that overlap is undone, in m/s.
+pub const MAX_PUSH_SPEED: f32 = 3.0;
+
+/// Slower impacts do not bounce, or nothing bouncy would come to rest. In m/s.
+pub const MIN_BOUNCE_SPEED: f32 = 1.0;
+
+/// A contact point farther apart than this has not landed yet, and keeps its speed for the bounce.
+pub const LANDED_GAP: f32 = 0.001;
+
+/// The speed limit, in m/s. It only keeps a body that falls for ever within the range of 32-bit numbers.
+pub const MAX_SPEED: f32 = 100_000.0;
+
+/// The most that a body turns in a substep, in radians.
+pub const MAX_SUBSTEP_TURN: f32 = std::f32::consts::FRAC_PI_2;

@@ -1,0 +1,199 @@
+//! Adding, editing and removing bodies.
+
+use super::{BodyDef, BodyId, BodyProperties, BodyType, Velocity, World};
+use crate::body::Inertia;
+use crate::math::{Pose, Vec3A};
+use crate::shape::MassProperties;
+
+impl World {
+    /// Adds a body with no colliders.
+    pub fn add_body(&mut self, definition: BodyDef) -> BodyId {
+        let id = self.bodies.insert(&definition);
+        self.wake(id);
+        self.mark_edited(id);
+        id
+    }
+
+    /// Removes a body and its colliders, and wakes what it touched.
+    pub fn remove_body(&mut self, id: BodyId) {
+        self.withdraw(id);
+        for collider in std::mem::take(&mut self.bodies.records[id].colliders) {
+            self.free_collider(collider);
+        }
+        self.exclusions.forget(id);
+        self.bodies.remove(id);
+    }
+
+    /// A body's settings.
+    pub fn body_properties(&self, id: BodyId) -> BodyProperties {
+        self.bodies.records[id].properties
+    }
+
+    /// Changes a body's settings.
+    pub fn set_body_properties(&mut self, id: BodyId, properties: BodyProperties) {
+        let old = self.body_properties(id);
+        if (old.body_type, old.enabled) == (properties.body_type, properties.enabled) {
+            self.bodies.records[id].properties = properties;
+        } else {
+            self.change_role(id, properties);
+        }
+        let damping_alone =
+            BodyProperties { linear_damping: old.linear_damping, angular_damping: old.angular_damping, ..properties };
+        if damping_alone != old {
+            self.wake(id);
+            self.mark_edited(id);
+        }
+    }
+
+    /// Gives a body another type, or takes it into or out of the simulation. The contacts that still apply go on.
+    fn change_role(&mut self, id: BodyId, properties: BodyProperties) {
+        let (islands, mut network) = self.network();
+        islands.wake_neighbours(id, &mut network);
+        network.suspend(id);
+        self.remove_proxies(id);
+        self.bodies.deactivate(id);
+        let body = &mut self.bodies.records[id];
+        (body.properties, body.force, body.torque) = (properties, Vec3A::ZERO, Vec3A::ZERO);
+        if properties.body_type == BodyType::Static {
+            self.bodies.motions[id].velocity = Velocity::ZERO;
+        }
+        for index in 0..self.bodies.records[id].colliders.len() {
+            self.insert_proxy(self.bodies.records[id].colliders[index]);
+        }
+        self.review_contacts(id, None);
+        self.displace(id);
+    }
+
+    /// Takes a body out of the simulation for good.
+    fn withdraw(&mut self, id: BodyId) {
+        self.remove_proxies(id);
+        self.bodies.records[id].properties.enabled = false;
+        self.review_contacts(id, None);
+    }
+
+    /// Replaces a body's mass. Its origin stays where it is.
+    pub fn set_mass(&mut self, id: BodyId, mass: MassProperties) {
+        let inertia = Inertia::new(&mass);
+        let motion = &mut self.bodies.motions[id];
+        motion.center_offset = motion.pose.rotation * inertia.center;
+        self.bodies.records[id].inertia = inertia;
+        self.remeasure(id);
+        self.displace(id);
+    }
+
+    /// The pose of a body's origin.
+    #[inline]
+    pub fn pose(&self, id: BodyId) -> Pose {
+        self.bodies.motions[id].pose
+    }
+
+    /// Moves a body. After a `teleport` it is not interpolated from where it was.
+    pub fn set_pose(&mut self, id: BodyId, pose: Pose, teleport: bool) {
+        if teleport || !self.is_awake(id) {
+            self.bodies.previous_poses[id] = pose;
+        }
+        let motion = &mut self.bodies.motions[id];
+        motion.pose = pose;
+        motion.center_offset = pose.rotation * self.bodies.records[id].inertia.center;
+        self.displace(id);
+    }
+
+    /// The pose that is `alpha` of the way through the last step.
+    #[inline]
+    pub fn interpolated_pose(&self, id: BodyId, alpha: f32) -> Pose {
+        let (from, to) = (self.bodies.previous_poses[id], self.pose(id));
+        let position = to.position + (from.position - to.position) * f64::from(1.0 - alpha);
+        Pose { position, rotation: from.rotation.lerp(to.rotation, alpha) }
+    }
+
+    /// A body's velocity.
+    #[inline]
+    pub fn velocity(&self, id: BodyId) -> Velocity {
+        self.bodies.motions[id].velocity
+    }
+
+    /// Sets a body's velocity, and wakes it.
+    pub fn set_velocity(&mut self, id: BodyId, velocity: Velocity) {
+        self.bodies.motions[id].velocity = velocity;
+        self.wake(id);
+        self.mark_edited(id);
+    }
+
+    /// Adds a force through a dynamic body's centre of mass, and a torque, for the next step.
+    pub fn apply_force(&mut self, id: BodyId, force: Vec3A, torque: Vec3A) {
+        let body = &mut self.bodies.records[id];
+        if body.is_dynamic() && body.properties.enabled && (force != Vec3A::ZERO || torque != Vec3A::ZERO) {
+            body.force += force;
+            body.torque += torque;
+            self.wake(id);
+        }
+    }
+
+    /// Whether the next step simulates a body. A kinematic one is awake only while it moves.
+    #[inline]
+    pub fn is_awake(&self, id: BodyId) -> bool {
+        self.bodies.is_awake(id)
+    }
+
+    /// Wakes a body and its island.
+    pub fn wake(&mut self, id: BodyId) {
+        if self.bodies.records[id].is_dynamic() || self.is_driven(id) {
+            let (islands, mut network) = self.network();
+            islands.wake(id, &mut network);
+        }
+    }
+
+    /// Whether a body that is not dynamic keeps what it touches awake.
+    pub(super) fn is_driven(&self, id: BodyId) -> bool {
+        self.velocity(id) != Velocity::ZERO || !self.bodies.records[id].properties.can_sleep
+    }
+
+    /// Stops a dynamic body and puts it to sleep. The next step wakes it again if it touches something awake.
+    pub fn sleep(&mut self, id: BodyId) {
+        let body = &mut self.bodies.records[id];
+        if body.is_dynamic() {
+            (body.force, body.torque, body.is_displaced) = (Vec3A::ZERO, Vec3A::ZERO, false);
+            self.network().1.put_to_sleep(id);
+        }
+    }
+
+    /// The bodies that the last step simulated, including any that then fell asleep.
+    pub fn moved_bodies(&self) -> &[BodyId] {
+        &self.moved
+    }
+
+    /// Brings the boxes and predicted paths of edited bodies up to date. Steps and queries begin with this.
+    #[inline]
+    pub fn flush_edits(&mut self) {
+        while let Some(id) = self.edited.pop() {
+            let body = &mut self.bodies.records[id];
+            if std::mem::take(&mut body.is_edited) && body.properties.enabled {
+                if body.is_dynamic() {
+                    let velocity = &mut self.bodies.motions[id].velocity;
+                    *velocity = body.properties.locks.restrict(*velocity);
+                }
+                self.look_ahead(id);
+            }
+        }
+        self.broad.tidy();
+    }
+
+    pub(super) fn mark_edited(&mut self, id: BodyId) {
+        if !std::mem::replace(&mut self.bodies.records[id].is_edited, true) {
+            self.edited.push(id);
+        }
+    }
+
+    /// For a body whose geometry was changed by hand: wakes it, what it touched, and what it turns out to touch now.
+    pub(super) fn displace(&mut self, id: BodyId) {
+        self.wake(id);
+        self.mark_edited(id);
+        if std::mem::replace(&mut self.bodies.records[id].is_displaced, true) {
+            return;
+        }
+        self.displaced.push(id);
+        let (islands, mut network) = self.network();
+        islands.wake_neighbours(id, &mut network);
+        self.invalidate_contacts(id);
+    }
+}

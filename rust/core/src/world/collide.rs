@@ -1,0 +1,134 @@
+//! The collision stages of a step: finding pairs, and bringing their manifolds up to date.
+
+use super::exclusions::Exclusions;
+use super::{BodyId, ColliderId, World};
+use crate::contact::{Outcome, Scene};
+use crate::storage::ContactId;
+
+/// Contacts are evaluated this many at a time, so that the findings are still in the cache when they are applied.
+const BLOCK: usize = 256;
+
+/// What decides whether two colliders collide.
+pub(super) struct Rules<'a> {
+    scene: Scene<'a>,
+    exclusions: &'a Exclusions,
+}
+
+impl Rules<'_> {
+    pub fn allow(&self, pair: [ColliderId; 2]) -> bool {
+        let (a, b) = (&self.scene.colliders[pair[0]], &self.scene.colliders[pair[1]]);
+        let (body_a, body_b) = (&self.scene.bodies.records[a.body], &self.scene.bodies.records[b.body]);
+        let (filter_a, filter_b) = (a.properties.filter, b.properties.filter);
+        a.body != b.body
+            && (body_a.properties.enabled && body_b.properties.enabled)
+            && (body_a.is_dynamic() || body_b.is_dynamic())
+            && (a.shape.is_convex() || b.shape.is_convex())
+            && !(filter_a.sensor || filter_b.sensor)
+            && filter_a.matches(filter_b)
+            && !self.exclusions.contains([a.body, b.body])
+    }
+}
+
+impl World {
+    pub(super) fn rules(&self) -> Rules<'_> {
+        Rules { scene: self.scene(), exclusions: &self.exclusions }
+    }
+
+    /// Makes a contact for each new pair of overlapping boxes.
+    pub(super) fn find_pairs(&mut self) {
+        let scene = Scene { bodies: &self.bodies, colliders: &self.colliders, timestep: self.settings.timestep };
+        let rules = Rules { scene, exclusions: &self.exclusions };
+        self.broad.find_pairs(|a, b| {
+            let is_allowed = rules.allow([a, b]);
+            if is_allowed {
+                let [a, b] = scene.order([a, b]);
+                self.contacts.insert([a, b], [scene.colliders[a].body, scene.colliders[b].body]);
+            }
+            is_allowed
+        });
+    }
+
+    /// Evaluates the contacts that cannot be recycled, including those of the bodies that this wakes.
+    pub(super) fn update_contacts(&mut self) {
+        self.contacts.compact();
+        let mut done = 0;
+        while done < self.contacts.watch_count() {
+            let block = done..self.contacts.watch_count().min(done + BLOCK);
+            done = block.end;
+            let scene = Scene { bodies: &self.bodies, colliders: &self.colliders, timestep: self.settings.timestep };
+            self.contacts.update(block, scene, &self.broad, &mut self.findings);
+            self.apply_findings();
+        }
+        for id in self.displaced.drain(..) {
+            self.bodies.records[id].is_displaced = false;
+        }
+    }
+
+    /// Removes ghost contacts between separate pieces of scenery. Each sees the outcome of those before it, so that
+    /// two cannot cover each other.
+    pub(super) fn mend_seams(&mut self) {
+        for index in 0..self.seams.len() {
+            let scene = Scene { bodies: &self.bodies, colliders: &self.colliders, timestep: self.settings.timestep };
+            self.contacts.mend_seam(self.seams[index], scene, &mut self.findings);
+            if !self.findings.outcomes.is_empty() {
+                self.apply_findings();
+            }
+        }
+        self.seams.clear();
+    }
+
+    fn apply_findings(&mut self) {
+        for index in 0..self.findings.outcomes.len() {
+            self.apply_outcome(self.findings.outcomes[index].clone());
+        }
+        self.findings.outcomes.clear();
+        self.findings.manifolds.clear();
+        while let Some(id) = self.findings.parted.pop() {
+            self.remove_contact(id);
+        }
+    }
+
+    #[inline]
+    fn apply_outcome(&mut self, Outcome { id, axis, slack, is_passing, manifolds }: Outcome) {
+        let contact = &mut self.contacts.records[id];
+        (contact.axis, contact.is_passing) = (axis, is_passing);
+        let ([a, b], was_touching) = (contact.bodies, contact.is_touching());
+        if !manifolds.is_empty() {
+            self.pass_on_waking(a, b);
+            self.pass_on_waking(b, a);
+            if !self.bodies.records[a].is_dynamic() && self.contacts.adjacency.has_several(b) {
+                self.seams.push(id);
+            }
+        } else if was_touching {
+            self.islands.seed(a);
+            self.islands.seed(b);
+        }
+        let is_active = self.is_awake(a) || self.is_awake(b);
+        self.contacts.set_manifolds(id, &mut self.findings.manifolds[manifolds], is_active);
+        if is_active {
+            self.contacts.set_slack(id, slack);
+        } else {
+            self.contacts.unwatch(id);
+        }
+    }
+
+    /// Wakes a sleeping body that something awake, or moved by hand, touches.
+    #[inline]
+    fn pass_on_waking(&mut self, from: BodyId, to: BodyId) {
+        if !self.is_awake(to)
+            && self.bodies.records[to].is_dynamic()
+            && (self.is_awake(from) || self.bodies.records[from].is_displaced)
+        {
+            self.wake(to);
+        }
+    }
+
+    pub(super) fn remove_contact(&mut self, id: ContactId) {
+        let contact = &self.contacts.records[id];
+        if contact.is_touching() {
+            contact.bodies.into_iter().for_each(|body| self.islands.seed(body));
+        }
+        self.broad.forget(contact.colliders);
+        self.contacts.remove(id);
+    }
+}

@@ -1,0 +1,166 @@
+//! Adding, editing and removing colliders, and keeping their boxes and contacts in step.
+
+use super::{BodyId, ColliderId, ColliderProperties, World};
+use crate::body::Travel;
+use crate::collider::Collider;
+use crate::math::{Pose, max, min};
+use crate::shape::Shape;
+use crate::storage::ContactId;
+
+impl World {
+    /// Puts a shape on a body, and wakes the body. Its mass stays as it is.
+    pub fn add_collider(&mut self, body: BodyId, shape: Shape, properties: ColliderProperties) -> ColliderId {
+        let id = self.colliders.insert(Collider::new(body, shape, properties));
+        self.bodies.records[body].colliders.push(id);
+        self.measure(id);
+        self.insert_proxy(id);
+        self.wake(body);
+        self.mark_edited(body);
+        id
+    }
+
+    /// Takes a collider off its body, and wakes the body and what the collider touched.
+    pub fn remove_collider(&mut self, id: ColliderId) {
+        let body = self.collider_body(id);
+        if self.bodies.records[body].properties.enabled {
+            self.broad.remove(id);
+        }
+        self.colliders[id].properties.filter.groups = 0;
+        self.review_contacts(body, Some(id));
+        self.bodies.records[body].colliders.retain(|other| *other != id);
+        self.free_collider(id);
+        self.remeasure(body);
+        self.wake(body);
+    }
+
+    /// Changes a collider's place, material or filter, and wakes its body and what it touches.
+    pub fn set_collider_properties(&mut self, id: ColliderId, properties: ColliderProperties) {
+        let (body, old) = (self.collider_body(id), self.colliders[id].properties);
+        self.colliders[id].properties = properties;
+        self.review_contacts(body, Some(id));
+        self.wake(body);
+        if old.local != properties.local {
+            self.remeasure(body);
+        }
+        if (old.local, old.filter) != (properties.local, properties.filter)
+            && self.bodies.records[body].properties.enabled
+        {
+            self.broad.revisit(id);
+            self.displace(body);
+        }
+    }
+
+    /// The body that carries a collider.
+    #[inline]
+    pub fn collider_body(&self, id: ColliderId) -> BodyId {
+        self.colliders[id].body
+    }
+
+    /// Where a collider's shape is in the world.
+    #[inline]
+    pub fn collider_pose(&self, id: ColliderId) -> Pose {
+        let collider = &self.colliders[id];
+        let pose = self.pose(collider.body);
+        if collider.is_offset { pose * collider.properties.local } else { pose }
+    }
+
+    pub(super) fn free_collider(&mut self, id: ColliderId) {
+        // The slot lingers, and must not keep cooked geometry alive.
+        self.colliders[id].shape = Shape::Plane;
+        self.colliders.remove(id);
+    }
+
+    /// Works out a collider's radii, and takes them into its body's.
+    fn measure(&mut self, id: ColliderId) {
+        let collider = &mut self.colliders[id];
+        let body = &mut self.bodies.records[collider.body];
+        collider.measure(body.inertia.center);
+        body.swing_radius = max(body.swing_radius, collider.swing_radius);
+        if collider.shape.is_convex() {
+            body.inner_radius = min(body.inner_radius, collider.shape.inner_radius());
+        }
+    }
+
+    pub(super) fn remeasure(&mut self, id: BodyId) {
+        let body = &mut self.bodies.records[id];
+        (body.swing_radius, body.inner_radius) = (0.0, f32::INFINITY);
+        for index in 0..body.colliders.len() {
+            self.measure(self.bodies.records[id].colliders[index]);
+        }
+    }
+
+    pub(super) fn insert_proxy(&mut self, id: ColliderId) {
+        let collider = &self.colliders[id];
+        let body = &self.bodies.records[collider.body];
+        if body.properties.enabled {
+            self.broad.insert(id, collider.bounds(self.pose(collider.body), Travel::default()), body.is_static());
+        }
+    }
+
+    pub(super) fn remove_proxies(&mut self, id: BodyId) {
+        let body = &self.bodies.records[id];
+        if body.properties.enabled {
+            body.colliders.iter().for_each(|&collider| self.broad.remove(collider));
+        }
+    }
+
+    /// Predicts a body's next step, and makes room for it in the broad phase.
+    #[inline]
+    pub(super) fn look_ahead(&mut self, id: BodyId) {
+        let body = &self.bodies.records[id];
+        let travel = Travel::new(self.bodies.effective_velocity(id) * self.settings.timestep, body.swing_radius);
+        self.bodies.paths[id].next = travel;
+        for &collider_id in &body.colliders {
+            let collider = &self.colliders[collider_id];
+            let needed = collider.bounds(self.bodies.motions[id].pose, travel);
+            self.broad.fit(collider_id, needed, travel.translation(), collider.outer_radius);
+        }
+    }
+
+    /// After an edit to a body, or to `only` one of its colliders: wakes what it touches, drops the contacts that no
+    /// longer apply, and has the rest evaluated afresh.
+    pub(super) fn review_contacts(&mut self, id: BodyId, only: Option<ColliderId>) {
+        let mut cursor = self.contacts.adjacency.cursor(id);
+        while let Some((contact, _)) = cursor.next(&self.contacts.adjacency) {
+            if only.is_none_or(|only| self.contacts.records[contact].colliders.contains(&only)) {
+                self.review_contact(contact);
+            }
+        }
+    }
+
+    /// After a change to whether two bodies collide.
+    pub(super) fn review_pair(&mut self, bodies: [BodyId; 2]) {
+        let mut cursor = self.contacts.adjacency.shorter_cursor(bodies);
+        while let Some((contact, _)) = cursor.next(&self.contacts.adjacency) {
+            if self.contacts.records[contact].bodies.iter().all(|body| bodies.contains(body)) {
+                self.review_contact(contact);
+            }
+        }
+        let searcher = &self.bodies.records[bodies[usize::from(!self.bodies.records[bodies[0]].is_dynamic())]];
+        if searcher.properties.enabled {
+            searcher.colliders.iter().for_each(|&collider| self.broad.revisit(collider));
+        }
+    }
+
+    fn review_contact(&mut self, id: ContactId) {
+        let contact = &self.contacts.records[id];
+        let (colliders, bodies) = (contact.colliders, contact.bodies);
+        if contact.is_touching() {
+            bodies.into_iter().for_each(|body| self.wake(body));
+        }
+        if self.rules().allow(colliders) {
+            let ordered = self.scene().order(colliders);
+            self.contacts.reorder(id, ordered);
+            self.contacts.invalidate(id);
+        } else {
+            self.remove_contact(id);
+        }
+    }
+
+    pub(super) fn invalidate_contacts(&mut self, id: BodyId) {
+        let mut cursor = self.contacts.adjacency.cursor(id);
+        while let Some((contact, _)) = cursor.next(&self.contacts.adjacency) {
+            self.contacts.invalidate(contact);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! The net under continuous collision.
+//!
+//! Contacts are found for the motion that velocities predict. A body that the solver sends somewhere else, as a bat
+//! sends a ball, has none along its new path. So it is swept along that path, and held back at the first thing that
+//! it would sink deep into. It keeps its velocity, and the next step's contact does the rest.
+
+use super::{BodyId, ColliderId, World};
+use crate::body::{Displacement, Travel};
+use crate::math::{Quat, max, min};
+use crate::tolerance::{SAFE_DEPTH, Tolerance};
+
+/// An impact that the contacts did not foresee.
+#[derive(Clone, Copy)]
+struct Surprise {
+    time: f32,
+    /// The dynamic body that moved the farther.
+    striker: BodyId,
+    struck: BodyId,
+}
+
+impl World {
+    /// Shortens the solver's displacement of each body that would otherwise pass through something.
+    pub(super) fn catch_strays(&mut self) {
+        for index in 0..self.bodies.awake().len() {
+            let id = self.bodies.awake()[index];
+            let body = &self.bodies.records[id];
+            let (actual, predicted) =
+                (Travel::new(self.displacement(id), body.swing_radius), self.bodies.paths[id].next);
+            let stray =
+                actual.translation().distance(predicted.translation()) + max(actual.arc() - predicted.arc(), 0.0);
+            if stray > max(SAFE_DEPTH * body.inner_radius, Tolerance::MIN_MARGIN)
+                && let Some(surprise) = self.first_surprise(id, actual)
+            {
+                self.hold_back(surprise);
+            }
+        }
+    }
+
+    #[inline]
+    fn displacement(&self, id: BodyId) -> Displacement {
+        self.solver.bodies.displacements[self.bodies.solver_slot(id) as usize]
+    }
+
+    #[inline(never)]
+    fn first_surprise(&self, id: BodyId, travel: Travel) -> Option<Surprise> {
+        let mut first: Option<Surprise> = None;
+        for &own in &self.bodies.records[id].colliders {
+            let bounds = self.colliders[own].bounds(self.pose(id), travel);
+            for tree in self.broad.trees() {
+                tree.for_each_overlap(bounds, |other| {
+                    let surprise = self.surprise([own, ColliderId(other)]);
+                    first = surprise.filter(|found| first.is_none_or(|first| found.time < first.time)).or(first);
+                });
+            }
+        }
+        first
+    }
+
+    fn surprise(&self, pair: [ColliderId; 2]) -> Option<Surprise> {
+        if !self.rules().allow(pair) {
+            return None;
+        }
+        let pair = self.scene().order(pair);
+        let meeting = self.scene().meeting(pair, |body| self.displacement(body));
+        let encounter = &meeting.encounter;
+        let inner_radius = encounter.b.inner_radius();
+        let inner_radius =
+            if encounter.a.is_convex() { min(encounter.a.inner_radius(), inner_radius) } else { inner_radius };
+        let depth = SAFE_DEPTH * inner_radius;
+        if encounter.sweep.motion() <= depth {
+            return None;
+        }
+        let time = encounter.first_impact(depth, |normal| meeting.blocks(normal))?.time;
+        let [a, b] = pair.map(|collider| self.collider_body(collider));
+        let motion = |id: BodyId| {
+            let (body, moved) = (&self.bodies.records[id], self.displacement(id));
+            let can_yield = body.is_dynamic() && self.is_awake(id);
+            if can_yield { Travel::new(moved, body.swing_radius).against(Travel::default()) } else { -1.0 }
+        };
+        let (striker, struck) = if motion(a) > motion(b) { (a, b) } else { (b, a) };
+        (motion(striker) >= 0.0).then_some(Surprise { time, striker, struck })
+    }
+
+    /// Stops the striker at the impact, and carries it along with what it struck for the rest of the step.
+    fn hold_back(&mut self, Surprise { time, striker, struck }: Surprise) {
+        let mut held = self.displacement(striker) * time;
+        held.linear += self.displacement(struck).linear * (1.0 - time);
+        held = self.bodies.records[striker].properties.locks.restrict(held);
+        let slot = self.bodies.solver_slot(striker) as usize;
+        self.solver.bodies.displacements[slot] = held;
+        self.solver.bodies.turns[slot] = Quat::from_scaled_axis(held.angular.into());
+        // The solver left their gaps as if it had gone all the way.
+        self.invalidate_contacts(striker);
+    }
+}

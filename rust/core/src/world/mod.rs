@@ -1,0 +1,122 @@
+//! A simulation: its bodies, the edits that can be made to them, and the step.
+
+mod bodies;
+mod collide;
+mod colliders;
+mod continuous;
+mod exclusions;
+mod finish;
+mod step;
+
+use exclusions::Exclusions;
+pub use step::Stats;
+
+use crate::body::Bodies;
+pub use crate::body::{BodyDef, BodyProperties, BodyType, Locks, Velocity};
+use crate::broad::BroadPhase;
+use crate::collider::Collider;
+pub use crate::collider::{ColliderProperties, Filter, Material};
+use crate::contact::{Contacts, Findings, Scene};
+use crate::island::{Islands, Network};
+use crate::math::Vec3A;
+use crate::solver::Solver;
+use crate::storage::{Arena, ContactId};
+pub use crate::storage::{BodyId, ColliderId};
+
+/// A world's settings.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settings {
+    /// In m/s².
+    pub gravity: Vec3A,
+    /// The length of a step, in seconds.
+    pub timestep: f32,
+    /// How many substeps a step has.
+    pub substeps: u32,
+    /// A body is still below this speed, in m/s…
+    pub sleep_speed: f32,
+    /// …and below this spin, in rad/s.
+    pub sleep_spin: f32,
+    /// For how many seconds all of an island must be still before it sleeps.
+    pub time_to_sleep: f32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            gravity: Vec3A::new(0.0, -9.81, 0.0),
+            timestep: 1.0 / 60.0,
+            substeps: 4,
+            sleep_speed: 0.05,
+            sleep_spin: 0.035,
+            time_to_sleep: 0.5,
+        }
+    }
+}
+
+/// Rigid bodies and all that acts between them.
+///
+/// Its methods trust their arguments: ids must be live, and numbers finite and in range.
+#[derive(Clone, Default)]
+pub struct World {
+    settings: Settings,
+    pub(crate) bodies: Bodies,
+    pub(crate) colliders: Arena<ColliderId, Collider>,
+    pub(crate) broad: BroadPhase,
+    pub(crate) contacts: Contacts,
+    exclusions: Exclusions,
+    islands: Islands,
+    /// Bodies whose boxes and predicted paths are out of date.
+    edited: Vec<BodyId>,
+    /// Bodies that were moved or reshaped by hand since the last step.
+    displaced: Vec<BodyId>,
+    /// The bodies that the last step simulated.
+    moved: Vec<BodyId>,
+    /// Kinematic bodies that came to rest in this step.
+    stopped: Vec<BodyId>,
+    stats: Stats,
+    solver: Solver,
+    findings: Findings,
+    /// Contacts with scenery that this step evaluated, and that may turn out to be ghosts.
+    seams: Vec<ContactId>,
+}
+
+impl World {
+    /// An empty world.
+    pub fn new(settings: Settings) -> Self {
+        Self { settings, ..Self::default() }
+    }
+
+    /// The current settings.
+    pub fn settings(&self) -> Settings {
+        self.settings
+    }
+
+    /// Changes the settings. A change of gravity wakes every body.
+    pub fn set_settings(&mut self, settings: Settings) {
+        let old = std::mem::replace(&mut self.settings, settings);
+        if old.gravity != settings.gravity || old.timestep != settings.timestep {
+            for id in self.bodies.records.slots() {
+                if self.bodies.records[id].properties.enabled {
+                    self.wake(id);
+                    self.mark_edited(id);
+                }
+            }
+        }
+    }
+
+    /// Lets two different bodies collide, or not.
+    pub fn set_collisions_between(&mut self, a: BodyId, b: BodyId, collide: bool) {
+        if self.exclusions.contains([a, b]) == collide {
+            self.exclusions.set([a, b], !collide);
+            self.review_pair([a, b]);
+        }
+    }
+
+    fn scene(&self) -> Scene<'_> {
+        Scene { bodies: &self.bodies, colliders: &self.colliders, timestep: self.settings.timestep }
+    }
+
+    fn network(&mut self) -> (&mut Islands, Network<'_>) {
+        (&mut self.islands, Network { bodies: &mut self.bodies, contacts: &mut self.contacts })
+    }
+}

@@ -1,0 +1,71 @@
+//! The step.
+
+use super::{Settings, World};
+
+/// What a world holds, and where its last step's time went, in the unit of that step's clock.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Stats {
+    /// All bodies.
+    pub bodies: u32,
+    /// The bodies that the next step simulates.
+    pub awake_bodies: u32,
+    /// All colliders.
+    pub colliders: u32,
+    /// Pairs of colliders whose boxes overlap.
+    pub pairs: u32,
+    /// Manifolds in the solver.
+    pub manifolds: u32,
+    /// Finding new pairs.
+    pub broad_phase: f64,
+    /// Updating contacts.
+    pub narrow_phase: f64,
+    /// Solving.
+    pub solver: f64,
+    /// Sweeping the bodies that strayed from their predicted paths.
+    pub continuous: f64,
+    /// Moving bodies and their boxes, and sleep.
+    pub finish: f64,
+}
+
+impl World {
+    /// Advances the simulation by one timestep. `clock` is read between the stages, for [`Self::stats`] alone.
+    pub fn step(&mut self, clock: impl Fn() -> f64) {
+        let mut last = clock();
+        let mut lap = || -std::mem::replace(&mut last, clock()) + last;
+
+        self.flush_edits();
+        self.find_pairs();
+        self.stats.broad_phase = lap();
+
+        self.update_contacts();
+        self.mend_seams();
+        self.stats.narrow_phase = lap();
+
+        self.solve();
+        self.stats.solver = lap();
+
+        self.catch_strays();
+        self.stats.continuous = lap();
+
+        self.advance_bodies();
+        self.fall_asleep();
+        self.stats.finish = lap();
+    }
+
+    fn solve(&mut self) {
+        let Settings { gravity, timestep, substeps, .. } = self.settings;
+        self.solver.solve(&self.bodies, &mut self.contacts.manifolds, gravity, timestep, substeps);
+    }
+
+    /// The current counts, and the last step's timings.
+    pub fn stats(&self) -> Stats {
+        Stats {
+            bodies: self.bodies.records.count() as u32,
+            awake_bodies: self.bodies.awake().len() as u32,
+            colliders: self.colliders.count() as u32,
+            pairs: self.contacts.records.count() as u32,
+            manifolds: self.contacts.manifolds.active_count() as u32,
+            ..self.stats
+        }
+    }
+}
