@@ -11,6 +11,7 @@ mod contact;
 mod island;
 pub mod math;
 mod narrow;
+pub mod query;
 pub mod shape;
 mod solver;
 mod storage;

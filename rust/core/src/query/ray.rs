@@ -1,0 +1,91 @@
+//! Ray casts.
+
+use super::{QueryFilter, QueryHit};
+use crate::math::{DVec3, Vec3A};
+use crate::shape::Shape;
+use crate::storage::ColliderId;
+use crate::world::World;
+
+/// A ray from more than this many of a shape's radii away is brought closer before it is narrowed to 32 bits.
+const FAR_RADII: f32 = 128.0;
+
+/// A half line, or the first part of one.
+#[derive(Clone, Copy, Debug)]
+pub struct Ray {
+    /// Where it starts.
+    pub origin: DVec3,
+    /// A unit vector.
+    pub direction: Vec3A,
+    /// How far it reaches, in metres. It may be infinite.
+    pub max_distance: f32,
+}
+
+impl World {
+    /// The nearest hit along a ray. Of equally near colliders, it is the one with the lowest id.
+    pub fn cast_ray(&mut self, ray: Ray, filter: QueryFilter<'_>) -> Option<QueryHit> {
+        let mut nearest: Option<QueryHit> = None;
+        self.for_each_ray_hit(ray, filter, &mut |hit| {
+            if nearest.is_none_or(|nearest| hit.rank() < nearest.rank()) {
+                nearest = Some(hit);
+            }
+            hit.distance
+        });
+        nearest
+    }
+
+    /// Replaces `hits` with the first hit on each collider along a ray, ordered by distance and then by id.
+    pub fn cast_ray_all(&mut self, ray: Ray, filter: QueryFilter<'_>, hits: &mut Vec<QueryHit>) {
+        hits.clear();
+        self.for_each_ray_hit(ray, filter, &mut |hit| {
+            hits.push(hit);
+            ray.max_distance
+        });
+        hits.sort_unstable_by_key(QueryHit::rank);
+    }
+
+    /// `visit` returns how far the ray is still of interest.
+    fn for_each_ray_hit(&mut self, ray: Ray, filter: QueryFilter<'_>, visit: &mut dyn FnMut(QueryHit) -> f32) {
+        self.flush_edits();
+        let mut reach = ray.max_distance;
+        for tree in self.broad.trees() {
+            tree.cast(ray.origin.as_vec3a(), ray.direction, Vec3A::ZERO, reach, |key, max_distance| {
+                let id = ColliderId(key);
+                if filter.accepts(&self.colliders[id])
+                    && let Some(hit) = self.ray_hit(id, Ray { max_distance, ..ray })
+                {
+                    reach = visit(hit);
+                }
+                reach
+            });
+        }
+    }
+
+    #[inline]
+    fn ray_hit(&self, id: ColliderId, ray: Ray) -> Option<QueryHit> {
+        let (collider, pose) = (&self.colliders[id], self.collider_pose(id));
+        let (offset, direction) = (ray.origin - pose.position, ray.direction.as_dvec3());
+        let (mut origin, mut skipped, mut reach) = (offset.as_vec3a(), 0.0, ray.max_distance);
+        let far = FAR_RADII * collider.outer_radius;
+        if origin.length_squared() > far * far {
+            skipped = clear_run(&collider.shape, offset, direction);
+            (origin, reach) = ((offset + direction * skipped).as_vec3a(), f32::INFINITY);
+        }
+        let undo = pose.rotation.conjugate();
+        let hit = collider.shape.cast_ray(undo * origin, undo * ray.direction, reach)?;
+        let distance = skipped + f64::from(hit.distance);
+        (distance as f32 <= ray.max_distance).then(|| QueryHit {
+            collider: id,
+            distance: distance as f32,
+            point: ray.origin + direction * distance,
+            normal: pose.rotation * hit.normal,
+        })
+    }
+}
+
+/// How far a ray that starts at `offset` from a shape's origin can go and still be well short of the shape.
+#[cold]
+fn clear_run(shape: &Shape, offset: DVec3, direction: DVec3) -> f64 {
+    let clearance = 2.0 * (shape.center().length() + shape.outer_radius());
+    let run = -offset.dot(direction) / direction.length_squared() - f64::from(clearance);
+    if run > 0.0 { run } else { 0.0 }
+}
