@@ -8,6 +8,7 @@ mod broad;
 mod bvh;
 mod collider;
 mod contact;
+pub mod draw;
 mod island;
 pub mod math;
 mod narrow;
