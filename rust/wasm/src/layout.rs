@@ -1,0 +1,221 @@
+//! Where each field of each record lies, counted in 64-bit floats. TypeScript imports these as they are.
+
+use wasm_bindgen::prelude::*;
+
+/// A row of a world's table of bodies, which live vectors read and write.
+#[wasm_bindgen]
+pub enum BodyRow {
+    Position = 0,
+    Quaternion = 3,
+    Velocity = 7,
+    AngularVelocity = 10,
+    /// What the next step applies.
+    Force = 13,
+    Torque = 16,
+    /// The [`Edit`]s that the world has yet to take up. Unless it is 0, the row is in the edit queue.
+    Edits = 19,
+    Length = 20,
+}
+
+/// One bit for each way in which JavaScript changes a row.
+#[wasm_bindgen]
+pub enum Edit {
+    Pose = 1,
+    /// The pose, with nothing drawn on the way to it.
+    Teleport = 2,
+    Velocity = 4,
+    /// The force or the torque.
+    Push = 8,
+}
+
+#[wasm_bindgen]
+pub enum BodyKind {
+    Dynamic,
+    Kinematic,
+    Static,
+}
+
+#[wasm_bindgen]
+pub enum BodyRecord {
+    Kind,
+    Enabled,
+    CanSleep,
+    LinearDamping,
+    AngularDamping,
+    GravityScale,
+    Locks,
+    Length,
+}
+
+/// A primitive's dimensions are a record of their own.
+#[wasm_bindgen]
+#[derive(Clone, Copy)]
+pub enum ShapeKind {
+    /// The radius.
+    Sphere,
+    /// The half extents.
+    Box,
+    /// The radius and half the length.
+    Capsule,
+    /// The radius and half the height.
+    Cylinder,
+    /// The radius and half the height.
+    Cone,
+    Plane,
+    Hull,
+    Mesh,
+    Heightfield,
+}
+
+#[wasm_bindgen]
+pub enum ColliderRecord {
+    Offset = 0,
+    Rotation = 3,
+    Friction = 7,
+    Restitution = 8,
+    RollingResistance = 9,
+    SurfaceVelocity = 10,
+    OneWay = 13,
+    Groups = 16,
+    CollidesWith = 17,
+    Sensor = 18,
+    Length = 19,
+}
+
+#[wasm_bindgen]
+pub enum MassRecord {
+    Mass = 0,
+    Center = 1,
+    Inertia = 4,
+    Length = 13,
+}
+
+#[wasm_bindgen]
+pub enum SettingsRecord {
+    Gravity = 0,
+    Timestep = 3,
+    Substeps = 4,
+    SleepSpeed = 5,
+    SleepSpin = 6,
+    TimeToSleep = 7,
+    Length = 8,
+}
+
+#[wasm_bindgen]
+pub enum StatsRecord {
+    Bodies,
+    AwakeBodies,
+    Colliders,
+    Pairs,
+    Manifolds,
+    BroadPhase,
+    NarrowPhase,
+    Solver,
+    Continuous,
+    Finish,
+    Length,
+}
+
+#[wasm_bindgen]
+pub enum RayRecord {
+    Origin = 0,
+    Direction = 3,
+    MaxDistance = 6,
+    CollidesWith = 7,
+    IncludeSensors = 8,
+    Length = 9,
+}
+
+#[wasm_bindgen]
+pub enum HitRecord {
+    /// Its slot.
+    Collider = 0,
+    Distance = 1,
+    Point = 2,
+    Normal = 5,
+}
+
+/// Where to draw an object.
+#[wasm_bindgen]
+pub enum DrawnRecord {
+    /// Its slot.
+    Body = 0,
+    Position = 1,
+    Quaternion = 4,
+    Length = 8,
+}
+
+/// Instance matrices to copy out.
+#[wasm_bindgen]
+pub enum RunRecord {
+    Batch,
+    /// The index of the first instance.
+    First,
+    Count,
+    /// The address of the first matrix, counted in 32-bit floats.
+    Source,
+    Length,
+}
+
+/// Why geometry was refused.
+#[wasm_bindgen]
+pub enum Fault {
+    Empty,
+    Flat,
+    Open,
+    MixedWinding,
+    InsideOut,
+    TooLarge,
+    /// Something that TypeScript refuses first.
+    Malformed,
+}
+
+#[wasm_bindgen]
+pub enum FaultRecord {
+    Fault,
+    /// Of the edges or cells at fault.
+    Count,
+    Limit,
+    Length,
+}
+
+/// A handle is a slot with a generation above it. It has 30 bits, so that JavaScript never boxes one.
+#[wasm_bindgen]
+pub enum Handle {
+    SlotMask = 0x00ff_ffff,
+    Mask = 0x3fff_ffff,
+}
+
+#[wasm_bindgen]
+pub enum Mailbox {
+    /// How many records it holds.
+    Places = 3,
+    /// The room for each.
+    RecordLength = 20,
+}
+
+/// The name of a field, which stands for its offset.
+pub trait Field {
+    fn offset(self) -> usize;
+}
+
+impl Field for usize {
+    #[inline(always)]
+    fn offset(self) -> usize {
+        self
+    }
+}
+
+macro_rules! fields {
+    ($($layout:ty),*) => {$(
+        impl Field for $layout {
+            #[inline(always)]
+            fn offset(self) -> usize {
+                self as usize
+            }
+        }
+    )*};
+}
+
+fields!(BodyRow, BodyRecord, ColliderRecord, MassRecord, SettingsRecord, StatsRecord);
+fields!(RayRecord, HitRecord, DrawnRecord, RunRecord, FaultRecord);

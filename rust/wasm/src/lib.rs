@@ -1,0 +1,16 @@
+//! The exports through which TypeScript drives the engine.
+//!
+//! A call takes a few plain numbers. Anything larger crosses as a record of 64-bit floats, either in the
+//! [`mailbox`] or in a table that JavaScript views directly, and [`layout`] says where each field lies. No hot call
+//! allocates, and none runs the user's code.
+//!
+//! TypeScript has checked every value, and words every error. This side normalises rotations and directions,
+//! and ignores a handle whose body or collider has gone.
+
+mod geometry;
+mod handles;
+mod layout;
+mod mailbox;
+mod mass;
+mod records;
+mod world;

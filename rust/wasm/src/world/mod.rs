@@ -1,0 +1,94 @@
+//! One world, with the tables that JavaScript shares.
+
+mod bodies;
+mod colliders;
+mod draw;
+mod queries;
+mod rows;
+
+use clatter_core::draw::Drawing;
+use clatter_core::query::QueryHit;
+use clatter_core::world::{BodyId, World};
+use wasm_bindgen::prelude::*;
+
+use crate::handles::Handles;
+use crate::mailbox::{self, Record};
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = performance)]
+    fn now() -> f64;
+}
+
+#[wasm_bindgen]
+pub struct RawWorld {
+    world: World,
+    body_handles: Handles,
+    collider_handles: Handles,
+    rows: rows::Rows,
+    shapes: colliders::CookedShapes,
+    drawing: Drawing,
+    drawn: Vec<draw::Drawn>,
+    runs: Vec<draw::RunOut>,
+    /// The bodies that the next query looks through.
+    excluded: Vec<BodyId>,
+    /// What the last query for every hit found.
+    hits: Vec<QueryHit>,
+}
+
+#[wasm_bindgen]
+impl RawWorld {
+    /// Reads its settings.
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self {
+            world: World::new(mailbox::read(0).settings()),
+            body_handles: Handles::default(),
+            collider_handles: Handles::default(),
+            rows: rows::Rows::default(),
+            shapes: colliders::CookedShapes::default(),
+            drawing: Drawing::default(),
+            drawn: Vec::new(),
+            runs: Vec::new(),
+            excluded: Vec::new(),
+            hits: Vec::new(),
+        }
+    }
+
+    /// Reads its settings.
+    #[wasm_bindgen(js_name = setSettings)]
+    pub fn set_settings(&mut self) {
+        self.current().set_settings(mailbox::read(0).settings());
+    }
+
+    pub fn step(&mut self) {
+        self.current();
+        self.rows.apply_forces(&mut self.world);
+        self.world.step(now);
+        for &body in self.world.moved_bodies() {
+            self.rows.write_motion(body, self.world.pose(body), self.world.velocity(body));
+            self.drawing.mark(body);
+        }
+    }
+
+    /// Answers with a `StatsRecord`.
+    pub fn stats(&mut self) {
+        mailbox::answer(&Record::from_stats(self.current().stats()));
+    }
+}
+
+impl RawWorld {
+    /// The world, once it has taken up the edits to its rows. Every call starts with this, so that it sees them.
+    #[inline]
+    fn current(&mut self) -> &mut World {
+        if self.rows.has_edits() {
+            self.rows.apply_edits(&mut self.world, &mut self.drawing);
+        }
+        &mut self.world
+    }
+
+    #[inline]
+    fn body(&self, handle: u32) -> Option<BodyId> {
+        self.body_handles.slot(handle).map(BodyId)
+    }
+}
