@@ -79,6 +79,16 @@ function withoutAsyncLoader(glue) {
 }
 
 /**
+ * Lets `initSync` replace a running instance, as `useWasm` must.
+ * @param {string} glue
+ */
+function restartable(glue) {
+  const guard = /^ *if \(wasm !== undefined\) return wasm;\n/m;
+  if (!guard.test(glue)) fail("wasm-bindgen's initSync has changed. Update restartable to match it.");
+  return glue.replace(guard, '');
+}
+
+/**
  * Builds the module, its bindings and their type declarations.
  * @param {boolean} profile Whether to keep function names for a profiler.
  */
@@ -90,7 +100,7 @@ export function buildWasm(profile) {
   const types = readFileSync(join(workFolder, 'clatter.d.ts'), 'utf8');
   return {
     binary: optimise(join(workFolder, 'clatter_bg.wasm'), profile),
-    glue: withoutAsyncLoader(readFileSync(join(workFolder, 'clatter.js'), 'utf8')),
+    glue: restartable(withoutAsyncLoader(readFileSync(join(workFolder, 'clatter.js'), 'utf8'))),
     types: types.replace(/^export type InitInput .*\n|\/\*\*\n( \*.*\n)+export default function .*\n/gm, ''),
   };
 }

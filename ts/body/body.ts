@@ -1,0 +1,332 @@
+import { Matrix3, Vector3, type Object3D, type Quaternion, type QuaternionLike, type Vector3Like } from 'three';
+import type { Collider } from '../colliders/collider.js';
+import { PhysicsError } from '../errors.js';
+import { checkBoolean, checkNumber, checkOptions, checkVector, mustBe } from '../input/check.js';
+import { COEFFICIENT, GRAVITY_SCALE, MAX_COMPONENT } from '../input/limits.js';
+import { liveQuaternion, liveVector } from '../live/vectors.js';
+import { fromRecord, recordOf, type MassProperties } from '../mass/mass-properties.js';
+import { checkPositive, scaleTo } from '../mass/records.js';
+import type { Voxels } from '../mass/voxels.js';
+import { BodyRecord, Edit, MassRecord } from '../wasm/generated/clatter.js';
+import type { World } from '../world/world.js';
+import { optionsForObject } from './from-meshes.js';
+import { checkLocks, liveLocks, type Locks } from './locks.js';
+import * as mechanics from './mechanics.js';
+import type { Behavior, BodyInstance, BodyOptions, BodyType, ObjectBodyOptions } from './options.js';
+import { addBehavior, addCollider, removeBehavior, removeCollider } from './parts.js';
+import { ANGULAR_VELOCITY, POSITION, QUATERNION, VELOCITY } from './row.js';
+import { BodyState } from './state.js';
+
+/** @internal What lies behind a body, or nothing for any other value. */
+export let findBodyState: (value: unknown) => BodyState | undefined;
+
+/** @internal What lies behind a body. Refuses any other value. */
+export function bodyState(value: unknown, label: string): BodyState {
+  const state = findBodyState(value);
+  if (state) return state;
+  throw new PhysicsError(mustBe(label, 'a Body', value));
+}
+
+/**
+ * A rigid body. It can be read and changed at any time, in a world or out of one.
+ *
+ * Its four vectors are live: each is always the same object, shows the latest step, and may be edited in place.
+ * An edit wakes the body, and a value that is not finite throws.
+ */
+export class Body {
+  /** Yours to use. */
+  userData: Record<string, unknown>;
+
+  readonly #state: BodyState;
+  #position?: Vector3;
+  #quaternion?: Quaternion;
+  #velocity?: Vector3;
+  #angularVelocity?: Vector3;
+  #locks?: Locks;
+
+  static {
+    findBodyState = (value) => (typeof value === 'object' && value && #state in value ? value.#state : undefined);
+  }
+
+  /** @throws InvalidMassError if it is dynamic, and has neither `massProperties` nor a solid collider. */
+  constructor(options: BodyOptions = {}) {
+    this.#state = new BodyState(this, checkOptions(options, 'Body'));
+    this.userData = options.userData ?? {};
+  }
+
+  /** A body where `object` is, weighed from the meshes under it, which it will then move. It is in no world yet. */
+  static fromObject(object: Object3D, options: ObjectBodyOptions = {}): Body {
+    return new Body(optionsForObject(object, options, 'Body.fromObject'));
+  }
+
+  /** The world that it is in. */
+  get world(): World | undefined {
+    return this.#state.member?.simulation.world;
+  }
+
+  /** How it moves. See {@link setType}. */
+  get type(): BodyType {
+    return this.#state.type;
+  }
+
+  /** Whether its type is `'dynamic'`. */
+  get isDynamic(): boolean {
+    return this.#state.type === 'dynamic';
+  }
+
+  /** The object that follows it. */
+  get object(): Object3D | undefined {
+    return this.#state.object;
+  }
+
+  /** The instance that follows it. */
+  get instance(): BodyInstance | undefined {
+    return this.#state.bound?.instance;
+  }
+
+  /** Its volume as cells, if it was made with any. */
+  get voxels(): Voxels | undefined {
+    return this.#state.voxels;
+  }
+
+  /** What it collides as. */
+  get colliders(): readonly Collider[] {
+    return Object.freeze(this.#state.colliders);
+  }
+
+  /** Its behaviours, in the order that they run. */
+  get behaviors(): readonly Behavior[] {
+    return Object.freeze(this.#state.behaviors);
+  }
+
+  /** The origin of its frame, in metres. */
+  get position(): Vector3 {
+    return (this.#position ??= liveVector(this.#state.row, POSITION));
+  }
+  set position(value: Vector3Like) {
+    this.position.copy(value);
+  }
+
+  /** Its orientation. */
+  get quaternion(): Quaternion {
+    return (this.#quaternion ??= liveQuaternion(this.#state.row, QUATERNION));
+  }
+  set quaternion(value: QuaternionLike) {
+    this.quaternion.copy(value);
+  }
+
+  /** Of its centre of mass, in m/s. */
+  get velocity(): Vector3 {
+    return (this.#velocity ??= liveVector(this.#state.row, VELOCITY));
+  }
+  set velocity(value: Vector3Like) {
+    this.velocity.copy(value);
+  }
+
+  /** About the world's axes, in rad/s. */
+  get angularVelocity(): Vector3 {
+    return (this.#angularVelocity ??= liveVector(this.#state.row, ANGULAR_VELOCITY));
+  }
+  set angularVelocity(value: Vector3Like) {
+    this.angularVelocity.copy(value);
+  }
+
+  /** The rate at which its velocity decays, in 1/s. @default 0 */
+  get linearDamping(): number {
+    return this.#state.read(BodyRecord.LinearDamping);
+  }
+  set linearDamping(value: number) {
+    this.#state.edit(BodyRecord.LinearDamping, checkNumber(value, COEFFICIENT, 'Body.linearDamping'));
+  }
+
+  /** The rate at which its angular velocity decays, in 1/s. @default 0 */
+  get angularDamping(): number {
+    return this.#state.read(BodyRecord.AngularDamping);
+  }
+  set angularDamping(value: number) {
+    this.#state.edit(BodyRecord.AngularDamping, checkNumber(value, COEFFICIENT, 'Body.angularDamping'));
+  }
+
+  /** Multiplies the world's gravity. @default 1 */
+  get gravityScale(): number {
+    return this.#state.read(BodyRecord.GravityScale);
+  }
+  set gravityScale(value: number) {
+    this.#state.edit(BodyRecord.GravityScale, checkNumber(value, GRAVITY_SCALE, 'Body.gravityScale'));
+  }
+
+  /** Whether it falls asleep once it is still. @default true */
+  get canSleep(): boolean {
+    return this.#state.read(BodyRecord.CanSleep) === 1;
+  }
+  set canSleep(value: boolean) {
+    this.#state.edit(BodyRecord.CanSleep, Number(checkBoolean(value, 'Body.canSleep')));
+    if (!value) this.wakeUp();
+  }
+
+  /** While false, it neither moves, collides nor is found by queries, but keeps its velocities. @default true */
+  get enabled(): boolean {
+    return this.#state.read(BodyRecord.Enabled) === 1;
+  }
+  set enabled(value: boolean) {
+    if (checkBoolean(value, 'Body.enabled') === this.enabled) return;
+    this.#state.edit(BodyRecord.Enabled, Number(value));
+    this.#state.row.mark(Edit.Velocity);
+  }
+
+  /** The world axes that it may not move along or turn about. Edit it in place, or assign all of them at once. */
+  get locks(): Locks {
+    return (this.#locks ??= liveLocks(this.#state));
+  }
+  set locks(value: Partial<Locks>) {
+    this.#state.edit(BodyRecord.Locks, checkLocks(value, 'Body.locks'));
+  }
+
+  /** In kg, and `Infinity` unless it is dynamic. */
+  get mass(): number {
+    const { mass } = this.#state;
+    return this.isDynamic && mass ? mass[MassRecord.Mass] : Infinity;
+  }
+
+  /** In 1/kg, and 0 unless it is dynamic. */
+  get inverseMass(): number {
+    return 1 / this.mass;
+  }
+
+  /** Its mass properties, in its own frame. A body that has never been dynamic has none, unless it was given them. */
+  get massProperties(): MassProperties | undefined {
+    const state = this.#state;
+    return (state.massProperties ??= state.mass && fromRecord(state.mass));
+  }
+
+  /** Where its centre of mass is, as a new vector. That is its origin if it has no mass properties. */
+  get worldCenterOfMass(): Vector3 {
+    return mechanics.worldCenter(this.#state, new Vector3());
+  }
+
+  /** Turns an angular impulse into a change of angular velocity, in 1/(kg·m²), locks included. A new matrix. */
+  get worldInverseInertia(): Matrix3 {
+    return mechanics.worldInverseInertia(this.#state, new Matrix3());
+  }
+
+  /** Whether it is a dynamic body that the simulation is leaving alone until something disturbs it. */
+  get isSleeping(): boolean {
+    return this.#state.isSleeping;
+  }
+
+  /** Changes how it moves. It keeps its mass for when it is dynamic again, and its velocities unless it is static. */
+  setType(type: BodyType): void {
+    this.#state.setType(type);
+  }
+
+  /** Changes its mass, in kg, and its inertia in proportion. Wakes it. */
+  setMass(mass: number): void {
+    const call = 'Body.setMass';
+    checkPositive(mass, `${call}: mass`);
+    this.#state.setMass(scaleTo(this.#state.weigh(call), { mass }), call);
+  }
+
+  /** Replaces its mass, centre of mass and inertia. Wakes it. */
+  setMassProperties(properties: MassProperties): void {
+    const call = 'Body.setMassProperties';
+    this.#state.setMass(recordOf(properties, `${call}: properties`), call, properties);
+  }
+
+  /** Teleports it: nothing is drawn on the way. It keeps its velocities, and its orientation if none is given. */
+  setPose(position: Vector3Like, quaternion?: QuaternionLike): void {
+    mechanics.teleport(this.#state, position, quaternion);
+  }
+
+  /** Gives a kinematic body in a world the velocities that reach a pose in one step. It keeps them afterwards. */
+  moveTo(position: Vector3Like, quaternion?: QuaternionLike): void {
+    mechanics.steer(this.#state, position, quaternion);
+  }
+
+  /** Adds a force, in N, that acts through the next step: at a point in the world, or at the centre of mass. */
+  applyForce(force: Vector3Like, worldPoint?: Vector3Like): void {
+    checkVector(force, MAX_COMPONENT, 'Body.applyForce: force');
+    const arm = mechanics.armTo(this.#state, worldPoint, 'Body.applyForce: worldPoint');
+    mechanics.push(this.#state, force, arm, 'Body.applyForce');
+  }
+
+  /** Like {@link applyForce}, with the point in the body's frame. The force is still along the world's axes. */
+  applyForceAtLocalPoint(force: Vector3Like, localPoint: Vector3Like): void {
+    checkVector(force, MAX_COMPONENT, 'Body.applyForceAtLocalPoint: force');
+    const arm = mechanics.armToLocal(this.#state, localPoint, 'Body.applyForceAtLocalPoint: localPoint');
+    mechanics.push(this.#state, force, arm, 'Body.applyForceAtLocalPoint');
+  }
+
+  /** Adds a torque, in N·m about the world's axes, that acts through the next step. */
+  applyTorque(torque: Vector3Like): void {
+    checkVector(torque, MAX_COMPONENT, 'Body.applyTorque: torque');
+    mechanics.push(this.#state, torque, undefined, 'Body.applyTorque');
+  }
+
+  /** Changes its velocities at once, by an impulse in N·s at a point in the world, or at the centre of mass. */
+  applyImpulse(impulse: Vector3Like, worldPoint?: Vector3Like): void {
+    checkVector(impulse, MAX_COMPONENT, 'Body.applyImpulse: impulse');
+    const arm = mechanics.armTo(this.#state, worldPoint, 'Body.applyImpulse: worldPoint');
+    mechanics.strike(this.#state, impulse, arm, 'Body.applyImpulse');
+  }
+
+  /** The velocity, in m/s, of the part of it that is at a point in the world. */
+  pointVelocity(worldPoint: Vector3Like, target: Vector3 = new Vector3()): Vector3 {
+    const arm = mechanics.armTo(this.#state, worldPoint, 'Body.pointVelocity: worldPoint');
+    return mechanics.velocityAt(this.#state, arm, target);
+  }
+
+  /** Where a point of its own frame is in the world. Leaves `localPoint` alone. */
+  pointToWorld(localPoint: Vector3Like, target: Vector3 = new Vector3()): Vector3 {
+    checkVector(localPoint, MAX_COMPONENT, 'Body.pointToWorld: localPoint');
+    return mechanics.pointToWorld(this.#state.row, localPoint, target);
+  }
+
+  /** Takes a point from its frame to the world, in place. */
+  localToWorld(point: Vector3): Vector3 {
+    checkVector(point, MAX_COMPONENT, 'Body.localToWorld: point');
+    return mechanics.pointToWorld(this.#state.row, point, point);
+  }
+
+  /** Takes a point from the world to its frame, in place. */
+  worldToLocal(point: Vector3): Vector3 {
+    return mechanics.pointToLocal(this.#state.row, checkVector(point, MAX_COMPONENT, 'Body.worldToLocal: point'));
+  }
+
+  /** Turns a vector from its axes to the world's, in place. The length is kept. */
+  directionToWorld(direction: Vector3): Vector3 {
+    checkVector(direction, MAX_COMPONENT, 'Body.directionToWorld: direction');
+    return mechanics.directionToWorld(this.#state.row, direction);
+  }
+
+  /** Wakes it, and all that it touches. */
+  wakeUp(): void {
+    this.#state.wake();
+  }
+
+  /** Stops a dynamic body and puts it to sleep at once. */
+  sleep(): void {
+    this.#state.sleep();
+  }
+
+  /** Adds a collider, unless it has that one. Wakes the body, and leaves its mass alone. */
+  addCollider<T extends Collider>(collider: T): T {
+    addCollider(this.#state, collider);
+    return collider;
+  }
+
+  /** Removes a collider, if it has that one. Wakes the body, and leaves its mass alone. */
+  removeCollider(collider: Collider): void {
+    removeCollider(this.#state, collider);
+  }
+
+  /** Adds a behaviour, unless it has that one, and runs its `attach`. */
+  addBehavior<T extends Behavior>(behavior: T): T {
+    addBehavior(this.#state, behavior);
+    return behavior;
+  }
+
+  /** Removes a behaviour, if it has that one, and runs its `detach`. */
+  removeBehavior(behavior: Behavior): void {
+    removeBehavior(this.#state, behavior);
+  }
+}

@@ -1,0 +1,87 @@
+import type { InstancedMesh, Object3D, QuaternionLike, Vector3Like } from 'three';
+import type { Collider } from '../colliders/collider.js';
+import type { ColliderShorthand } from '../colliders/fit.js';
+import type { MassProperties } from '../mass/mass-properties.js';
+import type { Voxels } from '../mass/voxels.js';
+import type { World } from '../world/world.js';
+import type { Body } from './body.js';
+import type { Locks } from './locks.js';
+
+/** A dynamic body is simulated, a kinematic one moves at the velocities it is given, and a static one stays put. */
+export type BodyType = 'dynamic' | 'kinematic' | 'static';
+
+/** One instance of an `InstancedMesh`. */
+export interface BodyInstance {
+  /** The mesh that draws it. */
+  readonly mesh: InstancedMesh;
+  /** Its number, below the count that the mesh was made with. */
+  readonly index: number;
+}
+
+/** Logic that runs for one body before every step, while that body is in a world. */
+export interface Behavior {
+  /** Runs once a step, even while the body sleeps. `timestep` is in seconds. */
+  fixedUpdate(body: Body, timestep: number, world: World): void;
+  /** Runs when it is added to a body. */
+  attach?(body: Body): void;
+  /** Runs when it is removed from a body. */
+  detach?(body: Body): void;
+}
+
+/** What `new Body` takes. Vectors are copied. */
+export interface BodyOptions {
+  /** How it moves. @default 'dynamic' */
+  type?: BodyType;
+  /** Its mass, centre of mass and inertia, in its own frame. By default, those of its solid colliders. */
+  massProperties?: MassProperties;
+  /** Its total mass in kg. The inertia scales to match. */
+  mass?: number;
+  /** In kg/m³, for when neither `mass` nor `massProperties` is given. @default 1000 */
+  density?: number;
+  /** The origin of its frame, in metres. By default that of its object or instance, or else the world's. */
+  position?: Vector3Like;
+  /** Its orientation. By default that of its object or instance, or else none. */
+  quaternion?: QuaternionLike;
+  /** Of its centre of mass, in m/s. @default (0, 0, 0) */
+  velocity?: Vector3Like;
+  /** About the world's axes, in rad/s. @default (0, 0, 0) */
+  angularVelocity?: Vector3Like;
+  /** The rate at which its velocity decays, in 1/s. @default 0 */
+  linearDamping?: number;
+  /** The rate at which its angular velocity decays, in 1/s. @default 0 */
+  angularDamping?: number;
+  /** Multiplies the world's gravity. @default 1 */
+  gravityScale?: number;
+  /** Whether it falls asleep once it is still. @default true */
+  canSleep?: boolean;
+  /** Whether it is simulated, collides and is found by queries. @default true */
+  enabled?: boolean;
+  /** The world axes that it may not move along or turn about. By default, none. */
+  locks?: Partial<Locks>;
+  /** An object that follows it. */
+  object?: Object3D;
+  /** An instance that follows it, in place of an object. */
+  instance?: BodyInstance;
+  /** Its volume as cells, for behaviours such as buoyancy. */
+  voxels?: Voxels;
+  /** What it collides as, in its own frame. By default, nothing. */
+  colliders?: readonly Collider[];
+  /** Yours to use. @default {} */
+  userData?: Record<string, unknown>;
+}
+
+/** What a body that is made from meshes takes. */
+export interface ObjectBodyOptions extends Omit<BodyOptions, 'object' | 'instance'> {
+  /** How the meshes are weighed: exactly if they are closed, or as cells, which open ones allow. @default 'mesh' */
+  shape?: 'mesh' | 'voxels';
+  /** The edge of a cell for `shape: 'voxels'`, in metres. By default, a sixteenth of the longest side. */
+  cellSize?: number;
+  /** What it collides as: a shape to fit around the meshes, or colliders in its own frame. By default, nothing. */
+  collider?: ColliderShorthand | Collider | readonly Collider[];
+}
+
+/** What `World.addInstances` takes. Each option applies to each body. */
+export interface InstanceBodyOptions extends Omit<ObjectBodyOptions, 'collider' | 'position' | 'quaternion'> {
+  /** As for one object, or a function that gives the colliders of each instance. By default, nothing. */
+  collider?: ObjectBodyOptions['collider'] | ((index: number) => Collider | readonly Collider[]);
+}

@@ -1,0 +1,140 @@
+import type { Quaternion, QuaternionLike, Vector3, Vector3Like } from 'three';
+import { PhysicsError } from '../errors.js';
+import { checkBoolean, checkNumber, mustBe } from '../input/check.js';
+import { BITS, COEFFICIENT, FRACTION } from '../input/limits.js';
+import { liveQuaternion, liveVector } from '../live/vectors.js';
+import { fromRecord, type MassProperties } from '../mass/mass-properties.js';
+import { checkSpecification, scaleTo, type MassSpecification } from '../mass/records.js';
+import { ColliderRecord } from '../wasm/generated/clatter.js';
+import type { ShapeData } from './shape.js';
+import { ColliderState, OFFSET, ONE_WAY, ROTATION, SURFACE_VELOCITY, type ColliderOptions } from './state.js';
+
+/** The name of a collider's shape. */
+export type ColliderShape =
+  'sphere' | 'box' | 'capsule' | 'cylinder' | 'cone' | 'convex' | 'plane' | 'heightfield' | 'mesh';
+
+const WITHOUT_VOLUME: readonly ColliderShape[] = ['plane', 'heightfield', 'mesh'];
+
+/** @internal What lies behind a collider. Refuses any other value. */
+export let colliderState: (value: unknown, call: string) => ColliderState;
+
+/**
+ * A shape that a body collides as, with its material and filter. The shape is fixed, and all the rest can be
+ * changed at any time. One collider may sit on many bodies, in many worlds, and a change then reaches them all.
+ */
+export abstract class Collider {
+  /** The name of its shape. */
+  abstract readonly shape: ColliderShape;
+
+  readonly #state: ColliderState;
+  #offset?: Vector3;
+  #rotation?: Quaternion;
+  #surfaceVelocity?: Vector3;
+  #oneWay?: Vector3;
+
+  static {
+    colliderState = (value, call) => {
+      if (typeof value === 'object' && value && #state in value) return value.#state;
+      throw new PhysicsError(mustBe(`${call}: each collider`, 'a Collider, such as a BoxCollider', value));
+    };
+  }
+
+  /** @internal */
+  protected constructor(shape: ShapeData, options: ColliderOptions, call: string) {
+    this.#state = new ColliderState(shape, options, call);
+  }
+
+  /** Where it is in its body's frame, in metres. It may be edited in place. @default (0, 0, 0) */
+  get offset(): Vector3 {
+    return (this.#offset ??= liveVector(this.#state, OFFSET));
+  }
+  set offset(value: Vector3Like) {
+    this.offset.copy(value);
+  }
+
+  /** How it is turned in its body's frame. It may be edited in place. */
+  get rotation(): Quaternion {
+    return (this.#rotation ??= liveQuaternion(this.#state, ROTATION));
+  }
+  set rotation(value: QuaternionLike) {
+    this.rotation.copy(value);
+  }
+
+  /** Coulomb's coefficient. A pair uses the geometric mean. @default 0.5 */
+  get friction(): number {
+    return this.#state.read(ColliderRecord.Friction);
+  }
+  set friction(value: number) {
+    this.#state.edit(ColliderRecord.Friction, checkNumber(value, COEFFICIENT, 'Collider.friction'));
+  }
+
+  /** The share of an impact's speed that comes back, from 0 to 1. A pair uses the larger. @default 0 */
+  get restitution(): number {
+    return this.#state.read(ColliderRecord.Restitution);
+  }
+  set restitution(value: number) {
+    this.#state.edit(ColliderRecord.Restitution, checkNumber(value, FRACTION, 'Collider.restitution'));
+  }
+
+  /** Resists rolling with a torque of up to this × load × radius. A pair uses the larger. @default 0 */
+  get rollingResistance(): number {
+    return this.#state.read(ColliderRecord.RollingResistance);
+  }
+  set rollingResistance(value: number) {
+    this.#state.edit(ColliderRecord.RollingResistance, checkNumber(value, COEFFICIENT, 'Collider.rollingResistance'));
+  }
+
+  /** The groups that it is in, as 32 bits. @default 1 */
+  get collisionGroups(): number {
+    return this.#state.read(ColliderRecord.Groups);
+  }
+  set collisionGroups(value: number) {
+    this.#state.edit(ColliderRecord.Groups, checkNumber(value, BITS, 'Collider.collisionGroups') >>> 0);
+  }
+
+  /** The groups that it collides with. Each of a pair must accept the other. @default 0xffffffff */
+  get collidesWith(): number {
+    return this.#state.read(ColliderRecord.CollidesWith);
+  }
+  set collidesWith(value: number) {
+    this.#state.edit(ColliderRecord.CollidesWith, checkNumber(value, BITS, 'Collider.collidesWith') >>> 0);
+  }
+
+  /** Whether it lets everything through. @default false */
+  get sensor(): boolean {
+    return this.#state.read(ColliderRecord.Sensor) === 1;
+  }
+  set sensor(value: boolean) {
+    this.#state.edit(ColliderRecord.Sensor, Number(checkBoolean(value, 'Collider.sensor')));
+  }
+
+  /** How fast its surface runs, in m/s along its own axes. It may be edited in place. @default (0, 0, 0) */
+  get surfaceVelocity(): Vector3 {
+    return (this.#surfaceVelocity ??= liveVector(this.#state, SURFACE_VELOCITY));
+  }
+  set surfaceVelocity(value: Vector3Like | undefined) {
+    this.surfaceVelocity.copy(value ?? { x: 0, y: 0, z: 0 });
+  }
+
+  /** Unless this is zero, it is solid only to what lies on the side that this points to. @default (0, 0, 0) */
+  get oneWay(): Vector3 {
+    return (this.#oneWay ??= liveVector(this.#state, ONE_WAY));
+  }
+  set oneWay(value: Vector3Like | undefined) {
+    this.oneWay.copy(value ?? { x: 0, y: 0, z: 0 });
+  }
+
+  /** What its shape weighs, in its body's frame. A plane, heightfield or mesh weighs nothing, and gives undefined. */
+  massProperties(specification: MassSpecification = {}): MassProperties | undefined {
+    const amount = checkSpecification(specification, 'Collider.massProperties');
+    const solid = this.#state.weigh();
+    return solid && fromRecord(scaleTo(solid, amount));
+  }
+
+  /** Whether their groups and their shapes let the two meet. */
+  canCollideWith(other: Collider): boolean {
+    colliderState(other, 'Collider.canCollideWith');
+    if (WITHOUT_VOLUME.includes(this.shape) && WITHOUT_VOLUME.includes(other.shape)) return false;
+    return (this.collisionGroups & other.collidesWith) !== 0 && (other.collisionGroups & this.collidesWith) !== 0;
+  }
+}

@@ -1,0 +1,126 @@
+import { Vector3, type BufferGeometry, type Vector3Like } from 'three';
+import { geometryError } from '../geometry/faults.js';
+import { readTriangles, type GeometrySource } from '../geometry/read.js';
+import { toBufferGeometry, unpackPoints } from '../geometry/write.js';
+import { checkOptions, checkPoints } from '../input/check.js';
+import { MAX_OFFSET } from '../input/limits.js';
+import { collectMass } from '../mass/records.js';
+import { RawHull, ShapeKind } from '../wasm/generated/clatter.js';
+import { ensureStarted } from '../wasm/runtime.js';
+import { Collider } from './collider.js';
+import { PREPARED, ShapeSource, type Prepared, type ShapeData } from './shape.js';
+import type { ColliderOptions } from './state.js';
+
+/** What `new ConvexCollider` takes. */
+export interface ConvexColliderOptions extends ColliderOptions {
+  /** What to wrap: at least four points that do not lie in one plane. */
+  points: readonly Vector3Like[];
+}
+
+/** A flat, convex polygon on the surface of a hull. */
+export interface ConvexFace {
+  /** Its corners among the hull's `vertices`, counter-clockwise from outside. */
+  readonly indices: readonly number[];
+  /** Points outward, at unit length. */
+  readonly normal: Vector3;
+  /** How far its plane is from the collider's origin, along `normal`. */
+  readonly distance: number;
+}
+
+interface Polyhedron {
+  readonly vertices: readonly Vector3[];
+  readonly faces: readonly ConvexFace[];
+  readonly edges: readonly (readonly [number, number])[];
+}
+
+interface HullData extends ShapeData {
+  readonly corners: Float64Array;
+}
+
+function withHull<T>(points: Float64Array, call: string, read: (hull: RawHull) => T): T {
+  ensureStarted();
+  const hull = RawHull.build(points);
+  if (!hull) throw geometryError(call);
+  const result = read(hull);
+  hull.free();
+  return result;
+}
+
+function prepareHull(points: Float64Array, call: string): HullData {
+  return withHull(points, call, (hull) => {
+    const corners = hull.vertices();
+    hull.weigh();
+    const source = new ShapeSource(ShapeKind.Hull, [corners], (raw) => raw.cookHull(corners));
+    return { kind: ShapeKind.Hull, size: [], source, corners, mass: collectMass() };
+  });
+}
+
+function describeHull(hull: RawHull): Polyhedron {
+  const ends = hull.edges();
+  const faces = Array.from({ length: hull.faceCount() }, (_, face) => {
+    const plane = hull.facePlane(face);
+    return { indices: [...hull.faceVertices(face)], normal: new Vector3().fromArray(plane), distance: plane[3] };
+  });
+  const edges = Array.from({ length: ends.length / 2 }, (_, edge) => [ends[2 * edge], ends[2 * edge + 1]] as const);
+  return { vertices: unpackPoints(hull.vertices()), faces, edges };
+}
+
+/** @internal Options from which any number of colliders can be made around packed points, at the cost of one. */
+export function hullOptions(points: Float64Array, call: string): ConvexColliderOptions & Prepared {
+  return { points: [], [PREPARED]: prepareHull(points, call) };
+}
+
+/** The smallest convex shape around some points. One with more than 128 corners is simplified to that many. */
+export class ConvexCollider extends Collider {
+  readonly shape = 'convex';
+  readonly #corners: Float64Array;
+  #described: Polyhedron | undefined;
+
+  /** @throws InvalidMeshError if the points enclose no volume. */
+  constructor(options: ConvexColliderOptions) {
+    const call = 'ConvexCollider';
+    const prepared = (checkOptions(options, call) as Prepared)[PREPARED] as HullData | undefined;
+    const data = prepared ?? prepareHull(checkPoints(options.points, MAX_OFFSET, `${call}: points`), call);
+    super(data, options, call);
+    this.#corners = data.corners;
+  }
+
+  /** The hull of the vertices that are drawn. */
+  static fromGeometry(geometry: GeometrySource, options: ColliderOptions = {}): ConvexCollider {
+    const call = 'ConvexCollider.fromGeometry';
+    const hull = hullOptions(readTriangles(geometry, call).positions, call);
+    return new ConvexCollider({ ...checkOptions(options, call), ...hull });
+  }
+
+  /** Its corners, in its own frame. */
+  get vertices(): readonly Vector3[] {
+    return this.#describe().vertices;
+  }
+
+  /** Its faces. Triangles that lie in one plane are one face. */
+  get faces(): readonly ConvexFace[] {
+    return this.#describe().faces;
+  }
+
+  /** Its edges, once each, as two indices into `vertices`. */
+  get edges(): readonly (readonly [number, number])[] {
+    return this.#describe().edges;
+  }
+
+  /** A new geometry that draws it with flat faces, in its own frame. */
+  toGeometry(): BufferGeometry {
+    const { vertices, faces } = this;
+    const positions: number[] = [];
+    const triangles: number[] = [];
+    for (const { indices } of faces) {
+      const first = positions.length / 3;
+      for (const index of indices) positions.push(...vertices[index]);
+      for (let corner = 2; corner < indices.length; corner++) triangles.push(first, first + corner - 1, first + corner);
+    }
+    return toBufferGeometry(positions, triangles);
+  }
+
+  #describe(): Polyhedron {
+    return (this.#described ??= withHull(this.#corners, 'ConvexCollider', describeHull));
+  }
+}

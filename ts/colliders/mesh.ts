@@ -1,0 +1,89 @@
+import { Triangle, type BufferGeometry } from 'three';
+import { geometryError } from '../geometry/faults.js';
+import { readTriangles, type GeometrySource, type Triangles } from '../geometry/read.js';
+import { toBufferGeometry } from '../geometry/write.js';
+import { checkOptions } from '../input/check.js';
+import { RawMesh, ShapeKind } from '../wasm/generated/clatter.js';
+import { ensureStarted } from '../wasm/runtime.js';
+import { Collider } from './collider.js';
+import { PREPARED, ShapeSource, type Prepared, type ShapeData } from './shape.js';
+import type { ColliderOptions } from './state.js';
+
+/** What `new MeshCollider` takes. */
+export interface MeshColliderOptions extends ColliderOptions {
+  /** Its triangles, which are copied. */
+  geometry: GeometrySource;
+}
+
+interface Surface {
+  readonly positions: Float32Array;
+  readonly indices: Uint32Array;
+}
+
+interface MeshData extends ShapeData, Surface {}
+
+/** A triangle whose area is this share of the square on its longest side is plainly not degenerate. */
+const PLAIN_AREA = 1e-3;
+
+const _triangle = /* @__PURE__ */ new Triangle();
+
+function hasPlainTriangle({ positions, indices }: Surface): boolean {
+  const { a, b, c } = _triangle;
+  for (let corner = 0; corner < indices.length; corner += 3) {
+    [a, b, c].forEach((vertex, offset) => vertex.fromArray(positions, 3 * indices[corner + offset]));
+    const longest = Math.max(a.distanceToSquared(b), b.distanceToSquared(c), c.distanceToSquared(a));
+    if (_triangle.getArea() > PLAIN_AREA * longest) return true;
+  }
+  return false;
+}
+
+/** The triangles as a world keeps them: welded, and without the degenerate and the repeated. */
+function clean({ positions, indices }: Surface, call: string): Surface {
+  ensureStarted();
+  const mesh = RawMesh.build(positions, indices);
+  if (!mesh) throw geometryError(call);
+  const surface = { positions: mesh.vertices(), indices: mesh.indices() };
+  mesh.free();
+  return surface;
+}
+
+function prepareMesh(triangles: Triangles, call: string): MeshData {
+  const positions = new Float32Array(triangles.positions);
+  const { indices } = triangles;
+  // Cleaning costs as much as cooking, so it is asked to judge only a mesh that looks hopeless.
+  if (!hasPlainTriangle({ positions, indices })) clean({ positions, indices }, call);
+  const source = new ShapeSource(ShapeKind.Mesh, [positions, indices], (raw) => raw.cookMesh(positions, indices));
+  return { kind: ShapeKind.Mesh, size: [], source, positions, indices };
+}
+
+/** @internal Options from which any number of colliders can be made that share some triangles. */
+export function meshOptions(triangles: Triangles, call: string): MeshColliderOptions {
+  return { [PREPARED]: prepareMesh(triangles, call) } as Prepared as MeshColliderOptions;
+}
+
+/** Triangles that are solid from both sides, for static and kinematic bodies. They may be open or concave. */
+export class MeshCollider extends Collider {
+  readonly shape = 'mesh';
+  readonly #surface: Surface;
+  #triangleCount: number | undefined;
+
+  /** @throws InvalidMeshError if no triangle has any area, and RangeError beyond 10,000,000 triangles. */
+  constructor(options: MeshColliderOptions) {
+    const call = 'MeshCollider';
+    const prepared = (checkOptions(options, call) as Prepared)[PREPARED] as MeshData | undefined;
+    const data = prepared ?? prepareMesh(readTriangles(options.geometry, call), call);
+    super(data, options, call);
+    this.#surface = data;
+  }
+
+  /** How many triangles it has, not counting those that are degenerate or repeated. */
+  get triangleCount(): number {
+    return (this.#triangleCount ??= clean(this.#surface, 'MeshCollider.triangleCount').indices.length / 3);
+  }
+
+  /** A new geometry of those triangles, in its own frame. */
+  toGeometry(): BufferGeometry {
+    const { positions, indices } = clean(this.#surface, 'MeshCollider.toGeometry');
+    return toBufferGeometry(positions, indices);
+  }
+}

@@ -1,0 +1,140 @@
+import { Vector3, type Vector3Like } from 'three';
+import { checkOptions } from '../input/check.js';
+import { ShapeKind } from '../wasm/generated/clatter.js';
+import { Collider, colliderState } from './collider.js';
+import { boxSize, capsuleSize, roundSize, sphereSize } from './shape.js';
+import type { ColliderOptions } from './state.js';
+
+/** What `new SphereCollider` takes. */
+export interface SphereColliderOptions extends ColliderOptions {
+  /** In metres. */
+  radius: number;
+}
+
+/** What `new BoxCollider` takes. */
+export interface BoxColliderOptions extends ColliderOptions {
+  /** The full length of each edge, in metres. */
+  size: Vector3Like;
+}
+
+/** What `new CapsuleCollider` takes. */
+export interface CapsuleColliderOptions extends SphereColliderOptions {
+  /** Between the centres of its ends, in metres. */
+  length: number;
+}
+
+/** What `new CylinderCollider` takes. */
+export interface CylinderColliderOptions extends SphereColliderOptions {
+  /** Along y, in metres. */
+  height: number;
+}
+
+/** What `new ConeCollider` takes. */
+export type ConeColliderOptions = CylinderColliderOptions;
+
+function sizeOf(collider: Collider): readonly number[] {
+  return colliderState(collider, 'Collider').shape.size;
+}
+
+/** A ball. */
+export class SphereCollider extends Collider {
+  readonly shape = 'sphere';
+
+  constructor(options: SphereColliderOptions) {
+    const call = 'SphereCollider';
+    super({ kind: ShapeKind.Sphere, size: sphereSize(checkOptions(options, call).radius, call) }, options, call);
+  }
+
+  /** In metres. */
+  get radius(): number {
+    return sizeOf(this)[0];
+  }
+}
+
+/** A box. */
+export class BoxCollider extends Collider {
+  readonly shape = 'box';
+
+  constructor(options: BoxColliderOptions) {
+    const call = 'BoxCollider';
+    super({ kind: ShapeKind.Box, size: boxSize(checkOptions(options, call).size, call) }, options, call);
+  }
+
+  /** The full length of each edge, in metres. A new vector. */
+  get size(): Vector3 {
+    return this.halfExtents.multiplyScalar(2);
+  }
+
+  /** Half of `size`. A new vector. */
+  get halfExtents(): Vector3 {
+    return new Vector3().fromArray(sizeOf(this));
+  }
+}
+
+/** A cylinder along y with round ends. */
+export class CapsuleCollider extends Collider {
+  readonly shape = 'capsule';
+
+  constructor(options: CapsuleColliderOptions) {
+    const call = 'CapsuleCollider';
+    const { radius, length } = checkOptions(options, call);
+    super({ kind: ShapeKind.Capsule, size: capsuleSize(radius, length, call) }, options, call);
+  }
+
+  /** In metres. */
+  get radius(): number {
+    return sizeOf(this)[0];
+  }
+
+  /** Between the centres of its ends, in metres. */
+  get length(): number {
+    return 2 * sizeOf(this)[1];
+  }
+}
+
+/** What cylinders and cones have in common: they stand along y, with their origin halfway up. */
+abstract class UprightCollider extends Collider {
+  /** @internal */
+  protected constructor(kind: ShapeKind, options: CylinderColliderOptions, call: string) {
+    const { radius, height } = checkOptions(options, call);
+    super({ kind, size: roundSize(radius, height, call) }, options, call);
+  }
+
+  /** At its base, in metres. */
+  get radius(): number {
+    return sizeOf(this)[0];
+  }
+
+  /** In metres. */
+  get height(): number {
+    return 2 * sizeOf(this)[1];
+  }
+}
+
+/** A truly round cylinder along y, placed as three's `CylinderGeometry` is. */
+export class CylinderCollider extends UprightCollider {
+  readonly shape = 'cylinder';
+
+  constructor(options: CylinderColliderOptions) {
+    super(ShapeKind.Cylinder, options, 'CylinderCollider');
+  }
+}
+
+/** A truly round cone, tip up, placed as three's `ConeGeometry` is. */
+export class ConeCollider extends UprightCollider {
+  readonly shape = 'cone';
+
+  constructor(options: ConeColliderOptions) {
+    super(ShapeKind.Cone, options, 'ConeCollider');
+  }
+}
+
+/** Endless ground: everything below y = 0 in its own frame is solid. */
+export class PlaneCollider extends Collider {
+  readonly shape = 'plane';
+
+  constructor(options: ColliderOptions = {}) {
+    const call = 'PlaneCollider';
+    super({ kind: ShapeKind.Plane, size: [] }, checkOptions(options, call), call);
+  }
+}

@@ -1,0 +1,14 @@
+/** The base class of clatter's errors. A size, grid or limit out of range is a plain `RangeError` instead. */
+export class PhysicsError extends Error {
+  override name = 'PhysicsError';
+}
+
+/** A mass, density or inertia that no rigid body can have, or a dynamic body with nothing to weigh. */
+export class InvalidMassError extends PhysicsError {
+  override name = 'InvalidMassError';
+}
+
+/** Geometry that cannot serve its purpose: open or inside out for weighing, flat for a hull, empty for anything. */
+export class InvalidMeshError extends PhysicsError {
+  override name = 'InvalidMeshError';
+}

@@ -1,0 +1,133 @@
+// The one wasm instance that all worlds share, and the views of its memory.
+import { PhysicsError } from '../errors.js';
+import { mustBe } from '../input/check.js';
+import { wasmBase64 } from './generated/binary.js';
+import { initSync, mailboxAddress, Mailbox, RawWorld } from './generated/clatter.js';
+
+/** A module whose one function returns `i8x16.popcnt(i8x16.splat(0))`. */
+const SIMD_PROBE = 'AGFzbQEAAAABBQFgAAF7AwIBAAoKAQgAQQD9D/1iCw==';
+
+let memory: WebAssembly.Memory | undefined;
+let doubles = new Float64Array(0);
+let floats = new Float32Array(0);
+let mailboxStart = 0;
+let liveWorlds = 0;
+
+function decode(base64: string): Uint8Array<ArrayBuffer> {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+  return bytes;
+}
+
+function compileEmbedded(): WebAssembly.Module {
+  if (typeof WebAssembly !== 'object' || !WebAssembly.validate(decode(SIMD_PROBE))) {
+    throw new PhysicsError(
+      'clatter needs WebAssembly SIMD, which this host lacks. Use Chrome 96, Firefox 89, Safari 16.4, Node 20 or later.',
+    );
+  }
+  try {
+    return new WebAssembly.Module(decode(wasmBase64));
+  } catch (cause) {
+    throw new PhysicsError(
+      "clatter could not compile its WebAssembly. If this host forbids compiling, pass 'clatter/clatter.wasm' to useWasm first.",
+      { cause },
+    );
+  }
+}
+
+function instantiate(module: WebAssembly.Module): WebAssembly.Memory {
+  memory = initSync({ module }).memory;
+  mailboxStart = mailboxAddress();
+  renewViews(memory);
+  return memory;
+}
+
+function renewViews({ buffer }: WebAssembly.Memory): void {
+  doubles = new Float64Array(buffer);
+  floats = new Float32Array(buffer);
+}
+
+/**
+ * Wasm memory as 64-bit floats, by which every address at the border counts. Starts the instance if need be.
+ * Growing the memory empties its views, so do not keep this one across a call into wasm.
+ */
+export function heap(): Float64Array {
+  if (doubles.length === 0) renewViews(memory ?? instantiate(compileEmbedded()));
+  return doubles;
+}
+
+/** The same memory as 32-bit floats. */
+export function heap32(): Float32Array {
+  heap();
+  return floats;
+}
+
+/** Starts the instance if need be. Posting a record does so too. */
+export function ensureStarted(): void {
+  heap();
+}
+
+/** The address of the record that a call into wasm reads first, or leaves its answer in. */
+export function mailbox(): number {
+  return mailboxStart;
+}
+
+/** Leaves a record for the next call into wasm, which may read several. */
+export function post(record: readonly number[], place = 0): void {
+  const view = heap();
+  const start = mailboxStart + place * Mailbox.RecordLength;
+  for (let index = 0; index < record.length; index++) view[start + index] = record[index];
+}
+
+/** A record to fill in. Its elements are doubles from the start, so that all records look alike to the JIT. */
+export function blankRecord(length: number): number[] {
+  const record = [0.5];
+  for (let index = 0; index < length; index++) record[index] = 0;
+  return record;
+}
+
+/** Copies the answer of the last call into wasm to `record`. */
+export function collect(record: number[]): number[] {
+  const view = heap();
+  for (let index = 0; index < record.length; index++) record[index] = view[mailboxStart + index];
+  return record;
+}
+
+/** The net under a world that was dropped without `dispose()`. */
+const forgotten = /* @__PURE__ */ new FinalizationRegistry<RawWorld>(freeWorld);
+
+/** Makes a world in wasm, which lives until {@link freeWorld} or until `owner` is collected. */
+export function allocateWorld(owner: object, settings: readonly number[]): RawWorld {
+  post(settings);
+  const raw = new RawWorld();
+  forgotten.register(owner, raw, raw);
+  liveWorlds++;
+  return raw;
+}
+
+export function freeWorld(raw: RawWorld): void {
+  forgotten.unregister(raw);
+  liveWorlds--;
+  raw.free();
+}
+
+/**
+ * Runs the engine on a module that the host compiled, for hosts that forbid compiling at run time.
+ * Call it before making any world, body or collider.
+ *
+ * @param module `clatter/clatter.wasm`, compiled.
+ * @throws PhysicsError while any world is alive.
+ */
+export function useWasm(module: WebAssembly.Module): void {
+  const isOurs =
+    module instanceof WebAssembly.Module &&
+    WebAssembly.Module.exports(module).some(({ name }) => name === 'mailboxAddress');
+  if (!isOurs) {
+    throw new PhysicsError(mustBe('useWasm: module', "the WebAssembly.Module of 'clatter/clatter.wasm'", module));
+  }
+  if (liveWorlds > 0) {
+    throw new PhysicsError(`useWasm: ${liveWorlds} world(s) still run on the present module. Dispose of them first.`);
+  }
+  instantiate(module);
+}

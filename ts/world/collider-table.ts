@@ -1,0 +1,75 @@
+import type { Collider } from '../colliders/collider.js';
+import type { ColliderState, ColliderUser } from '../colliders/state.js';
+import { Handle, type RawWorld } from '../wasm/generated/clatter.js';
+import { post } from '../wasm/runtime.js';
+import type { Member } from './member.js';
+import { ShapeStore, type StoredShape } from './shape-store.js';
+
+/** One collider on one body in a world. */
+export interface Attachment {
+  readonly member: Member;
+  readonly collider: Collider;
+  readonly state: ColliderState;
+  readonly handle: number;
+  readonly stored: StoredShape | undefined;
+}
+
+/** The colliders in a world. */
+export class ColliderTable implements ColliderUser {
+  private readonly raw: RawWorld;
+  private readonly shapes: ShapeStore;
+  private readonly bySlot: (Attachment | undefined)[] = [];
+  private readonly uses = new Map<ColliderState, Set<Attachment>>();
+  /** Colliders hold only this, or one that is shared would keep every world alive. */
+  private readonly link = new WeakRef<ColliderUser>(this);
+
+  constructor(raw: RawWorld) {
+    this.raw = raw;
+    this.shapes = new ShapeStore(raw);
+  }
+
+  /** The attachment in a slot that wasm has named. */
+  at(slot: number): Attachment {
+    return this.bySlot[slot] as Attachment;
+  }
+
+  attach(member: Member, collider: Collider, state: ColliderState, call: string): Attachment {
+    const { kind, size, source } = state.shape;
+    const stored = source && this.shapes.acquire(source, call);
+    post(state.values);
+    post(size, 1);
+    const handle = stored
+      ? this.raw.addCookedCollider(member.handle, stored.id)
+      : this.raw.addPrimitiveCollider(member.handle, kind);
+    const attachment = { member, collider, state, handle, stored };
+    this.bySlot[handle & Handle.SlotMask] = attachment;
+    const uses = this.uses.get(state);
+    if (uses) uses.add(attachment);
+    else {
+      this.uses.set(state, new Set<Attachment>().add(attachment));
+      state.addUser(this.link);
+    }
+    return attachment;
+  }
+
+  detach(attachment: Attachment): void {
+    const { state, handle, stored } = attachment;
+    this.raw.removeCollider(handle);
+    this.bySlot[handle & Handle.SlotMask] = undefined;
+    if (stored) this.shapes.release(stored);
+    const uses = this.uses.get(state);
+    uses?.delete(attachment);
+    if (uses?.size) return;
+    this.uses.delete(state);
+    state.removeUser(this.link);
+  }
+
+  dispose(): void {
+    for (const state of this.uses.keys()) state.removeUser(this.link);
+  }
+
+  colliderEdited(state: ColliderState): void {
+    post(state.values);
+    for (const { handle } of this.uses.get(state) ?? []) this.raw.setColliderProperties(handle);
+  }
+}

@@ -1,0 +1,26 @@
+/** An ordered set that can be looped over, without allocating, while it changes. */
+export class Roster<T> {
+  private readonly members = new Set<T>();
+  private snapshot: readonly T[] | undefined;
+
+  /** The members as they are now. Later changes leave this array alone. */
+  get items(): readonly T[] {
+    return (this.snapshot ??= Object.freeze([...this.members]));
+  }
+
+  has(item: T): boolean {
+    return this.members.has(item);
+  }
+
+  add(item: T): void {
+    if (this.members.has(item)) return;
+    this.members.add(item);
+    this.snapshot = undefined;
+  }
+
+  delete(item: T): boolean {
+    if (!this.members.delete(item)) return false;
+    this.snapshot = undefined;
+    return true;
+  }
+}

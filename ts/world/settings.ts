@@ -1,0 +1,53 @@
+import type { Vector3Like } from 'three';
+import { checkChoice, checkNumber, checkVector, writeVector } from '../input/check.js';
+import { MAX_GRAVITY, NOT_NEGATIVE, SUBSTEPS, TIMESTEP } from '../input/limits.js';
+import { WatchedRecord } from '../live/cells.js';
+import type { Field } from '../live/vectors.js';
+import { SettingsRecord } from '../wasm/generated/clatter.js';
+import { blankRecord } from '../wasm/runtime.js';
+
+/** The way in which contacts are solved. */
+export type Solver = 'soft-step';
+
+/** What `new World` takes. */
+export interface WorldOptions {
+  /** In m/s². It is copied. @default (0, -9.81, 0) */
+  gravity?: Vector3Like;
+  /** The length of a step, in seconds. @default 1 / 60 */
+  timestep?: number;
+  /** The solver's passes in each step, from 1 to 256. More are stiffer and slower. @default 4 */
+  substeps?: number;
+  /** The most steps that one call to `step` or `update` runs. Time beyond them is dropped. @default 8 */
+  maxStepsPerFrame?: number;
+  /** The way in which contacts are solved. @default 'soft-step' */
+  solver?: Solver;
+  /** A body is still while it is slower than this, in m/s. @default 0.05 */
+  sleepSpeed?: number;
+  /** A body is still while it turns slower than this, in rad/s. @default 0.035 */
+  sleepSpin?: number;
+  /** How long bodies are still before they sleep, in seconds. @default 0.5 */
+  timeToSleep?: number;
+}
+
+export const GRAVITY: Field = { label: 'World.gravity', start: SettingsRecord.Gravity, limit: MAX_GRAVITY };
+
+/** The settings that the core needs. */
+export class Settings extends WatchedRecord {
+  readonly solver: Solver;
+  readonly edited: () => void;
+
+  constructor(options: WorldOptions, edited: () => void) {
+    const { gravity = { x: 0, y: -9.81, z: 0 }, timestep = 1 / 60, substeps = 4, solver = 'soft-step' } = options;
+    const { sleepSpeed = 0.05, sleepSpin = 0.035, timeToSleep = 0.5 } = options;
+    const values = blankRecord(SettingsRecord.Length);
+    writeVector(values, SettingsRecord.Gravity, checkVector(gravity, MAX_GRAVITY, 'World: gravity'));
+    values[SettingsRecord.Timestep] = checkNumber(timestep, TIMESTEP, 'World: timestep');
+    values[SettingsRecord.Substeps] = checkNumber(substeps, SUBSTEPS, 'World: substeps');
+    values[SettingsRecord.SleepSpeed] = checkNumber(sleepSpeed, NOT_NEGATIVE, 'World: sleepSpeed');
+    values[SettingsRecord.SleepSpin] = checkNumber(sleepSpin, NOT_NEGATIVE, 'World: sleepSpin');
+    values[SettingsRecord.TimeToSleep] = checkNumber(timeToSleep, NOT_NEGATIVE, 'World: timeToSleep');
+    super(values);
+    this.solver = checkChoice(solver, ['soft-step'], 'World: solver');
+    this.edited = edited;
+  }
+}

@@ -1,0 +1,123 @@
+import { checkDrawnRigid } from '../body/binding.js';
+import type { RowTable } from '../body/row.js';
+import type { BodyState } from '../body/state.js';
+import { InstanceDrawer } from '../draw/instances.js';
+import { ObjectDrawer } from '../draw/objects.js';
+import { PhysicsError } from '../errors.js';
+import { MAX_BODIES } from '../input/limits.js';
+import type { RawWorld } from '../wasm/generated/clatter.js';
+import { allocateWorld, freeWorld, post } from '../wasm/runtime.js';
+import { BodyList } from './body-list.js';
+import { ColliderTable } from './collider-table.js';
+import { Member } from './member.js';
+import type { Roster } from './roster.js';
+import type { World } from './world.js';
+
+/** The part of a world that owns wasm memory, and the tables that lead from wasm's slots back to JavaScript. */
+export class Simulation implements RowTable {
+  readonly world: World;
+  readonly raw: RawWorld;
+  readonly bodies = new BodyList();
+  readonly colliders: ColliderTable;
+  readonly objects: ObjectDrawer;
+  readonly instances: InstanceDrawer;
+  readonly behaving: Roster<BodyState>;
+  rows = 0;
+  editQueue = 0;
+
+  constructor(world: World, settings: readonly number[], behaving: Roster<BodyState>) {
+    this.world = world;
+    this.behaving = behaving;
+    this.raw = allocateWorld(this, settings);
+    this.colliders = new ColliderTable(this.raw);
+    this.objects = new ObjectDrawer(this.raw);
+    this.instances = new InstanceDrawer(this.raw);
+  }
+
+  checkRoomFor(count: number, call: string): void {
+    if (this.bodies.size + count <= MAX_BODIES) return;
+    throw new RangeError(
+      `${call}: a world holds up to ${MAX_BODIES} bodies, and this would make ${this.bodies.size + count}. Remove some first.`,
+    );
+  }
+
+  /** Adds all of some bodies, or none. */
+  addAll(states: readonly BodyState[], call: string): void {
+    try {
+      for (const state of states) this.add(state, call);
+    } catch (error) {
+      for (const { member } of states) if (member) this.remove(member);
+      throw error;
+    }
+  }
+
+  add(state: BodyState, call: string): void {
+    if (state.member?.simulation === this) return;
+    this.checkAdmissible(state, call);
+    const { sleeping, drawn } = state.row;
+    const member = this.createMember(state);
+    try {
+      for (const collider of state.colliders) member.attach(collider, call);
+    } catch (error) {
+      this.remove(member);
+      throw error;
+    }
+    this.objects.bind(member);
+    this.instances.bind(member);
+    if (!drawn) this.raw.redraw(member.handle);
+    if (sleeping) member.sleep();
+    if (state.behaviors.length > 0) this.behaving.add(state);
+  }
+
+  remove(member: Member): void {
+    this.release(member);
+    for (const attachment of member.attachments) this.colliders.detach(attachment);
+    this.raw.removeBody(member.handle);
+    this.objects.unbind(member);
+    this.instances.unbind(member);
+    this.bodies.remove(member);
+  }
+
+  draw(alpha: number): void {
+    // An instanced mesh may hang from a bound object, so objects go first.
+    this.objects.draw(alpha);
+    this.instances.draw(alpha);
+  }
+
+  /** Turns every body back into plain data, and frees the wasm memory. */
+  dispose(): void {
+    for (const member of this.bodies.members) this.release(member);
+    this.colliders.dispose();
+    freeWorld(this.raw);
+  }
+
+  private release({ state }: Member): void {
+    state.row.moveOut(state.isSleeping);
+    state.member = undefined;
+    this.behaving.delete(state);
+  }
+
+  private checkAdmissible({ member, object, bound, type }: BodyState, call: string): void {
+    if (member) throw new PhysicsError(`${call}: the body is in another world. Remove it from that one first.`);
+    this.checkRoomFor(1, call);
+    const instance = bound?.instance;
+    if (object ? this.objects.bodyOf(object) : instance && this.instances.bodyOf(instance.mesh, instance.index)) {
+      const what = instance ? `instance ${instance.index}` : `the object${object?.name ? ` "${object.name}"` : ''}`;
+      throw new PhysicsError(`${call}: ${what} already has a body in this world. Find it with bodyOf, or remove it.`);
+    }
+    if (type === 'dynamic') checkDrawnRigid(object, instance, call);
+  }
+
+  private createMember(state: BodyState): Member {
+    post(state.values);
+    post(state.row.values, 1);
+    if (state.mass) post(state.mass, 2);
+    const member = new Member(this, state, this.raw.addBody(state.mass !== undefined));
+    this.rows = this.raw.rowsAddress();
+    this.editQueue = this.raw.editQueueAddress();
+    state.row.moveInto(this, member.slot);
+    state.member = member;
+    this.bodies.add(member);
+    return member;
+  }
+}

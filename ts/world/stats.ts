@@ -1,0 +1,50 @@
+import { StatsRecord } from '../wasm/generated/clatter.js';
+
+/** The milliseconds that the simulation took in the last step, without plugins and behaviours. */
+export interface StepTimes {
+  /** All of the stages together. */
+  readonly total: number;
+  /** Finding the pairs of colliders that are near each other. */
+  readonly broadPhase: number;
+  /** Finding where those pairs touch. */
+  readonly narrowPhase: number;
+  /** Solving contacts and moving bodies. */
+  readonly solver: number;
+  /** Keeping fast bodies from passing through things. */
+  readonly continuous: number;
+  /** Updating bounds, and putting bodies to sleep. */
+  readonly finish: number;
+}
+
+/** How much a world holds, and what its last step cost. */
+export interface WorldStats {
+  /** Bodies of every type. */
+  readonly bodies: number;
+  /** Bodies that are being simulated. */
+  readonly awakeBodies: number;
+  /** Colliders, counted once for each body that carries them. */
+  readonly colliders: number;
+  /** Pairs of colliders that are near each other. */
+  readonly pairs: number;
+  /** Patches of contact. */
+  readonly manifolds: number;
+  /** The time that the last step took, by stage. */
+  readonly time: StepTimes;
+}
+
+export function readStats(record: readonly number[]): WorldStats {
+  const broadPhase = record[StatsRecord.BroadPhase];
+  const narrowPhase = record[StatsRecord.NarrowPhase];
+  const solver = record[StatsRecord.Solver];
+  const continuous = record[StatsRecord.Continuous];
+  const finish = record[StatsRecord.Finish];
+  const total = broadPhase + narrowPhase + solver + continuous + finish;
+  return {
+    bodies: record[StatsRecord.Bodies],
+    awakeBodies: record[StatsRecord.AwakeBodies],
+    colliders: record[StatsRecord.Colliders],
+    pairs: record[StatsRecord.Pairs],
+    manifolds: record[StatsRecord.Manifolds],
+    time: { total, broadPhase, narrowPhase, solver, continuous, finish },
+  };
+}

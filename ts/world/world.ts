@@ -1,0 +1,275 @@
+import type { InstancedMesh, Object3D, Vector3, Vector3Like } from 'three';
+import { checkInstancedMesh } from '../body/binding.js';
+import { Body, bodyState, findBodyState } from '../body/body.js';
+import { optionsForInstances, optionsForObject } from '../body/from-meshes.js';
+import type { InstanceBodyOptions, ObjectBodyOptions } from '../body/options.js';
+import { PhysicsError } from '../errors.js';
+import { checkBoolean, checkNumber, checkOptions, mustBe } from '../input/check.js';
+import { FRACTION, NOT_NEGATIVE, STEPS_PER_FRAME, SUBSTEPS } from '../input/limits.js';
+import { liveVector } from '../live/vectors.js';
+import { castRay, castRayAll } from '../queries/ray.js';
+import type { CastOptions, QueryHit } from '../queries/types.js';
+import { SettingsRecord, StatsRecord } from '../wasm/generated/clatter.js';
+import { blankRecord, collect, post } from '../wasm/runtime.js';
+import type { Member } from './member.js';
+import type { Plugin } from './plugin.js';
+import { GRAVITY, Settings, type Solver, type WorldOptions } from './settings.js';
+import { Simulation } from './simulation.js';
+import { readStats, type WorldStats } from './stats.js';
+import { DeferredError, Stepper } from './stepper.js';
+
+const NO_OPTIONS = /* @__PURE__ */ Object.freeze({});
+
+/**
+ * A set of bodies, and the clock that moves them.
+ *
+ * @example
+ * const world = new World();
+ * world.addBody(floor, { type: 'static', collider: 'box' });
+ * world.addBody(crate, { collider: 'box' });
+ * world.update(secondsSinceLastFrame);
+ */
+export class World {
+  readonly #settings: Settings;
+  readonly #gravity: Vector3;
+  readonly #stepper = new Stepper(this, () => this.#simulation?.raw.step());
+  #maxStepsPerFrame: number;
+  /** Absent from `dispose` until a body is next added. */
+  #simulation: Simulation | undefined;
+
+  /** @throws PhysicsError on a host without WebAssembly SIMD. */
+  constructor(options: WorldOptions = {}) {
+    const { maxStepsPerFrame = 8 } = checkOptions(options, 'World');
+    this.#maxStepsPerFrame = checkNumber(maxStepsPerFrame, STEPS_PER_FRAME, 'World: maxStepsPerFrame');
+    this.#settings = new Settings(options, () => {
+      post(this.#settings.values);
+      this.#simulation?.raw.setSettings();
+    });
+    this.#gravity = liveVector(this.#settings, GRAVITY);
+    this.#open();
+  }
+
+  /** In m/s². Edit it in place; a change wakes every body. @default (0, -9.81, 0) */
+  get gravity(): Vector3 {
+    return this.#gravity;
+  }
+  set gravity(value: Vector3Like) {
+    this.#gravity.copy(value);
+  }
+
+  /** The length of a step, in seconds. @default 1 / 60 */
+  get timestep(): number {
+    return this.#settings.read(SettingsRecord.Timestep);
+  }
+
+  /** The way in which contacts are solved. @default 'soft-step' */
+  get solver(): Solver {
+    return this.#settings.solver;
+  }
+
+  /** The solver's passes in each step, from 1 to 256. @default 4 */
+  get substeps(): number {
+    return this.#settings.read(SettingsRecord.Substeps);
+  }
+  set substeps(value: number) {
+    this.#settings.edit(SettingsRecord.Substeps, checkNumber(value, SUBSTEPS, 'World.substeps'));
+  }
+
+  /** The most steps that one call to `step` or `update` runs. Time beyond them is dropped. @default 8 */
+  get maxStepsPerFrame(): number {
+    return this.#maxStepsPerFrame;
+  }
+  set maxStepsPerFrame(value: number) {
+    this.#maxStepsPerFrame = checkNumber(value, STEPS_PER_FRAME, 'World.maxStepsPerFrame');
+  }
+
+  /** A body is still while it is slower than this, in m/s. @default 0.05 */
+  get sleepSpeed(): number {
+    return this.#settings.read(SettingsRecord.SleepSpeed);
+  }
+  set sleepSpeed(value: number) {
+    this.#settings.edit(SettingsRecord.SleepSpeed, checkNumber(value, NOT_NEGATIVE, 'World.sleepSpeed'));
+  }
+
+  /** A body is still while it turns slower than this, in rad/s. @default 0.035 */
+  get sleepSpin(): number {
+    return this.#settings.read(SettingsRecord.SleepSpin);
+  }
+  set sleepSpin(value: number) {
+    this.#settings.edit(SettingsRecord.SleepSpin, checkNumber(value, NOT_NEGATIVE, 'World.sleepSpin'));
+  }
+
+  /** How long bodies are still before they sleep, in seconds. @default 0.5 */
+  get timeToSleep(): number {
+    return this.#settings.read(SettingsRecord.TimeToSleep);
+  }
+  set timeToSleep(value: number) {
+    this.#settings.edit(SettingsRecord.TimeToSleep, checkNumber(value, NOT_NEGATIVE, 'World.timeToSleep'));
+  }
+
+  /** The steps that have been run. */
+  get stepCount(): number {
+    return this.#stepper.stepCount;
+  }
+
+  /** The seconds that have been simulated. */
+  get time(): number {
+    return this.stepCount * this.timestep;
+  }
+
+  /** Where bodies are drawn between the step before last (0) and the last (1). It is 1 after `fixedStep`. */
+  get interpolationAlpha(): number {
+    return this.#stepper.alpha;
+  }
+
+  /** The moment that is drawn, in seconds: up to one step behind `time`. */
+  get renderTime(): number {
+    return Math.max(this.stepCount - 1 + this.interpolationAlpha, 0) * this.timestep;
+  }
+
+  /** Its bodies, in the order they were added until one is removed. Removing bodies while looping over it is safe. */
+  get bodies(): readonly Body[] {
+    return this.#simulation?.bodies.lend() ?? [];
+  }
+
+  /** Its plugins, in the order that they run. */
+  get plugins(): readonly Plugin[] {
+    return this.#stepper.plugins.items;
+  }
+
+  /** What it holds, and what its last step cost. A new object. */
+  get stats(): WorldStats {
+    const record = blankRecord(StatsRecord.Length);
+    if (!this.#simulation) return readStats(record);
+    this.#simulation.raw.stats();
+    return readStats(collect(record));
+  }
+
+  /** Adds a body, unless it is here already. @throws PhysicsError if it is in another world. */
+  addBody(body: Body): Body;
+  /** Adds a body made from an object, as by {@link Body.fromObject}. @throws PhysicsError if it has one already. */
+  addBody(object: Object3D, options?: ObjectBodyOptions): Body;
+  addBody(source: Body | Object3D, options?: ObjectBodyOptions): Body {
+    const call = 'World.addBody';
+    if (source instanceof Body && options !== undefined) {
+      throw new PhysicsError(`${call}: options apply only to an object. Give a body its options in new Body(options).`);
+    }
+    const body = source instanceof Body ? source : new Body(optionsForObject(source, options ?? NO_OPTIONS, call));
+    this.#open().add(bodyState(body, 'World.addBody: body'), call);
+    return body;
+  }
+
+  /** Adds one body for each of a mesh's `count` instances, and returns them in order. Each keeps its scale. */
+  addInstances(mesh: InstancedMesh, options: InstanceBodyOptions = {}): Body[] {
+    const call = 'World.addInstances';
+    this.#open().checkRoomFor(checkInstancedMesh(mesh, `${call}: mesh`).count, call);
+    const bodies = optionsForInstances(mesh, options, call).map((each) => new Body(each));
+    const states = bodies.map((body) => bodyState(body, call));
+    this.#open().addAll(states, call);
+    return bodies;
+  }
+
+  /** Removes a body, if it is here, and wakes what it touched. Its object stays in the scene. */
+  removeBody(body: Body): void {
+    const member = findBodyState(body)?.member;
+    if (member && member.simulation === this.#simulation) member.simulation.remove(member);
+  }
+
+  /** The body that draws an instance of a mesh, or else the body of the object or of its nearest bound ancestor. */
+  bodyOf(object: Object3D, instanceId?: number): Body | undefined {
+    const simulation = this.#simulation;
+    let body = instanceId === undefined ? undefined : simulation?.instances.bodyOf(object, instanceId);
+    for (let at: Object3D | null = object; at && !body; at = at.parent) body = simulation?.objects.bodyOf(at);
+    return body;
+  }
+
+  /** Says whether two of its bodies collide with each other. That holds until either is removed. */
+  setCollisionsBetween(bodyA: Body, bodyB: Body, collide: boolean): void {
+    const call = 'World.setCollisionsBetween';
+    const a = this.#memberOf(bodyA, `${call}: bodyA`);
+    const b = this.#memberOf(bodyB, `${call}: bodyB`);
+    checkBoolean(collide, `${call}: collide`);
+    if (a !== b) a.simulation.raw.setCollisionsBetween(a.handle, b.handle, collide);
+  }
+
+  /** Adds a plugin, unless it is here already, and runs its `install`. */
+  use<T extends Plugin>(plugin: T): T {
+    if (typeof plugin?.name !== 'string' || typeof plugin !== 'object') {
+      throw new PhysicsError(mustBe('World.use: plugin', 'an object with a name', plugin));
+    }
+    const { plugins } = this.#stepper;
+    if (plugins.has(plugin)) return plugin;
+    plugins.add(plugin);
+    try {
+      plugin.install?.(this);
+    } catch (error) {
+      plugins.delete(plugin);
+      throw error;
+    }
+    return plugin;
+  }
+
+  /** Removes a plugin, if it is here, and runs its `dispose`. */
+  removePlugin(plugin: Plugin): void {
+    if (this.#stepper.plugins.delete(plugin)) plugin.dispose?.(this);
+  }
+
+  /** Runs exactly one step. If a plugin or a behaviour throws, the step completes first. */
+  fixedStep(): void {
+    this.#stepper.stepOnce('World.fixedStep');
+  }
+
+  /** Runs as many steps as fit into `dt` seconds, and carries the rest over. Returns {@link interpolationAlpha}. */
+  step(dt: number): number {
+    this.#stepper.advance(dt, 'World.step');
+    return this.interpolationAlpha;
+  }
+
+  /** Moves objects and instances to their bodies, `alpha` of the way through the last step. */
+  syncObjects(alpha: number = this.interpolationAlpha): void {
+    checkNumber(alpha, FRACTION, 'World.syncObjects: alpha');
+    this.#simulation?.draw(alpha);
+  }
+
+  /** Call it once a frame: it does {@link step}, then {@link syncObjects}. Returns {@link interpolationAlpha}. */
+  update(dt: number): number {
+    this.#stepper.advance(dt, 'World.update');
+    this.syncObjects();
+    return this.interpolationAlpha;
+  }
+
+  /** The first collider that a ray meets. `direction` may have any length but zero. */
+  castRay(origin: Vector3Like, direction: Vector3Like, options: CastOptions = NO_OPTIONS): QueryHit | undefined {
+    return castRay(this.#simulation, origin, direction, options);
+  }
+
+  /** Every collider that a ray meets, nearest first. */
+  castRayAll(origin: Vector3Like, direction: Vector3Like, options: CastOptions = NO_OPTIONS): QueryHit[] {
+    return castRayAll(this.#simulation, origin, direction, options);
+  }
+
+  /** Removes every plugin, last first, and every body, and frees the memory. The bodies remain usable. */
+  dispose(): void {
+    const failure = new DeferredError();
+    for (const plugin of [...this.plugins].reverse()) {
+      try {
+        this.removePlugin(plugin);
+      } catch (error) {
+        failure.keep(error);
+      }
+    }
+    this.#simulation?.dispose();
+    this.#simulation = undefined;
+    failure.rethrow();
+  }
+
+  #open(): Simulation {
+    return (this.#simulation ??= new Simulation(this, this.#settings.values, this.#stepper.behaving));
+  }
+
+  #memberOf(body: Body, label: string): Member {
+    const { member } = bodyState(body, label);
+    if (member && member.simulation === this.#simulation) return member;
+    throw new PhysicsError(`${label} is not in this world. Add it first.`);
+  }
+}
