@@ -1,0 +1,116 @@
+import { readFileSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { afterEach, describe, expect, it, vi } from 'vitest';
+
+const binary = readFileSync(new URL('../../dist/clatter.wasm', import.meta.url));
+const ORIGIN = { x: 0, y: 0, z: 0 };
+const CUBE = { size: { x: 1, y: 1, z: 1 } };
+
+/** A copy of the package that has not started its wasm yet. */
+async function freshImport() {
+  vi.resetModules();
+  return import('clatter');
+}
+
+/** Each memory that wasm is started with from now on. */
+function watchMemories() {
+  const memories: WebAssembly.Memory[] = [];
+  const { Instance } = WebAssembly;
+  vi.spyOn(WebAssembly, 'Instance').mockImplementation(function (module, imports) {
+    const instance = new Instance(module, imports);
+    memories.push(instance.exports.memory as WebAssembly.Memory);
+    return instance;
+  });
+  return memories;
+}
+
+afterEach(() => vi.restoreAllMocks());
+
+describe('starting', () => {
+  it('names the requirement on a host without SIMD', async () => {
+    vi.spyOn(WebAssembly, 'validate').mockReturnValue(false);
+    const { World, PhysicsError } = await freshImport();
+    expect(() => new World()).toThrow(PhysicsError);
+    expect(() => new World()).toThrow(/WebAssembly SIMD/);
+  });
+
+  it('points to useWasm on a host that forbids compiling, and then runs on the module it is given', async () => {
+    const module = new WebAssembly.Module(binary);
+    const { Body, BoxCollider, useWasm, World } = await freshImport();
+    const forbidden = vi.spyOn(WebAssembly, 'Module').mockImplementation(function () {
+      throw new WebAssembly.CompileError('disallowed');
+    });
+    expect(() => new World()).toThrow(/useWasm/);
+    forbidden.mockRestore();
+    useWasm(module);
+    const world = new World();
+    const body = world.addBody(new Body({ colliders: [new BoxCollider(CUBE)] }));
+    world.fixedStep();
+    expect(body.velocity.y).toBeCloseTo(-9.81 / 60);
+  });
+
+  it('swaps the module only while no world is alive, and keeps bodies across the swap', async () => {
+    const memories = watchMemories();
+    const { Body, BoxCollider, useWasm, World } = await freshImport();
+    const module = new WebAssembly.Module(binary);
+    const first = new World();
+    const body = first.addBody(new Body({ colliders: [new BoxCollider(CUBE)] }));
+    first.fixedStep();
+    expect(() => useWasm(module)).toThrow(/Dispose/);
+    first.dispose();
+    expect(() => useWasm(binary as never)).toThrow(/WebAssembly.Module/);
+    useWasm(module);
+    const second = new World();
+    second.addBody(body);
+    second.fixedStep();
+    expect(memories).toHaveLength(2);
+    expect(body.velocity.y).toBeCloseTo(-9.81 / 30);
+  });
+});
+
+describe('memory', () => {
+  it('stays flat over a hundred worlds, and holds twenty at once', async () => {
+    const memories = watchMemories();
+    const { Body, BoxCollider, PlaneCollider, World } = await freshImport();
+    function fill(count: number) {
+      const world = new World();
+      world.addBody(new Body({ type: 'static', colliders: [new PlaneCollider()] }));
+      for (let index = 0; index < count; index++) {
+        const position = { x: 1.5 * (index % 50), y: 1 + Math.floor(index / 50), z: 0 };
+        world.addBody(new Body({ position, colliders: [new BoxCollider(CUBE)] }));
+      }
+      for (let step = 0; step < 60; step++) world.fixedStep();
+      return world;
+    }
+    const sizes = Array.from({ length: 100 }, () => {
+      const world = fill(200);
+      for (let ray = 0; ray < 1000; ray++) world.castRay({ x: ray / 10, y: 9, z: 0 }, { x: 0, y: -1, z: 0 });
+      world.dispose();
+      return memories[0].buffer.byteLength;
+    });
+    expect(sizes[99]).toBeLessThanOrEqual(1.05 * sizes[4]);
+    const worlds = Array.from({ length: 20 }, () => fill(1));
+    for (const world of worlds) expect(world.bodies[1].position.y).toBeCloseTo(0.5, 2);
+  });
+
+  it('reclaims a forgotten world, even while one of its colliders is kept', async () => {
+    setFlagsFromString('--expose-gc');
+    const collectGarbage = runInNewContext('gc') as () => void;
+    const { Body, BoxCollider, useWasm, World } = await freshImport();
+    const module = new WebAssembly.Module(binary);
+    const shared = new BoxCollider(CUBE);
+    (() => void new World().addBody(new Body({ position: ORIGIN, colliders: [shared] })))();
+    await vi.waitFor(
+      async () => {
+        collectGarbage();
+        await setTimeout();
+        useWasm(module);
+      },
+      { timeout: 60_000 },
+    );
+    shared.friction = 1;
+    expect(shared.friction).toBe(1);
+  });
+});
