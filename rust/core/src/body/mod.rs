@@ -102,6 +102,8 @@ pub struct Body {
     pub is_edited: bool,
     /// Whether it was moved or reshaped by hand since the last step, and so wakes what it now touches.
     pub is_displaced: bool,
+    /// Whether it was put to sleep by hand since the last step, so that what it rests on may not be known yet.
+    pub is_newly_asleep: bool,
 }
 
 impl Body {

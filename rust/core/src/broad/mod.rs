@@ -115,6 +115,11 @@ impl BroadPhase {
         }
     }
 
+    /// Visits the colliders that can move and whose boxes overlap this one's.
+    pub fn for_each_moving_neighbour(&self, id: ColliderId, mut visit: impl FnMut(ColliderId)) {
+        self.trees[MOVING].for_each_overlap(self.proxies[id].bounds, |other| visit(ColliderId(other)));
+    }
+
     /// Whether two colliders' boxes still overlap.
     #[inline]
     pub fn are_near(&self, [a, b]: [ColliderId; 2]) -> bool {

@@ -5,8 +5,7 @@ use std::ops::Range;
 use super::scene::{Meeting, Scene};
 use super::{Contact, Contacts};
 use crate::broad::BroadPhase;
-use crate::math::Vec3A;
-use crate::narrow::{Cover, Workspace};
+use crate::narrow::{Axis, Cover, Workspace};
 use crate::solver::{Constraint, Manifold};
 use crate::storage::ContactId;
 
@@ -16,7 +15,7 @@ pub struct Outcome {
     /// The contact.
     pub id: ContactId,
     /// Its new axis.
-    pub axis: Vec3A,
+    pub axis: Axis,
     /// Its new slack.
     pub slack: f32,
     /// Whether it is now passing through a one-way collider.

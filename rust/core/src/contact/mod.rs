@@ -11,7 +11,7 @@ pub use evaluate::{Findings, Outcome};
 pub use scene::Scene;
 use smallvec::SmallVec;
 
-use crate::math::Vec3A;
+use crate::narrow::Axis;
 use crate::solver::{Constraint, Graph, Manifold, Slot};
 use crate::storage::{Adjacency, Arena, BodyId, ColliderId, ContactId};
 
@@ -25,8 +25,8 @@ pub struct Contact {
     pub colliders: [ColliderId; 2],
     /// Their bodies, in the same order.
     pub bodies: [BodyId; 2],
-    /// The last normal, in the first collider's frame, or zero.
-    pub axis: Vec3A,
+    /// The last axis, in the first collider's frame.
+    pub axis: Axis,
     /// Where its manifolds are.
     pub manifolds: SmallVec<[Slot; 2]>,
     /// Whether one is on its way through the other, which is one-way.
@@ -73,7 +73,7 @@ impl Contacts {
         let id = self.records.insert(Contact {
             colliders,
             bodies,
-            axis: Vec3A::ZERO,
+            axis: Axis::default(),
             manifolds,
             is_passing: false,
             watch: None,
@@ -94,7 +94,7 @@ impl Contacts {
     pub fn reorder(&mut self, id: ContactId, colliders: [ColliderId; 2]) {
         let contact = &mut self.records[id];
         if contact.colliders != colliders {
-            (contact.colliders, contact.axis) = (colliders, Vec3A::ZERO);
+            (contact.colliders, contact.axis) = (colliders, Axis::default());
             contact.bodies.reverse();
         }
     }

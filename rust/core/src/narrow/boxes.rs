@@ -4,7 +4,7 @@ use glam::Vec3Swizzles;
 
 use super::convex::Reference;
 use super::pair::Placed;
-use super::patch::Patch;
+use super::patch::{Axis, Patch};
 use super::segment;
 use super::separation::Separation;
 use crate::math::{Mat3A, Vec3A};
@@ -83,6 +83,6 @@ fn across_edges(placed: &Placed, axis: &EdgeAxis, [a, b]: [Vec3A; 2]) -> Patch {
     if edges_cross {
         placed.patch_across(Separation { normal, gap: axis.gap, witness })
     } else {
-        placed.collide(normal)
+        placed.collide(Axis::new(normal, axis.gap))
     }
 }

@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use super::clip::clip;
 use super::feature::{Feature, Polygon};
 use super::pair::{Piece, Placed};
-use super::patch::{Patch, PatchPoint, deepest};
+use super::patch::{Axis, Patch, PatchPoint, deepest};
 use super::segment;
 use super::separation::Separation;
 use crate::math::{Vec3A, clamp};
@@ -34,7 +34,7 @@ pub enum Reference {
 
 impl Placed<'_> {
     /// Collides the pieces, starting the search for an axis at `hint`.
-    pub fn collide(&self, hint: Vec3A) -> Patch {
+    pub fn collide(&self, hint: Axis) -> Patch {
         let separation = self.separate(hint);
         if separation.gap > self.pair.reach {
             return Patch::apart(separation.normal, separation.gap);

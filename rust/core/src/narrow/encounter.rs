@@ -6,7 +6,7 @@
 
 use super::collide;
 use super::pair::{Pair, Piece};
-use super::patch::{Patch, PatchPoint};
+use super::patch::{Axis, Patch, PatchPoint};
 use super::seam::Cover;
 use super::sweep::{Impact, Sweep};
 use crate::math::{Aabb, Isometry, Vec3A, max};
@@ -74,7 +74,7 @@ impl<'a> Encounter<'a> {
     /// Fills the workspace's `touches`, and returns how far the pair may move before they must be found again.
     /// `axis` carries the normal from one call to the next.
     #[inline]
-    pub fn find_touches(&self, axis: &mut Vec3A, workspace: &mut Workspace) -> f32 {
+    pub fn find_touches(&self, axis: &mut Axis, workspace: &mut Workspace) -> f32 {
         workspace.touches.clear();
         let (motion, margin) = (self.sweep.motion(), self.tolerance().margin);
         let is_fast = motion > FAST_MOTION * self.size;
@@ -94,7 +94,12 @@ impl<'a> Encounter<'a> {
         let start = self.pair(0.0, 0.0);
         let mut first: Option<Impact> = None;
         let mut visit = |piece: Piece| {
-            let impact = self.sweep.impact(&Pair { a: piece, ..start }, depth, first.map_or(1.0, |first| first.time));
+            let impact = self.sweep.impact(
+                &Pair { a: piece, ..start },
+                Axis::default(),
+                depth,
+                first.map_or(1.0, |first| first.time),
+            );
             first = impact.filter(|impact| impact.is_certain && accepts(impact.normal)).or(first);
         };
         if self.a.is_convex() || matches!(self.a, Shape::Plane) {
@@ -106,18 +111,19 @@ impl<'a> Encounter<'a> {
     }
 
     #[inline]
-    fn touch_solid(&self, start: &Pair, is_fast: bool, axis: &mut Vec3A, workspace: &mut Workspace) -> f32 {
+    fn touch_solid(&self, start: &Pair, is_fast: bool, axis: &mut Axis, workspace: &mut Workspace) -> f32 {
         let tolerance = start.tolerance;
         let mut touch = Touch { patch: collide(start, *axis), time: 0.0 };
-        *axis = touch.patch.normal;
+        *axis = touch.patch.axis();
         let slack = max(touch.patch.gap - 0.5 * tolerance.margin, tolerance.margin);
         let mut pair = *start;
         if is_fast && touch.patch.gap > tolerance.slop() && touch.patch.gap <= start.reach {
-            let Some(Impact { time, .. }) = self.sweep.impact(start, tolerance.slop(), 1.0) else { return 0.0 };
+            let Some(Impact { time, .. }) = self.sweep.impact(start, *axis, tolerance.slop(), 1.0) else { return 0.0 };
             pair = self.pair_at_impact(time);
             touch = Touch { patch: collide(&pair, *axis), time };
         }
         exorcise(&mut touch, &pair, &workspace.covers);
+        *axis = touch.patch.axis();
         if touch.patch.points.is_empty() {
             return slack;
         }
@@ -136,10 +142,12 @@ impl<'a> Encounter<'a> {
         found.clear();
         self.for_each_triangle(self.sweep.bounds(self.b, start.frame).grown(tolerance.margin), &mut |triangle| {
             let pair = Pair { a: self.piece(triangle), ..*start };
-            let patch = collide(&pair, Vec3A::ZERO);
+            let patch = collide(&pair, Axis::default());
             if is_met_now(&patch) {
                 found.push((Touch { patch, time: 0.0 }, *triangle));
-            } else if is_fast && let Some(impact) = self.sweep.impact(&pair, tolerance.slop(), impact_time) {
+            } else if is_fast
+                && let Some(impact) = self.sweep.impact(&pair, Axis::default(), tolerance.slop(), impact_time)
+            {
                 impact_time = impact.time;
             }
         });
@@ -147,10 +155,10 @@ impl<'a> Encounter<'a> {
         if impact_time < 1.0 {
             later = self.pair_at_impact(impact_time);
             self.for_each_triangle(self.b.bounds(later.frame).grown(tolerance.margin), &mut |triangle| {
-                let patch = collide(&Pair { a: self.piece(triangle), ..later }, Vec3A::ZERO);
+                let patch = collide(&Pair { a: self.piece(triangle), ..later }, Axis::default());
                 let piece = self.piece(triangle);
                 let is_near = !patch.points.is_empty() && patch.gap <= tolerance.margin;
-                if is_near && !is_met_now(&collide(&Pair { a: piece, ..*start }, Vec3A::ZERO)) {
+                if is_near && !is_met_now(&collide(&Pair { a: piece, ..*start }, Axis::default())) {
                     found.push((Touch { patch, time: impact_time }, *triangle));
                 }
             });

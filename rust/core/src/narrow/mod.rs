@@ -23,16 +23,16 @@ mod triangle;
 pub use encounter::{Encounter, Touch, Workspace};
 use pair::Placed;
 pub use pair::{Pair, Piece};
-pub use patch::{Patch, PatchPoint};
+pub use patch::{Axis, Patch, PatchPoint};
 pub use seam::Cover;
 pub use sweep::{Sweep, Track};
 
 use crate::math::Vec3A;
 use crate::shape::Shape;
 
-/// Collides two convex pieces. `hint` is the normal that they last had, or zero.
+/// Collides two convex pieces. `hint` is the axis that they last had.
 #[inline]
-pub fn collide(pair: &Pair, hint: Vec3A) -> Patch {
+pub fn collide(pair: &Pair, hint: Axis) -> Patch {
     match pair.a {
         Piece::Triangle { triangle, thickness } => triangle::collide(pair, triangle, thickness),
         Piece::Solid(a) => {
@@ -46,7 +46,7 @@ pub fn collide(pair: &Pair, hint: Vec3A) -> Patch {
     }
 }
 
-fn collide_solids(a: &Shape, pair: &Pair, hint: Vec3A) -> Patch {
+fn collide_solids(a: &Shape, pair: &Pair, hint: Axis) -> Patch {
     let placed = Placed::new(pair);
     match (a, pair.b) {
         (Shape::Plane, _) => placed.patch_on_plane(Vec3A::Y, pair.frame.translation.y),

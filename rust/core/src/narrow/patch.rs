@@ -29,6 +29,30 @@ impl PatchPoint {
     }
 }
 
+/// A direction from one piece toward another, and their gap along it. The default is no axis at all.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Axis(Vec4);
+
+impl Axis {
+    /// The axis along a unit `normal`.
+    #[inline]
+    pub fn new(normal: Vec3A, gap: f32) -> Self {
+        Self(normal.extend(gap))
+    }
+
+    /// The direction, or zero.
+    #[inline]
+    pub fn normal(self) -> Vec3A {
+        Vec3A::from_vec4(self.0)
+    }
+
+    /// The gap, negative for overlap.
+    #[inline]
+    pub fn gap(self) -> f32 {
+        self.0.w
+    }
+}
+
 /// Where two pieces touch or nearly do, along the first one's axes.
 #[derive(Clone, Debug)]
 pub struct Patch {
@@ -47,6 +71,12 @@ impl Patch {
     #[inline]
     pub fn apart(normal: Vec3A, gap: f32) -> Self {
         Self { normal, gap, on_face: false, points: ArrayVec::new() }
+    }
+
+    /// Where the next search for the same pair should start.
+    #[inline]
+    pub fn axis(&self) -> Axis {
+        Axis::new(self.normal, self.gap)
     }
 
     /// The smallest separation among the points.

@@ -66,7 +66,7 @@ impl Cover {
         let placed = Placed::new(pair);
         let normal = self.face_normal(&placed);
         if is_sunken && !continues(normal) {
-            patch.points.clear();
+            *patch = Patch::apart(self.normal, self.gap);
         } else if normal != Vec3A::ZERO {
             let replacement = face_contact(&placed, normal);
             // A deeper one means that the shape really does come at the piece from the side.

@@ -6,20 +6,19 @@
 //! normal, one round is usually enough.
 
 use super::pair::{Piece, Placed};
+use super::patch::Axis;
 use super::simplex::{Simplex, Vertex};
 use super::triangle;
-use crate::math::{Vec3A, max};
+use crate::math::{Vec3A, max, min};
 use crate::shape::Shape;
 
 const MAX_ITERATIONS: usize = 32;
-const MAX_ROUNDS: usize = 12;
+/// On a long, thin simplex, rounding can hide the progress of an iteration that still improves the direction.
+const MAX_STALLS: usize = 3;
+const MAX_ROUNDS: usize = 32;
 
 /// How far clear the cores are drawn, as a share of the margin.
 const CLEARANCE: f32 = 0.1;
-
-/// The climb can end at a local optimum. Cores that seem to overlap by more than this share of the margin are
-/// searched again from every face normal.
-const DOUBTFUL_OVERLAP: f32 = 0.5;
 
 /// A separating axis, or the axis of least overlap.
 #[derive(Clone, Copy, Debug)]
@@ -33,15 +32,27 @@ pub struct Separation {
 }
 
 impl Placed<'_> {
-    /// Finds the best axis, starting from `hint` unless that is zero. Gives up as soon as one is beyond reach.
-    pub fn separate(&self, hint: Vec3A) -> Separation {
-        let start = if hint == Vec3A::ZERO { self.between_centers() } else { hint };
+    /// Finds the best axis, starting from `hint`. Gives up as soon as one is beyond reach.
+    pub fn separate(&self, hint: Axis) -> Separation {
+        let start = if hint.normal() == Vec3A::ZERO { self.between_centers() } else { hint.normal() };
         let found = self.climb(start);
-        if found.gap + self.rounding > -DOUBTFUL_OVERLAP * self.pair.tolerance.margin {
+        // The climb can end at a local optimum, so an overlap that is new or deep is checked from other starts.
+        let (tolerance, known_overlap) = (self.pair.tolerance, max(-hint.gap() - self.rounding, 0.0));
+        if -found.gap - self.rounding < min(known_overlap + tolerance.slop(), tolerance.margin) {
             return found;
         }
-        let second = self.climb(self.best_face_axis());
-        if second.gap > found.gap { second } else { found }
+        self.second_opinion(found)
+    }
+
+    /// Climbs again from the best face, and from the three sides to which a sharp wedge could also be pushed out.
+    #[cold]
+    fn second_opinion(&self, found: Separation) -> Separation {
+        let (u, v) = found.normal.any_orthonormal_pair();
+        let sides = [u, v * 0.866 - u * 0.5, v * -0.866 - u * 0.5].map(|side| (side + found.normal * 0.25).normalize());
+        sides.into_iter().chain([self.best_face_axis()]).fold(found, |best, start| {
+            let other = self.climb(start);
+            if other.gap > best.gap { other } else { best }
+        })
     }
 
     fn between_centers(&self) -> Vec3A {
@@ -70,7 +81,7 @@ impl Placed<'_> {
             let before = best.gap;
             let lift = max(CLEARANCE * self.pair.tolerance.margin - (best.gap + self.rounding), 0.0);
             self.approach(&mut simplex, best.normal * lift, &mut best);
-            if lift == 0.0 || best.gap > self.pair.reach || best.gap - before <= self.pair.tolerance.precision() {
+            if lift == 0.0 || best.gap > self.pair.reach || best.gap - before <= 0.1 * self.pair.tolerance.precision() {
                 break;
             }
         }
@@ -81,11 +92,12 @@ impl Placed<'_> {
     #[inline]
     fn approach(&self, simplex: &mut Simplex, lift: Vec3A, best: &mut Separation) {
         let precision = self.pair.tolerance.precision();
-        let mut previous_distance = f32::INFINITY;
+        let (mut least_distance, mut stalls) = (f32::INFINITY, 0);
         for iteration in 1.. {
             let offset = simplex.reduce(lift);
             let distance = offset.length();
-            if !(distance > f32::MIN_POSITIVE && distance < previous_distance) {
+            stalls += usize::from(distance >= least_distance);
+            if distance < f32::MIN_POSITIVE || stalls > MAX_STALLS {
                 return;
             }
             let normal = offset / distance;
@@ -99,11 +111,10 @@ impl Placed<'_> {
                 return;
             }
             simplex.push(vertex);
-            previous_distance = distance;
+            least_distance = min(least_distance, distance);
         }
     }
 
-    #[cold]
     fn best_face_axis(&self) -> Vec3A {
         let mut best = (Vec3A::Y, f32::NEG_INFINITY);
         let mut consider = |normal: Vec3A| {

@@ -1,6 +1,7 @@
 //! Two shapes moving through a step, and the time at which they meet.
 
 use super::pair::{Pair, Piece, Placed};
+use super::patch::Axis;
 use super::{collide, triangle};
 use crate::body::Displacement;
 use crate::math::{Aabb, Isometry, Quat, Vec3A, max, min};
@@ -100,7 +101,7 @@ impl Sweep {
     ///
     /// This is Brian Mirtich's conservative advancement (1996). Aiming for a slight overlap, not a slight gap, means
     /// that shapes which only graze or slide along each other do not meet.
-    pub fn impact(&self, start: &Pair, depth: f32, limit: f32) -> Option<Impact> {
+    pub fn impact(&self, start: &Pair, hint: Axis, depth: f32, limit: f32) -> Option<Impact> {
         let lone_triangle;
         let mut pair = Pair { reach: self.motion(), ..*start };
         if let Piece::Triangle { triangle, .. } = pair.a {
@@ -111,7 +112,7 @@ impl Sweep {
             lone_triangle = Triangle { sharp_edges: u8::MAX, ..*triangle };
             pair.a = Piece::Triangle { triangle: &lone_triangle, thickness: 0.0 };
         }
-        let mut patch = collide(&pair, Vec3A::ZERO);
+        let mut patch = collide(&pair, hint);
         let target = min(patch.gap, 0.0) - depth;
         let mut impact = Impact { time: 0.0, normal: Vec3A::ZERO, is_certain: false };
         for _ in 0..MAX_ADVANCES {
@@ -126,7 +127,7 @@ impl Sweep {
             }
             impact.time += room / closing;
             pair.frame = self.relative_at(impact.time);
-            patch = collide(&pair, patch.normal);
+            patch = collide(&pair, Axis::new(patch.normal, target));
         }
         Some(impact)
     }

@@ -2,7 +2,7 @@
 
 use super::convex::Reference;
 use super::pair::{Pair, Placed};
-use super::patch::Patch;
+use super::patch::{Axis, Patch};
 use super::segment::nearest_point;
 use super::sphere::Outward;
 use crate::math::Vec3A;
@@ -73,7 +73,15 @@ fn collide_solid(placed: &Placed, normal: Vec3A, corner: Vec3A, is_smooth: bool)
     if is_smooth && patch.points.is_empty() {
         return Patch::apart(normal, reach);
     }
-    let allowed_rise = if is_smooth { SMOOTH_RISE * b.outer_radius() } else { 0.25 * tolerance.slop() };
-    let is_shallow = deepest > -tolerance.margin;
-    if is_shallow && deepest - gap <= allowed_rise { Patch { gap: deepest, ..patch } } else { placed.collide(normal) }
+    // Beside a sharp edge, even a slight overlap may have a shorter way out.
+    let (allowed_rise, allowed_depth) = if is_smooth {
+        (SMOOTH_RISE * b.outer_radius(), tolerance.margin)
+    } else {
+        (0.25 * tolerance.slop(), tolerance.slop())
+    };
+    if deepest - gap <= allowed_rise && -deepest <= allowed_depth {
+        Patch { gap: deepest, ..patch }
+    } else {
+        placed.collide(Axis::new(normal, 0.0))
+    }
 }

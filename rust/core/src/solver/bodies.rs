@@ -114,7 +114,11 @@ impl SolverBodies {
             };
             *velocity = *free + from_constraints;
         }
-        self.gyroscopes.precess(&self.turns, &mut self.free_velocities, &mut self.velocities, substep.h);
+    }
+
+    /// Advances gyroscopic motion by `duration` seconds.
+    pub fn precess(&mut self, duration: f32) {
+        self.gyroscopes.precess(&self.turns, &mut self.free_velocities, &mut self.velocities, duration);
     }
 
     /// Moves every body at its current velocity for a substep.

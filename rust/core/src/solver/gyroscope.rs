@@ -51,11 +51,11 @@ impl Gyroscopes {
         self.count += 1;
     }
 
-    /// Advances the `free` spins by `h` seconds, and adds the same change to `velocities`.
+    /// Advances the spins in `velocities` by `h` seconds. That is no constraint's doing, so `free` changes alike.
     pub fn precess(&self, turns: &[Quat], free: &mut [Velocity], velocities: &mut [Velocity], h: f32) {
         for bundle in &self.bundles {
             let frame = QuatLanes::from_rows(bundle.slots.gather(turns)) * QuatLanes::from_rows(bundle.frames);
-            let spin = frame.conjugate().rotate(bundle.slots.angular(free));
+            let spin = frame.conjugate().rotate(bundle.slots.angular(velocities));
             let change = frame.rotate(bundle.advance(spin, h) - spin).to_rows();
             each_lane(|lane| {
                 let slot = bundle.slots.0[lane] as usize;

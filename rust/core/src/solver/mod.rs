@@ -62,6 +62,8 @@ impl Solver {
         bodies.load(world, gravity, substep.h);
         contacts.prepare(manifolds, world, bodies, substep);
         for index in 0..substeps {
+            // Leapfrog: half a substep at either end keeps each spin in time with its rotation.
+            bodies.precess(if index == 0 { 0.5 * substep.h } else { substep.h });
             bodies.integrate_velocities(substep);
             if index == 0 {
                 contacts.sweep(Pass::WarmStart, bodies, substep);
@@ -70,6 +72,7 @@ impl Solver {
             bodies.integrate_positions(substep);
             contacts.sweep(Pass::Relax, bodies, substep);
         }
+        bodies.precess(0.5 * substep.h);
         contacts.bounce(bodies);
         contacts.store(manifolds);
     }

@@ -50,6 +50,7 @@ impl World {
         let (islands, mut network) = self.network();
         islands.wake_neighbours(id, &mut network);
         network.suspend(id);
+        self.wake_new_sleepers_near(id, None);
         self.remove_proxies(id);
         self.bodies.deactivate(id);
         let body = &mut self.bodies.records[id];
@@ -66,6 +67,7 @@ impl World {
 
     /// Takes a body out of the simulation for good.
     fn withdraw(&mut self, id: BodyId) {
+        self.wake_new_sleepers_near(id, None);
         self.remove_proxies(id);
         self.bodies.records[id].properties.enabled = false;
         self.review_contacts(id, None);
@@ -153,7 +155,27 @@ impl World {
         let body = &mut self.bodies.records[id];
         if body.is_dynamic() {
             (body.force, body.torque, body.is_displaced) = (Vec3A::ZERO, Vec3A::ZERO, false);
+            if !std::mem::replace(&mut body.is_newly_asleep, true) {
+                self.newly_asleep.push(id);
+            }
             self.network().1.put_to_sleep(id);
+        }
+    }
+
+    /// Before `id` stops being a support: wakes the bodies, or `only` one, that may rest on it without a contact
+    /// to show for it, because no step has run since they were put to sleep.
+    pub(super) fn wake_new_sleepers_near(&mut self, id: BodyId, only: Option<BodyId>) {
+        if self.newly_asleep.is_empty() || !self.bodies.records[id].properties.enabled {
+            return;
+        }
+        let mut near = Vec::new();
+        for &collider in &self.bodies.records[id].colliders {
+            self.broad.for_each_moving_neighbour(collider, |other| near.push(self.collider_body(other)));
+        }
+        for other in near {
+            if other != id && only.is_none_or(|only| only == other) && self.bodies.records[other].is_newly_asleep {
+                self.wake(other);
+            }
         }
     }
 
@@ -192,6 +214,7 @@ impl World {
             return;
         }
         self.displaced.push(id);
+        self.wake_new_sleepers_near(id, None);
         let (islands, mut network) = self.network();
         islands.wake_neighbours(id, &mut network);
         self.invalidate_contacts(id);

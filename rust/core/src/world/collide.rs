@@ -62,6 +62,9 @@ impl World {
         for id in self.displaced.drain(..) {
             self.bodies.records[id].is_displaced = false;
         }
+        for id in self.newly_asleep.drain(..) {
+            self.bodies.records[id].is_newly_asleep = false;
+        }
     }
 
     /// Removes ghost contacts between separate pieces of scenery. Each sees the outcome of those before it, so that

@@ -22,6 +22,7 @@ impl World {
     /// Takes a collider off its body, and wakes the body and what the collider touched.
     pub fn remove_collider(&mut self, id: ColliderId) {
         let body = self.collider_body(id);
+        self.wake_new_sleepers_near(body, None);
         if self.bodies.records[body].properties.enabled {
             self.broad.remove(id);
         }

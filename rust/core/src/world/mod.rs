@@ -69,6 +69,8 @@ pub struct World {
     edited: Vec<BodyId>,
     /// Bodies that were moved or reshaped by hand since the last step.
     displaced: Vec<BodyId>,
+    /// Bodies that were put to sleep by hand since the last step.
+    newly_asleep: Vec<BodyId>,
     /// The bodies that the last step simulated.
     moved: Vec<BodyId>,
     /// Kinematic bodies that came to rest in this step.
@@ -108,6 +110,8 @@ impl World {
     pub fn set_collisions_between(&mut self, a: BodyId, b: BodyId, collide: bool) {
         if self.exclusions.contains([a, b]) == collide {
             self.exclusions.set([a, b], !collide);
+            self.wake_new_sleepers_near(a, Some(b));
+            self.wake_new_sleepers_near(b, Some(a));
             self.review_pair([a, b]);
         }
     }

@@ -14,31 +14,13 @@
 use bytemuck::Zeroable;
 
 use super::friction::{Friction, Rolling};
+use super::normal::{Goal, Point, Pressing};
 use crate::body::{Displacement, Velocity};
 use crate::math::{Lanes, Vec3Lanes};
 use crate::solver::Substep;
 use crate::solver::lanes::{Pair, Spatial};
 use crate::solver::softness::Softness;
 use crate::tolerance::{LANDED_GAP, MAX_PUSH_SPEED};
-
-/// Rounds of solving a bounce. The points of a face push on each other, so one round would set a box spinning.
-const BOUNCE_ROUNDS: usize = 8;
-
-/// One point of each of four manifolds.
-#[derive(Clone, Copy, Zeroable)]
-pub struct Point {
-    pub x: Lanes,
-    pub y: Lanes,
-    /// The change in the opening rates from a unit impulse here.
-    pub response: Vec3Lanes,
-    pub mass: Lanes,
-    pub separation: Lanes,
-    pub impulse: Lanes,
-    pub initial_separation: Lanes,
-    pub step_impulse: Lanes,
-    /// The distance from the middle of the patch, by which friction here resists twisting.
-    pub lever: Lanes,
-}
 
 /// Four manifolds with room for `POINTS` points each.
 #[derive(Clone, Copy, Zeroable)]
@@ -52,13 +34,6 @@ pub struct Bundle<const POINTS: usize, const MOVING: usize> {
     pub points: [Point; POINTS],
     pub friction: Friction,
     pub rolling: Rolling,
-}
-
-/// The state of the normal rows during one visit to a bundle.
-struct Pressing {
-    rates: Vec3Lanes,
-    /// The impulse added in this visit, and its moments about the y and x axes.
-    added: Vec3Lanes,
 }
 
 impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
@@ -79,28 +54,6 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         Vec3Lanes { x: linear.dot(self.tangent), y: linear.dot(self.bitangent), z: angular.dot(self.normal) }
     }
 
-    /// How fast one point opens.
-    #[inline(always)]
-    pub fn at(point: &Point, rates: Vec3Lanes) -> Lanes {
-        if Self::HAS_AREA { rates.x + (rates.y * point.x + rates.z * point.y) } else { rates.x }
-    }
-
-    #[inline(always)]
-    fn begin(&self, relative: Spatial) -> Pressing {
-        Pressing { rates: self.opening(relative), added: Vec3Lanes::ZERO }
-    }
-
-    #[inline(always)]
-    fn press(pressing: &mut Pressing, point: &Point, impulse: Lanes) {
-        if Self::HAS_AREA {
-            pressing.rates += point.response * impulse;
-            pressing.added += Vec3Lanes { x: impulse, y: impulse * point.x, z: impulse * point.y };
-        } else {
-            pressing.rates.x += point.response.x * impulse;
-            pressing.added.x += impulse;
-        }
-    }
-
     /// Applies impulses that are given along the opening rows and the slip rows.
     #[inline(always)]
     fn apply(&self, velocities: &mut [Velocity], pressed: Vec3Lanes, rubbed: Option<Vec3Lanes>) {
@@ -116,9 +69,9 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
     /// Applies the impulses that the last step ended with.
     #[inline(always)]
     pub fn warm_start(&self, velocities: &mut [Velocity]) {
-        let mut pressing = Pressing { rates: Vec3Lanes::ZERO, added: Vec3Lanes::ZERO };
+        let mut pressing = Pressing::<POINTS>::new(Vec3Lanes::ZERO);
         for point in &self.points {
-            Self::press(&mut pressing, point, point.impulse);
+            pressing.press(point, point.impulse);
         }
         self.apply(velocities, pressing.added, Some(self.friction.impulse));
         self.rolling.warm_start(&self.pair, velocities);
@@ -128,17 +81,16 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
     /// react to the push, which topples tall stacks.
     #[inline(always)]
     pub fn push(&mut self, velocities: &mut [Velocity], substep: Substep) {
-        let mut pressing = self.begin(self.pair.relative(velocities));
-        for point in &mut self.points {
-            let is_open = point.separation.simd_gt(Lanes::ZERO);
-            let firmness = (is_open & Lanes::ONE).fast_max(self.softness.firmness);
-            let rate = (is_open & Lanes::splat(substep.rate)).fast_max(self.softness.bias_rate);
-            let bias = (point.separation * rate).fast_max(Lanes::splat(-MAX_PUSH_SPEED));
-            let unopposed = firmness * point.impulse - point.mass * bias;
-            let impulse = (unopposed - firmness * point.mass * Self::at(point, pressing.rates)).fast_max(Lanes::ZERO);
-            Self::press(&mut pressing, point, impulse - point.impulse);
-            point.impulse = impulse;
-        }
+        let softness = &self.softness;
+        let pressing =
+            Pressing::new(self.opening(self.pair.relative(velocities))).solve(&mut self.points, |_, point| {
+                let is_open = point.separation.simd_gt(Lanes::ZERO);
+                let rate = (is_open & Lanes::splat(substep.rate)).fast_max(softness.bias_rate);
+                Goal {
+                    firmness: (is_open & Lanes::ONE).fast_max(softness.firmness),
+                    bias: (point.separation * rate).fast_max(Lanes::splat(-MAX_PUSH_SPEED)),
+                }
+            });
         self.apply(velocities, pressing.added, None);
     }
 
@@ -150,21 +102,20 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
             self.rolling.solve(&self.pair, velocities, load);
         }
         let opened = self.opening(self.pair.relative(displacements));
+        for point in &mut self.points {
+            point.separation = point.initial_separation + Pressing::<POINTS>::at(point, opened);
+        }
         let relative = self.pair.relative(velocities);
         let slip = self.slip(relative);
-        let mut pressing = self.begin(relative);
+        let pressing = Pressing::new(self.opening(relative)).solve(&mut self.points, |_, point| {
+            let has_landed = point.separation.simd_lt(Lanes::splat(LANDED_GAP));
+            Goal::rigid(point.separation.fast_max(Lanes::ZERO) * substep.rate, has_landed)
+        });
         let (mut load, mut twist_load) = (Lanes::ZERO, Lanes::ZERO);
         for point in &mut self.points {
-            point.separation = point.initial_separation + Self::at(point, opened);
-            let bias = point.separation.fast_max(Lanes::ZERO) * substep.rate;
-            let has_landed = point.separation.simd_lt(Lanes::splat(LANDED_GAP));
-            let wanted = (point.impulse - point.mass * bias) - point.mass * Self::at(point, pressing.rates);
-            let impulse = has_landed & wanted.fast_max(Lanes::ZERO);
-            Self::press(&mut pressing, point, impulse - point.impulse);
-            point.impulse = impulse;
-            point.step_impulse += impulse;
-            load += impulse;
-            twist_load += impulse * point.lever;
+            point.step_impulse += point.impulse;
+            load += point.impulse;
+            twist_load += point.impulse * point.lever;
         }
         let rubbed = self.friction.solve(slip, pressing.added, load, Self::HAS_AREA.then_some(twist_load));
         self.apply(velocities, pressing.added, Some(rubbed));
@@ -173,19 +124,17 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
     /// Brings the points that were struck in this step up to their `rebounds`. These impulses are over and done
     /// with, so they stay out of the warm start.
     pub fn bounce(&mut self, velocities: &mut [Velocity], rebounds: &[Lanes]) {
-        let mut pressing = self.begin(self.pair.relative(velocities));
-        let mut impulses = [Lanes::ZERO; POINTS];
-        for _ in 0..if Self::HAS_AREA { BOUNCE_ROUNDS } else { 1 } {
-            for ((point, total), &rebound) in self.points.iter().zip(&mut impulses).zip(rebounds) {
-                let bounces = point.step_impulse.simd_gt(Lanes::ZERO) & rebound.simd_gt(Lanes::ZERO);
-                let wanted = *total + point.mass * (rebound - Self::at(point, pressing.rates));
-                let impulse = bounces & wanted.fast_max(Lanes::ZERO);
-                Self::press(&mut pressing, point, impulse - *total);
-                *total = impulse;
-            }
-        }
-        for (point, impulse) in self.points.iter_mut().zip(impulses) {
-            point.step_impulse += impulse;
+        let mut struck = self.points;
+        struck.iter_mut().for_each(|point| point.impulse = Lanes::ZERO);
+        let pressing =
+            Pressing::new(self.opening(self.pair.relative(velocities))).solve(&mut struck, |index, point| {
+                Goal::rigid(
+                    -rebounds[index],
+                    point.step_impulse.simd_gt(Lanes::ZERO) & rebounds[index].simd_gt(Lanes::ZERO),
+                )
+            });
+        for (point, struck) in self.points.iter_mut().zip(&struck) {
+            point.step_impulse += struck.impulse;
         }
         self.apply(velocities, pressing.added, None);
     }

@@ -3,6 +3,7 @@
 mod bundle;
 mod friction;
 mod manifold;
+mod normal;
 mod transfer;
 
 use std::ops::Range;

@@ -4,6 +4,7 @@ use bytemuck::cast;
 
 use super::bundle::Bundle;
 use super::manifold::{MAX_POINTS, Manifold};
+use super::normal::Pressing;
 use crate::body::Bodies;
 use crate::math::{LANES, Lanes, SymmetricLanes, Vec3Lanes, Vec4, transpose};
 use crate::solver::lanes::{Side, Slots, each_lane, invert_or_zero};
@@ -111,7 +112,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
             } else {
                 point.response.x = opening_matrix.diagonal.x;
             }
-            point.mass = invert_or_zero(Self::at(point, point.response));
+            point.mass = invert_or_zero(Pressing::<POINTS>::at(point, point.response));
             point.separation = separations[index];
             point.initial_separation = separations[index];
             point.impulse = impulses[index];
@@ -133,7 +134,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         let rates = self.opening(self.pair.relative(&solver.velocities));
         let mut rebounds = [Lanes::ZERO; MAX_POINTS];
         for (point, rebound) in self.points.iter().zip(&mut rebounds) {
-            let approach = (0.5 * closing_kick - Self::at(point, rates)).fast_max(Lanes::ZERO);
+            let approach = (0.5 * closing_kick - Pressing::<POINTS>::at(point, rates)).fast_max(Lanes::ZERO);
             let gained = 2.0 * closing_kick * substep.rate * point.separation.fast_max(Lanes::ZERO);
             let impact = (approach * approach + gained).fast_max(Lanes::ZERO).sqrt();
             let bounces = impact.simd_gt(Lanes::splat(MIN_BOUNCE_SPEED)) & restitution.simd_gt(Lanes::ZERO);

@@ -1,0 +1,159 @@
+//! The rows that keep a manifold's points apart: `opening speed ≥ −bias`, with impulses that only push.
+//!
+//! One Gauss–Seidel sweep keeps up with a resting load. It does not keep up with a blow: the first corner of a
+//! box that lands flat would take all of it, and set the box spinning. So when a sweep makes a large change, the
+//! points are solved together by the active-set method.
+
+use bytemuck::Zeroable;
+
+use crate::math::{Lanes, Vec3Lanes};
+use crate::solver::lanes::invert_or_zero;
+
+/// A change of speed above this, in m/s, is a blow. It is a few times what gravity adds in a substep.
+const BLOW: f32 = 0.15;
+
+/// Each round of the active-set method can release one point.
+const BLOCK_ROUNDS: usize = 3;
+
+/// The share added to the block's diagonal. Four points on one plane are one more than can be independent.
+const REGULARIZATION: f32 = 1e-3;
+
+/// One point of each of four manifolds.
+#[derive(Clone, Copy, Zeroable)]
+pub struct Point {
+    pub x: Lanes,
+    pub y: Lanes,
+    /// The change in the opening rates from a unit impulse here.
+    pub response: Vec3Lanes,
+    pub mass: Lanes,
+    pub separation: Lanes,
+    pub impulse: Lanes,
+    pub initial_separation: Lanes,
+    pub step_impulse: Lanes,
+    /// The distance from the middle of the patch, by which friction here resists twisting.
+    pub lever: Lanes,
+}
+
+/// What a pass asks of one point. See [`Softness`](crate::solver::softness::Softness).
+#[derive(Clone, Copy, Zeroable)]
+pub struct Goal {
+    pub firmness: Lanes,
+    pub bias: Lanes,
+}
+
+impl Goal {
+    /// No give: the point may close at `speed` where `applies`, and elsewhere is let go.
+    #[inline(always)]
+    pub fn rigid(speed: Lanes, applies: Lanes) -> Self {
+        Self { firmness: Lanes::ONE, bias: applies.select(speed, Lanes::splat(1e9)) }
+    }
+}
+
+/// The state of the normal rows during one visit to a bundle of manifolds with `POINTS` points.
+#[derive(Clone, Copy)]
+pub struct Pressing<const POINTS: usize> {
+    /// The opening rates.
+    pub rates: Vec3Lanes,
+    /// The impulse added in this visit, and its moments about the y and x axes.
+    pub added: Vec3Lanes,
+}
+
+impl<const POINTS: usize> Pressing<POINTS> {
+    #[inline(always)]
+    pub fn new(rates: Vec3Lanes) -> Self {
+        Self { rates, added: Vec3Lanes::ZERO }
+    }
+
+    /// How fast one point opens at the given rates. A lone point lies at the middle.
+    #[inline(always)]
+    pub fn at(point: &Point, rates: Vec3Lanes) -> Lanes {
+        if POINTS > 1 { rates.x + (rates.y * point.x + rates.z * point.y) } else { rates.x }
+    }
+
+    /// Takes in an impulse at one point.
+    #[inline(always)]
+    pub fn press(&mut self, point: &Point, impulse: Lanes) {
+        if POINTS > 1 {
+            self.rates += point.response * impulse;
+            self.added += Vec3Lanes { x: impulse, y: impulse * point.x, z: impulse * point.y };
+        } else {
+            self.added.x += impulse;
+        }
+    }
+
+    /// Brings each point's impulse to what its goal needs.
+    #[inline(always)]
+    pub fn solve(mut self, points: &mut [Point; POINTS], goal: impl Fn(usize, &Point) -> Goal) -> Self {
+        self.sweep(points, &goal);
+        if POINTS > 1 && (self.added.x.abs() * points[0].response.x).simd_gt(Lanes::splat(BLOW)).any() {
+            return self.settle(points, &std::array::from_fn(|index| goal(index, &points[index])));
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn sweep(&mut self, points: &mut [Point; POINTS], goal: impl Fn(usize, &Point) -> Goal) {
+        for (index, point) in points.iter_mut().enumerate() {
+            let impulse = self.wanted(point, goal(index, point)).fast_max(Lanes::ZERO);
+            self.press(point, impulse - point.impulse);
+            point.impulse = impulse;
+        }
+    }
+
+    /// The impulse that would meet a point's goal if no other point changed.
+    #[inline(always)]
+    fn wanted(&self, point: &Point, Goal { firmness, bias }: Goal) -> Lanes {
+        (firmness * point.impulse - point.mass * bias) - firmness * point.mass * Self::at(point, self.rates)
+    }
+
+    #[inline(never)]
+    fn settle(mut self, points: &mut [Point; POINTS], goals: &[Goal; POINTS]) -> Self {
+        for _ in 0..BLOCK_ROUNDS {
+            let changes = self.block_changes(points, goals);
+            // Go only as far as the first point that would start to pull.
+            let mut share = Lanes::ONE;
+            for (point, &change) in points.iter().zip(&changes) {
+                share = change.simd_lt(Lanes::ZERO).select((point.impulse / -change).fast_min(share), share);
+            }
+            for (point, change) in points.iter_mut().zip(changes) {
+                let impulse = (point.impulse + change * share).fast_max(Lanes::ZERO);
+                self.press(point, impulse - point.impulse);
+                point.impulse = impulse;
+            }
+            self.sweep(points, |index, _| goals[index]);
+            if share.simd_eq(Lanes::ONE).all() {
+                break;
+            }
+        }
+        self
+    }
+
+    /// The changes of impulse that meet the goals of all the points that push or need to, by Gaussian elimination.
+    #[inline(always)]
+    fn block_changes(&self, points: &[Point; POINTS], goals: &[Goal; POINTS]) -> [Lanes; POINTS] {
+        let (mut matrix, mut changes) = ([[Lanes::ZERO; POINTS]; POINTS], [Lanes::ZERO; POINTS]);
+        for (row, (point, &goal)) in points.iter().zip(goals).enumerate() {
+            let wanted = self.wanted(point, goal);
+            let is_active = point.impulse.fast_max(wanted).simd_gt(Lanes::ZERO);
+            let weight = is_active & (goal.firmness * point.mass);
+            for (entry, other) in matrix[row].iter_mut().zip(points) {
+                *entry = weight * Self::at(point, other.response);
+            }
+            matrix[row][row] = Lanes::splat(1.0 + REGULARIZATION);
+            changes[row] = is_active & (wanted - point.impulse);
+        }
+        for pivot in 0..POINTS {
+            let scale = invert_or_zero(matrix[pivot][pivot]);
+            matrix[pivot][pivot + 1..].iter_mut().for_each(|entry| *entry *= scale);
+            changes[pivot] *= scale;
+            for row in (0..POINTS).filter(|&row| row != pivot) {
+                let (factor, pivot_row, pivot_change) = (matrix[row][pivot], matrix[pivot], changes[pivot]);
+                for column in pivot + 1..POINTS {
+                    matrix[row][column] -= factor * pivot_row[column];
+                }
+                changes[row] -= factor * pivot_change;
+            }
+        }
+        changes
+    }
+}

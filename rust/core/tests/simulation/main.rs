@@ -1,0 +1,8 @@
+//! The simulation against closed forms and conservation laws.
+
+mod continuous;
+mod dynamics;
+mod rig;
+mod seams;
+mod sleeping;
+mod stacking;
