@@ -245,6 +245,15 @@ describe('materials and filters', () => {
       for (const x of [0, 10]) expectNear(world.castRay(vec(x, 9, 0), DOWN)?.point.y, 3, 1e-5);
   });
 
+  it('still reaches the other bodies of a shared collider, whichever have left', () => {
+    const world = makeWorld();
+    const shared = new SphereCollider({ radius: 1 });
+    const bodies = [0, 3, 6, 9, 12].map((x) => addStatic(world, shared, vec(x)));
+    for (const index of [2, 4, 0]) world.removeBody(bodies[index]);
+    shared.offset.y = 1;
+    expect([3, 9].map((x) => world.castRay(vec(x, 9, 0), DOWN)?.distance)).toEqual([7, 7]);
+  });
+
   it('leaves mass alone as colliders come and go', () => {
     const world = makeWorld();
     const body = world.addBody(ball(1, { mass: 2 }));

@@ -1,5 +1,14 @@
 import { Body, SphereCollider, type BoxCollider } from 'clatter';
-import { BoxGeometry, Group, InstancedMesh, Matrix4, MeshBasicMaterial, Raycaster, type Object3D } from 'three';
+import {
+  BoxGeometry,
+  Group,
+  InstancedMesh,
+  Matrix4,
+  MeshBasicMaterial,
+  Raycaster,
+  type Object3D,
+  type Vector3,
+} from 'three';
 import { describe, expect, it } from 'vitest';
 import { addFloor, ball, boxMesh, DOWN, expectAll, expectNear, expectRotation, expectVector } from './support.js';
 import { makeWorld, run, turn, vec, weightless } from './support.js';
@@ -105,7 +114,7 @@ describe('objects', () => {
 });
 
 describe('instances', () => {
-  function grid(count: number, capacity = count, scaleOf = (_: number) => vec(1, 1, 1)) {
+  function grid(count: number, capacity = count, scaleOf: (index: number) => Vector3 = () => vec(1, 1, 1)) {
     const mesh = new InstancedMesh(new BoxGeometry(), new MeshBasicMaterial(), capacity);
     for (let index = 0; index < capacity; index++) {
       const position = vec(4 * (index % 15), 0.5, 4 * Math.floor(index / 15));

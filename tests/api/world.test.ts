@@ -1,4 +1,4 @@
-import { Body, PhysicsError, type Plugin } from 'clatter';
+import { PhysicsError, type Body, type Plugin } from 'clatter';
 import { Group } from 'three';
 import { describe, expect, it } from 'vitest';
 import { addFloor, ball, boxMesh, cube, expectNear, expectVector, GRAVITY, makeWorld, run, vec } from './support.js';

@@ -35,11 +35,12 @@ function locateInstance({ mesh, index }: BodyInstance): Placement {
   return _placement.setFromMatrix(_matrix.fromArray(mesh.instanceMatrix.array, 16 * index), mesh);
 }
 
-/** What is left of an instance's world matrix once its pose is taken out. */
-export function instanceScale(instance: BodyInstance): number[] {
+/** An instance's scale is what is left of its world matrix once its pose is taken out. */
+export function measureInstance(mesh: InstancedMesh, index: number): BoundInstance {
+  const instance = Object.freeze({ mesh, index });
   const placement = locateInstance(instance);
   _matrix.premultiply(placement.parent.matrix).premultiply(placement.getInverse(_inverse));
-  return new Matrix3().setFromMatrix4(_matrix).elements;
+  return { instance, scale: new Matrix3().setFromMatrix4(_matrix).elements };
 }
 
 export function bindInstance({ object, instance }: BodyOptions, call: string): BoundInstance | undefined {
@@ -47,8 +48,7 @@ export function bindInstance({ object, instance }: BodyOptions, call: string): B
   if (object) throw new PhysicsError(`${call}: a body has an object or an instance, not both. Leave one out.`);
   const mesh = checkInstancedMesh(instance?.mesh, `${call}: instance.mesh`);
   const range = { min: 0, max: mesh.instanceMatrix.count - 1, integer: true };
-  const checked = Object.freeze({ mesh, index: checkNumber(instance.index, range, `${call}: instance.index`) });
-  return { instance: checked, scale: instanceScale(checked) };
+  return measureInstance(mesh, checkNumber(instance.index, range, `${call}: instance.index`));
 }
 
 /** Where an object or an instance is in the world. The result is overwritten by the next call. */

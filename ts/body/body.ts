@@ -1,7 +1,7 @@
 import { Matrix3, Vector3, type Object3D, type Quaternion, type QuaternionLike, type Vector3Like } from 'three';
 import type { Collider } from '../colliders/collider.js';
 import { PhysicsError } from '../errors.js';
-import { checkBoolean, checkNumber, checkOptions, checkVector, mustBe } from '../input/check.js';
+import { checkBoolean, checkNumber, checkVector, mustBe } from '../input/check.js';
 import { COEFFICIENT, GRAVITY_SCALE, MAX_COMPONENT } from '../input/limits.js';
 import { liveQuaternion, liveVector } from '../live/vectors.js';
 import { fromRecord, recordOf, type MassProperties } from '../mass/mass-properties.js';
@@ -9,7 +9,8 @@ import { checkPositive, scaleTo } from '../mass/records.js';
 import type { Voxels } from '../mass/voxels.js';
 import { BodyRecord, Edit, MassRecord } from '../wasm/generated/clatter.js';
 import type { World } from '../world/world.js';
-import { optionsForObject } from './from-meshes.js';
+import { Blueprint } from './blueprint.js';
+import { objectBlueprint } from './from-meshes.js';
 import { checkLocks, liveLocks, type Locks } from './locks.js';
 import * as mechanics from './mechanics.js';
 import type { Behavior, BodyInstance, BodyOptions, BodyType, ObjectBodyOptions } from './options.js';
@@ -50,13 +51,14 @@ export class Body {
 
   /** @throws InvalidMassError if it is dynamic, and has neither `massProperties` nor a solid collider. */
   constructor(options: BodyOptions = {}) {
-    this.#state = new BodyState(this, checkOptions(options, 'Body'));
-    this.userData = options.userData ?? {};
+    const blueprint = Blueprint.from(options);
+    this.#state = new BodyState(this, blueprint);
+    this.userData = blueprint.userData ?? {};
   }
 
   /** A body where `object` is, weighed from the meshes under it, which it will then move. It is in no world yet. */
   static fromObject(object: Object3D, options: ObjectBodyOptions = {}): Body {
-    return new Body(optionsForObject(object, options, 'Body.fromObject'));
+    return new Body(objectBlueprint(object, options, 'Body.fromObject'));
   }
 
   /** The world that it is in. */

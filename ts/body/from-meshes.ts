@@ -1,23 +1,24 @@
-// Turns the options for an object or an instance into those of `new Body`.
+// Blueprints for the bodies of objects and instances, which are measured from their meshes.
 import { Matrix3, Matrix4, type InstancedMesh, type Object3D } from 'three';
 import type { Collider } from '../colliders/collider.js';
 import { fit, type ColliderMaker } from '../colliders/fit.js';
 import { InvalidMassError, InvalidMeshError } from '../errors.js';
 import { readInstance, readTriangles, type Triangles } from '../geometry/read.js';
-import { checkArray, checkChoice, checkOptions } from '../input/check.js';
+import { checkChoice, checkOptions } from '../input/check.js';
 import { weighTriangles, type Mass } from '../mass/records.js';
 import { voxelize, weighVoxels, type Voxels } from '../mass/voxels.js';
-import { checkBoundObject, checkInstancedMesh, instanceScale } from './binding.js';
+import { checkBoundObject, checkInstancedMesh, measureInstance } from './binding.js';
+import { Blueprint } from './blueprint.js';
 import type { BodyOptions, InstanceBodyOptions, ObjectBodyOptions } from './options.js';
-import { ORIGIN, type BodyState, type Origin } from './state.js';
+import type { BodyState } from './state.js';
 import { weighSolids } from './weigh.js';
 
 /** Scales that agree to this share of their largest entry are the same: instance matrices have only 32 bits. */
 const SCALE_RESOLUTION = 1e-5;
 
 /** What is measured from some meshes, once, for all the bodies that look like them. */
-class Model implements Origin {
-  readonly call: string;
+class Model {
+  private readonly call: string;
   private readonly read: () => Triangles;
   private readonly voxels: Voxels | undefined;
   private readonly makeFitted: ColliderMaker | undefined;
@@ -36,7 +37,7 @@ class Model implements Origin {
     this.triangles = undefined;
   }
 
-  readonly weigh = (state: BodyState, call: string): Mass => {
+  private readonly weigh = (state: BodyState, call: string): Mass => {
     this.measured ??= this.measure();
     if (!(this.measured instanceof Error)) return this.measured;
     const fallback = weighSolids(state, call);
@@ -47,11 +48,14 @@ class Model implements Origin {
     );
   };
 
-  /** The options of one body. `given` is what the user passed for its `collider`. */
-  complete(options: BodyOptions, given: ObjectBodyOptions['collider']): BodyOptions & { [ORIGIN]: Origin } {
-    const own = this.makeFitted ? [this.makeFitted()] : given === undefined ? [] : ([given].flat() as Collider[]);
-    const colliders = own.concat(checkArray(options.colliders ?? [], `${this.call}: colliders`));
-    return { ...options, colliders, voxels: this.voxels ?? options.voxels, [ORIGIN]: this };
+  /** `given` is what the user passed as this body's `collider`. */
+  blueprint(options: BodyOptions, given: ObjectBodyOptions['collider']): Blueprint {
+    const blueprint = new Blueprint(options, this.call);
+    const own = this.makeFitted?.() ?? (given as Collider | Collider[] | undefined);
+    if (own !== undefined) blueprint.colliders = ([] as Collider[]).concat(own, blueprint.colliders);
+    blueprint.voxels = this.voxels ?? blueprint.voxels;
+    blueprint.weigh = this.weigh;
+    return blueprint;
   }
 
   private getTriangles(): Triangles {
@@ -70,32 +74,52 @@ class Model implements Origin {
   }
 }
 
-export function optionsForObject(object: Object3D, options: ObjectBodyOptions, call: string): BodyOptions {
+export function objectBlueprint(object: Object3D, options: ObjectBodyOptions, call: string): Blueprint {
   checkBoundObject(object, call);
   const model = new Model(() => readTriangles(object, call), checkOptions(options, call), call);
-  return model.complete({ ...options, object }, options.collider);
+  const blueprint = model.blueprint(options, options.collider);
+  blueprint.object = object;
+  return blueprint;
 }
 
-function scaleKey(scale: readonly number[]): string {
-  const largest = Math.max(...scale.map(Math.abs));
-  return `${largest.toPrecision(6)}:${scale.map((entry) => Math.round(entry / largest / SCALE_RESOLUTION)).join()}`;
+function largestEntry(scale: readonly number[]): number {
+  return scale.reduce((largest, entry) => Math.max(largest, Math.abs(entry)), 0);
 }
 
-export function optionsForInstances(mesh: InstancedMesh, options: InstanceBodyOptions, call: string): BodyOptions[] {
+/** The models of one mesh, one for each scale that its instances have. */
+class InstanceModels {
+  private readonly make: (transform: Matrix4) => Model;
+  private readonly byScale = new Map<string, Model>();
+  /** Neighbours are mostly alike, and comparing is far cheaper than making a key. */
+  private last: { scale: readonly number[]; model: Model } | undefined;
+
+  constructor(make: (transform: Matrix4) => Model) {
+    this.make = make;
+  }
+
+  at(scale: readonly number[]): Model {
+    const { last } = this;
+    const grain = SCALE_RESOLUTION * largestEntry(scale);
+    if (last?.scale.every((entry, index) => Math.abs(entry - scale[index]) <= grain)) return last.model;
+    const key = `${grain.toPrecision(5)}:${scale.map((entry) => Math.round(entry / grain)).join()}`;
+    const model = this.byScale.get(key) ?? this.make(new Matrix4().setFromMatrix3(new Matrix3().fromArray(scale)));
+    this.byScale.set(key, model);
+    this.last = { scale, model };
+    return model;
+  }
+}
+
+export function instanceBlueprints(mesh: InstancedMesh, options: InstanceBodyOptions, call: string): Blueprint[] {
   const { count, instanceMatrix } = checkInstancedMesh(mesh, `${call}: mesh`);
   const { collider, userData } = checkOptions(options, call);
-  const models = new Map<string, Model>();
+  const shared = { ...options, position: undefined, quaternion: undefined };
+  const models = new InstanceModels((transform) => new Model(() => readInstance(mesh, transform, call), options, call));
   return Array.from({ length: Math.min(count, instanceMatrix.count) }, (_, index) => {
-    const instance = { mesh, index };
-    const scale = instanceScale(instance);
-    const key = scaleKey(scale);
-    let model = models.get(key);
-    if (!model) {
-      const transform = new Matrix4().setFromMatrix3(new Matrix3().fromArray(scale));
-      model = new Model(() => readInstance(mesh, transform, call), options, call);
-      models.set(key, model);
-    }
-    const own = { ...options, instance, position: undefined, quaternion: undefined, userData: { ...userData } };
-    return model.complete(own, typeof collider === 'function' ? collider(index) : collider);
+    const bound = measureInstance(mesh, index);
+    const given = typeof collider === 'function' ? collider(index) : collider;
+    const blueprint = models.at(bound.scale).blueprint(shared, given);
+    blueprint.bound = bound;
+    blueprint.userData = userData && { ...userData };
+    return blueprint;
   });
 }

@@ -1,22 +1,22 @@
 import { Quaternion, type Object3D } from 'three';
 import { colliderState, type Collider } from '../colliders/collider.js';
 import { PhysicsError } from '../errors.js';
-import { checkArray, checkBoolean, checkChoice, checkNumber, checkRotation, checkVector } from '../input/check.js';
-import { mustBe, writeVector } from '../input/check.js';
+import { checkBoolean, checkChoice, checkNumber, checkRotation, checkVector, writeVector } from '../input/check.js';
 import { COEFFICIENT, GRAVITY_SCALE, MAX_COORDINATE, MAX_SPEED } from '../input/limits.js';
 import { WatchedRecord } from '../live/cells.js';
 import { recordOf, type MassProperties } from '../mass/mass-properties.js';
 import { checkDynamicMass, checkSpecification, scaleTo, type Mass, type MassSpecification } from '../mass/records.js';
-import { Voxels } from '../mass/voxels.js';
+import type { Voxels } from '../mass/voxels.js';
 import { BodyKind, BodyRecord, BodyRow, Edit, ShapeKind } from '../wasm/generated/clatter.js';
 import { blankRecord } from '../wasm/runtime.js';
 import type { Member } from '../world/member.js';
-import { bindInstance, checkBoundObject, checkDrawnRigid, locate, type BoundInstance } from './binding.js';
+import { checkDrawnRigid, locate, type BoundInstance } from './binding.js';
+import type { Blueprint } from './blueprint.js';
 import type { Body } from './body.js';
 import { checkLocks } from './locks.js';
 import type { Behavior, BodyOptions, BodyType } from './options.js';
 import { Row } from './row.js';
-import { weighColliders, type Weigher } from './weigh.js';
+import type { Weigher } from './weigh.js';
 
 const KINDS: Record<BodyType, BodyKind> = {
   dynamic: BodyKind.Dynamic,
@@ -27,18 +27,6 @@ const TYPES = /* @__PURE__ */ Object.keys(KINDS) as BodyType[];
 const BLANK = /* @__PURE__ */ blankRecord(BodyRecord.Length);
 const NONE: readonly never[] = /* @__PURE__ */ Object.freeze([]);
 const _rotation = /* @__PURE__ */ new Quaternion();
-
-/** How a body that is made from meshes differs from one made from options alone. */
-export interface Origin {
-  /** The call to name in errors. */
-  readonly call: string;
-  readonly weigh: Weigher;
-}
-
-const FROM_OPTIONS: Origin = { call: 'Body', weigh: weighColliders };
-
-/** The key under which options carry their {@link Origin}. */
-export const ORIGIN = Symbol('origin');
 
 function readProperties(options: BodyOptions, type: BodyType, call: string): number[] {
   const { linearDamping = 0, angularDamping = 0, gravityScale = 1, canSleep = true, enabled = true, locks } = options;
@@ -82,20 +70,16 @@ export class BodyState extends WatchedRecord {
   private readonly specification: MassSpecification;
   private readonly weigher: Weigher;
 
-  constructor(body: Body, options: BodyOptions & { [ORIGIN]?: Origin }) {
-    const { call, weigh } = options[ORIGIN] ?? FROM_OPTIONS;
+  constructor(body: Body, { call, options, object, bound, voxels, colliders, weigh }: Blueprint) {
+    const { massProperties } = options;
     const type = checkChoice(options.type ?? 'dynamic', TYPES, `${call}: type`);
     super(readProperties(options, type, call));
-    const { object, voxels, colliders = NONE, massProperties } = options;
     this.body = body;
     this.type = type;
-    this.object = object === undefined ? undefined : checkBoundObject(object, call);
-    this.bound = bindInstance(options, call);
-    if (voxels !== undefined && !(voxels instanceof Voxels)) {
-      throw new PhysicsError(mustBe(`${call}: voxels`, 'the result of Voxels.fromGeometry', voxels));
-    }
+    this.object = object;
+    this.bound = bound;
     this.voxels = voxels;
-    this.colliders = checkArray(colliders, `${call}: colliders`).length > 1 ? [...new Set(colliders)] : [...colliders];
+    this.colliders = colliders.length > 1 ? [...new Set(colliders)] : colliders;
     for (const collider of this.colliders) checkCollider(collider, type, call);
     this.readMotion(options, call);
 

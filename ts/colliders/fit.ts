@@ -23,8 +23,9 @@ const FLAT_SHARE = 1e-6;
 
 function sizeOf(bounds: Box3): Vector3 {
   const size = bounds.getSize(new Vector3());
-  const flat = Math.max(FLAT_SHARE * Math.max(...size), SIZE.min);
-  return size.fromArray(size.toArray().map((edge) => (edge < 2 * flat ? Math.max(edge, FLAT_THICKNESS) : edge)));
+  const flat = Math.max(FLAT_SHARE * Math.max(size.x, size.y, size.z), SIZE.min);
+  const thickened = (edge: number): number => (edge < flat ? Math.max(edge, FLAT_THICKNESS) : edge);
+  return size.set(thickened(size.x), thickened(size.y), thickened(size.z));
 }
 
 function farthestFrom(center: Vector3, positions: Float64Array): number {

@@ -102,8 +102,7 @@ export class ObjectDrawer {
     const family = adopted || !binding.family ? this.join(binding) : binding.family;
     const displaced = (this.hasMoved(family) || adopted) && family.anchored.has(binding);
     if (binding.duePass === this.pass) {
-      _position.fromArray(heap(), binding.pose + DrawnRecord.Position);
-      _quaternion.fromArray(heap(), binding.pose + DrawnRecord.Quaternion);
+      readPose(binding.pose);
     } else if (displaced) {
       binding.member.state.row.getVector(BodyRow.Position, _position);
       binding.member.state.row.getRotation(_quaternion);
@@ -149,6 +148,15 @@ export class ObjectDrawer {
     if (family.anchored.size === 0) this.watched.delete(family);
     if (family.children.size === 0) this.families.delete(family.parent);
   }
+}
+
+/** Reads the scratch pose. three's `fromArray` meets every kind of array, which makes it slow here. */
+function readPose(address: number): void {
+  const view = heap();
+  const position = address + DrawnRecord.Position;
+  const turn = address + DrawnRecord.Quaternion;
+  _position.set(view[position], view[position + 1], view[position + 2]);
+  _quaternion.set(view[turn], view[turn + 1], view[turn + 2], view[turn + 3]);
 }
 
 /** Gives an object the scratch pose. */

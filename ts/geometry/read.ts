@@ -138,7 +138,10 @@ class Gatherer {
         `${this.call}: vertex ${vertex} is at ${describe(_vertex)}. Vertices and transforms must be finite, and within ${MAX_OFFSET} m.`,
       );
     }
-    _vertex.toArray(this.positions, 3 * this.vertexCount);
+    const start = 3 * this.vertexCount;
+    this.positions[start] = _vertex.x;
+    this.positions[start + 1] = _vertex.y;
+    this.positions[start + 2] = _vertex.z;
     return ++this.vertexCount;
   }
 

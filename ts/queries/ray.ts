@@ -98,6 +98,10 @@ function passes({ world }: Simulation, { body, collider }: QueryHit, filter: Que
   return !filter || (body.world === world && body.colliders.includes(collider) && filter(body, collider));
 }
 
+function firstPassing(simulation: Simulation, filter: QueryFilter['filter']): QueryHit | undefined {
+  return readAllHits(simulation).find((hit) => passes(simulation, hit, filter));
+}
+
 export function castRay(
   simulation: Simulation | undefined,
   origin: Vector3Like,
@@ -109,10 +113,6 @@ export function castRay(
   const { filter } = options;
   if (filter) return firstPassing(simulation, filter);
   return simulation.raw.castRay() ? readHit(simulation) : undefined;
-}
-
-function firstPassing(simulation: Simulation, filter: QueryFilter['filter']): QueryHit | undefined {
-  return readAllHits(simulation).find((hit) => passes(simulation, hit, filter));
 }
 
 export function castRayAll(

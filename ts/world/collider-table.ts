@@ -12,6 +12,9 @@ export interface Attachment {
   readonly state: ColliderState;
   readonly handle: number;
   readonly stored: StoredShape | undefined;
+  /** Its neighbours in the list of its collider's attachments. */
+  previous: Attachment | undefined;
+  next: Attachment | undefined;
 }
 
 /** The colliders in a world. */
@@ -19,7 +22,7 @@ export class ColliderTable implements ColliderUser {
   private readonly raw: RawWorld;
   private readonly shapes: ShapeStore;
   private readonly bySlot: (Attachment | undefined)[] = [];
-  private readonly uses = new Map<ColliderState, Set<Attachment>>();
+  private readonly firstUse = new Map<ColliderState, Attachment>();
   /** Colliders hold only this, or one that is shared would keep every world alive. */
   private readonly link = new WeakRef<ColliderUser>(this);
 
@@ -41,35 +44,34 @@ export class ColliderTable implements ColliderUser {
     const handle = stored
       ? this.raw.addCookedCollider(member.handle, stored.id)
       : this.raw.addPrimitiveCollider(member.handle, kind);
-    const attachment = { member, collider, state, handle, stored };
+    const next = this.firstUse.get(state);
+    const attachment = { member, collider, state, handle, stored, previous: undefined, next };
     this.bySlot[handle & Handle.SlotMask] = attachment;
-    const uses = this.uses.get(state);
-    if (uses) uses.add(attachment);
-    else {
-      this.uses.set(state, new Set<Attachment>().add(attachment));
-      state.addUser(this.link);
-    }
+    this.firstUse.set(state, attachment);
+    if (next) next.previous = attachment;
+    else state.addUser(this.link);
     return attachment;
   }
 
-  detach(attachment: Attachment): void {
-    const { state, handle, stored } = attachment;
+  detach({ state, handle, stored, previous, next }: Attachment): void {
     this.raw.removeCollider(handle);
     this.bySlot[handle & Handle.SlotMask] = undefined;
     if (stored) this.shapes.release(stored);
-    const uses = this.uses.get(state);
-    uses?.delete(attachment);
-    if (uses?.size) return;
-    this.uses.delete(state);
-    state.removeUser(this.link);
+    if (next) next.previous = previous;
+    if (previous) previous.next = next;
+    else if (next) this.firstUse.set(state, next);
+    else {
+      this.firstUse.delete(state);
+      state.removeUser(this.link);
+    }
   }
 
   dispose(): void {
-    for (const state of this.uses.keys()) state.removeUser(this.link);
+    for (const state of this.firstUse.keys()) state.removeUser(this.link);
   }
 
   colliderEdited(state: ColliderState): void {
     post(state.values);
-    for (const { handle } of this.uses.get(state) ?? []) this.raw.setColliderProperties(handle);
+    for (let use = this.firstUse.get(state); use; use = use.next) this.raw.setColliderProperties(use.handle);
   }
 }

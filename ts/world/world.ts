@@ -1,7 +1,7 @@
 import type { InstancedMesh, Object3D, Vector3, Vector3Like } from 'three';
 import { checkInstancedMesh } from '../body/binding.js';
 import { Body, bodyState, findBodyState } from '../body/body.js';
-import { optionsForInstances, optionsForObject } from '../body/from-meshes.js';
+import { instanceBlueprints, objectBlueprint } from '../body/from-meshes.js';
 import type { InstanceBodyOptions, ObjectBodyOptions } from '../body/options.js';
 import { PhysicsError } from '../errors.js';
 import { checkBoolean, checkNumber, checkOptions, mustBe } from '../input/check.js';
@@ -154,7 +154,7 @@ export class World {
     if (source instanceof Body && options !== undefined) {
       throw new PhysicsError(`${call}: options apply only to an object. Give a body its options in new Body(options).`);
     }
-    const body = source instanceof Body ? source : new Body(optionsForObject(source, options ?? NO_OPTIONS, call));
+    const body = source instanceof Body ? source : new Body(objectBlueprint(source, options ?? NO_OPTIONS, call));
     this.#open().add(bodyState(body, 'World.addBody: body'), call);
     return body;
   }
@@ -163,7 +163,7 @@ export class World {
   addInstances(mesh: InstancedMesh, options: InstanceBodyOptions = {}): Body[] {
     const call = 'World.addInstances';
     this.#open().checkRoomFor(checkInstancedMesh(mesh, `${call}: mesh`).count, call);
-    const bodies = optionsForInstances(mesh, options, call).map((each) => new Body(each));
+    const bodies = instanceBlueprints(mesh, options, call).map((each) => new Body(each));
     const states = bodies.map((body) => bodyState(body, call));
     this.#open().addAll(states, call);
     return bodies;
