@@ -1,0 +1,69 @@
+// clatter, through its public API and at its default settings.
+import {
+  Body,
+  BoxCollider,
+  CapsuleCollider,
+  type Collider,
+  ConvexCollider,
+  CylinderCollider,
+  MeshCollider,
+  SphereCollider,
+  World,
+} from 'clatter';
+import { Quaternion, Vector3 } from 'three';
+import type { Vector } from '../scenes/math.js';
+import type { Scene, SceneBody, Simulation } from '../scenes/scene.js';
+import { geometryOf, instancesFor } from './three.js';
+
+const vector = (values: Vector) => new Vector3(...values);
+
+function colliderOf({ shape, friction, restitution }: SceneBody): Collider {
+  const material = { friction, restitution };
+  switch (shape.kind) {
+    case 'box':
+      return new BoxCollider({ size: vector(shape.size), ...material });
+    case 'sphere':
+      return new SphereCollider({ radius: shape.radius, ...material });
+    case 'capsule':
+      return new CapsuleCollider({ radius: shape.radius, length: shape.length, ...material });
+    case 'cylinder':
+      return new CylinderCollider({ radius: shape.radius, height: shape.height, ...material });
+    case 'hull':
+      return new ConvexCollider({ points: shape.points.map(vector), ...material });
+    case 'mesh':
+      return new MeshCollider({ geometry: geometryOf(shape), ...material });
+  }
+}
+
+export default function build(scene: Scene): Simulation {
+  if (scene.joints.length > 0) throw new Error('clatter has no joints');
+  const world = new World({ gravity: new Vector3(0, -scene.gravity, 0) });
+  const instances = instancesFor(scene);
+  let drawnCount = 0;
+  const bodies = scene.bodies.map((body) => {
+    const common = {
+      position: vector(body.position),
+      quaternion: new Quaternion(...body.rotation),
+      colliders: [colliderOf(body)],
+    };
+    if (!body.dynamic) return world.addBody(new Body({ ...common, type: 'static' }));
+    const motion = { velocity: vector(body.velocity), angularVelocity: vector(body.spin), canSleep: scene.sleep };
+    const instance = instances && { mesh: instances, index: drawnCount++ };
+    return world.addBody(new Body({ ...common, ...motion, density: body.density, instance }));
+  });
+  const from = new Vector3();
+  const along = new Vector3();
+  return {
+    instances,
+    step() {
+      world.fixedStep();
+      if (instances) world.syncObjects(0.5);
+    },
+    position: (body) => bodies[body].position.toArray(),
+    rotation: (body) => bodies[body].quaternion.toArray(),
+    velocity: (body) => bodies[body].velocity.toArray(),
+    spin: (body) => bodies[body].angularVelocity.toArray(),
+    castRay: (origin, direction, maxDistance) =>
+      world.castRay(from.fromArray(origin), along.fromArray(direction), { maxDistance })?.distance,
+  };
+}

@@ -1,0 +1,124 @@
+// Havok at its defaults, without damping, and with a speed limit that no scene reaches.
+import { readFileSync } from 'node:fs';
+import loadHavok, { type HP_BodyId, type HP_ShapeId, type HP_WorldId } from '@babylonjs/havok';
+import { add, scale } from '../scenes/math.js';
+import { localAnchor } from '../scenes/parts.js';
+import type { Scene, SceneBody, SceneJoint, Shape, Simulation } from '../scenes/scene.js';
+import { drawnBodies, instancesFor } from './three.js';
+
+const wasm = readFileSync(new URL('HavokPhysics.wasm', import.meta.resolve('@babylonjs/havok')));
+const H = await loadHavok({ wasmBinary: new Uint8Array(wasm).buffer });
+
+/** Copies an array into Havok's memory, and returns its address and its number of triples. */
+function upload(array: Float32Array | Uint32Array): [address: number, triples: number] {
+  const address = H._malloc(array.byteLength);
+  H.HEAPU8.set(new Uint8Array(array.buffer), address);
+  return [address, array.length / 3];
+}
+
+function createShape(shape: Shape): HP_ShapeId {
+  switch (shape.kind) {
+    case 'box':
+      return H.HP_Shape_CreateBox([0, 0, 0], [0, 0, 0, 1], shape.size)[1];
+    case 'sphere':
+      return H.HP_Shape_CreateSphere([0, 0, 0], shape.radius)[1];
+    case 'capsule':
+      return H.HP_Shape_CreateCapsule([0, -shape.length / 2, 0], [0, shape.length / 2, 0], shape.radius)[1];
+    case 'cylinder':
+      return H.HP_Shape_CreateCylinder([0, -shape.height / 2, 0], [0, shape.height / 2, 0], shape.radius)[1];
+    case 'hull':
+      return H.HP_Shape_CreateConvexHull(...upload(new Float32Array(shape.points.flat())))[1];
+    case 'mesh':
+      return H.HP_Shape_CreateMesh(...upload(shape.positions), ...upload(shape.indices))[1];
+  }
+}
+
+const sharedShapes = new Map<Shape, HP_ShapeId>();
+
+function shapeOf({ shape, density, friction, restitution }: SceneBody): HP_ShapeId {
+  const made = sharedShapes.get(shape) ?? createShape(shape);
+  sharedShapes.set(shape, made);
+  const { GEOMETRIC_MEAN, MAXIMUM } = H.MaterialCombine;
+  H.HP_Shape_SetDensity(made, density);
+  H.HP_Shape_SetMaterial(made, [friction, friction, restitution, GEOMETRIC_MEAN, MAXIMUM]);
+  return made;
+}
+
+function addBody(world: HP_WorldId, body: SceneBody, canSleep: boolean): HP_BodyId {
+  const shape = shapeOf(body);
+  const made = H.HP_Body_Create()[1];
+  H.HP_Body_SetShape(made, shape);
+  H.HP_Body_SetMotionType(made, body.dynamic ? H.MotionType.DYNAMIC : H.MotionType.STATIC);
+  H.HP_Body_SetQTransform(made, [body.position, body.rotation]);
+  if (body.dynamic) H.HP_Body_SetMassProperties(made, H.HP_Shape_BuildMassProperties(shape)[1]);
+  H.HP_World_AddBody(world, made, false);
+  if (!body.dynamic) return made;
+  H.HP_Body_SetLinearDamping(made, 0);
+  H.HP_Body_SetAngularDamping(made, 0);
+  H.HP_Body_SetLinearVelocity(made, body.velocity);
+  H.HP_Body_SetAngularVelocity(made, body.spin);
+  if (!canSleep) H.HP_Body_SetActivationControl(made, H.ActivationControl.ALWAYS_ACTIVE);
+  return made;
+}
+
+function addJoint(scene: Scene, joint: SceneJoint, bodies: HP_BodyId[]): void {
+  const { ConstraintAxis: Axis, ConstraintAxisLimitMode: Mode } = H;
+  const made = H.HP_Constraint_Create()[1];
+  H.HP_Constraint_SetParentBody(made, bodies[joint.a]);
+  H.HP_Constraint_SetChildBody(made, bodies[joint.b]);
+  H.HP_Constraint_SetAnchorInParent(made, localAnchor(scene, joint, joint.a), [0, 0, 1], [1, 0, 0]);
+  H.HP_Constraint_SetAnchorInChild(made, localAnchor(scene, joint, joint.b), [0, 0, 1], [1, 0, 0]);
+  for (const axis of [Axis.LINEAR_X, Axis.LINEAR_Y, Axis.LINEAR_Z])
+    H.HP_Constraint_SetAxisMode(made, axis, Mode.LOCKED);
+  if (joint.limit) {
+    for (const axis of [Axis.ANGULAR_Y, Axis.ANGULAR_Z]) H.HP_Constraint_SetAxisMode(made, axis, Mode.LOCKED);
+    H.HP_Constraint_SetAxisMode(made, Axis.ANGULAR_X, Mode.LIMITED);
+    H.HP_Constraint_SetAxisMinLimit(made, Axis.ANGULAR_X, -joint.limit);
+    H.HP_Constraint_SetAxisMaxLimit(made, Axis.ANGULAR_X, joint.limit);
+  }
+  H.HP_Constraint_SetCollisionsEnabled(made, 0);
+  H.HP_Constraint_SetEnabled(made, 1);
+}
+
+/** Havok keeps ready matrices in its own memory, and its users copy all but their last row straight out. */
+function copyMatrices(world: HP_WorldId, offsets: number[], matrices: Float32Array): void {
+  const base = H.HP_World_GetBodyBuffer(world)[1];
+  const heap = H.HEAPF32;
+  offsets.forEach((offset, instance) => {
+    const from = (base + offset) >> 2;
+    for (let at = 0; at < 15; at++) if ((at & 3) !== 3) matrices[instance * 16 + at] = heap[from + at];
+  });
+}
+
+export default function build(scene: Scene): Simulation {
+  const world = H.HP_World_Create()[1];
+  H.HP_World_SetGravity(world, [0, -scene.gravity, 0]);
+  H.HP_World_SetSpeedLimit(world, 400, 100);
+  const bodies = scene.bodies.map((body) => addBody(world, body, scene.sleep));
+  for (const joint of scene.joints) addJoint(scene, joint, bodies);
+  const instances = instancesFor(scene);
+  const offsets = drawnBodies(scene).map((body) => H.HP_Body_GetWorldTransformOffset(bodies[body])[1]);
+  const hits = H.HP_QueryCollector_Create(1)[1];
+  return {
+    instances,
+    step() {
+      H.HP_World_Step(world, 1 / 60);
+      if (instances) copyMatrices(world, offsets, instances.instanceMatrix.array as Float32Array);
+    },
+    position: (body) => H.HP_Body_GetQTransform(bodies[body])[1][0],
+    rotation: (body) => H.HP_Body_GetQTransform(bodies[body])[1][1],
+    velocity: (body) => H.HP_Body_GetLinearVelocity(bodies[body])[1],
+    spin: (body) => H.HP_Body_GetAngularVelocity(bodies[body])[1],
+    castRay(origin, direction, reach) {
+      H.HP_World_CastRayWithCollector(world, hits, [
+        origin,
+        add(origin, scale(direction, reach)),
+        [~0, ~0],
+        false,
+        [0n],
+      ]);
+      if (H.HP_QueryCollector_GetNumHits(hits)[1] === 0) return undefined;
+      return H.HP_QueryCollector_GetCastRayResult(hits, 0)[1][0] * reach;
+    },
+  };
+}

@@ -1,0 +1,163 @@
+// Jolt at its defaults, without damping, and with its gyroscopic force and seam fix on for the bodies that need them.
+// Only its multithreaded build has SIMD; with no workers that runs on the calling thread.
+import type Jolt from 'jolt-physics/wasm-multithread';
+import loadJolt from 'jolt-physics/wasm-multithread';
+import { length, scale, type Vector } from '../scenes/math.js';
+import type { Scene, SceneBody, SceneJoint, Shape, Simulation } from '../scenes/scene.js';
+import { withCopyLoop } from './three.js';
+
+const J = await loadJolt();
+
+const STATIC_LAYER = 0;
+const MOVING_LAYER = 1;
+
+const read = (vector: Jolt.Vec3 | Jolt.RVec3): Vector => [vector.GetX(), vector.GetY(), vector.GetZ()];
+
+/** Jolt's default rounding of corners, made smaller for small shapes. */
+const convexRadius = (...sizes: number[]) => Math.min(0.05, ...sizes.map((size) => size / 10));
+
+function createInterface(): Jolt.JoltInterface {
+  const pairs = new J.ObjectLayerPairFilterTable(2);
+  const layers = new J.BroadPhaseLayerInterfaceTable(2, 2);
+  for (const layer of [STATIC_LAYER, MOVING_LAYER]) {
+    pairs.EnableCollision(layer, MOVING_LAYER);
+    layers.MapObjectToBroadPhaseLayer(layer, new J.BroadPhaseLayer(layer));
+  }
+  const settings = new J.JoltSettings();
+  settings.mMaxBodies = 65_536;
+  settings.mMaxBodyPairs = 65_536;
+  settings.mMaxContactConstraints = 18_000;
+  settings.mMaxWorkerThreads = 0;
+  settings.mObjectLayerPairFilter = pairs;
+  settings.mBroadPhaseLayerInterface = layers;
+  settings.mObjectVsBroadPhaseLayerFilter = new J.ObjectVsBroadPhaseLayerFilterTable(layers, 2, pairs, 2);
+  return new J.JoltInterface(settings);
+}
+
+function shapeSettings(shape: Shape): Jolt.ShapeSettings {
+  switch (shape.kind) {
+    case 'box':
+      return new J.BoxShapeSettings(new J.Vec3(...scale(shape.size, 0.5)), convexRadius(...shape.size));
+    case 'sphere':
+      return new J.SphereShapeSettings(shape.radius);
+    case 'capsule':
+      return new J.CapsuleShapeSettings(shape.length / 2, shape.radius);
+    case 'cylinder':
+      return new J.CylinderShapeSettings(shape.height / 2, shape.radius, convexRadius(shape.radius, shape.height));
+    case 'hull': {
+      const hull = new J.ConvexHullShapeSettings();
+      for (const point of shape.points) hull.mPoints.push_back(new J.Vec3(...point));
+      return hull;
+    }
+    case 'mesh': {
+      const { positions, indices } = shape;
+      const vertices = new J.VertexList();
+      const triangles = new J.IndexedTriangleList();
+      for (let at = 0; at < positions.length; at += 3) {
+        vertices.push_back(new J.Float3(positions[at], positions[at + 1], positions[at + 2]));
+      }
+      for (let at = 0; at < indices.length; at += 3) {
+        triangles.push_back(new J.IndexedTriangle(indices[at], indices[at + 1], indices[at + 2], 0));
+      }
+      return new J.MeshShapeSettings(vertices, triangles, new J.PhysicsMaterialList());
+    }
+  }
+}
+
+const sharedShapes = new Map<Shape, { density: number; made: Jolt.Shape }>();
+
+function shapeOf({ shape, density }: SceneBody): Jolt.Shape {
+  const shared = sharedShapes.get(shape);
+  if (shared?.density === density) return shared.made;
+  const settings = shapeSettings(shape);
+  if (settings instanceof J.ConvexShapeSettings) settings.mDensity = density;
+  const made = settings.Create().Get();
+  sharedShapes.set(shape, { density, made });
+  return made;
+}
+
+function bodySettings(body: SceneBody, canSleep: boolean): Jolt.BodyCreationSettings {
+  const settings = new J.BodyCreationSettings(
+    shapeOf(body),
+    new J.RVec3(...body.position),
+    new J.Quat(...body.rotation),
+    body.dynamic ? J.EMotionType_Dynamic : J.EMotionType_Static,
+    body.dynamic ? MOVING_LAYER : STATIC_LAYER,
+  );
+  settings.mFriction = body.friction;
+  settings.mRestitution = body.restitution;
+  settings.mLinearDamping = 0;
+  settings.mAngularDamping = 0;
+  settings.mAllowSleeping = canSleep;
+  settings.mLinearVelocity = new J.Vec3(...body.velocity);
+  settings.mAngularVelocity = new J.Vec3(...body.spin);
+  settings.mApplyGyroscopicForce = length(body.spin) > 0;
+  settings.mEnhancedInternalEdgeRemoval = body.skates;
+  return settings;
+}
+
+function addBodies(system: Jolt.PhysicsSystem, scene: Scene): Jolt.Body[] {
+  // Jolt keeps joined bodies from colliding through a group table.
+  const joined = new Set(scene.joints.flatMap(({ a, b }) => [a, b]));
+  const groups = new J.GroupFilterTable(joined.size > 0 ? scene.bodies.length : 1);
+  for (const { a, b } of scene.joints) groups.DisableCollision(a, b);
+  const all = system.GetBodyInterface();
+  return scene.bodies.map((body, index) => {
+    const settings = bodySettings(body, scene.sleep);
+    if (joined.has(index)) settings.mCollisionGroup = new J.CollisionGroup(groups, 0, index);
+    const made = all.CreateBody(settings);
+    all.AddBody(made.GetID(), body.dynamic ? J.EActivation_Activate : J.EActivation_DontActivate);
+    J.destroy(settings);
+    return made;
+  });
+}
+
+function jointSettings({ anchor, limit }: SceneJoint): Jolt.TwoBodyConstraintSettings {
+  const settings = limit ? new J.HingeConstraintSettings() : new J.PointConstraintSettings();
+  settings.mPoint1 = settings.mPoint2 = new J.RVec3(...anchor);
+  if (limit && settings instanceof J.HingeConstraintSettings) {
+    settings.mHingeAxis1 = settings.mHingeAxis2 = new J.Vec3(0, 0, 1);
+    settings.mLimitsMin = -limit;
+    settings.mLimitsMax = limit;
+  }
+  return settings;
+}
+
+function rayCaster(query: Jolt.NarrowPhaseQuery): Simulation['castRay'] {
+  const ray = new J.RRayCast();
+  const settings = new J.RayCastSettings();
+  const nearest = new J.CastRayClosestHitCollisionCollector();
+  const filters = [
+    new J.BroadPhaseLayerFilter(),
+    new J.ObjectLayerFilter(),
+    new J.BodyFilter(),
+    new J.ShapeFilter(),
+  ] as const;
+  return (origin, [x, y, z], reach) => {
+    ray.mOrigin.Set(...origin);
+    ray.mDirection.Set(x * reach, y * reach, z * reach);
+    nearest.Reset();
+    query.CastRay(ray, settings, nearest, ...filters);
+    return nearest.HadHit() ? nearest.mHit.mFraction * reach : undefined;
+  };
+}
+
+export default function build(scene: Scene): Simulation {
+  const jolt = createInterface();
+  const system = jolt.GetPhysicsSystem();
+  system.SetGravity(new J.Vec3(0, -scene.gravity, 0));
+  const bodies = addBodies(system, scene);
+  for (const joint of scene.joints) system.AddConstraint(jointSettings(joint).Create(bodies[joint.a], bodies[joint.b]));
+  system.OptimizeBroadPhase();
+  return withCopyLoop(scene, {
+    step: () => jolt.Step(1 / 60, 1),
+    position: (body) => read(bodies[body].GetPosition()),
+    rotation(body) {
+      const rotation = bodies[body].GetRotation();
+      return [rotation.GetX(), rotation.GetY(), rotation.GetZ(), rotation.GetW()];
+    },
+    velocity: (body) => read(bodies[body].GetLinearVelocity()),
+    spin: (body) => read(bodies[body].GetAngularVelocity()),
+    castRay: rayCaster(system.GetNarrowPhaseQuery()),
+  });
+}

@@ -1,0 +1,87 @@
+// What a scene is, and what an engine must offer to run one. Metres, kilograms and seconds; sizes are full extents.
+import type { InstancedMesh } from 'three';
+import type { Rotation, Vector } from './math.js';
+
+export interface TriangleMesh {
+  kind: 'mesh';
+  positions: Float32Array;
+  indices: Uint32Array;
+}
+
+export type Shape =
+  | { kind: 'box'; size: Vector }
+  | { kind: 'sphere'; radius: number }
+  | { kind: 'capsule'; radius: number; length: number }
+  | { kind: 'cylinder'; radius: number; height: number }
+  | { kind: 'hull'; points: Vector[] }
+  | TriangleMesh;
+
+export interface SceneBody {
+  dynamic: boolean;
+  /** Bodies that share a shape object share their friction and restitution too. */
+  shape: Shape;
+  position: Vector;
+  rotation: Rotation;
+  velocity: Vector;
+  spin: Vector;
+  density: number;
+  friction: number;
+  restitution: number;
+  /** It slides over seams, so a peer that can smooth them for one body is told to. */
+  skates: boolean;
+}
+
+/** A ball joint, or with a `limit` a hinge about z. Its bodies start unturned, and do not collide. */
+export interface SceneJoint {
+  /** Indices into the scene's bodies. */
+  a: number;
+  b: number;
+  /** In world space. */
+  anchor: Vector;
+  /** Radians either way. */
+  limit?: number;
+}
+
+export interface Scene {
+  bodies: SceneBody[];
+  joints: SceneJoint[];
+  /** Downward, in m/s². */
+  gravity: number;
+  /** Whether bodies may fall asleep. */
+  sleep: boolean;
+  /** Whether each step also writes the dynamic bodies into an InstancedMesh. */
+  drawn: boolean;
+}
+
+/** A scene running on one engine, at 60 steps a second. Bodies are named by their index in the scene. */
+export interface Simulation {
+  step(): void;
+  position(body: number): Vector;
+  rotation(body: number): Rotation;
+  velocity(body: number): Vector;
+  spin(body: number): Vector;
+  /** The distance to the first hit. `direction` is a unit vector. */
+  castRay(origin: Vector, direction: Vector, reach: number): number | undefined;
+  /** Present if the scene is drawn. */
+  instances?: InstancedMesh;
+}
+
+/** The default export of each file in engines/. */
+export type Engine = (scene: Scene) => Simulation | Promise<Simulation>;
+
+export interface SpeedScene extends Scene {
+  /** Steps before the clock starts. */
+  warmUp: number;
+  /** Steps that are timed. */
+  steps: number;
+  /** More timed work, after every step. */
+  afterStep?(world: Simulation): void;
+  /** What went wrong, if anything: a fast wrong answer is no result. */
+  check(world: Simulation, scene: Scene): string | undefined;
+}
+
+export interface AccuracyScene extends Scene {
+  unit: string;
+  /** Plays the scene and returns the error in `unit`: 0 is perfect, and Infinity means that it did not play out. */
+  measure(world: Simulation): number;
+}
