@@ -1,0 +1,35 @@
+import type { World } from 'clatter';
+import * as THREE from 'three';
+import type { Stage } from './stage.js';
+
+const BLAST_RADIUS = 4.5;
+
+/** The speed, in m/s, that a body at the very centre gains. */
+const BLAST_SPEED = 20;
+
+/** A pointer that moves further, in pixels, is turning the camera. */
+const CLICK_SLACK = 5;
+
+/** Throws what is near a point up and away from it. */
+function blast(world: World, centre: THREE.Vector3): void {
+  const impulse = new THREE.Vector3();
+  for (const body of world.bodies) {
+    const strength = 1 - body.position.distanceTo(centre) / BLAST_RADIUS;
+    if (!body.isDynamic || strength <= 0) continue;
+    impulse.subVectors(body.position, centre).setY(BLAST_RADIUS);
+    body.applyImpulse(impulse.setLength(body.mass * BLAST_SPEED * Math.sqrt(strength)));
+  }
+}
+
+/** Sets off a blast at whatever is clicked. */
+export function blastOnClick({ world, camera, renderer }: Stage): void {
+  const pressed = new THREE.Vector2();
+  const raycaster = new THREE.Raycaster();
+  renderer.domElement.addEventListener('pointerdown', ({ x, y }) => pressed.set(x, y));
+  renderer.domElement.addEventListener('click', ({ x, y }) => {
+    if (pressed.distanceTo({ x, y }) > CLICK_SLACK) return;
+    raycaster.setFromCamera(new THREE.Vector2((2 * x) / innerWidth - 1, 1 - (2 * y) / innerHeight), camera);
+    const hit = world.castRay(raycaster.ray.origin, raycaster.ray.direction);
+    if (hit) blast(world, hit.point);
+  });
+}

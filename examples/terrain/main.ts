@@ -1,0 +1,17 @@
+import { blastOnClick } from '../shared/blast.js';
+import { Stage } from '../shared/stage.js';
+import { addConveyor, addOneWayPlatform, addShootingRange } from './exhibits.js';
+import { addHills, addLevel, addRollers } from './landscape.js';
+
+const stage = new Stage({ eye: [3, 13, 31], target: [-3.5, 1.5, 0], radius: 30 });
+
+const hills = addHills(stage);
+addLevel(stage);
+addRollers(stage, hills);
+
+addConveyor(stage);
+addOneWayPlatform(stage);
+addShootingRange(stage);
+
+blastOnClick(stage);
+stage.start();

@@ -1,0 +1,12 @@
+import { resolve } from 'node:path';
+import { defineConfig } from 'vite';
+
+const here = (path: string) => resolve(import.meta.dirname, path);
+
+export default defineConfig({
+  base: './',
+  appType: 'mpa',
+  // The source, so that an edit to the engine's TypeScript reloads the page.
+  resolve: { alias: [{ find: /^clatter$/, replacement: here('../ts/index.ts') }] },
+  build: { rolldownOptions: { input: ['index.html', 'pour/index.html', 'terrain/index.html'].map(here) } },
+});
