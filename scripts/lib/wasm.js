@@ -89,6 +89,16 @@ function restartable(glue) {
 }
 
 /**
+ * Drops the async loader's declarations, and `Symbol.dispose`, which would force a `lib` setting on users.
+ * @param {string} types
+ */
+function trimTypes(types) {
+  return types
+    .replace(/^export type InitInput .*\n|\/\*\*\n( \*.*\n)+export default function .*\n/gm, '')
+    .replace(/^ *\[Symbol\.dispose].*\n/gm, '');
+}
+
+/**
  * Builds the module, its bindings and their type declarations.
  * @param {boolean} profile Whether to keep function names for a profiler.
  */
@@ -101,6 +111,6 @@ export function buildWasm(profile) {
   return {
     binary: optimise(join(workFolder, 'clatter_bg.wasm'), profile),
     glue: restartable(withoutAsyncLoader(readFileSync(join(workFolder, 'clatter.js'), 'utf8'))),
-    types: types.replace(/^export type InitInput .*\n|\/\*\*\n( \*.*\n)+export default function .*\n/gm, ''),
+    types: trimTypes(types),
   };
 }
