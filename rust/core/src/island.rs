@@ -1,10 +1,11 @@
-//! Sleeping and waking. An island is a set of dynamic bodies that are linked by touch.
+//! Sleeping and waking. An island is a set of dynamic bodies that are linked by touch or by joints.
 //!
 //! Islands are not stored, so there is nothing to merge or split. One can only become ready to sleep when a body in
 //! it turns drowsy or a link breaks, and a flood from that body stops at the first restless one that it meets.
 
 use crate::body::{Bodies, Velocity};
 use crate::contact::Contacts;
+use crate::joint::Joints;
 use crate::storage::{BodyId, Id};
 
 /// The bodies of a world and what links them.
@@ -13,10 +14,12 @@ pub struct Network<'a> {
     pub bodies: &'a mut Bodies,
     /// Their contacts.
     pub contacts: &'a mut Contacts,
+    /// Their joints.
+    pub joints: &'a mut Joints,
 }
 
 impl Network<'_> {
-    /// The bodies that `id` touches.
+    /// The bodies that `id` touches or is joined to.
     pub fn neighbours(&self, id: BodyId) -> impl Iterator<Item = BodyId> {
         let contacts = &*self.contacts;
         contacts
@@ -24,6 +27,7 @@ impl Network<'_> {
             .around(id)
             .filter(|&(contact, _)| contacts.records[contact].is_touching())
             .map(|(_, body)| body)
+            .chain(self.joints.adjacency.around(id).map(|(_, body)| body))
     }
 
     /// Stops one body, and takes its constraints out of the solver.
@@ -39,12 +43,20 @@ impl Network<'_> {
         while let Some((contact, _)) = cursor.next(&self.contacts.adjacency) {
             self.contacts.suspend(contact);
         }
+        let mut cursor = self.joints.adjacency.cursor(id);
+        while let Some((joint, _)) = cursor.next(&self.joints.adjacency) {
+            self.joints.suspend(joint);
+        }
     }
 
     fn resume(&mut self, id: BodyId) {
         let mut cursor = self.contacts.adjacency.cursor(id);
         while let Some((contact, _)) = cursor.next(&self.contacts.adjacency) {
             self.contacts.watch(contact);
+        }
+        let mut cursor = self.joints.adjacency.cursor(id);
+        while let Some((joint, _)) = cursor.next(&self.joints.adjacency) {
+            self.joints.mark_stale(joint);
         }
     }
 }
@@ -90,7 +102,7 @@ impl Islands {
         }
     }
 
-    /// Wakes the dynamic bodies that `id` touches.
+    /// Wakes the dynamic bodies that `id` touches or is joined to.
     pub fn wake_neighbours(&mut self, id: BodyId, network: &mut Network) {
         self.queue.extend(network.neighbours(id).filter(|&other| network.bodies.records[other].is_dynamic()));
         if let Some(last) = self.queue.pop() {

@@ -10,6 +10,7 @@ mod collider;
 mod contact;
 pub mod draw;
 mod island;
+mod joint;
 pub mod math;
 mod narrow;
 pub mod query;

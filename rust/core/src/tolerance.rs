@@ -72,3 +72,18 @@ pub const MAX_SPEED: f32 = 100_000.0;
 
 /// The most that a body turns in a substep, in radians.
 pub const MAX_SUBSTEP_TURN: f32 = std::f32::consts::FRAC_PI_2;
+
+/// A joint's locks and limits take this many substeps to oscillate. Fewer would let long chains ring.
+pub const SUBSTEPS_PER_JOINT_PERIOD: f32 = 4.0;
+
+/// Joints are overdamped, so that an error closes without overshoot.
+pub const JOINT_DAMPING_RATIO: f32 = 2.0;
+
+/// The fastest that a joint's error is undone, in m/s or rad/s.
+pub const MAX_JOINT_CORRECTION: f32 = 10.0;
+
+/// The most that a drive's spring asks for in one substep, in metres or radians.
+pub const MAX_DRIVE_STRIDE: f32 = 0.5;
+
+/// The turn in a substep, in radians, at which joints allow for half of the curve that their anchors follow.
+pub const CURVE_FADE_TURN: f32 = 0.3;

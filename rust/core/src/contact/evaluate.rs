@@ -40,7 +40,7 @@ impl Contacts {
     /// Charges the last step's motion to a range of the watch list, and evaluates the contacts whose slack would
     /// not last through the next step.
     pub fn update(&mut self, range: Range<usize>, scene: Scene, broad: &BroadPhase, findings: &mut Findings) {
-        for watch in &mut self.watches[range] {
+        for watch in self.watches[range].iter_mut().filter(|watch| !watch.is_sensor) {
             let [a, b] = [&scene.bodies.paths[watch.bodies[0]], &scene.bodies.paths[watch.bodies[1]]];
             watch.slack -= a.last.against(b.last);
             if watch.slack > a.next.against(b.next) {
@@ -59,17 +59,16 @@ impl Contacts {
     pub fn mend_seam(&self, id: ContactId, scene: Scene, findings: &mut Findings) {
         let contact = &self.records[id];
         let (scenery, mover) = (contact.bodies[0], contact.bodies[1]);
-        let own_manifolds = || contact.manifolds.iter().map(|&slot| &self.manifolds[slot]);
+
         let others =
             self.adjacency.around(mover).filter(|&(other, _)| other != id).map(|(other, _)| &self.records[other]);
         for other in others.filter(|other| other.colliders[1] == contact.colliders[1]) {
-            for manifold in other.manifolds.iter().map(|&slot| &self.manifolds[slot]).filter(|found| !found.is_mutual())
-            {
+            for manifold in self.manifolds_of(other).filter(|found| !found.is_mutual()) {
                 let frame = scene.bodies.motions[scenery].pose * scene.colliders[contact.colliders[0]].properties.local;
                 let point = scene.bodies.motions[manifold.bodies[0]].center() + manifold.arms[0].as_dvec3();
                 let offset = (point - frame.position).dot(manifold.normal.as_dvec3()) as f32;
                 let cover = Cover { normal: manifold.normal, offset, gap: manifold.separations.min_element() };
-                if own_manifolds().any(|own| !cover.agrees_with(own.normal)) {
+                if self.manifolds_of(contact).any(|own| !cover.agrees_with(own.normal)) {
                     findings
                         .workspace
                         .covers

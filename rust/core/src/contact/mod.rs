@@ -11,6 +11,7 @@ pub use evaluate::{Findings, Outcome};
 pub use scene::Scene;
 use smallvec::SmallVec;
 
+use crate::body::Travel;
 use crate::narrow::Axis;
 use crate::solver::{Constraint, Graph, Manifold, Slot};
 use crate::storage::{Adjacency, Arena, BodyId, ColliderId, ContactId};
@@ -31,6 +32,10 @@ pub struct Contact {
     pub manifolds: SmallVec<[Slot; 2]>,
     /// Whether one is on its way through the other, which is one-way.
     pub is_passing: bool,
+    /// Which of the colliders is a sensor, if one is. Such a contact never has manifolds.
+    pub sensor: Option<ColliderId>,
+    /// The colliders as an event named them, from when it began until it ends.
+    pub announced: Option<[ColliderId; 2]>,
     /// Its place in the watch list.
     watch: Option<u32>,
 }
@@ -49,6 +54,7 @@ pub struct Watch {
     contact: ContactId,
     bodies: [BodyId; 2],
     slack: f32,
+    is_sensor: bool,
 }
 
 /// The contacts of a world.
@@ -64,11 +70,13 @@ pub struct Contacts {
     watches: Vec<Watch>,
     /// Places in `watches` that were given up, and are closed by [`Self::compact`].
     vacancies: Vec<u32>,
+    sensor_count: usize,
 }
 
 impl Contacts {
     /// Adds a contact, which the next step evaluates.
-    pub fn insert(&mut self, colliders: [ColliderId; 2], bodies: [BodyId; 2]) {
+    pub fn insert(&mut self, colliders: [ColliderId; 2], bodies: [BodyId; 2], sensor: Option<ColliderId>) {
+        self.sensor_count += usize::from(sensor.is_some());
         let manifolds = SmallVec::new();
         let id = self.records.insert(Contact {
             colliders,
@@ -76,6 +84,8 @@ impl Contacts {
             axis: Axis::default(),
             manifolds,
             is_passing: false,
+            sensor,
+            announced: None,
             watch: None,
         });
         self.adjacency.link(id, bodies);
@@ -86,6 +96,7 @@ impl Contacts {
     pub fn remove(&mut self, id: ContactId) {
         self.set_manifolds(id, &mut [], false);
         self.unwatch(id);
+        self.sensor_count -= usize::from(self.records[id].sensor.is_some());
         self.adjacency.unlink(id);
         self.records.remove(id);
     }
@@ -104,6 +115,37 @@ impl Contacts {
         self.watches.len()
     }
 
+    /// The contact at a place in the watch list, which may since have left it.
+    pub fn watched(&self, place: usize) -> ContactId {
+        self.watches[place].contact
+    }
+
+    /// The contacts on the watch list.
+    pub fn all_watched(&self) -> impl Iterator<Item = ContactId> {
+        let places = (0..).zip(&self.watches);
+        places.filter_map(|(place, watch)| (self.records[watch.contact].watch == Some(place)).then_some(watch.contact))
+    }
+
+    /// A contact's manifolds.
+    #[inline]
+    pub fn manifolds_of<'a>(&'a self, contact: &'a Contact) -> impl Iterator<Item = &'a Manifold> {
+        contact.manifolds.iter().map(|&slot| &self.manifolds[slot])
+    }
+
+    /// Whether any contact is with a sensor.
+    pub fn has_sensors(&self) -> bool {
+        self.sensor_count > 0
+    }
+
+    /// If the contact at a place in the watch list is a sensor's, charges it for its bodies' `travel`, and returns
+    /// it if that uses up its slack.
+    #[inline]
+    pub fn charge_sensor(&mut self, place: usize, travel: impl Fn(BodyId) -> Travel) -> Option<ContactId> {
+        let watch = self.watches.get_mut(place).filter(|watch| watch.is_sensor)?;
+        watch.slack -= travel(watch.bodies[0]).against(travel(watch.bodies[1]));
+        (watch.slack < 0.0).then_some(watch.contact)
+    }
+
     /// Has the next step evaluate a contact afresh.
     pub fn invalidate(&mut self, id: ContactId) {
         self.watch(id);
@@ -115,7 +157,12 @@ impl Contacts {
         let contact = &mut self.records[id];
         if contact.watch.is_none() {
             contact.watch = Some(self.watches.len() as u32);
-            self.watches.push(Watch { contact: id, bodies: contact.bodies, slack: f32::NEG_INFINITY });
+            self.watches.push(Watch {
+                contact: id,
+                bodies: contact.bodies,
+                slack: f32::NEG_INFINITY,
+                is_sensor: contact.sensor.is_some(),
+            });
         }
     }
 

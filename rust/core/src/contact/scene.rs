@@ -9,7 +9,7 @@ use crate::narrow::{Encounter, Sweep, Touch, Track};
 use crate::shape::Shape;
 use crate::solver::{Coefficients, MAX_POINTS, Manifold};
 use crate::storage::{Arena, BodyId, ColliderId};
-use crate::tolerance::{CONTACT_HERTZ, FIXED_CONTACT_STIFFENING};
+use crate::tolerance::{CONTACT_HERTZ, FIXED_CONTACT_STIFFENING, Tolerance};
 
 /// A one-way collider stops what lies within this cosine (60°) of its direction.
 const ONE_WAY_ALIGNMENT: f32 = 0.5;
@@ -43,6 +43,11 @@ impl<'a> Scene<'a> {
             (!shape.is_convex(), !is_sphere, is_fixed, is_box, outer_radius.to_bits(), !id.0)
         };
         if rank(pair[0]) > rank(pair[1]) { pair } else { [pair[1], pair[0]] }
+    }
+
+    /// A pair's scale.
+    pub fn tolerance(self, [a, b]: [ColliderId; 2]) -> Tolerance {
+        Tolerance::for_radius(min(self.colliders[a].outer_radius, self.colliders[b].outer_radius))
     }
 
     /// An ordered pair as its velocities will move it.

@@ -53,6 +53,30 @@ impl Vec3Lanes {
         cast(Lanes::transpose([self.x, self.y, self.z, self.z]))
     }
 
+    /// From the x, y and z components.
+    #[inline(always)]
+    pub fn from_array([x, y, z]: [Lanes; 3]) -> Self {
+        Self { x, y, z }
+    }
+
+    /// The x, y and z components.
+    #[inline(always)]
+    pub fn to_array(self) -> [Lanes; 3] {
+        [self.x, self.y, self.z]
+    }
+
+    /// The dot products with three axes.
+    #[inline(always)]
+    pub fn along(self, axes: &[Self; 3]) -> [Lanes; 3] {
+        [self.dot(axes[0]), self.dot(axes[1]), self.dot(axes[2])]
+    }
+
+    /// The sum of three axes, each times its factor.
+    #[inline(always)]
+    pub fn combine(axes: &[Self; 3], factors: [Lanes; 3]) -> Self {
+        axes[0] * factors[0] + axes[1] * factors[1] + axes[2] * factors[2]
+    }
+
     /// The dot products.
     #[inline(always)]
     pub fn dot(self, other: Self) -> Lanes {

@@ -9,7 +9,7 @@ use super::pair::{Pair, Piece};
 use super::patch::{Axis, Patch, PatchPoint};
 use super::seam::Cover;
 use super::sweep::{Impact, Sweep};
-use crate::math::{Aabb, Isometry, Vec3A, max};
+use crate::math::{Aabb, Isometry, Vec3A, max, min};
 use crate::shape::{Shape, Triangle};
 use crate::tolerance::{FAST_MOTION, Tolerance};
 
@@ -77,9 +77,9 @@ impl<'a> Encounter<'a> {
     pub fn find_touches(&self, axis: &mut Axis, workspace: &mut Workspace) -> f32 {
         workspace.touches.clear();
         let (motion, margin) = (self.sweep.motion(), self.tolerance().margin);
-        let is_fast = motion > FAST_MOTION * self.size;
+        let is_fast = self.is_fast();
         let start = self.pair(0.0, margin + motion);
-        let slack = if self.a.is_convex() || matches!(self.a, Shape::Plane) {
+        let slack = if self.is_one_piece() {
             self.touch_solid(&start, is_fast, axis, workspace)
         } else {
             self.touch_triangles(&start, is_fast, workspace);
@@ -87,6 +87,37 @@ impl<'a> Encounter<'a> {
         };
         workspace.covers.clear();
         slack
+    }
+
+    /// Whether the pair moves too far in a step to be judged where it stands.
+    #[inline]
+    pub fn is_fast(&self) -> bool {
+        self.sweep.motion() > FAST_MOTION * self.size
+    }
+
+    #[inline]
+    fn is_one_piece(&self) -> bool {
+        !matches!(self.a, Shape::Mesh(_) | Shape::Heightfield(_))
+    }
+
+    /// The gap at `time`, negative for overlap. Beyond the margin it is only a lower bound.
+    pub fn gap_at(&self, time: f32) -> f32 {
+        let pair = self.pair(time, self.tolerance().margin);
+        if self.is_one_piece() {
+            return collide(&pair, Axis::default()).gap;
+        }
+        let mut gap = pair.reach;
+        self.for_each_triangle(self.b.bounds(pair.frame).grown(pair.reach), &mut |triangle| {
+            let lone = Triangle { sharp_edges: u8::MAX, ..*triangle };
+            gap = min(gap, collide(&Pair { a: self.piece(&lone), ..pair }, Axis::default()).gap);
+        });
+        gap
+    }
+
+    /// How far the pair may move before a `gap` could change its sign. An overlap can be overstated, so it counts
+    /// for no more than the margin.
+    pub fn slack_about(&self, gap: f32) -> f32 {
+        if gap > 0.0 { gap } else { min(-gap, self.tolerance().margin) }
     }
 
     /// The first certain impact that goes `depth` deep and that `accepts` the normal of.
@@ -102,7 +133,7 @@ impl<'a> Encounter<'a> {
             );
             first = impact.filter(|impact| impact.is_certain && accepts(impact.normal)).or(first);
         };
-        if self.a.is_convex() || matches!(self.a, Shape::Plane) {
+        if self.is_one_piece() {
             visit(start.a);
         } else {
             self.for_each_triangle(self.sweep.bounds(self.b, start.frame), &mut |triangle| visit(self.piece(triangle)));

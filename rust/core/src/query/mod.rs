@@ -1,9 +1,11 @@
 //! Questions about where things are in a world. Every query sees all edits made before it.
 
+mod contacts;
 mod ray;
 #[cfg(test)]
 mod tests;
 
+pub use contacts::ContactPoint;
 pub use ray::Ray;
 
 use crate::collider::Collider;

@@ -46,7 +46,6 @@ pub struct SolverBodies {
     pub mobilities: Vec<Mobility>,
     /// Gravity, forces and damping.
     pub forcings: Vec<Forcing>,
-    /// What each velocity would be in this substep without constraints.
     free_velocities: Vec<Velocity>,
     gyroscopes: Gyroscopes,
 }
@@ -114,6 +113,11 @@ impl SolverBodies {
             };
             *velocity = *free + from_constraints;
         }
+    }
+
+    /// What each velocity would be in this substep without constraints.
+    pub fn free_velocities(&self) -> &[Velocity] {
+        &self.free_velocities
     }
 
     /// Advances gyroscopic motion by `duration` seconds.

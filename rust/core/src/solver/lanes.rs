@@ -37,7 +37,7 @@ impl Slots {
 }
 
 /// A linear and an angular vector in each lane: a velocity, a displacement or an impulse.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Zeroable)]
 pub struct Spatial {
     /// Along the world's axes.
     pub linear: Vec3Lanes,
@@ -107,28 +107,26 @@ impl<const MOVING: usize> Pair<MOVING> {
     /// Applies `impulse` at the second side's point, along with any `angular` impulse, and the opposite to the first.
     #[inline(always)]
     pub fn apply(&self, velocities: &mut [Velocity], impulse: Vec3Lanes, angular: Option<Vec3Lanes>) {
+        let moment = |side: &Side| angular.map_or(side.arm.cross(impulse), |angular| side.arm.cross(impulse) + angular);
+        self.apply_moments(velocities, impulse, [self.a.first().map_or(Vec3Lanes::ZERO, moment), moment(&self.b)]);
+    }
+
+    /// The same, given the impulse's moment about each side's centre of mass.
+    #[inline(always)]
+    pub fn apply_moments(&self, velocities: &mut [Velocity], impulse: Vec3Lanes, moments: [Vec3Lanes; 2]) {
         let rows = impulse.to_rows();
         if let Some(a) = self.a.first() {
-            let spins = Self::spin_change(a, impulse, angular);
+            let spins = (a.inverse_inertia * moments[0]).to_rows();
             for lane in 0..LANES {
                 let velocity = &mut velocities[a.slots.0[lane] as usize];
                 *velocity = *velocity - Velocity { linear: rows[lane] * a.inverse_mass[lane], angular: spins[lane] };
             }
         }
-        let spins = Self::spin_change(&self.b, impulse, angular);
+        let spins = (self.b.inverse_inertia * moments[1]).to_rows();
         for lane in 0..LANES {
             let velocity = &mut velocities[self.b.slots.0[lane] as usize];
             *velocity = *velocity + Velocity { linear: rows[lane] * self.b.inverse_mass[lane], angular: spins[lane] };
         }
-    }
-
-    #[inline(always)]
-    fn spin_change(side: &Side, impulse: Vec3Lanes, angular: Option<Vec3Lanes>) -> [Vec3A; LANES] {
-        let mut moment = side.arm.cross(impulse);
-        if let Some(angular) = angular {
-            moment += angular;
-        }
-        (side.inverse_inertia * moment).to_rows()
     }
 
     /// The sum of both sides' inverse mass along each world axis.

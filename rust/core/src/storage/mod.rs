@@ -33,6 +33,8 @@ ids!(
     ColliderId,
     /// The slot of a pair of colliders that are near each other.
     ContactId,
+    /// A joint's slot in its world. It is reused once the joint is removed.
+    JointId,
     /// The slot of a pair of bodies that do not collide.
     ExclusionId
 );

@@ -3,48 +3,69 @@
 use super::exclusions::Exclusions;
 use super::{BodyId, ColliderId, World};
 use crate::contact::{Outcome, Scene};
-use crate::storage::ContactId;
+use crate::joint::Joints;
+use crate::storage::{ContactId, JointId};
 
 /// Contacts are evaluated this many at a time, so that the findings are still in the cache when they are applied.
 const BLOCK: usize = 256;
 
-/// What decides whether two colliders collide.
+/// What two colliders do when they meet.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Relation {
+    /// They push each other.
+    Solid,
+    /// This one, a sensor, notices the other.
+    Sensing(ColliderId),
+}
+
+/// What decides the relation between two colliders.
 pub(super) struct Rules<'a> {
     scene: Scene<'a>,
     exclusions: &'a Exclusions,
+    joints: &'a Joints,
 }
 
 impl Rules<'_> {
-    pub fn allow(&self, pair: [ColliderId; 2]) -> bool {
+    /// Their relation, unless they ignore each other.
+    pub fn relation(&self, pair: [ColliderId; 2]) -> Option<Relation> {
         let (a, b) = (&self.scene.colliders[pair[0]], &self.scene.colliders[pair[1]]);
         let (body_a, body_b) = (&self.scene.bodies.records[a.body], &self.scene.bodies.records[b.body]);
         let (filter_a, filter_b) = (a.properties.filter, b.properties.filter);
-        a.body != b.body
+        let relation = match [filter_a.sensor, filter_b.sensor] {
+            [false, false] if body_a.is_dynamic() || body_b.is_dynamic() => Relation::Solid,
+            [first, second] if first != second && !(body_a.is_static() && body_b.is_static()) => {
+                Relation::Sensing(pair[usize::from(second)])
+            }
+            _ => return None,
+        };
+        let can_meet = a.body != b.body
             && (body_a.properties.enabled && body_b.properties.enabled)
-            && (body_a.is_dynamic() || body_b.is_dynamic())
             && (a.shape.is_convex() || b.shape.is_convex())
-            && !(filter_a.sensor || filter_b.sensor)
-            && filter_a.matches(filter_b)
-            && !self.exclusions.contains([a.body, b.body])
+            && filter_a.matches(filter_b);
+        (can_meet && !self.keep_apart([a.body, b.body])).then_some(relation)
+    }
+
+    fn keep_apart(&self, bodies: [BodyId; 2]) -> bool {
+        let forbids = |joint: JointId| !self.joints.link(joint).settings.collide_connected;
+        self.exclusions.contains(bodies) || self.joints.adjacency.between(bodies).any(forbids)
     }
 }
 
 impl World {
     pub(super) fn rules(&self) -> Rules<'_> {
-        Rules { scene: self.scene(), exclusions: &self.exclusions }
+        Rules { scene: self.scene(), exclusions: &self.exclusions, joints: &self.joints }
     }
 
     /// Makes a contact for each new pair of overlapping boxes.
     pub(super) fn find_pairs(&mut self) {
         let scene = Scene { bodies: &self.bodies, colliders: &self.colliders, timestep: self.settings.timestep };
-        let rules = Rules { scene, exclusions: &self.exclusions };
+        let rules = Rules { scene, exclusions: &self.exclusions, joints: &self.joints };
         self.broad.find_pairs(|a, b| {
-            let is_allowed = rules.allow([a, b]);
-            if is_allowed {
-                let [a, b] = scene.order([a, b]);
-                self.contacts.insert([a, b], [scene.colliders[a].body, scene.colliders[b].body]);
-            }
-            is_allowed
+            let Some(relation) = rules.relation([a, b]) else { return false };
+            let [a, b] = scene.order([a, b]);
+            let sensor = if let Relation::Sensing(sensor) = relation { Some(sensor) } else { None };
+            self.contacts.insert([a, b], [scene.colliders[a].body, scene.colliders[b].body], sensor);
+            true
         });
     }
 
@@ -105,6 +126,7 @@ impl World {
         } else if was_touching {
             self.islands.seed(a);
             self.islands.seed(b);
+            self.announce_end(id);
         }
         let is_active = self.is_awake(a) || self.is_awake(b);
         self.contacts.set_manifolds(id, &mut self.findings.manifolds[manifolds], is_active);
@@ -132,6 +154,7 @@ impl World {
             contact.bodies.into_iter().for_each(|body| self.islands.seed(body));
         }
         self.broad.forget(contact.colliders);
+        self.announce_end(id);
         self.contacts.remove(id);
     }
 }

@@ -1,5 +1,6 @@
 //! Adding, editing and removing colliders, and keeping their boxes and contacts in step.
 
+use super::collide::Relation;
 use super::{BodyId, ColliderId, ColliderProperties, World};
 use crate::body::Travel;
 use crate::collider::Collider;
@@ -111,7 +112,13 @@ impl World {
         let body = &self.bodies.records[id];
         let travel = Travel::new(self.bodies.effective_velocity(id) * self.settings.timestep, body.swing_radius);
         self.bodies.paths[id].next = travel;
-        for &collider_id in &body.colliders {
+        self.make_room(id, travel);
+    }
+
+    /// Makes sure that a body's boxes hold it as it travels on from its pose.
+    #[inline]
+    pub(super) fn make_room(&mut self, id: BodyId, travel: Travel) {
+        for &collider_id in &self.bodies.records[id].colliders {
             let collider = &self.colliders[collider_id];
             let needed = collider.bounds(self.bodies.motions[id].pose, travel);
             self.broad.fit(collider_id, needed, travel.translation(), collider.outer_radius);
@@ -137,7 +144,7 @@ impl World {
                 self.review_contact(contact);
             }
         }
-        let searcher = &self.bodies.records[bodies[usize::from(!self.bodies.records[bodies[0]].is_dynamic())]];
+        let searcher = &self.bodies.records[bodies[usize::from(self.bodies.records[bodies[0]].is_static())]];
         if searcher.properties.enabled {
             searcher.colliders.iter().for_each(|&collider| self.broad.revisit(collider));
         }
@@ -146,10 +153,11 @@ impl World {
     fn review_contact(&mut self, id: ContactId) {
         let contact = &self.contacts.records[id];
         let (colliders, bodies) = (contact.colliders, contact.bodies);
+        let relation = contact.sensor.map_or(Relation::Solid, Relation::Sensing);
         if contact.is_touching() {
             bodies.into_iter().for_each(|body| self.wake(body));
         }
-        if self.rules().allow(colliders) {
+        if self.rules().relation(colliders) == Some(relation) {
             let ordered = self.scene().order(colliders);
             self.contacts.reorder(id, ordered);
             self.contacts.invalidate(id);

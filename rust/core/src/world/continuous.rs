@@ -4,6 +4,7 @@
 //! sends a ball, has none along its new path. So it is swept along that path, and held back at the first thing that
 //! it would sink deep into. It keeps its velocity, and the next step's contact does the rest.
 
+use super::collide::Relation;
 use super::{BodyId, ColliderId, World};
 use crate::body::{Displacement, Travel};
 use crate::math::{Quat, max, min};
@@ -28,17 +29,20 @@ impl World {
                 (Travel::new(self.displacement(id), body.swing_radius), self.bodies.paths[id].next);
             let stray =
                 actual.translation().distance(predicted.translation()) + max(actual.arc() - predicted.arc(), 0.0);
-            if stray > max(SAFE_DEPTH * body.inner_radius, Tolerance::MIN_MARGIN)
-                && let Some(surprise) = self.first_surprise(id, actual)
-            {
-                self.hold_back(surprise);
+            if stray > max(SAFE_DEPTH * body.inner_radius, Tolerance::MIN_MARGIN) {
+                self.make_room(id, actual);
+                if let Some(surprise) = self.first_surprise(id, actual) {
+                    self.hold_back(surprise);
+                }
             }
         }
+        // For the sensors along the new paths.
+        self.find_pairs();
     }
 
     #[inline]
     fn displacement(&self, id: BodyId) -> Displacement {
-        self.solver.bodies.displacements[self.bodies.solver_slot(id) as usize]
+        self.solver.displacement(&self.bodies, id)
     }
 
     #[inline(never)]
@@ -57,7 +61,7 @@ impl World {
     }
 
     fn surprise(&self, pair: [ColliderId; 2]) -> Option<Surprise> {
-        if !self.rules().allow(pair) {
+        if self.rules().relation(pair) != Some(Relation::Solid) {
             return None;
         }
         let pair = self.scene().order(pair);

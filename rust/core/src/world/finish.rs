@@ -49,6 +49,11 @@ impl World {
         while let Some((contact, _)) = cursor.next(&self.contacts.adjacency) {
             self.contacts.set_manifolds(contact, &mut [], false);
             self.contacts.invalidate(contact);
+            self.announce_end(contact);
+        }
+        let mut cursor = self.joints.adjacency.cursor(id);
+        while let Some((joint, _)) = cursor.next(&self.joints.adjacency) {
+            self.joints.suspend(joint).forget_impulses();
         }
     }
 

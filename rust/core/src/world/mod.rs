@@ -4,10 +4,15 @@ mod bodies;
 mod collide;
 mod colliders;
 mod continuous;
+mod events;
 mod exclusions;
 mod finish;
+mod joints;
+mod sensors;
 mod step;
 
+pub use events::Event;
+use events::Events;
 use exclusions::Exclusions;
 pub use step::Stats;
 
@@ -18,10 +23,12 @@ use crate::collider::Collider;
 pub use crate::collider::{ColliderProperties, Filter, Material};
 use crate::contact::{Contacts, Findings, Scene};
 use crate::island::{Islands, Network};
+use crate::joint::Joints;
 use crate::math::Vec3A;
 use crate::solver::Solver;
+pub use crate::solver::{Coordinates, Drive, Freedom, JointAxis, JointLoad, JointSettings, Spring, TurnDrive};
 use crate::storage::{Arena, ContactId};
-pub use crate::storage::{BodyId, ColliderId};
+pub use crate::storage::{BodyId, ColliderId, JointId};
 
 /// A world's settings.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,6 +70,8 @@ pub struct World {
     pub(crate) colliders: Arena<ColliderId, Collider>,
     pub(crate) broad: BroadPhase,
     pub(crate) contacts: Contacts,
+    joints: Joints,
+    events: Events,
     exclusions: Exclusions,
     islands: Islands,
     /// Bodies whose boxes and predicted paths are out of date.
@@ -121,6 +130,9 @@ impl World {
     }
 
     fn network(&mut self) -> (&mut Islands, Network<'_>) {
-        (&mut self.islands, Network { bodies: &mut self.bodies, contacts: &mut self.contacts })
+        (
+            &mut self.islands,
+            Network { bodies: &mut self.bodies, contacts: &mut self.contacts, joints: &mut self.joints },
+        )
     }
 }

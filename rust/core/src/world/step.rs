@@ -1,6 +1,7 @@
 //! The step.
 
 use super::{Settings, World};
+use crate::solver::Problem;
 
 /// What a world holds, and where its last step's time went, in the unit of that step's clock.
 #[derive(Clone, Copy, Debug, Default)]
@@ -11,6 +12,8 @@ pub struct Stats {
     pub awake_bodies: u32,
     /// All colliders.
     pub colliders: u32,
+    /// All joints.
+    pub joints: u32,
     /// Pairs of colliders whose boxes overlap.
     pub pairs: u32,
     /// Manifolds in the solver.
@@ -23,7 +26,7 @@ pub struct Stats {
     pub solver: f64,
     /// Sweeping the bodies that strayed from their predicted paths.
     pub continuous: f64,
-    /// Moving bodies and their boxes, and sleep.
+    /// Sensors, events, moving bodies and their boxes, and sleep.
     pub finish: f64,
 }
 
@@ -37,8 +40,11 @@ impl World {
         self.find_pairs();
         self.stats.broad_phase = lap();
 
+        self.update_joints();
         self.update_contacts();
         self.mend_seams();
+        // Again, for the joints of the bodies that contacts have woken.
+        self.update_joints();
         self.stats.narrow_phase = lap();
 
         self.solve();
@@ -47,14 +53,18 @@ impl World {
         self.catch_strays();
         self.stats.continuous = lap();
 
+        self.update_sensors();
+        self.report_contacts();
         self.advance_bodies();
+        self.inspect_joints();
         self.fall_asleep();
         self.stats.finish = lap();
     }
 
     fn solve(&mut self) {
         let Settings { gravity, timestep, substeps, .. } = self.settings;
-        self.solver.solve(&self.bodies, &mut self.contacts.manifolds, gravity, timestep, substeps);
+        let (links, manifolds) = (&mut self.joints.links, &mut self.contacts.manifolds);
+        self.solver.solve(Problem { bodies: &self.bodies, links, manifolds, gravity }, timestep, substeps);
     }
 
     /// The current counts, and the last step's timings.
@@ -63,6 +73,7 @@ impl World {
             bodies: self.bodies.records.count() as u32,
             awake_bodies: self.bodies.awake().len() as u32,
             colliders: self.colliders.count() as u32,
+            joints: self.joints.count() as u32,
             pairs: self.contacts.records.count() as u32,
             manifolds: self.contacts.manifolds.active_count() as u32,
             ..self.stats

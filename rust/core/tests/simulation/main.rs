@@ -2,6 +2,8 @@
 
 mod continuous;
 mod dynamics;
+mod events;
+mod joints;
 mod rig;
 mod seams;
 mod sleeping;

@@ -1,0 +1,122 @@
+//! The joints of a world, and which of them the solver sees.
+
+use crate::body::Bodies;
+use crate::solver::{Graph, Link, Slot};
+use crate::storage::{Adjacency, Arena, BodyId, JointId};
+
+#[derive(Clone, Copy, Default)]
+struct Record {
+    slot: Slot,
+    /// Whether it waits in the list of stale joints.
+    is_stale: bool,
+    /// Its place in the list of watched joints.
+    watch: Option<u32>,
+}
+
+/// The joints of a world.
+#[derive(Clone, Default)]
+pub struct Joints {
+    /// Each body's joints. A joint to the world joins its body to itself.
+    pub adjacency: Adjacency<JointId>,
+    /// The joints themselves.
+    pub links: Graph<Link>,
+    records: Arena<JointId, Record>,
+    /// Joints that are out of the solver, and may belong in it.
+    stale: Vec<JointId>,
+    /// The joints in the solver that need a look after each step.
+    watched: Vec<JointId>,
+}
+
+impl Joints {
+    /// Adds a joint, which the next step puts in the solver if it has an awake body.
+    pub fn insert(&mut self, link: &Link) -> JointId {
+        let id = self.records.insert(Record::default());
+        self.records[id].slot = self.links.insert(Link { id, ..*link }, false);
+        self.adjacency.link(id, link.ends());
+        self.mark_stale(id);
+        id
+    }
+
+    /// Takes a joint out.
+    pub fn remove(&mut self, id: JointId) {
+        self.take(id);
+        self.records[id].is_stale = false;
+        self.adjacency.unlink(id);
+        self.records.remove(id);
+    }
+
+    /// How many there are.
+    pub fn count(&self) -> usize {
+        self.records.count()
+    }
+
+    /// One joint.
+    #[inline]
+    pub fn link(&self, id: JointId) -> &Link {
+        &self.links[self.records[id].slot]
+    }
+
+    /// Takes a joint out of the solver until the next step, so that it can be changed.
+    pub fn suspend(&mut self, id: JointId) -> &mut Link {
+        if !self.records[id].slot.is_dormant() {
+            let link = self.take(id);
+            self.records[id].slot = self.links.insert(link, false);
+        }
+        self.mark_stale(id);
+        &mut self.links[self.records[id].slot]
+    }
+
+    /// Has the next step see whether a joint belongs in the solver.
+    pub fn mark_stale(&mut self, id: JointId) {
+        let record = &mut self.records[id];
+        if record.slot.is_dormant() && !std::mem::replace(&mut record.is_stale, true) {
+            self.stale.push(id);
+        }
+    }
+
+    /// The next stale joint that has an awake body and something to move. It is no longer stale.
+    pub fn next_to_solve(&mut self, bodies: &Bodies) -> Option<JointId> {
+        while let Some(id) = self.stale.pop() {
+            if self.records[id].is_stale {
+                let ends = self.link(id).ends();
+                self.records[id].is_stale = false;
+                let is_live = ends.iter().all(|&end| bodies.records[end].properties.enabled)
+                    && ends.iter().any(|&end| bodies.records[end].is_dynamic());
+                if !is_live {
+                    self.links[self.records[id].slot].forget_impulses();
+                } else if ends.iter().any(|&end| bodies.is_awake(end)) {
+                    return Some(id);
+                }
+            }
+        }
+        None
+    }
+
+    /// Puts a joint in the solver. Its dynamic bodies must be awake by the time that runs.
+    pub fn activate(&mut self, id: JointId, bodies: &Bodies) {
+        let mut link = self.take(id);
+        let is_dynamic = |body: BodyId| bodies.records[body].is_dynamic();
+        link.is_dynamic = [link.base.is_some_and(is_dynamic), is_dynamic(link.moving)];
+        if link.needs_watching() {
+            self.records[id].watch = Some(self.watched.len() as u32);
+            self.watched.push(id);
+        }
+        self.records[id].slot = self.links.insert(link, true);
+    }
+
+    /// The joints in the solver that can break, or have a motor.
+    pub fn watched(&self) -> &[JointId] {
+        &self.watched
+    }
+
+    fn take(&mut self, id: JointId) -> Link {
+        if let Some(place) = self.records[id].watch.take() {
+            self.watched.swap_remove(place as usize);
+            if let Some(&moved) = self.watched.get(place as usize) {
+                self.records[moved].watch = Some(place);
+            }
+        }
+        let slot = self.records[id].slot;
+        self.links.remove(slot, |moved, _| self.records[moved.id].slot = slot)
+    }
+}

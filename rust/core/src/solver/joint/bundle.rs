@@ -1,0 +1,278 @@
+//! Four joints solved at once.
+//!
+//! A joint is measured once in each substep. Its locked coordinates are then solved as one block, and its drives
+//! and limits in what freedom that leaves, so one visit solves a lone joint exactly.
+//!
+//! The rates allow for the curve that the anchors follow during the substep, as the SHAKE integrator does
+//! (Ryckaert, Ciccotti and Berendsen, 1977). Holding them to a tangent instead would drain a pendulum.
+
+use bytemuck::Zeroable;
+
+use super::form::Form;
+use super::link::{Link, TWIST};
+use super::matrix::{Column, Matrix, add_scaled, column};
+use super::row::{Row, Situation, wrap};
+use super::turn::TurnRow;
+use crate::body::{Bodies, Velocity};
+use crate::math::{DVec3, Lanes, Quat, QuatLanes, Vec3A, Vec3Lanes};
+use crate::solver::lanes::{Pair, Side, Slots, Spatial, each_lane};
+use crate::solver::softness::Softness;
+use crate::solver::{Pass, SolverBodies, Substep};
+use crate::tolerance::{CURVE_FADE_TURN, MAX_JOINT_CORRECTION};
+
+/// A bundle's optional rows.
+pub struct Extras<'a, const N: usize> {
+    pub rows: &'a mut [Row<N>],
+    pub turns: &'a mut [TurnRow],
+}
+
+/// Four joints of one form.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C)]
+pub struct Bundle<F, const N: usize> {
+    pair: Pair<1>,
+    form: F,
+    swept: Matrix<N>,
+    /// What each rate must be for its coordinate to stand still along the curve, negated.
+    curve: Column<N>,
+    /// The speed at which each locked coordinate's error is pushed out.
+    correction: Column<N>,
+    lock_impulses: Column<N>,
+    /// The whole impulse in this substep, which the bodies' warm start repeats in the next.
+    applied: Spatial,
+    /// The sum of that over the substeps before.
+    total: Spatial,
+    start_arms: [Vec3Lanes; 2],
+    /// From the base body's centre of mass to the moving body's, at the start.
+    between: Vec3Lanes,
+    is_locked: Column<N>,
+    locked_at: Column<N>,
+    matrix: Matrix<N>,
+}
+
+impl<F: Form<N>, const N: usize> Bundle<F, N> {
+    /// Fills the bundle from up to four links.
+    #[inline(always)]
+    pub fn prepare(&mut self, links: &[Link], bodies: &Bodies, solver: &SolverBodies) {
+        let place = |lane: usize, side: usize| {
+            links.get(lane).map_or_else(Place::default, |link| Place::of(link, side, bodies))
+        };
+        let places = [each_lane(|lane| place(lane, 0)), each_lane(|lane| place(lane, 1))];
+        let side = |places: &[Place; 4]| {
+            let arm = Vec3Lanes::from_rows(each_lane(|lane| places[lane].arm));
+            Side::new(Slots(each_lane(|lane| places[lane].slot)), arm, &solver.mobilities)
+        };
+        (self.pair.a[0], self.pair.b) = (side(&places[0]), side(&places[1]));
+        self.start_arms = [self.pair.a[0].arm, self.pair.b.arm];
+        self.between =
+            Vec3Lanes::from_rows(each_lane(|lane| (places[1][lane].center - places[0][lane].center).as_vec3a()));
+        (self.applied, self.total) = Zeroable::zeroed();
+        for axis in 0..N {
+            self.lock_impulses[axis] =
+                Lanes::from_array(each_lane(|lane| links.get(lane).map_or(0.0, |link| link.lock_impulses[axis])));
+            if !F::IS_RIGID {
+                let locks = each_lane(|lane| links.get(lane).and_then(|link| link.lock(axis)));
+                self.is_locked[axis] =
+                    Lanes::from_array(each_lane(|lane| f32::from(locks[lane].is_some()))).simd_gt(Lanes::ZERO);
+                self.locked_at[axis] = Lanes::from_array(each_lane(|lane| locks[lane].unwrap_or(0.0)));
+                self.lock_impulses[axis] &= self.is_locked[axis];
+            }
+        }
+        let frame = |side: usize| {
+            let local =
+                |lane: usize| links.get(lane).map_or(Quat::IDENTITY, |link| link.settings.frames[side].rotation);
+            QuatLanes::from_rows(each_lane(|lane| places[side][lane].rotation)) * QuatLanes::from_rows(each_lane(local))
+        };
+        self.form.start(&self.is_locked, || [frame(0), frame(1)]);
+    }
+
+    /// `value` where a coordinate is locked, and zero elsewhere.
+    #[inline(always)]
+    fn if_locked(&self, axis: usize, value: Lanes) -> Lanes {
+        if F::IS_RIGID { value } else { self.is_locked[axis] & value }
+    }
+
+    /// Measures the joints for a new substep, and makes up the difference between the impulse that the warm start
+    /// has repeated and the same impulses in the new pose.
+    #[inline(always)]
+    pub fn warm_start(&mut self, extras: Extras<N>, solver: &mut SolverBodies, softness: Softness, substep: Substep) {
+        let old_arms = [self.pair.a[0].arm, self.pair.b.arm];
+        let coordinates = self.measure(solver);
+        self.follow_curve(solver.free_velocities(), substep.h);
+        self.factor(&coordinates, softness);
+
+        let mut impulses = self.lock_impulses;
+        if !F::IS_RIGID {
+            let situation = Situation {
+                form: &self.form,
+                coordinates,
+                is_locked: &self.is_locked,
+                swept: &self.swept,
+                softness,
+                substep,
+            };
+            for row in extras.rows {
+                row.update(&situation);
+                add_scaled(&mut impulses, &row.direction, row.impulse);
+            }
+            if let Some(frames) = self.form.as_frames() {
+                for turn in extras.turns {
+                    turn.update(frames, &situation);
+                    (0..3).for_each(|index| impulses[TWIST + index] += turn.impulse[index]);
+                }
+            }
+        }
+        let ((linear, angular), old) = (self.form.expand(&impulses), self.applied);
+        let new = Spatial { linear, angular: angular.unwrap_or(Vec3Lanes::ZERO) };
+        let moment = |arm: Vec3Lanes, old_arm: Vec3Lanes| {
+            arm.cross(new.linear) - old_arm.cross(old.linear) + (new.angular - old.angular)
+        };
+        let moments = [moment(self.pair.a[0].arm, old_arms[0]), moment(self.pair.b.arm, old_arms[1])];
+        self.pair.apply_moments(&mut solver.velocities, new.linear - old.linear, moments);
+        self.total = Spatial { linear: self.total.linear + old.linear, angular: self.total.angular + old.angular };
+        self.applied = new;
+    }
+
+    #[inline(always)]
+    fn measure(&mut self, solver: &SolverBodies) -> Column<N> {
+        let (a, b) = (self.pair.a[0].slots, self.pair.b.slots);
+        let turns = [QuatLanes::from_rows(a.gather(&solver.turns)), QuatLanes::from_rows(b.gather(&solver.turns))];
+        let (moved_a, moved_b) = (a.gather(&solver.displacements), b.gather(&solver.displacements));
+        let moved = Vec3Lanes::from_rows(each_lane(|lane| moved_b[lane].linear - moved_a[lane].linear));
+        let arms = [turns[0].rotate(self.start_arms[0]), turns[1].rotate(self.start_arms[1])];
+        let separation = (self.between + arms[1] - arms[0]) + moved;
+        (self.pair.a[0].arm, self.pair.b.arm) = (arms[0], arms[1]);
+        if self.form.as_frames().is_some() {
+            // Where the anchor slides, the base bears the load at the place that it has slid to.
+            let is_pinned = self.is_locked[..TWIST].iter().fold(self.is_locked[0], |all, &lock| all & lock);
+            let offset = self.locked_at[..TWIST].iter().fold(Lanes::ZERO, |sum, at| sum + at.abs());
+            self.pair.a[0].arm +=
+                Vec3Lanes::select(is_pinned & offset.simd_eq(Lanes::ZERO), Vec3Lanes::ZERO, separation);
+        }
+        self.form.measure(turns, separation)
+    }
+
+    /// Half a substep of the anchors' relative acceleration as they swing round their bodies.
+    #[inline(always)]
+    fn follow_curve(&mut self, velocities: &[Velocity], h: f32) {
+        let inward = |side: &Side| {
+            let spin = side.slots.angular(velocities);
+            // A link that whips round faster than a substep can follow needs the damping that the tangent gives.
+            let fade = 1.0 / (1.0 + spin.dot(spin) * (h * h / (CURVE_FADE_TURN * CURVE_FADE_TURN)));
+            (spin, spin.cross(spin.cross(side.arm)) * fade)
+        };
+        let ((base_spin, inward_a), (_, inward_b)) = (inward(&self.pair.a[0]), inward(&self.pair.b));
+        let mut acceleration = inward_b - inward_a;
+        if !F::IS_RIGID {
+            acceleration += self.form.veer(self.pair.relative(velocities).linear, base_spin, h);
+        }
+        self.curve =
+            self.form.project(Spatial { linear: acceleration * Lanes::splat(0.5 * h), angular: Vec3Lanes::ZERO });
+    }
+
+    #[inline(always)]
+    fn factor(&mut self, coordinates: &Column<N>, softness: Softness) {
+        self.form.fill_matrix(&self.pair, &mut self.swept);
+        if !F::IS_RIGID {
+            self.matrix = self.swept;
+        }
+        self.swept.sweep(&column(|axis| self.if_locked(axis, Lanes::ZERO.simd_eq(Lanes::ZERO))));
+        let limit = Lanes::splat(MAX_JOINT_CORRECTION);
+        self.correction = column(|axis| {
+            let error = if F::IS_RIGID { coordinates[axis] } else { coordinates[axis] - self.locked_at[axis] };
+            ((if axis < TWIST { error } else { wrap(error) }) * softness.bias_rate).fast_max(-limit).fast_min(limit)
+        });
+    }
+
+    /// Solves the joints: softly and against their errors when pushing, and rigidly when relaxing.
+    #[inline(always)]
+    pub fn solve(&mut self, pass: Pass, extras: Extras<N>, velocities: &mut [Velocity], firmness: Lanes) {
+        let rates = self.form.project(self.pair.relative(velocities));
+        let rates: Column<N> = column(|axis| rates[axis] + self.curve[axis]);
+        let is_soft = pass == Pass::Push;
+        let errors = column(|axis| {
+            self.if_locked(axis, if is_soft { firmness * rates[axis] + self.correction[axis] } else { rates[axis] })
+        });
+        let exact = self.swept.times(&errors);
+        let mut added = column(|axis| {
+            self.if_locked(
+                axis,
+                if is_soft { exact[axis] - (1.0 - firmness) * self.lock_impulses[axis] } else { exact[axis] },
+            )
+        });
+        if !(F::IS_RIGID || extras.rows.is_empty() && extras.turns.is_empty()) {
+            self.solve_extras(pass, extras, &rates, &mut added);
+        }
+        for (axis, &added) in added.iter().enumerate() {
+            self.lock_impulses[axis] += self.if_locked(axis, added);
+        }
+        let (linear, angular) = self.form.expand(&added);
+        self.applied.linear += linear;
+        if let Some(angular) = angular {
+            self.applied.angular += angular;
+        }
+        self.pair.apply(velocities, linear, angular);
+    }
+
+    /// The rows work on one column. Its free entries are rates, and its locked entries gather the impulses that
+    /// the locks must take away to hold against the rows.
+    #[inline(always)]
+    fn solve_extras(&mut self, pass: Pass, extras: Extras<N>, rates: &Column<N>, added: &mut Column<N>) {
+        let from_locks = self.matrix.times(added);
+        let mut state = column(|axis| !self.is_locked[axis] & (rates[axis] + from_locks[axis]));
+        if let Some(frames) = self.form.as_frames() {
+            for turn in extras.turns {
+                turn.solve(frames, (&self.swept, &self.is_locked), &mut state, added);
+            }
+        }
+        for row in extras.rows {
+            row.solve(pass, &mut state, added);
+        }
+        for axis in 0..N {
+            added[axis] -= self.is_locked[axis] & state[axis];
+        }
+    }
+
+    /// Writes the impulses and the mean load back to the links that the bundle was filled from.
+    #[inline(always)]
+    pub fn store(&self, extras: Extras<N>, links: &mut [Link], timestep: f32) {
+        let mean = |total: Vec3Lanes, last: Vec3Lanes| ((total + last) * Lanes::splat(1.0 / timestep)).to_rows();
+        let (forces, torques) =
+            (mean(self.total.linear, self.applied.linear), mean(self.total.angular, self.applied.angular));
+        for (lane, link) in links.iter_mut().enumerate().take(4) {
+            (link.load.force, link.load.torque) = (forces[lane], torques[lane]);
+            for (stored, impulse) in link.lock_impulses.iter_mut().zip(&self.lock_impulses) {
+                *stored = impulse.as_array()[lane];
+            }
+            for row in &*extras.rows {
+                link.row_impulses[row.number] = row.impulse.as_array()[lane];
+            }
+            for turn in &*extras.turns {
+                link.turn_impulses[turn.number] = turn.world_impulse.to_rows()[lane];
+            }
+        }
+    }
+}
+
+/// Where one end of a joint is at the start of the step.
+#[derive(Default)]
+struct Place {
+    /// The centre of mass of its body. For an end in the world, the anchor itself.
+    center: DVec3,
+    rotation: Quat,
+    arm: Vec3A,
+    slot: u32,
+}
+
+impl Place {
+    #[inline(always)]
+    fn of(link: &Link, side: usize, bodies: &Bodies) -> Self {
+        let anchor = link.settings.frames[side].position;
+        let Some(id) = (if side == 0 { link.base } else { Some(link.moving) }) else {
+            return Self { center: anchor, slot: Bodies::RESTING_SLOT, ..Self::default() };
+        };
+        let motion = &bodies.motions[id];
+        let arm = motion.pose.rotation * anchor.as_vec3a() - motion.center_offset;
+        Self { center: motion.center(), rotation: motion.pose.rotation, arm, slot: bodies.solver_slot(id) }
+    }
+}

@@ -1,0 +1,184 @@
+//! The joint constraint as it is kept from step to step.
+
+use std::f32::consts::TAU;
+
+use super::definition::{Coordinates, Freedom, JointLoad, JointSettings};
+use crate::math::Vec3A;
+use crate::solver::graph::Constraint;
+use crate::storage::{BodyId, JointId};
+
+/// A joint's optional scalar rows are numbered in solving order: twelve drives, six limits, and the cone.
+/// Limits come last so that they win.
+pub const FIRST_LIMIT: usize = 12;
+/// The number of the cone's row.
+pub const CONE: usize = 18;
+/// The bits for the two turn drives follow those of the scalar rows.
+pub const FIRST_TURN_DRIVE: usize = 19;
+
+/// The first of the three angular coordinates.
+pub const TWIST: usize = 3;
+
+/// A drive that gives more than this share of its limit has stalled.
+const STALLED: f32 = 0.99;
+
+/// The specialised forms that the solver has for joints.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LinkKind {
+    /// One coordinate.
+    Distance,
+    /// Three locked coordinates and nothing else.
+    Ball,
+    /// All six.
+    General,
+}
+
+/// A joint, with what the solver remembers of it. What every kind reads comes first.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Link {
+    /// The last step's mean load.
+    pub load: JointLoad,
+    /// The last substep's impulse on each locked coordinate.
+    pub lock_impulses: [f32; 6],
+    /// The body of the base frame, unless that is in the world.
+    pub base: Option<BodyId>,
+    /// The body of the moving frame.
+    pub moving: BodyId,
+    /// The joint that this is.
+    pub id: JointId,
+    /// One bit for each optional row that it has.
+    pub rows: u32,
+    /// Whether the base and the moving body are dynamic.
+    pub is_dynamic: [bool; 2],
+    kind: LinkKind,
+    /// What it holds.
+    pub settings: JointSettings,
+    /// The last substep's impulse on each scalar row.
+    pub row_impulses: [f32; FIRST_TURN_DRIVE],
+    /// The last substep's impulse from each turn drive, along the world's axes.
+    pub turn_impulses: [Vec3A; 2],
+}
+
+impl Link {
+    /// A joint that has carried nothing yet.
+    pub fn new(base: Option<BodyId>, moving: BodyId, settings: &JointSettings) -> Self {
+        let mut link = Self {
+            load: JointLoad::default(),
+            lock_impulses: [0.0; 6],
+            base,
+            moving,
+            id: JointId::default(),
+            rows: 0,
+            is_dynamic: [false; 2],
+            kind: LinkKind::General,
+            settings: *settings,
+            row_impulses: [0.0; FIRST_TURN_DRIVE],
+            turn_impulses: [Vec3A::ZERO; 2],
+        };
+        link.configure(settings);
+        link
+    }
+
+    /// Changes what the joint holds. The rows that remain keep their impulses.
+    pub fn configure(&mut self, settings: &JointSettings) {
+        self.settings = *settings;
+        self.rows = optional_rows(settings);
+        let is_ball = self.rows == 0
+            && settings.axes[..TWIST].iter().all(|axis| axis.freedom == Freedom::Locked(0.0))
+            && (TWIST..6).all(|axis| self.lock(axis).is_none());
+        let kind = match settings.coordinates {
+            Coordinates::Distance => LinkKind::Distance,
+            Coordinates::Frames if is_ball => LinkKind::Ball,
+            Coordinates::Frames => LinkKind::General,
+        };
+        if std::mem::replace(&mut self.kind, kind) != kind {
+            self.forget_impulses();
+        }
+    }
+
+    /// Has the next step start cold.
+    pub fn forget_impulses(&mut self) {
+        (self.lock_impulses, self.row_impulses) = Default::default();
+        (self.turn_impulses, self.load) = Default::default();
+    }
+
+    /// The base body, or the moving one if there is none, and the moving body.
+    pub fn ends(&self) -> [BodyId; 2] {
+        [self.base.unwrap_or(self.moving), self.moving]
+    }
+
+    /// Where a coordinate is locked, if it is.
+    #[inline]
+    pub fn lock(&self, axis: usize) -> Option<f32> {
+        match self.settings.axes[axis].freedom {
+            Freedom::Locked(at) => Some(at),
+            Freedom::Limited { lower, upper } if lower == upper => Some(lower),
+            _ => None,
+        }
+    }
+
+    /// Whether the last step's load was more than it can bear.
+    pub fn is_overloaded(&self) -> bool {
+        self.load.force.length() > self.settings.break_force || self.load.torque.length() > self.settings.break_torque
+    }
+
+    /// Whether it can break, or has a motor that is set to run.
+    pub fn needs_watching(&self) -> bool {
+        self.settings.break_force.is_finite()
+            || self.settings.break_torque.is_finite()
+            || self.is_running(f32::INFINITY)
+    }
+
+    /// Whether a motor is set to run and has not stalled, in substeps of `h` seconds. However slowly it turns, its
+    /// bodies must not fall asleep.
+    pub fn is_running(&self, h: f32) -> bool {
+        let drives = self.settings.axes.iter().flat_map(|axis| axis.drives);
+        let runs_freely = |speed: bool, impulse: f32, limit: f32| speed && impulse.abs() < STALLED * limit * h;
+        drives.zip(self.row_impulses).any(|(drive, impulse)| {
+            drive.is_some_and(|drive| {
+                let limit = if impulse < 0.0 { -drive.min_force } else { drive.max_force };
+                runs_freely(drive.target_velocity != 0.0, impulse, limit)
+            })
+        }) || self.settings.turn_drives.iter().zip(self.turn_impulses).any(|(drive, impulse)| {
+            drive.is_some_and(|drive| {
+                runs_freely(drive.target_velocity != Vec3A::ZERO, impulse.length(), drive.max_torque)
+            })
+        })
+    }
+}
+
+fn optional_rows(settings: &JointSettings) -> u32 {
+    let has_frames = settings.coordinates == Coordinates::Frames;
+    let mut rows = 0;
+    for (index, axis) in settings.axes.iter().enumerate().take(if has_frames { 6 } else { 1 }) {
+        let is_limited = match axis.freedom {
+            Freedom::Locked(_) => continue,
+            Freedom::Limited { lower, upper } => lower < upper && (index < TWIST || upper - lower < TAU),
+            Freedom::Free => false,
+        };
+        rows |= u32::from(is_limited) << (FIRST_LIMIT + index);
+        rows |= (u32::from(axis.drives[0].is_some()) | u32::from(axis.drives[1].is_some()) << 1) << (2 * index);
+    }
+    if has_frames {
+        let [first, second] = settings.turn_drives.map(|drive| u32::from(drive.is_some()));
+        rows |= u32::from(settings.cone.is_some()) << CONE | (first | second << 1) << FIRST_TURN_DRIVE;
+    }
+    rows
+}
+
+impl Constraint for Link {
+    const KINDS: usize = 3;
+
+    fn kind(&self) -> usize {
+        self.kind as usize
+    }
+
+    fn bodies(&self) -> [BodyId; 2] {
+        let [base, moving] = self.ends();
+        if self.is_dynamic[1] { [base, moving] } else { [moving, base] }
+    }
+
+    fn is_mutual(&self) -> bool {
+        self.is_dynamic == [true; 2]
+    }
+}

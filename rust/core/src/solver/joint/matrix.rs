@@ -1,0 +1,84 @@
+//! Small dense vectors and symmetric matrices, four lanes wide.
+
+use bytemuck::Zeroable;
+
+use crate::math::Lanes;
+use crate::solver::lanes::invert_or_zero;
+
+/// The share that is added to a diagonal. It keeps pivots above rounding error where rows depend on each other,
+/// as they do on a body with locked axes.
+const REGULARIZATION: f32 = 2e-6;
+
+/// One number for each of `N` coordinates.
+pub type Column<const N: usize> = [Lanes; N];
+
+#[inline(always)]
+pub fn dot<const N: usize>(a: &Column<N>, b: &Column<N>) -> Lanes {
+    (1..N).fold(a[0] * b[0], |sum, index| sum + a[index] * b[index])
+}
+
+#[inline(always)]
+pub fn column<const N: usize>(entry: impl Fn(usize) -> Lanes) -> Column<N> {
+    let mut column = [Lanes::ZERO; N];
+    for (index, value) in column.iter_mut().enumerate() {
+        *value = entry(index);
+    }
+    column
+}
+
+/// Adds `factor` times `addend` to `sum`.
+#[inline(always)]
+pub fn add_scaled<const N: usize>(sum: &mut Column<N>, addend: &Column<N>, factor: Lanes) {
+    for (sum, &addend) in sum.iter_mut().zip(addend) {
+        *sum += addend * factor;
+    }
+}
+
+/// A symmetric matrix.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C)]
+pub struct Matrix<const N: usize>(pub [Column<N>; N]);
+
+impl<const N: usize> Matrix<N> {
+    /// Sets an entry and its mirror image.
+    #[inline(always)]
+    pub fn set(&mut self, row: usize, column: usize, value: Lanes) {
+        self.0[row][column] = value;
+        self.0[column][row] = value;
+    }
+
+    #[inline(always)]
+    pub fn times(&self, vector: &Column<N>) -> Column<N> {
+        column(|row| dot(&self.0[row], vector))
+    }
+
+    /// Beaton's sweep operator, on the coordinates L where `chosen` is set. With F for the others, it leaves
+    ///
+    /// ```text
+    /// LL: −K_LL⁻¹      LF: K_LL⁻¹ K_LF      FF: K_FF − K_FL K_LL⁻¹ K_LF
+    /// ```
+    ///
+    /// which is all it takes to solve L exactly, and to solve F as if L were held. Each lane has its own L.
+    #[inline(always)]
+    pub fn sweep(&mut self, chosen: &Column<N>) {
+        for index in 0..N {
+            self.0[index][index] *= Lanes::splat(1.0 + REGULARIZATION);
+        }
+        for (pivot, &is_chosen) in chosen.iter().enumerate() {
+            if is_chosen.none() {
+                continue;
+            }
+            let line = self.0[pivot];
+            let scale = is_chosen & invert_or_zero(line[pivot]);
+            for row in 0..N {
+                let factor = line[row] * scale;
+                for (column, &entry) in line.iter().enumerate().take(row + 1) {
+                    self.set(row, column, self.0[row][column] - factor * entry);
+                }
+            }
+            for (row, &entry) in line.iter().enumerate() {
+                self.set(row, pivot, is_chosen.select(if row == pivot { -scale } else { entry * scale }, entry));
+            }
+        }
+    }
+}

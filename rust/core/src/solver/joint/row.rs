@@ -1,0 +1,210 @@
+//! The scalar rows of a joint: drives, limits and the cone.
+//!
+//! Each is `λ ← clamp(firmness × (λ − mass × rate) − pull)` along one direction among the free coordinates. Its mass
+//! is taken with the locked coordinates held, so a door's motor feels the door's inertia about its hinge.
+
+use std::f32::consts::TAU;
+
+use bytemuck::Zeroable;
+
+use super::definition::{Freedom, Spring};
+use super::form::Form;
+use super::frames::TINY;
+use super::link::{CONE, FIRST_LIMIT, Link, TWIST};
+use super::matrix::{Column, Matrix, add_scaled, column, dot};
+use crate::math::{Lanes, max, transpose};
+use crate::solver::lanes::{each_lane, invert_or_zero};
+use crate::solver::softness::Softness;
+use crate::solver::{Pass, Substep};
+use crate::tolerance::{MAX_DRIVE_STRIDE, MAX_JOINT_CORRECTION};
+
+/// A drive's gain is capped here, where it is rigid to within rounding.
+const RIGID_GAIN: f32 = 1e9;
+
+/// The narrowest cone, in radians.
+const LEAST_CONE: f32 = 1e-3;
+
+/// `angle`, brought within half a turn of zero.
+#[inline(always)]
+pub fn wrap(angle: Lanes) -> Lanes {
+    angle - (angle * (1.0 / TAU)).round_ties_even() * TAU
+}
+
+/// Four springs: their stiffness and damping, and the same per unit of mass.
+#[inline(always)]
+pub fn spring_lanes(spring: impl Fn(usize) -> Spring) -> [Lanes; 4] {
+    transpose(each_lane(|lane| {
+        let Spring { stiffness, damping, stiffness_per_mass, damping_per_mass } = spring(lane);
+        [stiffness, damping, stiffness_per_mass, damping_per_mass]
+    }))
+}
+
+/// A joint's state in the current substep, as its rows see it.
+pub struct Situation<'a, F, const N: usize> {
+    pub form: &'a F,
+    pub coordinates: Column<N>,
+    pub is_locked: &'a Column<N>,
+    /// The matrix, swept on the locked coordinates.
+    pub swept: &'a Matrix<N>,
+    pub softness: Softness,
+    pub substep: Substep,
+}
+
+#[derive(Clone, Copy)]
+enum Role {
+    Drive { axis: usize, spring: [Lanes; 4], position: Lanes, velocity: Lanes },
+    Limit { axis: usize, lower: Lanes, upper: Lanes },
+    Cone { radii: [Lanes; 2] },
+}
+
+#[derive(Clone, Copy, Zeroable)]
+struct Law {
+    firmness: Lanes,
+    pull: Lanes,
+}
+
+/// One row of each of four joints. Its bounds are zero in the lanes that lack it.
+#[derive(Clone, Copy)]
+pub struct Row<const N: usize> {
+    /// Which of a link's rows this is.
+    pub number: usize,
+    role: Role,
+    bounds: [Lanes; 2],
+    pub impulse: Lanes,
+    pub direction: Column<N>,
+    response: Column<N>,
+    mass: Lanes,
+    /// For pushing and for relaxing.
+    laws: [Law; 2],
+}
+
+impl<const N: usize> Row<N> {
+    /// Reads one row of up to four links.
+    pub fn new(number: usize, links: &[Link], h: f32) -> Self {
+        let link = |lane: usize| links.get(lane).filter(|link| link.rows >> number & 1 != 0);
+        let is_present = Lanes::from_array(each_lane(|lane| f32::from(link(lane).is_some()))).simd_gt(Lanes::ZERO);
+        let mut bounds = [Lanes::ZERO, is_present & Lanes::splat(f32::INFINITY)];
+        let role = if number < FIRST_LIMIT {
+            let drive = |lane: usize| link(lane).and_then(|link| link.settings.axes[number / 2].drives[number % 2]);
+            let [position, velocity, least, most] = transpose(each_lane(|lane| {
+                drive(lane).map_or([0.0; 4], |it| [it.target_position, it.target_velocity, it.min_force, it.max_force])
+            }));
+            bounds = [least * h, most * h];
+            let spring = spring_lanes(|lane| drive(lane).map(|drive| drive.spring).unwrap_or_default());
+            Role::Drive { axis: number / 2, spring, position, velocity }
+        } else {
+            let [first, second, ..] = transpose(each_lane(|lane| match link(lane).map(|link| &link.settings) {
+                Some(settings) if number == CONE => {
+                    settings.cone.map_or([1.0; 4], |cone| [max(cone.x, LEAST_CONE), max(cone.y, LEAST_CONE), 0.0, 0.0])
+                }
+                Some(settings)
+                    if let Freedom::Limited { lower, upper } = settings.axes[number - FIRST_LIMIT].freedom =>
+                {
+                    [lower, upper, 0.0, 0.0]
+                }
+                _ => [1.0; 4],
+            }));
+            match number {
+                CONE => Role::Cone { radii: [first, second] },
+                _ => Role::Limit { axis: number - FIRST_LIMIT, lower: first, upper: second },
+            }
+        };
+        let impulse = Lanes::from_array(each_lane(|lane| link(lane).map_or(0.0, |link| link.row_impulses[number])));
+        let (direction, response, mass, laws) = Zeroable::zeroed();
+        Self {
+            number,
+            role,
+            bounds,
+            impulse: impulse.fast_max(bounds[0]).fast_min(bounds[1]),
+            direction,
+            response,
+            mass,
+            laws,
+        }
+    }
+
+    /// Sets the row up for a substep.
+    #[inline]
+    pub fn update<F: Form<N>>(&mut self, situation: &Situation<F, N>) {
+        let Situation { form, coordinates, .. } = situation;
+        let offset = |axis: usize, from: Lanes| {
+            if axis < TWIST { coordinates[axis] - from } else { wrap(coordinates[axis] - from) }
+        };
+        let (gradient, error) = match self.role {
+            Role::Drive { axis, position, .. } => (form.gradient(axis), offset(axis, position)),
+            Role::Limit { axis, lower, upper } => {
+                // An angle is read on the turn of the circle that is centred on its limits.
+                let middle = if axis < TWIST { Lanes::ZERO } else { 0.5 * (lower + upper) };
+                let value = middle + offset(axis, middle);
+                let (below, above, gradient) = (value - lower, upper - value, form.gradient(axis));
+                let side = below.simd_le(above).select(Lanes::ONE, -Lanes::ONE);
+                (column(|index| gradient[index] * side), below.fast_min(above).fast_min(Lanes::splat(RIGID_GAIN)))
+            }
+            Role::Cone { radii } => cone_row(radii, *form),
+        };
+        self.direction = column(|index| !situation.is_locked[index] & gradient[index]);
+        self.response = situation.swept.times(&self.direction);
+        let mobility = dot(&self.direction, &self.response);
+        self.mass = invert_or_zero(mobility);
+        self.laws = match self.role {
+            Role::Drive { spring, velocity, .. } => {
+                [self.drive_law(spring, error, velocity, mobility, situation.substep); 2]
+            }
+            _ => self.limit_laws(error, situation.softness, situation.substep),
+        };
+    }
+
+    /// The spring's force is taken part of the way through the substep. At its start, a slow spring loses no energy;
+    /// at its end, any stiffness is stable. The share follows the stiffness.
+    #[inline(always)]
+    fn drive_law(&self, spring: [Lanes; 4], error: Lanes, velocity: Lanes, mobility: Lanes, substep: Substep) -> Law {
+        let (h, cap) = (substep.h, Lanes::splat(RIGID_GAIN));
+        let per_mass =
+            |absolute: Lanes, relative: Lanes| absolute.fast_min(Lanes::splat(f32::MAX)) * mobility + relative;
+        let stiffness = (per_mass(spring[0], spring[2]) * (h * h)).fast_min(cap);
+        let damping = (per_mass(spring[1], spring[3]) * h).fast_min(cap);
+        let gain = damping + stiffness * (2.0 * stiffness).fast_min(Lanes::ONE);
+        let give = 1.0 / (1.0 + gain);
+        let stride = (stiffness * give * error)
+            .fast_max(Lanes::splat(-MAX_DRIVE_STRIDE))
+            .fast_min(Lanes::splat(MAX_DRIVE_STRIDE));
+        Law { firmness: gain * give, pull: self.mass * (stride * substep.rate - damping * give * velocity) }
+    }
+
+    /// Like a contact: a gap may close within the substep, and overshoot is pushed back softly.
+    #[inline(always)]
+    fn limit_laws(&self, gap: Lanes, softness: Softness, substep: Substep) -> [Law; 2] {
+        let relax = Law { firmness: Lanes::ONE, pull: self.mass * gap.fast_max(Lanes::ZERO) * substep.rate };
+        let correction = (gap * softness.bias_rate).fast_max(Lanes::splat(-MAX_JOINT_CORRECTION));
+        let is_open = gap.simd_gt(Lanes::ZERO);
+        let push = Law {
+            firmness: is_open.select(Lanes::ONE, softness.firmness),
+            pull: is_open.select(relax.pull, self.mass * correction),
+        };
+        [push, relax]
+    }
+
+    /// Solves the row against `state`, and adds its change of impulse to `added`.
+    #[inline(always)]
+    pub fn solve(&mut self, pass: Pass, state: &mut Column<N>, added: &mut Column<N>) {
+        let Law { firmness, pull } = self.laws[usize::from(pass != Pass::Push)];
+        let wanted = firmness * (self.impulse - self.mass * dot(&self.direction, state)) - pull;
+        let impulse = wanted.fast_max(self.bounds[0]).fast_min(self.bounds[1]);
+        add_scaled(state, &self.response, impulse - self.impulse);
+        add_scaled(added, &self.direction, impulse - self.impulse);
+        self.impulse = impulse;
+    }
+}
+
+/// The inward gradient and the gap of the ellipse `(y / radius y)² + (z / radius z)² = 1` in the plane of swings.
+#[inline(always)]
+fn cone_row<F: Form<N>, const N: usize>(radii: [Lanes; 2], form: &F) -> (Column<N>, Lanes) {
+    let Some(frames) = form.as_frames() else { return Zeroable::zeroed() };
+    let (y, z) = ((frames.swing[0] + TINY) / radii[0], frames.swing[1] / radii[1]);
+    let fullness = (y * y + z * z).sqrt();
+    let (y, z) = (y / radii[0], z / radii[1]);
+    let scale = 1.0 / (y * y + z * z).sqrt().fast_max(Lanes::splat(TINY * TINY));
+    let inward = frames.swing_gradient([-y * scale, -z * scale]);
+    let gradient = column(|index| if index > TWIST { inward[index - TWIST - 1] } else { Lanes::ZERO });
+    (gradient, (1.0 - fullness) * fullness * scale)
+}

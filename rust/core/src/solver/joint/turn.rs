@@ -1,0 +1,130 @@
+//! A drive on the whole rotation: three rows that are solved together, under one limit on the torque.
+//!
+//! With W the angular mobility, backward Euler on the spring and damper asks that
+//! `firmness × (ω + bias) + (compliance + (1 − firmness) W) λ = 0`. A spring in physical units has a compliance,
+//! and one given per unit of mass a firmness below 1.
+
+use bytemuck::Zeroable;
+
+use super::definition::TurnDrive;
+use super::form::Form;
+use super::frames::{Frames, TINY};
+use super::link::{FIRST_TURN_DRIVE, Link, TWIST};
+use super::matrix::{Column, Matrix, add_scaled, column};
+use super::row::{Situation, spring_lanes};
+use crate::math::{Lanes, Quat, QuatLanes, Vec3A, Vec3Lanes};
+use crate::solver::lanes::{each_lane, invert_or_zero};
+use crate::tolerance::MAX_DRIVE_STRIDE;
+
+/// Stands in for infinite damping.
+const RIGID_DAMPING: f32 = 1e20;
+
+/// One turn drive of each of four joints. Its limit is zero in the lanes that lack it.
+#[derive(Clone, Copy, Zeroable)]
+pub struct TurnRow {
+    /// Which of a link's turn drives this is.
+    pub number: usize,
+    target: QuatLanes,
+    /// The target spin, times the share of the drive that is damping.
+    target_velocity: Vec3Lanes,
+    /// The speed asked for by each radian of error.
+    bias_rate: Lanes,
+    firmness: Lanes,
+    compliance: Lanes,
+    limit: Lanes,
+    /// Along the world's axes, which hold still even where the swung frame does not.
+    pub world_impulse: Vec3Lanes,
+    /// Along the angular coordinates.
+    pub impulse: Column<3>,
+    bias: Column<3>,
+    mobility: Matrix<3>,
+    /// Minus the inverse of the mobility with the compliance added.
+    negative_mass: Matrix<3>,
+    least_mass: Lanes,
+}
+
+impl TurnRow {
+    /// Reads one turn drive of up to four links.
+    pub fn new(number: usize, links: &[Link], h: f32) -> Self {
+        let link = |lane: usize| links.get(lane).filter(|link| link.rows >> (FIRST_TURN_DRIVE + number) & 1 != 0);
+        let drives: [Option<&TurnDrive>; 4] = each_lane(|lane| link(lane)?.settings.turn_drives[number].as_ref());
+        let spring = spring_lanes(|lane| drives[lane].map(|drive| drive.spring).unwrap_or_default());
+        let capped = |value: Lanes| value.fast_min(Lanes::splat(RIGID_DAMPING));
+        let (stiffness, damping) = (capped(spring[0] + spring[2]), capped(spring[1] + spring[3]));
+        let gain = (damping + stiffness * h) * h;
+        let (share, is_absolute) = (invert_or_zero(gain) * h, (spring[0] + spring[1]).simd_gt(Lanes::ZERO));
+        let velocity =
+            Vec3Lanes::from_rows(each_lane(|lane| drives[lane].map_or(Vec3A::ZERO, |drive| drive.target_velocity)));
+        let torque = Lanes::from_array(each_lane(|lane| drives[lane].map_or(0.0, |drive| drive.max_torque)));
+        let limit = gain.simd_gt(Lanes::ZERO) & (torque * h);
+        let impulse =
+            Vec3Lanes::from_rows(each_lane(|lane| link(lane).map_or(Vec3A::ZERO, |link| link.turn_impulses[number])));
+        Self {
+            number,
+            target: QuatLanes::from_rows(each_lane(|lane| drives[lane].map_or(Quat::IDENTITY, |drive| drive.target))),
+            target_velocity: velocity * (damping * share),
+            bias_rate: stiffness * share,
+            firmness: is_absolute.select(Lanes::ONE, gain / (1.0 + gain)),
+            compliance: is_absolute & invert_or_zero(gain),
+            limit,
+            world_impulse: impulse.clamp_length(limit),
+            ..Self::zeroed()
+        }
+    }
+
+    /// Sets the rows up for a substep.
+    pub fn update<F: Form<N>, const N: usize>(&mut self, frames: &Frames, situation: &Situation<F, N>) {
+        let is_free: Column<3> = column(|index| !situation.is_locked[TWIST + index]);
+        let along_free = |vector: Vec3Lanes| {
+            let parts = vector.along(&frames.angular_axes);
+            column(|index| is_free[index] & parts[index])
+        };
+        let [base, moving] = frames.rotations;
+        let QuatLanes { vector, scalar } = moving * (base * self.target).conjugate();
+        let half_sine = vector.length().fast_max(Lanes::splat(TINY));
+        let speed = 2.0 * half_sine.atan2(scalar.abs()) * self.bias_rate;
+        let speed = speed.fast_min(Lanes::splat(MAX_DRIVE_STRIDE * situation.substep.rate)).copysign(scalar);
+        self.bias = along_free(vector * (speed / half_sine) - base.rotate(self.target_velocity));
+        self.impulse = along_free(self.world_impulse);
+
+        let mut largest = Lanes::ZERO;
+        for row in 0..3 {
+            let line = &situation.swept.0[TWIST + row];
+            self.mobility.0[row] = column(|index| is_free[row] & is_free[index] & line[TWIST + index]);
+            self.negative_mass.0[row] = self.mobility.0[row];
+            self.negative_mass.0[row][row] += is_free[row] & self.compliance;
+            largest =
+                largest.fast_max(self.negative_mass.0[row].iter().fold(Lanes::ZERO, |sum, entry| sum + entry.abs()));
+        }
+        self.negative_mass.sweep(&is_free);
+        self.least_mass = invert_or_zero(largest);
+    }
+
+    /// Solves the rows against `state`, and adds their change of impulse to `added`. At the limit, the step uses
+    /// one mass for all three, so that the torque settles against the error rather than askew of it.
+    pub fn solve<const N: usize>(
+        &mut self,
+        frames: &Frames,
+        joint: (&Matrix<N>, &Column<N>),
+        state: &mut Column<N>,
+        added: &mut Column<N>,
+    ) {
+        let ((swept, is_locked), old) = (joint, self.impulse);
+        let yielded = self.mobility.times(&old);
+        let residual = column(|index| {
+            let rate = !is_locked[TWIST + index] & state[TWIST + index];
+            self.firmness * (rate + self.bias[index])
+                + self.compliance * old[index]
+                + (1.0 - self.firmness) * yielded[index]
+        });
+        let exact = Vec3Lanes::from_array(old) + Vec3Lanes::from_array(self.negative_mass.times(&residual));
+        let strained =
+            (Vec3Lanes::from_array(old) - Vec3Lanes::from_array(residual) * self.least_mass).clamp_length(self.limit);
+        self.impulse = Vec3Lanes::select(exact.length().simd_lt(self.limit), exact, strained).to_array();
+        self.world_impulse = Vec3Lanes::combine(&frames.angular_axes, self.impulse);
+        for index in 0..3 {
+            add_scaled(state, &swept.0[TWIST + index], self.impulse[index] - old[index]);
+            added[TWIST + index] += self.impulse[index] - old[index];
+        }
+    }
+}

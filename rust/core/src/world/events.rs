@@ -1,0 +1,114 @@
+//! What happened in a step, or through an edit.
+
+use super::{ColliderId, JointId, JointLoad, World};
+use crate::contact::Contact;
+use crate::math::max;
+use crate::storage::ContactId;
+
+/// Something that began or ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(missing_docs, reason = "each variant explains its fields")]
+pub enum Event {
+    /// A joint carried this load, which was too much, and has been removed.
+    JointBreak { joint: JointId, load: JointLoad },
+    /// Two colliders began to push on each other, having approached at this speed in m/s.
+    ContactBegin { colliders: [ColliderId; 2], speed: f32 },
+    /// They parted, or no longer collide.
+    ContactEnd { colliders: [ColliderId; 2] },
+    /// A collider began to overlap a sensor.
+    SensorEnter { sensor: ColliderId, visitor: ColliderId },
+    /// It left, or is no longer noticed.
+    SensorExit { sensor: ColliderId, visitor: ColliderId },
+}
+
+/// The events that have not been collected yet.
+#[derive(Clone, Default)]
+pub(super) struct Events {
+    pub joints: Vec<Event>,
+    contacts: Vec<Event>,
+    sensors: Vec<Event>,
+    tracks_contacts: bool,
+    /// Whether tracking began since the last step, so that sleeping contacts have yet to be reported.
+    is_catching_up: bool,
+}
+
+impl World {
+    /// Turns contact events on or off. They cost nothing while they are off.
+    pub fn set_contact_events(&mut self, is_on: bool) {
+        if std::mem::replace(&mut self.events.tracks_contacts, is_on) == is_on {
+            return;
+        }
+        self.events.is_catching_up = is_on;
+        for id in self.contacts.records.slots() {
+            let contact = &mut self.contacts.records[id];
+            if contact.sensor.is_none() {
+                contact.announced = None;
+            }
+        }
+    }
+
+    /// The events since the last call: those of joints, then of contacts, then of sensors.
+    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
+        let Events { joints, contacts, sensors, .. } = &mut self.events;
+        joints.drain(..).chain(contacts.drain(..)).chain(sensors.drain(..))
+    }
+
+    /// Reports the contacts that began or ceased to push. It runs while the bodies still have their old velocities.
+    pub(super) fn report_contacts(&mut self) {
+        if std::mem::take(&mut self.events.is_catching_up) {
+            self.contacts.records.slots().for_each(|id| self.report_contact(id));
+        } else if self.events.tracks_contacts {
+            (0..self.contacts.watch_count()).for_each(|place| self.report_contact(self.contacts.watched(place)));
+        }
+    }
+
+    fn report_contact(&mut self, id: ContactId) {
+        let contact = &self.contacts.records[id];
+        if !contact.is_touching() {
+            return;
+        }
+        let manifolds = || self.contacts.manifolds_of(contact);
+        let is_pushing = manifolds().any(|manifold| (manifold.step_impulses + manifold.impulses).element_sum() > 0.0);
+        if contact.announced.is_none() && is_pushing {
+            let (colliders, speed) = (contact.colliders, self.approach_speed(contact));
+            self.contacts.records[id].announced = Some(colliders);
+            self.events.contacts.push(Event::ContactBegin { colliders, speed });
+        } else if contact.announced.is_some() && !is_pushing {
+            // A load that lifts for a moment does not end a contact; a gap does.
+            let parted = self.scene().tolerance(contact.colliders).flush();
+            if manifolds().all(|manifold| manifold.separations.min_element() > parted) {
+                self.announce_end(id);
+            }
+        }
+    }
+
+    fn approach_speed(&self, contact: &Contact) -> f32 {
+        let mut speed = 0.0;
+        for manifold in self.contacts.manifolds_of(contact) {
+            let [a, b] = manifold.bodies.map(|body| self.bodies.effective_velocity(body));
+            for (offset, impulse) in manifold.offsets().zip(manifold.step_impulses.to_array()) {
+                let closing = manifold.normal.dot(a.at(manifold.arms[0] + offset) - b.at(manifold.arms[1] + offset));
+                speed = max(speed, if impulse > 0.0 { closing } else { 0.0 });
+            }
+        }
+        speed
+    }
+
+    /// Reports that a collider has entered a sensor.
+    pub(super) fn announce_entry(&mut self, id: ContactId, [sensor, visitor]: [ColliderId; 2]) {
+        if self.contacts.records[id].announced.replace([sensor, visitor]).is_none() {
+            self.events.sensors.push(Event::SensorEnter { sensor, visitor });
+        }
+    }
+
+    /// Reports the end of a contact or of a visit to a sensor, if its beginning was reported.
+    #[inline]
+    pub(super) fn announce_end(&mut self, id: ContactId) {
+        let contact = &mut self.contacts.records[id];
+        match (contact.announced.take(), contact.sensor) {
+            (Some([sensor, visitor]), Some(_)) => self.events.sensors.push(Event::SensorExit { sensor, visitor }),
+            (Some(colliders), None) => self.events.contacts.push(Event::ContactEnd { colliders }),
+            (None, _) => {}
+        }
+    }
+}

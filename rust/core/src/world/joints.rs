@@ -1,0 +1,81 @@
+//! Adding, editing and removing joints, and their part in a step.
+
+use super::{BodyId, Event, JointId, JointLoad, JointSettings, Velocity, World};
+use crate::solver::Link;
+
+impl World {
+    /// Joins `moving` to another body, or to the world, and wakes both. Remove it before either body.
+    pub fn add_joint(&mut self, base: Option<BodyId>, moving: BodyId, settings: JointSettings) -> JointId {
+        let link = Link::new(base, moving, &settings);
+        let id = self.joints.insert(&link);
+        self.after_joint_edit(link.ends(), !settings.collide_connected);
+        id
+    }
+
+    /// Changes what a joint holds, and wakes its bodies.
+    pub fn set_joint(&mut self, id: JointId, settings: JointSettings) {
+        let link = self.joints.suspend(id);
+        let (ends, changes_collisions) = (link.ends(), link.settings.collide_connected != settings.collide_connected);
+        link.configure(&settings);
+        self.after_joint_edit(ends, changes_collisions);
+    }
+
+    /// Removes a joint, and wakes its bodies.
+    pub fn remove_joint(&mut self, id: JointId) {
+        let link = self.joints.link(id);
+        let (ends, changes_collisions) = (link.ends(), !link.settings.collide_connected);
+        self.joints.remove(id);
+        self.after_joint_edit(ends, changes_collisions);
+    }
+
+    /// What a joint carried in the last step that solved it.
+    pub fn joint_load(&self, id: JointId) -> JointLoad {
+        self.joints.link(id).load
+    }
+
+    /// Whether any solid colliders of two bodies overlap or touch, whatever their filters say.
+    pub fn bodies_overlap(&self, a: BodyId, b: BodyId) -> bool {
+        let solid = |body: BodyId| {
+            self.bodies.records[body].colliders.iter().filter(|&&id| !self.colliders[id].properties.filter.sensor)
+        };
+        solid(a).flat_map(|&first| solid(b).map(move |&second| self.scene().order([first, second]))).any(|pair| {
+            let encounter = self.scene().meeting(pair, |_| Velocity::ZERO).encounter;
+            encounter.b.is_convex() && encounter.gap_at(0.0) < encounter.tolerance().slop()
+        })
+    }
+
+    fn after_joint_edit(&mut self, ends: [BodyId; 2], changes_collisions: bool) {
+        ends.into_iter().for_each(|body| self.wake(body));
+        if changes_collisions && ends[0] != ends[1] {
+            self.review_pair(ends);
+        }
+    }
+
+    /// Puts the joints of awake bodies in the solver, and wakes their other ends.
+    pub(super) fn update_joints(&mut self) {
+        while let Some(id) = self.joints.next_to_solve(&self.bodies) {
+            self.joints.activate(id, &self.bodies);
+            for body in self.joints.link(id).ends() {
+                if !self.is_awake(body) {
+                    self.wake(body);
+                }
+            }
+        }
+    }
+
+    /// Breaks the joints that carried too much, and keeps the bodies of running motors awake.
+    pub(super) fn inspect_joints(&mut self) {
+        let h = self.settings.timestep / self.settings.substeps as f32;
+        // From the end, because a joint that breaks leaves its place to the last one.
+        for place in (0..self.joints.watched().len()).rev() {
+            let joint = self.joints.watched()[place];
+            let link = self.joints.link(joint);
+            if link.is_overloaded() {
+                self.events.joints.push(Event::JointBreak { joint, load: link.load });
+                self.remove_joint(joint);
+            } else if link.is_running(h) {
+                link.ends().into_iter().for_each(|body| self.wake(body));
+            }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Sensors. A sensor and a collider near it are a contact with no manifolds, whose slack is the distance to
+//! entering or leaving. So a sensor costs nothing while all around it is at rest.
+
+use super::{ColliderId, World};
+use crate::body::Travel;
+use crate::storage::ContactId;
+
+impl World {
+    /// The colliders that were in a sensor after the last step.
+    pub fn sensor_visitors(&self, sensor: ColliderId) -> impl Iterator<Item = ColliderId> {
+        self.contacts.adjacency.around(self.collider_body(sensor)).filter_map(move |(id, _)| {
+            let contact = &self.contacts.records[id];
+            contact.announced.filter(|_| contact.sensor == Some(sensor)).map(|[_, visitor]| visitor)
+        })
+    }
+
+    /// Notices what enters and leaves sensors as the bodies make the moves that the solver found.
+    pub(super) fn update_sensors(&mut self) {
+        if !self.contacts.has_sensors() {
+            return;
+        }
+        self.contacts.compact();
+        for place in 0..self.contacts.watch_count() {
+            let travel = |body| {
+                Travel::new(self.solver.displacement(&self.bodies, body), self.bodies.records[body].swing_radius)
+            };
+            if let Some(id) = self.contacts.charge_sensor(place, travel) {
+                self.sense(id);
+            }
+        }
+    }
+
+    fn sense(&mut self, id: ContactId) {
+        let contact = &self.contacts.records[id];
+        let (colliders, bodies) = (contact.colliders, contact.bodies);
+        if !self.broad.are_near(colliders) {
+            return self.remove_contact(id);
+        }
+        let encounter = self.scene().meeting(colliders, |body| self.solver.displacement(&self.bodies, body)).encounter;
+        let gap = encounter.gap_at(1.0);
+        // What crosses within the step enters now, and leaves in the next.
+        let has_crossed = gap > 0.0
+            && contact.announced.is_none()
+            && encounter.is_fast()
+            && encounter.first_impact(encounter.tolerance().slop(), |_| true).is_some();
+        let slack = if has_crossed { f32::NEG_INFINITY } else { encounter.slack_about(gap) };
+        if gap <= 0.0 || has_crossed {
+            let is_first = contact.sensor == Some(colliders[0]);
+            self.announce_entry(id, if is_first { colliders } else { [colliders[1], colliders[0]] });
+        } else {
+            self.announce_end(id);
+        }
+        if has_crossed || bodies.iter().any(|&body| self.is_awake(body)) {
+            self.contacts.set_slack(id, slack);
+        } else {
+            self.contacts.unwatch(id);
+        }
+    }
+}
