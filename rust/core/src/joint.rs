@@ -29,10 +29,11 @@ pub struct Joints {
 
 impl Joints {
     /// Adds a joint, which the next step puts in the solver if it has an awake body.
-    pub fn insert(&mut self, link: &Link) -> JointId {
+    pub fn insert(&mut self, mut link: Link) -> JointId {
         let id = self.records.insert(Record::default());
-        self.records[id].slot = self.links.insert(Link { id, ..*link }, false);
+        link.id = id;
         self.adjacency.link(id, link.ends());
+        self.records[id].slot = self.links.insert(link, false);
         self.mark_stale(id);
         id
     }

@@ -7,7 +7,7 @@ impl World {
     /// Joins `moving` to another body, or to the world, and wakes both. Remove it before either body.
     pub fn add_joint(&mut self, base: Option<BodyId>, moving: BodyId, settings: JointSettings) -> JointId {
         let link = Link::new(base, moving, &settings);
-        let id = self.joints.insert(&link);
+        let id = self.joints.insert(link);
         self.after_joint_edit(link.ends(), !settings.collide_connected);
         id
     }
