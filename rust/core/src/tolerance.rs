@@ -83,7 +83,7 @@ pub const JOINT_DAMPING_RATIO: f32 = 2.0;
 pub const MAX_JOINT_CORRECTION: f32 = 10.0;
 
 /// The most that a drive's spring asks for in one substep, in metres or radians.
-pub const MAX_DRIVE_STRIDE: f32 = 0.5;
+pub const MAX_DRIVE_STRIDE: f32 = 0.1;
 
 /// The turn in a substep, in radians, at which joints allow for half of the curve that their anchors follow.
 pub const CURVE_FADE_TURN: f32 = 0.3;

@@ -31,6 +31,8 @@ pub struct Bundle<const POINTS: usize, const MOVING: usize> {
     pub tangent: Vec3Lanes,
     pub bitangent: Vec3Lanes,
     pub softness: Softness,
+    /// See [`Pressing::blow`].
+    pub blow: Lanes,
     pub points: [Point; POINTS],
     pub friction: Friction,
     pub rolling: Rolling,
@@ -82,15 +84,18 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
     #[inline(always)]
     pub fn push(&mut self, velocities: &mut [Velocity], substep: Substep) {
         let softness = &self.softness;
-        let pressing =
-            Pressing::new(self.opening(self.pair.relative(velocities))).solve(&mut self.points, |_, point| {
+        let pressing = Pressing::new(self.opening(self.pair.relative(velocities))).solve(
+            &mut self.points,
+            self.blow,
+            |_, point| {
                 let is_open = point.separation.simd_gt(Lanes::ZERO);
                 let rate = (is_open & Lanes::splat(substep.rate)).fast_max(softness.bias_rate);
                 Goal {
                     firmness: (is_open & Lanes::ONE).fast_max(softness.firmness),
                     bias: (point.separation * rate).fast_max(Lanes::splat(-MAX_PUSH_SPEED)),
                 }
-            });
+            },
+        );
         self.apply(velocities, pressing.added, None);
     }
 
@@ -107,7 +112,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         }
         let relative = self.pair.relative(velocities);
         let slip = self.slip(relative);
-        let pressing = Pressing::new(self.opening(relative)).solve(&mut self.points, |_, point| {
+        let pressing = Pressing::new(self.opening(relative)).solve(&mut self.points, self.blow, |_, point| {
             let has_landed = point.separation.simd_lt(Lanes::splat(LANDED_GAP));
             Goal::rigid(point.separation.fast_max(Lanes::ZERO) * substep.rate, has_landed)
         });
@@ -126,13 +131,16 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
     pub fn bounce(&mut self, velocities: &mut [Velocity], rebounds: &[Lanes]) {
         let mut struck = self.points;
         struck.iter_mut().for_each(|point| point.impulse = Lanes::ZERO);
-        let pressing =
-            Pressing::new(self.opening(self.pair.relative(velocities))).solve(&mut struck, |index, point| {
+        let pressing = Pressing::new(self.opening(self.pair.relative(velocities))).solve(
+            &mut struck,
+            self.blow,
+            |index, point| {
                 Goal::rigid(
                     -rebounds[index],
                     point.step_impulse.simd_gt(Lanes::ZERO) & rebounds[index].simd_gt(Lanes::ZERO),
                 )
-            });
+            },
+        );
         for (point, struck) in self.points.iter_mut().zip(&struck) {
             point.step_impulse += struck.impulse;
         }

@@ -12,6 +12,9 @@ use crate::solver::lanes::invert_or_zero;
 /// A change of speed above this, in m/s, is a blow. It is a few times what gravity adds in a substep.
 const BLOW: f32 = 0.15;
 
+/// A body is slender when more than this share of the give at each of its points is translation, not tipping.
+const SLENDER: f32 = 0.7;
+
 /// Each round of the active-set method can release one point.
 const BLOCK_ROUNDS: usize = 3;
 
@@ -81,11 +84,20 @@ impl<const POINTS: usize> Pressing<POINTS> {
         }
     }
 
+    /// The change of impulse beyond which `points` are solved together. For a slender body on its end that is any
+    /// change: its points act so much alike that sweeps would never stop it rocking.
+    #[inline(always)]
+    pub fn blow(points: &[Point; POINTS], center_mobility: Lanes, linear_mobility: Lanes) -> Lanes {
+        let least_mass = points.iter().fold(Lanes::splat(f32::MAX), |least, point| least.fast_min(point.mass));
+        let is_slender = (linear_mobility * least_mass).simd_gt(Lanes::splat(SLENDER));
+        !is_slender & (BLOW * invert_or_zero(center_mobility))
+    }
+
     /// Brings each point's impulse to what its goal needs.
     #[inline(always)]
-    pub fn solve(mut self, points: &mut [Point; POINTS], goal: impl Fn(usize, &Point) -> Goal) -> Self {
+    pub fn solve(mut self, points: &mut [Point; POINTS], blow: Lanes, goal: impl Fn(usize, &Point) -> Goal) -> Self {
         self.sweep(points, &goal);
-        if POINTS > 1 && (self.added.x.abs() * points[0].response.x).simd_gt(Lanes::splat(BLOW)).any() {
+        if POINTS > 1 && self.added.x.abs().simd_gt(blow).any() {
             return self.settle(points, &std::array::from_fn(|index| goal(index, &points[index])));
         }
         self

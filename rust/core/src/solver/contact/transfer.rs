@@ -65,6 +65,10 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         }
         let opening_matrix = self.prepare_masses();
         self.prepare_points(rows, opening_matrix);
+        if Self::HAS_AREA {
+            let linear_mobility = self.normal.dot(self.normal.scale(self.pair.inverse_mass()));
+            self.blow = Pressing::blow(&self.points, opening_matrix.diagonal.x, linear_mobility);
+        }
         restitution
     }
 

@@ -37,6 +37,8 @@ pub struct Bundle<F, const N: usize> {
     curve: Column<N>,
     /// The speed at which each locked coordinate's error is pushed out.
     correction: Column<N>,
+    /// Without what the locks add to hold against the rows. Softness acts on these alone, or a door would sag
+    /// as if the whole of its motor's reaction were borne by its inertia about its own centre.
     lock_impulses: Column<N>,
     /// The whole impulse in this substep, which the bodies' warm start repeats in the next.
     applied: Spatial,
@@ -111,16 +113,22 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
                 softness,
                 substep,
             };
+            let mut reactions = [Lanes::ZERO; N];
             for row in extras.rows {
                 row.update(&situation);
                 add_scaled(&mut impulses, &row.direction, row.impulse);
+                add_scaled(&mut reactions, &row.response, row.impulse);
             }
             if let Some(frames) = self.form.as_frames() {
                 for turn in extras.turns {
                     turn.update(frames, &situation);
-                    (0..3).for_each(|index| impulses[TWIST + index] += turn.impulse[index]);
+                    for index in 0..3 {
+                        impulses[TWIST + index] += turn.impulse[index];
+                        add_scaled(&mut reactions, &self.swept.0[TWIST + index], turn.impulse[index]);
+                    }
                 }
             }
+            impulses = column(|axis| impulses[axis] - self.if_locked(axis, reactions[axis]));
         }
         let ((linear, angular), old) = (self.form.expand(&impulses), self.applied);
         let new = Spatial { linear, angular: angular.unwrap_or(Vec3Lanes::ZERO) };
@@ -200,11 +208,9 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
                 if is_soft { exact[axis] - (1.0 - firmness) * self.lock_impulses[axis] } else { exact[axis] },
             )
         });
+        self.lock_impulses = column(|axis| self.lock_impulses[axis] + added[axis]);
         if !(F::IS_RIGID || extras.rows.is_empty() && extras.turns.is_empty()) {
             self.solve_extras(pass, extras, &rates, &mut added);
-        }
-        for (axis, &added) in added.iter().enumerate() {
-            self.lock_impulses[axis] += self.if_locked(axis, added);
         }
         let (linear, angular) = self.form.expand(&added);
         self.applied.linear += linear;

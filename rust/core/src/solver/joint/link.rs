@@ -38,7 +38,7 @@ pub enum LinkKind {
 pub struct Link {
     /// The last step's mean load.
     pub load: JointLoad,
-    /// The last substep's impulse on each locked coordinate.
+    /// The last substep's impulse on each locked coordinate, apart from its reaction to the other rows.
     pub lock_impulses: [f32; 6],
     /// The body of the base frame, unless that is in the world.
     pub base: Option<BodyId>,

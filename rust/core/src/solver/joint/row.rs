@@ -72,7 +72,8 @@ pub struct Row<const N: usize> {
     bounds: [Lanes; 2],
     pub impulse: Lanes,
     pub direction: Column<N>,
-    response: Column<N>,
+    /// The change in the free rates from a unit impulse, and in the locked entries, what the locks take away.
+    pub response: Column<N>,
     mass: Lanes,
     /// For pushing and for relaxing.
     laws: [Law; 2],
