@@ -28,8 +28,45 @@ export {
 } from './colliders/primitives.js';
 export type { ColliderOptions } from './colliders/state.js';
 export { PhysicsError as EulerError, InvalidMassError, InvalidMeshError, PhysicsError } from './errors.js';
+export type {
+  Contact,
+  ContactEvent,
+  ContactPair,
+  JointBreakEvent,
+  SensorEvent,
+  WorldEventMap,
+  WorldListener,
+} from './events/types.js';
 export type { GeometrySource } from './geometry/read.js';
 export { bakeGeometry } from './geometry/write.js';
+export { DistanceJoint, type DistanceJointOptions, type JointAnchors } from './joints/distance.js';
+export type { JointMeasurement } from './joints/frames.js';
+export { Joint } from './joints/joint.js';
+export {
+  ConeTwistJoint,
+  FixedJoint,
+  HingeJoint,
+  SliderJoint,
+  type ConeTwistJointOptions,
+  type HingeJointOptions,
+  type SliderJointOptions,
+} from './joints/presets.js';
+export type {
+  JointDrive,
+  JointFrame,
+  JointFrameOptions,
+  JointFreedom,
+  JointLimits,
+  JointSpring,
+  OrientationDrive,
+  OrientationDriveOptions,
+  SwingLimit,
+} from './joints/settings.js';
+export type { AnchoredJointOptions } from './joints/six-dof-state.js';
+export { SixDofJoint, type PerAxis, type SixDofJointOptions } from './joints/six-dof.js';
+export type { CollideConnected, JointOptions } from './joints/state.js';
+export { TargetJoint, type TargetJointOptions } from './joints/target.js';
+export { WheelJoint, type WheelJointOptions } from './joints/wheel.js';
 export { MassProperties } from './mass/mass-properties.js';
 export { DEFAULT_DENSITY, type MassSpecification, type MeshMassOptions } from './mass/records.js';
 export { Voxels, type VoxelOptions } from './mass/voxels.js';

@@ -1,6 +1,7 @@
 import { Matrix3, Vector3, type Object3D, type Quaternion, type QuaternionLike, type Vector3Like } from 'three';
 import type { Collider } from '../colliders/collider.js';
 import { PhysicsError } from '../errors.js';
+import type { Contact } from '../events/types.js';
 import { checkBoolean, checkNumber, checkVector, mustBe } from '../input/check.js';
 import { COEFFICIENT, GRAVITY_SCALE, MAX_COMPONENT } from '../input/limits.js';
 import { liveQuaternion, liveVector } from '../live/vectors.js';
@@ -99,6 +100,12 @@ export class Body {
   /** Its behaviours, in the order that they run. */
   get behaviors(): readonly Behavior[] {
     return Object.freeze(this.#state.behaviors);
+  }
+
+  /** The points at which it pushed on other bodies in the last step that it was awake for. A new array. */
+  get contacts(): Contact[] {
+    const { member } = this.#state;
+    return member?.simulation.reports.contactsOf(member) ?? [];
   }
 
   /** The origin of its frame, in metres. */
@@ -316,7 +323,7 @@ export class Body {
     return collider;
   }
 
-  /** Removes a collider, if it has that one. Wakes the body, and leaves its mass alone. */
+  /** Removes a collider, if it has that one. Wakes the body, leaves its mass alone, and sends the ends of its contacts. */
   removeCollider(collider: Collider): void {
     removeCollider(this.#state, collider);
   }

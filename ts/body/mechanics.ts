@@ -133,7 +133,7 @@ export function teleport({ row }: BodyState, position: Vector3Like, quaternion?:
 }
 
 /** Axis times angle. It is worked out in wasm, as `Math.atan2` differs between hosts. */
-function rotationVectorOf({ x, y, z, w }: Quaternion, target: Vector3): Vector3 {
+export function rotationVectorOf({ x, y, z, w }: Quaternion, target: Vector3): Vector3 {
   rotationVector(x, y, z, w);
   return target.fromArray(heap(), mailbox());
 }

@@ -19,6 +19,7 @@ export function removeCollider(state: BodyState, collider: Collider): void {
   state.member?.detach(collider);
   state.colliders = state.colliders.filter((other) => other !== collider);
   state.wake();
+  state.member?.simulation.reports.send();
 }
 
 function setBehaviors(state: BodyState, behaviors: readonly Behavior[]): void {

@@ -45,3 +45,9 @@ export const FRACTION: Range = { min: 0, max: 1 };
 export const NOT_NEGATIVE: Range = { min: 0, max: Infinity };
 /** 32 bits. JavaScript's bitwise operators give them signed, and hexadecimal literals unsigned. */
 export const BITS: Range = { min: -(2 ** 31), max: 2 ** 32 - 1, integer: true };
+
+/** Of a spring, in N/m or N·m/rad. */
+export const STIFFNESS: Range = { min: 0, max: 1e24 };
+/** Of a spring, in Hz. */
+export const FREQUENCY: Range = { min: 0, max: 1e6 };
+export const DAMPING_RATIO: Range = { min: 0, max: 1e6 };

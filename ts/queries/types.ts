@@ -33,3 +33,11 @@ export interface QueryHit {
   /** The surface's unit normal there, facing back along the cast. */
   normal: Vector3;
 }
+
+/** A collider that something overlaps. */
+export interface OverlapHit {
+  /** The body that it is on. */
+  body: Body;
+  /** Which of its colliders. */
+  collider: Collider;
+}

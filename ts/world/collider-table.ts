@@ -25,8 +25,11 @@ export class ColliderTable implements ColliderUser {
   private readonly firstUse = new Map<ColliderState, Attachment>();
   /** Colliders hold only this, or one that is shared would keep every world alive. */
   private readonly link = new WeakRef<ColliderUser>(this);
+  private readonly removed: () => void;
 
-  constructor(raw: RawWorld) {
+  /** @param removed Runs once wasm has removed a collider, while its slot still leads to it. */
+  constructor(raw: RawWorld, removed: () => void) {
+    this.removed = removed;
     this.raw = raw;
     this.shapes = new ShapeStore(raw);
   }
@@ -34,6 +37,11 @@ export class ColliderTable implements ColliderUser {
   /** The attachment in a slot that wasm has named. */
   at(slot: number): Attachment {
     return this.bySlot[slot] as Attachment;
+  }
+
+  /** Every attachment of one collider. */
+  *usesOf(state: ColliderState): Iterable<Attachment> {
+    for (let use = this.firstUse.get(state); use; use = use.next) yield use;
   }
 
   attach(member: Member, collider: Collider, state: ColliderState, call: string): Attachment {
@@ -55,6 +63,7 @@ export class ColliderTable implements ColliderUser {
 
   detach({ state, handle, stored, previous, next }: Attachment): void {
     this.raw.removeCollider(handle);
+    this.removed();
     this.bySlot[handle & Handle.SlotMask] = undefined;
     if (stored) this.shapes.release(stored);
     if (next) next.previous = previous;

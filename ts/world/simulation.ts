@@ -4,7 +4,10 @@ import type { BodyState } from '../body/state.js';
 import { InstanceDrawer } from '../draw/instances.js';
 import { ObjectDrawer } from '../draw/objects.js';
 import { PhysicsError } from '../errors.js';
+import type { Dispatcher } from '../events/dispatcher.js';
+import { Reports } from '../events/reports.js';
 import { MAX_BODIES } from '../input/limits.js';
+import { JointTable } from '../joints/table.js';
 import type { RawWorld } from '../wasm/generated/clatter.js';
 import { allocateWorld, freeWorld, post } from '../wasm/runtime.js';
 import { BodyList } from './body-list.js';
@@ -19,17 +22,21 @@ export class Simulation implements RowTable {
   readonly raw: RawWorld;
   readonly bodies = new BodyList();
   readonly colliders: ColliderTable;
+  readonly joints: JointTable;
+  readonly reports: Reports;
   readonly objects: ObjectDrawer;
   readonly instances: InstanceDrawer;
   readonly behaving: Roster<BodyState>;
   rows = 0;
   editQueue = 0;
 
-  constructor(world: World, settings: readonly number[], behaving: Roster<BodyState>) {
+  constructor(world: World, settings: readonly number[], behaving: Roster<BodyState>, dispatcher: Dispatcher) {
     this.world = world;
     this.behaving = behaving;
     this.raw = allocateWorld(this, settings);
-    this.colliders = new ColliderTable(this.raw);
+    this.colliders = new ColliderTable(this.raw, () => this.reports.gather());
+    this.joints = new JointTable(world, this.raw);
+    this.reports = new Reports(this, dispatcher);
     this.objects = new ObjectDrawer(this.raw);
     this.instances = new InstanceDrawer(this.raw);
   }
@@ -70,12 +77,18 @@ export class Simulation implements RowTable {
   }
 
   remove(member: Member): void {
+    this.joints.removeAllOn(member);
     this.release(member);
     for (const attachment of member.attachments) this.colliders.detach(attachment);
     this.raw.removeBody(member.handle);
     this.objects.unbind(member);
     this.instances.unbind(member);
     this.bodies.remove(member);
+  }
+
+  step(): void {
+    this.raw.step();
+    this.reports.gather();
   }
 
   draw(alpha: number): void {
@@ -88,6 +101,7 @@ export class Simulation implements RowTable {
   dispose(): void {
     for (const member of this.bodies.members) this.release(member);
     this.colliders.dispose();
+    this.joints.dispose();
     freeWorld(this.raw);
   }
 

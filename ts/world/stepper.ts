@@ -1,5 +1,6 @@
 import type { BodyState } from '../body/state.js';
 import { PhysicsError } from '../errors.js';
+import type { Dispatcher } from '../events/dispatcher.js';
 import { mustBe } from '../input/check.js';
 import type { Plugin } from './plugin.js';
 import { Roster } from './roster.js';
@@ -42,8 +43,10 @@ export class Stepper {
   private readonly failure = new DeferredError();
   private readonly world: World;
   private readonly simulate: () => void;
+  private readonly events: Dispatcher;
 
-  constructor(world: World, simulate: () => void) {
+  constructor(world: World, events: Dispatcher, simulate: () => void) {
+    this.events = events;
     this.world = world;
     this.simulate = simulate;
   }
@@ -70,7 +73,7 @@ export class Stepper {
   private refuseNesting(call: string): void {
     if (!this.stepping) return;
     throw new PhysicsError(
-      `${call}: the world is in the middle of a step. Step it from outside plugins and behaviours.`,
+      `${call}: the world is in the middle of a step. Step it from outside plugins, behaviours and listeners.`,
     );
   }
 
@@ -89,8 +92,17 @@ export class Stepper {
     this.runBehaviors();
     this.runPlugins('applyForces');
     this.simulate();
+    this.sendEvents();
     this.stepCount++;
     this.runPlugins('afterStep');
+  }
+
+  private sendEvents(): void {
+    try {
+      this.events.send();
+    } catch (error) {
+      this.failure.keep(error);
+    }
   }
 
   private runPlugins(hook: 'beforeStep' | 'applyForces' | 'afterStep'): void {

@@ -3,12 +3,16 @@ import { checkInstancedMesh } from '../body/binding.js';
 import { Body, bodyState, findBodyState } from '../body/body.js';
 import { instanceBlueprints, objectBlueprint } from '../body/from-meshes.js';
 import type { InstanceBodyOptions, ObjectBodyOptions } from '../body/options.js';
+import { colliderState, type Collider } from '../colliders/collider.js';
 import { PhysicsError } from '../errors.js';
+import { Dispatcher } from '../events/dispatcher.js';
+import type { Contact, WorldEventMap, WorldListener } from '../events/types.js';
 import { checkBoolean, checkNumber, checkOptions, mustBe } from '../input/check.js';
 import { FRACTION, NOT_NEGATIVE, STEPS_PER_FRAME, SUBSTEPS } from '../input/limits.js';
+import { findJointState, type Joint } from '../joints/joint.js';
 import { liveVector } from '../live/vectors.js';
 import { castRay, castRayAll } from '../queries/ray.js';
-import type { CastOptions, QueryHit } from '../queries/types.js';
+import type { CastOptions, OverlapHit, QueryHit } from '../queries/types.js';
 import { SettingsRecord, StatsRecord } from '../wasm/generated/clatter.js';
 import { blankRecord, collect, post } from '../wasm/runtime.js';
 import type { Member } from './member.js';
@@ -32,7 +36,8 @@ const NO_OPTIONS = /* @__PURE__ */ Object.freeze({});
 export class World {
   readonly #settings: Settings;
   readonly #gravity: Vector3;
-  readonly #stepper = new Stepper(this, () => this.#simulation?.raw.step());
+  readonly #events = new Dispatcher();
+  readonly #stepper = new Stepper(this, this.#events, () => this.#simulation?.step());
   #maxStepsPerFrame: number;
   /** Absent from `dispose` until a body is next added. */
   #simulation: Simulation | undefined;
@@ -132,6 +137,16 @@ export class World {
     return this.#simulation?.bodies.lend() ?? [];
   }
 
+  /** Its joints, in the order they were added. Removing joints while looping over it is safe. */
+  get joints(): readonly Joint[] {
+    return this.#simulation?.joints.roster.items ?? [];
+  }
+
+  /** The points that pushed bodies apart in the last step. It costs nothing until it is read. */
+  get contacts(): readonly Contact[] {
+    return this.#simulation?.reports.contacts ?? [];
+  }
+
   /** Its plugins, in the order that they run. */
   get plugins(): readonly Plugin[] {
     return this.#stepper.plugins.items;
@@ -169,10 +184,47 @@ export class World {
     return bodies;
   }
 
-  /** Removes a body, if it is here, and wakes what it touched. Its object stays in the scene. */
+  /**
+   * Removes a body and its joints, if it is here, and wakes what it touched. Its object stays in the scene.
+   * Its `contactEnd` and `sensorExit` events are sent at once, or after those that are waiting if a listener calls it.
+   */
   removeBody(body: Body): void {
     const member = findBodyState(body)?.member;
-    if (member && member.simulation === this.#simulation) member.simulation.remove(member);
+    if (!member || member.simulation !== this.#simulation) return;
+    member.simulation.remove(member);
+    this.#events.send();
+  }
+
+  /** Adds a joint, unless it is here already. @throws PhysicsError unless its bodies are in this world. */
+  addJoint<T extends Joint>(joint: T): T {
+    this.#open().joints.add(joint);
+    return joint;
+  }
+
+  /** Removes a joint, if it is here, and wakes its bodies. */
+  removeJoint(joint: Joint): void {
+    const link = findJointState(joint)?.link;
+    if (link?.table.world === this) link.table.remove(link);
+  }
+
+  /** Calls a listener with each event of one kind, and returns a function that stops it. Adding it twice does nothing. */
+  on<Name extends keyof WorldEventMap>(name: Name, listener: WorldListener<Name>): () => void {
+    this.#events.add(name, listener);
+    this.#simulation?.reports.listenersChanged();
+    return () => this.off(name, listener);
+  }
+
+  /** Stops calling a listener. */
+  off<Name extends keyof WorldEventMap>(name: Name, listener: WorldListener<Name>): void {
+    this.#events.remove(name, listener);
+    this.#simulation?.reports.listenersChanged();
+  }
+
+  /** What is in a sensor as of the last step, asleep or not. For one that bodies share, `sensorBody` picks one of them. */
+  inSensor(sensor: Collider, sensorBody?: Body): OverlapHit[] {
+    const state = colliderState(sensor, 'World.inSensor');
+    const carrier = sensorBody && bodyState(sensorBody, 'World.inSensor: sensorBody');
+    return this.#simulation?.reports.visitorsOf(state, carrier) ?? [];
   }
 
   /** The body that draws an instance of a mesh, or else the body of the object or of its nearest bound ancestor. */
@@ -214,7 +266,7 @@ export class World {
     if (this.#stepper.plugins.delete(plugin)) plugin.dispose?.(this);
   }
 
-  /** Runs exactly one step. If a plugin or a behaviour throws, the step completes first. */
+  /** Runs exactly one step. If a plugin, a behaviour or a listener throws, the step completes first. */
   fixedStep(): void {
     this.#stepper.stepOnce('World.fixedStep');
   }
@@ -248,7 +300,7 @@ export class World {
     return castRayAll(this.#simulation, origin, direction, options);
   }
 
-  /** Removes every plugin, last first, and every body, and frees the memory. The bodies remain usable. */
+  /** Removes every plugin, last first, and every body and joint, and frees the memory. They remain usable. Sends no events. */
   dispose(): void {
     const failure = new DeferredError();
     for (const plugin of [...this.plugins].reverse()) {
@@ -264,7 +316,7 @@ export class World {
   }
 
   #open(): Simulation {
-    return (this.#simulation ??= new Simulation(this, this.#settings.values, this.#stepper.behaving));
+    return (this.#simulation ??= new Simulation(this, this.#settings.values, this.#stepper.behaving, this.#events));
   }
 
   #memberOf(body: Body, label: string): Member {

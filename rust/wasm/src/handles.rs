@@ -31,6 +31,11 @@ impl Handles {
 
     /// Makes `handle` stale, and returns its slot unless it was stale already.
     pub fn retire(&mut self, handle: u32) -> Option<u32> {
-        self.slot(handle).inspect(|&slot| self.0[slot as usize] |= VACANT)
+        self.slot(handle).inspect(|&slot| self.vacate(slot))
+    }
+
+    /// Makes the handle of a filled slot stale.
+    pub fn vacate(&mut self, slot: u32) {
+        self.0[slot as usize] |= VACANT;
     }
 }

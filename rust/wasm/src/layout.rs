@@ -83,6 +83,68 @@ pub enum ColliderRecord {
 }
 
 #[wasm_bindgen]
+pub enum FrameRecord {
+    Position = 0,
+    Quaternion = 3,
+    Length = 7,
+}
+
+/// A drive on one axis of a joint, or on its whole rotation.
+#[wasm_bindgen]
+pub enum DriveRecord {
+    Stiffness = 0,
+    Damping = 1,
+    StiffnessPerMass = 2,
+    DampingPerMass = 3,
+    MinForce = 4,
+    MaxForce = 5,
+    TargetPosition = 6,
+    TargetVelocity = 7,
+    TargetRotation = 8,
+    Length = 12,
+}
+
+/// What a joint carried.
+#[wasm_bindgen]
+pub enum LoadRecord {
+    Force = 0,
+    Torque = 3,
+    Length = 6,
+}
+
+#[wasm_bindgen]
+pub enum EventKind {
+    JointBreak,
+    ContactBegin,
+    ContactEnd,
+    SensorEnter,
+    SensorExit,
+}
+
+/// It follows a [`LoadRecord`], which a joint that broke fills in.
+#[wasm_bindgen]
+pub enum EventRecord {
+    Kind = 6,
+    /// The slot of a joint, of a sensor, or of the first of two colliders.
+    First = 7,
+    /// The slot of the other collider.
+    Second = 8,
+    Speed = 9,
+    Length = 10,
+}
+
+#[wasm_bindgen]
+pub enum ContactRecord {
+    /// Its slot.
+    ColliderA = 0,
+    ColliderB = 1,
+    Point = 2,
+    Normal = 5,
+    Depth = 8,
+    NormalImpulse = 9,
+}
+
+#[wasm_bindgen]
 pub enum MassRecord {
     Mass = 0,
     Center = 1,
@@ -217,5 +279,6 @@ macro_rules! fields {
     )*};
 }
 
+fields!(FrameRecord, DriveRecord, LoadRecord, EventRecord, ContactRecord);
 fields!(BodyRow, BodyRecord, ColliderRecord, MassRecord, SettingsRecord, StatsRecord);
 fields!(RayRecord, HitRecord, DrawnRecord, RunRecord, FaultRecord);

@@ -5,7 +5,7 @@
 //! allocates, and none runs the user's code.
 //!
 //! TypeScript has checked every value, and words every error. This side normalises rotations and directions,
-//! and ignores a handle whose body or collider has gone.
+//! and ignores a handle whose body, collider or joint has gone.
 
 mod geometry;
 mod handles;

@@ -25,7 +25,7 @@ impl RawWorld {
         self.body_handles.issue(body.0)
     }
 
-    /// Its colliders must be removed first, so that their handles go stale too.
+    /// Its joints and colliders must be removed first, so that their handles go stale too.
     #[wasm_bindgen(js_name = removeBody)]
     pub fn remove_body(&mut self, handle: u32) {
         let Some(body) = self.body_handles.retire(handle).map(BodyId) else { return };

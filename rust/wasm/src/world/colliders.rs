@@ -94,7 +94,7 @@ impl RawWorld {
     /// Reads its properties.
     #[wasm_bindgen(js_name = setColliderProperties)]
     pub fn set_collider_properties(&mut self, handle: u32) {
-        let Some(collider) = self.collider_handles.slot(handle).map(ColliderId) else { return };
+        let Some(collider) = self.collider(handle) else { return };
         self.current().set_collider_properties(collider, mailbox::read(0).collider_properties());
     }
 }

@@ -3,12 +3,14 @@
 mod bodies;
 mod colliders;
 mod draw;
+mod events;
+mod joints;
 mod queries;
 mod rows;
 
 use clatter_core::draw::Drawing;
-use clatter_core::query::QueryHit;
-use clatter_core::world::{BodyId, World};
+use clatter_core::query::{ContactPoint, QueryHit};
+use clatter_core::world::{BodyId, ColliderId, Event, JointSettings, World};
 use wasm_bindgen::prelude::*;
 
 use crate::handles::Handles;
@@ -25,6 +27,13 @@ pub struct RawWorld {
     world: World,
     body_handles: Handles,
     collider_handles: Handles,
+    joint_handles: Handles,
+    /// The joint that is being described.
+    draft: JointSettings,
+    /// The events that were last taken.
+    events: Vec<Event>,
+    /// The contact points that were last found.
+    contacts: Vec<ContactPoint>,
     rows: rows::Rows,
     shapes: colliders::CookedShapes,
     drawing: Drawing,
@@ -45,6 +54,10 @@ impl RawWorld {
             world: World::new(mailbox::read(0).settings()),
             body_handles: Handles::default(),
             collider_handles: Handles::default(),
+            joint_handles: Handles::default(),
+            draft: JointSettings::default(),
+            events: Vec::new(),
+            contacts: Vec::new(),
             rows: rows::Rows::default(),
             shapes: colliders::CookedShapes::default(),
             drawing: Drawing::default(),
@@ -90,5 +103,9 @@ impl RawWorld {
     #[inline]
     fn body(&self, handle: u32) -> Option<BodyId> {
         self.body_handles.slot(handle).map(BodyId)
+    }
+
+    fn collider(&self, handle: u32) -> Option<ColliderId> {
+        self.collider_handles.slot(handle).map(ColliderId)
     }
 }
