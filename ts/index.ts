@@ -70,7 +70,29 @@ export { WheelJoint, type WheelJointOptions } from './joints/wheel.js';
 export { MassProperties } from './mass/mass-properties.js';
 export { DEFAULT_DENSITY, type MassSpecification, type MeshMassOptions } from './mass/records.js';
 export { Voxels, type VoxelOptions } from './mass/voxels.js';
-export type { CastOptions, QueryFilter, QueryHit } from './queries/types.js';
+export type { ExplosionOptions, WindOptions } from './queries/air.js';
+export { clipVelocity, solvePlanes, type MoverHit, type MoverPlane } from './queries/mover.js';
+export {
+  shapeCast,
+  shapeDistance,
+  shapeManifold,
+  shapeTimeOfImpact,
+  type MovingShape,
+  type PlacedShape,
+  type ShapeContact,
+  type ShapeManifold,
+} from './queries/pair.js';
+export type { RayResults } from './queries/rays.js';
+export type {
+  CastOptions,
+  ConvexShape,
+  OverlapHit,
+  OverlapOptions,
+  PointCloud,
+  QueryFilter,
+  QueryHit,
+  ShapeCastOptions,
+} from './queries/types.js';
 export { useWasm } from './wasm/runtime.js';
 export type { Plugin } from './world/plugin.js';
 export type { Solver, WorldOptions } from './world/settings.js';

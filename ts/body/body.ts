@@ -1,4 +1,4 @@
-import { Matrix3, Vector3, type Object3D, type Quaternion, type QuaternionLike, type Vector3Like } from 'three';
+import { Box3, Matrix3, Vector3, type Object3D, type Quaternion, type QuaternionLike, type Vector3Like } from 'three';
 import type { Collider } from '../colliders/collider.js';
 import { PhysicsError } from '../errors.js';
 import type { Contact } from '../events/types.js';
@@ -8,6 +8,8 @@ import { liveQuaternion, liveVector } from '../live/vectors.js';
 import { fromRecord, recordOf, type MassProperties } from '../mass/mass-properties.js';
 import { checkPositive, scaleTo } from '../mass/records.js';
 import type { Voxels } from '../mass/voxels.js';
+import { applyWind, type WindOptions } from '../queries/air.js';
+import { readBounds } from '../queries/bounds.js';
 import { BodyRecord, Edit, MassRecord } from '../wasm/generated/clatter.js';
 import type { World } from '../world/world.js';
 import { Blueprint } from './blueprint.js';
@@ -276,6 +278,16 @@ export class Body {
     checkVector(impulse, MAX_COMPONENT, 'Body.applyImpulse: impulse');
     const arm = mechanics.armTo(this.#state, worldPoint, 'Body.applyImpulse: worldPoint');
     mechanics.strike(this.#state, impulse, arm, 'Body.applyImpulse');
+  }
+
+  /** Adds the force of air that moves at `velocity`, in m/s, through the next step. The body must be in a world. */
+  applyWind(velocity: Vector3Like, options: WindOptions = {}): void {
+    applyWind(this.#state, velocity, options);
+  }
+
+  /** The box around its colliders, which is empty if it has none. The body must be in a world. */
+  getBounds(target: Box3 = new Box3()): Box3 {
+    return readBounds(this.#state, target);
   }
 
   /** The velocity, in m/s, of the part of it that is at a point in the world. */

@@ -13,6 +13,7 @@ import type { BodyState } from './state.js';
 
 const FORCE: Field = { label: 'force', start: BodyRow.Force, limit: Infinity };
 const TORQUE: Field = { label: 'torque', start: BodyRow.Torque, limit: Infinity };
+const NO_FORCE: Vector3Like = { x: 0, y: 0, z: 0 };
 
 const _rotation = /* @__PURE__ */ new Quaternion();
 const _target = /* @__PURE__ */ new Quaternion();
@@ -96,14 +97,23 @@ function checkEffect(effect: Vector3, limit: number, cause: Vector3Like, call: s
 
 /** Adds a force at the end of `arm` to what the next step applies, or a pure torque if there is no arm. */
 export function push(state: BodyState, amount: Vector3Like, arm: Vector3 | undefined, call: string): void {
+  load(state, arm ? amount : NO_FORCE, arm ? arm.cross(amount) : amount, amount, call);
+}
+
+/** Adds a force and a torque to what the next step applies. An error blames `cause`. */
+export function load(
+  state: BodyState,
+  force: Vector3Like,
+  torque: Vector3Like,
+  cause: Vector3Like,
+  call: string,
+): void {
   const { row, mass } = state;
   if (state.type !== 'dynamic' || !mass) return;
-  row.getVector(BodyRow.Force, _linear);
-  row.getVector(BodyRow.Torque, _angular);
-  if (arm) _linear.add(amount);
-  _angular.add(arm ? arm.cross(amount) : amount);
-  checkEffect(_linear, MAX_ACCELERATION * mass[MassRecord.Mass], amount, call);
-  checkEffect(_angular, MAX_ACCELERATION * smallestMoment(mass), amount, call);
+  row.getVector(BodyRow.Force, _linear).add(force);
+  row.getVector(BodyRow.Torque, _angular).add(torque);
+  checkEffect(_linear, MAX_ACCELERATION * mass[MassRecord.Mass], cause, call);
+  checkEffect(_angular, MAX_ACCELERATION * smallestMoment(mass), cause, call);
   store(row, FORCE, _linear);
   store(row, TORQUE, _angular);
 }

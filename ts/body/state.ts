@@ -98,6 +98,12 @@ export class BodyState extends WatchedRecord {
     return this.member ? !this.member.isAwake() : this.row.sleeping;
   }
 
+  /** Its place in a world, for a call that cannot do without one. */
+  requireMember(call: string): Member {
+    if (this.member) return this.member;
+    throw new PhysicsError(`${call}: the body is in no world. Add it to one first.`);
+  }
+
   wake(): void {
     if (this.member) this.member.wake();
     else this.row.sleeping = false;

@@ -12,6 +12,8 @@ export interface ShapeData {
   readonly size: readonly number[];
   /** What any other shape is cooked from. */
   readonly source?: ShapeSource;
+  /** Of a hull, as x, y, z, x, y, z… */
+  readonly corners?: Float64Array;
   /** Of a hull, at unit density. */
   readonly mass?: Mass;
 }

@@ -1,4 +1,4 @@
-import type { Vector3 } from 'three';
+import type { QuaternionLike, Vector3, Vector3Like } from 'three';
 import type { Body } from '../body/body.js';
 import type { Collider } from '../colliders/collider.js';
 
@@ -20,24 +20,40 @@ export interface CastOptions extends QueryFilter {
   maxDistance?: number;
 }
 
-/** Where a cast met a collider. */
-export interface QueryHit {
-  /** The body that was hit. */
+/** What a query for what a shape touches takes. */
+export interface OverlapOptions extends QueryFilter {
+  /** How the shape is turned. By default, not at all. */
+  quaternion?: QuaternionLike;
+}
+
+/** What a shape cast takes. */
+export interface ShapeCastOptions extends CastOptions, OverlapOptions {}
+
+/** The convex hull of some points, grown by a radius. */
+export interface PointCloud {
+  /** One or more, in metres. They may lie in a plane or on a line. */
+  points: readonly Vector3Like[];
+  /** In metres. @default 0 */
+  radius?: number;
+}
+
+/** A point cloud, or any collider but a plane, heightfield or mesh. Its `offset` and `rotation` count. */
+export type ConvexShape = Collider | PointCloud;
+
+/** A collider that was found. */
+export interface OverlapHit {
+  /** The body that carries it. */
   body: Body;
-  /** Which of its colliders. */
+  /** Which of that body's colliders it is. */
   collider: Collider;
+}
+
+/** Where a query met a collider. */
+export interface QueryHit extends OverlapHit {
   /** From the start, in metres. It is 0 for a cast that starts inside. */
   distance: number;
   /** On the collider's surface, in the world. */
   point: Vector3;
-  /** The surface's unit normal there, facing back along the cast. */
+  /** The surface's unit normal there, facing the ray or the shape. */
   normal: Vector3;
-}
-
-/** A collider that something overlaps. */
-export interface OverlapHit {
-  /** The body that it is on. */
-  body: Body;
-  /** Which of its colliders. */
-  collider: Collider;
 }

@@ -11,8 +11,8 @@ import { checkBoolean, checkNumber, checkOptions, mustBe } from '../input/check.
 import { FRACTION, NOT_NEGATIVE, STEPS_PER_FRAME, SUBSTEPS } from '../input/limits.js';
 import { findJointState, type Joint } from '../joints/joint.js';
 import { liveVector } from '../live/vectors.js';
-import { castRay, castRayAll } from '../queries/ray.js';
-import type { CastOptions, OverlapHit, QueryHit } from '../queries/types.js';
+import type { OverlapHit } from '../queries/types.js';
+import { WorldQueries } from '../queries/world-queries.js';
 import { SettingsRecord, StatsRecord } from '../wasm/generated/clatter.js';
 import { blankRecord, collect, post } from '../wasm/runtime.js';
 import type { Member } from './member.js';
@@ -33,7 +33,7 @@ const NO_OPTIONS = /* @__PURE__ */ Object.freeze({});
  * world.addBody(crate, { collider: 'box' });
  * world.update(secondsSinceLastFrame);
  */
-export class World {
+export class World extends WorldQueries {
   readonly #settings: Settings;
   readonly #gravity: Vector3;
   readonly #events = new Dispatcher();
@@ -44,6 +44,7 @@ export class World {
 
   /** @throws PhysicsError on a host without WebAssembly SIMD. */
   constructor(options: WorldOptions = {}) {
+    super(() => this.#simulation);
     const { maxStepsPerFrame = 8 } = checkOptions(options, 'World');
     this.#maxStepsPerFrame = checkNumber(maxStepsPerFrame, STEPS_PER_FRAME, 'World: maxStepsPerFrame');
     this.#settings = new Settings(options, () => {
@@ -288,16 +289,6 @@ export class World {
     this.#stepper.advance(dt, 'World.update');
     this.syncObjects();
     return this.interpolationAlpha;
-  }
-
-  /** The first collider that a ray meets. `direction` may have any length but zero. */
-  castRay(origin: Vector3Like, direction: Vector3Like, options: CastOptions = NO_OPTIONS): QueryHit | undefined {
-    return castRay(this.#simulation, origin, direction, options);
-  }
-
-  /** Every collider that a ray meets, nearest first. */
-  castRayAll(origin: Vector3Like, direction: Vector3Like, options: CastOptions = NO_OPTIONS): QueryHit[] {
-    return castRayAll(this.#simulation, origin, direction, options);
   }
 
   /** Removes every plugin, last first, and every body and joint, and frees the memory. They remain usable. Sends no events. */

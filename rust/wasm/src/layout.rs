@@ -178,14 +178,55 @@ pub enum StatsRecord {
     Length,
 }
 
+/// A query reads the fields that it has a use for.
 #[wasm_bindgen]
-pub enum RayRecord {
+pub enum QueryRecord {
     Origin = 0,
     Direction = 3,
     MaxDistance = 6,
     CollidesWith = 7,
     IncludeSensors = 8,
-    Length = 9,
+    /// How many bodies it looks through.
+    Excluded = 9,
+    Length = 10,
+}
+
+/// A convex shape on a frame. A hull comes with a list of points.
+#[wasm_bindgen]
+pub enum ShapeRecord {
+    /// A primitive's dimensions, or a hull's rounding.
+    Size = 0,
+    Position = 3,
+    Quaternion = 6,
+    /// The shape's place in the frame.
+    Offset = 10,
+    Rotation = 13,
+    Length = 17,
+}
+
+/// A position, then a quaternion.
+#[wasm_bindgen]
+pub enum PoseRecord {
+    Quaternion = 3,
+    Length = 7,
+}
+
+#[wasm_bindgen]
+pub enum WindRecord {
+    Velocity = 0,
+    Density = 3,
+    Drag = 4,
+    Lift = 5,
+    MaxSpeed = 6,
+    Length = 7,
+}
+
+#[wasm_bindgen]
+pub enum ManifoldRecord {
+    Normal = 0,
+    /// A position and a depth for each.
+    Points = 3,
+    PointLength = 4,
 }
 
 #[wasm_bindgen]
@@ -281,4 +322,5 @@ macro_rules! fields {
 
 fields!(FrameRecord, DriveRecord, LoadRecord, EventRecord, ContactRecord);
 fields!(BodyRow, BodyRecord, ColliderRecord, MassRecord, SettingsRecord, StatsRecord);
-fields!(RayRecord, HitRecord, DrawnRecord, RunRecord, FaultRecord);
+fields!(QueryRecord, ShapeRecord, WindRecord, ManifoldRecord);
+fields!(HitRecord, DrawnRecord, RunRecord, FaultRecord);

@@ -13,4 +13,5 @@ mod layout;
 mod mailbox;
 mod mass;
 mod records;
+mod shapes;
 mod world;

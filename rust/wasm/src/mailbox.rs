@@ -55,7 +55,9 @@ impl<const LENGTH: usize> Record<LENGTH> {
 
     /// At unit length, unless it is zero.
     pub fn direction(&self, field: impl Field) -> Vec3A {
-        self.point(field).normalize_or_zero().as_vec3a()
+        // Dividing by the largest component keeps the squares of a very short vector from vanishing.
+        let vector = self.point(field);
+        (vector / vector.abs().max_element()).normalize_or_zero().as_vec3a()
     }
 
     /// At unit length. A quaternion passes through zero when it is written one component at a time.

@@ -1,4 +1,4 @@
-//! Finds the leaves that a box touches, standing still or sliding along a line.
+//! Finds the leaves that a box touches, standing still or sliding along a line, and those near a point.
 
 use arrayvec::ArrayVec;
 use bytemuck::cast as reinterpret;
@@ -75,6 +75,18 @@ pub fn for_each_overlap(nodes: &[Node], bounds: Aabb, mut visit: impl FnMut(u32)
     }
 }
 
+/// Something that meets boxes one after another.
+pub trait Probe {
+    /// A bit for each of a node's boxes that it meets within `max_distance`, and how far it goes to meet each.
+    fn meet(&self, node: &Node, max_distance: f32) -> (u32, [f32; LANES]);
+
+    /// Whether it meets `bounds` within `max_distance`.
+    fn meets(&self, bounds: Aabb, max_distance: f32) -> bool {
+        let corners = [bounds.min, bounds.max].map(Vec3Lanes::splat);
+        self.meet(&Node { corners, ..Node::EMPTY }, max_distance).0 != 0
+    }
+}
+
 /// A box that slides along a line, prepared for slab tests.
 pub struct Sweep {
     /// The box's foremost and hindmost corners at the start.
@@ -99,8 +111,9 @@ impl Sweep {
             backward: direction.is_negative_bitmask() as usize,
         }
     }
+}
 
-    /// A bit for each of a node's boxes that it meets within `max_distance`, and how far it goes to meet each.
+impl Probe for Sweep {
     #[inline(always)]
     fn meet(&self, node: &Node, max_distance: f32) -> (u32, [f32; LANES]) {
         let corner = |sides: usize| Vec3Lanes {
@@ -114,19 +127,28 @@ impl Sweep {
         let exit = exit.x.fast_min(exit.y).fast_min(exit.z.fast_min(Lanes::splat(max_distance)));
         (enter.simd_le(exit).to_bitmask(), reinterpret(enter))
     }
+}
 
-    /// Whether it meets `bounds` within `max_distance`.
-    pub fn meets(&self, bounds: Aabb, max_distance: f32) -> bool {
-        let corners = [bounds.min, bounds.max].map(Vec3Lanes::splat);
-        self.meet(&Node { corners, ..Node::EMPTY }, max_distance).0 != 0
+/// A point is a ball that grows from there.
+impl Probe for Vec3A {
+    #[inline(always)]
+    fn meet(&self, node: &Node, max_distance: f32) -> (u32, [f32; LANES]) {
+        let rounding = self.abs() * (2.0 * f32::EPSILON);
+        let below = node.corners[0] - Vec3Lanes::splat(self + rounding);
+        let above = Vec3Lanes::splat(self - rounding) - node.corners[1];
+        let outside = |below: Lanes, above: Lanes| below.fast_max(above).fast_max(Lanes::ZERO);
+        let distances =
+            Vec3Lanes { x: outside(below.x, above.x), y: outside(below.y, above.y), z: outside(below.z, above.z) }
+                .length();
+        (distances.simd_le(Lanes::splat(max_distance)).to_bitmask(), reinterpret(distances))
     }
 }
 
-/// Visits the leaves that `sweep` meets within `max_distance`, the nearer children of each node first.
+/// Visits the leaves that `probe` meets within `max_distance`, the nearer children of each node first.
 ///
 /// `visit` gets a key and the present limit, and returns the new limit.
 #[inline]
-pub fn cast(nodes: &[Node], sweep: &Sweep, mut max_distance: f32, mut visit: impl FnMut(u32, f32) -> f32) {
+pub fn cast(nodes: &[Node], probe: &impl Probe, mut max_distance: f32, mut visit: impl FnMut(u32, f32) -> f32) {
     if nodes.is_empty() {
         return;
     }
@@ -135,7 +157,7 @@ pub fn cast(nodes: &[Node], sweep: &Sweep, mut max_distance: f32, mut visit: imp
     loop {
         if let Some(index) = child.as_node() {
             let node = &nodes[index as usize];
-            let (mut hits, distances) = sweep.meet(node, max_distance);
+            let (mut hits, distances) = probe.meet(node, max_distance);
             if hits != 0 {
                 let lane = take_lane(&mut hits);
                 let mut nearest = (node.children[lane], distances[lane]);

@@ -14,7 +14,7 @@ use crate::math::{Vec3A, clamp};
 use crate::shape::MAX_HULL_VERTICES;
 
 /// A face whose normal is within this cosine of the axis may take the axis's place.
-const SNAP_ALIGNMENT: f32 = 0.995;
+pub const SNAP_ALIGNMENT: f32 = 0.995;
 
 /// A face that is turned farther from the axis than this cosine is no use for clipping against.
 const CLIP_ALIGNMENT: f32 = 0.5;
@@ -163,7 +163,7 @@ impl Placed<'_> {
 
     /// GJK finds an axis to a curved surface only roughly. If the contact is on a straight side, the true axis is
     /// square to that side.
-    fn squared_to_sides(&self, separation: Separation, a: &Feature, b: &Feature) -> Separation {
+    pub(super) fn squared_to_sides(&self, separation: Separation, a: &Feature, b: &Feature) -> Separation {
         let rough = separation.normal;
         let squared = match (&a.points[..], &b.points[..]) {
             _ if self.pair.a.rounding() > 0.0 && self.pair.b.rounding() > 0.0 => return separation,

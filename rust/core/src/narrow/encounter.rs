@@ -9,7 +9,7 @@ use super::pair::{Pair, Piece};
 use super::patch::{Axis, Patch, PatchPoint};
 use super::seam::Cover;
 use super::sweep::{Impact, Sweep};
-use crate::math::{Aabb, Isometry, Vec3A, max, min};
+use crate::math::{Isometry, Vec3A, max, min};
 use crate::shape::{Shape, Triangle};
 use crate::tolerance::{FAST_MOTION, Tolerance};
 
@@ -79,11 +79,11 @@ impl<'a> Encounter<'a> {
         let (motion, margin) = (self.sweep.motion(), self.tolerance().margin);
         let is_fast = self.is_fast();
         let start = self.pair(0.0, margin + motion);
-        let slack = if self.is_one_piece() {
-            self.touch_solid(&start, is_fast, axis, workspace)
-        } else {
+        let slack = if self.a.has_triangles() {
             self.touch_triangles(&start, is_fast, workspace);
             0.5 * margin
+        } else {
+            self.touch_solid(&start, is_fast, axis, workspace)
         };
         workspace.covers.clear();
         slack
@@ -95,21 +95,16 @@ impl<'a> Encounter<'a> {
         self.sweep.motion() > FAST_MOTION * self.size
     }
 
-    #[inline]
-    fn is_one_piece(&self) -> bool {
-        !matches!(self.a, Shape::Mesh(_) | Shape::Heightfield(_))
-    }
-
     /// The gap at `time`, negative for overlap. Beyond the margin it is only a lower bound.
     pub fn gap_at(&self, time: f32) -> f32 {
         let pair = self.pair(time, self.tolerance().margin);
-        if self.is_one_piece() {
+        if !self.a.has_triangles() {
             return collide(&pair, Axis::default()).gap;
         }
         let mut gap = pair.reach;
-        self.for_each_triangle(self.b.bounds(pair.frame).grown(pair.reach), &mut |triangle| {
+        self.a.for_each_triangle(self.b.bounds(pair.frame).grown(pair.reach), &mut |triangle| {
             let lone = Triangle { sharp_edges: u8::MAX, ..*triangle };
-            gap = min(gap, collide(&Pair { a: self.piece(&lone), ..pair }, Axis::default()).gap);
+            gap = min(gap, collide(&Pair { a: Piece::of(self.a, &lone), ..pair }, Axis::default()).gap);
         });
         gap
     }
@@ -133,10 +128,12 @@ impl<'a> Encounter<'a> {
             );
             first = impact.filter(|impact| impact.is_certain && accepts(impact.normal)).or(first);
         };
-        if self.is_one_piece() {
-            visit(start.a);
+        if self.a.has_triangles() {
+            self.a.for_each_triangle(self.sweep.bounds(self.b, start.frame), &mut |triangle| {
+                visit(Piece::of(self.a, triangle))
+            });
         } else {
-            self.for_each_triangle(self.sweep.bounds(self.b, start.frame), &mut |triangle| visit(self.piece(triangle)));
+            visit(start.a);
         }
         first
     }
@@ -171,8 +168,8 @@ impl<'a> Encounter<'a> {
         let is_met_now = |patch: &Patch| !patch.points.is_empty() && (!is_fast || patch.gap <= tolerance.slop());
         let mut impact_time = 1.0;
         found.clear();
-        self.for_each_triangle(self.sweep.bounds(self.b, start.frame).grown(tolerance.margin), &mut |triangle| {
-            let pair = Pair { a: self.piece(triangle), ..*start };
+        self.a.for_each_triangle(self.sweep.bounds(self.b, start.frame).grown(tolerance.margin), &mut |triangle| {
+            let pair = Pair { a: Piece::of(self.a, triangle), ..*start };
             let patch = collide(&pair, Axis::default());
             if is_met_now(&patch) {
                 found.push((Touch { patch, time: 0.0 }, *triangle));
@@ -185,9 +182,9 @@ impl<'a> Encounter<'a> {
         let mut later = *start;
         if impact_time < 1.0 {
             later = self.pair_at_impact(impact_time);
-            self.for_each_triangle(self.b.bounds(later.frame).grown(tolerance.margin), &mut |triangle| {
-                let patch = collide(&Pair { a: self.piece(triangle), ..later }, Axis::default());
-                let piece = self.piece(triangle);
+            self.a.for_each_triangle(self.b.bounds(later.frame).grown(tolerance.margin), &mut |triangle| {
+                let patch = collide(&Pair { a: Piece::of(self.a, triangle), ..later }, Axis::default());
+                let piece = Piece::of(self.a, triangle);
                 let is_near = !patch.points.is_empty() && patch.gap <= tolerance.margin;
                 if is_near && !is_met_now(&collide(&Pair { a: piece, ..*start }, Axis::default())) {
                     found.push((Touch { patch, time: impact_time }, *triangle));
@@ -210,7 +207,7 @@ impl<'a> Encounter<'a> {
         for &(_, index) in order.iter() {
             let (touch, triangle) = &mut triangles[index];
             let frame = if touch.time == 0.0 { start.frame } else { impact_frame };
-            let pair = Pair { a: self.piece(triangle), frame, ..*start };
+            let pair = Pair { a: Piece::of(self.a, triangle), frame, ..*start };
             exorcise(touch, &pair, covers);
             if !touch.patch.points.is_empty() && !covers.iter().any(|cover| cover.agrees_with(touch.patch.normal)) {
                 covers.push(Cover::of(&touch.patch, &pair));
@@ -246,21 +243,6 @@ impl<'a> Encounter<'a> {
             }
             merged.patch.select(points, tolerance);
             touches.push(merged);
-        }
-    }
-
-    fn piece<'t>(&self, triangle: &'t Triangle) -> Piece<'t> {
-        Piece::Triangle {
-            triangle,
-            thickness: if let Shape::Heightfield(field) = self.a { field.thickness() } else { 0.0 },
-        }
-    }
-
-    fn for_each_triangle(&self, bounds: Aabb, visit: &mut dyn FnMut(&Triangle)) {
-        match self.a {
-            Shape::Mesh(mesh) => mesh.for_each_triangle(bounds, |_, triangle| visit(&triangle)),
-            Shape::Heightfield(field) => field.for_each_triangle(bounds, |_, triangle| visit(&triangle)),
-            _ => {}
         }
     }
 }

@@ -6,6 +6,7 @@
 mod boxes;
 mod clip;
 mod convex;
+mod distance;
 mod encounter;
 mod feature;
 mod pair;
@@ -21,10 +22,10 @@ mod tests;
 mod triangle;
 
 pub use encounter::{Encounter, Touch, Workspace};
-use pair::Placed;
-pub use pair::{Pair, Piece};
+pub use pair::{Pair, Piece, Placed};
 pub use patch::{Axis, Patch, PatchPoint};
 pub use seam::Cover;
+pub use separation::Separation;
 pub use sweep::{Sweep, Track};
 
 use crate::math::Vec3A;

@@ -19,7 +19,16 @@ pub enum Piece<'a> {
     },
 }
 
-impl Piece<'_> {
+impl<'a> Piece<'a> {
+    /// A triangle of `shape`.
+    #[inline]
+    pub fn of(shape: &Shape, triangle: &'a Triangle) -> Self {
+        Self::Triangle {
+            triangle,
+            thickness: if let Shape::Heightfield(field) = shape { field.thickness() } else { 0.0 },
+        }
+    }
+
     /// The farthest point of the core along `direction`.
     #[inline]
     pub fn support(self, direction: Vec3A) -> Vec3A {

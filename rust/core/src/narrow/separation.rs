@@ -44,6 +44,14 @@ impl Placed<'_> {
         self.second_opinion(found)
     }
 
+    /// GJK alone. If the cores overlap, the gap says only that they do.
+    pub(super) fn nearest(&self, normal: Vec3A) -> Separation {
+        let (first, gap) = self.vertex(normal);
+        let (mut best, mut simplex) = (Separation { normal, gap, witness: first.on_b }, Simplex::new(first));
+        self.approach(&mut simplex, Vec3A::ZERO, &mut best);
+        Separation { witness: simplex.witness(), ..best }
+    }
+
     /// Climbs again from the best face, and from the three sides to which a sharp wedge could also be pushed out.
     #[cold]
     fn second_opinion(&self, found: Separation) -> Separation {
@@ -55,7 +63,7 @@ impl Placed<'_> {
         })
     }
 
-    fn between_centers(&self) -> Vec3A {
+    pub(super) fn between_centers(&self) -> Vec3A {
         let center_b = self.pair.frame.transform_point(self.pair.b.center());
         match self.pair.a {
             Piece::Solid(shape) => (center_b - shape.center()).normalize_or(Vec3A::Y),
@@ -133,7 +141,7 @@ impl Placed<'_> {
 }
 
 /// For the primitives, the axes stand in: they are a box's normals, and a round shape's caps and sides.
-fn for_each_face_normal(shape: &Shape, visit: &mut dyn FnMut(Vec3A)) {
+pub fn for_each_face_normal(shape: &Shape, visit: &mut dyn FnMut(Vec3A)) {
     match shape {
         Shape::Hull(hull) => (0..hull.face_count()).for_each(|face| visit(hull.face_normal(face))),
         _ => Vec3A::AXES.into_iter().flat_map(|axis| [axis, -axis]).for_each(visit),

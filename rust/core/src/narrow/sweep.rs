@@ -92,7 +92,7 @@ impl Sweep {
 
     /// How much a gap along the world's `normal` can shrink in the whole step.
     #[inline]
-    fn closing(&self, normal: Vec3A) -> f32 {
+    pub fn closing(&self, normal: Vec3A) -> f32 {
         let tipping = |track: &Track| track.displacement.angular.cross(normal).length() * track.swing_radius;
         tipping(&self.a) + tipping(&self.b) - normal.dot(self.translation())
     }

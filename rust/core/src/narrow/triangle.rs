@@ -28,7 +28,7 @@ pub fn facing(triangle: &Triangle, point: Vec3A) -> Vec3A {
 
 /// Whether `point` lies within the prism that the triangle sweeps along `axis`, which points to its front.
 #[inline]
-fn is_over(triangle: &Triangle, point: Vec3A, axis: Vec3A) -> bool {
+pub fn is_over(triangle: &Triangle, point: Vec3A, axis: Vec3A) -> bool {
     let [a, b, c] = triangle.vertices;
     [(a, b), (b, c), (c, a)].iter().all(|&(start, end)| (end - start).cross(point - start).dot(axis) >= 0.0)
 }

@@ -1,16 +1,27 @@
 //! Questions about where things are in a world. Every query sees all edits made before it.
 
+mod air;
+mod cast;
 mod contacts;
+mod meeting;
+mod near;
+mod pair;
 mod ray;
 #[cfg(test)]
 mod tests;
 
+pub use air::{Blast, Wind};
+pub use cast::Slide;
 pub use contacts::ContactPoint;
+pub use meeting::{PlacedShape, Proximity};
+pub use pair::{Manifold, MovingShape};
 pub use ray::Ray;
 
+use crate::bvh::Probe;
 use crate::collider::Collider;
-use crate::math::{DVec3, Vec3A};
+use crate::math::{DVec3, Vec3A, max};
 use crate::storage::{BodyId, ColliderId};
+use crate::world::World;
 
 /// Which colliders a query may find.
 #[derive(Clone, Copy, Debug)]
@@ -40,12 +51,12 @@ impl QueryFilter<'_> {
     }
 }
 
-/// Where a cast meets a collider.
+/// Where a query meets a collider.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct QueryHit {
     /// What it meets.
     pub collider: ColliderId,
-    /// How far it goes first, in metres.
+    /// How far it goes first, in metres. For a [mover's plane](World::collide_mover), the depth.
     pub distance: f32,
     /// The point on the collider's surface, or the cast's origin if that is inside it.
     pub point: DVec3,
@@ -54,9 +65,75 @@ pub struct QueryHit {
 }
 
 impl QueryHit {
-    /// Orders hits by distance, then by collider. Numbers that are not negative order as their bits do.
+    /// Orders hits by distance, then by collider. The bits are flipped as [`f32::total_cmp`] flips them.
     #[inline]
-    fn rank(&self) -> u64 {
-        u64::from(self.distance.to_bits()) << 32 | u64::from(self.collider.0)
+    fn rank(&self) -> i64 {
+        let bits = self.distance.to_bits().cast_signed();
+        i64::from(bits ^ (bits >> 31 & i32::MAX)) << 32 | i64::from(self.collider.0)
+    }
+}
+
+/// What a query does with the hits that it finds.
+pub struct Hits<'a> {
+    found: &'a mut Vec<QueryHit>,
+    keeps_all: bool,
+}
+
+impl<'a> Hits<'a> {
+    /// Leaves every hit in `found`, ordered by distance and then by collider.
+    pub fn all(found: &'a mut Vec<QueryHit>) -> Self {
+        found.clear();
+        Self { found, keeps_all: true }
+    }
+
+    /// Leaves only the first of those.
+    pub fn nearest(found: &'a mut Vec<QueryHit>) -> Self {
+        Self { keeps_all: false, ..Self::all(found) }
+    }
+
+    /// Takes a hit within `reach`, and returns how far the query is still of interest.
+    /// A negative distance puts it ahead of others at 0.
+    fn take(&mut self, hit: QueryHit, reach: f32) -> f32 {
+        match self.found.first_mut() {
+            Some(nearest) if !self.keeps_all => *nearest = std::cmp::min_by_key(*nearest, hit, QueryHit::rank),
+            _ => self.found.push(hit),
+        }
+        if self.keeps_all { reach } else { max(hit.distance, 0.0) }
+    }
+
+    fn finish(self) {
+        self.found.sort_unstable_by_key(QueryHit::rank);
+        self.found.iter_mut().for_each(|hit| hit.distance = max(0.0, hit.distance));
+    }
+}
+
+impl World {
+    /// Offers `test` each collider that passes `filter` and whose box `probe` meets, with the reach that is left.
+    #[inline]
+    fn search(
+        &self,
+        probe: &impl Probe,
+        max_distance: f32,
+        filter: QueryFilter<'_>,
+        mut hits: Hits<'_>,
+        test: impl Fn(ColliderId, f32) -> Option<QueryHit>,
+    ) {
+        let mut reach = max_distance;
+        for tree in self.broad.trees() {
+            tree.search(probe, reach, |key, _| {
+                let id = ColliderId(key);
+                if filter.accepts(&self.colliders[id])
+                    && let Some(hit) = test(id, reach)
+                {
+                    reach = hits.take(hit, reach);
+                }
+                reach
+            });
+        }
+        hits.finish();
+    }
+
+    fn placed_collider(&self, id: ColliderId) -> PlacedShape<'_> {
+        PlacedShape { shape: &self.colliders[id].shape, pose: self.collider_pose(id) }
     }
 }

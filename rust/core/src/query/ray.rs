@@ -1,6 +1,7 @@
 //! Ray casts.
 
-use super::{QueryFilter, QueryHit};
+use super::{Hits, QueryFilter, QueryHit};
+use crate::bvh::Sweep;
 use crate::math::{DVec3, Vec3A};
 use crate::shape::Shape;
 use crate::storage::ColliderId;
@@ -21,43 +22,13 @@ pub struct Ray {
 }
 
 impl World {
-    /// The nearest hit along a ray. Of equally near colliders, it is the one with the lowest id.
-    pub fn cast_ray(&mut self, ray: Ray, filter: QueryFilter<'_>) -> Option<QueryHit> {
-        let mut nearest: Option<QueryHit> = None;
-        self.for_each_ray_hit(ray, filter, &mut |hit| {
-            if nearest.is_none_or(|nearest| hit.rank() < nearest.rank()) {
-                nearest = Some(hit);
-            }
-            hit.distance
-        });
-        nearest
-    }
-
-    /// Replaces `hits` with the first hit on each collider along a ray, ordered by distance and then by id.
-    pub fn cast_ray_all(&mut self, ray: Ray, filter: QueryFilter<'_>, hits: &mut Vec<QueryHit>) {
-        hits.clear();
-        self.for_each_ray_hit(ray, filter, &mut |hit| {
-            hits.push(hit);
-            ray.max_distance
-        });
-        hits.sort_unstable_by_key(QueryHit::rank);
-    }
-
-    /// `visit` returns how far the ray is still of interest.
-    fn for_each_ray_hit(&mut self, ray: Ray, filter: QueryFilter<'_>, visit: &mut dyn FnMut(QueryHit) -> f32) {
+    /// Finds the first hit on each collider along a ray.
+    pub fn cast_ray(&mut self, ray: Ray, filter: QueryFilter<'_>, hits: Hits<'_>) {
         self.flush_edits();
-        let mut reach = ray.max_distance;
-        for tree in self.broad.trees() {
-            tree.cast(ray.origin.as_vec3a(), ray.direction, Vec3A::ZERO, reach, |key, max_distance| {
-                let id = ColliderId(key);
-                if filter.accepts(&self.colliders[id])
-                    && let Some(hit) = self.ray_hit(id, Ray { max_distance, ..ray })
-                {
-                    reach = visit(hit);
-                }
-                reach
-            });
-        }
+        let sweep = Sweep::new(ray.origin.as_vec3a(), ray.direction, Vec3A::ZERO);
+        self.search(&sweep, ray.max_distance, filter, hits, |id, max_distance| {
+            self.ray_hit(id, Ray { max_distance, ..ray })
+        });
     }
 
     #[inline]

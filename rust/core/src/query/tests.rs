@@ -27,6 +27,12 @@ fn along_x(max_distance: f32) -> Ray {
     Ray { origin: DVec3::ZERO, direction: Vec3A::X, max_distance }
 }
 
+fn first_hit(world: &mut World, ray: Ray, filter: QueryFilter<'_>) -> Option<QueryHit> {
+    let mut hits = Vec::new();
+    world.cast_ray(ray, filter, Hits::nearest(&mut hits));
+    hits.pop()
+}
+
 proptest! {
     #![proptest_config(seeded(16))]
 
@@ -52,14 +58,14 @@ proptest! {
             };
             let mut expected: Vec<_> = ids.iter().filter_map(scan).collect();
             expected.sort_by(|a, b| a.0.total_cmp(&b.0));
-            world.cast_ray_all(ray, QueryFilter::default(), &mut hits);
+            world.cast_ray(ray, QueryFilter::default(), Hits::all(&mut hits));
             prop_assert_eq!(hits.len(), expected.len());
             for (hit, (distance, id, normal)) in hits.iter().zip(expected) {
                 prop_assert!(hit.collider == id && (hit.distance - distance).abs() < 1e-4);
                 prop_assert!(hit.normal.abs_diff_eq(normal, 1e-3));
                 prop_assert!(hit.point.abs_diff_eq(ray.origin + (ray.direction * distance).as_dvec3(), 1e-4));
             }
-            prop_assert_eq!(world.cast_ray(ray, QueryFilter::default()), hits.first().copied());
+            prop_assert_eq!(first_hit(&mut world, ray, QueryFilter::default()), hits.first().copied());
         }
     }
 }
@@ -71,7 +77,7 @@ fn a_filter_passes_over_sensors_other_groups_and_excluded_bodies() {
     let near = add_ball(&mut world, 4.0, Filter::default());
     let far = add_ball(&mut world, 6.0, Filter { groups: 2, ..Filter::default() });
     let (solids, excluded) = (QueryFilter::default(), [world.collider_body(near)]);
-    let mut found = |filter| world.cast_ray(along_x(f32::INFINITY), filter).map(|hit| hit.collider);
+    let mut found = |filter| first_hit(&mut world, along_x(f32::INFINITY), filter).map(|hit| hit.collider);
     assert_eq!(found(solids), Some(near));
     assert_eq!(found(QueryFilter { include_sensors: true, ..solids }), Some(sensor));
     assert_eq!(found(QueryFilter { collides_with: 2, ..solids }), Some(far));
@@ -85,7 +91,7 @@ fn a_ray_sees_edits_at_once_and_reaches_exactly_its_length() {
     let ball = add_ball(&mut world, 2.0, Filter::default());
     let body = world.collider_body(ball);
     let distance =
-        |world: &mut World, reach| world.cast_ray(along_x(reach), QueryFilter::default()).map(|hit| hit.distance);
+        |world: &mut World, reach| first_hit(world, along_x(reach), QueryFilter::default()).map(|hit| hit.distance);
     assert_eq!((distance(&mut world, 1.5), distance(&mut world, 1.499)), (Some(1.5), None));
     world.set_pose(body, at(-2.0), true);
     assert_eq!(distance(&mut world, 99.0), None);
@@ -100,9 +106,9 @@ fn equally_near_colliders_are_ordered_by_id() {
     let (mut world, mut hits) = (World::default(), Vec::new());
     let types = [BodyType::Kinematic, BodyType::Static].into_iter().cycle().take(20);
     let ids: Vec<_> = types.map(|body_type| add(&mut world, body_type, at(3.0), BALL, Default::default())).collect();
-    world.cast_ray_all(along_x(9.0), QueryFilter::default(), &mut hits);
+    world.cast_ray(along_x(9.0), QueryFilter::default(), Hits::all(&mut hits));
     assert!(hits.iter().map(|hit| hit.collider).eq(ids));
-    assert_eq!(world.cast_ray(along_x(9.0), QueryFilter::default()), Some(hits[0]));
+    assert_eq!(first_hit(&mut world, along_x(9.0), QueryFilter::default()), Some(hits[0]));
 }
 
 #[test]
@@ -111,6 +117,6 @@ fn a_ray_from_a_thousand_kilometres_lands_on_the_surface() {
     add_ball(&mut world, 0.0, Filter::default());
     let direction = Vec3A::new(1.0, 2.0, 3.0).normalize();
     let ray = Ray { origin: DVec3::X * 0.3 - direction.as_dvec3() * 1e6, direction, max_distance: f32::INFINITY };
-    let hit = world.cast_ray(ray, QueryFilter::default()).unwrap();
+    let hit = first_hit(&mut world, ray, QueryFilter::default()).unwrap();
     assert!((hit.point.length() - 0.5).abs() < 1e-6 && hit.normal.abs_diff_eq(2.0 * hit.point.as_vec3a(), 1e-5));
 }

@@ -1,6 +1,8 @@
 //! The shapes that colliders have, each in its own frame, and what can be asked of one shape alone.
 
+mod cloud;
 mod error;
+mod facing;
 #[cfg(test)]
 mod fixtures;
 mod heightfield;
@@ -8,6 +10,7 @@ mod hull;
 mod mass;
 mod mesh;
 mod ray;
+mod surface;
 #[cfg(test)]
 mod tests;
 mod topology;
@@ -16,6 +19,7 @@ mod voxels;
 
 use std::sync::Arc;
 
+pub use cloud::Cloud;
 pub use error::ShapeError;
 pub use heightfield::Heightfield;
 pub use hull::{Hull, HullEdge, MAX_HULL_VERTICES};
@@ -50,6 +54,8 @@ pub enum Shape {
     Cone { radius: f32, half_height: f32 },
     /// A convex polyhedron.
     Hull(Arc<Hull>),
+    /// A rounded cloud of points. Only queries use one: it has no faces and no mass, and rays miss it.
+    Cloud(Arc<Cloud>),
     /// All that lies below y = 0.
     Plane,
     /// Triangles that are solid from both sides.
@@ -63,6 +69,12 @@ impl Shape {
     #[inline]
     pub fn is_convex(&self) -> bool {
         !matches!(self, Self::Plane | Self::Mesh(_) | Self::Heightfield(_))
+    }
+
+    /// Whether it is a mesh or a heightfield.
+    #[inline]
+    pub fn has_triangles(&self) -> bool {
+        matches!(self, Self::Mesh(_) | Self::Heightfield(_))
     }
 
     /// The box around the shape when it is placed at `frame`. It is tight for a convex shape.
@@ -86,17 +98,19 @@ impl Shape {
                 base.union(Aabb::around(translation + to_tip, Vec3A::ZERO))
             }
             Self::Hull(ref hull) => hull.bounds(frame),
+            Self::Cloud(ref cloud) => cloud.bounds(frame),
             Self::Plane => plane_bounds(frame),
             Self::Mesh(ref mesh) => mesh.bounds.transformed(frame),
             Self::Heightfield(ref field) => field.bounds.transformed(frame),
         }
     }
 
-    /// The radius of a sphere or capsule, and otherwise 0. A shape is its core grown by this.
+    /// The radius of a sphere, capsule or cloud, and otherwise 0. A shape is its core grown by this.
     #[inline]
     pub fn rounding(&self) -> f32 {
         match *self {
             Self::Sphere { radius } | Self::Capsule { radius, .. } => radius,
+            Self::Cloud(ref cloud) => cloud.radius,
             _ => 0.0,
         }
     }
@@ -113,6 +127,7 @@ impl Shape {
                 if direction.dot(tip - rim) > 0.0 { tip } else { rim }
             }
             Self::Hull(ref hull) => hull.support(direction),
+            Self::Cloud(ref cloud) => cloud.support(direction),
             _ => Vec3A::ZERO,
         }
     }
@@ -152,6 +167,7 @@ impl Shape {
             Self::Cylinder { radius, half_height } => hypotenuse(radius, half_height),
             Self::Cone { radius, half_height } => max(1.5 * half_height, hypotenuse(radius, 0.5 * half_height)),
             Self::Hull(ref hull) => hull.outer_radius,
+            Self::Cloud(ref cloud) => cloud.outer_radius,
             Self::Plane => PLANE_REACH,
             Self::Mesh(ref mesh) => farthest_corner(mesh.bounds).length(),
             Self::Heightfield(ref field) => farthest_corner(field.bounds).length(),

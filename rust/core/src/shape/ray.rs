@@ -32,6 +32,7 @@ impl Shape {
             }
             Self::Cone { radius, half_height } => cone_span(origin, direction, radius, half_height),
             Self::Hull(ref hull) => hull.span(origin, direction),
+            Self::Cloud(_) => None,
             Self::Plane => Span::WHOLE.behind(Vec3A::Y, origin.y, direction.y),
             Self::Mesh(ref mesh) => return mesh.cast_ray(origin, direction, max_distance),
             Self::Heightfield(ref field) => return field.cast_ray(origin, direction, max_distance),

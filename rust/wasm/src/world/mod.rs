@@ -39,9 +39,9 @@ pub struct RawWorld {
     drawing: Drawing,
     drawn: Vec<draw::Drawn>,
     runs: Vec<draw::RunOut>,
-    /// The bodies that the next query looks through.
+    /// The bodies that a query looks through.
     excluded: Vec<BodyId>,
-    /// What the last query for every hit found.
+    /// What the last query found.
     hits: Vec<QueryHit>,
 }
 

@@ -1,68 +1,139 @@
-//! Ray casts. Each reads a `RayRecord`.
+//! Queries. Each reads a `QueryRecord`, and then a `ShapeRecord` if it takes a shape. It returns how many hits it
+//! found, and answers with the first as a `HitRecord`. Unless `all` is set, it finds only the nearest.
 
-use clatter_core::query::{QueryFilter, QueryHit, Ray};
-use clatter_core::world::BodyId;
+use clatter_core::math::DVec3;
+use clatter_core::query::{Blast, Hits, QueryFilter, QueryHit, Ray, Slide, Wind};
+use clatter_core::world::{BodyId, World};
 use wasm_bindgen::prelude::*;
 
 use super::RawWorld;
-use crate::layout::{HitRecord, RayRecord};
+use crate::layout::{HitRecord, QueryRecord, ShapeKind, WindRecord};
 use crate::mailbox::{self, Record};
+use crate::shapes::LooseShape;
 
-#[inline(always)]
-fn read_ray(excluded: &[BodyId]) -> (Ray, QueryFilter<'_>) {
-    let record = mailbox::read(0);
-    let ray = Ray {
-        origin: record.point(RayRecord::Origin),
-        direction: record.direction(RayRecord::Direction),
-        max_distance: record.float(RayRecord::MaxDistance),
-    };
-    let collides_with = record.integer(RayRecord::CollidesWith);
-    (ray, QueryFilter { collides_with, include_sensors: record.flag(RayRecord::IncludeSensors), excluded })
+impl Record {
+    #[inline(always)]
+    pub fn slide(&self, allowed_depth: f32) -> Slide {
+        let (direction, max_distance) = (self.direction(QueryRecord::Direction), self.float(QueryRecord::MaxDistance));
+        Slide { direction, max_distance, allowed_depth }
+    }
 }
 
-fn answer(hit: &QueryHit) {
-    mailbox::answer(
-        Record::blank()
-            .put(HitRecord::Collider, [hit.collider.0])
-            .put(HitRecord::Distance, [hit.distance])
-            .put(HitRecord::Point, hit.point.to_array())
-            .put(HitRecord::Normal, hit.normal.to_array()),
-    );
+#[inline(always)]
+fn keeping(all: bool, hits: &mut Vec<QueryHit>) -> Hits<'_> {
+    if all { Hits::all(hits) } else { Hits::nearest(hits) }
+}
+
+fn answer_vectors([first, second]: [DVec3; 2]) {
+    mailbox::answer(Record::blank().put(0, first.to_array()).put(3, second.to_array()));
 }
 
 #[wasm_bindgen]
 impl RawWorld {
-    /// Has the next query look through a body.
-    pub fn exclude(&mut self, handle: u32) {
+    /// Puts a body at `index` in the list of those that a query looks through. The list ends there.
+    pub fn exclude(&mut self, index: usize, handle: u32) {
+        self.excluded.truncate(index);
         self.excluded.extend(self.body(handle));
     }
 
-    /// Returns whether the ray meets anything, and answers with the nearest `HitRecord`.
     #[wasm_bindgen(js_name = castRay)]
-    pub fn cast_ray(&mut self) -> bool {
-        self.current();
-        let (ray, filter) = read_ray(&self.excluded);
-        let hit = self.world.cast_ray(ray, filter);
-        self.excluded.clear();
-        hit.inspect(answer).is_some()
+    pub fn cast_ray(&mut self, all: bool) -> usize {
+        self.query(|world, record, filter, hits| {
+            let Slide { direction, max_distance, .. } = record.slide(0.0);
+            let ray = Ray { origin: record.point(QueryRecord::Origin), direction, max_distance };
+            world.cast_ray(ray, filter, keeping(all, hits));
+        })
     }
 
-    /// Returns how many colliders the ray meets, for `readHit` to give nearest first.
-    #[wasm_bindgen(js_name = castRayAll)]
-    pub fn cast_ray_all(&mut self) -> usize {
-        self.current();
-        let (ray, filter) = read_ray(&self.excluded);
-        self.hits.clear();
-        self.world.cast_ray_all(ray, filter, &mut self.hits);
-        self.excluded.clear();
-        self.hits.len()
+    #[wasm_bindgen(js_name = castShape)]
+    pub fn cast_shape(&mut self, kind: ShapeKind, points: &[f64], allowed_depth: f32, all: bool) -> usize {
+        let shape = LooseShape::read(1, kind, points);
+        self.query(|world, record, filter, hits| {
+            world.cast_shape(shape.placed(), record.slide(allowed_depth), filter, keeping(all, hits));
+        })
     }
 
-    /// Answers with a `HitRecord`.
+    pub fn overlap(&mut self, kind: ShapeKind, points: &[f64]) -> usize {
+        let shape = LooseShape::read(1, kind, points);
+        self.query(|world, _, filter, hits| world.overlap(shape.placed(), filter, hits))
+    }
+
+    /// The second record holds the box's lowest corner, then its highest.
+    #[wasm_bindgen(js_name = overlapBounds)]
+    pub fn overlap_bounds(&mut self) -> usize {
+        let corners = [0, 3].map(|start| mailbox::read(1).point(start));
+        self.query(|world, _, filter, hits| world.overlap_bounds(corners, filter, hits))
+    }
+
+    #[wasm_bindgen(js_name = closestPoints)]
+    pub fn closest_points(&mut self, all: bool) -> usize {
+        self.query(|world, record, filter, hits| {
+            let (point, reach) = (record.point(QueryRecord::Origin), record.float(QueryRecord::MaxDistance));
+            world.closest_points(point, reach, filter, keeping(all, hits));
+        })
+    }
+
+    /// Each hit is a plane, and its distance is the depth.
+    #[wasm_bindgen(js_name = collideMover)]
+    pub fn collide_mover(&mut self, kind: ShapeKind, points: &[f64]) -> usize {
+        let shape = LooseShape::read(1, kind, points);
+        self.query(|world, _, filter, hits| world.collide_mover(shape.placed(), filter, hits))
+    }
+
+    /// Each hit's normal is an impulse, which is yet to be applied.
+    pub fn blast(&mut self, radius: f32, falloff: f32, impulse_per_area: f32) -> usize {
+        self.query(|world, record, filter, hits| {
+            let center = record.point(QueryRecord::Origin);
+            world.blast(Blast { center, radius, falloff, impulse_per_area }, filter, hits);
+        })
+    }
+
+    /// Answers with one of the last query's hits.
     #[wasm_bindgen(js_name = readHit)]
     pub fn read_hit(&self, index: usize) {
         if let Some(hit) = self.hits.get(index) {
-            answer(hit);
+            mailbox::answer(
+                Record::blank()
+                    .put(HitRecord::Collider, [hit.collider.0])
+                    .put(HitRecord::Distance, [hit.distance])
+                    .put(HitRecord::Point, hit.point.to_array())
+                    .put(HitRecord::Normal, hit.normal.to_array()),
+            );
         }
+    }
+
+    /// Answers with the lowest corner, then the highest.
+    #[wasm_bindgen(js_name = bodyBounds)]
+    pub fn body_bounds(&mut self, handle: u32) {
+        let Some(body) = self.body(handle) else { return };
+        answer_vectors(self.current().body_bounds(body));
+    }
+
+    /// Reads a `WindRecord`. Answers with the force, then the torque.
+    #[wasm_bindgen(js_name = windLoad)]
+    pub fn wind_load(&mut self, handle: u32) {
+        let (Some(body), record) = (self.body(handle), mailbox::read(0)) else { return };
+        let wind = Wind {
+            velocity: record.vector(WindRecord::Velocity),
+            density: record.float(WindRecord::Density),
+            drag: record.float(WindRecord::Drag),
+            lift: record.float(WindRecord::Lift),
+            max_speed: record.float(WindRecord::MaxSpeed),
+        };
+        answer_vectors(self.current().wind_load(body, wind));
+    }
+}
+
+impl RawWorld {
+    #[inline(always)]
+    fn query(&mut self, run: impl FnOnce(&mut World, &Record, QueryFilter<'_>, &mut Vec<QueryHit>)) -> usize {
+        self.current();
+        let record = mailbox::read(0);
+        let excluded: &[BodyId] = self.excluded.get(..record.integer(QueryRecord::Excluded) as usize).unwrap_or(&[]);
+        let (collides_with, include_sensors) =
+            (record.integer(QueryRecord::CollidesWith), record.flag(QueryRecord::IncludeSensors));
+        run(&mut self.world, &record, QueryFilter { collides_with, include_sensors, excluded }, &mut self.hits);
+        self.read_hit(0);
+        self.hits.len()
     }
 }

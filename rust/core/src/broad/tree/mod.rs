@@ -8,8 +8,8 @@
 mod tests;
 mod upkeep;
 
-use crate::bvh::{self, Builder, Child, Item, Node, ROOT, Sweep};
-use crate::math::{Aabb, LANES, Vec3A};
+use crate::bvh::{self, Builder, Child, Item, Node, Probe, ROOT};
+use crate::math::{Aabb, LANES};
 
 /// One lane of one node.
 #[derive(Clone, Copy, Debug, Default)]
@@ -132,25 +132,17 @@ impl Tree {
         bvh::for_each_overlap(&self.nodes, bounds, visit);
     }
 
-    /// Visits the keys whose boxes a box of `half_extents` meets as it slides from `origin`, nearer subtrees first.
+    /// Visits the keys whose boxes `probe` meets, nearer subtrees first.
     ///
-    /// Distances are in lengths of `direction`. `visit` gets a key and the present limit, and returns the new limit.
+    /// `visit` gets a key and the present limit, and returns the new limit.
     #[inline]
-    pub fn cast(
-        &self,
-        origin: Vec3A,
-        direction: Vec3A,
-        half_extents: Vec3A,
-        mut max_distance: f32,
-        mut visit: impl FnMut(u32, f32) -> f32,
-    ) {
-        let sweep = Sweep::new(origin, direction, half_extents);
+    pub fn search(&self, probe: &impl Probe, mut max_distance: f32, mut visit: impl FnMut(u32, f32) -> f32) {
         for item in &self.arrivals {
-            if let Some(key) = item.child.as_leaf().filter(|_| sweep.meets(item.bounds, max_distance)) {
+            if let Some(key) = item.child.as_leaf().filter(|_| probe.meets(item.bounds, max_distance)) {
                 max_distance = visit(key, max_distance);
             }
         }
-        bvh::cast(&self.nodes, &sweep, max_distance, visit);
+        bvh::cast(&self.nodes, probe, max_distance, visit);
     }
 
     /// Sets a leaf's box, then enlarges and flags the nodes above it until one needs neither.

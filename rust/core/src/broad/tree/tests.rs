@@ -1,6 +1,8 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::bvh::Sweep;
+use crate::math::Vec3A;
 use crate::testing::{Random, seeded};
 
 /// A tree beside a plain list of the same boxes.
@@ -37,7 +39,7 @@ impl Mirror {
             if enter <= a.max(b).min_element() { enter } else { f32::INFINITY }
         };
         let mut nearest = f32::INFINITY;
-        self.tree.cast(origin, direction, half_extents, f32::INFINITY, |key, limit| {
+        self.tree.search(&Sweep::new(origin, direction, half_extents), f32::INFINITY, |key, limit| {
             nearest = limit.min(entry(self.boxes[key as usize].unwrap()));
             nearest
         });
@@ -176,7 +178,7 @@ fn a_ray_along_a_face_meets_the_box() {
     tree.tidy();
     for (height, direction) in [(0.0, Vec3A::X), (1.0, Vec3A::X), (0.0, -Vec3A::NEG_X), (1.0, -Vec3A::NEG_X)] {
         let mut found = None;
-        tree.cast(Vec3A::new(-5.0, height, height), direction, Vec3A::ZERO, 10.0, |key, limit| {
+        tree.search(&Sweep::new(Vec3A::new(-5.0, height, height), direction, Vec3A::ZERO), 10.0, |key, limit| {
             found = Some(key);
             limit
         });

@@ -28,7 +28,7 @@ pub struct Heightfield {
     sharp_edges: Vec<[u8; 2]>,
     rows: usize,
     columns: usize,
-    cell_size: f32,
+    pub(super) cell_size: f32,
     thickness: f32,
     /// The column and the row of the origin, as x and z.
     middle: Vec3A,

@@ -5,7 +5,7 @@ mod tests;
 
 use super::topology::{SEAM_ROUNDING, Welded, checked_bounds, checked_triangles, retain_flagged};
 use super::{ShapeError, ShapeHit, Triangle, farthest_corner};
-use crate::bvh::{self, Builder, Item, Node, ROOT, Sweep};
+use crate::bvh::{self, Builder, Item, Node, Probe, ROOT, Sweep};
 use crate::math::{Aabb, DVec3, Mat3A, Vec3A, clamp, max};
 
 /// Vertices closer than this are one point, in metres. It shrinks in step with a mesh that is under a metre wide.
@@ -66,6 +66,11 @@ impl TriangleMesh {
     #[inline]
     pub fn for_each_triangle(&self, bounds: Aabb, mut visit: impl FnMut(u32, Triangle)) {
         bvh::for_each_overlap(&self.nodes, bounds, |index| visit(index, self.triangle(index)));
+    }
+
+    /// Visits the triangles whose boxes `probe` meets. `visit` returns how far it is still of interest.
+    pub(super) fn search(&self, probe: &impl Probe, max_distance: f32, visit: &mut dyn FnMut(&Triangle) -> f32) {
+        bvh::cast(&self.nodes, probe, max_distance, |index, _| visit(&self.triangle(index)));
     }
 
     pub(super) fn cast_ray(&self, origin: Vec3A, direction: Vec3A, max_distance: f32) -> Option<ShapeHit> {

@@ -1,0 +1,170 @@
+//! Shape casts.
+//!
+//! The shape advances to the plane that separates it from a piece, again and again. The distance between convex
+//! shapes is a convex function of how far one has slid, so this is Newton's method, and it never steps too far
+//! (van den Bergen, "Ray Casting against General Convex Objects", 2004).
+
+use super::meeting::{Meeting, touching_gap};
+use super::{Hits, PlacedShape, Proximity, QueryFilter, QueryHit};
+use crate::bvh::Sweep;
+use crate::math::{DVec3, Vec3A, max, min};
+use crate::narrow::{Piece, Placed, Separation};
+use crate::shape::Shape;
+use crate::world::World;
+
+/// Even a cast that only just meets a curve quarters its gap each time. One that needs more is sliding along it.
+const MAX_ADVANCES: usize = 48;
+
+/// A cast that nears a surface by less than this, in metres for each metre, runs along it.
+const PARALLEL: f32 = 1e-5;
+
+/// The straight path of a shape.
+#[derive(Clone, Copy, Debug)]
+pub struct Slide {
+    /// A unit vector.
+    pub direction: Vec3A,
+    /// How far it reaches, in metres. It may be infinite.
+    pub max_distance: f32,
+    /// If not zero, the shape is stopped only from sinking deeper than this, or than it is already. In metres.
+    pub allowed_depth: f32,
+}
+
+/// Where a slide ends at one piece.
+#[derive(Clone, Copy)]
+struct Stop {
+    distance: f32,
+    /// Where the shape was when `separation` was found.
+    position: DVec3,
+    separation: Separation,
+}
+
+impl PlacedShape<'_> {
+    /// How far this convex shape slides before it meets `obstacle`, and where they meet. If they overlap at the
+    /// start, the distance is 0 and the normal is the way out.
+    pub fn cast_at(self, obstacle: Self, slide: Slide) -> Option<(f32, Proximity)> {
+        let meeting = Meeting::new(obstacle, self);
+        let direction = meeting.turn.conjugate() * slide.direction.as_dvec3();
+        let mut caster = Caster { meeting, direction, slide, first: None };
+        if obstacle.shape.has_triangles() {
+            let mut offer = |triangle: &_| caster.offer(Piece::of(obstacle.shape, triangle));
+            obstacle.shape.for_each_triangle_along(
+                meeting.bounds(),
+                direction.as_vec3a(),
+                slide.max_distance,
+                &mut offer,
+            );
+        } else {
+            caster.offer(Piece::Solid(obstacle.shape));
+        }
+        caster
+            .first
+            .map(|stop| (stop.distance, Meeting { position: stop.position, ..meeting }.proximity(stop.separation)))
+    }
+}
+
+/// A cast at one obstacle, in that one's frame.
+struct Caster<'a> {
+    meeting: Meeting<'a>,
+    direction: DVec3,
+    /// Its reach shrinks as pieces are met.
+    slide: Slide,
+    first: Option<Stop>,
+}
+
+impl Caster<'_> {
+    /// Casts at a piece, and returns the reach that is left. Of pieces that are met at once, the deepest counts.
+    fn offer(&mut self, piece: Piece) -> f32 {
+        if let Some(stop) = self.advance(piece)
+            && self
+                .first
+                .is_none_or(|first| stop.distance < first.distance || stop.separation.gap < first.separation.gap)
+        {
+            (self.first, self.slide.max_distance) = (Some(stop), stop.distance);
+        }
+        self.slide.max_distance
+    }
+
+    fn closing(&self, normal: Vec3A) -> f32 {
+        -self.direction.dot(normal.as_dvec3()) as f32
+    }
+
+    fn advance(&self, piece: Piece) -> Option<Stop> {
+        let Slide { max_distance, allowed_depth, .. } = self.slide;
+        let (mut meeting, mut travelled) = (self.meeting, 0.0);
+        let mut placed = meeting.place(piece, f32::INFINITY);
+        let mut found = self.start(&placed)?;
+        if allowed_depth == 0.0 && found.gap < -touching_gap(&placed, found.normal) {
+            return Some(Stop { distance: 0.0, position: meeting.position, separation: found });
+        }
+        if self.comes_from_beneath(piece) {
+            return None;
+        }
+        let target = if allowed_depth > 0.0 { min(found.gap, -allowed_depth) } else { 0.0 };
+        for _ in 0..MAX_ADVANCES {
+            let (room, closing) = (found.gap - target, self.closing(found.normal));
+            let touching = touching_gap(&placed, found.normal);
+            if closing <= PARALLEL {
+                return None;
+            }
+            if room <= touching {
+                let distance = (travelled + f64::from(max(room, 0.0) / closing)) as f32;
+                let is_met = distance <= max_distance && !self.grazes(&placed, target);
+                return is_met.then_some(Stop { distance, position: meeting.position, separation: found });
+            }
+            // Stopping just short keeps rounding from carrying a flat shape through a triangle.
+            travelled += f64::from((room - 0.5 * touching) / closing);
+            if travelled > f64::from(max_distance) {
+                return None;
+            }
+            meeting.position = self.meeting.position + self.direction * travelled;
+            placed = meeting.place(piece, f32::INFINITY);
+            found = placed.distance(found.normal);
+        }
+        None
+    }
+
+    /// How the shape starts out, unless the first axis shows that it never arrives, as it does for most triangles.
+    fn start(&self, placed: &Placed) -> Option<Separation> {
+        let axis = placed.first_axis();
+        let (room, closing) = (placed.gap_along(axis) - touching_gap(placed, axis), self.closing(axis));
+        if room > 0.0 && (closing <= PARALLEL || closing * self.slide.max_distance < room) {
+            return None;
+        }
+        Some(placed.way_out(placed.distance(axis)))
+    }
+
+    fn comes_from_beneath(&self, piece: Piece) -> bool {
+        let (Shape::Heightfield(_), Piece::Triangle { triangle, .. }) = (self.meeting.a.shape, piece) else {
+            return false;
+        };
+        self.closing(triangle.area_vector().normalize()) < -PARALLEL
+    }
+
+    /// Whether the shape is only sliding along a face, as it does when it comes to the next tile of a floor.
+    fn grazes(&self, placed: &Placed, target: f32) -> bool {
+        let mut is_grazing = false;
+        placed.for_each_face_axis(&mut |axis| {
+            if self.closing(axis).abs() <= PARALLEL {
+                let touching = touching_gap(placed, axis);
+                // A shape with no width would slip between two tiles.
+                let width = axis.dot(placed.support_b(-axis) - placed.support_b(axis)) + 2.0 * placed.pair.b.rounding();
+                is_grazing |= width > 2.0 * touching && placed.gap_along(axis) >= target - touching;
+            }
+        });
+        is_grazing
+    }
+}
+
+impl World {
+    /// Finds where a sliding convex shape first meets each collider. Of those that it starts in, the deepest is first.
+    pub fn cast_shape(&mut self, shape: PlacedShape<'_>, slide: Slide, filter: QueryFilter<'_>, hits: Hits<'_>) {
+        self.flush_edits();
+        let bounds = shape.extent().placed_at(shape.pose.position);
+        let sweep = Sweep::new(bounds.center(), slide.direction, bounds.half_extents());
+        self.search(&sweep, slide.max_distance, filter, hits, |collider, max_distance| {
+            let (distance, Proximity { gap, point, normal }) =
+                shape.cast_at(self.placed_collider(collider), Slide { max_distance, ..slide })?;
+            Some(QueryHit { collider, distance: if distance > 0.0 { distance } else { min(gap, 0.0) }, point, normal })
+        });
+    }
+}

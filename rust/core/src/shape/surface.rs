@@ -1,0 +1,81 @@
+//! Finds triangles of a mesh or a heightfield. Any other shape has none.
+
+use super::{Heightfield, Shape, Triangle};
+use crate::bvh::Sweep;
+use crate::math::{Aabb, Vec3A, max, min};
+
+/// A box crosses a heightfield in at most this many strides, however fine the grid.
+const MAX_STRIDES: f32 = 4096.0;
+
+impl Shape {
+    /// Visits each triangle whose box, or the solid ground beneath it, touches `bounds`.
+    pub fn for_each_triangle(&self, bounds: Aabb, visit: &mut dyn FnMut(&Triangle)) {
+        match self {
+            Self::Mesh(mesh) => mesh.for_each_triangle(bounds, |_, triangle| visit(&triangle)),
+            Self::Heightfield(field) => field.for_each_triangle(bounds, |_, triangle| visit(&triangle)),
+            _ => {}
+        }
+    }
+
+    /// Visits the triangles that `bounds` may meet as it slides along a unit `direction`, some more than once.
+    /// `visit` returns how far the slide is still of interest.
+    pub fn for_each_triangle_along(
+        &self,
+        bounds: Aabb,
+        direction: Vec3A,
+        mut reach: f32,
+        visit: &mut dyn FnMut(&Triangle) -> f32,
+    ) {
+        match self {
+            Self::Mesh(mesh) => {
+                mesh.search(&Sweep::new(bounds.center(), direction, bounds.half_extents()), reach, visit);
+            }
+            Self::Heightfield(field) => {
+                let Some((enter, exit)) = field.crossing(bounds, direction) else { return };
+                let width = 2.0 * max(field.cell_size, bounds.half_extents().max_element());
+                let stride = max(width, (exit - enter) / MAX_STRIDES);
+                let strides = (0..=((exit - enter) / stride) as u32).map(|count| enter + count as f32 * stride);
+                for start in strides {
+                    if start > reach {
+                        break;
+                    }
+                    let here = Aabb::around(bounds.center() + direction * start, bounds.half_extents());
+                    let covered = here.swept(direction * min(stride, reach - start));
+                    self.for_each_triangle(covered, &mut |triangle| reach = visit(triangle));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Visits the triangles that may be the nearest to `point`. `visit` returns how far is still of interest.
+    pub fn for_each_triangle_near(&self, point: Vec3A, reach: f32, visit: &mut dyn FnMut(&Triangle) -> f32) {
+        match self {
+            Self::Mesh(mesh) => mesh.search(&point, reach, visit),
+            Self::Heightfield(field) => self.for_each_triangle(field.vicinity(point, reach), &mut |triangle| {
+                visit(triangle);
+            }),
+            _ => {}
+        }
+    }
+}
+
+impl Heightfield {
+    /// Between what distances a sliding box touches the field's own.
+    fn crossing(&self, bounds: Aabb, direction: Vec3A) -> Option<(f32, f32)> {
+        let half_extents = self.bounds.half_extents() + bounds.half_extents();
+        let span = super::ray::box_span(bounds.center() - self.bounds.center(), direction, half_extents)?;
+        let enter = max(span.enter, 0.0);
+        (enter <= span.exit).then_some((enter, span.exit))
+    }
+
+    /// A box that holds the nearest ground to `point`, if that is within `reach`.
+    fn vicinity(&self, point: Vec3A, reach: f32) -> Aabb {
+        let inside = point.max(self.bounds.min).min(self.bounds.max);
+        let ground = inside.with_y(self.surface_height(inside.x, inside.z).unwrap_or(inside.y));
+        // The field's box is convex, so squared distances through its nearest point add up, at the least.
+        let (to_ground, to_box) = (ground.as_dvec3() - point.as_dvec3(), inside.as_dvec3() - point.as_dvec3());
+        let spread = ((to_ground.length_squared() - to_box.length_squared()) as f32).abs().sqrt();
+        Aabb::around(inside, Vec3A::splat(min(spread, reach) + self.cell_size))
+    }
+}

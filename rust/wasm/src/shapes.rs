@@ -1,0 +1,111 @@
+//! Shapes that are in no world, and the queries between two of them.
+//!
+//! Each query reads a record of its own and then two `ShapeRecord`s. One that returns true answers with a `HitRecord`
+//! whose point is on the first shape, and whose normal leads out of it.
+
+use std::sync::Arc;
+
+use clatter_core::math::{DVec3, Isometry, Pose};
+use clatter_core::query::{MovingShape, PlacedShape, Proximity};
+use clatter_core::shape::{Cloud, Hull, Shape};
+use wasm_bindgen::prelude::*;
+
+use crate::geometry::points;
+use crate::layout::{HitRecord, ManifoldRecord, PoseRecord, ShapeKind, ShapeRecord};
+use crate::mailbox::{self, Record};
+
+/// A convex shape that lasts for one call.
+pub struct LooseShape {
+    shape: Shape,
+    record: Record,
+    /// The shape's origin in the record's frame.
+    offset: DVec3,
+}
+
+impl LooseShape {
+    /// The shape at a place in the mailbox. A hull is left as a cloud about its mean, which takes no cooking.
+    pub fn read(place: usize, kind: ShapeKind, coordinates: &[f64]) -> Self {
+        let (record, points) = (mailbox::read(place), points(coordinates));
+        let mut offset = record.point(ShapeRecord::Offset);
+        let shape = record.primitive(kind).unwrap_or_else(|| {
+            let mean = points.iter().sum::<DVec3>() / points.len() as f64;
+            offset += record.rotation(ShapeRecord::Rotation) * mean;
+            let centered = points.iter().map(|&point| (point - mean).as_vec3a()).collect();
+            Shape::Cloud(Arc::new(Cloud::new(centered, record.float(ShapeRecord::Size))))
+        });
+        Self { shape, record, offset }
+    }
+
+    /// Like [`read`](Self::read), but a hull gets its faces.
+    fn cook(place: usize, kind: ShapeKind, coordinates: &[f64]) -> Option<Self> {
+        let record = mailbox::read(place);
+        let shape =
+            record.primitive(kind).or_else(|| Some(Shape::Hull(Arc::new(Hull::new(points(coordinates)).ok()?))))?;
+        Some(Self { shape, record, offset: record.point(ShapeRecord::Offset) })
+    }
+
+    pub fn placed(&self) -> PlacedShape<'_> {
+        let turn = self.record.rotation(ShapeRecord::Quaternion);
+        let position = self.record.point(ShapeRecord::Position) + turn * self.offset;
+        let rotation = (turn * self.record.rotation(ShapeRecord::Rotation)).as_quat();
+        PlacedShape { shape: &self.shape, pose: Pose { position, rotation } }
+    }
+
+    fn moving_to(&self, end: Pose) -> MovingShape<'_> {
+        let rotation = self.record.rotation(ShapeRecord::Rotation).as_quat();
+        let local = Isometry { rotation, translation: self.offset.as_vec3a() };
+        MovingShape { shape: &self.shape, local, start: pose_at(&self.record, ShapeRecord::Position as usize), end }
+    }
+}
+
+fn pose_at(record: &Record, start: usize) -> Pose {
+    Pose { position: record.point(start), rotation: record.rotation(start + PoseRecord::Quaternion as usize).as_quat() }
+}
+
+fn answer(found: Option<(f32, Proximity)>) -> bool {
+    let Some((amount, Proximity { point, normal, .. })) = found else { return false };
+    mailbox::answer(
+        Record::blank()
+            .put(HitRecord::Distance, [amount])
+            .put(HitRecord::Point, point.to_array())
+            .put(HitRecord::Normal, normal.to_array()),
+    );
+    true
+}
+
+/// The distance is negative where they overlap.
+#[wasm_bindgen(js_name = measurePair)]
+pub fn measure_pair(kind_a: ShapeKind, points_a: &[f64], kind_b: ShapeKind, points_b: &[f64]) -> bool {
+    let (a, b) = (LooseShape::read(1, kind_a, points_a), LooseShape::read(2, kind_b, points_b));
+    answer(a.placed().proximity_to(b.placed()).map(|nearest| (nearest.gap, nearest)))
+}
+
+/// Slides the second shape as a `QueryRecord` says.
+#[wasm_bindgen(js_name = castPair)]
+pub fn cast_pair(kind_a: ShapeKind, points_a: &[f64], kind_b: ShapeKind, points_b: &[f64]) -> bool {
+    let (a, b) = (LooseShape::read(1, kind_a, points_a), LooseShape::read(2, kind_b, points_b));
+    answer(b.placed().cast_at(a.placed(), mailbox::read(0).slide(0.0)))
+}
+
+/// Reads the two `PoseRecord`s at which they end. The distance is the time.
+#[wasm_bindgen(js_name = sweepPair)]
+pub fn sweep_pair(kind_a: ShapeKind, points_a: &[f64], kind_b: ShapeKind, points_b: &[f64]) -> bool {
+    let (a, b) = (LooseShape::read(1, kind_a, points_a), LooseShape::read(2, kind_b, points_b));
+    let [end_a, end_b] = [0, PoseRecord::Length as usize].map(|start| pose_at(&mailbox::read(0), start));
+    answer(a.moving_to(end_a).time_of_impact(&b.moving_to(end_b)))
+}
+
+/// Returns how many points are within `reach`, and answers with a `ManifoldRecord`.
+#[wasm_bindgen(js_name = collidePair)]
+pub fn collide_pair(kind_a: ShapeKind, points_a: &[f64], kind_b: ShapeKind, points_b: &[f64], reach: f32) -> usize {
+    let (Some(a), Some(b)) = (LooseShape::cook(1, kind_a, points_a), LooseShape::cook(2, kind_b, points_b)) else {
+        return 0;
+    };
+    let (manifold, mut record) = (a.placed().manifold_with(b.placed(), reach), Record::blank());
+    for (index, &(point, depth)) in manifold.points.iter().enumerate() {
+        let start = ManifoldRecord::Points as usize + index * ManifoldRecord::PointLength as usize;
+        record.put(start, point.extend(depth.into()).to_array());
+    }
+    mailbox::answer(record.put(ManifoldRecord::Normal, manifold.normal.to_array()));
+    manifold.points.len()
+}

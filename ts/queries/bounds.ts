@@ -1,0 +1,29 @@
+import type { Box3 } from 'three';
+import type { BodyState } from '../body/state.js';
+import { PhysicsError } from '../errors.js';
+import { mustBe } from '../input/check.js';
+import { heap, mailbox, post } from '../wasm/runtime.js';
+
+function checkBox(box: Box3, label: string): Box3 {
+  if (box?.isBox3) return box;
+  throw new PhysicsError(mustBe(label, 'a three.js Box3', box));
+}
+
+/** Posts a box, which may be endless. Returns false if it is empty. */
+export function sendBounds(box: Box3, label: string): boolean {
+  const corners = [...checkBox(box, label).min, ...box.max];
+  if (corners.some((value) => typeof value !== 'number' || Number.isNaN(value))) {
+    throw new PhysicsError(`${label} must have numbers for its corners, but has ${corners.map(String).join(', ')}.`);
+  }
+  post(corners, 1);
+  return !box.isEmpty();
+}
+
+export function readBounds(state: BodyState, target: Box3): Box3 {
+  const { simulation, handle } = state.requireMember('Body.getBounds');
+  checkBox(target, 'Body.getBounds: target');
+  simulation.raw.bodyBounds(handle);
+  target.min.fromArray(heap(), mailbox());
+  target.max.fromArray(heap(), mailbox() + 3);
+  return target;
+}

@@ -1,0 +1,61 @@
+// Reads what a query found. Everything is copied out of wasm before a filter runs, as it may do anything.
+import { Vector3 } from 'three';
+import { HitRecord } from '../wasm/generated/clatter.js';
+import { heap, mailbox } from '../wasm/runtime.js';
+import type { Simulation } from '../world/simulation.js';
+import type { OverlapHit, QueryFilter, QueryHit } from './types.js';
+
+type Filter = QueryFilter['filter'];
+
+/** A vector of the last answer. */
+export function readVector(field: number): Vector3 {
+  const view = heap();
+  const start = mailbox() + field;
+  return new Vector3(view[start], view[start + 1], view[start + 2]);
+}
+
+export function readOverlap(simulation: Simulation): OverlapHit {
+  const { member, collider } = simulation.colliders.at(heap()[mailbox() + HitRecord.Collider]);
+  return { body: member.state.body, collider };
+}
+
+export function readHit(simulation: Simulation): QueryHit {
+  const { body, collider } = readOverlap(simulation);
+  const distance = heap()[mailbox() + HitRecord.Distance];
+  return { body, collider, distance, point: readVector(HitRecord.Point), normal: readVector(HitRecord.Normal) };
+}
+
+function readAll<T>(simulation: Simulation, count: number, read: (simulation: Simulation) => T): T[] {
+  const hits: T[] = [];
+  for (let index = 0; index < count; index++) {
+    simulation.raw.readHit(index);
+    hits.push(read(simulation));
+  }
+  return hits;
+}
+
+/** Asks a filter about a hit, unless an earlier call of it has removed the collider. */
+function passes({ world }: Simulation, { body, collider }: OverlapHit, filter: NonNullable<Filter>): boolean {
+  return body.world === world && body.colliders.includes(collider) && filter(body, collider);
+}
+
+/** Those of the last query's `count` hits that `filter` approves. */
+export function allPassing<T extends OverlapHit>(
+  simulation: Simulation,
+  count: number,
+  filter: Filter,
+  read: (simulation: Simulation) => T,
+): T[] {
+  const hits = readAll(simulation, count, read);
+  return filter ? hits.filter((hit) => passes(simulation, hit, filter)) : hits;
+}
+
+function searchHits(simulation: Simulation, count: number, filter: NonNullable<Filter>): QueryHit | undefined {
+  return readAll(simulation, count, readHit).find((hit) => passes(simulation, hit, filter));
+}
+
+/** The first of them. With a filter, the query must have kept all its hits. */
+export function firstPassing(simulation: Simulation, count: number, filter: Filter): QueryHit | undefined {
+  if (count === 0) return undefined;
+  return filter ? searchHits(simulation, count, filter) : readHit(simulation);
+}

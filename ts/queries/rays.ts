@@ -1,0 +1,115 @@
+// Many rays at once, between typed arrays.
+import type { Body } from '../body/body.js';
+import type { Collider } from '../colliders/collider.js';
+import { PhysicsError } from '../errors.js';
+import { checkArray, checkVector, mustBe } from '../input/check.js';
+import { MAX_COMPONENT, MAX_COORDINATE } from '../input/limits.js';
+import { HitRecord, QueryRecord } from '../wasm/generated/clatter.js';
+import { blankRecord, collect, heap, mailbox, post } from '../wasm/runtime.js';
+import type { Simulation } from '../world/simulation.js';
+import { labelsFor, sendDirection, sendOptions } from './request.js';
+import type { CastOptions } from './types.js';
+
+export type Floats = Float32Array | Float64Array;
+
+/** Where `castRays` writes. Only the arrays that are given are filled. */
+export interface RayResults {
+  /** One for each ray, in metres. It is `Infinity` for a miss. */
+  distances: Floats;
+  /** Three for each ray. Those of a miss are 0. */
+  points?: Floats;
+  /** Three for each ray. Those of a miss are 0. */
+  normals?: Floats;
+  /** One for each ray. It is undefined for a miss. */
+  bodies?: (Body | undefined)[];
+  /** One for each ray. It is undefined for a miss. */
+  colliders?: (Collider | undefined)[];
+}
+
+const LABELS = /* @__PURE__ */ labelsFor('World.castRays');
+const _query = /* @__PURE__ */ blankRecord(QueryRecord.Length);
+
+function checkFloats(array: Floats | undefined, length: number, name: string): void {
+  if (!(array instanceof Float32Array || array instanceof Float64Array)) {
+    throw new PhysicsError(mustBe(`${LABELS.call}: ${name}`, 'a Float32Array or a Float64Array', array));
+  }
+  if (array.length >= length) return;
+  throw new RangeError(`${LABELS.call}: ${name} holds ${array.length} numbers, and must hold at least ${length}.`);
+}
+
+/** Has the checks of a single cast word what is wrong with a ray. */
+function refuseRay(origins: Floats, directions: Floats, ray: number): void {
+  const vector = (array: Floats) => ({ x: array[3 * ray], y: array[3 * ray + 1], z: array[3 * ray + 2] });
+  checkVector(vector(origins), MAX_COORDINATE, `${LABELS.origin} ${ray}`);
+  sendDirection(vector(directions), `${LABELS.direction} ${ray}`);
+}
+
+function largestComponent(array: Floats, ray: number): number {
+  return Math.max(Math.abs(array[3 * ray]), Math.abs(array[3 * ray + 1]), Math.abs(array[3 * ray + 2]));
+}
+
+/** Returns how many rays there are. */
+function checkRays(origins: Floats, directions: Floats): number {
+  checkFloats(origins, 0, 'origins');
+  checkFloats(directions, origins.length, 'directions');
+  const count = Math.ceil(origins.length / 3);
+  checkFloats(origins, 3 * count, 'origins');
+  for (let ray = 0; ray < count; ray++) {
+    const length = largestComponent(directions, ray);
+    const isValid = length > 0 && length <= MAX_COMPONENT && largestComponent(origins, ray) <= MAX_COORDINATE;
+    if (!isValid) refuseRay(origins, directions, ray);
+  }
+  return count;
+}
+
+function checkResults(results: RayResults, count: number): void {
+  checkFloats(results?.distances, count, 'results.distances');
+  const { points, normals, bodies, colliders } = results;
+  if (points !== undefined) checkFloats(points, 3 * count, 'results.points');
+  if (normals !== undefined) checkFloats(normals, 3 * count, 'results.normals');
+  if (bodies !== undefined) checkArray(bodies, 'World.castRays: results.bodies');
+  if (colliders !== undefined) checkArray(colliders, 'World.castRays: results.colliders');
+}
+
+/** Copies out the last answer, or a miss if there is no simulation to have given one. */
+function writeResult(results: RayResults, ray: number, source: Simulation | undefined): void {
+  const { distances, points, normals, bodies, colliders } = results;
+  const view = heap();
+  const start = mailbox();
+  distances[ray] = source ? view[start + HitRecord.Distance] : Infinity;
+  for (let axis = 0; axis < 3; axis++) {
+    if (points) points[3 * ray + axis] = source ? view[start + HitRecord.Point + axis] : 0;
+    if (normals) normals[3 * ray + axis] = source ? view[start + HitRecord.Normal + axis] : 0;
+  }
+  if (!bodies && !colliders) return;
+  const attachment = source?.colliders.at(view[start + HitRecord.Collider]);
+  if (bodies) bodies[ray] = attachment?.member.state.body;
+  if (colliders) colliders[ray] = attachment?.collider;
+}
+
+export function castRays(
+  simulation: Simulation | undefined,
+  origins: Floats,
+  directions: Floats,
+  results: RayResults,
+  options: CastOptions,
+): number {
+  const count = checkRays(origins, directions);
+  checkResults(results, count);
+  sendOptions(simulation, options, LABELS);
+  if (options.filter) throw new PhysicsError(`${LABELS.filter} is not taken. Use collidesWith, exclude or castRay.`);
+  // Each answer overwrites the query.
+  collect(_query);
+  let hits = 0;
+  for (let ray = 0; ray < count; ray++) {
+    for (let axis = 0; axis < 3; axis++) {
+      _query[QueryRecord.Origin + axis] = origins[3 * ray + axis];
+      _query[QueryRecord.Direction + axis] = directions[3 * ray + axis];
+    }
+    post(_query);
+    const found = simulation?.raw.castRay(false) ?? 0;
+    writeResult(results, ray, found > 0 ? simulation : undefined);
+    hits += found;
+  }
+  return hits;
+}
