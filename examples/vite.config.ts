@@ -8,5 +8,11 @@ export default defineConfig({
   appType: 'mpa',
   // The source, so that an edit to the engine's TypeScript reloads the page.
   resolve: { alias: [{ find: /^clatter$/, replacement: here('../ts/index.ts') }] },
-  build: { rolldownOptions: { input: ['index.html', 'pour/index.html', 'terrain/index.html'].map(here) } },
+  build: {
+    rolldownOptions: {
+      input: ['index.html', 'pour/index.html', 'terrain/index.html', 'joints/index.html', 'sensors/index.html'].map(
+        here,
+      ),
+    },
+  },
 });

@@ -1,8 +1,8 @@
-import { Body, PlaneCollider } from 'clatter';
 import * as THREE from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { blastOnClick } from '../shared/blast.js';
 import { CHALK } from '../shared/palette.js';
+import { addGround } from '../shared/props.js';
 import { Stage } from '../shared/stage.js';
 import anvilUrl from './anvil.glb?url';
 import { Spout } from './spout.js';
@@ -10,9 +10,7 @@ import { Spout } from './spout.js';
 const stage = new Stage({ eye: [11, 12.5, 20], target: [0, 1.8, 0], radius: 18 });
 const { world } = stage;
 
-// An endless floor: the mesh is only for show.
-stage.mesh(new THREE.CircleGeometry(200).rotateX(-Math.PI / 2), 0xa9bccb).castShadow = false;
-world.addBody(new Body({ type: 'static', colliders: [new PlaneCollider()] }));
+addGround(stage);
 
 // A ring of walls around a plinth.
 const wallGeometry = new THREE.BoxGeometry(2.6, 1.4, 0.5);

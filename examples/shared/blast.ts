@@ -22,14 +22,14 @@ function blast(world: World, centre: THREE.Vector3): void {
 }
 
 /** Sets off a blast at whatever is clicked. */
-export function blastOnClick({ world, camera, renderer }: Stage): void {
+export function blastOnClick(stage: Stage): void {
+  const { world, renderer } = stage;
   const pressed = new THREE.Vector2();
-  const raycaster = new THREE.Raycaster();
   renderer.domElement.addEventListener('pointerdown', ({ x, y }) => pressed.set(x, y));
   renderer.domElement.addEventListener('click', ({ x, y }) => {
     if (pressed.distanceTo({ x, y }) > CLICK_SLACK) return;
-    raycaster.setFromCamera(new THREE.Vector2((2 * x) / innerWidth - 1, 1 - (2 * y) / innerHeight), camera);
-    const hit = world.castRay(raycaster.ray.origin, raycaster.ray.direction);
+    const { origin, direction } = stage.rayThrough({ x, y });
+    const hit = world.castRay(origin, direction);
     if (hit) blast(world, hit.point);
   });
 }

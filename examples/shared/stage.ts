@@ -55,12 +55,20 @@ export class Stage {
     return this.show(mesh);
   }
 
-  /** Pins a caption to a point in the scene. */
-  label(text: string, position: THREE.Vector3Tuple): void {
+  /** Pins a caption to a point in the scene, and returns its element. */
+  label(text: string, position: THREE.Vector3Tuple): HTMLElement {
     const label = new CSS2DObject(document.createElement('div'));
     label.element.textContent = text;
     label.position.fromArray(position);
     this.scene.add(label);
+    return label.element;
+  }
+
+  /** The ray from the camera through a pixel of the window. */
+  rayThrough({ x, y }: THREE.Vector2Like): THREE.Ray {
+    const raycaster = new THREE.Raycaster();
+    raycaster.setFromCamera(new THREE.Vector2((2 * x) / innerWidth - 1, 1 - (2 * y) / innerHeight), this.camera);
+    return raycaster.ray;
   }
 
   /** Runs the example, and offers it to the browser's console as `stage`. */

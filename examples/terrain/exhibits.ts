@@ -1,14 +1,9 @@
 import { BoxCollider, SphereCollider } from 'clatter';
 import * as THREE from 'three';
 import { BLUE, RED, SLATE, TEAL, YELLOW } from '../shared/palette.js';
+import { glaze } from '../shared/props.js';
+import { relaunch } from '../shared/relaunch.js';
 import type { Stage } from '../shared/stage.js';
-import { relaunch } from './relaunch.js';
-
-/** Lets what is behind a mesh show through. */
-function glaze({ material }: { material: THREE.Material }): void {
-  material.transparent = true;
-  material.opacity = 0.55;
-}
 
 /** A belt that stands still while its surface carries crates along. */
 export function addConveyor(stage: Stage): void {

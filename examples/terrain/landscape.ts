@@ -3,8 +3,8 @@ import * as THREE from 'three';
 import { ImprovedNoise } from 'three/addons/math/ImprovedNoise.js';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { BLUE, CHALK, RED, YELLOW } from '../shared/palette.js';
+import { relaunch } from '../shared/relaunch.js';
 import type { Stage } from '../shared/stage.js';
-import { relaunch } from './relaunch.js';
 
 const { smoothstep } = THREE.MathUtils;
 const noise = new ImprovedNoise();

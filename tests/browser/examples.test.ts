@@ -11,6 +11,8 @@ test('the index links to every example, each with a picture', async () => {
   expect(cards).toEqual([
     ['/pour/', true],
     ['/terrain/', true],
+    ['/joints/', true],
+    ['/sensors/', true],
   ]);
   await saveScreenshot(page, 'index');
 });
