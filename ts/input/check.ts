@@ -68,6 +68,13 @@ export function checkVector<T extends Vector3Like>(value: T, limit: number, labe
   throw componentError(label, value, [value?.x, value?.y, value?.z], limit);
 }
 
+/** A vector of any length but zero. */
+export function checkDirection(value: Vector3Like, label: string): Vector3Like {
+  const { x, y, z } = checkVector(value, MAX_COMPONENT, label);
+  if (x === 0 && y === 0 && z === 0) throw new PhysicsError(mustBe(label, 'longer than zero', value));
+  return value;
+}
+
 /** Copies a rotation to `target`, at unit length. One that has it already, within rounding, is copied exactly. */
 export function checkRotation(value: QuaternionLike, label: string, target: Quaternion): Quaternion {
   const { x, y, z, w } = value ?? {};

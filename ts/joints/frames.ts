@@ -2,9 +2,7 @@
 import { Quaternion, Vector3, type Vector3Like } from 'three';
 import { pointToLocal, pointToWorld, rotationVectorOf } from '../body/mechanics.js';
 import type { BodyState } from '../body/state.js';
-import { PhysicsError } from '../errors.js';
-import { checkVector, mustBe } from '../input/check.js';
-import { MAX_COMPONENT } from '../input/limits.js';
+import { checkDirection } from '../input/check.js';
 import type { JointFrame, JointFreedom } from './settings.js';
 
 /** Where a joint's moving frame is against its base frame. */
@@ -27,16 +25,15 @@ const _relative = /* @__PURE__ */ new Quaternion();
 const _twist = /* @__PURE__ */ new Quaternion();
 
 /** A new unit vector along one of any length but zero. */
-export function checkDirection(value: Vector3Like, label: string): Vector3 {
-  const { x, y, z } = checkVector(value, MAX_COMPONENT, label);
+export function unitAlong(value: Vector3Like, label: string): Vector3 {
+  const { x, y, z } = checkDirection(value, label);
   const largest = Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
-  if (largest === 0) throw new PhysicsError(mustBe(label, 'longer than zero', value));
   return new Vector3(x / largest, y / largest, z / largest).normalize();
 }
 
 /** The shortest rotation that takes x to `axis`. */
 export function orientAlong(axis: Vector3Like = X_AXIS, call: string): Quaternion {
-  return new Quaternion().setFromUnitVectors(X_AXIS, checkDirection(axis, `${call}: axis`));
+  return new Quaternion().setFromUnitVectors(X_AXIS, unitAlong(axis, `${call}: axis`));
 }
 
 /** A frame of the world as a body sees it now, or as it is if there is no body. */

@@ -2,7 +2,7 @@ import { Quaternion, type Vector3Like } from 'three';
 import { PhysicsError } from '../errors.js';
 import { mustBe } from '../input/check.js';
 import { Form, type Watcher } from '../live/forms.js';
-import { checkDirection, orientAlong } from './frames.js';
+import { orientAlong, unitAlong } from './frames.js';
 import { DRIVE, OPTIONAL_LIMITS, type JointDrive, type JointLimits } from './settings.js';
 import { SixDofState, type AnchoredJointOptions } from './six-dof-state.js';
 import { SixDofJoint } from './six-dof.js';
@@ -45,7 +45,7 @@ const LEAST_SINE = 1e-6;
 
 /** The turn about the axle that brings the joint's y as near to `up` as it can come. */
 function rollToward({ axis, up = { x: 0, y: 1, z: 0 } }: WheelJointOptions): Quaternion {
-  const { y, z } = checkDirection(up, `${CALL}: up`).applyQuaternion(orientAlong(axis, CALL).conjugate());
+  const { y, z } = unitAlong(up, `${CALL}: up`).applyQuaternion(orientAlong(axis, CALL).conjugate());
   const across = Math.sqrt(y * y + z * z);
   if (across < LEAST_SINE) throw new PhysicsError(mustBe(`${CALL}: up`, 'across the axle, which is axis', up));
   // Two forms of the tangent of the half angle, each taken where it has no cancellation.

@@ -5,6 +5,7 @@ import { Collider, colliderState } from '../colliders/collider.js';
 import { PhysicsError } from '../errors.js';
 import {
   checkBoolean,
+  checkDirection,
   checkNumber,
   checkOptions,
   checkPoints,
@@ -13,7 +14,7 @@ import {
   mustBe,
   writeVector,
 } from '../input/check.js';
-import { BITS, LENGTH, MAX_COMPONENT, MAX_COORDINATE, MAX_OFFSET, NOT_NEGATIVE } from '../input/limits.js';
+import { BITS, LENGTH, MAX_COORDINATE, MAX_OFFSET, NOT_NEGATIVE } from '../input/limits.js';
 import { ColliderRecord, QueryRecord, ShapeKind, ShapeRecord } from '../wasm/generated/clatter.js';
 import { blankRecord, heap, mailbox, post } from '../wasm/runtime.js';
 import type { Simulation } from '../world/simulation.js';
@@ -90,8 +91,7 @@ export function sendOrigin(origin: Vector3Like, label: string): void {
 }
 
 export function sendDirection(direction: Vector3Like, label: string): void {
-  const { x, y, z } = checkVector(direction, MAX_COMPONENT, label);
-  if (x === 0 && y === 0 && z === 0) throw new PhysicsError(mustBe(label, 'longer than zero', direction));
+  checkDirection(direction, label);
   writeVector(heap(), mailbox() + QueryRecord.Direction, direction);
 }
 
