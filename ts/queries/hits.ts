@@ -7,11 +7,13 @@ import type { OverlapHit, QueryFilter, QueryHit } from './types.js';
 
 type Filter = QueryFilter['filter'];
 
+function vectorAt(view: Float64Array, start: number): Vector3 {
+  return new Vector3(view[start], view[start + 1], view[start + 2]);
+}
+
 /** A vector of the last answer. */
 export function readVector(field: number): Vector3 {
-  const view = heap();
-  const start = mailbox() + field;
-  return new Vector3(view[start], view[start + 1], view[start + 2]);
+  return vectorAt(heap(), mailbox() + field);
 }
 
 export function readOverlap(simulation: Simulation): OverlapHit {
@@ -20,9 +22,16 @@ export function readOverlap(simulation: Simulation): OverlapHit {
 }
 
 export function readHit(simulation: Simulation): QueryHit {
-  const { body, collider } = readOverlap(simulation);
-  const distance = heap()[mailbox() + HitRecord.Distance];
-  return { body, collider, distance, point: readVector(HitRecord.Point), normal: readVector(HitRecord.Normal) };
+  const view = heap();
+  const start = mailbox();
+  const { member, collider } = simulation.colliders.at(view[start + HitRecord.Collider]);
+  return {
+    body: member.state.body,
+    collider,
+    distance: view[start + HitRecord.Distance],
+    point: vectorAt(view, start + HitRecord.Point),
+    normal: vectorAt(view, start + HitRecord.Normal),
+  };
 }
 
 function readAll<T>(simulation: Simulation, count: number, read: (simulation: Simulation) => T): T[] {

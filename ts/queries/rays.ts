@@ -44,8 +44,14 @@ function refuseRay(origins: Floats, directions: Floats, ray: number): void {
   sendDirection(vector(directions), `${LABELS.direction} ${ray}`);
 }
 
-function largestComponent(array: Floats, ray: number): number {
-  return Math.max(Math.abs(array[3 * ray]), Math.abs(array[3 * ray + 1]), Math.abs(array[3 * ray + 2]));
+/** Takes and gives no fractions, which a call would box. */
+function isValidRay(origins: Floats, directions: Floats, ray: number): boolean {
+  let hasLength = false;
+  for (let index = 3 * ray; index < 3 * ray + 3; index++) {
+    if (!(Math.abs(origins[index]) <= MAX_COORDINATE && Math.abs(directions[index]) <= MAX_COMPONENT)) return false;
+    hasLength ||= directions[index] !== 0;
+  }
+  return hasLength;
 }
 
 /** Returns how many rays there are. */
@@ -55,9 +61,7 @@ function checkRays(origins: Floats, directions: Floats): number {
   const count = Math.ceil(origins.length / 3);
   checkFloats(origins, 3 * count, 'origins');
   for (let ray = 0; ray < count; ray++) {
-    const length = largestComponent(directions, ray);
-    const isValid = length > 0 && length <= MAX_COMPONENT && largestComponent(origins, ray) <= MAX_COORDINATE;
-    if (!isValid) refuseRay(origins, directions, ray);
+    if (!isValidRay(origins, directions, ray)) refuseRay(origins, directions, ray);
   }
   return count;
 }

@@ -55,9 +55,14 @@ impl<const LENGTH: usize> Record<LENGTH> {
 
     /// At unit length, unless it is zero.
     pub fn direction(&self, field: impl Field) -> Vec3A {
-        // Dividing by the largest component keeps the squares of a very short vector from vanishing.
-        let vector = self.point(field);
-        (vector / vector.abs().max_element()).normalize_or_zero().as_vec3a()
+        let mut vector = self.point(field);
+        if vector.length_squared() < f64::MIN_POSITIVE {
+            // Its squares have vanished. This brings even the least number back to where they do not.
+            vector *= 1e200;
+        }
+        // Every ray comes this way, and glam's `normalize` takes its root in software.
+        let length = vector.length_squared().sqrt();
+        if length > 0.0 { (vector * length.recip()).as_vec3a() } else { Vec3A::ZERO }
     }
 
     /// At unit length. A quaternion passes through zero when it is written one component at a time.

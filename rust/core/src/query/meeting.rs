@@ -11,6 +11,9 @@ const MARGIN_SHARE: f32 = 0.01;
 /// A point has no size to scale by, so it takes that of the other shape, up to this many metres.
 const POINT_SIZE: f32 = 1.0;
 
+/// The size is at least this share of the second shape's radius, or the margin would be lost in that one's rounding.
+const LEAST_SHARE: f32 = 0.05;
+
 /// The size of two points, in metres.
 const LEAST_SIZE: f32 = 1e-6;
 
@@ -72,7 +75,7 @@ impl<'a> Meeting<'a> {
             turn,
             position: turn.conjugate() * (b.pose.position - a.pose.position),
             rotation: a.pose.rotation.conjugate() * b.pose.rotation,
-            tolerance: Tolerance { margin: MARGIN_SHARE * max(size, LEAST_SIZE) },
+            tolerance: Tolerance { margin: MARGIN_SHARE * max(size, LEAST_SHARE * radius_b + LEAST_SIZE) },
         }
     }
 
