@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { defineConfig } from 'vite';
 
+const PAGES = ['.', 'pour', 'terrain', 'joints', 'sensors', 'queries'];
 const here = (path: string) => resolve(import.meta.dirname, path);
 
 export default defineConfig({
@@ -8,11 +9,5 @@ export default defineConfig({
   appType: 'mpa',
   // The source, so that an edit to the engine's TypeScript reloads the page.
   resolve: { alias: [{ find: /^clatter$/, replacement: here('../ts/index.ts') }] },
-  build: {
-    rolldownOptions: {
-      input: ['index.html', 'pour/index.html', 'terrain/index.html', 'joints/index.html', 'sensors/index.html'].map(
-        here,
-      ),
-    },
-  },
+  build: { rolldownOptions: { input: PAGES.map((page) => here(`${page}/index.html`)) } },
 });

@@ -1,4 +1,4 @@
-import type { World } from 'clatter';
+import type { QueryHit, World } from 'clatter';
 import * as THREE from 'three';
 import type { Stage } from './stage.js';
 
@@ -21,8 +21,8 @@ function blast(world: World, centre: THREE.Vector3): void {
   }
 }
 
-/** Sets off a blast at whatever is clicked. */
-export function blastOnClick(stage: Stage): void {
+/** Calls `listener` with the collider that each click lands on. */
+export function onClickHit(stage: Stage, listener: (hit: QueryHit) => void): void {
   const { world, renderer } = stage;
   const pressed = new THREE.Vector2();
   renderer.domElement.addEventListener('pointerdown', ({ x, y }) => pressed.set(x, y));
@@ -30,6 +30,11 @@ export function blastOnClick(stage: Stage): void {
     if (pressed.distanceTo({ x, y }) > CLICK_SLACK) return;
     const { origin, direction } = stage.rayThrough({ x, y });
     const hit = world.castRay(origin, direction);
-    if (hit) blast(world, hit.point);
+    if (hit) listener(hit);
   });
+}
+
+/** Sets off a blast at whatever is clicked. */
+export function blastOnClick(stage: Stage): void {
+  onClickHit(stage, ({ point }) => blast(stage.world, point));
 }

@@ -55,12 +55,12 @@ export class Stage {
     return this.show(mesh);
   }
 
-  /** Pins a caption to a point in the scene, and returns its element. */
-  label(text: string, position: THREE.Vector3Tuple): HTMLElement {
+  /** Pins a caption to a point of the scene or of an object, and returns its element. */
+  label(text: string, position: THREE.Vector3Tuple, parent: THREE.Object3D = this.scene): HTMLElement {
     const label = new CSS2DObject(document.createElement('div'));
     label.element.textContent = text;
     label.position.fromArray(position);
-    this.scene.add(label);
+    parent.add(label);
     return label.element;
   }
 

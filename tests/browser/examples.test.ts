@@ -13,6 +13,7 @@ test('the index links to every example, each with a picture', async () => {
     ['/terrain/', true],
     ['/joints/', true],
     ['/sensors/', true],
+    ['/queries/', true],
   ]);
   await saveScreenshot(page, 'index');
 });
