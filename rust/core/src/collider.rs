@@ -79,6 +79,8 @@ pub struct Collider {
     pub body: BodyId,
     /// The shape's outer radius, kept here because every contact reads it.
     pub outer_radius: f32,
+    /// Its inner radius, likewise, or infinity for a surface.
+    pub inner_radius: f32,
     /// How far from its body's centre of mass the shape's core reaches. A turn moves the surface by at most the
     /// angle times this, which is nothing for a ball about its own centre.
     pub swing_radius: f32,
@@ -89,7 +91,16 @@ pub struct Collider {
 impl Collider {
     /// A collider that has yet to be [measured](Self::measure).
     pub fn new(body: BodyId, shape: Shape, properties: ColliderProperties) -> Self {
-        Self { outer_radius: shape.outer_radius(), shape, properties, body, swing_radius: 0.0, is_offset: false }
+        let inner_radius = if shape.is_convex() { shape.inner_radius() } else { f32::INFINITY };
+        Self {
+            outer_radius: shape.outer_radius(),
+            inner_radius,
+            shape,
+            properties,
+            body,
+            swing_radius: 0.0,
+            is_offset: false,
+        }
     }
 
     /// Works out what depends on its place, given its body's centre of mass.

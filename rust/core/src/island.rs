@@ -30,6 +30,11 @@ impl Network<'_> {
             .chain(self.joints.adjacency.around(id).map(|(_, body)| body))
     }
 
+    /// Whether a body is dynamic and awake.
+    pub fn is_simulated(&self, id: BodyId) -> bool {
+        self.bodies.is_awake(id) && self.bodies.records[id].is_dynamic()
+    }
+
     /// Stops one body, and takes its constraints out of the solver.
     pub fn put_to_sleep(&mut self, id: BodyId) {
         self.bodies.motions[id].velocity = Velocity::ZERO;

@@ -1,8 +1,10 @@
 //! The joints of a world, and which of them the solver sees.
 
 use crate::body::Bodies;
+use crate::math::min;
 use crate::solver::{Graph, Link, Slot};
 use crate::storage::{Adjacency, Arena, BodyId, JointId};
+use crate::tolerance::ALLOWED_SAG;
 
 #[derive(Clone, Copy, Default)]
 struct Record {
@@ -49,6 +51,11 @@ impl Joints {
     /// How many there are.
     pub fn count(&self) -> usize {
         self.records.count()
+    }
+
+    /// Where a joint is among the links.
+    pub fn slot(&self, id: JointId) -> Slot {
+        self.records[id].slot
     }
 
     /// One joint.
@@ -98,6 +105,8 @@ impl Joints {
         let mut link = self.take(id);
         let is_dynamic = |body: BodyId| bodies.records[body].is_dynamic();
         link.is_dynamic = [link.base.is_some_and(is_dynamic), is_dynamic(link.moving)];
+        let size = |body: BodyId| if is_dynamic(body) { bodies.records[body].size() } else { f32::INFINITY };
+        link.allowed_sag = ALLOWED_SAG * min(size(link.ends()[0]), size(link.moving));
         if link.needs_watching() {
             self.records[id].watch = Some(self.watched.len() as u32);
             self.watched.push(id);

@@ -14,6 +14,7 @@ mod joint;
 pub mod math;
 mod narrow;
 pub mod query;
+mod refine;
 pub mod shape;
 mod solver;
 mod storage;

@@ -46,17 +46,28 @@ pub const FAST_MOTION: f32 = 0.25;
 /// the solver. It is also how deep that sweep lets it sink: short of its middle, so it comes out where it went in.
 pub const SAFE_DEPTH: f32 = 0.5;
 
-/// The stiffness of a contact between two dynamic bodies, in hertz.
-pub const CONTACT_HERTZ: f32 = 30.0;
+/// The spring that stands in for a rigid constraint under the soft step.
+#[derive(Clone, Copy)]
+pub struct Tuning {
+    /// How many substeps it would take to oscillate. Fewer is stiffer. Between two bodies that move, about 4.5
+    /// is the least: below it, one sweep lags a heavy load so far that stacks and chains ring up.
+    pub substeps_per_period: f32,
+    /// Above 1, so that an error closes without overshoot.
+    pub damping_ratio: f32,
+}
 
-/// Contacts with what cannot give way are this many times faster, so that piles are not pressed into the ground.
-pub const FIXED_CONTACT_STIFFENING: f32 = 2.0;
+/// For contacts between bodies that can move.
+pub const CONTACT: Tuning = Tuning { substeps_per_period: 8.0, damping_ratio: 10.0 };
 
-/// A contact takes at least this many substeps to oscillate, which keeps it stable at long timesteps.
-pub const SUBSTEPS_PER_CONTACT_PERIOD: f32 = 4.0;
+/// For contacts with static bodies: stiffer, so that piles are not pressed into the ground.
+pub const STATIC_CONTACT: Tuning = Tuning { substeps_per_period: 4.0, damping_ratio: 10.0 };
 
-/// Contacts are heavily overdamped, so that overlap is undone without a bounce.
-pub const CONTACT_DAMPING_RATIO: f32 = 10.0;
+/// For the locks and limits of joints.
+pub const JOINT: Tuning = Tuning { substeps_per_period: 6.0, damping_ratio: 5.0 };
+
+/// How far a constraint may give under load before its island gets more substeps: a share of the thinner body's
+/// inner radius for a contact, of the smaller body's radius for a joint, and in radians for a locked angle.
+pub const ALLOWED_SAG: f32 = 0.005;
 
 /// The fastest that overlap is undone, in m/s.
 pub const MAX_PUSH_SPEED: f32 = 3.0;
@@ -72,12 +83,6 @@ pub const MAX_SPEED: f32 = 100_000.0;
 
 /// The most that a body turns in a substep, in radians.
 pub const MAX_SUBSTEP_TURN: f32 = std::f32::consts::FRAC_PI_2;
-
-/// A joint's locks and limits take this many substeps to oscillate. Fewer would let long chains ring.
-pub const SUBSTEPS_PER_JOINT_PERIOD: f32 = 4.0;
-
-/// Joints are overdamped, so that an error closes without overshoot.
-pub const JOINT_DAMPING_RATIO: f32 = 2.0;
 
 /// The fastest that a joint's error is undone, in m/s or rad/s.
 pub const MAX_JOINT_CORRECTION: f32 = 10.0;

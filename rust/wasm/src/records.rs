@@ -2,7 +2,9 @@
 
 use clatter_core::math::{DMat3, Isometry};
 use clatter_core::shape::{MassProperties, Shape};
-use clatter_core::world::{BodyProperties, BodyType, ColliderProperties, Filter, Locks, Material, Settings, Stats};
+use clatter_core::world::{
+    BodyProperties, BodyType, ColliderProperties, Filter, Locks, Material, Method, Settings, Stats,
+};
 
 use crate::layout::{BodyKind, BodyRecord, ColliderRecord, MassRecord, SettingsRecord, ShapeKind, StatsRecord};
 use crate::mailbox::Record;
@@ -13,6 +15,7 @@ impl Record {
             gravity: self.vector(SettingsRecord::Gravity),
             timestep: self.float(SettingsRecord::Timestep),
             substeps: self.integer(SettingsRecord::Substeps),
+            method: Method::SoftStep,
             sleep_speed: self.float(SettingsRecord::SleepSpeed),
             sleep_spin: self.float(SettingsRecord::SleepSpin),
             time_to_sleep: self.float(SettingsRecord::TimeToSleep),

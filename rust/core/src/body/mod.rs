@@ -113,6 +113,11 @@ impl Body {
         self.properties.body_type == BodyType::Dynamic
     }
 
+    /// Roughly its radius. Without colliders, a metre.
+    pub fn size(&self) -> f32 {
+        if self.inner_radius.is_finite() { self.swing_radius + self.inner_radius } else { 1.0 }
+    }
+
     /// Whether nothing moves it.
     #[inline]
     pub fn is_static(&self) -> bool {
@@ -163,6 +168,12 @@ impl Bodies {
     #[inline]
     pub fn awake(&self) -> &[BodyId] {
         &self.awake
+    }
+
+    /// Every body's solver slot.
+    #[inline]
+    pub fn solver_slots(&self) -> &[u32] {
+        self.solver_slots.as_slice()
     }
 
     /// Where the solver keeps a body during a step.

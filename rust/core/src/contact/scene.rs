@@ -9,7 +9,7 @@ use crate::narrow::{Encounter, Sweep, Touch, Track};
 use crate::shape::Shape;
 use crate::solver::{Coefficients, MAX_POINTS, Manifold};
 use crate::storage::{Arena, BodyId, ColliderId};
-use crate::tolerance::{CONTACT_HERTZ, FIXED_CONTACT_STIFFENING, Tolerance};
+use crate::tolerance::{ALLOWED_SAG, Tolerance};
 
 /// A one-way collider stops what lies within this cosine (60°) of its direction.
 const ONE_WAY_ALIGNMENT: f32 = 0.5;
@@ -102,8 +102,7 @@ impl Meeting<'_> {
         let mut manifold = self.shape_manifold(touch)?;
         let [a, b] = self.colliders;
         let (first, second) = (&bodies.records[a.body], &bodies.records[b.body]);
-        let is_mutual = first.is_dynamic() && second.is_dynamic();
-        manifold.coefficients = self.coefficients([first.is_dynamic(), second.is_dynamic()], is_mutual);
+        manifold.coefficients = self.coefficients([first.is_dynamic(), second.is_dynamic()]);
         let Sweep { a: track_a, b: track_b, .. } = &self.encounter.sweep;
         let belts = [a.properties.material.surface_velocity, b.properties.material.surface_velocity];
         if belts != [Vec3A::ZERO; 2] {
@@ -117,7 +116,7 @@ impl Meeting<'_> {
     }
 
     #[inline]
-    fn coefficients(&self, is_dynamic: [bool; 2], is_mutual: bool) -> Coefficients {
+    fn coefficients(&self, is_dynamic: [bool; 2]) -> Coefficients {
         let [a, b] = [&self.colliders[0].properties.material, &self.colliders[1].properties.material];
         let mut rolling_arm = max(a.rolling_resistance, b.rolling_resistance);
         if rolling_arm > 0.0 {
@@ -131,7 +130,7 @@ impl Meeting<'_> {
             friction: (a.friction * b.friction).sqrt(),
             restitution: max(a.restitution, b.restitution),
             rolling_arm,
-            hertz: if is_mutual { CONTACT_HERTZ } else { CONTACT_HERTZ * FIXED_CONTACT_STIFFENING },
+            allowed_sag: ALLOWED_SAG * min(self.colliders[0].inner_radius, self.colliders[1].inner_radius),
         }
     }
 

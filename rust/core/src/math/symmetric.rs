@@ -5,7 +5,7 @@ use std::ops::{Add, Mul};
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3Swizzles;
 
-use super::{LANES, Lanes, Mat3A, Quat, Vec3A, Vec3Lanes};
+use super::{LANES, Lanes, Mat3A, Quat, QuatLanes, Vec3A, Vec3Lanes};
 
 /// A symmetric matrix.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -54,6 +54,24 @@ impl SymmetricLanes {
             diagonal: Vec3Lanes::from_rows([a.diagonal, b.diagonal, c.diagonal, d.diagonal]),
             mixed: Vec3Lanes::from_rows([a.mixed, b.mixed, c.mixed, d.mixed]),
         }
+    }
+
+    /// The matrices once their bodies have turned by `turn`.
+    #[inline(always)]
+    pub fn rotated(self, turn: QuatLanes) -> Self {
+        let rows = turn.conjugate().axes();
+        let (x, y, z) = (self * rows[0], self * rows[1], self * rows[2]);
+        Self {
+            diagonal: Vec3Lanes { x: x.dot(rows[0]), y: y.dot(rows[1]), z: z.dot(rows[2]) },
+            mixed: Vec3Lanes { x: y.dot(rows[2]), y: z.dot(rows[0]), z: x.dot(rows[1]) },
+        }
+    }
+
+    /// Which matrices are the same in every direction.
+    #[inline(always)]
+    pub fn is_isotropic(self) -> Lanes {
+        let Self { diagonal, mixed } = self;
+        diagonal.x.simd_eq(diagonal.y) & diagonal.x.simd_eq(diagonal.z) & mixed.dot(mixed).simd_eq(Lanes::ZERO)
     }
 
     /// An upper bound on the largest eigenvalue (Gershgorin's), exact for a diagonal matrix.

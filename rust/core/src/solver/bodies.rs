@@ -1,7 +1,7 @@
 //! The awake bodies as the solver sees them: velocities, and motion since the step began.
 
-use super::Substep;
 use super::gyroscope::Gyroscopes;
+use super::{Roster, Strains, Substep};
 use crate::body::{Bodies, Body, Displacement, Mobility, Motion, Velocity};
 use crate::math::{LANES, Quat, QuatLanes, Vec3A, Vec3Lanes};
 use crate::tolerance::{MAX_SPEED, MAX_SUBSTEP_TURN};
@@ -46,19 +46,22 @@ pub struct SolverBodies {
     pub mobilities: Vec<Mobility>,
     /// Gravity, forces and damping.
     pub forcings: Vec<Forcing>,
+    /// Which of them had constraints that were too soft.
+    pub strains: Strains,
     free_velocities: Vec<Velocity>,
     gyroscopes: Gyroscopes,
 }
 
 impl SolverBodies {
-    /// Copies in the awake bodies.
-    pub fn load(&mut self, bodies: &Bodies, gravity: Vec3A, h: f32) {
-        self.resize((bodies.awake().len() + 1).next_multiple_of(LANES));
+    /// Copies in the bodies that move.
+    pub fn load(&mut self, Roster { bodies, members, .. }: Roster, gravity: Vec3A, h: f32) {
+        self.resize((members.len() + 1).next_multiple_of(LANES));
         self.gyroscopes.clear();
-        for (index, &id) in bodies.awake().iter().enumerate() {
+        self.strains.reset(self.velocities.len());
+        for (index, &id) in members.iter().enumerate() {
             self.load_one(index + 1, &bodies.records[id], &bodies.motions[id], gravity, h);
         }
-        for padding in bodies.awake().len() + 1..self.velocities.len() {
+        for padding in members.len() + 1..self.velocities.len() {
             self.load_unmovable(padding, Velocity::ZERO);
         }
         self.load_unmovable(Bodies::RESTING_SLOT as usize, Velocity::ZERO);
@@ -96,7 +99,7 @@ impl SolverBodies {
         self.forcings[slot] = Forcing::NONE;
     }
 
-    /// Starts a substep: applies forces, and then again whatever the constraints added in the substep before.
+    /// Starts a substep: applies forces, and for a warm method, again whatever the constraints added in the one before.
     ///
     /// That second part is the warm start. Lever arms and inertia are fixed through the step, so reapplying every
     /// accumulated impulse would change each velocity by just that amount, at the price of a sweep over all
@@ -111,13 +114,21 @@ impl SolverBodies {
                 linear: limit(forced.linear * forcing.linear_decay, MAX_SPEED),
                 angular: limit(forced.angular * forcing.angular_decay, max_spin),
             };
-            *velocity = *free + from_constraints;
+            *velocity = if substep.is_warm() { *free + from_constraints } else { *free };
         }
     }
 
     /// What each velocity would be in this substep without constraints.
     pub fn free_velocities(&self) -> &[Velocity] {
         &self.free_velocities
+    }
+
+    /// Takes one body's result from another solve.
+    pub fn adopt(&mut self, slot: u32, other: &Self, other_slot: u32) {
+        let (to, from) = (slot as usize, other_slot as usize);
+        self.velocities[to] = other.velocities[from];
+        self.displacements[to] = other.displacements[from];
+        self.turns[to] = other.turns[from];
     }
 
     /// Advances gyroscopic motion by `duration` seconds.

@@ -16,6 +16,8 @@ pub trait Constraint {
     fn bodies(&self) -> [BodyId; 2];
     /// Whether both bodies are dynamic.
     fn is_mutual(&self) -> bool;
+    /// Multiplies the impulses that it keeps for a warm start.
+    fn scale_impulses(&mut self, factor: f32);
 }
 
 /// Where a constraint is stored. It changes when another one in its group is removed.

@@ -107,22 +107,31 @@ impl<const MOVING: usize> Pair<MOVING> {
     /// Applies `impulse` at the second side's point, along with any `angular` impulse, and the opposite to the first.
     #[inline(always)]
     pub fn apply(&self, velocities: &mut [Velocity], impulse: Vec3Lanes, angular: Option<Vec3Lanes>) {
-        let moment = |side: &Side| angular.map_or(side.arm.cross(impulse), |angular| side.arm.cross(impulse) + angular);
-        self.apply_moments(velocities, impulse, [self.a.first().map_or(Vec3Lanes::ZERO, moment), moment(&self.b)]);
+        self.apply_with_spins(velocities, impulse, self.spins(impulse, angular));
     }
 
-    /// The same, given the impulse's moment about each side's centre of mass.
+    /// How much an impulse would change the spin of each side, if it were applied to that side as it is.
     #[inline(always)]
-    pub fn apply_moments(&self, velocities: &mut [Velocity], impulse: Vec3Lanes, moments: [Vec3Lanes; 2]) {
+    pub fn spins(&self, impulse: Vec3Lanes, angular: Option<Vec3Lanes>) -> [Vec3Lanes; 2] {
+        let spin = |side: &Side| {
+            let moment = side.arm.cross(impulse);
+            side.inverse_inertia * angular.map_or(moment, |angular| moment + angular)
+        };
+        [if MOVING > 0 { spin(&self.a[0]) } else { Vec3Lanes::ZERO }, spin(&self.b)]
+    }
+
+    /// Applies an impulse whose [`spins`](Self::spins) are known.
+    #[inline(always)]
+    pub fn apply_with_spins(&self, velocities: &mut [Velocity], impulse: Vec3Lanes, spins: [Vec3Lanes; 2]) {
         let rows = impulse.to_rows();
         if let Some(a) = self.a.first() {
-            let spins = (a.inverse_inertia * moments[0]).to_rows();
+            let spins = spins[0].to_rows();
             for lane in 0..LANES {
                 let velocity = &mut velocities[a.slots.0[lane] as usize];
                 *velocity = *velocity - Velocity { linear: rows[lane] * a.inverse_mass[lane], angular: spins[lane] };
             }
         }
-        let spins = (self.b.inverse_inertia * moments[1]).to_rows();
+        let spins = spins[1].to_rows();
         for lane in 0..LANES {
             let velocity = &mut velocities[self.b.slots.0[lane] as usize];
             *velocity = *velocity + Velocity { linear: rows[lane] * self.b.inverse_mass[lane], angular: spins[lane] };

@@ -1,7 +1,7 @@
-//! The soft-step solver, four lanes wide.
+//! The constraint solver, four lanes wide.
 //!
-//! The scheme is Erin Catto's, from Box2D and Box3D: several substeps over one set of contacts, each with a soft
-//! pass that corrects positions and a rigid pass that takes the added speed back out.
+//! A step is several substeps over one set of contacts. Each has a pass that corrects positions and a rigid pass that
+//! takes the added speed back out. [`Method`] tells how the first of those is done.
 
 mod bodies;
 mod coloring;
@@ -10,8 +10,10 @@ mod graph;
 mod gyroscope;
 mod joint;
 mod lanes;
+mod method;
 mod schedule;
 mod softness;
+mod strain;
 
 pub use bodies::SolverBodies;
 use contact::ContactKinds;
@@ -19,71 +21,94 @@ pub use contact::{Coefficients, MAX_POINTS, Manifold};
 pub use graph::{Constraint, Graph, Slot};
 use joint::JointKinds;
 pub use joint::{Coordinates, Drive, Freedom, JointAxis, JointLoad, JointSettings, Link, Spring, TurnDrive};
+pub use method::Method;
+use method::Substep;
 use schedule::Schedule;
+pub use strain::{Strain, Strains};
 
 use crate::body::{Bodies, Displacement};
 use crate::math::Vec3A;
-use crate::storage::BodyId;
-
-/// The length of a substep.
-#[derive(Clone, Copy)]
-pub struct Substep {
-    /// In seconds.
-    pub h: f32,
-    /// Substeps per second.
-    pub rate: f32,
-}
+use crate::storage::{BodyId, Id};
 
 /// One kind of sweep over the constraints.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pass {
     /// Applies whatever part of the accumulated impulses the bodies' own warm start has not.
-    WarmStart,
-    /// Solves softly, correcting position errors.
+    Start,
+    /// Solves for positions.
     Push,
     /// Solves rigidly, for velocities alone.
     Relax,
-    /// Applies restitution.
-    Bounce,
+    /// Applies restitution, and reports strain.
+    Finish,
 }
 
-/// What a step solves.
-pub struct Problem<'a> {
-    /// The bodies, of which the awake ones move.
+/// The bodies that are solved together.
+#[derive(Clone, Copy)]
+pub struct Roster<'a> {
+    /// All the world's bodies.
     pub bodies: &'a Bodies,
+    /// Those that move, in the order of their solver slots, which start at 1.
+    pub members: &'a [BodyId],
+    /// Each body's solver slot.
+    pub slots: &'a [u32],
+}
+
+impl Roster<'_> {
+    #[inline(always)]
+    fn slot(self, id: BodyId) -> u32 {
+        self.slots[id.index()]
+    }
+}
+
+/// What is solved.
+pub struct Problem<'a> {
+    /// The bodies.
+    pub roster: Roster<'a>,
     /// The joints.
-    pub links: &'a mut Graph<Link>,
+    pub links: &'a Graph<Link>,
     /// The contacts.
-    pub manifolds: &'a mut Graph<Manifold>,
+    pub manifolds: &'a Graph<Manifold>,
+}
+
+/// How it is solved.
+#[derive(Clone, Copy)]
+pub struct Conditions {
     /// In m/s².
     pub gravity: Vec3A,
+    /// In seconds.
+    pub timestep: f32,
+    /// How many parts the step is made in.
+    pub substeps: u32,
+    /// How constraints are enforced.
+    pub method: Method,
 }
 
 /// Working memory for solving. Nothing in it outlasts a step.
 #[derive(Clone, Default)]
 pub struct Solver {
-    /// The awake bodies, which hold the result.
+    /// The bodies, which hold the result.
     pub bodies: SolverBodies,
     joints: Schedule<JointKinds>,
     contacts: Schedule<ContactKinds>,
 }
 
 impl Solver {
-    /// Advances the awake bodies by `timestep` seconds. Joints go before contacts in each pass, so that they cannot
-    /// pull a body through anything.
-    pub fn solve(&mut self, problem: Problem, timestep: f32, substeps: u32) {
+    /// Advances the bodies through a step. Joints go before contacts in each pass, so that they cannot pull a body
+    /// through anything.
+    pub fn solve(&mut self, problem: &Problem, conditions: Conditions) {
         let Self { bodies, joints, contacts } = self;
-        let substep = Substep { h: timestep / substeps as f32, rate: substeps as f32 / timestep };
-        bodies.load(problem.bodies, problem.gravity, substep.h);
-        joints.prepare(problem.links, problem.bodies, bodies, substep);
-        contacts.prepare(problem.manifolds, problem.bodies, bodies, substep);
-        for index in 0..substeps {
+        let substep = Substep::new(conditions.timestep, conditions.substeps, conditions.method);
+        bodies.load(problem.roster, conditions.gravity, substep.h);
+        joints.prepare(problem.links, problem.roster, bodies, substep);
+        contacts.prepare(problem.manifolds, problem.roster, bodies, substep);
+        for index in 0..conditions.substeps {
             // Leapfrog: half a substep at either end keeps each spin in time with its rotation.
             bodies.precess(if index == 0 { 0.5 * substep.h } else { substep.h });
             bodies.integrate_velocities(substep);
-            joints.sweep(Pass::WarmStart, bodies, substep);
-            if index == 0 {
-                contacts.sweep(Pass::WarmStart, bodies, substep);
+            joints.sweep(Pass::Start, bodies, substep);
+            if index == 0 && substep.is_warm() {
+                contacts.sweep(Pass::Start, bodies, substep);
             }
             joints.sweep(Pass::Push, bodies, substep);
             contacts.sweep(Pass::Push, bodies, substep);
@@ -92,9 +117,14 @@ impl Solver {
             contacts.sweep(Pass::Relax, bodies, substep);
         }
         bodies.precess(0.5 * substep.h);
-        contacts.sweep(Pass::Bounce, bodies, substep);
-        joints.store(problem.links, timestep);
-        contacts.store(problem.manifolds, timestep);
+        joints.sweep(Pass::Finish, bodies, substep);
+        contacts.sweep(Pass::Finish, bodies, substep);
+    }
+
+    /// Writes the last solve's impulses and gaps back to the constraints that it was given.
+    pub fn store(&mut self, links: &mut Graph<Link>, manifolds: &mut Graph<Manifold>, timestep: f32) {
+        self.joints.store(links, timestep);
+        self.contacts.store(manifolds, timestep);
     }
 
     /// How far the last solve moved a body.

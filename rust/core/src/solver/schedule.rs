@@ -3,15 +3,14 @@
 use std::ops::Range;
 
 use super::graph::{Batch, Constraint, Graph};
-use super::{Pass, SolverBodies, Substep};
-use crate::body::Bodies;
+use super::{Pass, Roster, SolverBodies, Substep};
 
 /// All the bundles of one kind.
 pub trait BundleList<C> {
     /// Where each bundle in use comes from.
     fn batches(&mut self) -> &mut Vec<Batch>;
     /// Fills a bundle for each batch.
-    fn prepare(&mut self, graph: &Graph<C>, bodies: &Bodies, solver: &SolverBodies, substep: Substep);
+    fn prepare(&mut self, graph: &Graph<C>, roster: Roster, solver: &SolverBodies, substep: Substep);
     /// Visits a range of bundles that are all of one colour.
     fn sweep(&mut self, range: Range<usize>, pass: Pass, solver: &mut SolverBodies, substep: Substep);
     /// Writes the results back, and forgets the batches.
@@ -36,7 +35,7 @@ pub struct Schedule<K> {
 
 impl<K: Kinds> Schedule<K> {
     /// Bundles up the constraints that are being solved.
-    pub fn prepare(&mut self, graph: &Graph<K::Constraint>, bodies: &Bodies, solver: &SolverBodies, substep: Substep) {
+    pub fn prepare(&mut self, graph: &Graph<K::Constraint>, roster: Roster, solver: &SolverBodies, substep: Substep) {
         self.runs.clear();
         for (kind, group) in graph.active_groups() {
             let batches = self.kinds.list(kind).batches();
@@ -44,7 +43,7 @@ impl<K: Kinds> Schedule<K> {
             batches.extend(group);
         }
         for kind in 0..K::Constraint::KINDS {
-            self.kinds.list(kind).prepare(graph, bodies, solver, substep);
+            self.kinds.list(kind).prepare(graph, roster, solver, substep);
         }
     }
 

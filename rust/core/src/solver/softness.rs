@@ -21,10 +21,10 @@ pub struct Softness {
 impl Softness {
     /// The coefficients for a substep of `h` seconds.
     #[inline]
-    pub fn new(hertz: Lanes, damping_ratio: Lanes, h: f32) -> Self {
+    pub fn new(hertz: f32, damping_ratio: f32, h: f32) -> Self {
         let frequency = hertz * TAU;
         let gain = frequency * h * (2.0 * damping_ratio + frequency * h);
         let give = 1.0 / (1.0 + gain);
-        Self { firmness: gain * give, bias_rate: frequency * frequency * h * give }
+        Self { firmness: Lanes::splat(gain * give), bias_rate: Lanes::splat(frequency * frequency * h * give) }
     }
 }

@@ -25,6 +25,11 @@ impl<I, T> Default for Table<I, T> {
 }
 
 impl<I: Id, T: Clone> Table<I, T> {
+    /// The values, by index.
+    pub fn as_slice(&self) -> &[T] {
+        &self.rows
+    }
+
     /// Sets the value for `id`, growing the table to reach it.
     pub fn put(&mut self, id: I, value: T) {
         match self.rows.get_mut(id.index()) {

@@ -21,6 +21,7 @@ impl World {
             self.free_collider(collider);
         }
         self.exclusions.forget(id);
+        self.refiner.forget(id);
         self.bodies.remove(id);
     }
 

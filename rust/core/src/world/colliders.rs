@@ -78,9 +78,7 @@ impl World {
         let body = &mut self.bodies.records[collider.body];
         collider.measure(body.inertia.center);
         body.swing_radius = max(body.swing_radius, collider.swing_radius);
-        if collider.shape.is_convex() {
-            body.inner_radius = min(body.inner_radius, collider.shape.inner_radius());
-        }
+        body.inner_radius = min(body.inner_radius, collider.inner_radius);
     }
 
     pub(super) fn remeasure(&mut self, id: BodyId) {

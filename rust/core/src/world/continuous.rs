@@ -67,10 +67,7 @@ impl World {
         let pair = self.scene().order(pair);
         let meeting = self.scene().meeting(pair, |body| self.displacement(body));
         let encounter = &meeting.encounter;
-        let inner_radius = encounter.b.inner_radius();
-        let inner_radius =
-            if encounter.a.is_convex() { min(encounter.a.inner_radius(), inner_radius) } else { inner_radius };
-        let depth = SAFE_DEPTH * inner_radius;
+        let depth = SAFE_DEPTH * min(self.colliders[pair[0]].inner_radius, self.colliders[pair[1]].inner_radius);
         if encounter.sweep.motion() <= depth {
             return None;
         }

@@ -25,8 +25,9 @@ use crate::contact::{Contacts, Findings, Scene};
 use crate::island::{Islands, Network};
 use crate::joint::Joints;
 use crate::math::Vec3A;
+use crate::refine::Refiner;
 use crate::solver::Solver;
-pub use crate::solver::{Coordinates, Drive, Freedom, JointAxis, JointLoad, JointSettings, Spring, TurnDrive};
+pub use crate::solver::{Coordinates, Drive, Freedom, JointAxis, JointLoad, JointSettings, Method, Spring, TurnDrive};
 use crate::storage::{Arena, ContactId};
 pub use crate::storage::{BodyId, ColliderId, JointId};
 
@@ -39,6 +40,8 @@ pub struct Settings {
     pub timestep: f32,
     /// How many substeps a step has.
     pub substeps: u32,
+    /// How constraints are enforced.
+    pub method: Method,
     /// A body is still below this speed, in m/s…
     pub sleep_speed: f32,
     /// …and below this spin, in rad/s.
@@ -53,6 +56,7 @@ impl Default for Settings {
             gravity: Vec3A::new(0.0, -9.81, 0.0),
             timestep: 1.0 / 60.0,
             substeps: 4,
+            method: Method::SoftStep,
             sleep_speed: 0.05,
             sleep_spin: 0.035,
             time_to_sleep: 0.5,
@@ -86,6 +90,7 @@ pub struct World {
     stopped: Vec<BodyId>,
     stats: Stats,
     solver: Solver,
+    refiner: Refiner,
     findings: Findings,
     /// Contacts with scenery that this step evaluated, and that may turn out to be ghosts.
     seams: Vec<ContactId>,

@@ -1,7 +1,8 @@
 //! The step.
 
 use super::{Settings, World};
-use crate::solver::Problem;
+use crate::island::Network;
+use crate::solver::{Conditions, Problem, Roster};
 
 /// What a world holds, and where its last step's time went, in the unit of that step's clock.
 #[derive(Clone, Copy, Debug, Default)]
@@ -61,10 +62,17 @@ impl World {
         self.stats.finish = lap();
     }
 
+    /// Solves all awake bodies at once, and then again those islands that turn out to need more substeps.
     fn solve(&mut self) {
-        let Settings { gravity, timestep, substeps, .. } = self.settings;
-        let (links, manifolds) = (&mut self.joints.links, &mut self.contacts.manifolds);
-        self.solver.solve(Problem { bodies: &self.bodies, links, manifolds, gravity }, timestep, substeps);
+        let Settings { gravity, timestep, substeps, method, .. } = self.settings;
+        let conditions = Conditions { gravity, timestep, substeps, method };
+        let Self { solver, refiner, bodies, contacts, joints, .. } = self;
+        let roster = Roster { bodies, members: bodies.awake(), slots: bodies.solver_slots() };
+        solver.solve(&Problem { roster, links: &joints.links, manifolds: &contacts.manifolds }, conditions);
+        let mut network = Network { bodies, contacts, joints };
+        refiner.select(&solver.bodies.strains, &network);
+        solver.store(&mut network.joints.links, &mut network.contacts.manifolds, timestep);
+        refiner.solve(solver, &mut network, conditions);
     }
 
     /// The current counts, and the last step's timings.

@@ -219,6 +219,6 @@ fn a_chain_that_swings_a_heavy_ball_gains_no_energy() {
         rig.add_joint(previous.replace(body), body, settings);
     }
     let ball = previous.unwrap();
-    assert_near!(rig.most(120, |rig| rig.position(ball).length()), 10.55, 2.0);
+    assert_near!(rig.most(120, |rig| rig.position(ball).length()), 10.55, 0.3);
     assert!(rig.most(1800, |rig| rig.position(ball).y) < 0.0);
 }

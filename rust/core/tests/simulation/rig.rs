@@ -167,11 +167,11 @@ pub struct Rig(World);
 
 impl Rig {
     pub fn new() -> Self {
-        Self(World::new(Settings::default()))
+        Self(World::new(Settings { method: crate::METHOD, ..Settings::default() }))
     }
 
     pub fn weightless() -> Self {
-        Self(World::new(Settings { gravity: Vec3A::ZERO, ..Settings::default() }))
+        Self(World::new(Settings { gravity: Vec3A::ZERO, method: crate::METHOD, ..Settings::default() }))
     }
 
     pub fn on(ground: Part) -> Self {

@@ -103,7 +103,8 @@ fn changing_gravity_wakes_everything() {
     let mut rig = Rig::on(floor());
     let bodies = stack(&mut rig, 0.0);
     rig.run(60);
-    rig.set_settings(Settings { gravity: v(0.0, G, 0.0), ..Settings::default() });
+    let settings = Settings { gravity: v(0.0, G, 0.0), ..rig.settings() };
+    rig.set_settings(settings);
     rig.run(60);
     assert!(rig.position(bodies[0]).y > 5.0);
 }

@@ -17,9 +17,9 @@ use super::friction::{Friction, Rolling};
 use super::normal::{Goal, Point, Pressing};
 use crate::body::{Displacement, Velocity};
 use crate::math::{Lanes, Vec3Lanes};
-use crate::solver::Substep;
 use crate::solver::lanes::{Pair, Spatial};
 use crate::solver::softness::Softness;
+use crate::solver::{Strains, Substep};
 use crate::tolerance::{LANDED_GAP, MAX_PUSH_SPEED};
 
 /// Four manifolds with room for `POINTS` points each.
@@ -30,7 +30,7 @@ pub struct Bundle<const POINTS: usize, const MOVING: usize> {
     pub normal: Vec3Lanes,
     pub tangent: Vec3Lanes,
     pub bitangent: Vec3Lanes,
-    pub softness: Softness,
+    pub allowed_sag: Lanes,
     /// See [`Pressing::blow`].
     pub blow: Lanes,
     pub points: [Point; POINTS],
@@ -82,30 +82,73 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
     /// Lets gaps close but no more, and pushes overlap out softly. Friction sits this pass out: it would
     /// react to the push, which topples tall stacks.
     #[inline(always)]
-    pub fn push(&mut self, velocities: &mut [Velocity], substep: Substep) {
-        let softness = &self.softness;
-        let pressing = Pressing::new(self.opening(self.pair.relative(velocities))).solve(
-            &mut self.points,
-            self.blow,
-            |_, point| {
-                let is_open = point.separation.simd_gt(Lanes::ZERO);
-                let rate = (is_open & Lanes::splat(substep.rate)).fast_max(softness.bias_rate);
-                Goal {
-                    firmness: (is_open & Lanes::ONE).fast_max(softness.firmness),
-                    bias: (point.separation * rate).fast_max(Lanes::splat(-MAX_PUSH_SPEED)),
-                }
-            },
-        );
-        self.apply(velocities, pressing.added, None);
+    pub fn push(&mut self, velocities: &mut [Velocity], softness: Softness, substep: Substep) {
+        let pressed = self.separate(self.pair.relative(velocities), softness, substep);
+        self.apply(velocities, pressed, None);
+    }
+
+    /// XPBD's position pass: from zero impulses, takes out overlap, and the slip that friction can hold.
+    #[inline(never)]
+    pub fn project(&mut self, velocities: &mut [Velocity], softness: Softness, substep: Substep) {
+        self.points.iter_mut().for_each(|point| point.impulse = Lanes::ZERO);
+        (self.friction.impulse, self.rolling.impulse) = (Vec3Lanes::ZERO, Vec3Lanes::ZERO);
+        // From a cold start, the whole load is a blow.
+        self.blow = Lanes::ZERO;
+        let relative = self.pair.relative(velocities);
+        let pressed = self.separate(relative, softness, substep);
+        self.rub(velocities, self.slip(relative), pressed);
+        self.resist_rolling(velocities);
+    }
+
+    #[inline(always)]
+    fn separate(&mut self, relative: Spatial, softness: Softness, substep: Substep) -> Vec3Lanes {
+        let goal = |_, point: &Point| {
+            let is_open = point.separation.simd_gt(Lanes::ZERO);
+            let rate = (is_open & Lanes::splat(substep.rate)).fast_max(softness.bias_rate);
+            Goal {
+                firmness: (is_open & Lanes::ONE).fast_max(softness.firmness),
+                bias: (point.separation * rate).fast_max(Lanes::splat(-MAX_PUSH_SPEED)),
+            }
+        };
+        Pressing::new(self.opening(relative)).solve(&mut self.points, self.blow, goal).added
+    }
+
+    /// Solves friction, and applies it together with what the normal rows have `pressed` since `slip` was measured.
+    #[inline(always)]
+    fn rub(&mut self, velocities: &mut [Velocity], slip: Vec3Lanes, pressed: Vec3Lanes) {
+        let twist_load = self.points.iter().fold(Lanes::ZERO, |sum, point| sum + point.impulse * point.lever);
+        let rubbed = self.friction.solve(slip, pressed, self.load(), Self::HAS_AREA.then_some(twist_load));
+        self.apply(velocities, pressed, Some(rubbed));
+    }
+
+    #[inline(always)]
+    fn resist_rolling(&mut self, velocities: &mut [Velocity]) {
+        if self.rolling.is_active {
+            self.rolling.solve(&self.pair, velocities, self.load());
+        }
+    }
+
+    #[inline(always)]
+    fn load(&self) -> Lanes {
+        self.points[1..].iter().fold(self.points[0].impulse, |load, point| load + point.impulse)
+    }
+
+    /// Reports how far the bodies have sunk, and would under this load, given the `sag` for each m/s of it.
+    #[inline(always)]
+    pub fn report_strain(&self, strains: &mut Strains, sag: Lanes) {
+        let (mut load, mut depth) = (Lanes::ZERO, Lanes::ZERO);
+        for point in &self.points {
+            load = load.fast_max(point.impulse * Pressing::<POINTS>::at(point, point.response));
+            depth = depth.fast_max(-point.separation);
+        }
+        let scale = 1.0 / self.allowed_sag;
+        strains.report(&self.pair.b.slots, load * sag * scale, depth * scale);
     }
 
     /// After the bodies have moved: measures the gaps, takes back the speed that pushing added, and applies friction.
     #[inline(always)]
     pub fn relax(&mut self, velocities: &mut [Velocity], displacements: &[Displacement], substep: Substep) {
-        if self.rolling.is_active {
-            let load = self.points.iter().fold(Lanes::ZERO, |load, point| load + point.impulse);
-            self.rolling.solve(&self.pair, velocities, load);
-        }
+        self.resist_rolling(velocities);
         let opened = self.opening(self.pair.relative(displacements));
         for point in &mut self.points {
             point.separation = point.initial_separation + Pressing::<POINTS>::at(point, opened);
@@ -116,14 +159,8 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
             let has_landed = point.separation.simd_lt(Lanes::splat(LANDED_GAP));
             Goal::rigid(point.separation.fast_max(Lanes::ZERO) * substep.rate, has_landed)
         });
-        let (mut load, mut twist_load) = (Lanes::ZERO, Lanes::ZERO);
-        for point in &mut self.points {
-            point.step_impulse += point.impulse;
-            load += point.impulse;
-            twist_load += point.impulse * point.lever;
-        }
-        let rubbed = self.friction.solve(slip, pressing.added, load, Self::HAS_AREA.then_some(twist_load));
-        self.apply(velocities, pressing.added, Some(rubbed));
+        self.points.iter_mut().for_each(|point| point.step_impulse += point.impulse);
+        self.rub(velocities, slip, pressing.added);
     }
 
     /// Brings the points that were struck in this step up to their `rebounds`. These impulses are over and done

@@ -20,8 +20,8 @@ pub struct Coefficients {
     pub restitution: f32,
     /// The resisting torque for each newton of load, in metres.
     pub rolling_arm: f32,
-    /// The stiffness.
-    pub hertz: f32,
+    /// How far the bodies may sink into each other under load, in metres.
+    pub allowed_sag: f32,
 }
 
 /// Up to four contact points that share a normal. Vectors are along the world's axes.
@@ -80,7 +80,7 @@ impl Manifold {
         friction_impulse: Vec3A::ZERO,
         rolling_impulse: Vec3A::ZERO,
         surface_velocity: Vec3A::ZERO,
-        coefficients: Coefficients { friction: 0.0, restitution: 0.0, rolling_arm: 0.0, hertz: 0.0 },
+        coefficients: Coefficients { friction: 0.0, restitution: 0.0, rolling_arm: 0.0, allowed_sag: 1.0 },
         bodies: [BodyId(0); 2],
         contact: ContactId(0),
         point_count: 0,
@@ -149,5 +149,11 @@ impl Constraint for Manifold {
     #[inline]
     fn is_mutual(&self) -> bool {
         self.partner == BodyType::Dynamic
+    }
+
+    fn scale_impulses(&mut self, factor: f32) {
+        self.impulses *= factor;
+        self.friction_impulse *= factor;
+        self.rolling_impulse *= factor;
     }
 }

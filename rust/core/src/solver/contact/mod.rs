@@ -14,9 +14,9 @@ pub use manifold::{Coefficients, MAX_POINTS, Manifold};
 
 use super::graph::{Batch, Graph};
 use super::schedule::{BundleList, Kinds};
-use super::{Pass, SolverBodies, Substep};
-use crate::body::Bodies;
+use super::{Pass, Roster, SolverBodies, Substep};
 use crate::math::Lanes;
+use crate::tolerance::{CONTACT, STATIC_CONTACT};
 
 /// All the bundles of one specialisation.
 #[derive(Clone, Default)]
@@ -33,13 +33,13 @@ impl<const POINTS: usize, const MOVING: usize> BundleList<Manifold> for List<POI
         &mut self.batches
     }
 
-    fn prepare(&mut self, graph: &Graph<Manifold>, bodies: &Bodies, solver: &SolverBodies, substep: Substep) {
+    fn prepare(&mut self, graph: &Graph<Manifold>, roster: Roster, solver: &SolverBodies, substep: Substep) {
         if self.bundles.len() < self.batches.len() {
             self.bundles.resize(self.batches.len(), Bundle::zeroed());
         }
         self.bouncy.clear();
         for (index, (bundle, &batch)) in self.bundles.iter_mut().zip(&self.batches).enumerate() {
-            let restitution = bundle.prepare(&graph[batch], bodies, solver, substep);
+            let restitution = bundle.prepare(&graph[batch], roster, solver);
             if restitution.simd_gt(Lanes::ZERO).any() {
                 self.bouncy.push((index, bundle.rebounds(restitution, solver, substep)));
             }
@@ -49,11 +49,15 @@ impl<const POINTS: usize, const MOVING: usize> BundleList<Manifold> for List<POI
     fn sweep(&mut self, range: Range<usize>, pass: Pass, solver: &mut SolverBodies, substep: Substep) {
         let bundles = self.bundles[range.clone()].iter_mut();
         let (velocities, displacements) = (&mut solver.velocities[..], &solver.displacements[..]);
+        let softness = substep.softness(if MOVING == 0 { STATIC_CONTACT } else { CONTACT });
         match pass {
-            Pass::WarmStart => bundles.for_each(|bundle| bundle.warm_start(velocities)),
-            Pass::Push => bundles.for_each(|bundle| bundle.push(velocities, substep)),
+            Pass::Start => bundles.for_each(|bundle| bundle.warm_start(velocities)),
+            Pass::Push if substep.is_warm() => bundles.for_each(|bundle| bundle.push(velocities, softness, substep)),
+            Pass::Push => bundles.for_each(|bundle| bundle.project(velocities, softness, substep)),
             Pass::Relax => bundles.for_each(|bundle| bundle.relax(velocities, displacements, substep)),
-            Pass::Bounce => {
+            Pass::Finish => {
+                let sag = substep.sag(softness);
+                bundles.for_each(|bundle| bundle.report_strain(&mut solver.strains, sag));
                 let first = self.bouncy.partition_point(|(index, _)| *index < range.start);
                 for (index, rebounds) in self.bouncy[first..].iter().take_while(|(index, _)| *index < range.end) {
                     self.bundles[*index].bounce(velocities, rebounds);

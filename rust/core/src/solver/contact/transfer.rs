@@ -8,9 +8,8 @@ use super::normal::Pressing;
 use crate::body::Bodies;
 use crate::math::{LANES, Lanes, SymmetricLanes, Vec3Lanes, Vec4, transpose};
 use crate::solver::lanes::{Side, Slots, each_lane, invert_or_zero};
-use crate::solver::softness::Softness;
-use crate::solver::{SolverBodies, Substep};
-use crate::tolerance::{CONTACT_DAMPING_RATIO, MIN_BOUNCE_SPEED, SUBSTEPS_PER_CONTACT_PERIOD};
+use crate::solver::{Roster, SolverBodies, Substep};
+use crate::tolerance::MIN_BOUNCE_SPEED;
 
 /// Reads one field of four manifolds into lanes.
 macro_rules! columns {
@@ -27,16 +26,10 @@ fn vectors([x, y, z, _]: [Lanes; 4]) -> Vec3Lanes {
 impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
     /// Fills the bundle from up to four manifolds, and returns their restitution.
     #[inline(always)]
-    pub fn prepare(
-        &mut self,
-        manifolds: &[Manifold],
-        bodies: &Bodies,
-        solver: &SolverBodies,
-        substep: Substep,
-    ) -> Lanes {
+    pub fn prepare(&mut self, manifolds: &[Manifold], roster: Roster, solver: &SolverBodies) -> Lanes {
         let rows = each_lane(|lane| manifolds.get(lane).unwrap_or(&Manifold::EMPTY));
         let slots = |side: usize| {
-            let slot = |manifold: &Manifold| bodies.solver_slot(manifold.bodies[side]);
+            let slot = |manifold: &Manifold| roster.slot(manifold.bodies[side]);
             Slots(each_lane(|lane| manifolds.get(lane).map_or(Bodies::RESTING_SLOT, slot)))
         };
         if let Some(a) = self.pair.a.first_mut() {
@@ -47,9 +40,8 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         self.tangent = vectors(columns!(rows.tangent));
         self.bitangent = self.normal.cross(self.tangent);
 
-        let [friction, restitution, rolling_arm, hertz] = columns!(rows.coefficients);
-        let hertz = hertz.fast_min(Lanes::splat(substep.rate / SUBSTEPS_PER_CONTACT_PERIOD));
-        self.softness = Softness::new(hertz, Lanes::splat(CONTACT_DAMPING_RATIO), substep.h);
+        let [friction, restitution, rolling_arm, allowed_sag] = columns!(rows.coefficients);
+        self.allowed_sag = allowed_sag;
         let belt = vectors(columns!(rows.surface_velocity));
         self.friction.coefficient = friction;
         self.friction.belt = [belt.dot(self.tangent), belt.dot(self.bitangent)];

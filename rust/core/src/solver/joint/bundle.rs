@@ -14,16 +14,23 @@ use super::matrix::{Column, Matrix, add_scaled, column};
 use super::row::{Row, Situation, wrap};
 use super::turn::TurnRow;
 use crate::body::{Bodies, Velocity};
-use crate::math::{DVec3, Lanes, Quat, QuatLanes, Vec3A, Vec3Lanes};
+use crate::math::{DVec3, Lanes, Quat, QuatLanes, SymmetricLanes, Vec3A, Vec3Lanes};
 use crate::solver::lanes::{Pair, Side, Slots, Spatial, each_lane};
 use crate::solver::softness::Softness;
-use crate::solver::{Pass, SolverBodies, Substep};
-use crate::tolerance::{CURVE_FADE_TURN, MAX_JOINT_CORRECTION};
+use crate::solver::{Pass, Roster, SolverBodies, Strains, Substep};
+use crate::tolerance::{ALLOWED_SAG, CURVE_FADE_TURN, MAX_JOINT_CORRECTION};
 
 /// A bundle's optional rows.
 pub struct Extras<'a, const N: usize> {
     pub rows: &'a mut [Row<N>],
     pub turns: &'a mut [TurnRow],
+}
+
+impl<const N: usize> Extras<'_, N> {
+    fn reset(&mut self) {
+        self.rows.iter_mut().for_each(|row| row.impulse = Lanes::ZERO);
+        self.turns.iter_mut().for_each(|turn| turn.world_impulse = Vec3Lanes::ZERO);
+    }
 }
 
 /// Four joints of one form.
@@ -45,19 +52,23 @@ pub struct Bundle<F, const N: usize> {
     /// The sum of that over the substeps before.
     total: Spatial,
     start_arms: [Vec3Lanes; 2],
+    /// The lanes of each side whose inertia depends on how they are turned.
+    inertia_turns: [Lanes; 2],
     /// From the base body's centre of mass to the moving body's, at the start.
     between: Vec3Lanes,
+    allowed_sag: Lanes,
     is_locked: Column<N>,
     locked_at: Column<N>,
     matrix: Matrix<N>,
+    start_inertias: [SymmetricLanes; 2],
 }
 
 impl<F: Form<N>, const N: usize> Bundle<F, N> {
     /// Fills the bundle from up to four links.
     #[inline(always)]
-    pub fn prepare(&mut self, links: &[Link], bodies: &Bodies, solver: &SolverBodies) {
+    pub fn prepare(&mut self, links: &[Link], roster: Roster, solver: &SolverBodies) {
         let place = |lane: usize, side: usize| {
-            links.get(lane).map_or_else(Place::default, |link| Place::of(link, side, bodies))
+            links.get(lane).map_or_else(Place::default, |link| Place::of(link, side, roster))
         };
         let places = [each_lane(|lane| place(lane, 0)), each_lane(|lane| place(lane, 1))];
         let side = |places: &[Place; 4]| {
@@ -66,9 +77,19 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         };
         (self.pair.a[0], self.pair.b) = (side(&places[0]), side(&places[1]));
         self.start_arms = [self.pair.a[0].arm, self.pair.b.arm];
+        for (index, side) in [&self.pair.a[0], &self.pair.b].into_iter().enumerate() {
+            // Locks are about the world's axes, and must not turn.
+            let Vec3Lanes { x, y, z } = side.inverse_inertia.diagonal;
+            let is_unlocked = x.fast_min(y).fast_min(z).simd_gt(Lanes::ZERO);
+            self.inertia_turns[index] = !side.inverse_inertia.is_isotropic() & is_unlocked;
+            if self.inertia_turns[index].any() {
+                self.start_inertias[index] = side.inverse_inertia;
+            }
+        }
         self.between =
             Vec3Lanes::from_rows(each_lane(|lane| (places[1][lane].center - places[0][lane].center).as_vec3a()));
         (self.applied, self.total) = Zeroable::zeroed();
+        self.allowed_sag = Lanes::from_array(each_lane(|lane| links.get(lane).map_or(1.0, |link| link.allowed_sag)));
         for axis in 0..N {
             self.lock_impulses[axis] =
                 Lanes::from_array(each_lane(|lane| links.get(lane).map_or(0.0, |link| link.lock_impulses[axis])));
@@ -97,8 +118,14 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
     /// Measures the joints for a new substep, and makes up the difference between the impulse that the warm start
     /// has repeated and the same impulses in the new pose.
     #[inline(always)]
-    pub fn warm_start(&mut self, extras: Extras<N>, solver: &mut SolverBodies, softness: Softness, substep: Substep) {
-        let old_arms = [self.pair.a[0].arm, self.pair.b.arm];
+    pub fn start(&mut self, mut extras: Extras<N>, solver: &mut SolverBodies, softness: Softness, substep: Substep) {
+        let mut old = self.applied;
+        self.total = Spatial { linear: self.total.linear + old.linear, angular: self.total.angular + old.angular };
+        if !substep.is_warm() {
+            (old, self.lock_impulses) = Zeroable::zeroed();
+            extras.reset();
+        }
+        let old_spins = self.pair.spins(old.linear, self.form.as_frames().map(|_| old.angular));
         let coordinates = self.measure(solver);
         self.follow_curve(solver.free_velocities(), substep.h);
         self.factor(&coordinates, softness);
@@ -130,14 +157,14 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
             }
             impulses = column(|axis| impulses[axis] - self.if_locked(axis, reactions[axis]));
         }
-        let ((linear, angular), old) = (self.form.expand(&impulses), self.applied);
+        let (linear, angular) = self.form.expand(&impulses);
         let new = Spatial { linear, angular: angular.unwrap_or(Vec3Lanes::ZERO) };
-        let moment = |arm: Vec3Lanes, old_arm: Vec3Lanes| {
-            arm.cross(new.linear) - old_arm.cross(old.linear) + (new.angular - old.angular)
-        };
-        let moments = [moment(self.pair.a[0].arm, old_arms[0]), moment(self.pair.b.arm, old_arms[1])];
-        self.pair.apply_moments(&mut solver.velocities, new.linear - old.linear, moments);
-        self.total = Spatial { linear: self.total.linear + old.linear, angular: self.total.angular + old.angular };
+        let spins = self.pair.spins(linear, angular);
+        self.pair.apply_with_spins(
+            &mut solver.velocities,
+            linear - old.linear,
+            [spins[0] - old_spins[0], spins[1] - old_spins[1]],
+        );
         self.applied = new;
     }
 
@@ -150,6 +177,15 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         let arms = [turns[0].rotate(self.start_arms[0]), turns[1].rotate(self.start_arms[1])];
         let separation = (self.between + arms[1] - arms[0]) + moved;
         (self.pair.a[0].arm, self.pair.b.arm) = (arms[0], arms[1]);
+        // Inertia has to turn with the arms. A pull on a thin link would otherwise spin it about its own length.
+        for (index, side) in [&mut self.pair.a[0], &mut self.pair.b].into_iter().enumerate() {
+            if self.inertia_turns[index].any() {
+                let start = self.start_inertias[index];
+                let turn = turns[index];
+                let vector = Vec3Lanes::select(self.inertia_turns[index], turn.vector, Vec3Lanes::ZERO);
+                side.inverse_inertia = start.rotated(QuatLanes { vector, ..turn });
+            }
+        }
         if self.form.as_frames().is_some() {
             // Where the anchor slides, the base bears the load at the place that it has slid to.
             let is_pinned = self.is_locked[..TWIST].iter().fold(self.is_locked[0], |all, &lock| all & lock);
@@ -239,6 +275,24 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         }
     }
 
+    /// Reports how far the locks have given, and would under this load.
+    #[inline(always)]
+    pub fn report_strain(&mut self, strains: &mut Strains, softness: Softness, substep: Substep) {
+        if F::IS_RIGID {
+            self.form.fill_matrix(&self.pair, &mut self.matrix);
+        }
+        let worst = |values: Column<N>| {
+            let allowed = |axis: usize| if axis < TWIST { self.allowed_sag } else { Lanes::splat(ALLOWED_SAG) };
+            (0..N).fold(Lanes::ZERO, |worst, axis| {
+                worst.fast_max(self.if_locked(axis, values[axis].abs() / allowed(axis)))
+            })
+        };
+        let load = worst(self.matrix.times(&self.lock_impulses)) * substep.sag(softness);
+        let error = worst(self.correction) / softness.bias_rate;
+        strains.report(&self.pair.a[0].slots, load, error);
+        strains.report(&self.pair.b.slots, load, error);
+    }
+
     /// Writes the impulses and the mean load back to the links that the bundle was filled from.
     #[inline(always)]
     pub fn store(&self, extras: Extras<N>, links: &mut [Link], timestep: f32) {
@@ -272,13 +326,13 @@ struct Place {
 
 impl Place {
     #[inline(always)]
-    fn of(link: &Link, side: usize, bodies: &Bodies) -> Self {
+    fn of(link: &Link, side: usize, roster: Roster) -> Self {
         let anchor = link.settings.frames[side].position;
         let Some(id) = (if side == 0 { link.base } else { Some(link.moving) }) else {
             return Self { center: anchor, slot: Bodies::RESTING_SLOT, ..Self::default() };
         };
-        let motion = &bodies.motions[id];
+        let motion = &roster.bodies.motions[id];
         let arm = motion.pose.rotation * anchor.as_vec3a() - motion.center_offset;
-        Self { center: motion.center(), rotation: motion.pose.rotation, arm, slot: bodies.solver_slot(id) }
+        Self { center: motion.center(), rotation: motion.pose.rotation, arm, slot: roster.slot(id) }
     }
 }

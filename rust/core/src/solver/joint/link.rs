@@ -50,6 +50,8 @@ pub struct Link {
     pub rows: u32,
     /// Whether the base and the moving body are dynamic.
     pub is_dynamic: [bool; 2],
+    /// How far it may open under load, in metres.
+    pub allowed_sag: f32,
     kind: LinkKind,
     /// What it holds.
     pub settings: JointSettings,
@@ -70,6 +72,7 @@ impl Link {
             id: JointId::default(),
             rows: 0,
             is_dynamic: [false; 2],
+            allowed_sag: 1.0,
             kind: LinkKind::General,
             settings: *settings,
             row_impulses: [0.0; FIRST_TURN_DRIVE],
@@ -180,5 +183,10 @@ impl Constraint for Link {
 
     fn is_mutual(&self) -> bool {
         self.is_dynamic == [true; 2]
+    }
+
+    fn scale_impulses(&mut self, factor: f32) {
+        self.lock_impulses.iter_mut().chain(&mut self.row_impulses).for_each(|impulse| *impulse *= factor);
+        self.turn_impulses.iter_mut().for_each(|impulse| *impulse *= factor);
     }
 }

@@ -24,11 +24,8 @@ use turn::TurnRow;
 
 use super::graph::{Batch, Graph};
 use super::schedule::{BundleList, Kinds};
-use super::softness::Softness;
-use super::{Pass, SolverBodies, Substep};
-use crate::body::Bodies;
-use crate::math::Lanes;
-use crate::tolerance::{JOINT_DAMPING_RATIO, SUBSTEPS_PER_JOINT_PERIOD};
+use super::{Pass, Roster, SolverBodies, Substep};
+use crate::tolerance::JOINT;
 
 /// The optional rows of all the bundles of one form.
 #[derive(Clone, Default)]
@@ -90,13 +87,13 @@ impl<F: Form<N>, const N: usize> BundleList<Link> for List<F, N> {
         &mut self.batches
     }
 
-    fn prepare(&mut self, graph: &Graph<Link>, bodies: &Bodies, solver: &SolverBodies, substep: Substep) {
+    fn prepare(&mut self, graph: &Graph<Link>, roster: Roster, solver: &SolverBodies, substep: Substep) {
         if self.bundles.len() < self.batches.len() {
             self.bundles.resize(self.batches.len(), Bundle::zeroed());
         }
         self.extras.clear();
         for (bundle, &batch) in self.bundles.iter_mut().zip(&self.batches) {
-            bundle.prepare(&graph[batch], bodies, solver);
+            bundle.prepare(&graph[batch], roster, solver);
             if !F::IS_RIGID {
                 self.extras.push(&graph[batch], substep.h);
             }
@@ -104,12 +101,12 @@ impl<F: Form<N>, const N: usize> BundleList<Link> for List<F, N> {
     }
 
     fn sweep(&mut self, range: Range<usize>, pass: Pass, solver: &mut SolverBodies, substep: Substep) {
-        let hertz = Lanes::splat(substep.rate / SUBSTEPS_PER_JOINT_PERIOD);
-        let softness = Softness::new(hertz, Lanes::splat(JOINT_DAMPING_RATIO), substep.h);
+        let softness = substep.softness(JOINT);
         for (index, bundle) in range.clone().zip(&mut self.bundles[range]) {
             let extras = self.extras.of::<F>(index);
             match pass {
-                Pass::WarmStart => bundle.warm_start(extras, solver, softness, substep),
+                Pass::Start => bundle.start(extras, solver, softness, substep),
+                Pass::Finish => bundle.report_strain(&mut solver.strains, softness, substep),
                 _ => bundle.solve(pass, extras, &mut solver.velocities, softness.firmness),
             }
         }

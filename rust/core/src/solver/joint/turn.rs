@@ -38,9 +38,8 @@ pub struct TurnRow {
     pub impulse: Column<3>,
     bias: Column<3>,
     mobility: Matrix<3>,
-    /// Minus the inverse of the mobility with the compliance added.
     negative_mass: Matrix<3>,
-    least_mass: Lanes,
+    is_free: Column<3>,
 }
 
 impl TurnRow {
@@ -87,21 +86,32 @@ impl TurnRow {
         self.bias = along_free(vector * (speed / half_sine) - base.rotate(self.target_velocity));
         self.impulse = along_free(self.world_impulse);
 
-        let mut largest = Lanes::ZERO;
         for row in 0..3 {
             let line = &situation.swept.0[TWIST + row];
             self.mobility.0[row] = column(|index| is_free[row] & is_free[index] & line[TWIST + index]);
-            self.negative_mass.0[row] = self.mobility.0[row];
-            self.negative_mass.0[row][row] += is_free[row] & self.compliance;
-            largest =
-                largest.fast_max(self.negative_mass.0[row].iter().fold(Lanes::ZERO, |sum, entry| sum + entry.abs()));
         }
-        self.negative_mass.sweep(&is_free);
-        self.least_mass = invert_or_zero(largest);
+        self.is_free = is_free;
+        self.negative_mass = self.negative_mass_with(self.compliance);
     }
 
-    /// Solves the rows against `state`, and adds their change of impulse to `added`. At the limit, the step uses
-    /// one mass for all three, so that the torque settles against the error rather than askew of it.
+    /// Minus the inverse of the mobility, with `compliance` added to its diagonal.
+    fn negative_mass_with(&self, compliance: Lanes) -> Matrix<3> {
+        let mut matrix = self.mobility;
+        (0..3).for_each(|row| matrix.0[row][row] += compliance);
+        matrix.sweep(&self.is_free);
+        matrix
+    }
+
+    /// The impulse of the greatest allowed size that opposes what it leaves of the residual. Merely shortening the
+    /// exact impulse would aim it askew. This is one step of solving `residual = −slip × impulse` for both.
+    fn at_limit(&self, old: Vec3Lanes, residual: Vec3Lanes) -> Vec3Lanes {
+        let slip = residual.length() * invert_or_zero(self.limit);
+        let change = self.negative_mass_with(self.compliance + slip).times(&(residual + old * slip).to_array());
+        let direction = old + Vec3Lanes::from_array(change);
+        direction * (self.limit.fast_min(Lanes::splat(f32::MAX)) * invert_or_zero(direction.length()))
+    }
+
+    /// Solves the rows against `state`, and adds their change of impulse to `added`.
     pub fn solve<const N: usize>(
         &mut self,
         frames: &Frames,
@@ -118,9 +128,13 @@ impl TurnRow {
                 + (1.0 - self.firmness) * yielded[index]
         });
         let exact = Vec3Lanes::from_array(old) + Vec3Lanes::from_array(self.negative_mass.times(&residual));
-        let strained =
-            (Vec3Lanes::from_array(old) - Vec3Lanes::from_array(residual) * self.least_mass).clamp_length(self.limit);
-        self.impulse = Vec3Lanes::select(exact.length().simd_lt(self.limit), exact, strained).to_array();
+        let holds = exact.length().simd_lt(self.limit);
+        let strained = if holds.all() {
+            exact
+        } else {
+            self.at_limit(Vec3Lanes::from_array(old), Vec3Lanes::from_array(residual))
+        };
+        self.impulse = Vec3Lanes::select(holds, exact, strained).to_array();
         self.world_impulse = Vec3Lanes::combine(&frames.angular_axes, self.impulse);
         for index in 0..3 {
             add_scaled(state, &swept.0[TWIST + index], self.impulse[index] - old[index]);

@@ -1,0 +1,181 @@
+//! Extra substeps for the islands that need them.
+//!
+//! A constraint gives under load by a distance that does not depend on the size of its bodies, and falls with the
+//! square of the substep rate. That is nothing to a crate, and ruin to a stack of coins or a light body under a heavy
+//! one. So each step is first solved as it stands. An island in which something gave too far for its size is then
+//! solved again, from the same start, at a multiple of the substeps, and keeps that multiple while its load lasts.
+
+mod tier;
+
+use tier::Tier;
+
+use crate::island::Network;
+use crate::solver::{Conditions, Solver, Strain, Strains};
+use crate::storage::{BodyId, Id};
+
+/// How many times an island's substeps can be doubled.
+const MAX_DOUBLINGS: u8 = 4;
+
+/// The most extra work in a step, counted in constraints that are solved for a step at the usual substeps.
+const BUDGET: usize = 4096;
+
+/// The most constraints that an island may have, by how many doublings it needs. One contact that is a little
+/// pinched does not justify doubling the work on a whole heap.
+const WORTHWHILE_SIZE: [usize; MAX_DOUBLINGS as usize + 1] = [0, 48, 128, 384, 1024];
+
+/// For how many steps a doubling outlasts the load that needed it. Each change of stiffness does a little work on
+/// the load, so changes that followed its swings would pump it up.
+const HOLD: u16 = 120;
+
+/// For how many steps an island that was too big is left alone, unless it comes to need more doublings.
+const RESPITE: u32 = 30;
+
+/// What is remembered of a body.
+#[derive(Clone, Copy, Default)]
+struct Memo {
+    /// How many doublings it asks for. It keeps them while it sleeps.
+    doublings: u8,
+    /// The steps left until it asks for one fewer.
+    hold: u16,
+    is_asking: bool,
+    /// The last step in which it was gathered into an island.
+    gathered_at: u32,
+    refusal: Refusal,
+}
+
+/// A finding that an island was too big for what it needed.
+#[derive(Clone, Copy, Default)]
+struct Refusal {
+    expires_at: u32,
+    doublings: u8,
+}
+
+impl Refusal {
+    /// Whether it still stands against a request, which saves measuring the island again.
+    fn covers(self, doublings: u8, step: u32) -> bool {
+        step < self.expires_at && doublings <= self.doublings
+    }
+}
+
+/// Chooses the islands and solves them.
+#[derive(Clone, Default)]
+pub struct Refiner {
+    step: u32,
+    memos: Vec<Memo>,
+    /// The awake bodies that ask for doublings.
+    asking: Vec<BodyId>,
+    /// The dynamic bodies of the island that is being gathered.
+    island: Vec<BodyId>,
+    /// One for each number of doublings that has been needed so far, from 1 up.
+    tiers: Vec<Tier>,
+    solver: Solver,
+}
+
+impl Refiner {
+    /// Copies out the islands that are to be solved again, the neediest first. Their constraints must still be as
+    /// the step found them.
+    pub fn select(&mut self, strains: &Strains, network: &Network) {
+        self.step += 1;
+        self.memos.resize(network.bodies.records.slots().len(), Memo::default());
+        for (index, strain) in strains.iter() {
+            self.consider(network.bodies.awake()[index], strain);
+        }
+        self.age_requests(network);
+        let mut budget = BUDGET;
+        for doublings in (1..=MAX_DOUBLINGS).rev() {
+            for index in 0..self.asking.len() {
+                let (body, limit) = (self.asking[index], WORTHWHILE_SIZE[usize::from(doublings)].min(budget / 2));
+                let memo = self.memos[body.index()];
+                if memo.doublings == doublings
+                    && memo.gathered_at != self.step
+                    && let Some(size) = self.gather(body, doublings, limit, network)
+                {
+                    let granted = usize::from(doublings).min((budget / size).ilog2() as usize);
+                    budget -= size << granted;
+                    self.tiers.resize_with(self.tiers.len().max(granted), Tier::default);
+                    self.tiers[granted - 1].copy_in(&self.island, network, 1 << granted);
+                }
+            }
+        }
+    }
+
+    /// A body asks for more substeps when its error is too large and its load explains that. It goes on asking while
+    /// its load is more than half of what needs them.
+    fn consider(&mut self, body: BodyId, Strain { load, error }: Strain) {
+        let memo = &mut self.memos[body.index()];
+        let doublings = (memo.doublings + doublings_for(error)).min(doublings_for(load)).max(memo.doublings);
+        if doublings == 0 || memo.refusal.covers(doublings, self.step) {
+            return;
+        }
+        memo.doublings = doublings;
+        if doublings_for(2.0 * load) >= doublings {
+            memo.hold = HOLD;
+        }
+        if !std::mem::replace(&mut memo.is_asking, true) {
+            self.asking.push(body);
+        }
+    }
+
+    fn age_requests(&mut self, network: &Network) {
+        self.asking.retain(|&body| {
+            let memo = &mut self.memos[body.index()];
+            if memo.hold == 0 {
+                (memo.doublings, memo.hold) = (memo.doublings.saturating_sub(1), HOLD);
+            }
+            memo.hold -= 1;
+            memo.is_asking = memo.doublings > 0 && network.is_simulated(body);
+            memo.is_asking
+        });
+    }
+
+    /// Floods the island of `seed`, and returns how many constraints it has, unless that is more than `limit`.
+    fn gather(&mut self, seed: BodyId, doublings: u8, limit: usize, network: &Network) -> Option<usize> {
+        self.island.clear();
+        self.island.push(seed);
+        self.memos[seed.index()].gathered_at = self.step;
+        let (mut next, mut size, mut refusal) = (0, 0, None);
+        while next < self.island.len() && refusal.is_none() {
+            let body = self.island[next];
+            size += tier::manifolds_of(body, network).count() + tier::links_of(body, network).count();
+            if size > limit {
+                refusal = Some(Refusal { expires_at: self.step + RESPITE, doublings });
+            }
+            for other in network.neighbours(body).filter(|&other| network.is_simulated(other)) {
+                let memo = &mut self.memos[other.index()];
+                if memo.refusal.covers(doublings, self.step) {
+                    refusal = Some(memo.refusal);
+                } else if std::mem::replace(&mut memo.gathered_at, self.step) != self.step {
+                    self.island.push(other);
+                }
+            }
+            next += 1;
+        }
+        if refusal.is_none() && size > 0 {
+            return Some(size);
+        }
+        for body in &self.island {
+            let memo = &mut self.memos[body.index()];
+            (memo.doublings, memo.refusal) = (0, refusal.unwrap_or_default());
+        }
+        None
+    }
+
+    /// Forgets a body, whose slot may be used again.
+    pub fn forget(&mut self, body: BodyId) {
+        if let Some(memo) = self.memos.get_mut(body.index()) {
+            *memo = Memo { is_asking: memo.is_asking, ..Memo::default() };
+        }
+    }
+
+    /// Solves the selected islands, and puts the results in place of those that `main` has stored.
+    pub fn solve(&mut self, main: &mut Solver, network: &mut Network, conditions: Conditions) {
+        for (index, tier) in self.tiers.iter_mut().enumerate() {
+            tier.solve(&mut self.solver, main, network, conditions, 2 << index);
+        }
+    }
+}
+
+/// How often the substeps must be doubled to bring a strain down to 1.
+fn doublings_for(strain: f32) -> u8 {
+    (0..MAX_DOUBLINGS).filter(|&doublings| strain > (1 << (2 * doublings)) as f32).count() as u8
+}

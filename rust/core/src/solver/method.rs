@@ -1,0 +1,58 @@
+//! The two ways of stepping the same constraints.
+
+use super::softness::Softness;
+use crate::math::Lanes;
+use crate::tolerance::Tuning;
+
+/// How constraints are enforced within a substep.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    /// Erin Catto's soft step, from Box2D and Box3D. Impulses carry over from one substep to the next, and errors
+    /// are eased out by stiff, overdamped springs.
+    #[default]
+    SoftStep,
+    /// Substepped extended position-based dynamics (Müller, Macklin, Chentanez, Jeschke and Kim, 2020). Every
+    /// substep starts from zero multipliers and projects its predicted positions back onto the constraints, static
+    /// friction included; a velocity pass follows.
+    ///
+    /// A position correction is applied as the velocity that makes it in one substep, which is also the velocity
+    /// that the method would then derive from it. That lets it share the soft step's rows.
+    Xpbd,
+}
+
+/// The length of a substep, and what is done in one.
+#[derive(Clone, Copy)]
+pub struct Substep {
+    /// In seconds.
+    pub h: f32,
+    /// Substeps per second.
+    pub rate: f32,
+    /// The method.
+    pub method: Method,
+}
+
+impl Substep {
+    /// One of `count` equal parts of a step.
+    pub fn new(timestep: f32, count: u32, method: Method) -> Self {
+        Self { h: timestep / count as f32, rate: count as f32 / timestep, method }
+    }
+
+    /// Whether impulses carry over from one substep to the next.
+    #[inline(always)]
+    pub fn is_warm(self) -> bool {
+        self.method == Method::SoftStep
+    }
+
+    /// How a constraint that is meant to be rigid corrects its error. It stiffens as substeps get shorter.
+    pub(super) fn softness(self, tuning: Tuning) -> Softness {
+        match self.method {
+            Method::SoftStep => Softness::new(self.rate / tuning.substeps_per_period, tuning.damping_ratio, self.h),
+            Method::Xpbd => Softness { firmness: Lanes::ONE, bias_rate: Lanes::splat(self.rate) },
+        }
+    }
+
+    /// The error that such a constraint settles at, for each m/s that its load would add in a substep.
+    pub(super) fn sag(self, softness: Softness) -> Lanes {
+        if self.is_warm() { (1.0 - softness.firmness) / softness.bias_rate } else { Lanes::splat(self.h) }
+    }
+}
