@@ -65,6 +65,13 @@ pub const STATIC_CONTACT: Tuning = Tuning { substeps_per_period: 4.0, damping_ra
 /// For the locks and limits of joints.
 pub const JOINT: Tuning = Tuning { substeps_per_period: 6.0, damping_ratio: 5.0 };
 
+/// The share of an old error that XPBD takes out in a substep: its damping term, at zero compliance. What the
+/// substep itself would add is taken out in full. Undamped, stacks flutter and never sleep.
+pub const XPBD_RELAXATION: f32 = 0.3;
+
+/// How many position passes XPBD makes in a substep. With one, a pyramid of twenty rows never stops trembling.
+pub const XPBD_ITERATIONS: usize = 2;
+
 /// How far a constraint may give under load before its island gets more substeps: a share of the thinner body's
 /// inner radius for a contact, of the smaller body's radius for a joint, and in radians for a locked angle.
 pub const ALLOWED_SAG: f32 = 0.005;

@@ -2,7 +2,7 @@
 
 use super::softness::Softness;
 use crate::math::Lanes;
-use crate::tolerance::Tuning;
+use crate::tolerance::{Tuning, XPBD_RELAXATION};
 
 /// How constraints are enforced within a substep.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,6 +14,8 @@ pub enum Method {
     /// Substepped extended position-based dynamics (Müller, Macklin, Chentanez, Jeschke and Kim, 2020). Every
     /// substep starts from zero multipliers and projects its predicted positions back onto the constraints, static
     /// friction included; a velocity pass follows.
+    ///
+    /// Friction holds to where the surfaces stuck, not to where the substep began, so that stacks do not creep.
     ///
     /// A position correction is applied as the velocity that makes it in one substep, which is also the velocity
     /// that the method would then derive from it. That lets it share the soft step's rows.
@@ -47,12 +49,12 @@ impl Substep {
     pub(super) fn softness(self, tuning: Tuning) -> Softness {
         match self.method {
             Method::SoftStep => Softness::new(self.rate / tuning.substeps_per_period, tuning.damping_ratio, self.h),
-            Method::Xpbd => Softness { firmness: Lanes::ONE, bias_rate: Lanes::splat(self.rate) },
+            Method::Xpbd => Softness { firmness: Lanes::ONE, bias_rate: Lanes::splat(XPBD_RELAXATION * self.rate) },
         }
     }
 
     /// The error that such a constraint settles at, for each m/s that its load would add in a substep.
     pub(super) fn sag(self, softness: Softness) -> Lanes {
-        if self.is_warm() { (1.0 - softness.firmness) / softness.bias_rate } else { Lanes::splat(self.h) }
+        (if self.is_warm() { 1.0 - softness.firmness } else { Lanes::ONE }) / softness.bias_rate
     }
 }

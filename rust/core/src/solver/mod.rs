@@ -29,11 +29,12 @@ pub use strain::{Strain, Strains};
 use crate::body::{Bodies, Displacement};
 use crate::math::Vec3A;
 use crate::storage::{BodyId, Id};
+use crate::tolerance::XPBD_ITERATIONS;
 
 /// One kind of sweep over the constraints.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pass {
-    /// Applies whatever part of the accumulated impulses the bodies' own warm start has not.
+    /// Starts from the last impulses, applying what the bodies' own warm start has not, or else from zero.
     Start,
     /// Solves for positions.
     Push,
@@ -107,11 +108,13 @@ impl Solver {
             bodies.precess(if index == 0 { 0.5 * substep.h } else { substep.h });
             bodies.integrate_velocities(substep);
             joints.sweep(Pass::Start, bodies, substep);
-            if index == 0 && substep.is_warm() {
+            if index == 0 || !substep.is_warm() {
                 contacts.sweep(Pass::Start, bodies, substep);
             }
-            joints.sweep(Pass::Push, bodies, substep);
-            contacts.sweep(Pass::Push, bodies, substep);
+            for _ in 0..if substep.is_warm() { 1 } else { XPBD_ITERATIONS } {
+                joints.sweep(Pass::Push, bodies, substep);
+                contacts.sweep(Pass::Push, bodies, substep);
+            }
             bodies.integrate_positions(substep);
             joints.sweep(Pass::Relax, bodies, substep);
             contacts.sweep(Pass::Relax, bodies, substep);

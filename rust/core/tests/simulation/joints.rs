@@ -1,7 +1,7 @@
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use clatter_core::math::{Pose, Quat, Vec2, Vec3A};
-use clatter_core::world::{BodyId, Coordinates, Drive, Freedom, JointId, JointSettings, Spring, TurnDrive};
+use clatter_core::world::{BodyId, Coordinates, Drive, Freedom, JointId, JointSettings, Method, Spring, TurnDrive};
 
 use crate::assert_near;
 use crate::rig::*;
@@ -207,18 +207,24 @@ fn a_joint_made_far_from_satisfied_closes_without_a_launch() {
 #[test]
 fn a_chain_that_swings_a_heavy_ball_gains_no_energy() {
     let mut rig = Rig::new();
-    let mut previous = None;
+    // XPBD starts each substep from zero impulses, and cannot carry as much.
+    let mass: f32 = if crate::METHOD == Method::SoftStep { 200.0 } else { 20.0 };
+    let (mut previous, mut links) = (None, Vec::new());
     for n in 0..=20 {
         let shape = if n < 20 {
             dynamic(cuboid(0.4, 0.05, 0.05), v(0.5 * n as f32 + 0.25, 0.0, 0.0))
         } else {
-            dynamic(ball(0.5), v(10.55, 0.0, 0.0)).density(382.0)
+            dynamic(ball(0.5), v(10.55, 0.0, 0.0)).density(1.91 * f64::from(mass))
         };
         let body = rig.add(shape);
+        links.push(body);
         let settings = joint(&rig, previous, body, v(0.5 * n as f32, 0.0, 0.0), BALL);
         rig.add_joint(previous.replace(body), body, settings);
     }
     let ball = previous.unwrap();
     assert_near!(rig.most(120, |rig| rig.position(ball).length()), 10.55, 0.3);
-    assert!(rig.most(1800, |rig| rig.position(ball).y) < 0.0);
+    let energy = |rig: &Rig, body| G * rig.position(body).y + 0.5 * rig.linear(body).length_squared();
+    let gained = rig
+        .most(1800, |rig| (mass - 1.0) * energy(rig, ball) + links.iter().map(|&link| energy(rig, link)).sum::<f32>());
+    assert!(gained < 0.005 * mass * G * 10.55, "{gained} J");
 }

@@ -87,17 +87,28 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         self.apply(velocities, pressed, None);
     }
 
-    /// XPBD's position pass: from zero impulses, takes out overlap, and the slip that friction can hold.
-    #[inline(never)]
-    pub fn project(&mut self, velocities: &mut [Velocity], softness: Softness, substep: Substep) {
+    /// Starts a substep of XPBD, from zero impulses.
+    pub fn cold_start(&mut self, displacements: &[Displacement], softness: Softness, substep: Substep) {
+        let slipped = self.slip(self.pair.relative(displacements));
+        self.friction.measure_creep(slipped, self.load(), self.twist_load(), softness.bias_rate, substep.h);
         self.points.iter_mut().for_each(|point| point.impulse = Lanes::ZERO);
         (self.friction.impulse, self.rolling.impulse) = (Vec3Lanes::ZERO, Vec3Lanes::ZERO);
-        // From a cold start, the whole load is a blow.
+        // The whole load now comes as a blow.
         self.blow = Lanes::ZERO;
+    }
+
+    /// XPBD's position pass: takes out overlap, and the slip that friction can hold.
+    #[inline(never)]
+    pub fn project(&mut self, velocities: &mut [Velocity], softness: Softness, substep: Substep) {
         let relative = self.pair.relative(velocities);
         let pressed = self.separate(relative, softness, substep);
-        self.rub(velocities, self.slip(relative), pressed);
+        self.rub(velocities, self.slip(relative) + self.friction.creep * softness.bias_rate, pressed);
         self.resist_rolling(velocities);
+    }
+
+    /// Moves XPBD's friction anchors on to the end of the step, where the next one's displacements start.
+    pub fn carry_anchors(&mut self, displacements: &[Displacement]) {
+        self.friction.initial_creep += self.slip(self.pair.relative(displacements));
     }
 
     #[inline(always)]
@@ -116,8 +127,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
     /// Solves friction, and applies it together with what the normal rows have `pressed` since `slip` was measured.
     #[inline(always)]
     fn rub(&mut self, velocities: &mut [Velocity], slip: Vec3Lanes, pressed: Vec3Lanes) {
-        let twist_load = self.points.iter().fold(Lanes::ZERO, |sum, point| sum + point.impulse * point.lever);
-        let rubbed = self.friction.solve(slip, pressed, self.load(), Self::HAS_AREA.then_some(twist_load));
+        let rubbed = self.friction.solve(slip, pressed, self.load(), Self::HAS_AREA.then(|| self.twist_load()));
         self.apply(velocities, pressed, Some(rubbed));
     }
 
@@ -131,6 +141,11 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
     #[inline(always)]
     fn load(&self) -> Lanes {
         self.points[1..].iter().fold(self.points[0].impulse, |load, point| load + point.impulse)
+    }
+
+    #[inline(always)]
+    fn twist_load(&self) -> Lanes {
+        self.points.iter().fold(Lanes::ZERO, |sum, point| sum + point.impulse * point.lever)
     }
 
     /// Reports how far the bodies have sunk, and would under this load, given the `sag` for each m/s of it.
@@ -155,9 +170,12 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         }
         let relative = self.pair.relative(velocities);
         let slip = self.slip(relative);
+        // XPBD's velocity pass holds each point that its position pass pushed on, whatever gap that left.
+        let holding_impulse = Lanes::splat(if substep.is_warm() { f32::INFINITY } else { 0.0 });
         let pressing = Pressing::new(self.opening(relative)).solve(&mut self.points, self.blow, |_, point| {
             let has_landed = point.separation.simd_lt(Lanes::splat(LANDED_GAP));
-            Goal::rigid(point.separation.fast_max(Lanes::ZERO) * substep.rate, has_landed)
+            let may_close = point.impulse.simd_le(holding_impulse);
+            Goal::rigid(may_close & (point.separation.fast_max(Lanes::ZERO) * substep.rate), has_landed)
         });
         self.points.iter_mut().for_each(|point| point.step_impulse += point.impulse);
         self.rub(velocities, slip, pressing.added);

@@ -27,6 +27,10 @@ pub struct Friction {
     /// The change in the sliding rates from a unit twist.
     pub twist_coupling: [Lanes; 2],
     pub twist_mass: Lanes,
+    /// For XPBD: how far the surfaces had slipped from where they stuck, when the step began.
+    pub initial_creep: Vec3Lanes,
+    /// The same when the substep began.
+    pub creep: Vec3Lanes,
 }
 
 impl Friction {
@@ -39,6 +43,19 @@ impl Friction {
         self.sticking_mass = Vec3Lanes { x: yy, y: -xy, z: xx } * (scale * invert_or_zero(xx * yy - xy * xy));
         let half_difference = 0.5 * (xx - yy);
         self.sliding_mass = scale / (0.5 + (half_difference * half_difference + xy * xy).sqrt());
+    }
+
+    /// Finds how far the surfaces are from where they stuck, now that they have `slipped` since the step began. Beyond what
+    /// friction could take back at `bias_rate` under the last one's load, they have slid, and that place moves too.
+    #[inline(always)]
+    pub fn measure_creep(&mut self, slipped: Vec3Lanes, load: Lanes, twist_load: Lanes, bias_rate: Lanes, h: f32) {
+        let (whole, reach) = (self.initial_creep + slipped, self.coefficient / bias_rate);
+        let most_twist = reach * twist_load * invert_or_zero(self.twist_mass);
+        let sliding =
+            Vec3Lanes { z: Lanes::ZERO, ..whole }.clamp_length(reach * load * invert_or_zero(self.sliding_mass));
+        self.creep = Vec3Lanes { z: whole.z.fast_max(-most_twist).fast_min(most_twist), ..sliding };
+        self.initial_creep =
+            self.creep - slipped - Vec3Lanes { x: self.belt[0] * h, y: self.belt[1] * h, z: Lanes::ZERO };
     }
 
     /// Returns the impulse to add, given the `slip` rates from before the normal rows added `pressed`.

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::body::BodyType;
-use crate::math::{Vec3A, Vec4};
+use crate::math::{Mat3A, Vec3A, Vec4};
 use crate::solver::graph::Constraint;
 use crate::storage::{BodyId, ContactId};
 
@@ -47,6 +47,8 @@ pub struct Manifold {
     pub step_impulses: Vec4,
     /// The last substep's friction: along x, along y, and twisting about the normal.
     pub friction_impulse: Vec3A,
+    /// For XPBD: how far the surfaces have slipped in those three ways from where they stuck.
+    pub creep: Vec3A,
     /// The last substep's rolling resistance.
     pub rolling_impulse: Vec3A,
     /// The velocity of the second body against the first at which nothing slips.
@@ -78,6 +80,7 @@ impl Manifold {
         impulses: Vec4::ZERO,
         step_impulses: Vec4::ZERO,
         friction_impulse: Vec3A::ZERO,
+        creep: Vec3A::ZERO,
         rolling_impulse: Vec3A::ZERO,
         surface_velocity: Vec3A::ZERO,
         coefficients: Coefficients { friction: 0.0, restitution: 0.0, rolling_arm: 0.0, allowed_sag: 1.0 },
@@ -115,8 +118,9 @@ impl Manifold {
     #[inline]
     pub fn inherit(&mut self, old: &Self) {
         let bitangent = self.bitangent();
-        let friction = old.tangent * old.friction_impulse.x + old.bitangent() * old.friction_impulse.y;
-        self.friction_impulse = Vec3A::new(friction.dot(self.tangent), friction.dot(bitangent), old.friction_impulse.z);
+        let across = |old_axis: Vec3A| Vec3A::new(old_axis.dot(self.tangent), old_axis.dot(bitangent), 0.0);
+        let change_of_axes = Mat3A::from_cols(across(old.tangent), across(old.bitangent()), Vec3A::Z);
+        (self.friction_impulse, self.creep) = (change_of_axes * old.friction_impulse, change_of_axes * old.creep);
         self.rolling_impulse = old.rolling_impulse;
         if self.point_count == 1 {
             self.impulses += Vec4::X * old.impulses.element_sum();

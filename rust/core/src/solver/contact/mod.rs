@@ -51,13 +51,19 @@ impl<const POINTS: usize, const MOVING: usize> BundleList<Manifold> for List<POI
         let (velocities, displacements) = (&mut solver.velocities[..], &solver.displacements[..]);
         let softness = substep.softness(if MOVING == 0 { STATIC_CONTACT } else { CONTACT });
         match pass {
-            Pass::Start => bundles.for_each(|bundle| bundle.warm_start(velocities)),
+            Pass::Start if substep.is_warm() => bundles.for_each(|bundle| bundle.warm_start(velocities)),
+            Pass::Start => bundles.for_each(|bundle| bundle.cold_start(displacements, softness, substep)),
             Pass::Push if substep.is_warm() => bundles.for_each(|bundle| bundle.push(velocities, softness, substep)),
             Pass::Push => bundles.for_each(|bundle| bundle.project(velocities, softness, substep)),
             Pass::Relax => bundles.for_each(|bundle| bundle.relax(velocities, displacements, substep)),
             Pass::Finish => {
                 let sag = substep.sag(softness);
-                bundles.for_each(|bundle| bundle.report_strain(&mut solver.strains, sag));
+                for bundle in bundles {
+                    bundle.report_strain(&mut solver.strains, sag);
+                    if !substep.is_warm() {
+                        bundle.carry_anchors(displacements);
+                    }
+                }
                 let first = self.bouncy.partition_point(|(index, _)| *index < range.start);
                 for (index, rebounds) in self.bouncy[first..].iter().take_while(|(index, _)| *index < range.end) {
                     self.bundles[*index].bounce(velocities, rebounds);

@@ -46,6 +46,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         self.friction.coefficient = friction;
         self.friction.belt = [belt.dot(self.tangent), belt.dot(self.bitangent)];
         self.friction.impulse = vectors(columns!(rows.friction_impulse));
+        self.friction.initial_creep = vectors(columns!(rows.creep));
         if !Self::HAS_AREA {
             self.friction.impulse.z = Lanes::ZERO;
         }
@@ -150,12 +151,13 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         }
         let rows = |columns: [Lanes; MAX_POINTS]| -> [Vec4; LANES] { cast(transpose(columns)) };
         let (separations, impulses, step_impulses) = (rows(separations), rows(impulses), rows(step_impulses));
-        let friction = self.friction.impulse.to_rows();
+        let (friction, creep) = (self.friction.impulse.to_rows(), self.friction.initial_creep.to_rows());
         for (lane, manifold) in manifolds.iter_mut().enumerate().take(LANES) {
             manifold.separations = separations[lane];
             manifold.impulses = impulses[lane];
             manifold.step_impulses = step_impulses[lane];
             manifold.friction_impulse = friction[lane];
+            manifold.creep = creep[lane];
         }
         if self.rolling.is_active {
             for (manifold, impulse) in manifolds.iter_mut().zip(self.rolling.impulse.to_rows()) {
