@@ -1,4 +1,4 @@
-import { PhysicsError, type Body, type Plugin } from 'clatter';
+import { PhysicsError, type Body, type Plugin, type World } from 'clatter';
 import { Group } from 'three';
 import { describe, expect, it } from 'vitest';
 import { addFloor, ball, boxMesh, cube, expectNear, expectVector, GRAVITY, makeWorld, run, vec } from './support.js';
@@ -6,7 +6,7 @@ import { weightless } from './support.js';
 
 describe('settings', () => {
   it('works straight after the import, with the documented defaults', () => {
-    const world = makeWorld();
+    const world = makeWorld({ solver: undefined });
     expect(world).toMatchObject({ timestep: 1 / 60, substeps: 4, maxStepsPerFrame: 8, solver: 'soft-step' });
     expect(world).toMatchObject({ sleepSpeed: 0.05, sleepSpin: 0.035, timeToSleep: 0.5, time: 0, stepCount: 0 });
     expect(world.gravity).toEqual(vec(0, -9.81, 0));
@@ -14,6 +14,28 @@ describe('settings', () => {
     const dropped = world.addBody(ball(0.5, { position: vec(0, 2, 0) }));
     run(world, 180);
     expectNear(dropped.position.y, 0.5, 0.005);
+  });
+
+  it('keeps the solver that it was given, and names both when given another', () => {
+    const world = makeWorld({ solver: 'xpbd' });
+    expect(() => Object.assign(world, { solver: 'soft-step' })).toThrow(TypeError);
+    expect(world.solver).toBe('xpbd');
+    expect(() => makeWorld({ solver: 'pgs' as never })).toThrow('solver must be one of "soft-step", "xpbd"');
+  });
+
+  it('simulates with that solver, after an edit to its settings and after dispose too', () => {
+    function settledHeight(world: World) {
+      addFloor(world);
+      const crate = world.addBody(cube(1, { position: vec(0, 0.5, 0) }));
+      run(world, 20);
+      return crate.position.y;
+    }
+    const world = makeWorld({ solver: 'xpbd' });
+    const height = settledHeight(world);
+    expect(settledHeight(makeWorld({ solver: 'soft-step' }))).not.toBe(height);
+    world.dispose();
+    world.timeToSleep = 1;
+    expect(settledHeight(world)).toBe(height);
   });
 
   it('copies gravity, and follows edits to its own', () => {

@@ -3,11 +3,16 @@ import { checkChoice, checkNumber, checkVector, writeVector } from '../input/che
 import { MAX_GRAVITY, NOT_NEGATIVE, SUBSTEPS, TIMESTEP } from '../input/limits.js';
 import { WatchedRecord } from '../live/cells.js';
 import type { Field } from '../live/vectors.js';
-import { SettingsRecord } from '../wasm/generated/clatter.js';
+import { SettingsRecord, SolverKind } from '../wasm/generated/clatter.js';
 import { blankRecord } from '../wasm/runtime.js';
 
-/** The way in which contacts are solved. */
-export type Solver = 'soft-step';
+/**
+ * The way in which contacts and joints are solved. Both simulate every shape and every joint.
+ *
+ * - `'soft-step'` carries forces over from step to step, so it bears heavy loads and tall stacks best.
+ * - `'xpbd'` is substepped extended position-based dynamics, which finds every force afresh in each substep.
+ */
+export type Solver = 'soft-step' | 'xpbd';
 
 /** What `new World` takes. */
 export interface WorldOptions {
@@ -15,11 +20,15 @@ export interface WorldOptions {
   gravity?: Vector3Like;
   /** The length of a step, in seconds. @default 1 / 60 */
   timestep?: number;
-  /** The solver's passes in each step, from 1 to 256. More are stiffer and slower. @default 4 */
+  /**
+   * The parts that a step is solved in, from 1 to 256. More are stiffer and slower. Bodies under a load that is heavy
+   * for their size get up to 16 times as many by themselves.
+   * @default 4
+   */
   substeps?: number;
   /** The most steps that one call to `step` or `update` runs. Time beyond them is dropped. @default 8 */
   maxStepsPerFrame?: number;
-  /** The way in which contacts are solved. @default 'soft-step' */
+  /** The way in which contacts and joints are solved. @default 'soft-step' */
   solver?: Solver;
   /** A body is still while it is slower than this, in m/s. @default 0.05 */
   sleepSpeed?: number;
@@ -46,8 +55,10 @@ export class Settings extends WatchedRecord {
     values[SettingsRecord.SleepSpeed] = checkNumber(sleepSpeed, NOT_NEGATIVE, 'World: sleepSpeed');
     values[SettingsRecord.SleepSpin] = checkNumber(sleepSpin, NOT_NEGATIVE, 'World: sleepSpin');
     values[SettingsRecord.TimeToSleep] = checkNumber(timeToSleep, NOT_NEGATIVE, 'World: timeToSleep');
+    checkChoice(solver, ['soft-step', 'xpbd'], 'World: solver');
+    values[SettingsRecord.Solver] = solver === 'xpbd' ? SolverKind.Xpbd : SolverKind.SoftStep;
     super(values);
-    this.solver = checkChoice(solver, ['soft-step'], 'World: solver');
+    this.solver = solver;
     this.edited = edited;
   }
 }

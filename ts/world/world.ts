@@ -68,12 +68,12 @@ export class World extends WorldQueries {
     return this.#settings.read(SettingsRecord.Timestep);
   }
 
-  /** The way in which contacts are solved. @default 'soft-step' */
+  /** The way in which contacts and joints are solved. @default 'soft-step' */
   get solver(): Solver {
     return this.#settings.solver;
   }
 
-  /** The solver's passes in each step, from 1 to 256. @default 4 */
+  /** The parts that a step is solved in, from 1 to 256. Strained bodies get more by themselves. @default 4 */
   get substeps(): number {
     return this.#settings.read(SettingsRecord.Substeps);
   }

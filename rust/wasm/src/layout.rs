@@ -160,7 +160,15 @@ pub enum SettingsRecord {
     SleepSpeed = 5,
     SleepSpin = 6,
     TimeToSleep = 7,
-    Length = 8,
+    /// A `SolverKind`.
+    Solver = 8,
+    Length = 9,
+}
+
+#[wasm_bindgen]
+pub enum SolverKind {
+    SoftStep,
+    Xpbd,
 }
 
 #[wasm_bindgen]

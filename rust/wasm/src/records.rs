@@ -6,7 +6,9 @@ use clatter_core::world::{
     BodyProperties, BodyType, ColliderProperties, Filter, Locks, Material, Method, Settings, Stats,
 };
 
-use crate::layout::{BodyKind, BodyRecord, ColliderRecord, MassRecord, SettingsRecord, ShapeKind, StatsRecord};
+use crate::layout::{
+    BodyKind, BodyRecord, ColliderRecord, MassRecord, SettingsRecord, ShapeKind, SolverKind, StatsRecord,
+};
 use crate::mailbox::Record;
 
 impl Record {
@@ -15,7 +17,10 @@ impl Record {
             gravity: self.vector(SettingsRecord::Gravity),
             timestep: self.float(SettingsRecord::Timestep),
             substeps: self.integer(SettingsRecord::Substeps),
-            method: Method::SoftStep,
+            method: match self.integer(SettingsRecord::Solver) {
+                kind if kind == SolverKind::Xpbd as u32 => Method::Xpbd,
+                _ => Method::SoftStep,
+            },
             sleep_speed: self.float(SettingsRecord::SleepSpeed),
             sleep_spin: self.float(SettingsRecord::SleepSpin),
             time_to_sleep: self.float(SettingsRecord::TimeToSleep),
