@@ -7,7 +7,7 @@ import type { SceneResult } from './trials/scene.js';
 
 export interface Plan {
   scenes: string[];
-  /** The first is compared with the rest. */
+  /** The first is compared with its peers among the rest. */
   engines: string[];
   /** A time is the best of so many runs. */
   rounds: number;
@@ -15,10 +15,13 @@ export interface Plan {
 
 const COOKED_TRIANGLES = [100_000, 1_000_000];
 
+/** An engine is no peer of itself with other settings, which are named after a hyphen. */
+const arePeers = (a: string, b: string) => a.split('-')[0] !== b.split('-')[0];
+
 const rounded = (value: number) => (Number.isNaN(value) ? '-' : String(Number(value.toPrecision(3))));
 
 function printRow(label: string, cells: string[], remark = ''): void {
-  console.log(`${label.padEnd(12)}${cells.map((cell) => cell.padStart(12)).join('')}   ${remark}`.trimEnd());
+  console.log(`${label.padEnd(12)}${cells.map((cell) => cell.padStart(14)).join('')}   ${remark}`.trimEnd());
 }
 
 /** Runs a scene on every engine in turn, `rounds` times over, so that a busy spell falls on all of them. */
@@ -49,7 +52,9 @@ function printTable(title: string, plan: Plan, judge: (scene: string, results: S
 /** Time a step, and the fastest correct peer's time over the first engine's: above 1 is ahead. */
 export function compareSpeed(plan: Plan): void {
   const ratios: number[] = [];
-  printTable('ms a step', plan, (_, [first, ...peers]) => {
+  printTable('ms a step', plan, (_, results) => {
+    const [first] = results;
+    const peers = results.filter((_, index) => arePeers(plan.engines[0], plan.engines[index]));
     const rivals = peers.filter(({ fault }) => !fault).map(({ value }) => value);
     if (first.fault || rivals.length === 0) return '';
     const ratio = Math.min(...rivals) / first.value;

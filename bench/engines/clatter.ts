@@ -4,15 +4,19 @@ import {
   BoxCollider,
   CapsuleCollider,
   type Collider,
+  ConeTwistJoint,
   ConvexCollider,
   CylinderCollider,
+  HingeJoint,
+  type Joint,
   MeshCollider,
+  type Solver,
   SphereCollider,
   World,
 } from 'clatter';
 import { Quaternion, Vector3 } from 'three';
 import type { Vector } from '../scenes/math.js';
-import type { Scene, SceneBody, Simulation } from '../scenes/scene.js';
+import type { Scene, SceneBody, SceneJoint, Simulation } from '../scenes/scene.js';
 import { geometryOf, instancesFor } from './three.js';
 
 const vector = (values: Vector) => new Vector3(...values);
@@ -35,9 +39,14 @@ function colliderOf({ shape, friction, restitution }: SceneBody): Collider {
   }
 }
 
-export default function build(scene: Scene): Simulation {
-  if (scene.joints.length > 0) throw new Error('clatter has no joints');
-  const world = new World({ gravity: new Vector3(0, -scene.gravity, 0) });
+function jointOf({ a, b, anchor, limit }: SceneJoint, bodies: Body[]): Joint {
+  const axis = new Vector3(0, 0, 1);
+  const common = { bodyA: bodies[a], bodyB: bodies[b], anchor: vector(anchor), axis, collideConnected: false };
+  return limit ? new HingeJoint({ ...common, limits: { lower: -limit, upper: limit } }) : new ConeTwistJoint(common);
+}
+
+export default function build(scene: Scene, solver?: Solver): Simulation {
+  const world = new World({ gravity: new Vector3(0, -scene.gravity, 0), solver });
   const instances = instancesFor(scene);
   let drawnCount = 0;
   const bodies = scene.bodies.map((body) => {
@@ -51,6 +60,7 @@ export default function build(scene: Scene): Simulation {
     const instance = instances && { mesh: instances, index: drawnCount++ };
     return world.addBody(new Body({ ...common, ...motion, density: body.density, instance }));
   });
+  for (const joint of scene.joints) world.addJoint(jointOf(joint, bodies));
   const from = new Vector3();
   const along = new Vector3();
   return {
