@@ -74,14 +74,17 @@ fn collide_solid(placed: &Placed, normal: Vec3A, corner: Vec3A, is_smooth: bool)
         return Patch::apart(normal, reach);
     }
     // Beside a sharp edge, even a slight overlap may have a shorter way out.
-    let (allowed_rise, allowed_depth) = if is_smooth {
+    let (allowed_rise, trusted_depth) = if is_smooth {
         (SMOOTH_RISE * b.outer_radius(), tolerance.margin)
     } else {
         (0.25 * tolerance.slop(), tolerance.slop())
     };
-    if deepest - gap <= allowed_rise && -deepest <= allowed_depth {
-        Patch { gap: deepest, ..patch }
-    } else {
-        placed.collide(Axis::new(normal, 0.0))
+    let lies_flat = deepest - gap <= allowed_rise;
+    if lies_flat && -deepest <= trusted_depth {
+        return Patch { gap: deepest, ..patch };
     }
+    // What has sunk into a smooth surface must come back out through it, though the way past one triangle's edge
+    // be shorter. The search only tells whether the shape is in the triangle at all, or merely behind it.
+    let searched = placed.collide(Axis::new(normal, if is_smooth { deepest } else { 0.0 }));
+    if is_smooth && lies_flat && searched.gap < 0.0 { Patch { gap: deepest, ..patch } } else { searched }
 }

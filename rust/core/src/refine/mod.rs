@@ -16,16 +16,23 @@ use crate::storage::{BodyId, Id};
 /// How many times an island's substeps can be doubled.
 const MAX_DOUBLINGS: u8 = 4;
 
-/// The most extra work in a step, counted in constraints that are solved for a step at the usual substeps.
-const BUDGET: usize = 4096;
+/// The most extra work in a step, counted in constraints that are solved for a step at the usual substeps. A small
+/// world has time to spare; each constraint that a world has takes one off this, down to [`LEAST_BUDGET`].
+const BUDGET: usize = 2048;
+
+/// Enough for a chain or a stack, and only a few percent of the work in a world that is left with no more.
+const LEAST_BUDGET: usize = 192;
 
 /// The most constraints that an island may have, by how many doublings it needs. One contact that is a little
 /// pinched does not justify doubling the work on a whole heap.
-const WORTHWHILE_SIZE: [usize; MAX_DOUBLINGS as usize + 1] = [0, 48, 128, 384, 1024];
+const WORTHWHILE_SIZE: [usize; MAX_DOUBLINGS as usize + 1] = [0, 48, 128, 256, 512];
 
-/// For how many steps a doubling outlasts the load that needed it. Each change of stiffness does a little work on
-/// the load, so changes that followed its swings would pump it up.
+/// For how many steps, at most, a doubling outlasts the load that needed it. Each change of stiffness does a little
+/// work on the load, so changes that followed its swings would pump it up.
 const HOLD: u16 = 120;
+
+/// How much of that each step under load earns, so that a mere impact is soon forgotten.
+const HOLD_EARNED: u16 = 4;
 
 /// For how many steps an island that was too big is left alone, unless it comes to need more doublings.
 const RESPITE: u32 = 30;
@@ -37,6 +44,8 @@ struct Memo {
     doublings: u8,
     /// The steps left until it asks for one fewer.
     hold: u16,
+    /// The most that `hold` has been since it began to ask, which each lower number of doublings starts from.
+    longest_hold: u16,
     is_asking: bool,
     /// The last step in which it was gathered into an island.
     gathered_at: u32,
@@ -81,7 +90,11 @@ impl Refiner {
             self.consider(network.bodies.awake()[index], strain);
         }
         self.age_requests(network);
-        let mut budget = BUDGET;
+        if self.asking.is_empty() {
+            return;
+        }
+        let usual_work = network.contacts.manifolds.active_count() + network.joints.links.active_count();
+        let mut budget = BUDGET.saturating_sub(usual_work).max(LEAST_BUDGET);
         for doublings in (1..=MAX_DOUBLINGS).rev() {
             for index in 0..self.asking.len() {
                 let (body, limit) = (self.asking[index], WORTHWHILE_SIZE[usize::from(doublings)].min(budget / 2));
@@ -107,9 +120,12 @@ impl Refiner {
         if doublings == 0 || memo.refusal.covers(doublings, self.step) {
             return;
         }
-        memo.doublings = doublings;
+        if std::mem::replace(&mut memo.doublings, doublings) == 0 {
+            (memo.hold, memo.longest_hold) = (0, 0);
+        }
         if doublings_for(2.0 * load) >= doublings {
-            memo.hold = HOLD;
+            memo.hold = HOLD.min(memo.hold + HOLD_EARNED);
+            memo.longest_hold = memo.longest_hold.max(memo.hold);
         }
         if !std::mem::replace(&mut memo.is_asking, true) {
             self.asking.push(body);
@@ -120,9 +136,10 @@ impl Refiner {
         self.asking.retain(|&body| {
             let memo = &mut self.memos[body.index()];
             if memo.hold == 0 {
-                (memo.doublings, memo.hold) = (memo.doublings.saturating_sub(1), HOLD);
+                memo.doublings = memo.doublings.saturating_sub(1);
+                memo.hold = memo.longest_hold;
             }
-            memo.hold -= 1;
+            memo.hold = memo.hold.saturating_sub(1);
             memo.is_asking = memo.doublings > 0 && network.is_simulated(body);
             memo.is_asking
         });

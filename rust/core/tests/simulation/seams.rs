@@ -86,3 +86,13 @@ fn a_ball_rests_in_the_gap_between_two_slabs() {
     assert!(rig.is_all_asleep());
     assert_near!(rig.position(body).y, (0.0625f32 - 0.0025).sqrt(), 0.001);
 }
+
+#[test]
+fn what_is_rammed_into_a_mesh_comes_back_out_on_top() {
+    for shape in [capsule(0.05, 0.6), cuboid(0.1, 0.7, 0.1), cylinder(0.05, 0.7)] {
+        let mut rig = Rig::on(fixed(grid(20, 0.3, |_, _| 0.0), Vec3A::ZERO));
+        let body = rig.add(dynamic(shape.clone(), v(0.07, 0.1, 0.11)).locked(0b111_000));
+        rig.run(90);
+        assert_near!(rig.position(body).distance(v(0.07, 0.35, 0.11)), 0.0, 0.005, "{shape:?}");
+    }
+}

@@ -188,7 +188,11 @@ impl<const N: usize> Row<N> {
     /// Solves the row against `state`, and adds its change of impulse to `added`.
     #[inline(always)]
     pub fn solve(&mut self, pass: Pass, state: &mut Column<N>, added: &mut Column<N>) {
-        let Law { firmness, pull } = self.laws[usize::from(pass != Pass::Push)];
+        let Law { firmness, mut pull } = self.laws[usize::from(pass != Pass::Push)];
+        if pass != Pass::Push && self.number >= FIRST_LIMIT {
+            // A limit that had to push has been reached, and its gap is gone.
+            pull &= self.impulse.simd_le(Lanes::ZERO);
+        }
         let wanted = firmness * (self.impulse - self.mass * dot(&self.direction, state)) - pull;
         let impulse = wanted.fast_max(self.bounds[0]).fast_min(self.bounds[1]);
         add_scaled(state, &self.response, impulse - self.impulse);
