@@ -2,6 +2,7 @@
 import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { embed } from './lib/embed.js';
 import { ensurePackages, runPackage } from './lib/packages.js';
 import { root } from './lib/system.js';
 import { buildWasm } from './lib/wasm.js';
@@ -12,12 +13,13 @@ const dist = join(root, 'dist');
 
 ensurePackages(root);
 const { binary, glue, types } = buildWasm(values.profile);
+const embedded = embed(binary);
 
 mkdirSync(generated, { recursive: true });
 writeFileSync(join(generated, 'clatter.js'), glue);
 writeFileSync(join(generated, 'clatter.d.ts'), types);
-writeFileSync(join(generated, 'binary.js'), `export const wasmBase64 = '${binary.toString('base64')}';\n`);
-writeFileSync(join(generated, 'binary.d.ts'), 'export const wasmBase64: string;\n');
+writeFileSync(join(generated, 'binary.js'), embedded.source);
+writeFileSync(join(generated, 'binary.d.ts'), embedded.types);
 
 rmSync(dist, { recursive: true, force: true });
 cpSync(generated, join(dist, 'wasm/generated'), { recursive: true });

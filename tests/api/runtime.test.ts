@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
+import { gzipSync } from 'node:zlib';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 
 const binary = readFileSync(new URL('../../dist/clatter.wasm', import.meta.url));
@@ -29,6 +30,25 @@ function watchMemories() {
 afterEach(() => vi.restoreAllMocks());
 
 describe('starting', () => {
+  it('compiles the very bytes of clatter.wasm', async () => {
+    const { Module } = WebAssembly;
+    const compile = vi.spyOn(WebAssembly, 'Module');
+    compile.mockImplementationOnce(function (bytes) {
+      compile.mockRestore();
+      expect(binary.equals(bytes as Uint8Array)).toBe(true);
+      return new Module(bytes);
+    });
+    const { World } = await freshImport();
+    new World().dispose();
+    expect.assertions(1);
+  });
+
+  it('embeds them as printable ASCII that gzips to within 2% of their size', () => {
+    const source = readFileSync(new URL('../../dist/wasm/generated/binary.js', import.meta.url));
+    expect(/[^ -~\n]|[<\\`$]/.exec(source.toString())?.[0]).toBeUndefined();
+    expect(gzipSync(source).length).toBeLessThan(1.02 * gzipSync(binary).length);
+  });
+
   it('names the requirement on a host without SIMD', async () => {
     vi.spyOn(WebAssembly, 'validate').mockReturnValue(false);
     const { World, PhysicsError } = await freshImport();

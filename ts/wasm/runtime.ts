@@ -1,7 +1,7 @@
 // The one wasm instance that all worlds share, and the views of its memory.
 import { PhysicsError } from '../errors.js';
 import { mustBe } from '../input/check.js';
-import { wasmBase64 } from './generated/binary.js';
+import { embeddedBytes } from './embedded.js';
 import { initSync, mailboxAddress, Mailbox, RawWorld } from './generated/clatter.js';
 
 /** A module whose one function returns `i8x16.popcnt(i8x16.splat(0))`. */
@@ -13,21 +13,15 @@ let floats = new Float32Array(0);
 let mailboxStart = 0;
 let liveWorlds = 0;
 
-function decode(base64: string): Uint8Array<ArrayBuffer> {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
-  return bytes;
-}
-
 function compileEmbedded(): WebAssembly.Module {
-  if (typeof WebAssembly !== 'object' || !WebAssembly.validate(decode(SIMD_PROBE))) {
+  const probe = Uint8Array.from(atob(SIMD_PROBE), (character) => character.charCodeAt(0));
+  if (typeof WebAssembly !== 'object' || !WebAssembly.validate(probe)) {
     throw new PhysicsError(
       'clatter needs WebAssembly SIMD, which this host lacks. Use Chrome 96, Firefox 89, Safari 16.4, Node 20 or later.',
     );
   }
   try {
-    return new WebAssembly.Module(decode(wasmBase64));
+    return new WebAssembly.Module(embeddedBytes());
   } catch (cause) {
     throw new PhysicsError(
       "clatter could not compile its WebAssembly. If this host forbids compiling, pass 'clatter/clatter.wasm' to useWasm first.",

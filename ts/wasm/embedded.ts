@@ -1,0 +1,24 @@
+// Reads back the module that scripts/lib/embed.js wrote as text.
+import { binary } from './generated/binary.js';
+
+const ASCII_CODES = 128;
+
+/** The bytes of `clatter.wasm`. */
+export function embeddedBytes(): Uint8Array<ArrayBuffer> {
+  const { letters, shifts, values, text } = binary;
+  const ranks = new Uint8Array(ASCII_CODES);
+  for (let index = 0; index < letters.length; index++) ranks[letters.charCodeAt(index)] = index;
+  for (let index = 0; index < shifts.length; index++) ranks[shifts.charCodeAt(index)] = (index + 1) * letters.length;
+  return decode(text, ranks, letters.length, Uint8Array.from(values));
+}
+
+function decode(text: string, ranks: Uint8Array, letterCount: number, values: Uint8Array): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(text.length);
+  let written = 0;
+  for (let read = 0; read < text.length; read++) {
+    let rank = ranks[text.charCodeAt(read)];
+    if (rank >= letterCount) rank += ranks[text.charCodeAt(++read)];
+    bytes[written++] = values[rank];
+  }
+  return bytes.subarray(0, written);
+}
