@@ -21,8 +21,11 @@ const FEATURES = [
   'sign-ext',
 ];
 
-/** Keeps the names, and keeps a function with one caller from vanishing into that caller. */
-const PROFILE_FLAGS = ['--debuginfo', '--one-caller-inline-max-function-size=0'];
+/**
+ * A function that rustc left apart stays apart. A host runs unoptimised code until a call returns, so a long job that
+ * was merged into one function would run at half speed to its end.
+ */
+const OPTIMISATION = ['-O3', '--one-caller-inline-max-function-size=0'];
 
 /**
  * @param {NodeJS.ProcessEnv} env
@@ -49,7 +52,7 @@ function compile(env) {
  * @param {boolean} profile
  */
 function optimise(input, profile) {
-  const flags = ['-O3', ...FEATURES.map((feature) => `--enable-${feature}`), ...(profile ? PROFILE_FLAGS : [])];
+  const flags = [...OPTIMISATION, ...FEATURES.map((feature) => `--enable-${feature}`), ...(profile ? ['--debuginfo'] : [])];
   const result = join(workFolder, profile ? 'profile.wasm' : 'release.wasm');
   const stamp = `${result}.sha256`;
   const digest = createHash('sha256')

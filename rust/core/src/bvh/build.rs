@@ -100,6 +100,8 @@ impl Builder {
 }
 
 /// Shares a group among the lanes of a node, by splitting the largest part for as long as lanes are left.
+// Browsers swap in optimised code only between calls, so a long build must not be one call.
+#[inline(never)]
 fn divide(items: &mut [Item], group: Group) -> ArrayVec<Group, LANES> {
     if group.len() <= LANES {
         return (group.start..group.end).map(|index| Group::of(items, index, index + 1)).collect();
@@ -123,6 +125,7 @@ fn divide(items: &mut [Item], group: Group) -> ArrayVec<Group, LANES> {
 }
 
 /// Reorders two or more items into two sides, neither empty, and says where the second begins.
+#[inline(never)]
 fn partition(items: &mut [Item], centers: Aabb, leaf_count: u32) -> usize {
     let spread = centers.max - centers.min;
     let (axis, bin_count) = (spread.max_position(), (items.len() / 4 + 2).min(BINS));

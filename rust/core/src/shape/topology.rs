@@ -160,6 +160,8 @@ struct WeldingGrid<'a> {
 }
 
 impl WeldingGrid<'_> {
+    // Browsers swap in optimised code only between calls, so a long weld must not be one call.
+    #[inline(never)]
     fn find_or_add(&mut self, vertex: u32) -> u32 {
         let position = (self.position)(vertex);
         let scaled = position / (CELL_TOLERANCES * self.tolerance) + CELL_SHIFT;
