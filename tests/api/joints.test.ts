@@ -400,3 +400,26 @@ describe('bad input', () => {
     ).toEqual([]);
   });
 });
+
+describe('a world with joints', () => {
+  it('counts them in its stats', () => {
+    const world = makeWorld();
+    const joint = world.addJoint(new FixedJoint({ bodyA: world.addBody(cube(1)) }));
+    expect(world.stats.joints).toBe(1);
+    world.removeJoint(joint);
+    expect(world.stats.joints).toBe(0);
+  });
+
+  it.each([{ angularZ: true }, { linearX: true }])('stays finite when a weld repeats the lock %o', (locks) => {
+    const world = makeWorld();
+    for (let index = 0; index < 24; index++) {
+      const pose = { position: vec(1, 0.3 * (index % 3)), quaternion: turn(vec(0, 0, 1), 0.37 * index) };
+      const body = world.addBody(cube(1, { ...pose, locks }, { collidesWith: 0 }));
+      world.addJoint(new FixedJoint({ bodyA: body, anchor: vec() }));
+    }
+    run(world, 300);
+    for (const { position, quaternion } of world.bodies) {
+      expect(position.length() + quaternion.length()).toBeLessThan(Infinity);
+    }
+  });
+});

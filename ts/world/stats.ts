@@ -24,6 +24,8 @@ export interface WorldStats {
   readonly awakeBodies: number;
   /** Colliders, counted once for each body that carries them. */
   readonly colliders: number;
+  /** Joints of every kind. */
+  readonly joints: number;
   /** Pairs of colliders that are near each other. */
   readonly pairs: number;
   /** Patches of contact. */
@@ -43,6 +45,7 @@ export function readStats(record: readonly number[]): WorldStats {
     bodies: record[StatsRecord.Bodies],
     awakeBodies: record[StatsRecord.AwakeBodies],
     colliders: record[StatsRecord.Colliders],
+    joints: record[StatsRecord.Joints],
     pairs: record[StatsRecord.Pairs],
     manifolds: record[StatsRecord.Manifolds],
     time: { total, broadPhase, narrowPhase, solver, continuous, finish },

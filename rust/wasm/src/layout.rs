@@ -176,6 +176,7 @@ pub enum StatsRecord {
     Bodies,
     AwakeBodies,
     Colliders,
+    Joints,
     Pairs,
     Manifolds,
     BroadPhase,

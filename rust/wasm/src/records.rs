@@ -98,6 +98,7 @@ impl Record {
             .put(StatsRecord::Bodies, [stats.bodies])
             .put(StatsRecord::AwakeBodies, [stats.awake_bodies])
             .put(StatsRecord::Colliders, [stats.colliders])
+            .put(StatsRecord::Joints, [stats.joints])
             .put(StatsRecord::Pairs, [stats.pairs])
             .put(StatsRecord::Manifolds, [stats.manifolds])
             .put(StatsRecord::BroadPhase, [stats.broad_phase])

@@ -22,15 +22,17 @@ impl World {
         let (velocity, displacement) = (solved.velocities[slot], solved.displacements[slot]);
         self.bodies.previous_poses[id] = motion.pose;
         (body.force, body.torque) = (Vec3A::ZERO, Vec3A::ZERO);
-        if !(velocity.linear + velocity.angular + displacement.linear + displacement.angular).is_finite() {
-            // Forces beyond the range of 32-bit numbers stop a body; they do not destroy it.
-            motion.velocity = Velocity::ZERO;
-            return self.forget_impulses(id);
-        }
         // A body that has not turned keeps its rotation to the bit.
         let is_turning = displacement.angular != Vec3A::ZERO;
         let rotation =
             if is_turning { (solved.turns[slot] * motion.pose.rotation).normalize() } else { motion.pose.rotation };
+        // Squared, because later stages take their lengths.
+        let squares = |vectors: Velocity| vectors.linear * vectors.linear + vectors.angular * vectors.angular;
+        if !((squares(velocity) + squares(displacement)).element_sum() + rotation.length_squared()).is_finite() {
+            // Forces beyond the range of 32-bit numbers stop a body; they do not destroy it.
+            motion.velocity = Velocity::ZERO;
+            return self.forget_impulses(id);
+        }
         motion.advance(displacement.linear, rotation, body.inertia.center);
         self.bodies.paths[id].last = Travel::new(displacement, body.swing_radius);
         if body.is_dynamic() {
