@@ -211,3 +211,19 @@ describe('instances', () => {
     expect(world.bodies).toHaveLength(1);
   });
 });
+
+describe('an object with a pivot', () => {
+  it('starts where it is drawn, and stays rigid as it tumbles', () => {
+    const world = weightless();
+    const mesh = boxMesh();
+    displace(mesh, vec(1, -2, 3));
+    mesh.pivot = vec(0.5, 0.2, -0.1);
+    const before = worldMatrix(mesh);
+    const body = world.addBody(mesh, { collider: 'box', ...TUMBLING });
+    expectVector(body.position, vec().setFromMatrixPosition(before));
+    const baked = bakedInto(body, before);
+    run(world, 30);
+    world.syncObjects();
+    expectAll(bakedInto(body, worldMatrix(mesh)), baked, 1e-5);
+  });
+});

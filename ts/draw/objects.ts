@@ -1,6 +1,6 @@
 import { Quaternion, Vector3, type Object3D } from 'three';
 import type { Body } from '../body/body.js';
-import { Frame } from '../geometry/frame.js';
+import { Frame, pivotShift } from '../geometry/frame.js';
 import { BodyRow, DrawnRecord, type RawWorld } from '../wasm/generated/clatter.js';
 import { heap } from '../wasm/runtime.js';
 import type { Member } from '../world/member.js';
@@ -163,6 +163,7 @@ function readPose(address: number): void {
 function place(object: Object3D): void {
   object.position.copy(_position);
   object.quaternion.copy(_quaternion);
+  if (object.pivot) object.position.sub(pivotShift(object, _quaternion));
   if (object.matrixAutoUpdate) return;
   // three.js will not rebuild this matrix, and it may hold a scale that `object.scale` does not.
   _scale.setFromMatrixScale(object.matrix);

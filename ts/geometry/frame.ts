@@ -19,6 +19,11 @@ export function rotationOf(matrix: Matrix4, target: Quaternion): Quaternion {
   return toUnitLength(target);
 }
 
+/** How far an object's `pivot` moves its origin from its `position` when it is turned so. Valid until the next call. */
+export function pivotShift({ pivot, scale }: Object3D, turn: Quaternion): Vector3 {
+  return pivot ? _x.copy(pivot).multiply(scale).applyQuaternion(turn).negate().add(pivot) : _x.set(0, 0, 0);
+}
+
 /** The space in which an object's children, or a mesh's instances, are placed. */
 export class Frame {
   /** From this space to the world. */
@@ -83,6 +88,7 @@ export class Placement {
     if (!object.matrixAutoUpdate) return this.setFromMatrix(object.matrix, object.parent);
     this.position.copy(object.position);
     toUnitLength(this.quaternion.copy(object.quaternion));
+    this.position.add(pivotShift(object, this.quaternion));
     return this.within(object.parent);
   }
 
