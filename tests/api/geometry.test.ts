@@ -213,3 +213,19 @@ describe('glTF that has been through an optimiser', () => {
     expectNear(body.worldCenterOfMass.y, 0.25, 0.005);
   });
 });
+
+describe('an object', () => {
+  it('may hold more instances than a call takes arguments', () => {
+    const grass = new THREE.InstancedMesh(geometryOf([0, 0, 0, 1, 0, 0, 0, 2, 3]), undefined, 150_000);
+    expect(bakeGeometry(new THREE.Group().add(grass)).index!.count).toBe(450_000);
+  });
+
+  it('with a crack is weighed by either option that its refusal names', () => {
+    const cracked = new THREE.BoxGeometry();
+    cracked.attributes.position.setX(0, 0.5001);
+    const weigh = (options = {}) => Body.fromObject(new THREE.Mesh(cracked), options).mass;
+    expect(weigh).toThrow(/weldTolerance.*allowOpenMesh/);
+    expectNear(weigh({ weldTolerance: 1e-3 }), 1000, 0.1);
+    expectNear(weigh({ allowOpenMesh: true }), 1000, 0.1);
+  });
+});

@@ -5,7 +5,7 @@ import { fit, type ColliderMaker } from '../colliders/fit.js';
 import { InvalidMassError, InvalidMeshError } from '../errors.js';
 import { readInstance, readTriangles, type Triangles } from '../geometry/read.js';
 import { checkChoice, checkOptions } from '../input/check.js';
-import { weighTriangles, type Mass } from '../mass/records.js';
+import { weighTriangles, type Mass, type MeshMassOptions } from '../mass/records.js';
 import { voxelize, weighVoxels, type Voxels } from '../mass/voxels.js';
 import { checkBoundObject, checkInstancedMesh, measureInstance } from './binding.js';
 import { Blueprint } from './blueprint.js';
@@ -20,6 +20,7 @@ const SCALE_RESOLUTION = 1e-5;
 class Model {
   private readonly call: string;
   private readonly read: () => Triangles;
+  private readonly closing: MeshMassOptions;
   private readonly voxels: Voxels | undefined;
   private readonly makeFitted: ColliderMaker | undefined;
   private triangles: Triangles | undefined;
@@ -29,6 +30,7 @@ class Model {
     const { shape = 'mesh', cellSize, collider, type = 'dynamic', massProperties } = options;
     this.call = call;
     this.read = read;
+    this.closing = { weldTolerance: options.weldTolerance, allowOpenMesh: options.allowOpenMesh };
     const asCells = checkChoice(shape, ['mesh', 'voxels'], `${call}: shape`) === 'voxels';
     this.voxels = asCells ? voxelize(this.getTriangles(), cellSize, call) : undefined;
     this.makeFitted = typeof collider === 'string' ? fit(collider, this.getTriangles(), call) : undefined;
@@ -66,7 +68,7 @@ class Model {
     if (this.voxels) return weighVoxels(this.voxels);
     const triangles = this.triangles ?? this.read();
     try {
-      return weighTriangles(triangles, {}, this.call);
+      return weighTriangles(triangles, this.closing, this.call);
     } catch (error) {
       if (error instanceof InvalidMeshError) return error;
       throw error;

@@ -2,6 +2,7 @@ import type { InstancedMesh, Object3D, QuaternionLike, Vector3Like } from 'three
 import type { Collider } from '../colliders/collider.js';
 import type { ColliderShorthand } from '../colliders/fit.js';
 import type { MassProperties } from '../mass/mass-properties.js';
+import type { MeshMassOptions } from '../mass/records.js';
 import type { Voxels } from '../mass/voxels.js';
 import type { World } from '../world/world.js';
 import type { Body } from './body.js';
@@ -71,7 +72,7 @@ export interface BodyOptions {
 }
 
 /** What a body that is made from meshes takes. */
-export interface ObjectBodyOptions extends Omit<BodyOptions, 'object' | 'instance'> {
+export interface ObjectBodyOptions extends Omit<BodyOptions, 'object' | 'instance'>, MeshMassOptions {
   /** How the meshes are weighed: exactly if they are closed, or as cells, which open ones allow. @default 'mesh' */
   shape?: 'mesh' | 'voxels';
   /** The edge of a cell for `shape: 'voxels'`, in metres. By default, a sixteenth of the longest side. */

@@ -68,7 +68,7 @@ function partsUnder(root: Object3D, call: string): Part[] {
     mesh.skeleton?.bones.forEach((bone) => bone.updateWorldMatrix(true, false));
     const transform = toBody.clone().multiply(mesh.matrixWorld);
     if (!mesh.instanceMatrix) parts.push(partOf(mesh.geometry, mesh, transform));
-    else parts.push(...instancesOf(mesh as InstancedMesh, transform));
+    else for (const part of instancesOf(mesh as InstancedMesh, transform)) parts.push(part);
   });
   return parts;
 }
