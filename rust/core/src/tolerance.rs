@@ -63,7 +63,7 @@ pub const CONTACT: Tuning = Tuning { substeps_per_period: 8.0, damping_ratio: 10
 pub const STATIC_CONTACT: Tuning = Tuning { substeps_per_period: 4.0, damping_ratio: 10.0 };
 
 /// For the locks and limits of joints.
-pub const JOINT: Tuning = Tuning { substeps_per_period: 5.0, damping_ratio: 3.0 };
+pub const JOINT: Tuning = Tuning { substeps_per_period: 6.0, damping_ratio: 5.0 };
 
 /// The share of an old error that XPBD takes out in a substep: its damping term, at zero compliance. What the
 /// substep itself would add is taken out in full. Undamped, stacks flutter and never sleep.

@@ -61,6 +61,12 @@ impl Travel {
         self.0.w
     }
 
+    /// The other's translation against this one's, and in w, the sum of their arcs.
+    #[inline(always)]
+    pub fn relative(self, other: Self) -> Vec4 {
+        other.0 + self.0 * Vec4::new(-1.0, -1.0, -1.0, 1.0)
+    }
+
     /// How far the two bodies' surfaces move against each other, at most.
     #[inline]
     pub fn against(self, other: Self) -> f32 {

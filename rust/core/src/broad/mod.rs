@@ -77,13 +77,14 @@ impl BroadPhase {
     #[inline]
     pub fn fit(&mut self, id: ColliderId, needed: Aabb, translation: Vec3A, radius: f32) {
         let proxy = &mut self.proxies[id];
-        if proxy.bounds.contains(needed) && needed.grown(4.0 * radius + MAX_ROOM).contains(proxy.bounds) {
+        let room = min(ROOM_SHARE * radius, MAX_ROOM);
+        let most_room = 2.0 * room + (STEPS_AHEAD + 1.0) * translation.abs().max_element();
+        if proxy.bounds.contains(needed) && needed.grown(most_room).contains(proxy.bounds) {
             return;
         }
         let Some(tree) = proxy.tree else { return };
         let ahead = (translation * STEPS_AHEAD).clamp_length_max(2.0 * radius);
-        proxy.bounds =
-            if tree == STATIC { needed } else { needed.grown(min(ROOM_SHARE * radius, MAX_ROOM)).swept(ahead) };
+        proxy.bounds = if tree == STATIC { needed } else { needed.grown(room).swept(ahead) };
         self.trees[tree].update(id.0, proxy.bounds);
         self.revisit(id);
     }

@@ -3,11 +3,13 @@
 use std::ops::Range;
 
 use super::scene::{Meeting, Scene};
-use super::{Contact, Contacts};
+use super::{Contact, Contacts, Watch};
+use crate::body::Path;
 use crate::broad::BroadPhase;
-use crate::narrow::{Axis, Cover, Workspace};
+use crate::math::{LANES, Lanes, Vec3Lanes, Vec4, transpose};
+use crate::narrow::{Axis, Cover, Slack, Workspace};
 use crate::solver::{Constraint, Manifold};
-use crate::storage::ContactId;
+use crate::storage::{BodyId, ContactId, Table};
 
 /// What evaluating one contact found.
 #[derive(Clone)]
@@ -17,7 +19,7 @@ pub struct Outcome {
     /// Its new axis.
     pub axis: Axis,
     /// Its new slack.
-    pub slack: f32,
+    pub slack: Slack,
     /// Whether it is now passing through a one-way collider.
     pub is_passing: bool,
     /// Its new manifolds, among the findings.
@@ -33,6 +35,7 @@ pub struct Findings {
     pub manifolds: Vec<Manifold>,
     /// The contacts whose boxes have parted.
     pub parted: Vec<ContactId>,
+    due: Vec<ContactId>,
     workspace: Workspace,
 }
 
@@ -40,19 +43,23 @@ impl Contacts {
     /// Charges the last step's motion to a range of the watch list, and evaluates the contacts whose slack would
     /// not last through the next step.
     pub fn update(&mut self, range: Range<usize>, scene: Scene, broad: &BroadPhase, findings: &mut Findings) {
-        for watch in self.watches[range].iter_mut().filter(|watch| !watch.is_sensor) {
-            let [a, b] = [&scene.bodies.paths[watch.bodies[0]], &scene.bodies.paths[watch.bodies[1]]];
-            watch.slack -= a.last.against(b.last);
-            if watch.slack > a.next.against(b.next) {
-                continue;
-            }
-            let contact = &self.records[watch.contact];
-            if broad.are_near(contact.colliders) {
-                findings.evaluate(watch.contact, contact, &scene.predict(contact.colliders), scene);
-            } else {
-                findings.parted.push(watch.contact);
+        for watches in self.watches[range].chunks_mut(LANES) {
+            let mut due = charge(watches, &scene.bodies.paths);
+            while due != 0 {
+                findings.due.push(watches[due.trailing_zeros() as usize].contact);
+                due &= due - 1;
             }
         }
+        for index in 0..findings.due.len() {
+            let id = findings.due[index];
+            let contact = &self.records[id];
+            if broad.are_near(contact.colliders) {
+                findings.evaluate(id, contact, &scene.predict(contact.colliders), scene);
+            } else {
+                findings.parted.push(id);
+            }
+        }
+        findings.due.clear();
     }
 
     /// Evaluates a contact with scenery again, if its collider rests on other scenery that may cover it.
@@ -82,16 +89,40 @@ impl Contacts {
     }
 }
 
+/// Charges up to four watches for the last step, and returns a bit for each that will not last through the next.
+#[inline(always)]
+fn charge(watches: &mut [Watch], paths: &Table<BodyId, Path>) -> u32 {
+    let (mut last, mut next, mut slacks) = ([Vec4::ZERO; LANES], [Vec4::ZERO; LANES], [Vec4::INFINITY; LANES]);
+    for (lane, watch) in watches.iter().enumerate().take(LANES).filter(|(_, watch)| !watch.is_sensor) {
+        let (a, b) = (&paths[watch.bodies[0]], &paths[watch.bodies[1]]);
+        (last[lane], next[lane]) = (a.last.relative(b.last), a.next.relative(b.next));
+        slacks[lane] = Vec4::new(watch.slack.distance, watch.slack.translation_share, 0.0, 0.0);
+    }
+    let [distance, share, ..] = transpose(slacks);
+    let motion = |[x, y, z, arcs]: [Lanes; 4]| Vec3Lanes { x, y, z }.length() * share.fast_min(Lanes::ONE) + arcs;
+    let left = distance - motion(transpose(last));
+    for (watch, left) in watches.iter_mut().zip(left.to_array()).filter(|(watch, _)| !watch.is_sensor) {
+        watch.slack.distance = left;
+    }
+    left.simd_le(motion(transpose(next))).to_bitmask()
+}
+
 impl Findings {
     fn evaluate(&mut self, id: ContactId, contact: &Contact, meeting: &Meeting, scene: Scene) {
         let mut axis = contact.axis;
-        let slack = meeting.encounter.find_touches(&mut axis, &mut self.workspace);
+        let mut slack = meeting.encounter.find_touches(&mut axis, &mut self.workspace);
         let is_passing = meeting.is_one_way() && self.let_through(contact, meeting);
         let first = self.manifolds.len();
         for touch in &self.workspace.touches {
             if let Some(manifold) = meeting.manifold(touch, scene.bodies) {
                 self.manifolds.push(Manifold { contact: id, ..manifold });
             }
+        }
+        // Gliding changes the lever arm on ground that can move, and where there is no manifold, nothing tracks the gap.
+        if slack.translation_share < 1.0
+            && (self.manifolds.len() == first || scene.bodies.records[contact.bodies[0]].is_dynamic())
+        {
+            slack = if meeting.encounter.is_fast() { Slack::STALE } else { Slack::of(slack.distance) };
         }
         self.outcomes.push(Outcome { id, axis, slack, is_passing, manifolds: first..self.manifolds.len() });
     }

@@ -12,7 +12,7 @@ pub use scene::Scene;
 use smallvec::SmallVec;
 
 use crate::body::Travel;
-use crate::narrow::Axis;
+use crate::narrow::{Axis, Slack};
 use crate::solver::{Constraint, Graph, Manifold, Slot};
 use crate::storage::{Adjacency, Arena, BodyId, ColliderId, ContactId};
 
@@ -53,7 +53,7 @@ impl Contact {
 pub struct Watch {
     contact: ContactId,
     bodies: [BodyId; 2],
-    slack: f32,
+    slack: Slack,
     is_sensor: bool,
 }
 
@@ -142,14 +142,14 @@ impl Contacts {
     #[inline]
     pub fn charge_sensor(&mut self, place: usize, travel: impl Fn(BodyId) -> Travel) -> Option<ContactId> {
         let watch = self.watches.get_mut(place).filter(|watch| watch.is_sensor)?;
-        watch.slack -= travel(watch.bodies[0]).against(travel(watch.bodies[1]));
-        (watch.slack < 0.0).then_some(watch.contact)
+        watch.slack.distance -= travel(watch.bodies[0]).against(travel(watch.bodies[1]));
+        (watch.slack.distance < 0.0).then_some(watch.contact)
     }
 
     /// Has the next step evaluate a contact afresh.
     pub fn invalidate(&mut self, id: ContactId) {
         self.watch(id);
-        self.set_slack(id, f32::NEG_INFINITY);
+        self.set_slack(id, Slack::STALE);
     }
 
     /// Puts a contact on the watch list, as stale, unless it is there.
@@ -160,7 +160,7 @@ impl Contacts {
             self.watches.push(Watch {
                 contact: id,
                 bodies: contact.bodies,
-                slack: f32::NEG_INFINITY,
+                slack: Slack::STALE,
                 is_sensor: contact.sensor.is_some(),
             });
         }
@@ -168,13 +168,13 @@ impl Contacts {
 
     /// Takes a contact off the watch list. No other contact moves in the list until [`Self::compact`].
     pub fn unwatch(&mut self, id: ContactId) {
-        self.set_slack(id, f32::INFINITY);
+        self.set_slack(id, Slack::of(f32::INFINITY));
         self.vacancies.extend(self.records[id].watch.take());
     }
 
     /// Sets how far a watched contact's bodies may move before it is evaluated again.
     #[inline]
-    pub fn set_slack(&mut self, id: ContactId, slack: f32) {
+    pub fn set_slack(&mut self, id: ContactId, slack: Slack) {
         if let Some(watch) = self.records[id].watch {
             self.watches[watch as usize].slack = slack;
         }

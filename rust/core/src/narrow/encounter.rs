@@ -19,6 +19,28 @@ const CLUSTER_FLAT: f32 = 0.996;
 /// Round shapes need closer agreement (0.6°): a point off its own normal would act as a flat spot.
 const CLUSTER_ROUND: f32 = 0.99995;
 
+/// The farthest that a contact on open ground is kept, in metres.
+const MAX_GLIDE: f32 = 1.0;
+
+/// How far two shapes may move against each other before their touches must be found again.
+#[derive(Clone, Copy)]
+pub struct Slack {
+    /// In metres.
+    pub distance: f32,
+    /// How much of their translation counts. On a wide flat face it changes nothing but the gaps.
+    pub translation_share: f32,
+}
+
+impl Slack {
+    /// None: the touches are for this step alone.
+    pub const STALE: Self = Self::of(f32::NEG_INFINITY);
+
+    /// Any motion counts in full.
+    pub const fn of(distance: f32) -> Self {
+        Self { distance, translation_share: 1.0 }
+    }
+}
+
 /// A patch, and the share of the step at which it was found.
 #[derive(Clone)]
 pub struct Touch {
@@ -71,17 +93,17 @@ impl<'a> Encounter<'a> {
         }
     }
 
-    /// Fills the workspace's `touches`, and returns how far the pair may move before they must be found again.
+    /// Fills the workspace's `touches`, and returns how long they will last.
     /// `axis` carries the normal from one call to the next.
     #[inline]
-    pub fn find_touches(&self, axis: &mut Axis, workspace: &mut Workspace) -> f32 {
+    pub fn find_touches(&self, axis: &mut Axis, workspace: &mut Workspace) -> Slack {
         workspace.touches.clear();
         let (motion, margin) = (self.sweep.motion(), self.tolerance().margin);
         let is_fast = self.is_fast();
         let start = self.pair(0.0, margin + motion);
         let slack = if self.a.has_triangles() {
             self.touch_triangles(&start, is_fast, workspace);
-            0.5 * margin
+            Slack::of(0.5 * margin)
         } else {
             self.touch_solid(&start, is_fast, axis, workspace)
         };
@@ -111,8 +133,8 @@ impl<'a> Encounter<'a> {
 
     /// How far the pair may move before a `gap` could change its sign. An overlap can be overstated, so it counts
     /// for no more than the margin.
-    pub fn slack_about(&self, gap: f32) -> f32 {
-        if gap > 0.0 { gap } else { min(-gap, self.tolerance().margin) }
+    pub fn slack_about(&self, gap: f32) -> Slack {
+        Slack::of(if gap > 0.0 { gap } else { min(-gap, self.tolerance().margin) })
     }
 
     /// The first certain impact that goes `depth` deep and that `accepts` the normal of.
@@ -139,24 +161,48 @@ impl<'a> Encounter<'a> {
     }
 
     #[inline]
-    fn touch_solid(&self, start: &Pair, is_fast: bool, axis: &mut Axis, workspace: &mut Workspace) -> f32 {
+    fn touch_solid(&self, start: &Pair, is_fast: bool, axis: &mut Axis, workspace: &mut Workspace) -> Slack {
         let tolerance = start.tolerance;
         let mut touch = Touch { patch: collide(start, *axis), time: 0.0 };
         *axis = touch.patch.axis();
         let slack = max(touch.patch.gap - 0.5 * tolerance.margin, tolerance.margin);
         let mut pair = *start;
         if is_fast && touch.patch.gap > tolerance.slop() && touch.patch.gap <= start.reach {
-            let Some(Impact { time, .. }) = self.sweep.impact(start, *axis, tolerance.slop(), 1.0) else { return 0.0 };
+            let Some(Impact { time, .. }) = self.sweep.impact(start, *axis, tolerance.slop(), 1.0) else {
+                return Slack::STALE;
+            };
             pair = self.pair_at_impact(time);
             touch = Touch { patch: collide(&pair, *axis), time };
         }
         exorcise(&mut touch, &pair, &workspace.covers);
         *axis = touch.patch.axis();
         if touch.patch.points.is_empty() {
-            return slack;
+            return Slack::of(slack);
         }
+        let open_ground = if touch.time == 0.0 && touch.patch.on_face { self.open_ground(start) } else { 0.0 };
         workspace.touches.push(touch);
-        if is_fast { 0.0 } else { tolerance.margin }
+        if open_ground > tolerance.margin {
+            Slack { distance: tolerance.margin, translation_share: tolerance.margin / open_ground }
+        } else if is_fast {
+            Slack::STALE
+        } else {
+            Slack::of(tolerance.margin)
+        }
+    }
+
+    /// How far the second shape can go and still be wholly over the flat face of the first that it is on.
+    #[inline]
+    fn open_ground(&self, pair: &Pair) -> f32 {
+        let room = match *self.a {
+            Shape::Plane => f32::INFINITY,
+            Shape::Box { half_extents } => {
+                let room = half_extents - pair.frame.transform_point(self.b.center()).abs() - self.b.outer_radius();
+                // The least is across the face; the middle one is to its nearest edge.
+                room.element_sum() - room.min_element() - room.max_element()
+            }
+            _ => 0.0,
+        };
+        min(room, MAX_GLIDE)
     }
 
     fn pair_at_impact(&self, time: f32) -> Pair<'a> {

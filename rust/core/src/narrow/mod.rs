@@ -21,7 +21,7 @@ mod sweep;
 mod tests;
 mod triangle;
 
-pub use encounter::{Encounter, Touch, Workspace};
+pub use encounter::{Encounter, Slack, Touch, Workspace};
 pub use pair::{Pair, Piece, Placed};
 pub use patch::{Axis, Patch, PatchPoint};
 pub use seam::Cover;

@@ -36,9 +36,11 @@ impl Placed<'_> {
     pub fn separate(&self, hint: Axis) -> Separation {
         let start = if hint.normal() == Vec3A::ZERO { self.between_centers() } else { hint.normal() };
         let found = self.climb(start);
-        // The climb can end at a local optimum, so an overlap that is new or deep is checked from other starts.
-        let (tolerance, known_overlap) = (self.pair.tolerance, max(-hint.gap() - self.rounding, 0.0));
-        if -found.gap - self.rounding < min(known_overlap + tolerance.slop(), tolerance.margin) {
+        // The climb can end at a local optimum. An overlap is checked from other starts unless it is slight, or is
+        // shallow and continues a contact that the solver has been holding.
+        let tolerance = self.pair.tolerance;
+        let is_continued = hint.normal() != Vec3A::ZERO && hint.gap() <= tolerance.margin;
+        if -found.gap - self.rounding < if is_continued { tolerance.margin } else { tolerance.slop() } {
             return found;
         }
         self.second_opinion(found)
@@ -86,10 +88,12 @@ impl Placed<'_> {
         }
         let mut simplex = Simplex::new(first);
         for _ in 0..MAX_ROUNDS {
-            let before = best.gap;
+            let before = best.normal;
             let lift = max(CLEARANCE * self.pair.tolerance.margin - (best.gap + self.rounding), 0.0);
             self.approach(&mut simplex, best.normal * lift, &mut best);
-            if lift == 0.0 || best.gap > self.pair.reach || best.gap - before <= 0.1 * self.pair.tolerance.precision() {
+            // Another round would only move the second core by the difference between the two lifts.
+            let is_settled = lift * best.normal.distance(before) <= 2.0 * self.pair.tolerance.precision();
+            if is_settled || best.gap > self.pair.reach {
                 break;
             }
         }

@@ -85,6 +85,6 @@ fn collide_solid(placed: &Placed, normal: Vec3A, corner: Vec3A, is_smooth: bool)
     }
     // What has sunk into a smooth surface must come back out through it, though the way past one triangle's edge
     // be shorter. The search only tells whether the shape is in the triangle at all, or merely behind it.
-    let searched = placed.collide(Axis::new(normal, if is_smooth { deepest } else { 0.0 }));
+    let searched = placed.collide(Axis::new(normal, if is_smooth { deepest } else { f32::INFINITY }));
     if is_smooth && lies_flat && searched.gap < 0.0 { Patch { gap: deepest, ..patch } } else { searched }
 }

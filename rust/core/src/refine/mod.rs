@@ -35,7 +35,7 @@ const HOLD: u16 = 120;
 const HOLD_EARNED: u16 = 4;
 
 /// For how many steps an island that was too big is left alone, unless it comes to need more doublings.
-const RESPITE: u32 = 30;
+const RESPITE: u32 = 120;
 
 /// What is remembered of a body.
 #[derive(Clone, Copy, Default)]
@@ -116,6 +116,9 @@ impl Refiner {
     /// its load is more than half of what needs them.
     fn consider(&mut self, body: BodyId, Strain { load, error }: Strain) {
         let memo = &mut self.memos[body.index()];
+        if memo.refusal.covers(MAX_DOUBLINGS, self.step) {
+            return;
+        }
         let doublings = (memo.doublings + doublings_for(error)).min(doublings_for(load)).max(memo.doublings);
         if doublings == 0 || memo.refusal.covers(doublings, self.step) {
             return;
@@ -155,6 +158,8 @@ impl Refiner {
             let body = self.island[next];
             size += tier::manifolds_of(body, network).count() + tier::links_of(body, network).count();
             if size > limit {
+                // Where the budget is what limits it, a greater need would change nothing.
+                let doublings = if limit < WORTHWHILE_SIZE[usize::from(doublings)] { MAX_DOUBLINGS } else { doublings };
                 refusal = Some(Refusal { expires_at: self.step + RESPITE, doublings });
             }
             for other in network.neighbours(body).filter(|&other| network.is_simulated(other)) {

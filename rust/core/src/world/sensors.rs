@@ -3,6 +3,7 @@
 
 use super::{ColliderId, World};
 use crate::body::Travel;
+use crate::narrow::Slack;
 use crate::storage::ContactId;
 
 impl World {
@@ -43,7 +44,7 @@ impl World {
             && contact.announced.is_none()
             && encounter.is_fast()
             && encounter.first_impact(encounter.tolerance().slop(), |_| true).is_some();
-        let slack = if has_crossed { f32::NEG_INFINITY } else { encounter.slack_about(gap) };
+        let slack = if has_crossed { Slack::STALE } else { encounter.slack_about(gap) };
         if gap <= 0.0 || has_crossed {
             let is_first = contact.sensor == Some(colliders[0]);
             self.announce_entry(id, if is_first { colliders } else { [colliders[1], colliders[0]] });

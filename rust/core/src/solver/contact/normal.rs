@@ -13,7 +13,7 @@ use crate::solver::lanes::invert_or_zero;
 const BLOW: f32 = 0.15;
 
 /// A body is slender when more than this share of the give at each of its points is translation, not tipping.
-const SLENDER: f32 = 0.7;
+const SLENDER: f32 = 0.9;
 
 /// Each round of the active-set method can release one point.
 const BLOCK_ROUNDS: usize = 3;
