@@ -3,8 +3,11 @@
 use glam::Vec3Swizzles;
 
 use super::{Locks, Velocity};
-use crate::math::{Quat, Symmetric, Vec3A};
+use crate::math::{Quat, Symmetric, Vec3A, min};
 use crate::shape::MassProperties;
+
+/// The largest share of its greatest moment that a body's least is ever raised to. Stouter bodies are left alone.
+const BLUNTEST: f32 = 0.2;
 
 /// Mass and inertia in the body's frame. The default cannot be moved.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,6 +36,24 @@ impl Inertia {
             inverse_mass: mass.mass.recip() as f32,
             is_isotropic: inverse_moments == inverse_moments.yzx(),
         }
+    }
+
+    /// The same, with the moments of a very thin body raised to suit its turn in this step, `turn` being its own
+    /// and `struck_turn` what an impact may add, in radians.
+    ///
+    /// Contacts see one inertia for a whole step. If a rod swings meanwhile, spin that they give it about its old
+    /// length, which costs next to nothing, ends up as spin across its new length, with a great deal of energy.
+    #[inline]
+    pub fn blunted(&self, rotation: Quat, turn: Vec3A, struck_turn: f32) -> Option<Self> {
+        let (least, most) = (self.inverse_moments.min_element(), self.inverse_moments.max_element());
+        if most * BLUNTEST <= least {
+            return None;
+        }
+        let long_axis = rotation * self.principal_axes * Vec3A::AXES[self.inverse_moments.max_position()];
+        let swing = turn.cross(long_axis).length() + struck_turn;
+        let share = min(swing * swing, BLUNTEST);
+        (most * share > least)
+            .then(|| Self { inverse_moments: self.inverse_moments.min(Vec3A::splat(least / share)), ..*self })
     }
 
     /// How the body answers an impulse when it is turned by `rotation`.

@@ -100,6 +100,8 @@ pub struct Body {
     pub swing_radius: f32,
     /// The smallest inner radius of its convex colliders.
     pub inner_radius: f32,
+    /// The most that any of its new contacts would close by in this step, in metres.
+    pub closing: f32,
     /// For how many seconds it has been still.
     pub still_time: f32,
     /// Whether it has been still long enough to sleep, once all that it touches has too.

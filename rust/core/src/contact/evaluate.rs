@@ -7,9 +7,12 @@ use super::{Contact, Contacts, Watch};
 use crate::body::Path;
 use crate::broad::BroadPhase;
 use crate::math::{LANES, Lanes, Vec3Lanes, Vec4, transpose};
-use crate::narrow::{Axis, Cover, Slack, Workspace};
+use crate::narrow::{Axis, Cover, Slack, Touch, Workspace};
 use crate::solver::{Constraint, Manifold};
 use crate::storage::{BodyId, ContactId, Table};
+
+/// A shape has sunk far when the overlap is more than this share of its inner radius.
+const SUNK: f32 = 0.1;
 
 /// What evaluating one contact found.
 #[derive(Clone)]
@@ -22,6 +25,8 @@ pub struct Outcome {
     pub slack: Slack,
     /// Whether it is now passing through a one-way collider.
     pub is_passing: bool,
+    /// Whether its second shape is fast enough, or sunk far enough, to get through the first.
+    pub needs_guard: bool,
     /// Its new manifolds, among the findings.
     pub manifolds: Range<usize>,
 }
@@ -124,7 +129,20 @@ impl Findings {
         {
             slack = if meeting.encounter.is_fast() { Slack::STALE } else { Slack::of(slack.distance) };
         }
-        self.outcomes.push(Outcome { id, axis, slack, is_passing, manifolds: first..self.manifolds.len() });
+        let encounter = &meeting.encounter;
+        let is_sunk = |touch: &Touch| touch.patch.gap < -SUNK * encounter.b.inner_radius();
+        let needs_guard = encounter.is_flimsy() && (encounter.is_fast() || self.workspace.touches.iter().any(is_sunk));
+        if needs_guard {
+            slack = Slack::STALE;
+        }
+        self.outcomes.push(Outcome {
+            id,
+            axis,
+            slack,
+            is_passing,
+            needs_guard,
+            manifolds: first..self.manifolds.len(),
+        });
     }
 
     /// Drops the touches that a one-way collider does not stop, and says whether that was all of them. A shape that

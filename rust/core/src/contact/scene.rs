@@ -145,7 +145,7 @@ impl Meeting<'_> {
         // Friction acts amid the points that bear load. Counting the raised ones would make a spinning top wander.
         let raised = patch.deepest() + 2.0 * tolerance.flush();
         let mut kept = ArrayVec::<(Vec3A, f32), MAX_POINTS>::new();
-        let (mut middle, mut total_weight) = (Vec4::ZERO, 0.0);
+        let (mut middle, mut total_weight, mut most_closing) = (Vec4::ZERO, 0.0, 0.0);
         for point in &patch.points {
             let (arm, gap) = (origin + rotation * point.position(), point.separation());
             let opening = normal.dot(sweep.b.displacement.at(arm) - sweep.a.displacement.at(arm + between));
@@ -154,6 +154,7 @@ impl Meeting<'_> {
                 let weight = clamp((raised - gap) / tolerance.flush(), 1e-6, 1.0);
                 middle += arm.extend(gap) * weight;
                 total_weight += weight;
+                most_closing = max(most_closing, closing);
                 kept.push((arm, gap + closing * time));
             }
         }
@@ -163,7 +164,8 @@ impl Meeting<'_> {
         middle /= total_weight;
         let (center, (tangent, bitangent)) = (Vec3A::from_vec4(middle), normal.any_orthonormal_pair());
         let arms = [center + between - normal * middle.w, center];
-        let mut manifold = Manifold { normal, tangent, arms, point_count: kept.len() as u8, ..Manifold::EMPTY };
+        let mut manifold =
+            Manifold { normal, tangent, arms, closing: most_closing, point_count: kept.len() as u8, ..Manifold::EMPTY };
         for (index, &(arm, separation)) in kept.iter().enumerate() {
             manifold.x[index] = tangent.dot(arm - center);
             manifold.y[index] = bitangent.dot(arm - center);

@@ -117,6 +117,13 @@ impl<'a> Encounter<'a> {
         self.sweep.motion() > FAST_MOTION * self.size
     }
 
+    /// Whether the first shape is so thin that the second's centre could come out behind it.
+    #[inline]
+    pub fn is_flimsy(&self) -> bool {
+        !matches!(self.a, Shape::Plane)
+            && self.a.inner_radius() < max(0.25 * self.size, self.sweep.translation().length())
+    }
+
     /// The gap at `time`, negative for overlap. Beyond the margin it is only a lower bound.
     pub fn gap_at(&self, time: f32) -> f32 {
         let pair = self.pair(time, self.tolerance().margin);
@@ -212,7 +219,7 @@ impl<'a> Encounter<'a> {
     fn touch_triangles(&self, start: &Pair, is_fast: bool, workspace: &mut Workspace) {
         let (tolerance, found) = (start.tolerance, &mut workspace.triangles);
         let is_met_now = |patch: &Patch| !patch.points.is_empty() && (!is_fast || patch.gap <= tolerance.slop());
-        let mut impact_time = 1.0;
+        let (mut impact_time, mut is_certain) = (1.0, true);
         found.clear();
         self.a.for_each_triangle(self.sweep.bounds(self.b, start.frame).grown(tolerance.margin), &mut |triangle| {
             let pair = Pair { a: Piece::of(self.a, triangle), ..*start };
@@ -222,16 +229,18 @@ impl<'a> Encounter<'a> {
             } else if is_fast
                 && let Some(impact) = self.sweep.impact(&pair, Axis::default(), tolerance.slop(), impact_time)
             {
-                impact_time = impact.time;
+                (impact_time, is_certain) = (impact.time, impact.is_certain);
             }
         });
         let mut later = *start;
         if impact_time < 1.0 {
             later = self.pair_at_impact(impact_time);
-            self.a.for_each_triangle(self.b.bounds(later.frame).grown(tolerance.margin), &mut |triangle| {
+            // Where the search gave up, whatever is still in reach gets a speculative contact.
+            let nearness = if is_certain { tolerance.margin } else { later.reach };
+            self.a.for_each_triangle(self.b.bounds(later.frame).grown(nearness), &mut |triangle| {
                 let patch = collide(&Pair { a: Piece::of(self.a, triangle), ..later }, Axis::default());
                 let piece = Piece::of(self.a, triangle);
-                let is_near = !patch.points.is_empty() && patch.gap <= tolerance.margin;
+                let is_near = !patch.points.is_empty() && patch.gap <= nearness;
                 if is_near && !is_met_now(&collide(&Pair { a: piece, ..*start }, Axis::default())) {
                     found.push((Touch { patch, time: impact_time }, *triangle));
                 }

@@ -73,7 +73,24 @@ impl Sweep {
     /// How far the surfaces move against each other, at most.
     #[inline]
     pub fn motion(&self) -> f32 {
-        self.translation().length() + self.a.arc() + self.b.arc()
+        let in_world = self.translation().length() + self.a.arc() + self.b.arc();
+        self.seen_from_a(0.0).map_or(in_world, |(translation, turn, bend)| {
+            min(in_world, translation.length() + turn.length() * self.b.swing_radius + bend)
+        })
+    }
+
+    /// If the first shape turns: the second's translation and turn in a step as the first sees them at `time`, and
+    /// a bound on how far its path bends from that. On something wide that turns, this is far less than its rim moves.
+    #[inline]
+    fn seen_from_a(&self, time: f32) -> Option<(Vec3A, Vec3A, f32)> {
+        let turn = self.a.displacement.angular;
+        (turn != Vec3A::ZERO).then(|| {
+            let translation = self.translation() - turn.cross(self.between + self.translation() * time);
+            let relative_turn = self.b.displacement.angular - turn;
+            let sideways =
+                translation.length() + self.translation().length() + relative_turn.length() * self.b.swing_radius;
+            (translation, relative_turn, 0.5 * turn.length() * sideways)
+        })
     }
 
     /// The second shape's frame in the first's, at `time`.
@@ -86,15 +103,23 @@ impl Sweep {
 
     /// A box in the first shape's frame that holds `b`, the second shape, from its `start` frame through the step.
     pub fn bounds(&self, b: &Shape, start: Isometry) -> Aabb {
-        let turning = self.a.arc() + min(self.b.arc(), 2.0 * self.b.swing_radius);
-        b.bounds(start).swept(self.a.frame.rotation.conjugate() * self.translation()).grown(turning)
+        let (translation, turn, bend) =
+            self.seen_from_a(0.0).unwrap_or((self.translation(), self.b.displacement.angular, 0.0));
+        let turning = min(turn.length(), 2.0) * self.b.swing_radius + bend;
+        b.bounds(start).swept(self.a.frame.rotation.conjugate() * translation).grown(turning)
     }
 
-    /// How much a gap along the world's `normal` can shrink in the whole step.
+    /// How fast, per step, a gap along the world's `normal` can shrink from `time` on.
     #[inline]
-    pub fn closing(&self, normal: Vec3A) -> f32 {
+    pub fn closing(&self, normal: Vec3A, time: f32) -> f32 {
         let tipping = |track: &Track| track.displacement.angular.cross(normal).length() * track.swing_radius;
-        tipping(&self.a) + tipping(&self.b) - normal.dot(self.translation())
+        let in_world = tipping(&self.a) + tipping(&self.b) - normal.dot(self.translation());
+        self.seen_from_a(time).map_or(in_world, |(translation, turn, bend)| {
+            min(
+                in_world,
+                turn.cross(normal).length() * self.b.swing_radius + bend * (1.0 - time) - normal.dot(translation),
+            )
+        })
     }
 
     /// The first time before `limit` at which a pair, given at the start, overlaps by `depth` more than it did then.
@@ -117,7 +142,7 @@ impl Sweep {
         let mut impact = Impact { time: 0.0, normal: Vec3A::ZERO, is_certain: false };
         for _ in 0..MAX_ADVANCES {
             impact.normal = self.a.frame_at(impact.time).rotation * patch.normal;
-            let (room, closing) = (patch.gap - target, self.closing(impact.normal));
+            let (room, closing) = (patch.gap - target, self.closing(impact.normal, impact.time));
             if closing * (limit - impact.time) <= max(room, 0.0) {
                 return None;
             }
@@ -136,6 +161,6 @@ impl Sweep {
     fn stays_clear_of_plane(&self, pair: &Pair, triangle: &Triangle, depth: f32, limit: f32) -> bool {
         let normal = triangle::facing(triangle, pair.frame.transform_point(pair.b.center()));
         let room = Placed::new(pair).gap_along(normal) + depth;
-        room > 0.0 && self.closing(self.a.frame.rotation * normal) * limit <= room
+        room > 0.0 && self.closing(self.a.frame.rotation * normal, 0.0) * limit <= room
     }
 }

@@ -60,7 +60,7 @@ impl<'a> MovingShape<'a> {
             if found.gap <= touching {
                 return Some((time as f32, nearest));
             }
-            let (room, closing) = (found.gap - 0.5 * touching, sweep.closing(nearest.normal));
+            let (room, closing) = (found.gap - 0.5 * touching, sweep.closing(nearest.normal, time as f32));
             if closing * ((1.0 - time) as f32) < room {
                 return None;
             }

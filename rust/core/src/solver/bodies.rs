@@ -1,7 +1,7 @@
 //! The awake bodies as the solver sees them: velocities, and motion since the step began.
 
 use super::gyroscope::Gyroscopes;
-use super::{Roster, Strains, Substep};
+use super::{Conditions, Roster, Strains, Substep};
 use crate::body::{Bodies, Body, Displacement, Mobility, Motion, Velocity};
 use crate::math::{LANES, Quat, QuatLanes, Vec3A, Vec3Lanes};
 use crate::tolerance::{MAX_SPEED, MAX_SUBSTEP_TURN};
@@ -54,12 +54,12 @@ pub struct SolverBodies {
 
 impl SolverBodies {
     /// Copies in the bodies that move.
-    pub fn load(&mut self, Roster { bodies, members, .. }: Roster, gravity: Vec3A, h: f32) {
+    pub fn load(&mut self, Roster { bodies, members, .. }: Roster, conditions: Conditions, h: f32) {
         self.resize((members.len() + 1).next_multiple_of(LANES));
         self.gyroscopes.clear();
         self.strains.reset(self.velocities.len());
         for (index, &id) in members.iter().enumerate() {
-            self.load_one(index + 1, &bodies.records[id], &bodies.motions[id], gravity, h);
+            self.load_one(index + 1, &bodies.records[id], &bodies.motions[id], conditions, h);
         }
         for padding in members.len() + 1..self.velocities.len() {
             self.load_unmovable(padding, Velocity::ZERO);
@@ -79,7 +79,7 @@ impl SolverBodies {
     }
 
     #[inline]
-    fn load_one(&mut self, slot: usize, body: &Body, motion: &Motion, gravity: Vec3A, h: f32) {
+    fn load_one(&mut self, slot: usize, body: &Body, motion: &Motion, conditions: Conditions, h: f32) {
         if !body.is_dynamic() {
             return self.load_unmovable(slot, motion.velocity);
         }
@@ -87,9 +87,13 @@ impl SolverBodies {
         let mobility = body.inertia.mobility(motion.pose.rotation, locks);
         self.velocities[slot] = motion.velocity;
         self.mobilities[slot] = mobility;
-        self.forcings[slot] = Forcing::new(body, &mobility, gravity, h);
+        self.forcings[slot] = Forcing::new(body, &mobility, conditions.gravity, h);
         if !body.inertia.is_isotropic && !locks.angular().any() {
             self.gyroscopes.push(slot, motion.pose.rotation, &body.inertia);
+            let (turn, struck_turn) = (motion.velocity.angular * conditions.timestep, body.closing / body.size());
+            if let Some(inertia) = body.inertia.blunted(motion.pose.rotation, turn, struck_turn) {
+                self.mobilities[slot] = inertia.mobility(motion.pose.rotation, locks);
+            }
         }
     }
 

@@ -100,7 +100,7 @@ impl Solver {
     pub fn solve(&mut self, problem: &Problem, conditions: Conditions) {
         let Self { bodies, joints, contacts } = self;
         let substep = Substep::new(conditions.timestep, conditions.substeps, conditions.method);
-        bodies.load(problem.roster, conditions.gravity, substep.h);
+        bodies.load(problem.roster, conditions, substep.h);
         joints.prepare(problem.links, problem.roster, bodies, substep);
         contacts.prepare(problem.manifolds, problem.roster, bodies, substep);
         for index in 0..conditions.substeps {

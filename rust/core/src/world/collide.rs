@@ -1,9 +1,12 @@
 //! The collision stages of a step: finding pairs, and bringing their manifolds up to date.
 
+use std::ops::Range;
+
 use super::exclusions::Exclusions;
 use super::{BodyId, ColliderId, World};
 use crate::contact::{Outcome, Scene};
 use crate::joint::Joints;
+use crate::math::max;
 use crate::storage::{ContactId, JointId};
 
 /// Contacts are evaluated this many at a time, so that the findings are still in the cache when they are applied.
@@ -113,13 +116,17 @@ impl World {
     }
 
     #[inline]
-    fn apply_outcome(&mut self, Outcome { id, axis, slack, is_passing, manifolds }: Outcome) {
+    fn apply_outcome(&mut self, Outcome { id, axis, slack, is_passing, needs_guard, manifolds }: Outcome) {
         let contact = &mut self.contacts.records[id];
         (contact.axis, contact.is_passing) = (axis, is_passing);
+        if needs_guard {
+            self.guarded.push(contact.colliders);
+        }
         let ([a, b], was_touching) = (contact.bodies, contact.is_touching());
         if !manifolds.is_empty() {
             self.pass_on_waking(a, b);
             self.pass_on_waking(b, a);
+            self.note_impacts(manifolds.clone());
             if !self.bodies.records[a].is_dynamic() && self.contacts.adjacency.has_several(b) {
                 self.seams.push(id);
             }
@@ -134,6 +141,17 @@ impl World {
             self.contacts.set_slack(id, slack);
         } else {
             self.contacts.unwatch(id);
+        }
+    }
+
+    /// Tells the bodies of fresh manifolds how hard they are about to be struck.
+    #[inline]
+    fn note_impacts(&mut self, manifolds: Range<usize>) {
+        for manifold in &self.findings.manifolds[manifolds] {
+            for body in manifold.bodies {
+                let closing = &mut self.bodies.records[body].closing;
+                *closing = max(*closing, manifold.closing);
+            }
         }
     }
 

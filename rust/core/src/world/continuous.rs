@@ -46,21 +46,23 @@ impl World {
     }
 
     #[inline(never)]
-    fn first_surprise(&self, id: BodyId, travel: Travel) -> Option<Surprise> {
+    fn first_surprise(&mut self, id: BodyId, travel: Travel) -> Option<Surprise> {
+        let mut guarded = std::mem::take(&mut self.guarded);
         let mut first: Option<Surprise> = None;
         for &own in &self.bodies.records[id].colliders {
             let bounds = self.colliders[own].bounds(self.pose(id), travel);
             for tree in self.broad.trees() {
                 tree.for_each_overlap(bounds, |other| {
-                    let surprise = self.surprise([own, ColliderId(other)]);
+                    let surprise = self.surprise([own, ColliderId(other)], &mut guarded);
                     first = surprise.filter(|found| first.is_none_or(|first| found.time < first.time)).or(first);
                 });
             }
         }
+        self.guarded = guarded;
         first
     }
 
-    fn surprise(&self, pair: [ColliderId; 2]) -> Option<Surprise> {
+    fn surprise(&self, pair: [ColliderId; 2], guarded: &mut Vec<[ColliderId; 2]>) -> Option<Surprise> {
         if self.rules().relation(pair) != Some(Relation::Solid) {
             return None;
         }
@@ -70,6 +72,9 @@ impl World {
         let depth = SAFE_DEPTH * min(self.colliders[pair[0]].inner_radius, self.colliders[pair[1]].inner_radius);
         if encounter.sweep.motion() <= depth {
             return None;
+        }
+        if encounter.is_flimsy() {
+            guarded.push(pair);
         }
         let time = encounter.first_impact(depth, |normal| meeting.blocks(normal))?.time;
         let [a, b] = pair.map(|collider| self.collider_body(collider));
@@ -85,7 +90,9 @@ impl World {
     /// Stops the striker at the impact, and carries it along with what it struck for the rest of the step.
     fn hold_back(&mut self, Surprise { time, striker, struck }: Surprise) {
         let mut held = self.displacement(striker) * time;
-        held.linear += self.displacement(struck).linear * (1.0 - time);
+        let arm =
+            (self.bodies.motions[striker].center() - self.bodies.motions[struck].center()).as_vec3a() + held.linear;
+        held.linear += self.displacement(struck).at(arm - self.displacement(struck).linear * time) * (1.0 - time);
         held = self.bodies.records[striker].properties.locks.restrict(held);
         let slot = self.bodies.solver_slot(striker) as usize;
         self.solver.bodies.displacements[slot] = held;

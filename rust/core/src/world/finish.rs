@@ -21,7 +21,7 @@ impl World {
         let (solved, body, motion) = (&self.solver.bodies, &mut self.bodies.records[id], &mut self.bodies.motions[id]);
         let (velocity, displacement) = (solved.velocities[slot], solved.displacements[slot]);
         self.bodies.previous_poses[id] = motion.pose;
-        (body.force, body.torque) = (Vec3A::ZERO, Vec3A::ZERO);
+        (body.force, body.torque, body.closing) = (Vec3A::ZERO, Vec3A::ZERO, 0.0);
         // A body that has not turned keeps its rotation to the bit.
         let is_turning = displacement.angular != Vec3A::ZERO;
         let rotation =

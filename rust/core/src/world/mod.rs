@@ -7,6 +7,7 @@ mod continuous;
 mod events;
 mod exclusions;
 mod finish;
+mod guard;
 mod joints;
 mod sensors;
 mod step;
@@ -94,6 +95,8 @@ pub struct World {
     findings: Findings,
     /// Contacts with scenery that this step evaluated, and that may turn out to be ghosts.
     seams: Vec<ContactId>,
+    /// Ordered pairs whose second shape could get through the first in this step.
+    guarded: Vec<[ColliderId; 2]>,
 }
 
 impl World {

@@ -52,6 +52,7 @@ impl World {
         self.stats.solver = lap();
 
         self.catch_strays();
+        self.guard_centers();
         self.stats.continuous = lap();
 
         self.update_sensors();

@@ -1,6 +1,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use clatter_core::math::{Quat, Vec3A};
+use clatter_core::shape::{Shape, TriangleMesh};
 
 use crate::assert_near;
 use crate::rig::*;
@@ -97,4 +98,52 @@ fn a_ball_that_is_struck_within_a_step_stays_on_its_side_of_a_wall() {
         rig.add(dynamic(ball(0.05), v(-1.0, 0.0, 0.0)).moving(v(200.0, 0.0, 0.0)));
         assert!(rig.most(10, |rig| rig.position(target).x - rig.position(wall).x) < 0.0, "through {name}");
     }
+}
+
+/// A closed room, 6 m across, of one kind of wall that faces along its own y.
+fn room(wall: &Shape) -> Rig {
+    let mut rig = Rig::new();
+    for outward in Vec3A::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+        rig.add(fixed(wall.clone(), outward * 3.0).turned(Quat::from_rotation_arc(Vec3A::Y.into(), (-outward).into())));
+    }
+    rig
+}
+
+#[test]
+fn whirling_thin_things_stay_in_a_thin_walled_room_and_gain_no_speed() {
+    let shapes =
+        [cuboid(1.0, 0.01, 0.5), cuboid(1.5, 0.02, 0.02), capsule(0.01, 1.0), cylinder(0.2, 0.005), cone(0.05, 0.8)];
+    let scattered = |n: f32| v((12.9 * n).sin(), (78.2 * n).sin(), (37.7 * n).cos());
+    for wall in [cuboid(6.1, 0.02, 6.1), grid(8, 0.76, |_, _| 0.0)] {
+        for (index, shape) in shapes.iter().cycle().take(60).enumerate() {
+            let (mut rig, speed, n) = (room(&wall), [15.0, 60.0, 200.0][index % 3], index as f32);
+            let thrown = dynamic(shape.clone(), scattered(n)).turned(Quat::from_scaled_axis(scattered(n + 0.2).into()));
+            let thrown = thrown.moving(scattered(n + 0.4).normalize() * speed).spinning(scattered(n + 0.6) * 50.0);
+            let body = rig.add(thrown.bouncy([0.0, 0.7][index % 2]));
+            for _ in 0..120 {
+                rig.run(1);
+                assert!(
+                    rig.pose(body).transform_point(shape.center()).abs().max_element() < 3.0,
+                    "throw {index} got out"
+                );
+                // Its spin is worth up to 20 m/s, and its fall a little more.
+                assert!(rig.linear(body).length() < speed + 25.0, "throw {index} sped up");
+            }
+        }
+    }
+}
+
+#[test]
+fn nothing_is_crushed_through_the_walls_of_a_spinning_drum() {
+    let corners: Vec<f32> =
+        (0..8).flat_map(|n| [n & 1, n >> 1 & 1, n >> 2].map(|bit| bit as f32 * 4.0 - 2.0)).collect();
+    let quads = [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]];
+    let indices: Vec<u32> = quads.into_iter().flat_map(|[a, b, c, d]| [a, b, c, a, c, d]).collect();
+    let drum = Shape::Mesh(TriangleMesh::new(&corners, &indices).unwrap().into());
+    let mut rig = Rig::on(kinematic(drum, Vec3A::ZERO).spinning(v(1.5, 0.0, 5.0)));
+    let place = |n: usize| (v((n % 5) as f32, (n / 5 % 5) as f32, (n / 25) as f32) - 2.0) * 0.6;
+    let shape = |n: usize| every_convex([0.1, 0.3, 0.5][n / 6 % 3])[n % 6].clone();
+    let bodies: Vec<_> = (0..120).map(|n| rig.add(dynamic(shape(n), place(n)))).collect();
+    rig.run(300);
+    assert_eq!(bodies.into_iter().filter(|&body| rig.position(body).length() > 3.5).count(), 0);
 }

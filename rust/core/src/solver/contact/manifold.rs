@@ -59,6 +59,8 @@ pub struct Manifold {
     pub bodies: [BodyId; 2],
     /// The pair of colliders that it belongs to.
     pub contact: ContactId,
+    /// The most that any point was set to close by in the step that it was made for, in metres.
+    pub closing: f32,
     /// How many of the points are in use.
     pub point_count: u8,
     /// The type of the first body.
@@ -86,6 +88,7 @@ impl Manifold {
         coefficients: Coefficients { friction: 0.0, restitution: 0.0, rolling_arm: 0.0, allowed_sag: 1.0 },
         bodies: [BodyId(0); 2],
         contact: ContactId(0),
+        closing: 0.0,
         point_count: 0,
         partner: BodyType::Static,
     };
