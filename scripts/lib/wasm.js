@@ -52,7 +52,11 @@ function compile(env) {
  * @param {boolean} profile
  */
 function optimise(input, profile) {
-  const flags = [...OPTIMISATION, ...FEATURES.map((feature) => `--enable-${feature}`), ...(profile ? ['--debuginfo'] : [])];
+  const flags = [
+    ...OPTIMISATION,
+    ...FEATURES.map((feature) => `--enable-${feature}`),
+    ...(profile ? ['--debuginfo'] : []),
+  ];
   const result = join(workFolder, profile ? 'profile.wasm' : 'release.wasm');
   const stamp = `${result}.sha256`;
   const digest = createHash('sha256')
