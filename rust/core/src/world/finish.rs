@@ -3,6 +3,7 @@
 use super::{BodyId, Settings, Velocity, World};
 use crate::body::{Body, Displacement, Travel};
 use crate::math::{Vec3A, max};
+use crate::tolerance::MAX_SUBSTEP_TURN;
 
 impl World {
     /// Moves each awake body, times its stillness, and predicts its next step.
@@ -36,7 +37,9 @@ impl World {
         motion.advance(displacement.linear, rotation, body.inertia.center);
         self.bodies.paths[id].last = Travel::new(displacement, body.swing_radius);
         if body.is_dynamic() {
-            motion.velocity = velocity;
+            // The next step would cap the spin anyway, and must not predict more than it will do.
+            let max_spin = MAX_SUBSTEP_TURN * self.settings.substeps as f32 / self.settings.timestep;
+            motion.velocity = Velocity { angular: velocity.angular.clamp_length_max(max_spin), ..velocity };
             if grows_drowsy(body, velocity, displacement, &self.settings) {
                 self.islands.seed(id);
             }

@@ -3,7 +3,7 @@
 //! Contacts can lose a shape that is crushed by far heavier ones, or a rod that whirls faster than its sweep can
 //! follow. As long as its centre stays on its own side, the next step's contact pushes it out the right way.
 
-use super::World;
+use super::{ColliderId, World};
 use crate::math::Vec3A;
 use crate::narrow::Encounter;
 
@@ -16,19 +16,30 @@ const MAX_FACES: usize = 3;
 impl World {
     /// Moves the centres of the guarded pairs' second shapes back, where they would end up behind the first.
     pub(super) fn guard_centers(&mut self) {
-        while let Some(pair) = self.guarded.pop() {
-            let body = self.collider_body(pair[1]);
-            if !(self.is_awake(body) && self.bodies.records[body].is_dynamic()) {
-                continue;
+        // One wall's push can send a centre into another, so the bodies that were pushed are gone over again.
+        for _ in 0..MAX_FACES {
+            for index in 0..self.guarded.len() {
+                self.guard(self.guarded[index]);
             }
-            let meeting = self.scene().meeting(pair, |body| self.solver.displacement(&self.bodies, body));
-            let push = if meeting.is_one_way() { Vec3A::ZERO } else { push_back(&meeting.encounter) };
-            if push != Vec3A::ZERO {
-                let displacement = &mut self.solver.bodies.displacements[self.bodies.solver_slot(body) as usize];
-                displacement.linear +=
-                    Vec3A::select(self.bodies.records[body].properties.locks.linear(), Vec3A::ZERO, push);
-                self.invalidate_contacts(body);
-            }
+            self.pushed.sort_unstable();
+            self.guarded.retain(|pair| self.pushed.binary_search(&self.colliders[pair[1]].body.0).is_ok());
+            self.pushed.clear();
+        }
+        self.guarded.clear();
+    }
+
+    fn guard(&mut self, pair: [ColliderId; 2]) {
+        let body = self.collider_body(pair[1]);
+        if !(self.is_awake(body) && self.bodies.records[body].is_dynamic()) {
+            return;
+        }
+        let meeting = self.scene().meeting(pair, |body| self.solver.displacement(&self.bodies, body));
+        let push = if meeting.is_one_way() { Vec3A::ZERO } else { push_back(&meeting.encounter) };
+        if push != Vec3A::ZERO {
+            let push = Vec3A::select(self.bodies.records[body].properties.locks.linear(), Vec3A::ZERO, push);
+            self.solver.bodies.displacements[self.bodies.solver_slot(body) as usize].linear += push;
+            self.invalidate_contacts(body);
+            self.pushed.push(body.0);
         }
     }
 }

@@ -97,6 +97,8 @@ pub struct World {
     seams: Vec<ContactId>,
     /// Ordered pairs whose second shape could get through the first in this step.
     guarded: Vec<[ColliderId; 2]>,
+    /// The slots of the bodies that guarding has just moved.
+    pushed: Vec<u32>,
 }
 
 impl World {

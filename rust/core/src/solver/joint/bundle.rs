@@ -275,20 +275,24 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         }
     }
 
-    /// Reports how far the locks have given, and would under this load.
+    /// Reports how far the locks and limits have given, and would under this load.
     #[inline(always)]
-    pub fn report_strain(&mut self, strains: &mut Strains, softness: Softness, substep: Substep) {
+    pub fn report_strain(&mut self, extras: Extras<N>, strains: &mut Strains, softness: Softness, substep: Substep) {
         if F::IS_RIGID {
             self.form.fill_matrix(&self.pair, &mut self.matrix);
         }
-        let worst = |values: Column<N>| {
-            let allowed = |axis: usize| if axis < TWIST { self.allowed_sag } else { Lanes::splat(ALLOWED_SAG) };
-            (0..N).fold(Lanes::ZERO, |worst, axis| {
-                worst.fast_max(self.if_locked(axis, values[axis].abs() / allowed(axis)))
-            })
+        let (loads, mut worst) = (self.matrix.times(&self.lock_impulses), [Lanes::ZERO; 2]);
+        let mut note = |is_angular: bool, load: Lanes, correction: Lanes| {
+            let scale = 1.0 / if is_angular { Lanes::splat(ALLOWED_SAG) } else { self.allowed_sag };
+            worst = [worst[0].fast_max(load * scale), worst[1].fast_max(correction * scale)];
         };
-        let load = worst(self.matrix.times(&self.lock_impulses)) * substep.sag(softness);
-        let error = worst(self.correction) / softness.bias_rate;
+        for (axis, (load, correction)) in loads.into_iter().zip(self.correction).enumerate() {
+            note(axis >= TWIST, self.if_locked(axis, load.abs()), self.if_locked(axis, correction.abs()));
+        }
+        for (is_angular, load, correction) in extras.rows.iter().filter_map(Row::limit_strain) {
+            note(is_angular, load, correction);
+        }
+        let (load, error) = (worst[0] * substep.sag(softness), worst[1] / softness.bias_rate);
         strains.report(&self.pair.a[0].slots, load, error);
         strains.report(&self.pair.b.slots, load, error);
     }

@@ -185,6 +185,14 @@ impl<const N: usize> Row<N> {
         [push, relax]
     }
 
+    /// If it is a limit: whether it is on an angle, the speed that its load adds in a substep, and the speed at which
+    /// it pushes its overshoot back.
+    pub fn limit_strain(&self) -> Option<(bool, Lanes, Lanes)> {
+        let mobility = invert_or_zero(self.mass);
+        let is_angular = self.number >= FIRST_LIMIT + TWIST;
+        (self.number >= FIRST_LIMIT).then(|| (is_angular, self.impulse * mobility, -self.laws[0].pull * mobility))
+    }
+
     /// Solves the row against `state`, and adds its change of impulse to `added`.
     #[inline(always)]
     pub fn solve(&mut self, pass: Pass, state: &mut Column<N>, added: &mut Column<N>) {
