@@ -423,3 +423,17 @@ describe('a world with joints', () => {
     }
   });
 });
+
+describe('a hinge on a body that is locked to a plane', () => {
+  it.each([0, 0.75, 1.25, 4])('swings as it would without the locks, when turned by %d', (angle) => {
+    const [free, locked] = [{}, { linearZ: true, angularX: true, angularY: true }].map((locks) => {
+      const world = makeWorld();
+      const body = world.addBody(cube(0.5, { position: vec(1), quaternion: turn(vec(0, 0, 1), angle), locks }));
+      world.addJoint(new HingeJoint({ bodyA: body, anchor: vec(), axis: Z }));
+      run(world, 30);
+      return body.position;
+    });
+    expect(free.y).toBeLessThan(-0.5);
+    expectVector(locked, free, 1e-3);
+  });
+});

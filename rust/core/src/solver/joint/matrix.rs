@@ -5,8 +5,8 @@ use bytemuck::Zeroable;
 use crate::math::Lanes;
 use crate::solver::lanes::invert_or_zero;
 
-/// The share that is added to a diagonal. It keeps pivots above rounding error where rows depend on each other,
-/// as they do on a body with locked axes.
+/// The share of the linear, or the angular, diagonal's sum that is added to each of its entries. It keeps pivots above
+/// rounding error where rows depend on each other or can move nothing, as on a body with locked axes.
 const REGULARIZATION: f32 = 2e-6;
 
 /// One number for each of `N` coordinates.
@@ -61,8 +61,10 @@ impl<const N: usize> Matrix<N> {
     /// which is all it takes to solve L exactly, and to solve F as if L were held. Each lane has its own L.
     #[inline(always)]
     pub fn sweep(&mut self, chosen: &Column<N>) {
-        for index in 0..N {
-            self.0[index][index] *= Lanes::splat(1.0 + REGULARIZATION);
+        for first in (0..N).step_by(3) {
+            let block = first..(first + 3).min(N);
+            let trace = block.clone().fold(Lanes::ZERO, |sum, index| sum + self.0[index][index]);
+            block.for_each(|index| self.0[index][index] += trace * Lanes::splat(REGULARIZATION));
         }
         for (pivot, &is_chosen) in chosen.iter().enumerate() {
             if is_chosen.none() {
