@@ -182,7 +182,7 @@ impl Refiner {
         None
     }
 
-    /// Forgets a body, whose slot may be used again.
+    /// Forgets what a body has borne.
     pub fn forget(&mut self, body: BodyId) {
         if let Some(memo) = self.memos.get_mut(body.index()) {
             *memo = Memo { is_asking: memo.is_asking, ..Memo::default() };

@@ -38,7 +38,7 @@ impl<C: Constraint + Copy> Copies<C> {
     /// Copies one constraint, and returns its first body.
     fn add(&mut self, originals: &Graph<C>, slot: Slot, multiple: u32) -> BodyId {
         let copy = self.graph.insert(originals[slot], true);
-        self.graph[copy].scale_impulses(1.0 / multiple as f32);
+        self.graph[copy].refine(multiple as f32);
         self.slots.push([slot, copy]);
         originals[slot].bodies()[0]
     }
@@ -47,7 +47,7 @@ impl<C: Constraint + Copy> Copies<C> {
         // Last first, so that no copy moves.
         while let Some([slot, copy]) = self.slots.pop() {
             originals[slot] = self.graph.remove(copy, |_, _| {});
-            originals[slot].scale_impulses(multiple as f32);
+            originals[slot].coarsen(multiple as f32);
         }
     }
 }

@@ -18,6 +18,16 @@ pub trait Constraint {
     fn is_mutual(&self) -> bool;
     /// Multiplies the impulses that it keeps for a warm start.
     fn scale_impulses(&mut self, factor: f32);
+
+    /// Readies it for a step with `multiple` times the substeps.
+    fn refine(&mut self, multiple: f32) {
+        self.scale_impulses(1.0 / multiple);
+    }
+
+    /// Undoes that, after the step.
+    fn coarsen(&mut self, multiple: f32) {
+        self.scale_impulses(multiple);
+    }
 }
 
 /// Where a constraint is stored. It changes when another one in its group is removed.

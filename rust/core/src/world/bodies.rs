@@ -90,8 +90,11 @@ impl World {
         self.bodies.motions[id].pose
     }
 
-    /// Moves a body. After a `teleport` it is not interpolated from where it was.
+    /// Moves a body. After a `teleport` it is not interpolated from where it was, nor treated as strained.
     pub fn set_pose(&mut self, id: BodyId, pose: Pose, teleport: bool) {
+        if teleport {
+            self.refiner.forget(id);
+        }
         if teleport || !self.is_awake(id) {
             self.bodies.previous_poses[id] = pose;
         }

@@ -230,3 +230,20 @@ fn a_chain_that_swings_a_heavy_ball_gains_no_energy() {
     assert!(gained < passing_gain * mass * G * 10.55, "{gained} J");
     assert!(total(&rig) < 0.0);
 }
+
+#[test]
+fn a_load_that_is_hung_on_a_light_chain_is_not_yanked() {
+    let mut rig = Rig::new();
+    let (mut previous, mut top) = (None, None);
+    for n in 0..=10 {
+        let density = if n < 10 { 1000.0 } else { 50_000.0 };
+        let body = rig.add(dynamic(cuboid(0.05, 0.4, 0.05), v(0.0, -0.5 * n as f32 - 0.25, 0.0)).density(density));
+        let settings = joint(&rig, previous, body, v(0.0, -0.5 * n as f32, 0.0), BALL);
+        top.get_or_insert(rig.add_joint(previous.replace(body), body, settings));
+    }
+    // Even a perfect spring carries twice a load that is let go on it. XPBD lets it fall farther first.
+    let load = |rig: &Rig| rig.joint_load(top.unwrap()).force.y / (60.0 * G);
+    let most = rig.most(120, load);
+    assert!(most < if crate::METHOD == Method::SoftStep { 2.0 } else { 3.0 }, "{most} times its weight");
+    assert_near!(load(&rig), 1.0, 0.01);
+}

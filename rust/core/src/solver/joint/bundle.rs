@@ -57,6 +57,7 @@ pub struct Bundle<F, const N: usize> {
     /// From the base body's centre of mass to the moving body's, at the start.
     between: Vec3Lanes,
     allowed_sag: Lanes,
+    ease: Lanes,
     is_locked: Column<N>,
     locked_at: Column<N>,
     matrix: Matrix<N>,
@@ -90,6 +91,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
             Vec3Lanes::from_rows(each_lane(|lane| (places[1][lane].center - places[0][lane].center).as_vec3a()));
         (self.applied, self.total) = Zeroable::zeroed();
         self.allowed_sag = Lanes::from_array(each_lane(|lane| links.get(lane).map_or(1.0, |link| link.allowed_sag)));
+        self.ease = Lanes::from_array(each_lane(|lane| links.get(lane).map_or(1.0, |link| link.ease)));
         for axis in 0..N {
             self.lock_impulses[axis] =
                 Lanes::from_array(each_lane(|lane| links.get(lane).map_or(0.0, |link| link.lock_impulses[axis])));
@@ -119,6 +121,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
     /// has repeated and the same impulses in the new pose.
     #[inline(always)]
     pub fn start(&mut self, mut extras: Extras<N>, solver: &mut SolverBodies, softness: Softness, substep: Substep) {
+        let softness = Softness { bias_rate: softness.bias_rate * self.ease, ..softness };
         let mut old = self.applied;
         self.total = Spatial { linear: self.total.linear + old.linear, angular: self.total.angular + old.angular };
         if !substep.is_warm() {
@@ -305,6 +308,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
             (mean(self.total.linear, self.applied.linear), mean(self.total.angular, self.applied.angular));
         for (lane, link) in links.iter_mut().enumerate().take(4) {
             (link.load.force, link.load.torque) = (forces[lane], torques[lane]);
+            link.stiffening = 1.0;
             for (stored, impulse) in link.lock_impulses.iter_mut().zip(&self.lock_impulses) {
                 *stored = impulse.as_array()[lane];
             }
