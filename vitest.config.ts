@@ -4,7 +4,19 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   resolve: { alias: [{ find: /^clatter$/, replacement: fileURLToPath(new URL('ts/index.ts', import.meta.url)) }] },
   test: {
-    include: ['tests/**/*.test.ts'],
+    projects: [
+      { extends: true, test: { name: 'soft-step', provide: { solver: 'soft-step' }, include: ['tests/**/*.test.ts'] } },
+      {
+        extends: true,
+        test: {
+          name: 'xpbd',
+          provide: { solver: 'xpbd' },
+          include: ['tests/{api,scenes}/*.test.ts'],
+          // Nothing in these depends on the solver.
+          exclude: ['tests/api/{mass,mover,rays,runtime}.test.ts'],
+        },
+      },
+    ],
     // These only catch a hang: no test depends on how fast the machine is.
     testTimeout: 180_000,
     hookTimeout: 180_000,

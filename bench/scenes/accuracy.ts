@@ -46,13 +46,27 @@ function column(count: number, size: number, x: number, seconds: number): Accura
 }
 
 /** How far a heavy cube sinks when set on a light one. */
-function squeeze(massRatio: number): AccuracyScene {
+export function squeeze(massRatio: number): AccuracyScene {
   const light = moving(box(1), [0, 0.5, 0], { density: 1000 / massRatio });
   return {
     ...sceneOf([floor(20), light, moving(box(1), [0, 1.5, 0])]),
     unit: 'mm',
     measure: (world) => 1000 * highest(world, 5, () => Math.abs(1.5 - world.position(2)[1])),
   };
+}
+
+/** Twenty 1 kg links swinging a ball from level: the widest that any joint opens. */
+export function chain(ballMass: number): AccuracyScene {
+  const links = times(20, (n) => moving(box(0.4, 0.05, 0.05), [n * 0.5 + 0.25, 0, 0]));
+  const ball = moving(sphere(0.5), [10.55, 0, 0], { density: ballMass / ((4 / 3) * Math.PI * 0.5 ** 3) });
+  const scene = sceneOf([fixed(sphere(0.05), [0, 0, 0]), ...links, ball], {
+    joints: times(21, (n) => ({ a: n, b: n + 1, anchor: [n * 0.5, 0, 0] })),
+  });
+  const measure = (world: Simulation) => {
+    const steps = record(world, 10, () => ({ height: world.position(21)[1], gap: widestJoint(world, scene) }));
+    return steps.some(({ height }) => height < -10) ? 1000 * Math.max(...steps.map(({ gap }) => gap)) : Infinity;
+  };
+  return { ...scene, unit: 'mm', measure };
 }
 
 /** The share of 100 pellets at 200 m/s that do not end up against a plate. */
@@ -83,13 +97,14 @@ function sliding(ground: SceneBody[]): AccuracyScene {
   return { ...sceneOf([...sliders, ...ground]), unit: 'mm/s', measure };
 }
 
-export const accuracyScenes: Record<string, () => AccuracyScene> = {
+/** A scene whose answer or timing depends on its size is told the `size` that `resized` will give it. */
+export const accuracyScenes: Record<string, (size?: number) => AccuracyScene> = {
   /** Twenty 1 m cubes, kept awake for a minute. */
   column: () => column(20, 1, 0, 60),
   /** Five 16 mm dice, kept awake for 10 s. */
   dice: () => column(5, 0.016, 0, 10),
   /** Five cubes 100 km from the origin. */
-  far: () => column(5, 1, 100_000, 10),
+  far: (size = 1) => column(5, 1, 100_000 / size, 10),
 
   /** A cube under one 100 times its mass. */
   press: () => squeeze(100),
@@ -97,28 +112,29 @@ export const accuracyScenes: Record<string, () => AccuracyScene> = {
   crush: () => squeeze(1000),
 
   /** A crate sliding down 30 degrees at friction 0.3: the error in its speed after 2 s. */
-  slope() {
+  slope(size = 1) {
     const angle = Math.PI / 6;
     const friction = 0.3;
     const rotation = aboutZ(angle);
-    const ramp = fixed(box(100, 2, 10), rotate(rotation, [0, -1, 0]), { rotation, friction });
+    const ramp = fixed(box(100 / size, 2, 10), rotate(rotation, [0, -1, 0]), { rotation, friction });
     const crate = moving(box(1), rotate(rotation, [0, 0.5, 0]), { rotation, friction });
     const measure = (world: Simulation) => {
       play(world, 2);
-      return percentOff(length(world.velocity(1)), 2 * GRAVITY * (Math.sin(angle) - friction * Math.cos(angle)));
+      const acceleration = (GRAVITY / size) * (Math.sin(angle) - friction * Math.cos(angle));
+      return percentOff(length(world.velocity(1)), 2 * acceleration);
     };
     return { ...sceneOf([ramp, crate]), unit: '%', measure };
   },
 
   /** A ball of restitution 0.8 dropped from ten heights: the worst error in the rebound's height. */
-  bounce() {
+  bounce(size = 1) {
     const restitution = 0.8;
     const radius = 0.25;
     const drops = times(10, (n) => 2 + n * 0.137);
     const balls = drops.map((drop, n) => moving(sphere(radius), [n * 2 - 9, drop + radius, 0], { restitution }));
     const measure = (world: Simulation) => {
       const hasBounced = drops.map(() => false);
-      const heights = record(world, 2, () =>
+      const heights = record(world, 2 * Math.sqrt(size), () =>
         drops.map((_, n) => {
           hasBounced[n] ||= world.velocity(n + 1)[1] > 0;
           return hasBounced[n] ? world.position(n + 1)[1] - radius : 0;
@@ -131,29 +147,18 @@ export const accuracyScenes: Record<string, () => AccuracyScene> = {
   },
 
   /** A 2 m pendulum let go level: the share of its height lost or gained after 30 s. */
-  pendulum() {
+  pendulum(size = 1) {
     const bodies = [fixed(sphere(0.05), [0, 0, 0]), moving(sphere(0.2), [2, 0, 0])];
     const measure = (world: Simulation) => {
       const heights = record(world, 30, () => world.position(1)[1]);
-      const lastPeak = Math.max(...heights.slice(-200));
+      const lastPeak = Math.max(...heights.slice(-200 * Math.sqrt(size)));
       return Math.min(...heights) < -1.9 ? percentOff(2 + lastPeak, 2) : Infinity;
     };
     return { ...sceneOf(bodies, { joints: [{ a: 0, b: 1, anchor: [0, 0, 0] }] }), unit: '%', measure };
   },
 
-  /** Twenty 1 kg links swinging a 200 kg ball from level: the widest that any joint opens. */
-  wrecker() {
-    const links = times(20, (n) => moving(box(0.4, 0.05, 0.05), [n * 0.5 + 0.25, 0, 0]));
-    const ball = moving(sphere(0.5), [10.55, 0, 0], { density: 200 / ((4 / 3) * Math.PI * 0.5 ** 3) });
-    const scene = sceneOf([fixed(sphere(0.05), [0, 0, 0]), ...links, ball], {
-      joints: times(21, (n) => ({ a: n, b: n + 1, anchor: [n * 0.5, 0, 0] })),
-    });
-    const measure = (world: Simulation) => {
-      const steps = record(world, 10, () => ({ height: world.position(21)[1], gap: widestJoint(world, scene) }));
-      return steps.some(({ height }) => height < -10) ? 1000 * Math.max(...steps.map(({ gap }) => gap)) : Infinity;
-    };
-    return { ...scene, unit: 'mm', measure };
-  },
+  /** Twenty 1 kg links swinging a 200 kg ball. */
+  wrecker: () => chain(200),
 
   /** Pellets with no special flags, against a static 2 cm plate. */
   wall: () => pellets(fixed(box(0.02, 8, 8), [0, 0, 0])),

@@ -18,6 +18,7 @@ import { addWeight, trace, X, Y, Z } from './joint-support.js';
 import {
   addFloor,
   ball,
+  bySolver,
   cube,
   DOWN,
   expectNear,
@@ -307,7 +308,9 @@ describe('a car on wheel joints', () => {
 
   it('settles on its springs, and drives at spin × radius', () => {
     const { world, chassis, wheels } = addCar();
-    for (const wheel of wheels) expectNear(wheel.suspensionTravel, (100 * GRAVITY) / 2e4, 2e-3);
+    // XPBD's two passes in a substep do not carry all of a heavy chassis through its light wheels.
+    const tolerance = bySolver(2e-3, 3e-3);
+    for (const wheel of wheels) expectNear(wheel.suspensionTravel, (100 * GRAVITY) / 2e4, tolerance);
     for (const wheel of wheels) wheel.motor = { targetVelocity: 20, maxForce: 100 };
     run(world, 300);
     expectVector(chassis.velocity, vec(6), 0.05);

@@ -1,6 +1,18 @@
-import { Body, BoxCollider, SphereCollider, World, type BodyOptions, type ColliderOptions } from 'clatter';
+import { Body, BoxCollider, SphereCollider, World, type BodyOptions, type ColliderOptions, type Solver } from 'clatter';
 import { BoxGeometry, BufferAttribute, BufferGeometry, Mesh, Quaternion, Vector3, type Vector3Like } from 'three';
-import { expect, onTestFinished } from 'vitest';
+import { expect, inject, onTestFinished } from 'vitest';
+
+declare module 'vitest' {
+  interface ProvidedContext {
+    solver: Solver;
+  }
+}
+
+/** The solver of this run: vitest.config.ts has a project for each. */
+export const SOLVER = inject('solver');
+
+/** For where XPBD is less exact. Say why beside each use. */
+export const bySolver = <T>(softStep: T, xpbd: T) => (SOLVER === 'xpbd' ? xpbd : softStep);
 
 export const GRAVITY = 9.81;
 export const vec = (x = 0, y = 0, z = 0) => new Vector3(x, y, z);
@@ -9,7 +21,7 @@ export const DOWN = vec(0, -1, 0);
 
 /** A world that is disposed of when the test ends. */
 export function makeWorld(options?: ConstructorParameters<typeof World>[0]) {
-  const world = new World(options);
+  const world = new World({ solver: SOLVER, ...options });
   onTestFinished(() => world.dispose());
   return world;
 }

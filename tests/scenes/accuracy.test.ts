@@ -1,18 +1,66 @@
 // The benchmark's scenes with a known answer, held to their targets. `npm run bench -- accuracy` lists them all.
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import build from '../../bench/engines/clatter.js';
-import { accuracyScenes, targets } from '../../bench/scenes/accuracy.js';
+import { accuracyScenes, chain, squeeze, targets } from '../../bench/scenes/accuracy.js';
+import { resized } from '../../bench/scenes/resize.js';
+import type { AccuracyScene } from '../../bench/scenes/scene.js';
+import { bySolver, SOLVER } from '../api/support.js';
 
-test.each([
-  ['a column stands 100 km from the origin', 'far'],
-  ['a crate slides down a slope as its friction says', 'slope'],
-  ['a ball rebounds as its restitution says', 'bounce'],
-  ['fast pellets stop at a thin wall', 'wall'],
-  ['fast pellets stop at a thin loose plate', 'plate'],
-  ["sliding bodies do not feel a mesh's inner edges", 'seams'],
-  ['sliding bodies do not feel the joins between flush boxes', 'tiles'],
-  ['a rolling barrel keeps its speed', 'roll'],
-])('%s', (_, name) => {
-  const scene = accuracyScenes[name]();
-  expect(scene.measure(build(scene))).toBeLessThanOrEqual(targets[name]);
+const errorOf = (scene: AccuracyScene) => scene.measure(build(scene, SOLVER));
+
+const BEHAVIOURS: Record<string, string> = {
+  column: 'a column of twenty cubes stands for a minute',
+  dice: 'dice stack at their true height',
+  far: 'a column stands 100 km from the origin',
+  press: 'a cube bears one of 100 times its mass',
+  crush: 'a cube bears one of 1,000 times its mass',
+  slope: 'a crate slides down a slope as its friction says',
+  bounce: 'a ball rebounds as its restitution says',
+  pendulum: 'a pendulum keeps its height',
+  wrecker: "a wrecking ball's chain stays closed",
+  wall: 'fast pellets stop at a thin wall',
+  plate: 'fast pellets stop at a thin loose plate',
+  seams: "sliding bodies do not feel a mesh's inner edges",
+  tiles: 'sliding bodies do not feel the joins between flush boxes',
+  roll: 'a rolling barrel keeps its speed',
+  tumble: 'a tumbling brick keeps its angular momentum',
+};
+
+/** The sizes to try, as multiples of a scene's own. Its error is then judged relative to its size. */
+const USUAL_SIZES = [0.1, 0.25, 4];
+const SIZES: Record<string, number[]> = {
+  // A shorter pendulum turns further in a substep, and swings more often in the time.
+  pendulum: [0.5, 4],
+  // XPBD finds a load afresh in each substep, so it needs more of them than the soft step and runs out sooner.
+  ...bySolver({}, { far: [0.25, 4], press: [0.25, 4], crush: [0.1, 0.25, 2], wrecker: [0.5, 4] }),
+};
+
+describe.each(Object.keys(accuracyScenes).map((name) => [BEHAVIOURS[name], name]))('%s', (_, name) => {
+  test('as benchmarked', () => {
+    expect(errorOf(accuracyScenes[name]())).toBeLessThanOrEqual(targets[name]);
+  });
+
+  test.each(SIZES[name] ?? USUAL_SIZES)('at %d times the size', (size) => {
+    expect(errorOf(resized(accuracyScenes[name], { size }))).toBeLessThanOrEqual(targets[name]);
+  });
+
+  test.each([0.001, 20])('at %d times the mass', (density) => {
+    expect(errorOf(resized(accuracyScenes[name], { density }))).toBeLessThanOrEqual(targets[name]);
+  });
+});
+
+describe('other ratios of mass', () => {
+  test.each([3, 10, 30, 300])('a cube bears one of %d times its mass', (ratio) => {
+    expect(errorOf(squeeze(ratio))).toBeLessThanOrEqual(targets.press);
+  });
+
+  // XPBD's limit is about 1,000.
+  test.runIf(SOLVER === 'soft-step')('a cube bears one of 3,000 times its mass', () => {
+    expect(errorOf(squeeze(3000))).toBeLessThanOrEqual(targets.crush);
+  });
+
+  // XPBD's joints open beyond the target under a tonne.
+  test.each(bySolver([20, 1000], [20]))('a chain of 1 kg links stays closed under %d kg', (ballMass) => {
+    expect(errorOf(chain(ballMass))).toBeLessThanOrEqual(targets.wrecker);
+  });
 });
