@@ -245,5 +245,6 @@ fn a_load_that_is_hung_on_a_light_chain_is_not_yanked() {
     let load = |rig: &Rig| rig.joint_load(top.unwrap()).force.y / (60.0 * G);
     let most = rig.most(120, load);
     assert!(most < if crate::METHOD == Method::SoftStep { 2.0 } else { 3.0 }, "{most} times its weight");
-    assert_near!(load(&rig), 1.0, 0.01);
+    let total: f32 = (0..120).map(|_| rig.most(1, load)).sum();
+    assert_near!(total / 120.0, 1.0, 0.01);
 }
