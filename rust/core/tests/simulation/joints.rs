@@ -237,7 +237,8 @@ fn a_load_that_is_hung_on_a_light_chain_is_not_yanked() {
     let (mut previous, mut top) = (None, None);
     for n in 0..=10 {
         let density = if n < 10 { 1000.0 } else { 50_000.0 };
-        let body = rig.add(dynamic(cuboid(0.05, 0.4, 0.05), v(0.0, -0.5 * n as f32 - 0.25, 0.0)).density(density));
+        let body =
+            rig.add(dynamic(cuboid(0.05, 0.4, 0.05), v(0.0, -0.5 * n as f32 - 0.25, 0.0)).density(density).sleepless());
         let settings = joint(&rig, previous, body, v(0.0, -0.5 * n as f32, 0.0), BALL);
         top.get_or_insert(rig.add_joint(previous.replace(body), body, settings));
     }
