@@ -20,6 +20,9 @@ use crate::solver::softness::Softness;
 use crate::solver::{Pass, Roster, SolverBodies, Strains, Substep};
 use crate::tolerance::{ALLOWED_SAG, CURVE_FADE_TURN, MAX_JOINT_CORRECTION};
 
+/// A joint's strain is reported as this times its square, where that is more.
+const ANTICIPATION: f32 = 2.0;
+
 /// A bundle's optional rows.
 pub struct Extras<'a, const N: usize> {
     pub rows: &'a mut [Row<N>],
@@ -296,6 +299,10 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
             note(is_angular, load, correction);
         }
         let (load, error) = (worst[0] * substep.sag(softness), worst[1] / softness.bias_rate);
+        // Stiffening a joint winches its load in. So a load that is building up is met ahead of need, while that
+        // is still little work.
+        let anticipation = (load * ANTICIPATION).fast_max(Lanes::ONE);
+        let (load, error) = (load * anticipation, error * anticipation);
         strains.report(&self.pair.a[0].slots, load, error);
         strains.report(&self.pair.b.slots, load, error);
     }
