@@ -84,7 +84,7 @@ describe.each([
 });
 
 describe('a chain of twenty 1 kg links, let go level', () => {
-  it.each([20, 200, 1000])('is not pumped up by swinging %d kg for a minute', (mass) => {
+  it.each([20, 200, 1000])('gains no energy as it swings %d kg for a minute', (mass) => {
     const world = makeWorld();
     const colliders = [new BoxCollider({ size: vec(0.4, 0.05, 0.05) })];
     const links = times(20, (index) => new Body({ colliders, mass: 1, position: vec(0.5 * index + 0.25) }));
@@ -94,8 +94,9 @@ describe('a chain of twenty 1 kg links, let go level', () => {
       world.addJoint(new ConeTwistJoint({ bodyA, bodyB, anchor: vec(0.5 * index), collideConnected: false }));
       bodyA = bodyB;
     });
-    const start = energyOf(world);
-    run(world, 3000);
-    expect(Math.max(...trace(world, 600, () => energyOf(world)))).toBeLessThan(start);
+    // It starts with none, and this is what its fall releases.
+    const released = GRAVITY * (20 * 5 + mass * 10.55);
+    const energies = trace(world, 3600, () => energyOf(world) / released);
+    expect(Math.max(...energies)).toBeLessThanOrEqual(0.001);
   });
 });

@@ -31,8 +31,6 @@ const USUAL_SIZES = [0.1, 0.25, 4];
 const SIZES: Record<string, number[]> = {
   // A shorter pendulum turns further in a substep, and swings more often in the time.
   pendulum: [0.5, 4],
-  // With links of 4 cm, the chain opens beyond the target.
-  wrecker: [0.25, 4],
   // XPBD finds a load afresh in each substep, so it needs more of them than the soft step and runs out sooner.
   ...bySolver({}, { far: [0.25, 4], press: [0.25, 4], crush: [0.1, 0.25, 2] }),
 };
@@ -61,8 +59,7 @@ describe('other ratios of mass', () => {
     expect(errorOf(squeeze(3000))).toBeLessThanOrEqual(targets.crush);
   });
 
-  // Under XPBD, the whip of a light ball opens the joints beyond the target.
-  test.each(bySolver([20, 1000], [1000]))('a chain of 1 kg links stays closed under %d kg', (ballMass) => {
+  test.each([20, 1000])('a chain of 1 kg links stays closed under %d kg', (ballMass) => {
     expect(errorOf(chain(ballMass))).toBeLessThanOrEqual(targets.wrecker);
   });
 });

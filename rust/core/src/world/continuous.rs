@@ -66,6 +66,14 @@ impl World {
         if self.rules().relation(pair) != Some(Relation::Solid) {
             return None;
         }
+        // Holding one link of a whipping chain back from another would tear it from its neighbours.
+        let is_jointed = |collider: ColliderId| {
+            let body = self.collider_body(collider);
+            self.bodies.records[body].is_dynamic() && self.joints.adjacency.has_several(body)
+        };
+        if is_jointed(pair[0]) && is_jointed(pair[1]) {
+            return None;
+        }
         let pair = self.scene().order(pair);
         let meeting = self.scene().meeting(pair, |body| self.displacement(body));
         let encounter = &meeting.encounter;

@@ -207,9 +207,7 @@ fn a_joint_made_far_from_satisfied_closes_without_a_launch() {
 #[test]
 fn a_chain_that_swings_a_heavy_ball_gains_no_energy() {
     let mut rig = Rig::new();
-    // XPBD cannot carry as much, and when the chain snaps taut, some of the stretch that it undoes stays as speed.
-    let (mass, passing_gain): (f32, f32) =
-        if crate::METHOD == Method::SoftStep { (200.0, 0.005) } else { (20.0, 0.15) };
+    let mass: f32 = 200.0;
     let (mut previous, mut links) = (None, Vec::new());
     for n in 0..=20 {
         let shape = if n < 20 {
@@ -227,7 +225,7 @@ fn a_chain_that_swings_a_heavy_ball_gains_no_energy() {
     let energy = |rig: &Rig, body| G * rig.position(body).y + 0.5 * rig.linear(body).length_squared();
     let total = |rig: &Rig| (mass - 1.0) * energy(rig, ball) + links.iter().map(|&link| energy(rig, link)).sum::<f32>();
     let gained = rig.most(1800, total);
-    assert!(gained < passing_gain * mass * G * 10.55, "{gained} J");
+    assert!(gained < 0.001 * mass * G * 10.55, "{gained} J");
     assert!(total(&rig) < 0.0);
 }
 

@@ -22,7 +22,7 @@ pub const TWIST: usize = 3;
 const STALLED: f32 = 0.99;
 
 /// The factor by which a joint may stiffen from one step to the next.
-const STIFFENING_PER_STEP: f32 = 1.15;
+const STIFFENING_PER_STEP: f32 = 1.3;
 
 /// The specialised forms that the solver has for joints.
 #[derive(Clone, Copy, PartialEq, Eq)]
