@@ -10,7 +10,7 @@ mod tier;
 use tier::Tier;
 
 use crate::island::Network;
-use crate::solver::{Conditions, Solver, Strain, Strains};
+use crate::solver::{Conditions, Solver, Strain};
 use crate::storage::{BodyId, Id};
 
 /// How many times an island's substeps can be doubled.
@@ -21,7 +21,10 @@ const MAX_DOUBLINGS: u8 = 4;
 const BUDGET: usize = 2048;
 
 /// Enough for a chain or a stack, and only a few percent of the work in a world that is left with no more.
-const LEAST_BUDGET: usize = 192;
+const LEAST_BUDGET: usize = 128;
+
+/// A world with more constraints than [`BUDGET`] looks for strain only once in this many steps.
+const BUSY_INTERVAL: u16 = 4;
 
 /// The most constraints that an island may have, by how many doublings it needs. One contact that is a little
 /// pinched does not justify doubling the work on a whole heap.
@@ -83,17 +86,19 @@ pub struct Refiner {
 impl Refiner {
     /// Copies out the islands that are to be solved again, the neediest first. Their constraints must still be as
     /// the step found them.
-    pub fn select(&mut self, strains: &Strains, network: &Network) {
+    pub fn select(&mut self, main: &mut Solver, network: &Network, conditions: Conditions) {
         self.step += 1;
         self.memos.resize(network.bodies.records.slots().len(), Memo::default());
-        for (index, strain) in strains.iter() {
-            self.consider(network.bodies.awake()[index], strain);
+        let usual_work = network.contacts.manifolds.active_count() + network.joints.links.active_count();
+        let interval = if usual_work > BUDGET { BUSY_INTERVAL } else { 1 };
+        if (self.step - 1).is_multiple_of(interval.into()) {
+            main.inspect(conditions);
+            for (index, strain) in main.bodies.strains.iter() {
+                self.consider(network.bodies.awake()[index], strain, interval);
+            }
         }
         self.age_requests(network);
-        if self.asking.is_empty() {
-            return;
-        }
-        let usual_work = network.contacts.manifolds.active_count() + network.joints.links.active_count();
+
         let mut budget = BUDGET.saturating_sub(usual_work).max(LEAST_BUDGET);
         for doublings in (1..=MAX_DOUBLINGS).rev() {
             for index in 0..self.asking.len() {
@@ -114,7 +119,7 @@ impl Refiner {
 
     /// A body asks for more substeps when its error is too large and its load explains that. It goes on asking while
     /// its load is more than half of what needs them.
-    fn consider(&mut self, body: BodyId, Strain { load, error }: Strain) {
+    fn consider(&mut self, body: BodyId, Strain { load, error }: Strain, interval: u16) {
         let memo = &mut self.memos[body.index()];
         if memo.refusal.covers(MAX_DOUBLINGS, self.step) {
             return;
@@ -127,7 +132,7 @@ impl Refiner {
             (memo.hold, memo.longest_hold) = (0, 0);
         }
         if doublings_for(2.0 * load) >= doublings {
-            memo.hold = HOLD.min(memo.hold + HOLD_EARNED);
+            memo.hold = HOLD.min(memo.hold + HOLD_EARNED * interval);
             memo.longest_hold = memo.longest_hold.max(memo.hold);
         }
         if !std::mem::replace(&mut memo.is_asking, true) {

@@ -40,8 +40,10 @@ pub enum Pass {
     Push,
     /// Solves rigidly, for velocities alone.
     Relax,
-    /// Applies restitution, and reports strain.
+    /// Applies restitution, and readies the constraints for the next step.
     Finish,
+    /// Reports strain.
+    Inspect,
 }
 
 /// The bodies that are solved together.
@@ -120,8 +122,14 @@ impl Solver {
             contacts.sweep(Pass::Relax, bodies, substep);
         }
         bodies.precess(0.5 * substep.h);
-        joints.sweep(Pass::Finish, bodies, substep);
         contacts.sweep(Pass::Finish, bodies, substep);
+    }
+
+    /// Finds which bodies' constraints were too soft for their load in the last solve.
+    pub fn inspect(&mut self, conditions: Conditions) {
+        let substep = Substep::new(conditions.timestep, conditions.substeps, conditions.method);
+        self.joints.sweep(Pass::Inspect, &mut self.bodies, substep);
+        self.contacts.sweep(Pass::Inspect, &mut self.bodies, substep);
     }
 
     /// Writes the last solve's impulses and gaps back to the constraints that it was given.

@@ -71,7 +71,7 @@ impl World {
         let roster = Roster { bodies, members: bodies.awake(), slots: bodies.solver_slots() };
         solver.solve(&Problem { roster, links: &joints.links, manifolds: &contacts.manifolds }, conditions);
         let mut network = Network { bodies, contacts, joints };
-        refiner.select(&solver.bodies.strains, &network);
+        refiner.select(solver, &network, conditions);
         solver.store(&mut network.joints.links, &mut network.contacts.manifolds, timestep);
         refiner.solve(solver, &mut network, conditions);
     }

@@ -56,13 +56,13 @@ impl<const POINTS: usize, const MOVING: usize> BundleList<Manifold> for List<POI
             Pass::Push if substep.is_warm() => bundles.for_each(|bundle| bundle.push(velocities, softness, substep)),
             Pass::Push => bundles.for_each(|bundle| bundle.project(velocities, softness, substep)),
             Pass::Relax => bundles.for_each(|bundle| bundle.relax(velocities, displacements, substep)),
-            Pass::Finish => {
+            Pass::Inspect => {
                 let sag = substep.sag(softness);
-                for bundle in bundles {
-                    bundle.report_strain(&mut solver.strains, sag);
-                    if !substep.is_warm() {
-                        bundle.carry_anchors(displacements);
-                    }
+                bundles.for_each(|bundle| bundle.report_strain(&mut solver.strains, sag));
+            }
+            Pass::Finish => {
+                if !substep.is_warm() {
+                    bundles.for_each(|bundle| bundle.carry_anchors(displacements));
                 }
                 let first = self.bouncy.partition_point(|(index, _)| *index < range.start);
                 for (index, rebounds) in self.bouncy[first..].iter().take_while(|(index, _)| *index < range.end) {

@@ -106,8 +106,9 @@ impl<F: Form<N>, const N: usize> BundleList<Link> for List<F, N> {
             let extras = self.extras.of::<F>(index);
             match pass {
                 Pass::Start => bundle.start(extras, solver, softness, substep),
-                Pass::Finish => bundle.report_strain(extras, &mut solver.strains, softness, substep),
-                _ => bundle.solve(pass, extras, &mut solver.velocities, softness.firmness),
+                Pass::Finish => {}
+                Pass::Inspect => bundle.report_strain(extras, &mut solver.strains, softness, substep),
+                Pass::Push | Pass::Relax => bundle.solve(pass, extras, &mut solver.velocities, softness.firmness),
             }
         }
     }
