@@ -1,8 +1,8 @@
 import { HingeJoint } from 'clatter';
 import * as THREE from 'three';
-import { CHALK, SLATE, YELLOW } from '../shared/palette.js';
-import { addBlock } from '../shared/props.js';
-import type { Stage } from '../shared/stage.js';
+import { CHALK, SLATE, YELLOW } from '../common/palette.js';
+import { addBlock } from '../common/props.js';
+import type { Stage } from '../common/stage.js';
 
 const PLANKS = 10;
 const SPAN = 7;

@@ -1,8 +1,8 @@
 import { BoxCollider, ConeTwistJoint, HingeJoint, SliderJoint, type Body } from 'clatter';
 import * as THREE from 'three';
-import { BLUE, CHALK, RED, SLATE, TEAL, YELLOW } from '../shared/palette.js';
-import { addBlock } from '../shared/props.js';
-import type { Stage } from '../shared/stage.js';
+import { BLUE, CHALK, RED, SLATE, TEAL, YELLOW } from '../common/palette.js';
+import { addBlock } from '../common/props.js';
+import type { Stage } from '../common/stage.js';
 
 const UP = new THREE.Vector3(0, 1, 0);
 

@@ -1,6 +1,6 @@
-import { dragBodies } from '../shared/drag.js';
-import { addGround } from '../shared/props.js';
-import { Stage } from '../shared/stage.js';
+import { dragBodies } from '../common/drag.js';
+import { addGround } from '../common/props.js';
+import { Stage } from '../common/stage.js';
 import { addBridge } from './bridge.js';
 import { addDoor, addLamp, addLift, addWindmill } from './machines.js';
 

@@ -1,9 +1,9 @@
 import * as THREE from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
-import { blastOnClick } from '../shared/blast.js';
-import { CHALK } from '../shared/palette.js';
-import { addGround } from '../shared/props.js';
-import { Stage } from '../shared/stage.js';
+import { blastOnClick } from '../common/blast.js';
+import { CHALK } from '../common/palette.js';
+import { addGround } from '../common/props.js';
+import { Stage } from '../common/stage.js';
 import anvilUrl from './anvil.glb?url';
 import { Spout } from './spout.js';
 

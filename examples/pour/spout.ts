@@ -10,8 +10,8 @@ import {
 } from 'clatter';
 import * as THREE from 'three';
 import { ConvexGeometry } from 'three/addons/geometries/ConvexGeometry.js';
-import { BLUE, RED, TEAL, YELLOW } from '../shared/palette.js';
-import type { Stage } from '../shared/stage.js';
+import { BLUE, RED, TEAL, YELLOW } from '../common/palette.js';
+import type { Stage } from '../common/stage.js';
 
 const { seededRandom } = THREE.MathUtils;
 

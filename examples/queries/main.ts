@@ -1,8 +1,8 @@
 import { BoxCollider, ConvexCollider } from 'clatter';
 import * as THREE from 'three';
-import { onClickHit } from '../shared/blast.js';
-import { BLUE, CHALK, SLATE, YELLOW } from '../shared/palette.js';
-import { Stage } from '../shared/stage.js';
+import { onClickHit } from '../common/blast.js';
+import { BLUE, CHALK, SLATE, YELLOW } from '../common/palette.js';
+import { Stage } from '../common/stage.js';
 import { addBubble, addScanner } from './probes.js';
 import { addWalker } from './walker.js';
 

@@ -1,7 +1,7 @@
 import { SphereCollider, type Body } from 'clatter';
 import * as THREE from 'three';
-import { RED, TEAL } from '../shared/palette.js';
-import type { Stage } from '../shared/stage.js';
+import { RED, TEAL } from '../common/palette.js';
+import type { Stage } from '../common/stage.js';
 
 const RAYS = 240;
 const RANGE = 16;

@@ -1,7 +1,7 @@
 import { CapsuleCollider, clipVelocity, solvePlanes, type MoverHit, type World } from 'clatter';
 import * as THREE from 'three';
-import { RED } from '../shared/palette.js';
-import type { Stage } from '../shared/stage.js';
+import { RED } from '../common/palette.js';
+import type { Stage } from '../common/stage.js';
 
 /** In m/s. */
 const PACE = 3;

@@ -1,9 +1,9 @@
 import { BoxCollider, type Body, type BodyType } from 'clatter';
 import * as THREE from 'three';
-import { BLUE, CHALK, RED, SLATE, TEAL, YELLOW } from '../shared/palette.js';
-import { addBlock, glaze } from '../shared/props.js';
-import { relaunch } from '../shared/relaunch.js';
-import type { Stage } from '../shared/stage.js';
+import { BLUE, CHALK, RED, SLATE, TEAL, YELLOW } from '../common/palette.js';
+import { addBlock, glaze } from '../common/props.js';
+import { relaunch } from '../common/relaunch.js';
+import type { Stage } from '../common/stage.js';
 
 function materialOf(body: Body): THREE.MeshStandardMaterial {
   return (body.object as THREE.Mesh<THREE.BufferGeometry, THREE.MeshStandardMaterial>).material;

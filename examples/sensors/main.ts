@@ -1,6 +1,6 @@
-import { dragBodies } from '../shared/drag.js';
-import { addGround } from '../shared/props.js';
-import { Stage } from '../shared/stage.js';
+import { dragBodies } from '../common/drag.js';
+import { addGround } from '../common/props.js';
+import { Stage } from '../common/stage.js';
 import { addChute, addRadar, addScales } from './exhibits.js';
 
 const stage = new Stage({ eye: [0, 12, 19], target: [-1, 2, 0], radius: 16 });

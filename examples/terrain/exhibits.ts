@@ -1,9 +1,9 @@
 import { BoxCollider, SphereCollider } from 'clatter';
 import * as THREE from 'three';
-import { BLUE, RED, SLATE, TEAL, YELLOW } from '../shared/palette.js';
-import { glaze } from '../shared/props.js';
-import { relaunch } from '../shared/relaunch.js';
-import type { Stage } from '../shared/stage.js';
+import { BLUE, RED, SLATE, TEAL, YELLOW } from '../common/palette.js';
+import { glaze } from '../common/props.js';
+import { relaunch } from '../common/relaunch.js';
+import type { Stage } from '../common/stage.js';
 
 /** A belt that stands still while its surface carries crates along. */
 export function addConveyor(stage: Stage): void {

@@ -2,9 +2,9 @@ import { Body, HeightfieldCollider } from 'clatter';
 import * as THREE from 'three';
 import { ImprovedNoise } from 'three/addons/math/ImprovedNoise.js';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
-import { BLUE, CHALK, RED, YELLOW } from '../shared/palette.js';
-import { relaunch } from '../shared/relaunch.js';
-import type { Stage } from '../shared/stage.js';
+import { BLUE, CHALK, RED, YELLOW } from '../common/palette.js';
+import { relaunch } from '../common/relaunch.js';
+import type { Stage } from '../common/stage.js';
 
 const { smoothstep } = THREE.MathUtils;
 const noise = new ImprovedNoise();

@@ -1,5 +1,5 @@
-import { blastOnClick } from '../shared/blast.js';
-import { Stage } from '../shared/stage.js';
+import { blastOnClick } from '../common/blast.js';
+import { Stage } from '../common/stage.js';
 import { addConveyor, addOneWayPlatform, addShootingRange } from './exhibits.js';
 import { addHills, addLevel, addRollers } from './landscape.js';
 
