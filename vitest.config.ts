@@ -2,7 +2,9 @@ import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
-  resolve: { alias: [{ find: /^clatter$/, replacement: fileURLToPath(new URL('ts/index.ts', import.meta.url)) }] },
+  resolve: {
+    alias: [{ find: /^clatter(\/\w+)?$/, replacement: `${fileURLToPath(new URL('ts', import.meta.url))}$1/index.ts` }],
+  },
   test: {
     projects: [
       { extends: true, test: { name: 'soft-step', provide: { solver: 'soft-step' }, include: ['tests/**/*.test.ts'] } },
