@@ -1,5 +1,5 @@
 // Each measurement has a process of its own, so that none inherits another's heap or compiled code.
-import { spawnSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { writeSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
@@ -10,16 +10,17 @@ const spellNumbers = (_: string, value: unknown) =>
   typeof value === 'number' && !Number.isFinite(value) ? String(value) : value;
 const reviveNumbers = (_: string, value: unknown) => (value === 'NaN' || value === 'Infinity' ? Number(value) : value);
 
-/** Runs a script in trials/, and returns what it passed to `report`, or why it did not. */
-export function isolate<Result>(script: string, ...args: string[]): Result | Error {
+/** Runs a script in trials/, and returns what it passed to `report`. Throws its error if it fails. */
+export function isolate<Result>(script: string, ...args: (string | number)[]): Promise<Result> {
   const path = fileURLToPath(new URL(`trials/${script}.ts`, import.meta.url));
-  const child = spawnSync(process.execPath, [...process.execArgv, path, ...args], {
-    encoding: 'utf8',
-    timeout: TIME_LIMIT_MS,
+  const command = [...process.execArgv, '--expose-gc', path, ...args.map(String)];
+  return new Promise((resolve, reject) => {
+    execFile(process.execPath, command, { timeout: TIME_LIMIT_MS }, (error, stdout, stderr) => {
+      if (error) reject(new Error(/^\w*Error.*/m.exec(stderr)?.[0] ?? 'it crashed or timed out'));
+      // The result is the last line, as an engine may print before it.
+      else resolve(JSON.parse(stdout.trim().split('\n').at(-1)!, reviveNumbers) as Result);
+    });
   });
-  // The result is the last line, as an engine may print before it.
-  if (child.status === 0) return JSON.parse(child.stdout.trim().split('\n').at(-1)!, reviveNumbers) as Result;
-  return new Error(/^\w*Error.*/m.exec(child.stderr)?.[0] ?? 'it crashed or timed out');
 }
 
 /** Hands a result to `isolate` and ends the process, which some engines would keep alive with their workers. */

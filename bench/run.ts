@@ -1,19 +1,51 @@
 // Runs the same scenes on clatter and its peers, each through its public JavaScript API.
-import { cpus } from 'node:os';
+import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { accuracyScenes } from './scenes/accuracy.js';
-import { speedScenes } from './scenes/speed.js';
-import { compareAccuracy, compareSpeed, measureCooking } from './suites.js';
+import { smallScenes, speedScenes } from './scenes/speed.js';
+import { compareAccuracy } from './suites/accuracy.js';
+import { compareInBrowser } from './suites/browser.js';
+import { measureCooking } from './suites/cooking.js';
+import type { Plan } from './suites/plan.js';
+import { compareRollback } from './suites/rollback.js';
+import { measureScale } from './suites/scale.js';
+import { measureSize } from './suites/size.js';
+import { compareSpeed, compareThreads } from './suites/speed.js';
+
+/** A suite, and its plan where the command line does not say. */
+interface Suite extends Partial<Plan> {
+  run(plan: Plan): Promise<void>;
+}
 
 const ENGINES = ['clatter', 'clatter-xpbd', 'rapier', 'jolt', 'havok'];
-const DEFAULT_ENGINES = { speed: ENGINES.filter((name) => name !== 'clatter-xpbd'), accuracy: ENGINES };
-const SUITES = { speed: Object.keys(speedScenes), accuracy: Object.keys(accuracyScenes), cooking: [] };
+const [SPEED, SMALL, ACCURACY] = [speedScenes, smallScenes, accuracyScenes].map(Object.keys);
 
-const USAGE = `Usage: npm run bench -- [suite or scene]... [--engines ${ENGINES.join(',')}] [--rounds 3]
+const DEFAULT_PLAN: Plan = {
+  scenes: [],
+  engines: ENGINES.filter((name) => name !== 'clatter-xpbd'),
+  rounds: 3,
+  threads: Math.min(availableParallelism(), 8),
+};
 
-  speed      ${SUITES.speed.join(' ')}
-  accuracy   ${SUITES.accuracy.join(' ')}
-  cooking    the time and memory to build large mesh colliders`;
+const SUITES: Record<string, Suite> = {
+  speed: { run: (plan) => compareSpeed('Speed', plan), scenes: SPEED },
+  small: { run: (plan) => compareSpeed('A small world', plan), scenes: SMALL },
+  accuracy: { run: compareAccuracy, scenes: ACCURACY, engines: ENGINES },
+  cooking: { run: measureCooking },
+  scale: { run: measureScale },
+  threads: { run: compareThreads, scenes: [...SPEED, ...SMALL], rounds: 2 },
+  rollback: { run: compareRollback },
+  browser: { run: compareInBrowser, scenes: SPEED, rounds: 1 },
+  size: { run: measureSize },
+};
+
+const USAGE = `Usage: npm run bench -- [suite]... [scene]... [--engines a,b] [--rounds n] [--threads n]
+
+  suites            ${Object.keys(SUITES).join(' ')}
+  speed scenes      ${SPEED.join(' ')}
+  small scenes      ${SMALL.join(' ')}
+  accuracy scenes   ${ACCURACY.join(' ')}
+  engines           ${ENGINES.join(' ')}`;
 
 function refuse(reason: string): never {
   console.error(`${reason}\n\n${USAGE}`);
@@ -21,10 +53,7 @@ function refuse(reason: string): never {
 }
 
 function readArguments() {
-  const options = {
-    engines: { type: 'string' },
-    rounds: { type: 'string', default: '3' },
-  } as const;
+  const options = { engines: { type: 'string' }, rounds: { type: 'string' }, threads: { type: 'string' } } as const;
   try {
     return parseArgs({ options, allowPositionals: true });
   } catch (error) {
@@ -33,21 +62,36 @@ function readArguments() {
 }
 
 const { values, positionals } = readArguments();
-const wanted = positionals.length > 0 ? positionals : Object.keys(SUITES);
-const chosen = values.engines?.split(',');
-const rounds = Number(values.rounds);
-
-const known = Object.entries(SUITES).flat(2);
-for (const name of wanted) if (!known.includes(name)) refuse(`There is no suite or scene "${name}".`);
-for (const name of chosen ?? []) if (!ENGINES.includes(name)) refuse(`There is no engine "${name}".`);
-if (!Number.isInteger(rounds) || rounds < 1) refuse(`--rounds takes a whole number from 1 up, not "${values.rounds}".`);
-
-console.log(`Node ${process.versions.node} on ${cpus()[0]?.model.trim() ?? process.arch}, one thread`);
-for (const [suite, compare] of [
-  ['speed', compareSpeed],
-  ['accuracy', compareAccuracy],
-] as const) {
-  const scenes = SUITES[suite].filter((scene) => wanted.includes(suite) || wanted.includes(scene));
-  if (scenes.length > 0) compare({ scenes, engines: chosen ?? DEFAULT_ENGINES[suite], rounds });
+const chosen: Partial<Plan> = {};
+if (values.engines !== undefined) chosen.engines = values.engines.split(',');
+for (const name of chosen.engines ?? []) if (!ENGINES.includes(name)) refuse(`There is no engine "${name}".`);
+for (const option of ['rounds', 'threads'] as const) {
+  const text = values[option];
+  if (text === undefined) continue;
+  if (!/^[1-9]\d*$/.test(text)) refuse(`--${option} takes a whole number from 1 up, not "${text}".`);
+  chosen[option] = Number(text);
 }
-if (wanted.includes('cooking') && (chosen ?? ENGINES).includes('clatter')) measureCooking(rounds);
+
+// A scene narrows the named suites that have it. If there is none, it runs in the first suite that does.
+const names = Object.keys(SUITES);
+const namedSuites = positionals.length > 0 ? positionals.filter((name) => names.includes(name)) : names;
+const namedScenes = positionals.filter((name) => !names.includes(name));
+const wanted = new Set(namedSuites);
+for (const scene of namedScenes) {
+  const suite = [...namedSuites, ...names].find((name) => SUITES[name].scenes?.includes(scene));
+  wanted.add(suite ?? refuse(`There is no suite or scene "${scene}".`));
+}
+
+console.log(
+  `Node ${process.versions.node} on ${availableParallelism()} cores of ${cpus()[0]?.model.trim() ?? process.arch}`,
+);
+for (const name of wanted) {
+  const plan = { ...DEFAULT_PLAN, ...SUITES[name], ...chosen };
+  const scenes = plan.scenes.filter((scene) => namedScenes.includes(scene));
+  try {
+    await plan.run(scenes.length > 0 ? { ...plan, scenes } : plan);
+  } catch (error) {
+    console.error(`The ${name} suite failed: ${(error as Error).message}`);
+    process.exitCode = 1;
+  }
+}

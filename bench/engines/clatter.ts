@@ -45,7 +45,8 @@ function jointOf({ a, b, anchor, limit }: SceneJoint, bodies: Body[]): Joint {
   return limit ? new HingeJoint({ ...common, limits: { lower: -limit, upper: limit } }) : new ConeTwistJoint(common);
 }
 
-export default function build(scene: Scene, solver?: Solver): Simulation {
+/** A world that holds the scene, and its bodies in the scene's order. */
+export function assemble(scene: Scene, solver?: Solver) {
   const world = new World({ gravity: new Vector3(0, -scene.gravity, 0), solver });
   const instances = instancesFor(scene);
   let drawnCount = 0;
@@ -61,6 +62,11 @@ export default function build(scene: Scene, solver?: Solver): Simulation {
     return world.addBody(new Body({ ...common, ...motion, density: body.density, instance }));
   });
   for (const joint of scene.joints) world.addJoint(jointOf(joint, bodies));
+  return { world, bodies, instances };
+}
+
+export default function build(scene: Scene, solver?: Solver): Simulation {
+  const { world, bodies, instances } = assemble(scene, solver);
   const from = new Vector3();
   const along = new Vector3();
   return {

@@ -1,13 +1,17 @@
 // Havok at its defaults, without damping, and with a speed limit that no scene reaches.
-import { readFileSync } from 'node:fs';
 import loadHavok, { type HP_BodyId, type HP_ShapeId, type HP_WorldId } from '@babylonjs/havok';
 import { add, scale } from '../scenes/math.js';
 import { localAnchor } from '../scenes/parts.js';
 import type { Scene, SceneBody, SceneJoint, Shape, Simulation } from '../scenes/scene.js';
 import { drawnBodies, instancesFor } from './three.js';
 
-const wasm = readFileSync(new URL('HavokPhysics.wasm', import.meta.resolve('@babylonjs/havok')));
-const H = await loadHavok({ wasmBinary: new Uint8Array(wasm).buffer });
+/** Havok fetches its module, which Node cannot do for a file. */
+function readModule(): ArrayBuffer {
+  const url = new URL('HavokPhysics.wasm', import.meta.resolve('@babylonjs/havok'));
+  return new Uint8Array(process.getBuiltinModule('fs').readFileSync(url)).buffer;
+}
+
+const H = await loadHavok(typeof process === 'object' ? { wasmBinary: readModule() } : {});
 
 /** Copies an array into Havok's memory, and returns its address and its number of triples. */
 function upload(array: Float32Array | Uint32Array): [address: number, triples: number] {

@@ -55,11 +55,17 @@ function addJoints(world: Rapier.World, scene: Scene, bodies: Rapier.RigidBody[]
   }
 }
 
-export default async function build(scene: Scene): Promise<Simulation> {
+/** A world that holds the scene, and its bodies in the scene's order. */
+export async function assemble(scene: Scene) {
   await Rapier.init();
   const world = new Rapier.World(write([0, -scene.gravity, 0]));
   const bodies = scene.bodies.map((body) => addBody(world, body, scene.sleep));
   addJoints(world, scene, bodies);
+  return { world, bodies };
+}
+
+export default async function build(scene: Scene): Promise<Simulation> {
+  const { world, bodies } = await assemble(scene);
   return withCopyLoop(scene, {
     step: () => world.step(),
     position: (body) => read(bodies[body].translation()),

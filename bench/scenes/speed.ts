@@ -46,10 +46,11 @@ function pyramid(base: number, x: number, z: number): SceneBody[] {
 }
 
 /** Bodies pouring into a pit, which they should fill no higher than `top`. */
-function heap(count: number, top: number, shapesFrom: (next: () => number) => Shape[]): SpeedScene {
-  const width = 18;
+function heap(count: number, top: number, shapesFrom: (next: () => number) => Shape[], side = 14): SpeedScene {
+  const pitch = 1.2;
+  const width = (side + 1) * pitch;
   const next = random(1);
-  const poured = layers({ count, side: 14, pitch: 1.2, bottom: 1 }, shapesFrom(next), next);
+  const poured = layers({ count, side, pitch, bottom: 1 }, shapesFrom(next), next);
   const isInside = ([x, y, z]: Vector) => y > 0.1 && y < top && Math.max(Math.abs(x), Math.abs(z)) < width / 2;
   return {
     ...sceneOf([...pit(width), ...poured]),
@@ -94,6 +95,17 @@ function field(shape: Shape, pitch: number, y: number, more?: Partial<SceneBody>
     moving(shape, [((n % 100) - 49.5) * pitch, y, (Math.floor(n / 100) - 49.5) * pitch], more),
   );
 }
+
+/** Four layers of boxes, balls and capsules in a pit that widens with their count, so that each has the same work. */
+export function shallowHeap(count: number): SpeedScene {
+  return { ...heap(count, 4, () => mixed, Math.ceil(Math.sqrt(count / 4))), steps: 60 };
+}
+
+/** Worlds of the size that most games have. */
+export const smallScenes: Record<string, () => SpeedScene> = {
+  /** 300 boxes, balls, capsules, cylinders and hulls pouring into a pit. */
+  mixed: () => ({ ...heap(300, 5, (next) => [...mixed, cylinder(0.35, 0.8), rock(0.55, 24, next)], 6), steps: 600 }),
+};
 
 export const speedScenes: Record<string, () => SpeedScene> = {
   /** One tall island: 1,275 cubes. */

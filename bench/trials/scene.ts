@@ -1,38 +1,13 @@
-// One scene on one engine.
+// One scene on one engine. A third argument is a number of threads for clatter.
 import { report } from '../isolate.js';
-import { accuracyScenes } from '../scenes/accuracy.js';
-import { distance } from '../scenes/math.js';
-import { moving, sphere } from '../scenes/parts.js';
-import type { Engine, Simulation, SpeedScene } from '../scenes/scene.js';
-import { speedScenes } from '../scenes/speed.js';
+import { play } from '../play.js';
+import type { Engine } from '../scenes/scene.js';
 
-export interface SceneResult {
-  value: number;
-  /** Why the value does not count. */
-  fault?: string;
+const [engine, scene, threads] = process.argv.slice(2);
+if (threads) {
+  const { initThreads } = await import('clatter/threads');
+  const count = await initThreads({ count: Number(threads) });
+  if (count !== Number(threads)) throw new Error(`${count} of ${threads} threads started`);
 }
-
-/** Thrown far from everything else, to show that time passes in scenes where nothing should move. */
-const witness = moving(sphere(0.5), [0, 50, -900], { velocity: [10, 0, 0] });
-
-function timeSteps(world: Simulation, scene: SpeedScene): SceneResult {
-  const play = (steps: number) => {
-    for (let step = 0; step < steps; step++) {
-      world.step();
-      scene.afterStep?.(world);
-    }
-  };
-  play(scene.warmUp);
-  const start = performance.now();
-  play(scene.steps);
-  const value = (performance.now() - start) / scene.steps;
-  return { value, fault: scene.check(world, scene) };
-}
-
-const [engine, name] = process.argv.slice(2);
-const scene = name in speedScenes ? speedScenes[name]() : accuracyScenes[name]();
 const { default: build } = (await import(`../engines/${engine}.js`)) as { default: Engine };
-const world = await build({ ...scene, bodies: [...scene.bodies, witness] });
-const result: SceneResult = 'measure' in scene ? { value: scene.measure(world) } : timeSteps(world, scene);
-if (distance(world.position(scene.bodies.length), witness.position) < 1) result.fault = 'time stood still';
-report(result);
+report(await play(build, scene));

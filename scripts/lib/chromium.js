@@ -7,6 +7,14 @@ import { announce, attempt, fail, root, which } from './system.js';
 /** Behind some firewalls the download waits for ever. */
 const DOWNLOAD_TIME_LIMIT_MS = 300_000;
 
+/** Keep the browser from calling home. */
+const QUIET_FLAGS = [
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--disable-quic',
+];
+
 /** The browser named by CHROMIUM_PATH, or else the first Chromium or Chrome in a usual place. */
 function findChromium() {
   const named = process.env.CHROMIUM_PATH;
@@ -44,4 +52,12 @@ export function ensureChromium() {
     installWithPlaywright() ??
     fail('the browser tests need Chromium or Chrome. Install one, or set CHROMIUM_PATH to it.')
   );
+}
+
+/**
+ * Starts a headless Chromium.
+ * @param {string[]} [flags]
+ */
+export function launchChromium(flags = []) {
+  return chromium.launch({ executablePath: ensureChromium(), args: [...QUIET_FLAGS, ...flags] });
 }

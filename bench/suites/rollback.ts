@@ -1,0 +1,17 @@
+import { printHead, printRow, rounded } from '../table.js';
+import type { RollbackResult } from '../trials/rollback.js';
+import { bestOf, type Plan } from './plan.js';
+
+const BODIES = 1000;
+const REWINDABLE = ['clatter', 'rapier'];
+
+/** The cost of saving and restoring a world, beside that of the same engine's step. */
+export async function compareRollback({ engines, rounds }: Plan): Promise<void> {
+  const title = `Rollback of ${BODIES.toLocaleString('en')} awake bodies: ms (share of a step)`;
+  printHead(title, 'engine', ['step', 'save', 'restore', 'state kB']);
+  for (const engine of engines.filter((name) => REWINDABLE.includes(name))) {
+    const { step, save, restore, bytes } = await bestOf<RollbackResult>(rounds, 'rollback', engine, BODIES);
+    const withShare = (time: number) => `${rounded(time)} (${rounded((100 * time) / step)}%)`;
+    printRow(engine, [step, withShare(save), withShare(restore), bytes / 1000]);
+  }
+}
