@@ -93,6 +93,7 @@ export type {
   QueryHit,
   ShapeCastOptions,
 } from './queries/types.js';
+export { WorldState } from './rollback/world-state.js';
 export { useWasm } from './wasm/runtime.js';
 export type { Plugin } from './world/plugin.js';
 export type { Solver, WorldOptions } from './world/settings.js';

@@ -3,7 +3,7 @@ import type { Collider } from '../colliders/collider.js';
 import { PhysicsError } from '../errors.js';
 import type { Contact } from '../events/types.js';
 import { checkBoolean, checkNumber, checkVector, mustBe } from '../input/check.js';
-import { COEFFICIENT, GRAVITY_SCALE, MAX_COMPONENT } from '../input/limits.js';
+import { COEFFICIENT, FACTOR, MAX_COMPONENT } from '../input/limits.js';
 import { liveQuaternion, liveVector } from '../live/vectors.js';
 import { fromRecord, recordOf, type MassProperties } from '../mass/mass-properties.js';
 import { checkPositive, scaleTo } from '../mass/records.js';
@@ -19,7 +19,7 @@ import * as mechanics from './mechanics.js';
 import type { Behavior, BodyInstance, BodyOptions, BodyType, ObjectBodyOptions } from './options.js';
 import { addBehavior, addCollider, removeBehavior, removeCollider } from './parts.js';
 import { ANGULAR_VELOCITY, POSITION, QUATERNION, VELOCITY } from './row.js';
-import { BodyState } from './state.js';
+import { BodyState, checkSleepSpeed } from './state.js';
 
 /** @internal What lies behind a body, or nothing for any other value. */
 export let findBodyState: (value: unknown) => BodyState | undefined;
@@ -163,7 +163,7 @@ export class Body {
     return this.#state.read(BodyRecord.GravityScale);
   }
   set gravityScale(value: number) {
-    this.#state.edit(BodyRecord.GravityScale, checkNumber(value, GRAVITY_SCALE, 'Body.gravityScale'));
+    this.#state.edit(BodyRecord.GravityScale, checkNumber(value, FACTOR, 'Body.gravityScale'));
   }
 
   /** Whether it falls asleep once it is still. @default true */
@@ -173,6 +173,15 @@ export class Body {
   set canSleep(value: boolean) {
     this.#state.edit(BodyRecord.CanSleep, Number(checkBoolean(value, 'Body.canSleep')));
     if (!value) this.wakeUp();
+  }
+
+  /** It is still while it is slower than this, in m/s. While null, it follows the world's `sleepSpeed`. */
+  get sleepSpeed(): number | null {
+    const speed = this.#state.read(BodyRecord.SleepSpeed);
+    return speed < 0 ? null : speed;
+  }
+  set sleepSpeed(value: number | null) {
+    this.#state.edit(BodyRecord.SleepSpeed, checkSleepSpeed(value, 'Body.sleepSpeed'));
   }
 
   /** While false, it neither moves, collides nor is found by queries, but keeps its velocities. @default true */

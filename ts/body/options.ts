@@ -55,6 +55,8 @@ export interface BodyOptions {
   gravityScale?: number;
   /** Whether it falls asleep once it is still. @default true */
   canSleep?: boolean;
+  /** It is still while it is slower than this, in m/s. By default, the world's `sleepSpeed`. */
+  sleepSpeed?: number | null;
   /** Whether it is simulated, collides and is found by queries. @default true */
   enabled?: boolean;
   /** The world axes that it may not move along or turn about. By default, none. */

@@ -18,7 +18,7 @@ export const ANGULAR_VELOCITY: Field = {
 /** Where a world keeps its rows in wasm memory. Both addresses move as the world grows. */
 export interface RowTable {
   rows: number;
-  /** A count, then the slots of that many edited rows. It has room for all. */
+  /** A count, then that many edits. It has room for all. */
   editQueue: number;
 }
 
@@ -59,10 +59,10 @@ export class Row implements Cells {
     }
     const earlier = this.read(BodyRow.Edits);
     this.write(BodyRow.Edits, earlier | edit);
-    if (earlier !== 0) return;
+    if ((earlier & edit) !== 0) return;
     const view = heap();
     const { editQueue } = this.table;
-    view[editQueue + ++view[editQueue]] = this.slot;
+    view[editQueue + ++view[editQueue]] = this.slot * Edit.Span + edit;
   }
 
   getVector(start: BodyRow, target: Vector3): Vector3 {

@@ -2,7 +2,7 @@ import { Quaternion, type Object3D } from 'three';
 import { colliderState, type Collider } from '../colliders/collider.js';
 import { PhysicsError } from '../errors.js';
 import { checkBoolean, checkChoice, checkNumber, checkRotation, checkVector, writeVector } from '../input/check.js';
-import { COEFFICIENT, GRAVITY_SCALE, MAX_COORDINATE, MAX_SPEED } from '../input/limits.js';
+import { COEFFICIENT, FACTOR, MAX_COORDINATE, MAX_SPEED, NOT_NEGATIVE } from '../input/limits.js';
 import { WatchedRecord } from '../live/cells.js';
 import { recordOf, type MassProperties } from '../mass/mass-properties.js';
 import { checkDynamicMass, checkSpecification, scaleTo, type Mass, type MassSpecification } from '../mass/records.js';
@@ -28,6 +28,11 @@ const BLANK = /* @__PURE__ */ blankRecord(BodyRecord.Length);
 const NONE: readonly never[] = /* @__PURE__ */ Object.freeze([]);
 const _rotation = /* @__PURE__ */ new Quaternion();
 
+/** A negative speed stands for the world's. */
+export function checkSleepSpeed(speed: number | null | undefined, label: string): number {
+  return speed == null ? -1 : checkNumber(speed, NOT_NEGATIVE, label);
+}
+
 function readProperties(options: BodyOptions, type: BodyType, call: string): number[] {
   const { linearDamping = 0, angularDamping = 0, gravityScale = 1, canSleep = true, enabled = true, locks } = options;
   const values = BLANK.slice();
@@ -36,7 +41,9 @@ function readProperties(options: BodyOptions, type: BodyType, call: string): num
   values[BodyRecord.CanSleep] = Number(checkBoolean(canSleep, `${call}: canSleep`));
   values[BodyRecord.LinearDamping] = checkNumber(linearDamping, COEFFICIENT, `${call}: linearDamping`);
   values[BodyRecord.AngularDamping] = checkNumber(angularDamping, COEFFICIENT, `${call}: angularDamping`);
-  values[BodyRecord.GravityScale] = checkNumber(gravityScale, GRAVITY_SCALE, `${call}: gravityScale`);
+  values[BodyRecord.GravityScale] = checkNumber(gravityScale, FACTOR, `${call}: gravityScale`);
+  values[BodyRecord.SleepSpeed] = checkSleepSpeed(options.sleepSpeed, `${call}: sleepSpeed`);
+  values[BodyRecord.RecyclesContacts] = 1;
   if (locks !== undefined) values[BodyRecord.Locks] = checkLocks(locks, `${call}: locks`);
   return values;
 }

@@ -1,7 +1,7 @@
 import type { Quaternion, QuaternionLike, Vector3, Vector3Like } from 'three';
 import { PhysicsError } from '../errors.js';
 import { checkBoolean, checkNumber, mustBe } from '../input/check.js';
-import { BITS, COEFFICIENT, FRACTION } from '../input/limits.js';
+import { BITS, COEFFICIENT, FACTOR, FRACTION, GROUP_INDEX } from '../input/limits.js';
 import { liveQuaternion, liveVector } from '../live/vectors.js';
 import { fromRecord, type MassProperties } from '../mass/mass-properties.js';
 import { checkSpecification, scaleTo, type MassSpecification } from '../mass/records.js';
@@ -100,6 +100,22 @@ export abstract class Collider {
     this.#state.edit(ColliderRecord.CollidesWith, checkNumber(value, BITS, 'Collider.collidesWith') >>> 0);
   }
 
+  /** Overrules the groups: two that share a positive index always collide, and a negative one never. @default 0 */
+  get groupIndex(): number {
+    return this.#state.read(ColliderRecord.GroupIndex);
+  }
+  set groupIndex(value: number) {
+    this.#state.edit(ColliderRecord.GroupIndex, checkNumber(value, GROUP_INDEX, 'Collider.groupIndex'));
+  }
+
+  /** Multiplies the impulse that explosions give it. @default 1 */
+  get explosionScale(): number {
+    return this.#state.read(ColliderRecord.ExplosionScale);
+  }
+  set explosionScale(value: number) {
+    this.#state.edit(ColliderRecord.ExplosionScale, checkNumber(value, FACTOR, 'Collider.explosionScale'));
+  }
+
   /** Whether it lets everything through. @default false */
   get sensor(): boolean {
     return this.#state.read(ColliderRecord.Sensor) === 1;
@@ -135,6 +151,7 @@ export abstract class Collider {
   canCollideWith(other: Collider): boolean {
     colliderState(other, 'Collider.canCollideWith');
     if (WITHOUT_VOLUME.includes(this.shape) && WITHOUT_VOLUME.includes(other.shape)) return false;
+    if (this.groupIndex !== 0 && this.groupIndex === other.groupIndex) return this.groupIndex > 0;
     return (this.collisionGroups & other.collidesWith) !== 0 && (other.collisionGroups & this.collidesWith) !== 0;
   }
 }

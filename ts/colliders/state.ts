@@ -1,6 +1,15 @@
 import { Quaternion, type QuaternionLike, type Vector3Like } from 'three';
 import { checkBoolean, checkNumber, checkRotation, checkVector, writeVector } from '../input/check.js';
-import { BITS, COEFFICIENT, FRACTION, MAX_COMPONENT, MAX_OFFSET, MAX_SPEED } from '../input/limits.js';
+import {
+  BITS,
+  COEFFICIENT,
+  FACTOR,
+  FRACTION,
+  GROUP_INDEX,
+  MAX_COMPONENT,
+  MAX_OFFSET,
+  MAX_SPEED,
+} from '../input/limits.js';
 import { WatchedRecord } from '../live/cells.js';
 import type { Field } from '../live/vectors.js';
 import { place, weighPrimitive, type Mass } from '../mass/records.js';
@@ -24,6 +33,10 @@ export interface ColliderOptions {
   collisionGroups?: number;
   /** The groups that it collides with. Each of a pair must accept the other. @default 0xffffffff */
   collidesWith?: number;
+  /** Overrules the groups: two that share a positive index always collide, and a negative one never. @default 0 */
+  groupIndex?: number;
+  /** Multiplies the impulse that explosions give it. @default 1 */
+  explosionScale?: number;
   /** Whether it lets everything through, and weighs nothing. @default false */
   sensor?: boolean;
   /** How fast its surface runs, like a conveyor's belt, in m/s along its own axes. @default (0, 0, 0) */
@@ -52,13 +65,15 @@ const _rotation = /* @__PURE__ */ new Quaternion();
 
 function readOptions(options: ColliderOptions, call: string): number[] {
   const { friction = 0.5, restitution = 0, rollingResistance = 0, collisionGroups = 1, collidesWith = -1 } = options;
-  const { sensor = false, offset, rotation, surfaceVelocity, oneWay } = options;
+  const { groupIndex = 0, explosionScale = 1, sensor = false, offset, rotation, surfaceVelocity, oneWay } = options;
   const values = BLANK.slice();
   values[ColliderRecord.Friction] = checkNumber(friction, COEFFICIENT, `${call}: friction`);
   values[ColliderRecord.Restitution] = checkNumber(restitution, FRACTION, `${call}: restitution`);
   values[ColliderRecord.RollingResistance] = checkNumber(rollingResistance, COEFFICIENT, `${call}: rollingResistance`);
   values[ColliderRecord.Groups] = checkNumber(collisionGroups, BITS, `${call}: collisionGroups`) >>> 0;
   values[ColliderRecord.CollidesWith] = checkNumber(collidesWith, BITS, `${call}: collidesWith`) >>> 0;
+  values[ColliderRecord.GroupIndex] = checkNumber(groupIndex, GROUP_INDEX, `${call}: groupIndex`);
+  values[ColliderRecord.ExplosionScale] = checkNumber(explosionScale, FACTOR, `${call}: explosionScale`);
   values[ColliderRecord.Sensor] = Number(checkBoolean(sensor, `${call}: sensor`));
   const turn = rotation === undefined ? _rotation.identity() : checkRotation(rotation, `${call}: rotation`, _rotation);
   turn.toArray(values, ROTATION.start);

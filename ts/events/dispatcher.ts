@@ -22,7 +22,8 @@ export class Dispatcher {
   };
   private readonly queue: Queued[] = [];
   private readonly failure = new DeferredError();
-  private sending = false;
+  /** Whether a listener is running. */
+  sending = false;
 
   /** Whether the simulation has to track what touches. */
   get wantsContacts(): boolean {
@@ -45,6 +46,11 @@ export class Dispatcher {
 
   enqueue<Name extends EventName>(name: Name, event: WorldEventMap[Name]): void {
     this.queue.push({ name, event });
+  }
+
+  /** Drops all that waits. */
+  discard(): void {
+    if (this.queue.length > 0) this.queue.length = 0;
   }
 
   /**

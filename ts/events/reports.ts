@@ -36,6 +36,11 @@ export class Reports {
     return (this.built ??= this.readContacts(this.raw.findContacts()));
   }
 
+  /** Has {@link contacts} read afresh. */
+  forgetContacts(): void {
+    this.built = undefined;
+  }
+
   contactsOf(member: Member): Contact[] {
     return this.readContacts(this.raw.findBodyContacts(member.handle));
   }
@@ -54,7 +59,7 @@ export class Reports {
 
   /** Queues wasm's events. They name slots, so this follows each step and each removal, before a slot is used again. */
   gather(): void {
-    this.built = undefined;
+    this.forgetContacts();
     const count = this.raw.takeEvents();
     for (let index = 0; index < count; index++) {
       this.raw.readEvent(index);

@@ -38,13 +38,16 @@ export const INERTIA: Range = { min: 1e-24, max: 1e30 };
 export const TIMESTEP: Range = { min: 1e-6, max: 10 };
 export const SUBSTEPS: Range = { min: 1, max: 256, integer: true };
 export const STEPS_PER_FRAME: Range = { min: 1, max: 1_000_000, integer: true };
-export const GRAVITY_SCALE: Range = { min: -1e6, max: 1e6 };
+/** A factor on gravity or on an explosion. */
+export const FACTOR: Range = { min: -1e6, max: 1e6 };
 /** Friction, rolling resistance or damping. */
 export const COEFFICIENT: Range = { min: 0, max: 1e9 };
 export const FRACTION: Range = { min: 0, max: 1 };
 export const NOT_NEGATIVE: Range = { min: 0, max: Infinity };
 /** 32 bits. JavaScript's bitwise operators give them signed, and hexadecimal literals unsigned. */
 export const BITS: Range = { min: -(2 ** 31), max: 2 ** 32 - 1, integer: true };
+
+export const GROUP_INDEX: Range = { min: -(2 ** 31), max: 2 ** 31 - 1, integer: true };
 
 /** Of a spring, in N/m or N·m/rad. */
 export const STIFFNESS: Range = { min: 0, max: 1e24 };

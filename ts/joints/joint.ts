@@ -88,7 +88,7 @@ export abstract class Joint {
 
   /** Whether it has broken, and so left its world. Adding it again mends it. */
   get broken(): boolean {
-    return this.#state.breakingLoad !== undefined;
+    return this.#state.breakage !== undefined;
   }
 
   /** Its mean force on the moving body in the last step, in N along the world's axes. A new vector. */

@@ -5,6 +5,7 @@ import { PhysicsError } from '../errors.js';
 import { mustBe } from '../input/check.js';
 import { Form, type Watcher } from '../live/forms.js';
 import type { LoadRecord, RawWorld } from '../wasm/generated/clatter.js';
+import type { Breakage } from './breakages.js';
 import { STRENGTH } from './settings.js';
 import type { Link } from './table.js';
 
@@ -44,15 +45,18 @@ export const COMMON = /* @__PURE__ */ new Form<CommonSettings>('Joint', {
   breakTorque: STRENGTH,
 });
 
-/** Everything about a joint, behind its public face. */
+/** Everything about a joint, behind its public face. Saved states copy the plain data that its fields lead to. */
 export abstract class JointState implements Watcher {
   readonly a: BodyState;
   readonly b: BodyState | undefined;
   readonly common: CommonSettings;
+  /** The settings that its public face keeps for itself, and works the others out from. */
+  own: object | undefined = undefined;
+  /** How soft its locks and limits are, if they are to give more than they must. */
+  give: { readonly hertz: number; readonly dampingRatio: number } | undefined = undefined;
   /** Its place in a world. */
   link: Link | undefined = undefined;
-  /** The `LoadRecord` of the step that broke it. */
-  breakingLoad: readonly number[] | undefined = undefined;
+  breakage: Breakage | undefined = undefined;
 
   constructor(options: JointOptions, call: string) {
     this.common = COMMON.fromOptions(options, call);
@@ -71,7 +75,7 @@ export abstract class JointState implements Watcher {
 
   /** What it did to its moving body in the last step, as a new vector. */
   load(part: LoadRecord.Force | LoadRecord.Torque): Vector3 {
-    const record = this.link?.table.loadOf(this.link) ?? this.breakingLoad;
+    const record = this.link?.table.loadOf(this.link) ?? this.breakage?.load;
     return record ? new Vector3().fromArray(record, part) : new Vector3();
   }
 }

@@ -1,10 +1,12 @@
 import type { BodyState } from '../body/state.js';
 import { PhysicsError } from '../errors.js';
+import type { JointMemento } from '../rollback/joints.js';
 import { Handle, LoadRecord, type RawWorld } from '../wasm/generated/clatter.js';
 import { blankRecord, collect } from '../wasm/runtime.js';
 import type { Member } from '../world/member.js';
 import { Roster } from '../world/roster.js';
 import type { World } from '../world/world.js';
+import { Breakages } from './breakages.js';
 import { jointState, type Joint } from './joint.js';
 import type { JointState } from './state.js';
 
@@ -17,6 +19,8 @@ export interface Link {
   readonly members: readonly Member[];
   /** What `collideConnected` came to. */
   readonly collides: boolean;
+  /** What saved states hold of it, until it is next changed. */
+  memento: JointMemento | undefined;
 }
 
 const _load = /* @__PURE__ */ blankRecord(LoadRecord.Length);
@@ -25,6 +29,7 @@ const _load = /* @__PURE__ */ blankRecord(LoadRecord.Length);
 export class JointTable {
   readonly world: World;
   readonly roster = new Roster<Joint>();
+  readonly breakages = new Breakages();
   private readonly raw: RawWorld;
   private readonly bySlot: (Link | undefined)[] = [];
   private readonly byMember = new Map<Member, Set<Link>>();
@@ -43,11 +48,15 @@ export class JointTable {
     const collides = wish === 'unlessOverlapping' ? !(b && this.raw.bodiesOverlap(a.handle, b.handle)) : wish;
     this.draft(state, collides);
     const handle = this.raw.addJoint(b && a.handle, (b ?? a).handle);
-    const link = { table: this, joint, state, handle, members: b ? [a, b] : [a], collides };
-    state.link = this.bySlot[handle & Handle.SlotMask] = link;
-    state.breakingLoad = undefined;
+    const members = b ? [a, b] : [a];
     this.roster.add(joint);
-    for (const member of link.members) this.byMember.set(member, (this.byMember.get(member) ?? new Set()).add(link));
+    this.enter({ table: this, joint, state, handle, members, collides, memento: undefined });
+  }
+
+  /** Takes back the joints that wasm has restored, in their order, which is the order that a body loses them in. */
+  revive(links: readonly Link[]): void {
+    this.byMember.clear();
+    for (const link of links) this.enter(link);
   }
 
   remove(link: Link): void {
@@ -63,14 +72,15 @@ export class JointTable {
   /** Takes note that the step has removed the joint in a slot, under the load that wasm has answered with. */
   noteBreak(slot: number): Joint {
     const link = this.bySlot[slot] as Link;
-    link.state.breakingLoad = collect(_load).slice();
+    this.breakages.add(link.state, collect(_load).slice());
     this.forget(link);
     return link.joint;
   }
 
-  send({ state, handle, collides }: Link): void {
-    this.draft(state, collides);
-    this.raw.setJoint(handle);
+  send(link: Link): void {
+    link.memento = undefined;
+    this.draft(link.state, link.collides);
+    this.raw.setJoint(link.handle);
   }
 
   /** A `LoadRecord`, which the next call overwrites. */
@@ -85,10 +95,18 @@ export class JointTable {
 
   private draft(state: JointState, collides: boolean): void {
     state.draft(this.raw);
+    if (state.give) this.raw.draftGive(state.give.hertz, state.give.dampingRatio);
     this.raw.draftBond(collides, state.common.breakForce, state.common.breakTorque);
   }
 
+  private enter(link: Link): void {
+    link.state.link = this.bySlot[link.handle & Handle.SlotMask] = link;
+    this.breakages.mend(link.state);
+    for (const member of link.members) this.byMember.set(member, (this.byMember.get(member) ?? new Set()).add(link));
+  }
+
   private forget(link: Link): void {
+    link.memento = undefined;
     link.state.link = this.bySlot[link.handle & Handle.SlotMask] = undefined;
     this.roster.delete(link.joint);
     for (const member of link.members) {

@@ -78,6 +78,7 @@ export class TargetJoint extends SixDofJoint {
       position: POINT.copy(options.position ?? bodyA.pointToWorld(anchor), `${CALL}: position`),
       quaternion: ROTATION.copy(options.quaternion ?? bodyA.quaternion, `${CALL}: quaternion`),
     };
+    state.own = [pull, this.#goal, this.#velocity];
     state.axes.linear.fill('free');
     state.axes.angular.fill('free');
     this.#apply();

@@ -62,7 +62,7 @@ export class WheelJoint extends SixDofJoint {
     const state = new SixDofState(options, CALL);
     super(options, state);
     this.#state = state;
-    this.#mount = MOUNT.fromOptions(options, CALL);
+    state.own = this.#mount = MOUNT.fromOptions(options, CALL);
     if (options.frameA === undefined) {
       const roll = rollToward(options);
       state.frames.frameA.quaternion.multiply(roll);

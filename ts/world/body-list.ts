@@ -22,6 +22,12 @@ export class BodyList {
     this.lent?.push(member.state.body);
   }
 
+  /** Forgets the order, and every body, so that they can be added again in another. */
+  clear(): void {
+    this.members.length = this.bodies.length = 0;
+    this.lent = undefined;
+  }
+
   remove(member: Member): void {
     const { members, bodies } = this;
     const moved = members[members.length - 1];

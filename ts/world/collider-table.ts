@@ -11,7 +11,7 @@ export interface Attachment {
   readonly collider: Collider;
   readonly state: ColliderState;
   readonly handle: number;
-  readonly stored: StoredShape | undefined;
+  stored: StoredShape | undefined;
   /** Its neighbours in the list of its collider's attachments. */
   previous: Attachment | undefined;
   next: Attachment | undefined;
@@ -39,9 +39,11 @@ export class ColliderTable implements ColliderUser {
     return this.bySlot[slot] as Attachment;
   }
 
-  /** Every attachment of one collider. */
-  *usesOf(state: ColliderState): Iterable<Attachment> {
-    for (let use = this.firstUse.get(state); use; use = use.next) yield use;
+  /** Every attachment of one collider, by slot: their list's own order does not survive a restore. */
+  usesOf(state: ColliderState): Attachment[] {
+    const uses: Attachment[] = [];
+    for (let use = this.firstUse.get(state); use; use = use.next) uses.push(use);
+    return uses.sort((a, b) => (a.handle & Handle.SlotMask) - (b.handle & Handle.SlotMask));
   }
 
   attach(member: Member, collider: Collider, state: ColliderState, call: string): Attachment {
@@ -52,13 +54,20 @@ export class ColliderTable implements ColliderUser {
     const handle = stored
       ? this.raw.addCookedCollider(member.handle, stored.id)
       : this.raw.addPrimitiveCollider(member.handle, kind);
-    const next = this.firstUse.get(state);
-    const attachment = { member, collider, state, handle, stored, previous: undefined, next };
-    this.bySlot[handle & Handle.SlotMask] = attachment;
-    this.firstUse.set(state, attachment);
-    if (next) next.previous = attachment;
-    else state.addUser(this.link);
+    const attachment = { member, collider, state, handle, stored, previous: undefined, next: undefined };
+    this.enter(attachment);
     return attachment;
+  }
+
+  /** Takes back an attachment that wasm has restored, unless it never left. */
+  revive(attachment: Attachment, call: string): void {
+    const slot = attachment.handle & Handle.SlotMask;
+    if (this.bySlot[slot] === attachment) return;
+    const { kind, size, source } = attachment.state.shape;
+    attachment.stored = source && this.shapes.acquire(source, call);
+    post(size);
+    this.raw.restoreShape(slot, kind, attachment.stored?.id);
+    this.enter(attachment);
   }
 
   detach({ state, handle, stored, previous, next }: Attachment): void {
@@ -80,7 +89,25 @@ export class ColliderTable implements ColliderUser {
   }
 
   colliderEdited(state: ColliderState): void {
+    const first = this.firstUse.get(state);
     post(state.values);
-    for (let use = this.firstUse.get(state); use; use = use.next) this.raw.setColliderProperties(use.handle);
+    if (first?.next) for (const use of this.usesOf(state)) this.sendProperties(use);
+    else if (first) this.sendProperties(first);
+  }
+
+  private sendProperties({ member, handle }: Attachment): void {
+    member.memento = undefined;
+    this.raw.setColliderProperties(handle);
+  }
+
+  private enter(attachment: Attachment): void {
+    const { state, handle } = attachment;
+    const next = this.firstUse.get(state);
+    attachment.previous = undefined;
+    attachment.next = next;
+    this.bySlot[handle & Handle.SlotMask] = attachment;
+    this.firstUse.set(state, attachment);
+    if (next) next.previous = attachment;
+    else state.addUser(this.link);
   }
 }

@@ -3,6 +3,7 @@ import { colliderState, type Collider } from '../colliders/collider.js';
 import type { Mass } from '../mass/records.js';
 import { Handle, type RawWorld } from '../wasm/generated/clatter.js';
 import { post } from '../wasm/runtime.js';
+import type { BodyMemento } from '../rollback/bodies.js';
 import type { Attachment } from './collider-table.js';
 import type { Simulation } from './simulation.js';
 
@@ -13,9 +14,11 @@ export class Member {
   readonly handle: number;
   /** Indexes the tables of bodies on both sides of the border. */
   readonly slot: number;
-  readonly attachments: Attachment[] = [];
+  attachments: Attachment[] = [];
   /** Its index in `World.bodies`. */
   listIndex = 0;
+  /** What saved states hold of it, until it is next changed. */
+  memento: BodyMemento | undefined = undefined;
   private readonly raw: RawWorld;
 
   constructor(simulation: Simulation, state: BodyState, handle: number) {
@@ -39,20 +42,24 @@ export class Member {
   }
 
   sendProperties(): void {
+    this.memento = undefined;
     post(this.state.values);
     this.raw.setBodyProperties(this.handle);
   }
 
   sendMass(mass: Mass): void {
+    this.memento = undefined;
     post(mass);
     this.raw.setMass(this.handle);
   }
 
   attach(collider: Collider, call: string): void {
+    this.memento = undefined;
     this.attachments.push(this.simulation.colliders.attach(this, collider, colliderState(collider, call), call));
   }
 
   detach(collider: Collider): void {
+    this.memento = undefined;
     const index = this.attachments.findIndex((attachment) => attachment.collider === collider);
     const [attachment] = this.attachments.splice(index, 1);
     this.simulation.colliders.detach(attachment);
@@ -63,6 +70,7 @@ export class Member {
   }
 
   behaviorsChanged(): void {
+    this.memento = undefined;
     const { behaving } = this.simulation;
     if (this.state.behaviors.length > 0) behaving.add(this.state);
     else behaving.delete(this.state);

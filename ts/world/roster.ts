@@ -18,6 +18,15 @@ export class Roster<T> {
     this.snapshot = undefined;
   }
 
+  /** Goes back to what {@link items} once was, and says whether that was a change. */
+  reset(items: readonly T[]): boolean {
+    if (this.snapshot === items) return false;
+    this.members.clear();
+    for (const item of items) this.members.add(item);
+    this.snapshot = items;
+    return true;
+  }
+
   delete(item: T): boolean {
     if (!this.members.delete(item)) return false;
     this.snapshot = undefined;

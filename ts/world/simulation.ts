@@ -14,6 +14,7 @@ import { BodyList } from './body-list.js';
 import { ColliderTable } from './collider-table.js';
 import { Member } from './member.js';
 import type { Roster } from './roster.js';
+import { Stopwatch } from './stats.js';
 import type { World } from './world.js';
 
 /** The part of a world that owns wasm memory, and the tables that lead from wasm's slots back to JavaScript. */
@@ -27,6 +28,7 @@ export class Simulation implements RowTable {
   readonly objects: ObjectDrawer;
   readonly instances: InstanceDrawer;
   readonly behaving: Roster<BodyState>;
+  readonly stopwatch = new Stopwatch();
   rows = 0;
   editQueue = 0;
 
@@ -87,7 +89,8 @@ export class Simulation implements RowTable {
   }
 
   step(): void {
-    this.raw.step();
+    this.stopwatch.start();
+    this.raw.step(this.stopwatch);
     this.reports.gather();
   }
 
@@ -105,7 +108,15 @@ export class Simulation implements RowTable {
     freeWorld(this.raw);
   }
 
-  private release({ state }: Member): void {
+  /** Looks up where wasm keeps the rows, after a call that may have moved them. */
+  findRows(): void {
+    this.rows = this.raw.rowsAddress();
+    this.editQueue = this.raw.editQueueAddress();
+  }
+
+  private release(member: Member): void {
+    const { state } = member;
+    member.memento = undefined;
     state.row.moveOut(state.isSleeping);
     state.member = undefined;
     this.behaving.delete(state);
@@ -127,8 +138,7 @@ export class Simulation implements RowTable {
     post(state.row.values, 1);
     if (state.mass) post(state.mass, 2);
     const member = new Member(this, state, this.raw.addBody(state.mass !== undefined));
-    this.rows = this.raw.rowsAddress();
-    this.editQueue = this.raw.editQueueAddress();
+    this.findRows();
     state.row.moveInto(this, member.slot);
     state.member = member;
     this.bodies.add(member);

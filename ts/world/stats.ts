@@ -30,16 +30,34 @@ export interface WorldStats {
   readonly pairs: number;
   /** Patches of contact. */
   readonly manifolds: number;
+  /** The memory that its bodies, contacts and joints take, without hulls, meshes and heightfields. */
+  readonly bytes: number;
   /** The time that the last step took, by stage. */
   readonly time: StepTimes;
 }
 
-export function readStats(record: readonly number[]): WorldStats {
-  const broadPhase = record[StatsRecord.BroadPhase];
-  const narrowPhase = record[StatsRecord.NarrowPhase];
-  const solver = record[StatsRecord.Solver];
-  const continuous = record[StatsRecord.Continuous];
-  const finish = record[StatsRecord.Finish];
+const STAGE_COUNT = 5;
+
+/** Times the stages of a step, which wasm numbers in the order of {@link StepTimes}. */
+export class Stopwatch {
+  /** When the step began, and when each stage ended. */
+  private readonly moments = new Float64Array(1 + STAGE_COUNT);
+
+  start(): void {
+    this.moments[0] = performance.now();
+  }
+
+  lap(stage: number): void {
+    this.moments[stage + 1] = performance.now();
+  }
+
+  get durations(): number[] {
+    return Array.from({ length: STAGE_COUNT }, (_, stage) => this.moments[stage + 1] - this.moments[stage]);
+  }
+}
+
+export function readStats(record: readonly number[], stopwatch = new Stopwatch()): WorldStats {
+  const [broadPhase, narrowPhase, solver, continuous, finish] = stopwatch.durations;
   const total = broadPhase + narrowPhase + solver + continuous + finish;
   return {
     bodies: record[StatsRecord.Bodies],
@@ -48,6 +66,7 @@ export function readStats(record: readonly number[]): WorldStats {
     joints: record[StatsRecord.Joints],
     pairs: record[StatsRecord.Pairs],
     manifolds: record[StatsRecord.Manifolds],
+    bytes: record[StatsRecord.Bytes],
     time: { total, broadPhase, narrowPhase, solver, continuous, finish },
   };
 }

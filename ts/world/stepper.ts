@@ -38,7 +38,9 @@ export class Stepper {
   /** How far between the last two steps bodies are drawn. */
   alpha = 0;
   /** Time that has been given but not simulated, in steps. */
-  private leftover = 0;
+  leftover = 0;
+  /** Whether the simulation is a step ahead of the count, as it is while listeners run. */
+  isAhead = false;
   private stepping = false;
   private readonly failure = new DeferredError();
   private readonly world: World;
@@ -70,10 +72,10 @@ export class Stepper {
     this.run(steps);
   }
 
-  private refuseNesting(call: string): void {
+  refuseNesting(call: string): void {
     if (!this.stepping) return;
     throw new PhysicsError(
-      `${call}: the world is in the middle of a step. Step it from outside plugins, behaviours and listeners.`,
+      `${call}: the world is in the middle of a step. Call this from outside plugins, behaviours and listeners.`,
     );
   }
 
@@ -92,7 +94,9 @@ export class Stepper {
     this.runBehaviors();
     this.runPlugins('applyForces');
     this.simulate();
+    this.isAhead = true;
     this.sendEvents();
+    this.isAhead = false;
     this.stepCount++;
     this.runPlugins('afterStep');
   }

@@ -13,6 +13,7 @@ import { findJointState, type Joint } from '../joints/joint.js';
 import { liveVector } from '../live/vectors.js';
 import type { OverlapHit } from '../queries/types.js';
 import { WorldQueries } from '../queries/world-queries.js';
+import { blankState, snapshotOf, type Surroundings, type WorldState } from '../rollback/world-state.js';
 import { SettingsRecord, StatsRecord } from '../wasm/generated/clatter.js';
 import { blankRecord, collect, post } from '../wasm/runtime.js';
 import type { Member } from './member.js';
@@ -23,6 +24,9 @@ import { readStats, type WorldStats } from './stats.js';
 import { DeferredError, Stepper } from './stepper.js';
 
 const NO_OPTIONS = /* @__PURE__ */ Object.freeze({});
+
+/** @internal The parts of a world that its tuning reaches. */
+export let worldParts: (world: World) => { settings: Settings; simulation: Simulation | undefined };
 
 /**
  * A set of bodies, and the clock that moves them.
@@ -38,9 +42,14 @@ export class World extends WorldQueries {
   readonly #gravity: Vector3;
   readonly #events = new Dispatcher();
   readonly #stepper = new Stepper(this, this.#events, () => this.#simulation?.step());
+  readonly #surroundings: Surroundings;
   #maxStepsPerFrame: number;
   /** Absent from `dispose` until a body is next added. */
   #simulation: Simulation | undefined;
+
+  static {
+    worldParts = (world) => ({ settings: world.#settings, simulation: world.#simulation });
+  }
 
   /** @throws PhysicsError on a host without WebAssembly SIMD. */
   constructor(options: WorldOptions = {}) {
@@ -52,6 +61,7 @@ export class World extends WorldQueries {
       this.#simulation?.raw.setSettings();
     });
     this.#gravity = liveVector(this.#settings, GRAVITY);
+    this.#surroundings = { settings: this.#settings, stepper: this.#stepper, events: this.#events };
     this.#open();
   }
 
@@ -158,7 +168,7 @@ export class World extends WorldQueries {
     const record = blankRecord(StatsRecord.Length);
     if (!this.#simulation) return readStats(record);
     this.#simulation.raw.stats();
-    return readStats(collect(record));
+    return readStats(collect(record), this.#simulation.stopwatch);
   }
 
   /** Adds a body, unless it is here already. @throws PhysicsError if it is in another world. */
@@ -289,6 +299,35 @@ export class World extends WorldQueries {
     this.#stepper.advance(dt, 'World.update');
     this.syncObjects();
     return this.interpolationAlpha;
+  }
+
+  /**
+   * Copies all that bears on later steps, for {@link restoreState}.
+   *
+   * @param into An earlier state to overwrite, which saves allocating.
+   */
+  saveState(into: WorldState = blankState()): WorldState {
+    snapshotOf(into, 'World.saveState: into').save(this.#open(), this.#surroundings);
+    return into;
+  }
+
+  /**
+   * Rewinds to a state that this world saved, so that the same calls give the same steps, to the bit. Bodies and joints
+   * that were added since are removed, and those that were removed come back. It sends no events, and leaves plugins,
+   * listeners, behaviours' own fields and `userData` alone.
+   *
+   * @throws PhysicsError during a step or a listener, or if one of the state's bodies is now in another world.
+   */
+  restoreState(state: WorldState): void {
+    snapshotOf(state, 'World.restoreState: state').restore(this.#simulation, this.#surroundings);
+  }
+
+  /** Sixteen hexadecimal digits that follow from every body's motion. Peers whose hashes differ are out of step. */
+  stateHash(): string {
+    this.#open().raw.stateHash();
+    return collect(blankRecord(2))
+      .map((half) => half.toString(16).padStart(8, '0'))
+      .join('');
   }
 
   /** Removes every plugin, last first, and every body and joint, and frees the memory. They remain usable. Sends no events. */

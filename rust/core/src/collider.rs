@@ -3,6 +3,7 @@
 use crate::body::Travel;
 use crate::math::{Aabb, Isometry, Pose, Vec3A, min};
 use crate::shape::Shape;
+use crate::state::{Piecemeal, Tape};
 use crate::storage::BodyId;
 use crate::tolerance::Tolerance;
 
@@ -15,6 +16,8 @@ pub struct Material {
     pub restitution: f32,
     /// The resisting torque over load × radius. A pair uses the larger.
     pub rolling_resistance: f32,
+    /// The factor on what explosions do to it.
+    pub explosion_scale: f32,
     /// How fast the surface runs, like a conveyor's belt, in the collider's frame.
     pub surface_velocity: Vec3A,
     /// Unless zero, the collider stops only what lies on the side that this points to, in the collider's frame.
@@ -27,6 +30,7 @@ impl Default for Material {
             friction: 0.5,
             restitution: 0.0,
             rolling_resistance: 0.0,
+            explosion_scale: 1.0,
             surface_velocity: Vec3A::ZERO,
             one_way: Vec3A::ZERO,
         }
@@ -40,19 +44,24 @@ pub struct Filter {
     pub groups: u32,
     /// The groups that it collides with.
     pub collides_with: u32,
+    /// Colliders that share a positive index always collide, and those that share a negative one never do.
+    pub group_index: i32,
     /// Whether it lets everything through.
     pub sensor: bool,
 }
 
 impl Default for Filter {
     fn default() -> Self {
-        Self { groups: 1, collides_with: u32::MAX, sensor: false }
+        Self { groups: 1, collides_with: u32::MAX, group_index: 0, sensor: false }
     }
 }
 
 impl Filter {
-    /// Whether each belongs to a group that the other collides with.
+    /// Whether each belongs to a group that the other collides with, unless their index decides.
     pub fn matches(self, other: Self) -> bool {
+        if self.group_index != 0 && self.group_index == other.group_index {
+            return self.group_index > 0;
+        }
         self.groups & other.collides_with != 0 && other.groups & self.collides_with != 0
     }
 }
@@ -86,6 +95,21 @@ pub struct Collider {
     pub swing_radius: f32,
     /// Whether its frame differs from its body's.
     pub is_offset: bool,
+}
+
+/// Cooked geometry is too big to copy, so whoever restores a world puts the shapes back.
+impl Piecemeal for Collider {
+    fn blank() -> Self {
+        Self::new(BodyId::default(), Shape::Plane, ColliderProperties::default())
+    }
+
+    fn transfer(&mut self, tape: &mut Tape) {
+        let Self { shape: _, properties, body, outer_radius, inner_radius, swing_radius, is_offset } = self;
+        let mut rest = (*body, *outer_radius, *inner_radius, *swing_radius, *is_offset);
+        tape.value(properties);
+        tape.value(&mut rest);
+        (*body, *outer_radius, *inner_radius, *swing_radius, *is_offset) = rest;
+    }
 }
 
 impl Collider {

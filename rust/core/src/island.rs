@@ -6,6 +6,7 @@
 use crate::body::{Bodies, Velocity};
 use crate::contact::Contacts;
 use crate::joint::Joints;
+use crate::state;
 use crate::storage::{BodyId, Id};
 
 /// The bodies of a world and what links them.
@@ -85,6 +86,8 @@ pub struct Islands {
     marks: Vec<Mark>,
 }
 
+state!(Islands { parts: [seeds], scratch: [queue, marks] });
+
 impl Islands {
     /// Notes that the island of `id` may have become ready to sleep.
     #[inline]
@@ -138,6 +141,23 @@ impl Islands {
         for id in self.queue.drain(..) {
             self.marks[id.index()] = Mark::Unseen;
         }
+    }
+
+    /// How many islands there are, awake or asleep. It visits every body.
+    pub fn count(&mut self, network: &Network) -> usize {
+        let records = &network.bodies.records;
+        let is_member = |id: BodyId| records[id].is_dynamic() && records[id].properties.enabled;
+        let (mut is_seen, mut count) = (vec![false; records.slots().len()], 0);
+        for seed in records.slots().filter(|&id| is_member(id)) {
+            count += usize::from(!is_seen[seed.index()]);
+            self.queue.push(seed);
+            while let Some(id) = self.queue.pop() {
+                if !std::mem::replace(&mut is_seen[id.index()], true) {
+                    self.queue.extend(network.neighbours(id).filter(|&other| is_member(other)));
+                }
+            }
+        }
+        count
     }
 
     /// Queues the island of `seed`, and says whether all of it is drowsy. Stops as soon as it is not.

@@ -3,6 +3,7 @@
 use crate::body::Bodies;
 use crate::math::min;
 use crate::solver::{Graph, Link, Slot};
+use crate::state;
 use crate::storage::{Adjacency, Arena, BodyId, JointId};
 use crate::tolerance::ALLOWED_SAG;
 
@@ -28,6 +29,8 @@ pub struct Joints {
     /// The joints in the solver that need a look after each step.
     watched: Vec<JointId>,
 }
+
+state!(Joints { parts: [adjacency, links, records, stale, watched] });
 
 impl Joints {
     /// Adds a joint, which the next step puts in the solver if it has an awake body.
@@ -127,6 +130,10 @@ impl Joints {
             }
         }
         let slot = self.records[id].slot;
-        self.links.remove(slot, |moved, _| self.records[moved.id].slot = slot)
+        let (link, moved_from) = self.links.remove(slot);
+        if moved_from.is_some() {
+            self.records[self.links[slot].id].slot = slot;
+        }
+        link
     }
 }

@@ -17,8 +17,10 @@ pub mod query;
 mod refine;
 pub mod shape;
 mod solver;
+pub mod state;
 mod storage;
 #[cfg(test)]
 mod testing;
 mod tolerance;
+mod tuning;
 pub mod world;

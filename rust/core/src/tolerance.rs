@@ -47,8 +47,8 @@ pub const FAST_MOTION: f32 = 0.25;
 pub const SAFE_DEPTH: f32 = 0.5;
 
 /// The spring that stands in for a rigid constraint under the soft step.
-#[derive(Clone, Copy)]
-pub struct Tuning {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stiffness {
     /// How many substeps it would take to oscillate. Fewer is stiffer. Between two bodies that move, about 4.5
     /// is the least: below it, one sweep lags a heavy load so far that stacks and chains ring up.
     pub substeps_per_period: f32,
@@ -57,13 +57,13 @@ pub struct Tuning {
 }
 
 /// For contacts between bodies that can move.
-pub const CONTACT: Tuning = Tuning { substeps_per_period: 8.0, damping_ratio: 10.0 };
+pub const CONTACT: Stiffness = Stiffness { substeps_per_period: 8.0, damping_ratio: 10.0 };
 
-/// For contacts with static bodies: stiffer, so that piles are not pressed into the ground.
-pub const STATIC_CONTACT: Tuning = Tuning { substeps_per_period: 4.0, damping_ratio: 10.0 };
+/// How much faster contacts with static bodies oscillate, so that piles are not pressed into the ground.
+pub const STATIC_STIFFENING: f32 = 2.0;
 
 /// For the locks and limits of joints.
-pub const JOINT: Tuning = Tuning { substeps_per_period: 6.0, damping_ratio: 5.0 };
+pub const JOINT: Stiffness = Stiffness { substeps_per_period: 6.0, damping_ratio: 5.0 };
 
 /// The share of an old error that XPBD takes out in a substep: its damping term, at zero compliance. What the
 /// substep itself would add is taken out in full. Undamped, stacks flutter and never sleep.
@@ -76,17 +76,8 @@ pub const XPBD_ITERATIONS: usize = 2;
 /// inner radius for a contact, of the smaller body's radius for a joint, and in radians for a locked angle.
 pub const ALLOWED_SAG: f32 = 0.005;
 
-/// The fastest that overlap is undone, in m/s.
-pub const MAX_PUSH_SPEED: f32 = 3.0;
-
-/// Slower impacts do not bounce, or nothing bouncy would come to rest. In m/s.
-pub const MIN_BOUNCE_SPEED: f32 = 1.0;
-
 /// A contact point farther apart than this has not landed yet, and keeps its speed for the bounce.
 pub const LANDED_GAP: f32 = 0.001;
-
-/// The speed limit, in m/s. It only keeps a body that falls for ever within the range of 32-bit numbers.
-pub const MAX_SPEED: f32 = 100_000.0;
 
 /// The most that a body turns in a substep, in radians.
 pub const MAX_SUBSTEP_TURN: f32 = std::f32::consts::FRAC_PI_2;
@@ -99,3 +90,6 @@ pub const MAX_DRIVE_STRIDE: f32 = 0.1;
 
 /// The turn in a substep, in radians, at which joints allow for half of the curve that their anchors follow.
 pub const CURVE_FADE_TURN: f32 = 0.3;
+
+/// The most that a body whose spin is capped turns in a step, in radians.
+pub const CAPPED_TURN: f32 = std::f32::consts::FRAC_PI_4;

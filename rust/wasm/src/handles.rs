@@ -1,5 +1,7 @@
 //! Handles, which stop naming a slot once what was in it has been removed.
 
+use clatter_core::state::{State, Tape};
+
 use crate::layout::Handle;
 
 /// Set in the entry of a vacant slot. No handle has it.
@@ -11,6 +13,12 @@ const GENERATION_STEP: u32 = Handle::SlotMask as u32 + 1;
 /// The handle that each slot last had.
 #[derive(Default)]
 pub struct Handles(Vec<u32>);
+
+impl State for Handles {
+    fn transfer(&mut self, tape: &mut Tape) {
+        tape.list(&mut self.0);
+    }
+}
 
 impl Handles {
     /// A new handle for a slot that has just been filled. Slots are first used in order.
@@ -27,6 +35,11 @@ impl Handles {
     pub fn slot(&self, handle: u32) -> Option<u32> {
         let slot = handle & Handle::SlotMask as u32;
         (self.0.get(slot as usize) == Some(&handle)).then_some(slot)
+    }
+
+    /// The slots that are filled.
+    pub fn filled(&self) -> impl Iterator<Item = u32> {
+        self.0.iter().filter(|&entry| entry & VACANT == 0).map(|entry| entry & Handle::SlotMask as u32)
     }
 
     /// Makes `handle` stale, and returns its slot unless it was stale already.

@@ -12,7 +12,7 @@ pub enum BodyRow {
     /// What the next step applies.
     Force = 13,
     Torque = 16,
-    /// The [`Edit`]s that the world has yet to take up. Unless it is 0, the row is in the edit queue.
+    /// The [`Edit`]s that the world has yet to take up. Each is in the edit queue.
     Edits = 19,
     Length = 20,
 }
@@ -26,6 +26,8 @@ pub enum Edit {
     Velocity = 4,
     /// The force or the torque.
     Push = 8,
+    /// An entry of the edit queue is a slot times this, plus one of the others.
+    Span = 16,
 }
 
 #[wasm_bindgen]
@@ -44,6 +46,10 @@ pub enum BodyRecord {
     AngularDamping,
     GravityScale,
     Locks,
+    /// Negative for the world's.
+    SleepSpeed,
+    CapsSpin,
+    RecyclesContacts,
     Length,
 }
 
@@ -79,7 +85,9 @@ pub enum ColliderRecord {
     Groups = 16,
     CollidesWith = 17,
     Sensor = 18,
-    Length = 19,
+    GroupIndex = 19,
+    ExplosionScale = 20,
+    Length = 21,
 }
 
 #[wasm_bindgen]
@@ -144,6 +152,19 @@ pub enum ContactRecord {
     NormalImpulse = 9,
 }
 
+/// It follows a [`ContactRecord`].
+#[wasm_bindgen]
+pub enum ManifoldPointRecord {
+    Index = 10,
+    Id = 11,
+    Persisted = 12,
+    SubstepImpulse = 13,
+    OpeningSpeed = 14,
+    Friction = 15,
+    Rolling = 18,
+    Twist = 21,
+}
+
 #[wasm_bindgen]
 pub enum MassRecord {
     Mass = 0,
@@ -162,7 +183,24 @@ pub enum SettingsRecord {
     TimeToSleep = 7,
     /// A `SolverKind`.
     Solver = 8,
-    Length = 9,
+    /// Whether a `TuningRecord` follows.
+    IsTuned = 9,
+    Length = 10,
+}
+
+/// It follows a [`SettingsRecord`].
+#[wasm_bindgen]
+pub enum TuningRecord {
+    ContactHertz = 10,
+    ContactDampingRatio,
+    PushSpeed,
+    BounceSpeed,
+    MaxSpeed,
+    RecycleDistance,
+    Sleeps,
+    IsContinuous,
+    StartsWarm,
+    IsSpeculative,
 }
 
 #[wasm_bindgen]
@@ -179,11 +217,7 @@ pub enum StatsRecord {
     Joints,
     Pairs,
     Manifolds,
-    BroadPhase,
-    NarrowPhase,
-    Solver,
-    Continuous,
-    Finish,
+    Bytes,
     Length,
 }
 
@@ -303,7 +337,7 @@ pub enum Mailbox {
     /// How many records it holds.
     Places = 3,
     /// The room for each.
-    RecordLength = 20,
+    RecordLength = 22,
 }
 
 /// The name of a field, which stands for its offset.
@@ -329,7 +363,7 @@ macro_rules! fields {
     )*};
 }
 
-fields!(FrameRecord, DriveRecord, LoadRecord, EventRecord, ContactRecord);
-fields!(BodyRow, BodyRecord, ColliderRecord, MassRecord, SettingsRecord, StatsRecord);
+fields!(FrameRecord, DriveRecord, LoadRecord, EventRecord, ContactRecord, ManifoldPointRecord);
+fields!(BodyRow, BodyRecord, ColliderRecord, MassRecord, SettingsRecord, TuningRecord, StatsRecord);
 fields!(QueryRecord, ShapeRecord, WindRecord, ManifoldRecord);
 fields!(HitRecord, DrawnRecord, RunRecord, FaultRecord);

@@ -3,11 +3,11 @@
 use clatter_core::math::{DMat3, Isometry};
 use clatter_core::shape::{MassProperties, Shape};
 use clatter_core::world::{
-    BodyProperties, BodyType, ColliderProperties, Filter, Locks, Material, Method, Settings, Stats,
+    BodyProperties, BodyType, ColliderProperties, Filter, Locks, Material, Method, Settings, Stats, Tuning,
 };
 
 use crate::layout::{
-    BodyKind, BodyRecord, ColliderRecord, MassRecord, SettingsRecord, ShapeKind, SolverKind, StatsRecord,
+    BodyKind, BodyRecord, ColliderRecord, MassRecord, SettingsRecord, ShapeKind, SolverKind, StatsRecord, TuningRecord,
 };
 use crate::mailbox::Record;
 
@@ -24,6 +24,22 @@ impl Record {
             sleep_speed: self.float(SettingsRecord::SleepSpeed),
             sleep_spin: self.float(SettingsRecord::SleepSpin),
             time_to_sleep: self.float(SettingsRecord::TimeToSleep),
+            tuning: if self.flag(SettingsRecord::IsTuned) { self.tuning() } else { Tuning::default() },
+        }
+    }
+
+    fn tuning(&self) -> Tuning {
+        Tuning {
+            contact_hertz: self.float(TuningRecord::ContactHertz),
+            contact_damping_ratio: self.float(TuningRecord::ContactDampingRatio),
+            push_speed: self.float(TuningRecord::PushSpeed),
+            bounce_speed: self.float(TuningRecord::BounceSpeed),
+            max_speed: self.float(TuningRecord::MaxSpeed).min(Tuning::default().max_speed),
+            recycle_distance: self.float(TuningRecord::RecycleDistance),
+            sleeps: self.flag(TuningRecord::Sleeps),
+            is_continuous: self.flag(TuningRecord::IsContinuous),
+            starts_warm: self.flag(TuningRecord::StartsWarm),
+            is_speculative: self.flag(TuningRecord::IsSpeculative),
         }
     }
 
@@ -36,6 +52,9 @@ impl Record {
             },
             enabled: self.flag(BodyRecord::Enabled),
             can_sleep: self.flag(BodyRecord::CanSleep),
+            sleep_speed: Some(self.float(BodyRecord::SleepSpeed)).filter(|&speed| speed >= 0.0),
+            caps_spin: self.flag(BodyRecord::CapsSpin),
+            recycles_contacts: self.flag(BodyRecord::RecyclesContacts),
             linear_damping: self.float(BodyRecord::LinearDamping),
             angular_damping: self.float(BodyRecord::AngularDamping),
             gravity_scale: self.float(BodyRecord::GravityScale),
@@ -53,12 +72,14 @@ impl Record {
                 friction: self.float(ColliderRecord::Friction),
                 restitution: self.float(ColliderRecord::Restitution),
                 rolling_resistance: self.float(ColliderRecord::RollingResistance),
+                explosion_scale: self.float(ColliderRecord::ExplosionScale),
                 surface_velocity: self.vector(ColliderRecord::SurfaceVelocity),
                 one_way: self.direction(ColliderRecord::OneWay),
             },
             filter: Filter {
                 groups: self.integer(ColliderRecord::Groups),
                 collides_with: self.integer(ColliderRecord::CollidesWith),
+                group_index: self.number(ColliderRecord::GroupIndex) as i32,
                 sensor: self.flag(ColliderRecord::Sensor),
             },
         }
@@ -93,7 +114,7 @@ impl Record {
             .put(MassRecord::Inertia, inertia.to_cols_array())
     }
 
-    pub fn from_stats(stats: Stats) -> Self {
+    pub fn from_stats(stats: Stats, bytes: usize) -> Self {
         *Self::blank()
             .put(StatsRecord::Bodies, [stats.bodies])
             .put(StatsRecord::AwakeBodies, [stats.awake_bodies])
@@ -101,10 +122,6 @@ impl Record {
             .put(StatsRecord::Joints, [stats.joints])
             .put(StatsRecord::Pairs, [stats.pairs])
             .put(StatsRecord::Manifolds, [stats.manifolds])
-            .put(StatsRecord::BroadPhase, [stats.broad_phase])
-            .put(StatsRecord::NarrowPhase, [stats.narrow_phase])
-            .put(StatsRecord::Solver, [stats.solver])
-            .put(StatsRecord::Continuous, [stats.continuous])
-            .put(StatsRecord::Finish, [stats.finish])
+            .put(StatsRecord::Bytes, [bytes as u32])
     }
 }

@@ -52,6 +52,12 @@ pub struct BodyProperties {
     pub enabled: bool,
     /// Whether it may fall asleep.
     pub can_sleep: bool,
+    /// The speed that it is still below, in m/s, if that is not the world's.
+    pub sleep_speed: Option<f32>,
+    /// Whether it turns no more than an eighth of a circle in a step.
+    pub caps_spin: bool,
+    /// Whether its manifolds are reused while it hardly moves.
+    pub recycles_contacts: bool,
     /// The rate at which its speed decays, per second.
     pub linear_damping: f32,
     /// The rate at which its spin decays, per second.
@@ -68,6 +74,9 @@ impl Default for BodyProperties {
             body_type: BodyType::Dynamic,
             enabled: true,
             can_sleep: true,
+            sleep_speed: None,
+            caps_spin: false,
+            recycles_contacts: true,
             linear_damping: 0.0,
             angular_damping: 0.0,
             gravity_scale: 1.0,

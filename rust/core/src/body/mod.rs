@@ -5,10 +5,10 @@ mod inertia;
 
 pub use definition::{BodyDef, BodyProperties, BodyType, Displacement, Locks, Velocity};
 pub use inertia::{Inertia, Mobility};
-use smallvec::SmallVec;
 
 use crate::math::{DVec3, Pose, Quat, Vec3A, Vec4};
-use crate::storage::{Arena, BodyId, ColliderId, Table};
+use crate::state;
+use crate::storage::{Arena, BodyId, ColliderList, Table};
 
 /// Where a body is and how it moves.
 #[derive(Clone, Copy, Debug)]
@@ -84,7 +84,7 @@ pub struct Path {
 }
 
 /// The rest of a body.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Body {
     /// Its mass. It keeps this while it is not dynamic.
     pub inertia: Inertia,
@@ -94,8 +94,6 @@ pub struct Body {
     pub torque: Vec3A,
     /// Its settings.
     pub properties: BodyProperties,
-    /// Its colliders.
-    pub colliders: SmallVec<[ColliderId; 2]>,
     /// The largest swing radius of its colliders.
     pub swing_radius: f32,
     /// The smallest inner radius of its convex colliders.
@@ -108,6 +106,8 @@ pub struct Body {
     pub is_drowsy: bool,
     /// Whether it waits in the world's list of edited bodies.
     pub is_edited: bool,
+    /// Whether it waits in the list of those that queries may miss.
+    pub is_misplaced: bool,
     /// Whether it was moved or reshaped by hand since the last step, and so wakes what it now touches.
     pub is_displaced: bool,
     /// Whether it was put to sleep by hand since the last step, so that what it rests on may not be known yet.
@@ -142,11 +142,20 @@ pub struct Bodies {
     pub motions: Table<BodyId, Motion>,
     /// The poses before the last step, for interpolation.
     pub previous_poses: Table<BodyId, Pose>,
+    /// The velocities before the last step.
+    pub previous_velocities: Table<BodyId, Velocity>,
+    /// Each body's colliders.
+    pub colliders: Table<BodyId, ColliderList>,
     /// What contact recycling reads.
     pub paths: Table<BodyId, Path>,
     awake: Vec<BodyId>,
     solver_slots: Table<BodyId, u32>,
 }
+
+state!(Bodies {
+    parts: [records, motions, previous_poses, previous_velocities, paths, awake, solver_slots],
+    piecemeal: [colliders]
+});
 
 impl Bodies {
     /// The solver slot of every body that is not awake. Nothing can move it.
@@ -159,6 +168,8 @@ impl Bodies {
         let id = self.records.insert(Body { inertia, properties, inner_radius: f32::INFINITY, ..Body::default() });
         self.motions.put(id, Motion { pose, velocity, center_offset: pose.rotation * inertia.center });
         self.previous_poses.put(id, pose);
+        self.previous_velocities.put(id, Velocity::ZERO);
+        self.colliders.put(id, ColliderList::default());
         self.paths.put(id, Path::default());
         self.solver_slots.put(id, Self::RESTING_SLOT);
         id
@@ -221,6 +232,7 @@ impl Bodies {
             self.solver_slots[moved] = slot;
         }
         self.paths[id] = Path::default();
+        self.previous_velocities[id] = Velocity::ZERO;
         self.previous_poses[id] = self.motions[id].pose;
     }
 }

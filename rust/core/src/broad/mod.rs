@@ -2,13 +2,17 @@
 //!
 //! Each collider has a box with room to spare, in one tree if its body is static and in another if not. Only a
 //! collider that leaves its box gets a new one and looks for new neighbours, so the cost follows what moves.
+//!
+//! Queries reshape the trees, so the order in which a tree gives its leaves must never reach the simulation.
 
+mod pairs;
 mod tree;
 
-use rustc_hash::FxHashSet;
+use pairs::{PairSet, key_of, pair_of};
 pub use tree::Tree;
 
 use crate::math::{Aabb, Vec3A, min};
+use crate::state;
 use crate::storage::{ColliderId, Table};
 
 /// The room left around a moving collider, as a share of its radius.
@@ -18,17 +22,19 @@ const MAX_ROOM: f32 = 0.05;
 /// For how many further steps of steady motion a new box makes room.
 const STEPS_AHEAD: f32 = 4.0;
 
-const STATIC: usize = 0;
-const MOVING: usize = 1;
+const STATIC: u8 = 0;
+const MOVING: u8 = 1;
 
 /// A collider's place in the broad phase.
 #[derive(Clone, Copy)]
 struct Proxy {
     bounds: Aabb,
     /// Which tree holds it, if any does.
-    tree: Option<usize>,
+    tree: Option<u8>,
     /// Whether it has yet to look for neighbours.
     is_restless: bool,
+    /// Whether its leaf has another box for now, for the sake of queries.
+    is_on_loan: bool,
 }
 
 /// The trees, and the pairs that have been reported and not yet forgotten.
@@ -37,13 +43,13 @@ pub struct BroadPhase {
     trees: [Tree; 2],
     proxies: Table<ColliderId, Proxy>,
     restless: Vec<ColliderId>,
-    /// Only ever asked, never walked, so its order cannot reach the simulation.
-    pairs: FxHashSet<u64>,
+    on_loan: Vec<ColliderId>,
+    pairs: PairSet,
+    /// The keys of the pairs that a search has found.
+    found: Vec<u64>,
 }
 
-fn pair_key(a: ColliderId, b: ColliderId) -> u64 {
-    u64::from(a.0.min(b.0)) << 32 | u64::from(a.0.max(b.0))
-}
+state!(BroadPhase { parts: [trees, proxies, restless, on_loan, pairs], scratch: [found] });
 
 impl BroadPhase {
     /// The static tree and the moving one. Their keys are collider ids.
@@ -59,8 +65,8 @@ impl BroadPhase {
     /// Adds a collider.
     pub fn insert(&mut self, id: ColliderId, bounds: Aabb, is_static: bool) {
         let tree = if is_static { STATIC } else { MOVING };
-        self.trees[tree].insert(id.0, bounds);
-        self.proxies.put(id, Proxy { bounds, tree: Some(tree), is_restless: true });
+        self.trees[usize::from(tree)].insert(id.0, bounds);
+        self.proxies.put(id, Proxy { bounds, tree: Some(tree), is_restless: true, is_on_loan: false });
         self.restless.push(id);
     }
 
@@ -69,7 +75,7 @@ impl BroadPhase {
         let proxy = &mut self.proxies[id];
         proxy.is_restless = false;
         if let Some(tree) = proxy.tree.take() {
-            self.trees[tree].remove(id.0);
+            self.trees[usize::from(tree)].remove(id.0);
         }
     }
 
@@ -85,8 +91,29 @@ impl BroadPhase {
         let Some(tree) = proxy.tree else { return };
         let ahead = (translation * STEPS_AHEAD).clamp_length_max(2.0 * radius);
         proxy.bounds = if tree == STATIC { needed } else { needed.grown(room).swept(ahead) };
-        self.trees[tree].update(id.0, proxy.bounds);
+        self.trees[usize::from(tree)].update(id.0, proxy.bounds);
         self.revisit(id);
+    }
+
+    /// Makes sure that queries find a collider that is now within `needed`, in a way that the simulation cannot see.
+    pub fn lend(&mut self, id: ColliderId, needed: Aabb) {
+        let proxy = &mut self.proxies[id];
+        if let Some(tree) = proxy.tree.filter(|_| proxy.is_on_loan || !proxy.bounds.contains(needed)) {
+            self.trees[usize::from(tree)].update(id.0, needed);
+            if !std::mem::replace(&mut proxy.is_on_loan, true) {
+                self.on_loan.push(id);
+            }
+        }
+    }
+
+    /// Undoes every [`lend`](Self::lend).
+    pub fn recall(&mut self) {
+        for id in self.on_loan.drain(..) {
+            let proxy = &mut self.proxies[id];
+            if let (true, Some(tree)) = (std::mem::take(&mut proxy.is_on_loan), proxy.tree) {
+                self.trees[usize::from(tree)].update(id.0, proxy.bounds);
+            }
+        }
     }
 
     /// Has a collider look for neighbours again, as it must when what it collides with changes.
@@ -96,29 +123,45 @@ impl BroadPhase {
         }
     }
 
-    /// Offers each pair whose boxes may have begun to overlap. One that is accepted is not offered again until it
-    /// is forgotten.
-    pub fn find_pairs(&mut self, mut accept: impl FnMut(ColliderId, ColliderId) -> bool) {
+    /// Finds the pairs whose boxes may have begun to overlap and that are `wanted`, and gives them to `add` in order.
+    /// They are not found again until they are forgotten.
+    pub fn find_pairs(&mut self, wanted: impl Fn([ColliderId; 2]) -> bool, mut add: impl FnMut([ColliderId; 2])) {
         self.tidy();
-        let Self { trees, proxies, restless, pairs } = self;
-        for id in restless.drain(..) {
-            let Proxy { bounds, tree: Some(tree), is_restless: true } = proxies[id] else { continue };
-            for searched in &trees[if tree == STATIC { MOVING } else { STATIC }..] {
+        let Self { trees, proxies, restless, pairs, found, .. } = self;
+        for &id in &*restless {
+            let Proxy { bounds, tree: Some(tree), is_restless: true, .. } = proxies[id] else { continue };
+            for searched in &trees[usize::from(tree == STATIC)..] {
                 searched.for_each_overlap(bounds, |other| {
-                    // A restless neighbour will find this pair in its own turn.
-                    let (other, key) = (ColliderId(other), pair_key(id, ColliderId(other)));
-                    if !proxies[other].is_restless && !pairs.contains(&key) && accept(id, other) {
-                        pairs.insert(key);
+                    // Of two restless neighbours, the first finds the pair.
+                    let (other, key) = (ColliderId(other), key_of([id, ColliderId(other)]));
+                    if (id < other || !proxies[other].is_restless) && !pairs.contains(key) && wanted([id, other]) {
+                        found.push(key);
                     }
                 });
             }
-            proxies[id].is_restless = false;
+        }
+        restless.drain(..).for_each(|id| proxies[id].is_restless = false);
+        found.sort_unstable();
+        found.dedup();
+        for key in found.drain(..) {
+            pairs.insert(key);
+            add(pair_of(key));
         }
     }
 
-    /// Visits the colliders that can move and whose boxes overlap this one's.
-    pub fn for_each_moving_neighbour(&self, id: ColliderId, mut visit: impl FnMut(ColliderId)) {
-        self.trees[MOVING].for_each_overlap(self.proxies[id].bounds, |other| visit(ColliderId(other)));
+    /// Visits the colliders that can move and are within this one's box as `bounds_of` gives them, in no set order.
+    pub fn for_each_moving_neighbour(
+        &self,
+        id: ColliderId,
+        bounds_of: impl Fn(ColliderId) -> Aabb,
+        mut visit: impl FnMut(ColliderId),
+    ) {
+        let bounds = self.proxies[id].bounds;
+        self.trees[usize::from(MOVING)].for_each_overlap(bounds, |other| {
+            if bounds_of(ColliderId(other)).overlaps(bounds) {
+                visit(ColliderId(other));
+            }
+        });
     }
 
     /// Whether two colliders' boxes still overlap.
@@ -128,7 +171,7 @@ impl BroadPhase {
     }
 
     /// Forgets an accepted pair.
-    pub fn forget(&mut self, [a, b]: [ColliderId; 2]) {
-        self.pairs.remove(&pair_key(a, b));
+    pub fn forget(&mut self, pair: [ColliderId; 2]) {
+        self.pairs.remove(key_of(pair));
     }
 }

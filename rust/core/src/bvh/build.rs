@@ -5,6 +5,7 @@ use arrayvec::ArrayVec;
 
 use super::{Child, Node, half_area};
 use crate::math::{Aabb, LANES, Vec3A};
+use crate::state;
 
 /// The most places along an axis that a split is chosen from.
 const BINS: usize = 16;
@@ -65,6 +66,8 @@ pub struct Builder {
     pub free_nodes: Vec<u32>,
     unbuilt: Vec<(u32, Group)>,
 }
+
+state!(Builder { parts: [free_nodes], scratch: [items, unbuilt] });
 
 impl Builder {
     /// Builds one tree of all the items, and shows `made` each node's index, contents and number of leaves.

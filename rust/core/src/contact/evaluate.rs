@@ -6,7 +6,7 @@ use super::scene::{Meeting, Scene};
 use super::{Contact, Contacts, Watch};
 use crate::body::Path;
 use crate::broad::BroadPhase;
-use crate::math::{LANES, Lanes, Vec3Lanes, Vec4, transpose};
+use crate::math::{LANES, Lanes, Vec3Lanes, Vec4, min, transpose};
 use crate::narrow::{Axis, Cover, Slack, Touch, Workspace};
 use crate::solver::{Constraint, Manifold};
 use crate::storage::{BodyId, ContactId, Table};
@@ -117,6 +117,11 @@ impl Findings {
         let mut axis = contact.axis;
         let mut slack = meeting.encounter.find_touches(&mut axis, &mut self.workspace);
         let is_passing = meeting.is_one_way() && self.let_through(contact, meeting);
+        if !scene.tuning.is_speculative && !meeting.encounter.is_fast() {
+            let slop = meeting.encounter.tolerance().slop();
+            self.workspace.touches.retain(|touch| touch.patch.gap <= slop);
+            slack = Slack::STALE;
+        }
         let first = self.manifolds.len();
         for touch in &self.workspace.touches {
             if let Some(manifold) = meeting.manifold(touch, scene.bodies) {
@@ -134,6 +139,10 @@ impl Findings {
         let needs_guard = encounter.is_flimsy() && (encounter.is_fast() || self.workspace.touches.iter().any(is_sunk));
         if needs_guard {
             slack = Slack::STALE;
+        }
+        if self.manifolds.len() > first {
+            let recycles = contact.bodies.iter().all(|&body| scene.bodies.records[body].properties.recycles_contacts);
+            slack.distance = min(slack.distance, if recycles { scene.tuning.recycle_distance } else { 0.0 });
         }
         self.outcomes.push(Outcome {
             id,

@@ -9,18 +9,18 @@ mod scene;
 
 pub use evaluate::{Findings, Outcome};
 pub use scene::Scene;
-use smallvec::SmallVec;
 
 use crate::body::Travel;
 use crate::narrow::{Axis, Slack};
 use crate::solver::{Constraint, Graph, Manifold, Slot};
+use crate::state;
 use crate::storage::{Adjacency, Arena, BodyId, ColliderId, ContactId};
 
 /// A manifold takes over another's impulses only if their normals agree to this cosine.
 const INHERITANCE_ALIGNMENT: f32 = 0.9;
 
 /// Two colliders that are near each other.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Contact {
     /// In the narrow phase's order.
     pub colliders: [ColliderId; 2],
@@ -28,8 +28,8 @@ pub struct Contact {
     pub bodies: [BodyId; 2],
     /// The last axis, in the first collider's frame.
     pub axis: Axis,
-    /// Where its manifolds are.
-    pub manifolds: SmallVec<[Slot; 2]>,
+    /// Where its first manifold is, which leads to the others.
+    first_manifold: Slot,
     /// Whether one is on its way through the other, which is one-way.
     pub is_passing: bool,
     /// Which of the colliders is a sensor, if one is. Such a contact never has manifolds.
@@ -44,7 +44,7 @@ impl Contact {
     /// Whether the colliders touch, or are about to.
     #[inline]
     pub fn is_touching(&self) -> bool {
-        !self.manifolds.is_empty()
+        self.first_manifold != Slot::NONE
     }
 }
 
@@ -73,16 +73,17 @@ pub struct Contacts {
     sensor_count: usize,
 }
 
+state!(Contacts { parts: [records, adjacency, manifolds, watches, vacancies], values: [sensor_count] });
+
 impl Contacts {
     /// Adds a contact, which the next step evaluates.
     pub fn insert(&mut self, colliders: [ColliderId; 2], bodies: [BodyId; 2], sensor: Option<ColliderId>) {
         self.sensor_count += usize::from(sensor.is_some());
-        let manifolds = SmallVec::new();
         let id = self.records.insert(Contact {
             colliders,
             bodies,
             axis: Axis::default(),
-            manifolds,
+            first_manifold: Slot::NONE,
             is_passing: false,
             sensor,
             announced: None,
@@ -129,7 +130,14 @@ impl Contacts {
     /// A contact's manifolds.
     #[inline]
     pub fn manifolds_of<'a>(&'a self, contact: &'a Contact) -> impl Iterator<Item = &'a Manifold> {
-        contact.manifolds.iter().map(|&slot| &self.manifolds[slot])
+        self.slots_of(contact).map(|slot| &self.manifolds[slot])
+    }
+
+    /// Where they are.
+    #[inline]
+    pub fn slots_of(&self, contact: &Contact) -> impl Iterator<Item = Slot> {
+        let some = |slot: Slot| (slot != Slot::NONE).then_some(slot);
+        std::iter::successors(some(contact.first_manifold), move |&slot| some(self.manifolds[slot].next))
     }
 
     /// Whether any contact is with a sensor.
@@ -195,7 +203,10 @@ impl Contacts {
     /// if `is_active`.
     #[inline]
     pub fn set_manifolds(&mut self, id: ContactId, fresh: &mut [Manifold], is_active: bool) {
-        if let ([manifold], &[slot]) = (&mut *fresh, &self.records[id].manifolds[..])
+        let slot = self.records[id].first_manifold;
+        if let [manifold] = fresh
+            && slot != Slot::NONE
+            && self.manifolds[slot].next == Slot::NONE
             && self.manifolds[slot].kind() == manifold.kind()
             && slot.is_dormant() != is_active
         {
@@ -210,36 +221,46 @@ impl Contacts {
     }
 
     fn rebuild_manifolds(&mut self, id: ContactId, fresh: &mut [Manifold], is_active: bool) {
-        while let Some(slot) = self.records[id].manifolds.pop() {
-            let old = self.take_manifold(slot);
+        while self.records[id].is_touching() {
+            let old = self.pop_manifold(id);
             let alignment = |manifold: &Manifold| manifold.normal.dot(old.normal);
             let heir = fresh.iter_mut().max_by(|a, b| alignment(a).total_cmp(&alignment(b)));
             if let Some(heir) = heir.filter(|heir| alignment(heir) > INHERITANCE_ALIGNMENT) {
                 heir.inherit(&old);
             }
         }
-        for manifold in fresh {
-            let slot = self.manifolds.insert(*manifold, is_active);
-            self.records[id].manifolds.push(slot);
+        let first = &mut self.records[id].first_manifold;
+        for &manifold in &*fresh {
+            *first = self.manifolds.insert(Manifold { next: *first, ..manifold }, is_active);
         }
     }
 
     /// Takes a contact's manifolds out of the solver, keeping their impulses, until it is evaluated again.
     pub fn suspend(&mut self, id: ContactId) {
-        for index in 0..self.records[id].manifolds.len() {
-            let slot = self.records[id].manifolds[index];
-            if !slot.is_dormant() {
-                let manifold = self.take_manifold(slot);
-                self.records[id].manifolds[index] = self.manifolds.insert(manifold, false);
+        if !self.records[id].first_manifold.is_dormant() {
+            let mut next = Slot::NONE;
+            while self.records[id].is_touching() {
+                let manifold = self.pop_manifold(id);
+                next = self.manifolds.insert(Manifold { next, ..manifold }, false);
             }
+            self.records[id].first_manifold = next;
         }
         self.invalidate(id);
     }
 
-    fn take_manifold(&mut self, slot: Slot) -> Manifold {
-        self.manifolds.remove(slot, |moved, former| {
-            let slots = &mut self.records[moved.contact].manifolds;
-            slots.iter_mut().filter(|held| **held == former).for_each(|held| *held = slot);
-        })
+    /// Takes out a contact's first manifold, and mends the chain of the one that moves into its place.
+    fn pop_manifold(&mut self, id: ContactId) -> Manifold {
+        let slot = self.records[id].first_manifold;
+        let (manifold, moved_from) = self.manifolds.remove(slot);
+        self.records[id].first_manifold = manifold.next;
+        if let Some(former) = moved_from {
+            let mut link = &mut self.records[self.manifolds[slot].contact].first_manifold;
+            while *link != former {
+                let next = *link;
+                link = &mut self.manifolds[next].next;
+            }
+            *link = slot;
+        }
+        manifold
     }
 }

@@ -10,6 +10,7 @@ use crate::shape::Shape;
 use crate::solver::{Coefficients, MAX_POINTS, Manifold};
 use crate::storage::{Arena, BodyId, ColliderId};
 use crate::tolerance::{ALLOWED_SAG, Tolerance};
+use crate::tuning::Tuning;
 
 /// A one-way collider stops what lies within this cosine (60°) of its direction.
 const ONE_WAY_ALIGNMENT: f32 = 0.5;
@@ -21,8 +22,10 @@ pub struct Scene<'a> {
     pub bodies: &'a Bodies,
     /// Their colliders.
     pub colliders: &'a Arena<ColliderId, Collider>,
-    /// The length of a step, in seconds.
-    pub timestep: f32,
+    /// How far ahead pairs are swept, in seconds: a step, unless that is turned off.
+    pub horizon: f32,
+    /// The world's switches.
+    pub tuning: &'a Tuning,
 }
 
 /// Two colliders and their motion through a step.
@@ -53,7 +56,7 @@ impl<'a> Scene<'a> {
     /// An ordered pair as its velocities will move it.
     #[inline]
     pub fn predict(self, pair: [ColliderId; 2]) -> Meeting<'a> {
-        self.meeting(pair, |body| self.bodies.effective_velocity(body) * self.timestep)
+        self.meeting(pair, |body| self.bodies.effective_velocity(body) * self.horizon)
     }
 
     /// An ordered pair whose bodies move by the given displacements.

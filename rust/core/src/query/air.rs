@@ -55,15 +55,16 @@ impl World {
             let mut area = 0.0;
             placed.shape.for_each_facing(placed.pose.rotation.conjugate() * flow, &mut |facet| area += facet.area);
             let strength = if hit.distance > radius { 1.0 - (hit.distance - radius) / falloff } else { 1.0 };
+            area *= self.colliders[hit.collider].properties.material.explosion_scale;
             hit.normal = flow * (impulse_per_area * area * strength);
-            area * strength > 0.0 && self.bodies.records[self.collider_body(hit.collider)].is_dynamic()
+            area * strength != 0.0 && self.bodies.records[self.collider_body(hit.collider)].is_dynamic()
         });
     }
 
     /// The force of a wind on a body's solid convex colliders, and its torque about the centre of mass.
     pub fn wind_load(&self, id: BodyId, wind: Wind) -> [DVec3; 2] {
         let (motion, mut load) = (&self.bodies.motions[id], [DVec3::ZERO; 2]);
-        for &collider in &self.bodies.records[id].colliders {
+        for &collider in &self.bodies.colliders[id] {
             if self.colliders[collider].properties.filter.sensor {
                 continue;
             }

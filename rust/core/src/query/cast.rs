@@ -158,7 +158,7 @@ impl Caster<'_> {
 impl World {
     /// Finds where a sliding convex shape first meets each collider. Of those that it starts in, the deepest is first.
     pub fn cast_shape(&mut self, shape: PlacedShape<'_>, slide: Slide, filter: QueryFilter<'_>, hits: Hits<'_>) {
-        self.flush_edits();
+        self.show_edits();
         let bounds = shape.extent().placed_at(shape.pose.position);
         let sweep = Sweep::new(bounds.center(), slide.direction, bounds.half_extents());
         self.search(&sweep, slide.max_distance, filter, hits, |collider, max_distance| {

@@ -2,6 +2,7 @@
 
 use crate::contact::Contact;
 use crate::math::{DVec3, Vec3A};
+use crate::solver::Manifold;
 use crate::world::{BodyId, ColliderId, World};
 
 /// One point of a contact.
@@ -19,7 +20,54 @@ pub struct ContactPoint {
     pub normal_impulse: f32,
 }
 
+/// One point of a manifold, whether it pushed or not, with all that the solver knows of it.
+#[derive(Clone, Copy, Debug)]
+pub struct ManifoldPoint {
+    /// Where it is, and what it did.
+    pub contact: ContactPoint,
+    /// Its place in its manifold, from 0.
+    pub index: u8,
+    /// A number that it keeps while it lasts, and that no other point of the manifold has.
+    pub id: u8,
+    /// Whether it was there before the last step.
+    pub persisted: bool,
+    /// The impulse along the normal in the last substep.
+    pub substep_impulse: f32,
+    /// How fast it was opening before the last step, in m/s.
+    pub opening_speed: f32,
+    /// The whole manifold's impulses on the second collider in the last substep: friction, and rolling resistance.
+    pub resistance: [Vec3A; 2],
+    /// Likewise, the friction about the normal.
+    pub twist_impulse: f32,
+}
+
 impl World {
+    /// Visits every point of every manifold of one body.
+    pub fn manifold_points(&self, body: BodyId, mut visit: impl FnMut(ManifoldPoint)) {
+        for (id, _) in self.contacts.adjacency.around(body) {
+            let contact = &self.contacts.records[id];
+            for manifold in self.contacts.manifolds_of(contact) {
+                let [a, b] = manifold.bodies.map(|body| self.bodies.previous_velocities[body]);
+                let sign = if manifold.bodies == contact.bodies { 1.0 } else { -1.0 };
+                let rubbed = manifold.friction_impulse;
+                let friction = manifold.tangent * rubbed.x + manifold.bitangent() * rubbed.y;
+                for (index, offset) in manifold.offsets().enumerate() {
+                    let opening = b.at(manifold.arms[1] + offset) - a.at(manifold.arms[0] + offset);
+                    visit(ManifoldPoint {
+                        contact: self.describe(contact, manifold, index, offset),
+                        index: index as u8,
+                        id: manifold.history.ids[index],
+                        persisted: manifold.history.persisted >> index & 1 != 0,
+                        substep_impulse: manifold.impulses[index],
+                        opening_speed: manifold.normal.dot(opening),
+                        resistance: [friction * sign, manifold.rolling_impulse * sign],
+                        twist_impulse: rubbed.z,
+                    });
+                }
+            }
+        }
+    }
+
     /// Visits the points that pushed in the last step.
     pub fn contact_points(&self, mut visit: impl FnMut(ContactPoint)) {
         for id in self.contacts.all_watched() {
@@ -46,23 +94,24 @@ impl World {
 
     fn visit_points(&self, contact: &Contact, visit: &mut dyn FnMut(ContactPoint)) {
         for manifold in self.contacts.manifolds_of(contact) {
-            let normal = if manifold.bodies == contact.bodies { -manifold.normal } else { manifold.normal };
-            let center = self.bodies.motions[manifold.bodies[1]].center();
-            // A manifold that was renewed as it fell asleep has only the impulses of one substep.
-            let was_solved = manifold.step_impulses.element_sum() > 0.0;
-            let impulses =
-                if was_solved { manifold.step_impulses } else { manifold.impulses * self.settings().substeps as f32 };
-            for (index, offset) in manifold.offsets().enumerate().filter(|&(index, _)| impulses[index] > 0.0) {
-                let depth = -manifold.separations[index];
-                let point = center + (manifold.arms[1] + offset + manifold.normal * (0.5 * depth)).as_dvec3();
-                visit(ContactPoint {
-                    colliders: contact.colliders,
-                    point,
-                    normal,
-                    depth,
-                    normal_impulse: impulses[index],
-                });
-            }
+            let points = manifold.offsets().enumerate();
+            let points = points.map(|(index, offset)| self.describe(contact, manifold, index, offset));
+            points.filter(|point| point.normal_impulse > 0.0).for_each(&mut *visit);
+        }
+    }
+
+    fn describe(&self, contact: &Contact, manifold: &Manifold, index: usize, offset: Vec3A) -> ContactPoint {
+        // A manifold that was renewed as it fell asleep has only the impulses of one substep.
+        let was_solved = manifold.step_impulses.element_sum() > 0.0;
+        let impulses =
+            if was_solved { manifold.step_impulses } else { manifold.impulses * self.settings().substeps as f32 };
+        let (center, depth) = (self.bodies.motions[manifold.bodies[1]].center(), -manifold.separations[index]);
+        ContactPoint {
+            colliders: contact.colliders,
+            point: center + (manifold.arms[1] + offset + manifold.normal * (0.5 * depth)).as_dvec3(),
+            normal: if manifold.bodies == contact.bodies { -manifold.normal } else { manifold.normal },
+            depth,
+            normal_impulse: impulses[index],
         }
     }
 }

@@ -12,7 +12,7 @@ mod tests;
 
 pub use air::{Blast, Wind};
 pub use cast::Slide;
-pub use contacts::ContactPoint;
+pub use contacts::{ContactPoint, ManifoldPoint};
 pub use meeting::{PlacedShape, Proximity};
 pub use pair::{Manifold, MovingShape};
 pub use ray::Ray;
@@ -102,7 +102,8 @@ impl<'a> Hits<'a> {
     }
 
     fn finish(self) {
-        self.found.sort_unstable_by_key(QueryHit::rank);
+        // The triangles of one mesh can tie, and the order in which colliders were visited must not decide.
+        self.found.sort_unstable_by_key(|hit| (hit.rank(), hit.normal.to_array().map(f32::to_bits)));
         self.found.iter_mut().for_each(|hit| hit.distance = max(0.0, hit.distance));
     }
 }

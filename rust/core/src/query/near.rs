@@ -35,7 +35,7 @@ impl World {
 
     /// Finds each collider's nearest point to `point`. Inside a solid, that is `point`, and the normal is the way out.
     pub fn closest_points(&mut self, point: DVec3, max_distance: f32, filter: QueryFilter<'_>, hits: Hits<'_>) {
-        self.flush_edits();
+        self.show_edits();
         let probe = PlacedShape { shape: &POINT, pose: Pose { position: point, rotation: Quat::IDENTITY } };
         self.search(&point.as_vec3a(), max_distance, filter, hits, |collider, reach| {
             let nearest = Meeting::new(self.placed_collider(collider), probe).nearest(reach)?;
@@ -66,7 +66,7 @@ impl World {
 
     /// The lowest and highest corners of the box around a body's colliders. It is inside out if there are none.
     pub fn body_bounds(&self, id: BodyId) -> [DVec3; 2] {
-        self.bodies.records[id].colliders.iter().fold([DVec3::INFINITY, DVec3::NEG_INFINITY], |all, &collider| {
+        self.bodies.colliders[id].iter().fold([DVec3::INFINITY, DVec3::NEG_INFINITY], |all, &collider| {
             let [low, high] = self.placed_collider(collider).bounds();
             [all[0].min(low), all[1].max(high)]
         })
@@ -94,7 +94,7 @@ impl World {
         filter: QueryFilter<'_>,
         visit: &mut dyn FnMut(ColliderId, PlacedShape<'_>),
     ) {
-        self.flush_edits();
+        self.show_edits();
         // The trees' boxes are rounded outward, so rounding this one to the nearest loses nothing.
         let bounds = Aabb { min: low.as_vec3a(), max: high.as_vec3a() };
         for tree in self.broad.trees() {

@@ -24,7 +24,7 @@ pub struct Ray {
 impl World {
     /// Finds the first hit on each collider along a ray.
     pub fn cast_ray(&mut self, ray: Ray, filter: QueryFilter<'_>, hits: Hits<'_>) {
-        self.flush_edits();
+        self.show_edits();
         let sweep = Sweep::new(ray.origin.as_vec3a(), ray.direction, Vec3A::ZERO);
         self.search(&sweep, ray.max_distance, filter, hits, |id, max_distance| {
             self.ray_hit(id, Ray { max_distance, ..ray })

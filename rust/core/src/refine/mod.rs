@@ -11,6 +11,7 @@ use tier::Tier;
 
 use crate::island::Network;
 use crate::solver::{Conditions, Solver, Strain};
+use crate::state;
 use crate::storage::{BodyId, Id};
 
 /// How many times an island's substeps can be doubled.
@@ -82,6 +83,8 @@ pub struct Refiner {
     tiers: Vec<Tier>,
     solver: Solver,
 }
+
+state!(Refiner { parts: [memos, asking], values: [step], scratch: [island, tiers, solver] });
 
 impl Refiner {
     /// Copies out the islands that are to be solved again, the neediest first. Their constraints must still be as

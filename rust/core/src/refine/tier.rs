@@ -8,7 +8,7 @@ use crate::storage::{BodyId, Id};
 /// The manifolds in the solver whose second body is `body`. Over an island, that gives each one once.
 pub fn manifolds_of<'a>(body: BodyId, network: &'a Network) -> impl Iterator<Item = Slot> + 'a {
     let contacts = &*network.contacts;
-    let slots = contacts.adjacency.around(body).flat_map(|(id, _)| contacts.records[id].manifolds.iter().copied());
+    let slots = contacts.adjacency.around(body).flat_map(|(id, _)| contacts.slots_of(&contacts.records[id]));
     slots.filter(move |&slot| !slot.is_dormant() && contacts.manifolds[slot].bodies[1] == body)
 }
 
@@ -46,7 +46,7 @@ impl<C: Constraint + Copy> Copies<C> {
     fn give_back(&mut self, originals: &mut Graph<C>, multiple: u32) {
         // Last first, so that no copy moves.
         while let Some([slot, copy]) = self.slots.pop() {
-            originals[slot] = self.graph.remove(copy, |_, _| {});
+            originals[slot] = self.graph.remove(copy).0;
             originals[slot].coarsen(multiple as f32);
         }
     }

@@ -4,7 +4,7 @@ use super::gyroscope::Gyroscopes;
 use super::{Conditions, Roster, Strains, Substep};
 use crate::body::{Bodies, Body, Displacement, Mobility, Motion, Velocity};
 use crate::math::{LANES, Quat, QuatLanes, Vec3A, Vec3Lanes};
-use crate::tolerance::{MAX_SPEED, MAX_SUBSTEP_TURN};
+use crate::tolerance::MAX_SUBSTEP_TURN;
 
 /// What acts on a body in each substep, constraints apart.
 #[derive(Clone, Copy, Default)]
@@ -115,7 +115,7 @@ impl SolverBodies {
             let from_constraints = *velocity - *free;
             let forced = *velocity + forcing.kick;
             *free = Velocity {
-                linear: limit(forced.linear * forcing.linear_decay, MAX_SPEED),
+                linear: limit(forced.linear * forcing.linear_decay, substep.response.max_speed),
                 angular: limit(forced.angular * forcing.angular_decay, max_spin),
             };
             *velocity = if substep.is_warm() { *free + from_constraints } else { *free };

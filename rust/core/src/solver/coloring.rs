@@ -1,5 +1,6 @@
 //! Greedy graph colouring. No two constraints of one colour share a dynamic body, so they can be solved side by side.
 
+use crate::state;
 use crate::storage::{BodyId, Id};
 
 /// A set of constraints that are solved together. Colours are solved in ascending order.
@@ -25,6 +26,8 @@ impl Color {
 pub struct Coloring {
     used: Vec<u64>,
 }
+
+state!(Coloring { parts: [used] });
 
 impl Coloring {
     /// Picks a colour for a constraint whose second body is dynamic.

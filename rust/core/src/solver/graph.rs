@@ -4,6 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use super::coloring::{Color, Coloring};
 use crate::math::LANES;
+use crate::state::{State, Tape};
 use crate::storage::BodyId;
 
 /// What the graph needs to know of a constraint.
@@ -40,6 +41,9 @@ pub struct Slot {
 impl Slot {
     /// The group of constraints that are not being solved.
     const DORMANT: u32 = 0;
+
+    /// The end of a chain of slots.
+    pub const NONE: Self = Self { group: Self::DORMANT, index: u32::MAX };
 
     /// Whether the solver passes this constraint by.
     pub fn is_dormant(self) -> bool {
@@ -80,17 +84,25 @@ impl<C: Constraint> Graph<C> {
         Slot { group: group as u32, index: self.groups[group].len() as u32 - 1 }
     }
 
-    /// Takes a constraint out. If another one moves into its slot, `moved` gets that one and its former slot.
-    pub fn remove(&mut self, slot: Slot, moved: impl FnOnce(&C, Slot)) -> C {
+    /// Takes a constraint out. If another one moves into its slot, also returns where that one was.
+    pub fn remove(&mut self, slot: Slot) -> (C, Option<Slot>) {
         let group = &mut self.groups[slot.group as usize];
         let removed = group.swap_remove(slot.index as usize);
-        if let Some(successor) = group.get(slot.index as usize) {
-            moved(successor, Slot { index: group.len() as u32, ..slot });
-        }
+        let last = Slot { index: group.len() as u32, ..slot };
         if !slot.is_dormant() {
             self.coloring.release(removed.bodies(), Self::describe(slot.group as usize).0);
         }
-        removed
+        (removed, (last != slot).then_some(last))
+    }
+
+    /// The constraints that are being solved.
+    pub fn active(&self) -> impl Iterator<Item = &C> {
+        self.groups[1..].iter().flatten()
+    }
+
+    /// Has the constraints that are being solved start from no impulse.
+    pub fn cool(&mut self) {
+        self.groups[1..].iter_mut().flatten().for_each(|constraint| constraint.scale_impulses(0.0));
     }
 
     /// How many constraints are being solved.
@@ -115,6 +127,13 @@ impl<C: Constraint> Graph<C> {
 
     fn describe(group: usize) -> (Color, usize) {
         (Color(((group - 1) / C::KINDS) as u8), (group - 1) % C::KINDS)
+    }
+}
+
+impl<C: Copy> State for Graph<C> {
+    fn transfer(&mut self, tape: &mut Tape) {
+        self.groups.iter_mut().for_each(|group| group.transfer(tape));
+        self.coloring.transfer(tape);
     }
 }
 

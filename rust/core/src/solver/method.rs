@@ -1,8 +1,10 @@
 //! The two ways of stepping the same constraints.
 
+use super::Conditions;
 use super::softness::Softness;
 use crate::math::Lanes;
-use crate::tolerance::{Tuning, XPBD_RELAXATION};
+use crate::tolerance::{Stiffness, XPBD_RELAXATION};
+use crate::tuning::Response;
 
 /// How constraints are enforced within a substep.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,12 +33,14 @@ pub struct Substep {
     pub rate: f32,
     /// The method.
     pub method: Method,
+    /// How contacts and speeds are limited.
+    pub response: Response,
 }
 
 impl Substep {
-    /// One of `count` equal parts of a step.
-    pub fn new(timestep: f32, count: u32, method: Method) -> Self {
-        Self { h: timestep / count as f32, rate: count as f32 / timestep, method }
+    /// One of the equal parts of a step.
+    pub fn new(Conditions { timestep, substeps, method, response, .. }: Conditions) -> Self {
+        Self { h: timestep / substeps as f32, rate: substeps as f32 / timestep, method, response }
     }
 
     /// Whether impulses carry over from one substep to the next.
@@ -46,9 +50,9 @@ impl Substep {
     }
 
     /// How a constraint that is meant to be rigid corrects its error. It stiffens as substeps get shorter.
-    pub(super) fn softness(self, tuning: Tuning) -> Softness {
+    pub(super) fn softness(self, spring: Stiffness) -> Softness {
         match self.method {
-            Method::SoftStep => Softness::new(self.rate / tuning.substeps_per_period, tuning.damping_ratio, self.h),
+            Method::SoftStep => Softness::new(self.rate / spring.substeps_per_period, spring.damping_ratio, self.h),
             Method::Xpbd => Softness { firmness: Lanes::ONE, bias_rate: Lanes::splat(XPBD_RELAXATION * self.rate) },
         }
     }

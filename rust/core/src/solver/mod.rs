@@ -30,6 +30,7 @@ use crate::body::{Bodies, Displacement};
 use crate::math::Vec3A;
 use crate::storage::{BodyId, Id};
 use crate::tolerance::XPBD_ITERATIONS;
+use crate::tuning::Response;
 
 /// One kind of sweep over the constraints.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -85,6 +86,8 @@ pub struct Conditions {
     pub substeps: u32,
     /// How constraints are enforced.
     pub method: Method,
+    /// How contacts and speeds are limited.
+    pub response: Response,
 }
 
 /// Working memory for solving. Nothing in it outlasts a step.
@@ -101,7 +104,7 @@ impl Solver {
     /// through anything.
     pub fn solve(&mut self, problem: &Problem, conditions: Conditions) {
         let Self { bodies, joints, contacts } = self;
-        let substep = Substep::new(conditions.timestep, conditions.substeps, conditions.method);
+        let substep = Substep::new(conditions);
         bodies.load(problem.roster, conditions, substep.h);
         joints.prepare(problem.links, problem.roster, bodies, substep);
         contacts.prepare(problem.manifolds, problem.roster, bodies, substep);
@@ -127,7 +130,7 @@ impl Solver {
 
     /// Finds which bodies' constraints were too soft for their load in the last solve.
     pub fn inspect(&mut self, conditions: Conditions) {
-        let substep = Substep::new(conditions.timestep, conditions.substeps, conditions.method);
+        let substep = Substep::new(conditions);
         self.joints.sweep(Pass::Inspect, &mut self.bodies, substep);
         self.contacts.sweep(Pass::Inspect, &mut self.bodies, substep);
     }

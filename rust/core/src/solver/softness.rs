@@ -19,12 +19,13 @@ pub struct Softness {
 }
 
 impl Softness {
-    /// The coefficients for a substep of `h` seconds.
+    /// The coefficients for a substep of `h` seconds. At 0 Hz a row is rigid, and leaves its error as it is.
     #[inline]
     pub fn new(hertz: f32, damping_ratio: f32, h: f32) -> Self {
         let frequency = hertz * TAU;
         let gain = frequency * h * (2.0 * damping_ratio + frequency * h);
         let give = 1.0 / (1.0 + gain);
-        Self { firmness: Lanes::splat(gain * give), bias_rate: Lanes::splat(frequency * frequency * h * give) }
+        let firmness = if hertz > 0.0 { gain * give } else { 1.0 };
+        Self { firmness: Lanes::splat(firmness), bias_rate: Lanes::splat(frequency * frequency * h * give) }
     }
 }

@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use super::{BodyId, Id};
+use crate::state::{State, Tape};
 
 const NONE: u32 = u32::MAX;
 
@@ -21,6 +22,13 @@ pub struct Adjacency<Edge> {
     first: Vec<u32>,
     ends: Vec<End>,
     edge: PhantomData<Edge>,
+}
+
+impl<Edge> State for Adjacency<Edge> {
+    fn transfer(&mut self, tape: &mut Tape) {
+        tape.list(&mut self.first);
+        tape.list(&mut self.ends);
+    }
 }
 
 /// A place in a body's list of edges. It borrows nothing, and the edge it last gave may be unlinked.

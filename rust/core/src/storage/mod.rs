@@ -4,7 +4,10 @@ mod adjacency;
 mod table;
 
 pub use adjacency::Adjacency;
+use smallvec::SmallVec;
 pub use table::{Arena, Id, Table};
+
+use crate::state::{Piecemeal, Tape};
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident),*) => {$(
@@ -38,3 +41,22 @@ ids!(
     /// The slot of a pair of bodies that do not collide.
     ExclusionId
 );
+
+/// The colliders of one body.
+pub type ColliderList = SmallVec<[ColliderId; 2]>;
+
+impl Piecemeal for ColliderList {
+    fn blank() -> Self {
+        Self::new()
+    }
+
+    #[inline]
+    fn transfer(&mut self, tape: &mut Tape) {
+        let mut count = self.len();
+        tape.value(&mut count);
+        if count != self.len() {
+            self.resize(count, ColliderId::default());
+        }
+        self.iter_mut().for_each(|id| tape.value(id));
+    }
+}

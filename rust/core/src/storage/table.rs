@@ -3,6 +3,8 @@
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
+use crate::state::{Piecemeal, State, Tape};
+
 /// A typed array index.
 pub trait Id: Copy {
     /// The id of the slot at `index`.
@@ -36,6 +38,19 @@ impl<I: Id, T: Clone> Table<I, T> {
             Some(row) => *row = value,
             None => self.rows.resize(id.index() + 1, value),
         }
+    }
+}
+
+impl<I, T: Copy> State for Table<I, T> {
+    fn transfer(&mut self, tape: &mut Tape) {
+        tape.list(&mut self.rows);
+    }
+}
+
+impl<I, T: Piecemeal> Table<I, T> {
+    /// Saves or restores values that are not plain data.
+    pub fn transfer_each(&mut self, tape: &mut Tape) {
+        tape.each(&mut self.rows);
     }
 }
 
@@ -89,6 +104,21 @@ impl<I: Id, T: Clone> Arena<I, T> {
     /// Every id handed out so far, in use or not.
     pub fn slots(&self) -> impl ExactSizeIterator<Item = I> + use<I, T> {
         (0..self.table.rows.len()).map(I::from_index)
+    }
+}
+
+impl<I: Id, T: Copy> State for Arena<I, T> {
+    fn transfer(&mut self, tape: &mut Tape) {
+        self.table.transfer(tape);
+        tape.list(&mut self.free);
+    }
+}
+
+impl<I: Id, T: Piecemeal> Arena<I, T> {
+    /// Saves or restores values that are not plain data.
+    pub fn transfer_each(&mut self, tape: &mut Tape) {
+        self.table.transfer_each(tape);
+        tape.list(&mut self.free);
     }
 }
 

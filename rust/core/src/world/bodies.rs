@@ -17,7 +17,7 @@ impl World {
     /// Removes a body and its colliders, and wakes what it touched.
     pub fn remove_body(&mut self, id: BodyId) {
         self.withdraw(id);
-        for collider in std::mem::take(&mut self.bodies.records[id].colliders) {
+        for collider in std::mem::take(&mut self.bodies.colliders[id]) {
             self.free_collider(collider);
         }
         self.exclusions.forget(id);
@@ -59,8 +59,8 @@ impl World {
         if properties.body_type == BodyType::Static {
             self.bodies.motions[id].velocity = Velocity::ZERO;
         }
-        for index in 0..self.bodies.records[id].colliders.len() {
-            self.insert_proxy(self.bodies.records[id].colliders[index]);
+        for index in 0..self.bodies.colliders[id].len() {
+            self.insert_proxy(self.bodies.colliders[id][index]);
         }
         self.review_contacts(id, None);
         self.displace(id);
@@ -118,10 +118,12 @@ impl World {
         self.bodies.motions[id].velocity
     }
 
-    /// Sets a body's velocity, and wakes it.
+    /// Sets a body's velocity, and wakes it: even a kinematic one that is to stand still, so that it makes no
+    /// difference whether an earlier velocity was seen.
     pub fn set_velocity(&mut self, id: BodyId, velocity: Velocity) {
         self.bodies.motions[id].velocity = velocity;
-        self.wake(id);
+        let (islands, mut network) = self.network();
+        islands.wake(id, &mut network);
         self.mark_edited(id);
     }
 
@@ -172,11 +174,14 @@ impl World {
         if self.newly_asleep.is_empty() || !self.bodies.records[id].properties.enabled {
             return;
         }
+        self.show_edits();
         let mut near = Vec::new();
-        for &collider in &self.bodies.records[id].colliders {
-            self.broad.for_each_moving_neighbour(collider, |other| near.push(self.collider_body(other)));
+        for &collider in &self.bodies.colliders[id] {
+            let bounds_of = |other| self.resting_bounds(other);
+            self.broad.for_each_moving_neighbour(collider, bounds_of, |other| near.push(self.collider_body(other).0));
         }
-        for other in near {
+        near.sort_unstable();
+        for other in near.into_iter().map(BodyId) {
             if other != id && only.is_none_or(|only| only == other) && self.bodies.records[other].is_newly_asleep {
                 self.wake(other);
             }
@@ -188,23 +193,49 @@ impl World {
         &self.moved
     }
 
-    /// Brings the boxes and predicted paths of edited bodies up to date. Steps and queries begin with this.
-    #[inline]
-    pub fn flush_edits(&mut self) {
+    /// Brings the boxes and predicted paths of edited bodies up to date. A step begins with this.
+    pub(super) fn flush_edits(&mut self) {
+        self.misplaced.drain(..).for_each(|id| self.bodies.records[id].is_misplaced = false);
+        self.broad.recall();
         while let Some(id) = self.edited.pop() {
             let body = &mut self.bodies.records[id];
             if std::mem::take(&mut body.is_edited) && body.properties.enabled {
                 if body.is_dynamic() {
                     let velocity = &mut self.bodies.motions[id].velocity;
                     *velocity = body.properties.locks.restrict(*velocity);
+                    if body.properties.caps_spin {
+                        velocity.angular = velocity.angular.clamp_length_max(self.settings.max_spin(body));
+                    }
                 }
                 self.look_ahead(id);
             }
         }
+    }
+
+    /// Lets the trees find edited bodies where they are now. A query begins with this, and leaves no other trace.
+    #[inline]
+    pub(crate) fn show_edits(&mut self) {
+        if !self.misplaced.is_empty() {
+            self.lend_boxes();
+        }
         self.broad.tidy();
     }
 
+    fn lend_boxes(&mut self) {
+        while let Some(id) = self.misplaced.pop() {
+            self.bodies.records[id].is_misplaced = false;
+            if self.bodies.records[id].properties.enabled {
+                for &collider in &self.bodies.colliders[id] {
+                    self.broad.lend(collider, self.resting_bounds(collider));
+                }
+            }
+        }
+    }
+
     pub(super) fn mark_edited(&mut self, id: BodyId) {
+        if !std::mem::replace(&mut self.bodies.records[id].is_misplaced, true) {
+            self.misplaced.push(id);
+        }
         if !std::mem::replace(&mut self.bodies.records[id].is_edited, true) {
             self.edited.push(id);
         }

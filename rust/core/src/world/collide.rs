@@ -61,15 +61,16 @@ impl World {
 
     /// Makes a contact for each new pair of overlapping boxes.
     pub(super) fn find_pairs(&mut self) {
-        let scene = Scene { bodies: &self.bodies, colliders: &self.colliders, timestep: self.settings.timestep };
+        let scene = self.settings.scene(&self.bodies, &self.colliders);
         let rules = Rules { scene, exclusions: &self.exclusions, joints: &self.joints };
-        self.broad.find_pairs(|a, b| {
-            let Some(relation) = rules.relation([a, b]) else { return false };
-            let [a, b] = scene.order([a, b]);
-            let sensor = if let Relation::Sensing(sensor) = relation { Some(sensor) } else { None };
-            self.contacts.insert([a, b], [scene.colliders[a].body, scene.colliders[b].body], sensor);
-            true
-        });
+        self.broad.find_pairs(
+            |pair| rules.relation(pair).is_some(),
+            |pair| {
+                let pair = scene.order(pair);
+                let sensor = pair.into_iter().find(|&id| scene.colliders[id].properties.filter.sensor);
+                self.contacts.insert(pair, pair.map(|id| scene.colliders[id].body), sensor);
+            },
+        );
     }
 
     /// Evaluates the contacts that cannot be recycled, including those of the bodies that this wakes.
@@ -79,7 +80,7 @@ impl World {
         while done < self.contacts.watch_count() {
             let block = done..self.contacts.watch_count().min(done + BLOCK);
             done = block.end;
-            let scene = Scene { bodies: &self.bodies, colliders: &self.colliders, timestep: self.settings.timestep };
+            let scene = self.settings.scene(&self.bodies, &self.colliders);
             self.contacts.update(block, scene, &self.broad, &mut self.findings);
             self.apply_findings();
         }
@@ -95,7 +96,7 @@ impl World {
     /// two cannot cover each other.
     pub(super) fn mend_seams(&mut self) {
         for index in 0..self.seams.len() {
-            let scene = Scene { bodies: &self.bodies, colliders: &self.colliders, timestep: self.settings.timestep };
+            let scene = self.settings.scene(&self.bodies, &self.colliders);
             self.contacts.mend_seam(self.seams[index], scene, &mut self.findings);
             if !self.findings.outcomes.is_empty() {
                 self.apply_findings();

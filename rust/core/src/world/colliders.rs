@@ -1,10 +1,10 @@
 //! Adding, editing and removing colliders, and keeping their boxes and contacts in step.
 
 use super::collide::Relation;
-use super::{BodyId, ColliderId, ColliderProperties, World};
+use super::{BodyId, ColliderId, ColliderProperties, Filter, World};
 use crate::body::Travel;
 use crate::collider::Collider;
-use crate::math::{Pose, max, min};
+use crate::math::{Aabb, Pose, max, min};
 use crate::shape::Shape;
 use crate::storage::ContactId;
 
@@ -12,7 +12,7 @@ impl World {
     /// Puts a shape on a body, and wakes the body. Its mass stays as it is.
     pub fn add_collider(&mut self, body: BodyId, shape: Shape, properties: ColliderProperties) -> ColliderId {
         let id = self.colliders.insert(Collider::new(body, shape, properties));
-        self.bodies.records[body].colliders.push(id);
+        self.bodies.colliders[body].push(id);
         self.measure(id);
         self.insert_proxy(id);
         self.wake(body);
@@ -27,9 +27,9 @@ impl World {
         if self.bodies.records[body].properties.enabled {
             self.broad.remove(id);
         }
-        self.colliders[id].properties.filter.groups = 0;
+        self.colliders[id].properties.filter = Filter { groups: 0, ..Filter::default() };
         self.review_contacts(body, Some(id));
-        self.bodies.records[body].colliders.retain(|other| *other != id);
+        self.bodies.colliders[body].retain(|other| *other != id);
         self.free_collider(id);
         self.remeasure(body);
         self.wake(body);
@@ -84,23 +84,26 @@ impl World {
     pub(super) fn remeasure(&mut self, id: BodyId) {
         let body = &mut self.bodies.records[id];
         (body.swing_radius, body.inner_radius) = (0.0, f32::INFINITY);
-        for index in 0..body.colliders.len() {
-            self.measure(self.bodies.records[id].colliders[index]);
+        for index in 0..self.bodies.colliders[id].len() {
+            self.measure(self.bodies.colliders[id][index]);
         }
     }
 
     pub(super) fn insert_proxy(&mut self, id: ColliderId) {
-        let collider = &self.colliders[id];
-        let body = &self.bodies.records[collider.body];
+        let body = &self.bodies.records[self.collider_body(id)];
         if body.properties.enabled {
-            self.broad.insert(id, collider.bounds(self.pose(collider.body), Travel::default()), body.is_static());
+            self.broad.insert(id, self.resting_bounds(id), body.is_static());
         }
     }
 
+    /// The box that a collider needs where it is.
+    pub(super) fn resting_bounds(&self, id: ColliderId) -> Aabb {
+        self.colliders[id].bounds(self.pose(self.collider_body(id)), Travel::default())
+    }
+
     pub(super) fn remove_proxies(&mut self, id: BodyId) {
-        let body = &self.bodies.records[id];
-        if body.properties.enabled {
-            body.colliders.iter().for_each(|&collider| self.broad.remove(collider));
+        if self.bodies.records[id].properties.enabled {
+            self.bodies.colliders[id].iter().for_each(|&collider| self.broad.remove(collider));
         }
     }
 
@@ -116,7 +119,7 @@ impl World {
     /// Makes sure that a body's boxes hold it as it travels on from its pose.
     #[inline]
     pub(super) fn make_room(&mut self, id: BodyId, travel: Travel) {
-        for &collider_id in &self.bodies.records[id].colliders {
+        for &collider_id in &self.bodies.colliders[id] {
             let collider = &self.colliders[collider_id];
             let needed = collider.bounds(self.bodies.motions[id].pose, travel);
             self.broad.fit(collider_id, needed, travel.translation(), collider.outer_radius);
@@ -142,9 +145,9 @@ impl World {
                 self.review_contact(contact);
             }
         }
-        let searcher = &self.bodies.records[bodies[usize::from(self.bodies.records[bodies[0]].is_static())]];
-        if searcher.properties.enabled {
-            searcher.colliders.iter().for_each(|&collider| self.broad.revisit(collider));
+        let searcher = bodies[usize::from(self.bodies.records[bodies[0]].is_static())];
+        if self.bodies.records[searcher].properties.enabled {
+            self.bodies.colliders[searcher].iter().for_each(|&collider| self.broad.revisit(collider));
         }
     }
 

@@ -22,6 +22,9 @@ struct Surprise {
 impl World {
     /// Shortens the solver's displacement of each body that would otherwise pass through something.
     pub(super) fn catch_strays(&mut self) {
+        if !self.settings.tuning.is_continuous {
+            return;
+        }
         for index in 0..self.bodies.awake().len() {
             let id = self.bodies.awake()[index];
             let body = &self.bodies.records[id];
@@ -48,16 +51,19 @@ impl World {
     #[inline(never)]
     fn first_surprise(&mut self, id: BodyId, travel: Travel) -> Option<Surprise> {
         let mut guarded = std::mem::take(&mut self.guarded);
-        let mut first: Option<Surprise> = None;
-        for &own in &self.bodies.records[id].colliders {
+        let (mut first, earlier): (Option<Surprise>, _) = (None, guarded.len());
+        // The trees give their leaves in no set order.
+        let rank = |found: &Surprise| (found.time, found.striker, found.struck);
+        for &own in &self.bodies.colliders[id] {
             let bounds = self.colliders[own].bounds(self.pose(id), travel);
             for tree in self.broad.trees() {
                 tree.for_each_overlap(bounds, |other| {
                     let surprise = self.surprise([own, ColliderId(other)], &mut guarded);
-                    first = surprise.filter(|found| first.is_none_or(|first| found.time < first.time)).or(first);
+                    first = surprise.filter(|found| first.is_none_or(|first| rank(found) < rank(&first))).or(first);
                 });
             }
         }
+        guarded[earlier..].sort_unstable();
         self.guarded = guarded;
         first
     }

@@ -3,6 +3,7 @@
 use super::{ColliderId, JointId, JointLoad, World};
 use crate::contact::Contact;
 use crate::math::max;
+use crate::state;
 use crate::storage::ContactId;
 
 /// Something that began or ended.
@@ -31,6 +32,8 @@ pub(super) struct Events {
     /// Whether tracking began since the last step, so that sleeping contacts have yet to be reported.
     is_catching_up: bool,
 }
+
+state!(Events { parts: [joints, contacts, sensors], values: [tracks_contacts, is_catching_up] });
 
 impl World {
     /// Turns contact events on or off. They cost nothing while they are off.

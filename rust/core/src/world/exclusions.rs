@@ -1,5 +1,6 @@
 //! Pairs of bodies that were told not to collide.
 
+use crate::state;
 use crate::storage::{Adjacency, Arena, BodyId, ExclusionId};
 
 /// A graph of the pairs, so that a body's own can be dropped with it.
@@ -8,6 +9,8 @@ pub struct Exclusions {
     ids: Arena<ExclusionId, ()>,
     adjacency: Adjacency<ExclusionId>,
 }
+
+state!(Exclusions { parts: [ids, adjacency] });
 
 impl Exclusions {
     pub fn contains(&self, bodies: [BodyId; 2]) -> bool {

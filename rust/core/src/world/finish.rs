@@ -3,7 +3,6 @@
 use super::{BodyId, Settings, Velocity, World};
 use crate::body::{Body, Displacement, Travel};
 use crate::math::{Vec3A, max};
-use crate::tolerance::MAX_SUBSTEP_TURN;
 
 impl World {
     /// Moves each awake body, times its stillness, and predicts its next step.
@@ -22,6 +21,7 @@ impl World {
         let (solved, body, motion) = (&self.solver.bodies, &mut self.bodies.records[id], &mut self.bodies.motions[id]);
         let (velocity, displacement) = (solved.velocities[slot], solved.displacements[slot]);
         self.bodies.previous_poses[id] = motion.pose;
+        self.bodies.previous_velocities[id] = motion.velocity;
         (body.force, body.torque, body.closing) = (Vec3A::ZERO, Vec3A::ZERO, 0.0);
         // A body that has not turned keeps its rotation to the bit.
         let is_turning = displacement.angular != Vec3A::ZERO;
@@ -38,7 +38,7 @@ impl World {
         self.bodies.paths[id].last = Travel::new(displacement, body.swing_radius);
         if body.is_dynamic() {
             // The next step would cap the spin anyway, and must not predict more than it will do.
-            let max_spin = MAX_SUBSTEP_TURN * self.settings.substeps as f32 / self.settings.timestep;
+            let max_spin = self.settings.max_spin(body);
             motion.velocity = Velocity { angular: velocity.angular.clamp_length_max(max_spin), ..velocity };
             if grows_drowsy(body, velocity, displacement, &self.settings) {
                 self.islands.seed(id);
@@ -80,8 +80,9 @@ impl World {
 fn grows_drowsy(body: &mut Body, velocity: Velocity, displacement: Displacement, settings: &Settings) -> bool {
     // Being pushed out of an overlap moves a body without giving it speed.
     let drift = displacement.linear * (0.5 / settings.timestep);
-    let is_still = body.properties.can_sleep
-        && max(velocity.linear.length_squared(), drift.length_squared()) < settings.sleep_speed * settings.sleep_speed
+    let speed = body.properties.sleep_speed.unwrap_or(settings.sleep_speed);
+    let is_still = (body.properties.can_sleep && settings.tuning.sleeps)
+        && max(velocity.linear.length_squared(), drift.length_squared()) < speed * speed
         && velocity.angular.length_squared() < settings.sleep_spin * settings.sleep_spin;
     body.still_time = if is_still { body.still_time + settings.timestep } else { 0.0 };
     // Half a step's grace, so that rounding in the sum cannot cost a whole one.

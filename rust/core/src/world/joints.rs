@@ -36,7 +36,7 @@ impl World {
     /// Whether any solid colliders of two bodies overlap or touch, whatever their filters say.
     pub fn bodies_overlap(&self, a: BodyId, b: BodyId) -> bool {
         let solid = |body: BodyId| {
-            self.bodies.records[body].colliders.iter().filter(|&&id| !self.colliders[id].properties.filter.sensor)
+            self.bodies.colliders[body].iter().filter(|&&id| !self.colliders[id].properties.filter.sensor)
         };
         solid(a).flat_map(|&first| solid(b).map(move |&second| self.scene().order([first, second]))).any(|pair| {
             let encounter = self.scene().meeting(pair, |_| Velocity::ZERO).encounter;

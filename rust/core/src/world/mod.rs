@@ -9,15 +9,16 @@ mod exclusions;
 mod finish;
 mod guard;
 mod joints;
+mod rollback;
 mod sensors;
 mod step;
 
 pub use events::Event;
 use events::Events;
 use exclusions::Exclusions;
-pub use step::Stats;
+pub use step::{Stage, Stats};
 
-use crate::body::Bodies;
+use crate::body::{Bodies, Body};
 pub use crate::body::{BodyDef, BodyProperties, BodyType, Locks, Velocity};
 use crate::broad::BroadPhase;
 use crate::collider::Collider;
@@ -29,8 +30,11 @@ use crate::math::Vec3A;
 use crate::refine::Refiner;
 use crate::solver::Solver;
 pub use crate::solver::{Coordinates, Drive, Freedom, JointAxis, JointLoad, JointSettings, Method, Spring, TurnDrive};
+use crate::state;
 use crate::storage::{Arena, ContactId};
 pub use crate::storage::{BodyId, ColliderId, JointId};
+use crate::tolerance::{CAPPED_TURN, MAX_SUBSTEP_TURN};
+pub use crate::tuning::Tuning;
 
 /// A world's settings.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,6 +53,8 @@ pub struct Settings {
     pub sleep_spin: f32,
     /// For how many seconds all of an island must be still before it sleeps.
     pub time_to_sleep: f32,
+    /// Departures from the usual simulation.
+    pub tuning: Tuning,
 }
 
 impl Default for Settings {
@@ -61,6 +67,7 @@ impl Default for Settings {
             sleep_speed: 0.05,
             sleep_spin: 0.035,
             time_to_sleep: 0.5,
+            tuning: Tuning::default(),
         }
     }
 }
@@ -81,6 +88,8 @@ pub struct World {
     islands: Islands,
     /// Bodies whose boxes and predicted paths are out of date.
     edited: Vec<BodyId>,
+    /// Those of them that queries may miss.
+    misplaced: Vec<BodyId>,
     /// Bodies that were moved or reshaped by hand since the last step.
     displaced: Vec<BodyId>,
     /// Bodies that were put to sleep by hand since the last step.
@@ -89,7 +98,6 @@ pub struct World {
     moved: Vec<BodyId>,
     /// Kinematic bodies that came to rest in this step.
     stopped: Vec<BodyId>,
-    stats: Stats,
     solver: Solver,
     refiner: Refiner,
     findings: Findings,
@@ -99,6 +107,39 @@ pub struct World {
     guarded: Vec<[ColliderId; 2]>,
     /// The slots of the bodies that guarding has just moved.
     pushed: Vec<u32>,
+}
+
+state!(World {
+    parts: [
+        bodies,
+        broad,
+        contacts,
+        joints,
+        events,
+        exclusions,
+        islands,
+        refiner,
+        edited,
+        misplaced,
+        displaced,
+        newly_asleep
+    ],
+    piecemeal: [colliders],
+    values: [settings],
+    scratch: [moved, stopped, solver, findings, seams, guarded, pushed]
+});
+
+impl Settings {
+    /// The fastest that a dynamic body turns, in rad/s.
+    #[inline]
+    fn max_spin(&self, body: &Body) -> f32 {
+        (if body.properties.caps_spin { CAPPED_TURN } else { MAX_SUBSTEP_TURN * self.substeps as f32 }) / self.timestep
+    }
+
+    fn scene<'a>(&'a self, bodies: &'a Bodies, colliders: &'a Arena<ColliderId, Collider>) -> Scene<'a> {
+        let horizon = if self.tuning.is_continuous { self.timestep } else { 0.0 };
+        Scene { bodies, colliders, horizon, tuning: &self.tuning }
+    }
 }
 
 impl World {
@@ -112,17 +153,25 @@ impl World {
         self.settings
     }
 
-    /// Changes the settings. A change of gravity wakes every body.
+    /// Changes the settings. A change of gravity, or an end to sleep, wakes every body.
     pub fn set_settings(&mut self, settings: Settings) {
         let old = std::mem::replace(&mut self.settings, settings);
-        if old.gravity != settings.gravity || old.timestep != settings.timestep {
+        if old.gravity != settings.gravity || (old.tuning.sleeps && !settings.tuning.sleeps) {
             for id in self.bodies.records.slots() {
                 if self.bodies.records[id].properties.enabled {
                     self.wake(id);
                     self.mark_edited(id);
                 }
             }
+        } else if old.timestep != settings.timestep {
+            (0..self.bodies.awake().len()).for_each(|index| self.mark_edited(self.bodies.awake()[index]));
         }
+    }
+
+    /// How many groups of dynamic bodies there are that touch or are joined. It visits every body.
+    pub fn count_islands(&mut self) -> usize {
+        let (islands, network) = self.network();
+        islands.count(&network)
     }
 
     /// Lets two different bodies collide, or not.
@@ -136,7 +185,7 @@ impl World {
     }
 
     fn scene(&self) -> Scene<'_> {
-        Scene { bodies: &self.bodies, colliders: &self.colliders, timestep: self.settings.timestep }
+        self.settings.scene(&self.bodies, &self.colliders)
     }
 
     fn network(&mut self) -> (&mut Islands, Network<'_>) {

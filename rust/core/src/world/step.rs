@@ -4,7 +4,7 @@ use super::{Settings, World};
 use crate::island::Network;
 use crate::solver::{Conditions, Problem, Roster};
 
-/// What a world holds, and where its last step's time went, in the unit of that step's clock.
+/// What a world holds.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Stats {
     /// All bodies.
@@ -19,55 +19,62 @@ pub struct Stats {
     pub pairs: u32,
     /// Manifolds in the solver.
     pub manifolds: u32,
+}
+
+/// The parts that a step is timed in.
+#[derive(Clone, Copy, Debug)]
+pub enum Stage {
     /// Finding new pairs.
-    pub broad_phase: f64,
+    BroadPhase,
     /// Updating contacts.
-    pub narrow_phase: f64,
+    NarrowPhase,
     /// Solving.
-    pub solver: f64,
+    Solver,
     /// Sweeping the bodies that strayed from their predicted paths.
-    pub continuous: f64,
+    Continuous,
     /// Sensors, events, moving bodies and their boxes, and sleep.
-    pub finish: f64,
+    Finish,
 }
 
 impl World {
-    /// Advances the simulation by one timestep. `clock` is read between the stages, for [`Self::stats`] alone.
-    pub fn step(&mut self, clock: impl Fn() -> f64) {
-        let mut last = clock();
-        let mut lap = || -std::mem::replace(&mut last, clock()) + last;
-
+    /// Advances the simulation by one timestep. `finished` hears of the end of each stage.
+    pub fn step(&mut self, finished: impl Fn(Stage)) {
         self.flush_edits();
         self.find_pairs();
-        self.stats.broad_phase = lap();
+        finished(Stage::BroadPhase);
 
         self.update_joints();
         self.update_contacts();
         self.mend_seams();
         // Again, for the joints of the bodies that contacts have woken.
         self.update_joints();
-        self.stats.narrow_phase = lap();
+        finished(Stage::NarrowPhase);
 
         self.solve();
-        self.stats.solver = lap();
+        finished(Stage::Solver);
 
         self.catch_strays();
         self.guard_centers();
-        self.stats.continuous = lap();
+        finished(Stage::Continuous);
 
         self.update_sensors();
         self.report_contacts();
         self.advance_bodies();
         self.inspect_joints();
         self.fall_asleep();
-        self.stats.finish = lap();
+        finished(Stage::Finish);
     }
 
     /// Solves all awake bodies at once, and then again those islands that turn out to need more substeps.
     fn solve(&mut self) {
-        let Settings { gravity, timestep, substeps, method, .. } = self.settings;
-        let conditions = Conditions { gravity, timestep, substeps, method };
+        let Settings { gravity, timestep, substeps, method, tuning, .. } = self.settings;
+        let response = tuning.response(substeps as f32 / timestep);
+        let conditions = Conditions { gravity, timestep, substeps, method, response };
         let Self { solver, refiner, bodies, contacts, joints, .. } = self;
+        if !tuning.starts_warm {
+            contacts.manifolds.cool();
+            joints.links.cool();
+        }
         let roster = Roster { bodies, members: bodies.awake(), slots: bodies.solver_slots() };
         solver.solve(&Problem { roster, links: &joints.links, manifolds: &contacts.manifolds }, conditions);
         let mut network = Network { bodies, contacts, joints };
@@ -76,7 +83,7 @@ impl World {
         refiner.solve(solver, &mut network, conditions);
     }
 
-    /// The current counts, and the last step's timings.
+    /// The current counts.
     pub fn stats(&self) -> Stats {
         Stats {
             bodies: self.bodies.records.count() as u32,
@@ -85,7 +92,6 @@ impl World {
             joints: self.joints.count() as u32,
             pairs: self.contacts.records.count() as u32,
             manifolds: self.contacts.manifolds.active_count() as u32,
-            ..self.stats
         }
     }
 }

@@ -187,7 +187,7 @@ impl Rig {
     }
 
     pub fn run(&mut self, steps: u32) {
-        (0..steps).for_each(|_| self.0.step(|| 0.0));
+        (0..steps).for_each(|_| self.0.step(|_| {}));
     }
 
     /// The most that `read` gives after any of `steps` steps.

@@ -29,7 +29,7 @@ impl CookedShapes {
         Some(id)
     }
 
-    fn get(&self, id: usize) -> Option<Shape> {
+    pub fn get(&self, id: usize) -> Option<Shape> {
         self.shapes.get(id)?.clone()
     }
 

@@ -5,8 +5,19 @@ use clatter_core::world::{Event, World};
 use wasm_bindgen::prelude::*;
 
 use super::RawWorld;
-use crate::layout::{ContactRecord, EventKind, EventRecord};
+use crate::layout::{ContactRecord, EventKind, EventRecord, ManifoldPointRecord};
 use crate::mailbox::{self, Record};
+
+impl Record {
+    fn from_contact(contact: &ContactPoint) -> Self {
+        *Self::blank()
+            .put(ContactRecord::ColliderA, contact.colliders.map(|collider| collider.0))
+            .put(ContactRecord::Point, contact.point.to_array())
+            .put(ContactRecord::Normal, contact.normal.to_array())
+            .put(ContactRecord::Depth, [contact.depth])
+            .put(ContactRecord::NormalImpulse, [contact.normal_impulse])
+    }
+}
 
 fn record_of(event: &Event) -> Record {
     let mut record = Record::blank();
@@ -77,15 +88,30 @@ impl RawWorld {
     /// Answers with a `ContactRecord`.
     #[wasm_bindgen(js_name = readContact)]
     pub fn read_contact(&self, index: usize) {
-        let Some(contact) = self.contacts.get(index) else { return };
-        mailbox::answer(
-            Record::blank()
-                .put(ContactRecord::ColliderA, contact.colliders.map(|collider| collider.0))
-                .put(ContactRecord::Point, contact.point.to_array())
-                .put(ContactRecord::Normal, contact.normal.to_array())
-                .put(ContactRecord::Depth, [contact.depth])
-                .put(ContactRecord::NormalImpulse, [contact.normal_impulse]),
-        );
+        if let Some(contact) = self.contacts.get(index) {
+            mailbox::answer(&Record::from_contact(contact));
+        }
+    }
+
+    /// A `ContactRecord` and a `ManifoldPointRecord` for each point of a body's manifolds, a mailbox record apart.
+    #[wasm_bindgen(js_name = manifoldPoints)]
+    pub fn manifold_points(&self, handle: u32) -> Vec<f64> {
+        let mut records = Vec::new();
+        let Some(body) = self.body(handle) else { return records };
+        self.world.manifold_points(body, |point| {
+            let mut record = Record::from_contact(&point.contact);
+            record
+                .put(ManifoldPointRecord::Index, [point.index])
+                .put(ManifoldPointRecord::Id, [point.id])
+                .put(ManifoldPointRecord::Persisted, [point.persisted])
+                .put(ManifoldPointRecord::SubstepImpulse, [point.substep_impulse])
+                .put(ManifoldPointRecord::OpeningSpeed, [point.opening_speed])
+                .put(ManifoldPointRecord::Friction, point.resistance[0].to_array())
+                .put(ManifoldPointRecord::Rolling, point.resistance[1].to_array())
+                .put(ManifoldPointRecord::Twist, [point.twist_impulse]);
+            records.extend_from_slice(&record.0);
+        });
+        records
     }
 
     /// The slots of the colliders in a sensor.

@@ -95,6 +95,12 @@ impl RawWorld {
         self.draft.break_torque = break_torque;
     }
 
+    /// Softens the locks and limits.
+    #[wasm_bindgen(js_name = draftGive)]
+    pub fn draft_give(&mut self, hertz: f32, damping_ratio: f32) {
+        self.draft.give = Some([hertz, damping_ratio]);
+    }
+
     /// Adds the draft between a body and its base, which is the world if there is none. Returns its handle.
     #[wasm_bindgen(js_name = addJoint)]
     pub fn add_joint(&mut self, base: Option<u32>, moving: u32) -> u32 {

@@ -6,10 +6,14 @@ mod draw;
 mod events;
 mod joints;
 mod queries;
+mod rollback;
 mod rows;
 
 use clatter_core::draw::Drawing;
+use clatter_core::math::Pose;
 use clatter_core::query::{ContactPoint, QueryHit};
+use clatter_core::state;
+use clatter_core::state::{State, Tape};
 use clatter_core::world::{BodyId, ColliderId, Event, JointSettings, World};
 use wasm_bindgen::prelude::*;
 
@@ -18,8 +22,12 @@ use crate::mailbox::{self, Record};
 
 #[wasm_bindgen]
 extern "C" {
-    #[wasm_bindgen(js_namespace = performance)]
-    fn now() -> f64;
+    /// Times a step. It keeps the times itself, as a fraction that crossed the border would be boxed.
+    #[wasm_bindgen(typescript_type = "{ lap(stage: number): void }")]
+    pub type Stopwatch;
+
+    #[wasm_bindgen(method)]
+    fn lap(this: &Stopwatch, stage: u32);
 }
 
 #[wasm_bindgen]
@@ -43,7 +51,15 @@ pub struct RawWorld {
     excluded: Vec<BodyId>,
     /// What the last query found.
     hits: Vec<QueryHit>,
+    /// Where the bodies were before a restore.
+    former_poses: Vec<Pose>,
 }
+
+// TypeScript puts the shapes and the drawing back.
+state!(RawWorld {
+    parts: [world, body_handles, collider_handles, joint_handles, rows],
+    scratch: [draft, events, contacts, shapes, drawing, drawn, runs, excluded, hits, former_poses]
+});
 
 #[wasm_bindgen]
 impl RawWorld {
@@ -65,6 +81,7 @@ impl RawWorld {
             runs: Vec::new(),
             excluded: Vec::new(),
             hits: Vec::new(),
+            former_poses: Vec::new(),
         }
     }
 
@@ -74,10 +91,10 @@ impl RawWorld {
         self.current().set_settings(mailbox::read(0).settings());
     }
 
-    pub fn step(&mut self) {
+    pub fn step(&mut self, stopwatch: &Stopwatch) {
         self.current();
         self.rows.apply_forces(&mut self.world);
-        self.world.step(now);
+        self.world.step(|stage| stopwatch.lap(stage as u32));
         for &body in self.world.moved_bodies() {
             self.rows.write_motion(body, self.world.pose(body), self.world.velocity(body));
             self.drawing.mark(body);
@@ -86,7 +103,13 @@ impl RawWorld {
 
     /// Answers with a `StatsRecord`.
     pub fn stats(&mut self) {
-        mailbox::answer(&Record::from_stats(self.current().stats()));
+        let bytes = Tape::measure(|tape| self.transfer(tape));
+        mailbox::answer(&Record::from_stats(self.current().stats(), bytes));
+    }
+
+    #[wasm_bindgen(js_name = countIslands)]
+    pub fn count_islands(&mut self) -> usize {
+        self.current().count_islands()
     }
 }
 

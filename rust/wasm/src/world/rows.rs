@@ -2,6 +2,7 @@
 
 use clatter_core::draw::Drawing;
 use clatter_core::math::{Pose, Vec3A};
+use clatter_core::state;
 use clatter_core::world::{BodyId, Velocity, World};
 
 use crate::layout::{BodyRow, Edit};
@@ -23,11 +24,14 @@ fn push_of(row: &Row) -> [Vec3A; 2] {
 
 pub struct Rows {
     rows: Vec<Row>,
-    /// A count, then the slots of that many edited rows. It has room for every row.
+    /// A count, then that many edits. It has room for each kind of edit to every row.
     edit_queue: Vec<f64>,
     /// The rows that may hold a force. It stays there until the step, so that a body takes it along if it leaves.
     pushed: Vec<BodyId>,
 }
+
+// The queue is empty whenever a world is saved or restored, and never gets shorter.
+state!(Rows { parts: [rows, pushed], scratch: [edit_queue] });
 
 impl Default for Rows {
     fn default() -> Self {
@@ -49,7 +53,8 @@ impl Rows {
         let slot = body.0 as usize;
         if slot >= self.rows.len() {
             self.rows.resize(slot + 1, Row::blank());
-            self.edit_queue.resize(slot + 2, 0.0);
+            let room = 1 + (slot + 1) * (Edit::Span as usize).ilog2() as usize;
+            self.edit_queue.resize(room.max(self.edit_queue.len()), 0.0);
         }
         self.rows[slot] = row;
         if push_of(&row) != [Vec3A::ZERO; 2] {
@@ -62,26 +67,21 @@ impl Rows {
         self.edit_queue[0] != 0.0
     }
 
-    /// Takes up the edited rows, in the order that they were first edited.
+    /// Takes up the edits, in the order that each kind was first made to each row. The outcome is then the same
+    /// however often this runs between them.
     pub fn apply_edits(&mut self, world: &mut World, drawing: &mut Drawing) {
         let count = std::mem::take(&mut self.edit_queue[0]) as usize;
-        for &slot in &self.edit_queue[1..=count] {
-            let (body, row) = (BodyId(slot as u32), &mut self.rows[slot as usize]);
-            let edits = row.integer(BodyRow::Edits);
-            let has = |edit: Edit| edits & edit as u32 != 0;
-            row.put(BodyRow::Edits, [0.0]);
-            if has(Edit::Pose) || has(Edit::Teleport) {
-                world.set_pose(body, pose_of(row), has(Edit::Teleport));
-                drawing.mark(body);
-            }
-            if has(Edit::Velocity) {
+        for &entry in &self.edit_queue[1..=count] {
+            let (body, edit) = (BodyId(entry as u32 / Edit::Span as u32), entry as u32 % Edit::Span as u32);
+            let row = self.rows[body.0 as usize].put(BodyRow::Edits, [0.0]);
+            if edit == Edit::Velocity as u32 {
                 world.set_velocity(body, velocity_of(row));
-            }
-            if has(Edit::Velocity) || has(Edit::Push) {
+            } else if edit == Edit::Push as u32 {
                 world.wake(body);
-            }
-            if has(Edit::Push) {
                 self.pushed.push(body);
+            } else {
+                world.set_pose(body, pose_of(row), edit == Edit::Teleport as u32);
+                drawing.mark(body);
             }
         }
     }

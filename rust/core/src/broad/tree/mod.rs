@@ -10,6 +10,7 @@ mod upkeep;
 
 use crate::bvh::{self, Builder, Child, Item, Node, Probe, ROOT};
 use crate::math::{Aabb, LANES};
+use crate::state;
 
 /// One lane of one node.
 #[derive(Clone, Copy, Debug, Default)]
@@ -73,6 +74,12 @@ pub struct Tree {
     /// Scratch: the nodes to refit or rebuild, parents first.
     opened: Vec<u32>,
 }
+
+state!(Tree {
+    parts: [nodes, records, places, arrivals, builder],
+    values: [len, flagged_count, credit, wear, patched_count],
+    scratch: [opened]
+});
 
 impl Tree {
     /// Adds `key`, in place of any box that it had.

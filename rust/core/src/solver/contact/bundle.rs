@@ -20,7 +20,7 @@ use crate::math::{Lanes, Vec3Lanes};
 use crate::solver::lanes::{Pair, Spatial};
 use crate::solver::softness::Softness;
 use crate::solver::{Strains, Substep};
-use crate::tolerance::{LANDED_GAP, MAX_PUSH_SPEED};
+use crate::tolerance::LANDED_GAP;
 
 /// Four manifolds with room for `POINTS` points each.
 #[derive(Clone, Copy, Zeroable)]
@@ -118,7 +118,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
             let rate = (is_open & Lanes::splat(substep.rate)).fast_max(softness.bias_rate);
             Goal {
                 firmness: (is_open & Lanes::ONE).fast_max(softness.firmness),
-                bias: (point.separation * rate).fast_max(Lanes::splat(-MAX_PUSH_SPEED)),
+                bias: (point.separation * rate).fast_max(Lanes::splat(-substep.response.push_speed)),
             }
         };
         Pressing::new(self.opening(relative)).solve(&mut self.points, self.blow, goal).added

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::body::BodyType;
 use crate::math::{Mat3A, Vec3A, Vec4};
-use crate::solver::graph::Constraint;
+use crate::solver::graph::{Constraint, Slot};
 use crate::storage::{BodyId, ContactId};
 
 /// The most points that a manifold has.
@@ -22,6 +22,37 @@ pub struct Coefficients {
     pub rolling_arm: f32,
     /// How far the bodies may sink into each other under load, in metres.
     pub allowed_sag: f32,
+}
+
+/// What a manifold's points have been through, for those who read contacts.
+#[derive(Clone, Copy, Debug)]
+pub struct History {
+    /// A number for each point, which it keeps while it lasts.
+    pub ids: [u8; MAX_POINTS],
+    /// A bit for each point that has been through a step.
+    solved: u8,
+    /// A bit for each that had been before the last step.
+    pub persisted: u8,
+}
+
+impl History {
+    const NEW: Self = Self { ids: [0, 1, 2, 3], solved: 0, persisted: 0 };
+
+    /// Takes note that the points have been through another step.
+    #[inline(always)]
+    pub fn note_step(&mut self) {
+        self.persisted = std::mem::replace(&mut self.solved, u8::MAX);
+    }
+
+    /// Has point `heir` carry on from point `former` of `old`. It trades numbers, so that they stay distinct.
+    #[inline(always)]
+    fn continue_point(&mut self, heir: usize, old: &Self, former: usize) {
+        let (given_up, taken) = (self.ids[heir], old.ids[former]);
+        self.ids = self.ids.map(|id| if id == taken { given_up } else { id });
+        self.ids[heir] = taken;
+        self.solved |= (old.solved >> former & 1) << heir;
+        self.persisted = self.solved;
+    }
 }
 
 /// Up to four contact points that share a normal. Vectors are along the world's axes.
@@ -59,12 +90,16 @@ pub struct Manifold {
     pub bodies: [BodyId; 2],
     /// The pair of colliders that it belongs to.
     pub contact: ContactId,
+    /// Where that pair's next manifold is.
+    pub next: Slot,
     /// The most that any point was set to close by in the step that it was made for, in metres.
     pub closing: f32,
     /// How many of the points are in use.
     pub point_count: u8,
     /// The type of the first body.
     pub partner: BodyType,
+    /// Which points are old.
+    pub history: History,
 }
 
 impl Manifold {
@@ -88,9 +123,11 @@ impl Manifold {
         coefficients: Coefficients { friction: 0.0, restitution: 0.0, rolling_arm: 0.0, allowed_sag: 1.0 },
         bodies: [BodyId(0); 2],
         contact: ContactId(0),
+        next: Slot::NONE,
         closing: 0.0,
         point_count: 0,
         partner: BodyType::Static,
+        history: History::NEW,
     };
 
     /// The tangent plane's y axis.
@@ -127,13 +164,15 @@ impl Manifold {
         self.rolling_impulse = old.rolling_impulse;
         if self.point_count == 1 {
             self.impulses += Vec4::X * old.impulses.element_sum();
-            return;
+            return self.history.continue_point(0, &old.history, 0);
         }
         let shift = old.arms[1] - self.arms[1];
         let heights = self.separations - self.separations.min_element();
-        for (offset, impulse) in old.offsets().zip(old.impulses.to_array()) {
+        for (former, (offset, impulse)) in old.offsets().zip(old.impulses.to_array()).enumerate() {
             let (dx, dy) = (self.x - (offset + shift).dot(self.tangent), self.y - (offset + shift).dot(bitangent));
-            self.impulses[(dx * dx + dy * dy + heights * heights).min_position()] += impulse;
+            let heir = (dx * dx + dy * dy + heights * heights).min_position();
+            self.impulses[heir] += impulse;
+            self.history.continue_point(heir, &old.history, former);
         }
     }
 }

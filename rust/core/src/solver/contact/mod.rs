@@ -14,9 +14,10 @@ pub use manifold::{Coefficients, MAX_POINTS, Manifold};
 
 use super::graph::{Batch, Graph};
 use super::schedule::{BundleList, Kinds};
+use super::softness::Softness;
 use super::{Pass, Roster, SolverBodies, Substep};
 use crate::math::Lanes;
-use crate::tolerance::{CONTACT, STATIC_CONTACT};
+use crate::tolerance::{CONTACT, STATIC_STIFFENING, Stiffness};
 
 /// All the bundles of one specialisation.
 #[derive(Clone, Default)]
@@ -26,6 +27,13 @@ struct List<const POINTS: usize, const MOVING: usize> {
     batches: Vec<Batch>,
     /// The bundles that may bounce, in order, with the speed that each point would leave at.
     bouncy: Vec<(usize, [Lanes; MAX_POINTS])>,
+}
+
+impl<const POINTS: usize, const MOVING: usize> List<POINTS, MOVING> {
+    fn softness(spring: Stiffness, substep: Substep) -> Softness {
+        let stiffening = if MOVING == 0 { STATIC_STIFFENING } else { 1.0 };
+        substep.softness(Stiffness { substeps_per_period: spring.substeps_per_period / stiffening, ..spring })
+    }
 }
 
 impl<const POINTS: usize, const MOVING: usize> BundleList<Manifold> for List<POINTS, MOVING> {
@@ -49,7 +57,7 @@ impl<const POINTS: usize, const MOVING: usize> BundleList<Manifold> for List<POI
     fn sweep(&mut self, range: Range<usize>, pass: Pass, solver: &mut SolverBodies, substep: Substep) {
         let bundles = self.bundles[range.clone()].iter_mut();
         let (velocities, displacements) = (&mut solver.velocities[..], &solver.displacements[..]);
-        let softness = substep.softness(if MOVING == 0 { STATIC_CONTACT } else { CONTACT });
+        let softness = Self::softness(substep.response.contact, substep);
         match pass {
             Pass::Start if substep.is_warm() => bundles.for_each(|bundle| bundle.warm_start(velocities)),
             Pass::Start => bundles.for_each(|bundle| bundle.cold_start(displacements, softness, substep)),
@@ -57,7 +65,8 @@ impl<const POINTS: usize, const MOVING: usize> BundleList<Manifold> for List<POI
             Pass::Push => bundles.for_each(|bundle| bundle.project(velocities, softness, substep)),
             Pass::Relax => bundles.for_each(|bundle| bundle.relax(velocities, displacements, substep)),
             Pass::Inspect => {
-                let sag = substep.sag(softness);
+                // Contacts that were softened on purpose are not strained.
+                let sag = substep.sag(Self::softness(CONTACT, substep));
                 bundles.for_each(|bundle| bundle.report_strain(&mut solver.strains, sag));
             }
             Pass::Finish => {

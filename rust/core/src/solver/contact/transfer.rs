@@ -9,7 +9,6 @@ use crate::body::Bodies;
 use crate::math::{LANES, Lanes, SymmetricLanes, Vec3Lanes, Vec4, transpose};
 use crate::solver::lanes::{Side, Slots, each_lane, invert_or_zero};
 use crate::solver::{Roster, SolverBodies, Substep};
-use crate::tolerance::MIN_BOUNCE_SPEED;
 
 /// Reads one field of four manifolds into lanes.
 macro_rules! columns {
@@ -134,7 +133,8 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
             let approach = (0.5 * closing_kick - Pressing::<POINTS>::at(point, rates)).fast_max(Lanes::ZERO);
             let gained = 2.0 * closing_kick * substep.rate * point.separation.fast_max(Lanes::ZERO);
             let impact = (approach * approach + gained).fast_max(Lanes::ZERO).sqrt();
-            let bounces = impact.simd_gt(Lanes::splat(MIN_BOUNCE_SPEED)) & restitution.simd_gt(Lanes::ZERO);
+            let bounces =
+                impact.simd_gt(Lanes::splat(substep.response.bounce_speed)) & restitution.simd_gt(Lanes::ZERO);
             *rebound = bounces & (restitution * impact + 0.5 * closing_kick);
         }
         rebounds
@@ -158,6 +158,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
             manifold.step_impulses = step_impulses[lane];
             manifold.friction_impulse = friction[lane];
             manifold.creep = creep[lane];
+            manifold.history.note_step();
         }
         if self.rolling.is_active {
             for (manifold, impulse) in manifolds.iter_mut().zip(self.rolling.impulse.to_rows()) {

@@ -14,11 +14,11 @@ use super::matrix::{Column, Matrix, add_scaled, column};
 use super::row::{Row, Situation, wrap};
 use super::turn::TurnRow;
 use crate::body::{Bodies, Velocity};
-use crate::math::{DVec3, Lanes, Quat, QuatLanes, SymmetricLanes, Vec3A, Vec3Lanes};
+use crate::math::{DVec3, Lanes, Quat, QuatLanes, SymmetricLanes, Vec3A, Vec3Lanes, min};
 use crate::solver::lanes::{Pair, Side, Slots, Spatial, each_lane};
 use crate::solver::softness::Softness;
 use crate::solver::{Pass, Roster, SolverBodies, Strains, Substep};
-use crate::tolerance::{ALLOWED_SAG, CURVE_FADE_TURN, MAX_JOINT_CORRECTION};
+use crate::tolerance::{ALLOWED_SAG, CURVE_FADE_TURN, JOINT, MAX_JOINT_CORRECTION};
 
 /// A joint's strain is reported as this times its square, where that is more.
 const ANTICIPATION: f32 = 2.0;
@@ -60,7 +60,7 @@ pub struct Bundle<F, const N: usize> {
     /// From the base body's centre of mass to the moving body's, at the start.
     between: Vec3Lanes,
     allowed_sag: Lanes,
-    ease: Lanes,
+    softness: Softness,
     is_locked: Column<N>,
     locked_at: Column<N>,
     matrix: Matrix<N>,
@@ -70,7 +70,7 @@ pub struct Bundle<F, const N: usize> {
 impl<F: Form<N>, const N: usize> Bundle<F, N> {
     /// Fills the bundle from up to four links.
     #[inline(always)]
-    pub fn prepare(&mut self, links: &[Link], roster: Roster, solver: &SolverBodies) {
+    pub fn prepare(&mut self, links: &[Link], roster: Roster, solver: &SolverBodies, substep: Substep) {
         let place = |lane: usize, side: usize| {
             links.get(lane).map_or_else(Place::default, |link| Place::of(link, side, roster))
         };
@@ -94,7 +94,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
             Vec3Lanes::from_rows(each_lane(|lane| (places[1][lane].center - places[0][lane].center).as_vec3a()));
         (self.applied, self.total) = Zeroable::zeroed();
         self.allowed_sag = Lanes::from_array(each_lane(|lane| links.get(lane).map_or(1.0, |link| link.allowed_sag)));
-        self.ease = Lanes::from_array(each_lane(|lane| links.get(lane).map_or(1.0, |link| link.ease)));
+        self.softness = softness_of(links, substep);
         for axis in 0..N {
             self.lock_impulses[axis] =
                 Lanes::from_array(each_lane(|lane| links.get(lane).map_or(0.0, |link| link.lock_impulses[axis])));
@@ -123,8 +123,8 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
     /// Measures the joints for a new substep, and makes up the difference between the impulse that the warm start
     /// has repeated and the same impulses in the new pose.
     #[inline(always)]
-    pub fn start(&mut self, mut extras: Extras<N>, solver: &mut SolverBodies, softness: Softness, substep: Substep) {
-        let softness = Softness { bias_rate: softness.bias_rate * self.ease, ..softness };
+    pub fn start(&mut self, mut extras: Extras<N>, solver: &mut SolverBodies, substep: Substep) {
+        let softness = self.softness;
         let mut old = self.applied;
         self.total = Spatial { linear: self.total.linear + old.linear, angular: self.total.angular + old.angular };
         if !substep.is_warm() {
@@ -236,7 +236,8 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
 
     /// Solves the joints: softly and against their errors when pushing, and rigidly when relaxing.
     #[inline(always)]
-    pub fn solve(&mut self, pass: Pass, extras: Extras<N>, velocities: &mut [Velocity], firmness: Lanes) {
+    pub fn solve(&mut self, pass: Pass, extras: Extras<N>, velocities: &mut [Velocity]) {
+        let firmness = self.softness.firmness;
         let rates = self.form.project(self.pair.relative(velocities));
         let rates: Column<N> = column(|axis| rates[axis] + self.curve[axis]);
         let is_soft = pass == Pass::Push;
@@ -327,6 +328,21 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
             }
         }
     }
+}
+
+/// As stiff as the substeps allow, unless a joint is still easing into that, or is meant to give.
+#[inline(never)]
+fn softness_of(links: &[Link], substep: Substep) -> Softness {
+    let usual = substep.softness(JOINT);
+    let (mut firmness, mut bias_rate) = (usual.firmness.to_array(), usual.bias_rate.to_array());
+    for ((link, firmness), bias_rate) in links.iter().zip(&mut firmness).zip(&mut bias_rate) {
+        *bias_rate *= link.ease;
+        if let Some([hertz, damping_ratio]) = link.settings.give {
+            let own = Softness::new(min(hertz, substep.rate / JOINT.substeps_per_period), damping_ratio, substep.h);
+            (*firmness, *bias_rate) = (own.firmness.to_array()[0], own.bias_rate.to_array()[0]);
+        }
+    }
+    Softness { firmness: firmness.into(), bias_rate: bias_rate.into() }
 }
 
 /// Where one end of a joint is at the start of the step.

@@ -93,7 +93,7 @@ impl<F: Form<N>, const N: usize> BundleList<Link> for List<F, N> {
         }
         self.extras.clear();
         for (bundle, &batch) in self.bundles.iter_mut().zip(&self.batches) {
-            bundle.prepare(&graph[batch], roster, solver);
+            bundle.prepare(&graph[batch], roster, solver, substep);
             if !F::IS_RIGID {
                 self.extras.push(&graph[batch], substep.h);
             }
@@ -105,10 +105,10 @@ impl<F: Form<N>, const N: usize> BundleList<Link> for List<F, N> {
         for (index, bundle) in range.clone().zip(&mut self.bundles[range]) {
             let extras = self.extras.of::<F>(index);
             match pass {
-                Pass::Start => bundle.start(extras, solver, softness, substep),
+                Pass::Start => bundle.start(extras, solver, substep),
                 Pass::Finish => {}
                 Pass::Inspect => bundle.report_strain(extras, &mut solver.strains, softness, substep),
-                Pass::Push | Pass::Relax => bundle.solve(pass, extras, &mut solver.velocities, softness.firmness),
+                Pass::Push | Pass::Relax => bundle.solve(pass, extras, &mut solver.velocities),
             }
         }
     }

@@ -1,0 +1,69 @@
+//! The switches and limits that a world can change. The defaults suit every scene; scene files may ask for others.
+
+use crate::math::max;
+use crate::tolerance::{CONTACT, Stiffness};
+
+/// A world's departures from the usual simulation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tuning {
+    /// The most that contacts oscillate at, in Hz. The substeps set a limit of their own.
+    pub contact_hertz: f32,
+    /// How strongly that is damped.
+    pub contact_damping_ratio: f32,
+    /// The fastest that overlap is undone, in m/s.
+    pub push_speed: f32,
+    /// Slower impacts do not bounce, or nothing bouncy would come to rest. In m/s.
+    pub bounce_speed: f32,
+    /// The speed limit, in m/s. By default it only keeps an endless fall within the range of 32-bit numbers.
+    pub max_speed: f32,
+    /// The most that touching bodies move against each other before they are collided again, in metres.
+    pub recycle_distance: f32,
+    /// Whether anything falls asleep.
+    pub sleeps: bool,
+    /// Whether fast bodies are swept.
+    pub is_continuous: bool,
+    /// Whether a step starts from the impulses of the last.
+    pub starts_warm: bool,
+    /// Whether slow shapes get their contact just before they touch.
+    pub is_speculative: bool,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self {
+            contact_hertz: f32::INFINITY,
+            contact_damping_ratio: CONTACT.damping_ratio,
+            push_speed: 3.0,
+            bounce_speed: 1.0,
+            max_speed: 100_000.0,
+            recycle_distance: f32::INFINITY,
+            sleeps: true,
+            is_continuous: true,
+            starts_warm: true,
+            is_speculative: true,
+        }
+    }
+}
+
+/// The part of a [`Tuning`] that the solver reads.
+#[derive(Clone, Copy)]
+pub struct Response {
+    /// Of contacts between bodies that can move.
+    pub contact: Stiffness,
+    /// See [`Tuning::push_speed`].
+    pub push_speed: f32,
+    /// See [`Tuning::bounce_speed`].
+    pub bounce_speed: f32,
+    /// See [`Tuning::max_speed`].
+    pub max_speed: f32,
+}
+
+impl Tuning {
+    /// What it comes to at `rate` substeps a second.
+    pub(crate) fn response(&self, rate: f32) -> Response {
+        let Self { push_speed, bounce_speed, max_speed, .. } = *self;
+        let substeps_per_period = max(CONTACT.substeps_per_period, rate / self.contact_hertz);
+        let contact = Stiffness { substeps_per_period, damping_ratio: self.contact_damping_ratio };
+        Response { contact, push_speed, bounce_speed, max_speed }
+    }
+}

@@ -1,0 +1,57 @@
+//! What a restored world needs besides its tape, and the hash by which two worlds are compared.
+
+use super::{ColliderId, World};
+use crate::math::{Pose, Vec3A};
+use crate::shape::Shape;
+
+/// A 64-bit hash that is the same on every host.
+struct Digest(u64);
+
+impl Digest {
+    #[inline(never)]
+    fn word(&mut self, word: u64) {
+        // The shift brings the high bits, which a product leaves to themselves, down to the next word.
+        let mixed = (self.0 ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        self.0 = mixed ^ mixed >> 29;
+    }
+
+    fn numbers(&mut self, numbers: &[f32]) {
+        numbers.iter().for_each(|number| self.word(number.to_bits().into()));
+    }
+
+    fn vectors(&mut self, vectors: &[Vec3A]) {
+        vectors.iter().for_each(|vector| self.numbers(&vector.to_array()));
+    }
+}
+
+impl World {
+    /// After a restore, gives a slot the shape that it had when the world was saved.
+    pub fn restore_shape(&mut self, id: ColliderId, shape: Shape) {
+        self.colliders[id].shape = shape;
+    }
+
+    /// The pose in every body's slot.
+    pub fn poses(&self) -> impl Iterator<Item = Pose> {
+        self.bodies.motions.as_slice().iter().map(|motion| motion.pose)
+    }
+
+    /// A hash of where every body is and how it moves, and of the impulses that the next step starts from.
+    pub fn state_hash(&self) -> u64 {
+        let mut digest = Digest(self.bodies.records.count() as u64);
+        for id in self.bodies.records.slots().filter(|&id| self.bodies.records[id].properties.enabled) {
+            let motion = &self.bodies.motions[id];
+            digest.word(u64::from(id.0) << 1 | u64::from(self.is_awake(id)));
+            motion.pose.position.to_array().into_iter().for_each(|coordinate| digest.word(coordinate.to_bits()));
+            digest.numbers(&motion.pose.rotation.to_array());
+            digest.vectors(&[motion.velocity.linear, motion.velocity.angular]);
+        }
+        for manifold in self.contacts.manifolds.active() {
+            digest.numbers(&manifold.impulses.to_array());
+            digest.vectors(&[manifold.friction_impulse]);
+        }
+        for link in self.joints.links.active() {
+            digest.numbers(&link.lock_impulses);
+        }
+        digest.0
+    }
+}
