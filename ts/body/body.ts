@@ -21,6 +21,9 @@ import { addBehavior, addCollider, removeBehavior, removeCollider } from './part
 import { ANGULAR_VELOCITY, POSITION, QUATERNION, VELOCITY } from './row.js';
 import { BodyState, checkSleepSpeed } from './state.js';
 
+// Here, because the declarations of every entry point lead to this file's.
+export type {} from '../old-three.js';
+
 /** @internal What lies behind a body, or nothing for any other value. */
 export let findBodyState: (value: unknown) => BodyState | undefined;
 

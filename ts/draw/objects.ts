@@ -1,6 +1,6 @@
 import { Quaternion, Vector3, type Object3D } from 'three';
 import type { Body } from '../body/body.js';
-import { Frame, pivotShift } from '../geometry/frame.js';
+import { Frame, pivotShift, type Pivoted } from '../geometry/frame.js';
 import { BodyRow, DrawnRecord, type RawWorld } from '../wasm/generated/clatter.js';
 import { heap } from '../wasm/runtime.js';
 import type { Member } from '../world/member.js';
@@ -160,7 +160,7 @@ function readPose(address: number): void {
 }
 
 /** Gives an object the scratch pose. */
-function place(object: Object3D): void {
+function place(object: Pivoted): void {
   object.position.copy(_position);
   object.quaternion.copy(_quaternion);
   if (object.pivot) object.position.sub(pivotShift(object, _quaternion));

@@ -19,8 +19,11 @@ export function rotationOf(matrix: Matrix4, target: Quaternion): Quaternion {
   return toUnitLength(target);
 }
 
+/** Only recent releases of three give an object a pivot. */
+export type Pivoted = Object3D & { pivot?: Vector3 | null };
+
 /** How far an object's `pivot` moves its origin from its `position` when it is turned so. Valid until the next call. */
-export function pivotShift({ pivot, scale }: Object3D, turn: Quaternion): Vector3 {
+export function pivotShift({ pivot, scale }: Pivoted, turn: Quaternion): Vector3 {
   return pivot ? _x.copy(pivot).multiply(scale).applyQuaternion(turn).negate().add(pivot) : _x.set(0, 0, 0);
 }
 

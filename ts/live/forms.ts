@@ -149,7 +149,7 @@ export class Form<T extends object> implements Kind<T> {
     const next = this.kinds[key].copy(value, label);
     if (isSame(old, next)) return;
     this.checkWhole?.({ ...data, [key]: next }, this.name);
-    if (old instanceof Vector3 || old instanceof Quaternion) old.copy(next as Quaternion);
+    if (old instanceof Vector3 || old instanceof Quaternion) old.copy(next as Vector3 & Quaternion);
     else data[key] = next;
     watcher.edited();
   }
