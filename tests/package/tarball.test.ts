@@ -1,91 +1,91 @@
-// The package as a user gets it: packed, and installed in an empty project outside the checkout.
-import { execSync } from 'node:child_process';
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
+// The tarball in projects that have only three.
+import { cpSync, readdirSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join, sep } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { root } from '../../scripts/lib/system.js';
+import {
+  entryPointsProgram,
+  installTarball,
+  manifest,
+  read,
+  readmeExample,
+  runInNode,
+  shell,
+  useProject,
+} from './support.js';
 
-const read = (...path) => readFileSync(join(...path), 'utf8');
+const oldestThree = manifest.peerDependencies.three.replace('>=', '');
 
-const readmeExample = /```js\n([^]*?)```/.exec(read(root, 'README.md'))[1];
-const oldestThree = JSON.parse(read(root, 'package.json')).peerDependencies.three.replace('>=', '');
-const lockedThree = JSON.parse(read(root, 'node_modules/three/package.json')).version;
-
-function shell(command, cwd) {
-  try {
-    return execSync(command, { cwd, encoding: 'utf8', stdio: 'pipe' }).trim();
-  } catch (error) {
-    throw new Error(`${command}\n${error.stdout}${error.stderr}`, { cause: error });
-  }
+/** The compiler's complaints, but for those about three's own declarations: today's TypeScript refuses the old ones. */
+async function typeErrors(project: string, flags: string): Promise<string[]> {
+  const tsc = join(root, 'node_modules/typescript/bin/tsc');
+  const output = await shell(`node "${tsc}" --noEmit --pretty false ${flags}`, project).catch((error: Error) =>
+    /error TS/.test(error.message) ? error.message : Promise.reject(error),
+  );
+  return output.split('\n').filter((line) => /error TS/.test(line) && !line.startsWith('node_modules/@types/'));
 }
 
-let folder, tarball;
+const oldest = { three: oldestThree, project: useProject() };
+const newest = { three: 'latest', project: useProject() };
 
-beforeAll(() => {
-  folder = mkdtempSync(join(tmpdir(), 'clatter-'));
-  shell(`npm pack --ignore-scripts --pack-destination "${folder}"`, root);
-  tarball = join(folder, readdirSync(folder)[0]);
-});
-afterAll(() => rmSync(folder, { recursive: true }));
+beforeAll(async () => {
+  for (const { three, project } of [oldest, newest])
+    await installTarball(project, `three@${three}`, `@types/three@${three}`);
+}, 600_000);
 
-/** A new project that depends on the tarball and on one version of three. */
-function install(three) {
-  const project = mkdtempSync(join(folder, 'project-'));
-  writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
-  shell(`npm install --prefer-offline "${tarball}" three@${three} @types/three@~${three}`, project);
-  return project;
-}
+describe.each([oldest, newest])('beside three $three', ({ project }) => {
+  test("the README's example drops a crate in Node", async () => {
+    expect(await runInNode(project, readmeExample)).toBe('0.50');
+  });
 
-function runInNode(project, code) {
-  writeFileSync(join(project, 'main.js'), code);
-  return shell('node main.js', project);
-}
-
-describe.each([oldestThree, lockedThree])('beside three %s', (three) => {
-  let project;
-  beforeAll(() => void (project = install(three)));
-
-  test("the README's example drops a crate in Node", () => {
-    expect(runInNode(project, readmeExample)).toBe('0.50');
+  test('every entry point loads', async () => {
+    expect(await runInNode(project, `${entryPointsProgram} console.log('loaded');`)).toBe('loaded');
   });
 
   test.each(['nodenext', 'preserve'])(
-    'the types accept that example and refuse a mistake, with module %s',
-    (module) => {
+    'the types accept the example and refuse a mistake, with module %s',
+    async (module) => {
       const mistake = "// @ts-expect-error\nworld.addBody(crate, { collider: 'cube' });\n";
-      writeFileSync(join(project, 'main.ts'), readmeExample + mistake);
-      const tsc = join(root, 'node_modules/typescript/bin/tsc');
-      // The declarations are checked too, except beside old ones of three's that today's TypeScript refuses.
-      const flags = `--strict --noEmit --target es2022 --module ${module} --skipLibCheck ${three === oldestThree}`;
-      expect(shell(`node "${tsc}" ${flags} main.ts`, project)).toBe('');
+      writeFileSync(join(project, 'main.ts'), readmeExample + mistake + entryPointsProgram);
+      expect(await typeErrors(project, `--strict --target es2022 --module ${module} main.ts`)).toEqual([]);
     },
   );
 });
 
+test('the source uses nothing that the oldest three lacks', async () => {
+  const { project } = oldest;
+  const source = join(project, 'source');
+  for (const path of ['ts', 'tsconfig.json']) cpSync(join(root, path), join(source, path), { recursive: true });
+  // Its methods take any { x, y, z } too, but its declarations do not yet say so.
+  const tooNarrow = /type '(Vector3|Quaternion)Like' is not assignable to parameter of type '\1'/;
+  expect((await typeErrors(project, '--project source')).filter((error) => !tooNarrow.test(error))).toEqual([]);
+});
+
 describe('the installed files', () => {
-  let project, installed;
-  beforeAll(() => {
-    project = install(lockedThree);
-    installed = join(project, 'node_modules/clatter');
-  });
+  const { project } = newest;
+  const installed = join(project, 'node_modules/clatter');
 
   test('are the build, the licence and the README', () => {
     expect(readdirSync(installed).sort()).toEqual(['LICENSE', 'README.md', 'dist', 'package.json']);
   });
 
-  test('offer the bare module as clatter/clatter.wasm', () => {
+  test('offer the bare module as clatter/clatter.wasm', async () => {
     const code = `
-      import { readFileSync } from 'node:fs';
-      console.log(WebAssembly.validate(readFileSync(new URL(import.meta.resolve('clatter/clatter.wasm')))));`;
-    expect(runInNode(project, code)).toBe('true');
+        import { readFileSync } from 'node:fs';
+        console.log(WebAssembly.validate(readFileSync(new URL(import.meta.resolve('clatter/clatter.wasm')))));`;
+    expect(await runInNode(project, code)).toBe('true');
   });
 
   test("hold no path of the builder's machine, and nothing that a bundler would take for an asset", () => {
     const dist = join(installed, 'dist');
-    const files = readdirSync(dist, { recursive: true }).filter((file) => /\.(js|ts|wasm)$/.test(file));
-    const unwanted = [root + sep, homedir() + sep + '.', 'import.meta.url'];
+    const files = readdirSync(dist, { recursive: true, encoding: 'utf8' }).filter((file) =>
+      /\.(js|ts|wasm)$/.test(file),
+    );
+    const holding = (text: string) => files.filter((file) => read(dist, file).includes(text));
     expect(files).toContain('clatter.wasm');
-    expect(files.filter((file) => unwanted.some((text) => read(dist, file).includes(text)))).toEqual([]);
+    expect([root + sep, homedir() + sep + '.'].flatMap(holding)).toEqual([]);
+    // A worker's script is an asset.
+    expect(holding('import.meta.url').filter((file) => !file.startsWith('threads'))).toEqual([]);
   });
 });
