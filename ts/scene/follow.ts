@@ -1,0 +1,91 @@
+import { Quaternion, Vector3, type Object3D } from 'three';
+import type { Behavior, Body, World } from '../index.js';
+import { Pace } from './pace.js';
+import { Transform } from './transform.js';
+import { Watch } from './watch.js';
+
+/** A body this near its object, in metres or radians, has arrived. Steps are taken in 32 bits. */
+const ARRIVED = 1e-6;
+
+const ZERO = new Vector3();
+const _transform = new Transform();
+const _position = new Vector3();
+const _quaternion = new Quaternion();
+
+/** A dynamic body, with its object's transform in its frame. */
+export interface Carrier {
+  readonly body: Body;
+  readonly object: Object3D;
+  readonly origin: Transform;
+}
+
+/** Makes a kinematic body or a trigger go where its object is. */
+export class Follow implements Behavior {
+  private readonly object: Object3D;
+  private readonly fromObjectAxes: Quaternion;
+  private readonly findCarrier: () => Carrier | undefined;
+  private readonly watch: Watch;
+  private readonly pace = new Pace();
+  private readonly position = new Vector3();
+  private readonly quaternion = new Quaternion();
+
+  /** `origin` is the object's transform in the body's frame. */
+  constructor(object: Object3D, origin: Transform, findCarrier: () => Carrier | undefined) {
+    this.object = object;
+    this.fromObjectAxes = origin.rotation.clone().conjugate();
+    this.findCarrier = findCarrier;
+    this.watch = new Watch(object);
+  }
+
+  fixedUpdate(body: Body, _timestep: number, world: World): void {
+    if (body.isDynamic) return;
+    // What hangs under a dynamic body goes by that body, as its object is drawn late, or not at all.
+    const carrier = this.findCarrier();
+    if (this.watch.hasMovedIn(carrier?.object ?? null) || carrier) this.pace.noteMove(this.aim(carrier), world);
+    if (body.type === 'kinematic') this.steer(body);
+    else if (!this.hasArrived(body)) body.setPose(this.position, this.quaternion);
+  }
+
+  /** Finds the object's pose. Returns how far it has come, in metres and radians together. */
+  private aim(carrier: Carrier | undefined): number {
+    if (carrier) _transform.copy(carrier.origin).placeAt(carrier.body.position, carrier.body.quaternion);
+    else _transform.identity();
+    _transform.descend(carrier?.object ?? null, this.object);
+    _position.setFromMatrixPosition(_transform.matrix);
+    const rotation = _transform.rotation.multiply(this.fromObjectAxes);
+    const travel = this.separationFrom(_position, rotation);
+    this.position.copy(_position);
+    this.quaternion.copy(rotation);
+    return travel;
+  }
+
+  private steer(body: Body): void {
+    const share = this.pace.takeShare();
+    if (this.hasArrived(body)) {
+      body.velocity = ZERO;
+      body.angularVelocity = ZERO;
+    } else if (share === 1) body.moveTo(this.position, this.quaternion);
+    else body.moveTo(_position.copy(body.position).lerp(this.position, share), blend(body, this.quaternion, share));
+  }
+
+  private hasArrived({ position, quaternion }: Body): boolean {
+    return this.separationFrom(position, quaternion) <= ARRIVED;
+  }
+
+  private separationFrom(position: Vector3, quaternion: Quaternion): number {
+    const { x, y, z } = _quaternion.copy(quaternion).conjugate().multiply(this.quaternion);
+    return this.position.distanceTo(position) + 2 * Math.sqrt(x * x + y * y + z * z);
+  }
+}
+
+/** Part of the way from a body's orientation to another, at no particular length. `slerp` differs between hosts. */
+function blend({ quaternion }: Body, target: Quaternion, share: number): Quaternion {
+  const { x, y, z, w } = _quaternion.copy(quaternion);
+  const keep = (1 - share) * (_quaternion.dot(target) < 0 ? -1 : 1);
+  return _quaternion.set(
+    keep * x + share * target.x,
+    keep * y + share * target.y,
+    keep * z + share * target.z,
+    keep * w + share * target.w,
+  );
+}

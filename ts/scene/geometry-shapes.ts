@@ -1,0 +1,111 @@
+// The collider for three's `userData.physics`, which is chosen from the geometry.
+import { Box3, Vector3, type Matrix4, type Mesh, type Object3D } from 'three';
+import {
+  BoxCollider,
+  CapsuleCollider,
+  ConeCollider,
+  ConvexCollider,
+  CylinderCollider,
+  MeshCollider,
+  SphereCollider,
+  bakeGeometry,
+  type Collider,
+  type ColliderOptions,
+} from '../index.js';
+import { isMesh, meshesUnder, standIn } from './triangles.js';
+
+/** How far a vertex may be from a primitive's surface, as a share of the size. Vertices have 32 bits. */
+const TOLERANCE = 1e-5;
+
+/** A primitive that some vertices may be of. */
+interface Candidate {
+  /** How far a point is from where the primitive's geometry has vertices. */
+  miss(point: Vector3): number;
+  make(options: ColliderOptions): Collider;
+}
+
+type Sweep = Partial<Record<'thetaLength' | 'phiLength', number>>;
+
+function fromAxis({ x, z }: Vector3): number {
+  return Math.sqrt(x * x + z * z);
+}
+
+/** The primitive that a type of geometry stands for, sized from its vertices, which may have been scaled since. */
+function candidateFor(type: string, points: readonly Vector3[], half: Vector3): Candidate | undefined {
+  const radius = points.reduce((widest, point) => Math.max(widest, fromAxis(point)), 0);
+  const height = 2 * half.y;
+  switch (type) {
+    case 'BoxGeometry':
+      return {
+        // Every vertex of a box is on a face, and it has one at each corner.
+        miss: ({ x, y, z }) => Math.min(half.x - Math.abs(x), half.y - Math.abs(y), half.z - Math.abs(z)),
+        make: (options) => new BoxCollider({ ...options, size: half.clone().multiplyScalar(2) }),
+      };
+    case 'SphereGeometry':
+    case 'IcosahedronGeometry':
+      return {
+        miss: (point) => point.length() - points[0].length(),
+        make: (options) => new SphereCollider({ ...options, radius: points[0].length() }),
+      };
+    case 'CapsuleGeometry': {
+      const length = Math.max(height - 2 * radius, 0);
+      const nearest = new Vector3();
+      return {
+        miss: (point) => point.distanceTo(nearest.setY(Math.min(Math.max(point.y, -length / 2), length / 2))) - radius,
+        make: (options) => new CapsuleCollider({ ...options, radius, length }),
+      };
+    }
+    case 'CylinderGeometry':
+      return {
+        miss: (point) => Math.min(fromAxis(point), radius - fromAxis(point)),
+        make: (options) => new CylinderCollider({ ...options, radius, height }),
+      };
+    case 'ConeGeometry':
+      return {
+        miss: (point) => Math.min(fromAxis(point), Math.abs(fromAxis(point) - radius * (0.5 - point.y / height))),
+        make: (options) => new ConeCollider({ ...options, radius, height }),
+      };
+    default:
+      return undefined;
+  }
+}
+
+const CONVEX = /^(Box|RoundedBox|Sphere|Capsule|Cylinder|Cone|(Tetra|Octa|Dodeca|Icosa)hedron)Geometry$/;
+
+/** Whether it is one of three's convex geometries, and is not cut open. */
+function isWholeSolid({ geometry }: Mesh): boolean {
+  const { thetaLength = 2 * Math.PI, phiLength } = (geometry as { parameters?: Sweep }).parameters ?? {};
+  const isWhole =
+    phiLength === undefined ? thetaLength >= 2 * Math.PI : phiLength * thetaLength >= 2 * Math.PI * Math.PI;
+  return isWhole && CONVEX.test(geometry.type);
+}
+
+function primitiveFor(type: string, drawn: Object3D, options: ColliderOptions): Collider | undefined {
+  const { array, count } = bakeGeometry(drawn).attributes.position;
+  const points = Array.from({ length: count }, (_, index) => new Vector3().fromArray(array, 3 * index));
+  const bounds = new Box3().setFromPoints(points);
+  const half = bounds.getSize(new Vector3()).divideScalar(2);
+  const tolerance = TOLERANCE * half.length();
+  const isNear = (miss: number): boolean => Math.abs(miss) <= tolerance;
+  const candidate = candidateFor(type, points, half);
+  if (!candidate || !isNear(bounds.min.y + bounds.max.y)) return undefined;
+  if (type === 'BoxGeometry' && !points.some((point) => isNear(point.distanceTo(half)))) return undefined;
+  return points.every((point) => isNear(candidate.miss(point))) ? candidate.make(options) : undefined;
+}
+
+/** A true primitive if the object is drawn as one, or else a hull if that is needed or exact, or else its triangles. */
+export function geometryCollider(
+  object: Object3D,
+  stretch: Matrix4,
+  isDynamic: boolean,
+  options: ColliderOptions,
+): Collider {
+  const geometry = isMesh(object) ? standIn(object, stretch) : meshesUnder(object, stretch);
+  const isSolid = isMesh(object) && isWholeSolid(object);
+  const primitive = isSolid ? primitiveFor(object.geometry.type, geometry, options) : undefined;
+  if (primitive) return primitive;
+  const isRounded = isSolid && object.geometry.type === 'RoundedBoxGeometry';
+  return isDynamic || isRounded
+    ? ConvexCollider.fromGeometry(geometry, options)
+    : new MeshCollider({ ...options, geometry });
+}

@@ -1,0 +1,121 @@
+// Finds and reads the components in an object's `userData`.
+import type { Group, Mesh, Object3D } from 'three';
+import * as field from './fields.js';
+import { reference } from './references.js';
+
+const anyNumber = field.numberWhere('a number', (value) => !Number.isNaN(value));
+const strength = field.numberWhere('a number from 0 up', (value) => value >= 0);
+
+const MATERIAL = {
+  mass: field.notNegative,
+  friction: field.notNegative,
+  restitution: field.fraction,
+  linearDamping: field.notNegative,
+  angularDamping: field.notNegative,
+};
+
+export const READERS = {
+  collision: field.record({
+    type: field.choice('box', 'sphere', 'capsule', 'cylinder', 'cone', 'mesh', 'compound'),
+    halfExtents: field.extents,
+    radius: field.positive,
+    height: field.positive,
+    axis: field.axis,
+    linearOffset: field.vector,
+    angularOffset: field.rotation,
+    convexHull: field.flag,
+    renderAsset: reference,
+    modelAsset: reference,
+    collisionGroups: field.bits,
+    collidesWith: field.bits,
+  }),
+  rigidbody: field.record({
+    type: field.choice('static', 'dynamic', 'kinematic'),
+    ...MATERIAL,
+    density: field.positive,
+    rollingResistance: field.notNegative,
+    damping: field.notNegative,
+    gravityScale: field.finite,
+  }),
+  joint: field.record({
+    type: field.choice('hinge', 'slider', 'ball', 'fixed'),
+    connectedTo: reference,
+    anchor: field.vector,
+    axis: field.direction,
+    limits: field.tuple(['lower', 'upper'], 'two numbers, lower and upper', anyNumber),
+    motor: field.record({
+      targetPosition: field.finite,
+      targetVelocity: field.finite,
+      maxForce: strength,
+      stiffness: field.notNegative,
+      damping: strength,
+      frequency: field.notNegative,
+      dampingRatio: field.notNegative,
+    }),
+    friction: field.notNegative,
+    collideConnected: field.flag,
+    breakForce: strength,
+    breakTorque: strength,
+  }),
+  // This one is three's, and programs keep things of their own in it.
+  physics: field.record(MATERIAL, 'ignored'),
+};
+
+export type Kind = keyof typeof READERS;
+export type Markup<K extends Kind> = ReturnType<(typeof READERS)[K]>;
+
+function written({ userData }: Object3D, kind: Kind): unknown {
+  return userData[field.findKey(userData, kind) ?? kind];
+}
+
+/**
+ * GLTFLoader makes a mesh with several materials a group of meshes, and copies the extras of its mesh data to each.
+ * They are told from nodes by having no `userData.name`. Gives what they all say.
+ */
+function writtenOnPrimitives(group: Object3D | null, kind: Kind): unknown {
+  if (!(group as Group | null)?.isGroup || group?.userData.name === undefined) return undefined;
+  const [first, second] = group.children;
+  if (!isPrimitive(first) || !isPrimitive(second)) return undefined;
+  return written(first, kind) === written(second, kind) || isSame(written(first, kind), written(second, kind))
+    ? written(first, kind)
+    : undefined;
+}
+
+function isPrimitive(object: Object3D | undefined): boolean {
+  return (object as Mesh | undefined)?.isMesh === true && object?.userData.name === undefined;
+}
+
+function isSame(a: unknown, b: unknown): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
+}
+
+function find(object: Object3D, kind: Kind): unknown {
+  const value = written(object, kind) ?? writtenOnPrimitives(object, kind);
+  // A property that is switched off or left blank is none.
+  if (!value) return undefined;
+  const shared = isPrimitive(object) ? writtenOnPrimitives(object.parent, kind) : undefined;
+  return shared && isSame(value, shared) ? undefined : value;
+}
+
+export function has(object: Object3D, kind: Kind): boolean {
+  return find(object, kind) !== undefined;
+}
+
+export function read<K extends Kind>(object: Object3D, kind: K): Markup<K> | undefined {
+  const value = find(object, kind);
+  return value === undefined ? undefined : (READERS[kind](value, kind) as Markup<K>);
+}
+
+/** Whether it is a body apart from whatever it hangs under. */
+export function isSeparate(object: Object3D): boolean {
+  return has(object, 'rigidbody') || has(object, 'physics');
+}
+
+/** The outermost compound that takes in an object's shape. */
+export function compoundOver(object: Object3D): Object3D | undefined {
+  let compound: Object3D | undefined;
+  for (let at = object; at.parent && !isSeparate(at); at = at.parent) {
+    if (read(at.parent, 'collision')?.type === 'compound') compound = at.parent;
+  }
+  return compound;
+}

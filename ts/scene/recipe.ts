@@ -1,0 +1,92 @@
+// From an object's components to all that its body is made of.
+import type { Object3D } from 'three';
+import { PhysicsError, type BodyType, type ColliderOptions } from '../index.js';
+import { blame } from './blame.js';
+import { geometryCollider } from './geometry-shapes.js';
+import { isSeparate, read, type Markup } from './markup.js';
+import { Seat, type Part } from './part.js';
+import { meshCollider, primitiveCollider, seatOf } from './shapes.js';
+import type { Transform } from './transform.js';
+import { isInstancedMesh } from './triangles.js';
+
+/** What an object's components ask for. */
+export class Recipe {
+  readonly object: Object3D;
+  readonly type: BodyType;
+  readonly rigidbody: Markup<'rigidbody'>;
+  /** Absent where the shape is chosen from the geometry. */
+  readonly collision: Markup<'collision'> | undefined;
+  readonly isTrigger: boolean;
+  private readonly call: string;
+
+  constructor(object: Object3D, call: string) {
+    const rigidbody = read(object, 'rigidbody');
+    const physics = read(object, 'physics');
+    this.object = object;
+    this.call = call;
+    this.collision = read(object, 'collision');
+    this.isTrigger = !rigidbody && !physics;
+    this.rigidbody = { ...physics, ...rigidbody };
+    const { type, mass, density } = this.rigidbody;
+    this.type = type ?? (mass || density ? 'dynamic' : 'static');
+    if (!this.collision && !physics) {
+      throw new PhysicsError('there is a rigidbody, but no collision to give it a shape. Add one to the same object.');
+    }
+    if (this.type === 'dynamic' && mass === 0) {
+      throw new RangeError("rigidbody.mass must be above 0 for a dynamic body. Raise it, or make the type 'static'.");
+    }
+  }
+
+  /** Whether the object leads and the body follows. Instances are always drawn from their bodies. */
+  get follows(): boolean {
+    return (this.isTrigger || this.type === 'kinematic') && !isInstancedMesh(this.object);
+  }
+
+  /** `origin` is the transform of the object, or of its instance, in the body's frame. */
+  makeParts(origin: Transform, omitted: WeakSet<Object3D>): Part[] {
+    const { object, collision, isTrigger: sensor } = this;
+    const { friction, restitution, rollingResistance } = this.rigidbody;
+    const { collisionGroups, collidesWith } = collision ?? {};
+    const options = { friction, restitution, rollingResistance, sensor, collisionGroups, collidesWith };
+    if (collision?.type !== 'compound') return [this.makePart(object, collision, origin, options)];
+    const parts: Part[] = [];
+    const frame = this.compoundFrame(origin);
+    const visit = (child: Object3D): void => {
+      if (isSeparate(child)) return;
+      blame(this.call, child, () => {
+        const own = read(child, 'collision');
+        if (!own || own.type === 'compound' || omitted.has(child)) return;
+        parts.push(this.makePart(child, own, frame.clone().descend(object, child), options));
+      });
+      child.children.forEach(visit);
+    };
+    object.children.forEach(visit);
+    return parts;
+  }
+
+  /** The space of a compound's children, which its offsets move. */
+  compoundFrame(origin: Transform): Transform {
+    const { offset, rotation } = seatOf(this.collision ?? {});
+    const turn = origin.rotation.clone().multiply(rotation).multiply(origin.rotation.clone().conjugate());
+    return origin.clone().placeAt(origin.orient(offset), turn);
+  }
+
+  private makePart(
+    object: Object3D,
+    collision: Markup<'collision'> | undefined,
+    transform: Transform,
+    shared: ColliderOptions,
+  ): Part {
+    const { collisionGroups = shared.collisionGroups, collidesWith = shared.collidesWith } = collision ?? {};
+    const options = { ...shared, collisionGroups, collidesWith };
+    const isDynamic = this.type === 'dynamic';
+    const site = { transform, isDynamic, isInstance: object === this.object };
+    let collider;
+    if (!collision) collider = geometryCollider(object, Seat.stretchOf(transform), isDynamic, options);
+    else if (collision.type === 'mesh') collider = meshCollider(object, collision, site, options);
+    else collider = primitiveCollider(collision, options);
+    const seat = seatOf(collision ?? {});
+    seat.place(collider, transform);
+    return { collider, object, seat };
+  }
+}

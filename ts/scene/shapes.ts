@@ -1,0 +1,78 @@
+// The colliders that `collision` components describe.
+import { Quaternion, Vector3, type Object3D } from 'three';
+import {
+  BoxCollider,
+  CapsuleCollider,
+  ConeCollider,
+  ConvexCollider,
+  CylinderCollider,
+  InvalidMeshError,
+  MeshCollider,
+  PhysicsError,
+  SphereCollider,
+  type Collider,
+  type ColliderOptions,
+} from '../index.js';
+import type { Markup } from './markup.js';
+import { Seat } from './part.js';
+import { resolve } from './references.js';
+import type { Transform } from './transform.js';
+import { isInstancedMesh, meshesOfAsset, meshesUnder, standIn } from './triangles.js';
+
+type Collision = Markup<'collision'>;
+
+/** Each takes y to one of the axes. */
+const ONTO_AXIS = [
+  new Quaternion(0, 0, -Math.SQRT1_2, Math.SQRT1_2),
+  new Quaternion(),
+  new Quaternion(Math.SQRT1_2, 0, 0, Math.SQRT1_2),
+];
+
+export function seatOf({ type, axis = 1, linearOffset, angularOffset }: Collision): Seat {
+  const seat = new Seat();
+  if (linearOffset) seat.offset.fromArray(linearOffset);
+  if (angularOffset) seat.rotation.fromArray(angularOffset).normalize();
+  if (type === 'capsule' || type === 'cylinder' || type === 'cone') seat.rotation.multiply(ONTO_AXIS[axis]);
+  return seat;
+}
+
+export function primitiveCollider(collision: Collision, options: ColliderOptions): Collider {
+  const { type, halfExtents = [0.5, 0.5, 0.5], radius = 0.5, height = 2 } = collision;
+  switch (type) {
+    case 'sphere':
+      return new SphereCollider({ ...options, radius });
+    case 'capsule':
+      return new CapsuleCollider({ ...options, radius, length: Math.max(height - 2 * radius, 0) });
+    case 'cylinder':
+      return new CylinderCollider({ ...options, radius, height });
+    case 'cone':
+      return new ConeCollider({ ...options, radius, height });
+    default:
+      return new BoxCollider({ ...options, size: new Vector3().fromArray(halfExtents).multiplyScalar(2) });
+  }
+}
+
+/** `isInstance` says that `transform` places one of the object's instances, and not the object. */
+export function meshCollider(
+  object: Object3D,
+  collision: Collision,
+  { transform, isInstance, isDynamic }: { transform: Transform; isInstance: boolean; isDynamic: boolean },
+  options: ColliderOptions,
+): Collider {
+  if (isDynamic && !collision.convexHull) {
+    throw new PhysicsError(
+      "collision.convexHull must be true for a mesh on a dynamic body. Set it, or use a compound of simple shapes, or make rigidbody.type 'static' or 'kinematic'.",
+    );
+  }
+  const stretch = Seat.stretchOf(transform);
+  const name = collision.renderAsset ?? collision.modelAsset;
+  let geometry: Object3D;
+  if (name) geometry = meshesOfAsset(resolve(object, name, 'collision.renderAsset'), object, stretch);
+  else geometry = isInstance && isInstancedMesh(object) ? standIn(object, stretch) : meshesUnder(object, stretch);
+  if (geometry.children.length === 0) {
+    throw new InvalidMeshError("collision.type is 'mesh', but there is no mesh. Name one in collision.renderAsset.");
+  }
+  return collision.convexHull
+    ? ConvexCollider.fromGeometry(geometry, options)
+    : new MeshCollider({ ...options, geometry });
+}
