@@ -24,4 +24,6 @@ writeFileSync(join(generated, 'binary.d.ts'), embedded.types);
 rmSync(dist, { recursive: true, force: true });
 cpSync(generated, join(dist, 'wasm/generated'), { recursive: true });
 writeFileSync(join(dist, 'clatter.wasm'), binary);
+// What a host that compiles ahead gives for `import module from 'clatter/clatter.wasm'`.
+writeFileSync(join(dist, 'clatter.wasm.d.ts'), 'declare const module: WebAssembly.Module;\nexport default module;\n');
 runPackage('typescript/bin/tsc', []);

@@ -91,8 +91,7 @@ describe('the tarball', () => {
   });
 
   test('has types that resolve for every ES module user', async () => {
-    // The bare module is no JavaScript, so it has no types.
-    const flags = '--profile esm-only --exclude-entrypoints clatter.wasm --no-definitely-typed';
+    const flags = '--profile esm-only --no-definitely-typed';
     expect(await shell(`npx --no -- attw ${tarball} ${flags}`, project)).toContain('🟢');
   });
 });

@@ -47,7 +47,9 @@ describe.each([oldest, newest])('beside three $three', ({ project }) => {
     'the types accept the example and refuse a mistake, with module %s',
     async (module) => {
       const mistake = "// @ts-expect-error\nworld.addBody(crate, { collider: 'cube' });\n";
-      writeFileSync(join(project, 'main.ts'), readmeExample + mistake + entryPointsProgram);
+      const compiledAhead =
+        "import { useWasm } from 'clatter'; import wasm from 'clatter/clatter.wasm'; useWasm(wasm);";
+      writeFileSync(join(project, 'main.ts'), readmeExample + mistake + compiledAhead + entryPointsProgram);
       expect(await typeErrors(project, `--strict --target es2022 --module ${module} main.ts`)).toEqual([]);
     },
   );
