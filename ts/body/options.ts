@@ -57,6 +57,8 @@ export interface BodyOptions {
   canSleep?: boolean;
   /** It is still while it is slower than this, in m/s. By default, the world's `sleepSpeed`. */
   sleepSpeed?: number | null;
+  /** If false, `syncObjects` leaves its object alone unless it is dynamic: for objects that you animate. @default true */
+  movesObject?: boolean;
   /** Whether it is simulated, collides and is found by queries. @default true */
   enabled?: boolean;
   /** The world axes that it may not move along or turn about. By default, none. */

@@ -63,6 +63,7 @@ export class BodyState extends WatchedRecord {
   readonly object: Object3D | undefined;
   readonly bound: BoundInstance | undefined;
   readonly voxels: Voxels | undefined;
+  readonly movesObject: boolean;
   type: BodyType;
   /** Replaced, never changed, so that a loop over it is not disturbed. */
   colliders: readonly Collider[];
@@ -86,6 +87,7 @@ export class BodyState extends WatchedRecord {
     this.object = object;
     this.bound = bound;
     this.voxels = voxels;
+    this.movesObject = checkBoolean(options.movesObject ?? true, `${call}: movesObject`);
     this.colliders = colliders.length > 1 ? [...new Set(colliders)] : colliders;
     for (const collider of this.colliders) checkCollider(collider, type, call);
     this.readMotion(options, call);

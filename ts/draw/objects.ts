@@ -101,6 +101,8 @@ export class ObjectDrawer {
     const adopted = binding.family?.parent !== binding.object.parent;
     const family = adopted || !binding.family ? this.join(binding) : binding.family;
     const displaced = (this.hasMoved(family) || adopted) && family.anchored.has(binding);
+    const { movesObject, type } = binding.member.state;
+    if (!movesObject && type !== 'dynamic') return;
     if (binding.duePass === this.pass) {
       readPose(binding.pose);
     } else if (displaced) {

@@ -24,6 +24,8 @@ export class Dispatcher {
   private readonly failure = new DeferredError();
   /** Whether a listener is running. */
   sending = false;
+  /** While set, events are dropped. */
+  isMuted = false;
 
   /** Whether the simulation has to track what touches. */
   get wantsContacts(): boolean {
@@ -45,7 +47,7 @@ export class Dispatcher {
   }
 
   enqueue<Name extends EventName>(name: Name, event: WorldEventMap[Name]): void {
-    this.queue.push({ name, event });
+    if (!this.isMuted) this.queue.push({ name, event });
   }
 
   /** Drops all that waits. */

@@ -333,6 +333,7 @@ export class World extends WorldQueries {
   /** Removes every plugin, last first, and every body and joint, and frees the memory. They remain usable. Sends no events. */
   dispose(): void {
     const failure = new DeferredError();
+    this.#events.isMuted = true;
     for (const plugin of [...this.plugins].reverse()) {
       try {
         this.removePlugin(plugin);
@@ -342,6 +343,7 @@ export class World extends WorldQueries {
     }
     this.#simulation?.dispose();
     this.#simulation = undefined;
+    this.#events.isMuted = false;
     failure.rethrow();
   }
 

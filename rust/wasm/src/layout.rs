@@ -109,7 +109,8 @@ pub enum DriveRecord {
     TargetPosition = 6,
     TargetVelocity = 7,
     TargetRotation = 8,
-    Length = 12,
+    TargetSpin = 12,
+    Length = 15,
 }
 
 /// What a joint carried.

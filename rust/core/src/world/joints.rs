@@ -1,6 +1,7 @@
 //! Adding, editing and removing joints, and their part in a step.
 
 use super::{BodyId, Event, JointId, JointLoad, JointSettings, Velocity, World};
+use crate::math::Vec3A;
 use crate::solver::Link;
 
 impl World {
@@ -31,6 +32,16 @@ impl World {
     /// What a joint carried in the last step that solved it.
     pub fn joint_load(&self, id: JointId) -> JointLoad {
         self.joints.link(id).load
+    }
+
+    /// The force or torque of the first or second drive on one axis of a joint, as the last step ended.
+    pub fn drive_load(&self, id: JointId, axis: usize, drive: usize) -> f32 {
+        self.joints.link(id).row_impulses[2 * axis + drive] / self.settings.substep()
+    }
+
+    /// The same for a turn drive, along the world's axes.
+    pub fn turn_drive_load(&self, id: JointId, drive: usize) -> Vec3A {
+        self.joints.link(id).turn_impulses[drive] / self.settings.substep()
     }
 
     /// Whether any solid colliders of two bodies overlap or touch, whatever their filters say.
@@ -65,7 +76,7 @@ impl World {
 
     /// Breaks the joints that carried too much, and keeps the bodies of running motors awake.
     pub(super) fn inspect_joints(&mut self) {
-        let h = self.settings.timestep / self.settings.substeps as f32;
+        let h = self.settings.substep();
         // From the end, because a joint that breaks leaves its place to the last one.
         for place in (0..self.joints.watched().len()).rev() {
             let joint = self.joints.watched()[place];

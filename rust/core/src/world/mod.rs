@@ -130,6 +130,11 @@ state!(World {
 });
 
 impl Settings {
+    /// In seconds.
+    fn substep(&self) -> f32 {
+        self.timestep / self.substeps as f32
+    }
+
     /// The fastest that a dynamic body turns, in rad/s.
     #[inline]
     fn max_spin(&self, body: &Body) -> f32 {

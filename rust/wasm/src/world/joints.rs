@@ -1,6 +1,6 @@
 //! Adding, changing and removing joints. The `draft` calls describe one, and `addJoint` or `setJoint` takes it up.
 
-use clatter_core::math::{Pose, Vec2, Vec3A};
+use clatter_core::math::{Pose, Vec2};
 use clatter_core::world::{Coordinates, Drive, Freedom, JointId, JointLoad, JointSettings, Spring, TurnDrive};
 use wasm_bindgen::prelude::*;
 
@@ -81,7 +81,7 @@ impl RawWorld {
         let drive = TurnDrive {
             spring: record.spring(),
             target: record.rotation(DriveRecord::TargetRotation).as_quat(),
-            target_velocity: Vec3A::ZERO,
+            target_velocity: record.vector(DriveRecord::TargetSpin),
             max_torque: record.float(DriveRecord::MaxForce),
         };
         append(&mut self.draft.turn_drives, drive);
@@ -130,6 +130,19 @@ impl RawWorld {
     pub fn joint_load(&self, handle: u32) {
         let load = self.joint_handles.slot(handle).map(|slot| self.world.joint_load(JointId(slot)));
         mailbox::answer(&Record::from_load(load.unwrap_or_default()));
+    }
+
+    /// The force or torque of the first or second drive on an axis, as the last step ended.
+    #[wasm_bindgen(js_name = jointDriveLoad)]
+    pub fn joint_drive_load(&self, handle: u32, axis: usize, drive: usize) -> f32 {
+        self.joint_handles.slot(handle).map_or(0.0, |slot| self.world.drive_load(JointId(slot), axis, drive))
+    }
+
+    /// Answers with the torque of the first or second turn drive, likewise.
+    #[wasm_bindgen(js_name = jointTurnLoad)]
+    pub fn joint_turn_load(&self, handle: u32, drive: usize) {
+        let torque = self.joint_handles.slot(handle).map(|slot| self.world.turn_drive_load(JointId(slot), drive));
+        mailbox::answer(Record::blank().put(0, torque.unwrap_or_default().to_array()));
     }
 
     #[wasm_bindgen(js_name = bodiesOverlap)]
