@@ -184,6 +184,9 @@ describe('rigid bodies', () => {
     expect(body.mass).toBe(3);
     expectVector(body.position, position, 0);
     expectVector(body.velocity, velocity, 0);
+    addComponent(object, 'rigidbody', { type: 'kinematic' });
+    expect(() => physics.updateObject(object)).toThrow(/add it again/);
+    expect(body.type).toBe('dynamic');
   });
 
   test('adding twice and removing a stranger do nothing, and a removed object can come back', () => {

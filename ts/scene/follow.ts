@@ -42,7 +42,7 @@ export class Follow implements Behavior {
     // What hangs under a dynamic body goes by that body, as its object is drawn late, or not at all.
     const carrier = this.findCarrier();
     if (this.watch.hasMovedIn(carrier?.object ?? null) || carrier) this.pace.noteMove(this.aim(carrier), world);
-    if (body.type === 'kinematic') this.steer(body);
+    if (body.type === 'kinematic' && body.enabled) this.steer(body);
     else if (!this.hasArrived(body)) body.setPose(this.position, this.quaternion);
   }
 

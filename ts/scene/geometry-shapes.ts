@@ -1,5 +1,5 @@
 // The collider for three's `userData.physics`, which is chosen from the geometry.
-import { Box3, Vector3, type Matrix4, type Mesh, type Object3D } from 'three';
+import { Box3, Vector3, type Mesh, type Object3D } from 'three';
 import {
   BoxCollider,
   CapsuleCollider,
@@ -12,6 +12,7 @@ import {
   type Collider,
   type ColliderOptions,
 } from '../index.js';
+import type { Site } from './shapes.js';
 import { isMesh, meshesUnder, standIn } from './triangles.js';
 
 /** How far a vertex may be from a primitive's surface, as a share of the size. Vertices have 32 bits. */
@@ -24,7 +25,14 @@ interface Candidate {
   make(options: ColliderOptions): Collider;
 }
 
-type Sweep = Partial<Record<'thetaLength' | 'phiLength', number>>;
+/** The parameters with which three's round geometries are cut open. */
+interface Sweep {
+  thetaLength?: number;
+  phiLength?: number;
+  openEnded?: boolean;
+}
+
+const TURN = 2 * Math.PI;
 
 function fromAxis({ x, z }: Vector3): number {
   return Math.sqrt(x * x + z * z);
@@ -74,13 +82,13 @@ const CONVEX = /^(Box|RoundedBox|Sphere|Capsule|Cylinder|Cone|(Tetra|Octa|Dodeca
 
 /** Whether it is one of three's convex geometries, and is not cut open. */
 function isWholeSolid({ geometry }: Mesh): boolean {
-  const { thetaLength = 2 * Math.PI, phiLength } = (geometry as { parameters?: Sweep }).parameters ?? {};
-  const isWhole =
-    phiLength === undefined ? thetaLength >= 2 * Math.PI : phiLength * thetaLength >= 2 * Math.PI * Math.PI;
-  return isWhole && CONVEX.test(geometry.type);
+  const { thetaLength = TURN, phiLength, openEnded } = (geometry as { parameters?: Sweep }).parameters ?? {};
+  // A sphere's theta runs from pole to pole, and every other's runs around.
+  const isWhole = phiLength === undefined ? thetaLength >= TURN : phiLength >= TURN && thetaLength >= Math.PI;
+  return isWhole && !openEnded && CONVEX.test(geometry.type);
 }
 
-function primitiveFor(type: string, drawn: Object3D, options: ColliderOptions): Collider | undefined {
+function primitiveFor(type: string, drawn: Object3D): Candidate | undefined {
   const { array, count } = bakeGeometry(drawn).attributes.position;
   const points = Array.from({ length: count }, (_, index) => new Vector3().fromArray(array, 3 * index));
   const bounds = new Box3().setFromPoints(points);
@@ -90,22 +98,20 @@ function primitiveFor(type: string, drawn: Object3D, options: ColliderOptions): 
   const candidate = candidateFor(type, points, half);
   if (!candidate || !isNear(bounds.min.y + bounds.max.y)) return undefined;
   if (type === 'BoxGeometry' && !points.some((point) => isNear(point.distanceTo(half)))) return undefined;
-  return points.every((point) => isNear(candidate.miss(point))) ? candidate.make(options) : undefined;
+  return points.every((point) => isNear(candidate.miss(point))) ? candidate : undefined;
 }
 
-/** A true primitive if the object is drawn as one, or else a hull if that is needed or exact, or else its triangles. */
-export function geometryCollider(
+/** A true primitive if the object is drawn as one, or else a hull if it is dynamic or a rounded box, or else its triangles. */
+export function geometryMaker(
   object: Object3D,
-  stretch: Matrix4,
-  isDynamic: boolean,
+  { stretch, isDynamic }: Site,
   options: ColliderOptions,
-): Collider {
+): () => Collider {
   const geometry = isMesh(object) ? standIn(object, stretch) : meshesUnder(object, stretch);
-  const isSolid = isMesh(object) && isWholeSolid(object);
-  const primitive = isSolid ? primitiveFor(object.geometry.type, geometry, options) : undefined;
-  if (primitive) return primitive;
-  const isRounded = isSolid && object.geometry.type === 'RoundedBoxGeometry';
-  return isDynamic || isRounded
-    ? ConvexCollider.fromGeometry(geometry, options)
-    : new MeshCollider({ ...options, geometry });
+  const solidType = isMesh(object) && isWholeSolid(object) ? object.geometry.type : undefined;
+  const primitive = solidType && primitiveFor(solidType, geometry);
+  if (primitive) return () => primitive.make(options);
+  const isHull = isDynamic || solidType === 'RoundedBoxGeometry';
+  const collider = isHull ? ConvexCollider.fromGeometry(geometry, options) : new MeshCollider({ ...options, geometry });
+  return () => collider;
 }

@@ -6,10 +6,12 @@ import { reference } from './references.js';
 const anyNumber = field.numberWhere('a number', (value) => !Number.isNaN(value));
 const strength = field.numberWhere('a number from 0 up', (value) => value >= 0);
 
+/** Rapier takes a restitution above 1, and programs written for it do give one. */
+const cappedBounce: field.Reader<number> = (value, label) => Math.min(field.notNegative(value, label), 1);
+
 const MATERIAL = {
   mass: field.notNegative,
   friction: field.notNegative,
-  restitution: field.fraction,
   linearDamping: field.notNegative,
   angularDamping: field.notNegative,
 };
@@ -32,6 +34,7 @@ export const READERS = {
   rigidbody: field.record({
     type: field.choice('static', 'dynamic', 'kinematic'),
     ...MATERIAL,
+    restitution: field.fraction,
     density: field.positive,
     rollingResistance: field.notNegative,
     damping: field.notNegative,
@@ -58,7 +61,7 @@ export const READERS = {
     breakTorque: strength,
   }),
   // This one is three's, and programs keep things of their own in it.
-  physics: field.record(MATERIAL, 'ignored'),
+  physics: field.record({ ...MATERIAL, restitution: cappedBounce }, 'ignored'),
 };
 
 export type Kind = keyof typeof READERS;
@@ -76,9 +79,7 @@ function writtenOnPrimitives(group: Object3D | null, kind: Kind): unknown {
   if (!(group as Group | null)?.isGroup || group?.userData.name === undefined) return undefined;
   const [first, second] = group.children;
   if (!isPrimitive(first) || !isPrimitive(second)) return undefined;
-  return written(first, kind) === written(second, kind) || isSame(written(first, kind), written(second, kind))
-    ? written(first, kind)
-    : undefined;
+  return isSame(written(first, kind), written(second, kind)) ? written(first, kind) : undefined;
 }
 
 function isPrimitive(object: Object3D | undefined): boolean {
@@ -86,13 +87,20 @@ function isPrimitive(object: Object3D | undefined): boolean {
 }
 
 function isSame(a: unknown, b: unknown): boolean {
-  return JSON.stringify(a) === JSON.stringify(b);
+  return a === b || JSON.stringify(a) === JSON.stringify(b);
+}
+
+/** Whether there is anything for three's convention to take a shape from. A scene is never one body. */
+function hasLooseMesh(object: Object3D): boolean {
+  if ('isMesh' in object) return true;
+  const isLoose = (child: Object3D): boolean => !has(child, 'collision') && !isSeparate(child) && hasLooseMesh(child);
+  return !('isScene' in object) && object.children.some(isLoose);
 }
 
 function find(object: Object3D, kind: Kind): unknown {
   const value = written(object, kind) ?? writtenOnPrimitives(object, kind);
   // A property that is switched off or left blank is none.
-  if (!value) return undefined;
+  if (!value || (kind === 'physics' && !hasLooseMesh(object))) return undefined;
   const shared = isPrimitive(object) ? writtenOnPrimitives(object.parent, kind) : undefined;
   return shared && isSame(value, shared) ? undefined : value;
 }

@@ -1,8 +1,8 @@
 // From an object's components to all that its body is made of.
 import type { Object3D } from 'three';
-import { PhysicsError, type BodyType, type ColliderOptions } from '../index.js';
+import { PhysicsError, type BodyType, type Collider, type ColliderOptions } from '../index.js';
 import { blame } from './blame.js';
-import { geometryCollider } from './geometry-shapes.js';
+import { geometryMaker } from './geometry-shapes.js';
 import { isSeparate, read, type Markup } from './markup.js';
 import { Seat, type Part } from './part.js';
 import { meshCollider, primitiveCollider, seatOf } from './shapes.js';
@@ -18,6 +18,8 @@ export class Recipe {
   readonly collision: Markup<'collision'> | undefined;
   readonly isTrigger: boolean;
   private readonly call: string;
+  /** Reading triangles is slow, so the instances of one scale share what was made from them. */
+  private readonly makers = new Map<string, () => Collider>();
 
   constructor(object: Object3D, call: string) {
     const rigidbody = read(object, 'rigidbody');
@@ -43,7 +45,7 @@ export class Recipe {
   }
 
   /** `origin` is the transform of the object, or of its instance, in the body's frame. */
-  makeParts(origin: Transform, omitted: WeakSet<Object3D>): Part[] {
+  makeParts(origin: Transform, isOmitted: (child: Object3D) => boolean): Part[] {
     const { object, collision, isTrigger: sensor } = this;
     const { friction, restitution, rollingResistance } = this.rigidbody;
     const { collisionGroups, collidesWith } = collision ?? {};
@@ -55,7 +57,7 @@ export class Recipe {
       if (isSeparate(child)) return;
       blame(this.call, child, () => {
         const own = read(child, 'collision');
-        if (!own || own.type === 'compound' || omitted.has(child)) return;
+        if (!own || own.type === 'compound' || isOmitted(child)) return;
         parts.push(this.makePart(child, own, frame.clone().descend(object, child), options));
       });
       child.children.forEach(visit);
@@ -79,14 +81,34 @@ export class Recipe {
   ): Part {
     const { collisionGroups = shared.collisionGroups, collidesWith = shared.collidesWith } = collision ?? {};
     const options = { ...shared, collisionGroups, collidesWith };
-    const isDynamic = this.type === 'dynamic';
-    const site = { transform, isDynamic, isInstance: object === this.object };
-    let collider;
-    if (!collision) collider = geometryCollider(object, Seat.stretchOf(transform), isDynamic, options);
-    else if (collision.type === 'mesh') collider = meshCollider(object, collision, site, options);
-    else collider = primitiveCollider(collision, options);
+    const collider =
+      collision && collision.type !== 'mesh'
+        ? primitiveCollider(collision, options)
+        : this.fromTriangles(object, collision, transform, options);
     const seat = seatOf(collision ?? {});
     seat.place(collider, transform);
     return { collider, object, seat };
+  }
+
+  private fromTriangles(
+    object: Object3D,
+    collision: Markup<'collision'> | undefined,
+    transform: Transform,
+    options: ColliderOptions,
+  ): Collider {
+    const site = {
+      stretch: Seat.stretchOf(transform),
+      isDynamic: this.type === 'dynamic',
+      isRoot: object === this.object,
+    };
+    if (!site.isRoot && collision) return meshCollider(object, collision, site, options);
+    const key = transform.scaleKey();
+    let make = this.makers.get(key);
+    if (!make) {
+      const shared = collision && meshCollider(object, collision, site, options);
+      make = shared ? () => shared : geometryMaker(object, site, options);
+      this.makers.set(key, make);
+    }
+    return make();
   }
 }

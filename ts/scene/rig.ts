@@ -1,8 +1,7 @@
 import { Matrix4, type Object3D } from 'three';
-import { Body, InvalidMassError, type Behavior, type Collider } from '../index.js';
+import { Body, InvalidMassError, PhysicsError, type Behavior, type Collider } from '../index.js';
 import { CompoundKeeper, weigh } from './compound.js';
 import { Follow, type Carrier } from './follow.js';
-import { drawFollower, Follower } from './follower.js';
 import type { Part } from './part.js';
 import type { Recipe } from './recipe.js';
 import { Transform } from './transform.js';
@@ -15,25 +14,28 @@ export interface RigContext {
   carrierOver(object: Object3D): Carrier | undefined;
 }
 
-/** The colliders that components made, as against those that a program added to the same bodies. */
-const made = new WeakSet<Collider>();
+/** The object behind each collider that a component made. A program may add others to the same bodies. */
+const sources = new WeakMap<Collider, Object3D>();
 
-/** One body, made from the components of an object or of one of its instances. */
+/**
+ * One body, made from the components of an object or of one of its instances. What the body has is asked of the body
+ * and not remembered here, so that a rewind leaves nothing stale.
+ */
 export class Rig implements Carrier {
   readonly object: Object3D;
   readonly body: Body;
   /** The transform of the object or the instance, in the body's frame. */
   origin = new Transform();
   private readonly context: RigContext;
-  private behaviors: Behavior[] = [];
-  private parts: readonly Part[] = [];
+  private readonly canFollow: boolean;
 
   /** Makes a static body without colliders, for `dress` to finish. */
   constructor({ object, follows }: Recipe, index: number, context: RigContext) {
     this.object = object;
     this.context = context;
+    this.canFollow = follows;
     if (isInstancedMesh(object)) this.body = new Body({ type: 'static', instance: { mesh: object, index } });
-    else this.body = follows ? new Follower(object) : new Body({ type: 'static', object });
+    else this.body = new Body({ type: 'static', object, movesObject: !follows });
   }
 
   /** Gives the body the shapes and settings of a recipe, in place of those that it had from another. */
@@ -41,17 +43,23 @@ export class Rig implements Carrier {
     const { body } = this;
     const { mass, density, damping = 0, gravityScale = 1 } = recipe.rigidbody;
     const { linearDamping = damping, angularDamping = damping } = recipe.rigidbody;
+    if (recipe.follows && !this.canFollow) {
+      throw new PhysicsError(
+        'a body cannot become kinematic or a trigger in place. Remove the object and add it again.',
+      );
+    }
     const { origin, position, quaternion } = this.measure();
-    const parts = recipe.makeParts(origin, this.context.omitted);
+    // A rewind may have brought back a shape that was removed.
+    const parts = recipe.makeParts(origin, (child) => this.context.omitted.has(child) && !this.hasShapeOf(child));
     const colliders = parts.map((part) => part.collider);
     const weight = weigh(colliders, density);
     if (recipe.type === 'dynamic' && !weight && !body.massProperties) {
       throw new InvalidMassError("collision.type is 'compound', but no child has a collision. Give one a shape.");
     }
 
-    const outdated = body.colliders.filter((collider) => made.has(collider));
+    const outdated = body.colliders.filter((collider) => sources.has(collider));
     if (recipe.type !== 'dynamic') body.setType(recipe.type);
-    for (const collider of colliders) made.add(body.addCollider(collider));
+    for (const { collider, object } of parts) sources.set(body.addCollider(collider), object);
     for (const collider of outdated) body.removeCollider(collider);
     if (weight && (recipe.type === 'dynamic' || mass || density)) {
       body.setMassProperties(mass ? weight.withMass(mass) : weight);
@@ -60,15 +68,21 @@ export class Rig implements Carrier {
     body.setType(recipe.type);
     Object.assign(body, { linearDamping, angularDamping, gravityScale });
     this.origin = origin;
-    this.parts = parts;
 
-    for (const behavior of this.behaviors) body.removeBehavior(behavior);
-    this.behaviors = this.makeBehaviors(recipe, parts);
-    for (const behavior of this.behaviors) body.addBehavior(behavior);
+    for (const behavior of body.behaviors) {
+      if (behavior instanceof CompoundKeeper || behavior instanceof Follow) body.removeBehavior(behavior);
+    }
+    for (const behavior of this.makeBehaviors(recipe, parts)) body.addBehavior(behavior);
+  }
+
+  /** Takes off the shapes of some of a compound's children. Its mass is left for `dress` to put right. */
+  shed(children: ReadonlySet<Object3D | undefined>): void {
+    for (const collider of this.body.colliders)
+      if (children.has(sources.get(collider))) this.body.removeCollider(collider);
   }
 
   hasShapeOf(child: Object3D): boolean {
-    return this.parts.some((part) => part.object === child);
+    return this.body.colliders.some((collider) => sources.get(collider) === child);
   }
 
   /** Finds the pose that the object is drawn at, which may be behind the body's, and its transform in that frame. */
@@ -84,15 +98,12 @@ export class Rig implements Carrier {
   }
 
   private makeBehaviors(recipe: Recipe, parts: readonly Part[]): Behavior[] {
-    const { object, origin, context, body } = this;
+    const { object, origin, context } = this;
     const behaviors: Behavior[] = [];
     if (recipe.collision?.type === 'compound') {
       behaviors.push(new CompoundKeeper(object, recipe.compoundFrame(origin), parts));
     }
-    if (body instanceof Follower) {
-      behaviors.push(new Follow(object, origin, () => context.carrierOver(object)));
-      behaviors.push({ fixedUpdate: () => body.isDynamic && drawFollower(body, origin) });
-    }
+    if (recipe.follows) behaviors.push(new Follow(object, origin, () => context.carrierOver(object)));
     return behaviors;
   }
 }

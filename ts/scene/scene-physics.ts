@@ -1,7 +1,6 @@
 import type { Object3D } from 'three';
 import { PhysicsError, type Body, type Joint, type Plugin, type World } from '../index.js';
 import { blame, checkObject } from './blame.js';
-import { teachBodyOf } from './follower.js';
 import { makeJoint } from './joints.js';
 import { Ledger } from './ledger.js';
 import { compoundOver, has, isSeparate, read } from './markup.js';
@@ -28,7 +27,7 @@ export class ScenePhysics implements Plugin {
   readonly name = 'ScenePhysics';
 
   #world: World | undefined;
-  #disconnect: (() => void)[] = [];
+  #disconnect: (() => void) | undefined;
   /** An object has one rig, or one for each of its instances. */
   readonly #rigs = new Ledger<readonly Rig[]>((rigs) => rigs.some(({ body }) => this.#holds(body)));
   readonly #rigOfBody = new WeakMap<Body, Rig>();
@@ -99,9 +98,7 @@ export class ScenePhysics implements Plugin {
   install(world: World): void {
     if (this.#world) throw new PhysicsError('World.use: this ScenePhysics is in another world. Make one for each.');
     this.#world = world;
-    const followerOf = (object: Object3D): Body | undefined =>
-      isInstancedMesh(object) ? undefined : this.#rigs.current(object)?.[0].body;
-    this.#disconnect = [this.#triggers.connect(world), teachBodyOf(world, followerOf)];
+    this.#disconnect = this.#triggers.connect(world);
   }
 
   /** Run by the world after each step. */
@@ -111,7 +108,7 @@ export class ScenePhysics implements Plugin {
 
   /** Run by `world.removePlugin`. Removes the bodies that it made. */
   dispose(world: World): void {
-    for (const disconnect of this.#disconnect) disconnect();
+    this.#disconnect?.();
     this.#world = undefined;
     for (const body of world.bodies) if (this.#rigOfBody.has(body)) world.removeBody(body);
   }
@@ -121,11 +118,9 @@ export class ScenePhysics implements Plugin {
   }
 
   #carrierOver(object: Object3D): Rig | undefined {
-    for (let at = object.parent; at; at = at.parent) {
-      const rig = this.#rigs.current(at)?.[0];
-      if (rig?.body.isDynamic && !rig.body.instance) return rig;
-    }
-    return undefined;
+    const body = object.parent ? this.bodyOf(object.parent) : undefined;
+    if (!body?.object) return undefined;
+    return body.isDynamic ? this.#rigOfBody.get(body) : this.#carrierOver(body.object);
   }
 
   #add(objects: readonly Object3D[], call: string): Body[] {
@@ -203,6 +198,10 @@ export class ScenePhysics implements Plugin {
       this.#context.omitted.add(object);
       shrunk.add(compound);
     }
-    for (const compound of shrunk) this.#redress(compound, call);
+    const removed = new Set(objects);
+    for (const compound of shrunk) {
+      for (const rig of this.#rigs.current(compound) ?? []) rig.shed(removed);
+      this.#redress(compound, call);
+    }
   }
 }

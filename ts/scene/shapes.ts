@@ -1,5 +1,5 @@
 // The colliders that `collision` components describe.
-import { Quaternion, Vector3, type Object3D } from 'three';
+import { Quaternion, Vector3, type Matrix4, type Object3D } from 'three';
 import {
   BoxCollider,
   CapsuleCollider,
@@ -16,7 +16,6 @@ import {
 import type { Markup } from './markup.js';
 import { Seat } from './part.js';
 import { resolve } from './references.js';
-import type { Transform } from './transform.js';
 import { isInstancedMesh, meshesOfAsset, meshesUnder, standIn } from './triangles.js';
 
 type Collision = Markup<'collision'>;
@@ -52,11 +51,19 @@ export function primitiveCollider(collision: Collision, options: ColliderOptions
   }
 }
 
-/** `isInstance` says that `transform` places one of the object's instances, and not the object. */
+/** What a shape that is made from triangles needs to know of its body. */
+export interface Site {
+  /** From the object's space to the collider's. */
+  readonly stretch: Matrix4;
+  readonly isDynamic: boolean;
+  /** Whether the object is the body's own. If that is an `InstancedMesh`, the body is only one of its instances. */
+  readonly isRoot: boolean;
+}
+
 export function meshCollider(
   object: Object3D,
   collision: Collision,
-  { transform, isInstance, isDynamic }: { transform: Transform; isInstance: boolean; isDynamic: boolean },
+  { stretch, isRoot, isDynamic }: Site,
   options: ColliderOptions,
 ): Collider {
   if (isDynamic && !collision.convexHull) {
@@ -64,11 +71,10 @@ export function meshCollider(
       "collision.convexHull must be true for a mesh on a dynamic body. Set it, or use a compound of simple shapes, or make rigidbody.type 'static' or 'kinematic'.",
     );
   }
-  const stretch = Seat.stretchOf(transform);
   const name = collision.renderAsset ?? collision.modelAsset;
   let geometry: Object3D;
   if (name) geometry = meshesOfAsset(resolve(object, name, 'collision.renderAsset'), object, stretch);
-  else geometry = isInstance && isInstancedMesh(object) ? standIn(object, stretch) : meshesUnder(object, stretch);
+  else geometry = isRoot && isInstancedMesh(object) ? standIn(object, stretch) : meshesUnder(object, stretch);
   if (geometry.children.length === 0) {
     throw new InvalidMeshError("collision.type is 'mesh', but there is no mesh. Name one in collision.renderAsset.");
   }

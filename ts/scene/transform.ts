@@ -3,6 +3,9 @@ import { Matrix4, Quaternion, Vector3, type Object3D, type QuaternionLike, type 
 /** Entries below this share of the largest are what rounding has left of a zero. */
 const ROUNDING = 1e-12;
 
+/** Scales are told apart to one part in this many. */
+const SCALE_STEPS = 1e5;
+
 const ONE = new Vector3(1, 1, 1);
 const _position = new Vector3();
 const _quaternion = new Quaternion();
@@ -73,6 +76,13 @@ export class Transform {
     this.matrix.fromArray(withoutRounding(this.matrix.elements, this.matrix.getMaxScaleOnAxis())).elements[15] = 1;
     this.rotation.fromArray(withoutRounding(this.rotation.toArray(), 1));
     return this;
+  }
+
+  /** Equal for transforms in a body's frame that differ by no more than the 32 bits of an instance's matrix explain. */
+  scaleKey(): string {
+    const size = this.matrix.getMaxScaleOnAxis();
+    const shares = this.matrix.elements.slice(0, 11).map((entry) => Math.round((SCALE_STEPS * entry) / size));
+    return `${size.toPrecision(6)}:${shares.join()}`;
   }
 
   /** Turns and mirrors a vector, in place, and keeps its length. */
