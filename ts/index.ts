@@ -27,6 +27,8 @@ export {
   type SphereColliderOptions,
 } from './colliders/primitives.js';
 export type { ColliderOptions } from './colliders/state.js';
+export type { PhysicsHelperColors } from './debug/colors.js';
+export { PhysicsHelper, type PhysicsHelperMode, type PhysicsHelperOptions } from './debug/physics-helper.js';
 export { PhysicsError as EulerError, InvalidMassError, InvalidMeshError, PhysicsError } from './errors.js';
 export type {
   Contact,
