@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { embed } from './lib/embed.js';
 import { ensurePackages, runPackage } from './lib/packages.js';
-import { root } from './lib/system.js';
+import { root, run } from './lib/system.js';
 import { buildWasm } from './lib/wasm.js';
 
 const { values } = parseArgs({ options: { profile: { type: 'boolean', default: false } } });
@@ -27,3 +27,4 @@ writeFileSync(join(dist, 'clatter.wasm'), binary);
 // What a host that compiles ahead gives for `import module from 'clatter/clatter.wasm'`.
 writeFileSync(join(dist, 'clatter.wasm.d.ts'), 'declare const module: WebAssembly.Module;\nexport default module;\n');
 runPackage('typescript/bin/tsc', []);
+run(process.execPath, [join(root, 'scripts/write-schema.js')]);

@@ -1,4 +1,5 @@
 // Describes a joint to wasm, one part at a time, for the `addJoint` or `setJoint` that follows.
+import type { Vector3Like } from 'three';
 import { writeVector } from '../input/check.js';
 import { DriveRecord, FrameRecord, type RawWorld } from '../wasm/generated/clatter.js';
 import { blankRecord, post } from '../wasm/runtime.js';
@@ -41,17 +42,24 @@ function beginDrive({ stiffness = 0, damping, frequency, dampingRatio = 1 }: Joi
   return strength > 0 && frequency > 0;
 }
 
-export function draftDrive(raw: RawWorld, axis: number, drive: JointDrive | undefined): void {
-  if (!drive || !beginDrive(drive, drive.maxForce ?? Infinity)) return;
+/** Its force toward lower values has the same limit as toward higher ones, unless `minForce` gives another. */
+export function draftDrive(raw: RawWorld, axis: number, drive: JointDrive | undefined, minForce?: number): void {
+  if (!drive) return;
+  const { maxForce = Infinity } = drive;
+  if (!beginDrive(drive, Math.max(maxForce, -(minForce ?? 0)))) return;
+  _drive[DriveRecord.MinForce] = minForce ?? -maxForce;
+  _drive[DriveRecord.MaxForce] = maxForce;
   _drive[DriveRecord.TargetPosition] = drive.targetPosition ?? 0;
   _drive[DriveRecord.TargetVelocity] = drive.targetVelocity ?? 0;
   post(_drive);
   raw.draftDrive(axis);
 }
 
-export function draftOrientationDrive(raw: RawWorld, drive: OrientationDrive | undefined): void {
+/** `spin` is the relative spin to hold, along the base frame's axes. */
+export function draftOrientationDrive(raw: RawWorld, drive: OrientationDrive | undefined, spin?: Vector3Like): void {
   if (!drive || !beginDrive(drive, drive.maxTorque ?? Infinity)) return;
   drive.target.toArray(_drive, DriveRecord.TargetRotation);
+  if (spin) writeVector(_drive, DriveRecord.TargetSpin, spin);
   post(_drive);
   raw.draftTurnDrive();
 }

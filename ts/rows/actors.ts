@@ -1,0 +1,59 @@
+// Between a scene's actors and rows.
+import * as v from 'valibot';
+import { PhysicsError } from '../errors.js';
+import { BODY_SETTINGS, LOADS, MOTION } from './format/body.js';
+import { copy, own, type Fields } from './format/data.js';
+import { ENDS, JOINT_OVERRIDES, type JointEntry } from './format/joint.js';
+import type { Actor, Scene } from './format/scene.js';
+import { read, someFields } from './format/values.js';
+import { GROUND, WORLD_ROW } from './format/world.js';
+import { WORLD_KIND, type Kinds } from './physics/kinds.js';
+import { readOverrides } from './physics/overrides.js';
+import { readJointSettings } from './physics/row-joint.js';
+import type { Row } from './types.js';
+
+export type Prefabs = NonNullable<Scene['prefabs']>;
+
+const RESERVED = ['is', 'id', '$data'];
+const WORLD_DATA = [WORLD_ROW, someFields({ ground: v.optional(GROUND) })];
+const BODY_DATA = [MOTION, BODY_SETTINGS, LOADS];
+
+export function makeRow(id: number, kind: string, data: Fields, path: string): Row {
+  const fixed = { writable: false };
+  return Object.defineProperties({ id, kind, data: copy(data, path) }, { id: fixed, kind: fixed });
+}
+
+/** Refuses now what the step would refuse of a row whose kind the scene lists, but under the name of its source. */
+export function checkData(kind: string, data: Fields, kinds: Kinds, path: string): void {
+  const source = kinds.inScene(kind);
+  const carried = Object.fromEntries(Object.entries(data).filter(([, value]) => value != null));
+  const schemas = kind === WORLD_KIND ? WORLD_DATA : source?.role === 'body' ? BODY_DATA : source ? [ENDS] : [];
+  for (const schema of schemas) read<unknown>(schema, carried, path);
+  if (source?.role !== 'joint') return;
+  readJointSettings(source.entry as JointEntry, readOverrides(data, JOINT_OVERRIDES, path), path);
+}
+
+/** The rows of some actors, in their order. An actor without an id gets the next that is free. */
+export function rowsOf(actors: readonly Actor[], prefabs: Prefabs, root: string): Row[] {
+  const taken = new Map<number, number>();
+  actors.forEach(({ id }, index) => {
+    if (id === undefined) return;
+    if (taken.has(id))
+      throw new PhysicsError(`${root}[${index}].id is ${id}, as that of actor ${taken.get(id)} is. Change one.`);
+    taken.set(id, index);
+  });
+  let highest = 0;
+  return actors.map(({ is, id, $data, ...overrides }, index) => {
+    if (id === undefined) for (id = highest + 1; taken.has(id);) id++;
+    highest = Math.max(highest, id);
+    return makeRow(id, is, { ...($data ?? own(prefabs, is)), ...overrides }, `${root}[${index}]`);
+  });
+}
+
+/** The actor that boots to a row. Overrides cannot say that a field of the prefab is gone, or has moved. */
+export function actorOf({ id, kind, data }: Row, prefabs: Prefabs, path: string): Actor {
+  const names = Object.keys(data).filter((name) => data[name] !== undefined);
+  const extendsPrefab = Object.keys(own(prefabs, kind) ?? {}).every((name, index) => name === names[index]);
+  const fits = extendsPrefab && !RESERVED.some((name) => Object.hasOwn(data, name));
+  return { is: kind, id, ...(fits ? copy(data, path) : { $data: copy(data, path) }) };
+}

@@ -1,0 +1,109 @@
+import { PhysicsError } from '../../errors.js';
+import { mustBe } from '../../input/check.js';
+import { BODY, type FullBody } from '../format/body.js';
+import { isFields, own, pathTo } from '../format/data.js';
+import { JOINT, type JointEntry } from '../format/joint.js';
+import { read } from '../format/values.js';
+import { MODS } from '../format/world.js';
+import type { Rows } from '../rows.js';
+import type { Mod, ModKinds, Row } from '../types.js';
+
+export const WORLD_KIND = 'box3d';
+
+/** Where the entries of a kind come from. */
+export interface Source {
+  readonly role: 'body' | 'joint';
+  /** What errors call the entry. */
+  readonly path: string;
+  /** Absent where each row has an entry of its own. */
+  readonly entry?: unknown;
+  readonly make?: (row: Row) => unknown;
+}
+
+/** Finds the mods that a scene names, and the entry of each kind. A scene's entry wins over any mod's. */
+export class Kinds {
+  private readonly w: Rows;
+  private readonly supplied: Readonly<Record<string, Mod>>;
+  /** What has been read in this step. Entries are read afresh in the next, as they may have been edited. */
+  private fromMods: Map<string, Source> | undefined;
+  private readonly checked = new Map<string, FullBody>();
+  /** The kinds that no mod makes. */
+  private readonly plain = new Set([WORLD_KIND]);
+
+  constructor(w: Rows, supplied: Readonly<Record<string, Mod>>) {
+    this.w = w;
+    this.supplied = supplied;
+  }
+
+  forget(): void {
+    this.fromMods = undefined;
+    if (this.checked.size > 0) this.checked.clear();
+  }
+
+  /** The mods that the scene names for one job, in order. */
+  modsFor(job: keyof Mod): [name: string, mod: Required<Mod>][] {
+    const names = [read(MODS, this.w.world.box3d.mods ?? {}, 'world.box3d.mods')[job] ?? []].flat();
+    return names.map((name) => {
+      const mod = own(this.supplied, name);
+      if (typeof mod?.[job] === 'function') return [name, mod as Required<Mod>];
+      const fault = mod ? `has no ${job} function` : 'is not supplied';
+      throw new PhysicsError(
+        `world.box3d.mods.${job} names the mod "${name}", which ${fault}. Pass { mods: { ${name}: { ${job} } } } as boot's options.`,
+      );
+    });
+  }
+
+  /** Every kind that is a body or a joint. */
+  names(): string[] {
+    const { kinds = {}, joints = {} } = this.w.world.box3d;
+    return [...Object.keys(kinds), ...Object.keys(joints), ...this.askMods().keys()];
+  }
+
+  inScene(kind: string): Source | undefined {
+    const { kinds, joints } = this.w.world.box3d;
+    const [body, joint] = [own(kinds, kind), own(joints, kind)];
+    if (body) return { role: 'body', path: pathTo('world.box3d.kinds', kind), entry: body };
+    return joint && { role: 'joint', path: pathTo('world.box3d.joints', kind), entry: joint };
+  }
+
+  find(kind: string): Source | undefined {
+    const source = this.inScene(kind) ?? (this.plain.has(kind) ? undefined : this.askMods().get(kind));
+    if (!source) this.plain.add(kind);
+    return source;
+  }
+
+  bodyEntry(row: Row, { entry, make, path }: Source): FullBody {
+    if (make) return read(BODY, make(row), path);
+    const body = this.checked.get(row.kind) ?? read(BODY, entry, path);
+    this.checked.set(row.kind, body);
+    return body;
+  }
+
+  /** A copy without the defaults, which differ between the types that a row may choose. */
+  jointEntry(row: Row, { entry, make, path }: Source): JointEntry {
+    const given = (make ? make(row) : entry) as JointEntry;
+    const full = Object.entries(read(JOINT, given, path));
+    return Object.fromEntries(full.filter(([name]) => name in given)) as JointEntry;
+  }
+
+  private askMods(): Map<string, Source> {
+    if (this.fromMods) return this.fromMods;
+    const sources = new Map<string, Source>();
+    for (const [name, mod] of this.modsFor('kinds')) {
+      const call = `${name}.kinds(w)`;
+      const made: ModKinds = mod.kinds(this.w);
+      if (!isFields(made)) throw new PhysicsError(mustBe(call, '{ bodies, joints }', made));
+      for (const [group, role] of [
+        ['bodies', 'body'],
+        ['joints', 'joint'],
+      ] as const) {
+        for (const [kind, make] of Object.entries<Source['make']>((made as ModKinds)[group] ?? {})) {
+          const path = pathTo(call, group, kind);
+          if (typeof make !== 'function') throw new PhysicsError(mustBe(path, 'a function of the row', make));
+          sources.set(kind, { role, path: `${path}(row)`, make });
+        }
+      }
+    }
+    return (this.fromMods = sources);
+  }
+}
