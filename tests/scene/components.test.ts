@@ -1,6 +1,20 @@
 import { Body, BoxCollider, InvalidMeshError, PhysicsError } from 'clatter';
 import { addComponent, ScenePhysics } from 'clatter/scene';
-import { BoxGeometry, Euler, Group, InstancedMesh, Matrix4, Mesh, ObjectLoader, Quaternion } from 'three';
+import {
+  Bone,
+  BoxGeometry,
+  Euler,
+  Float32BufferAttribute,
+  Group,
+  InstancedMesh,
+  Matrix4,
+  Mesh,
+  ObjectLoader,
+  Quaternion,
+  Skeleton,
+  SkinnedMesh,
+  Uint16BufferAttribute,
+} from 'three';
 import { describe, expect, test } from 'vitest';
 import { boxMesh, expectNear, expectRotation, expectVector, turn, vec } from '../api/support.js';
 import { entity, ground, heightAt, play, setUp } from './support.js';
@@ -156,6 +170,47 @@ describe('shapes', () => {
   });
 });
 
+test('adding a mesh again binds only its new instances', () => {
+  const { world, physics } = setUp();
+  const mesh = new InstancedMesh(new BoxGeometry(), undefined, 5);
+  mesh.userData.physics = { mass: 1 };
+  mesh.count = 3;
+  world.removeBody(physics.addScene(mesh)[1]);
+  mesh.count = 5;
+  expect(physics.addScene(mesh).map(({ instance }) => instance!.index)).toEqual([3, 4]);
+  physics.removeObject(mesh);
+  expect(world.bodies).toEqual([]);
+});
+
+test('a skinned mesh under a scaled armature is wrapped in its pose', () => {
+  const geometry = new BoxGeometry(20, 180, 20).translate(0, 90, 0);
+  const { position } = geometry.attributes;
+  const each = (at: (vertex: number) => number) =>
+    Array.from({ length: position.count }, (_, vertex) => [at(vertex), 0, 0, 0]).flat();
+  geometry.setAttribute(
+    'skinIndex',
+    new Uint16BufferAttribute(
+      each((vertex) => Number(position.getY(vertex) > 90)),
+      4,
+    ),
+  );
+  geometry.setAttribute(
+    'skinWeight',
+    new Float32BufferAttribute(
+      each(() => 1),
+      4,
+    ),
+  );
+  const [hips, head, column] = [new Bone(), new Bone(), new SkinnedMesh(geometry)];
+  const armature = new Group().add(column, hips.add(head));
+  armature.updateMatrixWorld();
+  column.bind(new Skeleton([hips, head]));
+  armature.scale.setScalar(0.01);
+  head.position.y = 20;
+  addComponent(column, 'collision', { type: 'mesh', convexHull: true });
+  expectVector(sizeOf(setUp().physics.addScene(armature)[0]), vec(0.2, 2, 0.2), 1e-4);
+});
+
 describe('rigid bodies', () => {
   test('every field reaches the body', () => {
     const material = { friction: 0.1, restitution: 0.2, rollingResistance: 0.3 };
@@ -225,6 +280,7 @@ describe('rigid bodies', () => {
     [{ collision: { radius: 1e9, type: 'sphere' } }, RangeError, /radius/],
     [{ collision: "{'type': 'box'}" }, PhysicsError, /collision must be valid JSON/],
     [{ rigidbody: { mass: 1 } }, PhysicsError, /no collision/],
+    [{ collision: {}, rigidbody: { mass: 1 }, joint: { type: 'ball', motor: {} } }, PhysicsError, /joint\.motor/],
     [{ joint: {} }, PhysicsError, /no body/],
     [{ collision: {}, rigidbody: { mass: 1 }, joint: { limits: [0, 90] } }, RangeError, /joint\.limits.*radians/],
   ])('a scene with %j adds nothing, and says where the mistake is', (userData, Kind, message) => {

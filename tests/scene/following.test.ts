@@ -1,6 +1,6 @@
 import type { Body, HingeJoint, SliderJoint } from 'clatter';
 import { addComponent } from 'clatter/scene';
-import { Group, Quaternion } from 'three';
+import { BoxGeometry, Group, Quaternion } from 'three';
 import { describe, expect, test } from 'vitest';
 import { expectNear, expectRotation, expectVector, run, turn, vec } from '../api/support.js';
 import { entity, ground, play, setUp } from './support.js';
@@ -69,6 +69,18 @@ describe('a kinematic body', () => {
     play(world, 2, () => platform.position.x++);
     platform.position.x = 500;
     physics.updateObject(platform);
+    play(world, 1);
+    expectVector(body.position, platform.position);
+    expectVector(body.velocity, vec(), 0);
+  });
+
+  test('keeps up while it is disabled, and does not rush back', () => {
+    const { world, physics } = setUp();
+    const platform = platformAt();
+    const body = physics.addObject(platform)!;
+    body.enabled = false;
+    play(world, 9, () => platform.position.x++);
+    body.enabled = true;
     play(world, 1);
     expectVector(body.position, platform.position);
     expectVector(body.velocity, vec(), 0);
@@ -151,6 +163,18 @@ describe('a trigger', () => {
     stage.physics.removeObject(crate);
     play(stage.world, 1);
     expect(names()).toEqual(['enter', 'exit']);
+  });
+
+  test.each([
+    [false, ['enter', 'exit', 'enter', 'exit']],
+    [true, ['enter', 'exit']],
+  ])('made of a mesh with convexHull %s hears %j of a ball that falls through', (convexHull, expected) => {
+    const stage = setUp();
+    const zone = entity(vec(), { type: 'mesh', convexHull, renderAsset: new BoxGeometry(4, 4, 4) });
+    stage.physics.addScene(new Group().add(zone, entity(vec(0, 3, 0), { type: 'sphere' }, { mass: 1 })));
+    const { names } = listen(stage, zone);
+    play(stage.world, 90);
+    expect(names()).toEqual(expected);
   });
 
   test('rides a dynamic parent that is never drawn', () => {

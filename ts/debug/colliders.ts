@@ -1,6 +1,6 @@
 // Lists a world's colliders for drawing. It reads the records behind them, as thousands of live vectors would be slow.
 import { Matrix4, Quaternion, Vector3, type Color } from 'three';
-import { BodyRecord, BodyRow, ColliderRecord } from '../wasm/generated/clatter.js';
+import { BodyRecord, BodyRow, ColliderRecord, ShapeKind } from '../wasm/generated/clatter.js';
 import type { Attachment } from '../world/collider-table.js';
 import type { Member } from '../world/member.js';
 import type { PhysicsHelperColors } from './colors.js';
@@ -40,36 +40,36 @@ function drawCapsule(radius: number, halfLength: number, color: Color, layer: La
 
 /** Draws a collider at the scratch pose. */
 function drawShape(attachment: Attachment, color: Color, layer: Layer): void {
-  const { size } = attachment.state.shape;
-  const { shape } = attachment.collider;
+  const { kind, size } = attachment.state.shape;
   let sketch: Sketch;
-  switch (shape) {
-    case 'capsule':
+  switch (kind) {
+    case ShapeKind.Capsule:
       return drawCapsule(size[0], size[1], color, layer);
-    case 'box':
+    case ShapeKind.Box:
       sketch = BOX;
       _scale.set(size[0], size[1], size[2]);
       break;
-    case 'sphere':
+    case ShapeKind.Sphere:
       sketch = SPHERE;
       _scale.setScalar(size[0]);
       break;
-    case 'cylinder':
-    case 'cone':
-      sketch = shape === 'cone' ? CONE : CYLINDER;
+    case ShapeKind.Cylinder:
+    case ShapeKind.Cone:
+      sketch = kind === ShapeKind.Cone ? CONE : CYLINDER;
       _scale.set(size[0], size[1], size[0]);
       break;
     default:
-      sketch = shape === 'plane' ? PLANE : cookedSketch(attachment);
+      sketch = kind === ShapeKind.Plane ? PLANE : cookedSketch(attachment);
       _scale.setScalar(1);
   }
   layer.draw(sketch, _matrix.compose(_position, _rotation, _scale), color);
 }
 
-export function drawColliders({ state, attachments }: Member, colors: PhysicsHelperColors, layer: Layer): void {
+export function drawColliders(member: Member, colors: PhysicsHelperColors, layer: Layer): void {
+  const { state, attachments } = member;
   const isEnabled = state.read(BodyRecord.Enabled) === 1;
   let color = state.type === 'static' ? colors.static : colors.kinematic;
-  if (state.type === 'dynamic') color = state.isSleeping ? colors.sleeping : colors.awake;
+  if (state.type === 'dynamic') color = member.isAwake() ? colors.awake : colors.sleeping;
   state.row.getVector(BodyRow.Position, _origin);
   state.row.getRotation(_orientation);
   for (let index = 0; index < attachments.length; index++) {

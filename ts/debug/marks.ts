@@ -1,6 +1,7 @@
 import { Box3, Matrix4, Vector3, type Color } from 'three';
 import { worldCenter } from '../body/mechanics.js';
 import type { BodyState } from '../body/state.js';
+import type { Collider } from '../colliders/collider.js';
 import type { Contact } from '../events/types.js';
 import { DistanceJoint } from '../joints/distance.js';
 import type { Joint } from '../joints/joint.js';
@@ -17,6 +18,10 @@ const _tip = /* @__PURE__ */ new Vector3();
 const _bounds = /* @__PURE__ */ new Box3();
 const _matrix = /* @__PURE__ */ new Matrix4();
 
+function isEndless({ shape }: Collider): boolean {
+  return shape === 'plane';
+}
+
 /** Draws all that is not a collider. */
 export class Marks {
   /** The width of a cross, in metres. */
@@ -31,10 +36,9 @@ export class Marks {
     if (state.type === 'dynamic') this.cross(worldCenter(state, _a), color);
   }
 
-  bounds({ body }: BodyState, color: Color): void {
+  bounds({ body, colliders }: BodyState, color: Color): void {
+    if (colliders.length === 0 || colliders.some(isEndless)) return;
     const { x, y, z } = body.getBounds(_bounds).getSize(_a);
-    // A plane has no end.
-    if (_bounds.isEmpty() || body.colliders.some(({ shape }) => shape === 'plane')) return;
     this.layer.draw(BOX, _matrix.makeScale(x / 2, y / 2, z / 2).setPosition(_bounds.getCenter(_a)), color);
   }
 

@@ -38,7 +38,7 @@ const MODES: readonly PhysicsHelperMode[] = ['outline', 'solid', 'none'];
 const NO_MEMBERS: readonly Member[] = [];
 
 /** Object3D has a `dispose` to override only in the newer versions of three. */
-const Base = Object3D as new () => Object3D & { dispose(): void };
+const Base = Object3D as unknown as new () => Object3D & { dispose(): void };
 
 const LOOK = { vertexColors: true, transparent: true, depthWrite: false, toneMapped: false, fog: false };
 

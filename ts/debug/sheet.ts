@@ -31,7 +31,7 @@ export class Sheet {
   private changed = false;
 
   constructor(material: Material, isLines: boolean, parent: Object3D) {
-    this.part = prepare(new (isLines ? LineSegments : Mesh)(new BufferGeometry(), material), parent);
+    this.part = prepare(isLines ? new LineSegments(undefined, material) : new Mesh(undefined, material), parent);
     this.part.visible = false;
   }
 

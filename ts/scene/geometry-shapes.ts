@@ -1,5 +1,5 @@
 // The collider for three's `userData.physics`, which is chosen from the geometry.
-import { Box3, Vector3, type Mesh, type Object3D } from 'three';
+import { Box3, Vector3, type Matrix4, type Mesh, type Object3D } from 'three';
 import {
   BoxCollider,
   CapsuleCollider,
@@ -8,7 +8,6 @@ import {
   CylinderCollider,
   MeshCollider,
   SphereCollider,
-  bakeGeometry,
   type Collider,
   type ColliderOptions,
 } from '../index.js';
@@ -85,12 +84,15 @@ function isWholeSolid({ geometry }: Mesh): boolean {
   const { thetaLength = TURN, phiLength, openEnded } = (geometry as { parameters?: Sweep }).parameters ?? {};
   // A sphere's theta runs from pole to pole, and every other's runs around.
   const isWhole = phiLength === undefined ? thetaLength >= TURN : phiLength >= TURN && thetaLength >= Math.PI;
-  return isWhole && !openEnded && CONVEX.test(geometry.type);
+  return isWhole && !openEnded && geometry.drawRange.count === Infinity && CONVEX.test(geometry.type);
 }
 
-function primitiveFor(type: string, drawn: Object3D): Candidate | undefined {
-  const { array, count } = bakeGeometry(drawn).attributes.position;
-  const points = Array.from({ length: count }, (_, index) => new Vector3().fromArray(array, 3 * index));
+function primitiveFor(mesh: Mesh, stretch: Matrix4): Candidate | undefined {
+  const { type, attributes } = mesh.geometry;
+  const points: Vector3[] = [];
+  for (let index = 0; index < attributes.position.count; index++) {
+    points.push(mesh.getVertexPosition(index, new Vector3()).applyMatrix4(stretch));
+  }
   const bounds = new Box3().setFromPoints(points);
   const half = bounds.getSize(new Vector3()).divideScalar(2);
   const tolerance = TOLERANCE * half.length();
@@ -107,11 +109,11 @@ export function geometryMaker(
   { stretch, isDynamic }: Site,
   options: ColliderOptions,
 ): () => Collider {
-  const geometry = isMesh(object) ? standIn(object, stretch) : meshesUnder(object, stretch);
-  const solidType = isMesh(object) && isWholeSolid(object) ? object.geometry.type : undefined;
-  const primitive = solidType && primitiveFor(solidType, geometry);
+  const solid = isMesh(object) && isWholeSolid(object) ? object : undefined;
+  const primitive = solid && primitiveFor(solid, stretch);
   if (primitive) return () => primitive.make(options);
-  const isHull = isDynamic || solidType === 'RoundedBoxGeometry';
+  const geometry = isMesh(object) ? standIn(object, stretch) : meshesUnder(object, stretch);
+  const isHull = isDynamic || solid?.geometry.type === 'RoundedBoxGeometry';
   const collider = isHull ? ConvexCollider.fromGeometry(geometry, options) : new MeshCollider({ ...options, geometry });
   return () => collider;
 }

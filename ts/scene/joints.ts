@@ -42,6 +42,10 @@ export function makeJoint(object: Object3D, joint: Markup<'joint'>, world: World
   const base = findBase(object, joint.connectedTo, world);
   if (base === body) throw new PhysicsError('joint.connectedTo is part of the same body. Name another object.');
 
+  if (motor && (type === 'ball' || type === 'fixed')) {
+    throw new PhysicsError(`joint.motor does not apply to a ${type} joint. Leave it out, or use a hinge or a slider.`);
+  }
+
   const transform = new Transform().descend(null, object);
   const along = new Vector3().fromArray(axis);
   const limits = readLimits(joint);

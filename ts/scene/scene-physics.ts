@@ -137,7 +137,7 @@ export class ScenePhysics implements Plugin {
           if (!isSeparate(object) && !has(object, 'collision')) return;
           const compound = compoundOver(object);
           if (compound && !fresh.has(compound) && this.#lacks(compound, object)) grown.add(compound);
-          if (compound || this.#rigs.current(object) || world.bodyOf(object)?.object === object) return;
+          if (compound || world.bodyOf(object)?.object === object) return;
           fresh.add(object);
           this.#addBodies(new Recipe(object, call), world, bodies);
         });
@@ -159,13 +159,17 @@ export class ScenePhysics implements Plugin {
 
   #addBodies(recipe: Recipe, world: World, added: Body[]): void {
     const { object } = recipe;
-    const rigs = Array.from({ length: isInstancedMesh(object) ? object.count : 1 }, (_, index) => {
+    // A mesh may have more instances than when it was last added.
+    const rigs = [...(this.#rigs.current(object) ?? [])];
+    const count = isInstancedMesh(object) ? object.count : 1;
+    if (rigs.length >= count) return;
+    for (let index = rigs.length; index < count; index++) {
       const rig = new Rig(recipe, index, this.#context);
       rig.dress(recipe);
       added.push(world.addBody(rig.body));
       this.#rigOfBody.set(rig.body, rig);
-      return rig;
-    });
+      rigs.push(rig);
+    }
     this.#rigs.add(object, rigs);
   }
 
