@@ -70,12 +70,10 @@ function crossArms(): Point[][] {
   return [ends.map((x) => [x, 0, 0]), ends.map((y) => [0, y, 0]), ends.map((z) => [0, 0, z])];
 }
 
+/** Each line is cut at every crossing, as a long one that passes behind the camera is drawn badly. */
 function gridLines(): Point[][] {
-  const ends = [-PLANE_SIZE / 2, PLANE_SIZE / 2];
-  return Array.from({ length: PLANE_CELLS + 1 }, (_, line) => PLANE_SIZE * (line / PLANE_CELLS - 0.5)).flatMap((at) => [
-    ends.map((end): Point => [at, 0, end]),
-    ends.map((end): Point => [end, 0, at]),
-  ]);
+  const stops = Array.from({ length: PLANE_CELLS + 1 }, (_, line) => PLANE_SIZE * (line / PLANE_CELLS - 0.5));
+  return stops.flatMap((at) => [stops.map((z): Point => [at, 0, z]), stops.map((x): Point => [x, 0, at])]);
 }
 
 function solidOf({ attributes: { position, normal }, index }: BufferGeometry): Figure {

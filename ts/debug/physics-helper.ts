@@ -1,4 +1,4 @@
-import { DoubleSide, LineBasicMaterial, MeshBasicMaterial, Object3D, type ColorRepresentation } from 'three';
+import { Object3D, type ColorRepresentation } from 'three';
 import { PhysicsError } from '../errors.js';
 import { checkBoolean, checkChoice, checkNumber, checkOptions, mustBe } from '../input/check.js';
 import { FRACTION, SIZE } from '../input/limits.js';
@@ -8,6 +8,7 @@ import { drawColliders } from './colliders.js';
 import { defaultColors, type PhysicsHelperColors } from './colors.js';
 import { Layer } from './layer.js';
 import { Marks } from './marks.js';
+import { outlineMaterial, overlayMaterial, solidMaterial } from './materials.js';
 
 /** How colliders are drawn: as lines, as translucent solids, or not at all. */
 export type PhysicsHelperMode = 'outline' | 'solid' | 'none';
@@ -40,14 +41,6 @@ const NO_MEMBERS: readonly Member[] = [];
 /** Object3D has a `dispose` to override only in the newer versions of three. */
 const Base = Object3D as unknown as new () => Object3D & { dispose(): void };
 
-const LOOK = { vertexColors: true, transparent: true, depthWrite: false, toneMapped: false, fog: false };
-
-function solidMaterial(): MeshBasicMaterial {
-  // A collider often lies exactly on its mesh, and has to win against it.
-  const lift = { polygonOffset: true, polygonOffsetFactor: -1, polygonOffsetUnits: -1 };
-  return new MeshBasicMaterial({ ...LOOK, ...lift, side: DoubleSide, forceSinglePass: true });
-}
-
 /**
  * Draws a world's colliders as of its last step, coloured by state. It keeps itself up to date while it is visible in
  * a scene that is rendered, and draws in world space wherever it is put.
@@ -78,9 +71,9 @@ export class PhysicsHelper extends Base {
   /** What each thing is drawn in. Edit them in place. */
   readonly colors: PhysicsHelperColors = defaultColors();
 
-  readonly #outlines = new Layer('outline', new LineBasicMaterial(LOOK));
+  readonly #outlines = new Layer('outline', outlineMaterial());
   readonly #solids = new Layer('solid', solidMaterial());
-  readonly #overlay = new Layer('outline', new LineBasicMaterial({ ...LOOK, depthTest: false }));
+  readonly #overlay = new Layer('outline', overlayMaterial());
   readonly #layers = [this.#solids, this.#outlines, this.#overlay];
   readonly #marks = new Marks(this.#overlay);
   /** The step at which the program called `update`, if it has since the last render. */

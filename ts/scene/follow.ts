@@ -9,6 +9,7 @@ const ARRIVED = 1e-6;
 
 const ZERO = new Vector3();
 const _transform = new Transform();
+const _gap = new Vector3();
 const _position = new Vector3();
 const _quaternion = new Quaternion();
 
@@ -28,6 +29,8 @@ export class Follow implements Behavior {
   private readonly pace = new Pace();
   private readonly position = new Vector3();
   private readonly quaternion = new Quaternion();
+  /** What `measureTo` found, in metres and radians together. A returned number would be boxed at every step. */
+  private separation = 0;
 
   /** `origin` is the object's transform in the body's frame. */
   constructor(object: Object3D, origin: Transform, findCarrier: () => Carrier | undefined) {
@@ -41,22 +44,25 @@ export class Follow implements Behavior {
     if (body.isDynamic) return;
     // What hangs under a dynamic body goes by that body, as its object is drawn late, or not at all.
     const carrier = this.findCarrier();
-    if (this.watch.hasMovedIn(carrier?.object ?? null) || carrier) this.pace.noteMove(this.aim(carrier), world);
+    if (this.watch.hasMovedIn(carrier?.object ?? null) || carrier) {
+      this.aim(carrier);
+      this.pace.travel = this.separation;
+      this.pace.noteMove(world);
+    }
     if (body.type === 'kinematic' && body.enabled) this.steer(body);
     else if (!this.hasArrived(body)) body.setPose(this.position, this.quaternion);
   }
 
-  /** Finds the object's pose. Returns how far it has come, in metres and radians together. */
-  private aim(carrier: Carrier | undefined): number {
+  /** Finds the object's pose, and measures how far it has come. */
+  private aim(carrier: Carrier | undefined): void {
     if (carrier) _transform.copy(carrier.origin).placeAt(carrier.body.position, carrier.body.quaternion);
     else _transform.identity();
     _transform.descend(carrier?.object ?? null, this.object);
     _position.setFromMatrixPosition(_transform.matrix);
     const rotation = _transform.rotation.multiply(this.fromObjectAxes);
-    const travel = this.separationFrom(_position, rotation);
+    this.measureTo(_position, rotation);
     this.position.copy(_position);
     this.quaternion.copy(rotation);
-    return travel;
   }
 
   private steer(body: Body): void {
@@ -69,12 +75,14 @@ export class Follow implements Behavior {
   }
 
   private hasArrived({ position, quaternion }: Body): boolean {
-    return this.separationFrom(position, quaternion) <= ARRIVED;
+    this.measureTo(position, quaternion);
+    return this.separation <= ARRIVED;
   }
 
-  private separationFrom(position: Vector3, quaternion: Quaternion): number {
+  private measureTo(position: Vector3, quaternion: Quaternion): void {
     const { x, y, z } = _quaternion.copy(quaternion).conjugate().multiply(this.quaternion);
-    return this.position.distanceTo(position) + 2 * Math.sqrt(x * x + y * y + z * z);
+    const { x: dx, y: dy, z: dz } = _gap.subVectors(position, this.position);
+    this.separation = Math.sqrt(dx * dx + dy * dy + dz * dz) + 2 * Math.sqrt(x * x + y * y + z * z);
   }
 }
 

@@ -6,15 +6,15 @@ const MEMORY = 0.9;
 /** How unevenly an object seems to move, by one clock. */
 class Roughness {
   value = 0;
-  private speed: number | undefined;
+  private speed = NaN;
 
   reset(): void {
     this.value = 0;
-    this.speed = undefined;
+    this.speed = NaN;
   }
 
   note(speed: number): void {
-    this.value = MEMORY * this.value + Math.abs(speed - (this.speed ?? speed));
+    if (!Number.isNaN(this.speed)) this.value = MEMORY * this.value + Math.abs(speed - this.speed);
     this.speed = speed;
   }
 }
@@ -28,6 +28,8 @@ class Roughness {
  * The clock by which the object has moved more evenly tells which kind it is.
  */
 export class Pace {
+  /** The length of the move that is noted next. */
+  travel = 0;
   private readonly bySteps = new Roughness();
   private readonly byFrames = new Roughness();
   private stepsLeft = 1;
@@ -37,7 +39,7 @@ export class Pace {
   private alphaBefore = 0;
   private lastTravel = 0;
 
-  noteMove(travel: number, { stepCount, maxStepsPerFrame, interpolationAlpha: alpha }: World): void {
+  noteMove({ stepCount, maxStepsPerFrame, interpolationAlpha: alpha }: World): void {
     const gap = stepCount > this.lastMove ? stepCount - this.lastMove : Infinity;
     // `fixedStep`, which leaves an alpha of 1, has no frames.
     if (alpha < 1 && Math.max(gap, this.lastGap) <= maxStepsPerFrame) {
@@ -55,7 +57,7 @@ export class Pace {
     }
     this.lastMove = stepCount;
     this.lastGap = gap;
-    this.lastTravel = travel;
+    this.lastTravel = this.travel;
     this.alphaBefore = this.lastAlpha;
     this.lastAlpha = alpha;
   }
