@@ -1,0 +1,110 @@
+import { Box3, Vector3 } from 'three';
+import type { Body, CastOptions, Collider, MoverHit, OverlapHit, QueryHit, World } from '../../index.js';
+import { isOneWay, isSolidToward, solidSide } from '../surface.js';
+import type { Build } from './options.js';
+import { REACH, type Stance } from './stance.js';
+
+/** A surface at the capsule. Its `depth` is that of the capsule itself, so a gap is negative. */
+export type Touch = MoverHit;
+
+/** The least distance at which moving bodies are noticed, in metres. */
+const LOOKOUT = 1;
+
+const _down = /* @__PURE__ */ new Vector3();
+const _box = /* @__PURE__ */ new Box3();
+
+/** A character's capsule while its next position is worked out, and the queries about it. The world stands still. */
+export class Mover {
+  /** Of the feet. */
+  readonly position = new Vector3();
+  readonly build: Build;
+  /** Says which bodies to look through for now. */
+  ignores: ((body: Body) => boolean) | undefined;
+  private world!: World;
+  private stance!: Stance;
+  /** The one-way colliders that the capsule is on its way through. */
+  private readonly passing: OverlapHit[] = [];
+  /** The direction of the cast that is being made, or zero. */
+  private readonly heading = new Vector3();
+  private readonly query: CastOptions;
+
+  constructor(build: Build, body: Body) {
+    this.build = build;
+    this.query = { exclude: body, maxDistance: Infinity, filter: (other, collider) => this.meets(other, collider) };
+  }
+
+  begin(world: World, position: Vector3): void {
+    this.world = world;
+    this.position.copy(position);
+    this.ignores = undefined;
+  }
+
+  take(stance: Stance): void {
+    this.stance = stance;
+    this.query.collidesWith = stance.collider.collidesWith;
+  }
+
+  /** What the capsule touches, deepest first. */
+  touches(): Touch[] {
+    const { skin } = this.build;
+    this.heading.set(0, 0, 0);
+    this.passing.length = 0;
+    return this.world.collideMover(this.stance.feeler, this.position, this.query).filter((touch) => {
+      touch.depth -= REACH * skin;
+      if (!isOneWay(touch.collider) || (touch.depth <= REACH * skin && isSolidToward(touch, touch.normal))) return true;
+      this.passing.push(touch);
+      return false;
+    });
+  }
+
+  /** The share of a move that is clear. */
+  clearance(translation: Vector3): number {
+    this.heading.copy(translation);
+    return this.world.castMover(this.stance.swept, this.position, translation, this.query);
+  }
+
+  /** Makes as much of a move as is clear, and returns that share. */
+  sweep(translation: Vector3): number {
+    const share = this.clearance(translation);
+    this.position.addScaledVector(translation, share);
+    return share;
+  }
+
+  /** Where a move from `start` would first meet one body. */
+  castAt(body: Body, start: Vector3, translation: Vector3): QueryHit | undefined {
+    this.heading.copy(translation);
+    return this.world.castShape(this.stance.core, start, translation, {
+      ...this.query,
+      maxDistance: translation.length(),
+      filter: (other, collider) => other === body && this.meets(other, collider),
+    });
+  }
+
+  rayDown(origin: Vector3, maxDistance: number): QueryHit | undefined {
+    this.heading.copy(_down.copy(this.build.up).negate());
+    this.query.maxDistance = maxDistance;
+    return this.world.castRay(origin, _down, this.query);
+  }
+
+  /** The kinematic bodies that are near enough to arrive within a step. */
+  kinematicNeighbors(): Body[] {
+    const { height, up } = this.build;
+    this.heading.set(0, 0, 0);
+    _box.min.copy(_box.max.copy(this.position).addScaledVector(up, height / 2));
+    _box.expandByScalar(height / 2 + Math.max(height, LOOKOUT));
+    const bodies: Body[] = [];
+    for (const { body } of this.world.overlapBounds(_box, { exclude: this.query.exclude })) {
+      if (body.type === 'kinematic' && !bodies.includes(body)) bodies.push(body);
+    }
+    return bodies;
+  }
+
+  private meets(body: Body, collider: Collider): boolean {
+    if ((collider.collidesWith & this.stance.collider.collisionGroups) === 0 || this.ignores?.(body)) return false;
+    if (isOneWay(collider) && this.heading.lengthSq() > 0) {
+      if (solidSide({ body, collider }).dot(this.heading) >= 0) return false;
+      if (this.passing.some((hit) => hit.body === body && hit.collider === collider)) return false;
+    }
+    return this.build.filter?.(body, collider) ?? true;
+  }
+}

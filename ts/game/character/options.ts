@@ -1,0 +1,85 @@
+import { Vector3, type Object3D, type Vector3Like } from 'three';
+import type { Body, Collider } from '../../index.js';
+import * as check from '../check.js';
+import { cos, sin } from '../trig.js';
+
+/** What `new CharacterController` takes. */
+export interface CharacterControllerOptions {
+  /** An object that follows it, whose origin is at the feet. */
+  object?: Object3D;
+  /** Where its feet are, in metres. By default where the object is, or else the origin. */
+  position?: Vector3Like;
+  /** From tip to tip, in metres. @default 1.8 */
+  height?: number;
+  /** In metres. By default, a sixth of the height. */
+  radius?: number;
+  /** Its height while it crouches, in metres. By default, 0.6 of the height. */
+  crouchHeight?: number;
+  /** The tallest step that it climbs, and the deepest that it follows down, in metres. By default, a sixth of the height. */
+  stepHeight?: number;
+  /** The steepest slope that it stands on, in radians. @default Math.PI / 4 */
+  maxSlope?: number;
+  /** What it weighs on dynamic bodies, and how hard it is to knock aside, in kg. By default 80, scaled with its size. */
+  mass?: number;
+  /** The most that it pushes a body with, in N. By default, 8 for each kg. */
+  pushForce?: number;
+  /** The direction that it stands along. @default (0, 1, 0) */
+  up?: Vector3Like;
+  /** The groups that it is in. @default 1 */
+  collisionGroups?: number;
+  /** The groups that it meets. By default, all. */
+  collidesWith?: number;
+  /** Returns false for a collider that is no obstacle to it. */
+  filter?: (body: Body, collider: Collider) => boolean;
+}
+
+/** A slope that is exactly at the limit is within it, whatever the rounding. In radians. */
+const SLOPE_ROUNDING = 1e-3;
+const SLOPE: check.Range = [0, 1.5];
+/** 80 kg over the height and the squared radius of the default capsule. */
+const BULK = 80 / (1.8 * 0.3 * 0.3);
+
+/** A character's options, checked and with their defaults. */
+export class Build {
+  readonly height: number;
+  readonly radius: number;
+  readonly crouchHeight: number;
+  readonly stepHeight: number;
+  readonly mass: number;
+  readonly pushForce: number;
+  readonly up: Vector3;
+  readonly filter: CharacterControllerOptions['filter'];
+  readonly slopeCosine: number;
+  readonly slopeSine: number;
+  /** How far the capsule may sink into things, in metres. It rests clear of that, so that it can slide. */
+  readonly skin: number;
+
+  constructor(options: CharacterControllerOptions) {
+    const call = 'CharacterController';
+    const { height = 1.8, maxSlope = Math.PI / 4, up = { x: 0, y: 1, z: 0 }, filter } = options;
+    this.height = check.inRange(height, check.SIZE, `${call}: height`);
+    const { radius = height / 6, stepHeight = height / 6 } = options;
+    this.radius = check.inRange(radius, [height / 1000, height / 2], `${call}: radius`);
+    const { crouchHeight = Math.max(0.6 * height, 2 * radius), mass = BULK * height * radius * radius } = options;
+    this.crouchHeight = check.inRange(crouchHeight, [2 * radius, height], `${call}: crouchHeight`);
+    this.stepHeight = check.inRange(stepHeight, [0, height], `${call}: stepHeight`);
+    this.mass = check.inRange(mass, check.MASS, `${call}: mass`);
+    this.pushForce = check.inRange(options.pushForce ?? 8 * mass, check.NOT_NEGATIVE, `${call}: pushForce`);
+    this.up = new Vector3().copy(check.direction(up, `${call}: up`)).normalize();
+    check.demand(filter === undefined || typeof filter === 'function', `${call}: filter`, 'a function', filter);
+    this.filter = filter;
+    const slope = check.inRange(maxSlope, SLOPE, `${call}: maxSlope`) + SLOPE_ROUNDING;
+    this.slopeCosine = cos(slope);
+    this.slopeSine = sin(slope);
+    this.skin = radius / 100;
+  }
+
+  isWalkable(normal: Vector3): boolean {
+    return normal.dot(this.up) >= this.slopeCosine;
+  }
+
+  /** Takes the vertical part out of a vector, in place. */
+  flatten(vector: Vector3): Vector3 {
+    return vector.addScaledVector(this.up, -vector.dot(this.up));
+  }
+}

@@ -1,0 +1,17 @@
+export { CharacterController } from './character/controller.js';
+export type { CharacterGround } from './character/footing.js';
+export type { CharacterControllerOptions } from './character/options.js';
+export type { CharacterState } from './character/state.js';
+export { Buoyancy, type BuoyancyOptions, type WaterHeight } from './buoyancy/buoyancy.js';
+export type { RaycastVehicleOptions, SuspensionOptions, VehicleWheelOptions } from './vehicle/options.js';
+export type { VehicleState } from './vehicle/state.js';
+export { RaycastVehicle } from './vehicle/vehicle.js';
+export type { VehicleWheel } from './vehicle/wheel.js';
+export type {
+  HumanoidOptions,
+  RagdollDriveOptions,
+  RagdollLimits,
+  RagdollOptions,
+  SkinnedRagdollOptions,
+} from './ragdoll/options.js';
+export { Ragdoll } from './ragdoll/ragdoll.js';

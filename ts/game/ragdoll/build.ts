@@ -1,0 +1,59 @@
+import { Quaternion, Vector3 } from 'three';
+import { Body, DEFAULT_DENSITY, PhysicsError } from '../../index.js';
+import * as check from '../check.js';
+import { rotationOf } from '../pose.js';
+import { Link, type Range } from './link.js';
+import type { RagdollOptions } from './options.js';
+import type { PartPlan, Plan } from './plan.js';
+
+export function buildBodies({ parts, mass: usual }: Plan, options: RagdollOptions): Body[] {
+  const { mass = usual, friction = 0.8, collisionGroups, collidesWith } = options;
+  const volume = parts.reduce((sum, { collider }) => sum + collider.massProperties({ density: 1 })!.mass, 0);
+  const density = mass === undefined ? DEFAULT_DENSITY : check.inRange(mass, check.MASS, 'Ragdoll: mass') / volume;
+  return parts.map(({ bone, collider }) => {
+    collider.friction = friction;
+    if (collisionGroups !== undefined) collider.collisionGroups = collisionGroups;
+    if (collidesWith !== undefined) collider.collidesWith = collidesWith;
+    return new Body({ object: bone, colliders: [collider], density });
+  });
+}
+
+function rangeOf({ bone, along, limits: natural }: PartPlan, options: RagdollOptions): Range {
+  const { swingLimit, twistLimits, limits = {} } = options;
+  const common = swingLimit === undefined && twistLimits === undefined ? natural : { swingLimit, twistLimits };
+  const chosen = { ...common, ...(Object.hasOwn(limits, bone.name) ? limits[bone.name] : undefined) };
+  return {
+    axis: new Vector3().copy(check.direction(chosen.axis ?? along, `Ragdoll: limits.${bone.name}.axis`)).normalize(),
+    swingLimit: chosen.swingLimit ?? 0.8,
+    twistLimits: chosen.twistLimits ?? { lower: -0.5, upper: 0.5 },
+  };
+}
+
+/** One for each part but the first. */
+export function buildLinks({ parts }: Plan, bodies: readonly Body[], options: RagdollOptions): Link[] {
+  const jointed = parts.slice(1).map(({ bone }) => bone.name);
+  const stranger = Object.keys(check.record(options.limits ?? {}, 'Ragdoll: limits')).find(
+    (name) => !jointed.includes(name),
+  );
+  if (stranger !== undefined) {
+    throw new PhysicsError(
+      `Ragdoll: limits names "${stranger}", which has no joint. Use one of: ${jointed.join(', ')}.`,
+    );
+  }
+  const limbs = bodies.map((body) => [body]);
+  for (let index = parts.length - 1; index > 0; index--) limbs[parts[index].parent!].push(...limbs[index]);
+  return parts.slice(1).map((part, before) => {
+    const limb = limbs[before + 1];
+    const toRest =
+      part.rest &&
+      rotationOf(part.rest, new Quaternion()).multiply(rotationOf(part.bone.matrixWorld, new Quaternion()).conjugate());
+    const link = new Link(
+      bodies[part.parent!],
+      limb,
+      (toRest ?? new Quaternion()).multiply(limb[0].quaternion),
+      rangeOf(part, options),
+    );
+    link.fit();
+    return link;
+  });
+}

@@ -1,0 +1,171 @@
+import type { Object3D } from 'three';
+import {
+  Body,
+  PhysicsError,
+  shapeDistance,
+  TargetJoint,
+  type ConeTwistJoint,
+  type Plugin,
+  type World,
+} from '../../index.js';
+import * as check from '../check.js';
+import { buildBodies, buildLinks } from './build.js';
+import { planHumanoid } from './humanoid.js';
+import { heftOf, type Link } from './link.js';
+import type { HumanoidOptions, RagdollDriveOptions, SkinnedRagdollOptions } from './options.js';
+import type { Plan } from './plan.js';
+import { planSkeleton } from './skeleton.js';
+import { Target } from './target.js';
+
+/** The plans that `fromSkinnedMesh` hands to the constructor, by their options. */
+const plans = /* @__PURE__ */ new WeakMap<object, Plan>();
+
+/**
+ * Bodies and joints that pose a skeleton. It is limp until it is driven.
+ *
+ * @example
+ * const ragdoll = world.use(Ragdoll.fromSkinnedMesh(model, { mass: 70 }));
+ */
+export class Ragdoll implements Plugin {
+  /** Its name as a plugin. */
+  readonly name = 'ragdoll';
+  /** Its parts, parents first. Each one's `object` is the bone that it poses. */
+  readonly bodies: readonly Body[];
+  /** One for each part but the first, which is that joint's `bodyB`. */
+  readonly joints: readonly ConeTwistJoint[];
+
+  readonly #plan: Plan;
+  readonly #links: readonly Link[];
+  readonly #target: Target;
+  readonly #hold: TargetJoint;
+  #holdsRoot = false;
+
+  /** A humanoid of eleven parts, standing with its arms at its sides. */
+  constructor(options: HumanoidOptions = {}) {
+    this.#plan = plans.get(check.record(options, 'Ragdoll: options')) ?? planHumanoid(options);
+    this.bodies = Object.freeze(buildBodies(this.#plan, options));
+    this.#links = buildLinks(this.#plan, this.bodies, options);
+    this.joints = Object.freeze(this.#links.map(({ joint }) => joint));
+    this.#target = new Target(this.#plan, this.bodies);
+    this.#hold = new TargetJoint({ body: this.bodies[0] });
+  }
+
+  /** A ragdoll for a SkinnedMesh, or for all of them under an object. Each part is the hull of its bone's skin. */
+  static fromSkinnedMesh(model: Object3D, options: SkinnedRagdollOptions = {}): Ragdoll {
+    const own = { ...check.record(options, 'Ragdoll.fromSkinnedMesh: options') };
+    plans.set(own, planSkeleton(model, own));
+    return new Ragdoll(own);
+  }
+
+  /** The top of the bones that it poses. A humanoid's is in no scene until you add it to one. */
+  get object(): Object3D {
+    return this.#plan.root;
+  }
+
+  /** A copy of those bones, with their names, whose pose `drive` aims for. Give it to an `AnimationMixer`. */
+  get target(): Object3D {
+    return this.#target.root;
+  }
+
+  /** Whether `drive` is in force. */
+  get isDriven(): boolean {
+    return this.#hold.world !== undefined || this.joints.some(({ orientationDrive }) => orientationDrive);
+  }
+
+  /** The part that poses a bone. @throws PhysicsError if there is none. */
+  part(boneName: string): Body {
+    const body = this.bodies.find(({ object }) => object?.name === boneName);
+    if (body) return body;
+    const names = this.bodies.map(({ object }) => object?.name).join(', ');
+    throw new PhysicsError(`Ragdoll.part: no part is named "${boneName}". Use one of: ${names}.`);
+  }
+
+  /** Turns every joint toward the pose of `target` from now on. Limits widen to take in each such pose. */
+  drive(options: RagdollDriveOptions = {}): void {
+    const call = 'Ragdoll.drive';
+    const { frequency = 6, maxTorque = Infinity, holdRoot = true } = check.record(options, `${call}: options`);
+    check.inRange(frequency, check.FREQUENCY, `${call}: frequency`);
+    check.inRange(maxTorque, check.NOT_NEGATIVE, `${call}: maxTorque`);
+    this.#holdsRoot = check.flag(holdRoot, `${call}: holdRoot`);
+    for (const link of this.#links) link.tense(2 * Math.PI * frequency, maxTorque);
+    // The hold's frequency suits the first part alone, which has to carry all the rest.
+    const [root] = this.bodies;
+    const { mass, inertia } = heftOf(this.bodies);
+    const alone = heftOf([root]);
+    this.#hold.frequency = frequency * Math.sqrt(mass / alone.mass);
+    this.#hold.turnFrequency = frequency * Math.sqrt(inertia / alone.inertia);
+    this.#hold.dampingRatio = Math.sqrt(mass / alone.mass);
+    this.#updateHold();
+  }
+
+  /** Goes limp. */
+  relax(): void {
+    for (const joint of this.joints) joint.orientationDrive = undefined;
+    this.#holdsRoot = false;
+    this.#updateHold();
+  }
+
+  /** Adds its bodies and joints. A model's start from the pose that its bones are in now. `World.use` calls this. */
+  install(world: World): void {
+    const { bodies } = this;
+    if (bodies.some((body) => body.world && body.world !== world)) {
+      throw new PhysicsError('World.use: the ragdoll is in another world. Call removePlugin on that one first.');
+    }
+    if (this.#plan.meshes.length > 0) this.#takePoseOfBones();
+    addAll(world, bodies);
+    for (const joint of this.joints) world.addJoint(joint);
+    bodies.forEach((body, index) => {
+      for (const other of bodies.slice(0, index))
+        if (overlap(body, other)) world.setCollisionsBetween(body, other, false);
+    });
+    // three.js measures a skinned mesh once, and would cull it by where it stood.
+    for (const mesh of this.#plan.meshes) mesh.frustumCulled = false;
+    this.#updateHold();
+  }
+
+  /** Aims the muscles. The world calls this. */
+  beforeStep(): void {
+    if (!this.isDriven) return;
+    const { parts } = this.#plan;
+    const { turns, position } = this.#target;
+    this.#target.read();
+    for (let index = 1; index < parts.length; index++)
+      this.#links[index - 1].aim(turns[parts[index].parent!], turns[index]);
+    this.#hold.setTarget(position, turns[0]);
+  }
+
+  /** Removes its bodies and joints, and leaves the bones as they lie. `World.removePlugin` calls this. */
+  dispose(world: World): void {
+    for (const body of this.bodies) world.removeBody(body);
+  }
+
+  #takePoseOfBones(): void {
+    for (const body of this.bodies) {
+      const { position, quaternion } = new Body({ type: 'static', object: body.object });
+      body.setPose(position, quaternion);
+    }
+    for (const link of this.#links) link.fit();
+    this.#target.catchUp();
+  }
+
+  #updateHold(): void {
+    const { world } = this.bodies[0];
+    if (this.#holdsRoot) world?.addJoint(this.#hold);
+    else world?.removeJoint(this.#hold);
+  }
+}
+
+/** Adds all the bodies, or none. */
+function addAll(world: World, bodies: readonly Body[]): void {
+  try {
+    for (const body of bodies) world.addBody(body);
+  } catch (error) {
+    for (const body of bodies) world.removeBody(body);
+    throw error;
+  }
+}
+
+function overlap(...pair: [Body, Body]): boolean {
+  const [a, b] = pair.map(({ colliders: [shape], position, quaternion }) => ({ shape, position, quaternion }));
+  return shapeDistance(a, b).distance <= 0;
+}

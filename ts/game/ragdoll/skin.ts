@@ -1,0 +1,61 @@
+// Reads which vertices each bone of a model moves.
+import { Vector3, type Matrix4, type Object3D, type SkinnedMesh } from 'three';
+
+/** What one bone moves. */
+export interface Flesh {
+  /** In the world, as posed now. */
+  readonly points: Vector3[];
+  readonly mesh: SkinnedMesh;
+  /** The bone's inverse bind matrix in that mesh. */
+  readonly boneInverse: Matrix4;
+}
+
+/** A vertex belongs to each bone that has this share of its greatest weight, so that neighbours meet. */
+const SHARED = 0.7;
+const INFLUENCES = 4;
+
+const _point = /* @__PURE__ */ new Vector3();
+
+/** The points that lie furthest in each of 26 directions, whose hull is close to that of them all. */
+export function outermost(points: readonly Vector3[]): Vector3[] {
+  const kept = new Set<Vector3>();
+  for (let index = 0; index < 27 && points.length > 0; index++) {
+    _point.set(index % 3, Math.floor(index / 3) % 3, Math.floor(index / 9)).subScalar(1);
+    if (_point.lengthSq() > 0)
+      kept.add(points.reduce((best, each) => (each.dot(_point) > best.dot(_point) ? each : best)));
+  }
+  return [...kept];
+}
+
+export function skinnedMeshesUnder(model: Object3D): SkinnedMesh[] {
+  const meshes: SkinnedMesh[] = [];
+  model.traverse((object) => {
+    const mesh = object as SkinnedMesh;
+    if (mesh.isSkinnedMesh && mesh.skeleton && mesh.geometry.hasAttribute('skinIndex')) meshes.push(mesh);
+  });
+  return meshes;
+}
+
+export function readFlesh(meshes: readonly SkinnedMesh[]): Map<Object3D, Flesh> {
+  const flesh = new Map<Object3D, Flesh>();
+  for (const mesh of meshes) {
+    const { bones, boneInverses } = mesh.skeleton;
+    mesh.updateWorldMatrix(true, false);
+    // Only this one refreshes the inverse bind matrix.
+    mesh.updateMatrixWorld(true);
+    bones.forEach((bone, index) => {
+      bone.updateWorldMatrix(true, false);
+      if (!flesh.has(bone)) flesh.set(bone, { points: [], mesh, boneInverse: boneInverses[index] });
+    });
+    const { position, skinIndex, skinWeight } = mesh.geometry.attributes;
+    for (let vertex = 0; vertex < position.count; vertex++) {
+      const point = mesh.getVertexPosition(vertex, new Vector3()).applyMatrix4(mesh.matrixWorld);
+      const weights = Array.from({ length: INFLUENCES }, (_, slot) => skinWeight.getComponent(vertex, slot));
+      const least = SHARED * Math.max(...weights);
+      weights.forEach((weight, slot) => {
+        if (weight > 0 && weight >= least) flesh.get(bones[skinIndex.getComponent(vertex, slot)])?.points.push(point);
+      });
+    }
+  }
+  return flesh;
+}
