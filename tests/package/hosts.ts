@@ -18,7 +18,10 @@ export const ISOLATION = {
 async function importMap(project: string): Promise<string> {
   const names = ['three', ...builtEntryPoints.map(({ name }) => name), ...Object.keys(manifest.dependencies ?? {})];
   const script = `for (const name of ${JSON.stringify(names)}) console.log(import.meta.resolve(name));`;
-  const paths = (await runInNode(project, script)).replaceAll(pathToFileURL(project).href, '').split('\n');
+  // From inside clatter, as npm may nest its dependencies there.
+  const paths = (await runInNode(join(project, 'node_modules/clatter'), script))
+    .replaceAll(pathToFileURL(project).href, '')
+    .split('\n');
   return JSON.stringify({ imports: Object.fromEntries(names.map((name, index) => [name, paths[index]])) });
 }
 
