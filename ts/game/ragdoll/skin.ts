@@ -1,5 +1,12 @@
 // Reads which vertices each bone of a model moves.
-import { Vector3, type Matrix4, type Object3D, type SkinnedMesh } from 'three';
+import {
+  Vector3,
+  type BufferAttribute,
+  type InterleavedBufferAttribute,
+  type Matrix4,
+  type Object3D,
+  type SkinnedMesh,
+} from 'three';
 
 /** What one bone moves. */
 export interface Flesh {
@@ -12,7 +19,6 @@ export interface Flesh {
 
 /** A vertex belongs to each bone that has this share of its greatest weight, so that neighbours meet. */
 const SHARED = 0.7;
-const INFLUENCES = 4;
 
 const _point = /* @__PURE__ */ new Vector3();
 
@@ -36,6 +42,11 @@ export function skinnedMeshesUnder(model: Object3D): SkinnedMesh[] {
   return meshes;
 }
 
+/** Not by `getComponent`, which an interleaved attribute lacks in three r160. */
+function influences(attribute: BufferAttribute | InterleavedBufferAttribute, vertex: number): number[] {
+  return [attribute.getX(vertex), attribute.getY(vertex), attribute.getZ(vertex), attribute.getW(vertex)];
+}
+
 export function readFlesh(meshes: readonly SkinnedMesh[]): Map<Object3D, Flesh> {
   const flesh = new Map<Object3D, Flesh>();
   for (const mesh of meshes) {
@@ -50,10 +61,11 @@ export function readFlesh(meshes: readonly SkinnedMesh[]): Map<Object3D, Flesh> 
     const { position, skinIndex, skinWeight } = mesh.geometry.attributes;
     for (let vertex = 0; vertex < position.count; vertex++) {
       const point = mesh.getVertexPosition(vertex, new Vector3()).applyMatrix4(mesh.matrixWorld);
-      const weights = Array.from({ length: INFLUENCES }, (_, slot) => skinWeight.getComponent(vertex, slot));
+      const weights = influences(skinWeight, vertex);
+      const indices = influences(skinIndex, vertex);
       const least = SHARED * Math.max(...weights);
       weights.forEach((weight, slot) => {
-        if (weight > 0 && weight >= least) flesh.get(bones[skinIndex.getComponent(vertex, slot)])?.points.push(point);
+        if (weight > 0 && weight >= least) flesh.get(bones[indices[slot]])?.points.push(point);
       });
     }
   }
