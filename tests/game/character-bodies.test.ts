@@ -1,7 +1,7 @@
 import { HingeJoint, SliderJoint } from 'clatter';
 import { describe, expect, test } from 'vitest';
-import { ball, expectNear, expectRotation, expectVector, GRAVITY, makeWorld, run, vec } from '../api/support.js';
-import { addBox, addCharacter, onFloor, type Span } from './course.js';
+import { ball, cube, expectNear, expectRotation, expectVector, GRAVITY, makeWorld, run, vec } from '../api/support.js';
+import { addBox, addCharacter, onFloor, seeded, type Span } from './course.js';
 
 const DECK: Span = [
   [-2, -0.2, -2],
@@ -113,6 +113,36 @@ describe('platforms', () => {
     expectNear(player.position.y, speed - 0.4, 0.005);
   });
 
+  test.each([
+    [0, 15],
+    [0, -15],
+    [25, 0],
+  ])('it walks and jumps in a cabin of separate bodies at (%f, %f) m/s', (x, y) => {
+    const { world, platform, player, foothold } = onPlatform();
+    const ceiling = addBox(
+      world,
+      [
+        [-2, 2.2, -2],
+        [2, 2.3, 2],
+      ],
+      { type: 'kinematic' },
+    );
+    const wall = addBox(
+      world,
+      [
+        [2, 0, -2],
+        [2.1, 2.2, 2],
+      ],
+      { type: 'kinematic' },
+    );
+    for (const part of [platform, ceiling, wall]) part.velocity.set(x, y, 0);
+    player.walk(vec(3));
+    run(world, 60);
+    player.jump();
+    run(world, 60, () => expect(foothold().y).toBeLessThan(0.401));
+    expectVector(foothold(), vec(1.7), 1e-3);
+  });
+
   test('a press does not force it through the floor, and it can walk out', () => {
     const { world, player } = onFloor();
     const press = addBox(
@@ -175,6 +205,40 @@ describe('dynamic bodies', () => {
     run(world, 60);
     expect(player.ground?.body).toBe(pallet);
     expectVector(pallet.position, vec(2, 0.075, 2), 0.01);
+  });
+
+  test('it pushes a whole row of light boxes, though the first alone needs far less force', () => {
+    const { world, player } = onFloor();
+    for (let x = 1; x < 9; x += 0.5)
+      addBox(
+        world,
+        [
+          [x, 0, -1],
+          [x + 0.5, 0.5, 1],
+        ],
+        { mass: 1 },
+      );
+    player.walk(vec(0.5));
+    run(world, 360);
+    expect(player.position.x).toBeGreaterThan(2);
+  });
+
+  test.each([
+    [0.1, 0.3],
+    [0.25, 3],
+  ])('it wades through a heap of %f m cubes, and flings none', (edge, mass) => {
+    const { world, player } = onFloor();
+    const random = seeded(3);
+    const cubes = Array.from({ length: 100 }, (_, index) => {
+      const position = vec(12 * random(), 1 + 0.3 * index, 8 * random() - 4)
+        .multiplyScalar(edge)
+        .add(vec(2));
+      return world.addBody(cube(edge, { mass, position }));
+    });
+    run(world, 180);
+    player.walk(vec(3));
+    run(world, 240, () => expect(Math.max(...cubes.map(({ velocity }) => velocity.length()))).toBeLessThan(12));
+    expect(player.position.x).toBeGreaterThan(6);
   });
 
   test('it opens a door by walking into it', () => {

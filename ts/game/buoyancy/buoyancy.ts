@@ -13,7 +13,10 @@ export interface BuoyancyOptions {
   waterHeight?: WaterHeight;
   /** Of the water, in kg/m³. @default 1000 */
   density?: number;
-  /** The force on what is under water, for each kg that it displaces and each m/s through the water, in 1/s. @default 2 */
+  /**
+   * The force on what is under water, for each kg that it displaces and each m/s through the water, in 1/s.
+   * @default 2
+   */
   drag?: number;
   /** The water's velocity, in m/s. @default (0, 0, 0) */
   current?: Vector3Like;
@@ -136,7 +139,9 @@ export class Buoyancy implements Behavior {
     immersion.spread(thicknessOf(hull.size) / 2);
   }
 
-  /** Drag, cut down as implicit Euler would, so that it never turns a light body back. `rise` is lift's gain in speed. */
+  /**
+   * Drag, cut down as implicit Euler would, so that it never turns a light body back. `rise` is lift's gain in speed.
+   */
   #resist(body: Body, { elements }: Matrix3, rise: number, timestep: number): void {
     const { damping, dampingMoment, spinDamping, spinTorque } = this.#immersion;
     if (damping === 0) return;

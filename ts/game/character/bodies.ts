@@ -11,11 +11,31 @@ const MAX_LOAD = 10;
 
 const _motion = /* @__PURE__ */ new Motion();
 const _along = /* @__PURE__ */ new Vector3();
+const _level = /* @__PURE__ */ new Vector3();
 const _box = /* @__PURE__ */ new Box3();
 
-/** Whether a body is so small and light that it is kicked along, and neither climbed nor ridden. */
+/** Whether a body is so small and light that it is kicked along, and not ridden. */
 export function isDebris(body: Body, { mass, radius }: Build): boolean {
   return body.mass * MAX_LOAD < mass && body.getBounds(_box).getSize(_along).length() < 3 * radius;
+}
+
+/** The force with which other bodies held one back in the last step, against the level way that a touch pushes. */
+function resistanceAt({ body, normal }: Touch, build: Build, timestep: number): number {
+  let impulse = 0;
+  build.flatten(_level.copy(normal)).normalize();
+  for (const contact of body.contacts) {
+    const against = contact.normal.dot(_level) * (contact.bodyA === body ? 1 : -1);
+    impulse += Math.max(against, 0) * contact.normalImpulse;
+  }
+  return impulse / timestep;
+}
+
+/** Whether a touch is of debris that is free to be kicked away, and so is no step to climb. */
+export function isLoose(touch: Touch, build: Build): boolean {
+  const { body } = touch;
+  const { world } = body;
+  if (!world || !isDebris(body, build)) return false;
+  return resistanceAt(touch, build, world.timestep) <= body.mass * world.gravity.length();
 }
 
 /** Pushes what is in the way toward the character's `velocity`, with no more than its strength. */
@@ -32,8 +52,10 @@ export function pushAside(
     if (!body.isDynamic || body === ground || Math.abs(normal.dot(build.up)) >= build.slopeCosine) continue;
     if (normal.dot(velocity) >= 0 || met.findLast((other) => other.body === body) !== touch) continue;
     const lag = _along.copy(normal).negate().dot(velocity) - _motion.read(body).speedAt(point, _along);
-    const force = Math.min(lag / (_motion.inverseMassAt(point, _along) * timestep), strength);
-    if (!(force > 0 && force < Infinity)) continue;
+    const hastening = lag / (_motion.inverseMassAt(point, _along) * timestep);
+    // The first of a row of light bodies has to push all the rest.
+    const force = Math.min(hastening + resistanceAt(touch, build, timestep), strength);
+    if (!(force > 0 && Number.isFinite(hastening))) continue;
     body.applyForce(_along.multiplyScalar(force), point);
     strength -= force;
   }

@@ -20,6 +20,8 @@ export class Mover {
   readonly build: Build;
   /** Says which bodies to look through for now. */
   ignores: ((body: Body) => boolean) | undefined;
+  /** What `touches` last found. */
+  touched: Touch[] = [];
   private world!: World;
   private stance!: Stance;
   /** The one-way colliders that the capsule is on its way through. */
@@ -49,12 +51,13 @@ export class Mover {
     const { skin } = this.build;
     this.heading.set(0, 0, 0);
     this.passing.length = 0;
-    return this.world.collideMover(this.stance.feeler, this.position, this.query).filter((touch) => {
+    this.touched = this.world.collideMover(this.stance.feeler, this.position, this.query).filter((touch) => {
       touch.depth -= REACH * skin;
       if (!isOneWay(touch.collider) || (touch.depth <= REACH * skin && isSolidToward(touch, touch.normal))) return true;
       this.passing.push(touch);
       return false;
     });
+    return this.touched;
   }
 
   /** The share of a move that is clear. */

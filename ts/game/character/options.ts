@@ -15,11 +15,16 @@ export interface CharacterControllerOptions {
   radius?: number;
   /** Its height while it crouches, in metres. By default, 0.6 of the height. */
   crouchHeight?: number;
-  /** The tallest step that it climbs, and the deepest that it follows down, in metres. By default, a sixth of the height. */
+  /**
+   * The tallest step that it climbs, and the deepest that it follows down, in metres. By default, a sixth of the
+   * height.
+   */
   stepHeight?: number;
   /** The steepest slope that it stands on, in radians. @default Math.PI / 4 */
   maxSlope?: number;
-  /** What it weighs on dynamic bodies, and how hard it is to knock aside, in kg. By default 80, scaled with its size. */
+  /**
+   * What it weighs on dynamic bodies, and how hard it is to knock aside, in kg. By default 80, scaled with its size.
+   */
   mass?: number;
   /** The most that it pushes a body with, in N. By default, 8 for each kg. */
   pushForce?: number;

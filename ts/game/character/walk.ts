@@ -1,6 +1,6 @@
 // One step of a character that is on the ground.
 import { Vector3 } from 'three';
-import { isDebris } from './bodies.js';
+import { isLoose } from './bodies.js';
 import { settle, topOf, type CharacterGround } from './footing.js';
 import type { Mover, Touch } from './mover.js';
 import { slide } from './slide.js';
@@ -9,6 +9,7 @@ import { REACH } from './stance.js';
 export interface Walked {
   /** Absent if it has walked off. */
   ground: CharacterGround | undefined;
+  /** What it touched on the way, and at the end. */
   met: Touch[];
 }
 
@@ -26,15 +27,15 @@ function tallestStep(mover: Mover, met: readonly Touch[], stride: Vector3, limit
   const { build } = mover;
   let tallest = -Infinity;
   for (const touch of met) {
-    if (build.isWalkable(touch.normal) || touch.normal.dot(stride) >= 0 || isDebris(touch.body, build)) continue;
+    if (build.isWalkable(touch.normal) || touch.normal.dot(stride) >= 0 || isLoose(touch, build)) continue;
     tallest = Math.max(tallest, topOf(mover, touch, limit)?.point.dot(build.up) ?? -Infinity);
   }
   return tallest;
 }
 
 /**
- * Makes a level `stride` from `ground`, and follows the ground up and down. If a step is in the way, the stride is tried
- * again from the height of its top, which is no more than it takes, so that stairs work under a low ceiling.
+ * Makes a level `stride` from `ground`, and follows the ground up and down. If a step is in the way, the stride is
+ * tried again from the height of its top. That is no more than it takes, so stairs work under a low ceiling.
  */
 export function walk(mover: Mover, stride: Vector3, ground: CharacterGround): Walked {
   const { build, position } = mover;
@@ -46,7 +47,8 @@ export function walk(mover: Mover, stride: Vector3, ground: CharacterGround): Wa
   let met = slide(mover, stride, 'walk');
   let reached = progress();
   let limit = Math.max(ground.point.dot(up), position.dot(up)) + stepHeight;
-  const best: Walked = { met, ground: settle(mover, descent + Math.max(position.dot(up) - feet, 0), stride) };
+  const below = settle(mover, descent + Math.max(position.dot(up) - feet, 0), stride);
+  const best: Walked = { met: met.concat(mover.touched), ground: below };
   _best.copy(position);
 
   for (let stair = 0, height = feet; stair < MAX_STAIRS && reached < UNHINDERED; stair++) {
@@ -60,7 +62,7 @@ export function walk(mover: Mover, stride: Vector3, ground: CharacterGround): Wa
     const landing = further > reached && settle(mover, descent + position.dot(up) - feet, stride);
     if (landing && landing.point.dot(up) <= Math.max(limit, position.dot(up) + stepHeight) + skin) {
       reached = further;
-      best.met = met;
+      best.met = met.concat(mover.touched);
       best.ground = landing;
       _best.copy(position);
     }

@@ -35,7 +35,9 @@ export class Link {
   /** Of all that the joint moves, about the joint, in kg·m². */
   private readonly inertia: number;
 
-  /** `limb` is the part and all that hangs from it, and `rest` the part's orientation in the world if it were at rest. */
+  /**
+   * `limb` is the part and all that hangs from it, and `rest` the part's orientation in the world if it were at rest.
+   */
   constructor(parent: Body, limb: readonly Body[], rest: Quaternion, { axis, swingLimit, twistLimits }: Range) {
     const [part] = limb;
     const { moment, inertia } = heftOf(limb);

@@ -15,7 +15,9 @@ export interface RagdollLimits {
 export interface RagdollOptions {
   /** Of all its parts, in kg. By default, 70 for a humanoid of 1.8 m, and that of as much water for a model. */
   mass?: number;
-  /** Makes every joint a cone of this half angle, in radians. By default a humanoid's are anatomical, and a model's 0.8. */
+  /**
+   * Makes every joint a cone of this half angle, in radians. By default a humanoid's are anatomical, and a model's 0.8.
+   */
   swingLimit?: number;
   /** The twist of every such cone, in radians. @default { lower: -0.5, upper: 0.5 } */
   twistLimits?: JointLimits;
@@ -51,6 +53,9 @@ export interface RagdollDriveOptions {
   frequency?: number;
   /** The most that a joint turns with, in N·m. @default Infinity */
   maxTorque?: number;
-  /** Whether the first part is pulled to the target's place too. Without that, nothing keeps it upright. @default true */
+  /**
+   * Whether the first part is pulled to the target's place too. Without that, nothing keeps it upright.
+   * @default true
+   */
   holdRoot?: boolean;
 }

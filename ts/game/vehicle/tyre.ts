@@ -1,5 +1,5 @@
 // A wheel on the ground is three springs: the strut, and the tyre's rubber along and across its roll. Each is stepped
-// by implicit Euler, so its impulse is J = dt × (force now − (stiffness × dt + damping) × speed at the end of the step).
+// by implicit Euler, so its impulse is dt × (force now − (stiffness × dt + damping) × speed after the step).
 import { Vector3 } from 'three';
 import type { Body, QueryHit } from '../../index.js';
 import { Motion } from '../motion.js';
