@@ -14,6 +14,7 @@ test('the index links to every example, each with a picture', async () => {
     ['/joints/', true],
     ['/sensors/', true],
     ['/queries/', true],
+    ['/level/', true],
   ]);
   await saveScreenshot(page, 'index');
 });
