@@ -1,6 +1,6 @@
 import { boundsOf, castRayClosest, massOf } from 'clatter/rows';
 import { describe, expect, test } from 'vitest';
-import { about, BALL, CUBE, FLOOR, near, run, start, WEIGHTLESS } from './support.js';
+import { about, BALL, CUBE, FLOOR, near, open, run, start, WEIGHTLESS } from './support.js';
 
 const kind = (...shapes) => ({ kinds: { it: { shapes } } });
 
@@ -85,6 +85,11 @@ describe('mass', () => {
   test('can be given in the form that massOf returns', () => {
     const mass = massOfKind({ shapes: [{ box: [1, 2, 3], rot: about([0, 0.6, 0.8], 1), pos: [1, 0, 0] }] });
     expect(massOfKind({ shapes: [BALL], mass })).toEqual(mass);
+  });
+
+  test('that is given alone is spread as the shapes are', () => {
+    const { mass, center, inertia } = massOfKind({ shapes: [{ ...CUBE, pos: [1, 0, 0] }], mass: { mass: 6 } });
+    expect([mass, ...center, ...inertia.cx]).toEqual(near([6, 1, 0, 0, 1, 0, 0]));
   });
 
   test('is zero unless the body is dynamic, and is needed if it is', () => {
@@ -255,6 +260,7 @@ describe('outputs', () => {
     run(w, 90);
     expect([base.data.awake, base.data.touching, top.data.touching]).toEqual([false, [-1, 2], [3]]);
     expect(apart.data).not.toHaveProperty('touching');
+    expect(run(open(w.toJSON()), 3).rows).toEqual(w.rows);
     w.end(top);
     expect(run(w, 1).get(base.id).data.touching).toEqual([-1]);
     base.data.pos = [0, 9, 0];

@@ -58,6 +58,7 @@ describe('a file as people save or type it', () => {
     ['trailing commas', TEXT.replace('"awake": true', '"awake": true,')],
     ['single quotes and bare keys', TEXT.replace(/"(\w+)":/g, '$1:').replaceAll('"', "'")],
     ['numbers spelt loosely', TEXT.replaceAll('0.5', '.5').replace(': 33', ': 0x21')],
+    ['a Markdown fence', `\`\`\`json\n${TEXT}\`\`\`\n`],
     ['no outer braces', TEXT.trim().slice(1, -1)],
     ['non-breaking spaces', TEXT.replaceAll('  ', '\u00a0\u00a0')],
   ])('loads with %s', (_, source) => {
@@ -116,6 +117,7 @@ test.each([
   [withActor({ is: 'crate', rot: [0, 0, 0, 0] }), 'actors[1].rot must be a rotation'],
   [withActor({ is: 'crate', pos: { x: 0, y: 1, z: 0 } }), 'actors[1].pos must be [x, y, z]'],
   [withActor({ is: 'crate', seen: new Set() }), 'actors[1].seen is an object (Set), which JSON cannot hold.'],
+  [withActor({ is: 'crate', gravityscale: 0 }), 'actors[1].gravityscale is not read. Did you mean "gravityScale"?'],
   [withActor({ is: 'box3d' }), 'only one world row'],
   [{ ...withActor({}), actors: [{ is: 'crate' }] }, 'has no world row'],
   [

@@ -1,12 +1,12 @@
 // Between a scene's actors and rows.
 import * as v from 'valibot';
 import { PhysicsError } from '../errors.js';
-import { BODY_SETTINGS, LOADS, MOTION } from './format/body.js';
-import { copy, own, type Fields } from './format/data.js';
+import { BODY_INPUTS, BODY_SETTINGS, LOADS, MOTION } from './format/body.js';
+import { byLowerCase, copy, own, pathTo, type Fields } from './format/data.js';
 import { ENDS, JOINT_OVERRIDES, type JointEntry } from './format/joint.js';
 import type { Actor, Scene } from './format/scene.js';
 import { read, someFields } from './format/values.js';
-import { GROUND, WORLD_ROW } from './format/world.js';
+import { GROUND, WORLD_OVERRIDES, WORLD_ROW } from './format/world.js';
 import { WORLD_KIND, type Kinds } from './physics/kinds.js';
 import { readOverrides } from './physics/overrides.js';
 import { readJointSettings } from './physics/row-joint.js';
@@ -15,8 +15,16 @@ import type { Row } from './types.js';
 export type Prefabs = NonNullable<Scene['prefabs']>;
 
 const RESERVED = ['is', 'id', '$data'];
-const WORLD_DATA = [WORLD_ROW, someFields({ ground: v.optional(GROUND) })];
-const BODY_DATA = [MOTION, BODY_SETTINGS, LOADS];
+
+/** What is read from a row of each role. */
+const READ = {
+  world: {
+    schemas: [WORLD_ROW, someFields({ ground: v.optional(GROUND) })],
+    names: byLowerCase([...WORLD_OVERRIDES, 'ground']),
+  },
+  body: { schemas: [MOTION, BODY_SETTINGS, LOADS], names: byLowerCase(BODY_INPUTS) },
+  joint: { schemas: [ENDS], names: byLowerCase([...JOINT_OVERRIDES, 'a', 'b']) },
+};
 
 export function makeRow(id: number, kind: string, data: Fields, path: string): Row {
   const fixed = { writable: false };
@@ -26,8 +34,15 @@ export function makeRow(id: number, kind: string, data: Fields, path: string): R
 /** Refuses now what the step would refuse of a row whose kind the scene lists, but under the name of its source. */
 export function checkData(kind: string, data: Fields, kinds: Kinds, path: string): void {
   const source = kinds.inScene(kind);
+  const role = kind === WORLD_KIND ? 'world' : source?.role;
+  if (!role) return;
+  const { schemas, names } = READ[role];
+  // Any other key is the game's own, but one that differs only in its capitals is a slip.
+  for (const name of Object.keys(data)) {
+    const meant = names.get(name.toLowerCase()) ?? name;
+    if (meant !== name) throw new PhysicsError(`${pathTo(path, name)} is not read. Did you mean "${meant}"?`);
+  }
   const carried = Object.fromEntries(Object.entries(data).filter(([, value]) => value != null));
-  const schemas = kind === WORLD_KIND ? WORLD_DATA : source?.role === 'body' ? BODY_DATA : source ? [ENDS] : [];
   for (const schema of schemas) read<unknown>(schema, carried, path);
   if (source?.role !== 'joint') return;
   readJointSettings(source.entry as JointEntry, readOverrides(data, JOINT_OVERRIDES, path), path);

@@ -224,7 +224,9 @@ export class Rows {
   }
 
   #runRules(phase: 'before' | 'after', dt: number): void {
-    for (const row of this.rows) {
+    const { rows } = this;
+    for (let index = 0; index < rows.length; index++) {
+      const row = rows[index];
       const rules = own(this.#sim, row.kind);
       try {
         if (rules?.[phase] && this.#byId.has(row.id)) rules[phase](row, dt, this);

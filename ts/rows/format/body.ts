@@ -33,13 +33,15 @@ const SETTINGS = {
   enableHitEvents: v.optional(SWITCH),
 };
 
+const INERTIA = fields({ cx: AMOUNT, cy: AMOUNT, cz: AMOUNT });
+
 const MASS_DATA = fields({
   /** In kg. */
   mass: number(MASS),
-  /** The centre of mass, in the body's frame. */
-  center: v.optional(POINT, ZERO),
-  /** The columns of the inertia tensor about that centre, in kg·m². */
-  inertia: fields({ cx: AMOUNT, cy: AMOUNT, cz: AMOUNT }),
+  /** The centre of mass, in the body's frame. By default, that of its shapes. */
+  center: v.optional(POINT),
+  /** The columns of the inertia tensor about that centre, in kg·m². By default, its shapes' at this mass. */
+  inertia: v.optional(INERTIA),
 });
 
 export const BODY = fields({
@@ -74,15 +76,15 @@ const ROW_SETTINGS = {
 export const BODY_SETTINGS = someFields(ROW_SETTINGS);
 export const BODY_OVERRIDES: ReadonlySet<string> = new Set(Object.keys(ROW_SETTINGS));
 
-export const MOTION = someFields({
+const MOTION_FIELDS = {
   pos: v.nullish(VECTOR, ZERO),
   rot: v.nullish(ROTATION, NO_TURN),
   vel: v.nullish(VECTOR, ZERO),
   spin: v.nullish(VECTOR, ZERO),
   awake: v.nullish(SWITCH, true),
-});
+};
 
-export const LOADS = someFields({
+const LOAD_FIELDS = {
   /** Acts at its centre of mass in every step, in N. */
   force: v.nullish(AMOUNT),
   /** Acts in every step, in N·m. */
@@ -102,14 +104,19 @@ export const LOADS = someFields({
   pushes: v.nullish(
     list(fields({ impulse: v.optional(AMOUNT), point: v.optional(VECTOR), angular: v.optional(AMOUNT) })),
   ),
-});
+};
+
+export const MOTION = someFields(MOTION_FIELDS);
+export const LOADS = someFields(LOAD_FIELDS);
+/** All that is read from a body's row. */
+export const BODY_INPUTS = Object.keys({ ...ROW_SETTINGS, ...MOTION_FIELDS, ...LOAD_FIELDS });
 
 /** What the bodies of a kind are made from. */
 export type BodyEntry = v.InferInput<typeof BODY>;
 /** A fixed body: an entry of `static`, a chunk of ground, or its props. */
 export type StaticBody = v.InferInput<typeof STATIC_BODY>;
 /** A body's mass, centre of mass and inertia. */
-export type MassData = v.InferOutput<typeof MASS_DATA>;
+export type MassData = Required<v.InferOutput<typeof MASS_DATA>>;
 
 export type FullBody = v.InferOutput<typeof BODY>;
 export type FullStaticBody = v.InferOutput<typeof STATIC_BODY>;

@@ -20,11 +20,15 @@ export function pathTo(root: string, ...path: Path): string {
   }, root);
 }
 
+export function byLowerCase(names: Iterable<string>): Map<string, string> {
+  return new Map(Array.from(names, (name) => [name.toLowerCase(), name]));
+}
+
 /** The sentence that offers the nearest right name. */
 export function suggest(name: string, names: Iterable<string>): string {
-  const byLowerCase = new Map(Array.from(names, (each) => [each.toLowerCase(), each]));
-  const nearest = closestMatch(name.toLowerCase(), [...byLowerCase.keys()]);
-  return nearest === undefined ? 'There are none.' : `Did you mean ${describe(byLowerCase.get(nearest))}?`;
+  const choices = byLowerCase(names);
+  const nearest = closestMatch(name.toLowerCase(), [...choices.keys()]);
+  return nearest === undefined ? 'There are none.' : `Did you mean ${describe(choices.get(nearest))}?`;
 }
 
 /** An own field, so that a name such as `constructor` finds nothing that was not put there. */

@@ -1,7 +1,20 @@
 import * as v from 'valibot';
 import { FACTOR, GROUP_INDEX, MAX_CELLS, SIZE as SIZES } from '../../input/limits.js';
 import { ALL_BITS, COEFFICIENT, FRACTION, LENGTH, NO_TURN, NOT_NEGATIVE, OFF, OFFSET, ON, POINT } from './values.js';
-import { ROTATION, SIZE, TEXT, VECTOR, ZERO, fields, list, must, number, numbers, vectorOf } from './values.js';
+import {
+  ROTATION,
+  SIZE,
+  TEXT,
+  VECTOR,
+  ZERO,
+  fields,
+  list,
+  must,
+  number,
+  numbers,
+  someFields,
+  vectorOf,
+} from './values.js';
 
 export const GEOMETRIES = [
   'box',
@@ -37,8 +50,8 @@ export const HULL = fields({ points: POINTS, pos: v.optional(POINT, ZERO), rot: 
 const TRIANGLES = { positions: POINTS, indices: numbers(number({ min: 0, max: 0xffffffff, integer: true })) };
 const GRID = { heights: numbers(OFFSET), countX: SAMPLES, countZ: SAMPLES };
 
-export const MESH_ASSET = fields(TRIANGLES);
-export const GRID_ASSET = fields(GRID);
+export const MESH_ASSET = someFields(TRIANGLES);
+export const GRID_ASSET = someFields(GRID);
 
 /** The entries of a geometry whose data is either in place or in an asset. */
 function inPlaceOrAsset<E extends v.ObjectEntries>(entries: E) {

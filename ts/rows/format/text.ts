@@ -7,6 +7,9 @@ const STRINGS = /"[^"\\]*(?:\\.[^"\\]*)*"/g;
 /** Text that starts at a key, as it does when it is copied from the inside of an object. */
 const BARE_MEMBERS = /^\s*"[^"]*"\s*:/;
 
+/** The fence around text that was copied from a page of Markdown. */
+const FENCE = /^\s*```\w*|```\s*$/g;
+
 function decode(source: ArrayBuffer | Uint8Array, root: string): string {
   const bytes = source instanceof ArrayBuffer ? new Uint8Array(source) : source;
   // The first character is ASCII or a byte-order mark, and either gives UTF-16 away.
@@ -73,7 +76,7 @@ function parseLoose(text: string, root: string): unknown {
 }
 
 export function parseText(source: string | ArrayBuffer | Uint8Array, root: string): unknown {
-  const text = (typeof source === 'string' ? source : decode(source, root)).replace(/^\uFEFF+/, '');
+  const text = (typeof source === 'string' ? source : decode(source, root)).replace(/^\uFEFF+/, '').replace(FENCE, '');
   if (text.trim() === '') throw new PhysicsError(`${root} is empty. The least that it can be is {}.`);
   return parsePlain(text) ?? parseLoose(text, root);
 }

@@ -85,12 +85,8 @@ export function makeParts(shapes: readonly FullShape[], assets: Assets, path: st
   return shapes.map((shape, index) => makePart(shape, assets, `${path}.shapes[${index}]`));
 }
 
-/** The entry's own mass, or that of its parts up to the last one that updates it. */
-export function weigh({ mass }: FullBody, parts: readonly Part[]): MassProperties | undefined {
-  if (mass) {
-    const { cx, cy, cz } = mass.inertia;
-    return new MassProperties(mass.mass, vector(mass.center), new Matrix3().fromArray([...cx, ...cy, ...cz]));
-  }
+/** What the parts weigh, up to the last one that updates the body's mass. */
+function weighParts(parts: readonly Part[]): MassProperties | undefined {
   const count = parts.findLastIndex(({ shape }) => shape.updateBodyMass) + 1 || parts.length;
   let total: MassProperties | undefined;
   for (const { shape, colliders } of parts.slice(0, count)) {
@@ -100,4 +96,15 @@ export function weigh({ mass }: FullBody, parts: readonly Part[]): MassPropertie
     }
   }
   return total;
+}
+
+/** An entry's own mass, with its parts' for whatever that leaves out. */
+export function weigh({ mass: given }: FullBody, parts: readonly Part[]): MassProperties | undefined {
+  const own = weighParts(parts);
+  if (!given) return own;
+  const { mass, center, inertia } = given;
+  const tensor = inertia
+    ? new Matrix3().fromArray([...inertia.cx, ...inertia.cy, ...inertia.cz])
+    : own?.withMass(mass).inertia;
+  return tensor && new MassProperties(mass, center ? vector(center) : (own?.centerOfMass ?? new Vector3()), tensor);
 }

@@ -1,21 +1,39 @@
 // A body's pose and velocities, between its row and the engine.
-import type { Body } from '../../index.js';
-import { MOTION } from '../format/body.js';
-import { same } from '../format/data.js';
-import { read } from '../format/values.js';
+import { bodyState, type Body } from '../../body/body.js';
+import type { Row as BodyCells } from '../../body/row.js';
+import { BodyRow } from '../../wasm/generated/clatter.js';
+import { blankRecord } from '../../wasm/runtime.js';
+import { MOTION, type Motion } from '../format/body.js';
+import { read, type Quat, type Vec3 } from '../format/values.js';
 import type { Row } from '../types.js';
 import { rotation, vector } from '../vectors.js';
 import { dataPath } from './overrides.js';
 
-const FIELDS = ['pos', 'rot', 'vel', 'spin'] as const;
-
-type Field = (typeof FIELDS)[number];
-
 /** What the row and the body last agreed on. */
-export type Agreed = Record<Field, number[]> & { awake: boolean };
+export type Agreed = Motion;
+
+/** How far from 1 the engine's own rounding leaves the squared length of a rotation. */
+const UNIT_TOLERANCE = 1e-6;
+
+/** A copy that holds its numbers unboxed, so that writing them allocates nothing. */
+function unboxed<T extends number[]>(values: T): T {
+  const copy = blankRecord(values.length);
+  for (let index = 0; index < values.length; index++) copy[index] = values[index] + 0;
+  return copy as T;
+}
+
+function same(values: readonly number[] | undefined, agreed: readonly number[]): boolean {
+  if (values?.length !== agreed.length) return false;
+  for (let index = 0; index < agreed.length; index++) if (values[index] !== agreed[index]) return false;
+  return true;
+}
+
+function isUnit([x, y, z, w]: readonly number[]): boolean {
+  return Math.abs(x * x + y * y + z * z + w * w - 1) < UNIT_TOLERANCE;
+}
 
 export function copyAgreed({ pos, rot, vel, spin, awake }: Agreed): Agreed {
-  return { pos: pos.slice(), rot: rot.slice(), vel: vel.slice(), spin: spin.slice(), awake };
+  return { pos: unboxed(pos), rot: unboxed(rot), vel: unboxed(vel), spin: unboxed(spin), awake };
 }
 
 export function isAwake(body: Body): boolean {
@@ -44,25 +62,34 @@ export function pushMotion(row: Row, body: Body, agreed: Agreed): boolean {
   return true;
 }
 
+/** Copies one of a body's vectors. Its live view would allocate for each number. */
+function transfer(source: BodyCells, start: BodyRow, agreed: number[], array: number[]): void {
+  for (let index = 0; index < agreed.length; index++) {
+    // Adding zero turns -0, which JSON would lose, into 0.
+    agreed[index] = array[index] = source.read(start + index) + 0;
+  }
+}
+
 /** Writes a body to its row, into arrays of its own: one that a rule put there may be shared with anything. */
 export class MotionWriter {
-  private readonly arrays: Partial<Record<Field, number[]>> = {};
+  private pos: Vec3 | undefined;
+  private rot: Quat | undefined;
+  private vel: Vec3 | undefined;
+  private spin: Vec3 | undefined;
 
   write({ data }: Row, body: Body, agreed: Agreed): void {
-    const { position, quaternion, velocity, angularVelocity } = body;
-    position.toArray(agreed.pos);
-    quaternion.toArray(agreed.rot);
-    velocity.toArray(agreed.vel);
-    angularVelocity.toArray(agreed.spin);
-    for (const field of FIELDS) {
-      const values = agreed[field];
-      let array = this.arrays[field];
-      if (!array || array !== data[field] || array.length !== values.length) {
-        (data[field] as number[]) = this.arrays[field] = array = values.slice();
-      }
-      // Adding zero turns -0, which JSON would lose, into 0.
-      for (let index = 0; index < values.length; index++) array[index] = values[index] + 0;
-    }
+    if (!this.pos || this.pos !== data.pos) data.pos = this.pos = unboxed(agreed.pos);
+    if (!this.rot || this.rot !== data.rot) data.rot = this.rot = unboxed(agreed.rot);
+    if (!this.vel || this.vel !== data.vel) data.vel = this.vel = unboxed(agreed.vel);
+    if (!this.spin || this.spin !== data.spin) data.spin = this.spin = unboxed(agreed.spin);
+    const isMoving = agreed.awake || isAwake(body);
+    const { row: source } = bodyState(body, 'body');
+    transfer(source, BodyRow.Position, agreed.pos, this.pos);
+    // The engine would stir the last bits of a rotation that it has only been given.
+    if (isMoving || !isUnit(agreed.rot)) transfer(source, BodyRow.Quaternion, agreed.rot, this.rot);
+    else Object.assign(this.rot, agreed.rot);
+    transfer(source, BodyRow.Velocity, agreed.vel, this.vel);
+    transfer(source, BodyRow.AngularVelocity, agreed.spin, this.spin);
     data.awake = agreed.awake = isAwake(body);
   }
 }

@@ -62,8 +62,8 @@ export class Physics {
     if (dt !== this.world.timestep) tuneWorld(this.world, { timestep: dt });
     this.applyPushes(row, dt, failure);
     this.world.fixedStep();
-    for (const body of this.bodies.values()) body.write();
-    for (const joint of this.joints.values()) joint.write();
+    this.bodies.forEach((body) => body.write());
+    this.joints.forEach((joint) => joint.write());
     this.reportHits(scenery);
   }
 
@@ -116,8 +116,9 @@ export class Physics {
     this.removeEnded();
     this.ground = this.streamer.stream(world, worldRow, this.ground);
     const { rows } = w;
-    for (const row of rows) if (!this.joints.has(row.id)) this.pushBody(row);
-    for (const row of rows) if (!this.bodies.has(row.id)) this.pushJoint(row);
+    // An iterator over a frozen array allocates for each item.
+    for (let index = 0; index < rows.length; index++) if (!this.joints.has(rows[index].id)) this.pushBody(rows[index]);
+    for (let index = 0; index < rows.length; index++) if (!this.bodies.has(rows[index].id)) this.pushJoint(rows[index]);
     return scenery;
   }
 

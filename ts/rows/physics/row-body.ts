@@ -87,7 +87,8 @@ export class RowBody extends Solid {
     const { row, body, memory } = this;
     if (memory.isStale || memory.agreed.awake || isAwake(body)) this.writer.write(row, body, memory.agreed);
     memory.isStale = false;
-    this.list('touching');
+    // A body that was made asleep has no contacts yet, so its row knows best.
+    if (memory.touching !== NOBODY || memory.agreed.awake || !body.isSleeping) this.list('touching');
     this.list('visitors');
     if (row.data.hits !== undefined) delete row.data.hits;
   }
@@ -113,7 +114,7 @@ export class RowBody extends Solid {
     const name = `row ${row.id} (${row.kind})`;
     if (settings.type === 'dynamic' && !body.massProperties) {
       throw new InvalidMassError(
-        `${name} is dynamic, but weighs nothing. Give its kind a solid shape with some density, a mass, or the type "static" or "kinematic".`,
+        `${name} is dynamic, but weighs nothing. Give its kind a solid shape with some density, a mass with an inertia, or the type "static" or "kinematic".`,
       );
     }
     blame(name, () => body.setType(settings.type));
