@@ -15,6 +15,7 @@ test('the index links to every example, each with a picture', async () => {
     ['/sensors/', true],
     ['/queries/', true],
     ['/level/', true],
+    ['/drive/', true],
   ]);
   await saveScreenshot(page, 'index');
 });
