@@ -2,6 +2,7 @@
 import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { adaptGlue, adaptTypes } from './lib/bindings.js';
 import { embed } from './lib/embed.js';
 import { ensurePackages, runPackage } from './lib/packages.js';
 import { root, run } from './lib/system.js';
@@ -12,14 +13,17 @@ const generated = join(root, 'ts/wasm/generated');
 const dist = join(root, 'dist');
 
 ensurePackages(root);
-const { binary, glue, types } = buildWasm(values.profile);
-const embedded = embed(binary);
+const { binary, glue, types } = buildWasm('plain', values.profile);
+const binaries = { binary, 'threaded-binary': buildWasm('threads', values.profile).binary };
 
 mkdirSync(generated, { recursive: true });
-writeFileSync(join(generated, 'clatter.js'), glue);
-writeFileSync(join(generated, 'clatter.d.ts'), types);
-writeFileSync(join(generated, 'binary.js'), embedded.source);
-writeFileSync(join(generated, 'binary.d.ts'), embedded.types);
+writeFileSync(join(generated, 'clatter.js'), adaptGlue(glue));
+writeFileSync(join(generated, 'clatter.d.ts'), adaptTypes(types));
+for (const [name, bytes] of Object.entries(binaries)) {
+  const embedded = embed(bytes);
+  writeFileSync(join(generated, `${name}.js`), embedded.source);
+  writeFileSync(join(generated, `${name}.d.ts`), embedded.types);
+}
 
 rmSync(dist, { recursive: true, force: true });
 cpSync(generated, join(dist, 'wasm/generated'), { recursive: true });

@@ -27,14 +27,15 @@ function withPath(folder) {
 }
 
 /**
- * The environment, if its rustc is new enough and has the wasm target.
+ * The environment, if its rustc is new enough, and has the wasm target and the source of its standard library.
  * @param {Environment} env
  */
 function ifUsable(env) {
   const version = output('rustc', ['--version'], { env })?.split(' ')[1];
   if (!version || version.localeCompare(RUST_VERSION, 'en', { numeric: true }) < 0) return undefined;
   const libraries = output('rustc', ['--print', 'target-libdir', '--target', WASM_TARGET], { env });
-  return libraries && existsSync(libraries) ? env : undefined;
+  const source = join(output('rustc', ['--print', 'sysroot'], { env }) ?? '', 'lib/rustlib/src/rust/library');
+  return libraries && existsSync(libraries) && existsSync(source) ? env : undefined;
 }
 
 function cachedByConda() {
@@ -52,7 +53,7 @@ function installWithConda() {
   if (!conda) return undefined;
   announce(`installing Rust ${RUST_VERSION} from conda-forge into ${condaPrefix}`);
   rmSync(condaPrefix, { recursive: true, force: true }); // what an interrupted install left
-  const packages = ['rust', `rust-std-${WASM_TARGET}`].map((name) => `${name}=${RUST_VERSION}`);
+  const packages = ['rust', 'rust-src', `rust-std-${WASM_TARGET}`].map((name) => `${name}=${RUST_VERSION}`);
   attempt(conda, ['create', '-y', '-q', '-p', condaPrefix, '--override-channels', '-c', 'conda-forge', ...packages]);
   return cachedByConda();
 }
@@ -60,7 +61,7 @@ function installWithConda() {
 function installWithRustup() {
   if (!which('rustup')) return undefined;
   announce(`installing Rust ${RUST_VERSION} with rustup`);
-  const parts = ['--profile', 'minimal', '--component', 'clippy,rustfmt', '--target', WASM_TARGET];
+  const parts = ['--profile', 'minimal', '--component', 'clippy,rustfmt,rust-src', '--target', WASM_TARGET];
   attempt('rustup', ['toolchain', 'install', RUST_VERSION, '--no-self-update', ...parts], {
     timeout: RUSTUP_TIME_LIMIT_MS,
   });
@@ -79,7 +80,7 @@ export function ensureRust() {
     installWithConda() ??
     installWithRustup() ??
     fail(
-      `the build needs Rust ${RUST_VERSION} or newer with the ${WASM_TARGET} target, and could not install it. ` +
+      `the build needs Rust ${RUST_VERSION} or newer with the ${WASM_TARGET} target and rust-src, and could not install it. ` +
         `Install rustup (https://rustup.rs) or micromamba and try again, or put such a toolchain on PATH.`,
     )
   );

@@ -1,11 +1,11 @@
-// Reads back the module that scripts/lib/embed.js wrote as text.
-import { binary } from './generated/binary.js';
+// Reads back a module that scripts/lib/embed.js wrote as text.
+import type { binary } from './generated/binary.js';
 
 const ASCII_CODES = 128;
 
-/** The bytes of `clatter.wasm`. */
-export function embeddedBytes(): Uint8Array<ArrayBuffer> {
-  const { letters, shifts, values, text } = binary;
+export type EmbeddedModule = typeof binary;
+
+export function embeddedBytes({ letters, shifts, values, text }: EmbeddedModule): Uint8Array<ArrayBuffer> {
   const ranks = new Uint8Array(ASCII_CODES);
   for (let index = 0; index < letters.length; index++) ranks[letters.charCodeAt(index)] = index;
   for (let index = 0; index < shifts.length; index++) ranks[shifts.charCodeAt(index)] = (index + 1) * letters.length;

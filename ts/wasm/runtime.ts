@@ -1,8 +1,9 @@
 // The one wasm instance that all worlds share, and the views of its memory.
 import { PhysicsError } from '../errors.js';
 import { mustBe } from '../input/check.js';
-import { embeddedBytes } from './embedded.js';
-import { initSync, mailboxAddress, Mailbox, RawWorld } from './generated/clatter.js';
+import { embeddedBytes, type EmbeddedModule } from './embedded.js';
+import { binary } from './generated/binary.js';
+import { highWaterAddress, mailboxAddress, Mailbox, RawWorld, start } from './generated/clatter.js';
 
 /** A module whose one function returns `i8x16.popcnt(i8x16.splat(0))`. */
 const SIMD_PROBE = 'AGFzbQEAAAABBQFgAAF7AwIBAAoKAQgAQQD9D/1iCw==';
@@ -11,9 +12,11 @@ let memory: WebAssembly.Memory | undefined;
 let doubles = new Float64Array(0);
 let floats = new Float32Array(0);
 let mailboxStart = 0;
+/** Where wasm notes how long a view must be. */
+let highWater = 0;
 let liveWorlds = 0;
 
-function compileEmbedded(): WebAssembly.Module {
+export function compileEmbedded(embedded: EmbeddedModule): WebAssembly.Module {
   const probe = Uint8Array.from(atob(SIMD_PROBE), (character) => character.charCodeAt(0));
   if (typeof WebAssembly !== 'object' || !WebAssembly.validate(probe)) {
     throw new PhysicsError(
@@ -21,7 +24,7 @@ function compileEmbedded(): WebAssembly.Module {
     );
   }
   try {
-    return new WebAssembly.Module(embeddedBytes());
+    return new WebAssembly.Module(embeddedBytes(embedded));
   } catch (cause) {
     throw new PhysicsError(
       "clatter could not compile its WebAssembly. If this host forbids compiling, pass 'clatter/clatter.wasm' to useWasm first.",
@@ -30,24 +33,44 @@ function compileEmbedded(): WebAssembly.Module {
   }
 }
 
-function instantiate(module: WebAssembly.Module): WebAssembly.Memory {
-  memory = initSync({ module }).memory;
+function instantiate(module: WebAssembly.Module, shared?: WebAssembly.Memory): WebAssembly.Exports {
+  const exports = start(module, shared);
+  memory = exports.memory as WebAssembly.Memory;
   mailboxStart = mailboxAddress();
-  renewViews(memory);
-  return memory;
+  highWater = highWaterAddress();
+  renewViews();
+  return exports;
 }
 
-function renewViews({ buffer }: WebAssembly.Memory): void {
+/** Puts a new instance in place of the present one, if there is one, on which no world may be running. */
+export function swapInstance(call: string, module: WebAssembly.Module, shared?: WebAssembly.Memory): WebAssembly.Exports {
+  refuseLiveWorlds(call);
+  return instantiate(module, shared);
+}
+
+export function refuseLiveWorlds(call: string): void {
+  if (liveWorlds === 0) return;
+  throw new PhysicsError(`${call}: ${liveWorlds} world(s) still run on the present module. Call this before making a world, or dispose of them first.`);
+}
+
+/** Whether the present instance has this memory. */
+export function runsOn(shared: WebAssembly.Memory): boolean {
+  return memory === shared;
+}
+
+function renewViews(): void {
+  if (!memory) return void instantiate(compileEmbedded(binary));
+  const { buffer } = memory;
   doubles = new Float64Array(buffer);
   floats = new Float32Array(buffer);
 }
 
 /**
  * Wasm memory as 64-bit floats, by which every address at the border counts. Starts the instance if need be.
- * Growing the memory empties its views, so do not keep this one across a call into wasm.
+ * Growing the memory leaves its views empty or short, so do not keep this one across a call into wasm.
  */
 export function heap(): Float64Array {
-  if (doubles.length === 0) renewViews(memory ?? instantiate(compileEmbedded()));
+  if (doubles.length === 0 || doubles.length < doubles[highWater]) renewViews();
   return doubles;
 }
 
@@ -120,8 +143,5 @@ export function useWasm(module: WebAssembly.Module): void {
   if (!isOurs) {
     throw new PhysicsError(mustBe('useWasm: module', "the WebAssembly.Module of 'clatter/clatter.wasm'", module));
   }
-  if (liveWorlds > 0) {
-    throw new PhysicsError(`useWasm: ${liveWorlds} world(s) still run on the present module. Dispose of them first.`);
-  }
-  instantiate(module);
+  swapInstance('useWasm', module);
 }

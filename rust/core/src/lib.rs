@@ -13,6 +13,7 @@ mod island;
 mod joint;
 pub mod math;
 mod narrow;
+pub mod parallel;
 pub mod query;
 mod refine;
 pub mod shape;

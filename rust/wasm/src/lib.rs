@@ -12,6 +12,9 @@ mod handles;
 mod layout;
 mod mailbox;
 mod mass;
+mod memory;
 mod records;
 mod shapes;
+#[cfg(target_feature = "atomics")]
+mod threads;
 mod world;

@@ -38,6 +38,12 @@ impl Inertia {
         }
     }
 
+    /// Whether it is ever [blunted](Self::blunted).
+    #[inline]
+    pub fn is_thin(&self) -> bool {
+        self.inverse_moments.max_element() * BLUNTEST > self.inverse_moments.min_element()
+    }
+
     /// The same, with the moments of a very thin body raised to suit its turn in this step, `turn` being its own
     /// and `struck_turn` what an impact may add, in radians.
     ///
@@ -45,10 +51,10 @@ impl Inertia {
     /// length, which costs next to nothing, ends up as spin across its new length, with a great deal of energy.
     #[inline]
     pub fn blunted(&self, rotation: Quat, turn: Vec3A, struck_turn: f32) -> Option<Self> {
-        let (least, most) = (self.inverse_moments.min_element(), self.inverse_moments.max_element());
-        if most * BLUNTEST <= least {
+        if !self.is_thin() {
             return None;
         }
+        let (least, most) = (self.inverse_moments.min_element(), self.inverse_moments.max_element());
         let long_axis = rotation * self.principal_axes * Vec3A::AXES[self.inverse_moments.max_position()];
         let swing = turn.cross(long_axis).length() + struck_turn;
         let share = min(swing * swing, BLUNTEST);

@@ -98,7 +98,7 @@ pub struct Body {
     pub swing_radius: f32,
     /// The smallest inner radius of its convex colliders.
     pub inner_radius: f32,
-    /// The most that any of its new contacts would close by in this step, in metres.
+    /// If it is thin, the most that any of its new contacts would close by in this step, in metres.
     pub closing: f32,
     /// For how many seconds it has been still.
     pub still_time: f32,
@@ -119,6 +119,12 @@ impl Body {
     #[inline]
     pub fn is_dynamic(&self) -> bool {
         self.properties.body_type == BodyType::Dynamic
+    }
+
+    /// Whether a body that is not dynamic keeps what it touches awake, at this velocity.
+    #[inline]
+    pub fn is_driven(&self, velocity: Velocity) -> bool {
+        velocity != Velocity::ZERO || !self.properties.can_sleep
     }
 
     /// Roughly its radius. Without colliders, a metre.

@@ -12,6 +12,7 @@ use pairs::{PairSet, key_of, pair_of};
 pub use tree::Tree;
 
 use crate::math::{Aabb, Vec3A, min};
+use crate::parallel::Crew;
 use crate::state;
 use crate::storage::{ColliderId, Table};
 
@@ -21,6 +22,9 @@ const ROOM_SHARE: f32 = 0.1;
 const MAX_ROOM: f32 = 0.05;
 /// For how many further steps of steady motion a new box makes room.
 const STEPS_AHEAD: f32 = 4.0;
+
+/// How many colliders a thread searches for at a time, at least.
+const SEARCHES_PER_PART: usize = 16;
 
 const STATIC: u8 = 0;
 const MOVING: u8 = 1;
@@ -47,9 +51,11 @@ pub struct BroadPhase {
     pairs: PairSet,
     /// The keys of the pairs that a search has found.
     found: Vec<u64>,
+    /// The same, for each part of the search.
+    parts: Vec<Vec<u64>>,
 }
 
-state!(BroadPhase { parts: [trees, proxies, restless, on_loan, pairs], scratch: [found] });
+state!(BroadPhase { parts: [trees, proxies, restless, on_loan, pairs], scratch: [found, parts] });
 
 impl BroadPhase {
     /// The static tree and the moving one. Their keys are collider ids.
@@ -79,19 +85,26 @@ impl BroadPhase {
         }
     }
 
-    /// Makes sure that a collider's box holds `needed`, and is not left huge by motion that has stopped.
+    /// A new box for a collider, unless its own holds `needed` and is not left huge by motion that has stopped.
     #[inline]
-    pub fn fit(&mut self, id: ColliderId, needed: Aabb, translation: Vec3A, radius: f32) {
-        let proxy = &mut self.proxies[id];
+    pub fn better_box(&self, id: ColliderId, needed: Aabb, translation: Vec3A, radius: f32) -> Option<Aabb> {
+        let proxy = &self.proxies[id];
         let room = min(ROOM_SHARE * radius, MAX_ROOM);
         let most_room = 2.0 * room + (STEPS_AHEAD + 1.0) * translation.abs().max_element();
         if proxy.bounds.contains(needed) && needed.grown(most_room).contains(proxy.bounds) {
-            return;
+            return None;
         }
-        let Some(tree) = proxy.tree else { return };
         let ahead = (translation * STEPS_AHEAD).clamp_length_max(2.0 * radius);
-        proxy.bounds = if tree == STATIC { needed } else { needed.grown(room).swept(ahead) };
-        self.trees[usize::from(tree)].update(id.0, proxy.bounds);
+        Some(if proxy.tree? == STATIC { needed } else { needed.grown(room).swept(ahead) })
+    }
+
+    /// Gives a collider a new box.
+    #[inline]
+    pub fn set_box(&mut self, id: ColliderId, bounds: Aabb) {
+        let proxy = &mut self.proxies[id];
+        let Some(tree) = proxy.tree else { return };
+        proxy.bounds = bounds;
+        self.trees[usize::from(tree)].update(id.0, bounds);
         self.revisit(id);
     }
 
@@ -125,21 +138,29 @@ impl BroadPhase {
 
     /// Finds the pairs whose boxes may have begun to overlap and that are `wanted`, and gives them to `add` in order.
     /// They are not found again until they are forgotten.
-    pub fn find_pairs(&mut self, wanted: impl Fn([ColliderId; 2]) -> bool, mut add: impl FnMut([ColliderId; 2])) {
+    pub fn find_pairs(
+        &mut self,
+        crew: Crew,
+        wanted: impl Fn([ColliderId; 2]) -> bool + Sync,
+        mut add: impl FnMut([ColliderId; 2]),
+    ) {
         self.tidy();
-        let Self { trees, proxies, restless, pairs, found, .. } = self;
-        for &id in &*restless {
-            let Proxy { bounds, tree: Some(tree), is_restless: true, .. } = proxies[id] else { continue };
-            for searched in &trees[usize::from(tree == STATIC)..] {
-                searched.for_each_overlap(bounds, |other| {
-                    // Of two restless neighbours, the first finds the pair.
-                    let (other, key) = (ColliderId(other), key_of([id, ColliderId(other)]));
-                    if (id < other || !proxies[other].is_restless) && !pairs.contains(key) && wanted([id, other]) {
-                        found.push(key);
-                    }
-                });
+        let Self { trees, proxies, restless, pairs, found, parts, .. } = self;
+        let parts = crew.scatter(restless, SEARCHES_PER_PART, parts, |_, restless, found| {
+            for &id in &*restless {
+                let Proxy { bounds, tree: Some(tree), is_restless: true, .. } = proxies[id] else { continue };
+                for searched in &trees[usize::from(tree == STATIC)..] {
+                    searched.for_each_overlap(bounds, |other| {
+                        // Of two restless neighbours, the first finds the pair.
+                        let (other, key) = (ColliderId(other), key_of([id, ColliderId(other)]));
+                        if (id < other || !proxies[other].is_restless) && !pairs.contains(key) && wanted([id, other]) {
+                            found.push(key);
+                        }
+                    });
+                }
             }
-        }
+        });
+        parts.iter_mut().for_each(|part| found.append(part));
         restless.drain(..).for_each(|id| proxies[id].is_restless = false);
         found.sort_unstable();
         found.dedup();

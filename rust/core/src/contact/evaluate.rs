@@ -1,74 +1,103 @@
-//! The narrow phase as a stage: it reads the world, and writes only its findings.
+//! The narrow phase as a stage. Most contacts stay as they were in kind, and are renewed in place, side by side.
+//! What would change anything but the contact itself is left as findings, for the world to take up in order.
 
 use std::ops::Range;
 
 use super::scene::{Meeting, Scene};
 use super::{Contact, Contacts, Watch};
-use crate::body::Path;
+use crate::body::{Bodies, Path};
 use crate::broad::BroadPhase;
 use crate::math::{LANES, Lanes, Vec3Lanes, Vec4, min, transpose};
-use crate::narrow::{Axis, Cover, Slack, Touch, Workspace};
+use crate::narrow::{Cover, Slack, Touch, Workspace};
+use crate::parallel::Crew;
 use crate::solver::{Constraint, Manifold};
-use crate::storage::{BodyId, ContactId, Table};
+use crate::storage::{BodyId, ColliderId, ContactId, Id, Table};
 
 /// A shape has sunk far when the overlap is more than this share of its inner radius.
 const SUNK: f32 = 0.1;
+
+/// How many watches a thread takes at a time, at least.
+const PART: usize = 64;
 
 /// What evaluating one contact found.
 #[derive(Clone)]
 pub struct Outcome {
     /// The contact.
     pub id: ContactId,
-    /// Its new axis.
-    pub axis: Axis,
     /// Its new slack.
     pub slack: Slack,
-    /// Whether it is now passing through a one-way collider.
-    pub is_passing: bool,
-    /// Whether its second shape is fast enough, or sunk far enough, to get through the first.
-    pub needs_guard: bool,
     /// Its new manifolds, among the findings.
     pub manifolds: Range<usize>,
 }
 
 /// The results for a range of contacts.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Findings {
-    /// The contacts that were evaluated.
+    /// The contacts that could not be renewed in place.
     pub outcomes: Vec<Outcome>,
     /// The manifolds of all the outcomes.
     pub manifolds: Vec<Manifold>,
     /// The contacts whose boxes have parted.
     pub parted: Vec<ContactId>,
-    due: Vec<ContactId>,
+    /// Ordered pairs whose second shape is fast enough, or sunk far enough, to get through the first.
+    pub guarded: Vec<[ColliderId; 2]>,
+    /// Contacts with scenery that may turn out to be ghosts.
+    pub seams: Vec<ContactId>,
+    /// Thin bodies, and how far a fresh manifold is about to close on each.
+    pub impacts: Vec<(BodyId, f32)>,
     workspace: Workspace,
 }
 
 impl Contacts {
-    /// Charges the last step's motion to a range of the watch list, and evaluates the contacts whose slack would
-    /// not last through the next step.
-    pub fn update(&mut self, range: Range<usize>, scene: Scene, broad: &BroadPhase, findings: &mut Findings) {
-        for watches in self.watches[range].chunks_mut(LANES) {
-            let mut due = charge(watches, &scene.bodies.paths);
-            while due != 0 {
-                findings.due.push(watches[due.trailing_zeros() as usize].contact);
-                due &= due - 1;
+    /// Charges the last step's motion to the watch list from `start` on, and evaluates the contacts whose slack would
+    /// not last through the next step. Returns how many of `parts` hold the findings.
+    #[expect(unsafe_code, reason = "each contact is on the watch list once")]
+    pub fn update(
+        &mut self,
+        start: usize,
+        scene: Scene,
+        broad: &BroadPhase,
+        parts: &mut Vec<Findings>,
+        crew: Crew,
+    ) -> usize {
+        let (records, manifolds, adjacency) = (self.records.share(), self.manifolds.share(), &self.adjacency);
+        let visit = |watch: &mut Watch, findings: &mut Findings| {
+            // SAFETY: a contact has one watch, and so one thread.
+            let contact = unsafe { records.entry(watch.contact.index()) };
+            if !broad.are_near(contact.colliders) {
+                return findings.parted.push(watch.contact);
             }
-        }
-        for index in 0..findings.due.len() {
-            let id = findings.due[index];
-            let contact = &self.records[id];
-            if broad.are_near(contact.colliders) {
-                findings.evaluate(id, contact, &scene.predict(contact.colliders), scene);
+            // SAFETY: a manifold belongs to one contact.
+            let old = contact.is_touching().then(|| unsafe { manifolds.entry(contact.first_manifold) });
+            let outcome = findings.evaluate(watch.contact, contact, scene);
+            let [a, b] = contact.bodies;
+            if !outcome.manifolds.is_empty() && !scene.bodies.records[a].is_dynamic() && adjacency.has_several(b) {
+                findings.seams.push(watch.contact);
+            }
+            if renew(contact, old, &mut findings.manifolds[outcome.manifolds.clone()], scene.bodies) {
+                watch.slack = outcome.slack;
+                findings.manifolds.truncate(outcome.manifolds.start);
             } else {
-                findings.parted.push(id);
+                findings.outcomes.push(outcome);
             }
-        }
-        findings.due.clear();
+        };
+        let used = crew.scatter(&mut self.watches[start..], PART, parts, |_, watches, findings| {
+            for watches in watches.chunks_mut(u64::BITS as usize) {
+                let bundles = watches.chunks_mut(LANES).enumerate();
+                let mut due = bundles.fold(0, |due, (index, watches)| {
+                    due | u64::from(charge(watches, &scene.bodies.paths)) << (index * LANES)
+                });
+                while due != 0 {
+                    visit(&mut watches[due.trailing_zeros() as usize], findings);
+                    due &= due - 1;
+                }
+            }
+        });
+        used.len()
     }
 
     /// Evaluates a contact with scenery again, if its collider rests on other scenery that may cover it.
-    pub fn mend_seam(&self, id: ContactId, scene: Scene, findings: &mut Findings) {
+    pub fn mend_seam(&mut self, id: ContactId, scene: Scene, findings: &mut Findings) {
         let contact = &self.records[id];
         let (scenery, mover) = (contact.bodies[0], contact.bodies[1]);
 
@@ -89,8 +118,21 @@ impl Contacts {
             }
         }
         if !findings.workspace.covers.is_empty() {
-            findings.evaluate(id, contact, &scene.predict(contact.colliders), scene);
+            let outcome = findings.evaluate(id, &mut self.records[id], scene);
+            findings.outcomes.push(outcome);
         }
+    }
+}
+
+/// Takes a contact's `fresh` manifolds in, if that wakes nothing and moves nothing in the solver's graph.
+#[inline]
+fn renew(contact: &Contact, old: Option<&mut Manifold>, fresh: &mut [Manifold], bodies: &Bodies) -> bool {
+    let [a, b] = contact.bodies.map(|body| bodies.is_awake(body));
+    match (old, fresh) {
+        (None, []) => a || b,
+        // A body that falls asleep takes its manifolds out of the solver, so neither of these needs waking.
+        (Some(old), [fresh]) => (a || b) && !contact.first_manifold.is_dormant() && old.renew(fresh),
+        _ => false,
     }
 }
 
@@ -113,10 +155,10 @@ fn charge(watches: &mut [Watch], paths: &Table<BodyId, Path>) -> u32 {
 }
 
 impl Findings {
-    fn evaluate(&mut self, id: ContactId, contact: &Contact, meeting: &Meeting, scene: Scene) {
-        let mut axis = contact.axis;
-        let mut slack = meeting.encounter.find_touches(&mut axis, &mut self.workspace);
-        let is_passing = meeting.is_one_way() && self.let_through(contact, meeting);
+    fn evaluate(&mut self, id: ContactId, contact: &mut Contact, scene: Scene) -> Outcome {
+        let meeting = &scene.predict(contact.colliders);
+        let mut slack = meeting.encounter.find_touches(&mut contact.axis, &mut self.workspace);
+        contact.is_passing = meeting.is_one_way() && self.let_through(contact, meeting);
         if !scene.tuning.is_speculative && !meeting.encounter.is_fast() {
             let slop = meeting.encounter.tolerance().slop();
             self.workspace.touches.retain(|touch| touch.patch.gap <= slop);
@@ -126,6 +168,8 @@ impl Findings {
         for touch in &self.workspace.touches {
             if let Some(manifold) = meeting.manifold(touch, scene.bodies) {
                 self.manifolds.push(Manifold { contact: id, ..manifold });
+                let thin = manifold.bodies.into_iter().filter(|&body| scene.bodies.records[body].inertia.is_thin());
+                thin.for_each(|body| self.impacts.push((body, manifold.closing)));
             }
         }
         // Gliding changes the lever arm on ground that can move, and where there is no manifold, nothing tracks the gap.
@@ -138,20 +182,14 @@ impl Findings {
         let is_sunk = |touch: &Touch| touch.patch.gap < -SUNK * encounter.b.inner_radius();
         let needs_guard = encounter.is_flimsy() && (encounter.is_fast() || self.workspace.touches.iter().any(is_sunk));
         if needs_guard {
+            self.guarded.push(contact.colliders);
             slack = Slack::STALE;
         }
         if self.manifolds.len() > first {
             let recycles = contact.bodies.iter().all(|&body| scene.bodies.records[body].properties.recycles_contacts);
             slack.distance = min(slack.distance, if recycles { scene.tuning.recycle_distance } else { 0.0 });
         }
-        self.outcomes.push(Outcome {
-            id,
-            axis,
-            slack,
-            is_passing,
-            needs_guard,
-            manifolds: first..self.manifolds.len(),
-        });
+        Outcome { id, slack, manifolds: first..self.manifolds.len() }
     }
 
     /// Drops the touches that a one-way collider does not stop, and says whether that was all of them. A shape that

@@ -12,12 +12,9 @@ pub use scene::Scene;
 
 use crate::body::Travel;
 use crate::narrow::{Axis, Slack};
-use crate::solver::{Constraint, Graph, Manifold, Slot};
+use crate::solver::{Graph, Manifold, Slot};
 use crate::state;
 use crate::storage::{Adjacency, Arena, BodyId, ColliderId, ContactId};
-
-/// A manifold takes over another's impulses only if their normals agree to this cosine.
-const INHERITANCE_ALIGNMENT: f32 = 0.9;
 
 /// Two colliders that are near each other.
 #[derive(Clone, Copy)]
@@ -201,31 +198,20 @@ impl Contacts {
 
     /// Replaces a contact's manifolds with `fresh` ones, which inherit their impulses. The solver sees them only
     /// if `is_active`.
-    #[inline]
     pub fn set_manifolds(&mut self, id: ContactId, fresh: &mut [Manifold], is_active: bool) {
         let slot = self.records[id].first_manifold;
         if let [manifold] = fresh
             && slot != Slot::NONE
-            && self.manifolds[slot].next == Slot::NONE
-            && self.manifolds[slot].kind() == manifold.kind()
             && slot.is_dormant() != is_active
+            && self.manifolds[slot].renew(manifold)
         {
-            let old = &mut self.manifolds[slot];
-            if old.normal.dot(manifold.normal) > INHERITANCE_ALIGNMENT {
-                manifold.inherit(old);
-            }
-            *old = *manifold;
-        } else if !fresh.is_empty() || self.records[id].is_touching() {
-            self.rebuild_manifolds(id, fresh, is_active);
+            return;
         }
-    }
-
-    fn rebuild_manifolds(&mut self, id: ContactId, fresh: &mut [Manifold], is_active: bool) {
         while self.records[id].is_touching() {
             let old = self.pop_manifold(id);
             let alignment = |manifold: &Manifold| manifold.normal.dot(old.normal);
             let heir = fresh.iter_mut().max_by(|a, b| alignment(a).total_cmp(&alignment(b)));
-            if let Some(heir) = heir.filter(|heir| alignment(heir) > INHERITANCE_ALIGNMENT) {
+            if let Some(heir) = heir.filter(|heir| heir.may_inherit(&old)) {
                 heir.inherit(&old);
             }
         }

@@ -71,7 +71,7 @@ impl Refusal {
 }
 
 /// Chooses the islands and solves them.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Refiner {
     step: u32,
     memos: Vec<Memo>,

@@ -2,6 +2,7 @@
 
 use crate::body::Bodies;
 use crate::island::Network;
+use crate::parallel::Crew;
 use crate::solver::{Conditions, Constraint, Graph, Link, Manifold, Problem, Roster, Slot, Solver};
 use crate::storage::{BodyId, Id};
 
@@ -99,8 +100,12 @@ impl Tier {
         }
         let roster = Roster { bodies: network.bodies, members: &self.members, slots: &self.slots };
         let conditions = Conditions { substeps: conditions.substeps * multiple, ..conditions };
-        solver.solve(&Problem { roster, links: &self.links.graph, manifolds: &self.manifolds.graph }, conditions);
-        solver.store(&mut self.links.graph, &mut self.manifolds.graph, conditions.timestep);
+        solver.solve(
+            &Problem { roster, links: &self.links.graph, manifolds: &self.manifolds.graph },
+            conditions,
+            Crew::SOLO,
+        );
+        solver.store(&mut self.links.graph, &mut self.manifolds.graph, conditions.timestep, Crew::SOLO);
         self.manifolds.give_back(&mut network.contacts.manifolds, multiple);
         self.links.give_back(&mut network.joints.links, multiple);
         for body in self.members.drain(..) {

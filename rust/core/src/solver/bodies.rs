@@ -2,8 +2,9 @@
 
 use super::gyroscope::Gyroscopes;
 use super::{Conditions, Roster, Strains, Substep};
-use crate::body::{Bodies, Body, Displacement, Mobility, Motion, Velocity};
+use crate::body::{Body, Displacement, Mobility, Motion, Velocity};
 use crate::math::{LANES, Quat, QuatLanes, Vec3A, Vec3Lanes};
+use crate::parallel::Crew;
 use crate::tolerance::MAX_SUBSTEP_TURN;
 
 /// What acts on a body in each substep, constraints apart.
@@ -48,36 +49,84 @@ pub struct SolverBodies {
     pub forcings: Vec<Forcing>,
     /// Which of them had constraints that were too soft.
     pub strains: Strains,
-    free_velocities: Vec<Velocity>,
-    gyroscopes: Gyroscopes,
+    /// What each velocity would be in this substep without constraints.
+    pub free_velocities: Vec<Velocity>,
+    /// One for each span.
+    gyroscopes: Vec<Gyroscopes>,
+}
+
+/// How many bodies a thread takes at a time.
+const SPAN: usize = 128;
+
+/// A run of solver slots, numbered from 0.
+pub struct Span<'a> {
+    velocities: &'a mut [Velocity],
+    free_velocities: &'a mut [Velocity],
+    displacements: &'a mut [Displacement],
+    turns: &'a mut [Quat],
+    mobilities: &'a mut [Mobility],
+    forcings: &'a mut [Forcing],
+    gyroscopes: &'a mut Gyroscopes,
 }
 
 impl SolverBodies {
     /// Copies in the bodies that move.
-    pub fn load(&mut self, Roster { bodies, members, .. }: Roster, conditions: Conditions, h: f32) {
+    pub fn load(&mut self, Roster { bodies, members, .. }: Roster, conditions: Conditions, h: f32, crew: Crew) {
         self.resize((members.len() + 1).next_multiple_of(LANES));
-        self.gyroscopes.clear();
-        self.strains.reset(self.velocities.len());
-        for (index, &id) in members.iter().enumerate() {
-            self.load_one(index + 1, &bodies.records[id], &bodies.motions[id], conditions, h);
-        }
-        for padding in members.len() + 1..self.velocities.len() {
-            self.load_unmovable(padding, Velocity::ZERO);
-        }
-        self.load_unmovable(Bodies::RESTING_SLOT as usize, Velocity::ZERO);
-        self.free_velocities.clone_from(&self.velocities);
+        crew.for_each(self.spans().enumerate(), |(number, mut span)| {
+            span.gyroscopes.clear();
+            span.displacements.fill(Displacement::ZERO);
+            span.turns.fill(Quat::IDENTITY);
+            for slot in 0..span.velocities.len() {
+                // The resting slot comes before the members, and the padding after.
+                match members.get((number * SPAN + slot).wrapping_sub(1)) {
+                    Some(&id) => span.load_one(slot, &bodies.records[id], &bodies.motions[id], conditions, h),
+                    None => span.load_unmovable(slot, Velocity::ZERO),
+                }
+            }
+            span.free_velocities.copy_from_slice(span.velocities);
+        });
     }
 
     fn resize(&mut self, count: usize) {
         self.velocities.resize(count, Velocity::ZERO);
+        self.free_velocities.resize(count, Velocity::ZERO);
+        self.displacements.resize(count, Displacement::ZERO);
+        self.turns.resize(count, Quat::IDENTITY);
         self.mobilities.resize(count, Mobility::default());
         self.forcings.resize(count, Forcing::NONE);
-        self.displacements.clear();
-        self.displacements.resize(count, Displacement::ZERO);
-        self.turns.clear();
-        self.turns.resize(count, Quat::IDENTITY);
+        self.gyroscopes.resize_with(self.gyroscopes.len().max(count.div_ceil(SPAN)), Gyroscopes::default);
+        self.strains.reset(count);
     }
 
+    /// All the slots, in runs that can be worked on side by side.
+    pub fn spans(&mut self) -> impl Iterator<Item = Span<'_>> {
+        let (mut velocities, mut free) = (self.velocities.chunks_mut(SPAN), self.free_velocities.chunks_mut(SPAN));
+        let (mut displacements, mut turns) = (self.displacements.chunks_mut(SPAN), self.turns.chunks_mut(SPAN));
+        let (mut mobilities, mut forcings) = (self.mobilities.chunks_mut(SPAN), self.forcings.chunks_mut(SPAN));
+        self.gyroscopes.iter_mut().map_while(move |gyroscopes| {
+            Some(Span {
+                velocities: velocities.next()?,
+                free_velocities: free.next()?,
+                displacements: displacements.next()?,
+                turns: turns.next()?,
+                mobilities: mobilities.next()?,
+                forcings: forcings.next()?,
+                gyroscopes,
+            })
+        })
+    }
+
+    /// Takes one body's result from another solve.
+    pub fn adopt(&mut self, slot: u32, other: &Self, other_slot: u32) {
+        let (to, from) = (slot as usize, other_slot as usize);
+        self.velocities[to] = other.velocities[from];
+        self.displacements[to] = other.displacements[from];
+        self.turns[to] = other.turns[from];
+    }
+}
+
+impl Span<'_> {
     #[inline]
     fn load_one(&mut self, slot: usize, body: &Body, motion: &Motion, conditions: Conditions, h: f32) {
         if !body.is_dynamic() {
@@ -110,7 +159,7 @@ impl SolverBodies {
     /// constraints.
     pub fn integrate_velocities(&mut self, substep: Substep) {
         let max_spin = MAX_SUBSTEP_TURN * substep.rate;
-        let bodies = self.velocities.iter_mut().zip(&mut self.free_velocities).zip(&self.forcings);
+        let bodies = self.velocities.iter_mut().zip(&mut *self.free_velocities).zip(&*self.forcings);
         for ((velocity, free), forcing) in bodies {
             let from_constraints = *velocity - *free;
             let forced = *velocity + forcing.kick;
@@ -122,33 +171,20 @@ impl SolverBodies {
         }
     }
 
-    /// What each velocity would be in this substep without constraints.
-    pub fn free_velocities(&self) -> &[Velocity] {
-        &self.free_velocities
-    }
-
-    /// Takes one body's result from another solve.
-    pub fn adopt(&mut self, slot: u32, other: &Self, other_slot: u32) {
-        let (to, from) = (slot as usize, other_slot as usize);
-        self.velocities[to] = other.velocities[from];
-        self.displacements[to] = other.displacements[from];
-        self.turns[to] = other.turns[from];
-    }
-
     /// Advances gyroscopic motion by `duration` seconds.
     pub fn precess(&mut self, duration: f32) {
-        self.gyroscopes.precess(&self.turns, &mut self.free_velocities, &mut self.velocities, duration);
+        self.gyroscopes.precess(self.turns, self.free_velocities, self.velocities, duration);
     }
 
-    /// Moves every body at its current velocity for a substep.
-    pub fn integrate_positions(&mut self, substep: Substep) {
+    /// Moves every body at its current velocity for `h` seconds.
+    pub fn integrate_positions(&mut self, h: f32) {
         let velocities = self.velocities.as_chunks::<LANES>().0;
         let displacements = self.displacements.as_chunks_mut::<LANES>().0;
         let turns = self.turns.as_chunks_mut::<LANES>().0;
         for ((velocities, displacements), turns) in velocities.iter().zip(displacements).zip(turns) {
             let mut spins = [Vec3A::ZERO; LANES];
             for lane in 0..LANES {
-                let moved = velocities[lane] * substep.h;
+                let moved = velocities[lane] * h;
                 displacements[lane] = displacements[lane] + moved;
                 spins[lane] = moved.angular;
             }

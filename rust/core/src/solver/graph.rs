@@ -2,8 +2,11 @@
 
 use std::ops::{Index, IndexMut};
 
+use arrayvec::ArrayVec;
+
 use super::coloring::{Color, Coloring};
 use crate::math::LANES;
+use crate::parallel::Shared;
 use crate::state::{State, Tape};
 use crate::storage::BodyId;
 
@@ -51,11 +54,38 @@ impl Slot {
     }
 }
 
-/// Up to four constraints of one kind that share no dynamic body.
+/// What the constraints of one group have in common.
 #[derive(Clone, Copy)]
-pub struct Batch {
-    first: Slot,
-    count: u32,
+pub struct Group {
+    pub color: Color,
+    pub kind: usize,
+}
+
+impl Group {
+    /// How many of its constraints can share a bundle.
+    pub fn width(self) -> usize {
+        if self.color == Color::OVERFLOW { 1 } else { LANES }
+    }
+}
+
+/// The most kinds that a type of constraint has.
+const MAX_KINDS: usize = 6;
+
+/// A graph whose constraints several threads change at once.
+pub struct SharedGraph<'a, C>(ArrayVec<Shared<'a, C>, { 1 + Color::COUNT * MAX_KINDS }>);
+
+impl<C> SharedGraph<'_, C> {
+    /// One constraint.
+    ///
+    /// # Safety
+    ///
+    /// Nothing else may use it while the reference lasts.
+    #[inline(always)]
+    #[expect(unsafe_code, clippy::mut_from_ref, reason = "it passes on the terms of `Shared::entry`")]
+    pub unsafe fn entry(&self, slot: Slot) -> &mut C {
+        // SAFETY: the caller's promise.
+        unsafe { self.0[slot.group as usize].entry(slot.index as usize) }
+    }
 }
 
 /// The constraints of one type. Each group is dense, so the solver streams through them.
@@ -90,7 +120,7 @@ impl<C: Constraint> Graph<C> {
         let removed = group.swap_remove(slot.index as usize);
         let last = Slot { index: group.len() as u32, ..slot };
         if !slot.is_dormant() {
-            self.coloring.release(removed.bodies(), Self::describe(slot.group as usize).0);
+            self.coloring.release(removed.bodies(), Self::describe(slot.group as usize).color);
         }
         (removed, (last != slot).then_some(last))
     }
@@ -110,23 +140,25 @@ impl<C: Constraint> Graph<C> {
         self.groups[1..].iter().map(Vec::len).sum()
     }
 
-    /// Each group that has constraints to solve, in solving order: its kind and its batches.
-    pub fn active_groups(&self) -> impl Iterator<Item = (usize, impl ExactSizeIterator<Item = Batch>)> {
+    /// Each group that has constraints to solve, in solving order.
+    pub fn active_groups(&self) -> impl Iterator<Item = (Group, &[C])> {
         let occupied = self.groups.iter().enumerate().skip(1).filter(|(_, constraints)| !constraints.is_empty());
-        occupied.map(|(group, constraints)| {
-            let (color, kind) = Self::describe(group);
-            let width = if color == Color::OVERFLOW { 1 } else { LANES };
-            let total = constraints.len();
-            let batches = (0..total).step_by(width).map(move |index| Batch {
-                first: Slot { group: group as u32, index: index as u32 },
-                count: width.min(total - index) as u32,
-            });
-            (kind, batches)
-        })
+        occupied.map(|(group, constraints)| (Self::describe(group), &constraints[..]))
     }
 
-    fn describe(group: usize) -> (Color, usize) {
-        (Color(((group - 1) / C::KINDS) as u8), (group - 1) % C::KINDS)
+    /// The same, to change.
+    pub fn active_groups_mut(&mut self) -> impl Iterator<Item = (Group, &mut [C])> {
+        let occupied = self.groups.iter_mut().enumerate().skip(1).filter(|(_, constraints)| !constraints.is_empty());
+        occupied.map(|(group, constraints)| (Self::describe(group), &mut constraints[..]))
+    }
+
+    /// Lends its constraints to a crew.
+    pub fn share(&mut self) -> SharedGraph<'_, C> {
+        SharedGraph(self.groups.iter_mut().map(|group| Shared::new(group)).collect())
+    }
+
+    fn describe(group: usize) -> Group {
+        Group { color: Color(((group - 1) / C::KINDS) as u8), kind: (group - 1) % C::KINDS }
     }
 }
 
@@ -150,21 +182,5 @@ impl<C> IndexMut<Slot> for Graph<C> {
     #[inline]
     fn index_mut(&mut self, slot: Slot) -> &mut C {
         &mut self.groups[slot.group as usize][slot.index as usize]
-    }
-}
-
-impl<C> Index<Batch> for Graph<C> {
-    type Output = [C];
-
-    #[inline]
-    fn index(&self, Batch { first, count }: Batch) -> &[C] {
-        &self.groups[first.group as usize][first.index as usize..][..count as usize]
-    }
-}
-
-impl<C> IndexMut<Batch> for Graph<C> {
-    #[inline]
-    fn index_mut(&mut self, Batch { first, count }: Batch) -> &mut [C] {
-        &mut self.groups[first.group as usize][first.index as usize..][..count as usize]
     }
 }

@@ -12,7 +12,7 @@ use crate::math::{LANES, Lanes, Quat, QuatLanes, Vec3A, Vec3Lanes};
 /// Rounds of fixed-point iteration toward the midpoint. Each gains a factor of the turn per substep.
 const MIDPOINT_ROUNDS: usize = 2;
 
-/// Four bodies. Unused lanes name the resting slot, whose spin is zero.
+/// Four bodies. Unused lanes have no couplings, and so change nothing.
 #[derive(Clone, Copy, Default)]
 struct Bundle {
     slots: Slots,

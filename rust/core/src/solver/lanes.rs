@@ -1,6 +1,8 @@
 //! Moving body data between the solver's arrays and SIMD lanes.
 
-use bytemuck::{Pod, Zeroable};
+use std::cell::Cell;
+
+use bytemuck::{Pod, Zeroable, cast};
 
 use crate::body::{Mobility, Velocity};
 use crate::math::{LANES, Lanes, SymmetricLanes, Vec3A, Vec3Lanes};
@@ -17,6 +19,25 @@ pub fn invert_or_zero(value: Lanes) -> Lanes {
     value.simd_gt(Lanes::splat(f32::MIN_POSITIVE)) & (1.0 / value)
 }
 
+/// A body's entry in an array that may be changing.
+pub trait Reading {
+    fn read(&self) -> Velocity;
+}
+
+impl Reading for Velocity {
+    #[inline(always)]
+    fn read(&self) -> Velocity {
+        *self
+    }
+}
+
+impl Reading for Cell<Velocity> {
+    #[inline(always)]
+    fn read(&self) -> Velocity {
+        self.get()
+    }
+}
+
 /// The solver slots of four bodies.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
@@ -27,6 +48,12 @@ impl Slots {
     #[inline(always)]
     pub fn gather<T: Copy>(&self, rows: &[T]) -> [T; LANES] {
         each_lane(|lane| rows[self.0[lane] as usize])
+    }
+
+    /// The same, from velocities or displacements.
+    #[inline(always)]
+    fn read(&self, rows: &[impl Reading]) -> [Velocity; LANES] {
+        each_lane(|lane| rows[self.0[lane] as usize].read())
     }
 
     /// The angular part of each body's entry in `rows`.
@@ -51,6 +78,8 @@ pub struct Spatial {
 pub struct Side {
     /// The bodies.
     pub slots: Slots,
+    /// The same, but out of range for those that cannot move, which other threads may be reading.
+    targets: Slots,
     /// From each centre of mass to the point.
     pub arm: Vec3Lanes,
     /// The inverse inertia tensors.
@@ -65,7 +94,10 @@ impl Side {
     pub fn new(slots: Slots, arm: Vec3Lanes, mobilities: &[Mobility]) -> Self {
         let mobilities = slots.gather(mobilities);
         let inverse_inertia = SymmetricLanes::from_rows(each_lane(|lane| mobilities[lane].angular));
-        Self { slots, arm, inverse_inertia, inverse_mass: each_lane(|lane| mobilities[lane].linear) }
+        let inverse_mass = each_lane(|lane| mobilities[lane].linear);
+        let Vec3Lanes { x, y, z } = Vec3Lanes::from_rows(inverse_mass) + inverse_inertia.diagonal;
+        let targets = cast(cast::<_, Lanes>(slots) | (x + y + z).simd_eq(Lanes::ZERO));
+        Self { slots, targets, arm, inverse_inertia, inverse_mass }
     }
 
     /// The inverse mass along each world axis.
@@ -88,8 +120,8 @@ pub struct Pair<const MOVING: usize> {
 impl<const MOVING: usize> Pair<MOVING> {
     /// The motion of the second side's point against the first's, from velocities or displacements.
     #[inline(always)]
-    pub fn relative(&self, rows: &[Velocity]) -> Spatial {
-        let b = self.b.slots.gather(rows);
+    pub fn relative(&self, rows: &[impl Reading]) -> Spatial {
+        let b = self.b.slots.read(rows);
         let spin_b = Vec3Lanes::from_rows(each_lane(|lane| b[lane].angular));
         let swing_b = spin_b.cross(self.b.arm);
         let Some(side_a) = self.a.first() else {
@@ -98,7 +130,7 @@ impl<const MOVING: usize> Pair<MOVING> {
                 angular: spin_b,
             };
         };
-        let a = side_a.slots.gather(rows);
+        let a = side_a.slots.read(rows);
         let spin_a = Vec3Lanes::from_rows(each_lane(|lane| a[lane].angular));
         let linear = Vec3Lanes::from_rows(each_lane(|lane| b[lane].linear - a[lane].linear));
         Spatial { linear: linear + (swing_b - spin_a.cross(side_a.arm)), angular: spin_b - spin_a }
@@ -106,7 +138,7 @@ impl<const MOVING: usize> Pair<MOVING> {
 
     /// Applies `impulse` at the second side's point, along with any `angular` impulse, and the opposite to the first.
     #[inline(always)]
-    pub fn apply(&self, velocities: &mut [Velocity], impulse: Vec3Lanes, angular: Option<Vec3Lanes>) {
+    pub fn apply(&self, velocities: &[Cell<Velocity>], impulse: Vec3Lanes, angular: Option<Vec3Lanes>) {
         self.apply_with_spins(velocities, impulse, self.spins(impulse, angular));
     }
 
@@ -122,19 +154,25 @@ impl<const MOVING: usize> Pair<MOVING> {
 
     /// Applies an impulse whose [`spins`](Self::spins) are known.
     #[inline(always)]
-    pub fn apply_with_spins(&self, velocities: &mut [Velocity], impulse: Vec3Lanes, spins: [Vec3Lanes; 2]) {
+    pub fn apply_with_spins(&self, velocities: &[Cell<Velocity>], impulse: Vec3Lanes, spins: [Vec3Lanes; 2]) {
         let rows = impulse.to_rows();
         if let Some(a) = self.a.first() {
             let spins = spins[0].to_rows();
             for lane in 0..LANES {
-                let velocity = &mut velocities[a.slots.0[lane] as usize];
-                *velocity = *velocity - Velocity { linear: rows[lane] * a.inverse_mass[lane], angular: spins[lane] };
+                if let Some(velocity) = velocities.get(a.targets.0[lane] as usize) {
+                    velocity.set(
+                        velocity.get() - Velocity { linear: rows[lane] * a.inverse_mass[lane], angular: spins[lane] },
+                    );
+                }
             }
         }
         let spins = spins[1].to_rows();
         for lane in 0..LANES {
-            let velocity = &mut velocities[self.b.slots.0[lane] as usize];
-            *velocity = *velocity + Velocity { linear: rows[lane] * self.b.inverse_mass[lane], angular: spins[lane] };
+            if let Some(velocity) = velocities.get(self.b.targets.0[lane] as usize) {
+                velocity.set(
+                    velocity.get() + Velocity { linear: rows[lane] * self.b.inverse_mass[lane], angular: spins[lane] },
+                );
+            }
         }
     }
 

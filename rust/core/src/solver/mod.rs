@@ -16,10 +16,8 @@ mod softness;
 mod strain;
 
 pub use bodies::SolverBodies;
-use contact::ContactKinds;
 pub use contact::{Coefficients, MAX_POINTS, Manifold};
 pub use graph::{Constraint, Graph, Slot};
-use joint::JointKinds;
 pub use joint::{Coordinates, Drive, Freedom, JointAxis, JointLoad, JointSettings, Link, Spring, TurnDrive};
 pub use method::Method;
 use method::Substep;
@@ -28,6 +26,7 @@ pub use strain::{Strain, Strains};
 
 use crate::body::{Bodies, Displacement};
 use crate::math::Vec3A;
+use crate::parallel::Crew;
 use crate::storage::{BodyId, Id};
 use crate::tolerance::XPBD_ITERATIONS;
 use crate::tuning::Response;
@@ -43,8 +42,6 @@ pub enum Pass {
     Relax,
     /// Applies restitution, and readies the constraints for the next step.
     Finish,
-    /// Reports strain.
-    Inspect,
 }
 
 /// The bodies that are solved together.
@@ -91,54 +88,56 @@ pub struct Conditions {
 }
 
 /// Working memory for solving. Nothing in it outlasts a step.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Solver {
     /// The bodies, which hold the result.
     pub bodies: SolverBodies,
-    joints: Schedule<JointKinds>,
-    contacts: Schedule<ContactKinds>,
+    joints: Schedule<Link>,
+    contacts: Schedule<Manifold>,
 }
 
 impl Solver {
     /// Advances the bodies through a step. Joints go before contacts in each pass, so that they cannot pull a body
     /// through anything.
-    pub fn solve(&mut self, problem: &Problem, conditions: Conditions) {
+    pub fn solve(&mut self, problem: &Problem, conditions: Conditions, crew: Crew) {
         let Self { bodies, joints, contacts } = self;
-        let substep = Substep::new(conditions);
-        bodies.load(problem.roster, conditions, substep.h);
-        joints.prepare(problem.links, problem.roster, bodies, substep);
-        contacts.prepare(problem.manifolds, problem.roster, bodies, substep);
+        let substep = &Substep::new(conditions);
+        bodies.load(problem.roster, conditions, substep.h, crew);
+        joints.prepare(problem.links, problem.roster, bodies, substep, crew);
+        contacts.prepare(problem.manifolds, problem.roster, bodies, substep, crew);
         for index in 0..conditions.substeps {
-            // Leapfrog: half a substep at either end keeps each spin in time with its rotation.
-            bodies.precess(if index == 0 { 0.5 * substep.h } else { substep.h });
-            bodies.integrate_velocities(substep);
-            joints.sweep(Pass::Start, bodies, substep);
+            crew.for_each(bodies.spans(), |mut span| {
+                // Leapfrog: half a substep at either end keeps each spin in time with its rotation.
+                span.precess(if index == 0 { 0.5 * substep.h } else { substep.h });
+                span.integrate_velocities(*substep);
+            });
+            joints.sweep(Pass::Start, bodies, substep, crew);
             if index == 0 || !substep.is_warm() {
-                contacts.sweep(Pass::Start, bodies, substep);
+                contacts.sweep(Pass::Start, bodies, substep, crew);
             }
             for _ in 0..if substep.is_warm() { 1 } else { XPBD_ITERATIONS } {
-                joints.sweep(Pass::Push, bodies, substep);
-                contacts.sweep(Pass::Push, bodies, substep);
+                joints.sweep(Pass::Push, bodies, substep, crew);
+                contacts.sweep(Pass::Push, bodies, substep, crew);
             }
-            bodies.integrate_positions(substep);
-            joints.sweep(Pass::Relax, bodies, substep);
-            contacts.sweep(Pass::Relax, bodies, substep);
+            crew.for_each(bodies.spans(), |mut span| span.integrate_positions(substep.h));
+            joints.sweep(Pass::Relax, bodies, substep, crew);
+            contacts.sweep(Pass::Relax, bodies, substep, crew);
         }
-        bodies.precess(0.5 * substep.h);
-        contacts.sweep(Pass::Finish, bodies, substep);
+        crew.for_each(bodies.spans(), |mut span| span.precess(0.5 * substep.h));
+        contacts.sweep(Pass::Finish, bodies, substep, crew);
     }
 
     /// Finds which bodies' constraints were too soft for their load in the last solve.
     pub fn inspect(&mut self, conditions: Conditions) {
-        let substep = Substep::new(conditions);
-        self.joints.sweep(Pass::Inspect, &mut self.bodies, substep);
-        self.contacts.sweep(Pass::Inspect, &mut self.bodies, substep);
+        let substep = &Substep::new(conditions);
+        self.joints.inspect(&mut self.bodies.strains, substep);
+        self.contacts.inspect(&mut self.bodies.strains, substep);
     }
 
     /// Writes the last solve's impulses and gaps back to the constraints that it was given.
-    pub fn store(&mut self, links: &mut Graph<Link>, manifolds: &mut Graph<Manifold>, timestep: f32) {
-        self.joints.store(links, timestep);
-        self.contacts.store(manifolds, timestep);
+    pub fn store(&mut self, links: &mut Graph<Link>, manifolds: &mut Graph<Manifold>, timestep: f32, crew: Crew) {
+        self.joints.store(links, timestep, crew);
+        self.contacts.store(manifolds, timestep, crew);
     }
 
     /// How far the last solve moved a body.

@@ -1,63 +1,135 @@
 //! The order in which one type of constraint is solved, whatever its specialised bundles are.
 
+use std::cell::Cell;
 use std::ops::Range;
 
-use super::graph::{Batch, Constraint, Graph};
-use super::{Pass, Roster, SolverBodies, Substep};
+use super::graph::{Constraint, Graph};
+use super::{Pass, Roster, SolverBodies, Strains, Substep};
+use crate::body::{Displacement, Velocity};
+use crate::math::{LANES, Quat};
+use crate::parallel::{Crew, Shared};
 
-/// All the bundles of one kind.
-pub trait BundleList<C> {
-    /// Where each bundle in use comes from.
-    fn batches(&mut self) -> &mut Vec<Batch>;
-    /// Fills a bundle for each batch.
-    fn prepare(&mut self, graph: &Graph<C>, roster: Roster, solver: &SolverBodies, substep: Substep);
-    /// Visits a range of bundles that are all of one colour.
-    fn sweep(&mut self, range: Range<usize>, pass: Pass, solver: &mut SolverBodies, substep: Substep);
-    /// Writes the results back, and forgets the batches.
-    fn store(&mut self, graph: &mut Graph<C>, timestep: f32);
+/// How many bundles a block has room for. A thread takes a block at a time, which is a microsecond or two of work.
+const BLOCK_BUNDLES: usize = 16;
+
+/// The bodies during one sweep, in which only their velocities change.
+#[derive(Clone, Copy)]
+pub struct Moment<'a> {
+    pub velocities: &'a [Cell<Velocity>],
+    pub displacements: &'a [Displacement],
+    pub turns: &'a [Quat],
+    /// What each velocity would be in this substep without constraints.
+    pub free_velocities: &'a [Velocity],
 }
 
-/// A [`BundleList`] for each kind of one constraint type.
-pub trait Kinds {
-    /// The type.
-    type Constraint: Constraint;
-    /// The list for one kind.
-    fn list(&mut self, kind: usize) -> &mut dyn BundleList<Self::Constraint>;
+/// Some bundles of one kind and one colour.
+pub trait Block<C>: Send {
+    /// Fills a bundle with each `width` of the constraints.
+    fn prepare(&mut self, constraints: &[C], width: usize, roster: Roster, solver: &SolverBodies, substep: &Substep);
+    /// Visits every bundle.
+    fn sweep(&mut self, pass: Pass, moment: &Moment, substep: &Substep);
+    /// Reports strain.
+    fn inspect(&mut self, strains: &mut Strains, substep: &Substep);
+    /// Writes the results back to the constraints that it was filled from.
+    fn store(&mut self, constraints: &mut [C], width: usize, timestep: f32);
 }
 
-/// One step's constraints of one type, in bundles.
-#[derive(Clone, Default)]
-pub struct Schedule<K> {
-    kinds: K,
-    /// A kind, and a range of its bundles that are all of one colour.
-    runs: Vec<(usize, Range<usize>)>,
+/// A constraint type that can be bundled.
+pub trait Bundled: Constraint + Send + Sync + Sized + 'static {
+    /// An empty block for one of its kinds.
+    fn block(kind: usize) -> Box<dyn Block<Self>>;
 }
 
-impl<K: Kinds> Schedule<K> {
+/// One step's constraints of one type, in blocks.
+pub struct Schedule<C> {
+    /// In solving order, each with its kind.
+    blocks: Vec<(usize, Box<dyn Block<C>>)>,
+    /// The blocks of each colour that is in use.
+    colors: Vec<Range<usize>>,
+    /// Whether the first of those is the overflow, whose blocks may share bodies.
+    has_overflow: bool,
+    /// For each kind, the blocks that are not in use.
+    spare: Vec<Vec<Box<dyn Block<C>>>>,
+}
+
+impl<C: Bundled> Default for Schedule<C> {
+    fn default() -> Self {
+        let spare = (0..C::KINDS).map(|_| Vec::new()).collect();
+        Self { blocks: Vec::new(), colors: Vec::new(), has_overflow: false, spare }
+    }
+}
+
+impl<C: Bundled> Schedule<C> {
     /// Bundles up the constraints that are being solved.
-    pub fn prepare(&mut self, graph: &Graph<K::Constraint>, roster: Roster, solver: &SolverBodies, substep: Substep) {
-        self.runs.clear();
-        for (kind, group) in graph.active_groups() {
-            let batches = self.kinds.list(kind).batches();
-            self.runs.push((kind, batches.len()..batches.len() + group.len()));
-            batches.extend(group);
+    pub fn prepare(&mut self, graph: &Graph<C>, roster: Roster, solver: &SolverBodies, substep: &Substep, crew: Crew) {
+        self.plan(graph);
+        let parts = graph.active_groups().flat_map(|(group, constraints)| {
+            constraints.chunks(BLOCK_BUNDLES * group.width()).map(move |part| (part, group.width()))
+        });
+        crew.for_each(self.blocks.iter_mut().zip(parts), |((_, block), (part, width))| {
+            block.prepare(part, width, roster, solver, substep);
+        });
+    }
+
+    /// Lines up a block for each part of each group.
+    fn plan(&mut self, graph: &Graph<C>) {
+        // Last first, so that each block comes back to much the same place, and so to the same thread.
+        while let Some((kind, block)) = self.blocks.pop() {
+            self.spare[kind].push(block);
         }
-        for kind in 0..K::Constraint::KINDS {
-            self.kinds.list(kind).prepare(graph, roster, solver, substep);
+        self.colors.clear();
+        self.has_overflow = false;
+        let mut last_color = None;
+        for (group, constraints) in graph.active_groups() {
+            let mut first = self.blocks.len();
+            for _ in 0..constraints.len().div_ceil(BLOCK_BUNDLES * group.width()) {
+                self.blocks.push((group.kind, self.spare[group.kind].pop().unwrap_or_else(|| C::block(group.kind))));
+            }
+            if last_color.replace(group.color) == Some(group.color) {
+                first = self.colors.pop().map_or(first, |same| same.start);
+            }
+            self.colors.push(first..self.blocks.len());
+            self.has_overflow |= group.width() < LANES;
         }
     }
 
     /// Visits every bundle once, colour by colour.
-    pub fn sweep(&mut self, pass: Pass, solver: &mut SolverBodies, substep: Substep) {
-        for (kind, range) in &self.runs {
-            self.kinds.list(*kind).sweep(range.clone(), pass, solver, substep);
+    #[expect(unsafe_code, reason = "the colouring keeps the threads apart")]
+    pub fn sweep(&mut self, pass: Pass, solver: &mut SolverBodies, substep: &Substep, crew: Crew) {
+        let SolverBodies { velocities, displacements, turns, free_velocities, .. } = solver;
+        let (velocities, displacements, turns, free_velocities) =
+            (Shared::new(velocities), &displacements[..], &turns[..], &free_velocities[..]);
+        for (index, color) in self.colors.iter().enumerate() {
+            let crew = if index == 0 && self.has_overflow { Crew::SOLO } else { crew };
+            crew.for_each(self.blocks[color.clone()].iter_mut(), |(_, block)| {
+                // SAFETY: only dynamic bodies are written, and no two constraints of a colour share one.
+                let velocities = unsafe { velocities.cells() };
+                block.sweep(pass, &Moment { velocities, displacements, turns, free_velocities }, substep);
+            });
         }
     }
 
-    /// Writes the results back to the graph.
-    pub fn store(&mut self, graph: &mut Graph<K::Constraint>, timestep: f32) {
-        for kind in 0..K::Constraint::KINDS {
-            self.kinds.list(kind).store(graph, timestep);
-        }
+    /// Reports the strain that the last sweep left.
+    pub fn inspect(&mut self, strains: &mut Strains, substep: &Substep) {
+        self.blocks.iter_mut().for_each(|(_, block)| block.inspect(strains, substep));
     }
+
+    /// Writes the results back to the graph.
+    pub fn store(&mut self, graph: &mut Graph<C>, timestep: f32, crew: Crew) {
+        let parts = graph.active_groups_mut().flat_map(|(group, constraints)| {
+            constraints.chunks_mut(BLOCK_BUNDLES * group.width()).map(move |part| (part, group.width()))
+        });
+        crew.for_each(self.blocks.iter_mut().zip(parts), |((_, block), (part, width))| {
+            block.store(part, width, timestep)
+        });
+    }
+}
+
+/// The first `count` of a list of bundles, which only grows so that a step does not pay for clearing it.
+pub fn first_bundles<B: bytemuck::Zeroable + Copy>(bundles: &mut Vec<B>, count: usize) -> &mut [B] {
+    if bundles.len() < count {
+        bundles.reserve_exact(count.next_power_of_two() - bundles.len());
+        bundles.resize(count, B::zeroed());
+    }
+    &mut bundles[..count]
 }

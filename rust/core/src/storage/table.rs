@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
+use crate::parallel::Shared;
 use crate::state::{Piecemeal, State, Tape};
 
 /// A typed array index.
@@ -30,6 +31,11 @@ impl<I: Id, T: Clone> Table<I, T> {
     /// The values, by index.
     pub fn as_slice(&self) -> &[T] {
         &self.rows
+    }
+
+    /// Lends the values to a crew.
+    pub fn share(&mut self) -> Shared<'_, T> {
+        Shared::new(&mut self.rows)
     }
 
     /// Sets the value for `id`, growing the table to reach it.
@@ -89,6 +95,11 @@ impl<I: Id, T: Clone> Arena<I, T> {
         let id = self.free.pop().unwrap_or_else(|| I::from_index(self.table.rows.len()));
         self.table.put(id, value);
         id
+    }
+
+    /// Lends the values to a crew.
+    pub fn share(&mut self) -> Shared<'_, T> {
+        self.table.share()
     }
 
     /// Frees a slot. Its value stays there until the slot is reused.

@@ -145,15 +145,11 @@ impl World {
 
     /// Wakes a body and its island.
     pub fn wake(&mut self, id: BodyId) {
-        if self.bodies.records[id].is_dynamic() || self.is_driven(id) {
+        let body = &self.bodies.records[id];
+        if body.is_dynamic() || body.is_driven(self.velocity(id)) {
             let (islands, mut network) = self.network();
             islands.wake(id, &mut network);
         }
-    }
-
-    /// Whether a body that is not dynamic keeps what it touches awake.
-    pub(super) fn is_driven(&self, id: BodyId) -> bool {
-        self.velocity(id) != Velocity::ZERO || !self.bodies.records[id].properties.can_sleep
     }
 
     /// Stops a dynamic body and puts it to sleep. The next step wakes it again if it touches something awake.

@@ -1,16 +1,14 @@
 //! The collision stages of a step: finding pairs, and bringing their manifolds up to date.
 
-use std::ops::Range;
-
 use super::exclusions::Exclusions;
 use super::{BodyId, ColliderId, World};
-use crate::contact::{Outcome, Scene};
+use crate::contact::{Findings, Outcome, Scene};
 use crate::joint::Joints;
 use crate::math::max;
+use crate::narrow::Slack;
+use crate::parallel::Crew;
+use crate::solver::Manifold;
 use crate::storage::{ContactId, JointId};
-
-/// Contacts are evaluated this many at a time, so that the findings are still in the cache when they are applied.
-const BLOCK: usize = 256;
 
 /// What two colliders do when they meet.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,10 +58,11 @@ impl World {
     }
 
     /// Makes a contact for each new pair of overlapping boxes.
-    pub(super) fn find_pairs(&mut self) {
+    pub(super) fn find_pairs(&mut self, crew: Crew) {
         let scene = self.settings.scene(&self.bodies, &self.colliders);
         let rules = Rules { scene, exclusions: &self.exclusions, joints: &self.joints };
         self.broad.find_pairs(
+            crew,
             |pair| rules.relation(pair).is_some(),
             |pair| {
                 let pair = scene.order(pair);
@@ -74,16 +73,19 @@ impl World {
     }
 
     /// Evaluates the contacts that cannot be recycled, including those of the bodies that this wakes.
-    pub(super) fn update_contacts(&mut self) {
+    pub(super) fn update_contacts(&mut self, crew: Crew) {
         self.contacts.compact();
-        let mut done = 0;
+        let (mut parts, mut done) = (std::mem::take(&mut self.findings), 0);
         while done < self.contacts.watch_count() {
-            let block = done..self.contacts.watch_count().min(done + BLOCK);
-            done = block.end;
+            let start = std::mem::replace(&mut done, self.contacts.watch_count());
             let scene = self.settings.scene(&self.bodies, &self.colliders);
-            self.contacts.update(block, scene, &self.broad, &mut self.findings);
-            self.apply_findings();
+            let count = self.contacts.update(start, scene, &self.broad, &mut parts, crew);
+            parts[..count].iter_mut().for_each(|findings| self.apply_findings(findings));
         }
+        if let Some(findings) = parts.first_mut() {
+            self.mend_seams(findings);
+        }
+        self.findings = parts;
         for id in self.displaced.drain(..) {
             self.bodies.records[id].is_displaced = false;
         }
@@ -94,65 +96,47 @@ impl World {
 
     /// Removes ghost contacts between separate pieces of scenery. Each sees the outcome of those before it, so that
     /// two cannot cover each other.
-    pub(super) fn mend_seams(&mut self) {
+    fn mend_seams(&mut self, findings: &mut Findings) {
         for index in 0..self.seams.len() {
-            let scene = self.settings.scene(&self.bodies, &self.colliders);
-            self.contacts.mend_seam(self.seams[index], scene, &mut self.findings);
-            if !self.findings.outcomes.is_empty() {
-                self.apply_findings();
+            self.contacts.mend_seam(self.seams[index], self.settings.scene(&self.bodies, &self.colliders), findings);
+            if !findings.outcomes.is_empty() {
+                self.apply_findings(findings);
             }
         }
         self.seams.clear();
     }
 
-    fn apply_findings(&mut self) {
-        for index in 0..self.findings.outcomes.len() {
-            self.apply_outcome(self.findings.outcomes[index].clone());
+    fn apply_findings(&mut self, findings: &mut Findings) {
+        for Outcome { id, slack, manifolds } in findings.outcomes.drain(..) {
+            self.apply_outcome(id, slack, &mut findings.manifolds[manifolds]);
         }
-        self.findings.outcomes.clear();
-        self.findings.manifolds.clear();
-        while let Some(id) = self.findings.parted.pop() {
-            self.remove_contact(id);
+        findings.manifolds.clear();
+        findings.parted.drain(..).for_each(|id| self.remove_contact(id));
+        self.guarded.append(&mut findings.guarded);
+        self.seams.append(&mut findings.seams);
+        for (body, closing) in findings.impacts.drain(..) {
+            self.bodies.records[body].closing = max(self.bodies.records[body].closing, closing);
         }
     }
 
     #[inline]
-    fn apply_outcome(&mut self, Outcome { id, axis, slack, is_passing, needs_guard, manifolds }: Outcome) {
-        let contact = &mut self.contacts.records[id];
-        (contact.axis, contact.is_passing) = (axis, is_passing);
-        if needs_guard {
-            self.guarded.push(contact.colliders);
-        }
+    fn apply_outcome(&mut self, id: ContactId, slack: Slack, manifolds: &mut [Manifold]) {
+        let contact = &self.contacts.records[id];
         let ([a, b], was_touching) = (contact.bodies, contact.is_touching());
         if !manifolds.is_empty() {
             self.pass_on_waking(a, b);
             self.pass_on_waking(b, a);
-            self.note_impacts(manifolds.clone());
-            if !self.bodies.records[a].is_dynamic() && self.contacts.adjacency.has_several(b) {
-                self.seams.push(id);
-            }
         } else if was_touching {
             self.islands.seed(a);
             self.islands.seed(b);
             self.announce_end(id);
         }
         let is_active = self.is_awake(a) || self.is_awake(b);
-        self.contacts.set_manifolds(id, &mut self.findings.manifolds[manifolds], is_active);
+        self.contacts.set_manifolds(id, manifolds, is_active);
         if is_active {
             self.contacts.set_slack(id, slack);
         } else {
             self.contacts.unwatch(id);
-        }
-    }
-
-    /// Tells the bodies of fresh manifolds how hard they are about to be struck.
-    #[inline]
-    fn note_impacts(&mut self, manifolds: Range<usize>) {
-        for manifold in &self.findings.manifolds[manifolds] {
-            for body in manifold.bodies {
-                let closing = &mut self.bodies.records[body].closing;
-                *closing = max(*closing, manifold.closing);
-            }
         }
     }
 

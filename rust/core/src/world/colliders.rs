@@ -108,7 +108,6 @@ impl World {
     }
 
     /// Predicts a body's next step, and makes room for it in the broad phase.
-    #[inline]
     pub(super) fn look_ahead(&mut self, id: BodyId) {
         let body = &self.bodies.records[id];
         let travel = Travel::new(self.bodies.effective_velocity(id) * self.settings.timestep, body.swing_radius);
@@ -117,12 +116,15 @@ impl World {
     }
 
     /// Makes sure that a body's boxes hold it as it travels on from its pose.
-    #[inline]
     pub(super) fn make_room(&mut self, id: BodyId, travel: Travel) {
         for &collider_id in &self.bodies.colliders[id] {
             let collider = &self.colliders[collider_id];
             let needed = collider.bounds(self.bodies.motions[id].pose, travel);
-            self.broad.fit(collider_id, needed, travel.translation(), collider.outer_radius);
+            if let Some(bounds) =
+                self.broad.better_box(collider_id, needed, travel.translation(), collider.outer_radius)
+            {
+                self.broad.set_box(collider_id, bounds);
+            }
         }
     }
 

@@ -8,6 +8,7 @@ use super::collide::Relation;
 use super::{BodyId, ColliderId, World};
 use crate::body::{Displacement, Travel};
 use crate::math::{Quat, max, min};
+use crate::parallel::Crew;
 use crate::tolerance::{SAFE_DEPTH, Tolerance};
 
 /// An impact that the contacts did not foresee.
@@ -21,7 +22,7 @@ struct Surprise {
 
 impl World {
     /// Shortens the solver's displacement of each body that would otherwise pass through something.
-    pub(super) fn catch_strays(&mut self) {
+    pub(super) fn catch_strays(&mut self, crew: Crew) {
         if !self.settings.tuning.is_continuous {
             return;
         }
@@ -40,7 +41,7 @@ impl World {
             }
         }
         // For the sensors along the new paths.
-        self.find_pairs();
+        self.find_pairs(crew);
     }
 
     #[inline]

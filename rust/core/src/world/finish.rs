@@ -1,51 +1,79 @@
 //! The last stages of a step: taking in the solver's result, and sleep.
 
-use super::{BodyId, Settings, Velocity, World};
-use crate::body::{Body, Displacement, Travel};
-use crate::math::{Vec3A, max};
+use super::{BodyId, ColliderId, Settings, Velocity, World};
+use crate::body::{Body, Displacement, Motion, Travel};
+use crate::math::{Aabb, Vec3A, max};
+use crate::parallel::Crew;
+use crate::solver::SolverBodies;
+use crate::storage::Id;
+
+/// How many bodies a thread takes at a time, at least.
+const PART: usize = 64;
+
+/// What became of a body that the rest of the world must hear of.
+#[derive(Clone, Copy)]
+enum News {
+    /// It has been still long enough to sleep.
+    Drowsy,
+    /// It is kinematic, and has come to rest.
+    Stopped,
+    /// Forces beyond the range of 32-bit numbers have stopped it.
+    Overwhelmed,
+}
+
+/// What advancing some bodies leaves to be done in order.
+#[derive(Default)]
+pub(super) struct Advances {
+    news: Vec<(BodyId, News)>,
+    boxes: Vec<(ColliderId, Aabb)>,
+}
 
 impl World {
     /// Moves each awake body, times its stillness, and predicts its next step.
-    pub(super) fn advance_bodies(&mut self) {
+    pub(super) fn advance_bodies(&mut self, crew: Crew) {
         self.moved.clear();
         self.moved.extend_from_slice(self.bodies.awake());
-        for index in 0..self.moved.len() {
-            let id = self.moved[index];
-            self.advance_body(id, index + 1);
-            self.look_ahead(id);
+        let mut parts = std::mem::take(&mut self.advances);
+        for Advances { news, boxes } in self.advance_side_by_side(&mut parts, crew) {
+            boxes.drain(..).for_each(|(collider, bounds)| self.broad.set_box(collider, bounds));
+            for (id, news) in news.drain(..) {
+                match news {
+                    News::Drowsy => self.islands.seed(id),
+                    News::Stopped => self.stopped.push(id),
+                    News::Overwhelmed => self.forget_impulses(id),
+                }
+            }
         }
+        self.advances = parts;
     }
 
-    #[inline]
-    fn advance_body(&mut self, id: BodyId, slot: usize) {
-        let (solved, body, motion) = (&self.solver.bodies, &mut self.bodies.records[id], &mut self.bodies.motions[id]);
-        let (velocity, displacement) = (solved.velocities[slot], solved.displacements[slot]);
-        self.bodies.previous_poses[id] = motion.pose;
-        self.bodies.previous_velocities[id] = motion.velocity;
-        (body.force, body.torque, body.closing) = (Vec3A::ZERO, Vec3A::ZERO, 0.0);
-        // A body that has not turned keeps its rotation to the bit.
-        let is_turning = displacement.angular != Vec3A::ZERO;
-        let rotation =
-            if is_turning { (solved.turns[slot] * motion.pose.rotation).normalize() } else { motion.pose.rotation };
-        // Squared, because later stages take their lengths.
-        let squares = |vectors: Velocity| vectors.linear * vectors.linear + vectors.angular * vectors.angular;
-        if !((squares(velocity) + squares(displacement)).element_sum() + rotation.length_squared()).is_finite() {
-            // Forces beyond the range of 32-bit numbers stop a body; they do not destroy it.
-            motion.velocity = Velocity::ZERO;
-            return self.forget_impulses(id);
-        }
-        motion.advance(displacement.linear, rotation, body.inertia.center);
-        self.bodies.paths[id].last = Travel::new(displacement, body.swing_radius);
-        if body.is_dynamic() {
-            // The next step would cap the spin anyway, and must not predict more than it will do.
-            let max_spin = self.settings.max_spin(body);
-            motion.velocity = Velocity { angular: velocity.angular.clamp_length_max(max_spin), ..velocity };
-            if grows_drowsy(body, velocity, displacement, &self.settings) {
-                self.islands.seed(id);
+    #[expect(unsafe_code, reason = "each body is on the awake list once")]
+    fn advance_side_by_side<'a>(&mut self, parts: &'a mut Vec<Advances>, crew: Crew) -> &'a mut [Advances] {
+        let Self { bodies, colliders, broad, settings, solver, .. } = self;
+        let solved = &solver.bodies;
+        let (records, motions, paths) = (bodies.records.share(), bodies.motions.share(), bodies.paths.share());
+        let (poses, velocities) = (bodies.previous_poses.share(), bodies.previous_velocities.share());
+        crew.scatter(&mut self.moved, PART, parts, |start, ids, Advances { news, boxes }| {
+            for (slot, &id) in (start + 1..).zip(&*ids) {
+                let at = id.index();
+                // SAFETY: no other part has this body.
+                let (body, motion, path, pose, velocity) = unsafe {
+                    (records.entry(at), motions.entry(at), paths.entry(at), poses.entry(at), velocities.entry(at))
+                };
+                (*pose, *velocity) = (motion.pose, motion.velocity);
+                if let Some(item) = advance(body, motion, &mut path.last, (solved, slot), settings) {
+                    news.push((id, item));
+                }
+                path.next = Travel::new(motion.velocity * settings.timestep, body.swing_radius);
+                for &collider_id in &bodies.colliders[id] {
+                    let collider = &colliders[collider_id];
+                    let (needed, ahead) = (collider.bounds(motion.pose, path.next), path.next.translation());
+                    if let Some(bounds) = broad.better_box(collider_id, needed, ahead, collider.outer_radius) {
+                        boxes.push((collider_id, bounds));
+                    }
+                }
             }
-        } else if !self.is_driven(id) {
-            self.stopped.push(id);
-        }
+        })
     }
 
     #[cold]
@@ -73,6 +101,37 @@ impl World {
         let (islands, mut network) = self.network();
         islands.settle(&mut network);
     }
+}
+
+/// Moves one body as the solver found.
+#[inline]
+fn advance(
+    body: &mut Body,
+    motion: &mut Motion,
+    travel: &mut Travel,
+    (solved, slot): (&SolverBodies, usize),
+    settings: &Settings,
+) -> Option<News> {
+    let (velocity, displacement) = (solved.velocities[slot], solved.displacements[slot]);
+    (body.force, body.torque, body.closing) = (Vec3A::ZERO, Vec3A::ZERO, 0.0);
+    // A body that has not turned keeps its rotation to the bit.
+    let is_turning = displacement.angular != Vec3A::ZERO;
+    let rotation =
+        if is_turning { (solved.turns[slot] * motion.pose.rotation).normalize() } else { motion.pose.rotation };
+    // Squared, because later stages take their lengths.
+    let squares = |vectors: Velocity| vectors.linear * vectors.linear + vectors.angular * vectors.angular;
+    if !((squares(velocity) + squares(displacement)).element_sum() + rotation.length_squared()).is_finite() {
+        motion.velocity = Velocity::ZERO;
+        return Some(News::Overwhelmed);
+    }
+    motion.advance(displacement.linear, rotation, body.inertia.center);
+    *travel = Travel::new(displacement, body.swing_radius);
+    if !body.is_dynamic() {
+        return (!body.is_driven(motion.velocity)).then_some(News::Stopped);
+    }
+    // The next step would cap the spin anyway, and must not predict more than it will do.
+    motion.velocity = Velocity { angular: velocity.angular.clamp_length_max(settings.max_spin(body)), ..velocity };
+    grows_drowsy(body, velocity, displacement, settings).then_some(News::Drowsy)
 }
 
 /// Times a body's stillness, and says whether it has just become long enough.

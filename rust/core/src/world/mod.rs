@@ -16,6 +16,7 @@ mod step;
 pub use events::Event;
 use events::Events;
 use exclusions::Exclusions;
+use finish::Advances;
 pub use step::{Stage, Stats};
 
 use crate::body::{Bodies, Body};
@@ -75,7 +76,7 @@ impl Default for Settings {
 /// Rigid bodies and all that acts between them.
 ///
 /// Its methods trust their arguments: ids must be live, and numbers finite and in range.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct World {
     settings: Settings,
     pub(crate) bodies: Bodies,
@@ -100,7 +101,8 @@ pub struct World {
     stopped: Vec<BodyId>,
     solver: Solver,
     refiner: Refiner,
-    findings: Findings,
+    findings: Vec<Findings>,
+    advances: Vec<Advances>,
     /// Contacts with scenery that this step evaluated, and that may turn out to be ghosts.
     seams: Vec<ContactId>,
     /// Ordered pairs whose second shape could get through the first in this step.
@@ -126,7 +128,7 @@ state!(World {
     ],
     piecemeal: [colliders],
     values: [settings],
-    scratch: [moved, stopped, solver, findings, seams, guarded, pushed]
+    scratch: [moved, stopped, solver, findings, advances, seams, guarded, pushed]
 });
 
 impl Settings {

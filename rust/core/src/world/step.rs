@@ -2,7 +2,11 @@
 
 use super::{Settings, World};
 use crate::island::Network;
+use crate::parallel::{Crew, Lease};
 use crate::solver::{Conditions, Problem, Roster};
+
+/// With fewer awake bodies than this, waking other threads costs more than they save.
+const WORTH_SHARING: usize = 400;
 
 /// What a world holds.
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,34 +43,36 @@ pub enum Stage {
 impl World {
     /// Advances the simulation by one timestep. `finished` hears of the end of each stage.
     pub fn step(&mut self, finished: impl Fn(Stage)) {
+        let lease = if self.bodies.awake().len() >= WORTH_SHARING { Lease::take() } else { None };
+        let crew = Crew(lease.as_ref());
+
         self.flush_edits();
-        self.find_pairs();
+        self.find_pairs(crew);
         finished(Stage::BroadPhase);
 
         self.update_joints();
-        self.update_contacts();
-        self.mend_seams();
+        self.update_contacts(crew);
         // Again, for the joints of the bodies that contacts have woken.
         self.update_joints();
         finished(Stage::NarrowPhase);
 
-        self.solve();
+        self.solve(crew);
         finished(Stage::Solver);
 
-        self.catch_strays();
+        self.catch_strays(crew);
         self.guard_centers();
         finished(Stage::Continuous);
 
         self.update_sensors();
         self.report_contacts();
-        self.advance_bodies();
+        self.advance_bodies(crew);
         self.inspect_joints();
         self.fall_asleep();
         finished(Stage::Finish);
     }
 
     /// Solves all awake bodies at once, and then again those islands that turn out to need more substeps.
-    fn solve(&mut self) {
+    fn solve(&mut self, crew: Crew) {
         let Settings { gravity, timestep, substeps, method, tuning, .. } = self.settings;
         let response = tuning.response(substeps as f32 / timestep);
         let conditions = Conditions { gravity, timestep, substeps, method, response };
@@ -76,10 +82,10 @@ impl World {
             joints.links.cool();
         }
         let roster = Roster { bodies, members: bodies.awake(), slots: bodies.solver_slots() };
-        solver.solve(&Problem { roster, links: &joints.links, manifolds: &contacts.manifolds }, conditions);
+        solver.solve(&Problem { roster, links: &joints.links, manifolds: &contacts.manifolds }, conditions, crew);
         let mut network = Network { bodies, contacts, joints };
         refiner.select(solver, &network, conditions);
-        solver.store(&mut network.joints.links, &mut network.contacts.manifolds, timestep);
+        solver.store(&mut network.joints.links, &mut network.contacts.manifolds, timestep, crew);
         refiner.solve(solver, &mut network, conditions);
     }
 

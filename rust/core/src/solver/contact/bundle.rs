@@ -11,6 +11,8 @@
 //! sweep projects the bodies' velocities once, solves every row against those six numbers, and applies one impulse.
 //! Gaps follow from displacements through the same projection, which is exact for a rolling ball.
 
+use std::cell::Cell;
+
 use bytemuck::Zeroable;
 
 use super::friction::{Friction, Rolling};
@@ -58,7 +60,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
 
     /// Applies impulses that are given along the opening rows and the slip rows.
     #[inline(always)]
-    fn apply(&self, velocities: &mut [Velocity], pressed: Vec3Lanes, rubbed: Option<Vec3Lanes>) {
+    fn apply(&self, velocities: &[Cell<Velocity>], pressed: Vec3Lanes, rubbed: Option<Vec3Lanes>) {
         let mut linear = self.normal * pressed.x;
         let mut angular = self.tangent * pressed.z - self.bitangent * pressed.y;
         if let Some(rubbed) = rubbed {
@@ -70,7 +72,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
 
     /// Applies the impulses that the last step ended with.
     #[inline(always)]
-    pub fn warm_start(&self, velocities: &mut [Velocity]) {
+    pub fn warm_start(&self, velocities: &[Cell<Velocity>]) {
         let mut pressing = Pressing::<POINTS>::new(Vec3Lanes::ZERO);
         for point in &self.points {
             pressing.press(point, point.impulse);
@@ -82,7 +84,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
     /// Lets gaps close but no more, and pushes overlap out softly. Friction sits this pass out: it would
     /// react to the push, which topples tall stacks.
     #[inline(always)]
-    pub fn push(&mut self, velocities: &mut [Velocity], softness: Softness, substep: Substep) {
+    pub fn push(&mut self, velocities: &[Cell<Velocity>], softness: Softness, substep: Substep) {
         let pressed = self.separate(self.pair.relative(velocities), softness, substep);
         self.apply(velocities, pressed, None);
     }
@@ -99,7 +101,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
 
     /// XPBD's position pass: takes out overlap, and the slip that friction can hold.
     #[inline(never)]
-    pub fn project(&mut self, velocities: &mut [Velocity], softness: Softness, substep: Substep) {
+    pub fn project(&mut self, velocities: &[Cell<Velocity>], softness: Softness, substep: Substep) {
         let relative = self.pair.relative(velocities);
         let pressed = self.separate(relative, softness, substep);
         self.rub(velocities, self.slip(relative) + self.friction.creep * softness.bias_rate, pressed);
@@ -126,13 +128,13 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
 
     /// Solves friction, and applies it together with what the normal rows have `pressed` since `slip` was measured.
     #[inline(always)]
-    fn rub(&mut self, velocities: &mut [Velocity], slip: Vec3Lanes, pressed: Vec3Lanes) {
+    fn rub(&mut self, velocities: &[Cell<Velocity>], slip: Vec3Lanes, pressed: Vec3Lanes) {
         let rubbed = self.friction.solve(slip, pressed, self.load(), Self::HAS_AREA.then(|| self.twist_load()));
         self.apply(velocities, pressed, Some(rubbed));
     }
 
     #[inline(always)]
-    fn resist_rolling(&mut self, velocities: &mut [Velocity]) {
+    fn resist_rolling(&mut self, velocities: &[Cell<Velocity>]) {
         if self.rolling.is_active {
             self.rolling.solve(&self.pair, velocities, self.load());
         }
@@ -162,7 +164,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
 
     /// After the bodies have moved: measures the gaps, takes back the speed that pushing added, and applies friction.
     #[inline(always)]
-    pub fn relax(&mut self, velocities: &mut [Velocity], displacements: &[Displacement], substep: Substep) {
+    pub fn relax(&mut self, velocities: &[Cell<Velocity>], displacements: &[Displacement], substep: Substep) {
         self.resist_rolling(velocities);
         let opened = self.opening(self.pair.relative(displacements));
         for point in &mut self.points {
@@ -183,7 +185,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
 
     /// Brings the points that were struck in this step up to their `rebounds`. These impulses are over and done
     /// with, so they stay out of the warm start.
-    pub fn bounce(&mut self, velocities: &mut [Velocity], rebounds: &[Lanes]) {
+    pub fn bounce(&mut self, velocities: &[Cell<Velocity>], rebounds: &[Lanes]) {
         let mut struck = self.points;
         struck.iter_mut().for_each(|point| point.impulse = Lanes::ZERO);
         let pressing = Pressing::new(self.opening(self.pair.relative(velocities))).solve(

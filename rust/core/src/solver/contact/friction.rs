@@ -1,5 +1,7 @@
 //! The rows that resist sliding, twisting and rolling. Each is bounded by the load on the normal rows.
 
+use std::cell::Cell;
+
 use bytemuck::Zeroable;
 
 use crate::body::Velocity;
@@ -111,14 +113,14 @@ pub struct Rolling {
 
 impl Rolling {
     #[inline(always)]
-    pub fn warm_start<const MOVING: usize>(&self, pair: &Pair<MOVING>, velocities: &mut [Velocity]) {
+    pub fn warm_start<const MOVING: usize>(&self, pair: &Pair<MOVING>, velocities: &[Cell<Velocity>]) {
         if self.is_active {
             turn(pair, velocities, self.impulse);
         }
     }
 
     #[inline(never)]
-    pub fn solve<const MOVING: usize>(&mut self, pair: &Pair<MOVING>, velocities: &mut [Velocity], load: Lanes) {
+    pub fn solve<const MOVING: usize>(&mut self, pair: &Pair<MOVING>, velocities: &[Cell<Velocity>], load: Lanes) {
         let before = self.impulse;
         self.impulse = (before - pair.relative(velocities).angular * self.mass).clamp_length(self.arm * load);
         turn(pair, velocities, self.impulse - before);
@@ -126,6 +128,6 @@ impl Rolling {
 }
 
 #[inline(never)]
-fn turn<const MOVING: usize>(pair: &Pair<MOVING>, velocities: &mut [Velocity], impulse: Vec3Lanes) {
+fn turn<const MOVING: usize>(pair: &Pair<MOVING>, velocities: &[Cell<Velocity>], impulse: Vec3Lanes) {
     pair.apply(velocities, Vec3Lanes::ZERO, Some(impulse));
 }

@@ -10,6 +10,9 @@ use crate::storage::{BodyId, ContactId};
 /// The most points that a manifold has.
 pub const MAX_POINTS: usize = 4;
 
+/// A manifold takes over another's impulses only if their normals agree to this cosine.
+const INHERITANCE_ALIGNMENT: f32 = 0.9;
+
 /// The mixed material of a pair.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -149,6 +152,25 @@ impl Manifold {
         self.arms.reverse();
         (self.normal, self.y, self.surface_velocity) = (-self.normal, -self.y, -self.surface_velocity);
         self.partner = partner;
+    }
+
+    /// Gives way to a `fresh` one, if it is its pair's only manifold and the two are stored alike. Says whether it did.
+    #[inline]
+    pub fn renew(&mut self, fresh: &mut Self) -> bool {
+        let fits = self.next == Slot::NONE && self.kind() == fresh.kind();
+        if fits {
+            if fresh.may_inherit(self) {
+                fresh.inherit(self);
+            }
+            *self = *fresh;
+        }
+        fits
+    }
+
+    /// Whether an old manifold's impulses are of use to this one.
+    #[inline]
+    pub fn may_inherit(&self, old: &Self) -> bool {
+        self.normal.dot(old.normal) > INHERITANCE_ALIGNMENT
     }
 
     /// Takes over the impulses of the manifold that this one replaces, for a warm start.

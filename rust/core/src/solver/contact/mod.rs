@@ -6,103 +6,92 @@ mod manifold;
 mod normal;
 mod transfer;
 
-use std::ops::Range;
-
 use bundle::Bundle;
-use bytemuck::Zeroable;
 pub use manifold::{Coefficients, MAX_POINTS, Manifold};
 
-use super::graph::{Batch, Graph};
-use super::schedule::{BundleList, Kinds};
+use super::schedule::{Block, Bundled, Moment, first_bundles};
 use super::softness::Softness;
-use super::{Pass, Roster, SolverBodies, Substep};
+use super::{Pass, Roster, SolverBodies, Strains, Substep};
 use crate::math::Lanes;
 use crate::tolerance::{CONTACT, STATIC_STIFFENING, Stiffness};
 
-/// All the bundles of one specialisation.
-#[derive(Clone, Default)]
-struct List<const POINTS: usize, const MOVING: usize> {
-    /// Only grows, so that a step does not pay for clearing it.
+/// Some bundles of one specialisation.
+#[derive(Default)]
+struct ContactBlock<const POINTS: usize, const MOVING: usize> {
     bundles: Vec<Bundle<POINTS, MOVING>>,
-    batches: Vec<Batch>,
-    /// The bundles that may bounce, in order, with the speed that each point would leave at.
+    /// How many of them are in use.
+    count: usize,
+    /// The bundles that may bounce, with the speed that each point would leave at.
     bouncy: Vec<(usize, [Lanes; MAX_POINTS])>,
 }
 
-impl<const POINTS: usize, const MOVING: usize> List<POINTS, MOVING> {
-    fn softness(spring: Stiffness, substep: Substep) -> Softness {
+impl<const POINTS: usize, const MOVING: usize> ContactBlock<POINTS, MOVING> {
+    fn softness(spring: Stiffness, substep: &Substep) -> Softness {
         let stiffening = if MOVING == 0 { STATIC_STIFFENING } else { 1.0 };
         substep.softness(Stiffness { substeps_per_period: spring.substeps_per_period / stiffening, ..spring })
     }
 }
 
-impl<const POINTS: usize, const MOVING: usize> BundleList<Manifold> for List<POINTS, MOVING> {
-    fn batches(&mut self) -> &mut Vec<Batch> {
-        &mut self.batches
-    }
-
-    fn prepare(&mut self, graph: &Graph<Manifold>, roster: Roster, solver: &SolverBodies, substep: Substep) {
-        if self.bundles.len() < self.batches.len() {
-            self.bundles.resize(self.batches.len(), Bundle::zeroed());
-        }
+impl<const POINTS: usize, const MOVING: usize> Block<Manifold> for ContactBlock<POINTS, MOVING> {
+    fn prepare(
+        &mut self,
+        manifolds: &[Manifold],
+        width: usize,
+        roster: Roster,
+        solver: &SolverBodies,
+        substep: &Substep,
+    ) {
+        self.count = manifolds.len().div_ceil(width);
         self.bouncy.clear();
-        for (index, (bundle, &batch)) in self.bundles.iter_mut().zip(&self.batches).enumerate() {
-            let restitution = bundle.prepare(&graph[batch], roster, solver);
+        let bundles = first_bundles(&mut self.bundles, self.count);
+        for (index, (bundle, manifolds)) in bundles.iter_mut().zip(manifolds.chunks(width)).enumerate() {
+            let restitution = bundle.prepare(manifolds, roster, solver);
             if restitution.simd_gt(Lanes::ZERO).any() {
-                self.bouncy.push((index, bundle.rebounds(restitution, solver, substep)));
+                self.bouncy.push((index, bundle.rebounds(restitution, solver, *substep)));
             }
         }
     }
 
-    fn sweep(&mut self, range: Range<usize>, pass: Pass, solver: &mut SolverBodies, substep: Substep) {
-        let bundles = self.bundles[range.clone()].iter_mut();
-        let (velocities, displacements) = (&mut solver.velocities[..], &solver.displacements[..]);
-        let softness = Self::softness(substep.response.contact, substep);
+    fn sweep(&mut self, pass: Pass, &Moment { velocities, displacements, .. }: &Moment, &substep: &Substep) {
+        let bundles = self.bundles[..self.count].iter_mut();
+        let softness = Self::softness(substep.response.contact, &substep);
         match pass {
             Pass::Start if substep.is_warm() => bundles.for_each(|bundle| bundle.warm_start(velocities)),
             Pass::Start => bundles.for_each(|bundle| bundle.cold_start(displacements, softness, substep)),
             Pass::Push if substep.is_warm() => bundles.for_each(|bundle| bundle.push(velocities, softness, substep)),
             Pass::Push => bundles.for_each(|bundle| bundle.project(velocities, softness, substep)),
             Pass::Relax => bundles.for_each(|bundle| bundle.relax(velocities, displacements, substep)),
-            Pass::Inspect => {
-                // Contacts that were softened on purpose are not strained.
-                let sag = substep.sag(Self::softness(CONTACT, substep));
-                bundles.for_each(|bundle| bundle.report_strain(&mut solver.strains, sag));
-            }
             Pass::Finish => {
                 if !substep.is_warm() {
                     bundles.for_each(|bundle| bundle.carry_anchors(displacements));
                 }
-                let first = self.bouncy.partition_point(|(index, _)| *index < range.start);
-                for (index, rebounds) in self.bouncy[first..].iter().take_while(|(index, _)| *index < range.end) {
+                for (index, rebounds) in &self.bouncy {
                     self.bundles[*index].bounce(velocities, rebounds);
                 }
             }
         }
     }
 
-    fn store(&mut self, graph: &mut Graph<Manifold>, _timestep: f32) {
-        for (bundle, batch) in self.bundles.iter().zip(self.batches.drain(..)) {
-            bundle.store(&mut graph[batch]);
-        }
+    fn inspect(&mut self, strains: &mut Strains, substep: &Substep) {
+        // Contacts that were softened on purpose are not strained.
+        let sag = substep.sag(Self::softness(CONTACT, substep));
+        self.bundles[..self.count].iter().for_each(|bundle| bundle.report_strain(strains, sag));
+    }
+
+    fn store(&mut self, manifolds: &mut [Manifold], width: usize, _timestep: f32) {
+        self.bundles.iter().zip(manifolds.chunks_mut(width)).for_each(|(bundle, manifolds)| bundle.store(manifolds));
     }
 }
 
-/// One list for each kind of manifold.
-#[derive(Clone, Default)]
-pub struct ContactKinds(List<1, 0>, List<1, 1>, List<2, 0>, List<2, 1>, List<4, 0>, List<4, 1>);
-
-impl Kinds for ContactKinds {
-    type Constraint = Manifold;
-
-    fn list(&mut self, kind: usize) -> &mut dyn BundleList<Manifold> {
+impl Bundled for Manifold {
+    fn block(kind: usize) -> Box<dyn Block<Self>> {
         match kind {
-            0 => &mut self.0,
-            1 => &mut self.1,
-            2 => &mut self.2,
-            3 => &mut self.3,
-            4 => &mut self.4,
-            _ => &mut self.5,
+            0 => Box::<ContactBlock<1, 0>>::default(),
+            1 => Box::<ContactBlock<1, 1>>::default(),
+            2 => Box::<ContactBlock<2, 0>>::default(),
+            3 => Box::<ContactBlock<2, 1>>::default(),
+            4 => Box::<ContactBlock<4, 0>>::default(),
+            _ => Box::<ContactBlock<4, 1>>::default(),
         }
     }
 }

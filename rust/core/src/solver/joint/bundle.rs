@@ -6,6 +6,8 @@
 //! The rates allow for the curve that the anchors follow during the substep, as the SHAKE integrator does
 //! (Ryckaert, Ciccotti and Berendsen, 1977). Holding them to a tangent instead would drain a pendulum.
 
+use std::cell::Cell;
+
 use bytemuck::Zeroable;
 
 use super::form::Form;
@@ -16,6 +18,7 @@ use super::turn::TurnRow;
 use crate::body::{Bodies, Velocity};
 use crate::math::{DVec3, Lanes, Quat, QuatLanes, SymmetricLanes, Vec3A, Vec3Lanes, min};
 use crate::solver::lanes::{Pair, Side, Slots, Spatial, each_lane};
+use crate::solver::schedule::Moment;
 use crate::solver::softness::Softness;
 use crate::solver::{Pass, Roster, SolverBodies, Strains, Substep};
 use crate::tolerance::{ALLOWED_SAG, CURVE_FADE_TURN, JOINT, MAX_JOINT_CORRECTION};
@@ -123,7 +126,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
     /// Measures the joints for a new substep, and makes up the difference between the impulse that the warm start
     /// has repeated and the same impulses in the new pose.
     #[inline(always)]
-    pub fn start(&mut self, mut extras: Extras<N>, solver: &mut SolverBodies, substep: Substep) {
+    pub fn start(&mut self, mut extras: Extras<N>, moment: &Moment, substep: Substep) {
         let softness = self.softness;
         let mut old = self.applied;
         self.total = Spatial { linear: self.total.linear + old.linear, angular: self.total.angular + old.angular };
@@ -132,8 +135,8 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
             extras.reset();
         }
         let old_spins = self.pair.spins(old.linear, self.form.as_frames().map(|_| old.angular));
-        let coordinates = self.measure(solver);
-        self.follow_curve(solver.free_velocities(), substep.h);
+        let coordinates = self.measure(moment);
+        self.follow_curve(moment.free_velocities, substep.h);
         self.factor(&coordinates, softness);
 
         let mut impulses = self.lock_impulses;
@@ -167,7 +170,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         let new = Spatial { linear, angular: angular.unwrap_or(Vec3Lanes::ZERO) };
         let spins = self.pair.spins(linear, angular);
         self.pair.apply_with_spins(
-            &mut solver.velocities,
+            moment.velocities,
             linear - old.linear,
             [spins[0] - old_spins[0], spins[1] - old_spins[1]],
         );
@@ -175,10 +178,10 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
     }
 
     #[inline(always)]
-    fn measure(&mut self, solver: &SolverBodies) -> Column<N> {
+    fn measure(&mut self, moment: &Moment) -> Column<N> {
         let (a, b) = (self.pair.a[0].slots, self.pair.b.slots);
-        let turns = [QuatLanes::from_rows(a.gather(&solver.turns)), QuatLanes::from_rows(b.gather(&solver.turns))];
-        let (moved_a, moved_b) = (a.gather(&solver.displacements), b.gather(&solver.displacements));
+        let turns = [QuatLanes::from_rows(a.gather(moment.turns)), QuatLanes::from_rows(b.gather(moment.turns))];
+        let (moved_a, moved_b) = (a.gather(moment.displacements), b.gather(moment.displacements));
         let moved = Vec3Lanes::from_rows(each_lane(|lane| moved_b[lane].linear - moved_a[lane].linear));
         let arms = [turns[0].rotate(self.start_arms[0]), turns[1].rotate(self.start_arms[1])];
         let separation = (self.between + arms[1] - arms[0]) + moved;
@@ -236,7 +239,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
 
     /// Solves the joints: softly and against their errors when pushing, and rigidly when relaxing.
     #[inline(always)]
-    pub fn solve(&mut self, pass: Pass, extras: Extras<N>, velocities: &mut [Velocity]) {
+    pub fn solve(&mut self, pass: Pass, extras: Extras<N>, velocities: &[Cell<Velocity>]) {
         let firmness = self.softness.firmness;
         let rates = self.form.project(self.pair.relative(velocities));
         let rates: Column<N> = column(|axis| rates[axis] + self.curve[axis]);

@@ -13,7 +13,6 @@ mod turn;
 use std::ops::Range;
 
 use bundle::{Bundle, Extras};
-use bytemuck::Zeroable;
 pub use definition::{Coordinates, Drive, Freedom, JointAxis, JointLoad, JointSettings, Spring, TurnDrive};
 use form::{Ball, Distance, Form};
 use frames::Frames;
@@ -22,12 +21,11 @@ pub use link::Link;
 use row::Row;
 use turn::TurnRow;
 
-use super::graph::{Batch, Graph};
-use super::schedule::{BundleList, Kinds};
-use super::{Pass, Roster, SolverBodies, Substep};
+use super::schedule::{Block, Bundled, Moment, first_bundles};
+use super::{Pass, Roster, SolverBodies, Strains, Substep};
 use crate::tolerance::JOINT;
 
-/// The optional rows of all the bundles of one form.
+/// The optional rows of the bundles of one block.
 #[derive(Clone, Default)]
 struct ExtraRows<const N: usize> {
     rows: Vec<Row<N>>,
@@ -67,71 +65,63 @@ impl<const N: usize> ExtraRows<N> {
     }
 }
 
-/// All the bundles of one form.
-#[derive(Clone)]
-struct List<F, const N: usize> {
-    /// Only grows, so that a step does not pay for clearing it.
+/// Some bundles of one form.
+struct JointBlock<F, const N: usize> {
     bundles: Vec<Bundle<F, N>>,
-    batches: Vec<Batch>,
+    /// How many of them are in use.
+    count: usize,
     extras: ExtraRows<N>,
 }
 
-impl<F, const N: usize> Default for List<F, N> {
+impl<F, const N: usize> Default for JointBlock<F, N> {
     fn default() -> Self {
-        Self { bundles: Vec::new(), batches: Vec::new(), extras: ExtraRows::default() }
+        Self { bundles: Vec::new(), count: 0, extras: ExtraRows::default() }
     }
 }
 
-impl<F: Form<N>, const N: usize> BundleList<Link> for List<F, N> {
-    fn batches(&mut self) -> &mut Vec<Batch> {
-        &mut self.batches
-    }
-
-    fn prepare(&mut self, graph: &Graph<Link>, roster: Roster, solver: &SolverBodies, substep: Substep) {
-        if self.bundles.len() < self.batches.len() {
-            self.bundles.resize(self.batches.len(), Bundle::zeroed());
-        }
+impl<F: Form<N> + Send, const N: usize> Block<Link> for JointBlock<F, N> {
+    fn prepare(&mut self, links: &[Link], width: usize, roster: Roster, solver: &SolverBodies, substep: &Substep) {
+        self.count = links.len().div_ceil(width);
         self.extras.clear();
-        for (bundle, &batch) in self.bundles.iter_mut().zip(&self.batches) {
-            bundle.prepare(&graph[batch], roster, solver, substep);
+        for (bundle, links) in first_bundles(&mut self.bundles, self.count).iter_mut().zip(links.chunks(width)) {
+            bundle.prepare(links, roster, solver, *substep);
             if !F::IS_RIGID {
-                self.extras.push(&graph[batch], substep.h);
+                self.extras.push(links, substep.h);
             }
         }
     }
 
-    fn sweep(&mut self, range: Range<usize>, pass: Pass, solver: &mut SolverBodies, substep: Substep) {
-        let softness = substep.softness(JOINT);
-        for (index, bundle) in range.clone().zip(&mut self.bundles[range]) {
+    fn sweep(&mut self, pass: Pass, moment: &Moment, substep: &Substep) {
+        for (index, bundle) in self.bundles[..self.count].iter_mut().enumerate() {
             let extras = self.extras.of::<F>(index);
             match pass {
-                Pass::Start => bundle.start(extras, solver, substep),
+                Pass::Start => bundle.start(extras, moment, *substep),
+                Pass::Push | Pass::Relax => bundle.solve(pass, extras, moment.velocities),
                 Pass::Finish => {}
-                Pass::Inspect => bundle.report_strain(extras, &mut solver.strains, softness, substep),
-                Pass::Push | Pass::Relax => bundle.solve(pass, extras, &mut solver.velocities),
             }
         }
     }
 
-    fn store(&mut self, graph: &mut Graph<Link>, timestep: f32) {
-        for (index, (bundle, batch)) in self.bundles.iter().zip(self.batches.drain(..)).enumerate() {
-            bundle.store(self.extras.of::<F>(index), &mut graph[batch], timestep);
+    fn inspect(&mut self, strains: &mut Strains, substep: &Substep) {
+        let softness = substep.softness(JOINT);
+        for (index, bundle) in self.bundles[..self.count].iter_mut().enumerate() {
+            bundle.report_strain(self.extras.of::<F>(index), strains, softness, *substep);
+        }
+    }
+
+    fn store(&mut self, links: &mut [Link], width: usize, timestep: f32) {
+        for (index, (bundle, links)) in self.bundles.iter().zip(links.chunks_mut(width)).enumerate() {
+            bundle.store(self.extras.of::<F>(index), links, timestep);
         }
     }
 }
 
-/// One list for each kind of joint.
-#[derive(Clone, Default)]
-pub struct JointKinds(List<Distance, 1>, List<Ball, 3>, List<Frames, 6>);
-
-impl Kinds for JointKinds {
-    type Constraint = Link;
-
-    fn list(&mut self, kind: usize) -> &mut dyn BundleList<Link> {
+impl Bundled for Link {
+    fn block(kind: usize) -> Box<dyn Block<Self>> {
         match kind {
-            0 => &mut self.0,
-            1 => &mut self.1,
-            _ => &mut self.2,
+            0 => Box::<JointBlock<Distance, 1>>::default(),
+            1 => Box::<JointBlock<Ball, 3>>::default(),
+            _ => Box::<JointBlock<Frames, 6>>::default(),
         }
     }
 }

@@ -1,0 +1,60 @@
+//! How many threads a step should use. The leader must wait for an item that a helper has begun, so a helper that the
+//! system keeps descheduling costs more than it gives, and sits out for a while.
+
+/// What a step with a stall adds to the grievance. Any other takes one off.
+const STALL: u32 = 4;
+/// The grievance at which a helper is benched.
+const INTOLERABLE: u32 = 10;
+/// After how many steps without another benching a helper gets a new chance.
+const PROBATION: u32 = 120;
+
+pub struct Governor {
+    benched: usize,
+    grievance: u32,
+    probation: u32,
+}
+
+impl Governor {
+    pub const NEW: Self = Self { benched: 0, grievance: 0, probation: 0 };
+
+    /// How many of `thread_count` threads to use, the leader included.
+    pub fn allow(&self, thread_count: usize) -> usize {
+        thread_count.saturating_sub(self.benched).max(1)
+    }
+
+    /// Takes note of a step that was allowed `used` threads.
+    pub fn review(&mut self, used: usize, has_stalled: bool) {
+        self.grievance = if has_stalled { self.grievance + STALL } else { self.grievance.saturating_sub(1) };
+        self.probation = self.probation.saturating_sub(1);
+        if self.grievance >= INTOLERABLE {
+            *self = Self { benched: self.benched + (used / 2).max(1), grievance: 0, probation: PROBATION };
+        } else if self.probation == 0 && self.benched > 0 {
+            (self.benched, self.probation) = (self.benched - 1, PROBATION);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn run(governor: &mut Governor, steps: u32, stalls: impl Fn(u32, usize) -> bool) -> usize {
+        for step in 0..steps {
+            let used = governor.allow(8);
+            governor.review(used, stalls(step, used));
+        }
+        governor.allow(8)
+    }
+
+    #[test]
+    fn overlooks_a_rare_stall() {
+        assert_eq!(run(&mut { Governor::NEW }, 1000, |step, _| step % 10 == 0), 8);
+    }
+
+    #[test]
+    fn settles_on_the_cores_that_are_free_and_takes_more_when_it_can() {
+        let mut governor = Governor::NEW;
+        assert_eq!(run(&mut governor, 20, |_, used| used > 2), 2);
+        assert_eq!(run(&mut governor, 7 * PROBATION, |_, _| false), 8);
+    }
+}

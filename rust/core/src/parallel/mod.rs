@@ -1,0 +1,67 @@
+//! Sharing a step's work among threads.
+//!
+//! Work is cut into items by the size of the world alone, each item writes only what is its own, and results are
+//! taken up in the items' order. So they are the same to the bit whichever thread ran which item.
+
+#[cfg(any(not(target_family = "wasm"), target_feature = "atomics"))]
+mod governor;
+#[cfg(any(not(target_family = "wasm"), target_feature = "atomics"))]
+pub mod pool;
+mod shared;
+
+pub(crate) use shared::Shared;
+
+/// Stands in for the pool in a build that has no threads.
+#[cfg(all(target_family = "wasm", not(target_feature = "atomics")))]
+mod pool {
+    pub struct Lease;
+
+    impl Lease {
+        pub fn take() -> Option<Self> {
+            None
+        }
+
+        #[inline(always)]
+        pub fn for_each<T>(_: Option<&Self>, _is_brief: bool, items: impl Iterator<Item = T>, work: impl Fn(T)) {
+            items.for_each(work);
+        }
+    }
+}
+
+pub(crate) use pool::Lease;
+
+/// A list is scattered in at most this many parts.
+const MAX_PARTS: usize = 64;
+
+/// The threads that may take part in a job.
+#[derive(Clone, Copy)]
+pub(crate) struct Crew<'a>(pub Option<&'a Lease>);
+
+impl Crew<'_> {
+    /// The calling thread alone.
+    pub const SOLO: Self = Self(None);
+
+    /// Does the `work` for each item, in any order, and returns when all is done. An item takes microseconds.
+    #[inline(always)]
+    pub fn for_each<T: Send>(self, items: impl Iterator<Item = T>, work: impl Fn(T) + Sync) {
+        Lease::for_each(self.0, true, items, work);
+    }
+
+    /// Cuts a list into parts of at least `least` entries, and gives each an output of its own. `work` also gets the
+    /// index at which its part starts. Returns the outputs that were used.
+    #[inline(always)]
+    pub fn scatter<'o, T: Send, Output: Default + Send>(
+        self,
+        list: &mut [T],
+        least: usize,
+        outputs: &'o mut Vec<Output>,
+        work: impl Fn(usize, &mut [T], &mut Output) + Sync,
+    ) -> &'o mut [Output] {
+        let size = list.len().div_ceil(MAX_PARTS).max(1).next_multiple_of(least);
+        let count = list.len().div_ceil(size);
+        outputs.resize_with(outputs.len().max(count), Output::default);
+        let parts = list.chunks_mut(size).zip(&mut *outputs).enumerate();
+        Lease::for_each(self.0, false, parts, |(index, (part, output))| work(index * size, part, output));
+        &mut outputs[..count]
+    }
+}

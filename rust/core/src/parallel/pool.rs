@@ -1,0 +1,238 @@
+//! The threads that help whichever thread is stepping a world. The host starts them, and has each call [`serve`].
+//!
+//! A job is dealt out in equal shares, so that a thread meets the same data from one job to the next. A thread that
+//! has finished its share takes from the far end of the others'. So the leader never waits for a helper to arrive,
+//! only for the items that helpers have begun. Nor does it ever block, which a browser's main thread may not.
+
+#![expect(unsafe_code, reason = "a job borrows from the leader's stack")]
+
+use std::cell::Cell;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, AtomicUsize};
+use std::sync::{Mutex, MutexGuard};
+use std::thread::Thread;
+
+use arrayvec::ArrayVec;
+
+use super::governor::Governor;
+
+/// The most threads, the leader included.
+pub const MAX_THREADS: usize = 32;
+
+/// A longer list of items is run as several jobs.
+const MAX_ITEMS: usize = 256;
+
+/// How often a helper looks for a job before it sleeps. It comes to a few tenths of a millisecond, which bridges the
+/// stages that the leader runs alone. A leader that waits as long for a brief item has met a stall.
+const PATIENCE: u32 = 1 << 19;
+
+/// In a cache line of its own.
+#[repr(align(128))]
+struct Alone<T>(T);
+
+type Job<'a> = &'a (dyn Fn(usize) + Sync);
+
+struct Notice {
+    /// Counts the jobs, and the other events that helpers must look up from waiting for.
+    serial: AtomicU32,
+    /// It dangles except while items are claimed and unfinished.
+    job: AtomicPtr<Job<'static>>,
+    /// Helpers that are numbered this or higher go home.
+    thread_count: AtomicUsize,
+    /// Helpers that are numbered this or higher sleep. It is 1 between steps.
+    on_duty: AtomicUsize,
+    has_failed: AtomicBool,
+}
+
+static NOTICE: Alone<Notice> = Alone(Notice {
+    serial: AtomicU32::new(0),
+    job: AtomicPtr::new(std::ptr::null_mut()),
+    thread_count: AtomicUsize::new(1),
+    on_duty: AtomicUsize::new(1),
+    has_failed: AtomicBool::new(false),
+});
+/// Each thread's unclaimed items: the first in the low half, and the end in the high.
+static SHARES: [Alone<AtomicU32>; MAX_THREADS] = [const { Alone(AtomicU32::new(0)) }; MAX_THREADS];
+static UNFINISHED: Alone<AtomicUsize> = Alone(AtomicUsize::new(0));
+/// A bit for each helper that is asleep, or about to be.
+static SLEEPERS: Alone<AtomicU32> = Alone(AtomicU32::new(0));
+/// Whoever holds this leads. It is only ever tried, never waited for.
+static GOVERNOR: Mutex<Governor> = Mutex::new(Governor::NEW);
+static HELPERS: [Mutex<Option<Thread>>; MAX_THREADS] = [const { Mutex::new(None) }; MAX_THREADS];
+
+/// Sets how many threads share the work, the leader included. Helpers beyond them return from [`serve`].
+pub fn set_thread_count(count: usize) {
+    NOTICE.0.thread_count.store(count.clamp(1, MAX_THREADS), SeqCst);
+    if let Ok(mut governor) = GOVERNOR.try_lock() {
+        *governor = Governor::NEW;
+    }
+    announce(MAX_THREADS);
+}
+
+/// Helps with jobs, and sleeps between steps, for as long as `number` is below the thread count. It is at least 1.
+pub fn serve(number: usize) {
+    let notice = &NOTICE.0;
+    if let Ok(mut helper) = HELPERS[number].lock() {
+        *helper = Some(std::thread::current());
+    }
+    loop {
+        let serial = notice.serial.load(SeqCst);
+        if number >= notice.thread_count.load(SeqCst) {
+            return;
+        }
+        let on_duty = notice.on_duty.load(Relaxed);
+        if number < on_duty {
+            help(number, on_duty);
+        }
+        let mut patience = PATIENCE;
+        while patience > 0 && notice.serial.load(Relaxed) == serial && number < notice.on_duty.load(Relaxed) {
+            patience -= 1;
+        }
+        if notice.serial.load(Relaxed) == serial {
+            SLEEPERS.0.fetch_or(1 << number, SeqCst);
+            if notice.serial.load(SeqCst) == serial {
+                std::thread::park();
+            }
+        }
+    }
+}
+
+/// Tells the leader that a helper has crashed, so that it does not wait for ever for that helper's item.
+pub fn report_failure() {
+    NOTICE.0.has_failed.store(true, Relaxed);
+}
+
+/// Wakes the helpers that are numbered below `thread_count`.
+fn announce(thread_count: usize) {
+    NOTICE.0.serial.fetch_add(1, SeqCst);
+    let wanted = u32::MAX >> (MAX_THREADS - thread_count);
+    if SLEEPERS.0.load(SeqCst) & wanted != 0 {
+        let sleepers = SLEEPERS.0.fetch_and(!wanted, SeqCst) & wanted;
+        // A helper holds its lock only before it first looks at the notice.
+        let locks = HELPERS.iter().enumerate().filter(|(number, _)| sleepers >> number & 1 != 0);
+        locks.filter_map(|(_, lock)| lock.try_lock().ok()).for_each(|helper| helper.iter().for_each(Thread::unpark));
+    }
+}
+
+/// Runs items until none is unclaimed.
+fn help(number: usize, thread_count: usize) {
+    let mut finished = 0;
+    for owner in (number..thread_count).chain(0..number) {
+        while let Some(item) = claim(&SHARES[owner].0, owner == number) {
+            // SAFETY: the claim saw the shares that were dealt after this job was posted, and the leader keeps the
+            // job alive until this item is counted as finished.
+            let job = unsafe { *NOTICE.0.job.load(Relaxed) };
+            job(item);
+            finished += 1;
+        }
+    }
+    if finished > 0 {
+        UNFINISHED.0.fetch_sub(finished, Release);
+    }
+}
+
+#[inline]
+fn claim(share: &AtomicU32, from_front: bool) -> Option<usize> {
+    let shrink =
+        |range: u32| (range & 0xffff < range >> 16).then(|| if from_front { range + 1 } else { range - 0x10000 });
+    let range = share.fetch_update(Acquire, Relaxed, shrink).ok()?;
+    Some(if from_front { range & 0xffff } else { (range >> 16) - 1 } as usize)
+}
+
+/// The sole right to post jobs, for the length of a step. It stays on its thread, and so cannot be used within a job.
+pub struct Lease {
+    governor: MutexGuard<'static, Governor>,
+    thread_count: usize,
+    has_stalled: Cell<bool>,
+}
+
+impl Lease {
+    /// Wakes the helpers, unless there are none or they are helping another world.
+    pub(crate) fn take() -> Option<Self> {
+        let available = Some(NOTICE.0.thread_count.load(Relaxed)).filter(|&count| count > 1)?;
+        let governor = GOVERNOR.try_lock().ok()?;
+        let thread_count = governor.allow(available);
+        NOTICE.0.on_duty.store(thread_count, Relaxed);
+        announce(thread_count);
+        Some(Self { governor, thread_count, has_stalled: Cell::new(false) })
+    }
+
+    /// See [`Crew::for_each`](super::Crew::for_each).
+    #[inline]
+    pub(crate) fn for_each<T: Send>(
+        lease: Option<&Self>,
+        is_brief: bool,
+        mut items: impl Iterator<Item = T>,
+        work: impl Fn(T) + Sync,
+    ) {
+        // Kept apart, so that the work is compiled once for both ways of running it.
+        let work: &(dyn Fn(T) + Sync) = std::hint::black_box(&work);
+        let Some(lease) = lease.filter(|lease| lease.thread_count > 1 && !lease.has_stalled.get()) else {
+            return items.for_each(work);
+        };
+        let mut batch = ArrayVec::<Cell<Option<T>>, MAX_ITEMS>::new();
+        loop {
+            batch.extend(items.by_ref().take(MAX_ITEMS).map(|item| Cell::new(Some(item))));
+            let (count, shared) = (batch.len(), Items(&batch));
+            lease.run(count, is_brief, &|index| shared.take(index).into_iter().for_each(work));
+            if count < MAX_ITEMS {
+                return;
+            }
+            batch.clear();
+        }
+    }
+
+    fn run(&self, count: usize, is_brief: bool, job: Job) {
+        if count < 2 {
+            return (0..count).for_each(job);
+        }
+        let _outstanding = Outstanding;
+        NOTICE.0.job.store(std::ptr::from_ref(&job).cast_mut().cast(), Relaxed);
+        UNFINISHED.0.store(count, Relaxed);
+        let thread_count = self.thread_count;
+        let border = |number: usize| (count * number).div_ceil(thread_count) as u32;
+        for (number, share) in SHARES[..thread_count].iter().enumerate() {
+            share.0.store(border(number) | border(number + 1) << 16, Release);
+        }
+        announce(thread_count);
+        help(0, thread_count);
+        let mut patience = PATIENCE;
+        while UNFINISHED.0.load(Acquire) != 0 {
+            assert!(!NOTICE.0.has_failed.load(Relaxed), "a helper thread has crashed");
+            patience = patience.saturating_sub(1);
+        }
+        if is_brief && patience == 0 {
+            self.has_stalled.set(true);
+        }
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        NOTICE.0.on_duty.store(1, Relaxed);
+        self.governor.review(self.thread_count, self.has_stalled.get());
+    }
+}
+
+/// Helpers may still be using a job, so the leader's stack must not unwind past it.
+struct Outstanding;
+
+impl Drop for Outstanding {
+    fn drop(&mut self) {
+        if UNFINISHED.0.load(Acquire) != 0 {
+            std::process::abort();
+        }
+    }
+}
+
+/// The items of one job.
+struct Items<'a, T>(&'a [Cell<Option<T>>]);
+
+// SAFETY: each index is claimed by one thread, which moves its item out.
+unsafe impl<T: Send> Sync for Items<'_, T> {}
+
+impl<T> Items<'_, T> {
+    fn take(&self, index: usize) -> Option<T> {
+        self.0[index].take()
+    }
+}

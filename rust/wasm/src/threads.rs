@@ -1,0 +1,23 @@
+//! What the threaded build adds. These bypass wasm-bindgen, so that one set of bindings serves both builds.
+
+#![expect(unsafe_code, reason = "the names are exported as they are")]
+
+use clatter_core::parallel::pool;
+
+/// The calling thread counts as one. Workers that are numbered this or higher return from `serve`.
+#[unsafe(export_name = "setThreadCount")]
+extern "C" fn set_thread_count(count: usize) {
+    pool::set_thread_count(count);
+}
+
+/// What a worker runs.
+#[unsafe(export_name = "serve")]
+extern "C" fn serve(number: usize) {
+    pool::serve(number);
+}
+
+/// What a worker calls if `serve` throws.
+#[unsafe(export_name = "reportFailure")]
+extern "C" fn report_failure() {
+    pool::report_failure();
+}
