@@ -28,7 +28,8 @@ const PROGRAM = `({ module, memory, number }, tell) => {
   exports.__wbindgen_start();
   tell('ready');
   try {
-    exports.serve(number);
+    const words = new Int32Array(memory.buffer);
+    for (let bell; (bell = exports.serve(number)); ) Atomics.wait(words, bell, 1);
   } catch (error) {
     exports.reportFailure();
     throw error;

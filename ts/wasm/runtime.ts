@@ -43,14 +43,20 @@ function instantiate(module: WebAssembly.Module, shared?: WebAssembly.Memory): W
 }
 
 /** Puts a new instance in place of the present one, if there is one, on which no world may be running. */
-export function swapInstance(call: string, module: WebAssembly.Module, shared?: WebAssembly.Memory): WebAssembly.Exports {
+export function swapInstance(
+  call: string,
+  module: WebAssembly.Module,
+  shared?: WebAssembly.Memory,
+): WebAssembly.Exports {
   refuseLiveWorlds(call);
   return instantiate(module, shared);
 }
 
 export function refuseLiveWorlds(call: string): void {
   if (liveWorlds === 0) return;
-  throw new PhysicsError(`${call}: ${liveWorlds} world(s) still run on the present module. Call this before making a world, or dispose of them first.`);
+  throw new PhysicsError(
+    `${call}: ${liveWorlds} world(s) still run on the present module. Call this before making a world, or dispose of them first.`,
+  );
 }
 
 /** Whether the present instance has this memory. */

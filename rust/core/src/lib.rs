@@ -3,6 +3,8 @@
 //! Modules depend on each other in one direction: [`math`], then `bvh` and `shape`, then `broad`
 //! and `narrow`, then `solver` and `joint`, then `world`, and last `query` and `draw`, which read a world.
 
+#![cfg_attr(target_feature = "atomics", feature(stdarch_wasm_atomic_wait))]
+
 mod body;
 mod broad;
 mod bvh;

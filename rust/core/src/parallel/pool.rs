@@ -10,7 +10,6 @@ use std::cell::Cell;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, AtomicUsize};
 use std::sync::{Mutex, MutexGuard};
-use std::thread::Thread;
 
 use arrayvec::ArrayVec;
 
@@ -54,11 +53,10 @@ static NOTICE: Alone<Notice> = Alone(Notice {
 /// Each thread's unclaimed items: the first in the low half, and the end in the high.
 static SHARES: [Alone<AtomicU32>; MAX_THREADS] = [const { Alone(AtomicU32::new(0)) }; MAX_THREADS];
 static UNFINISHED: Alone<AtomicUsize> = Alone(AtomicUsize::new(0));
-/// A bit for each helper that is asleep, or about to be.
-static SLEEPERS: Alone<AtomicU32> = Alone(AtomicU32::new(0));
+/// For each helper, 1 while it is asleep or about to be.
+static BELLS: Alone<[AtomicU32; MAX_THREADS]> = Alone([const { AtomicU32::new(0) }; MAX_THREADS]);
 /// Whoever holds this leads. It is only ever tried, never waited for.
 static GOVERNOR: Mutex<Governor> = Mutex::new(Governor::NEW);
-static HELPERS: [Mutex<Option<Thread>>; MAX_THREADS] = [const { Mutex::new(None) }; MAX_THREADS];
 
 /// Sets how many threads share the work, the leader included. Helpers beyond them return from [`serve`].
 pub fn set_thread_count(count: usize) {
@@ -69,16 +67,16 @@ pub fn set_thread_count(count: usize) {
     announce(MAX_THREADS);
 }
 
-/// Helps with jobs, and sleeps between steps, for as long as `number` is below the thread count. It is at least 1.
-pub fn serve(number: usize) {
-    let notice = &NOTICE.0;
-    if let Ok(mut helper) = HELPERS[number].lock() {
-        *helper = Some(std::thread::current());
-    }
+/// Helps with jobs until there is a lull, and returns a bell: the host must then wait while that is 1, and call again.
+/// Returns nothing once `number`, which is at least 1, is not below the thread count.
+///
+/// The waiting is left to the host because Node 20's baseline compiler corrupts a local around wasm's own `wait`.
+pub fn serve(number: usize) -> Option<&'static AtomicU32> {
+    let (notice, bell) = (&NOTICE.0, &BELLS.0[number]);
     loop {
         let serial = notice.serial.load(SeqCst);
         if number >= notice.thread_count.load(SeqCst) {
-            return;
+            return None;
         }
         let on_duty = notice.on_duty.load(Relaxed);
         if number < on_duty {
@@ -89,9 +87,9 @@ pub fn serve(number: usize) {
             patience -= 1;
         }
         if notice.serial.load(Relaxed) == serial {
-            SLEEPERS.0.fetch_or(1 << number, SeqCst);
+            bell.store(1, SeqCst);
             if notice.serial.load(SeqCst) == serial {
-                std::thread::park();
+                return Some(bell);
             }
         }
     }
@@ -105,12 +103,13 @@ pub fn report_failure() {
 /// Wakes the helpers that are numbered below `thread_count`.
 fn announce(thread_count: usize) {
     NOTICE.0.serial.fetch_add(1, SeqCst);
-    let wanted = u32::MAX >> (MAX_THREADS - thread_count);
-    if SLEEPERS.0.load(SeqCst) & wanted != 0 {
-        let sleepers = SLEEPERS.0.fetch_and(!wanted, SeqCst) & wanted;
-        // A helper holds its lock only before it first looks at the notice.
-        let locks = HELPERS.iter().enumerate().filter(|(number, _)| sleepers >> number & 1 != 0);
-        locks.filter_map(|(_, lock)| lock.try_lock().ok()).for_each(|helper| helper.iter().for_each(Thread::unpark));
+    for bell in BELLS.0[1..thread_count].iter().filter(|bell| bell.load(SeqCst) != 0) {
+        bell.store(0, SeqCst);
+        #[cfg(target_family = "wasm")]
+        // SAFETY: it points to an aligned word.
+        unsafe {
+            std::arch::wasm32::memory_atomic_notify(bell.as_ptr().cast(), 1);
+        }
     }
 }
 

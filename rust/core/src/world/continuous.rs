@@ -74,11 +74,7 @@ impl World {
             return None;
         }
         // Holding one link of a whipping chain back from another would tear it from its neighbours.
-        let is_jointed = |collider: ColliderId| {
-            let body = self.collider_body(collider);
-            self.bodies.records[body].is_dynamic() && self.joints.adjacency.has_several(body)
-        };
-        if is_jointed(pair[0]) && is_jointed(pair[1]) {
+        if pair.iter().all(|&collider| self.is_link(self.collider_body(collider))) {
             return None;
         }
         let pair = self.scene().order(pair);
@@ -100,6 +96,13 @@ impl World {
         };
         let (striker, struck) = if motion(a) > motion(b) { (a, b) } else { (b, a) };
         (motion(striker) >= 0.0).then_some(Surprise { time, striker, struck })
+    }
+
+    /// Whether a body is part of a chain of three or more dynamic bodies, be it the last.
+    fn is_link(&self, id: BodyId) -> bool {
+        let adjacency = &self.joints.adjacency;
+        let is_inner = |body: BodyId| self.bodies.records[body].is_dynamic() && adjacency.has_several(body);
+        self.bodies.records[id].is_dynamic() && (is_inner(id) || adjacency.around(id).any(|(_, other)| is_inner(other)))
     }
 
     /// Stops the striker at the impact, and carries it along with what it struck for the rest of the step.
