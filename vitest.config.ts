@@ -15,7 +15,7 @@ export default defineConfig({
           provide: { solver: 'xpbd' },
           include: ['tests/{api,scenes}/*.test.ts'],
           // Nothing in these depends on the solver.
-          exclude: ['tests/api/{helper,mass,mover,rays,runtime}.test.ts'],
+          exclude: ['tests/api/{helper,mass,mover,out-of-memory,rays,runtime}.test.ts'],
         },
       },
     ],

@@ -12,20 +12,24 @@ function replace(text, pattern, replacement) {
 }
 
 /** It may be called again, to swap the instance. The module is embedded, so nothing is ever fetched. */
-const START = `export function start(module, memory) {
+const START = `let failure;
+
+export function start(module, errorFor, memory) {
+    failure = errorFor;
     const imports = __wbg_get_imports();
     imports['./clatter_bg.js'].memory = memory;
     return __wbg_finalize_init(new WebAssembly.Instance(module, imports), module);
 }
 `;
 
-const START_TYPE = `/** Runs the bindings on a new instance. The threaded module takes its memory. */
-export function start(module: WebAssembly.Module, memory?: WebAssembly.Memory): WebAssembly.Exports;
+const START_TYPE = `/** Runs the bindings on a new instance. \`errorFor\` makes what wasm throws. The threaded module takes its memory. */
+export function start(module: WebAssembly.Module, errorFor: (message: string) => Error, memory?: WebAssembly.Memory): WebAssembly.Exports;
 `;
 
 /** @param {string} glue Of the plain module. */
 export function adaptGlue(glue) {
   glue = replace(glue, /^(async function __wbg_load|function initSync)\([^]*/m, START);
+  glue = replace(glue, /throw new Error\((getStringFromWasm0)/, 'throw failure($1');
   // Shared memory grows without emptying the views of it, and text cannot be decoded in place there.
   glue = replace(glue, /(cached\w+)\.byteLength === 0/g, '$1.buffer !== wasm.memory.buffer');
   return replace(glue, /decodeText\(getUint8ArrayMemory0\(\)\.subarray/, 'decodeText(getUint8ArrayMemory0().slice');

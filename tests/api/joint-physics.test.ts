@@ -379,3 +379,23 @@ describe('joined bodies', () => {
     expectNear(slider.position, 0.05, 1e-3);
   });
 });
+
+describe('a drive of any strength', () => {
+  const drives = [
+    { targetVelocity: 3 },
+    { targetVelocity: -3, maxForce: 1e6 },
+    { targetPosition: 2.5, stiffness: 1e12 },
+  ];
+
+  it.each(drives)('stops at its limit and sleeps there: %o', (motor) => {
+    for (const Kind of [HingeJoint, SliderJoint]) {
+      const world = weightless();
+      const body = world.addBody(ball(0.1));
+      const joint = world.addJoint(new Kind({ bodyA: body, limits: { lower: -1, upper: 1 }, motor }));
+      const travel = () => Math.abs(joint.measure().twist + joint.measure().linear.x);
+      run(world, 120, () => expect(travel()).toBeLessThan(1.005));
+      expectNear(travel(), 1, 0.005);
+      expect(body.isSleeping).toBe(true);
+    }
+  });
+});

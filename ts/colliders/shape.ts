@@ -4,7 +4,8 @@ import { geometryError } from '../geometry/faults.js';
 import { checkNumber, mustBe } from '../input/check.js';
 import { LENGTH, SIZE } from '../input/limits.js';
 import type { Mass } from '../mass/records.js';
-import type { RawWorld, ShapeKind } from '../wasm/generated/clatter.js';
+import { ShapeKind, type RawWorld } from '../wasm/generated/clatter.js';
+import { checkMemory } from '../wasm/runtime.js';
 
 export interface ShapeData {
   readonly kind: ShapeKind;
@@ -47,6 +48,10 @@ export function roundSize(radius: number, height: number, call: string): number[
 
 type Content = Float64Array | Float32Array | Uint32Array;
 
+/** The memory that cooking takes at its peak, as a multiple of what it is given. */
+const MESH_GROWTH = 14;
+const HEIGHTFIELD_GROWTH = 3;
+
 const FNV_PRIME = 0x01000193;
 
 function wordsOf({ buffer, byteOffset, byteLength }: Content): Int32Array {
@@ -83,6 +88,8 @@ export class ShapeSource {
 
   /** Returns the id of the cooked shape. */
   cook(raw: RawWorld, call: string): number {
+    const bytes = this.content.reduce((sum, { byteLength }) => sum + byteLength, 0);
+    checkMemory(bytes * (this.kind === ShapeKind.Heightfield ? HEIGHTFIELD_GROWTH : MESH_GROWTH), call);
     const id = this.cookIn(raw);
     if (id === undefined) throw geometryError(call);
     return id;

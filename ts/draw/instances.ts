@@ -54,11 +54,11 @@ export class InstanceDrawer {
     this.batches.delete(batch);
   }
 
-  draw(alpha: number): void {
+  draw(): void {
     const { items } = this.batches;
     if (items.length === 0) return;
     for (let index = 0; index < items.length; index++) this.follow(items[index]);
-    const length = this.raw.drawInstances(alpha) * RunRecord.Length;
+    const length = this.raw.drawInstances() * RunRecord.Length;
     const start = this.raw.runsAddress();
     const view = heap();
     let previous: Batch | undefined;

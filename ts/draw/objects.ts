@@ -73,10 +73,10 @@ export class ObjectDrawer {
     if (binding) this.join(binding);
   }
 
-  draw(alpha: number): void {
+  draw(): void {
     if (this.byObject.size === 0) return;
     const pass = ++this.pass;
-    const length = this.raw.drawObjects(alpha) * DrawnRecord.Length;
+    const length = this.raw.drawObjects() * DrawnRecord.Length;
     const start = this.raw.drawnAddress();
     for (let at = start; at < start + length; at += DrawnRecord.Length) {
       const binding = this.drawnAt(at);

@@ -1,14 +1,19 @@
 import { heap } from '../wasm/runtime.js';
 
-/** Wasm passes every page through one place. The view of it is kept, because making one allocates. */
-let stage: Float64Array = /* @__PURE__ */ new Float64Array(0);
+/** More views than this are a sign that most are of lists that have since moved. It covers 512 MB. */
+const MAX_VIEWS = 32_768;
+
+/** Views of pages of wasm memory, by address. They are kept because making one allocates. */
+const views = /* @__PURE__ */ new Map<number, Float64Array>();
 let viewed: Float64Array | undefined;
 
-function stageAt(address: number, length: number): Float64Array {
-  const view = heap();
-  if (view !== viewed) stage = view.subarray(address, address + length);
-  viewed = view;
-  return stage;
+function viewAt(address: number, length: number): Float64Array {
+  const memory = heap();
+  if (memory !== viewed || views.size > MAX_VIEWS) views.clear();
+  viewed = memory;
+  let view = views.get(address);
+  if (!view) views.set(address, (view = memory.subarray(address, address + length)));
+  return view;
 }
 
 /** The bytes of a saved state, outside wasm memory so that the garbage collector frees them. */
@@ -16,10 +21,10 @@ export class Pages {
   private readonly pages: Float64Array[] = [];
 
   keep(page: number, address: number, length: number): void {
-    (this.pages[page] ??= new Float64Array(length)).set(stageAt(address, length));
+    (this.pages[page] ??= new Float64Array(length)).set(viewAt(address, length));
   }
 
   recall(page: number, address: number, length: number): void {
-    stageAt(address, length).set(this.pages[page]);
+    viewAt(address, length).set(this.pages[page]);
   }
 }

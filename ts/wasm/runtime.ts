@@ -3,7 +3,7 @@ import { PhysicsError } from '../errors.js';
 import { mustBe } from '../input/check.js';
 import { embeddedBytes, type EmbeddedModule } from './embedded.js';
 import { binary } from './generated/binary.js';
-import { highWaterAddress, mailboxAddress, Mailbox, RawWorld, start } from './generated/clatter.js';
+import { hasRoom, highWaterAddress, mailboxAddress, Mailbox, RawWorld, start } from './generated/clatter.js';
 
 /** A module whose one function returns `i8x16.popcnt(i8x16.splat(0))`. */
 const SIMD_PROBE = 'AGFzbQEAAAABBQFgAAF7AwIBAAoKAQgAQQD9D/1iCw==';
@@ -15,6 +15,10 @@ let mailboxStart = 0;
 /** Where wasm notes how long a view must be. */
 let highWater = 0;
 let liveWorlds = 0;
+/** Whether a lost world still takes up memory, which only a fresh instance gets back. */
+let hasLeaked = false;
+/** Absent while workers share the instance. */
+let restart: (() => void) | undefined;
 
 export function compileEmbedded(embedded: EmbeddedModule): WebAssembly.Module {
   const probe = Uint8Array.from(atob(SIMD_PROBE), (character) => character.charCodeAt(0));
@@ -33,9 +37,32 @@ export function compileEmbedded(embedded: EmbeddedModule): WebAssembly.Module {
   }
 }
 
+const OUT_OF_MEMORY = "clatter's WebAssembly memory is full";
+const MAKE_ROOM = 'Dispose of worlds that are not in use, remove bodies, or use simpler meshes.';
+
+/** Wasm throws when memory runs out, and then at each use of the world that it was in the middle of changing. */
+function errorFor(message: string): Error {
+  return new PhysicsError(
+    message === 'out of memory'
+      ? `${OUT_OF_MEMORY}. A world that was being changed or stepped is lost. ${MAKE_ROOM}`
+      : 'This world was lost to an earlier error in the middle of a call. Dispose of it, and make another.',
+  );
+}
+
+/** Refuses, while nothing is lost by it, what may need more memory than there is. */
+export function checkMemory(bytes: number, call: string): void {
+  ensureStarted();
+  if (hasRoom(bytes)) return;
+  throw new PhysicsError(
+    `${call}: ${OUT_OF_MEMORY}, and this may need ${Math.ceil(bytes / 1e6)} MB more. ${MAKE_ROOM}`,
+  );
+}
+
 function instantiate(module: WebAssembly.Module, shared?: WebAssembly.Memory): WebAssembly.Exports {
-  const exports = start(module, shared);
+  const exports = start(module, errorFor, shared);
   memory = exports.memory as WebAssembly.Memory;
+  hasLeaked = false;
+  restart = shared ? undefined : (): void => void instantiate(module);
   mailboxStart = mailboxAddress();
   highWater = highWaterAddress();
   renewViews();
@@ -132,7 +159,19 @@ export function allocateWorld(owner: object, settings: readonly number[]): RawWo
 export function freeWorld(raw: RawWorld): void {
   forgotten.unregister(raw);
   liveWorlds--;
-  raw.free();
+  if (isLost(raw)) hasLeaked = true;
+  else raw.free();
+  if (hasLeaked && liveWorlds === 0) restart?.();
+}
+
+/** Whether an error has cut short a call on a world, which can then be neither used nor freed. */
+export function isLost(raw: RawWorld): boolean {
+  try {
+    raw.rowsAddress();
+    return false;
+  } catch {
+    return true;
+  }
 }
 
 /**

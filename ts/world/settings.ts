@@ -44,6 +44,8 @@ export const GRAVITY: Field = { label: 'World.gravity', start: SettingsRecord.Gr
 export class Settings extends WatchedRecord {
   readonly solver: Solver;
   readonly edited: () => void;
+  /** Starts out as no number, so that the host keeps the fraction boxed and hands it out without allocating. */
+  private boxedTimestep: number | undefined = undefined;
 
   constructor(options: WorldOptions, edited: () => void) {
     const { gravity = { x: 0, y: -9.81, z: 0 }, timestep = 1 / 60, substeps = 4, solver = 'soft-step' } = options;
@@ -60,5 +62,11 @@ export class Settings extends WatchedRecord {
     super(values);
     this.solver = solver;
     this.edited = edited;
+  }
+
+  get timestep(): number {
+    const timestep = this.values[SettingsRecord.Timestep];
+    if (this.boxedTimestep !== timestep) this.boxedTimestep = timestep;
+    return this.boxedTimestep;
   }
 }

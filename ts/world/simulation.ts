@@ -9,13 +9,16 @@ import { Reports } from '../events/reports.js';
 import { MAX_BODIES } from '../input/limits.js';
 import { JointTable } from '../joints/table.js';
 import type { RawWorld } from '../wasm/generated/clatter.js';
-import { allocateWorld, freeWorld, post } from '../wasm/runtime.js';
+import { allocateWorld, checkMemory, freeWorld, heap, isLost, mailbox, post } from '../wasm/runtime.js';
 import { BodyList } from './body-list.js';
 import { ColliderTable } from './collider-table.js';
 import { Member } from './member.js';
 import type { Roster } from './roster.js';
 import { Stopwatch } from './stats.js';
 import type { World } from './world.js';
+
+/** What doubling the tables may take, for each body that is in them, with room to step. */
+const BYTES_PER_BODY = 3000;
 
 /** The part of a world that owns wasm memory, and the tables that lead from wasm's slots back to JavaScript. */
 export class Simulation implements RowTable {
@@ -31,6 +34,8 @@ export class Simulation implements RowTable {
   readonly stopwatch = new Stopwatch();
   rows = 0;
   editQueue = 0;
+  /** How many bodies there is known to be memory for. */
+  private vettedSize = 1000;
 
   constructor(world: World, settings: readonly number[], behaving: Roster<BodyState>, dispatcher: Dispatcher) {
     this.world = world;
@@ -80,7 +85,7 @@ export class Simulation implements RowTable {
 
   remove(member: Member): void {
     this.joints.removeAllOn(member);
-    this.release(member);
+    this.release(member, member.state.isSleeping);
     for (const attachment of member.attachments) this.colliders.detach(attachment);
     this.raw.removeBody(member.handle);
     this.objects.unbind(member);
@@ -94,15 +99,19 @@ export class Simulation implements RowTable {
     this.reports.gather();
   }
 
-  draw(alpha: number): void {
+  /** `alpha` comes in a field, as a fraction that is passed to a call is boxed. */
+  draw(moment: { readonly alpha: number }): void {
+    heap()[mailbox()] = moment.alpha;
+    this.raw.setAlpha();
     // An instanced mesh may hang from a bound object, so objects go first.
-    this.objects.draw(alpha);
-    this.instances.draw(alpha);
+    this.objects.draw();
+    this.instances.draw();
   }
 
   /** Turns every body back into plain data, and frees the wasm memory. */
   dispose(): void {
-    for (const member of this.bodies.members) this.release(member);
+    const isWhole = !isLost(this.raw);
+    for (const member of this.bodies.members) this.release(member, isWhole && member.state.isSleeping);
     this.colliders.dispose();
     this.joints.dispose();
     freeWorld(this.raw);
@@ -114,10 +123,10 @@ export class Simulation implements RowTable {
     this.editQueue = this.raw.editQueueAddress();
   }
 
-  private release(member: Member): void {
+  private release(member: Member, sleeping: boolean): void {
     const { state } = member;
     member.memento = undefined;
-    state.row.moveOut(state.isSleeping);
+    state.row.moveOut(sleeping);
     state.member = undefined;
     this.behaving.delete(state);
   }
@@ -125,12 +134,20 @@ export class Simulation implements RowTable {
   private checkAdmissible({ member, object, bound, type }: BodyState, call: string): void {
     if (member) throw new PhysicsError(`${call}: the body is in another world. Remove it from that one first.`);
     this.checkRoomFor(1, call);
+    this.checkMemory(call);
     const instance = bound?.instance;
     if (object ? this.objects.bodyOf(object) : instance && this.instances.bodyOf(instance.mesh, instance.index)) {
       const what = instance ? `instance ${instance.index}` : `the object${object?.name ? ` "${object.name}"` : ''}`;
       throw new PhysicsError(`${call}: ${what} already has a body in this world. Find it with bodyOf, or remove it.`);
     }
     if (type === 'dynamic') checkDrawnRigid(object, instance, call);
+  }
+
+  /** Wasm's tables double as they fill, so it is enough to look ahead each time that they have. */
+  private checkMemory(call: string): void {
+    if (this.bodies.size < this.vettedSize) return;
+    checkMemory(this.bodies.size * BYTES_PER_BODY, call);
+    this.vettedSize *= 2;
   }
 
   private createMember(state: BodyState): Member {

@@ -32,32 +32,40 @@ export interface WorldStats {
   readonly manifolds: number;
   /** The memory that its bodies, contacts and joints take, without hulls, meshes and heightfields. */
   readonly bytes: number;
-  /** The time that the last step took, by stage. */
+  /** The time that the last step took, by stage. After 300 steps unread, it is that of one of the last 300. */
   readonly time: StepTimes;
 }
 
 const STAGE_COUNT = 5;
+/** Reading the clock allocates. So once the times have gone unread for this many steps, only one in as many is timed. */
+const ATTENTION = 300;
 
 /** Times the stages of a step, which wasm numbers in the order of {@link StepTimes}. */
 export class Stopwatch {
   /** When the step began, and when each stage ended. */
   private readonly moments = new Float64Array(1 + STAGE_COUNT);
 
+  private stepsUnread = 0;
+  private isRunning = false;
+
   start(): void {
-    this.moments[0] = performance.now();
+    this.isRunning = this.stepsUnread < ATTENTION || this.stepsUnread === 2 * ATTENTION;
+    this.stepsUnread = this.stepsUnread === 2 * ATTENTION ? ATTENTION : this.stepsUnread + 1;
+    this.lap(-1);
   }
 
   lap(stage: number): void {
-    this.moments[stage + 1] = performance.now();
+    if (this.isRunning) this.moments[stage + 1] = performance.now();
   }
 
-  get durations(): number[] {
+  read(): number[] {
+    this.stepsUnread = 0;
     return Array.from({ length: STAGE_COUNT }, (_, stage) => this.moments[stage + 1] - this.moments[stage]);
   }
 }
 
 export function readStats(record: readonly number[], stopwatch = new Stopwatch()): WorldStats {
-  const [broadPhase, narrowPhase, solver, continuous, finish] = stopwatch.durations;
+  const [broadPhase, narrowPhase, solver, continuous, finish] = stopwatch.read();
   const total = broadPhase + narrowPhase + solver + continuous + finish;
   return {
     bodies: record[StatsRecord.Bodies],

@@ -23,6 +23,7 @@ import { Simulation } from './simulation.js';
 import { readStats, type WorldStats } from './stats.js';
 import { DeferredError, Stepper } from './stepper.js';
 
+const _moment = { alpha: 0.5 };
 const NO_OPTIONS = /* @__PURE__ */ Object.freeze({});
 
 /** @internal The parts of a world that its tuning reaches. */
@@ -75,7 +76,7 @@ export class World extends WorldQueries {
 
   /** The length of a step, in seconds. @default 1 / 60 */
   get timestep(): number {
-    return this.#settings.read(SettingsRecord.Timestep);
+    return this.#settings.timestep;
   }
 
   /** The way in which contacts and joints are solved. @default 'soft-step' */
@@ -290,14 +291,14 @@ export class World extends WorldQueries {
 
   /** Moves objects and instances to their bodies, `alpha` of the way through the last step. */
   syncObjects(alpha: number = this.interpolationAlpha): void {
-    checkNumber(alpha, FRACTION, 'World.syncObjects: alpha');
-    this.#simulation?.draw(alpha);
+    _moment.alpha = checkNumber(alpha, FRACTION, 'World.syncObjects: alpha');
+    this.#simulation?.draw(_moment);
   }
 
   /** Call it once a frame: it does {@link step}, then {@link syncObjects}. Returns {@link interpolationAlpha}. */
   update(dt: number): number {
     this.#stepper.advance(dt, 'World.update');
-    this.syncObjects();
+    this.#simulation?.draw(this.#stepper);
     return this.interpolationAlpha;
   }
 

@@ -106,8 +106,8 @@ impl Piecemeal for Collider {
     fn transfer(&mut self, tape: &mut Tape) {
         let Self { shape: _, properties, body, outer_radius, inner_radius, swing_radius, is_offset } = self;
         let mut rest = (*body, *outer_radius, *inner_radius, *swing_radius, *is_offset);
-        tape.value(properties);
-        tape.value(&mut rest);
+        tape.entry(properties);
+        tape.entry(&mut rest);
         (*body, *outer_radius, *inner_radius, *swing_radius, *is_offset) = rest;
     }
 }

@@ -20,10 +20,12 @@ static ALLOCATOR: Watched = Watched;
 
 #[inline(never)]
 fn noted(block: *mut u8, size: usize) -> *mut u8 {
-    if !block.is_null() {
-        // Positive floats are in the order of their bits.
-        HIGH_WATER.fetch_max(((block.addr() + size).div_ceil(size_of::<f64>()) as f64).to_bits(), Ordering::Relaxed);
+    if block.is_null() {
+        // Rust would trap, and say nothing. TypeScript words the error.
+        wasm_bindgen::throw_str("out of memory");
     }
+    // Positive floats are in the order of their bits.
+    HIGH_WATER.fetch_max(((block.addr() + size).div_ceil(size_of::<f64>()) as f64).to_bits(), Ordering::Relaxed);
     block
 }
 
@@ -42,6 +44,24 @@ unsafe impl GlobalAlloc for Watched {
     #[inline(never)]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         unsafe { System.dealloc(block, layout) }
+    }
+}
+
+/// Whether so many bytes can be had. A call that runs out part of the way through cannot be undone.
+#[wasm_bindgen(js_name = hasRoom)]
+pub fn has_room(bytes: f64) -> bool {
+    // In several pieces where one would be beyond the largest that Rust allows.
+    const PIECE: f64 = (1 << 30) as f64;
+    let Ok(layout) = Layout::from_size_align(bytes.clamp(1.0, PIECE) as usize, 1) else { return false };
+    // SAFETY: the size is not zero, and the block is freed as it was made.
+    unsafe {
+        let block = std::hint::black_box(System.alloc(layout));
+        if block.is_null() {
+            return false;
+        }
+        let has_rest = bytes <= PIECE || has_room(bytes - PIECE);
+        System.dealloc(block, layout);
+        has_rest
     }
 }
 

@@ -8,7 +8,8 @@
 mod pairs;
 mod tree;
 
-use pairs::{PairSet, key_of, pair_of};
+pub use pairs::pair_of;
+use pairs::{PairSet, key_of};
 pub use tree::Tree;
 
 use crate::math::{Aabb, Vec3A, min};
@@ -49,13 +50,11 @@ pub struct BroadPhase {
     restless: Vec<ColliderId>,
     on_loan: Vec<ColliderId>,
     pairs: PairSet,
-    /// The keys of the pairs that a search has found.
-    found: Vec<u64>,
-    /// The same, for each part of the search.
+    /// The keys of the pairs that each part of a search has found.
     parts: Vec<Vec<u64>>,
 }
 
-state!(BroadPhase { parts: [trees, proxies, restless, on_loan, pairs], scratch: [found, parts] });
+state!(BroadPhase { parts: [trees, proxies, restless, on_loan, pairs], scratch: [parts] });
 
 impl BroadPhase {
     /// The static tree and the moving one. Their keys are collider ids.
@@ -136,16 +135,11 @@ impl BroadPhase {
         }
     }
 
-    /// Finds the pairs whose boxes may have begun to overlap and that are `wanted`, and gives them to `add` in order.
-    /// They are not found again until they are forgotten.
-    pub fn find_pairs(
-        &mut self,
-        crew: Crew,
-        wanted: impl Fn([ColliderId; 2]) -> bool + Sync,
-        mut add: impl FnMut([ColliderId; 2]),
-    ) {
+    /// Finds the pairs whose boxes may have begun to overlap and that are `wanted`, and adds their keys to `found`,
+    /// in no set order and perhaps more than once.
+    pub fn find_pairs(&mut self, crew: Crew, wanted: impl Fn([ColliderId; 2]) -> bool + Sync, found: &mut Vec<u64>) {
         self.tidy();
-        let Self { trees, proxies, restless, pairs, found, parts, .. } = self;
+        let Self { trees, proxies, restless, pairs, parts, .. } = self;
         let parts = crew.scatter(restless, SEARCHES_PER_PART, parts, |_, restless, found| {
             for &id in &*restless {
                 let Proxy { bounds, tree: Some(tree), is_restless: true, .. } = proxies[id] else { continue };
@@ -162,12 +156,11 @@ impl BroadPhase {
         });
         parts.iter_mut().for_each(|part| found.append(part));
         restless.drain(..).for_each(|id| proxies[id].is_restless = false);
-        found.sort_unstable();
-        found.dedup();
-        for key in found.drain(..) {
-            pairs.insert(key);
-            add(pair_of(key));
-        }
+    }
+
+    /// Keeps a pair from being found again, until it is forgotten.
+    pub fn remember(&mut self, key: u64) {
+        self.pairs.insert(key);
     }
 
     /// Visits the colliders that can move and are within this one's box as `bounds_of` gives them, in no set order.
@@ -191,7 +184,7 @@ impl BroadPhase {
         self.proxies[a].bounds.overlaps(self.proxies[b].bounds)
     }
 
-    /// Forgets an accepted pair.
+    /// Forgets a remembered pair.
     pub fn forget(&mut self, pair: [ColliderId; 2]) {
         self.pairs.remove(key_of(pair));
     }

@@ -7,6 +7,9 @@
 mod evaluate;
 mod scene;
 
+use std::num::NonZeroU32;
+use std::ops::Not;
+
 pub use evaluate::{Findings, Outcome};
 pub use scene::Scene;
 
@@ -15,6 +18,9 @@ use crate::narrow::{Axis, Slack};
 use crate::solver::{Graph, Manifold, Slot};
 use crate::state;
 use crate::storage::{Adjacency, Arena, BodyId, ColliderId, ContactId};
+
+/// One of a contact's colliders: the second if true.
+type Which = bool;
 
 /// Two colliders that are near each other.
 #[derive(Clone, Copy)]
@@ -30,11 +36,11 @@ pub struct Contact {
     /// Whether one is on its way through the other, which is one-way.
     pub is_passing: bool,
     /// Which of the colliders is a sensor, if one is. Such a contact never has manifolds.
-    pub sensor: Option<ColliderId>,
-    /// The colliders as an event named them, from when it began until it ends.
-    pub announced: Option<[ColliderId; 2]>,
-    /// Its place in the watch list.
-    watch: Option<u32>,
+    sensor: Option<Which>,
+    /// The collider that an event named first, from when it began until it ends.
+    announced: Option<Which>,
+    /// Its place in the watch list, counted from 1.
+    watch: Option<NonZeroU32>,
 }
 
 impl Contact {
@@ -42,6 +48,30 @@ impl Contact {
     #[inline]
     pub fn is_touching(&self) -> bool {
         self.first_manifold != Slot::NONE
+    }
+
+    /// The collider that is a sensor, if one is.
+    pub fn sensor(&self) -> Option<ColliderId> {
+        self.sensor.map(|which| self.starting_with(which)[0])
+    }
+
+    /// The colliders as an event named them, from when it began until it ends.
+    #[inline]
+    pub fn announced(&self) -> Option<[ColliderId; 2]> {
+        self.announced.map(|which| self.starting_with(which))
+    }
+
+    /// Notes that an event has named it, the sensor first if it has one, or with `false`, that it is over.
+    pub fn set_announced(&mut self, is_announced: bool) {
+        self.announced = is_announced.then(|| self.sensor.unwrap_or(false));
+    }
+
+    fn starting_with(&self, is_second: Which) -> [ColliderId; 2] {
+        [self.colliders[usize::from(is_second)], self.colliders[usize::from(!is_second)]]
+    }
+
+    fn place(&self) -> Option<u32> {
+        self.watch.map(|number| number.get() - 1)
     }
 }
 
@@ -82,7 +112,7 @@ impl Contacts {
             axis: Axis::default(),
             first_manifold: Slot::NONE,
             is_passing: false,
-            sensor,
+            sensor: sensor.map(|id| id == colliders[1]),
             announced: None,
             watch: None,
         });
@@ -105,6 +135,7 @@ impl Contacts {
         if contact.colliders != colliders {
             (contact.colliders, contact.axis) = (colliders, Axis::default());
             contact.bodies.reverse();
+            (contact.sensor, contact.announced) = (contact.sensor.map(Not::not), contact.announced.map(Not::not));
         }
     }
 
@@ -121,7 +152,8 @@ impl Contacts {
     /// The contacts on the watch list.
     pub fn all_watched(&self) -> impl Iterator<Item = ContactId> {
         let places = (0..).zip(&self.watches);
-        places.filter_map(|(place, watch)| (self.records[watch.contact].watch == Some(place)).then_some(watch.contact))
+        places
+            .filter_map(|(place, watch)| (self.records[watch.contact].place() == Some(place)).then_some(watch.contact))
     }
 
     /// A contact's manifolds.
@@ -161,7 +193,7 @@ impl Contacts {
     pub fn watch(&mut self, id: ContactId) {
         let contact = &mut self.records[id];
         if contact.watch.is_none() {
-            contact.watch = Some(self.watches.len() as u32);
+            contact.watch = NonZeroU32::new(self.watches.len() as u32 + 1);
             self.watches.push(Watch {
                 contact: id,
                 bodies: contact.bodies,
@@ -174,13 +206,14 @@ impl Contacts {
     /// Takes a contact off the watch list. No other contact moves in the list until [`Self::compact`].
     pub fn unwatch(&mut self, id: ContactId) {
         self.set_slack(id, Slack::of(f32::INFINITY));
-        self.vacancies.extend(self.records[id].watch.take());
+        self.vacancies.extend(self.records[id].place());
+        self.records[id].watch = None;
     }
 
     /// Sets how far a watched contact's bodies may move before it is evaluated again.
     #[inline]
     pub fn set_slack(&mut self, id: ContactId, slack: Slack) {
-        if let Some(watch) = self.records[id].watch {
+        if let Some(watch) = self.records[id].place() {
             self.watches[watch as usize].slack = slack;
         }
     }
@@ -191,7 +224,7 @@ impl Contacts {
         while let Some(vacancy) = self.vacancies.pop() {
             self.watches.swap_remove(vacancy as usize);
             if let Some(moved) = self.watches.get(vacancy as usize) {
-                self.records[moved.contact].watch = Some(vacancy);
+                self.records[moved.contact].watch = NonZeroU32::new(vacancy + 1);
             }
         }
     }

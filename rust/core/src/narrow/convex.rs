@@ -9,7 +9,7 @@ use super::feature::{Feature, Polygon};
 use super::pair::{Piece, Placed};
 use super::patch::{Axis, Patch, PatchPoint, deepest};
 use super::segment;
-use super::separation::Separation;
+use super::separation::{ROUGH, Separation};
 use crate::math::{Vec3A, clamp};
 use crate::shape::MAX_HULL_VERTICES;
 
@@ -35,7 +35,7 @@ pub enum Reference {
 impl Placed<'_> {
     /// Collides the pieces, starting the search for an axis at `hint`.
     pub fn collide(&self, hint: Axis) -> Patch {
-        let separation = self.separate(hint);
+        let separation = self.separate(hint, ROUGH);
         if separation.gap > self.pair.reach {
             return Patch::apart(separation.normal, separation.gap);
         }

@@ -32,7 +32,7 @@ impl Placed<'_> {
         let (mut found, margin) = (self.nearest(hint), self.pair.tolerance.margin);
         // GJK loses its way between cores that all but touch.
         if (found.gap + self.rounding).abs() < margin {
-            found = self.separate(Axis::new(found.normal, found.gap));
+            found = self.separate(Axis::new(found.normal, found.gap), 0.0);
         }
         if found.gap > self.pair.reach { found } else { self.snapped(found) }
     }
@@ -42,7 +42,7 @@ impl Placed<'_> {
         if found.gap + self.rounding > 0.0 || self.sunk_under().is_some() {
             return found;
         }
-        let least = self.closed_form().unwrap_or_else(|| self.snapped(self.separate(Axis::default())));
+        let least = self.closed_form().unwrap_or_else(|| self.snapped(self.separate(Axis::default(), 0.0)));
         match self.pair.a {
             // Sliding a core off the edge of one triangle would only push it into the next.
             Piece::Triangle { triangle, thickness } if least.gap + self.rounding < -self.pair.tolerance.slop() => {

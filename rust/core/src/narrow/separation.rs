@@ -20,6 +20,11 @@ const MAX_ROUNDS: usize = 32;
 /// How far clear the cores are drawn, as a share of the margin.
 const CLEARANCE: f32 = 0.1;
 
+/// An overlap of more than this many margins takes several steps to undo, so a contact needs it only roughly: to this
+/// share of its depth.
+const DEEP: f32 = 4.0;
+pub const ROUGH: f32 = 0.01;
+
 /// A separating axis, or the axis of least overlap.
 #[derive(Clone, Copy, Debug)]
 pub struct Separation {
@@ -32,10 +37,11 @@ pub struct Separation {
 }
 
 impl Placed<'_> {
-    /// Finds the best axis, starting from `hint`. Gives up as soon as one is beyond reach.
-    pub fn separate(&self, hint: Axis) -> Separation {
+    /// Finds the best axis, starting from `hint`. Gives up as soon as one is beyond reach. A deep overlap may be
+    /// off by the share `roughness`.
+    pub fn separate(&self, hint: Axis, roughness: f32) -> Separation {
         let start = if hint.normal() == Vec3A::ZERO { self.between_centers() } else { hint.normal() };
-        let found = self.climb(start);
+        let found = self.climb(start, roughness);
         // The climb can end at a local optimum. An overlap is checked from other starts unless it is slight, or is
         // shallow and continues a contact that the solver has been holding.
         let tolerance = self.pair.tolerance;
@@ -43,24 +49,24 @@ impl Placed<'_> {
         if -found.gap - self.rounding < if is_continued { tolerance.margin } else { tolerance.slop() } {
             return found;
         }
-        self.second_opinion(found)
+        self.second_opinion(found, roughness)
     }
 
     /// GJK alone. If the cores overlap, the gap says only that they do.
     pub(super) fn nearest(&self, normal: Vec3A) -> Separation {
         let (first, gap) = self.vertex(normal);
         let (mut best, mut simplex) = (Separation { normal, gap, witness: first.on_b }, Simplex::new(first));
-        self.approach(&mut simplex, Vec3A::ZERO, &mut best);
+        self.approach(&mut simplex, Vec3A::ZERO, self.pair.tolerance.precision(), &mut best);
         Separation { witness: simplex.witness(), ..best }
     }
 
     /// Climbs again from the best face, and from the three sides to which a sharp wedge could also be pushed out.
     #[cold]
-    fn second_opinion(&self, found: Separation) -> Separation {
+    fn second_opinion(&self, found: Separation, roughness: f32) -> Separation {
         let (u, v) = found.normal.any_orthonormal_pair();
         let sides = [u, v * 0.866 - u * 0.5, v * -0.866 - u * 0.5].map(|side| (side + found.normal * 0.25).normalize());
         sides.into_iter().chain([self.best_face_axis()]).fold(found, |best, start| {
-            let other = self.climb(start);
+            let other = self.climb(start, roughness);
             if other.gap > best.gap { other } else { best }
         })
     }
@@ -80,7 +86,7 @@ impl Placed<'_> {
         (Vertex { difference, on_b }, -normal.dot(difference) - self.rounding)
     }
 
-    fn climb(&self, normal: Vec3A) -> Separation {
+    fn climb(&self, normal: Vec3A, roughness: f32) -> Separation {
         let (first, gap) = self.vertex(normal);
         let mut best = Separation { normal, gap, witness: first.on_b };
         if gap > self.pair.reach {
@@ -90,9 +96,11 @@ impl Placed<'_> {
         for _ in 0..MAX_ROUNDS {
             let before = best.normal;
             let lift = max(CLEARANCE * self.pair.tolerance.margin - (best.gap + self.rounding), 0.0);
-            self.approach(&mut simplex, best.normal * lift, &mut best);
+            let precision =
+                max(self.pair.tolerance.precision(), roughness * (lift - DEEP * self.pair.tolerance.margin));
+            self.approach(&mut simplex, best.normal * lift, precision, &mut best);
             // Another round would only move the second core by the difference between the two lifts.
-            let is_settled = lift * best.normal.distance(before) <= 2.0 * self.pair.tolerance.precision();
+            let is_settled = lift * best.normal.distance(before) <= 2.0 * precision;
             if is_settled || best.gap > self.pair.reach {
                 break;
             }
@@ -102,8 +110,7 @@ impl Placed<'_> {
 
     /// GJK, with the second core moved by `lift`. Each direction that it tries is a candidate for `best`.
     #[inline]
-    fn approach(&self, simplex: &mut Simplex, lift: Vec3A, best: &mut Separation) {
-        let precision = self.pair.tolerance.precision();
+    fn approach(&self, simplex: &mut Simplex, lift: Vec3A, precision: f32, best: &mut Separation) {
         let (mut least_distance, mut stalls) = (f32::INFINITY, 0);
         for iteration in 1.. {
             let offset = simplex.reduce(lift);

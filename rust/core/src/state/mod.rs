@@ -2,7 +2,7 @@
 
 mod tape;
 
-pub use tape::{Direction, PAGE_SIZE, Page, Spool, Tape};
+pub use tape::{Buffer, Direction, PAGE_SIZE, Page, Spool, Tape};
 
 /// Something whose contents bear on later steps.
 pub trait State {

@@ -1,4 +1,4 @@
-//! A stream of raw bytes that passes through one page, so that whoever keeps it needs no memory in this module.
+//! A stream of raw bytes that leaves in pages, so that whoever keeps it needs no memory in this module.
 
 #![expect(unsafe_code, reason = "plain data is copied as bytes, padding included")]
 
@@ -6,16 +6,21 @@ use std::mem::MaybeUninit;
 
 use super::Piecemeal;
 
-/// Small enough to stay in the first-level cache on its way through.
+/// In bytes.
 pub const PAGE_SIZE: usize = 16 * 1024;
 
-/// A stretch of a tape.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub struct Page([MaybeUninit<u8>; PAGE_SIZE]);
+/// Allocators start every list at a multiple of this, and so every page, which a spool may rely on.
+const PAGE_ALIGNMENT: usize = 8;
 
-impl Page {
-    /// A page that holds nothing.
+/// A stretch of a tape.
+pub type Page = [MaybeUninit<u8>; PAGE_SIZE];
+
+/// Where what is shorter than a page is gathered into one.
+#[repr(align(64))]
+pub struct Buffer(Page);
+
+impl Buffer {
+    /// One that holds nothing.
     pub const BLANK: Self = Self([MaybeUninit::new(0); PAGE_SIZE]);
 }
 
@@ -35,49 +40,57 @@ pub type Spool<'a> = &'a mut dyn FnMut(usize, &mut Page);
 pub struct Tape<'a> {
     direction: Direction,
     /// Absent from a tape that only counts bytes.
-    medium: Option<(&'a mut Page, Spool<'a>)>,
-    length: usize,
+    medium: Option<(&'a mut Buffer, Spool<'a>)>,
+    /// How many bytes have been through the buffer, and how many have bypassed it.
+    buffered: usize,
+    bypassed: usize,
+    /// The number of the page that is in the buffer.
+    open_page: usize,
 }
 
 impl<'a> Tape<'a> {
-    /// Passes what `transfer` visits through `page`, and returns how many bytes that was.
+    /// Passes what `transfer` visits to or from `spool`, and returns how many bytes that was.
     ///
     /// # Safety
     ///
     /// When restoring, `spool` must give back the pages that the same `transfer` saved in this process.
     pub unsafe fn run(
         direction: Direction,
-        page: &'a mut Page,
+        buffer: &'a mut Buffer,
         spool: Spool<'a>,
         transfer: impl FnOnce(&mut Self),
     ) -> usize {
-        let mut tape = Self { direction, medium: Some((page, spool)), length: 0 };
+        let mut tape = Self { direction, medium: Some((buffer, spool)), buffered: 0, bypassed: 0, open_page: 0 };
         transfer(&mut tape);
-        if let (Direction::Save, Some((page, spool)), 1..) = (direction, tape.medium, tape.length % PAGE_SIZE) {
-            spool(tape.length / PAGE_SIZE, page);
+        if let (Direction::Save, Some((buffer, spool)), 1..) = (direction, tape.medium, tape.buffered % PAGE_SIZE) {
+            spool(tape.open_page, &mut buffer.0);
         }
-        tape.length
+        tape.buffered + tape.bypassed
     }
 
     /// Roughly how many bytes `transfer` would save, found in time that does not depend on that.
     pub fn measure(transfer: impl FnOnce(&mut Self)) -> usize {
-        let mut tape = Self { direction: Direction::Save, medium: None, length: 0 };
+        let mut tape = Self { direction: Direction::Save, medium: None, buffered: 0, bypassed: 0, open_page: 0 };
         transfer(&mut tape);
-        tape.length
+        tape.bypassed
     }
 
     /// Transfers plain data, which must hold no reference.
     #[inline(always)]
     pub fn value<T: Copy>(&mut self, value: &mut T) {
-        let (offset, size) = (self.length % PAGE_SIZE, size_of::<T>());
-        // SAFETY: these are the bytes of one `T`, and are only ever replaced with those of another.
-        let bytes = unsafe { std::slice::from_raw_parts_mut(std::ptr::from_mut(value).cast(), size) };
+        self.bytes(bytes_of(value));
+    }
+
+    /// The same, without a call, for use in loops.
+    #[inline(always)]
+    pub fn entry<T: Copy>(&mut self, value: &mut T) {
+        let (offset, size) = (self.buffered % PAGE_SIZE, size_of::<T>());
         match &mut self.medium {
-            Some((page, _)) if offset > 0 && offset + size < PAGE_SIZE => {
-                copy(self.direction, bytes, &mut page.0[offset..offset + size]);
-                self.length += size;
+            Some((buffer, _)) if offset > 0 && offset + size < PAGE_SIZE => {
+                copy(self.direction, bytes_of(value), &mut buffer.0[offset..offset + size]);
+                self.buffered += size;
             }
-            _ => self.bytes(bytes),
+            _ => self.value(value),
         }
     }
 
@@ -99,34 +112,50 @@ impl<'a> Tape<'a> {
         if self.medium.is_some() {
             list.iter_mut().for_each(|entry| entry.transfer(self));
         } else {
-            self.length += size_of_val(&list[..]);
+            self.bypassed += size_of_val(&list[..]);
         }
     }
 
     /// Transfers the length of a list: returns `count` when saving, and the saved one when restoring.
     #[inline(never)]
-    pub fn count(&mut self, mut count: usize) -> usize {
-        self.value(&mut count);
+    fn count(&mut self, mut count: usize) -> usize {
+        self.entry(&mut count);
         count
     }
 
     #[inline(never)]
-    fn bytes(&mut self, mut bytes: &mut [MaybeUninit<u8>]) {
-        let Some((page, spool)) = &mut self.medium else { return self.length += bytes.len() };
-        while !bytes.is_empty() {
-            let (number, offset) = (self.length / PAGE_SIZE, self.length % PAGE_SIZE);
-            if self.direction == Direction::Restore && offset == 0 {
-                spool(number, page);
+    fn bytes(&mut self, bytes: &mut [MaybeUninit<u8>]) {
+        let Some((buffer, spool)) = &mut self.medium else { return self.bypassed += bytes.len() };
+        let next_page = |buffered: usize, bypassed: usize| buffered.div_ceil(PAGE_SIZE) + bypassed / PAGE_SIZE;
+        let (whole_pages, mut rest) = bytes.as_chunks_mut::<PAGE_SIZE>();
+        for page in whole_pages {
+            assert!(page.as_ptr().addr().is_multiple_of(PAGE_ALIGNMENT));
+            spool(next_page(self.buffered, self.bypassed), page);
+            self.bypassed += PAGE_SIZE;
+        }
+        while !rest.is_empty() {
+            let offset = self.buffered % PAGE_SIZE;
+            if offset == 0 {
+                self.open_page = next_page(self.buffered, self.bypassed);
+                if self.direction == Direction::Restore {
+                    spool(self.open_page, &mut buffer.0);
+                }
             }
-            let (part, rest) = bytes.split_at_mut(bytes.len().min(PAGE_SIZE - offset));
-            copy(self.direction, part, &mut page.0[offset..offset + part.len()]);
-            self.length += part.len();
+            let (part, later) = rest.split_at_mut(rest.len().min(PAGE_SIZE - offset));
+            copy(self.direction, part, &mut buffer.0[offset..offset + part.len()]);
+            self.buffered += part.len();
             if self.direction == Direction::Save && offset + part.len() == PAGE_SIZE {
-                spool(number, page);
+                spool(self.open_page, &mut buffer.0);
             }
-            bytes = rest;
+            rest = later;
         }
     }
+}
+
+#[inline(always)]
+fn bytes_of<T: Copy>(value: &mut T) -> &mut [MaybeUninit<u8>] {
+    // SAFETY: these are the bytes of one `T`, and a tape only ever replaces them with those of another.
+    unsafe { std::slice::from_raw_parts_mut(std::ptr::from_mut(value).cast(), size_of::<T>()) }
 }
 
 #[inline(always)]

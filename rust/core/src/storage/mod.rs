@@ -53,10 +53,10 @@ impl Piecemeal for ColliderList {
     #[inline]
     fn transfer(&mut self, tape: &mut Tape) {
         let mut count = self.len();
-        tape.value(&mut count);
+        tape.entry(&mut count);
         if count != self.len() {
             self.resize(count, ColliderId::default());
         }
-        self.iter_mut().for_each(|id| tape.value(id));
+        self.iter_mut().for_each(|id| tape.entry(id));
     }
 }

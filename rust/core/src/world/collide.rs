@@ -2,6 +2,7 @@
 
 use super::exclusions::Exclusions;
 use super::{BodyId, ColliderId, World};
+use crate::broad::pair_of;
 use crate::contact::{Findings, Outcome, Scene};
 use crate::joint::Joints;
 use crate::math::max;
@@ -57,22 +58,27 @@ impl World {
         Rules { scene: self.scene(), exclusions: &self.exclusions, joints: &self.joints }
     }
 
-    /// Makes a contact for each new pair of overlapping boxes.
-    pub(super) fn find_pairs(&mut self, crew: Crew) {
+    /// Makes a contact for each new pair of overlapping boxes. The `roused` were in a crowd until now.
+    #[inline(never)]
+    pub(super) fn find_pairs(&mut self, roused: &[ColliderId], crew: Crew) {
+        let mut found = std::mem::take(&mut self.found);
         let scene = self.settings.scene(&self.bodies, &self.colliders);
         let rules = Rules { scene, exclusions: &self.exclusions, joints: &self.joints };
-        self.broad.find_pairs(
-            crew,
-            |pair| rules.relation(pair).is_some(),
-            |pair| {
-                let pair = scene.order(pair);
-                let sensor = pair.into_iter().find(|&id| scene.colliders[id].properties.filter.sensor);
-                self.contacts.insert(pair, pair.map(|id| scene.colliders[id].body), sensor);
-            },
-        );
+        self.broad.find_pairs(crew, |pair| rules.relation(pair).is_some(), &mut found);
+        self.thin_crowds(&mut found, roused);
+        found.sort_unstable();
+        found.dedup();
+        for key in found.drain(..) {
+            let pair = self.scene().order(pair_of(key));
+            let sensor = pair.into_iter().find(|&id| self.colliders[id].properties.filter.sensor);
+            self.broad.remember(key);
+            self.contacts.insert(pair, pair.map(|id| self.colliders[id].body), sensor);
+        }
+        self.found = found;
     }
 
     /// Evaluates the contacts that cannot be recycled, including those of the bodies that this wakes.
+    #[inline(never)]
     pub(super) fn update_contacts(&mut self, crew: Crew) {
         self.contacts.compact();
         let (mut parts, mut done) = (std::mem::take(&mut self.findings), 0);
@@ -96,6 +102,7 @@ impl World {
 
     /// Removes ghost contacts between separate pieces of scenery. Each sees the outcome of those before it, so that
     /// two cannot cover each other.
+    #[inline(never)]
     fn mend_seams(&mut self, findings: &mut Findings) {
         for index in 0..self.seams.len() {
             self.contacts.mend_seam(self.seams[index], self.settings.scene(&self.bodies, &self.colliders), findings);

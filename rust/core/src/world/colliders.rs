@@ -156,7 +156,7 @@ impl World {
     fn review_contact(&mut self, id: ContactId) {
         let contact = &self.contacts.records[id];
         let (colliders, bodies) = (contact.colliders, contact.bodies);
-        let relation = contact.sensor.map_or(Relation::Solid, Relation::Sensing);
+        let relation = contact.sensor().map_or(Relation::Solid, Relation::Sensing);
         if contact.is_touching() {
             bodies.into_iter().for_each(|body| self.wake(body));
         }

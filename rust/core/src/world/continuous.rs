@@ -22,6 +22,7 @@ struct Surprise {
 
 impl World {
     /// Shortens the solver's displacement of each body that would otherwise pass through something.
+    #[inline(never)]
     pub(super) fn catch_strays(&mut self, crew: Crew) {
         if !self.settings.tuning.is_continuous {
             return;
@@ -41,7 +42,7 @@ impl World {
             }
         }
         // For the sensors along the new paths.
-        self.find_pairs(crew);
+        self.find_pairs(&[], crew);
     }
 
     #[inline]

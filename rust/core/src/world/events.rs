@@ -44,8 +44,8 @@ impl World {
         self.events.is_catching_up = is_on;
         for id in self.contacts.records.slots() {
             let contact = &mut self.contacts.records[id];
-            if contact.sensor.is_none() {
-                contact.announced = None;
+            if contact.sensor().is_none() {
+                contact.set_announced(false);
             }
         }
     }
@@ -72,11 +72,11 @@ impl World {
         }
         let manifolds = || self.contacts.manifolds_of(contact);
         let is_pushing = manifolds().any(|manifold| (manifold.step_impulses + manifold.impulses).element_sum() > 0.0);
-        if contact.announced.is_none() && is_pushing {
+        if contact.announced().is_none() && is_pushing {
             let (colliders, speed) = (contact.colliders, self.approach_speed(contact));
-            self.contacts.records[id].announced = Some(colliders);
+            self.contacts.records[id].set_announced(true);
             self.events.contacts.push(Event::ContactBegin { colliders, speed });
-        } else if contact.announced.is_some() && !is_pushing {
+        } else if contact.announced().is_some() && !is_pushing {
             // A load that lifts for a moment does not end a contact; a gap does.
             let parted = self.scene().tolerance(contact.colliders).flush();
             if manifolds().all(|manifold| manifold.separations.min_element() > parted) {
@@ -98,9 +98,13 @@ impl World {
     }
 
     /// Reports that a collider has entered a sensor.
-    pub(super) fn announce_entry(&mut self, id: ContactId, [sensor, visitor]: [ColliderId; 2]) {
-        if self.contacts.records[id].announced.replace([sensor, visitor]).is_none() {
-            self.events.sensors.push(Event::SensorEnter { sensor, visitor });
+    pub(super) fn announce_entry(&mut self, id: ContactId) {
+        let contact = &mut self.contacts.records[id];
+        if contact.announced().is_none() {
+            contact.set_announced(true);
+            self.events
+                .sensors
+                .extend(contact.announced().map(|[sensor, visitor]| Event::SensorEnter { sensor, visitor }));
         }
     }
 
@@ -108,10 +112,11 @@ impl World {
     #[inline]
     pub(super) fn announce_end(&mut self, id: ContactId) {
         let contact = &mut self.contacts.records[id];
-        match (contact.announced.take(), contact.sensor) {
+        match (contact.announced(), contact.sensor()) {
             (Some([sensor, visitor]), Some(_)) => self.events.sensors.push(Event::SensorExit { sensor, visitor }),
             (Some(colliders), None) => self.events.contacts.push(Event::ContactEnd { colliders }),
             (None, _) => {}
         }
+        contact.set_announced(false);
     }
 }

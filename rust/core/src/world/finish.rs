@@ -30,6 +30,7 @@ pub(super) struct Advances {
 
 impl World {
     /// Moves each awake body, times its stillness, and predicts its next step.
+    #[inline(never)]
     pub(super) fn advance_bodies(&mut self, crew: Crew) {
         self.moved.clear();
         self.moved.extend_from_slice(self.bodies.awake());

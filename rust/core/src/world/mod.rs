@@ -4,6 +4,7 @@ mod bodies;
 mod collide;
 mod colliders;
 mod continuous;
+mod crowd;
 mod events;
 mod exclusions;
 mod finish;
@@ -13,6 +14,7 @@ mod rollback;
 mod sensors;
 mod step;
 
+use crowd::Crowds;
 pub use events::Event;
 use events::Events;
 use exclusions::Exclusions;
@@ -87,6 +89,7 @@ pub struct World {
     events: Events,
     exclusions: Exclusions,
     islands: Islands,
+    crowds: Crowds,
     /// Bodies whose boxes and predicted paths are out of date.
     edited: Vec<BodyId>,
     /// Those of them that queries may miss.
@@ -101,6 +104,8 @@ pub struct World {
     stopped: Vec<BodyId>,
     solver: Solver,
     refiner: Refiner,
+    /// The keys of new pairs.
+    found: Vec<u64>,
     findings: Vec<Findings>,
     advances: Vec<Advances>,
     /// Contacts with scenery that this step evaluated, and that may turn out to be ghosts.
@@ -120,6 +125,7 @@ state!(World {
         events,
         exclusions,
         islands,
+        crowds,
         refiner,
         edited,
         misplaced,
@@ -128,7 +134,7 @@ state!(World {
     ],
     piecemeal: [colliders],
     values: [settings],
-    scratch: [moved, stopped, solver, findings, advances, seams, guarded, pushed]
+    scratch: [moved, stopped, solver, found, findings, advances, seams, guarded, pushed]
 });
 
 impl Settings {

@@ -11,7 +11,7 @@ impl World {
     pub fn sensor_visitors(&self, sensor: ColliderId) -> impl Iterator<Item = ColliderId> {
         self.contacts.adjacency.around(self.collider_body(sensor)).filter_map(move |(id, _)| {
             let contact = &self.contacts.records[id];
-            contact.announced.filter(|_| contact.sensor == Some(sensor)).map(|[_, visitor]| visitor)
+            contact.announced().filter(|_| contact.sensor() == Some(sensor)).map(|[_, visitor]| visitor)
         })
     }
 
@@ -41,13 +41,12 @@ impl World {
         let gap = encounter.gap_at(1.0);
         // What crosses within the step enters now, and leaves in the next.
         let has_crossed = gap > 0.0
-            && contact.announced.is_none()
+            && contact.announced().is_none()
             && encounter.is_fast()
             && encounter.first_impact(encounter.tolerance().slop(), |_| true).is_some();
         let slack = if has_crossed { Slack::STALE } else { encounter.slack_about(gap) };
         if gap <= 0.0 || has_crossed {
-            let is_first = contact.sensor == Some(colliders[0]);
-            self.announce_entry(id, if is_first { colliders } else { [colliders[1], colliders[0]] });
+            self.announce_entry(id);
         } else {
             self.announce_end(id);
         }

@@ -47,7 +47,8 @@ impl World {
         let crew = Crew(lease.as_ref());
 
         self.flush_edits();
-        self.find_pairs(crew);
+        let roused = self.rouse_crowds();
+        self.find_pairs(&roused, crew);
         finished(Stage::BroadPhase);
 
         self.update_joints();

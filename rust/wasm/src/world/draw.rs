@@ -50,12 +50,18 @@ impl RawWorld {
         self.drawing.move_batch(BatchId(batch), DAffine3::from_mat4(from_world));
     }
 
+    /// Reads how far through the last step to draw.
+    #[wasm_bindgen(js_name = setAlpha)]
+    pub fn set_alpha(&mut self) {
+        self.alpha = mailbox::read(0).float(0);
+    }
+
     /// Returns how many `DrawnRecord`s it has left at `drawnAddress`.
     #[wasm_bindgen(js_name = drawObjects)]
-    pub fn draw_objects(&mut self, alpha: f32) -> usize {
+    pub fn draw_objects(&mut self) -> usize {
         self.current();
         self.drawn.clear();
-        self.drawing.draw_objects(&self.world, alpha, |body, pose| {
+        self.drawing.draw_objects(&self.world, self.alpha, |body, pose| {
             self.drawn.push(
                 *Drawn::blank()
                     .put(DrawnRecord::Body, [body.0])
@@ -73,10 +79,10 @@ impl RawWorld {
 
     /// Returns how many `RunRecord`s it has left at `runsAddress`. Those of one batch come together.
     #[wasm_bindgen(js_name = drawInstances)]
-    pub fn draw_instances(&mut self, alpha: f32) -> usize {
+    pub fn draw_instances(&mut self) -> usize {
         self.current();
         self.runs.clear();
-        self.drawing.draw_instances(&self.world, alpha, |batch, Run { first, matrices }| {
+        self.drawing.draw_instances(&self.world, self.alpha, |batch, Run { first, matrices }| {
             let source = matrices.as_ptr().expose_provenance() / size_of::<f32>();
             self.runs.push(
                 *RunOut::blank()

@@ -45,6 +45,7 @@ pub struct RawWorld {
     rows: rows::Rows,
     shapes: colliders::CookedShapes,
     drawing: Drawing,
+    alpha: f32,
     drawn: Vec<draw::Drawn>,
     runs: Vec<draw::RunOut>,
     /// The bodies that a query looks through.
@@ -58,7 +59,7 @@ pub struct RawWorld {
 // TypeScript puts the shapes and the drawing back.
 state!(RawWorld {
     parts: [world, body_handles, collider_handles, joint_handles, rows],
-    scratch: [draft, events, contacts, shapes, drawing, drawn, runs, excluded, hits, former_poses]
+    scratch: [draft, events, contacts, shapes, drawing, alpha, drawn, runs, excluded, hits, former_poses]
 });
 
 #[wasm_bindgen]
@@ -77,6 +78,7 @@ impl RawWorld {
             rows: rows::Rows::default(),
             shapes: colliders::CookedShapes::default(),
             drawing: Drawing::default(),
+            alpha: 0.0,
             drawn: Vec::new(),
             runs: Vec::new(),
             excluded: Vec::new(),

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use clatter_core::shape::Shape;
-use clatter_core::state::{Direction, PAGE_SIZE, Page, State, Tape};
+use clatter_core::state::{Buffer, Direction, PAGE_SIZE, Page, State, Tape};
 use clatter_core::world::{BodyId, ColliderId};
 use wasm_bindgen::prelude::*;
 
@@ -27,7 +27,7 @@ extern "C" {
 }
 
 thread_local! {
-    static PAGE: RefCell<Box<Page>> = RefCell::new(Box::new(Page::BLANK));
+    static BUFFER: RefCell<Box<Buffer>> = RefCell::new(Box::new(Buffer::BLANK));
 }
 
 #[wasm_bindgen]
@@ -77,6 +77,6 @@ impl RawWorld {
             }
         };
         // SAFETY: TypeScript hides a state's pages from users, and refuses one that another world saved.
-        PAGE.with_borrow_mut(|page| unsafe { Tape::run(direction, page, &mut spool, |tape| self.transfer(tape)) })
+        BUFFER.with_borrow_mut(|buffer| unsafe { Tape::run(direction, buffer, &mut spool, |tape| self.transfer(tape)) })
     }
 }

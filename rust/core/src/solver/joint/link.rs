@@ -146,8 +146,11 @@ impl Link {
     pub fn is_running(&self, h: f32) -> bool {
         let drives = self.settings.axes.iter().flat_map(|axis| axis.drives);
         let runs_freely = |speed: bool, impulse: f32, limit: f32| speed && impulse.abs() < STALLED * limit * h;
-        drives.zip(self.row_impulses).any(|(drive, impulse)| {
-            drive.is_some_and(|drive| {
+        drives.zip(self.row_impulses).enumerate().any(|(number, (drive, impulse))| {
+            let is_at_limit = h.is_finite()
+                && self.rows >> (FIRST_LIMIT + number / 2) & 1 != 0
+                && self.row_impulses[FIRST_LIMIT + number / 2] > 0.0;
+            drive.filter(|_| !is_at_limit).is_some_and(|drive| {
                 let limit = if impulse < 0.0 { -drive.min_force } else { drive.max_force };
                 runs_freely(drive.target_velocity != 0.0, impulse, limit)
             })

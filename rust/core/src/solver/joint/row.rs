@@ -21,6 +21,9 @@ use crate::tolerance::{MAX_DRIVE_STRIDE, MAX_JOINT_CORRECTION};
 /// A drive's gain is capped here, where it is rigid to within rounding.
 const RIGID_GAIN: f32 = 1e9;
 
+/// How far past a limit a drive may aim, in metres or radians.
+const OVERRUN: f32 = 0.002;
+
 /// The narrowest cone, in radians.
 const LEAST_CONE: f32 = 1e-3;
 
@@ -52,7 +55,7 @@ pub struct Situation<'a, F, const N: usize> {
 
 #[derive(Clone, Copy)]
 enum Role {
-    Drive { axis: usize, spring: [Lanes; 4], position: Lanes, velocity: Lanes },
+    Drive { axis: usize, spring: [Lanes; 4], position: Lanes, velocity: Lanes, stops: Option<[Lanes; 2]> },
     Limit { axis: usize, lower: Lanes, upper: Lanes },
     Cone { radii: [Lanes; 2] },
 }
@@ -92,7 +95,19 @@ impl<const N: usize> Row<N> {
             }));
             bounds = [least * h, most * h];
             let spring = spring_lanes(|lane| drive(lane).map(|drive| drive.spring).unwrap_or_default());
-            Role::Drive { axis: number / 2, spring, position, velocity }
+            let is_limited = |link: &Link| link.rows >> (FIRST_LIMIT + number / 2) & 1 != 0;
+            let stops = links.iter().any(is_limited).then(|| {
+                let limits = |lane: usize| match link(lane)
+                    .filter(|link| is_limited(link))
+                    .map(|link| link.settings.axes[number / 2].freedom)
+                {
+                    Some(Freedom::Limited { lower, upper }) => [lower, upper, 0.0, 0.0],
+                    _ => [-RIGID_GAIN, RIGID_GAIN, 0.0, 0.0],
+                };
+                let [lower, upper, ..] = transpose(each_lane(limits));
+                [lower, upper]
+            });
+            Role::Drive { axis: number / 2, spring, position, velocity, stops }
         } else {
             let [first, second, ..] = transpose(each_lane(|lane| match link(lane).map(|link| &link.settings) {
                 Some(settings) if number == CONE => {
@@ -131,13 +146,16 @@ impl<const N: usize> Row<N> {
         let offset = |axis: usize, from: Lanes| {
             if axis < TWIST { coordinates[axis] - from } else { wrap(coordinates[axis] - from) }
         };
+        let gaps = |axis: usize, [lower, upper]: [Lanes; 2]| {
+            // An angle is read on the turn of the circle that is centred on its limits.
+            let middle = if axis < TWIST { Lanes::ZERO } else { 0.5 * (lower + upper) };
+            let value = middle + offset(axis, middle);
+            [value - lower, upper - value]
+        };
         let (gradient, error) = match self.role {
             Role::Drive { axis, position, .. } => (form.gradient(axis), offset(axis, position)),
             Role::Limit { axis, lower, upper } => {
-                // An angle is read on the turn of the circle that is centred on its limits.
-                let middle = if axis < TWIST { Lanes::ZERO } else { 0.5 * (lower + upper) };
-                let value = middle + offset(axis, middle);
-                let (below, above, gradient) = (value - lower, upper - value, form.gradient(axis));
+                let ([below, above], gradient) = (gaps(axis, [lower, upper]), form.gradient(axis));
                 let side = below.simd_le(above).select(Lanes::ONE, -Lanes::ONE);
                 (column(|index| gradient[index] * side), below.fast_min(above).fast_min(Lanes::splat(RIGID_GAIN)))
             }
@@ -148,8 +166,9 @@ impl<const N: usize> Row<N> {
         let mobility = dot(&self.direction, &self.response);
         self.mass = invert_or_zero(mobility);
         self.laws = match self.role {
-            Role::Drive { spring, velocity, .. } => {
-                [self.drive_law(spring, error, velocity, mobility, situation.substep); 2]
+            Role::Drive { axis, spring, velocity, stops, .. } => {
+                let law = self.drive_law(spring, error, velocity, mobility, situation.substep);
+                [stops.map_or(law, |stops| self.stopped(law, gaps(axis, stops), situation.substep)); 2]
             }
             _ => self.limit_laws(error, situation.softness, situation.substep),
         };
@@ -170,6 +189,17 @@ impl<const N: usize> Row<N> {
             .fast_max(Lanes::splat(-MAX_DRIVE_STRIDE))
             .fast_min(Lanes::splat(MAX_DRIVE_STRIDE));
         Law { firmness: gain * give, pull: self.mass * (stride * substep.rate - damping * give * velocity) }
+    }
+
+    /// Keeps a drive from aiming more than a little past its own limits, which give way to any force that grows
+    /// without bound.
+    #[inline(always)]
+    fn stopped(&self, law: Law, gaps: [Lanes; 2], substep: Substep) -> Law {
+        let [down, up] = gaps.map(|gap| {
+            let room = (gap + OVERRUN).fast_max(Lanes::splat(-OVERRUN));
+            self.mass * substep.rate * room.simd_lt(Lanes::ZERO).select(room * law.firmness, room)
+        });
+        Law { pull: law.pull.fast_min(down).fast_max(-up), ..law }
     }
 
     /// Like a contact: a gap may close within the substep, and overshoot is pushed back softly.
