@@ -8,8 +8,8 @@
 mod pairs;
 mod tree;
 
-pub use pairs::pair_of;
-use pairs::{PairSet, key_of};
+use pairs::PairSet;
+pub use pairs::{key_of, pair_of};
 pub use tree::Tree;
 
 use crate::math::{Aabb, Vec3A, min};

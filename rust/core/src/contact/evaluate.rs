@@ -83,10 +83,7 @@ impl Contacts {
         };
         let used = crew.scatter(&mut self.watches[start..], PART, parts, |_, watches, findings| {
             for watches in watches.chunks_mut(u64::BITS as usize) {
-                let bundles = watches.chunks_mut(LANES).enumerate();
-                let mut due = bundles.fold(0, |due, (index, watches)| {
-                    due | u64::from(charge(watches, &scene.bodies.paths)) << (index * LANES)
-                });
+                let mut due = charge_all(watches, &scene.bodies.paths);
                 while due != 0 {
                     visit(&mut watches[due.trailing_zeros() as usize], findings);
                     due &= due - 1;
@@ -136,22 +133,37 @@ fn renew(contact: &Contact, old: Option<&mut Manifold>, fresh: &mut [Manifold], 
     }
 }
 
-/// Charges up to four watches for the last step, and returns a bit for each that will not last through the next.
+/// Charges up to 64 watches for the last step, and returns a bit for each that will not last through the next.
+#[inline(never)]
+fn charge_all(watches: &mut [Watch], paths: &Table<BodyId, Path>) -> u64 {
+    let (bundles, rest) = watches.as_chunks_mut::<LANES>();
+    let mut due = 0;
+    if let Some(&first) = rest.first() {
+        let mut padded = [first; LANES];
+        padded[..rest.len()].copy_from_slice(rest);
+        due = u64::from(charge(&mut padded, paths) & ((1 << rest.len()) - 1));
+        rest.copy_from_slice(&padded[..rest.len()]);
+    }
+    bundles.iter_mut().rev().fold(due, |due, bundle| due << LANES | u64::from(charge(bundle, paths)))
+}
+
+/// The same for four, with no branch. Sensors are charged elsewhere.
 #[inline(always)]
-fn charge(watches: &mut [Watch], paths: &Table<BodyId, Path>) -> u32 {
-    let (mut last, mut next, mut slacks) = ([Vec4::ZERO; LANES], [Vec4::ZERO; LANES], [Vec4::INFINITY; LANES]);
-    for (lane, watch) in watches.iter().enumerate().take(LANES).filter(|(_, watch)| !watch.is_sensor) {
+fn charge(watches: &mut [Watch; LANES], paths: &Table<BodyId, Path>) -> u32 {
+    let (mut last, mut next, mut slacks) = ([Vec4::ZERO; LANES], [Vec4::ZERO; LANES], [Vec4::ZERO; LANES]);
+    for (lane, watch) in watches.iter().enumerate() {
         let (a, b) = (&paths[watch.bodies[0]], &paths[watch.bodies[1]]);
         (last[lane], next[lane]) = (a.last.relative(b.last), a.next.relative(b.next));
-        slacks[lane] = Vec4::new(watch.slack.distance, watch.slack.translation_share, 0.0, 0.0);
+        slacks[lane] = Vec4::new(watch.slack.distance, watch.slack.translation_share, watch.is_sensor.into(), 0.0);
     }
-    let [distance, share, ..] = transpose(slacks);
+    let [distance, share, is_sensor, _] = transpose(slacks);
+    let is_solid = is_sensor.simd_eq(Lanes::ZERO);
     let motion = |[x, y, z, arcs]: [Lanes; 4]| Vec3Lanes { x, y, z }.length() * share.fast_min(Lanes::ONE) + arcs;
-    let left = distance - motion(transpose(last));
-    for (watch, left) in watches.iter_mut().zip(left.to_array()).filter(|(watch, _)| !watch.is_sensor) {
+    let left = distance - (is_solid & motion(transpose(last)));
+    for (watch, left) in watches.iter_mut().zip(left.to_array()) {
         watch.slack.distance = left;
     }
-    left.simd_le(motion(transpose(next))).to_bitmask()
+    (is_solid & left.simd_le(motion(transpose(next)))).to_bitmask()
 }
 
 impl Findings {

@@ -96,7 +96,7 @@ pub struct Contacts {
     /// The contacts that have an awake body or are stale.
     watches: Vec<Watch>,
     /// Places in `watches` that were given up, and are closed by [`Self::compact`].
-    vacancies: Vec<u32>,
+    vacancies: Vec<u64>,
     sensor_count: usize,
 }
 
@@ -206,7 +206,7 @@ impl Contacts {
     /// Takes a contact off the watch list. No other contact moves in the list until [`Self::compact`].
     pub fn unwatch(&mut self, id: ContactId) {
         self.set_slack(id, Slack::of(f32::INFINITY));
-        self.vacancies.extend(self.records[id].place());
+        self.vacancies.extend(self.records[id].place().map(u64::from));
         self.records[id].watch = None;
     }
 
@@ -224,7 +224,7 @@ impl Contacts {
         while let Some(vacancy) = self.vacancies.pop() {
             self.watches.swap_remove(vacancy as usize);
             if let Some(moved) = self.watches.get(vacancy as usize) {
-                self.records[moved.contact].watch = NonZeroU32::new(vacancy + 1);
+                self.records[moved.contact].watch = NonZeroU32::new(vacancy as u32 + 1);
             }
         }
     }

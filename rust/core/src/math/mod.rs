@@ -30,3 +30,12 @@ pub fn max(a: f32, b: f32) -> f32 {
 pub fn clamp(value: f32, low: f32, high: f32) -> f32 {
     min(max(value, low), high)
 }
+
+/// Bits whose order as an integer is that of [`f32::total_cmp`].
+///
+/// Each type that is sorted costs 2 kB of download, so most sorts are of 64-bit keys.
+#[inline(always)]
+pub fn ordered_bits(value: f32) -> u32 {
+    let bits = value.to_bits();
+    bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31)
+}

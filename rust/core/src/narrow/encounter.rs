@@ -9,7 +9,7 @@ use super::pair::{Pair, Piece};
 use super::patch::{Axis, Patch, PatchPoint};
 use super::seam::Cover;
 use super::sweep::{Impact, Sweep};
-use crate::math::{Isometry, Vec3A, max, min};
+use crate::math::{Isometry, Vec3A, max, min, ordered_bits};
 use crate::shape::{Shape, Triangle};
 use crate::tolerance::{FAST_MOTION, Tolerance};
 
@@ -58,8 +58,8 @@ pub struct Workspace {
     /// The planes of the second shape's other contacts with scenery. The caller fills this, and an encounter empties it.
     pub covers: Vec<Cover>,
     triangles: Vec<(Touch, Triangle)>,
-    /// Sort keys and indices into `triangles`.
-    order: Vec<(f32, usize)>,
+    /// Indices into `triangles`, each below its sort key.
+    order: Vec<u64>,
     points: Vec<PatchPoint>,
 }
 
@@ -256,10 +256,10 @@ impl<'a> Encounter<'a> {
         order.clear();
         order.extend(triangles.iter().enumerate().map(|(index, (Touch { patch, time }, _))| {
             let face_bonus = if patch.on_face { start.tolerance.slop() } else { 0.0 };
-            (patch.gap - face_bonus + time * start.reach, index)
+            u64::from(ordered_bits(patch.gap - face_bonus + time * start.reach)) << 32 | index as u64
         }));
-        order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        for &(_, index) in order.iter() {
+        order.sort_unstable();
+        for index in indices(order) {
             let (touch, triangle) = &mut triangles[index];
             let frame = if touch.time == 0.0 { start.frame } else { impact_frame };
             let pair = Pair { a: Piece::of(self.a, triangle), frame, ..*start };
@@ -275,14 +275,14 @@ impl<'a> Encounter<'a> {
         let Workspace { touches, triangles, order, points, .. } = workspace;
         let agreement = if matches!(self.b, Shape::Box { .. } | Shape::Hull(_)) { CLUSTER_FLAT } else { CLUSTER_ROUND };
         let tolerance = self.tolerance();
-        for (rank, &(_, index)) in order.iter().enumerate() {
+        for (rank, index) in indices(order).enumerate() {
             if triangles[index].0.patch.points.is_empty() {
                 continue;
             }
             let mut merged = triangles[index].0.clone();
             let mut normal = Vec3A::ZERO;
             points.clear();
-            for &(_, other) in &order[rank..] {
+            for other in indices(&order[rank..]) {
                 let Touch { patch, time } = &mut triangles[other].0;
                 if *time == merged.time && !patch.points.is_empty() && patch.normal.dot(merged.patch.normal) > agreement
                 {
@@ -300,6 +300,10 @@ impl<'a> Encounter<'a> {
             touches.push(merged);
         }
     }
+}
+
+fn indices(order: &[u64]) -> impl Iterator<Item = usize> {
+    order.iter().map(|&key| key as u32 as usize)
 }
 
 /// Tests a touch against each cover that the shape reaches first.

@@ -17,6 +17,10 @@ const MAX_ITERATIONS: usize = 32;
 const MAX_STALLS: usize = 3;
 const MAX_ROUNDS: usize = 32;
 
+/// How far to each side of its starting normal a search first looks, in radians: about what a contact turns by
+/// between two searches.
+const STRADDLE: f32 = 0.03;
+
 /// How far clear the cores are drawn, as a share of the margin.
 const CLEARANCE: f32 = 0.1;
 
@@ -63,8 +67,7 @@ impl Placed<'_> {
     /// Climbs again from the best face, and from the three sides to which a sharp wedge could also be pushed out.
     #[cold]
     fn second_opinion(&self, found: Separation, roughness: f32) -> Separation {
-        let (u, v) = found.normal.any_orthonormal_pair();
-        let sides = [u, v * 0.866 - u * 0.5, v * -0.866 - u * 0.5].map(|side| (side + found.normal * 0.25).normalize());
+        let sides = around(found.normal).map(|side| (side + found.normal * 0.25).normalize());
         sides.into_iter().chain([self.best_face_axis()]).fold(found, |best, start| {
             let other = self.climb(start, roughness);
             if other.gap > best.gap { other } else { best }
@@ -92,7 +95,12 @@ impl Placed<'_> {
         if gap > self.pair.reach {
             return best;
         }
+        // A simplex that straddles the last normal mostly holds the answer already. From one point, GJK's first
+        // directions would be far off, and on a round shape it would spend a dozen iterations coming back.
+        let [first, second, third] = around(normal).map(|side| self.vertex(normal + side * STRADDLE).0);
         let mut simplex = Simplex::new(first);
+        simplex.push(second);
+        simplex.push(third);
         for _ in 0..MAX_ROUNDS {
             let before = best.normal;
             let lift = max(CLEARANCE * self.pair.tolerance.margin - (best.gap + self.rounding), 0.0);
@@ -149,6 +157,13 @@ impl Placed<'_> {
         for_each_face_normal(self.pair.b, &mut |normal| consider(self.axes * -normal));
         best.0
     }
+}
+
+/// Three unit vectors that are square to `normal`, a third of a turn apart.
+#[inline(always)]
+fn around(normal: Vec3A) -> [Vec3A; 3] {
+    let (u, v) = normal.any_orthonormal_pair();
+    [u, v * 0.866 - u * 0.5, v * -0.866 - u * 0.5]
 }
 
 /// For the primitives, the axes stand in: they are a box's normals, and a round shape's caps and sides.

@@ -19,7 +19,7 @@ pub use ray::Ray;
 
 use crate::bvh::Probe;
 use crate::collider::Collider;
-use crate::math::{DVec3, Vec3A, max};
+use crate::math::{DVec3, Vec3A, max, ordered_bits};
 use crate::storage::{BodyId, ColliderId};
 use crate::world::World;
 
@@ -65,11 +65,10 @@ pub struct QueryHit {
 }
 
 impl QueryHit {
-    /// Orders hits by distance, then by collider. The bits are flipped as [`f32::total_cmp`] flips them.
+    /// Orders hits by distance, then by collider.
     #[inline]
-    fn rank(&self) -> i64 {
-        let bits = self.distance.to_bits().cast_signed();
-        i64::from(bits ^ (bits >> 31 & i32::MAX)) << 32 | i64::from(self.collider.0)
+    fn rank(&self) -> u64 {
+        u64::from(ordered_bits(self.distance)) << 32 | u64::from(self.collider.0)
     }
 }
 

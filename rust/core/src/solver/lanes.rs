@@ -4,7 +4,8 @@ use std::cell::Cell;
 
 use bytemuck::{Pod, Zeroable, cast};
 
-use crate::body::{Mobility, Velocity};
+use super::schedule::Preparation;
+use crate::body::Velocity;
 use crate::math::{LANES, Lanes, SymmetricLanes, Vec3A, Vec3Lanes};
 
 /// Calls `visit` for each lane, unrolled. `array::map` and `from_fn` are not reliably inlined.
@@ -78,7 +79,7 @@ pub struct Spatial {
 pub struct Side {
     /// The bodies.
     pub slots: Slots,
-    /// The same, but out of range for those that cannot move, which other threads may be reading.
+    /// Where their velocities are written. Other threads may be reading a body that cannot move, so its go to a sink.
     targets: Slots,
     /// From each centre of mass to the point.
     pub arm: Vec3Lanes,
@@ -91,12 +92,13 @@ pub struct Side {
 impl Side {
     /// Reads the bodies' mass.
     #[inline(always)]
-    pub fn new(slots: Slots, arm: Vec3Lanes, mobilities: &[Mobility]) -> Self {
-        let mobilities = slots.gather(mobilities);
+    pub fn new(slots: Slots, arm: Vec3Lanes, preparation: &Preparation) -> Self {
+        let mobilities = slots.gather(&preparation.solver.mobilities);
         let inverse_inertia = SymmetricLanes::from_rows(each_lane(|lane| mobilities[lane].angular));
         let inverse_mass = each_lane(|lane| mobilities[lane].linear);
         let Vec3Lanes { x, y, z } = Vec3Lanes::from_rows(inverse_mass) + inverse_inertia.diagonal;
-        let targets = cast(cast::<_, Lanes>(slots) | (x + y + z).simd_eq(Lanes::ZERO));
+        let targets =
+            cast((x + y + z).simd_eq(Lanes::ZERO).select::<Lanes>(cast([preparation.sink; LANES]), cast(slots)));
         Self { slots, targets, arm, inverse_inertia, inverse_mass }
     }
 
@@ -159,20 +161,17 @@ impl<const MOVING: usize> Pair<MOVING> {
         if let Some(a) = self.a.first() {
             let spins = spins[0].to_rows();
             for lane in 0..LANES {
-                if let Some(velocity) = velocities.get(a.targets.0[lane] as usize) {
-                    velocity.set(
-                        velocity.get() - Velocity { linear: rows[lane] * a.inverse_mass[lane], angular: spins[lane] },
-                    );
-                }
+                let velocity = &velocities[a.targets.0[lane] as usize];
+                velocity
+                    .set(velocity.get() - Velocity { linear: rows[lane] * a.inverse_mass[lane], angular: spins[lane] });
             }
         }
         let spins = spins[1].to_rows();
         for lane in 0..LANES {
-            if let Some(velocity) = velocities.get(self.b.targets.0[lane] as usize) {
-                velocity.set(
-                    velocity.get() + Velocity { linear: rows[lane] * self.b.inverse_mass[lane], angular: spins[lane] },
-                );
-            }
+            let velocity = &velocities[self.b.targets.0[lane] as usize];
+            velocity.set(
+                velocity.get() + Velocity { linear: rows[lane] * self.b.inverse_mass[lane], angular: spins[lane] },
+            );
         }
     }
 

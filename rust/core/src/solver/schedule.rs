@@ -22,10 +22,22 @@ pub struct Moment<'a> {
     pub free_velocities: &'a [Velocity],
 }
 
+/// What a block is filled from, besides its constraints.
+#[derive(Clone, Copy)]
+pub struct Preparation<'a> {
+    pub roster: Roster<'a>,
+    pub solver: &'a SolverBodies,
+    pub substep: Substep,
+    /// How many constraints share a bundle.
+    pub width: usize,
+    /// A slot of the velocities that is the block's own, for results that go nowhere. A branch would cost far more.
+    pub sink: u32,
+}
+
 /// Some bundles of one kind and one colour.
 pub trait Block<C>: Send {
-    /// Fills a bundle with each `width` of the constraints.
-    fn prepare(&mut self, constraints: &[C], width: usize, roster: Roster, solver: &SolverBodies, substep: &Substep);
+    /// Fills its bundles.
+    fn prepare(&mut self, constraints: &[C], preparation: &Preparation);
     /// Visits every bundle.
     fn sweep(&mut self, pass: Pass, moment: &Moment, substep: &Substep);
     /// Reports strain.
@@ -61,13 +73,21 @@ impl<C: Bundled> Default for Schedule<C> {
 
 impl<C: Bundled> Schedule<C> {
     /// Bundles up the constraints that are being solved.
-    pub fn prepare(&mut self, graph: &Graph<C>, roster: Roster, solver: &SolverBodies, substep: &Substep, crew: Crew) {
+    pub fn prepare(
+        &mut self,
+        graph: &Graph<C>,
+        roster: Roster,
+        solver: &mut SolverBodies,
+        &substep: &Substep,
+        crew: Crew,
+    ) {
         self.plan(graph);
+        let (sinks, solver) = (solver.add_sinks(self.blocks.len()), &*solver);
         let parts = graph.active_groups().flat_map(|(group, constraints)| {
             constraints.chunks(BLOCK_BUNDLES * group.width()).map(move |part| (part, group.width()))
         });
-        crew.for_each(self.blocks.iter_mut().zip(parts), |((_, block), (part, width))| {
-            block.prepare(part, width, roster, solver, substep);
+        crew.for_each(self.blocks.iter_mut().zip(parts).zip(sinks), |(((_, block), (part, width)), sink)| {
+            block.prepare(part, &Preparation { roster, solver, substep, width, sink });
         });
     }
 
@@ -102,7 +122,7 @@ impl<C: Bundled> Schedule<C> {
         for (index, color) in self.colors.iter().enumerate() {
             let crew = if index == 0 && self.has_overflow { Crew::SOLO } else { crew };
             crew.for_each(self.blocks[color.clone()].iter_mut(), |(_, block)| {
-                // SAFETY: only dynamic bodies are written, and no two constraints of a colour share one.
+                // SAFETY: a block writes only to its sink and its dynamic bodies, which no other block of its colour has.
                 let velocities = unsafe { velocities.cells() };
                 block.sweep(pass, &Moment { velocities, displacements, turns, free_velocities }, substep);
             });

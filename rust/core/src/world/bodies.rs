@@ -174,10 +174,12 @@ impl World {
         let mut near = Vec::new();
         for &collider in &self.bodies.colliders[id] {
             let bounds_of = |other| self.resting_bounds(other);
-            self.broad.for_each_moving_neighbour(collider, bounds_of, |other| near.push(self.collider_body(other).0));
+            self.broad.for_each_moving_neighbour(collider, bounds_of, |other| {
+                near.push(u64::from(self.collider_body(other).0))
+            });
         }
         near.sort_unstable();
-        for other in near.into_iter().map(BodyId) {
+        for other in near.into_iter().map(|slot| BodyId(slot as u32)) {
             if other != id && only.is_none_or(|only| only == other) && self.bodies.records[other].is_newly_asleep {
                 self.wake(other);
             }

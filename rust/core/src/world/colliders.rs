@@ -52,6 +52,14 @@ impl World {
         }
     }
 
+    /// Gives a collider another shape of the same kind. It stays in the sensors and contacts that it still reaches.
+    pub fn resize_collider(&mut self, id: ColliderId, shape: Shape) {
+        let Collider { body, properties, .. } = self.colliders[id];
+        self.colliders[id] = Collider::new(body, shape, properties);
+        self.remeasure(body);
+        self.displace(body);
+    }
+
     /// The body that carries a collider.
     #[inline]
     pub fn collider_body(&self, id: ColliderId) -> BodyId {

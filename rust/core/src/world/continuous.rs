@@ -7,6 +7,7 @@
 use super::collide::Relation;
 use super::{BodyId, ColliderId, World};
 use crate::body::{Displacement, Travel};
+use crate::broad::{key_of, pair_of};
 use crate::math::{Quat, max, min};
 use crate::parallel::Crew;
 use crate::tolerance::{SAFE_DEPTH, Tolerance};
@@ -52,8 +53,8 @@ impl World {
 
     #[inline(never)]
     fn first_surprise(&mut self, id: BodyId, travel: Travel) -> Option<Surprise> {
-        let mut guarded = std::mem::take(&mut self.guarded);
-        let (mut first, earlier): (Option<Surprise>, _) = (None, guarded.len());
+        let mut guarded = std::mem::take(&mut self.found);
+        let mut first: Option<Surprise> = None;
         // The trees give their leaves in no set order.
         let rank = |found: &Surprise| (found.time, found.striker, found.struck);
         for &own in &self.bodies.colliders[id] {
@@ -65,12 +66,15 @@ impl World {
                 });
             }
         }
-        guarded[earlier..].sort_unstable();
-        self.guarded = guarded;
+        guarded.sort_unstable();
+        for key in guarded.drain(..) {
+            self.guarded.push(self.scene().order(pair_of(key)));
+        }
+        self.found = guarded;
         first
     }
 
-    fn surprise(&self, pair: [ColliderId; 2], guarded: &mut Vec<[ColliderId; 2]>) -> Option<Surprise> {
+    fn surprise(&self, pair: [ColliderId; 2], guarded: &mut Vec<u64>) -> Option<Surprise> {
         if self.rules().relation(pair) != Some(Relation::Solid) {
             return None;
         }
@@ -86,7 +90,7 @@ impl World {
             return None;
         }
         if encounter.is_flimsy() {
-            guarded.push(pair);
+            guarded.push(key_of(pair));
         }
         let time = encounter.first_impact(depth, |normal| meeting.blocks(normal))?.time;
         let [a, b] = pair.map(|collider| self.collider_body(collider));

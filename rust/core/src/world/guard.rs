@@ -22,7 +22,7 @@ impl World {
                 self.guard(self.guarded[index]);
             }
             self.pushed.sort_unstable();
-            self.guarded.retain(|pair| self.pushed.binary_search(&self.colliders[pair[1]].body.0).is_ok());
+            self.guarded.retain(|pair| self.pushed.binary_search(&self.colliders[pair[1]].body.0.into()).is_ok());
             self.pushed.clear();
         }
         self.guarded.clear();
@@ -39,7 +39,7 @@ impl World {
             let push = Vec3A::select(self.bodies.records[body].properties.locks.linear(), Vec3A::ZERO, push);
             self.solver.bodies.displacements[self.bodies.solver_slot(body) as usize].linear += push;
             self.invalidate_contacts(body);
-            self.pushed.push(body.0);
+            self.pushed.push(body.0.into());
         }
     }
 }

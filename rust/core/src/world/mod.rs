@@ -104,7 +104,7 @@ pub struct World {
     stopped: Vec<BodyId>,
     solver: Solver,
     refiner: Refiner,
-    /// The keys of new pairs.
+    /// The keys of the pairs that a search has found.
     found: Vec<u64>,
     findings: Vec<Findings>,
     advances: Vec<Advances>,
@@ -113,7 +113,7 @@ pub struct World {
     /// Ordered pairs whose second shape could get through the first in this step.
     guarded: Vec<[ColliderId; 2]>,
     /// The slots of the bodies that guarding has just moved.
-    pushed: Vec<u32>,
+    pushed: Vec<u64>,
 }
 
 state!(World {

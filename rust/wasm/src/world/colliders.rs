@@ -91,6 +91,13 @@ impl RawWorld {
         self.current().remove_collider(collider);
     }
 
+    /// Reads the new dimensions of a primitive.
+    #[wasm_bindgen(js_name = resizeCollider)]
+    pub fn resize_collider(&mut self, handle: u32, kind: ShapeKind) {
+        let (Some(collider), Some(shape)) = (self.collider(handle), mailbox::read(0).primitive(kind)) else { return };
+        self.current().resize_collider(collider, shape);
+    }
+
     /// Reads its properties.
     #[wasm_bindgen(js_name = setColliderProperties)]
     pub fn set_collider_properties(&mut self, handle: u32) {

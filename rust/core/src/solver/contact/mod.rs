@@ -9,9 +9,9 @@ mod transfer;
 use bundle::Bundle;
 pub use manifold::{Coefficients, MAX_POINTS, Manifold};
 
-use super::schedule::{Block, Bundled, Moment, first_bundles};
+use super::schedule::{Block, Bundled, Moment, Preparation, first_bundles};
 use super::softness::Softness;
-use super::{Pass, Roster, SolverBodies, Strains, Substep};
+use super::{Pass, Strains, Substep};
 use crate::math::Lanes;
 use crate::tolerance::{CONTACT, STATIC_STIFFENING, Stiffness};
 
@@ -33,21 +33,15 @@ impl<const POINTS: usize, const MOVING: usize> ContactBlock<POINTS, MOVING> {
 }
 
 impl<const POINTS: usize, const MOVING: usize> Block<Manifold> for ContactBlock<POINTS, MOVING> {
-    fn prepare(
-        &mut self,
-        manifolds: &[Manifold],
-        width: usize,
-        roster: Roster,
-        solver: &SolverBodies,
-        substep: &Substep,
-    ) {
+    fn prepare(&mut self, manifolds: &[Manifold], preparation: &Preparation) {
+        let &Preparation { solver, substep, width, .. } = preparation;
         self.count = manifolds.len().div_ceil(width);
         self.bouncy.clear();
         let bundles = first_bundles(&mut self.bundles, self.count);
         for (index, (bundle, manifolds)) in bundles.iter_mut().zip(manifolds.chunks(width)).enumerate() {
-            let restitution = bundle.prepare(manifolds, roster, solver);
+            let restitution = bundle.prepare(manifolds, preparation);
             if restitution.simd_gt(Lanes::ZERO).any() {
-                self.bouncy.push((index, bundle.rebounds(restitution, solver, *substep)));
+                self.bouncy.push((index, bundle.rebounds(restitution, solver, substep)));
             }
         }
     }

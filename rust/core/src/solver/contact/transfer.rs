@@ -8,7 +8,8 @@ use super::normal::Pressing;
 use crate::body::Bodies;
 use crate::math::{LANES, Lanes, SymmetricLanes, Vec3Lanes, Vec4, transpose};
 use crate::solver::lanes::{Side, Slots, each_lane, invert_or_zero};
-use crate::solver::{Roster, SolverBodies, Substep};
+use crate::solver::schedule::Preparation;
+use crate::solver::{SolverBodies, Substep};
 
 /// Reads one field of four manifolds into lanes.
 macro_rules! columns {
@@ -25,16 +26,16 @@ fn vectors([x, y, z, _]: [Lanes; 4]) -> Vec3Lanes {
 impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
     /// Fills the bundle from up to four manifolds, and returns their restitution.
     #[inline(always)]
-    pub fn prepare(&mut self, manifolds: &[Manifold], roster: Roster, solver: &SolverBodies) -> Lanes {
+    pub fn prepare(&mut self, manifolds: &[Manifold], preparation: &Preparation) -> Lanes {
         let rows = each_lane(|lane| manifolds.get(lane).unwrap_or(&Manifold::EMPTY));
         let slots = |side: usize| {
-            let slot = |manifold: &Manifold| roster.slot(manifold.bodies[side]);
+            let slot = |manifold: &Manifold| preparation.roster.slot(manifold.bodies[side]);
             Slots(each_lane(|lane| manifolds.get(lane).map_or(Bodies::RESTING_SLOT, slot)))
         };
         if let Some(a) = self.pair.a.first_mut() {
-            *a = Side::new(slots(0), vectors(columns!(rows.arms[0])), &solver.mobilities);
+            *a = Side::new(slots(0), vectors(columns!(rows.arms[0])), preparation);
         }
-        self.pair.b = Side::new(slots(1), vectors(columns!(rows.arms[1])), &solver.mobilities);
+        self.pair.b = Side::new(slots(1), vectors(columns!(rows.arms[1])), preparation);
         self.normal = vectors(columns!(rows.normal));
         self.tangent = vectors(columns!(rows.tangent));
         self.bitangent = self.normal.cross(self.tangent);

@@ -18,9 +18,9 @@ use super::turn::TurnRow;
 use crate::body::{Bodies, Velocity};
 use crate::math::{DVec3, Lanes, Quat, QuatLanes, SymmetricLanes, Vec3A, Vec3Lanes, min};
 use crate::solver::lanes::{Pair, Side, Slots, Spatial, each_lane};
-use crate::solver::schedule::Moment;
+use crate::solver::schedule::{Moment, Preparation};
 use crate::solver::softness::Softness;
-use crate::solver::{Pass, Roster, SolverBodies, Strains, Substep};
+use crate::solver::{Pass, Roster, Strains, Substep};
 use crate::tolerance::{ALLOWED_SAG, CURVE_FADE_TURN, JOINT, MAX_JOINT_CORRECTION};
 
 /// A joint's strain is reported as this times its square, where that is more.
@@ -73,14 +73,15 @@ pub struct Bundle<F, const N: usize> {
 impl<F: Form<N>, const N: usize> Bundle<F, N> {
     /// Fills the bundle from up to four links.
     #[inline(always)]
-    pub fn prepare(&mut self, links: &[Link], roster: Roster, solver: &SolverBodies, substep: Substep) {
+    pub fn prepare(&mut self, links: &[Link], preparation: &Preparation) {
+        let &Preparation { roster, substep, .. } = preparation;
         let place = |lane: usize, side: usize| {
             links.get(lane).map_or_else(Place::default, |link| Place::of(link, side, roster))
         };
         let places = [each_lane(|lane| place(lane, 0)), each_lane(|lane| place(lane, 1))];
         let side = |places: &[Place; 4]| {
             let arm = Vec3Lanes::from_rows(each_lane(|lane| places[lane].arm));
-            Side::new(Slots(each_lane(|lane| places[lane].slot)), arm, &solver.mobilities)
+            Side::new(Slots(each_lane(|lane| places[lane].slot)), arm, preparation)
         };
         (self.pair.a[0], self.pair.b) = (side(&places[0]), side(&places[1]));
         self.start_arms = [self.pair.a[0].arm, self.pair.b.arm];

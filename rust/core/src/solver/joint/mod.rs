@@ -21,8 +21,8 @@ pub use link::Link;
 use row::Row;
 use turn::TurnRow;
 
-use super::schedule::{Block, Bundled, Moment, first_bundles};
-use super::{Pass, Roster, SolverBodies, Strains, Substep};
+use super::schedule::{Block, Bundled, Moment, Preparation, first_bundles};
+use super::{Pass, Strains, Substep};
 use crate::tolerance::JOINT;
 
 /// The optional rows of the bundles of one block.
@@ -80,11 +80,12 @@ impl<F, const N: usize> Default for JointBlock<F, N> {
 }
 
 impl<F: Form<N> + Send, const N: usize> Block<Link> for JointBlock<F, N> {
-    fn prepare(&mut self, links: &[Link], width: usize, roster: Roster, solver: &SolverBodies, substep: &Substep) {
+    fn prepare(&mut self, links: &[Link], preparation: &Preparation) {
+        let &Preparation { substep, width, .. } = preparation;
         self.count = links.len().div_ceil(width);
         self.extras.clear();
         for (bundle, links) in first_bundles(&mut self.bundles, self.count).iter_mut().zip(links.chunks(width)) {
-            bundle.prepare(links, roster, solver, *substep);
+            bundle.prepare(links, preparation);
             if !F::IS_RIGID {
                 self.extras.push(links, substep.h);
             }
