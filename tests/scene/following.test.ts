@@ -1,6 +1,6 @@
 import type { Body, HingeJoint, SliderJoint } from 'clatter';
-import { addComponent } from 'clatter/scene';
-import { BoxGeometry, Group, Quaternion } from 'three';
+import { addComponent, type RigidbodyComponent } from 'clatter/scene';
+import { BoxGeometry, Group, InstancedMesh, Matrix4, Quaternion } from 'three';
 import { describe, expect, test } from 'vitest';
 import { expectNear, expectRotation, expectVector, run, turn, vec } from '../api/support.js';
 import { entity, ground, play, setUp } from './support.js';
@@ -117,6 +117,58 @@ describe('a kinematic body', () => {
     expectVector(first.position, vec(2, 0, 0), 1e-5);
     physics.removeObject(platform);
     expect(world.bodies).toEqual([]);
+  });
+});
+
+describe('instances', () => {
+  function row(rigidbody?: RigidbodyComponent) {
+    const mesh = new InstancedMesh(new BoxGeometry(), undefined, 2);
+    const place = (index: number, x: number, angle = 0) =>
+      mesh.setMatrixAt(index, new Matrix4().compose(vec(x, 0, 10 * index), turn(vec(0, 1, 0), angle), vec(2, 1, -3)));
+    for (const index of [0, 1]) place(index, 0);
+    addComponent(mesh, 'collision', { halfExtents: [4, 0.1, 4] });
+    if (rigidbody) addComponent(mesh, 'rigidbody', rigidbody);
+    return { mesh, place };
+  }
+
+  test.each([60, 144])('lead kinematic bodies that carry a crate, at %i frames a second', (rate) => {
+    const { world, physics } = setUp();
+    const { mesh, place } = row(KINEMATIC);
+    const crate = entity(vec(0, 0.6, 10), {}, { mass: 1 });
+    physics.addScene(new Group().add(mesh, crate));
+    let x = 0;
+    play(world, 3 * rate, () => place(1, (x += 1 / rate)), 1 / rate);
+    expectNear(mesh.instanceMatrix.array[16 + 12], 3, 1e-6);
+    expectNear(world.bodyOf(mesh, 1)!.position.x, 3, 0.02);
+    expectVector(world.bodyOf(crate)!.velocity, vec(1, 0, 0), 0.01);
+    expectVector(world.bodyOf(mesh, 0)!.position, vec(), 0);
+  });
+
+  test('lead triggers as they and their mesh move and turn, but not when they are hidden', () => {
+    const { world, physics } = setUp();
+    const { mesh, place } = row();
+    const [first, second] = physics.addScene(mesh);
+    const before = first.quaternion.clone();
+    place(0, 5, 1);
+    mesh.position.y = 2;
+    play(world, 1);
+    expectVector(first.position, vec(5, 2, 0));
+    expectRotation(first.quaternion, turn(vec(0, 1, 0), 1).multiply(before));
+    mesh.setMatrixAt(1, new Matrix4().makeScale(0, 0, 0));
+    play(world, 2);
+    expectVector(second.position, vec(0, 2, 10));
+    expect(mesh.instanceMatrix.array[16]).toBe(0);
+  });
+
+  test('are drawn by a body that is made dynamic, while the others still lead', () => {
+    const { world, physics } = setUp();
+    const { mesh, place } = row(KINEMATIC);
+    const [first] = physics.addScene(mesh);
+    first.setType('dynamic');
+    let x = 0;
+    play(world, 60, () => place(1, ++x));
+    expect(mesh.instanceMatrix.array[13]).toBeLessThan(-4);
+    expect(mesh.instanceMatrix.array[16 + 12]).toBe(60);
   });
 });
 

@@ -57,7 +57,7 @@ export interface BodyOptions {
   canSleep?: boolean;
   /** It is still while it is slower than this, in m/s. By default, the world's `sleepSpeed`. */
   sleepSpeed?: number | null;
-  /** If false, `syncObjects` leaves its object alone unless it is dynamic: for objects that you animate. @default true */
+  /** If false, it moves its object or instance only while it is dynamic: for those that you animate. @default true */
   movesObject?: boolean;
   /** Whether it is simulated, collides and is found by queries. @default true */
   enabled?: boolean;

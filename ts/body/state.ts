@@ -102,6 +102,11 @@ export class BodyState extends WatchedRecord {
     this.member?.sendProperties();
   }
 
+  /** Whether `syncObjects` writes to its object or instance. */
+  get isDrawn(): boolean {
+    return this.movesObject || this.type === 'dynamic';
+  }
+
   get isSleeping(): boolean {
     if (this.type !== 'dynamic' || !this.read(BodyRecord.Enabled)) return false;
     return this.member ? !this.member.isAwake() : this.row.sleeping;

@@ -14,6 +14,8 @@ interface Batch {
   readonly mesh: InstancedMesh;
   readonly frame: Frame;
   readonly members: Map<number, Member>;
+  /** Whether any member has had `movesObject` off. */
+  hasLeaders: boolean;
   /** The last run that held every member, kept because making a view allocates. */
   wholeRun: Float32Array | undefined;
 }
@@ -39,6 +41,7 @@ export class InstanceDrawer {
     const { mesh, index } = bound.instance;
     const batch = this.byMesh.get(mesh) ?? this.addBatch(mesh);
     batch.members.set(index, member);
+    batch.hasLeaders ||= !member.state.movesObject;
     post(bound.scale);
     this.raw.bindInstance(member.handle, batch.id, index);
   }
@@ -71,8 +74,9 @@ export class InstanceDrawer {
   }
 
   private addBatch(mesh: InstancedMesh): Batch {
-    const batch = { id: this.raw.addBatch(), mesh, frame: new Frame(), members: new Map(), wholeRun: undefined };
-    this.byId[batch.id] = batch;
+    const id = this.raw.addBatch();
+    const batch = { id, mesh, frame: new Frame(), members: new Map(), hasLeaders: false, wholeRun: undefined };
+    this.byId[id] = batch;
     this.byMesh.set(mesh, batch);
     this.batches.add(batch);
     this.follow(batch);
@@ -91,8 +95,11 @@ function copyRun(batch: Batch, source: number, first: number, count: number): vo
   const target = batch.mesh.instanceMatrix.array;
   const length = count * MATRIX_LENGTH;
   const offset = first * MATRIX_LENGTH;
-  if (count < batch.members.size || offset + length > target.length) {
-    for (let index = 0; index < length; index++) target[offset + index] = floats[source + index];
+  if (batch.hasLeaders || count < batch.members.size || offset + length > target.length) {
+    for (let start = 0; start < length; start += MATRIX_LENGTH) {
+      if (batch.hasLeaders && !batch.members.get(first + start / MATRIX_LENGTH)?.state.isDrawn) continue;
+      for (let index = start; index < start + MATRIX_LENGTH; index++) target[offset + index] = floats[source + index];
+    }
     return;
   }
   if (batch.wholeRun?.length !== length || batch.wholeRun.byteOffset !== source * floats.BYTES_PER_ELEMENT) {

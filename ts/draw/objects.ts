@@ -101,8 +101,7 @@ export class ObjectDrawer {
     const adopted = binding.family?.parent !== binding.object.parent;
     const family = adopted || !binding.family ? this.join(binding) : binding.family;
     const displaced = (this.hasMoved(family) || adopted) && family.anchored.has(binding);
-    const { movesObject, type } = binding.member.state;
-    if (!movesObject && type !== 'dynamic') return;
+    if (!binding.member.state.isDrawn) return;
     if (binding.duePass === this.pass) {
       readPose(binding.pose);
     } else if (displaced) {
@@ -170,6 +169,7 @@ function place(object: Pivoted): void {
   // three.js will not rebuild this matrix, and it may hold a scale that `object.scale` does not.
   _scale.setFromMatrixScale(object.matrix);
   if (object.matrix.determinant() < 0) _scale.x = -_scale.x;
-  object.matrix.compose(_position, _quaternion, _scale);
+  // The quaternion has 32 bits, and its length would pass into the scale anew at every frame.
+  object.matrix.compose(_position, _quaternion.normalize(), _scale);
   object.matrixWorldNeedsUpdate = true;
 }

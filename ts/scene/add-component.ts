@@ -9,7 +9,8 @@ const componentKind = choice('collision', 'rigidbody', 'joint');
 
 /**
  * Checks a component, and stores it in `object.userData[kind]` in place of any that is there. It is stored as plain
- * data, as a glTF file's extras would bring it, and is returned. `ScenePhysics` reads it when the object is added.
+ * data, as a glTF file's extras would bring it, and is returned. `ScenePhysics` reads it when the object is added,
+ * and notices later edits to a `collision` or a `rigidbody`.
  *
  * @example
  * addComponent(crate, 'collision', { type: 'box', halfExtents: [0.5, 0.5, 0.5] });

@@ -1,7 +1,7 @@
 import { Quaternion, Vector3, type Object3D } from 'three';
-import type { Behavior, Body, World } from '../index.js';
+import type { Behavior, Body, BodyInstance, World } from '../index.js';
 import { Pace } from './pace.js';
-import { Transform } from './transform.js';
+import { matrixOf, Transform } from './transform.js';
 import { Watch } from './watch.js';
 
 /** A body this near its object, in metres or radians, has arrived. Steps are taken in 32 bits. */
@@ -20,9 +20,10 @@ export interface Carrier {
   readonly origin: Transform;
 }
 
-/** Makes a kinematic body or a trigger go where its object is. */
+/** Makes a kinematic body or a trigger go where its object or its instance is. */
 export class Follow implements Behavior {
   private readonly object: Object3D;
+  private readonly instance: BodyInstance | undefined;
   private readonly fromObjectAxes: Quaternion;
   private readonly findCarrier: () => Carrier | undefined;
   private readonly watch: Watch;
@@ -33,11 +34,17 @@ export class Follow implements Behavior {
   private separation = 0;
 
   /** `origin` is the object's transform in the body's frame. */
-  constructor(object: Object3D, origin: Transform, findCarrier: () => Carrier | undefined) {
+  constructor(
+    object: Object3D,
+    instance: BodyInstance | undefined,
+    origin: Transform,
+    findCarrier: () => Carrier | undefined,
+  ) {
     this.object = object;
+    this.instance = instance;
     this.fromObjectAxes = origin.rotation.clone().conjugate();
     this.findCarrier = findCarrier;
-    this.watch = new Watch(object);
+    this.watch = new Watch(object, instance);
   }
 
   fixedUpdate(body: Body, _timestep: number, world: World): void {
@@ -45,7 +52,8 @@ export class Follow implements Behavior {
     // What hangs under a dynamic body goes by that body, as its object is drawn late, or not at all.
     const carrier = this.findCarrier();
     if (this.watch.hasMovedIn(carrier?.object ?? null) || carrier) {
-      this.aim(carrier);
+      if (this.isHidden()) this.stay(body);
+      else this.aim(carrier);
       this.pace.travel = this.separation;
       this.pace.noteMove(world);
     }
@@ -53,11 +61,22 @@ export class Follow implements Behavior {
     else if (!this.hasArrived(body)) body.setPose(this.position, this.quaternion);
   }
 
+  /** An instance is hidden by scaling it to nothing, with a matrix whose position is seldom meant. */
+  private isHidden(): boolean {
+    return this.instance !== undefined && matrixOf(this.instance).determinant() === 0;
+  }
+
+  private stay({ position, quaternion }: Body): void {
+    this.position.copy(position);
+    this.quaternion.copy(quaternion);
+    this.separation = 0;
+  }
+
   /** Finds the object's pose, and measures how far it has come. */
   private aim(carrier: Carrier | undefined): void {
     if (carrier) _transform.copy(carrier.origin).placeAt(carrier.body.position, carrier.body.quaternion);
     else _transform.identity();
-    _transform.descend(carrier?.object ?? null, this.object);
+    _transform.descend(carrier?.object ?? null, this.object).enter(this.instance);
     _position.setFromMatrixPosition(_transform.matrix);
     const rotation = _transform.rotation.multiply(this.fromObjectAxes);
     this.measureTo(_position, rotation);

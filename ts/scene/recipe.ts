@@ -3,9 +3,11 @@ import type { Object3D } from 'three';
 import { PhysicsError, type BodyType, type Collider, type ColliderOptions } from '../index.js';
 import { blame } from './blame.js';
 import { geometryMaker } from './geometry-shapes.js';
+import { Inputs } from './inputs.js';
 import { isSeparate, read, type Markup } from './markup.js';
 import { Seat, type Part } from './part.js';
-import { meshCollider, primitiveCollider, seatOf } from './shapes.js';
+import { isObject3D } from './references.js';
+import { assetOf, meshCollider, primitiveCollider, seatOf } from './shapes.js';
 import type { Transform } from './transform.js';
 import { isInstancedMesh } from './triangles.js';
 
@@ -17,6 +19,11 @@ export class Recipe {
   /** Absent where the shape is chosen from the geometry. */
   readonly collision: Markup<'collision'> | undefined;
   readonly isTrigger: boolean;
+  /** three's addons read `userData.physics` once, so an object with no other component is not looked at again. */
+  readonly isWatched: boolean;
+  /** What its parts were made from. */
+  readonly inputs = new Inputs();
+  private readonly noted = new Set<Object3D>();
   private readonly call: string;
   /** Reading triangles is slow, so the instances of one scale share what was made from them. */
   private readonly makers = new Map<string, () => Collider>();
@@ -28,6 +35,7 @@ export class Recipe {
     this.call = call;
     this.collision = read(object, 'collision');
     this.isTrigger = !rigidbody && !physics;
+    this.isWatched = !!(rigidbody ?? this.collision);
     this.rigidbody = { ...physics, ...rigidbody };
     const { type, mass, density } = this.rigidbody;
     this.type = type ?? (mass || density ? 'dynamic' : 'static');
@@ -37,11 +45,13 @@ export class Recipe {
     if (this.type === 'dynamic' && mass === 0) {
       throw new RangeError("rigidbody.mass must be above 0 for a dynamic body. Raise it, or make the type 'static'.");
     }
+    this.inputs.noteComponent(object, 'rigidbody');
+    this.note(object, this.collision);
   }
 
-  /** Whether the object leads and the body follows. Instances are always drawn from their bodies. */
+  /** Whether the object leads and the body follows. */
   get follows(): boolean {
-    return (this.isTrigger || this.type === 'kinematic') && !isInstancedMesh(this.object);
+    return this.isTrigger || this.type === 'kinematic';
   }
 
   /** `origin` is the transform of the object, or of its instance, in the body's frame. */
@@ -58,6 +68,7 @@ export class Recipe {
       blame(this.call, child, () => {
         const own = read(child, 'collision');
         if (!own || own.type === 'compound' || isOmitted(child)) return;
+        this.note(child, own);
         parts.push(this.makePart(child, own, frame.clone().descend(object, child), options));
       });
       child.children.forEach(visit);
@@ -71,6 +82,17 @@ export class Recipe {
     const { offset, rotation } = seatOf(this.collision ?? {});
     const turn = origin.rotation.clone().multiply(rotation).multiply(origin.rotation.clone().conjugate());
     return origin.clone().placeAt(origin.orient(offset), turn);
+  }
+
+  private note(object: Object3D, collision: Markup<'collision'> | undefined): void {
+    if (this.noted.has(object)) return;
+    this.noted.add(object);
+    this.inputs.noteComponent(object, 'collision');
+    // Instances are drawn at the size that their bodies were made with, whatever becomes of their mesh's scale.
+    if (collision?.type !== 'mesh' || (isInstancedMesh(this.object) && !this.follows)) return;
+    const asset = assetOf(object, collision);
+    this.inputs.noteScale(object);
+    if (isObject3D(asset)) this.inputs.noteScale(asset);
   }
 
   private makePart(

@@ -1,7 +1,8 @@
-import { Matrix4, type Object3D } from 'three';
-import { Body, InvalidMassError, PhysicsError, type Behavior, type Collider } from '../index.js';
+import type { Object3D } from 'three';
+import { Body, InvalidMassError, PhysicsError, type BodyType, type Collider } from '../index.js';
 import { CompoundKeeper, weigh } from './compound.js';
 import { Follow, type Carrier } from './follow.js';
+import type { Edit, Inputs } from './inputs.js';
 import type { Part } from './part.js';
 import type { Recipe } from './recipe.js';
 import { Transform } from './transform.js';
@@ -14,8 +15,8 @@ export interface RigContext {
   carrierOver(object: Object3D): Carrier | undefined;
 }
 
-/** The object behind each collider that a component made. A program may add others to the same bodies. */
-const sources = new WeakMap<Collider, Object3D>();
+/** What is behind each collider that a component made. A program may add others to the same bodies. */
+const sources = new WeakMap<Collider, { readonly object: Object3D; readonly inputs: Inputs }>();
 
 /**
  * One body, made from the components of an object or of one of its instances. What the body has is asked of the body
@@ -26,84 +27,127 @@ export class Rig implements Carrier {
   readonly body: Body;
   /** The transform of the object or the instance, in the body's frame. */
   origin = new Transform();
+  isWatched = false;
   private readonly context: RigContext;
   private readonly canFollow: boolean;
+  /** Stands in for its colliders' while it has none. */
+  private latest: Inputs;
+  /** The inputs as they were when an edit was refused, which is not tried again. */
+  private refused: Inputs | undefined;
 
   /** Makes a static body without colliders, for `dress` to finish. */
-  constructor({ object, follows }: Recipe, index: number, context: RigContext) {
+  constructor({ object, follows, inputs }: Recipe, index: number, context: RigContext) {
     this.object = object;
     this.context = context;
     this.canFollow = follows;
-    if (isInstancedMesh(object)) this.body = new Body({ type: 'static', instance: { mesh: object, index } });
-    else this.body = new Body({ type: 'static', object, movesObject: !follows });
+    this.latest = inputs;
+    const drawn = isInstancedMesh(object) ? { instance: { mesh: object, index } } : { object };
+    this.body = new Body({ type: 'static', ...drawn, movesObject: !follows });
   }
 
   /** Gives the body the shapes and settings of a recipe, in place of those that it had from another. */
   dress(recipe: Recipe): void {
-    const { body } = this;
-    const { mass, density, damping = 0, gravityScale = 1 } = recipe.rigidbody;
+    const { damping = 0, gravityScale = 1 } = recipe.rigidbody;
     const { linearDamping = damping, angularDamping = damping } = recipe.rigidbody;
     if (recipe.follows && !this.canFollow) {
       throw new PhysicsError(
         'a body cannot become kinematic or a trigger in place. Remove the object and add it again.',
       );
     }
-    const { origin, position, quaternion } = this.measure();
-    // A rewind may have brought back a shape that was removed.
-    const parts = recipe.makeParts(origin, (child) => this.context.omitted.has(child) && !this.hasShapeOf(child));
-    const colliders = parts.map((part) => part.collider);
-    const weight = weigh(colliders, density);
-    if (recipe.type === 'dynamic' && !weight && !body.massProperties) {
-      throw new InvalidMassError("collision.type is 'compound', but no child has a collision. Give one a shape.");
-    }
+    this.reshape(recipe, recipe.type);
+    Object.assign(this.body, { linearDamping, angularDamping, gravityScale });
+    this.follow(recipe.follows);
+    this.jump();
+  }
 
-    const outdated = body.colliders.filter((collider) => sources.has(collider));
-    if (recipe.type !== 'dynamic') body.setType(recipe.type);
-    for (const { collider, object } of parts) sources.set(body.addCollider(collider), object);
-    for (const collider of outdated) body.removeCollider(collider);
-    if (weight && (recipe.type === 'dynamic' || mass || density)) {
-      body.setMassProperties(mass ? weight.withMass(mass) : weight);
-    }
-    if (body.world && !body.isDynamic) body.setPose(position, quaternion);
-    body.setType(recipe.type);
-    Object.assign(body, { linearDamping, angularDamping, gravityScale });
-    this.origin = origin;
+  /** Gives it only the shapes and their mass, so that what the program has set on the body stays. */
+  refit(recipe: Recipe): void {
+    const { rotation } = this.origin;
+    this.reshape(recipe, this.body.type);
+    if (!recipe.follows) this.jump();
+    // A change of sign in a scale turns the object's axes by half a turn.
+    else if (Math.abs(rotation.dot(this.origin.rotation)) < Math.SQRT1_2) this.follow(true);
+  }
 
-    for (const behavior of body.behaviors) {
-      if (behavior instanceof CompoundKeeper || behavior instanceof Follow) body.removeBehavior(behavior);
-    }
-    for (const behavior of this.makeBehaviors(recipe, parts)) body.addBehavior(behavior);
+  findEdit(): Edit | undefined {
+    const edit = this.inputs.findEdit();
+    if (!edit) this.refused = undefined;
+    return !this.refused || this.refused.findEdit() ? edit : undefined;
+  }
+
+  refuseEdit(): void {
+    this.refused = this.inputs.renewed();
   }
 
   /** Takes off the shapes of some of a compound's children. Its mass is left for `dress` to put right. */
   shed(children: ReadonlySet<Object3D | undefined>): void {
-    for (const collider of this.body.colliders)
-      if (children.has(sources.get(collider))) this.body.removeCollider(collider);
+    for (const collider of this.body.colliders) {
+      if (children.has(sources.get(collider)?.object)) this.body.removeCollider(collider);
+    }
   }
 
   hasShapeOf(child: Object3D): boolean {
-    return this.body.colliders.some((collider) => sources.get(collider) === child);
+    return this.body.colliders.some((collider) => sources.get(collider)?.object === child);
   }
 
-  /** Finds the pose that the object is drawn at, which may be behind the body's, and its transform in that frame. */
-  private measure(): Pick<Body, 'position' | 'quaternion'> & { origin: Transform } {
+  private get inputs(): Inputs {
+    const { colliders } = this.body;
+    for (let index = 0; index < colliders.length; index++) {
+      const source = sources.get(colliders[index]);
+      if (source) return source.inputs;
+    }
+    return this.latest;
+  }
+
+  private reshape(recipe: Recipe, type: BodyType): void {
+    const { body } = this;
+    const { mass, density } = recipe.rigidbody;
+    const origin = new Transform().descend(null, this.object).enter(body.instance).seenFrom(this.drawn().quaternion);
+    // A rewind may have brought back a shape that was removed.
+    const parts = recipe.makeParts(origin, (child) => this.context.omitted.has(child) && !this.hasShapeOf(child));
+    const colliders = parts.map((part) => part.collider);
+    const weight = weigh(colliders, density);
+    if (type === 'dynamic' && !weight && !body.massProperties) {
+      throw new InvalidMassError("collision.type is 'compound', but no child has a collision. Give one a shape.");
+    }
+
+    const outdated = body.colliders.filter((collider) => sources.has(collider));
+    if (type !== 'dynamic') body.setType(type);
+    if (weight && (type === 'dynamic' || mass || density))
+      body.setMassProperties(mass ? weight.withMass(mass) : weight);
+    const inputs = (this.latest = recipe.inputs);
+    for (const { collider, object } of parts) sources.set(body.addCollider(collider), { object, inputs });
+    for (const collider of outdated) body.removeCollider(collider);
+    body.setType(type);
+    this.origin = origin;
+    this.isWatched = recipe.isWatched;
+    this.keepCompound(recipe, parts);
+  }
+
+  /** Has the pose that the object is drawn at, which may be behind the body's. */
+  private drawn(): Body {
     const { object, body } = this;
     const { instance } = body;
-    const { position, quaternion } = body.world
-      ? new Body(instance ? { type: 'static', instance } : { type: 'static', object })
-      : body;
-    const origin = new Transform().descend(null, object);
-    if (instance) origin.appendMatrix(new Matrix4().fromArray(instance.mesh.instanceMatrix.array, 16 * instance.index));
-    return { origin: origin.seenFrom(quaternion), position, quaternion };
+    return body.world ? new Body(instance ? { type: 'static', instance } : { type: 'static', object }) : body;
   }
 
-  private makeBehaviors(recipe: Recipe, parts: readonly Part[]): Behavior[] {
-    const { object, origin, context } = this;
-    const behaviors: Behavior[] = [];
-    if (recipe.collision?.type === 'compound') {
-      behaviors.push(new CompoundKeeper(object, recipe.compoundFrame(origin), parts));
-    }
-    if (recipe.follows) behaviors.push(new Follow(object, origin, () => context.carrierOver(object)));
-    return behaviors;
+  private jump(): void {
+    const { body } = this;
+    if (!body.world || body.isDynamic) return;
+    const { position, quaternion } = this.drawn();
+    body.setPose(position, quaternion);
+  }
+
+  private keepCompound(recipe: Recipe, parts: readonly Part[]): void {
+    const { object, body, origin } = this;
+    for (const behavior of body.behaviors) if (behavior instanceof CompoundKeeper) body.removeBehavior(behavior);
+    if (recipe.collision?.type !== 'compound') return;
+    body.addBehavior(new CompoundKeeper(object, recipe.compoundFrame(origin), parts));
+  }
+
+  private follow(follows: boolean): void {
+    const { object, body, origin, context } = this;
+    for (const behavior of body.behaviors) if (behavior instanceof Follow) body.removeBehavior(behavior);
+    if (follows) body.addBehavior(new Follow(object, body.instance, origin, () => context.carrierOver(object)));
   }
 }

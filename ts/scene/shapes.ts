@@ -15,7 +15,7 @@ import {
 } from '../index.js';
 import type { Markup } from './markup.js';
 import { Seat } from './part.js';
-import { resolve } from './references.js';
+import { resolve, type Asset } from './references.js';
 import { isInstancedMesh, meshesOfAsset, meshesUnder, standIn } from './triangles.js';
 
 type Collision = Markup<'collision'>;
@@ -60,6 +60,11 @@ export interface Site {
   readonly isRoot: boolean;
 }
 
+export function assetOf(object: Object3D, { renderAsset, modelAsset }: Collision): Asset | undefined {
+  const name = renderAsset ?? modelAsset;
+  return name ? resolve(object, name, 'collision.renderAsset') : undefined;
+}
+
 export function meshCollider(
   object: Object3D,
   collision: Collision,
@@ -71,9 +76,9 @@ export function meshCollider(
       "collision.convexHull must be true for a mesh on a dynamic body. Set it, or use a compound of simple shapes, or make rigidbody.type 'static' or 'kinematic'.",
     );
   }
-  const name = collision.renderAsset ?? collision.modelAsset;
+  const asset = assetOf(object, collision);
   let geometry: Object3D;
-  if (name) geometry = meshesOfAsset(resolve(object, name, 'collision.renderAsset'), object, stretch);
+  if (asset) geometry = meshesOfAsset(asset, object, stretch);
   else geometry = isRoot && isInstancedMesh(object) ? standIn(object, stretch) : meshesUnder(object, stretch);
   if (geometry.children.length === 0) {
     throw new InvalidMeshError("collision.type is 'mesh', but there is no mesh. Name one in collision.renderAsset.");

@@ -1,4 +1,5 @@
 import { Matrix4, Quaternion, Vector3, type Object3D, type QuaternionLike, type Vector3Like } from 'three';
+import type { BodyInstance } from '../index.js';
 
 /** Entries below this share of the largest are what rounding has left of a zero. */
 const ROUNDING = 1e-12;
@@ -11,6 +12,14 @@ const _position = new Vector3();
 const _quaternion = new Quaternion();
 const _scale = new Vector3();
 const _matrix = new Matrix4();
+
+/** An instance's matrix, which the next call overwrites. */
+export function matrixOf({ mesh, index }: BodyInstance): Matrix4 {
+  const { array } = mesh.instanceMatrix;
+  // three's `fromArray` meets every kind of array, and so boxes each number.
+  for (let entry = 0; entry < 16; entry++) _matrix.elements[entry] = array[16 * index + entry];
+  return _matrix;
+}
 
 function withoutRounding(values: number[], largest: number): number[] {
   return values.map((value) => (Math.abs(value) < ROUNDING * largest ? 0 : value));
@@ -52,6 +61,11 @@ export class Transform {
     if (!object.matrixAutoUpdate) return this.appendMatrix(object.matrix);
     object.updateMatrix();
     return this.append(object.matrix, object.quaternion, object.scale);
+  }
+
+  /** Goes on from an `InstancedMesh` to one of its instances, if there is one. */
+  enter(instance: BodyInstance | undefined): this {
+    return instance ? this.appendMatrix(matrixOf(instance)) : this;
   }
 
   appendMatrix(matrix: Matrix4): this {

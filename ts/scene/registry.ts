@@ -1,0 +1,167 @@
+import type { Object3D } from 'three';
+import { InvalidMassError, InvalidMeshError, type Body, type Joint, type World } from '../index.js';
+import { blame } from './blame.js';
+import type { Edit } from './inputs.js';
+import { makeJoint } from './joints.js';
+import { Ledger } from './ledger.js';
+import { compoundOver, has, isSeparate, read } from './markup.js';
+import { Patrol } from './patrol.js';
+import { publish } from './publish.js';
+import { Recipe } from './recipe.js';
+import { Rig, type RigContext } from './rig.js';
+import { isInstancedMesh } from './triangles.js';
+
+function isTooSmall(error: unknown): boolean {
+  return error instanceof InvalidMeshError || error instanceof InvalidMassError || error instanceof RangeError;
+}
+
+/** The bodies and joints that objects have been given in one world. */
+export class Registry {
+  readonly world: World;
+  /** An object has one rig, or one for each of its instances. */
+  readonly rigs = new Ledger<readonly Rig[]>((rigs) => this.firstHeld(rigs) !== undefined);
+  readonly joints = new Ledger<Joint>((joint) => this.holds(joint.broken ? (joint.bodyB ?? joint.bodyA) : joint));
+  private readonly rigOfBody = new WeakMap<Body, Rig>();
+  private readonly patrol = new Patrol((object) => this.heedEdits(object));
+  private readonly context: RigContext = { omitted: new WeakSet(), carrierOver: (object) => this.carrierOver(object) };
+
+  constructor(world: World) {
+    this.world = world;
+  }
+
+  add(objects: readonly Object3D[], call: string): Body[] {
+    const { world } = this;
+    const bodies: Body[] = [];
+    const joints: Joint[] = [];
+    try {
+      const grown = new Set<Object3D>();
+      const fresh = new Set<Object3D>();
+      for (const object of objects) this.context.omitted.delete(object);
+      for (const object of objects) {
+        blame(call, object, () => {
+          if (!isSeparate(object) && !has(object, 'collision')) return;
+          const compound = compoundOver(object);
+          if (compound && !fresh.has(compound) && this.lacks(compound, object)) grown.add(compound);
+          if (compound || world.bodyOf(object)?.object === object) return;
+          fresh.add(object);
+          this.addBodies(new Recipe(object, call), bodies);
+        });
+      }
+      for (const object of objects) blame(call, object, () => this.addJoint(object, joints));
+      for (const compound of grown) this.redress(compound, call);
+      for (const object of fresh) publish(object, this.rigs.current(object) ?? []);
+    } catch (error) {
+      for (const joint of joints) world.removeJoint(joint);
+      for (const body of bodies) world.removeBody(body);
+      throw error;
+    }
+    return bodies;
+  }
+
+  redress(object: Object3D, call: string, edit: Edit = 'rigidbody'): void {
+    const rigs = this.rigs.current(object);
+    if (!rigs) return;
+    blame(call, object, () => {
+      const recipe = new Recipe(object, call);
+      for (const rig of rigs.filter(({ body }) => this.holds(body))) {
+        if (edit === 'rigidbody') rig.dress(recipe);
+        else rig.refit(recipe);
+      }
+      if (recipe.isWatched) this.patrol.add(object);
+    });
+    publish(object, rigs);
+  }
+
+  remove(objects: readonly Object3D[], call: string): void {
+    const shrunk = new Set<Object3D>();
+    for (const object of objects) {
+      const joint = this.joints.current(object);
+      if (joint) this.world.removeJoint(joint);
+      for (const { body } of this.rigs.current(object) ?? []) this.world.removeBody(body);
+      const compound = has(object, 'collision') ? blame(call, object, () => compoundOver(object)) : undefined;
+      if (!compound || !this.rigs.current(compound)) continue;
+      this.context.omitted.add(object);
+      shrunk.add(compound);
+    }
+    const removed = new Set(objects);
+    for (const compound of shrunk) {
+      for (const rig of this.rigs.current(compound) ?? []) rig.shed(removed);
+      this.redress(compound, call);
+    }
+  }
+
+  removeAll(): void {
+    for (const body of this.world.bodies) if (this.rigOfBody.has(body)) this.world.removeBody(body);
+  }
+
+  lookForEdits(): void {
+    const { world, patrol } = this;
+    if (patrol.mayLackSome(world.stepCount)) {
+      for (const body of world.bodies) {
+        const rig = this.rigOfBody.get(body);
+        if (rig?.isWatched) patrol.add(rig.object);
+      }
+    }
+    patrol.walk(world.stepCount);
+  }
+
+  private holds({ world }: Body | Joint): boolean {
+    return world === this.world;
+  }
+
+  private firstHeld(rigs: readonly Rig[] | undefined): Rig | undefined {
+    for (let index = 0; rigs && index < rigs.length; index++) if (this.holds(rigs[index].body)) return rigs[index];
+    return undefined;
+  }
+
+  /** Returns whether the object has a body. */
+  private heedEdits(object: Object3D): boolean {
+    const rig = this.firstHeld(this.rigs.current(object));
+    const edit = rig?.findEdit();
+    if (!rig || !edit) return rig !== undefined;
+    try {
+      if (isSeparate(object) || has(object, 'collision')) this.redress(object, 'ScenePhysics', edit);
+      else this.remove([object], 'ScenePhysics');
+    } catch (error) {
+      rig.refuseEdit();
+      // An object that shrinks out of sight is no mistake, and keeps the last shape that it could have.
+      if (edit !== 'scale' || !isTooSmall(error)) throw error;
+    }
+    return true;
+  }
+
+  private carrierOver(object: Object3D): Rig | undefined {
+    const body = object.parent ? this.world.bodyOf(object.parent) : undefined;
+    if (!body?.object) return undefined;
+    return body.isDynamic ? this.rigOfBody.get(body) : this.carrierOver(body.object);
+  }
+
+  private lacks(compound: Object3D, child: Object3D): boolean {
+    return this.rigs.current(compound)?.[0].hasShapeOf(child) === false;
+  }
+
+  private addBodies(recipe: Recipe, added: Body[]): void {
+    const { object } = recipe;
+    // A mesh may have more instances than when it was last added.
+    const rigs = [...(this.rigs.current(object) ?? [])];
+    const count = isInstancedMesh(object) ? object.count : 1;
+    if (rigs.length >= count) return;
+    for (let index = rigs.length; index < count; index++) {
+      const rig = new Rig(recipe, index, this.context);
+      rig.dress(recipe);
+      added.push(this.world.addBody(rig.body));
+      this.rigOfBody.set(rig.body, rig);
+      rigs.push(rig);
+    }
+    this.rigs.add(object, rigs);
+    if (recipe.isWatched) this.patrol.add(object);
+  }
+
+  private addJoint(object: Object3D, added: Joint[]): void {
+    const component = read(object, 'joint');
+    if (!component || this.joints.current(object)) return;
+    const joint = this.world.addJoint(makeJoint(object, component, this.world));
+    added.push(joint);
+    this.joints.add(object, joint);
+  }
+}
