@@ -2,7 +2,7 @@ import { Box3, Matrix3, Vector3, type Object3D, type Quaternion, type Quaternion
 import type { Collider } from '../colliders/collider.js';
 import { PhysicsError } from '../errors.js';
 import type { Contact } from '../events/types.js';
-import { checkBoolean, checkNumber, checkVector, mustBe } from '../input/check.js';
+import { checkBoolean, checkNumber, checkTarget, checkVector, mustBe } from '../input/check.js';
 import { COEFFICIENT, FACTOR, MAX_COMPONENT } from '../input/limits.js';
 import { liveQuaternion, liveVector } from '../live/vectors.js';
 import { fromRecord, recordOf, type MassProperties } from '../mass/mass-properties.js';
@@ -32,6 +32,10 @@ export function bodyState(value: unknown, label: string): BodyState {
   const state = findBodyState(value);
   if (state) return state;
   throw new PhysicsError(mustBe(label, 'a Body', value));
+}
+
+function checkInPlace(vector: Vector3, label: string): Vector3 {
+  return checkVector(checkTarget(vector, label), MAX_COMPONENT, label);
 }
 
 /**
@@ -305,29 +309,29 @@ export class Body {
   /** The velocity, in m/s, of the part of it that is at a point in the world. */
   pointVelocity(worldPoint: Vector3Like, target: Vector3 = new Vector3()): Vector3 {
     const arm = mechanics.armTo(this.#state, worldPoint, 'Body.pointVelocity: worldPoint');
-    return mechanics.velocityAt(this.#state, arm, target);
+    return mechanics.velocityAt(this.#state, arm, checkTarget(target, 'Body.pointVelocity: target'));
   }
 
   /** Where a point of its own frame is in the world. Leaves `localPoint` alone. */
   pointToWorld(localPoint: Vector3Like, target: Vector3 = new Vector3()): Vector3 {
     checkVector(localPoint, MAX_COMPONENT, 'Body.pointToWorld: localPoint');
-    return mechanics.pointToWorld(this.#state.row, localPoint, target);
+    return mechanics.pointToWorld(this.#state.row, localPoint, checkTarget(target, 'Body.pointToWorld: target'));
   }
 
   /** Takes a point from its frame to the world, in place. */
   localToWorld(point: Vector3): Vector3 {
-    checkVector(point, MAX_COMPONENT, 'Body.localToWorld: point');
+    checkInPlace(point, 'Body.localToWorld: point');
     return mechanics.pointToWorld(this.#state.row, point, point);
   }
 
   /** Takes a point from the world to its frame, in place. */
   worldToLocal(point: Vector3): Vector3 {
-    return mechanics.pointToLocal(this.#state.row, checkVector(point, MAX_COMPONENT, 'Body.worldToLocal: point'));
+    return mechanics.pointToLocal(this.#state.row, checkInPlace(point, 'Body.worldToLocal: point'));
   }
 
   /** Turns a vector from its axes to the world's, in place. The length is kept. */
   directionToWorld(direction: Vector3): Vector3 {
-    checkVector(direction, MAX_COMPONENT, 'Body.directionToWorld: direction');
+    checkInPlace(direction, 'Body.directionToWorld: direction');
     return mechanics.directionToWorld(this.#state.row, direction);
   }
 

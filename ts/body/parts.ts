@@ -1,7 +1,7 @@
 // Adding and removing a body's colliders and behaviours.
 import type { Collider } from '../colliders/collider.js';
 import { PhysicsError } from '../errors.js';
-import { mustBe } from '../input/check.js';
+import { checkHooks, mustBe } from '../input/check.js';
 import type { Behavior } from './options.js';
 import { checkCollider, type BodyState } from './state.js';
 
@@ -38,6 +38,7 @@ export function addBehavior(state: BodyState, behavior: Behavior): void {
   if (typeof behavior?.fixedUpdate !== 'function') {
     throw new PhysicsError(mustBe('Body.addBehavior: behavior', 'an object with a fixedUpdate method', behavior));
   }
+  checkHooks(behavior, ['attach', 'detach'], 'Body.addBehavior: behavior');
   if (state.behaviors.includes(behavior)) return;
   setBehaviors(state, [...state.behaviors, behavior]);
   try {

@@ -21,7 +21,8 @@ function show(value: unknown): string {
   if (typeof value === 'string') return `"${value}"`;
   if (typeof value !== 'object' || value === null) return String(value);
   const { x, y, z } = value as Partial<Vector3Like>;
-  return x === undefined ? `an object (${value.constructor?.name})` : `(${x}, ${y}, ${z})`;
+  if (x === undefined) return `an object (${value.constructor?.name})`;
+  return `(${[x, y, z].map((part) => (typeof part === 'object' && part ? 'an object' : show(part))).join(', ')})`;
 }
 
 /** Throws unless `isRight`. `label` names the call and the argument. */
@@ -40,7 +41,8 @@ export function flag(value: boolean, label: string): boolean {
 }
 
 export function record<T extends object>(value: T, label: string): T {
-  demand(typeof value === 'object' && value !== null && !Array.isArray(value), label, 'an object', value);
+  const isList = Array.isArray(value) || ArrayBuffer.isView(value);
+  demand(typeof value === 'object' && value !== null && !isList, label, 'an object', value);
   return value;
 }
 
@@ -60,4 +62,11 @@ export function velocity(value: Vector3Like, label: string): Vector3Like {
   const { x, y, z } = finite(value, label);
   if (x * x + y * y + z * z <= SPEED[1] * SPEED[1]) return value;
   throw new RangeError(`${label} must be no faster than ${SPEED[1]} m/s, but is ${show(value)}.`);
+}
+
+/** A little short of the farthest that a world takes a pose or a query, in metres. Some hours of falling pass it. */
+const REACH = 0.99e9;
+
+export function isInReach({ x, y, z }: Vector3Like): boolean {
+  return Math.abs(x) < REACH && Math.abs(y) < REACH && Math.abs(z) < REACH;
 }

@@ -1,5 +1,5 @@
 // Each check takes a label such as "Body.applyForce: force", and returns the value that it has approved.
-import type { Object3D, Quaternion, QuaternionLike, Vector3Like } from 'three';
+import type { Object3D, Quaternion, QuaternionLike, Vector3, Vector3Like } from 'three';
 import { PhysicsError } from '../errors.js';
 import { MAX_COMPONENT, type Range } from './limits.js';
 
@@ -49,7 +49,7 @@ export function checkChoice<T extends string>(value: unknown, choices: readonly 
 }
 
 export function checkOptions<T extends object>(value: T, call: string): T {
-  if (typeof value === 'object' && value !== null && !Array.isArray(value)) return value;
+  if (typeof value === 'object' && value !== null && !Array.isArray(value) && !ArrayBuffer.isView(value)) return value;
   throw new PhysicsError(mustBe(`${call}: options`, 'an object', value));
 }
 
@@ -61,6 +61,21 @@ export function checkArray<T>(value: readonly T[], label: string): readonly T[] 
 export function checkObject3D(value: Object3D, label: string): Object3D {
   if (value?.isObject3D) return value;
   throw new PhysicsError(mustBe(label, 'a three.js Object3D', value));
+}
+
+/** A vector that a result is written to. */
+export function checkTarget(value: Vector3, label: string): Vector3 {
+  if (value?.isVector3) return value;
+  throw new PhysicsError(mustBe(label, 'a three.js Vector3', value));
+}
+
+/** Refuses an optional method that is something else, which would otherwise fail in the middle of a step. */
+export function checkHooks<T>(owner: T, names: readonly (keyof T & string)[], label: string): void {
+  for (const name of names) {
+    const hook = owner[name];
+    if (hook != null && typeof hook !== 'function')
+      throw new PhysicsError(mustBe(`${label}.${name}`, 'a function', hook));
+  }
 }
 
 export function checkVector<T extends Vector3Like>(value: T, limit: number, label: string): T {

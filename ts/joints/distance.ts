@@ -1,4 +1,5 @@
 import { Quaternion, Vector3, type Vector3Like } from 'three';
+import { checkTarget } from '../input/check.js';
 import { COEFFICIENT, LENGTH, STIFFNESS } from '../input/limits.js';
 import { flag, Form, numberIn } from '../live/forms.js';
 import type { RawWorld } from '../wasm/generated/clatter.js';
@@ -144,6 +145,8 @@ export class DistanceJoint extends Joint {
   /** Where its ends are, as the bodies stand now. */
   currentAnchors(target: JointAnchors = { pointA: new Vector3(), pointB: new Vector3(), distance: 0 }): JointAnchors {
     const { a, b, settings } = this.#state;
+    checkTarget(target?.pointA, 'DistanceJoint.currentAnchors: target.pointA');
+    checkTarget(target.pointB, 'DistanceJoint.currentAnchors: target.pointB');
     locatePoint(a, settings.anchorA, target.pointA);
     target.distance = locatePoint(b, settings.anchorB, target.pointB).distanceTo(target.pointA);
     return target;

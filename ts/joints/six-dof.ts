@@ -1,4 +1,5 @@
 import { Vector3 } from 'three';
+import { checkTarget } from '../input/check.js';
 import type { JointMeasurement } from './frames.js';
 import { Joint } from './joint.js';
 import type {
@@ -118,6 +119,8 @@ export class SixDofJoint extends Joint {
 
   /** Where the moving frame is against the base frame, as the bodies stand now. */
   measure(target: JointMeasurement = { linear: new Vector3(), twist: 0, swing: new Vector3() }): JointMeasurement {
+    checkTarget(target?.linear, 'SixDofJoint.measure: target.linear');
+    checkTarget(target.swing, 'SixDofJoint.measure: target.swing');
     return this.#state.measure(target);
   }
 }

@@ -1,6 +1,6 @@
 // Tools for a character that is moved by hand, after Erin Catto's mover in Box2D and Box3D.
 import { Vector3, type Vector3Like } from 'three';
-import { checkArray, checkBoolean, checkNumber, checkVector } from '../input/check.js';
+import { checkArray, checkBoolean, checkNumber, checkTarget, checkVector } from '../input/check.js';
 import { MAX_COORDINATE, MAX_OFFSET, MAX_SPEED, NOT_NEGATIVE, type Range } from '../input/limits.js';
 import type { Simulation } from '../world/simulation.js';
 import { readHit } from './hits.js';
@@ -100,7 +100,7 @@ export function clipVelocity(
   target: Vector3 = new Vector3(),
 ): Vector3 {
   checkPlanes(planes, 'clipVelocity');
-  target.copy(checkVector(velocity, MAX_SPEED, 'clipVelocity: velocity'));
+  checkTarget(target, 'clipVelocity: target').copy(checkVector(velocity, MAX_SPEED, 'clipVelocity: velocity'));
   for (const { normal, push, clipVelocity = true } of planes) {
     if (push && clipVelocity) target.addScaledVector(_offset.copy(normal), -Math.min(target.dot(normal), 0));
   }

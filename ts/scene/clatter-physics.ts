@@ -1,6 +1,7 @@
 import { Vector3, type Mesh, type Object3D, type Vector3Like } from 'three';
 import { Body, PhysicsError, World } from '../index.js';
 import { blame, checkObject } from './blame.js';
+import { finite } from './fields.js';
 import { READERS } from './markup.js';
 import { publish } from './publish.js';
 import { ScenePhysics } from './scene-physics.js';
@@ -60,7 +61,9 @@ function start(): ClatterPhysics {
     const body = world.bodyOf(checkObject(mesh, call), index);
     if (body && (body.instance || !isInstancedMesh(mesh))) return body;
     return blame(call, mesh, () => {
-      throw new PhysicsError(`${isInstancedMesh(mesh) ? `instance ${index}` : 'the mesh'} has no body. Add it first.`);
+      throw new PhysicsError(
+        `${isInstancedMesh(mesh) ? `instance ${finite(index, 'index')}` : 'the mesh'} has no body. Add it first.`,
+      );
     });
   }
 

@@ -57,6 +57,8 @@ export class Simulation implements RowTable {
 
   /** Adds all of some bodies, or none. */
   addAll(states: readonly BodyState[], call: string): void {
+    // Taking bodies out again would wake those around them.
+    for (const state of states) this.checkUnbound(state, call);
     try {
       for (const state of states) this.add(state, call);
     } catch (error) {
@@ -131,16 +133,21 @@ export class Simulation implements RowTable {
     this.behaving.delete(state);
   }
 
-  private checkAdmissible({ member, object, bound, type }: BodyState, call: string): void {
+  private checkAdmissible(state: BodyState, call: string): void {
+    const { member, object, bound, type } = state;
     if (member) throw new PhysicsError(`${call}: the body is in another world. Remove it from that one first.`);
     this.checkRoomFor(1, call);
     this.checkMemory(call);
+    this.checkUnbound(state, call);
+    if (type === 'dynamic') checkDrawnRigid(object, bound?.instance, call);
+  }
+
+  private checkUnbound({ object, bound }: BodyState, call: string): void {
     const instance = bound?.instance;
     if (object ? this.objects.bodyOf(object) : instance && this.instances.bodyOf(instance.mesh, instance.index)) {
       const what = instance ? `instance ${instance.index}` : `the object${object?.name ? ` "${object.name}"` : ''}`;
       throw new PhysicsError(`${call}: ${what} already has a body in this world. Find it with bodyOf, or remove it.`);
     }
-    if (type === 'dynamic') checkDrawnRigid(object, instance, call);
   }
 
   /** Wasm's tables double as they fill, so it is enough to look ahead each time that they have. */

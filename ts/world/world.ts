@@ -7,7 +7,7 @@ import { colliderState, type Collider } from '../colliders/collider.js';
 import { PhysicsError } from '../errors.js';
 import { Dispatcher } from '../events/dispatcher.js';
 import type { Contact, WorldEventMap, WorldListener } from '../events/types.js';
-import { checkBoolean, checkNumber, checkOptions, mustBe } from '../input/check.js';
+import { checkBoolean, checkHooks, checkNumber, checkOptions, mustBe } from '../input/check.js';
 import { FRACTION, NOT_NEGATIVE, STEPS_PER_FRAME, SUBSTEPS } from '../input/limits.js';
 import { findJointState, type Joint } from '../joints/joint.js';
 import { liveVector } from '../live/vectors.js';
@@ -261,6 +261,7 @@ export class World extends WorldQueries {
     if (typeof plugin?.name !== 'string' || typeof plugin !== 'object') {
       throw new PhysicsError(mustBe('World.use: plugin', 'an object with a name', plugin));
     }
+    checkHooks(plugin, ['install', 'beforeStep', 'applyForces', 'afterStep', 'dispose'], 'World.use: plugin');
     const { plugins } = this.#stepper;
     if (plugins.has(plugin)) return plugin;
     plugins.add(plugin);

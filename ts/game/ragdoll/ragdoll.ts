@@ -74,6 +74,7 @@ export class Ragdoll implements Plugin {
 
   /** The part that poses a bone. @throws PhysicsError if there is none. */
   part(boneName: string): Body {
+    check.demand(typeof boneName === 'string', 'Ragdoll.part: boneName', 'a string', boneName);
     const body = this.bodies.find(({ object }) => object?.name === boneName);
     if (body) return body;
     const names = this.bodies.map(({ object }) => object?.name).join(', ');
