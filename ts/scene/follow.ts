@@ -7,6 +7,8 @@ import { Watch } from './watch.js';
 /** A body this near its object, in metres or radians, has arrived. Steps are taken in 32 bits. */
 const ARRIVED = 1e-6;
 
+/** A little short of the farthest that a pose may be set, in metres. A carrier that falls for hours passes it. */
+const REACH = 0.99e9;
 const ZERO = new Vector3();
 const _transform = new Transform();
 const _gap = new Vector3();
@@ -51,6 +53,7 @@ export class Follow implements Behavior {
     if (body.isDynamic) return;
     // What hangs under a dynamic body goes by that body, as its object is drawn late, or not at all.
     const carrier = this.findCarrier();
+    if (carrier && carrier.body.position.lengthSq() > REACH * REACH) return;
     if (this.watch.hasMovedIn(carrier?.object ?? null) || carrier) {
       if (this.isHidden()) this.stay(body);
       else this.aim(carrier);

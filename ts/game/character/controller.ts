@@ -163,7 +163,8 @@ export class CharacterController implements Plugin {
   }
 
   #isActiveIn(world: World): boolean {
-    return this.body.world === world && this.body.enabled && this.body.type === 'kinematic';
+    const { body } = this;
+    return body.world === world && body.enabled && body.type === 'kinematic' && check.isInReach(body.position);
   }
 
   #changeStance(): void {

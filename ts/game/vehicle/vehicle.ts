@@ -162,7 +162,8 @@ export class RaycastVehicle implements Plugin {
   }
 
   #isActiveIn(world: World): boolean {
-    return this.chassis.world === world && this.chassis.enabled && this.chassis.isDynamic;
+    const { chassis } = this;
+    return chassis.world === world && chassis.enabled && chassis.isDynamic && check.isInReach(chassis.position);
   }
 
   #control<Name extends 'throttle' | 'brake' | 'steering' | 'handbrake'>(name: Name, value: VehicleState[Name]): void {
