@@ -58,13 +58,13 @@ export class Registry {
     return bodies;
   }
 
-  redress(object: Object3D, call: string, edit: Edit = 'rigidbody'): void {
+  redress(object: Object3D, call: string, edit: Edit = 'rigidbody', leaving?: ReadonlySet<Object3D>): void {
     const rigs = this.rigs.current(object);
     if (!rigs) return;
     blame(call, object, () => {
       const recipe = new Recipe(object, call);
       for (const rig of rigs.filter(({ body }) => this.holds(body))) {
-        if (edit === 'rigidbody') rig.dress(recipe);
+        if (edit === 'rigidbody') rig.dress(recipe, leaving);
         else rig.refit(recipe);
       }
       if (recipe.isWatched) this.patrol.add(object);
@@ -73,20 +73,19 @@ export class Registry {
   }
 
   remove(objects: readonly Object3D[], call: string): void {
+    const leaving = new Set(objects);
     const shrunk = new Set<Object3D>();
+    const shed = objects.filter((object) => {
+      const compound = has(object, 'collision') ? blame(call, object, () => compoundOver(object)) : undefined;
+      return compound && !leaving.has(compound) && this.rigs.current(compound) && shrunk.add(compound);
+    });
+    // This may be refused, so it comes first.
+    for (const compound of shrunk) this.redress(compound, call, 'rigidbody', leaving);
+    for (const object of shed) this.context.omitted.add(object);
     for (const object of objects) {
       const joint = this.joints.current(object);
       if (joint) this.world.removeJoint(joint);
       for (const { body } of this.rigs.current(object) ?? []) this.world.removeBody(body);
-      const compound = has(object, 'collision') ? blame(call, object, () => compoundOver(object)) : undefined;
-      if (!compound || !this.rigs.current(compound)) continue;
-      this.context.omitted.add(object);
-      shrunk.add(compound);
-    }
-    const removed = new Set(objects);
-    for (const compound of shrunk) {
-      for (const rig of this.rigs.current(compound) ?? []) rig.shed(removed);
-      this.redress(compound, call);
     }
   }
 

@@ -1,5 +1,13 @@
 import type { Object3D } from 'three';
-import { Body, InvalidMassError, PhysicsError, type BodyType, type Collider } from '../index.js';
+import {
+  Body,
+  InvalidMassError,
+  PhysicsError,
+  World,
+  type BodyOptions,
+  type BodyType,
+  type Collider,
+} from '../index.js';
 import { CompoundKeeper, weigh } from './compound.js';
 import { Follow, type Carrier } from './follow.js';
 import type { Edit, Inputs } from './inputs.js';
@@ -46,7 +54,7 @@ export class Rig implements Carrier {
   }
 
   /** Gives the body the shapes and settings of a recipe, in place of those that it had from another. */
-  dress(recipe: Recipe): void {
+  dress(recipe: Recipe, leaving?: ReadonlySet<Object3D>): void {
     const { damping = 0, gravityScale = 1 } = recipe.rigidbody;
     const { linearDamping = damping, angularDamping = damping } = recipe.rigidbody;
     if (recipe.follows && !this.canFollow) {
@@ -54,8 +62,9 @@ export class Rig implements Carrier {
         'a body cannot become kinematic or a trigger in place. Remove the object and add it again.',
       );
     }
-    this.reshape(recipe, recipe.type);
-    Object.assign(this.body, { linearDamping, angularDamping, gravityScale });
+    const settings = { linearDamping, angularDamping, gravityScale };
+    this.reshape(recipe, recipe.type, settings, leaving);
+    Object.assign(this.body, settings);
     this.follow(recipe.follows);
     this.jump();
   }
@@ -79,13 +88,6 @@ export class Rig implements Carrier {
     this.refused = this.inputs.renewed();
   }
 
-  /** Takes off the shapes of some of a compound's children. Its mass is left for `dress` to put right. */
-  shed(children: ReadonlySet<Object3D | undefined>): void {
-    for (const collider of this.body.colliders) {
-      if (children.has(sources.get(collider)?.object)) this.body.removeCollider(collider);
-    }
-  }
-
   hasShapeOf(child: Object3D): boolean {
     return this.body.colliders.some((collider) => sources.get(collider)?.object === child);
   }
@@ -99,22 +101,26 @@ export class Rig implements Carrier {
     return this.latest;
   }
 
-  private reshape(recipe: Recipe, type: BodyType): void {
+  /** `leaving` are children of a compound that are about to be removed. */
+  private reshape(recipe: Recipe, type: BodyType, settings?: BodyOptions, leaving?: ReadonlySet<Object3D>): void {
     const { body } = this;
     const { mass, density } = recipe.rigidbody;
     const origin = new Transform().descend(null, this.object).enter(body.instance).seenFrom(this.drawn().quaternion);
     // A rewind may have brought back a shape that was removed.
-    const parts = recipe.makeParts(origin, (child) => this.context.omitted.has(child) && !this.hasShapeOf(child));
+    const isGone = (child: Object3D): boolean => this.context.omitted.has(child) && !this.hasShapeOf(child);
+    const parts = recipe.makeParts(origin, (child) => leaving?.has(child) || isGone(child));
     const colliders = parts.map((part) => part.collider);
     const weight = weigh(colliders, density);
     if (type === 'dynamic' && !weight && !body.massProperties) {
       throw new InvalidMassError("collision.type is 'compound', but no child has a collision. Give one a shape.");
     }
+    const isWeighed = weight && (type === 'dynamic' || mass || density);
+    const massProperties = isWeighed ? (mass ? weight.withMass(mass) : weight) : undefined;
+    if (body.world) this.rehearse({ ...settings, type, massProperties: massProperties ?? body.massProperties });
 
     const outdated = body.colliders.filter((collider) => sources.has(collider));
     if (type !== 'dynamic') body.setType(type);
-    if (weight && (type === 'dynamic' || mass || density))
-      body.setMassProperties(mass ? weight.withMass(mass) : weight);
+    if (massProperties) body.setMassProperties(massProperties);
     const inputs = (this.latest = recipe.inputs);
     for (const { collider, object } of parts) sources.set(body.addCollider(collider), { object, inputs });
     for (const collider of outdated) body.removeCollider(collider);
@@ -122,6 +128,21 @@ export class Rig implements Carrier {
     this.origin = origin;
     this.isWatched = recipe.isWatched;
     this.keepCompound(recipe, parts);
+  }
+
+  /** Has a stand-in refuse whatever the body would, while that is still as it was. */
+  private rehearse(options: BodyOptions): void {
+    const { object, instance, colliders, isDynamic } = this.body;
+    const kept = colliders.filter((collider) => !sources.has(collider));
+    const standIn = new Body({ ...options, object, instance, colliders: kept });
+    if (isDynamic || !standIn.isDynamic) return;
+    // Only a world asks whether the object's parent lets it turn.
+    const world = new World();
+    try {
+      world.addBody(standIn);
+    } finally {
+      world.dispose();
+    }
   }
 
   /** Has the pose that the object is drawn at, which may be behind the body's. */
