@@ -79,7 +79,8 @@ export class ScenePhysics implements Plugin {
   /** Listens to an object's trigger, whenever it is in the world. Returns a function that stops listening. */
   onTrigger(object: Object3D, listeners: TriggerListeners): () => void {
     const call = 'ScenePhysics.onTrigger';
-    if (typeof (listeners?.enter ?? listeners?.exit) !== 'function') {
+    const given = [typeof listeners?.enter, typeof listeners?.exit].filter((type) => type !== 'undefined');
+    if (given.length === 0 || given.some((type) => type !== 'function')) {
       throw new PhysicsError(`${call}: listeners must be an object with an enter or an exit function.`);
     }
     return this.#triggers.listen(checkObject(object, call), listeners);
