@@ -1,14 +1,17 @@
 /** The base class of clatter's errors. A size, grid or limit out of range is a plain `RangeError` instead. */
 export class PhysicsError extends Error {
+  /** The name of its class, which survives minifying. */
   override name = 'PhysicsError';
 }
 
 /** A mass, density or inertia that no rigid body can have, or a dynamic body with nothing to weigh. */
 export class InvalidMassError extends PhysicsError {
+  /** The name of its class, which survives minifying. */
   override name = 'InvalidMassError';
 }
 
 /** Geometry that cannot serve its purpose: open or inside out for weighing, flat for a hull, empty for anything. */
 export class InvalidMeshError extends PhysicsError {
+  /** The name of its class, which survives minifying. */
   override name = 'InvalidMeshError';
 }

@@ -29,7 +29,7 @@ export {
 export type { ColliderOptions } from './colliders/state.js';
 export type { PhysicsHelperColors } from './debug/colors.js';
 export { PhysicsHelper, type PhysicsHelperMode, type PhysicsHelperOptions } from './debug/physics-helper.js';
-export { PhysicsError as EulerError, InvalidMassError, InvalidMeshError, PhysicsError } from './errors.js';
+export { InvalidMassError, InvalidMeshError, PhysicsError, PhysicsError as EulerError } from './errors.js';
 export type {
   Contact,
   ContactEvent,

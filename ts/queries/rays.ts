@@ -10,6 +10,7 @@ import type { Simulation } from '../world/simulation.js';
 import { labelsFor, sendDirection, sendOptions } from './request.js';
 import type { CastOptions } from './types.js';
 
+/** @inline */
 export type Floats = Float32Array | Float64Array;
 
 /** Where `castRays` writes. Only the arrays that are given are filled. */
