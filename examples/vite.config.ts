@@ -7,10 +7,16 @@ const pages = ['.', ...readdirSync(here('.')).filter((name) => name !== 'dist')]
   .map((folder) => here(`${folder}/index.html`))
   .filter((page) => existsSync(page));
 
+/** Threads need a cross-origin isolated page. public/_headers asks the same of static hosts. */
+const headers = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
+
 export default defineConfig({
   base: './',
   appType: 'mpa',
   // The source, so that an edit to the engine's TypeScript reloads the page.
   resolve: { alias: [{ find: /^clatter(\/\w+)?$/, replacement: `${here('../ts')}$1/index.ts` }] },
-  build: { rolldownOptions: { input: pages } },
+  server: { headers },
+  preview: { headers },
+  // The embedded wasm is one string, which cannot be split.
+  build: { rolldownOptions: { input: pages }, chunkSizeWarningLimit: 2000 },
 });

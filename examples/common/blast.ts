@@ -8,7 +8,7 @@ const BLAST_RADIUS = 4.5;
 const BLAST_SPEED = 20;
 
 /** A pointer that moves further, in pixels, is turning the camera. */
-const CLICK_SLACK = 5;
+const CLICK_SLACK = 8;
 
 /** Throws what is near a point up and away from it. */
 function blast(world: World, centre: THREE.Vector3): void {
@@ -21,7 +21,7 @@ function blast(world: World, centre: THREE.Vector3): void {
   }
 }
 
-/** Calls `listener` with the collider that each click lands on. */
+/** Calls `listener` with the collider that each click lands on, passing through bodies marked `isUnseen`. */
 export function onClickHit(stage: Stage, listener: (hit: QueryHit) => void): void {
   const { world, renderer } = stage;
   const pressed = new THREE.Vector2();
@@ -29,7 +29,7 @@ export function onClickHit(stage: Stage, listener: (hit: QueryHit) => void): voi
   renderer.domElement.addEventListener('click', ({ x, y }) => {
     if (pressed.distanceTo({ x, y }) > CLICK_SLACK) return;
     const { origin, direction } = stage.rayThrough({ x, y });
-    const hit = world.castRay(origin, direction);
+    const hit = world.castRay(origin, direction, { filter: (body) => !body.userData.isUnseen });
     if (hit) listener(hit);
   });
 }

@@ -2,9 +2,25 @@ import { Body, PlaneCollider, type ObjectBodyOptions } from 'clatter';
 import * as THREE from 'three';
 import type { Stage } from './stage.js';
 
-/** An endless floor: the mesh is only for show. */
+function chequer(repeats: number): THREE.Texture {
+  const pen = new OffscreenCanvas(256, 256).getContext('2d')!;
+  pen.fillStyle = '#f5f5f5';
+  pen.fillRect(0, 0, 256, 256);
+  pen.fillStyle = 'white';
+  for (const corner of [0, 128]) pen.fillRect(corner, corner, 128, 128);
+  const texture = new THREE.CanvasTexture(pen.canvas);
+  texture.colorSpace = THREE.SRGBColorSpace;
+  texture.wrapS = texture.wrapT = THREE.RepeatWrapping;
+  texture.repeat.setScalar(repeats);
+  return texture;
+}
+
+/** An endless floor. Its mesh is only for show, and is chequered in squares of 2 m to give a scale. */
 export function addGround(stage: Stage): void {
-  stage.mesh(new THREE.CircleGeometry(200).rotateX(-Math.PI / 2), 0xa9bccb).castShadow = false;
+  const floor = stage.mesh(new THREE.PlaneGeometry(400, 400).rotateX(-Math.PI / 2), 0xadbfcd);
+  floor.castShadow = false;
+  floor.material.roughness = 1;
+  floor.material.map = chequer(100);
   stage.world.addBody(new Body({ type: 'static', colliders: [new PlaneCollider()] }));
 }
 

@@ -1,44 +1,54 @@
 // What every example needs: a lit scene, a camera to orbit with, a world, and the loop that runs them.
-import { World } from 'clatter';
+import { PhysicsHelper, World } from 'clatter';
 import * as THREE from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import { CSS2DObject, CSS2DRenderer } from 'three/addons/renderers/CSS2DRenderer.js';
-import { Readout } from './readout.js';
+import { Daylight } from './daylight.js';
+import { StatsPanel } from './stats.js';
+import { Toolbar } from './toolbar.js';
 
-const SKY = 0xd5e5f0;
+/** With more bodies than this, the debug view's contacts would hide its colliders. */
+const MOST_BODIES_WITH_CONTACTS = 500;
 
 export interface View {
   eye: THREE.Vector3Tuple;
   target: THREE.Vector3Tuple;
   /** How far from the origin shadows are drawn, in metres. */
   radius: number;
+  /** A window that is narrower than this zooms out, so as to lose nothing at the sides. */
+  aspect?: number;
 }
 
+/** What the loop runs: a world, or a game that steps one. */
+export type Simulation = Pick<World, 'fixedStep' | 'syncObjects'> & { update(dt: number): unknown };
+
 export class Stage {
-  readonly world = new World();
   readonly scene = new THREE.Scene();
   readonly camera = new THREE.PerspectiveCamera(40, 1, 0.5, 500);
   readonly renderer = new THREE.WebGLRenderer({ antialias: true });
+  readonly controls = new OrbitControls(this.camera, this.renderer.domElement);
+  readonly daylight: Daylight;
   private readonly labels = new CSS2DRenderer();
+  private readonly frameListeners: ((dt: number) => void)[] = [];
 
-  constructor({ eye, target, radius }: View) {
+  constructor(
+    { eye, target, radius, aspect = 1.35 }: View,
+    readonly world = new World(),
+  ) {
     this.renderer.shadowMap.enabled = true;
     this.renderer.toneMapping = THREE.NeutralToneMapping;
+    this.daylight = new Daylight(this.scene, radius);
     this.labels.domElement.className = 'labels';
     document.body.append(this.renderer.domElement, this.labels.domElement);
-    addEventListener('resize', () => this.resize());
-    this.resize();
-
-    this.scene.background = new THREE.Color(SKY);
-    this.scene.fog = new THREE.Fog(SKY, 2 * radius, 5 * radius);
-    this.scene.add(new THREE.HemisphereLight(0xdcebff, 0xa89c8c, 1.8), createSun(radius));
+    addEventListener('resize', () => this.resize(aspect));
+    new ResizeObserver(() => this.aim(aspect)).observe(document.querySelector('.hud')!);
+    this.resize(aspect);
 
     this.camera.position.fromArray(eye);
-    const controls = new OrbitControls(this.camera, this.renderer.domElement);
-    controls.target.fromArray(target);
-    controls.maxPolarAngle = 0.47 * Math.PI;
-    controls.maxDistance = 3 * radius;
-    controls.update();
+    this.controls.target.fromArray(target);
+    this.controls.maxPolarAngle = 0.47 * Math.PI;
+    this.controls.maxDistance = 3 * radius;
+    this.controls.update();
   }
 
   /** Puts an object in the scene, casting and receiving shadows. */
@@ -71,35 +81,62 @@ export class Stage {
     return raycaster.ray;
   }
 
+  /** Calls `listener` before each frame is drawn, paused or not, with the seconds since the last. */
+  onFrame(listener: (dt: number) => void): void {
+    this.frameListeners.push(listener);
+  }
+
   /** Runs the example, and offers it to the browser's console as `stage`. */
-  start(): void {
-    const readout = this.world.use(new Readout());
-    const timer = new THREE.Timer();
+  start(simulation: Simulation = this.world): void {
+    const { world, scene, camera } = this;
+    const stats = world.use(new StatsPanel());
+    const helper = new PhysicsHelper(world, { joints: true, markSize: 0.2 });
+    const pause = this.addToolbar(simulation, helper);
+    let lastTime: number | undefined;
     this.renderer.setAnimationLoop((time) => {
-      this.world.update(timer.update(time).getDelta());
-      this.renderer.render(this.scene, this.camera);
-      this.labels.render(this.scene, this.camera);
-      readout.refresh(this.world, time);
+      const dt = (time - (lastTime ?? time)) / 1000;
+      lastTime = time;
+      // Paused, objects are drawn where the last step left them, and not on the way there.
+      if (pause.isOn) simulation.syncObjects(1);
+      else simulation.update(dt);
+      for (const listener of this.frameListeners) listener(dt);
+      if (helper.parent) helper.contacts = world.bodies.length <= MOST_BODIES_WITH_CONTACTS;
+      this.renderer.render(scene, camera);
+      this.labels.render(scene, camera);
+      stats.countFrame(world, dt);
     });
     Object.assign(window, { stage: this });
   }
 
-  private resize(): void {
-    this.camera.aspect = innerWidth / innerHeight;
-    this.camera.updateProjectionMatrix();
+  /** Returns the pause button. */
+  private addToolbar(simulation: Simulation, helper: PhysicsHelper): { isOn: boolean } {
+    const toolbar = new Toolbar();
+    const pause = toolbar.toggle('Pause', 'P');
+    toolbar.button('Step', 'N', () => {
+      pause.isOn = true;
+      simulation.fixedStep();
+    });
+    toolbar.toggle('Debug', 'G', (isOn) => {
+      if (isOn) this.scene.add(helper);
+      else this.scene.remove(helper);
+      this.daylight.dim(isOn);
+    });
+    toolbar.link('Source', `../source/?${location.pathname.split('/').at(-2)}`);
+    return pause;
+  }
+
+  private resize(leastAspect: number): void {
+    this.aim(leastAspect);
     this.renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
     this.renderer.setSize(innerWidth, innerHeight);
     this.labels.setSize(innerWidth, innerHeight);
   }
-}
 
-function createSun(radius: number): THREE.DirectionalLight {
-  const sun = new THREE.DirectionalLight(0xfff1dc, 2.4);
-  sun.position.set(-1, 1.4, 0.7).multiplyScalar(radius);
-  sun.castShadow = true;
-  sun.shadow.camera = new THREE.OrthographicCamera(-radius, radius, radius, -radius, 0, 4 * radius);
-  sun.shadow.mapSize.setScalar(2048);
-  sun.shadow.normalBias = 0.03;
-  sun.shadow.radius = 2;
-  return sun;
+  /** Fits the view to the window. Where the panel spans it, as on a phone, the view is centred in what is left. */
+  private aim(leastAspect: number): void {
+    const [hud, panel] = ['.hud', '.panel'].map((name) => document.querySelector(name)!.getBoundingClientRect());
+    const covered = panel.width === hud.width ? hud.bottom : 0;
+    this.camera.zoom = Math.min(innerWidth / innerHeight / leastAspect, 1);
+    this.camera.setViewOffset(innerWidth, innerHeight, 0, -0.4 * covered, innerWidth, innerHeight);
+  }
 }

@@ -1,5 +1,8 @@
 import { page } from 'clatter/rows';
 import * as THREE from 'three';
+import { physicsOf } from '../../ts/rows/rows.js';
+import { keys } from '../common/keys.js';
+import { addPad } from '../common/pad.js';
 import { CHALK, RED, YELLOW } from '../common/palette.js';
 import { Stage } from '../common/stage.js';
 import { Game, REACH, TIMESTEP } from './game.js';
@@ -9,11 +12,16 @@ import { Scenery } from './scenery.js';
 const DARK = 0x252c36;
 const LONGEST_FRAME = 0.1;
 
-const stage = new Stage({ eye: [-11, 5, 4], target: [0, 1, 0], radius: 40 });
-const { scene, camera, renderer } = stage;
-scene.fog = new THREE.Fog(scene.background as THREE.Color, 0.4 * REACH, REACH);
-
 const game = new Game();
+
+// Rows keep their world to themselves. Only the gallery's debug view and stats panel reach in for it.
+const { world } = physicsOf(game.w, 'drive');
+const stage = new Stage({ eye: [-11, 5, 4], target: [0, 1, 0], radius: 40, aspect: 0.8 }, world);
+const { camera, daylight, renderer } = stage;
+stage.controls.enabled = false;
+daylight.fog.near = 0.4 * REACH;
+daylight.fog.far = REACH;
+
 const scenery = new Scenery(stage, game.w);
 const { follow, draw } = page(game.w);
 
@@ -27,15 +35,6 @@ for (const { id } of game.w.all('wheel')) {
 }
 for (const { id } of game.w.all('crate')) follow(id, stage.mesh(new THREE.BoxGeometry(), YELLOW));
 
-const keys = new Set<string>();
-addEventListener('keydown', ({ code }) => keys.add(code));
-addEventListener('keyup', ({ code }) => keys.delete(code));
-addEventListener('blur', () => keys.clear());
-
-const sun = scene.getObjectByProperty('isDirectionalLight', true) as THREE.DirectionalLight;
-const towardSun = sun.position.clone();
-sun.target = car;
-
 /** Trails the car, from above the ground, and takes the shadows along. */
 function chase(dt: number): void {
   const offset = camera.position.clone().sub(car.position).setY(0).normalize();
@@ -44,23 +43,17 @@ function chase(dt: number): void {
   const eye = camera.position.copy(car.position).add(offset);
   eye.y = Math.max(eye.y + 4.5, height(eye.x, eye.z) + 2);
   camera.lookAt(car.position.x, car.position.y + 2, car.position.z);
-  sun.position.addVectors(car.position, towardSun);
+  daylight.centreOn(car.position);
 }
 
 function report(figures: Record<string, string>): void {
   for (const [id, text] of Object.entries(figures)) document.getElementById(id)!.textContent = text;
 }
 
-const timer = new THREE.Timer();
-let unspent = 0;
-renderer.setAnimationLoop((time) => {
-  const dt = THREE.MathUtils.clamp(timer.update(time).getDelta(), 0, LONGEST_FRAME);
-  for (unspent += dt; unspent >= TIMESTEP; unspent -= TIMESTEP) game.tick(keys);
-  draw(unspent / TIMESTEP);
+stage.onFrame((dt) => {
   scenery.update();
   chase(dt);
   renderer.domElement.style.filter = keys.has('KeyR') ? 'sepia(0.7)' : '';
-  renderer.render(scene, camera);
   report({
     speed: `${Math.round(3.6 * Math.hypot(...game.car.data.vel!))} km/h`,
     time: `${(game.ticks * TIMESTEP).toFixed(1)} s`,
@@ -68,4 +61,16 @@ renderer.setAnimationLoop((time) => {
   });
 });
 
-Object.assign(window, { stage, game, keys });
+addPad({ KeyR: 'Rewind', Space: 'Brake' });
+
+let unspent = 0;
+stage.start({
+  fixedStep: () => game.tick(keys),
+  syncObjects: draw,
+  update(dt) {
+    for (unspent += Math.min(dt, LONGEST_FRAME); unspent >= TIMESTEP; unspent -= TIMESTEP) game.tick(keys);
+    draw(unspent / TIMESTEP);
+  },
+});
+
+Object.assign(window, { game, keys });

@@ -7,16 +7,15 @@ export const AIM = new THREE.Vector3(0, 2, 0);
 const EAGERNESS = 6;
 
 /** Carries the stage's orbiting camera along with whatever `subject` returns. */
-export function follow({ scene, camera, world }: Stage, subject: () => THREE.Object3D): void {
-  const dolly = new THREE.Group().add(camera);
-  dolly.position.copy(subject().position);
-  scene.add(dolly);
-  const aim = new THREE.Vector3();
-  let drawnAt = 0;
-  scene.onBeforeRender = () => {
-    dolly.position.lerp(subject().position, 1 - Math.exp(EAGERNESS * (drawnAt - world.renderTime)));
-    drawnAt = world.renderTime;
-    camera.lookAt(aim.addVectors(dolly.position, AIM));
-    dolly.updateMatrixWorld();
-  };
+export function follow(stage: Stage, subject: () => THREE.Object3D): void {
+  const { camera, controls } = stage;
+  const shift = new THREE.Vector3();
+  function closeIn(share: number): void {
+    shift.addVectors(subject().position, AIM).sub(controls.target).multiplyScalar(share);
+    controls.target.add(shift);
+    camera.position.add(shift);
+  }
+  controls.enablePan = false;
+  closeIn(1);
+  stage.onFrame((dt) => closeIn(1 - Math.exp(-EAGERNESS * dt)));
 }

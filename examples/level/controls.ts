@@ -1,16 +1,23 @@
 // Turns the keys into the controls of a character or a car.
 import type { CharacterController, RaycastVehicle } from 'clatter/game';
 import * as THREE from 'three';
-import { isHeld, readStick } from './keys.js';
+import { isHeld } from '../common/keys.js';
 
 const UP = new THREE.Vector3(0, 1, 0);
 const velocity = new THREE.Vector3();
 const facing = new THREE.Quaternion();
 
-/** Ahead is away from the camera. */
-export function walk(player: CharacterController, camera: THREE.Camera): void {
+/** What WASD or the arrows ask for, each from -1 to 1. */
+function readStick(): { ahead: number; left: number } {
+  return {
+    ahead: Number(isHeld('KeyW', 'ArrowUp')) - Number(isHeld('KeyS', 'ArrowDown')),
+    left: Number(isHeld('KeyA', 'ArrowLeft')) - Number(isHeld('KeyD', 'ArrowRight')),
+  };
+}
+
+/** Ahead is away from the camera, whose `bearing` is its angle about the player. */
+export function walk(player: CharacterController, bearing: number): void {
   const { ahead, left } = readStick();
-  const bearing = Math.atan2(camera.position.x, camera.position.z);
   velocity
     .set(-left, 0, -ahead)
     .applyAxisAngle(UP, bearing)

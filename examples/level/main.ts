@@ -3,14 +3,15 @@ import { CharacterController, RaycastVehicle } from 'clatter/game';
 import { ScenePhysics } from 'clatter/scene';
 import * as THREE from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { onPress } from '../common/keys.js';
+import { addPad } from '../common/pad.js';
 import { TEAL } from '../common/palette.js';
 import { Stage } from '../common/stage.js';
 import { AIM, follow } from './camera.js';
 import { drive, park, walk } from './controls.js';
-import { onPress } from './keys.js';
 import levelUrl from './level.glb?url';
 
-const stage = new Stage({ eye: [0, 9, 16], target: AIM.toArray(), radius: 30 });
+const stage = new Stage({ eye: [0, 9, 16], target: AIM.toArray(), radius: 30, aspect: 0.8 });
 const { world } = stage;
 const level = stage.show((await new GLTFLoader().loadAsync(levelUrl)).scene);
 const [figure, coachwork, barrier, floorSwitch] = ['player', 'car', 'barrier', 'switch'].map((name) =>
@@ -50,11 +51,12 @@ world.use({
     if (isDriving) drive(car);
     else {
       park(car);
-      walk(player, stage.camera);
+      walk(player, stage.controls.getAzimuthalAngle());
     }
     if (isBarrierOpen) barrier.position.y = Math.min(barrier.position.y + 2 * timestep, 3.4);
   },
 });
 
 follow(stage, () => (isDriving ? coachwork : figure));
+addPad({ KeyE: 'Car', KeyC: 'Crouch', Space: 'Jump' });
 stage.start();

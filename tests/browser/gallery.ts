@@ -1,35 +1,17 @@
-// Serves the examples as `npm start` does, and opens them in Chromium.
+// Opens the examples in Chromium, and works them as a visitor would.
 import { join } from 'node:path';
-import { chromium } from 'playwright-core';
-import { createServer } from 'vite';
 import { afterAll, afterEach, beforeAll, expect, vi } from 'vitest';
-import { ensureChromium } from '../../scripts/lib/chromium.js';
-import { root } from '../../scripts/lib/system.js';
+import { launchBrowser, serveExamples, takeOverFrames } from '../../scripts/gallery/browser.js';
 
-const CHROMIUM_FLAGS = [
-  // WebGL in software, so that no graphics card is needed.
-  '--use-angle=swiftshader',
-  '--enable-unsafe-swiftshader',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-  '--disable-quic',
-];
+/** Small, as every pixel is drawn in software. */
+const DESKTOP = { viewport: { width: 800, height: 500 } };
+export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 
 /** A canvas with only a background and a floor has a handful. */
 const COLOURS_OF_A_SCENE = 100;
 
-/** Runs in the page. Frames come only when a test asks, so that no result depends on how fast they are drawn. */
-function takeOverFrames() {
-  let waiting = [];
-  let now = performance.now();
-  window.requestAnimationFrame = (callback) => waiting.push(callback);
-  window.drawFrame = (milliseconds) => {
-    const callbacks = waiting;
-    waiting = [];
-    now += milliseconds;
-    for (const callback of callbacks) callback(now);
-  };
+/** Runs in the page. */
+function addLookups() {
   window.bodiesNamed = (name) =>
     stage.world.bodies.filter((body) => body.enabled && body.object?.getObjectByName(name));
 }
@@ -37,48 +19,53 @@ function takeOverFrames() {
 /** Runs in the page. Draws a frame and counts its colours, to 4 bits a channel. */
 function drawAndCountColours() {
   drawFrame(1000);
-  const copy = new OffscreenCanvas(240, 150).getContext('2d');
+  const copy = new OffscreenCanvas(240, 150).getContext('2d', { willReadFrequently: true });
   copy.drawImage(document.querySelector('canvas'), 0, 0, 240, 150);
   return new Set(new Uint32Array(copy.getImageData(0, 0, 240, 150).data.buffer).map((pixel) => pixel & 0xf0f0f0)).size;
 }
 
 /** Starts a server and a browser for a test file, in which any console error or failed request fails the test. */
-export function useGallery() {
+export function useGallery(serve = serveExamples) {
   let server, browser;
   const errors = [];
 
   beforeAll(async () => {
-    server = await createServer({
-      root: join(root, 'examples'),
-      logLevel: 'warn',
-      server: { host: '127.0.0.1', watch: null },
-    });
-    await server.listen();
-    browser = await chromium.launch({ executablePath: ensureChromium(), args: CHROMIUM_FLAGS });
+    server = await serve();
+    browser = await launchBrowser();
   }, 600_000);
   afterEach(() => expect(errors.splice(0)).toEqual([]));
   afterAll(() => Promise.all([browser?.close(), server?.close()]));
 
-  async function open(path) {
-    const page = await browser.newPage({ viewport: { width: 1120, height: 700 } });
+  async function open(path, device = DESKTOP) {
+    const page = await browser.newPage(device);
     page.setDefaultTimeout(120_000);
     page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
     page.on('pageerror', (error) => errors.push(error.stack));
     page.on('requestfailed', (request) => errors.push(`${request.url()} did not load`));
     await page.addInitScript(takeOverFrames);
-    await page.goto(server.resolvedUrls.local[0] + path);
+    await page.addInitScript(addLookups);
+    await page.goto(server.url + path);
     return page;
   }
 
-  async function openExample(name) {
-    const page = await open(`${name}/`);
+  async function openExample(name, device = DESKTOP) {
+    const page = await open(`${name}/`, device);
     await vi.waitUntil(() => errors.length > 0 || page.evaluate(() => 'stage' in window), { timeout: 120_000 });
     expect(errors).toEqual([]);
-    await page.evaluate(() => drawFrame(0));
+    await runFrame(page, 0);
     return page;
   }
 
   return { open, openExample };
+}
+
+/** Runs one frame of the page's own loop, with the scene hidden so that it costs little. */
+export function runFrame(page, milliseconds) {
+  return page.evaluate((milliseconds) => {
+    stage.scene.visible = false;
+    drawFrame(milliseconds);
+    stage.scene.visible = true;
+  }, milliseconds);
 }
 
 /** Steps the page's world without drawing it. */
@@ -86,6 +73,36 @@ export function play(page, steps) {
   return page.evaluate((steps) => {
     for (let step = 0; step < steps; step++) stage.world.fixedStep();
   }, steps);
+}
+
+/** Where in the window a point of the scene is drawn. */
+export function pixelOf(page, point) {
+  return page.evaluate((point) => {
+    const { x, y } = stage.camera.position.clone().fromArray(point).project(stage.camera);
+    return { x: ((1 + x) * innerWidth) / 2, y: ((1 - y) * innerHeight) / 2 };
+  }, point);
+}
+
+/** The pixels at the middle of a body, and some metres away from there. */
+export async function strokeFrom(page, name, shift) {
+  const from = await page.evaluate((name) => bodiesNamed(name)[0].position.toArray(), name);
+  const to = from.map((value, axis) => value + shift[axis]);
+  return [await pixelOf(page, from), await pixelOf(page, to)];
+}
+
+/** Presses on a body with the mouse, and moves by some metres without letting go. */
+export async function pull(page, name, shift) {
+  const [from, to] = await strokeFrom(page, name, shift);
+  await page.mouse.move(from.x, from.y);
+  await page.mouse.down();
+  await page.mouse.move(to.x, to.y);
+}
+
+/** The figures of the stats panel, by name. */
+export function readStats(page) {
+  return page.$$eval('.stats dt', (names) =>
+    Object.fromEntries(names.map((name) => [name.textContent, name.nextSibling.textContent])),
+  );
 }
 
 export async function saveScreenshot(page, name) {

@@ -1,20 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { expectPicture, play, useGallery } from './gallery.js';
+import { expectPicture, play, pull, useGallery } from './gallery.js';
 
 const { openExample } = useGallery();
-
-/** Presses on the middle of a body, and moves the pointer by some pixels without letting go. */
-async function pull(page, name, right, down) {
-  const { x, y } = await page.evaluate(
-    (name) => ({ ...bodiesNamed(name)[0].position.clone().project(stage.camera) }),
-    name,
-  );
-  const { width, height } = page.viewportSize();
-  const [left, top] = [((1 + x) * width) / 2, ((1 - y) * height) / 2];
-  await page.mouse.move(left, top);
-  await page.mouse.down();
-  await page.mouse.move(left + right, top + down);
-}
 
 describe('joints', () => {
   let page;
@@ -61,7 +48,7 @@ describe('joints', () => {
   test('the pointer carries the cargo off, without turning the camera, and drops it', async () => {
     const eye = () => page.evaluate(() => stage.camera.position.toArray());
     const before = await eye();
-    await pull(page, 'cargo', -170, -120);
+    await pull(page, 'cargo', [-3, 2.5, 0]);
     await play(page, 90);
     expect(await heightOf('cargo')).toBeGreaterThan(4);
     await page.mouse.up();
@@ -103,7 +90,7 @@ describe('sensors', () => {
 
   test('the scales weigh the pile, and less once a parcel is lifted off', async () => {
     expect(await page.textContent('#scales')).toBe('55 kg on the scales');
-    await pull(page, 'parcel', 0, -100);
+    await pull(page, 'parcel', [0, 2.5, 0]);
     await play(page, 60);
     expect(await page.textContent('#scales')).toBe('40 kg on the scales');
   });

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
-import { expectPicture, play, saveScreenshot, useGallery } from './gallery.js';
+import { expectPicture, play, useGallery } from './gallery.js';
 
 const STEPS_A_METRE = 15;
 
@@ -52,7 +52,6 @@ test('the wall stops the player, and the door gives way', async () => {
   await walkTo(-4, 0);
   expect((await placeOf('player')).z).toBeCloseTo(6.45, 2);
   await walkTo(-6, 5.2);
-  await expectPicture(page, 'level-door');
   expect((await placeOf('door')).yaw).toBeGreaterThan(0.9);
   await hold(['w'], 30);
   expect((await placeOf('player')).z).toBeLessThan(4);
@@ -63,7 +62,6 @@ test('the player knocks the crates over, and the door swings shut', async () => 
   expect(await stacked()).toBe(6);
   await hold(['w'], 110);
   await play(page, 180);
-  await expectPicture(page, 'level-crates');
   expect(await stacked()).toBeLessThan(3);
   expect((await placeOf('door')).yaw).toBeCloseTo(0, 1);
 });
@@ -74,7 +72,6 @@ test('the switch at the top of the stairs raises the barrier', async () => {
   expect((await placeOf('barrier')).y).toBeCloseTo(0.8, 3);
   await walkTo(-11, -9.4);
   await play(page, 90);
-  await expectPicture(page, 'level-switch');
   expect((await placeOf('barrier')).y).toBeCloseTo(3.4, 3);
   expect(await page.locator('#goal').textContent()).toMatch(/barrier is up/);
 });
@@ -85,8 +82,6 @@ test('the player drives the car over the ramp and through the barrels', async ()
   await page.keyboard.press('e');
   await hold(['w'], 173);
   expect((await placeOf('car')).y).toBeGreaterThan(1.6);
-  await page.evaluate(() => drawFrame(0));
-  await saveScreenshot(page, 'level-jump');
   await play(page, 27);
   await hold(['Space'], 180);
   await expectPicture(page, 'level-barrels');

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
-import { expectPicture, play, useGallery } from './gallery.js';
+import { expectPicture, pixelOf, play, useGallery } from './gallery.js';
 
 const { openExample } = useGallery();
 let page;
@@ -44,6 +44,7 @@ test('the walker climbs the ramp and goes round, with its ghost inside the walls
 test('a click sets off an explosion', async () => {
   const moving = () => page.evaluate(() => bodiesNamed('prop').filter(({ velocity }) => velocity.length() > 1).length);
   expect(await moving()).toBe(0);
-  await page.mouse.click(660, 350);
+  const { x, y } = await pixelOf(page, [2.8, 0, 0]);
+  await page.mouse.click(x, y);
   expect(await moving()).toBeGreaterThan(3);
 });

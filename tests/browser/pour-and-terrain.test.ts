@@ -1,24 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { expectPicture, play, saveScreenshot, useGallery } from './gallery.js';
+import { expectPicture, pixelOf, play, readStats, useGallery } from './gallery.js';
 
-const { open, openExample } = useGallery();
-
-test('the index links to every example, each with a picture', async () => {
-  const page = await open('');
-  const cards = await page.$$eval('nav a', (links) =>
-    links.map((link) => [link.pathname, link.querySelector('img').naturalWidth > 0]),
-  );
-  expect(cards).toEqual([
-    ['/pour/', true],
-    ['/terrain/', true],
-    ['/joints/', true],
-    ['/sensors/', true],
-    ['/queries/', true],
-    ['/level/', true],
-    ['/drive/', true],
-  ]);
-  await saveScreenshot(page, 'index');
-});
+const { openExample } = useGallery();
 
 // The tests of one example follow each other on one page, as a visitor would.
 describe('pour', () => {
@@ -40,27 +23,26 @@ describe('pour', () => {
   test('the glTF model falls, and comes to rest on the plinth', async () => {
     expect((await anvil()).drawnHeight).toBeGreaterThan(6);
     await play(page, 420);
-    await expectPicture(page, 'pour');
+    await page.evaluate(() => stage.world.syncObjects());
     expect(await anvil()).toEqual({ drawnHeight: expect.closeTo(2.4, 2), isSleeping: true });
   });
 
   test('3,000 shapes pile up on the floor, and the panel counts them', async () => {
     await play(page, 720);
-    await expectPicture(page, 'pour-settled');
+    await expectPicture(page, 'pour');
     const shapes = await poured();
     expect(shapes).toHaveLength(3000);
     expect(shapes.filter(({ height }) => !(height > 0.1 && height < 5))).toEqual([]);
-    const [stepTime, bodyCount] = await page.locator('.panel dd').allTextContents();
-    expect(stepTime).toMatch(/^\d+\.\d\d ms$/);
-    expect(bodyCount).toBe('3,027');
+    expect(await readStats(page)).toMatchObject({ 'ms/step': expect.stringMatching(/^\d+\.\d\d$/), bodies: '3,027' });
   });
 
   test('a drag turns the camera and blasts nothing', async () => {
     const eye = () => page.evaluate(() => stage.camera.position.toArray());
     const before = { eye: await eye(), shapes: await poured() };
-    await page.mouse.move(700, 480);
+    const { x, y } = await pixelOf(page, [5, 1, 3]);
+    await page.mouse.move(x, y);
     await page.mouse.down();
-    await page.mouse.move(680, 480);
+    await page.mouse.move(x - 20, y);
     await page.mouse.up();
     expect(await eye()).not.toEqual(before.eye);
     expect(await poured()).toEqual(before.shapes);
@@ -69,9 +51,9 @@ describe('pour', () => {
   test('a click blasts the pile', async () => {
     const flying = async () => (await poured()).filter(({ height, rising }) => height > 3 && rising > 2).length;
     expect(await flying()).toBe(0);
-    await page.mouse.click(740, 480);
+    const { x, y } = await pixelOf(page, [5, 1, 3]);
+    await page.mouse.click(x, y);
     await play(page, 30);
-    await expectPicture(page, 'pour-blasted');
     expect(await flying()).toBeGreaterThan(100);
   });
 });

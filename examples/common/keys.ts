@@ -1,0 +1,25 @@
+// The keys that are down, by their codes, whether on a keyboard or on the screen.
+const held = new Set<string>();
+const presses = new EventTarget();
+
+export const keys: ReadonlySet<string> = held;
+
+export function setHeld(code: string, isDown: boolean): void {
+  if (isDown === held.has(code)) return;
+  if (!isDown) return void held.delete(code);
+  held.add(code);
+  presses.dispatchEvent(new Event(code));
+}
+
+export function isHeld(...codes: string[]): boolean {
+  return codes.some((code) => held.has(code));
+}
+
+export function onPress(code: string, action: () => void): void {
+  presses.addEventListener(code, action);
+}
+
+// A key with a modifier is one of the browser's shortcuts.
+addEventListener('keydown', ({ code, ctrlKey, metaKey, altKey }) => setHeld(code, !(ctrlKey || metaKey || altKey)));
+addEventListener('keyup', ({ code }) => setHeld(code, false));
+addEventListener('blur', () => held.clear());

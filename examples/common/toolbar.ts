@@ -1,0 +1,39 @@
+import { append } from './dom.js';
+import { onPress } from './keys.js';
+
+/** The buttons in the page's panel. */
+export class Toolbar {
+  private readonly element = append(document.querySelector('.panel')!, 'nav', { className: 'toolbar' });
+
+  constructor() {
+    // A button that took the focus would be pressed again by Space, which games use.
+    this.element.addEventListener('mousedown', (event) => event.preventDefault());
+  }
+
+  /** Adds a button, which the key of a letter presses too. */
+  button(textContent: string, letter: string, onclick: () => void): HTMLButtonElement {
+    const button = append(this.element, 'button', { textContent, title: `Shortcut: ${letter}`, onclick });
+    onPress(`Key${letter}`, onclick);
+    return button;
+  }
+
+  /** Adds a button that stays down. */
+  toggle(caption: string, letter: string, onChange?: (isOn: boolean) => void): { isOn: boolean } {
+    const button = this.button(caption, letter, () => (state.isOn = !state.isOn));
+    button.ariaPressed = 'false';
+    const state = {
+      get isOn() {
+        return button.ariaPressed === 'true';
+      },
+      set isOn(isOn) {
+        button.ariaPressed = `${isOn}`;
+        onChange?.(isOn);
+      },
+    };
+    return state;
+  }
+
+  link(textContent: string, href: string): void {
+    append(this.element, 'a', { textContent, href });
+  }
+}

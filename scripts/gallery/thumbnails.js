@@ -1,0 +1,94 @@
+// Takes each example's thumbnail, and the README's picture: `node scripts/gallery/thumbnails.js [name…]`.
+import { join } from 'node:path';
+import { fail, root } from '../lib/system.js';
+import { EXAMPLES, launchBrowser, serveExamples, takeOverFrames } from './browser.js';
+
+/**
+ * @typedef {object} Shot
+ * @property {string} [example] The folder, if it is not the shot's name.
+ * @property {[steps: number, ...keys: string[]][]} play How long to play for, and with which keys held.
+ * @property {number[]} [eye] With `target`, a view in place of the example's own.
+ * @property {number[]} [target]
+ * @property {{ width: number, height: number }} [size]
+ * @property {string} [path]
+ */
+
+/** @type {Record<string, Shot>} */
+const SHOTS = {
+  pour: { play: [[420]] },
+  stress: { play: [[480]], eye: [0, 19, 26], target: [0, -1.5, 0] },
+  pool: { play: [[545]], eye: [2.5, 6.8, 8], target: [-1, 1.5, -0.3] },
+  terrain: { play: [[700]], eye: [3, 10, 23], target: [-1, 0.5, 0] },
+  joints: { play: [[248]], eye: [2, 7.5, 18], target: [0, 2.4, 0] },
+  sensors: { play: [[400]], eye: [0, 9.5, 14], target: [-1, 0.5, 0] },
+  queries: { play: [[190]], eye: [0, 13, 15], target: [-0.5, -1, 1] },
+  level: { play: [[10]], eye: [-1, 10, 21], target: [-1.5, 0, 2] },
+  drive: { play: [[60], [205, 'w']] },
+  readme: {
+    example: 'pour',
+    play: [[670]],
+    eye: [7, 7, 12.5],
+    target: [0, 2.7, 0],
+    size: { width: 1600, height: 640 },
+    path: join(root, 'docs/pour.jpg'),
+  },
+};
+
+/**
+ * Runs in the page, which is paused. A long second frame lets a following camera catch up.
+ * @param {Pick<Shot, 'eye' | 'target'>} view
+ */
+function develop({ eye, target }) {
+  /** @type {import('../../examples/common/stage.js').Stage} */
+  const stage = Reflect.get(globalThis, 'stage');
+  const drawFrame = Reflect.get(globalThis, 'drawFrame');
+  stage.onFrame(() => {
+    if (!eye || !target) return;
+    stage.camera.position.fromArray(eye);
+    stage.camera.lookAt(target[0], target[1], target[2]);
+  });
+  drawFrame(0);
+  drawFrame(1000);
+}
+
+/**
+ * @param {import('playwright-core').Page} page
+ * @param {Shot['play']} moves
+ */
+async function play(page, moves) {
+  for (const [steps, ...keys] of moves) {
+    for (const key of keys) await page.keyboard.down(key);
+    await page.getByRole('button', { name: 'Step' }).evaluate((/** @type {HTMLElement} */ button, steps) => {
+      for (let step = 0; step < steps; step++) button.click();
+    }, steps);
+    for (const key of keys) await page.keyboard.up(key);
+  }
+}
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SHOTS);
+for (const name of names) {
+  if (!Object.hasOwn(SHOTS, name)) fail(`there is no shot named "${name}". Use: ${Object.keys(SHOTS).join(', ')}.`);
+}
+
+const [server, browser] = await Promise.all([serveExamples(), launchBrowser()]);
+try {
+  for (const name of names) {
+    const {
+      example = name,
+      size = { width: 720, height: 450 },
+      path = join(EXAMPLES, name, 'thumbnail.jpg'),
+      ...shot
+    } = SHOTS[name];
+    const page = await browser.newPage({ viewport: size });
+    page.setDefaultTimeout(180_000);
+    await page.addInitScript(takeOverFrames);
+    await page.goto(`${server.url}${example}/`);
+    await play(page, shot.play);
+    await page.evaluate(develop, shot);
+    await page.screenshot({ path, quality: 84, style: '.hud, .labels, .pad { display: none }' });
+    await page.close();
+    console.log(path);
+  }
+} finally {
+  await Promise.all([browser.close(), server.close()]);
+}
