@@ -5,6 +5,7 @@ import { addComponent, ScenePhysics } from 'clatter/scene';
 import { BoxGeometry, Group, InstancedMesh } from 'three';
 import { describe, expect, it } from 'vitest';
 import { ball, boxMesh, DOWN, makeWorld, vec } from '../api/support.js';
+import { COLUMN, rig } from '../game/rigs.js';
 
 const PLAIN = { x: 1, y: 2, z: 3 } as never;
 
@@ -75,4 +76,16 @@ it('wakes nothing for instances that are refused', () => {
   sleeper.sleep();
   expect(() => world.addInstances(mesh, { type: 'kinematic', collider: 'box' })).toThrow(/instance 1 already/);
   expect(sleeper.isSleeping).toBe(true);
+});
+
+it('leaves alone the part that a world has of a ragdoll that it refuses', () => {
+  const world = makeWorld();
+  const { armature } = rig(COLUMN);
+  const ragdoll = Ragdoll.fromSkinnedMesh(armature);
+  const part = world.addBody(ragdoll.part('upper'));
+  const position = part.position.toArray();
+  armature.scale.y *= 2;
+  expect(() => world.use(ragdoll)).toThrow(/non-uniform/);
+  expect(part.world).toBe(world);
+  expect(part.position.toArray()).toEqual(position);
 });

@@ -112,8 +112,10 @@ export class Ragdoll implements Plugin {
     if (bodies.some((body) => body.world && body.world !== world)) {
       throw new PhysicsError('World.use: the ragdoll is in another world. Call removePlugin on that one first.');
     }
-    if (this.#plan.meshes.length > 0) this.#takePoseOfBones();
-    addAll(world, bodies);
+    // A rewind may have brought its bodies back already.
+    const newcomers = bodies.filter((body) => !body.world);
+    if (this.#plan.meshes.length > 0) this.#takePoseOfBones(newcomers);
+    addAll(world, newcomers);
     for (const joint of this.joints) world.addJoint(joint);
     bodies.forEach((body, index) => {
       for (const other of bodies.slice(0, index))
@@ -140,8 +142,8 @@ export class Ragdoll implements Plugin {
     for (const body of this.bodies) world.removeBody(body);
   }
 
-  #takePoseOfBones(): void {
-    for (const body of this.bodies) {
+  #takePoseOfBones(bodies: readonly Body[]): void {
+    for (const body of bodies) {
       const { position, quaternion } = new Body({ type: 'static', object: body.object });
       body.setPose(position, quaternion);
     }
