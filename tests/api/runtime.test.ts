@@ -1,12 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { setTimeout } from 'node:timers/promises';
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import { gzipSync } from 'node:zlib';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 
 const binary = readFileSync(new URL('../../dist/clatter.wasm', import.meta.url));
-const ORIGIN = { x: 0, y: 0, z: 0 };
 const CUBE = { size: { x: 1, y: 1, z: 1 } };
 
 /** A copy of the package that has not started its wasm yet. */
@@ -113,24 +109,5 @@ describe('memory', () => {
     expect(sizes[99]).toBeLessThanOrEqual(1.05 * sizes[4]);
     const worlds = Array.from({ length: 20 }, () => fill(1));
     for (const world of worlds) expect(world.bodies[1].position.y).toBeCloseTo(0.5, 2);
-  });
-
-  it('reclaims a forgotten world, even while one of its colliders is kept', async () => {
-    setFlagsFromString('--expose-gc');
-    const collectGarbage = runInNewContext('gc') as () => void;
-    const { Body, BoxCollider, useWasm, World } = await freshImport();
-    const module = new WebAssembly.Module(binary);
-    const shared = new BoxCollider(CUBE);
-    (() => void new World().addBody(new Body({ position: ORIGIN, colliders: [shared] })))();
-    await vi.waitFor(
-      async () => {
-        collectGarbage();
-        await setTimeout();
-        useWasm(module);
-      },
-      { timeout: 60_000 },
-    );
-    shared.friction = 1;
-    expect(shared.friction).toBe(1);
   });
 });

@@ -1,0 +1,51 @@
+// What must hold of a world, whatever was done to it.
+import type { Body, World } from 'clatter';
+import { Quaternion, Vector3 } from 'three';
+
+function motionOf({ position: p, quaternion: q, velocity: v, angularVelocity: w }: Body) {
+  return [p.x, p.y, p.z, q.x, q.y, q.z, q.w, v.x, v.y, v.z, w.x, w.y, w.z];
+}
+
+/** What a refused call must leave alone. Asking wasm has it take up pending edits, so not every walk does. */
+export function portrait(worlds: World[], asksWasm: boolean): unknown[] {
+  const parts = [];
+  for (const world of worlds) {
+    parts.push(world.stepCount, ...world.gravity, world.substeps, ...world.plugins, ...world.joints);
+    for (const body of world.bodies) {
+      parts.push(body, body.type, body.mass, ...body.colliders, ...body.behaviors, ...motionOf(body));
+      if (asksWasm) parts.push(body.isSleeping);
+    }
+  }
+  return parts;
+}
+
+export function findFlaw(world: World, asksWasm: boolean): string | undefined {
+  const { bodies, joints } = world;
+  if (!bodies.every((body) => motionOf(body).every(Number.isFinite))) return 'a body is not finite';
+  if ([...bodies, ...joints].some((each) => each.world !== world)) return 'the world lists a stranger';
+  if (joints.some(({ bodyA, bodyB = bodyA }) => bodyA.world !== world || bodyB.world !== world)) {
+    return 'a joint has lost its body';
+  }
+  if (!asksWasm) return undefined;
+  const { stats } = world;
+  const colliders = bodies.reduce((sum, body) => sum + body.colliders.length, 0);
+  const agrees = stats.bodies === bodies.length && stats.joints === joints.length && stats.colliders === colliders;
+  return agrees ? undefined : 'wasm and JavaScript count differently';
+}
+
+/** Looks through numbers, vectors, arrays and plain objects. */
+export function holdsNaN(value: unknown): boolean {
+  if (value instanceof Vector3 || value instanceof Quaternion) return [...value].some(Number.isNaN);
+  if (Array.isArray(value) || value?.constructor === Object) return Object.values(value).some(holdsNaN);
+  return Number.isNaN(value);
+}
+
+/** Counts what has begun and not ended. */
+export function countOpenEvents(world: World) {
+  const open = { contacts: 0, visits: 0 };
+  world.on('contactBegin', () => open.contacts++);
+  world.on('contactEnd', () => open.contacts--);
+  world.on('sensorEnter', () => open.visits++);
+  world.on('sensorExit', () => open.visits--);
+  return open;
+}

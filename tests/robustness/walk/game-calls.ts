@@ -1,0 +1,74 @@
+import { COLUMN, rig } from '../../game/rigs.js';
+import { vec } from '../../api/support.js';
+import { setters, someOf, type Arguments, type Values } from './values.js';
+
+const ENGINE = {
+  engineForce: (v) => v.number(0, 1e4),
+  brakeForce: (v) => v.number(0, 1e4),
+  maxSpeed: (v) => v.number(0, 50),
+};
+
+const WATER = {
+  waterHeight: (v) => v.pick(v.number(-1, 3), () => (v.interrupt(), 1)),
+  density: (v) => v.number(100, 2000),
+  drag: (v) => v.number(0, 5),
+};
+
+const groups = (v: Values) => ({ collisionGroups: v.bits(), collidesWith: v.bits() });
+const suspension = (v: Values) => v.some({ travel: 0.3, frequency: 2, dampingRatio: 0.7 }, 0.5);
+
+function wheel(v: Values) {
+  const own = { radius: 0.5, steers: v.flip(), driven: v.flip(), grip: 2, suspension: suspension(v) };
+  return { position: v.vector(1).setY(-0.7), ...v.some(own), ...v.some({ object: v.any('Object3D') }, 0.05) };
+}
+
+function ragdoll(v: Values, bone: string) {
+  const cone = { swingLimit: v.number(0, 2), twistLimits: { lower: -0.2, upper: 0.4 } };
+  const limits = { [bone]: { ...cone, axis: v.vector(1) } };
+  return v.some({ mass: v.number(10, 100), friction: 0.3, limits, ...cone, ...groups(v) });
+}
+
+export const GAME_CALLS: Record<string, Arguments> = {
+  'new CharacterController': (v) => {
+    const build = { height: 2, radius: 0.4, crouchHeight: 1, stepHeight: 0.4, maxSlope: 1, mass: 60, pushForce: 900 };
+    const rest = { object: v.any('Object3D'), up: v.vector(1), filter: v.filter(), ...groups(v) };
+    return [{ position: v.vector().setY(v.pick(-2, 0)), ...v.some({ ...build, ...rest }) }];
+  },
+  'CharacterController.walk': (v) => [v.vector(5)],
+  'CharacterController.jump': (v) => [v.number(0, 9)],
+  'CharacterController.launch': (v) => [v.vector(9)],
+  'CharacterController.crouch': (v) => [v.flip()],
+  'CharacterController.teleport': (v) => [v.vector()],
+  'CharacterController.saveState': (v) => [v.maybe(v.any('CharacterState'))],
+  'CharacterController.restoreState': (v) => [v.any('CharacterState')],
+
+  'new RaycastVehicle': (v) => {
+    const handling = { grip: 1.5, maxSteeringAngle: 0.4, rollingResistance: 0.1, rollInfluence: 1 };
+    const rest = v.some({ ...handling, suspension: suspension(v), forward: vec(1), up: vec(0, 1, 0.1) });
+    const wheels = v.list(v.pick(1, 4, 4), () => wheel(v));
+    return [{ chassis: v.body(), wheels, wheelRadius: v.number(0.3, 2), ...rest, ...someOf(v, ENGINE) }];
+  },
+  ...setters('RaycastVehicle', {
+    ...ENGINE,
+    throttle: (v) => v.number(-1, 1),
+    brake: (v) => v.number(0, 1),
+    steering: (v) => v.number(-1, 1),
+    handbrake: (v) => v.flip(),
+  }),
+  'RaycastVehicle.saveState': (v) => [v.maybe(v.any('VehicleState'))],
+  'RaycastVehicle.restoreState': (v) => [v.any('VehicleState')],
+
+  'new Ragdoll': (v) => [
+    { position: v.vector(), ...v.some({ height: 1.5, quaternion: v.rotation() }), ...ragdoll(v, 'head') },
+  ],
+  'Ragdoll.fromSkinnedMesh': (v) => [
+    v.flip() ? v.stock.add(rig(COLUMN).armature) : v.any('Object3D'),
+    { ...ragdoll(v, 'upper'), ...v.some({ bones: ['lower', 'upper'] }) },
+  ],
+  'Ragdoll.part': (v) => [v.pick('head', 'upper')],
+  'Ragdoll.drive': (v) => [v.some({ frequency: v.number(1, 9), maxTorque: 100, holdRoot: v.flip() }, 0.5)],
+  'Ragdoll.relax': () => [],
+
+  'new Buoyancy': (v) => [{ ...someOf(v, WATER, 0.6), ...v.some({ current: v.vector() }) }],
+  ...setters('Buoyancy', WATER),
+};
