@@ -325,6 +325,42 @@ test('a sensor notices it once, and does not slow it', () => {
   expectNear(steps[1] - steps[0], 48, 1);
 });
 
+test('crouching sends nothing to a sensor that it stays in, and ducks under one at head height', () => {
+  const { world, player } = onFloor();
+  const [room, beam] = [0, 1.5].map((low) => {
+    const span: Span = [
+      [-1, low, -1],
+      [1, 2, 1],
+    ];
+    return addBox(world, span, {}, { sensor: true });
+  });
+  run(world, 1);
+  const heard: string[] = [];
+  for (const name of ['sensorEnter', 'sensorExit'] as const) {
+    world.on(name, ({ sensorBody }) => heard.push(`${name} ${sensorBody === beam ? 'beam' : 'room'}`));
+  }
+  for (const down of [true, false]) {
+    player.crouch(down);
+    run(world, 5);
+    expectNear(player.body.getBounds().max.y, down ? 1.08 : 1.8, 0.02);
+  }
+  expect(heard).toEqual(['sensorExit beam', 'sensorEnter beam']);
+  expect(world.inSensor(room.colliders[0])).toHaveLength(1);
+});
+
+test('it walks through what shares its negative groupIndex', () => {
+  const { world, player } = onFloor();
+  const wall: Span = [
+    [1, 0, -1],
+    [2, 2, 1],
+  ];
+  addBox(world, wall, {}, { groupIndex: -1 });
+  player.body.colliders[0].groupIndex = -1;
+  player.walk(vec(2));
+  run(world, 90);
+  expectNear(player.position.x, 3, 0.01);
+});
+
 test('with the world, a saved state replays a walk over crates and a lift to the bit', () => {
   const { world, player } = onFloor();
   addBox(

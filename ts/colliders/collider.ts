@@ -19,8 +19,9 @@ const WITHOUT_VOLUME: readonly ColliderShape[] = ['plane', 'heightfield', 'mesh'
 export let colliderState: (value: unknown, call: string) => ColliderState;
 
 /**
- * A shape that a body collides as, with its material and filter. The shape is fixed, and all the rest can be
- * changed at any time. One collider may sit on many bodies, in many worlds, and a change then reaches them all.
+ * A shape that a body collides as, with its material and filter. The shape is fixed but for a capsule's length,
+ * and all the rest can be changed at any time. One collider may sit on many bodies, in many worlds, and a change then
+ * reaches them all.
  */
 export abstract class Collider {
   /** The name of its shape. */

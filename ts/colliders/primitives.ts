@@ -86,9 +86,14 @@ export class CapsuleCollider extends Collider {
     return sizeOf(this)[0];
   }
 
-  /** Between the centres of its ends, in metres. */
+  /** Between the centres of its ends, in metres. A change, as for a crouch, leaves its bodies' mass alone. */
   get length(): number {
     return 2 * sizeOf(this)[1];
+  }
+  set length(value: number) {
+    if (value === this.length) return;
+    const call = 'CapsuleCollider';
+    colliderState(this, call).resize({ kind: ShapeKind.Capsule, size: capsuleSize(this.radius, value, call) });
   }
 }
 

@@ -48,6 +48,7 @@ export interface ColliderOptions {
 /** A world that a collider is in. */
 export interface ColliderUser {
   colliderEdited(state: ColliderState): void;
+  colliderResized(state: ColliderState): void;
 }
 
 export const OFFSET: Field = { label: 'Collider.offset', start: ColliderRecord.Offset, limit: MAX_OFFSET };
@@ -89,7 +90,7 @@ function readVector(values: number[], { start, limit }: Field, vector: Vector3Li
 
 /** Everything about a collider, behind its public face. Its record holds its place, material and filter. */
 export class ColliderState extends WatchedRecord {
-  readonly shape: ShapeData;
+  shape: ShapeData;
   private users = NO_USERS;
 
   constructor(shape: ShapeData, options: ColliderOptions, call: string) {
@@ -99,6 +100,13 @@ export class ColliderState extends WatchedRecord {
 
   edited(): void {
     for (const user of this.users) user.deref()?.colliderEdited(this);
+  }
+
+  /** Takes a primitive of the same kind. */
+  resize(shape: ShapeData): void {
+    if (shape === this.shape) return;
+    this.shape = shape;
+    for (const user of this.users) user.deref()?.colliderResized(this);
   }
 
   addUser(user: WeakRef<ColliderUser>): void {

@@ -1,6 +1,7 @@
 // Saves and restores what JavaScript holds of a world's bodies. Wasm restores its own side in between `evict` and
 // `revive`, so the first may use the ordinary edits, and the second must not.
 import type { Behavior, BodyType } from '../body/options.js';
+import type { ShapeData } from '../colliders/shape.js';
 import { PhysicsError } from '../errors.js';
 import type { MassProperties } from '../mass/mass-properties.js';
 import type { Mass } from '../mass/records.js';
@@ -19,13 +20,15 @@ export interface BodyMemento {
   readonly attachments: readonly Attachment[];
   /** The record of each attachment's collider. */
   readonly colliderValues: readonly (readonly number[])[];
+  readonly shapes: readonly ShapeData[];
 }
 
 function remember(member: Member): BodyMemento {
   const { type, values, mass, massProperties, behaviors } = member.state;
   const attachments = member.attachments.slice();
   const colliderValues = attachments.map(({ state }) => state.values.slice());
-  return { member, type, values: values.slice(), mass, massProperties, behaviors, attachments, colliderValues };
+  const shapes = attachments.map(({ state }) => state.shape);
+  return { member, type, values: values.slice(), mass, massProperties, behaviors, attachments, colliderValues, shapes };
 }
 
 /** Copies a record, and says whether that changed anything. */
@@ -75,7 +78,7 @@ export class SavedBodies {
     const { members } = simulation.bodies;
     const keptAt = new Uint8Array(members.length);
     for (const memento of this.mementos) {
-      const { member, attachments, colliderValues } = memento;
+      const { member, attachments, colliderValues, shapes } = memento;
       const isHere = member.state.member === member;
       if (isHere) keptAt[member.listIndex] = 1;
       if (member.memento === memento) continue;
@@ -84,6 +87,7 @@ export class SavedBodies {
       attachments.forEach(({ state }, index) => {
         // Other worlds may share the collider, and must hear of this.
         if (overwrite(state.values, colliderValues[index])) state.edited();
+        state.resize(shapes[index]);
       });
     }
     // From the end, because a removal moves the last body.

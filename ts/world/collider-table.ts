@@ -95,6 +95,14 @@ export class ColliderTable implements ColliderUser {
     else if (first) this.sendProperties(first);
   }
 
+  colliderResized(state: ColliderState): void {
+    post(state.shape.size);
+    for (const { member, handle } of this.usesOf(state)) {
+      member.memento = undefined;
+      this.raw.resizeCollider(handle, state.shape.kind);
+    }
+  }
+
   private sendProperties({ member, handle }: Attachment): void {
     member.memento = undefined;
     this.raw.setColliderProperties(handle);

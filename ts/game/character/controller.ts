@@ -1,5 +1,5 @@
 import { Vector3, type Vector3Like } from 'three';
-import { Body, type Plugin, type World } from '../../index.js';
+import { Body, CapsuleCollider, type Plugin, type World } from '../../index.js';
 import * as check from '../check.js';
 import { takeKnocks } from './bodies.js';
 import type { CharacterGround } from './footing.js';
@@ -8,7 +8,7 @@ import { Mover } from './mover.js';
 import { Build, type CharacterControllerOptions } from './options.js';
 import { characters } from './platforms.js';
 import { recover } from './slide.js';
-import { Stance } from './stance.js';
+import { Stance, standingAlong } from './stance.js';
 import { CharacterState } from './state.js';
 
 const _vector = /* @__PURE__ */ new Vector3();
@@ -28,6 +28,7 @@ export class CharacterController implements Plugin {
   readonly body: Body;
 
   readonly #build: Build;
+  readonly #collider: CapsuleCollider;
   readonly #standing: Stance;
   readonly #crouching: Stance;
   readonly #mover: Mover;
@@ -37,11 +38,19 @@ export class CharacterController implements Plugin {
     const { object, position, collisionGroups, collidesWith } = check.record(options, 'CharacterController: options');
     const build = (this.#build = new Build(options));
     const body = (this.body = new Body({ type: 'kinematic', object, position }));
-    this.#standing = new Stance(build, build.height, body.quaternion, { collisionGroups, collidesWith });
-    this.#crouching = new Stance(build, build.crouchHeight, body.quaternion, { collisionGroups, collidesWith });
-    body.addCollider(this.#standing.collider);
+    const axis = build.up.clone().applyQuaternion(body.quaternion.clone().conjugate());
+    const material = { friction: 0, collisionGroups, collidesWith };
+    this.#collider = new CapsuleCollider({
+      ...material,
+      radius: build.radius,
+      length: 0,
+      rotation: standingAlong(axis),
+    });
+    this.#standing = new Stance(build, build.height, axis);
+    this.#crouching = new Stance(build, build.crouchHeight, axis);
+    this.#standing.fit(body.addCollider(this.#collider));
     characters.add(body);
-    this.#mover = new Mover(build, body);
+    this.#mover = new Mover(build, body, this.#collider);
     this.#locomotion = new Locomotion(this.#mover, body);
   }
 
@@ -67,7 +76,7 @@ export class CharacterController implements Plugin {
 
   /** Whether it is crouching, by choice or for want of room. */
   get isCrouching(): boolean {
-    return this.body.colliders.includes(this.#crouching.collider);
+    return this.#locomotion.state.isCrouching;
   }
 
   /** Its present height, in metres. */
@@ -128,6 +137,7 @@ export class CharacterController implements Plugin {
   /** Goes back to a saved state. Restore the world to the same moment. */
   restoreState(state: CharacterState): void {
     this.#locomotion.state.copy(checkState(state, 'CharacterController.restoreState: state'));
+    this.#stance.fit(this.#collider);
   }
 
   /** Adds its body. `World.use` calls this. */
@@ -144,7 +154,7 @@ export class CharacterController implements Plugin {
   applyForces(world: World): void {
     if (!this.#isActiveIn(world)) return;
     this.#mover.begin(world, this.body.position);
-    this.#mover.take(this.isCrouching ? this.#crouching : this.#standing);
+    this.#mover.take(this.#stance);
     this.#locomotion.catchUp(world);
     recover(this.#mover);
     this.#changeStance();
@@ -162,20 +172,21 @@ export class CharacterController implements Plugin {
     world.removeBody(this.body);
   }
 
+  get #stance(): Stance {
+    return this.isCrouching ? this.#crouching : this.#standing;
+  }
+
   #isActiveIn(world: World): boolean {
     const { body } = this;
     return body.world === world && body.enabled && body.type === 'kinematic' && check.isInReach(body.position);
   }
 
   #changeStance(): void {
-    const { wantsToCrouch } = this.#locomotion.state;
-    if (wantsToCrouch === this.isCrouching || (!wantsToCrouch && !this.#hasHeadroom())) return;
-    const [from, to] = wantsToCrouch ? [this.#standing, this.#crouching] : [this.#crouching, this.#standing];
-    to.collider.collisionGroups = from.collider.collisionGroups;
-    to.collider.collidesWith = from.collider.collidesWith;
-    this.#mover.take(to);
-    this.body.addCollider(to.collider);
-    this.body.removeCollider(from.collider);
+    const { state } = this.#locomotion;
+    if (state.wantsToCrouch === state.isCrouching || (!state.wantsToCrouch && !this.#hasHeadroom())) return;
+    state.isCrouching = state.wantsToCrouch;
+    this.#mover.take(this.#stance);
+    this.#stance.fit(this.#collider);
   }
 
   #hasHeadroom(): boolean {

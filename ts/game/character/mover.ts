@@ -22,6 +22,8 @@ export class Mover {
   ignores: ((body: Body) => boolean) | undefined;
   /** What `touches` last found. */
   touched: Touch[] = [];
+  /** What its body carries, which has its groups. */
+  private readonly collider: Collider;
   private world!: World;
   private stance!: Stance;
   /** The one-way colliders that the capsule is on its way through. */
@@ -30,7 +32,8 @@ export class Mover {
   private readonly heading = new Vector3();
   private readonly query: CastOptions;
 
-  constructor(build: Build, body: Body) {
+  constructor(build: Build, body: Body, collider: Collider) {
+    this.collider = collider;
     this.build = build;
     this.query = { exclude: body, maxDistance: Infinity, filter: (other, collider) => this.meets(other, collider) };
   }
@@ -39,11 +42,11 @@ export class Mover {
     this.world = world;
     this.position.copy(position);
     this.ignores = undefined;
+    this.query.collidesWith = this.collider.collidesWith;
   }
 
   take(stance: Stance): void {
     this.stance = stance;
-    this.query.collidesWith = stance.collider.collidesWith;
   }
 
   /** What the capsule touches, deepest first. */
@@ -103,7 +106,9 @@ export class Mover {
   }
 
   private meets(body: Body, collider: Collider): boolean {
-    if ((collider.collidesWith & this.stance.collider.collisionGroups) === 0 || this.ignores?.(body)) return false;
+    const { collisionGroups, groupIndex } = this.collider;
+    const isKin = groupIndex < 0 && groupIndex === collider.groupIndex;
+    if ((collider.collidesWith & collisionGroups) === 0 || isKin || this.ignores?.(body)) return false;
     if (isOneWay(collider) && this.heading.lengthSq() > 0) {
       if (solidSide({ body, collider }).dot(this.heading) >= 0) return false;
       if (this.passing.some((hit) => hit.body === body && hit.collider === collider)) return false;

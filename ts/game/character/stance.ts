@@ -1,5 +1,5 @@
 import { Quaternion, Vector3 } from 'three';
-import { CapsuleCollider, type ColliderOptions } from '../../index.js';
+import { CapsuleCollider } from '../../index.js';
 import type { Build } from './options.js';
 
 /** How far `World.castMover` lets a shape sink, in metres. */
@@ -9,30 +9,38 @@ export const REACH = 2;
 
 const Y_AXIS = /* @__PURE__ */ new Vector3(0, 1, 0);
 
+export function standingAlong(axis: Vector3): Quaternion {
+  return new Quaternion().setFromUnitVectors(Y_AXIS, axis);
+}
+
 /** The capsules of a character at one height, measured from its feet. */
 export class Stance {
-  /** What its body carries. */
-  readonly collider: CapsuleCollider;
   /** The character without its skin. */
   readonly core: CapsuleCollider;
   /** What `castMover` stops where `core` touches. */
   readonly swept: CapsuleCollider;
   /** Finds what the character touches. */
   readonly feeler: CapsuleCollider;
+  private readonly offset: Vector3;
 
-  /** `turn` is the orientation of the body, which need not have its own y upward. */
-  constructor({ radius, skin, up }: Build, height: number, turn: Quaternion, groups: ColliderOptions) {
-    const capsule = (growth: number, axis: Vector3, options?: ColliderOptions) =>
+  /** `axis` is the way up in the frame of the body, which need not have its own y upward. */
+  constructor({ radius, skin, up }: Build, height: number, axis: Vector3) {
+    const capsule = (growth: number) =>
       new CapsuleCollider({
         radius: radius + growth,
         length: height - 2 * radius,
-        offset: axis.clone().multiplyScalar(height / 2),
-        rotation: new Quaternion().setFromUnitVectors(Y_AXIS, axis),
-        ...options,
+        offset: up.clone().multiplyScalar(height / 2),
+        rotation: standingAlong(up),
       });
-    this.collider = capsule(0, up.clone().applyQuaternion(turn.clone().conjugate()), { friction: 0, ...groups });
-    this.core = capsule(-skin, up);
-    this.swept = capsule(CAST_DEPTH - skin, up);
-    this.feeler = capsule(REACH * skin, up);
+    this.core = capsule(-skin);
+    this.swept = capsule(CAST_DEPTH - skin);
+    this.feeler = capsule(REACH * skin);
+    this.offset = axis.clone().multiplyScalar(height / 2);
+  }
+
+  /** Gives the body's capsule this height. It stays the same collider, so sensors see nothing leave or come. */
+  fit(collider: CapsuleCollider): void {
+    collider.length = this.core.length;
+    collider.offset = this.offset;
   }
 }

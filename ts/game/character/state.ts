@@ -8,6 +8,8 @@ export class CharacterState {
   readonly wish = new Vector3();
   /** @internal */
   wantsToCrouch = false;
+  /** @internal */
+  isCrouching = false;
   /** @internal Its velocity apart from walking: through the air, or over the ground while it is on some. */
   readonly momentum = new Vector3();
   /** @internal Never edited, so states may share one. */
@@ -27,6 +29,7 @@ export class CharacterState {
   copy(source: CharacterState): this {
     this.wish.copy(source.wish);
     this.wantsToCrouch = source.wantsToCrouch;
+    this.isCrouching = source.isCrouching;
     this.momentum.copy(source.momentum);
     this.ground = source.ground;
     this.groundVelocity.copy(source.groundVelocity);
