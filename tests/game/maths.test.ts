@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { nearestAllowed, shortfall } from '../../ts/game/character/bounds.js';
-import { atan2, cos, sin } from '../../ts/game/trig.js';
+import { atan2, cos, sin } from '../../ts/trig.js';
 import { expectNear, expectVector, vec } from '../api/support.js';
 import { seeded } from './course.js';
 

@@ -17,7 +17,7 @@ const _parent = /* @__PURE__ */ new Frame();
 const _matrix = /* @__PURE__ */ new Matrix4();
 const _inverse = /* @__PURE__ */ new Matrix4();
 
-export function isInstancedMesh(object: unknown): object is InstancedMesh {
+function isInstancedMesh(object: unknown): object is InstancedMesh {
   return (object as Partial<InstancedMesh> | undefined)?.isInstancedMesh === true;
 }
 

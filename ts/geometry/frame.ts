@@ -13,7 +13,7 @@ const _z = /* @__PURE__ */ new Vector3();
 const _turn = /* @__PURE__ */ new Quaternion();
 
 /** The rotation in a matrix. One that flattens space has none. */
-export function rotationOf(matrix: Matrix4, target: Quaternion): Quaternion {
+function rotationOf(matrix: Matrix4, target: Quaternion): Quaternion {
   if (matrix.determinant() === 0) return target.identity();
   matrix.decompose(_x, target, _y);
   return toUnitLength(target);

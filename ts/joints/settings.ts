@@ -92,7 +92,7 @@ function checkOrder({ lower, upper }: JointLimits, label: string): void {
   throw new RangeError(`${label}: lower (${lower}) is above upper (${upper}). Swap them, or assign both at once.`);
 }
 
-export const LIMITS = /* @__PURE__ */ new Form<JointLimits>(
+const LIMITS = /* @__PURE__ */ new Form<JointLimits>(
   'JointLimits',
   { lower: numberIn({ min: -Infinity, max: MAX_OFFSET }), upper: numberIn({ min: -MAX_OFFSET, max: Infinity }) },
   checkOrder,

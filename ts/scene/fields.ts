@@ -24,12 +24,12 @@ export function mustBe(label: string, expected: string, value: unknown): string 
 }
 
 /** What is left of a name without its letter case and the marks between its words. */
-export function fold(name: string): string {
+function fold(name: string): string {
   return name.toLowerCase().replace(/[\s_-]/g, '');
 }
 
 /** Opens a string that holds JSON, or a number or a boolean as a person types it. Other values pass through. */
-export function unwrap(value: unknown, label: string): unknown {
+function unwrap(value: unknown, label: string): unknown {
   if (typeof value !== 'string') return value;
   const text = value.trim();
   if (/^(true|false)$/i.test(text)) return fold(text) === 'true';

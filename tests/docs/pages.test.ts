@@ -62,3 +62,16 @@ test('the README lists every page of the manual', () => {
   const readme = readFileSync(join(root, 'README.md'), 'utf8');
   expect(manual.filter((path) => !readme.includes(`](${path})`))).toEqual([]);
 });
+
+// TypeDoc checks the links between pages, but not these.
+test.each(['README.md', ...manual])('the links within %s lead to headings', (path) => {
+  const text = readFileSync(join(root, path), 'utf8');
+  const anchorOf = (heading: string) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-');
+  const anchors = Array.from(text.matchAll(/^#+ (.*)/gm), ([, heading]) => anchorOf(heading));
+  const links = Array.from(text.matchAll(/]\(#(.*?)\)/g), ([, anchor]) => anchor);
+  expect(links.filter((link) => !anchors.includes(link))).toEqual([]);
+});
