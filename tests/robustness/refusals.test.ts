@@ -30,6 +30,7 @@ describe('a PhysicsError, and no TypeError, refuses', () => {
 
   it.each([
     [/Symbol\(x\)/, () => new CharacterController().walk({ x: Symbol('x') } as never)],
+    [/bones must be/, () => Ragdoll.fromSkinnedMesh(rig(COLUMN).mesh, { bones: [Symbol('x')] as never })],
     [/boneName/, () => new Ragdoll().part(Object.create(null))],
   ])('a value that cannot be turned into text: %s', expectRefusal);
 

@@ -66,7 +66,8 @@ function choose(anatomy: Anatomy, names: readonly string[] | undefined): Piece[]
     const total = divide(anatomy, () => true).reduce((sum, { volume }) => sum + volume, 0);
     return divide(anatomy, ({ volume }) => volume >= LEAST_SHARE * total);
   }
-  check.demand(Array.isArray(names), `${CALL}: bones`, 'an array of names', names);
+  const areNames = Array.isArray(names) && names.every((name) => typeof name === 'string');
+  check.demand(areNames, `${CALL}: bones`, 'an array of names', names);
   const pieces = divide(anatomy, ({ bone }) => names.includes(bone.name));
   const missing = names.findIndex((name) => !pieces.some(({ bone }) => bone.name === name));
   if (missing < 0) return pieces;
