@@ -74,7 +74,7 @@ describe('starting', () => {
     const first = new World();
     const body = first.addBody(new Body({ colliders: [new BoxCollider(CUBE)] }));
     first.fixedStep();
-    expect(() => useWasm(module)).toThrow(/Dispose/);
+    expect(() => useWasm(module)).toThrow(/dispose of them/);
     first.dispose();
     expect(() => useWasm(binary as never)).toThrow(/WebAssembly.Module/);
     useWasm(module);

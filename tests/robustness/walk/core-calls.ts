@@ -139,6 +139,7 @@ export const CORE_CALLS: Record<string, Arguments> = {
   'new HeightfieldCollider': (v) =>
     collider(v, { heights: v.list(3, () => v.triple(-1, 1)), cellSize: v.number(1, 4), thickness: v.number(0.1, 2) }),
   ...setters('Collider', COLLIDER),
+  'CapsuleCollider.length=': (v) => [v.number(0, 2)],
   'Collider.massProperties': (v) => [heft(v)],
   'Collider.canCollideWith': (v) => [v.any('Collider')],
   'ConvexCollider.fromGeometry': (v) => [geometry(v), someOf(v, COLLIDER)],
