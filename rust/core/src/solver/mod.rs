@@ -124,7 +124,8 @@ impl Solver {
             contacts.sweep(Pass::Relax, bodies, substep, crew);
         }
         crew.for_each(bodies.spans(), |mut span| span.precess(0.5 * substep.h));
-        contacts.sweep(Pass::Finish, bodies, substep, crew);
+        // Few blocks have anything to do here, unless the method is cold.
+        contacts.sweep(Pass::Finish, bodies, substep, if substep.is_warm() { Crew::SOLO } else { crew });
     }
 
     /// Finds which bodies' constraints were too soft for their load in the last solve.

@@ -3,14 +3,18 @@
 use std::cell::Cell;
 use std::ops::Range;
 
+use super::coloring::Color;
 use super::graph::{Constraint, Graph};
 use super::{Pass, Roster, SolverBodies, Strains, Substep};
 use crate::body::{Displacement, Velocity};
-use crate::math::{LANES, Quat};
+use crate::math::Quat;
 use crate::parallel::{Crew, Shared};
 
 /// How many bundles a block has room for. A thread takes a block at a time, which is a microsecond or two of work.
 const BLOCK_BUNDLES: usize = 16;
+
+/// A colour with fewer constraints than this is over before another thread could join in.
+const WORTH_SHARING: usize = 160;
 
 /// The bodies during one sweep, in which only their velocities change.
 #[derive(Clone, Copy)]
@@ -52,14 +56,26 @@ pub trait Bundled: Constraint + Send + Sync + Sized + 'static {
     fn block(kind: usize) -> Box<dyn Block<Self>>;
 }
 
+/// The blocks of one colour. Every sweep deals them out alike, so a block stays with one thread.
+struct Stage {
+    color: Color,
+    blocks: Range<usize>,
+    constraint_count: usize,
+}
+
+impl Stage {
+    /// The blocks of the overflow may have bodies in common.
+    fn crew<'a>(&self, crew: Crew<'a>) -> Crew<'a> {
+        if self.constraint_count >= WORTH_SHARING && self.color != Color::OVERFLOW { crew } else { Crew::SOLO }
+    }
+}
+
 /// One step's constraints of one type, in blocks.
 pub struct Schedule<C> {
     /// In solving order, each with its kind.
     blocks: Vec<(usize, Box<dyn Block<C>>)>,
-    /// The blocks of each colour that is in use.
-    colors: Vec<Range<usize>>,
-    /// Whether the first of those is the overflow, whose blocks may share bodies.
-    has_overflow: bool,
+    /// One for each colour that is in use.
+    stages: Vec<Stage>,
     /// For each kind, the blocks that are not in use.
     spare: Vec<Vec<Box<dyn Block<C>>>>,
 }
@@ -67,7 +83,7 @@ pub struct Schedule<C> {
 impl<C: Bundled> Default for Schedule<C> {
     fn default() -> Self {
         let spare = (0..C::KINDS).map(|_| Vec::new()).collect();
-        Self { blocks: Vec::new(), colors: Vec::new(), has_overflow: false, spare }
+        Self { blocks: Vec::new(), stages: Vec::new(), spare }
     }
 }
 
@@ -97,19 +113,20 @@ impl<C: Bundled> Schedule<C> {
         while let Some((kind, block)) = self.blocks.pop() {
             self.spare[kind].push(block);
         }
-        self.colors.clear();
-        self.has_overflow = false;
-        let mut last_color = None;
+        self.stages.clear();
         for (group, constraints) in graph.active_groups() {
-            let mut first = self.blocks.len();
+            let first = self.blocks.len();
             for _ in 0..constraints.len().div_ceil(BLOCK_BUNDLES * group.width()) {
                 self.blocks.push((group.kind, self.spare[group.kind].pop().unwrap_or_else(|| C::block(group.kind))));
             }
-            if last_color.replace(group.color) == Some(group.color) {
-                first = self.colors.pop().map_or(first, |same| same.start);
-            }
-            self.colors.push(first..self.blocks.len());
-            self.has_overflow |= group.width() < LANES;
+            let mut stage = self.stages.pop_if(|last| last.color == group.color).unwrap_or(Stage {
+                color: group.color,
+                blocks: first..first,
+                constraint_count: 0,
+            });
+            stage.blocks.end = self.blocks.len();
+            stage.constraint_count += constraints.len();
+            self.stages.push(stage);
         }
     }
 
@@ -119,13 +136,15 @@ impl<C: Bundled> Schedule<C> {
         let SolverBodies { velocities, displacements, turns, free_velocities, .. } = solver;
         let (velocities, displacements, turns, free_velocities) =
             (Shared::new(velocities), &displacements[..], &turns[..], &free_velocities[..]);
-        for (index, color) in self.colors.iter().enumerate() {
-            let crew = if index == 0 && self.has_overflow { Crew::SOLO } else { crew };
-            crew.for_each(self.blocks[color.clone()].iter_mut(), |(_, block)| {
-                // SAFETY: a block writes only to its sink and its dynamic bodies, which no other block of its colour has.
-                let velocities = unsafe { velocities.cells() };
-                block.sweep(pass, &Moment { velocities, displacements, turns, free_velocities }, substep);
-            });
+        for stage in &self.stages {
+            stage.crew(crew).for_each(
+                self.blocks[stage.blocks.clone()].iter_mut().map(|(_, block)| &mut **block),
+                |block| {
+                    // SAFETY: a block writes only to its sink and its dynamic bodies, which no other block of its colour has.
+                    let velocities = unsafe { velocities.cells() };
+                    block.sweep(pass, &Moment { velocities, displacements, turns, free_velocities }, substep);
+                },
+            );
         }
     }
 

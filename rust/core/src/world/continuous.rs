@@ -78,8 +78,10 @@ impl World {
         if self.rules().relation(pair) != Some(Relation::Solid) {
             return None;
         }
-        // Holding one link of a whipping chain back from another would tear it from its neighbours.
-        if pair.iter().all(|&collider| self.is_link(self.collider_body(collider))) {
+        // Holding a link of a whipping chain back would tear it from its neighbours. Its contacts stop it a step later,
+        // and the guard keeps it from passing through anything but other links.
+        let links = pair.iter().filter(|&&collider| self.is_link(self.collider_body(collider))).count();
+        if links == 2 {
             return None;
         }
         let pair = self.scene().order(pair);
@@ -91,6 +93,9 @@ impl World {
         }
         if encounter.is_flimsy() {
             guarded.push(key_of(pair));
+        }
+        if links > 0 {
+            return None;
         }
         let time = encounter.first_impact(depth, |normal| meeting.blocks(normal))?.time;
         let [a, b] = pair.map(|collider| self.collider_body(collider));
@@ -122,5 +127,7 @@ impl World {
         self.solver.bodies.turns[slot] = Quat::from_scaled_axis(held.angular.into());
         // The solver left their gaps as if it had gone all the way.
         self.invalidate_contacts(striker);
+        // Being carried along is a new path, on which it needs guarding from whatever is thin.
+        self.first_surprise(striker, Travel::new(held, self.bodies.records[striker].swing_radius));
     }
 }

@@ -4,8 +4,9 @@
 //! follow. As long as its centre stays on its own side, the next step's contact pushes it out the right way.
 
 use super::{ColliderId, World};
-use crate::math::Vec3A;
+use crate::math::{Aabb, Vec3A};
 use crate::narrow::Encounter;
+use crate::shape::Shape;
 
 /// How far from the surface a centre is kept, as a share of its shape's inner radius.
 const CLEARANCE: f32 = 0.25;
@@ -17,9 +18,13 @@ impl World {
     /// Moves the centres of the guarded pairs' second shapes back, where they would end up behind the first.
     pub(super) fn guard_centers(&mut self) {
         // One wall's push can send a centre into another, so the bodies that were pushed are gone over again.
-        for _ in 0..MAX_FACES {
+        for round in 0..=MAX_FACES {
             for index in 0..self.guarded.len() {
-                self.guard(self.guarded[index]);
+                // Scenery has the last word.
+                let pair = self.guarded[index];
+                if round < MAX_FACES || !self.bodies.records[self.collider_body(pair[0])].is_dynamic() {
+                    self.guard(pair);
+                }
             }
             self.pushed.sort_unstable();
             self.guarded.retain(|pair| self.pushed.binary_search(&self.colliders[pair[1]].body.0.into()).is_ok());
@@ -48,16 +53,29 @@ impl World {
 fn push_back(Encounter { a, b, sweep, .. }: &Encounter) -> Vec3A {
     let [start, end] = [0.0, 1.0].map(|time| sweep.relative_at(time).transform_point(b.center()));
     let (clearance, mut kept) = (CLEARANCE * b.inner_radius(), end);
-    for _ in 0..MAX_FACES {
-        let (direction, length) = (kept - start).normalize_and_length();
-        let Some(hit) = a.cast_ray(start, direction, length + clearance).filter(|hit| hit.distance > 0.0) else {
-            break;
-        };
-        let shortfall = clearance - hit.normal.dot(direction) * (length - hit.distance);
-        if shortfall <= 0.5 * clearance {
-            break;
-        }
-        kept += hit.normal * shortfall;
+    for _ in 0..2 * MAX_FACES {
+        let Some(push) = crossing(a, start, kept, clearance).or_else(|| grazing(a, kept, clearance)) else { break };
+        kept += push;
     }
     sweep.a.frame_at(1.0).rotation * (kept - end)
+}
+
+/// The push that a centre needs if its way from `start` to `end` leads into the shape, or nearly.
+fn crossing(shape: &Shape, start: Vec3A, end: Vec3A, clearance: f32) -> Option<Vec3A> {
+    let (direction, length) = (end - start).normalize_and_length();
+    let hit = shape.cast_ray(start, direction, length + clearance).filter(|hit| hit.distance > 0.0)?;
+    let shortfall = clearance - hit.normal.dot(direction) * (length - hit.distance);
+    (shortfall > 0.5 * clearance).then(|| hit.normal * shortfall)
+}
+
+/// The push that a centre needs if it has crept up to a triangle at a slant, until rounding would let it through.
+fn grazing(shape: &Shape, center: Vec3A, clearance: f32) -> Option<Vec3A> {
+    let mut push = None;
+    shape.for_each_triangle(Aabb::around(center, Vec3A::splat(clearance)), &mut |triangle| {
+        let normal = triangle.area_vector().normalize_or_zero();
+        let outward = normal * normal.dot(center - triangle.vertices[0]).signum();
+        let hit = || shape.cast_ray(center, -outward, 0.5 * clearance).filter(|hit| hit.distance > 0.0);
+        push = push.or_else(|| hit().map(|hit| hit.normal * (clearance - hit.distance)));
+    });
+    push
 }

@@ -140,10 +140,13 @@ fn nothing_is_crushed_through_the_walls_of_a_spinning_drum() {
     let quads = [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]];
     let indices: Vec<u32> = quads.into_iter().flat_map(|[a, b, c, d]| [a, b, c, a, c, d]).collect();
     let drum = Shape::Mesh(TriangleMesh::new(&corners, &indices).unwrap().into());
-    let mut rig = Rig::on(kinematic(drum, Vec3A::ZERO).spinning(v(1.5, 0.0, 5.0)));
     let place = |n: usize| (v((n % 5) as f32, (n / 5 % 5) as f32, (n / 25) as f32) - 2.0) * 0.6;
     let shape = |n: usize| every_convex([0.1, 0.3, 0.5][n / 6 % 3])[n % 6].clone();
-    let bodies: Vec<_> = (0..120).map(|n| rig.add(dynamic(shape(n), place(n)))).collect();
-    rig.run(300);
-    assert_eq!(bodies.into_iter().filter(|&body| rig.position(body).length() > 3.5).count(), 0);
+    // An escape takes a rare pinch in a corner, so there are many runs.
+    for run in 0..12 {
+        let mut rig = Rig::on(kinematic(drum.clone(), Vec3A::ZERO).spinning(v(1.5, 0.0, 5.0 + 0.01 * run as f32)));
+        let bodies: Vec<_> = (0..120).map(|n| rig.add(dynamic(shape(n), place(n)))).collect();
+        rig.run(300);
+        assert_eq!(bodies.into_iter().filter(|&body| rig.position(body).length() > 3.5).count(), 0, "run {run}");
+    }
 }
