@@ -134,8 +134,8 @@ export class Stage {
 
   /** Fits the view to the window. Where the panel spans it, as on a phone, the view is centred in what is left. */
   private aim(leastAspect: number): void {
-    const [hud, panel] = ['.hud', '.panel'].map((name) => document.querySelector(name)!.getBoundingClientRect());
-    const covered = panel.width === hud.width ? hud.bottom : 0;
+    const [hud, panel, pad] = ['.hud', '.panel', '.pad'].map((name) => document.querySelector<HTMLElement>(name));
+    const covered = panel!.offsetWidth === hud!.offsetWidth ? hud!.offsetHeight - (pad?.offsetHeight ?? 0) : 0;
     this.camera.zoom = Math.min(innerWidth / innerHeight / leastAspect, 1);
     this.camera.setViewOffset(innerWidth, innerHeight, 0, -0.4 * covered, innerWidth, innerHeight);
   }

@@ -16,7 +16,7 @@ const game = new Game();
 
 // Rows keep their world to themselves. Only the gallery's debug view and stats panel reach in for it.
 const { world } = physicsOf(game.w, 'drive');
-const stage = new Stage({ eye: [-11, 5, 4], target: [0, 1, 0], radius: 40, aspect: 0.8 }, world);
+const stage = new Stage({ eye: [-11, 5, 4], target: [0, 1, 0], radius: 40, aspect: 0.9 }, world);
 const { camera, daylight, renderer } = stage;
 stage.controls.enabled = false;
 daylight.fog.near = 0.4 * REACH;

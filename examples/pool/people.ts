@@ -2,7 +2,7 @@ import { BoxCollider, type Behavior, type CapsuleCollider } from 'clatter';
 import { Ragdoll } from 'clatter/game';
 import * as THREE from 'three';
 import { RoundedBoxGeometry } from 'three/addons/geometries/RoundedBoxGeometry.js';
-import { BLUE, RED, TEAL, YELLOW } from '../common/palette.js';
+import { BLUE, CHALK, RED, SLATE, TEAL } from '../common/palette.js';
 import type { Stage } from '../common/stage.js';
 import { waterHeight } from './water.js';
 
@@ -42,7 +42,7 @@ function addPerson(stage: Stage, position: THREE.Vector3, quaternion: THREE.Quat
 /** Limp figures, who take turns to start from the top of the slide, feet first. */
 export function addSliders(stage: Stage, top: THREE.Vector3, slope: number): void {
   const lying = new THREE.Quaternion().setFromEuler(new THREE.Euler(0, Math.PI / 2, Math.PI / 2 - slope, 'ZYX'));
-  const sliders = [RED, YELLOW, TEAL, BLUE, RED, YELLOW].map((suit, index) => {
+  const sliders = [RED, CHALK, TEAL, SLATE, RED, BLUE].map((suit, index) => {
     const person = addPerson(stage, top, lying, suit, SKINS[index % SKINS.length]);
     for (const body of person.bodies) body.enabled = person.object.visible = false;
     return { person, poses: person.bodies.map((body) => [body.position.clone(), body.quaternion.clone()] as const) };

@@ -2,7 +2,7 @@ import { Body, BoxCollider } from 'clatter';
 import * as THREE from 'three';
 import { blastOnClick } from '../common/blast.js';
 import { CHALK, SLATE } from '../common/palette.js';
-import { addBlock, addGround } from '../common/props.js';
+import { addBlock, addGround, glaze } from '../common/props.js';
 import { Stage } from '../common/stage.js';
 import { Heap } from './heap.js';
 import { addThreadSwitch } from './threads.js';
@@ -19,7 +19,7 @@ world.maxStepsPerFrame = 1;
 
 addGround(stage);
 
-// A low wall is drawn, and a tall one that is not keeps everything in.
+// A kerb and its glass are only for show. Taller, thicker walls keep everything in, and let clicks through.
 const section = [
   [0.6, 0],
   [0.6, 1.6],
@@ -27,6 +27,10 @@ const section = [
   [0, 0],
 ].map(([x, y]) => new THREE.Vector2(RADIUS + x, y));
 stage.mesh(new THREE.LatheGeometry(section, WALLS), CHALK).material.flatShading = true;
+const glass = stage.mesh(new THREE.CylinderGeometry(RADIUS, RADIUS, 4.4, WALLS, 1, true), 0xffffff, [0, 3.8, 0]);
+glaze(glass, 0.14);
+glass.material.side = THREE.DoubleSide;
+glass.castShadow = glass.receiveShadow = false;
 const colliders = [new BoxCollider({ size: new THREE.Vector3(3.2, 16, 2), friction: 0 })];
 for (let wall = 0; wall < WALLS; wall++) {
   const angle = ((wall + 0.5) / WALLS) * 2 * Math.PI;

@@ -1,7 +1,8 @@
 import { initThreads, stopThreads } from 'clatter/threads';
 
 const NOT_ISOLATED =
-  'Threads are off, as this page is not cross-origin isolated. Serve it over HTTPS or from localhost, with the headers ' +
+  'Threads are off, as this page is not cross-origin isolated. ' +
+  'Serve it over HTTPS or from localhost, with the headers ' +
   '“Cross-Origin-Opener-Policy: same-origin” and “Cross-Origin-Embedder-Policy: require-corp”.';
 const NO_WORKERS = 'Threads are off, as this device has one core, or its browser would not start a worker.';
 

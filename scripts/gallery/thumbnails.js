@@ -16,8 +16,8 @@ import { EXAMPLES, launchBrowser, serveExamples, takeOverFrames } from './browse
 /** @type {Record<string, Shot>} */
 const SHOTS = {
   pour: { play: [[420]] },
-  stress: { play: [[480]], eye: [0, 19, 26], target: [0, -1.5, 0] },
-  pool: { play: [[545]], eye: [2.5, 6.8, 8], target: [-1, 1.5, -0.3] },
+  stress: { play: [[480]], eye: [0, 23, 25], target: [0, 0, 0] },
+  pool: { play: [[465]], eye: [2.2, 6, 7], target: [-0.6, 1.6, -0.6] },
   terrain: { play: [[700]], eye: [3, 10, 23], target: [-1, 0.5, 0] },
   joints: { play: [[248]], eye: [2, 7.5, 18], target: [0, 2.4, 0] },
   sensors: { play: [[400]], eye: [0, 9.5, 14], target: [-1, 0.5, 0] },

@@ -83,6 +83,17 @@ describe('pool', () => {
     expect((await partHeights('leftLowerArm')).at(-1)).toBeGreaterThan((await partHeights('leftUpperArm')).at(-1));
   });
 
+  test('the mouse lifts a whole ragdoll by one part', async () => {
+    await page.evaluate(() => {
+      const [, swimmer] = stage.world.plugins.filter(({ name }) => name === 'ragdoll');
+      swimmer.part('head').object.children[0].name = 'swimmer';
+    });
+    await pull(page, 'swimmer', [0, 3, 0]);
+    await play(page, 60);
+    await page.mouse.up();
+    expect((await partHeights('hips'))[1]).toBeGreaterThan(LEVEL + 1.5);
+  });
+
   test('the mouse lifts the stone out', async () => {
     await pull(page, 'stone', [0, 3, 0]);
     await play(page, 90);
