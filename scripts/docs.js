@@ -42,8 +42,6 @@ const app = await Application.bootstrap({
   excludeExternals: true,
   disableSources: true,
   sortEntryPoints: false,
-  intentionallyNotExported: ['Collide', 'Fields', 'Points'],
-  intentionallyNotDocumented: ['clatter/rows.SavedRows.[SAVED]'],
   validation: { notDocumented: true },
 });
 app.logger = new Logger();

@@ -16,6 +16,7 @@ declare const SAVED: unique symbol;
 
 /** A moment to go back to. It lives in memory only, and belongs to the rows that saved it. */
 export interface SavedRows {
+  /** Keeps other objects from passing for one. */
   readonly [SAVED]: true;
 }
 

@@ -111,11 +111,20 @@ export const LOADS = someFields(LOAD_FIELDS);
 /** All that is read from a body's row. */
 export const BODY_INPUTS = Object.keys({ ...ROW_SETTINGS, ...MOTION_FIELDS, ...LOAD_FIELDS });
 
-/** What the bodies of a kind are made from. */
+/**
+ * What the bodies of a kind are made from.
+ * @interface
+ */
 export type BodyEntry = v.InferInput<typeof BODY>;
-/** A fixed body: an entry of `static`, a chunk of ground, or its props. */
+/**
+ * A fixed body: an entry of `static`, a chunk of ground, or its props.
+ * @interface
+ */
 export type StaticBody = v.InferInput<typeof STATIC_BODY>;
-/** A body's mass, centre of mass and inertia. */
+/**
+ * A body's mass, centre of mass and inertia.
+ * @interface
+ */
 export type MassData = Required<v.InferOutput<typeof MASS_DATA>>;
 
 export type FullBody = v.InferOutput<typeof BODY>;

@@ -5,6 +5,7 @@ import { describe } from '../../input/check.js';
 
 export const MAX_DEPTH = 64;
 
+/** @inline */
 export type Fields = Record<string, unknown>;
 export type Path = readonly (string | number)[];
 

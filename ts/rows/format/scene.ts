@@ -21,13 +21,16 @@ const ACTOR_FIELDS = someFields({
   $data: v.optional(DATA),
 });
 
-/** A row as a scene lists it. Any other field overrides its prefab's. */
+/**
+ * A row as a scene lists it. Any other field overrides its prefab's.
+ * @interface
+ */
 export type Actor = v.InferInput<typeof ACTOR_FIELDS> & Fields;
 
 const ACTOR = ACTOR_FIELDS as Schema<Actor>;
 const SCENE_WORLD = someFields({ box3d: v.optional(WORLD) }) as Schema<{ box3d?: WorldEntry } & Fields, unknown>;
 
-export const SCENE = fields({
+const SCENE = fields({
   /** Where an editor finds the JSON Schema. */
   $schema: v.optional(TEXT),
   /** Of the format. @default 1 */
@@ -42,14 +45,17 @@ export const SCENE = fields({
   nextId: v.optional(ID),
 });
 
-/** What a scene file holds. */
+/**
+ * What a scene file holds.
+ * @interface
+ */
 export type Scene = v.InferInput<typeof SCENE>;
 
 /** A scene as an object, as text, or as the bytes of a file. */
 export type SceneSource = Scene | string | Uint8Array | ArrayBuffer;
 
 /** A scene's `world`, with what it inherits. */
-export type SceneWorld = { box3d: WorldEntry } & Fields;
+export type SceneWorld = { box3d: WorldEntry } & Record<string, unknown>;
 
 /** A checked copy of a scene, as it was written. */
 export function readScene(source: SceneSource, root: string): Scene {

@@ -16,7 +16,7 @@ import {
   vectorOf,
 } from './values.js';
 
-export const GEOMETRIES = [
+const GEOMETRIES = [
   'box',
   'sphere',
   'capsule',
@@ -44,7 +44,14 @@ export const POINTS = v.pipe(
 );
 
 export const SPHERE = fields({ center: v.optional(POINT, ZERO), radius: SIZE });
-export const CAPSULE = fields({ center1: v.optional(POINT, ZERO), center2: v.optional(POINT, ZERO), radius: SIZE });
+export const CAPSULE = fields({
+  /** The centre of one end. */
+  center1: v.optional(POINT, ZERO),
+  /** The centre of the other. */
+  center2: v.optional(POINT, ZERO),
+  /** In metres. */
+  radius: SIZE,
+});
 export const HULL = fields({ points: POINTS, pos: v.optional(POINT, ZERO), rot: v.optional(ROTATION, NO_TURN) });
 
 const TRIANGLES = { positions: POINTS, indices: numbers(number({ min: 0, max: 0xffffffff, integer: true })) };
@@ -136,7 +143,10 @@ const SHAPE_FIELDS = fields({
   updateBodyMass: ON,
 });
 
-/** One geometry, and what it is made of. */
+/**
+ * One geometry, and what it is made of.
+ * @interface
+ */
 export type Shape = v.InferInput<typeof SHAPE_FIELDS>;
 export type FullShape = v.InferOutput<typeof SHAPE_FIELDS>;
 

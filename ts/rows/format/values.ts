@@ -130,14 +130,19 @@ export const ROTATION: Schema<readonly number[], Quat> = v.pipe(
   tuple<Quat>(['x', 'y', 'z', 'w'], within(limits.MAX_COMPONENT)),
   v.check((parts) => parts.some((part) => part * part > 0), 'must be a rotation, such as [0, 0, 0, 1], but is zero.'),
 );
-export const FRAME = fields({ pos: v.optional(VECTOR, ZERO), rot: v.optional(ROTATION, NO_TURN) });
+export const FRAME = fields({
+  /** Its origin. */
+  pos: v.optional(VECTOR, ZERO),
+  /** How it is turned. */
+  rot: v.optional(ROTATION, NO_TURN),
+});
 
 /** Every bit of 64 as JSON rounds that, and every bit that a JavaScript number holds exactly. */
 const WIDE_MASKS = [0x100000000 * 0x100000000, Number.MAX_SAFE_INTEGER];
 const MASK_MESSAGE = must('a whole number that uses only the first 32 bits, or has every bit set');
 
 /** Filter bits, as an unsigned 32-bit number. */
-export const BITS: Schema<number | bigint, number> = v.pipe(
+const BITS: Schema<number | bigint, number> = v.pipe(
   v.custom<number | bigint>((value) => typeof value === 'number' || typeof value === 'bigint', MASK_MESSAGE),
   v.transform(Number),
   v.union([v.picklist(WIDE_MASKS), number(limits.BITS, MASK_MESSAGE)], MASK_MESSAGE),

@@ -71,7 +71,10 @@ const CONTENTS = {
 
 const WORLD_FIELDS = fields({ ...SETTINGS, ...CONTENTS });
 
-/** A scene's `world.box3d`. */
+/**
+ * A scene's `world.box3d`.
+ * @interface
+ */
 export type WorldEntry = v.InferInput<typeof WORLD_FIELDS>;
 export type FullWorld = v.InferOutput<typeof WORLD_FIELDS>;
 

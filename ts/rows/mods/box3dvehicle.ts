@@ -72,9 +72,15 @@ const CONTROLS = fields({
   brake: v.optional(FRACTION, 0),
 });
 
-/** What `box3dvehicle.spawn` takes. */
+/**
+ * What `box3dvehicle.spawn` takes.
+ * @interface
+ */
 export type CarOptions = v.InferInput<typeof CAR>;
-/** What `box3dvehicle.drive` takes. */
+/**
+ * What `box3dvehicle.drive` takes.
+ * @interface
+ */
 export type CarControls = v.InferInput<typeof CONTROLS>;
 
 const CHASSIS_ROW = someFields({ ...BODYWORK, ...HANDLING, wheelJoints: v.optional(list(COEFFICIENT), []) });

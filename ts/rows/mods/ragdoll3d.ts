@@ -25,7 +25,10 @@ const RAGDOLL = fields({
   mass: v.optional(number(MASS), 75),
 });
 
-/** What `ragdoll3d.spawn` takes. */
+/**
+ * What `ragdoll3d.spawn` takes.
+ * @interface
+ */
 export type RagdollOptions = v.InferInput<typeof RAGDOLL>;
 
 const ANGLES = tuple<[number, number]>(['lower', 'upper'], within(Math.PI));

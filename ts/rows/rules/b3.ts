@@ -22,7 +22,10 @@ import { hullPoints } from '../physics/geometry.js';
 import { rotation, toVec3, vector } from '../vectors.js';
 import { readCloud, readVector } from './queries.js';
 
-/** A position and a rotation. */
+/**
+ * A position and a rotation.
+ * @interface
+ */
 export type Frame = v.InferInput<typeof FRAME>;
 
 const SWEEP = fields({
@@ -38,7 +41,10 @@ const SWEEP = fields({
   q2: v.optional(ROTATION),
 });
 
-/** A steady motion from time 0 to time 1. */
+/**
+ * A steady motion from time 0 to time 1.
+ * @interface
+ */
 export type Sweep = v.InferInput<typeof SWEEP>;
 
 /** The nearest points of two shapes. */
@@ -75,7 +81,9 @@ export interface LocalManifold {
   pointCount: number;
 }
 
+/** @inline */
 type Points = ArrayLike<number>;
+/** @inline */
 type Collide<A, B> = (a: A, b: B, transformB?: Frame) => LocalManifold;
 
 /** Box3D's speculative distance, in metres. */

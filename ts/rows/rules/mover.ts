@@ -8,7 +8,10 @@ import type { Rows } from '../rows.js';
 import { toVec3, vector } from '../vectors.js';
 import { prepare, readVector, type Filter } from './queries.js';
 
-/** A capsule about an origin. */
+/**
+ * A capsule about an origin.
+ * @interface
+ */
 export type Mover = v.InferInput<typeof CAPSULE>;
 
 /** A plane that a mover touches, measured from its origin. */
@@ -35,7 +38,10 @@ const COLLISION_PLANE = someFields({
 });
 const COLLISION_PLANES = list(COLLISION_PLANE);
 
-/** A plane that a mover may not pass. */
+/**
+ * A plane that a mover may not pass.
+ * @interface
+ */
 export type CollisionPlane = v.InferInput<typeof COLLISION_PLANE>;
 
 function readMover(mover: Mover, call: string): PointCloud {

@@ -33,7 +33,10 @@ const FILTER = fields({
 const BOUNDS = tuple<Bounds>(['minX', 'minY', 'minZ', 'maxX', 'maxY', 'maxZ'], within(Infinity));
 const ANY_WAY = new Vector3(0, 1, 0);
 
-/** Which shapes a query finds. */
+/**
+ * Which shapes a query finds.
+ * @interface
+ */
 export type Filter = v.InferInput<typeof FILTER>;
 
 /** The world, and the options that make a query of it heed a filter. */
