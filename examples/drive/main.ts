@@ -1,6 +1,5 @@
-import { page } from 'clatter/rows';
+import { page, worldOf } from 'clatter/rows';
 import * as THREE from 'three';
-import { physicsOf } from '../../ts/rows/rows.js';
 import { keys } from '../common/keys.js';
 import { addPad } from '../common/pad.js';
 import { CHALK, RED, YELLOW } from '../common/palette.js';
@@ -14,8 +13,8 @@ const LONGEST_FRAME = 0.1;
 
 const game = new Game();
 
-// Rows keep their world to themselves. Only the gallery's debug view and stats panel reach in for it.
-const { world } = physicsOf(game.w, 'drive');
+// For the gallery's debug view and stats panel.
+const world = worldOf(game.w);
 const stage = new Stage({ eye: [-11, 5, 4], target: [0, 1, 0], radius: 40, aspect: 0.9 }, world);
 const { camera, daylight, renderer } = stage;
 stage.controls.enabled = false;

@@ -1,5 +1,5 @@
 import { b3, boundsOf, castMover, castRay, castRayClosest, castShape, clipVector, collideMover } from 'clatter/rows';
-import { contacts, counters, massOf, outline, overlapAABB, overlapShape, page } from 'clatter/rows';
+import { contacts, counters, massOf, outline, overlapAABB, overlapShape, page, worldOf } from 'clatter/rows';
 import { pointVelocity, solvePlanes, staticAt } from 'clatter/rows';
 import { describe, expect, test } from 'vitest';
 import { about, BALL, CUBE, FLOOR, near, run, start, WEIGHTLESS } from './support.js';
@@ -127,6 +127,7 @@ test('counters count', () => {
   w.spawn('two', { pos: [9, 50, 0] });
   w.spawn('weld', { a: -1, b: 4 });
   const { byteCount, ...counts } = counters(run(w, 90));
+  expect(worldOf(w).bodies).toHaveLength(counts.bodyCount);
   expect(counts).toEqual({
     bodyCount: 4,
     shapeCount: 5,

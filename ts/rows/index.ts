@@ -19,5 +19,5 @@ export type { CollisionPlane, Mover, Plane } from './rules/mover.js';
 export { castRay, castRayClosest, castShape, overlapAABB, overlapShape } from './rules/queries.js';
 export type { Bounds, Filter, RayHit } from './rules/queries.js';
 export { outline, staticAt } from './rules/statics.js';
-export { chunksAround, counters, gravity, type Counters } from './rules/world.js';
+export { chunksAround, counters, gravity, worldOf, type Counters } from './rules/world.js';
 export type { Asset, BootOptions, Hit, Measured, Mod, ModKinds, Row, RowData, Rule, Sim } from './types.js';

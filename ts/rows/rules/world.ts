@@ -2,6 +2,7 @@
 import { PhysicsError } from '../../errors.js';
 import { MAX_BODIES } from '../../input/limits.js';
 import { countIslands } from '../../world/tuning.js';
+import type { World } from '../../world/world.js';
 import { LENGTH, list, read, VECTOR, type Vec3 } from '../format/values.js';
 import { CHUNK, WORLD_SETTINGS, type Chunk } from '../format/world.js';
 import { WORLD_KIND } from '../physics/kinds.js';
@@ -33,6 +34,11 @@ export function steppedPhysics(w: Rows, call: string): Physics {
   const physics = physicsOf(w, call);
   if (physics.scenery) return physics;
   throw new PhysicsError(`${call}: there is no world until the box3d row has stepped once. Call w.step() first.`);
+}
+
+/** The `World` under the rows, for a `PhysicsHelper` or its `stats`. Only read it: the rows are what change it. */
+export function worldOf(w: Rows): World {
+  return physicsOf(w, 'worldOf').world;
 }
 
 /** What the world holds, as the last step left it. */
