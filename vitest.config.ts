@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
@@ -19,6 +20,8 @@ export default defineConfig({
         },
       },
     ],
+    // Vitest keeps a core back, which would leave a machine with two running one file at a time.
+    maxWorkers: Math.max(availableParallelism() - 1, 2),
     // These only catch a hang: no test depends on how fast the machine is.
     testTimeout: 180_000,
     hookTimeout: 180_000,
