@@ -9,6 +9,7 @@ const folder = join(root, 'dist/rows');
 const modules = ['values', 'shape', 'body', 'joint', 'scene'].map((name) => join(folder, `format/${name}.js`));
 const format = Object.assign({}, ...(await Promise.all(modules.map((path) => import(pathToFileURL(path).href)))));
 
+// Nothing else imports some of these.
 const { SCENE, BODY, STATIC_BODY, SHAPE, JOINT, DATA, FRAME, VECTOR, POINT, ROTATION, BITS } = format;
 
 const schema = toJsonSchema(SCENE, {

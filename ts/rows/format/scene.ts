@@ -30,7 +30,7 @@ export type Actor = v.InferInput<typeof ACTOR_FIELDS> & Fields;
 const ACTOR = ACTOR_FIELDS as Schema<Actor>;
 const SCENE_WORLD = someFields({ box3d: v.optional(WORLD) }) as Schema<{ box3d?: WorldEntry } & Fields, unknown>;
 
-const SCENE = fields({
+export const SCENE = fields({
   /** Where an editor finds the JSON Schema. */
   $schema: v.optional(TEXT),
   /** Of the format. @default 1 */
