@@ -104,7 +104,10 @@ export class Sandbox {
     this.random = new Random(seed);
     this.log = [];
     for (let step = 0; step < steps; step++) {
-      for (let left = this.random.below(edits + 1); left > 0; left--) (this.edit(), between());
+      for (let left = this.random.below(edits + 1); left > 0; left--) {
+        this.edit();
+        between();
+      }
       this.world.fixedStep();
       between();
     }

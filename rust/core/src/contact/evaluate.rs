@@ -45,6 +45,8 @@ pub struct Findings {
     pub seams: Vec<ContactId>,
     /// Thin bodies, and how far a fresh manifold is about to close on each.
     pub impacts: Vec<(BodyId, f32)>,
+    /// Bodies that have sunk in and spin too fast for their contacts to get them out.
+    pub whirling: Vec<BodyId>,
     workspace: Workspace,
 }
 
@@ -133,6 +135,17 @@ fn renew(contact: &Contact, old: Option<&mut Manifold>, fresh: &mut [Manifold], 
     }
 }
 
+/// Whether a body that has sunk in turns by over a radian a step, in a way that seems to lift it out. The solver lets it
+/// drive in as fast as that, and if each step brings it back to a like pose, it stays there for ever.
+#[inline]
+fn is_whirling(manifold: &Manifold, scene: Scene) -> bool {
+    let inner_radius = scene.bodies.records[manifold.bodies[1]].inner_radius;
+    manifold.separations.min_element() < -SUNK * inner_radius && {
+        let turn = scene.bodies.motions[manifold.bodies[1]].velocity.angular * scene.horizon;
+        turn.length_squared() > 1.0 && manifold.normal.dot(turn.cross(manifold.arms[1])) > 0.5 * inner_radius
+    }
+}
+
 /// Charges up to 64 watches for the last step, and returns a bit for each that will not last through the next.
 #[inline(never)]
 fn charge_all(watches: &mut [Watch], paths: &Table<BodyId, Path>) -> u64 {
@@ -180,6 +193,7 @@ impl Findings {
         for touch in &self.workspace.touches {
             if let Some(manifold) = meeting.manifold(touch, scene.bodies) {
                 self.manifolds.push(Manifold { contact: id, ..manifold });
+                self.whirling.extend(is_whirling(&manifold, scene).then_some(manifold.bodies[1]));
                 let thin = manifold.bodies.into_iter().filter(|&body| scene.bodies.records[body].inertia.is_thin());
                 thin.for_each(|body| self.impacts.push((body, manifold.closing)));
             }

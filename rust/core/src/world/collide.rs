@@ -119,6 +119,7 @@ impl World {
         }
         findings.manifolds.clear();
         findings.parted.drain(..).for_each(|id| self.remove_contact(id));
+        findings.whirling.drain(..).for_each(|body| self.bodies.motions[body].velocity.angular *= 0.5);
         self.guarded.append(&mut findings.guarded);
         self.seams.append(&mut findings.seams);
         for (body, closing) in findings.impacts.drain(..) {
