@@ -7,8 +7,8 @@ use super::scene::{Meeting, Scene};
 use super::{Contact, Contacts, Watch};
 use crate::body::{Bodies, Path};
 use crate::broad::BroadPhase;
-use crate::math::{LANES, Lanes, Vec3Lanes, Vec4, min, transpose};
-use crate::narrow::{Cover, Slack, Touch, Workspace};
+use crate::math::{LANES, Lanes, Vec3Lanes, Vec4, min, ordered_bits, transpose};
+use crate::narrow::{OccludingPlane, Slack, Touch, Workspace};
 use crate::parallel::Crew;
 use crate::solver::{Constraint, Manifold};
 use crate::storage::{BodyId, ColliderId, ContactId, Id, Table};
@@ -41,12 +41,10 @@ pub struct Findings {
     pub parted: Vec<ContactId>,
     /// Ordered pairs whose second shape is fast enough, or sunk far enough, to get through the first.
     pub guarded: Vec<[ColliderId; 2]>,
-    /// Contacts with scenery that may turn out to be ghosts.
-    pub seams: Vec<ContactId>,
+    /// Contacts with scenery that may turn out to be ghosts, each below the bits of its gap.
+    pub seams: Vec<u64>,
     /// Thin bodies, and how far a fresh manifold is about to close on each.
     pub impacts: Vec<(BodyId, f32)>,
-    /// Bodies that have sunk in and spin too fast for their contacts to get them out.
-    pub whirling: Vec<BodyId>,
     workspace: Workspace,
 }
 
@@ -74,7 +72,8 @@ impl Contacts {
             let outcome = findings.evaluate(watch.contact, contact, scene);
             let [a, b] = contact.bodies;
             if !outcome.manifolds.is_empty() && !scene.bodies.records[a].is_dynamic() && adjacency.has_several(b) {
-                findings.seams.push(watch.contact);
+                let gap = findings.manifolds[outcome.manifolds.start].separations.min_element();
+                findings.seams.push(u64::from(ordered_bits(gap)) << 32 | u64::from(watch.contact.0));
             }
             if renew(contact, old, &mut findings.manifolds[outcome.manifolds.clone()], scene.bodies) {
                 watch.slack = outcome.slack;
@@ -95,28 +94,29 @@ impl Contacts {
         used.len()
     }
 
-    /// Evaluates a contact with scenery again, if its collider rests on other scenery that may cover it.
-    pub fn mend_seam(&mut self, id: ContactId, scene: Scene, findings: &mut Findings) {
+    /// Evaluates a contact with scenery again, if other scenery that its collider touches may occlude it.
+    pub fn remove_ghosts(&mut self, id: ContactId, scene: Scene, findings: &mut Findings) {
         let contact = &self.records[id];
         let (scenery, mover) = (contact.bodies[0], contact.bodies[1]);
-
+        let frame = scene.bodies.motions[scenery].pose * scene.colliders[contact.colliders[0]].properties.local;
+        let flush = scene.tolerance(contact.colliders).flush();
+        let place = |manifold: &Manifold| {
+            (scene.bodies.motions[manifold.bodies[0]].center() + manifold.arms[0].as_dvec3() - frame.position).as_vec3a()
+        };
         let others =
             self.adjacency.around(mover).filter(|&(other, _)| other != id).map(|(other, _)| &self.records[other]);
         for other in others.filter(|other| other.colliders[1] == contact.colliders[1]) {
             for manifold in self.manifolds_of(other).filter(|found| !found.is_mutual()) {
-                let frame = scene.bodies.motions[scenery].pose * scene.colliders[contact.colliders[0]].properties.local;
-                let point = scene.bodies.motions[manifold.bodies[0]].center() + manifold.arms[0].as_dvec3();
-                let offset = (point - frame.position).dot(manifold.normal.as_dvec3()) as f32;
-                let cover = Cover { normal: manifold.normal, offset, gap: manifold.separations.min_element() };
-                if self.manifolds_of(contact).any(|own| !cover.agrees_with(own.normal)) {
-                    findings
-                        .workspace
-                        .covers
-                        .push(Cover { normal: frame.rotation.conjugate() * cover.normal, ..cover });
+                let Manifold { normal, on_face, separations, .. } = *manifold;
+                let plane =
+                    OccludingPlane { normal, offset: normal.dot(place(manifold)), gap: separations.min_element(), on_face };
+                let may_hide = |own: &Manifold| !plane.agrees_with(own.normal) && normal.dot(place(own)) <= plane.offset + flush;
+                if self.manifolds_of(contact).any(may_hide) {
+                    findings.workspace.occluders.push(OccludingPlane { normal: frame.rotation.conjugate() * normal, ..plane });
                 }
             }
         }
-        if !findings.workspace.covers.is_empty() {
+        if !findings.workspace.occluders.is_empty() {
             let outcome = findings.evaluate(id, &mut self.records[id], scene);
             findings.outcomes.push(outcome);
         }
@@ -132,17 +132,6 @@ fn renew(contact: &Contact, old: Option<&mut Manifold>, fresh: &mut [Manifold], 
         // A body that falls asleep takes its manifolds out of the solver, so neither of these needs waking.
         (Some(old), [fresh]) => (a || b) && !contact.first_manifold.is_dormant() && old.renew(fresh),
         _ => false,
-    }
-}
-
-/// Whether a body that has sunk in turns by over a radian a step, in a way that seems to lift it out. The solver lets it
-/// drive in as fast as that, and if each step brings it back to a like pose, it stays there for ever.
-#[inline]
-fn is_whirling(manifold: &Manifold, scene: Scene) -> bool {
-    let inner_radius = scene.bodies.records[manifold.bodies[1]].inner_radius;
-    manifold.separations.min_element() < -SUNK * inner_radius && {
-        let turn = scene.bodies.motions[manifold.bodies[1]].velocity.angular * scene.horizon;
-        turn.length_squared() > 1.0 && manifold.normal.dot(turn.cross(manifold.arms[1])) > 0.5 * inner_radius
     }
 }
 
@@ -191,12 +180,11 @@ impl Findings {
         }
         let first = self.manifolds.len();
         for touch in &self.workspace.touches {
-            if let Some(manifold) = meeting.manifold(touch, scene.bodies) {
-                self.manifolds.push(Manifold { contact: id, ..manifold });
-                self.whirling.extend(is_whirling(&manifold, scene).then_some(manifold.bodies[1]));
-                let thin = manifold.bodies.into_iter().filter(|&body| scene.bodies.records[body].inertia.is_thin());
-                thin.for_each(|body| self.impacts.push((body, manifold.closing)));
-            }
+            meeting.add_manifolds(id, touch, scene.bodies, &mut self.manifolds);
+        }
+        for manifold in &self.manifolds[first..] {
+            let thin = manifold.bodies.into_iter().filter(|&body| scene.bodies.records[body].inertia.is_thin());
+            thin.for_each(|body| self.impacts.push((body, manifold.closing)));
         }
         // Gliding changes the lever arm on ground that can move, and where there is no manifold, nothing tracks the gap.
         if slack.translation_share < 1.0

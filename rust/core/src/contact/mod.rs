@@ -242,8 +242,7 @@ impl Contacts {
         }
         while self.records[id].is_touching() {
             let old = self.pop_manifold(id);
-            let alignment = |manifold: &Manifold| manifold.normal.dot(old.normal);
-            let heir = fresh.iter_mut().max_by(|a, b| alignment(a).total_cmp(&alignment(b)));
+            let heir = fresh.iter_mut().min_by(|a, b| a.difference_from(&old).total_cmp(&b.difference_from(&old)));
             if let Some(heir) = heir.filter(|heir| heir.may_inherit(&old)) {
                 heir.inherit(&old);
             }

@@ -5,10 +5,10 @@ use arrayvec::ArrayVec;
 use crate::body::{Bodies, Displacement};
 use crate::collider::Collider;
 use crate::math::{Isometry, Vec3A, Vec4, clamp, max, min};
-use crate::narrow::{Encounter, Sweep, Touch, Track};
+use crate::narrow::{Encounter, PatchPoint, Sweep, Touch, Track};
 use crate::shape::Shape;
 use crate::solver::{Coefficients, MAX_POINTS, Manifold};
-use crate::storage::{Arena, BodyId, ColliderId};
+use crate::storage::{Arena, BodyId, ColliderId, ContactId};
 use crate::tolerance::{ALLOWED_SAG, Tolerance};
 use crate::tuning::Tuning;
 
@@ -77,7 +77,8 @@ impl<'a> Scene<'a> {
             sweep.a.swing_radius = min(sweep.a.swing_radius, near);
         }
         let size = min(a.outer_radius, b.outer_radius);
-        Meeting { encounter: Encounter { a: &a.shape, b: &b.shape, sweep, size }, colliders: [a, b] }
+        let is_scenery = !self.bodies.records[a.body].is_dynamic();
+        Meeting { encounter: Encounter { a: &a.shape, b: &b.shape, sweep, size, is_scenery }, colliders: [a, b] }
     }
 }
 
@@ -99,10 +100,18 @@ impl Meeting<'_> {
         )
     }
 
-    /// The manifold for a touch, with no impulses yet, unless none of its points will come near in this step.
+    /// Adds the manifolds for a touch to `found`, with no impulses yet, unless none of its points will come near in
+    /// this step.
     #[inline]
-    pub fn manifold(&self, touch: &Touch, bodies: &Bodies) -> Option<Manifold> {
-        let mut manifold = self.shape_manifold(touch)?;
+    pub fn add_manifolds(&self, contact: ContactId, touch: &Touch, bodies: &Bodies, found: &mut Vec<Manifold>) {
+        for points in touch.patch.points.chunks(MAX_POINTS) {
+            found.extend(self.manifold(touch, points, bodies).map(|manifold| Manifold { contact, ..manifold }));
+        }
+    }
+
+    #[inline]
+    fn manifold(&self, touch: &Touch, points: &[PatchPoint], bodies: &Bodies) -> Option<Manifold> {
+        let mut manifold = self.shape_manifold(touch, points)?;
         let [a, b] = self.colliders;
         let (first, second) = (&bodies.records[a.body], &bodies.records[b.body]);
         manifold.coefficients = self.coefficients([first.is_dynamic(), second.is_dynamic()]);
@@ -140,7 +149,7 @@ impl Meeting<'_> {
     /// The geometry of a manifold. A touch from later in the step is traced back to the gaps that, closing at the
     /// present rates, bring the shapes together at its time.
     #[inline]
-    fn shape_manifold(&self, &Touch { ref patch, time }: &Touch) -> Option<Manifold> {
+    fn shape_manifold(&self, &Touch { ref patch, time }: &Touch, points: &[PatchPoint]) -> Option<Manifold> {
         let (sweep, tolerance) = (&self.encounter.sweep, self.encounter.tolerance());
         let (rotation, origin) = (sweep.a.frame_at(time).rotation, sweep.b.frame_at(time).translation);
         let between = sweep.between + sweep.translation() * time;
@@ -149,7 +158,7 @@ impl Meeting<'_> {
         let raised = patch.deepest() + 2.0 * tolerance.flush();
         let mut kept = ArrayVec::<(Vec3A, f32), MAX_POINTS>::new();
         let (mut middle, mut total_weight, mut most_closing) = (Vec4::ZERO, 0.0, 0.0);
-        for point in &patch.points {
+        for point in points {
             let (arm, gap) = (origin + rotation * point.position(), point.separation());
             let opening = normal.dot(sweep.b.displacement.at(arm) - sweep.a.displacement.at(arm + between));
             let closing = max(-opening, 0.0);
@@ -168,7 +177,7 @@ impl Meeting<'_> {
         let (center, (tangent, bitangent)) = (Vec3A::from_vec4(middle), normal.any_orthonormal_pair());
         let arms = [center + between - normal * middle.w, center];
         let mut manifold =
-            Manifold { normal, tangent, arms, closing: most_closing, point_count: kept.len() as u8, ..Manifold::EMPTY };
+            Manifold { normal, tangent, arms, closing: most_closing, point_count: kept.len() as u8, on_face: patch.on_face, ..Manifold::EMPTY };
         for (index, &(arm, separation)) in kept.iter().enumerate() {
             manifold.x[index] = tangent.dot(arm - center);
             manifold.y[index] = bitangent.dot(arm - center);

@@ -10,6 +10,7 @@ use super::pair::{Piece, Placed};
 use super::patch::{Axis, Patch, PatchPoint, deepest};
 use super::segment;
 use super::separation::{ROUGH, Separation};
+use crate::body::Displacement;
 use crate::math::{Vec3A, clamp};
 use crate::shape::MAX_HULL_VERTICES;
 
@@ -17,13 +18,13 @@ use crate::shape::MAX_HULL_VERTICES;
 pub const SNAP_ALIGNMENT: f32 = 0.995;
 
 /// A face that is turned farther from the axis than this cosine is no use for clipping against.
-const CLIP_ALIGNMENT: f32 = 0.5;
+pub(super) const CLIP_ALIGNMENT: f32 = 0.5;
 
 /// Segments within this cosine of parallel may touch at both ends.
 const SEGMENT_ALIGNMENT: f32 = 0.95;
 
-/// Contact points before the best four are selected.
-type Candidates = ArrayVec<PatchPoint, { 2 * MAX_HULL_VERTICES + 1 }>;
+/// Contact points before they are reduced.
+pub(super) type Candidates = ArrayVec<PatchPoint, { 2 * MAX_HULL_VERTICES + 1 }>;
 
 /// Which piece has the face that the other is clipped against.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,14 +69,10 @@ impl Placed<'_> {
 
         let Separation { normal, gap, witness } = self.squared_to_sides(separation, &a, &b);
         let mut candidates = Candidates::new();
-        if alignments[0] >= alignments[1] && alignments[0] > CLIP_ALIGNMENT {
-            self.clip_to_face(Reference::A, &a, &mut b.points, normal, &mut candidates);
-        } else if alignments[1] > CLIP_ALIGNMENT {
-            self.clip_to_face(Reference::B, &b, &mut a.points, normal, &mut candidates);
-        } else if let (&[a0, a1], &[b0, b1]) = (&a.points[..], &b.points[..]) {
-            self.clip_to_segment([a0, a1], [b0, b1], normal, &mut candidates);
-        }
+        self.clip_adjacent_faces(&a, &b, normal, gap, &mut candidates);
+        self.clip_features(&mut a, &mut b, normal, &mut candidates);
         if deepest(&candidates) > gap + allowance {
+            candidates.truncate(candidates.capacity() - 1);
             candidates.push(PatchPoint::new(witness - normal * self.pair.b.rounding(), gap));
         }
         let mut patch = Patch::apart(normal, gap);
@@ -83,15 +80,28 @@ impl Placed<'_> {
         patch
     }
 
+    /// Clips whichever feature is turned farther from `normal` against the other. That uses up its points.
+    pub(super) fn clip_features(&self, a: &mut Feature, b: &mut Feature, normal: Vec3A, candidates: &mut Candidates) {
+        let alignments = [a.normal.dot(normal), -b.normal.dot(normal)];
+        if alignments[0] >= alignments[1] && alignments[0] > CLIP_ALIGNMENT {
+            self.clip_to_face(Reference::A, a, &mut b.points, normal, candidates);
+        } else if alignments[1] > CLIP_ALIGNMENT {
+            self.clip_to_face(Reference::B, b, &mut a.points, normal, candidates);
+        } else if let (&[a0, a1], &[b0, b1]) = (&a.points[..], &b.points[..]) {
+            self.clip_to_segment([a0, a1], [b0, b1], normal, candidates);
+        }
+    }
+
     /// The contact that lies over one piece's face, whose normal is `normal` or its opposite.
     pub fn patch_on_face(&self, reference: Reference, normal: Vec3A, gap: f32) -> Patch {
         let (mut a, mut b) = (Feature::new(), Feature::new());
         self.feature_a(normal, &mut a);
         self.feature_b(normal, &mut b);
+        let mut candidates = Candidates::new();
+        self.clip_adjacent_faces(&a, &b, normal, gap, &mut candidates);
         let (face, incident) = if reference == Reference::A { (&a, &mut b) } else { (&b, &mut a) };
         let mut patch = Patch { on_face: reference == Reference::A, ..Patch::apart(normal, gap) };
         if face.points.len() > 2 {
-            let mut candidates = Candidates::new();
             self.clip_to_face(reference, face, &mut incident.points, normal, &mut candidates);
             patch.select(&candidates, self.pair.tolerance);
         }
@@ -105,6 +115,7 @@ impl Placed<'_> {
         if patch.gap <= self.pair.reach {
             let (mut feature, mut candidates) = (Feature::new(), Candidates::new());
             self.feature_b(normal, &mut feature);
+            self.add_vertices_within_margin(normal, &mut feature);
             for &point in &feature.points {
                 self.offer(point, separation(point), normal, &mut candidates);
             }
@@ -113,10 +124,33 @@ impl Placed<'_> {
         patch
     }
 
+    /// The speculative contact of the second shape's lowest points that `motion` carries into a face of the first
+    /// piece, though they may not be over it yet. The shape must be in front of the face's plane by `least_gap`.
+    pub fn patch_ahead(&self, normal: Vec3A, motion: Displacement, least_gap: f32) -> Option<Patch> {
+        let (mut face, slop) = (Feature::new(), self.pair.tolerance.slop());
+        self.feature_a(normal, &mut face);
+        let mut patch = self.patch_on_plane(normal, -normal.dot(face.points[0]));
+        let thickness = 2.0 * self.pair.b.inner_radius();
+        let (mut path, mut spare) = (Polygon::new(), Polygon::new());
+        patch.points.retain(|point| {
+            let (start, travel) = (point.position(), motion.at(point.position()));
+            if normal.dot(travel) > -slop {
+                return false;
+            }
+            path.clear();
+            path.extend([start, start + travel]);
+            let over = clip(&mut path, &mut spare, &face.points, normal, slop);
+            let gaps = || over.iter().map(|&place| point.separation() + normal.dot(place - start));
+            // A point that comes in deeper than the shape is thick passes under the face.
+            gaps().any(|gap| gap < 0.0) && gaps().any(|gap| gap > -thickness)
+        });
+        (patch.gap >= least_gap && !patch.points.is_empty()).then_some(patch)
+    }
+
     /// Adds the surface point under a point of the second core, if it is within reach.
     #[inline(always)]
     fn offer(&self, on_core: Vec3A, separation: f32, normal: Vec3A, candidates: &mut Candidates) {
-        if separation <= self.pair.reach {
+        if separation <= self.pair.reach && !candidates.is_full() {
             candidates.push(PatchPoint::new(on_core - normal * self.pair.b.rounding(), separation));
         }
     }

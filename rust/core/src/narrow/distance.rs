@@ -7,7 +7,7 @@ use super::patch::Axis;
 use super::separation::{Separation, for_each_face_normal};
 use super::{sphere, triangle};
 use crate::math::Vec3A;
-use crate::shape::{Shape, Triangle};
+use crate::shape::Shape;
 
 impl Placed<'_> {
     /// A cheap guess at the axis. It is exact for a shape that lies over a floor.
@@ -62,7 +62,9 @@ impl Placed<'_> {
         for_each_face_normal(self.pair.b, &mut |normal| visit(self.axes * -normal));
     }
 
-    fn center_b(&self) -> Vec3A {
+    /// The second shape's centre, in the first one's frame.
+    #[inline]
+    pub(super) fn center_b(&self) -> Vec3A {
         self.pair.frame.transform_point(self.pair.b.center())
     }
 
@@ -84,15 +86,13 @@ impl Placed<'_> {
             (Piece::Solid(a), Shape::Sphere { .. }) => {
                 sphere::outward(a, self.center_b()).map(|way| (way.normal, way.distance - self.rounding))?
             }
-            (Piece::Triangle { triangle, .. }, Shape::Sphere { .. }) => self.sphere_from(triangle),
+            (Piece::Triangle { triangle, .. }, Shape::Sphere { .. }) => {
+                let way = triangle::outward(triangle, self.center_b());
+                (way.normal, way.distance - self.rounding)
+            }
             _ => return None,
         };
         Some(Separation { normal, gap, witness: Vec3A::ZERO })
-    }
-
-    fn sphere_from(&self, triangle: &Triangle) -> (Vec3A, f32) {
-        let patch = triangle::collide(&self.pair, triangle, 0.0);
-        (patch.normal, patch.gap)
     }
 
     /// Swaps a searched axis for the exact normal of a face or a straight side, if that is as good.

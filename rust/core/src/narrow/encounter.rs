@@ -5,19 +5,14 @@
 //! shares momentum and bounces like any other contact.
 
 use super::collide;
+use super::ghost::OccludingPlane;
+use super::mesh::TriangleContacts;
 use super::pair::{Pair, Piece};
-use super::patch::{Axis, Patch, PatchPoint};
-use super::seam::Cover;
+use super::patch::{Axis, MAX_PATCH_POINTS, Patch};
 use super::sweep::{Impact, Sweep};
-use crate::math::{Isometry, Vec3A, max, min, ordered_bits};
-use crate::shape::{Shape, Triangle};
+use crate::math::{Vec3A, max, min};
+use crate::shape::Shape;
 use crate::tolerance::{FAST_MOTION, Tolerance};
-
-/// Flat-sided shapes share a manifold among triangles whose normals agree to this cosine (5°).
-const CLUSTER_FLAT: f32 = 0.996;
-
-/// Round shapes need closer agreement (0.6°): a point off its own normal would act as a flat spot.
-const CLUSTER_ROUND: f32 = 0.99995;
 
 /// The farthest that a contact on open ground is kept, in metres.
 const MAX_GLIDE: f32 = 1.0;
@@ -53,14 +48,11 @@ pub struct Touch {
 /// Reusable memory for encounters, which holds the last one's result.
 #[derive(Clone, Default)]
 pub struct Workspace {
-    /// One for each manifold.
+    /// One for each normal.
     pub touches: Vec<Touch>,
     /// The planes of the second shape's other contacts with scenery. The caller fills this, and an encounter empties it.
-    pub covers: Vec<Cover>,
-    triangles: Vec<(Touch, Triangle)>,
-    /// Indices into `triangles`, each below its sort key.
-    order: Vec<u64>,
-    points: Vec<PatchPoint>,
+    pub occluders: Vec<OccludingPlane>,
+    pub(super) triangles: TriangleContacts,
 }
 
 /// Two shapes that are near each other. The second is convex.
@@ -73,6 +65,8 @@ pub struct Encounter<'a> {
     pub sweep: Sweep,
     /// The outer radius of the smaller one.
     pub size: f32,
+    /// Whether the first is on a static or kinematic body. Things skim along those, so a near miss must not be a hit.
+    pub is_scenery: bool,
 }
 
 impl<'a> Encounter<'a> {
@@ -99,15 +93,19 @@ impl<'a> Encounter<'a> {
     pub fn find_touches(&self, axis: &mut Axis, workspace: &mut Workspace) -> Slack {
         workspace.touches.clear();
         let (motion, margin) = (self.sweep.motion(), self.tolerance().margin);
-        let is_fast = self.is_fast();
         let start = self.pair(0.0, margin + motion);
-        let slack = if self.a.has_triangles() {
-            self.touch_triangles(&start, is_fast, workspace);
+        let mut slack = if self.a.has_triangles() {
+            self.touch_triangles(&start, workspace);
             Slack::of(0.5 * margin)
         } else {
-            self.touch_solid(&start, is_fast, axis, workspace)
+            self.touch_solid(&start, axis, workspace)
         };
-        workspace.covers.clear();
+        // A full patch may have left out points that are nearly as low.
+        if workspace.touches.iter().any(|touch| touch.patch.points.len() == MAX_PATCH_POINTS) {
+            slack.distance = min(slack.distance, start.tolerance.slop());
+            slack.translation_share = 1.0;
+        }
+        workspace.occluders.clear();
         slack
     }
 
@@ -132,8 +130,7 @@ impl<'a> Encounter<'a> {
         }
         let mut gap = pair.reach;
         self.a.for_each_triangle(self.b.bounds(pair.frame).grown(pair.reach), &mut |triangle| {
-            let lone = Triangle { sharp_edges: u8::MAX, ..*triangle };
-            gap = min(gap, collide(&Pair { a: Piece::of(self.a, &lone), ..pair }, Axis::default()).gap);
+            gap = min(gap, collide(&Pair { a: Piece::of(self.a, triangle), ..pair }, Axis::default()).gap);
         });
         gap
     }
@@ -168,23 +165,26 @@ impl<'a> Encounter<'a> {
     }
 
     #[inline]
-    fn touch_solid(&self, start: &Pair, is_fast: bool, axis: &mut Axis, workspace: &mut Workspace) -> Slack {
+    fn touch_solid(&self, start: &Pair, axis: &mut Axis, workspace: &mut Workspace) -> Slack {
         let tolerance = start.tolerance;
         let mut touch = Touch { patch: collide(start, *axis), time: 0.0 };
         *axis = touch.patch.axis();
         let slack = max(touch.patch.gap - 0.5 * tolerance.margin, tolerance.margin);
-        let mut pair = *start;
+        let is_fast = self.is_fast() || self.may_skim_past(start, &touch.patch);
+        let mut origin = start.frame.translation;
         if is_fast && touch.patch.gap > tolerance.slop() && touch.patch.gap <= start.reach {
             let Some(Impact { time, .. }) = self.sweep.impact(start, *axis, tolerance.slop(), 1.0) else {
                 return Slack::STALE;
             };
-            pair = self.pair_at_impact(time);
-            touch = Touch { patch: collide(&pair, *axis), time };
+            let later = self.pair_at_impact(time);
+            (touch, origin) = (Touch { patch: collide(&later, *axis), time }, later.frame.translation);
         }
-        exorcise(&mut touch, &pair, &workspace.covers);
+        for occluder in &workspace.occluders {
+            occluder.remove_ghost(&mut touch, origin, start, self.sweep.relative_motion(0.0));
+        }
         *axis = touch.patch.axis();
         if touch.patch.points.is_empty() {
-            return Slack::of(slack);
+            return if is_fast && touch.patch.gap <= start.reach { Slack::STALE } else { Slack::of(slack) };
         }
         let open_ground = if touch.time == 0.0 && touch.patch.on_face { self.open_ground(start) } else { 0.0 };
         workspace.touches.push(touch);
@@ -195,6 +195,15 @@ impl<'a> Encounter<'a> {
         } else {
             Slack::of(tolerance.margin)
         }
+    }
+
+    /// Whether a speculative contact would stop a shape that might only be passing the edge of some scenery.
+    #[inline]
+    fn may_skim_past(&self, start: &Pair, patch: &Patch) -> bool {
+        self.is_scenery
+            && patch.gap > start.tolerance.slop()
+            && !(patch.on_face && self.open_ground(start) > 0.0)
+            && patch.is_crossed_by(self.sweep.relative_motion(0.0), start.tolerance.slop())
     }
 
     /// How far the second shape can go and still be wholly over the flat face of the first that it is on.
@@ -212,107 +221,8 @@ impl<'a> Encounter<'a> {
         min(room, MAX_GLIDE)
     }
 
-    fn pair_at_impact(&self, time: f32) -> Pair<'a> {
+    /// The pair at `time`, reaching as far as the rest of the step can take it.
+    pub(super) fn pair_at_impact(&self, time: f32) -> Pair<'a> {
         self.pair(time, self.tolerance().margin + (1.0 - time) * self.sweep.motion())
-    }
-
-    fn touch_triangles(&self, start: &Pair, is_fast: bool, workspace: &mut Workspace) {
-        let (tolerance, found) = (start.tolerance, &mut workspace.triangles);
-        let is_met_now = |patch: &Patch| !patch.points.is_empty() && (!is_fast || patch.gap <= tolerance.slop());
-        let (mut impact_time, mut is_certain) = (1.0, true);
-        found.clear();
-        self.a.for_each_triangle(self.sweep.bounds(self.b, start.frame).grown(tolerance.margin), &mut |triangle| {
-            let pair = Pair { a: Piece::of(self.a, triangle), ..*start };
-            let patch = collide(&pair, Axis::default());
-            if is_met_now(&patch) {
-                found.push((Touch { patch, time: 0.0 }, *triangle));
-            } else if is_fast
-                && let Some(impact) = self.sweep.impact(&pair, Axis::default(), tolerance.slop(), impact_time)
-            {
-                (impact_time, is_certain) = (impact.time, impact.is_certain);
-            }
-        });
-        let mut later = *start;
-        if impact_time < 1.0 {
-            later = self.pair_at_impact(impact_time);
-            // Where the search gave up, whatever is still in reach gets a speculative contact.
-            let nearness = if is_certain { tolerance.margin } else { later.reach };
-            self.a.for_each_triangle(self.b.bounds(later.frame).grown(nearness), &mut |triangle| {
-                let patch = collide(&Pair { a: Piece::of(self.a, triangle), ..later }, Axis::default());
-                let piece = Piece::of(self.a, triangle);
-                let is_near = !patch.points.is_empty() && patch.gap <= nearness;
-                if is_near && !is_met_now(&collide(&Pair { a: piece, ..*start }, Axis::default())) {
-                    found.push((Touch { patch, time: impact_time }, *triangle));
-                }
-            });
-        }
-        self.remove_ghosts(start, later.frame, workspace);
-        self.cluster(workspace);
-    }
-
-    /// Visits the triangles from the deepest out. Each one that stands covers those after it.
-    fn remove_ghosts(&self, start: &Pair, impact_frame: Isometry, workspace: &mut Workspace) {
-        let Workspace { triangles, order, covers, .. } = workspace;
-        order.clear();
-        order.extend(triangles.iter().enumerate().map(|(index, (Touch { patch, time }, _))| {
-            let face_bonus = if patch.on_face { start.tolerance.slop() } else { 0.0 };
-            u64::from(ordered_bits(patch.gap - face_bonus + time * start.reach)) << 32 | index as u64
-        }));
-        order.sort_unstable();
-        for index in indices(order) {
-            let (touch, triangle) = &mut triangles[index];
-            let frame = if touch.time == 0.0 { start.frame } else { impact_frame };
-            let pair = Pair { a: Piece::of(self.a, triangle), frame, ..*start };
-            exorcise(touch, &pair, covers);
-            if !touch.patch.points.is_empty() && !covers.iter().any(|cover| cover.agrees_with(touch.patch.normal)) {
-                covers.push(Cover::of(&touch.patch, &pair));
-            }
-        }
-    }
-
-    /// Merges patches that face the same way, so that a shape on many triangles needs few manifolds.
-    fn cluster(&self, workspace: &mut Workspace) {
-        let Workspace { touches, triangles, order, points, .. } = workspace;
-        let agreement = if matches!(self.b, Shape::Box { .. } | Shape::Hull(_)) { CLUSTER_FLAT } else { CLUSTER_ROUND };
-        let tolerance = self.tolerance();
-        for (rank, index) in indices(order).enumerate() {
-            if triangles[index].0.patch.points.is_empty() {
-                continue;
-            }
-            let mut merged = triangles[index].0.clone();
-            let mut normal = Vec3A::ZERO;
-            points.clear();
-            for other in indices(&order[rank..]) {
-                let Touch { patch, time } = &mut triangles[other].0;
-                if *time == merged.time && !patch.points.is_empty() && patch.normal.dot(merged.patch.normal) > agreement
-                {
-                    // Only the triangles that bear load have a say in the normal.
-                    normal += patch.normal * max(tolerance.flush() - (patch.gap - merged.patch.gap), 0.0);
-                    points.extend(patch.points.drain(..));
-                }
-            }
-            if matches!(self.b, Shape::Sphere { .. }) {
-                points.truncate(1);
-            } else {
-                merged.patch.normal = normal.normalize_or(merged.patch.normal);
-            }
-            merged.patch.select(points, tolerance);
-            touches.push(merged);
-        }
-    }
-}
-
-fn indices(order: &[u64]) -> impl Iterator<Item = usize> {
-    order.iter().map(|&key| key as u32 as usize)
-}
-
-/// Tests a touch against each cover that the shape reaches first.
-#[inline]
-fn exorcise(touch: &mut Touch, pair: &Pair, covers: &[Cover]) {
-    for cover in covers {
-        let comes_first = touch.time > 0.0 || cover.gap <= touch.patch.gap + pair.tolerance.flush();
-        if comes_first && !touch.patch.points.is_empty() {
-            cover.exorcise(&mut touch.patch, pair);
-        }
     }
 }

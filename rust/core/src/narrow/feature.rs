@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use glam::Vec3Swizzles;
 
 use crate::math::{Mat3A, Vec3A};
-use crate::shape::{MAX_HULL_VERTICES, Shape};
+use crate::shape::{Hull, MAX_HULL_VERTICES, Shape};
 
 /// A cap that is tilted by more than this, in radians, turns its polygon to put a corner at the lowest point of
 /// the rim. A flatter one keeps it still, or the corners would wander with every tremor.
@@ -21,12 +21,14 @@ pub struct Feature {
     pub points: Polygon,
     /// A face's outward normal, and zero for the others.
     pub normal: Vec3A,
+    /// Which face of a hull it is.
+    pub face: usize,
 }
 
 impl Feature {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { points: Polygon::new(), normal: Vec3A::ZERO }
+        Self { points: Polygon::new(), normal: Vec3A::ZERO, face: 0 }
     }
 
     /// Becomes the feature of `shape` that holds its farthest point along the unit `direction`.
@@ -53,13 +55,23 @@ impl Feature {
                     self.add([Vec3A::Y * half_height, outward * radius - Vec3A::Y * half_height]);
                 }
             }
-            Shape::Hull(ref hull) => {
-                let face = hull.support_face(direction, hull.support(direction));
-                self.normal = hull.face_normal(face);
-                self.points.extend(hull.face_vertices(face).iter().map(|&vertex| hull.vertices()[usize::from(vertex)]));
-            }
+            Shape::Hull(ref hull) => self.hull_face(hull, hull.support_face(direction, hull.support(direction))),
             _ => self.add([Vec3A::ZERO]),
         }
+    }
+
+    /// Becomes one face of a hull.
+    #[inline]
+    pub fn hull_face(&mut self, hull: &Hull, face: usize) {
+        (self.normal, self.face) = (hull.face_normal(face), face);
+        self.points.clear();
+        self.points.extend(hull.face_vertices(face).iter().map(|&vertex| hull.vertices()[usize::from(vertex)]));
+    }
+
+    /// Becomes a copy of another, without copying the room that is not in use.
+    pub fn copy_from(&mut self, other: &Self) {
+        (self.normal, self.face) = (other.normal, other.face);
+        self.points.clone_from(&other.points);
     }
 
     /// Adds points, unrolled.

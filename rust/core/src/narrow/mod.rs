@@ -8,23 +8,28 @@ mod clip;
 mod convex;
 mod distance;
 mod encounter;
+mod epa;
 mod feature;
+mod ghost;
+mod hull;
+mod mesh;
 mod pair;
 mod patch;
-mod seam;
+mod reduction;
 mod segment;
 mod separation;
 mod simplex;
 mod sphere;
+mod surface;
 mod sweep;
 #[cfg(test)]
 mod tests;
 mod triangle;
 
 pub use encounter::{Encounter, Slack, Touch, Workspace};
+pub use ghost::OccludingPlane;
 pub use pair::{Pair, Piece, Placed};
 pub use patch::{Axis, Patch, PatchPoint};
-pub use seam::Cover;
 pub use separation::Separation;
 pub use sweep::{Sweep, Track};
 
@@ -35,7 +40,7 @@ use crate::shape::Shape;
 #[inline]
 pub fn collide(pair: &Pair, hint: Axis) -> Patch {
     match pair.a {
-        Piece::Triangle { triangle, thickness } => triangle::collide(pair, triangle, thickness),
+        Piece::Triangle { triangle, thickness } => triangle::collide(pair, triangle, thickness, hint),
         Piece::Solid(a) => {
             if let Shape::Sphere { radius } = *pair.b
                 && let Some(outward) = sphere::outward(a, pair.frame.translation)

@@ -76,7 +76,7 @@ pub struct Placed<'a> {
     pub pair: Pair<'a>,
     /// The second shape's axes.
     pub axes: Mat3A,
-    inverse_axes: Mat3A,
+    pub(super) inverse_axes: Mat3A,
     /// The sum of both roundings.
     pub rounding: f32,
 }
@@ -86,6 +86,15 @@ impl<'a> Placed<'a> {
     pub fn new(pair: &Pair<'a>) -> Self {
         let axes = Mat3A::from_quat(pair.frame.rotation);
         Self { pair: *pair, axes, inverse_axes: axes.transpose(), rounding: pair.a.rounding() + pair.b.rounding() }
+    }
+
+    /// The same shape against another triangle of the same surface.
+    #[inline]
+    pub fn against<'b>(&self, piece: Piece<'b>) -> Placed<'b>
+    where
+        'a: 'b,
+    {
+        Placed { pair: Pair { a: piece, ..self.pair }, ..*self }
     }
 
     /// The point of the first core that is farthest along `normal`.

@@ -2,8 +2,11 @@
 
 use arrayvec::ArrayVec;
 
-use crate::math::{Vec3A, Vec4, max, min};
-use crate::tolerance::Tolerance;
+use crate::body::Displacement;
+use crate::math::{Vec3A, Vec4, min};
+
+/// The most points that a patch has: enough for two manifolds.
+pub const MAX_PATCH_POINTS: usize = 8;
 
 /// A point on the second shape's surface, and its gap along the normal.
 #[derive(Clone, Copy, Debug)]
@@ -62,8 +65,8 @@ pub struct Patch {
     pub gap: f32,
     /// Whether the normal is that of a face of the first piece.
     pub on_face: bool,
-    /// The points that are within reach.
-    pub points: ArrayVec<PatchPoint, 4>,
+    /// The points that are within reach. There are more than four only between surfaces that are not flat.
+    pub points: ArrayVec<PatchPoint, MAX_PATCH_POINTS>,
 }
 
 impl Patch {
@@ -79,61 +82,27 @@ impl Patch {
         Axis::new(self.normal, self.gap)
     }
 
+    /// Whether `motion`, taken as straight, would carry any point more than `depth` past the contact's plane.
+    #[inline]
+    pub fn is_crossed_by(&self, motion: Displacement, depth: f32) -> bool {
+        self.points.iter().any(|point| point.separation() + self.normal.dot(motion.at(point.position())) < -depth)
+    }
+
+    /// The mean of its points.
+    pub fn middle(&self) -> PatchPoint {
+        PatchPoint(self.points.iter().map(|point| point.0).sum::<Vec4>() / self.points.len() as f32)
+    }
+
     /// The smallest separation among the points.
     #[inline]
     pub fn deepest(&self) -> f32 {
         deepest(&self.points)
     }
 
-    /// Takes the four of `candidates` that hold the most weight: a deep one, and those that span the most area with it.
-    pub fn select(&mut self, candidates: &[PatchPoint], tolerance: Tolerance) {
-        self.points.clear();
-        if candidates.len() <= self.points.capacity() {
-            candidates.iter().for_each(|&point| self.points.push(point));
-            return;
-        }
-        let (normal, lowest) = (self.normal, deepest(candidates));
-        // Among points that are level, a fixed direction decides, so that the choice does not flicker.
-        let level = lowest + 0.5 * tolerance.slop();
-        let (first, _) = best(candidates, |point| {
-            if point.separation() <= level { point.position().dot(Vec3A::new(0.6, 0.7, 0.4)) } else { f32::MIN }
-        });
-        // A point that bears load is worth more than a wider one that is still in the air.
-        let fade = 0.25 * tolerance.margin;
-        let worth = |point: PatchPoint| fade / (fade + point.separation() - lowest);
-        let a = first.position();
-        let (second, _) = best(candidates, |point| point.position().distance_squared(a) * worth(point));
-        let b = second.position();
-        let (left, least_area) = (normal.cross(b - a), tolerance.slop() * a.distance(b));
-        let (third, area) = best(candidates, |point| left.dot(point.position() - a).abs() * worth(point));
-        self.points.extend([first, second]);
-        if area <= least_area {
-            return;
-        }
-        self.points.push(third);
-        let c = third.position();
-        let up = normal * left.dot(c - a).signum();
-        let outward = [(b - a).cross(up), (c - b).cross(up), (a - c).cross(up)];
-        let (fourth, area) = best(candidates, |point| {
-            let p = point.position();
-            max(outward[0].dot(p - a), max(outward[1].dot(p - b), outward[2].dot(p - c))) * worth(point)
-        });
-        if area > least_area {
-            self.points.push(fourth);
-        }
-    }
 }
 
 /// The smallest separation among `points`, or infinity if there are none.
 #[inline]
 pub fn deepest(points: &[PatchPoint]) -> f32 {
     points.iter().fold(f32::INFINITY, |least, point| min(least, point.separation()))
-}
-
-#[inline]
-fn best(points: &[PatchPoint], score: impl Fn(PatchPoint) -> f32) -> (PatchPoint, f32) {
-    points.iter().fold((points[0], f32::NEG_INFINITY), |best, &point| {
-        let score = score(point);
-        if score > best.1 { (point, score) } else { best }
-    })
 }

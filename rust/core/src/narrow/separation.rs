@@ -2,8 +2,8 @@
 //!
 //! GJK (Gilbert, Johnson and Keerthi, 1988) finds the nearest points of shapes that are apart. Overlapping ones are
 //! first drawn just clear along the best axis so far. The axis that GJK then finds is at least as good, so a few
-//! rounds climb to the direction of least overlap, with no expanding polytope. Started from the last step's
-//! normal, one round is usually enough.
+//! rounds climb to a direction of locally least overlap. Started from the last step's normal, one round is usually
+//! enough. An overlap that is new or deep may have a better way out elsewhere, which [EPA](super::epa) finds.
 
 use super::pair::{Piece, Placed};
 use super::patch::Axis;
@@ -46,14 +46,15 @@ impl Placed<'_> {
     pub fn separate(&self, hint: Axis, roughness: f32) -> Separation {
         let start = if hint.normal() == Vec3A::ZERO { self.between_centers() } else { hint.normal() };
         let found = self.climb(start, roughness);
-        // The climb can end at a local optimum. An overlap is checked from other starts unless it is slight, or is
+        // The climb can end at a local optimum. An overlap is searched in full unless it is slight, or is
         // shallow and continues a contact that the solver has been holding.
         let tolerance = self.pair.tolerance;
         let is_continued = hint.normal() != Vec3A::ZERO && hint.gap() <= tolerance.margin;
         if -found.gap - self.rounding < if is_continued { tolerance.margin } else { tolerance.slop() } {
             return found;
         }
-        self.second_opinion(found, roughness)
+        let axis = self.least_overlap_axis(found.normal);
+        if self.gap_along(axis) > found.gap { self.climb(axis, roughness) } else { found }
     }
 
     /// GJK alone. If the cores overlap, the gap says only that they do.
@@ -62,16 +63,6 @@ impl Placed<'_> {
         let (mut best, mut simplex) = (Separation { normal, gap, witness: first.on_b }, Simplex::new(first));
         self.approach(&mut simplex, Vec3A::ZERO, self.pair.tolerance.precision(), &mut best);
         Separation { witness: simplex.witness(), ..best }
-    }
-
-    /// Climbs again from the best face, and from the three sides to which a sharp wedge could also be pushed out.
-    #[cold]
-    fn second_opinion(&self, found: Separation, roughness: f32) -> Separation {
-        let sides = around(found.normal).map(|side| (side + found.normal * 0.25).normalize());
-        sides.into_iter().chain([self.best_face_axis()]).fold(found, |best, start| {
-            let other = self.climb(start, roughness);
-            if other.gap > best.gap { other } else { best }
-        })
     }
 
     pub(super) fn between_centers(&self) -> Vec3A {
@@ -140,22 +131,6 @@ impl Placed<'_> {
             simplex.push(vertex);
             least_distance = min(least_distance, distance);
         }
-    }
-
-    fn best_face_axis(&self) -> Vec3A {
-        let mut best = (Vec3A::Y, f32::NEG_INFINITY);
-        let mut consider = |normal: Vec3A| {
-            let gap = self.gap_along(normal);
-            if gap > best.1 {
-                best = (normal, gap);
-            }
-        };
-        consider(self.between_centers());
-        if let Piece::Solid(shape) = self.pair.a {
-            for_each_face_normal(shape, &mut consider);
-        }
-        for_each_face_normal(self.pair.b, &mut |normal| consider(self.axes * -normal));
-        best.0
     }
 }
 

@@ -2,10 +2,10 @@
 
 use super::pair::{Pair, Piece, Placed};
 use super::patch::Axis;
-use super::{collide, triangle};
+use super::collide;
 use crate::body::Displacement;
 use crate::math::{Aabb, Isometry, Quat, Vec3A, max, min};
-use crate::shape::{Shape, Triangle};
+use crate::shape::Shape;
 
 const MAX_ADVANCES: usize = 24;
 
@@ -101,12 +101,28 @@ impl Sweep {
         self.a.frame_at(time).to_local(b)
     }
 
-    /// A box in the first shape's frame that holds `b`, the second shape, from its `start` frame through the step.
-    pub fn bounds(&self, b: &Shape, start: Isometry) -> Aabb {
+    /// How the second shape's origin moves against the first shape in a step, at the rates of `time`, along the first
+    /// one's axes.
+    #[inline]
+    pub fn relative_motion(&self, time: f32) -> Displacement {
+        let (a, b, origin) = (self.a.displacement, self.b.displacement, self.b.frame_at(time).translation);
+        let linear = b.at(origin) - a.at(origin + self.between + self.translation() * time);
+        let undo = self.a.frame_at(time).rotation.conjugate();
+        Displacement { linear: undo * linear, angular: undo * (b.angular - a.angular) }
+    }
+
+    /// The second shape's translation along the first one's axes, and how far turning can take it from that path.
+    #[inline]
+    pub fn relative_travel(&self) -> (Vec3A, f32) {
         let (translation, turn, bend) =
             self.seen_from_a(0.0).unwrap_or((self.translation(), self.b.displacement.angular, 0.0));
-        let turning = min(turn.length(), 2.0) * self.b.swing_radius + bend;
-        b.bounds(start).swept(self.a.frame.rotation.conjugate() * translation).grown(turning)
+        (self.a.frame.rotation.conjugate() * translation, min(turn.length(), 2.0) * self.b.swing_radius + bend)
+    }
+
+    /// A box in the first shape's frame that holds `b`, the second shape, from its `start` frame through the step.
+    pub fn bounds(&self, b: &Shape, start: Isometry) -> Aabb {
+        let (translation, turning) = self.relative_travel();
+        b.bounds(start).swept(translation).grown(turning)
     }
 
     /// How fast, per step, a gap along the world's `normal` can shrink from `time` on.
@@ -127,15 +143,15 @@ impl Sweep {
     /// This is Brian Mirtich's conservative advancement (1996). Aiming for a slight overlap, not a slight gap, means
     /// that shapes which only graze or slide along each other do not meet.
     pub fn impact(&self, start: &Pair, hint: Axis, depth: f32, limit: f32) -> Option<Impact> {
-        let lone_triangle;
         let mut pair = Pair { reach: self.motion(), ..*start };
         if let Piece::Triangle { triangle, .. } = pair.a {
-            if self.stays_clear_of_plane(&pair, triangle, depth, limit) {
+            // This is the quick way to rule out most triangles.
+            let face = Placed::new(&pair).face_axis(triangle);
+            let room = face.gap + depth;
+            if room > 0.0 && self.closing(self.a.frame.rotation * face.normal, 0.0) * limit <= room {
                 return None;
             }
-            // Without its neighbours, so that the gap is a true distance.
-            lone_triangle = Triangle { sharp_edges: u8::MAX, ..*triangle };
-            pair.a = Piece::Triangle { triangle: &lone_triangle, thickness: 0.0 };
+            pair.a = Piece::Triangle { triangle, thickness: 0.0 };
         }
         let mut patch = collide(&pair, hint);
         let target = min(patch.gap, 0.0) - depth;
@@ -155,12 +171,5 @@ impl Sweep {
             patch = collide(&pair, Axis::new(patch.normal, target));
         }
         Some(impact)
-    }
-
-    /// The quick way to rule out most triangles.
-    fn stays_clear_of_plane(&self, pair: &Pair, triangle: &Triangle, depth: f32, limit: f32) -> bool {
-        let normal = triangle::facing(triangle, pair.frame.transform_point(pair.b.center()));
-        let room = Placed::new(pair).gap_along(normal) + depth;
-        room > 0.0 && self.closing(self.a.frame.rotation * normal, 0.0) * limit <= room
     }
 }

@@ -1,22 +1,18 @@
-//! A convex shape against one triangle of a mesh or a heightfield.
+//! A convex shape against one triangle, taken alone. It has two sides, and the nearest features say which is touched.
 
 use super::convex::Reference;
 use super::pair::{Pair, Placed};
 use super::patch::{Axis, Patch};
-use super::segment::nearest_point;
+use super::segment::{nearest_point, nearest_points};
+use super::separation::{ROUGH, Separation};
 use super::sphere::Outward;
 use crate::math::Vec3A;
 use crate::shape::{Shape, Triangle};
 
-/// On a smooth surface, what lies over a triangle is at most this share of the shape's radius above its lowest
-/// point: the shape's width times the 5° by which the surface may bend. More, and it is tipped over the edge.
-const SMOOTH_RISE: f32 = 0.2;
-
 /// The unit normal of the side from which the corners run counter-clockwise.
 #[inline]
 pub fn front(triangle: &Triangle) -> Vec3A {
-    let [a, b, c] = triangle.vertices;
-    (b - a).cross(c - a).normalize_or(Vec3A::Y)
+    triangle.area_vector().normalize_or(Vec3A::Y)
 }
 
 /// The unit normal of the side that `point` is on.
@@ -26,65 +22,144 @@ pub fn facing(triangle: &Triangle, point: Vec3A) -> Vec3A {
     if front.dot(point - triangle.vertices[0]) < 0.0 { -front } else { front }
 }
 
+/// A bit for each edge that `point` lies beyond, seen along `axis`, which points to the triangle's front.
+#[inline]
+pub fn edges_passed(triangle: &Triangle, point: Vec3A, axis: Vec3A) -> u32 {
+    let [a, b, c] = triangle.vertices;
+    let is_beyond = |start: Vec3A, end: Vec3A| u32::from((end - start).cross(point - start).dot(axis) < 0.0);
+    is_beyond(a, b) | is_beyond(b, c) << 1 | is_beyond(c, a) << 2
+}
+
 /// Whether `point` lies within the prism that the triangle sweeps along `axis`, which points to its front.
 #[inline]
 pub fn is_over(triangle: &Triangle, point: Vec3A, axis: Vec3A) -> bool {
-    let [a, b, c] = triangle.vertices;
-    [(a, b), (b, c), (c, a)].iter().all(|&(start, end)| (end - start).cross(point - start).dot(axis) >= 0.0)
+    edges_passed(triangle, point, axis) == 0
+}
+
+/// The contact of a shape whose centre lies in the ground that is solid for `thickness` below a heightfield's triangle.
+#[inline]
+pub fn buried_contact(pair: &Pair, triangle: &Triangle, thickness: f32) -> Option<Patch> {
+    let (center, corner) = (pair.frame.transform_point(pair.b.center()), triangle.vertices[0]);
+    let area = triangle.area_vector();
+    let depth = area.dot(corner - center);
+    (depth > 0.0 && depth < thickness * area.y && is_over(triangle, center, Vec3A::Y)).then(|| {
+        let front = front(triangle);
+        Placed::new(pair).patch_on_plane(front, front.dot(pair.frame.translation - corner))
+    })
 }
 
 /// Collides the pair's second shape with `triangle`, which is solid for `thickness` below.
-pub fn collide(pair: &Pair, triangle: &Triangle, thickness: f32) -> Patch {
-    let (front, corner) = (front(triangle), triangle.vertices[0]);
-    let center = pair.frame.transform_point(pair.b.center());
-    let height = front.dot(center - corner);
-    let is_behind = height < 0.0;
-    if is_behind && -height < thickness * front.y && is_over(triangle, center, Vec3A::Y) {
-        return Placed::new(pair).patch_on_plane(front, front.dot(pair.frame.translation - corner));
+pub fn collide(pair: &Pair, triangle: &Triangle, thickness: f32, hint: Axis) -> Patch {
+    if let Some(patch) = buried_contact(pair, triangle, thickness) {
+        return patch;
     }
-    let normal = if is_behind { -front } else { front };
     if let Shape::Sphere { radius } = *pair.b {
-        let above = Outward { normal, distance: height.abs(), on_face: true };
-        let is_settled = above.distance - radius > pair.reach || is_over(triangle, center, front);
-        return if is_settled { above } else { from_edges(triangle, center, normal) }.patch(radius, pair);
+        return outward(triangle, pair.frame.translation).patch(radius, pair);
     }
-    let sharp_edges = triangle.sharp_edges & if is_behind { 0b111_000 } else { 0b111 };
-    collide_solid(&Placed::new(pair), normal, corner, sharp_edges == 0)
+    let placed = Placed::new(pair);
+    let face = placed.face_axis(triangle);
+    if face.gap > pair.reach {
+        return Patch::apart(face.normal, face.gap);
+    }
+    if face.gap > -pair.tolerance.slop() && placed.edges_passed(triangle, face.witness) == 0 {
+        return placed.patch_on_face(Reference::A, face.normal, face.gap);
+    }
+    let separation = placed.separate_from(triangle, face, hint);
+    if separation.gap > pair.reach {
+        Patch::apart(separation.normal, separation.gap)
+    } else {
+        placed.patch_across(separation)
+    }
 }
 
-fn from_edges(triangle: &Triangle, point: Vec3A, normal: Vec3A) -> Outward {
-    let [a, b, c] = triangle.vertices;
+/// The way from a triangle to a point.
+#[inline]
+pub fn outward(triangle: &Triangle, point: Vec3A) -> Outward {
+    let front = front(triangle);
+    let height = front.dot(point - triangle.vertices[0]);
+    let normal = if height < 0.0 { -front } else { front };
+    if is_over(triangle, point, front) {
+        return Outward { normal, distance: height.abs(), on_face: true };
+    }
     let nearer =
         |first: Vec3A, second: Vec3A| if second.length_squared() < first.length_squared() { second } else { first };
-    let offset = |edge: [Vec3A; 2]| point - nearest_point(edge, point);
-    Outward::along(nearer(nearer(offset([a, b]), offset([b, c])), offset([c, a])), normal)
+    let offset = |edge: usize| point - nearest_point(triangle.edge(edge), point);
+    Outward::along(nearer(nearer(offset(0), offset(1)), offset(2)), normal)
 }
 
-/// Tries the face alone first. Within a smooth surface that is the whole answer, because whatever lies beyond the
-/// triangle's edges is over a neighbour that faces nearly the same way.
-fn collide_solid(placed: &Placed, normal: Vec3A, corner: Vec3A, is_smooth: bool) -> Patch {
-    let Pair { frame, reach, tolerance, b, .. } = placed.pair;
-    let gap = normal.dot(placed.support_b(normal) + (frame.translation - corner)) - placed.rounding;
-    if gap > reach {
-        return Patch::apart(normal, gap);
+impl Placed<'_> {
+    /// Of the triangle's two normals, the one that better separates the second shape from its plane. The witness is
+    /// that shape's lowest point.
+    #[inline]
+    pub(super) fn face_axis(&self, triangle: &Triangle) -> Separation {
+        let along = |normal: Vec3A| {
+            let witness = self.support_b(normal);
+            let gap = normal.dot(witness + (self.pair.frame.translation - triangle.vertices[0])) - self.rounding;
+            Separation { normal, gap, witness }
+        };
+        let likely = along(facing(triangle, self.center_b()));
+        // Only a shape that is not symmetric about its centre can reach farther on the other side.
+        if likely.gap < 0.0 && matches!(self.pair.b, Shape::Hull(_) | Shape::Cone { .. } | Shape::Cloud(_)) {
+            let other = along(-likely.normal);
+            return if other.gap > likely.gap { other } else { likely };
+        }
+        likely
     }
-    let patch = placed.patch_on_face(Reference::A, normal, gap);
-    let deepest = patch.deepest();
-    if is_smooth && patch.points.is_empty() {
-        return Patch::apart(normal, reach);
+
+    /// A bit for each edge that a point of the second shape lies beyond.
+    #[inline]
+    pub(super) fn edges_passed(&self, triangle: &Triangle, point: Vec3A) -> u32 {
+        edges_passed(triangle, point + self.pair.frame.translation, triangle.area_vector())
     }
-    // Beside a sharp edge, even a slight overlap may have a shorter way out.
-    let (allowed_rise, trusted_depth) = if is_smooth {
-        (SMOOTH_RISE * b.outer_radius(), tolerance.margin)
-    } else {
-        (0.25 * tolerance.slop(), tolerance.slop())
-    };
-    let lies_flat = deepest - gap <= allowed_rise;
-    if lies_flat && -deepest <= trusted_depth {
-        return Patch { gap: deepest, ..patch };
+
+    /// The nearest features, or the least overlap, given the [`face_axis`](Self::face_axis).
+    pub(super) fn separate_from(&self, triangle: &Triangle, face: Separation, hint: Axis) -> Separation {
+        if let Shape::Capsule { half_length, .. } = *self.pair.b
+            && let Some(separation) = self.capsule_from(triangle, face, half_length)
+        {
+            return separation;
+        }
+        let mut start = hint;
+        if hint.normal() == Vec3A::ZERO {
+            start = Axis::new(face.normal, f32::INFINITY);
+            // The face is a poor start for a shape that lies across its plane, and most of those are clear of it.
+            if face.gap < -self.pair.tolerance.margin {
+                let nearest = self.nearest(face.normal);
+                if nearest.gap > self.pair.reach {
+                    return nearest;
+                }
+                start = Axis::new(nearest.normal, f32::INFINITY);
+            }
+        }
+        let found = self.separate(start, ROUGH);
+        if found.gap < face.gap && self.edges_passed(triangle, face.witness) == 0 { face } else { found }
     }
-    // What has sunk into a smooth surface must come back out through it, though the way past one triangle's edge
-    // be shorter. The search only tells whether the shape is in the triangle at all, or merely behind it.
-    let searched = placed.collide(Axis::new(normal, if is_smooth { deepest } else { f32::INFINITY }));
-    if is_smooth && lies_flat && searched.gap < 0.0 { Patch { gap: deepest, ..patch } } else { searched }
+
+    /// The closed form for a capsule whose core is clear of the triangle.
+    fn capsule_from(&self, triangle: &Triangle, face: Separation, half_length: f32) -> Option<Separation> {
+        let (origin, precision) = (self.pair.frame.translation, self.pair.tolerance.precision());
+        if face.gap + self.rounding > precision && self.edges_passed(triangle, face.witness) == 0 {
+            return Some(face);
+        }
+        let core = [self.axes.y_axis * half_length, self.axes.y_axis * -half_length];
+        let mut nearest = (Vec3A::INFINITY, Vec3A::ZERO);
+        let mut offer = |offset: Vec3A, witness: Vec3A| {
+            if offset.length_squared() < nearest.0.length_squared() {
+                nearest = (offset, witness);
+            }
+        };
+        for edge in 0..3 {
+            let [start, end] = triangle.edge(edge);
+            let [on_edge, witness] = nearest_points([start - origin, end - origin], core);
+            offer(witness - on_edge, witness);
+        }
+        for end in core.into_iter().filter(|&end| self.edges_passed(triangle, end) == 0) {
+            offer(face.normal * face.normal.dot(end + (origin - triangle.vertices[0])), end);
+        }
+        let (normal, distance) = nearest.0.normalize_and_length();
+        let gap = distance - self.rounding;
+        // A core that passes through the triangle has nearest points too, but their axis does not separate.
+        (distance > precision && self.gap_along(normal) > gap - self.pair.tolerance.slop())
+            .then_some(Separation { normal, gap, witness: nearest.1 })
+    }
 }

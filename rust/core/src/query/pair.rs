@@ -96,6 +96,7 @@ impl PlacedShape<'_> {
         let points = patch
             .points
             .iter()
+            .take(4)
             .map(|point| (other.pose.position + turn(point.position()).as_dvec3(), -point.separation()));
         Manifold { normal: turn(patch.normal), points: points.collect() }
     }

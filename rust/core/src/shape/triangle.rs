@@ -2,22 +2,31 @@
 
 use crate::math::{Aabb, DVec3, Vec3A};
 
-/// The cosine of 5°. Two triangles whose normals are closer than that lie flat.
-const FLAT_COSINE: f32 = 0.996_194_7;
+/// An edge that bends by less than this, in radians, is flat. It is above what rounding does to a level mesh.
+const FLAT_BEND: f32 = 1e-3;
 
 /// One triangle of a mesh or heightfield. Its front is the side from which it is counter-clockwise.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Triangle {
     /// Its corners. Edge i runs from corner i to the next.
     pub vertices: [Vec3A; 3],
-    /// Bit i says that, from the front, edge i is a ridge bent by more than 5°, or does not have exactly one
-    /// neighbour. Bit i + 3 says the same from the back.
-    pub sharp_edges: u8,
+    /// The far corner of the neighbour across each edge. An edge without exactly one neighbour has the triangle's
+    /// own far corner, as if the surface folded back on itself there.
+    pub wings: [Vec3A; 3],
 }
 
 impl Triangle {
-    const SHARP_IN_FRONT: u8 = 1;
-    const SHARP_BEHIND: u8 = 1 << 3;
+    /// A triangle with no neighbours.
+    #[inline]
+    pub fn lone(vertices @ [a, b, c]: [Vec3A; 3]) -> Self {
+        Self { vertices, wings: [c, a, b] }
+    }
+
+    /// The start and the end of an edge.
+    #[inline]
+    pub fn edge(&self, index: usize) -> [Vec3A; 2] {
+        [self.vertices[index], self.vertices[(index + 1) % 3]]
+    }
 
     /// Points out of the front, and is as long as twice the area.
     #[inline]
@@ -33,18 +42,14 @@ impl Triangle {
         Aabb { min: a.min(b).min(c), max: a.max(b).max(c) }
     }
 
-    /// The bits of [`sharp_edges`](Self::sharp_edges) for `edge`, given the far corner of its one neighbour.
-    pub(super) fn crease(&self, edge: usize, beyond: Option<Vec3A>) -> u8 {
-        let Some(beyond) = beyond else { return (Self::SHARP_IN_FRONT | Self::SHARP_BEHIND) << edge };
-        let (start, end) = (self.vertices[edge], self.vertices[(edge + 1) % 3]);
-        let normal = self.area_vector().normalize();
-        // The neighbour's normal is taken as if it were wound like this triangle, whichever way it is.
-        let neighbour = (beyond - start).cross(end - start);
-        if normal.dot(neighbour) >= FLAT_COSINE * neighbour.length() {
-            return 0;
-        }
-        let rise = normal.dot(beyond - start);
-        ((u8::from(rise <= 0.0) * Self::SHARP_IN_FRONT) | (u8::from(rise >= 0.0) * Self::SHARP_BEHIND)) << edge
+    /// Whether an edge is a ridge or a rim, seen from the side whose unit normal is `side`. The winding of the
+    /// neighbour makes no difference.
+    #[inline]
+    pub fn is_convex_at(&self, edge: usize, side: Vec3A) -> bool {
+        let [start, end] = self.edge(edge);
+        let (across, to_wing) = ((end - start).cross(side), self.wings[edge] - start);
+        let outward = if across.dot(self.vertices[(edge + 2) % 3] - start) > 0.0 { -across } else { across };
+        side.dot(to_wing) * across.length() < -FLAT_BEND * outward.dot(to_wing)
     }
 }
 

@@ -89,7 +89,7 @@ impl World {
             parts[..count].iter_mut().for_each(|findings| self.apply_findings(findings));
         }
         if let Some(findings) = parts.first_mut() {
-            self.mend_seams(findings);
+            self.remove_ghosts(findings);
         }
         self.findings = parts;
         for id in self.displaced.drain(..) {
@@ -100,12 +100,14 @@ impl World {
         }
     }
 
-    /// Removes ghost contacts between separate pieces of scenery. Each sees the outcome of those before it, so that
-    /// two cannot cover each other.
+    /// Removes ghost contacts between separate pieces of scenery, nearest first. Each sees the outcome of those before
+    /// it, so that two cannot occlude each other, and each facet of a curve occludes the edge of the next.
     #[inline(never)]
-    fn mend_seams(&mut self, findings: &mut Findings) {
+    fn remove_ghosts(&mut self, findings: &mut Findings) {
+        self.seams.sort_unstable();
         for index in 0..self.seams.len() {
-            self.contacts.mend_seam(self.seams[index], self.settings.scene(&self.bodies, &self.colliders), findings);
+            let scene = self.settings.scene(&self.bodies, &self.colliders);
+            self.contacts.remove_ghosts(ContactId(self.seams[index] as u32), scene, findings);
             if !findings.outcomes.is_empty() {
                 self.apply_findings(findings);
             }
@@ -119,7 +121,6 @@ impl World {
         }
         findings.manifolds.clear();
         findings.parted.drain(..).for_each(|id| self.remove_contact(id));
-        findings.whirling.drain(..).for_each(|body| self.bodies.motions[body].velocity.angular *= 0.5);
         self.guarded.append(&mut findings.guarded);
         self.seams.append(&mut findings.seams);
         for (body, closing) in findings.impacts.drain(..) {

@@ -34,7 +34,7 @@ use crate::refine::Refiner;
 use crate::solver::Solver;
 pub use crate::solver::{Coordinates, Drive, Freedom, JointAxis, JointLoad, JointSettings, Method, Spring, TurnDrive};
 use crate::state;
-use crate::storage::{Arena, ContactId};
+use crate::storage::Arena;
 pub use crate::storage::{BodyId, ColliderId, JointId};
 use crate::tolerance::{CAPPED_TURN, MAX_SUBSTEP_TURN};
 pub use crate::tuning::Tuning;
@@ -109,7 +109,7 @@ pub struct World {
     findings: Vec<Findings>,
     advances: Vec<Advances>,
     /// Contacts with scenery that this step evaluated, and that may turn out to be ghosts.
-    seams: Vec<ContactId>,
+    seams: Vec<u64>,
     /// Ordered pairs whose second shape could get through the first in this step.
     guarded: Vec<[ColliderId; 2]>,
     /// The slots of the bodies that guarding has just moved.

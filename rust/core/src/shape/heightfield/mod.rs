@@ -9,11 +9,8 @@ use std::ops::Range;
 use super::{MAX_CELLS, ShapeError, Triangle};
 use crate::math::{Aabb, Vec3A, max, min};
 
-/// The corners of a cell's two triangles, as rows and columns from its first sample.
-const HALVES: [[(isize, isize); 3]; 2] = [[(0, 0), (1, 0), (1, 1)], [(0, 0), (1, 1), (0, 1)]];
-
-/// The far corner of the neighbour across each of their edges.
-const BEYOND: [[(isize, isize); 3]; 2] = [[(0, -1), (2, 1), (0, 1)], [(1, 0), (1, 2), (-1, 0)]];
+/// The [wings](Triangle::wings) of a cell's two triangles, as rows and columns from its first sample.
+const WINGS: [[(isize, isize); 3]; 2] = [[(0, -1), (2, 1), (0, 1)], [(1, 0), (1, 2), (-1, 0)]];
 
 /// How far rounding may move a point that is measured in cells, as a share of half the grid.
 const CELL_ROUNDING: f32 = 1e-6;
@@ -24,8 +21,6 @@ const CELL_ROUNDING: f32 = 1e-6;
 #[derive(Clone, Debug)]
 pub struct Heightfield {
     heights: Vec<f32>,
-    /// For the two triangles of each cell, at the index of its first sample.
-    sharp_edges: Vec<[u8; 2]>,
     rows: usize,
     columns: usize,
     pub(super) cell_size: f32,
@@ -57,10 +52,7 @@ impl Heightfield {
         let lowest = heights.iter().copied().fold(f32::INFINITY, min);
         let highest = heights.iter().copied().fold(f32::NEG_INFINITY, max);
         let bounds = Aabb { min: (-corner).with_y(lowest - thickness), max: corner.with_y(highest) };
-        let heights = heights.to_vec();
-        let mut field = Self { heights, sharp_edges: Vec::new(), rows, columns, cell_size, thickness, middle, bounds };
-        field.sharp_edges = (0..(rows - 1) * columns).map(|cell| field.find_sharp_edges(cell)).collect();
-        Ok(field)
+        Ok(Self { heights: heights.to_vec(), rows, columns, cell_size, thickness, middle, bounds })
     }
 
     /// How far below the surface the ground is solid, in metres.
@@ -94,9 +86,9 @@ impl Heightfield {
                 let (first, below) = (self.vertex(row, column), self.vertex(row + 1, column));
                 let (beside, last) = (self.vertex(row, column + 1), self.vertex(row + 1, column + 1));
                 for (half, vertices) in [[first, below, last], [first, last, beside]].into_iter().enumerate() {
-                    let triangle = Triangle { vertices, sharp_edges: self.sharp_edges[cell][half] };
+                    let triangle = Triangle::lone(vertices);
                     if triangle.bounds().overlaps(bounds) {
-                        visit((2 * cell + half) as u32, triangle);
+                        visit((2 * cell + half) as u32, self.with_wings(triangle, row, column, half));
                     }
                 }
             }
@@ -119,16 +111,14 @@ impl Heightfield {
         Vec3A::new(across(column, self.middle.x), self.heights[row * self.columns + column], across(row, self.middle.z))
     }
 
-    fn find_sharp_edges(&self, cell: usize) -> [u8; 2] {
-        let (row, column) = (cell / self.columns, cell % self.columns);
-        let sample = |(down, across): (isize, isize)| {
+    #[inline]
+    fn with_wings(&self, mut triangle: Triangle, row: usize, column: usize, half: usize) -> Triangle {
+        for (wing, (down, across)) in triangle.wings.iter_mut().zip(WINGS[half]) {
             let (row, column) = (row.wrapping_add_signed(down), column.wrapping_add_signed(across));
-            (row < self.rows && column < self.columns).then(|| self.vertex(row, column))
-        };
-        [0, 1].map(|half| {
-            let [Some(a), Some(b), Some(c)] = HALVES[half].map(sample) else { return 0 };
-            let triangle = Triangle { vertices: [a, b, c], sharp_edges: 0 };
-            (0..3).map(|edge| triangle.crease(edge, sample(BEYOND[half][edge]))).sum()
-        })
+            if row < self.rows && column < self.columns {
+                *wing = self.vertex(row, column);
+            }
+        }
+        triangle
     }
 }

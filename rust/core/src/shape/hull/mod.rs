@@ -109,6 +109,32 @@ impl Hull {
         highest_lane(alignments).0
     }
 
+    /// A bit for each vertex that is within `band` of the farthest along the unit `direction`.
+    #[inline]
+    pub fn vertices_near_support(&self, direction: Vec3A, support: Vec3A, band: f32) -> u128 {
+        let (least, direction) = (Lanes::splat(direction.dot(support) - band), Vec3Lanes::splat(direction));
+        let bits = self.vertex_lanes.iter().rev().fold(0, |bits: u128, vertices| {
+            bits << LANES | u128::from(vertices.dot(direction).simd_ge(least).to_bitmask())
+        });
+        bits & u128::MAX >> (MAX_HULL_VERTICES - self.vertices.len())
+    }
+
+    /// Visits the faces whose normals are within the cosine `alignment` of the unit `direction`.
+    #[inline]
+    pub fn for_each_face_toward(&self, direction: Vec3A, alignment: f32, mut visit: impl FnMut(usize)) {
+        let (direction, alignment) = (Vec3Lanes::splat(direction), Lanes::splat(alignment));
+        for (index, planes) in self.plane_lanes.iter().enumerate() {
+            let mut lanes = planes.normal.dot(direction).simd_gt(alignment).to_bitmask();
+            while lanes != 0 {
+                let face = index * LANES + lanes.trailing_zeros() as usize;
+                if face < self.planes.len() {
+                    visit(face);
+                }
+                lanes &= lanes - 1;
+            }
+        }
+    }
+
     pub(super) fn bounds(&self, frame: Isometry) -> Aabb {
         let rows = Mat3A::from_quat(frame.rotation.conjugate());
         let [x, y, z] = [rows.x_axis, rows.y_axis, rows.z_axis].map(Vec3Lanes::splat);

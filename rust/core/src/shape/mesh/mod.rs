@@ -22,7 +22,8 @@ const LEAST_AREA: f32 = 1e-18;
 pub struct TriangleMesh {
     vertices: Vec<Vec3A>,
     triangles: Vec<[u32; 3]>,
-    sharp_edges: Vec<u8>,
+    /// For each triangle, the vertices that are its [wings](Triangle::wings).
+    wings: Vec<[u32; 3]>,
     nodes: Vec<Node>,
     pub(super) bounds: Aabb,
 }
@@ -37,13 +38,13 @@ impl TriangleMesh {
         let tolerance = weld_tolerance(checked_bounds(triangles, position)?);
         let mut surface = Welded::new(triangles, positions.len(), &position, tolerance);
         let vertices: Vec<Vec3A> = surface.sources.iter().map(|&source| vertex(source)).collect();
-        surface.triangles.retain(|&corners| has_area(&triangle_of(&vertices, corners, 0)));
+        surface.triangles.retain(|&corners| has_area(&Triangle::lone(points_of(&vertices, corners))));
         if surface.triangles.is_empty() {
             return Err(ShapeError::Empty);
         }
-        let sharp_edges = join_up(&mut surface, &vertices);
+        let wings = join_up(&mut surface);
         let nodes = build_hierarchy(&surface.triangles, &vertices);
-        Ok(Self { bounds: nodes[ROOT as usize].bounds(), vertices, triangles: surface.triangles, sharp_edges, nodes })
+        Ok(Self { bounds: nodes[ROOT as usize].bounds(), vertices, triangles: surface.triangles, wings, nodes })
     }
 
     /// The welded vertices.
@@ -59,7 +60,8 @@ impl TriangleMesh {
     /// The triangle that has this index.
     #[inline]
     pub fn triangle(&self, index: u32) -> Triangle {
-        triangle_of(&self.vertices, self.triangles[index as usize], self.sharp_edges[index as usize])
+        let (corners, wings) = (self.triangles[index as usize], self.wings[index as usize]);
+        Triangle { vertices: points_of(&self.vertices, corners), wings: points_of(&self.vertices, wings) }
     }
 
     /// Visits each triangle whose box touches `bounds`, with its index.
@@ -94,8 +96,8 @@ impl TriangleMesh {
 }
 
 #[inline]
-fn triangle_of(vertices: &[Vec3A], [a, b, c]: [u32; 3], sharp_edges: u8) -> Triangle {
-    Triangle { vertices: [vertices[a as usize], vertices[b as usize], vertices[c as usize]], sharp_edges }
+fn points_of(vertices: &[Vec3A], [a, b, c]: [u32; 3]) -> [Vec3A; 3] {
+    [vertices[a as usize], vertices[b as usize], vertices[c as usize]]
 }
 
 fn weld_tolerance((low, high): (DVec3, DVec3)) -> f64 {
@@ -110,24 +112,23 @@ fn has_area(triangle: &Triangle) -> bool {
     triangle.area_vector().length() > max(rounding * bounds.min.distance(bounds.max), LEAST_AREA)
 }
 
-/// Drops repeated triangles, and finds the sharp edges of the rest.
-fn join_up(surface: &mut Welded, vertices: &[Vec3A]) -> Vec<u8> {
-    let mut sharp_edges = vec![0; surface.triangles.len()];
+/// Drops repeated triangles, and finds the wings of the rest.
+fn join_up(surface: &mut Welded) -> Vec<[u32; 3]> {
+    let mut wings: Vec<[u32; 3]> = surface.triangles.iter().map(|&[a, b, c]| [c, a, b]).collect();
     let is_original = surface.find_originals(&mut |sides| {
-        for (place, side) in sides.iter().enumerate() {
-            let beyond = (sides.len() == 2).then(|| vertices[surface.corners_from(sides[1 - place])[2] as usize]);
-            let triangle = triangle_of(vertices, surface.triangles[side.triangle()], 0);
-            sharp_edges[side.triangle()] |= triangle.crease(side.corner(), beyond);
+        if let &[first, second] = sides {
+            wings[first.triangle()][first.corner()] = surface.corners_from(second)[2];
+            wings[second.triangle()][second.corner()] = surface.corners_from(first)[2];
         }
     });
     retain_flagged(&mut surface.triangles, &is_original);
-    retain_flagged(&mut sharp_edges, &is_original);
-    sharp_edges
+    retain_flagged(&mut wings, &is_original);
+    wings
 }
 
 fn build_hierarchy(triangles: &[[u32; 3]], vertices: &[Vec3A]) -> Vec<Node> {
     let mut builder = Builder::default();
-    let boxes = triangles.iter().map(|&corners| triangle_of(vertices, corners, 0).bounds());
+    let boxes = triangles.iter().map(|&corners| Triangle::lone(points_of(vertices, corners)).bounds());
     builder.items = boxes.enumerate().map(|(index, bounds)| Item::leaf(index as u32, bounds)).collect();
     let mut nodes = Vec::with_capacity(triangles.len() / 2);
     builder.build(&mut nodes, &mut |_, _, _| {});

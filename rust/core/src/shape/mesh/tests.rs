@@ -16,15 +16,15 @@ fn exact_distance(triangle: Triangle, origin: Vec3A, direction: Vec3A) -> Option
     (solution.min_element() >= 0.0 && solution.x + solution.y <= 1.0).then_some(solution.z)
 }
 
-/// The front and back bits of the edge where a level triangle, facing up, meets others with these far corners.
+/// Whether the edge is convex from the front and from the back, where a level triangle, facing up, meets others with these far corners.
 fn crease_with(far_corners: &[DVec3], is_wound_alike: bool) -> (bool, bool) {
     let mut surface = Surface { positions: vec![DVec3::ZERO, DVec3::Z, DVec3::X], indices: vec![0, 1, 2] };
     for &corner in far_corners {
         let wing = Surface { positions: vec![DVec3::Z, DVec3::ZERO, corner], indices: vec![0, 1, 2] };
         surface = surface.join(if is_wound_alike { wing } else { wing.flipped() });
     }
-    let bits = surface.to_mesh().unwrap().triangle(0).sharp_edges;
-    (bits & 1 != 0, bits & 8 != 0)
+    let triangle = surface.to_mesh().unwrap().triangle(0);
+    (triangle.is_convex_at(0, Vec3A::Y), triangle.is_convex_at(0, Vec3A::NEG_Y))
 }
 
 proptest! {
@@ -70,13 +70,13 @@ proptest! {
 }
 
 #[test]
-fn only_ridges_and_unshared_edges_are_sharp_however_neighbours_are_wound() {
+fn only_ridges_and_unshared_edges_are_convex_however_neighbours_are_wound() {
     for is_wound_alike in [true, false] {
         let bent = |degrees: f64| DVec3::new(-degrees.to_radians().cos(), degrees.to_radians().sin(), 0.5);
         let crease = |degrees: f64| crease_with(&[bent(degrees)], is_wound_alike);
-        assert_eq!([-4.9, 0.0, 4.9].map(crease), [(false, false); 3]);
-        assert_eq!([-5.1, -90.0, -170.0].map(crease), [(true, false); 3]);
-        assert_eq!([5.1, 90.0, 170.0].map(crease), [(false, true); 3]);
+        assert_eq!([-0.05, 0.0, 0.05].map(crease), [(false, false); 3]);
+        assert_eq!([-0.1, -90.0, -170.0].map(crease), [(true, false); 3]);
+        assert_eq!([0.1, 90.0, 170.0].map(crease), [(false, true); 3]);
         assert_eq!(crease_with(&[], is_wound_alike), (true, true));
         assert_eq!(crease_with(&[bent(0.0), bent(90.0)], is_wound_alike), (true, true));
     }
@@ -89,7 +89,9 @@ fn seams_are_welded_and_junk_is_dropped_at_any_scale() {
         let junk = Surface::sphere(12).join(Surface::sphere(12).flipped()).join(line);
         let mesh = junk.map(|point| point * scale).to_mesh().unwrap();
         assert_eq!(mesh.triangles.len(), 2 * 24 * 11);
-        assert!(all_triangles(&mesh).all(|(_, triangle)| triangle.sharp_edges < 8));
+        for (_, triangle) in all_triangles(&mesh) {
+            assert!((0..3).all(|edge| !triangle.is_convex_at(edge, -triangle.area_vector().normalize())));
+        }
     }
 }
 

@@ -13,6 +13,9 @@ pub const MAX_POINTS: usize = 4;
 /// A manifold takes over another's impulses only if their normals agree to this cosine.
 const INHERITANCE_ALIGNMENT: f32 = 0.9;
 
+/// How much place counts beside direction when manifolds are matched. It decides between normals within about 5°.
+const PLACE_WEIGHT: f32 = 0.01;
+
 /// The mixed material of a pair.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -99,6 +102,8 @@ pub struct Manifold {
     pub closing: f32,
     /// How many of the points are in use.
     pub point_count: u8,
+    /// Whether the normal is that of a face of its contact's first collider.
+    pub on_face: bool,
     /// The type of the first body.
     pub partner: BodyType,
     /// Which points are old.
@@ -129,6 +134,7 @@ impl Manifold {
         next: Slot::NONE,
         closing: 0.0,
         point_count: 0,
+        on_face: false,
         partner: BodyType::Static,
         history: History::NEW,
     };
@@ -173,6 +179,12 @@ impl Manifold {
         self.normal.dot(old.normal) > INHERITANCE_ALIGNMENT
     }
 
+    /// How unlike an old manifold this one is, in direction and in place. It has no unit.
+    pub fn difference_from(&self, old: &Self) -> f32 {
+        let size = self.arms[1].length_squared() + old.arms[1].length_squared() + f32::MIN_POSITIVE;
+        self.normal.distance_squared(old.normal) + PLACE_WEIGHT * self.arms[1].distance_squared(old.arms[1]) / size
+    }
+
     /// Takes over the impulses of the manifold that this one replaces, for a warm start.
     ///
     /// Each old impulse goes to the nearest new point. Unlike matching by feature, that keeps the whole load when
@@ -182,8 +194,9 @@ impl Manifold {
         let bitangent = self.bitangent();
         let across = |old_axis: Vec3A| Vec3A::new(old_axis.dot(self.tangent), old_axis.dot(bitangent), 0.0);
         let change_of_axes = Mat3A::from_cols(across(old.tangent), across(old.bitangent()), Vec3A::Z);
-        (self.friction_impulse, self.creep) = (change_of_axes * old.friction_impulse, change_of_axes * old.creep);
-        self.rolling_impulse = old.rolling_impulse;
+        self.friction_impulse += change_of_axes * old.friction_impulse;
+        self.creep = change_of_axes * old.creep;
+        self.rolling_impulse += old.rolling_impulse;
         if self.point_count == 1 {
             self.impulses += Vec4::X * old.impulses.element_sum();
             return self.history.continue_point(0, &old.history, 0);

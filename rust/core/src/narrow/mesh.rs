@@ -1,0 +1,267 @@
+//! A convex shape against a mesh or a heightfield through one step.
+//!
+//! Each triangle nearby offers a contact. Ghosts are removed, and the rest are clustered by normal, so that a shape on
+//! many triangles needs few manifolds.
+
+use super::encounter::{Encounter, Touch, Workspace};
+use super::ghost::OccludingPlane;
+use super::pair::{Pair, Piece, Placed};
+use super::patch::{Axis, Patch, PatchPoint, deepest};
+use super::separation::Separation;
+use super::surface::{self, Role};
+use super::triangle;
+use crate::body::Displacement;
+use crate::math::{Aabb, Isometry, Vec3A, max, min, ordered_bits};
+use crate::shape::{Shape, Triangle};
+use crate::tolerance::SAFE_DEPTH;
+
+/// Flat-sided shapes share a manifold among triangles whose normals agree to this angle, in radians (5°).
+const CLUSTER_FLAT: f32 = 0.09;
+
+/// Round shapes need closer agreement (0.6°): a point off its own normal would act as a flat spot.
+const CLUSTER_ROUND: f32 = 0.01;
+
+/// Triangles that a shape has sunk through push it out together if their normals agree to this cosine (25°).
+const SAME_WAY_OUT: f32 = 0.9;
+
+/// One triangle's contact.
+#[derive(Clone)]
+struct TriangleContact {
+    touch: Touch,
+    role: Role,
+    triangle: Triangle,
+    /// Where the second shape's origin is at the time of the touch.
+    origin: Vec3A,
+    /// For a touch from later in the step: the triangle's speculative contact at the start, if it has one.
+    speculative: Option<(Patch, Role)>,
+}
+
+/// Reusable memory for the contacts of one pair's triangles.
+#[derive(Clone, Default)]
+pub struct TriangleContacts {
+    found: Vec<TriangleContact>,
+    /// Indices into `found`, each below its sort key.
+    order: Vec<u64>,
+    points: Vec<PatchPoint>,
+}
+
+/// What is the same for every triangle of a pair.
+struct Approach {
+    /// See [`Sweep::relative_motion`](super::Sweep::relative_motion).
+    motion: Displacement,
+    /// Along the second shape's own axes, a box that holds it and its margin through the step.
+    bounds: Aabb,
+    /// Whether it moves farther than the margin, so that speculative contacts must be confirmed.
+    is_swept: bool,
+    /// Whether it can get deep into an edge that is not its nearest yet.
+    is_fast: bool,
+    /// Whether it turns so far that the paths of its points are not straight to within the margin.
+    is_turning: bool,
+}
+
+impl Encounter<'_> {
+    /// Fills the workspace's `touches`, when the first shape has triangles.
+    pub(super) fn touch_triangles(&self, start: &Pair, workspace: &mut Workspace) {
+        let (placed, found) = (Placed::new(start), &mut workspace.triangles.found);
+        let (approach, margin) = (self.approach(&placed), start.tolerance.margin);
+        let mut buried = None;
+        found.clear();
+        self.a.for_each_triangle(self.sweep.bounds(self.b, start.frame).grown(margin), &mut |triangle| {
+            let piece = Piece::of(self.a, triangle);
+            if let Piece::Triangle { thickness: thickness @ f32::MIN_POSITIVE.., .. } = piece {
+                buried = buried.take().or_else(|| triangle::buried_contact(start, triangle, thickness));
+            }
+            self.add_contact(&placed.against(piece), triangle, &approach, found);
+        });
+        if let Some(patch) = buried {
+            return workspace.touches.push(Touch { patch, time: 0.0 });
+        }
+        if found.iter().any(|contact| contact.touch.time > 0.0) {
+            self.drop_unreachable(start, approach.motion, found);
+        }
+        self.keep_one_side(&placed, found);
+        self.remove_ghosts(start, approach.motion, workspace);
+        self.cluster(approach.motion, workspace);
+    }
+
+    fn approach(&self, placed: &Placed) -> Approach {
+        let (motion, (translation, turning)) = (self.sweep.relative_motion(0.0), self.sweep.relative_travel());
+        let (margin, distance) = (placed.pair.tolerance.margin, placed.pair.reach - placed.pair.tolerance.margin);
+        Approach {
+            motion,
+            bounds: self.b.bounds(Isometry::IDENTITY).swept(placed.inverse_axes * translation).grown(turning + margin),
+            is_swept: distance > margin,
+            is_fast: self.is_fast() || distance > self.b.inner_radius() + margin,
+            is_turning: turning * motion.angular.length() > margin,
+        }
+    }
+
+    #[inline]
+    fn add_contact(&self, placed: &Placed, triangle: &Triangle, approach: &Approach, found: &mut Vec<TriangleContact>) {
+        let (tolerance, origin) = (placed.pair.tolerance, placed.pair.frame.translation);
+        let face = placed.face_axis(triangle);
+        if face.gap > tolerance.margin
+            && face.gap - tolerance.margin > self.sweep.closing(self.sweep.a.frame.rotation * face.normal, 0.0)
+        {
+            return;
+        }
+        // The planes of a rough surface cut through a long shape far from their triangles, so its own axes tell more.
+        let [a, b, c] = triangle.vertices.map(|vertex| placed.inverse_axes * (vertex - origin));
+        if !approach.bounds.overlaps(Aabb { min: a.min(b).min(c), max: a.max(b).max(c) }) {
+            return;
+        }
+        let at_start = |(patch, role): (Patch, Role)| {
+            TriangleContact { touch: Touch { patch, time: 0.0 }, role, triangle: *triangle, origin, speculative: None }
+        };
+        let present = surface::contact(placed, triangle, face, Axis::default()).filter(|(patch, _)| !patch.points.is_empty());
+        let is_touching = present.as_ref().is_some_and(|(patch, _)| patch.gap <= tolerance.slop());
+        if is_touching || !approach.is_swept {
+            return found.extend(present.map(at_start));
+        }
+        if let Some(patch) = self.face_ahead(placed, triangle, face, approach) {
+            let nearest = present.filter(|(patch, role)| patch.on_face && *role == Role::Nearest);
+            return found.push(at_start(nearest.unwrap_or((patch, Role::Nearest))));
+        }
+        // Only the lowest points can be the first to land within a triangle, unless the shape turns.
+        let is_crossed = present.as_ref().is_some_and(|(patch, _)| patch.is_crossed_by(approach.motion, tolerance.slop()));
+        let has_rim = || face.gap < 0.0 || (0..3).any(|edge| triangle.is_convex_at(edge, face.normal));
+        let may_hit = approach.is_turning || (is_crossed || approach.is_fast) && has_rim();
+        if may_hit && let Some(impact) = self.sweep.impact(&placed.pair, Axis::default(), tolerance.slop(), 1.0) {
+            let later = Placed::new(&Pair { a: placed.pair.a, ..self.pair_at_impact(impact.time) });
+            let contact = surface::contact(&later, triangle, later.face_axis(triangle), Axis::default());
+            if let Some((patch, role @ (Role::Nearest | Role::Supporting))) = contact.filter(|(patch, _)| !patch.points.is_empty()) {
+                let (touch, origin) = (Touch { patch, time: impact.time }, later.pair.frame.translation);
+                return found.push(TriangleContact { touch, role, triangle: *triangle, origin, speculative: present });
+            }
+        }
+        found.extend(present.filter(|_| !is_crossed).map(at_start));
+    }
+
+    /// The contact on a face that the shape runs into without first passing one of its convex edges.
+    #[inline]
+    fn face_ahead(&self, placed: &Placed, triangle: &Triangle, face: Separation, approach: &Approach) -> Option<Patch> {
+        let tolerance = placed.pair.tolerance;
+        let least_gap = -min(tolerance.margin, SAFE_DEPTH * self.b.inner_radius());
+        let descent = -face.normal.dot(approach.motion.at(face.witness));
+        if face.gap < least_gap || descent <= max(face.gap, tolerance.slop()) || approach.is_turning {
+            return None;
+        }
+        let landing = face.witness + approach.motion.at(face.witness) * (max(face.gap, 0.0) / descent);
+        let passed = placed.edges_passed(triangle, landing);
+        let is_clear = (0..3).all(|edge| passed >> edge & 1 == 0 || !triangle.is_convex_at(edge, face.normal));
+        is_clear.then(|| placed.patch_ahead(face.normal, approach.motion, least_gap))?
+    }
+
+    /// Once the predicted path has gone deep into the surface, what it meets next is met from within. Those triangles
+    /// fall back on their speculative contacts.
+    fn drop_unreachable(&self, start: &Pair, motion: Displacement, found: &mut Vec<TriangleContact>) {
+        let depth = SAFE_DEPTH * self.b.inner_radius();
+        let mut horizon = 1.0;
+        for TriangleContact { touch: Touch { patch, time }, .. } in &*found {
+            for point in &patch.points {
+                let closing = max(-patch.normal.dot(motion.at(point.position())), f32::MIN_POSITIVE);
+                horizon = min(horizon, time + max(point.separation() + depth, 0.0) / closing);
+            }
+        }
+        found.retain_mut(|contact| {
+            contact.touch.time <= horizon
+                || contact.speculative.take().is_some_and(|(patch, role)| {
+                    (contact.touch, contact.role, contact.origin) = (Touch { patch, time: 0.0 }, role, start.frame.translation);
+                    true
+                })
+        });
+    }
+
+    /// A shape that has sunk through a surface meets it from both sides. Only the side that its centre sees counts.
+    fn keep_one_side(&self, placed: &Placed, found: &mut Vec<TriangleContact>) {
+        let (center, depth) = (placed.center_b(), SAFE_DEPTH * self.b.inner_radius());
+        let is_visible = |point: Vec3A| {
+            let (direction, distance) = (point + placed.pair.frame.translation - center).normalize_and_length();
+            self.a.cast_ray(center, direction, distance).is_none_or(|hit| hit.distance == 0.0)
+        };
+        found.retain(|TriangleContact { touch: Touch { patch, .. }, role, .. }| {
+            *role != Role::Grazed || !is_visible(patch.middle().position().lerp(center - placed.pair.frame.translation, 0.01))
+        });
+        if found.iter().any(|contact| contact.touch.patch.gap < -depth) {
+            found.retain(|TriangleContact { touch: Touch { patch, time }, .. }| {
+                let middle = patch.middle();
+                *time > 0.0 || is_visible(middle.position() + patch.normal * max(0.5 * depth - middle.separation(), 0.0))
+            });
+        }
+    }
+
+    /// Visits the contacts from the most certain to the least. Each one that stands occludes those after it.
+    fn remove_ghosts(&self, start: &Pair, motion: Displacement, workspace: &mut Workspace) {
+        let Workspace { triangles: TriangleContacts { found, order, .. }, occluders, .. } = workspace;
+        order.clear();
+        order.extend(found.iter().enumerate().map(|(index, TriangleContact { touch, role, .. })| {
+            let face_bonus = if touch.patch.on_face { start.tolerance.slop() } else { 0.0 };
+            let (class, key) = match role {
+                Role::Nearest | Role::Supporting => (0, touch.patch.gap - face_bonus + touch.time * start.reach),
+                Role::Pierced | Role::Grazed => (1, -touch.patch.gap),
+            };
+            class << 63 | u64::from(ordered_bits(key)) << 31 | index as u64
+        }));
+        order.sort_unstable();
+        for index in indices(order) {
+            let TriangleContact { touch, role, triangle, origin, .. } = &mut found[index];
+            let pair = Pair { a: Piece::of(self.a, triangle), ..*start };
+            for occluder in &*occluders {
+                if matches!(role, Role::Nearest | Role::Supporting) {
+                    occluder.remove_ghost(touch, *origin, &pair, motion);
+                } else if occluder.normal.dot(touch.patch.normal) < SAME_WAY_OUT
+                    && occluder.gap < 0.0
+                    && occluder.hides_patch(&touch.patch, *origin, &pair)
+                {
+                    touch.patch.points.clear();
+                }
+            }
+            let occludes = *role != Role::Supporting && !touch.patch.points.is_empty();
+            if occludes && !occluders.iter().any(|occluder| occluder.agrees_with(touch.patch.normal)) {
+                let origin = if touch.time > 0.0 { *origin } else { start.frame.translation };
+                let plane = OccludingPlane::of(&touch.patch, origin);
+                occluders.push(OccludingPlane { gap: plane.gap + touch.time * start.reach, ..plane });
+            }
+        }
+    }
+
+    /// Merges the patches whose normals differ too little to matter over the step.
+    fn cluster(&self, motion: Displacement, workspace: &mut Workspace) {
+        let Workspace { touches, triangles: TriangleContacts { found, order, points }, .. } = workspace;
+        let tolerance = self.tolerance();
+        let widest = if matches!(self.b, Shape::Box { .. } | Shape::Hull(_)) { CLUSTER_FLAT } else { CLUSTER_ROUND };
+        let angle = min(widest, 2.0 * tolerance.flush() / motion.linear.length());
+        for (rank, index) in indices(order).enumerate() {
+            let first = &found[index].touch;
+            if first.patch.points.is_empty() {
+                continue;
+            }
+            let patch = Patch { on_face: first.patch.on_face, ..Patch::apart(first.patch.normal, first.patch.gap) };
+            let (mut merged, mut normal) = (Touch { patch, time: first.time }, Vec3A::ZERO);
+            points.clear();
+            for other in indices(&order[rank..]) {
+                let Touch { patch, time } = &mut found[other].touch;
+                if !patch.points.is_empty() && patch.normal.distance_squared(merged.patch.normal) <= angle * angle {
+                    let (own_normal, lag, start) = (patch.normal, *time - merged.time, points.len());
+                    points.extend(patch.points.drain(..).map(|point| {
+                        let closing = max(-own_normal.dot(motion.at(point.position())), 0.0);
+                        PatchPoint::new(point.position(), point.separation() + closing * lag)
+                    }));
+                    // Only the triangles that bear load have a say in the normal.
+                    normal += own_normal * max(tolerance.flush() - (deepest(&points[start..]) - merged.patch.gap), 0.0);
+                }
+            }
+            if matches!(self.b, Shape::Sphere { .. }) {
+                points.truncate(1);
+            } else {
+                merged.patch.normal = normal.normalize_or(merged.patch.normal);
+            }
+            merged.patch.select(points, tolerance);
+            touches.push(merged);
+        }
+    }
+}
+
+fn indices(order: &[u64]) -> impl Iterator<Item = usize> {
+    order.iter().map(|&key| (key & u64::from(u32::MAX >> 1)) as usize)
+}
