@@ -19,6 +19,7 @@ const SHOTS = {
   stress: { play: [[480]], eye: [0, 23, 25], target: [0, 0, 0] },
   pool: { play: [[465]], eye: [2.2, 6, 7], target: [-0.6, 1.6, -0.6] },
   terrain: { play: [[700]], eye: [3, 10, 23], target: [-1, 0.5, 0] },
+  props: { play: [[100]], eye: [6, 11, 19], target: [-0.5, 0, -1] },
   joints: { play: [[248]], eye: [2, 7.5, 18], target: [0, 2.4, 0] },
   sensors: { play: [[400]], eye: [0, 9.5, 14], target: [-1, 0.5, 0] },
   queries: { play: [[190]], eye: [0, 13, 15], target: [-0.5, -1, 1] },

@@ -85,6 +85,13 @@ const TOUCHES = {
   sensors: (page, touch) => fingerLifts(page, touch, 'parcel'),
   pool: (page, touch) => fingerLifts(page, touch, 'crate'),
 
+  async props(page) {
+    await tapBlasts(page, [0, 0, 0]);
+    await tap(page, 'Drop again');
+    const heights = await page.evaluate(() => bodiesNamed('plank').map(({ position }) => position.y));
+    expect(Math.min(...heights)).toBeGreaterThan(6);
+  },
+
   async stress(page, touch) {
     const eye = await eyeOf(page);
     await touch('touchStart', { x: 100, y: 500 });
