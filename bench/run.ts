@@ -2,11 +2,13 @@
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { accuracyScenes } from './scenes/accuracy.js';
+import { randomFamilies } from './scenes/random/families.js';
 import { smallScenes, speedScenes } from './scenes/speed.js';
 import { compareAccuracy } from './suites/accuracy.js';
 import { compareInBrowser } from './suites/browser.js';
 import { measureCooking } from './suites/cooking.js';
 import type { Plan } from './suites/plan.js';
+import { compareRandom } from './suites/random.js';
 import { compareRollback } from './suites/rollback.js';
 import { measureScale } from './suites/scale.js';
 import { measureSize } from './suites/size.js';
@@ -18,19 +20,21 @@ interface Suite extends Partial<Plan> {
 }
 
 const ENGINES = ['clatter', 'clatter-xpbd', 'rapier', 'jolt', 'havok'];
-const [SPEED, SMALL, ACCURACY] = [speedScenes, smallScenes, accuracyScenes].map(Object.keys);
+const [SPEED, SMALL, ACCURACY, RANDOM] = [speedScenes, smallScenes, accuracyScenes, randomFamilies].map(Object.keys);
 
 const DEFAULT_PLAN: Plan = {
   scenes: [],
   engines: ENGINES.filter((name) => name !== 'clatter-xpbd'),
   rounds: 3,
   threads: Math.min(availableParallelism(), 8),
+  seed: 1,
 };
 
 const SUITES: Record<string, Suite> = {
   speed: { run: (plan) => compareSpeed('Speed', plan), scenes: SPEED },
   small: { run: (plan) => compareSpeed('A small world', plan), scenes: SMALL },
   accuracy: { run: compareAccuracy, scenes: ACCURACY, engines: ENGINES },
+  random: { run: compareRandom, scenes: RANDOM, engines: ENGINES },
   cooking: { run: measureCooking },
   scale: { run: measureScale },
   threads: { run: compareThreads, scenes: [...SPEED, ...SMALL], rounds: 2 },
@@ -39,12 +43,13 @@ const SUITES: Record<string, Suite> = {
   size: { run: measureSize },
 };
 
-const USAGE = `Usage: npm run bench -- [suite]... [scene]... [--engines a,b] [--rounds n] [--threads n]
+const USAGE = `Usage: npm run bench -- [suite]... [scene]... [--engines a,b] [--rounds n] [--threads n] [--seed n]
 
   suites            ${Object.keys(SUITES).join(' ')}
   speed scenes      ${SPEED.join(' ')}
   small scenes      ${SMALL.join(' ')}
   accuracy scenes   ${ACCURACY.join(' ')}
+  random scenes     ${RANDOM.join(' ')}
   engines           ${ENGINES.join(' ')}`;
 
 function refuse(reason: string): never {
@@ -53,7 +58,8 @@ function refuse(reason: string): never {
 }
 
 function readArguments() {
-  const options = { engines: { type: 'string' }, rounds: { type: 'string' }, threads: { type: 'string' } } as const;
+  const text = { type: 'string' } as const;
+  const options = { engines: text, rounds: text, threads: text, seed: text };
   try {
     return parseArgs({ options, allowPositionals: true });
   } catch (error) {
@@ -65,7 +71,7 @@ const { values, positionals } = readArguments();
 const chosen: Partial<Plan> = {};
 if (values.engines !== undefined) chosen.engines = values.engines.split(',');
 for (const name of chosen.engines ?? []) if (!ENGINES.includes(name)) refuse(`There is no engine "${name}".`);
-for (const option of ['rounds', 'threads'] as const) {
+for (const option of ['rounds', 'threads', 'seed'] as const) {
   const text = values[option];
   if (text === undefined) continue;
   if (!/^[1-9]\d*$/.test(text)) refuse(`--${option} takes a whole number from 1 up, not "${text}".`);

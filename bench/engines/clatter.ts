@@ -16,26 +16,27 @@ import {
 } from 'clatter';
 import { Quaternion, Vector3 } from 'three';
 import type { Vector } from '../scenes/math.js';
-import type { Scene, SceneBody, SceneJoint, Simulation } from '../scenes/scene.js';
+import { partsOf } from '../scenes/parts.js';
+import type { Part, Scene, SceneBody, SceneJoint, SimpleShape, Simulation } from '../scenes/scene.js';
 import { geometryOf, instancesFor } from './three.js';
 
 const vector = (values: Vector) => new Vector3(...values);
 
-function colliderOf({ shape, friction, restitution }: SceneBody): Collider {
-  const material = { friction, restitution };
+function colliderOf({ shape, offset }: Part<SimpleShape>, { friction, restitution }: SceneBody): Collider {
+  const options = { offset: vector(offset), friction, restitution };
   switch (shape.kind) {
     case 'box':
-      return new BoxCollider({ size: vector(shape.size), ...material });
+      return new BoxCollider({ size: vector(shape.size), ...options });
     case 'sphere':
-      return new SphereCollider({ radius: shape.radius, ...material });
+      return new SphereCollider({ radius: shape.radius, ...options });
     case 'capsule':
-      return new CapsuleCollider({ radius: shape.radius, length: shape.length, ...material });
+      return new CapsuleCollider({ radius: shape.radius, length: shape.length, ...options });
     case 'cylinder':
-      return new CylinderCollider({ radius: shape.radius, height: shape.height, ...material });
+      return new CylinderCollider({ radius: shape.radius, height: shape.height, ...options });
     case 'hull':
-      return new ConvexCollider({ points: shape.points.map(vector), ...material });
+      return new ConvexCollider({ points: shape.points.map(vector), ...options });
     case 'mesh':
-      return new MeshCollider({ geometry: geometryOf(shape), ...material });
+      return new MeshCollider({ geometry: geometryOf(shape), ...options });
   }
 }
 
@@ -54,7 +55,7 @@ export function assemble(scene: Scene, solver?: Solver) {
     const common = {
       position: vector(body.position),
       quaternion: new Quaternion(...body.rotation),
-      colliders: [colliderOf(body)],
+      colliders: partsOf(body.shape).map((part) => colliderOf(part, body)),
     };
     if (!body.dynamic) return world.addBody(new Body({ ...common, type: 'static' }));
     const motion = { velocity: vector(body.velocity), angularVelocity: vector(body.spin), canSleep: scene.sleep };
@@ -65,8 +66,7 @@ export function assemble(scene: Scene, solver?: Solver) {
   return { world, bodies, instances };
 }
 
-export default function build(scene: Scene, solver?: Solver): Simulation {
-  const { world, bodies, instances } = assemble(scene, solver);
+export function simulationOf({ world, bodies, instances }: ReturnType<typeof assemble>): Simulation {
   const from = new Vector3();
   const along = new Vector3();
   return {
@@ -82,4 +82,8 @@ export default function build(scene: Scene, solver?: Solver): Simulation {
     castRay: (origin, direction, maxDistance) =>
       world.castRay(from.fromArray(origin), along.fromArray(direction), { maxDistance })?.distance,
   };
+}
+
+export default function build(scene: Scene, solver?: Solver): Simulation {
+  return simulationOf(assemble(scene, solver));
 }

@@ -20,7 +20,7 @@ function upload(array: Float32Array | Uint32Array): [address: number, triples: n
   return [address, array.length / 3];
 }
 
-function createShape(shape: Shape): HP_ShapeId {
+function createShape(shape: Shape, body: SceneBody): HP_ShapeId {
   switch (shape.kind) {
     case 'box':
       return H.HP_Shape_CreateBox([0, 0, 0], [0, 0, 0, 1], shape.size)[1];
@@ -34,13 +34,21 @@ function createShape(shape: Shape): HP_ShapeId {
       return H.HP_Shape_CreateConvexHull(...upload(new Float32Array(shape.points.flat())))[1];
     case 'mesh':
       return H.HP_Shape_CreateMesh(...upload(shape.positions), ...upload(shape.indices))[1];
+    case 'compound': {
+      const whole = H.HP_Shape_CreateContainer()[1];
+      for (const part of shape.parts) {
+        H.HP_Shape_AddChild(whole, shapeOf({ ...body, shape: part.shape }), [part.offset, [0, 0, 0, 1], [1, 1, 1]]);
+      }
+      return whole;
+    }
   }
 }
 
 const sharedShapes = new Map<Shape, HP_ShapeId>();
 
-function shapeOf({ shape, density, friction, restitution }: SceneBody): HP_ShapeId {
-  const made = sharedShapes.get(shape) ?? createShape(shape);
+function shapeOf(body: SceneBody): HP_ShapeId {
+  const { shape, density, friction, restitution } = body;
+  const made = sharedShapes.get(shape) ?? createShape(shape, body);
   sharedShapes.set(shape, made);
   const { GEOMETRIC_MEAN, MAXIMUM } = H.MaterialCombine;
   H.HP_Shape_SetDensity(made, density);

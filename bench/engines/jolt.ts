@@ -3,7 +3,7 @@
 import type Jolt from 'jolt-physics/wasm-multithread';
 import loadJolt from 'jolt-physics/wasm-multithread';
 import { length, scale, type Vector } from '../scenes/math.js';
-import type { Scene, SceneBody, SceneJoint, Shape, Simulation } from '../scenes/scene.js';
+import type { Scene, SceneBody, SceneJoint, Shape, SimpleShape, Simulation } from '../scenes/scene.js';
 import { withCopyLoop } from './three.js';
 
 const J = await loadJolt();
@@ -34,7 +34,7 @@ function createInterface(): Jolt.JoltInterface {
   return new J.JoltInterface(settings);
 }
 
-function shapeSettings(shape: Shape): Jolt.ShapeSettings {
+function simpleSettings(shape: SimpleShape): Jolt.ShapeSettings {
   switch (shape.kind) {
     case 'box':
       return new J.BoxShapeSettings(new J.Vec3(...scale(shape.size, 0.5)), convexRadius(...shape.size));
@@ -64,14 +64,25 @@ function shapeSettings(shape: Shape): Jolt.ShapeSettings {
   }
 }
 
+function shapeSettings(shape: Shape, density: number): Jolt.ShapeSettings {
+  if (shape.kind === 'compound') {
+    const whole = new J.StaticCompoundShapeSettings();
+    for (const part of shape.parts) {
+      whole.AddShape(new J.Vec3(...part.offset), new J.Quat(0, 0, 0, 1), shapeSettings(part.shape, density), 0);
+    }
+    return whole;
+  }
+  const settings = simpleSettings(shape);
+  if (settings instanceof J.ConvexShapeSettings) settings.mDensity = density;
+  return settings;
+}
+
 const sharedShapes = new Map<Shape, { density: number; made: Jolt.Shape }>();
 
 function shapeOf({ shape, density }: SceneBody): Jolt.Shape {
   const shared = sharedShapes.get(shape);
   if (shared?.density === density) return shared.made;
-  const settings = shapeSettings(shape);
-  if (settings instanceof J.ConvexShapeSettings) settings.mDensity = density;
-  const made = settings.Create().Get();
+  const made = shapeSettings(shape, density).Create().Get();
   sharedShapes.set(shape, { density, made });
   return made;
 }

@@ -1,8 +1,8 @@
 // Rapier's SIMD build at its defaults, with its fix for the inner edges of meshes switched on.
 import Rapier from '@dimforge/rapier3d-simd-compat';
 import { scale, type Vector } from '../scenes/math.js';
-import { localAnchor } from '../scenes/parts.js';
-import type { Scene, SceneBody, Shape, Simulation } from '../scenes/scene.js';
+import { localAnchor, partsOf } from '../scenes/parts.js';
+import type { Scene, SceneBody, SimpleShape, Simulation } from '../scenes/scene.js';
 import { withCopyLoop } from './three.js';
 
 const { ColliderDesc, JointData, RigidBodyDesc } = Rapier;
@@ -10,7 +10,7 @@ const { ColliderDesc, JointData, RigidBodyDesc } = Rapier;
 const write = ([x, y, z]: Vector): Rapier.Vector => ({ x, y, z });
 const read = ({ x, y, z }: Rapier.Vector): Vector => [x, y, z];
 
-function colliderOf(shape: Shape): Rapier.ColliderDesc {
+function colliderOf(shape: SimpleShape): Rapier.ColliderDesc {
   switch (shape.kind) {
     case 'box':
       return ColliderDesc.cuboid(...scale(shape.size, 0.5));
@@ -37,11 +37,14 @@ function addBody(world: Rapier.World, body: SceneBody, canSleep: boolean): Rapie
       .setAngvel(write(body.spin))
       .setCanSleep(canSleep),
   );
-  const collider = colliderOf(body.shape)
-    .setDensity(body.density)
-    .setFriction(body.friction)
-    .setRestitution(body.restitution);
-  world.createCollider(collider, made);
+  for (const { shape, offset } of partsOf(body.shape)) {
+    const collider = colliderOf(shape)
+      .setTranslation(...offset)
+      .setDensity(body.density)
+      .setFriction(body.friction)
+      .setRestitution(body.restitution);
+    world.createCollider(collider, made);
+  }
   return made;
 }
 

@@ -1,18 +1,32 @@
 // Building blocks for scenes.
 import { aboutX, add, distance, rotate, subtract, times, type Vector } from './math.js';
-import type { Scene, SceneBody, SceneJoint, Shape, Simulation, TriangleMesh } from './scene.js';
+import type {
+  ConvexShape,
+  Part,
+  Scene,
+  SceneBody,
+  SceneJoint,
+  Shape,
+  SimpleShape,
+  Simulation,
+  TriangleMesh,
+} from './scene.js';
 
 export const GRAVITY = 9.81;
 
 const GOLDEN_ANGLE = 2.399963;
 
-export const box = (x: number, y = x, z = x): Shape => ({ kind: 'box', size: [x, y, z] });
-export const sphere = (radius: number): Shape => ({ kind: 'sphere', radius });
-export const capsule = (radius: number, length: number): Shape => ({ kind: 'capsule', radius, length });
-export const cylinder = (radius: number, height: number): Shape => ({ kind: 'cylinder', radius, height });
+export const box = (x: number, y = x, z = x): ConvexShape => ({ kind: 'box', size: [x, y, z] });
+export const sphere = (radius: number): ConvexShape => ({ kind: 'sphere', radius });
+export const capsule = (radius: number, length: number): ConvexShape => ({ kind: 'capsule', radius, length });
+export const cylinder = (radius: number, height: number): ConvexShape => ({ kind: 'cylinder', radius, height });
+
+export function partsOf(shape: Shape): Part<SimpleShape>[] {
+  return shape.kind === 'compound' ? shape.parts : [{ shape, offset: [0, 0, 0] }];
+}
 
 /** A hull of `count` points spread over a squashed, slightly lumpy ball. */
-export function rock(radius: number, count: number, next: () => number): Shape {
+export function rock(radius: number, count: number, next: () => number): ConvexShape {
   const points = times(count, (n): Vector => {
     const y = 1 - (2 * n + 1) / count;
     const ring = Math.sqrt(1 - y * y);
@@ -107,7 +121,7 @@ export function localAnchor(scene: Scene, joint: SceneJoint, body: number): Vect
 }
 
 /** The widest gap between the two halves of any joint. */
-export function widestJoint(world: Simulation, scene: Scene): number {
+export function widestJoint(world: Pick<Simulation, 'position' | 'rotation'>, scene: Scene): number {
   const anchor = (joint: SceneJoint, body: number) =>
     add(world.position(body), rotate(world.rotation(body), localAnchor(scene, joint, body)));
   return Math.max(0, ...scene.joints.map((joint) => distance(anchor(joint, joint.a), anchor(joint, joint.b))));

@@ -1,6 +1,6 @@
 // An accuracy scene at another size or density, under the same gravity.
 import { scale } from './math.js';
-import type { AccuracyScene, Shape, Simulation } from './scene.js';
+import type { AccuracyScene, ConvexShape, Shape, Simulation } from './scene.js';
 
 export interface Proportions {
   /** Multiplies every length and every starting speed. */
@@ -9,7 +9,7 @@ export interface Proportions {
   density?: number;
 }
 
-function resizedShape(shape: Shape, size: number): Shape {
+function resizedConvex(shape: ConvexShape, size: number): ConvexShape {
   switch (shape.kind) {
     case 'box':
       return { ...shape, size: scale(shape.size, size) };
@@ -21,9 +21,17 @@ function resizedShape(shape: Shape, size: number): Shape {
       return { ...shape, radius: shape.radius * size, height: shape.height * size };
     case 'hull':
       return { ...shape, points: shape.points.map((point) => scale(point, size)) };
-    case 'mesh':
-      return { ...shape, positions: shape.positions.map((value) => value * size) };
   }
+}
+
+function resizedShape(shape: Shape, size: number): Shape {
+  if (shape.kind === 'mesh') return { ...shape, positions: shape.positions.map((value) => value * size) };
+  if (shape.kind !== 'compound') return resizedConvex(shape, size);
+  const parts = shape.parts.map((part) => ({
+    shape: resizedConvex(part.shape, size),
+    offset: scale(part.offset, size),
+  }));
+  return { ...shape, parts };
 }
 
 /**

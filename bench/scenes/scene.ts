@@ -8,13 +8,29 @@ export interface TriangleMesh {
   indices: Uint32Array;
 }
 
-export type Shape =
+export type ConvexShape =
   | { kind: 'box'; size: Vector }
   | { kind: 'sphere'; radius: number }
   | { kind: 'capsule'; radius: number; length: number }
   | { kind: 'cylinder'; radius: number; height: number }
-  | { kind: 'hull'; points: Vector[] }
-  | TriangleMesh;
+  | { kind: 'hull'; points: Vector[] };
+
+/** An unturned shape, placed in its body's frame. */
+export interface Part<Kind = ConvexShape> {
+  shape: Kind;
+  offset: Vector;
+}
+
+/** Several shapes on one body, whose centre of mass is at the origin. */
+export interface Compound {
+  kind: 'compound';
+  parts: Part[];
+}
+
+/** What one collider can be. */
+export type SimpleShape = ConvexShape | TriangleMesh;
+
+export type Shape = SimpleShape | Compound;
 
 export interface SceneBody {
   dynamic: boolean;

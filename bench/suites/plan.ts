@@ -8,6 +8,8 @@ export interface Plan {
   /** A time is the best of so many runs. */
   rounds: number;
   threads: number;
+  /** What the random scenes are drawn from. */
+  seed: number;
 }
 
 /** Runs a trial `rounds` times, and keeps the least of each of its figures. */
