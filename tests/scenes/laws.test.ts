@@ -1,0 +1,25 @@
+// Random trials, judged by laws of physics. A failure's line opens with the arguments that make scripts/laws.js replay it.
+import { expect, it } from 'vitest';
+import { families, firstTrials, listFailures, meetsTarget } from '../../bench/laws/catalogue.js';
+import { SOLVER } from '../api/support.js';
+
+const FIRST_SEED = Number(process.env.LAWS_SEED ?? 1);
+const SEEDS = Number(process.env.LAWS_SEEDS ?? 1);
+const IS_LONG_RUN = process.env.LAWS_SEEDS !== undefined;
+
+/** A quick run plays only so many of a family's trials. */
+const QUICK_COUNT = 50;
+
+// The solvers do not yet hold many stacks or loaded chains in one world, or bounce every knock as they should.
+const KNOWN_TO_FAIL = ['stacks', 'chains', 'knocks'];
+
+for (const [name, family] of Object.entries(families)) {
+  const test = KNOWN_TO_FAIL.includes(name) ? it.fails : it;
+  test(`the trials of ${name} keep the laws`, { timeout: 180_000 * SEEDS }, () => {
+    const trials = firstTrials(IS_LONG_RUN ? family.count : Math.min(QUICK_COUNT, family.count));
+    const rounds = Array.from({ length: SEEDS }, (_, n) => ({ seed: FIRST_SEED + n, solver: SOLVER, trials }));
+    const outcomes = rounds.map((round) => family.play(round));
+    const failures = rounds.flatMap((round, n) => listFailures(name, round, outcomes[n]));
+    expect(meetsTarget(outcomes.flat()), `\n${failures.join('\n')}\n`).toBe(true);
+  });
+}
