@@ -16,26 +16,22 @@ function spawn(count, collider) {
   return { world, bodies: Array.from({ length: count }, add) };
 }
 
-// Under XPBD, capsules are the hard case: they can be set spinning.
-it.each(bySolver(Object.keys(SHAPES), ['capsules']))(
-  'a thousand %s at one point come apart, gently and above the ground',
-  (name) => {
-    const { world, bodies } = spawn(1000, SHAPES[name]());
-    let [mostManifolds, topSpeed] = [0, 0];
-    run(world, 300, () => {
-      mostManifolds = Math.max(mostManifolds, world.stats.manifolds);
-      topSpeed = Math.max(topSpeed, ...bodies.map(({ velocity }) => velocity.length()));
-    });
-    // All the pairs would be half a million.
-    expect(mostManifolds).toBeLessThan(40_000);
-    // XPBD finds the pushes of a whole clump afresh in each substep, and overshoots more.
-    expect(topSpeed).toBeLessThan(bySolver(60, 200));
-    expect(Math.min(...bodies.map(({ position }) => position.y))).toBeGreaterThan(0.25);
-    const nearest = (body) =>
-      Math.min(...bodies.map((other) => (other === body ? 9 : other.position.distanceTo(body.position))));
-    expect(Math.min(...bodies.map(nearest))).toBeGreaterThan(0.55);
-  },
-);
+it.each(Object.keys(SHAPES))('a thousand %s at one point come apart, gently and above the ground', (name) => {
+  const { world, bodies } = spawn(1000, SHAPES[name]());
+  let [mostManifolds, topSpeed] = [0, 0];
+  run(world, 300, () => {
+    mostManifolds = Math.max(mostManifolds, world.stats.manifolds);
+    topSpeed = Math.max(topSpeed, ...bodies.map(({ velocity }) => velocity.length()));
+  });
+  // All the pairs would be half a million.
+  expect(mostManifolds).toBeLessThan(40_000);
+  // XPBD finds the pushes of a whole clump afresh in each substep, and overshoots more.
+  expect(topSpeed).toBeLessThan(bySolver(60, 200));
+  expect(Math.min(...bodies.map(({ position }) => position.y))).toBeGreaterThan(0.25);
+  const nearest = (body) =>
+    Math.min(...bodies.map((other) => (other === body ? 9 : other.position.distanceTo(body.position))));
+  expect(Math.min(...bodies.map(nearest))).toBeGreaterThan(0.55);
+});
 
 it('a crowd replays to the bit, and loses members without harm', () => {
   const { world, bodies } = spawn(100, SHAPES.boxes());

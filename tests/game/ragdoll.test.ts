@@ -67,6 +67,19 @@ describe('a humanoid', () => {
     },
   );
 
+  // The solver lets a joint open by over 2 cm for a moment as it lands.
+  test.fails('falls 2 m on its side, keeps its limits and sleeps', () => {
+    for (const tilt of [1.5, Math.PI / 2]) {
+      for (const axis of [vec(1, 0, tilt), vec(0, 0, 1)]) {
+        const { excess, gap } = drop(
+          new Ragdoll({ mass: 70, position: vec(0, 2), quaternion: turn(axis, tilt), ...CONES }),
+        );
+        expect(excess).toBeLessThan(0.1);
+        expect(gap).toBeLessThan(0.02);
+      }
+    }
+  });
+
   test('follows an animation against gravity, recovers from a blow, and falls when it relaxes', () => {
     const world = makeWorld();
     addFloor(world);

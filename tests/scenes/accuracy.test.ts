@@ -28,11 +28,17 @@ const BEHAVIOURS: Record<string, string> = {
 
 /** The sizes to try, as multiples of a scene's own. Its error is then judged relative to its size. */
 const USUAL_SIZES = [0.1, 0.25, 4];
-const SIZES: Record<string, number[]> = {
+const MORE_SIZES: Record<string, number[]> = { far: [0.5], pendulum: [0.5], crush: [2] };
+
+/** The sizes at which a solver misses the target. */
+const KNOWN_MISSES: Record<string, number[]> = {
   // A shorter pendulum turns further in a substep, and swings more often in the time.
-  pendulum: [0.5, 4],
+  pendulum: bySolver([0.25], [0.1, 0.25]),
+  // The column's error is just over the target at these sizes.
+  far: bySolver([0.5], [0.1]),
   // XPBD finds a load afresh in each substep, so it needs more of them than the soft step and runs out sooner.
-  ...bySolver({}, { far: [0.25, 4], press: [0.25, 4], crush: [0.1, 0.25, 2] }),
+  press: bySolver([], [0.1]),
+  crush: bySolver([], [4]),
 };
 
 describe.each(Object.keys(accuracyScenes).map((name) => [BEHAVIOURS[name], name]))('%s', (_, name) => {
@@ -40,9 +46,12 @@ describe.each(Object.keys(accuracyScenes).map((name) => [BEHAVIOURS[name], name]
     expect(errorOf(accuracyScenes[name]())).toBeLessThanOrEqual(targets[name]);
   });
 
-  test.each(SIZES[name] ?? USUAL_SIZES)('at %d times the size', (size) => {
-    expect(errorOf(resized(accuracyScenes[name], { size }))).toBeLessThanOrEqual(targets[name]);
-  });
+  for (const size of [...USUAL_SIZES, ...(MORE_SIZES[name] ?? [])]) {
+    const check = KNOWN_MISSES[name]?.includes(size) ? test.fails : test;
+    check(`at ${size} times the size`, () => {
+      expect(errorOf(resized(accuracyScenes[name], { size }))).toBeLessThanOrEqual(targets[name]);
+    });
+  }
 
   test.each([0.001, 20])('at %d times the mass', (density) => {
     expect(errorOf(resized(accuracyScenes[name], { density }))).toBeLessThanOrEqual(targets[name]);
@@ -55,7 +64,7 @@ describe('other ratios of mass', () => {
   });
 
   // XPBD's limit is about 1,000.
-  test.runIf(SOLVER === 'soft-step')('a cube bears one of 3,000 times its mass', () => {
+  bySolver(test, test.fails)('a cube bears one of 3,000 times its mass', () => {
     expect(errorOf(squeeze(3000))).toBeLessThanOrEqual(targets.crush);
   });
 
