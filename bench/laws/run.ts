@@ -78,6 +78,9 @@ function tally(outcomes: Outcome[]): string {
   return `${laws.length} of ${outcomes.length} failed${counts.join('')}`;
 }
 
+// A long trace is often piped into a reader that stops early.
+process.stdout.on('error', () => process.exit());
+
 for (const name of names) {
   for (const solver of solvers) {
     const all: Outcome[] = [];
@@ -90,7 +93,7 @@ for (const name of names) {
       all.push(...outcomes);
     }
     const seconds = ((performance.now() - start) / 1000).toFixed(1);
-    const isMet = meetsTarget(all);
+    const isMet = only === undefined ? meetsTarget(all) : all.every(({ breach }) => !breach);
     console.log(`${isMet ? 'ok    ' : 'MISSED'} ${name}, ${solver}: ${tally(all)} (${seconds} s)`);
     if (!isMet) process.exitCode = 1;
   }
