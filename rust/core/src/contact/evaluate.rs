@@ -6,12 +6,12 @@ use std::ops::Range;
 use super::scene::{Meeting, Scene};
 use super::{Contact, Contacts, Watch};
 use crate::body::{Bodies, Path};
-use crate::broad::BroadPhase;
+use crate::broad::{BroadPhase, key_of};
 use crate::math::{LANES, Lanes, Vec3Lanes, Vec4, min, ordered_bits, transpose};
 use crate::narrow::{OccludingPlane, Slack, Touch, Workspace};
 use crate::parallel::Crew;
 use crate::solver::{Constraint, Manifold};
-use crate::storage::{BodyId, ColliderId, ContactId, Id, Table};
+use crate::storage::{BodyId, ContactId, Id, Table};
 
 /// A shape has sunk far when the overlap is more than this share of its inner radius.
 const SUNK: f32 = 0.1;
@@ -39,8 +39,8 @@ pub struct Findings {
     pub manifolds: Vec<Manifold>,
     /// The contacts whose boxes have parted.
     pub parted: Vec<ContactId>,
-    /// Ordered pairs whose second shape is fast enough, or sunk far enough, to get through the first.
-    pub guarded: Vec<[ColliderId; 2]>,
+    /// The keys of the pairs whose second shape is fast enough, or sunk far enough, to get through the first.
+    pub guarded: Vec<u64>,
     /// Contacts with scenery that may turn out to be ghosts, each below the bits of its gap.
     pub seams: Vec<u64>,
     /// Thin bodies, and how far a fresh manifold is about to close on each.
@@ -92,6 +92,26 @@ impl Contacts {
             }
         });
         used.len()
+    }
+
+    /// Gives a contact further manifolds, for an impact that has gone `depth` deep at `time`.
+    pub fn add_impact(&mut self, id: ContactId, meeting: &Meeting, time: f32, depth: f32, scene: Scene, findings: &mut Findings) {
+        let Findings { workspace, manifolds, .. } = findings;
+        meeting.encounter.find_touches_from(time, workspace);
+        let turn = meeting.encounter.sweep.a.frame_at(time).rotation;
+        for touch in &workspace.touches {
+            let is_missed = touch.time > time || touch.patch.gap < -0.5 * depth;
+            if is_missed && !self.records[id].is_passing && meeting.blocks(turn * touch.patch.normal) {
+                meeting.add_manifolds(id, touch, scene.bodies, manifolds);
+            }
+        }
+        self.invalidate(id);
+        let first = &mut self.records[id].first_manifold;
+        for manifold in manifolds.drain(..) {
+            // Whatever overlap the pair started with has its manifold already.
+            let separations = manifold.separations.max(Vec4::ZERO);
+            *first = self.manifolds.insert(Manifold { next: *first, separations, ..manifold }, true);
+        }
     }
 
     /// Evaluates a contact with scenery again, if other scenery that its collider touches may occlude it.
@@ -196,7 +216,7 @@ impl Findings {
         let is_sunk = |touch: &Touch| touch.patch.gap < -SUNK * encounter.b.inner_radius();
         let needs_guard = encounter.is_flimsy() && (encounter.is_fast() || self.workspace.touches.iter().any(is_sunk));
         if needs_guard {
-            self.guarded.push(contact.colliders);
+            self.guarded.push(key_of(contact.colliders));
             slack = Slack::STALE;
         }
         if self.manifolds.len() > first {

@@ -109,6 +109,12 @@ impl<'a> Encounter<'a> {
         slack
     }
 
+    /// The same for the rest of the step from `time` on.
+    pub fn find_touches_from(&self, time: f32, workspace: &mut Workspace) {
+        Self { sweep: self.sweep.rest_from(time), ..*self }.find_touches(&mut Axis::default(), workspace);
+        workspace.touches.iter_mut().for_each(|touch| touch.time = time + (1.0 - time) * touch.time);
+    }
+
     /// Whether the pair moves too far in a step to be judged where it stands.
     #[inline]
     pub fn is_fast(&self) -> bool {

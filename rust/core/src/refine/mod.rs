@@ -53,6 +53,8 @@ struct Memo {
     is_asking: bool,
     /// The last step in which it was gathered into an island.
     gathered_at: u32,
+    /// How many doublings its island got in that step.
+    granted: u8,
     refusal: Refusal,
 }
 
@@ -79,12 +81,14 @@ pub struct Refiner {
     asking: Vec<BodyId>,
     /// The dynamic bodies of the island that is being gathered.
     island: Vec<BodyId>,
-    /// One for each number of doublings that has been needed so far, from 1 up.
+    /// One for each number of doublings that has been needed so far, from none up.
     tiers: Vec<Tier>,
+    /// Marks the bodies whose islands are being gathered to be solved once more.
+    is_repeated: Vec<bool>,
     solver: Solver,
 }
 
-state!(Refiner { parts: [memos, asking], values: [step], scratch: [island, tiers, solver] });
+state!(Refiner { parts: [memos, asking], values: [step], scratch: [island, tiers, is_repeated, solver] });
 
 impl Refiner {
     /// Copies out the islands that are to be solved again, the neediest first. Their constraints must still be as
@@ -113,11 +117,44 @@ impl Refiner {
                 {
                     let granted = usize::from(doublings).min((budget / size).ilog2() as usize);
                     budget -= size << granted;
-                    self.tiers.resize_with(self.tiers.len().max(granted), Tier::default);
-                    self.tiers[granted - 1].copy_in(&self.island, network, 1 << granted);
+                    self.island.iter().for_each(|body| self.memos[body.index()].granted = granted as u8);
+                    self.copy_in(granted, network);
                 }
             }
         }
+    }
+
+    fn copy_in(&mut self, doublings: usize, network: &Network) {
+        self.tiers.resize_with(self.tiers.len().max(doublings + 1), Tier::default);
+        self.tiers[doublings].copy_in(&self.island, network, 1 << doublings);
+    }
+
+    /// Solves the islands of `bodies` from the start of the step again, each with the substeps that it had, and
+    /// replaces that list with all of their members.
+    pub fn repeat(&mut self, bodies: &mut Vec<BodyId>, main: &mut Solver, network: &mut Network, conditions: Conditions) {
+        let seed_count = bodies.len();
+        self.is_repeated.resize(self.memos.len(), false);
+        for seed in 0..seed_count {
+            self.island.clear();
+            let mut visit = |body: BodyId, island: &mut Vec<BodyId>| {
+                island.extend((!std::mem::replace(&mut self.is_repeated[body.index()], true)).then_some(body));
+            };
+            visit(bodies[seed], &mut self.island);
+            let (mut next, mut doublings) = (0, 0);
+            while let Some(&body) = self.island.get(next) {
+                let memo = self.memos[body.index()];
+                doublings = doublings.max(if memo.gathered_at == self.step { memo.granted } else { 0 });
+                let neighbours = network.neighbours(body).filter(|&other| network.is_simulated(other));
+                neighbours.for_each(|other| visit(other, &mut self.island));
+                next += 1;
+            }
+            self.copy_in(doublings.into(), network);
+            bodies.extend_from_slice(&self.island);
+        }
+        bodies.drain(..seed_count);
+        bodies.iter().for_each(|body| self.is_repeated[body.index()] = false);
+        self.tiers.iter_mut().for_each(|tier| tier.rewind(main, network.bodies));
+        self.solve(main, network, conditions);
     }
 
     /// A body asks for more substeps when its error is too large and its load explains that. It goes on asking while
@@ -185,7 +222,7 @@ impl Refiner {
         }
         for body in &self.island {
             let memo = &mut self.memos[body.index()];
-            (memo.doublings, memo.refusal) = (0, refusal.unwrap_or_default());
+            (memo.doublings, memo.granted, memo.refusal) = (0, 0, refusal.unwrap_or_default());
         }
         None
     }
@@ -200,7 +237,7 @@ impl Refiner {
     /// Solves the selected islands, and puts the results in place of those that `main` has stored.
     pub fn solve(&mut self, main: &mut Solver, network: &mut Network, conditions: Conditions) {
         for (index, tier) in self.tiers.iter_mut().enumerate() {
-            tier.solve(&mut self.solver, main, network, conditions, 2 << index);
+            tier.solve(&mut self.solver, main, network, conditions, 1 << index);
         }
     }
 }

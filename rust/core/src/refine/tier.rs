@@ -86,6 +86,14 @@ impl Tier {
         }
     }
 
+    /// Takes the manifolds that were added back to where they were before `main` moved their bodies.
+    pub fn rewind(&mut self, main: &Solver, bodies: &Bodies) {
+        for &[_, copy] in &self.manifolds.slots {
+            let manifold = &mut self.manifolds.graph[copy];
+            manifold.rewind(manifold.bodies.map(|body| main.displacement(bodies, body)));
+        }
+    }
+
     /// Solves what was added, overwrites the results in `main` and in the world's constraints, and empties itself.
     pub fn solve(
         &mut self,

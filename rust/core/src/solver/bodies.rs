@@ -53,6 +53,8 @@ pub struct SolverBodies {
     pub free_velocities: Vec<Velocity>,
     /// One for each span.
     gyroscopes: Vec<Gyroscopes>,
+    /// How many bodies there are.
+    count: usize,
 }
 
 /// How many bodies a thread takes at a time.
@@ -72,6 +74,7 @@ pub struct Span<'a> {
 impl SolverBodies {
     /// Copies in the bodies that move.
     pub fn load(&mut self, Roster { bodies, members, .. }: Roster, conditions: Conditions, h: f32, crew: Crew) {
+        self.count = members.len();
         self.resize((members.len() + 1).next_multiple_of(LANES));
         crew.for_each(self.spans().enumerate(), |(number, mut span)| {
             span.gyroscopes.clear();
@@ -124,6 +127,15 @@ impl SolverBodies {
                 gyroscopes,
             })
         })
+    }
+
+    /// Makes room for the bodies that were woken after the solve, up to `count` in all. They have not moved.
+    pub fn admit(&mut self, count: usize) {
+        let solved = std::mem::replace(&mut self.count, count);
+        self.velocities.truncate(solved + 1);
+        self.velocities.resize(count + 1, Velocity::ZERO);
+        self.displacements.resize(count + 1, Displacement::ZERO);
+        self.turns.resize(count + 1, Quat::IDENTITY);
     }
 
     /// Takes one body's result from another solve.

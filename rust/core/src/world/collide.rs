@@ -58,14 +58,14 @@ impl World {
         Rules { scene: self.scene(), exclusions: &self.exclusions, joints: &self.joints }
     }
 
-    /// Makes a contact for each new pair of overlapping boxes. The `roused` were in a crowd until now.
+    /// Makes a contact for each new pair of overlapping boxes.
     #[inline(never)]
-    pub(super) fn find_pairs(&mut self, roused: &[ColliderId], crew: Crew) {
+    pub(super) fn find_pairs(&mut self, crew: Crew) {
         let mut found = std::mem::take(&mut self.found);
         let scene = self.settings.scene(&self.bodies, &self.colliders);
         let rules = Rules { scene, exclusions: &self.exclusions, joints: &self.joints };
         self.broad.find_pairs(crew, |pair| rules.relation(pair).is_some(), &mut found);
-        self.thin_crowds(&mut found, roused);
+        self.thin_crowds(&mut found);
         found.sort_unstable();
         found.dedup();
         for key in found.drain(..) {
@@ -81,7 +81,18 @@ impl World {
     #[inline(never)]
     pub(super) fn update_contacts(&mut self, crew: Crew) {
         self.contacts.compact();
-        let (mut parts, mut done) = (std::mem::take(&mut self.findings), 0);
+        self.update_contacts_from(0, crew);
+        for id in self.displaced.drain(..) {
+            self.bodies.records[id].is_displaced = false;
+        }
+        for id in self.newly_asleep.drain(..) {
+            self.bodies.records[id].is_newly_asleep = false;
+        }
+    }
+
+    /// Does that for the contacts that are watched from the place `done` on.
+    pub(super) fn update_contacts_from(&mut self, mut done: usize, crew: Crew) {
+        let mut parts = std::mem::take(&mut self.findings);
         while done < self.contacts.watch_count() {
             let start = std::mem::replace(&mut done, self.contacts.watch_count());
             let scene = self.settings.scene(&self.bodies, &self.colliders);
@@ -92,12 +103,6 @@ impl World {
             self.remove_ghosts(findings);
         }
         self.findings = parts;
-        for id in self.displaced.drain(..) {
-            self.bodies.records[id].is_displaced = false;
-        }
-        for id in self.newly_asleep.drain(..) {
-            self.bodies.records[id].is_newly_asleep = false;
-        }
     }
 
     /// Removes ghost contacts between separate pieces of scenery, nearest first. Each sees the outcome of those before
@@ -121,7 +126,7 @@ impl World {
         }
         findings.manifolds.clear();
         findings.parted.drain(..).for_each(|id| self.remove_contact(id));
-        self.guarded.append(&mut findings.guarded);
+        self.continuous.guarded.append(&mut findings.guarded);
         self.seams.append(&mut findings.seams);
         for (body, closing) in findings.impacts.drain(..) {
             self.bodies.records[body].closing = max(self.bodies.records[body].closing, closing);

@@ -41,24 +41,24 @@ fn scramble(seed: u64) -> u64 {
 
 impl World {
     /// When a draw is due, has the members of crowds search again, and returns them.
-    pub(super) fn rouse_crowds(&mut self) -> Vec<ColliderId> {
+    pub(super) fn rouse_crowds(&mut self) {
         self.crowds.clock = self.crowds.clock.wrapping_add(1);
         if !self.crowds.clock.is_multiple_of(INTERVAL) {
-            return Vec::new();
+            return;
         }
         self.crowds.members.iter().for_each(|&id| self.broad.revisit(id));
-        std::mem::take(&mut self.crowds.members)
+        self.crowds.members.clear();
     }
 
     /// Takes the pairs that must wait out of those that were `found`, whose order makes no difference.
-    pub(super) fn thin_crowds(&mut self, found: &mut Vec<u64>, former_members: &[ColliderId]) {
+    pub(super) fn thin_crowds(&mut self, found: &mut Vec<u64>) {
         let mut crowds = std::mem::take(&mut self.crowds);
         crowds.buried_pairs.extend(found.iter().filter(|&&key| self.is_buried(pair_of(key))));
         if crowds.buried_pairs.len() > CROWD as usize {
             crowds.burials.resize(self.colliders.slots().len(), 0);
             crowds.buried_pairs.iter().flat_map(|&key| pair_of(key)).for_each(|id| crowds.burials[id.index()] += 1);
             self.draw_lots(&crowds, found);
-            self.enrol(&mut crowds, former_members);
+            self.enrol(&mut crowds, &[]);
         }
         crowds.buried_pairs.clear();
         self.crowds = crowds;

@@ -8,12 +8,12 @@ mod crowd;
 mod events;
 mod exclusions;
 mod finish;
-mod guard;
 mod joints;
 mod rollback;
 mod sensors;
 mod step;
 
+use continuous::Continuous;
 use crowd::Crowds;
 pub use events::Event;
 use events::Events;
@@ -31,7 +31,7 @@ use crate::island::{Islands, Network};
 use crate::joint::Joints;
 use crate::math::Vec3A;
 use crate::refine::Refiner;
-use crate::solver::Solver;
+use crate::solver::{Conditions, Solver};
 pub use crate::solver::{Coordinates, Drive, Freedom, JointAxis, JointLoad, JointSettings, Method, Spring, TurnDrive};
 use crate::state;
 use crate::storage::Arena;
@@ -110,10 +110,7 @@ pub struct World {
     advances: Vec<Advances>,
     /// Contacts with scenery that this step evaluated, and that may turn out to be ghosts.
     seams: Vec<u64>,
-    /// Ordered pairs whose second shape could get through the first in this step.
-    guarded: Vec<[ColliderId; 2]>,
-    /// The slots of the bodies that guarding has just moved.
-    pushed: Vec<u64>,
+    continuous: Continuous,
 }
 
 state!(World {
@@ -134,7 +131,7 @@ state!(World {
     ],
     piecemeal: [colliders],
     values: [settings],
-    scratch: [moved, stopped, solver, found, findings, advances, seams, guarded, pushed]
+    scratch: [moved, stopped, solver, found, findings, advances, seams, continuous]
 });
 
 impl Settings {
@@ -147,6 +144,11 @@ impl Settings {
     #[inline]
     fn max_spin(&self, body: &Body) -> f32 {
         (if body.properties.caps_spin { CAPPED_TURN } else { MAX_SUBSTEP_TURN * self.substeps as f32 }) / self.timestep
+    }
+
+    fn conditions(&self) -> Conditions {
+        let Self { gravity, timestep, substeps, method, tuning, .. } = *self;
+        Conditions { gravity, timestep, substeps, method, response: tuning.response(substeps as f32 / timestep) }
     }
 
     fn scene<'a>(&'a self, bodies: &'a Bodies, colliders: &'a Arena<ColliderId, Collider>) -> Scene<'a> {

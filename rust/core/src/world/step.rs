@@ -3,7 +3,7 @@
 use super::{Settings, World};
 use crate::island::Network;
 use crate::parallel::{Crew, Lease};
-use crate::solver::{Conditions, Problem, Roster};
+use crate::solver::{Problem, Roster};
 
 /// With fewer awake bodies than this, waking other threads costs more than they save.
 const WORTH_SHARING: usize = 400;
@@ -34,7 +34,7 @@ pub enum Stage {
     NarrowPhase,
     /// Solving.
     Solver,
-    /// Sweeping the bodies that strayed from their predicted paths.
+    /// Continuous collision, for the bodies that left their predicted paths.
     Continuous,
     /// Sensors, events, moving bodies and their boxes, and sleep.
     Finish,
@@ -47,8 +47,8 @@ impl World {
         let crew = Crew(lease.as_ref());
 
         self.flush_edits();
-        let roused = self.rouse_crowds();
-        self.find_pairs(&roused, crew);
+        self.rouse_crowds();
+        self.find_pairs(crew);
         finished(Stage::BroadPhase);
 
         self.update_joints();
@@ -60,8 +60,7 @@ impl World {
         self.solve(crew);
         finished(Stage::Solver);
 
-        self.catch_strays(crew);
-        self.guard_centers();
+        self.solve_continuous(crew);
         finished(Stage::Continuous);
 
         self.update_sensors();
@@ -74,9 +73,7 @@ impl World {
 
     /// Solves all awake bodies at once, and then again those islands that turn out to need more substeps.
     fn solve(&mut self, crew: Crew) {
-        let Settings { gravity, timestep, substeps, method, tuning, .. } = self.settings;
-        let response = tuning.response(substeps as f32 / timestep);
-        let conditions = Conditions { gravity, timestep, substeps, method, response };
+        let (conditions, Settings { timestep, tuning, .. }) = (self.settings.conditions(), self.settings);
         let Self { solver, refiner, bodies, contacts, joints, .. } = self;
         if !tuning.starts_warm {
             contacts.manifolds.cool();

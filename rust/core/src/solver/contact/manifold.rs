@@ -2,10 +2,11 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::body::BodyType;
+use crate::body::{BodyType, Displacement};
 use crate::math::{Mat3A, Vec3A, Vec4};
 use crate::solver::graph::{Constraint, Slot};
 use crate::storage::{BodyId, ContactId};
+use crate::tolerance::LANDED_GAP;
 
 /// The most points that a manifold has.
 pub const MAX_POINTS: usize = 4;
@@ -104,6 +105,8 @@ pub struct Manifold {
     pub point_count: u8,
     /// Whether the normal is that of a face of its contact's first collider.
     pub on_face: bool,
+    /// Whether the solver has moved its gaps on since it was made.
+    pub is_solved: bool,
     /// The type of the first body.
     pub partner: BodyType,
     /// Which points are old.
@@ -135,6 +138,7 @@ impl Manifold {
         closing: 0.0,
         point_count: 0,
         on_face: false,
+        is_solved: false,
         partner: BodyType::Static,
         history: History::NEW,
     };
@@ -158,6 +162,23 @@ impl Manifold {
         self.arms.reverse();
         (self.normal, self.y, self.surface_velocity) = (-self.normal, -self.y, -self.surface_velocity);
         self.partner = partner;
+    }
+
+    /// Takes its gaps back to the start of the step in which its bodies were `displaced`, to be solved again.
+    pub fn rewind(&mut self, displaced: [Displacement; 2]) {
+        if !std::mem::take(&mut self.is_solved) {
+            return;
+        }
+        let start = *self;
+        for (index, offset) in start.offsets().enumerate() {
+            let moved = displaced[1].at(self.arms[1] + offset) - displaced[0].at(self.arms[0] + offset);
+            self.separations[index] -= self.normal.dot(moved);
+        }
+        // A point that had yet to land must not start with the impulse that it ended with.
+        self.impulses = Vec4::select(self.separations.cmpgt(Vec4::splat(LANDED_GAP)), Vec4::ZERO, self.impulses);
+        if self.impulses == Vec4::ZERO {
+            self.scale_impulses(0.0);
+        }
     }
 
     /// Gives way to a `fresh` one, if it is its pair's only manifold and the two are stored alike. Says whether it did.

@@ -159,6 +159,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
             manifold.step_impulses = step_impulses[lane];
             manifold.friction_impulse = friction[lane];
             manifold.creep = creep[lane];
+            manifold.is_solved = true;
             manifold.history.note_step();
         }
         if self.rolling.is_active {

@@ -1,9 +1,10 @@
-//! The last guard against passing through something thin: a shape's centre never crosses it.
+//! The last resort of continuous collision: a centre that would still end up behind something is put back in front.
 //!
 //! Contacts can lose a shape that is crushed by far heavier ones, or a rod that whirls faster than its sweep can
 //! follow. As long as its centre stays on its own side, the next step's contact pushes it out the right way.
 
-use super::{ColliderId, World};
+use super::{ColliderId, Continuous, World};
+use crate::broad::pair_of;
 use crate::math::{Aabb, Vec3A};
 use crate::narrow::Encounter;
 use crate::shape::Shape;
@@ -16,24 +17,27 @@ const MAX_FACES: usize = 3;
 
 impl World {
     /// Moves the centres of the guarded pairs' second shapes back, where they would end up behind the first.
-    pub(super) fn guard_centers(&mut self) {
+    pub(super) fn guard_centers(&mut self, Continuous { guarded, pushed, .. }: &mut Continuous) {
+        guarded.sort_unstable();
+        guarded.dedup();
         // One wall's push can send a centre into another, so the bodies that were pushed are gone over again.
         for round in 0..=MAX_FACES {
-            for index in 0..self.guarded.len() {
+            for &key in &*guarded {
                 // Scenery has the last word.
-                let pair = self.guarded[index];
+                let pair = self.scene().order(pair_of(key));
                 if round < MAX_FACES || !self.bodies.records[self.collider_body(pair[0])].is_dynamic() {
-                    self.guard(pair);
+                    self.guard(pair, pushed);
                 }
             }
-            self.pushed.sort_unstable();
-            self.guarded.retain(|pair| self.pushed.binary_search(&self.colliders[pair[1]].body.0.into()).is_ok());
-            self.pushed.clear();
+            pushed.sort_unstable();
+            let was_pushed = |id: ColliderId| pushed.binary_search(&self.colliders[id].body.0.into()).is_ok();
+            guarded.retain(|&key| pair_of(key).into_iter().any(was_pushed));
+            pushed.clear();
         }
-        self.guarded.clear();
+        guarded.clear();
     }
 
-    fn guard(&mut self, pair: [ColliderId; 2]) {
+    fn guard(&mut self, pair: [ColliderId; 2], pushed: &mut Vec<u64>) {
         let body = self.collider_body(pair[1]);
         if !(self.is_awake(body) && self.bodies.records[body].is_dynamic()) {
             return;
@@ -44,7 +48,7 @@ impl World {
             let push = Vec3A::select(self.bodies.records[body].properties.locks.linear(), Vec3A::ZERO, push);
             self.solver.bodies.displacements[self.bodies.solver_slot(body) as usize].linear += push;
             self.invalidate_contacts(body);
-            self.pushed.push(body.0.into());
+            pushed.push(body.0.into());
         }
     }
 }

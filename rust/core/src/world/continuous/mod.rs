@@ -1,0 +1,168 @@
+//! Continuous collision detection (CCD). Its invariant: **no step carries a shape's centre through another collider.**
+//!
+//! The narrow phase makes contacts for the motion that velocities predict. A body that the solver sends somewhere else,
+//! as a bat sends a ball, has none along its new path. So that path is swept. Each missed impact becomes a contact, and
+//! its island is solved again from the start of the step, joints and all, so the impact shares momentum and bounces like
+//! any other. What contacts cannot hold even then, such as a shape that is crushed, is left to [`guard`].
+
+mod guard;
+
+use super::collide::Relation;
+use super::{BodyId, ColliderId, World};
+use crate::body::{Displacement, Travel};
+use crate::broad::key_of;
+use crate::contact::Findings;
+use crate::island::Network;
+use crate::math::{max, min};
+use crate::parallel::Crew;
+use crate::tolerance::{SAFE_DEPTH, Tolerance};
+
+/// How many times an island can be solved again in a step. Each passes a blow on across one more gap.
+const MAX_ROUNDS: usize = 4;
+
+/// An impact that no contact foresaw.
+#[derive(Clone, Copy)]
+struct MissedImpact {
+    /// The time of impact, as a share of the step.
+    time: f32,
+    /// In the narrow phase's order.
+    colliders: [ColliderId; 2],
+}
+
+/// Working memory for continuous collision. Nothing in it outlasts a step.
+#[derive(Default)]
+pub(super) struct Continuous {
+    /// The bodies whose paths are to be checked.
+    suspects: Vec<BodyId>,
+    missed: Vec<MissedImpact>,
+    findings: Findings,
+    /// The keys of the pairs whose second shape could get through the first in this step.
+    pub guarded: Vec<u64>,
+    /// The slots of the bodies that guarding has just moved.
+    pushed: Vec<u64>,
+}
+
+impl World {
+    /// Mends the solver's result wherever it would take a shape through another.
+    #[inline(never)]
+    pub(super) fn solve_continuous(&mut self, crew: Crew) {
+        let mut work = std::mem::take(&mut self.continuous);
+        if self.settings.tuning.is_continuous {
+            work.suspects.extend(self.bodies.awake().iter().filter(|&&id| self.has_left_path(id)));
+        }
+        for round in 0..=MAX_ROUNDS {
+            for index in 0..work.suspects.len() {
+                self.find_missed_impacts(work.suspects[index], &mut work);
+            }
+            work.suspects.clear();
+            if round == MAX_ROUNDS || work.missed.is_empty() {
+                break;
+            }
+            self.add_missed_contacts(&mut work, crew);
+            self.solve_again(&mut work.suspects);
+            work.suspects.retain(|&id| self.has_left_path(id));
+        }
+        work.missed.clear();
+        work.guarded.append(&mut self.continuous.guarded);
+        self.guard_centers(&mut work);
+        self.continuous = work;
+        // For the sensors along the new paths.
+        self.find_pairs(crew);
+    }
+
+    #[inline]
+    fn displacement(&self, id: BodyId) -> Displacement {
+        self.solver.displacement(&self.bodies, id)
+    }
+
+    /// Whether some point of a body ends far from the straight line that its contacts were made for.
+    #[inline]
+    fn has_left_path(&self, id: BodyId) -> bool {
+        let (body, actual) = (&self.bodies.records[id], self.displacement(id));
+        let error = actual - self.bodies.motions[id].velocity * self.settings.timestep;
+        let turn_error = error.angular.length() + 0.5 * actual.angular.length_squared();
+        error.linear.length() + turn_error * body.swing_radius > max(SAFE_DEPTH * body.inner_radius, Tolerance::MIN_MARGIN)
+    }
+
+    /// Sweeps each of a body's colliders along its path, as far as the first thing that it sinks deep into.
+    #[inline(never)]
+    fn find_missed_impacts(&mut self, id: BodyId, work: &mut Continuous) {
+        let travel = Travel::new(self.displacement(id), self.bodies.records[id].swing_radius);
+        self.make_room(id, travel);
+        for &own in &self.bodies.colliders[id] {
+            let mut first: Option<MissedImpact> = None;
+            // The trees give their leaves in no set order.
+            let rank = |impact: &MissedImpact| (impact.time, impact.colliders);
+            for tree in self.broad.trees() {
+                tree.for_each_overlap(self.colliders[own].bounds(self.pose(id), travel), |other| {
+                    let found = self.missed_impact([own, ColliderId(other)], &mut work.guarded);
+                    first = found.filter(|found| first.is_none_or(|first| rank(found) < rank(&first))).or(first);
+                });
+            }
+            work.missed.extend(first);
+        }
+    }
+
+    fn missed_impact(&self, pair: [ColliderId; 2], guarded: &mut Vec<u64>) -> Option<MissedImpact> {
+        if self.rules().relation(pair) != Some(Relation::Solid) {
+            return None;
+        }
+        let colliders = self.scene().order(pair);
+        let meeting = self.scene().meeting(colliders, |body| self.displacement(body));
+        let (encounter, depth) = (&meeting.encounter, self.allowed_depth(colliders));
+        if encounter.sweep.motion() <= depth {
+            return None;
+        }
+        guarded.extend(encounter.is_flimsy().then(|| key_of(colliders)));
+        let time = encounter.first_impact(depth, |normal| meeting.blocks(normal))?.time;
+        Some(MissedImpact { time, colliders })
+    }
+
+    /// How much deeper a pair may sink in one step and be left to the next step's contact: half way to the thinner
+    /// one's middle, for each of them that can give way.
+    fn allowed_depth(&self, pair: [ColliderId; 2]) -> f32 {
+        let [a, b] = pair.map(|id| &self.colliders[id]);
+        let movers = [a, b].into_iter().filter(|collider| self.bodies.records[collider.body].is_dynamic()).count();
+        movers as f32 * SAFE_DEPTH * min(a.inner_radius, b.inner_radius)
+    }
+
+    /// Gives each missed impact its manifolds, wakes what it strikes, and lists the bodies as suspects.
+    fn add_missed_contacts(&mut self, work: &mut Continuous, crew: Crew) {
+        let Continuous { suspects, missed, findings, .. } = work;
+        let known = self.contacts.watch_count();
+        self.find_pairs(crew);
+        missed.sort_unstable_by_key(|impact| impact.colliders);
+        missed.dedup_by_key(|impact| impact.colliders);
+        for body in missed.iter().flat_map(|impact| impact.colliders).map(|id| self.colliders[id].body) {
+            suspects.extend(self.bodies.records[body].is_dynamic().then_some(body));
+        }
+        for &body in &*suspects {
+            if !self.is_awake(body) {
+                self.wake(body);
+            }
+        }
+        self.update_joints();
+        self.update_contacts_from(known, crew);
+        self.update_joints();
+        self.solver.bodies.admit(self.bodies.awake().len());
+        for MissedImpact { time, colliders } in missed.drain(..) {
+            let bodies = colliders.map(|id| self.colliders[id].body);
+            let contacts = &self.contacts;
+            let Some(id) = contacts.adjacency.between(bodies).find(|&id| contacts.records[id].colliders == colliders)
+            else {
+                continue;
+            };
+            let scene = self.settings.scene(&self.bodies, &self.colliders);
+            let meeting = scene.meeting(colliders, |body| self.solver.displacement(&self.bodies, body));
+            let depth = self.allowed_depth(colliders);
+            self.contacts.add_impact(id, &meeting, time, depth, scene, findings);
+        }
+    }
+
+    /// Solves the islands of `bodies` again, and replaces that list with all of their members.
+    fn solve_again(&mut self, bodies: &mut Vec<BodyId>) {
+        let conditions = self.settings.conditions();
+        let mut network = Network { bodies: &mut self.bodies, contacts: &mut self.contacts, joints: &mut self.joints };
+        self.refiner.repeat(bodies, &mut self.solver, &mut network, conditions);
+    }
+}
