@@ -22,10 +22,9 @@ export const overlaps: Experiment = (dice, lab) => {
   const props = times(dice.pick([2, 2, 3, 5, 12]), () => {
     const prop = drawOne();
     const position = anyWay(dice).multiplyScalar(length * dice.between(0, 0.2));
-    return {
-      prop,
-      body: addBody(world, collidersOf(prop), { position, quaternion: anyTurn(dice), mass: dice.scale(1, 20) }),
-    };
+    // Falling asleep would take away what momentum a slow body has.
+    const options = { position, quaternion: anyTurn(dice), mass: dice.scale(1, 20), canSleep: false };
+    return { prop, body: addBody(world, collidersOf(prop), options) };
   });
   lab.note(`${props.length} such as ${props[0].prop.description} and ${props[1].prop.description}`);
   const bodies = props.map(({ body }) => body);

@@ -100,6 +100,8 @@ pub struct Body {
     pub inner_radius: f32,
     /// If it is thin, the most that any of its new contacts would close by in this step, in metres.
     pub closing: f32,
+    /// How many of its contacts are with dynamic bodies that it started inside, and is still in.
+    pub overlap_count: u32,
     /// For how many seconds it has been still.
     pub still_time: f32,
     /// Whether it has been still long enough to sleep, once all that it touches has too.

@@ -8,7 +8,7 @@ use super::{Contact, Contacts, Watch};
 use crate::body::{Bodies, Path};
 use crate::broad::{BroadPhase, key_of};
 use crate::math::{LANES, Lanes, Vec3Lanes, Vec4, min, ordered_bits, transpose};
-use crate::narrow::{OccludingPlane, Slack, Touch, Workspace};
+use crate::narrow::{OccludingPlane, Slack, Workspace};
 use crate::parallel::Crew;
 use crate::solver::{Constraint, Manifold};
 use crate::storage::{BodyId, ContactId, Id, Table};
@@ -43,6 +43,8 @@ pub struct Findings {
     pub guarded: Vec<u64>,
     /// Contacts with scenery that may turn out to be ghosts, each below the bits of its gap.
     pub seams: Vec<u64>,
+    /// The contacts whose bodies started inside each other, and still are.
+    pub overlaps: Vec<ContactId>,
     /// Thin bodies, and how far a fresh manifold is about to close on each.
     pub impacts: Vec<(BodyId, f32)>,
     workspace: Workspace,
@@ -213,9 +215,17 @@ impl Findings {
             slack = if meeting.encounter.is_fast() { Slack::STALE } else { Slack::of(slack.distance) };
         }
         let encounter = &meeting.encounter;
-        let is_sunk = |touch: &Touch| touch.patch.gap < -SUNK * encounter.b.inner_radius();
-        let needs_guard = encounter.is_flimsy() && (encounter.is_fast() || self.workspace.touches.iter().any(is_sunk));
-        if needs_guard {
+        let gap = self.workspace.touches.iter().fold(f32::INFINITY, |least, touch| min(least, touch.patch.gap));
+        let tolerance = encounter.tolerance();
+        contact.started_inside = gap < -tolerance.flush() && {
+            let [a, b] = contact.bodies.map(|body| &scene.bodies.records[body]);
+            let starts = gap < -tolerance.margin && (!contact.is_touching() || a.is_displaced || b.is_displaced);
+            (contact.started_inside || starts) && a.is_dynamic() && b.is_dynamic()
+        };
+        if contact.started_inside {
+            self.overlaps.push(id);
+            slack = Slack::STALE;
+        } else if encounter.is_flimsy() && (encounter.is_fast() || gap < -SUNK * encounter.b.inner_radius()) {
             self.guarded.push(key_of(contact.colliders));
             slack = Slack::STALE;
         }

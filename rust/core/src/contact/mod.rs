@@ -35,6 +35,8 @@ pub struct Contact {
     first_manifold: Slot,
     /// Whether one is on its way through the other, which is one-way.
     pub is_passing: bool,
+    /// Whether both are dynamic, and they have been deep in each other since they met or were placed.
+    pub started_inside: bool,
     /// Which of the colliders is a sensor, if one is. Such a contact never has manifolds.
     sensor: Option<Which>,
     /// The collider that an event named first, from when it began until it ends.
@@ -112,6 +114,7 @@ impl Contacts {
             axis: Axis::default(),
             first_manifold: Slot::NONE,
             is_passing: false,
+            started_inside: false,
             sensor: sensor.map(|id| id == colliders[1]),
             announced: None,
             watch: None,

@@ -140,11 +140,11 @@ impl Caster<'_> {
         self.closing(triangle.area_vector().normalize()) < -PARALLEL
     }
 
-    /// Whether the shape is only sliding along a face, as it does when it comes to the next tile of a floor.
+    /// Whether the shape is only sliding along a face or leaving it, as it does when it comes to the next tile of a floor.
     fn grazes(&self, placed: &Placed, target: f32) -> bool {
         let mut is_grazing = false;
         placed.for_each_face_axis(&mut |axis| {
-            if self.closing(axis).abs() <= PARALLEL {
+            if self.closing(axis) <= PARALLEL {
                 let touching = touching_gap(placed, axis);
                 // A shape with no width would slip between two tiles.
                 let width = axis.dot(placed.support_b(-axis) - placed.support_b(axis)) + 2.0 * placed.pair.b.rounding();

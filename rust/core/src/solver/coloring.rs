@@ -46,11 +46,6 @@ impl Coloring {
         self.toggle(bodies, color);
     }
 
-    /// How many colours a body has claimed together with other dynamic bodies.
-    pub fn mutual_count(&self, body: BodyId) -> u32 {
-        self.used.get(body.index()).map_or(0, |used| (used & !(u64::MAX << Color::FIRST_FIXED | 1)).count_ones())
-    }
-
     fn toggle(&mut self, [a, b]: [BodyId; 2], color: Color) {
         self.used[b.index()] ^= 1 << color.0;
         if !color.is_fixed() {

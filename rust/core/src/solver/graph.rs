@@ -135,11 +135,6 @@ impl<C: Constraint> Graph<C> {
         self.groups[1..].iter_mut().flatten().for_each(|constraint| constraint.scale_impulses(0.0));
     }
 
-    /// How many of those that are being solved join a body to other dynamic ones, up to the number of colours.
-    pub fn degree(&self, body: BodyId) -> u32 {
-        self.coloring.mutual_count(body)
-    }
-
     /// How many constraints are being solved.
     pub fn active_count(&self) -> usize {
         self.groups[1..].iter().map(Vec::len).sum()

@@ -65,9 +65,9 @@ impl World {
         let scene = self.settings.scene(&self.bodies, &self.colliders);
         let rules = Rules { scene, exclusions: &self.exclusions, joints: &self.joints };
         self.broad.find_pairs(crew, |pair| rules.relation(pair).is_some(), &mut found);
-        self.thin_crowds(&mut found);
         found.sort_unstable();
         found.dedup();
+        self.defer_crowded_pairs(&mut found);
         for key in found.drain(..) {
             let pair = self.scene().order(pair_of(key));
             let sensor = pair.into_iter().find(|&id| self.colliders[id].properties.filter.sensor);
@@ -81,6 +81,7 @@ impl World {
     #[inline(never)]
     pub(super) fn update_contacts(&mut self, crew: Crew) {
         self.contacts.compact();
+        self.overlaps.contacts.clear();
         self.update_contacts_from(0, crew);
         for id in self.displaced.drain(..) {
             self.bodies.records[id].is_displaced = false;
@@ -127,6 +128,7 @@ impl World {
         findings.manifolds.clear();
         findings.parted.drain(..).for_each(|id| self.remove_contact(id));
         self.continuous.guarded.append(&mut findings.guarded);
+        self.overlaps.contacts.append(&mut findings.overlaps);
         self.seams.append(&mut findings.seams);
         for (body, closing) in findings.impacts.drain(..) {
             self.bodies.records[body].closing = max(self.bodies.records[body].closing, closing);

@@ -4,21 +4,21 @@ mod bodies;
 mod collide;
 mod colliders;
 mod continuous;
-mod crowd;
 mod events;
 mod exclusions;
 mod finish;
 mod joints;
+mod overlap;
 mod rollback;
 mod sensors;
 mod step;
 
 use continuous::Continuous;
-use crowd::Crowds;
 pub use events::Event;
 use events::Events;
 use exclusions::Exclusions;
 use finish::Advances;
+use overlap::Overlaps;
 pub use step::{Stage, Stats};
 
 use crate::body::{Bodies, Body};
@@ -89,7 +89,7 @@ pub struct World {
     events: Events,
     exclusions: Exclusions,
     islands: Islands,
-    crowds: Crowds,
+    overlaps: Overlaps,
     /// Bodies whose boxes and predicted paths are out of date.
     edited: Vec<BodyId>,
     /// Those of them that queries may miss.
@@ -122,7 +122,7 @@ state!(World {
         events,
         exclusions,
         islands,
-        crowds,
+        overlaps,
         refiner,
         edited,
         misplaced,

@@ -4,6 +4,7 @@
 use super::{ColliderId, World};
 use crate::body::Travel;
 use crate::narrow::Slack;
+use crate::shape::Shape;
 use crate::storage::ContactId;
 
 impl World {
@@ -38,7 +39,14 @@ impl World {
             return self.remove_contact(id);
         }
         let encounter = self.scene().meeting(colliders, |body| self.solver.displacement(&self.bodies, body)).encounter;
-        let gap = encounter.gap_at(1.0);
+        let mut gap = encounter.gap_at(1.0);
+        if let Shape::Mesh(mesh) = encounter.a
+            && gap > 0.0
+            && contact.sensor() == Some(colliders[0])
+            && mesh.encloses(encounter.sweep.relative_at(1.0).transform_point(encounter.b.center()))
+        {
+            gap = -gap;
+        }
         // What crosses within the step enters now, and leaves in the next.
         let has_crossed = gap > 0.0
             && contact.announced().is_none()

@@ -47,12 +47,13 @@ impl World {
         let crew = Crew(lease.as_ref());
 
         self.flush_edits();
-        self.rouse_crowds();
+        self.resume_waiting_pairs();
         self.find_pairs(crew);
         finished(Stage::BroadPhase);
 
         self.update_joints();
         self.update_contacts(crew);
+        self.coordinate_overlaps();
         // Again, for the joints of the bodies that contacts have woken.
         self.update_joints();
         finished(Stage::NarrowPhase);

@@ -2,6 +2,9 @@
 
 #[cfg(test)]
 mod tests;
+mod volume;
+
+use volume::Closure;
 
 use super::topology::{SEAM_ROUNDING, Welded, checked_bounds, checked_triangles, retain_flagged};
 use super::{ShapeError, ShapeHit, Triangle, farthest_corner};
@@ -24,6 +27,7 @@ pub struct TriangleMesh {
     triangles: Vec<[u32; 3]>,
     /// For each triangle, the vertices that are its [wings](Triangle::wings).
     wings: Vec<[u32; 3]>,
+    closure: Closure,
     nodes: Vec<Node>,
     pub(super) bounds: Aabb,
 }
@@ -42,9 +46,9 @@ impl TriangleMesh {
         if surface.triangles.is_empty() {
             return Err(ShapeError::Empty);
         }
-        let wings = join_up(&mut surface);
+        let (wings, closure) = join_up(&mut surface);
         let nodes = build_hierarchy(&surface.triangles, &vertices);
-        Ok(Self { bounds: nodes[ROOT as usize].bounds(), vertices, triangles: surface.triangles, wings, nodes })
+        Ok(Self { bounds: nodes[ROOT as usize].bounds(), vertices, triangles: surface.triangles, wings, closure, nodes })
     }
 
     /// The welded vertices.
@@ -76,15 +80,8 @@ impl TriangleMesh {
     }
 
     pub(super) fn cast_ray(&self, origin: Vec3A, direction: Vec3A, max_distance: f32) -> Option<ShapeHit> {
-        let (right, up) = direction.any_orthonormal_pair();
-        let to_ray = Mat3A::from_cols(right, up, direction).transpose();
-        // Rounding in the ray's frame may give a hit to a triangle whose box the ray just misses.
-        let margin = 4.0 * f32::EPSILON * (farthest_corner(self.bounds) + origin.abs()).max_element();
         let mut nearest = None;
-        bvh::cast(&self.nodes, &Sweep::new(origin, direction, Vec3A::splat(margin)), max_distance, |index, limit| {
-            let corners =
-                self.triangles[index as usize].map(|corner| to_ray * (self.vertices[corner as usize] - origin));
-            let Some(distance) = z_axis_crossing(corners).filter(|z| (0.0..=limit).contains(z)) else { return limit };
+        self.for_each_crossing(origin, direction, max_distance, |index, distance| {
             nearest = Some((index, distance));
             distance
         });
@@ -92,6 +89,20 @@ impl TriangleMesh {
             let normal = self.triangle(index).area_vector().normalize();
             ShapeHit { distance, normal: if normal.dot(direction) > 0.0 { -normal } else { normal } }
         })
+    }
+
+    /// Visits the triangles that a ray crosses, with their distances. `visit` returns how far it is still of interest.
+    #[inline]
+    fn for_each_crossing(&self, origin: Vec3A, direction: Vec3A, reach: f32, mut visit: impl FnMut(u32, f32) -> f32) {
+        let (right, up) = direction.any_orthonormal_pair();
+        let to_ray = Mat3A::from_cols(right, up, direction).transpose();
+        // Rounding in the ray's frame may give a hit to a triangle whose box the ray just misses.
+        let margin = 4.0 * f32::EPSILON * (farthest_corner(self.bounds) + origin.abs()).max_element();
+        bvh::cast(&self.nodes, &Sweep::new(origin, direction, Vec3A::splat(margin)), reach, |index, limit| {
+            let corners =
+                self.triangles[index as usize].map(|corner| to_ray * (self.vertices[corner as usize] - origin));
+            z_axis_crossing(corners).filter(|z| (0.0..=limit).contains(z)).map_or(limit, |distance| visit(index, distance))
+        });
     }
 }
 
@@ -112,18 +123,25 @@ fn has_area(triangle: &Triangle) -> bool {
     triangle.area_vector().length() > max(rounding * bounds.min.distance(bounds.max), LEAST_AREA)
 }
 
-/// Drops repeated triangles, and finds the wings of the rest.
-fn join_up(surface: &mut Welded) -> Vec<[u32; 3]> {
+/// Drops repeated triangles, and finds the wings of the rest and whether they close.
+fn join_up(surface: &mut Welded) -> (Vec<[u32; 3]>, Closure) {
+    let mut closure = Closure::Oriented;
     let mut wings: Vec<[u32; 3]> = surface.triangles.iter().map(|&[a, b, c]| [c, a, b]).collect();
     let is_original = surface.find_originals(&mut |sides| {
         if let &[first, second] = sides {
-            wings[first.triangle()][first.corner()] = surface.corners_from(second)[2];
-            wings[second.triangle()][second.corner()] = surface.corners_from(first)[2];
+            let corners = [first, second].map(|side| surface.corners_from(side));
+            wings[first.triangle()][first.corner()] = corners[1][2];
+            wings[second.triangle()][second.corner()] = corners[0][2];
+            if corners[0][0] == corners[1][0] {
+                closure = closure.min(Closure::Unoriented);
+            }
+        } else if sides.len() == 1 {
+            closure = Closure::Open;
         }
     });
     retain_flagged(&mut surface.triangles, &is_original);
     retain_flagged(&mut wings, &is_original);
-    wings
+    (wings, closure)
 }
 
 fn build_hierarchy(triangles: &[[u32; 3]], vertices: &[Vec3A]) -> Vec<Node> {

@@ -33,6 +33,8 @@ pub struct Bundle<const POINTS: usize, const MOVING: usize> {
     pub tangent: Vec3Lanes,
     pub bitangent: Vec3Lanes,
     pub allowed_sag: Lanes,
+    /// The least bias: minus the fastest that overlap is undone.
+    pub least_bias: Lanes,
     /// See [`Pressing::blow`].
     pub blow: Lanes,
     pub points: [Point; POINTS],
@@ -115,12 +117,13 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
 
     #[inline(always)]
     fn separate(&mut self, relative: Spatial, softness: Softness, substep: Substep) -> Vec3Lanes {
+        let least_bias = self.least_bias;
         let goal = |_, point: &Point| {
             let is_open = point.separation.simd_gt(Lanes::ZERO);
             let rate = (is_open & Lanes::splat(substep.rate)).fast_max(softness.bias_rate);
             Goal {
                 firmness: (is_open & Lanes::ONE).fast_max(softness.firmness),
-                bias: (point.separation * rate).fast_max(Lanes::splat(-substep.response.push_speed)),
+                bias: (point.separation * rate).fast_max(least_bias),
             }
         };
         Pressing::new(self.opening(relative)).solve(&mut self.points, self.blow, goal).added

@@ -101,6 +101,8 @@ pub struct Manifold {
     pub next: Slot,
     /// The most that any point was set to close by in the step that it was made for, in metres.
     pub closing: f32,
+    /// The share of the push-out speed at which its overlap may be undone.
+    pub push_share: f32,
     /// How many of the points are in use.
     pub point_count: u8,
     /// Whether the normal is that of a face of its contact's first collider.
@@ -136,6 +138,7 @@ impl Manifold {
         contact: ContactId(0),
         next: Slot::NONE,
         closing: 0.0,
+        push_share: 1.0,
         point_count: 0,
         on_face: false,
         is_solved: false,
@@ -162,6 +165,23 @@ impl Manifold {
         self.arms.reverse();
         (self.normal, self.y, self.surface_velocity) = (-self.normal, -self.y, -self.surface_velocity);
         self.partner = partner;
+    }
+
+    /// A frictionless contact as deep as this one, that acts along the line `between` the centres of mass.
+    pub fn through_centers(&self, between: Vec3A) -> Self {
+        let normal = between.normalize_or(self.normal);
+        Self {
+            normal,
+            tangent: normal.any_orthonormal_vector(),
+            arms: [0.5 * between, -0.5 * between],
+            separations: Self::EMPTY.separations.with_x(self.separations.min_element()),
+            coefficients: Coefficients { allowed_sag: self.coefficients.allowed_sag, ..Self::EMPTY.coefficients },
+            bodies: self.bodies,
+            contact: self.contact,
+            point_count: 1,
+            partner: self.partner,
+            ..Self::EMPTY
+        }
     }
 
     /// Takes its gaps back to the start of the step in which its bodies were `displaced`, to be solved again.

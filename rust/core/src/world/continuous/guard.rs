@@ -39,7 +39,7 @@ impl World {
 
     fn guard(&mut self, pair: [ColliderId; 2], pushed: &mut Vec<u64>) {
         let body = self.collider_body(pair[1]);
-        if !(self.is_awake(body) && self.bodies.records[body].is_dynamic()) {
+        if !(self.is_awake(body) && self.bodies.records[body].is_dynamic()) || self.may_be_tangled(pair) {
             return;
         }
         let meeting = self.scene().meeting(pair, |body| self.solver.displacement(&self.bodies, body));

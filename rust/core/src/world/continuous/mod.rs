@@ -104,7 +104,7 @@ impl World {
     }
 
     fn missed_impact(&self, pair: [ColliderId; 2], guarded: &mut Vec<u64>) -> Option<MissedImpact> {
-        if self.rules().relation(pair) != Some(Relation::Solid) {
+        if self.may_be_tangled(pair) || self.rules().relation(pair) != Some(Relation::Solid) {
             return None;
         }
         let colliders = self.scene().order(pair);
@@ -116,6 +116,11 @@ impl World {
         guarded.extend(encounter.is_flimsy().then(|| key_of(colliders)));
         let time = encounter.first_impact(depth, |normal| meeting.blocks(normal))?.time;
         Some(MissedImpact { time, colliders })
+    }
+
+    /// Whether two colliders' bodies both started inside others. They may have to pass through each other to part.
+    fn may_be_tangled(&self, pair: [ColliderId; 2]) -> bool {
+        pair.iter().all(|&id| self.bodies.records[self.collider_body(id)].overlap_count > 0)
     }
 
     /// How much deeper a pair may sink in one step and be left to the next step's contact: half way to the thinner

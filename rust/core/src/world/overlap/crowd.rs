@@ -1,0 +1,72 @@
+//! The bound on what overlaps may cost. A thousand bodies at one point make half a million pairs.
+//!
+//! The rule: **two bodies that each have [`CROWDED`] overlaps do not meet until one of them has fewer.** A few overlaps
+//! each are enough to carry a clump apart, and its bodies still meet everything else at once.
+
+use super::{CROWDED, scramble};
+use crate::body::Velocity;
+use crate::broad::pair_of;
+use crate::storage::{BodyId, Id};
+use crate::world::World;
+
+impl World {
+    /// Has the bodies that were crowded, and no longer are, look for the pairs that waited.
+    pub(in crate::world) fn resume_waiting_pairs(&mut self) {
+        self.overlaps.waiting.retain(|&body| {
+            let is_crowded = self.bodies.records[body].overlap_count >= CROWDED;
+            if !is_crowded && self.bodies.records[body].properties.enabled {
+                self.bodies.colliders[body].iter().for_each(|&collider| self.broad.revisit(collider));
+            }
+            is_crowded
+        });
+    }
+
+    /// Takes the pairs that must wait out of those that were `found`, which are sorted.
+    pub(in crate::world) fn defer_crowded_pairs(&mut self, found: &mut Vec<u64>) {
+        let mut overlaps = std::mem::take(&mut self.overlaps);
+        let (counts, order) = (&mut overlaps.labels, &mut overlaps.keys);
+        counts.resize(self.bodies.records.slots().len(), 0);
+        let loose_bodies = |key: u64| {
+            let colliders = pair_of(key).map(|id| &self.colliders[id]);
+            let is_loose = colliders.iter().all(|it| !it.properties.filter.sensor && self.bodies.records[it.body].is_dynamic());
+            is_loose.then(|| colliders.map(|collider| collider.body))
+        };
+        let are_crowded = |bodies: [BodyId; 2], counts: &[u32]| {
+            bodies.iter().all(|&body| self.bodies.records[body].overlap_count + counts[body.index()] >= CROWDED)
+        };
+
+        // Most pairs could not be crowded even if all the new ones overlapped, and need no test.
+        found.iter().filter_map(|&key| loose_bodies(key)).flatten().for_each(|body| counts[body.index()] += 1);
+        for (index, &key) in found.iter().enumerate() {
+            if loose_bodies(key).is_some_and(|bodies| are_crowded(bodies, counts)) {
+                // In the order of their keys, the first few bodies would be given every overlap.
+                order.push(scramble(key) << 32 | index as u64);
+            }
+        }
+        let clear = |counts: &mut [u32], keys: &[u64]| {
+            keys.iter().flat_map(|&key| pair_of(key)).for_each(|id| counts[self.colliders[id].body.index()] = 0);
+        };
+        clear(counts, found);
+        if !order.is_empty() {
+            order.sort_unstable();
+            let mut waits = vec![false; counts.len()];
+            for index in order.drain(..).map(|lot| lot as u32 as usize) {
+                let pair = pair_of(found[index]);
+                let bodies = pair.map(|id| self.colliders[id].body);
+                if are_crowded(bodies, counts) {
+                    found[index] = u64::MAX;
+                    bodies.iter().for_each(|body| waits[body.index()] = true);
+                } else {
+                    let encounter = self.scene().meeting(self.scene().order(pair), |_| Velocity::ZERO).encounter;
+                    let overlaps = encounter.gap_at(0.0) < -encounter.tolerance().margin;
+                    bodies.iter().for_each(|body| counts[body.index()] += u32::from(overlaps));
+                }
+            }
+            found.retain(|&key| key != u64::MAX);
+            counts.fill(0);
+            overlaps.waiting.drain(..).for_each(|body| waits[body.index()] = true);
+            overlaps.waiting.extend(self.bodies.records.slots().filter(|body| waits[body.index()]));
+        }
+        self.overlaps = overlaps;
+    }
+}

@@ -1,0 +1,189 @@
+//! Depenetration: dynamic bodies that start inside each other.
+//!
+//! One overlap is pushed out by its contact, at the push-out speed. Several need not agree: along a row their speeds add
+//! up, and the parts of tangled compounds push against each other, which levers the bodies away. So each *clump* of
+//! overlapping bodies is given one motion that suits all of its contacts, a uniform expansion about its centre of mass:
+//!
+//! ```text
+//! vᵢ = H (xᵢ − x̄),    H = push-out speed / max |xᵢ − x̄|
+//! ```
+//!
+//! A contact is asked to open only as fast as that would open it, `H n · (x_b − x_a)`. The solver finds the least
+//! change of velocity that meets those demands, so it adds no more energy than the expansion has. All the pushes are
+//! still contacts, and so conserve momentum.
+
+mod crowd;
+
+use super::{BodyId, World};
+use crate::broad::{key_of, pair_of};
+use crate::math::{DVec3, Vec3A, max, min};
+use crate::solver::{Constraint, Manifold};
+use crate::state;
+use crate::storage::{ColliderId, ContactId, Id};
+
+/// A body with this many overlaps is in a crowd.
+const CROWDED: u32 = 8;
+
+/// The slowest that an overlap in a clump is pushed out, as a share of the push-out speed.
+const LEAST_SHARE: f32 = 0.1;
+
+/// A clump of more bodies than this expands faster, by the square root of its excess. Spread over the ground, it is that
+/// much wider, and so takes the same time to come apart.
+const LARGE_CLUMP: f32 = 32.0;
+
+/// Two contacts whose normals have a cosine below this (107°) push against each other.
+const OPPOSED: f32 = -0.3;
+
+/// Centres nearer than this share of their bodies' size coincide, and a hash decides which way they part.
+const COINCIDENT: f32 = 1e-3;
+
+/// The bodies that are inside each other.
+#[derive(Default)]
+pub(super) struct Overlaps {
+    /// The contacts that began deep, and that this step found still are.
+    pub contacts: Vec<ContactId>,
+    /// Their bodies.
+    members: Vec<BodyId>,
+    /// The bodies that have pairs waiting, in order.
+    waiting: Vec<BodyId>,
+    /// A number for each body, all zero between uses.
+    labels: Vec<u32>,
+    keys: Vec<u64>,
+    clumps: Vec<Clump>,
+    manifolds: Vec<Manifold>,
+}
+
+state!(Overlaps { parts: [members, waiting], scratch: [contacts, labels, keys, clumps, manifolds] });
+
+/// A node of the union–find forest over the members. The totals are those of its clump if it is a root.
+#[derive(Clone, Copy, Default)]
+struct Clump {
+    parent: usize,
+    contact_count: u32,
+    member_count: u32,
+    mass: f64,
+    moment: DVec3,
+    radius: f32,
+}
+
+/// SplitMix64's finaliser (Steele, Lea and Flood, 2014).
+fn scramble(seed: u64) -> u64 {
+    let mix = |bits: u64, shift: u32, factor: u64| (bits ^ bits >> shift).wrapping_mul(factor);
+    mix(mix(mix(seed, 30, 0xbf58_476d_1ce4_e5b9), 27, 0x94d0_49bb_1331_11eb), 31, 1)
+}
+
+impl Overlaps {
+    /// The root of a member's clump. A member's label is its place, counted from 1.
+    fn clump_of(&mut self, body: BodyId) -> usize {
+        let mut node = self.labels[body.index()] as usize - 1;
+        while self.clumps[node].parent != node {
+            self.clumps[node].parent = self.clumps[self.clumps[node].parent].parent;
+            node = self.clumps[node].parent;
+        }
+        node
+    }
+}
+
+impl World {
+    /// Sets the contacts of each clump to push it apart as a whole.
+    #[inline(never)]
+    pub(super) fn coordinate_overlaps(&mut self) {
+        let mut work = std::mem::take(&mut self.overlaps);
+        work.members.drain(..).for_each(|body| self.bodies.records[body].overlap_count = 0);
+        self.find_clumps(&mut work);
+        // A key has room for two bodies as well as for two colliders.
+        let body_pairs = work.contacts.drain(..).map(|id| self.contacts.records[id].bodies);
+        work.keys.extend(body_pairs.map(|bodies| key_of(bodies.map(|body| ColliderId(body.0)))));
+        work.keys.sort_unstable();
+        work.keys.dedup();
+        while let Some(key) = work.keys.pop() {
+            let bodies = pair_of(key).map(|id| BodyId(id.0));
+            let root = work.clump_of(bodies[0]);
+            self.follow_expansion(bodies, work.clumps[root], &mut work.manifolds);
+        }
+        work.members.iter().for_each(|body| work.labels[body.index()] = 0);
+        work.clumps.clear();
+        self.overlaps = work;
+    }
+
+    fn find_clumps(&mut self, work: &mut Overlaps) {
+        work.labels.resize(self.bodies.records.slots().len(), 0);
+        for index in 0..work.contacts.len() {
+            let bodies = self.contacts.records[work.contacts[index]].bodies;
+            for body in bodies {
+                self.bodies.records[body].overlap_count += 1;
+                if work.labels[body.index()] == 0 {
+                    work.clumps.push(Clump { parent: work.members.len(), ..Clump::default() });
+                    work.members.push(body);
+                    work.labels[body.index()] = work.members.len() as u32;
+                }
+            }
+            let [a, b] = bodies.map(|body| work.clump_of(body));
+            work.clumps[b].parent = a;
+            work.clumps[a].contact_count += 1 + if a == b { 0 } else { work.clumps[b].contact_count };
+        }
+        for index in 0..work.members.len() {
+            let (body, root) = (work.members[index], work.clump_of(work.members[index]));
+            let mass = f64::from(self.bodies.records[body].inertia.inverse_mass).recip();
+            work.clumps[root].member_count += 1;
+            work.clumps[root].mass += mass;
+            work.clumps[root].moment += self.distinct_center(body) * mass;
+        }
+        for index in 0..work.members.len() {
+            let root = work.clump_of(work.members[index]);
+            let clump = &mut work.clumps[root];
+            let distance = self.distinct_center(work.members[index]).distance(clump.moment / clump.mass);
+            clump.radius = max(clump.radius, distance as f32);
+        }
+    }
+
+    /// A body's centre of mass, shifted by a hash of its id just far enough to tell it from others at the same point.
+    fn distinct_center(&self, body: BodyId) -> DVec3 {
+        let [x, y, z, ..] = scramble(u64::from(body.0) + 1).to_le_bytes().map(f32::from);
+        let shift = (Vec3A::new(x, y, z) / 255.0 - 0.5) * COINCIDENT * self.bodies.records[body].size();
+        self.bodies.motions[body].center() + shift.as_dvec3()
+    }
+
+    /// Has the contacts between two bodies of a clump open as its expansion would open them.
+    fn follow_expansion(&mut self, bodies: [BodyId; 2], clump: Clump, fresh: &mut Vec<Manifold>) {
+        let between = (self.distinct_center(bodies[1]) - self.distinct_center(bodies[0])).as_vec3a();
+        let [a, b] = bodies.map(|body| &self.bodies.records[body]);
+        // The normals of shapes that coincide, or of a few out of a crowd, say nothing of the way out.
+        let is_crowded = a.overlap_count.min(b.overlap_count) >= CROWDED;
+        let is_tangled = is_crowded || between.length() < COINCIDENT * (a.size() + b.size()) || self.is_wedged(bodies);
+        if clump.contact_count == 1 && !is_tangled {
+            return;
+        }
+        let haste = max(1.0, (clump.member_count as f32 / LARGE_CLUMP).sqrt());
+        let mut cursor = self.contacts.adjacency.shorter_cursor(bodies);
+        while let Some((id, _)) = cursor.next(&self.contacts.adjacency) {
+            let contact = &self.contacts.records[id];
+            if !(contact.bodies.iter().all(|body| bodies.contains(body)) && (is_tangled || contact.started_inside)) {
+                continue;
+            }
+            for &manifold in self.contacts.manifolds_of(contact) {
+                let outward = if manifold.bodies == bodies { between } else { -between };
+                let mut manifold = if is_tangled { manifold.through_centers(outward) } else { manifold };
+                manifold.push_share = min(haste * max(manifold.normal.dot(outward) / clump.radius, LEAST_SHARE), 1.0);
+                // It takes over the impulses again as it replaces itself.
+                manifold.scale_impulses(0.0);
+                fresh.push(manifold);
+            }
+            self.contacts.set_manifolds(id, fresh, self.is_awake(bodies[0]));
+            self.contacts.records[id].started_inside = true;
+            self.contacts.invalidate(id);
+            fresh.clear();
+        }
+    }
+
+    /// Whether the way out of an overlap between these bodies is barred by another of their contacts.
+    fn is_wedged(&self, bodies: [BodyId; 2]) -> bool {
+        let normals = |deep_alone: bool| {
+            let contacts = self.contacts.adjacency.between(bodies).map(|id| &self.contacts.records[id]);
+            let chosen = contacts.filter(move |contact| contact.started_inside || !deep_alone);
+            let manifolds = chosen.flat_map(|contact| self.contacts.manifolds_of(contact));
+            manifolds.map(|manifold| if manifold.bodies == bodies { manifold.normal } else { -manifold.normal })
+        };
+        normals(true).any(|way_out| normals(false).any(|normal| normal.dot(way_out) < OPPOSED))
+    }
+}
