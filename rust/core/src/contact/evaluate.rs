@@ -12,6 +12,7 @@ use crate::narrow::{OccludingPlane, Slack, Workspace};
 use crate::parallel::Crew;
 use crate::solver::{Constraint, Manifold};
 use crate::storage::{BodyId, ContactId, Id, Table};
+use crate::tolerance::SAFE_DEPTH;
 
 /// A shape has sunk far when the overlap is more than this share of its inner radius.
 const SUNK: f32 = 0.1;
@@ -216,7 +217,7 @@ impl Findings {
         }
         let encounter = &meeting.encounter;
         let gap = self.workspace.touches.iter().fold(f32::INFINITY, |least, touch| min(least, touch.patch.gap));
-        let tolerance = encounter.tolerance();
+        let (tolerance, inner_radius) = (encounter.tolerance(), encounter.b.inner_radius());
         contact.started_inside = gap < -tolerance.flush() && {
             let [a, b] = contact.bodies.map(|body| &scene.bodies.records[body]);
             let starts = gap < -tolerance.margin && (!contact.is_touching() || a.is_displaced || b.is_displaced);
@@ -225,7 +226,7 @@ impl Findings {
         if contact.started_inside {
             self.overlaps.push(id);
             slack = Slack::STALE;
-        } else if encounter.is_flimsy() && (encounter.is_fast() || gap < -SUNK * encounter.b.inner_radius()) {
+        } else if encounter.is_flimsy() && (encounter.sweep.motion() > SAFE_DEPTH * inner_radius || gap < -SUNK * inner_radius) {
             self.guarded.push(key_of(contact.colliders));
             slack = Slack::STALE;
         }

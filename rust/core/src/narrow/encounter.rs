@@ -209,7 +209,7 @@ impl<'a> Encounter<'a> {
         self.is_scenery
             && patch.gap > start.tolerance.slop()
             && !(patch.on_face && self.open_ground(start) > 0.0)
-            && patch.is_crossed_by(self.sweep.relative_motion(0.0), start.tolerance.slop())
+            && patch.is_crossed_by(self.sweep.relative_motion(0.0), start.tolerance)
     }
 
     /// How far the second shape can go and still be wholly over the flat face of the first that it is on.

@@ -53,9 +53,11 @@ impl OccludingPlane {
         self.normal.dot(point) - self.offset <= pair.tolerance.flush()
     }
 
-    /// Whether all of a patch that was found at `origin` lies on scenery that is on or behind the plane.
+    /// Whether the deepest part of a patch that was found at `origin` lies on scenery that is on or behind the plane.
     pub(super) fn hides_patch(&self, patch: &Patch, origin: Vec3A, pair: &Pair) -> bool {
-        patch.points.iter().all(|point| self.hides(point.position() + origin - patch.normal * point.separation(), pair))
+        let level = patch.deepest() + pair.tolerance.flush();
+        let mut deepest = patch.points.iter().filter(|point| point.separation() <= level);
+        deepest.all(|point| self.hides(point.position() + origin - patch.normal * point.separation(), pair))
     }
 
     /// If a touch is a ghost, replaces it with the contact, if any, on the surface that it is buried in. It was found

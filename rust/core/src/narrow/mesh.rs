@@ -122,8 +122,8 @@ impl Encounter<'_> {
             let nearest = present.filter(|(patch, role)| patch.on_face && *role == Role::Nearest);
             return found.push(at_start(nearest.unwrap_or((patch, Role::Nearest))));
         }
-        // Only the lowest points can be the first to land within a triangle, unless the shape turns.
-        let is_crossed = present.as_ref().is_some_and(|(patch, _)| patch.is_crossed_by(approach.motion, tolerance.slop()));
+        // Only the shape's own corners can land within a smooth surface, and their paths have been followed.
+        let is_crossed = present.as_ref().is_some_and(|(patch, _)| patch.is_crossed_by(approach.motion, tolerance));
         let has_rim = || face.gap < 0.0 || (0..3).any(|edge| triangle.is_convex_at(edge, face.normal));
         let may_hit = approach.is_turning || (is_crossed || approach.is_fast) && has_rim();
         if may_hit && let Some(impact) = self.sweep.impact(&placed.pair, Axis::default(), tolerance.slop(), 1.0) {
@@ -142,14 +142,19 @@ impl Encounter<'_> {
     fn face_ahead(&self, placed: &Placed, triangle: &Triangle, face: Separation, approach: &Approach) -> Option<Patch> {
         let tolerance = placed.pair.tolerance;
         let least_gap = -min(tolerance.margin, SAFE_DEPTH * self.b.inner_radius());
-        let descent = -face.normal.dot(approach.motion.at(face.witness));
+        let tipping = approach.motion.angular.cross(face.normal).length() * self.sweep.b.swing_radius;
+        let descent = tipping - face.normal.dot(approach.motion.linear);
         if face.gap < least_gap || descent <= max(face.gap, tolerance.slop()) || approach.is_turning {
             return None;
         }
-        let landing = face.witness + approach.motion.at(face.witness) * (max(face.gap, 0.0) / descent);
-        let passed = placed.edges_passed(triangle, landing);
-        let is_clear = (0..3).all(|edge| passed >> edge & 1 == 0 || !triangle.is_convex_at(edge, face.normal));
-        is_clear.then(|| placed.patch_ahead(face.normal, approach.motion, least_gap))?
+        let mut patch = placed.patch_ahead(face.normal, approach.motion, least_gap)?;
+        patch.points.retain(|point| {
+            let travel = approach.motion.at(point.position());
+            let landing = point.position() - travel * (max(point.separation(), 0.0) / face.normal.dot(travel));
+            let passed = placed.edges_passed(triangle, landing);
+            (0..3).all(|edge| passed >> edge & 1 == 0 || !triangle.is_convex_at(edge, face.normal))
+        });
+        (!patch.points.is_empty()).then_some(patch)
     }
 
     /// Once the predicted path has gone deep into the surface, what it meets next is met from within. Those triangles

@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 
 use crate::body::Displacement;
 use crate::math::{Vec3A, Vec4, min};
+use crate::tolerance::{LANDED_GAP, Tolerance};
 
 /// The most points that a patch has: enough for two manifolds.
 pub const MAX_PATCH_POINTS: usize = 8;
@@ -82,10 +83,15 @@ impl Patch {
         Axis::new(self.normal, self.gap)
     }
 
-    /// Whether `motion`, taken as straight, would carry any point more than `depth` past the contact's plane.
+    /// Whether the solver would stop `motion` at this contact. Off a face that takes less, as it stops a point that has
+    /// all but landed, though that may only be passing.
     #[inline]
-    pub fn is_crossed_by(&self, motion: Displacement, depth: f32) -> bool {
-        self.points.iter().any(|point| point.separation() + self.normal.dot(motion.at(point.position())) < -depth)
+    pub fn is_crossed_by(&self, motion: Displacement, tolerance: Tolerance) -> bool {
+        let least_gap = if self.on_face { -tolerance.slop() } else { LANDED_GAP + tolerance.flush() };
+        self.points.iter().any(|point| {
+            let opening = self.normal.dot(motion.at(point.position()));
+            opening < -tolerance.flush() && point.separation() + opening < least_gap
+        })
     }
 
     /// The mean of its points.
