@@ -217,16 +217,13 @@ describe('a trigger', () => {
     expect(names()).toEqual(['enter', 'exit']);
   });
 
-  test.each([
-    [false, ['enter', 'exit', 'enter', 'exit']],
-    [true, ['enter', 'exit']],
-  ])('made of a mesh with convexHull %s hears %j of a ball that falls through', (convexHull, expected) => {
+  test.each([false, true])('made of a closed mesh with convexHull %s senses its volume', (convexHull) => {
     const stage = setUp();
     const zone = entity(vec(), { type: 'mesh', convexHull, renderAsset: new BoxGeometry(4, 4, 4) });
     stage.physics.addScene(new Group().add(zone, entity(vec(0, 3, 0), { type: 'sphere' }, { mass: 1 })));
     const { names } = listen(stage, zone);
     play(stage.world, 90);
-    expect(names()).toEqual(expected);
+    expect(names()).toEqual(['enter', 'exit']);
   });
 
   test('rides a dynamic parent that is never drawn', () => {

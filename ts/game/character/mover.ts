@@ -10,8 +10,22 @@ export type Touch = MoverHit;
 /** The least distance at which moving bodies are noticed, in metres. */
 const LOOKOUT = 1;
 
+/** Surfaces whose heights differ by less than this share of the skin count as one. */
+const FLUSH = 0.05;
+
+/** A ghost contact's normal is within this cosine (25°) of its surface's, as the capsule feels no farther ahead. */
+const GHOST_ALIGNMENT = 0.9;
+
 const _down = /* @__PURE__ */ new Vector3();
 const _box = /* @__PURE__ */ new Box3();
+
+/** Whether a touch is with the edge of a triangle or tile that lies flush in the plane of a deeper one. */
+function isGhost(touch: Touch, deeper: Touch, flush: number): boolean {
+  const { normal, point } = deeper;
+  const height = normal.dot(touch.point) - normal.dot(point);
+  const alignment = normal.dot(touch.normal);
+  return deeper.depth > touch.depth && Math.abs(height) < flush && alignment > GHOST_ALIGNMENT && alignment < 1 - 1e-6;
+}
 
 /** A character's capsule while its next position is worked out, and the queries about it. The world stands still. */
 export class Mover {
@@ -54,12 +68,13 @@ export class Mover {
     const { skin } = this.build;
     this.heading.set(0, 0, 0);
     this.passing.length = 0;
-    this.touched = this.world.collideMover(this.stance.feeler, this.position, this.query).filter((touch) => {
+    const solid = this.world.collideMover(this.stance.feeler, this.position, this.query).filter((touch) => {
       touch.depth -= REACH * skin;
       if (!isOneWay(touch.collider) || (touch.depth <= REACH * skin && isSolidToward(touch, touch.normal))) return true;
       this.passing.push(touch);
       return false;
     });
+    this.touched = solid.filter((touch) => !solid.some((other) => isGhost(touch, other, FLUSH * skin)));
     return this.touched;
   }
 

@@ -163,6 +163,16 @@ impl BroadPhase {
         self.pairs.insert(key);
     }
 
+    /// Whether a pair is remembered.
+    pub fn remembers(&self, key: u64) -> bool {
+        self.pairs.contains(key)
+    }
+
+    /// Whether a collider's box holds `bounds`.
+    pub fn holds(&self, id: ColliderId, bounds: Aabb) -> bool {
+        self.proxies[id].bounds.contains(bounds)
+    }
+
     /// Visits the colliders that can move and are within this one's box as `bounds_of` gives them, in no set order.
     pub fn for_each_moving_neighbour(
         &self,

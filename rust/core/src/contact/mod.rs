@@ -72,6 +72,11 @@ impl Contact {
         [self.colliders[usize::from(is_second)], self.colliders[usize::from(!is_second)]]
     }
 
+    /// Whether each step looks at it.
+    pub fn is_watched(&self) -> bool {
+        self.watch.is_some()
+    }
+
     fn place(&self) -> Option<u32> {
         self.watch.map(|number| number.get() - 1)
     }

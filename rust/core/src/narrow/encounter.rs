@@ -8,7 +8,7 @@ use super::collide;
 use super::ghost::OccludingPlane;
 use super::mesh::TriangleContacts;
 use super::pair::{Pair, Piece};
-use super::patch::{Axis, MAX_PATCH_POINTS, Patch};
+use super::patch::{Axis, Patch};
 use super::sweep::{Impact, Sweep};
 use crate::math::{Vec3A, max, min};
 use crate::shape::Shape;
@@ -37,7 +37,7 @@ impl Slack {
 }
 
 /// A patch, and the share of the step at which it was found.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Touch {
     /// Where the shapes touch.
     pub patch: Patch,
@@ -100,10 +100,14 @@ impl<'a> Encounter<'a> {
         } else {
             self.touch_solid(&start, axis, workspace)
         };
-        // A full patch may have left out points that are nearly as low.
-        if workspace.touches.iter().any(|touch| touch.patch.points.len() == MAX_PATCH_POINTS) {
-            slack.distance = min(slack.distance, start.tolerance.slop());
-            slack.translation_share = 1.0;
+        for touch in &workspace.touches {
+            if touch.patch.slack < slack.distance {
+                // A glide changes no gap by more than another, so it may go as far as before.
+                if slack.translation_share < 1.0 {
+                    slack.translation_share *= touch.patch.slack / slack.distance;
+                }
+                slack.distance = touch.patch.slack;
+            }
         }
         workspace.occluders.clear();
         slack

@@ -73,5 +73,6 @@ fn collide_solids(a: &Shape, pair: &Pair, hint: Axis) -> Patch {
 fn enclosing_face(half_extents: Vec3A, pair: &Pair) -> Option<Vec3A> {
     let center = pair.frame.transform_point(pair.b.center());
     let near_faces = (center.abs() + pair.b.outer_radius()).cmpgt(half_extents).bitmask();
-    near_faces.is_power_of_two().then(|| Vec3A::AXES[near_faces.trailing_zeros() as usize].copysign(center))
+    let is_over = near_faces.is_power_of_two() && center.abs().cmpgt(half_extents).any();
+    is_over.then(|| Vec3A::AXES[near_faces.trailing_zeros() as usize].copysign(center))
 }

@@ -7,7 +7,7 @@ use crate::math::{Vec3A, Vec4, min};
 use crate::tolerance::{LANDED_GAP, Tolerance};
 
 /// The most points that a patch has: enough for two manifolds.
-pub const MAX_PATCH_POINTS: usize = 8;
+const MAX_PATCH_POINTS: usize = 8;
 
 /// A point on the second shape's surface, and its gap along the normal.
 #[derive(Clone, Copy, Debug)]
@@ -66,6 +66,8 @@ pub struct Patch {
     pub gap: f32,
     /// Whether the normal is that of a face of the first piece.
     pub on_face: bool,
+    /// How far the pieces may move against each other before a point that was left out could sink in, in metres.
+    pub slack: f32,
     /// The points that are within reach. There are more than four only between surfaces that are not flat.
     pub points: ArrayVec<PatchPoint, MAX_PATCH_POINTS>,
 }
@@ -74,7 +76,7 @@ impl Patch {
     /// A patch with no points yet.
     #[inline]
     pub fn apart(normal: Vec3A, gap: f32) -> Self {
-        Self { normal, gap, on_face: false, points: ArrayVec::new() }
+        Self { normal, gap, on_face: false, slack: f32::INFINITY, points: ArrayVec::new() }
     }
 
     /// Where the next search for the same pair should start.

@@ -2,10 +2,10 @@
 //!
 //! Four points that span the most area are enough between flat surfaces, where every other point's gap lies in the
 //! plane through theirs. On a rough surface, a point whose gap lies below that plane would touch first, so the lowest
-//! of those are kept as well.
+//! of those are kept as well. What is still left out limits how long the patch may be recycled.
 
 use super::patch::{Patch, PatchPoint, deepest};
-use crate::math::{Vec3A, max};
+use crate::math::{Vec3A, max, min};
 use crate::tolerance::Tolerance;
 
 /// How many points span a flat patch.
@@ -23,11 +23,16 @@ impl Patch {
             candidates.iter().for_each(|&point| self.points.push(point));
         } else {
             self.select_spanning(candidates, tolerance);
+            self.slack = self.slack_for(candidates, tolerance);
             self.select_unguarded(candidates, tolerance);
+            // A full patch may have left out points that are nearly as low.
+            if self.points.is_full() {
+                self.slack = tolerance.slop();
+            }
         }
     }
 
-    /// Takes a deep point, and up to three that span the most area with it.
+    /// Takes a deep point, and up to three that span the most area with it, in order around their outline.
     fn select_spanning(&mut self, candidates: &[PatchPoint], tolerance: Tolerance) {
         let (normal, lowest) = (self.normal, deepest(candidates));
         let level = lowest + 0.5 * tolerance.slop();
@@ -49,12 +54,10 @@ impl Patch {
         let c = third.position();
         let up = normal * left.dot(c - a).signum();
         let outward = [(b - a).cross(up), (c - b).cross(up), (a - c).cross(up)];
-        let (fourth, area) = best(candidates, |point| {
-            let p = point.position();
-            max(outward[0].dot(p - a), max(outward[1].dot(p - b), outward[2].dot(p - c))) * worth(point)
-        });
+        let areas = |p: Vec3A| Vec3A::new(outward[0].dot(p - a), outward[1].dot(p - b), outward[2].dot(p - c));
+        let (fourth, area) = best(candidates, |point| areas(point.position()).max_element() * worth(point));
         if area > least_area {
-            self.points.push(fourth);
+            self.points.insert(areas(fourth.position()).max_position() + 1, fourth);
         }
     }
 
@@ -80,6 +83,25 @@ impl Patch {
             }
             self.points.push(lowest);
         }
+    }
+
+    /// A point that juts out past the outline of those taken sinks in as the patch tilts toward it.
+    fn slack_for(&self, candidates: &[PatchPoint], tolerance: Tolerance) -> f32 {
+        let corner = |index: usize| self.points[index % self.points.len()].position();
+        let middle = self.middle().position();
+        let radius = corner(0).distance(middle);
+        let mut slack = f32::INFINITY;
+        for index in 0..self.points.len() {
+            let (start, across) = (corner(index), (corner(index + 1) - corner(index)).cross(self.normal));
+            let outward = across.normalize_or_zero() * if across.dot(middle - start) > 0.0 { -1.0 } else { 1.0 };
+            for candidate in candidates {
+                let jut = outward.dot(candidate.position() - start);
+                if jut > tolerance.slop() {
+                    slack = min(slack, max(tolerance.flush() * radius / jut, candidate.separation()));
+                }
+            }
+        }
+        slack
     }
 
     /// How the gap changes across the plane through the first three points, or along the line through two.

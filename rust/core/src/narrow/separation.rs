@@ -122,7 +122,7 @@ impl Placed<'_> {
             let (vertex, gap) = self.vertex(normal);
             let has_converged = distance - (gap + self.rounding + normal.dot(lift)) <= precision;
             // The converged direction is the more exact one, even where rounding gives it the smaller gap.
-            if gap > best.gap - if has_converged { precision } else { 0.0 } {
+            if gap > best.gap - if has_converged { self.pair.tolerance.precision() } else { 0.0 } {
                 (best.normal, best.gap) = (normal, gap);
             }
             if has_converged || gap > self.pair.reach || iteration == MAX_ITERATIONS {

@@ -152,6 +152,20 @@ impl<C: Constraint> Graph<C> {
         occupied.map(|(group, constraints)| (Self::describe(group), &mut constraints[..]))
     }
 
+    /// Panics if a constraint is stored as the wrong kind, or shares a dynamic body with another of its colour.
+    pub fn validate(&self) {
+        let mut claims = Vec::new();
+        for (Group { color, kind }, constraints) in self.active_groups() {
+            for constraint in constraints {
+                assert_eq!(constraint.kind(), kind, "a constraint is stored as the wrong kind");
+                let dynamic = &constraint.bodies()[usize::from(!constraint.is_mutual())..];
+                claims.extend(dynamic.iter().filter(|_| color != Color::OVERFLOW).map(|&body| (color.0, body)));
+            }
+        }
+        claims.sort_unstable();
+        assert!(claims.windows(2).all(|pair| pair[0] != pair[1]), "two constraints of one colour share a body");
+    }
+
     /// Lends its constraints to a crew.
     pub fn share(&mut self) -> SharedGraph<'_, C> {
         SharedGraph(self.groups.iter_mut().map(|group| Shared::new(group)).collect())

@@ -12,6 +12,7 @@ mod overlap;
 mod rollback;
 mod sensors;
 mod step;
+mod validate;
 
 use continuous::Continuous;
 pub use events::Event;

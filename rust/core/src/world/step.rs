@@ -70,6 +70,10 @@ impl World {
         self.inspect_joints();
         self.fall_asleep();
         finished(Stage::Finish);
+
+        if cfg!(debug_assertions) {
+            self.validate();
+        }
     }
 
     /// Solves all awake bodies at once, and then again those islands that turn out to need more substeps.

@@ -1,5 +1,8 @@
 //! Every pairing against a brute-force search of directions.
 
+mod manifolds;
+mod overlaps;
+
 use std::sync::Arc;
 
 use proptest::prelude::*;
