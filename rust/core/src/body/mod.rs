@@ -102,6 +102,8 @@ pub struct Body {
     pub closing: f32,
     /// How many of its contacts are with dynamic bodies that it started inside, and is still in.
     pub overlap_count: u32,
+    /// How many ends of joints it has.
+    pub joint_count: u32,
     /// For how many seconds it has been still.
     pub still_time: f32,
     /// Whether it has been still long enough to sleep, once all that it touches has too.

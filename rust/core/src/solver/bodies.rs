@@ -159,9 +159,9 @@ impl Span<'_> {
         self.mobilities[slot] = mobility;
         self.forcings[slot] = Forcing::new(body, &mobility, conditions.gravity, h);
         if !body.inertia.is_isotropic && !locks.angular().any() {
-            self.gyroscopes.push(slot, motion.pose.rotation, &body.inertia);
+            self.gyroscopes.push(slot, motion.pose.rotation, &body.inertia, body.joint_count > 0);
             let (turn, struck_turn) = (motion.velocity.angular * conditions.timestep, body.closing / body.size());
-            if let Some(inertia) = body.inertia.blunted(motion.pose.rotation, turn, struck_turn) {
+            if body.joint_count > 0 && let Some(inertia) = body.inertia.blunted(motion.pose.rotation, turn, struck_turn) {
                 self.mobilities[slot] = inertia.mobility(motion.pose.rotation, locks);
             }
         }
@@ -195,6 +195,11 @@ impl Span<'_> {
     /// Advances gyroscopic motion by `duration` seconds.
     pub fn precess(&mut self, duration: f32) {
         self.gyroscopes.precess(self.turns, self.free_velocities, self.velocities, duration);
+    }
+
+    /// Ends the step.
+    pub fn finish(&mut self) {
+        self.gyroscopes.finish(self.turns, self.free_velocities, self.velocities);
     }
 
     /// Moves every body at its current velocity for `h` seconds.

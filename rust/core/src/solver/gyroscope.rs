@@ -2,10 +2,15 @@
 //!
 //! Euler's equations, `I₁ ω̇₁ = (I₂ − I₃) ω₂ ω₃` and its two rotations, are advanced in the principal frame by the
 //! midpoint rule. That rule conserves both energy and the size of angular momentum.
+//!
+//! Contacts keep one lever arm and one inertia for a whole step, while the body swings away from them. Spin about a rod's
+//! new length would seem to them a fast swing of its old one, and they would gain energy from it. So through the step,
+//! a body's spin and turn are kept in its *swing frame*: the frame that follows its axis of symmetry without twisting
+//! about it. There its inertia stays as it began. Joints turn their lever arms themselves, and need the world's frame.
 
 use glam::Vec3Swizzles;
 
-use super::lanes::{Slots, each_lane};
+use super::lanes::Slots;
 use crate::body::{Inertia, Velocity};
 use crate::math::{LANES, Lanes, Quat, QuatLanes, Vec3A, Vec3Lanes};
 
@@ -21,6 +26,10 @@ struct Bundle {
     moments: [Vec3A; LANES],
     /// `(I₂ − I₃) / I₁` and its two rotations.
     couplings: [Vec3A; LANES],
+    /// The axis that the swing frame follows, when the step began. Zero keeps the world's frame.
+    axes: [Vec3A; LANES],
+    /// From the swing frame to the world's.
+    swings: [Quat; LANES],
 }
 
 /// The bodies that precess.
@@ -37,7 +46,7 @@ impl Gyroscopes {
     }
 
     #[inline]
-    pub fn push(&mut self, slot: usize, rotation: Quat, inertia: &Inertia) {
+    pub fn push(&mut self, slot: usize, rotation: Quat, inertia: &Inertia, has_joints: bool) {
         let lane = self.count % LANES;
         if lane == 0 {
             self.bundles.push(Bundle::default());
@@ -48,25 +57,58 @@ impl Gyroscopes {
         bundle.frames[lane] = rotation * inertia.principal_axes;
         bundle.moments[lane] = moments;
         bundle.couplings[lane] = (moments.yzx() - moments.zxy()) * inertia.inverse_moments;
+        // The axis whose moment is least like the other two.
+        let axis = Vec3A::AXES[(moments.yzx() - moments.zxy()).abs().min_position()];
+        bundle.axes[lane] = if has_joints { Vec3A::ZERO } else { bundle.frames[lane] * axis };
         self.count += 1;
     }
 
-    /// Advances the spins in `velocities` by `h` seconds. That is no constraint's doing, so `free` changes alike.
-    pub fn precess(&self, turns: &[Quat], free: &mut [Velocity], velocities: &mut [Velocity], h: f32) {
+    /// Advances the spins in `velocities` by `h` seconds, and takes them and the `turns` to the present swing frame.
+    /// That is no constraint's doing, so `free` changes alike.
+    pub fn precess(&mut self, turns: &mut [Quat], free: &mut [Velocity], velocities: &mut [Velocity], h: f32) {
+        for bundle in &mut self.bundles {
+            let turn = QuatLanes::from_rows(bundle.slots.gather(turns));
+            let (frame, seen) = (turn * QuatLanes::from_rows(bundle.frames), bundle.slots.angular(velocities));
+            let spin = frame.conjugate().rotate(seen);
+            let advanced = seen + frame.rotate(bundle.advance(spin, h) - spin);
+            let reframe = bundle.follow_swing(turn);
+            bundle.write(reframe.rotate(advanced) - seen, reframe * turn, turns, free, velocities);
+        }
+    }
+
+    /// Takes the spins and the turns back to the world's frame, at the end of a step.
+    pub fn finish(&self, turns: &mut [Quat], free: &mut [Velocity], velocities: &mut [Velocity]) {
         for bundle in &self.bundles {
-            let frame = QuatLanes::from_rows(bundle.slots.gather(turns)) * QuatLanes::from_rows(bundle.frames);
-            let spin = frame.conjugate().rotate(bundle.slots.angular(velocities));
-            let change = frame.rotate(bundle.advance(spin, h) - spin).to_rows();
-            each_lane(|lane| {
-                let slot = bundle.slots.0[lane] as usize;
-                free[slot].angular += change[lane];
-                velocities[slot].angular += change[lane];
-            });
+            let (swing, seen) = (QuatLanes::from_rows(bundle.swings), bundle.slots.angular(velocities));
+            let turn = swing * QuatLanes::from_rows(bundle.slots.gather(turns));
+            bundle.write(swing.rotate(seen) - seen, turn, turns, free, velocities);
         }
     }
 }
 
 impl Bundle {
+    #[inline(always)]
+    fn write(&self, change: Vec3Lanes, turn: QuatLanes, turns: &mut [Quat], free: &mut [Velocity], velocities: &mut [Velocity]) {
+        let (change, turn) = (change.to_rows(), turn.to_rows());
+        // Unused lanes come last and name a slot that may be in use, so they are written first.
+        for lane in (0..LANES).rev() {
+            let slot = self.slots.0[lane] as usize;
+            free[slot].angular += change[lane];
+            velocities[slot].angular += change[lane];
+            turns[slot] = turn[lane];
+        }
+    }
+
+    /// Moves the swing frame on to where `turn` has taken the axis, and returns the rotation from the old to the new.
+    #[inline(always)]
+    fn follow_swing(&mut self, turn: QuatLanes) -> QuatLanes {
+        let axis = Vec3Lanes::from_rows(self.axes);
+        let turned = turn.rotate(axis);
+        let swing = QuatLanes { vector: axis.cross(turned), scalar: 1.0 + axis.dot(turned) }.normalize();
+        self.swings = (QuatLanes::from_rows(self.swings) * swing).to_rows();
+        swing.conjugate()
+    }
+
     #[inline(always)]
     fn advance(&self, spin: Vec3Lanes, h: f32) -> Vec3Lanes {
         let coupling = Vec3Lanes::from_rows(self.couplings) * Lanes::splat(0.5 * h);

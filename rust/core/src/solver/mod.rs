@@ -108,7 +108,9 @@ impl Solver {
         for index in 0..conditions.substeps {
             crew.for_each(bodies.spans(), |mut span| {
                 // Leapfrog: half a substep at either end keeps each spin in time with its rotation.
-                span.precess(if index == 0 { 0.5 * substep.h } else { substep.h });
+                if index == 0 {
+ span.precess(0.5 * substep.h);
+}
                 span.integrate_velocities(*substep);
             });
             joints.sweep(Pass::Start, bodies, substep, crew);
@@ -119,13 +121,16 @@ impl Solver {
                 joints.sweep(Pass::Push, bodies, substep, crew);
                 contacts.sweep(Pass::Push, bodies, substep, crew);
             }
-            crew.for_each(bodies.spans(), |mut span| span.integrate_positions(substep.h));
+            crew.for_each(bodies.spans(), |mut span| {
+                span.integrate_positions(substep.h);
+                span.precess(if index + 1 == conditions.substeps { 0.5 * substep.h } else { substep.h });
+            });
             joints.sweep(Pass::Relax, bodies, substep, crew);
             contacts.sweep(Pass::Relax, bodies, substep, crew);
         }
-        crew.for_each(bodies.spans(), |mut span| span.precess(0.5 * substep.h));
         // Few blocks have anything to do here, unless the method is cold.
         contacts.sweep(Pass::Finish, bodies, substep, if substep.is_warm() { Crew::SOLO } else { crew });
+        crew.for_each(bodies.spans(), |mut span| span.finish());
     }
 
     /// Finds which bodies' constraints were too soft for their load in the last solve.

@@ -9,6 +9,7 @@ impl World {
     pub fn add_joint(&mut self, base: Option<BodyId>, moving: BodyId, settings: JointSettings) -> JointId {
         let link = Link::new(base, moving, &settings);
         let id = self.joints.insert(link);
+        link.ends().into_iter().for_each(|body| self.bodies.records[body].joint_count += 1);
         self.after_joint_edit(link.ends(), !settings.collide_connected);
         id
     }
@@ -26,6 +27,7 @@ impl World {
         let link = self.joints.link(id);
         let (ends, changes_collisions) = (link.ends(), !link.settings.collide_connected);
         self.joints.remove(id);
+        ends.into_iter().for_each(|body| self.bodies.records[body].joint_count -= 1);
         self.after_joint_edit(ends, changes_collisions);
     }
 
