@@ -47,13 +47,10 @@ impl Inertia {
     /// The same, with the moments of a very thin body raised to suit its turn in this step, `turn` being its own
     /// and `struck_turn` what an impact may add, in radians.
     ///
-    /// Contacts see one inertia for a whole step. If a rod swings meanwhile, spin that they give it about its old
-    /// length, which costs next to nothing, ends up as spin across its new length, with a great deal of energy.
+    /// A body with joints has one inertia in the world's frame for a whole step. If a rod swings meanwhile, spin about
+    /// its old length, which costs next to nothing, ends up as spin across its new length, with a great deal of energy.
     #[inline]
     pub fn blunted(&self, rotation: Quat, turn: Vec3A, struck_turn: f32) -> Option<Self> {
-        if !self.is_thin() {
-            return None;
-        }
         let (least, most) = (self.inverse_moments.min_element(), self.inverse_moments.max_element());
         let long_axis = rotation * self.principal_axes * Vec3A::AXES[self.inverse_moments.max_position()];
         let swing = turn.cross(long_axis).length() + struck_turn;

@@ -98,7 +98,7 @@ pub struct Body {
     pub swing_radius: f32,
     /// The smallest inner radius of its convex colliders.
     pub inner_radius: f32,
-    /// If it is thin, the most that any of its new contacts would close by in this step, in metres.
+    /// If it is thin and has joints, the most that any of its new contacts would close by in this step, in metres.
     pub closing: f32,
     /// How many of its contacts are with dynamic bodies that it started inside, and is still in.
     pub overlap_count: u32,
@@ -134,6 +134,12 @@ impl Body {
     /// Roughly its radius. Without colliders, a metre.
     pub fn size(&self) -> f32 {
         if self.inner_radius.is_finite() { self.swing_radius + self.inner_radius } else { 1.0 }
+    }
+
+    /// Whether its least moment of inertia may be [raised](Inertia::blunted) for a step.
+    #[inline]
+    pub fn is_thin_and_jointed(&self) -> bool {
+        self.joint_count > 0 && self.inertia.is_thin()
     }
 
     /// Whether nothing moves it.

@@ -46,7 +46,7 @@ pub struct Findings {
     pub seams: Vec<u64>,
     /// The contacts whose bodies started inside each other, and still are.
     pub overlaps: Vec<ContactId>,
-    /// Thin bodies, and how far a fresh manifold is about to close on each.
+    /// Thin bodies with joints, and how far a fresh manifold is about to close on each.
     pub impacts: Vec<(BodyId, f32)>,
     workspace: Workspace,
 }
@@ -206,7 +206,7 @@ impl Findings {
             meeting.add_manifolds(id, touch, scene.bodies, &mut self.manifolds);
         }
         for manifold in &self.manifolds[first..] {
-            let thin = manifold.bodies.into_iter().filter(|&body| scene.bodies.records[body].inertia.is_thin());
+            let thin = manifold.bodies.into_iter().filter(|&body| scene.bodies.records[body].is_thin_and_jointed());
             thin.for_each(|body| self.impacts.push((body, manifold.closing)));
         }
         // Gliding changes the lever arm on ground that can move, and where there is no manifold, nothing tracks the gap.

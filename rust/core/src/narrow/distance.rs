@@ -87,7 +87,7 @@ impl Placed<'_> {
                 sphere::outward(a, self.center_b()).map(|way| (way.normal, way.distance - self.rounding))?
             }
             (Piece::Triangle { triangle, .. }, Shape::Sphere { .. }) => {
-                let way = triangle::outward(triangle, self.center_b());
+                let way = triangle::outward(triangle, self.center_b(), self.between_centers());
                 (way.normal, way.distance - self.rounding)
             }
             _ => return None,

@@ -8,7 +8,7 @@ use super::ghost::OccludingPlane;
 use super::pair::{Pair, Piece, Placed};
 use super::patch::{Axis, Patch, PatchPoint, deepest};
 use super::separation::Separation;
-use super::surface::{self, Role};
+use super::surface::{ALL_EDGES, Role, Surface};
 use super::triangle;
 use crate::body::Displacement;
 use crate::math::{Aabb, Isometry, Vec3A, max, min, ordered_bits};
@@ -46,7 +46,8 @@ pub struct TriangleContacts {
 }
 
 /// What is the same for every triangle of a pair.
-struct Approach {
+struct Approach<'a> {
+    surface: Surface<'a>,
     /// See [`Sweep::relative_motion`](super::Sweep::relative_motion).
     motion: Displacement,
     /// Along the second shape's own axes, a box that holds it and its margin through the step.
@@ -84,10 +85,11 @@ impl Encounter<'_> {
         self.cluster(approach.motion, workspace);
     }
 
-    fn approach(&self, placed: &Placed) -> Approach {
+    fn approach(&self, placed: &Placed) -> Approach<'_> {
         let (motion, (translation, turning)) = (self.sweep.relative_motion(0.0), self.sweep.relative_travel());
         let (margin, distance) = (placed.pair.tolerance.margin, placed.pair.reach - placed.pair.tolerance.margin);
         Approach {
+            surface: Surface::new(self.a, &placed.pair, motion.linear.length()),
             motion,
             bounds: self.b.bounds(Isometry::IDENTITY).swept(placed.inverse_axes * translation).grown(turning + margin),
             is_swept: distance > margin,
@@ -113,7 +115,7 @@ impl Encounter<'_> {
         let at_start = |(patch, role): (Patch, Role)| {
             TriangleContact { touch: Touch { patch, time: 0.0 }, role, triangle: *triangle, origin, speculative: None }
         };
-        let present = surface::contact(placed, triangle, face, Axis::default()).filter(|(patch, _)| !patch.points.is_empty());
+        let present = approach.surface.contact(placed, triangle, face).filter(|(patch, _)| !patch.points.is_empty());
         let is_touching = present.as_ref().is_some_and(|(patch, _)| patch.gap <= tolerance.slop());
         if is_touching || !approach.is_swept {
             return found.extend(present.map(at_start));
@@ -124,11 +126,11 @@ impl Encounter<'_> {
         }
         // Only the shape's own corners can land within a smooth surface, and their paths have been followed.
         let is_crossed = present.as_ref().is_some_and(|(patch, _)| patch.is_crossed_by(approach.motion, tolerance));
-        let has_rim = || face.gap < 0.0 || (0..3).any(|edge| triangle.is_convex_at(edge, face.normal));
+        let has_rim = || face.gap < 0.0 || approach.surface.has_convex_edge(triangle, ALL_EDGES, face.normal);
         let may_hit = approach.is_turning || (is_crossed || approach.is_fast) && has_rim();
         if may_hit && let Some(impact) = self.sweep.impact(&placed.pair, Axis::default(), tolerance.slop(), 1.0) {
             let later = Placed::new(&Pair { a: placed.pair.a, ..self.pair_at_impact(impact.time) });
-            let contact = surface::contact(&later, triangle, later.face_axis(triangle), Axis::default());
+            let contact = approach.surface.contact(&later, triangle, later.face_axis(triangle));
             if let Some((patch, role @ (Role::Nearest | Role::Supporting))) = contact.filter(|(patch, _)| !patch.points.is_empty()) {
                 let (touch, origin) = (Touch { patch, time: impact.time }, later.pair.frame.translation);
                 return found.push(TriangleContact { touch, role, triangle: *triangle, origin, speculative: present });
@@ -151,8 +153,7 @@ impl Encounter<'_> {
         patch.points.retain(|point| {
             let travel = approach.motion.at(point.position());
             let landing = point.position() - travel * (max(point.separation(), 0.0) / face.normal.dot(travel));
-            let passed = placed.edges_passed(triangle, landing);
-            (0..3).all(|edge| passed >> edge & 1 == 0 || !triangle.is_convex_at(edge, face.normal))
+            !approach.surface.has_convex_edge(triangle, placed.edges_passed(triangle, landing), face.normal)
         });
         (!patch.points.is_empty()).then_some(patch)
     }

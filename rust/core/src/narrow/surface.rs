@@ -11,12 +11,21 @@ use super::patch::{Axis, Patch};
 use super::segment::nearest_point;
 use super::separation::Separation;
 use super::triangle;
-use crate::math::{Vec3A, min};
+use crate::math::{Vec3A, clamp, min};
 use crate::shape::{Shape, Triangle};
 use crate::tolerance::SAFE_DEPTH;
 
 /// How steeply a neighbour may rise through a contact's plane, in radians: the error in a normal to a curved shape.
 const NORMAL_ERROR: f32 = 0.02;
+
+/// An edge that bends by less than this is always flat, in radians. It is above what rounding does to a level mesh.
+const LEAST_BEND: f32 = 1e-3;
+
+/// A ridge that bends by more than this (3°) is never flat.
+const SLIGHT_BEND: f32 = 0.05;
+
+/// A bit for each edge of a triangle.
+pub const ALL_EDGES: u32 = 0b111;
 
 /// How a triangle's contact stands to those of the rest of its surface, most trusted first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,43 +40,86 @@ pub enum Role {
     Grazed,
 }
 
-/// The contact with `triangle`, which is the pair's first piece, unless it is out of reach or a neighbour has it.
-/// `face` is its [face axis](Placed::face_axis), and `hint` a good start for a search.
-pub fn contact(placed: &Placed, triangle: &Triangle, face: Separation, hint: Axis) -> Option<(Patch, Role)> {
-    let Pair { b, tolerance, reach, .. } = placed.pair;
-    if let Shape::Sphere { radius } = *b {
-        return sphere_contact(&placed.pair, triangle, radius);
+/// A mesh or a heightfield, as one shape sees it.
+#[derive(Clone, Copy)]
+pub struct Surface<'a> {
+    shape: &'a Shape,
+    /// A ridge that bends by less than this is flat, in radians.
+    flat_bend: f32,
+}
+
+impl<'a> Surface<'a> {
+    /// The surface of `shape`, for a pair whose second shape goes `distance` along it in a step.
+    ///
+    /// Across a slight ridge, the faces on either side hold a flat-sided shape up as well as the edge would, for far
+    /// less work. Their normals are off by the bend, which must not add up to a step's worth of bump.
+    pub fn new(shape: &'a Shape, pair: &Pair, distance: f32) -> Self {
+        let has_flat_sides = matches!(pair.b, Shape::Box { .. } | Shape::Hull(_));
+        let bend = if has_flat_sides { pair.tolerance.flush() / distance } else { 0.0 };
+        Self { shape, flat_bend: clamp(bend, LEAST_BEND, SLIGHT_BEND) }
     }
-    let safe_depth = SAFE_DEPTH * b.inner_radius();
-    // Within this depth of the plane, the shape cannot be wholly on its far side anywhere.
-    let is_in_front = face.gap >= -min(tolerance.margin, safe_depth);
-    if is_in_front {
-        let passed = placed.edges_passed(triangle, face.witness);
-        // Beside a convex edge, even a slight overlap may have a shorter way out.
-        let suspects = if face.gap > -tolerance.slop() { passed } else { 0b111 };
-        if (0..3).all(|edge| suspects >> edge & 1 == 0 || !triangle.is_convex_at(edge, face.normal)) {
+
+    /// Whether any of the `edges`, which are bits, is convex from the side whose unit normal is `side`.
+    #[inline]
+    pub fn has_convex_edge(self, triangle: &Triangle, edges: u32, side: Vec3A) -> bool {
+        let is_convex = |edge: usize| triangle.is_convex_at(edge, self.shape.wing(triangle, edge), side, self.flat_bend);
+        (0..3).any(|edge| edges >> edge & 1 != 0 && is_convex(edge))
+    }
+
+    /// The contact with `triangle`, which is the pair's first piece, unless it is out of reach or a neighbour has it.
+    /// `face` is its [face axis](Placed::face_axis).
+    pub fn contact(self, placed: &Placed, triangle: &Triangle, face: Separation) -> Option<(Patch, Role)> {
+        let Pair { b, tolerance, reach, frame, .. } = placed.pair;
+        if let Shape::Sphere { radius } = *b {
+            let way = triangle::outward(triangle, frame.translation, face.normal);
+            let on_triangle = frame.translation - way.normal * way.distance;
+            let is_real = way.distance - radius <= reach
+                && (way.on_face || self.is_local_minimum(triangle, way.normal, on_triangle, tolerance.flush()));
+            return is_real.then(|| (way.patch(radius, &placed.pair), Role::Nearest));
+        }
+        let safe_depth = SAFE_DEPTH * b.inner_radius();
+        // Within this depth of the plane, the shape cannot be wholly on its far side anywhere.
+        let is_in_front = face.gap >= -min(tolerance.margin, safe_depth);
+        if is_in_front {
+            // Beside a convex edge, even a slight overlap may have a shorter way out.
+            let suspects = if face.gap > -tolerance.slop() { placed.edges_passed(triangle, face.witness) } else { ALL_EDGES };
+            if !self.has_convex_edge(triangle, suspects, face.normal) {
+                return face_contact(placed, face);
+            }
+        }
+        let nearest = placed.separate_from(triangle, face, Axis::default());
+        if nearest.gap > reach {
+            return None;
+        }
+        let on_triangle = frame.translation + nearest.witness - nearest.normal * (nearest.gap + placed.rounding);
+        if self.is_local_minimum(triangle, nearest.normal, on_triangle, tolerance.flush()) {
+            return Some((placed.patch_across(nearest), Role::Nearest));
+        }
+        if is_in_front {
             return face_contact(placed, face);
         }
+        if nearest.gap > 0.0 {
+            // What lies over the triangle is all on the side of the nearest features.
+            let normal = face.normal * face.normal.dot(nearest.normal).signum();
+            let gap = placed.gap_along(normal);
+            return (gap >= -tolerance.margin).then(|| face_contact(placed, Separation { normal, gap, ..face }))?;
+        }
+        let role = if nearest.gap < -safe_depth { Role::Pierced } else { Role::Grazed };
+        Some((way_back(placed, triangle, nearest), role))
     }
-    let nearest = placed.separate_from(triangle, face, hint);
-    if nearest.gap > reach {
-        return None;
+
+    /// Whether no neighbour that meets the triangle within `nearness` of `point` rises through the plane there.
+    fn is_local_minimum(self, triangle: &Triangle, normal: Vec3A, point: Vec3A, nearness: f32) -> bool {
+        (0..3).all(|index| {
+            let edge @ [start, end] = triangle.edge(index);
+            let on_edge = nearest_point(edge, point);
+            on_edge.distance_squared(point) > nearness * nearness || {
+                let wing = self.shape.wing(triangle, index);
+                let rise = normal.dot(wing - on_edge) * start.distance(end);
+                wing == triangle.opposite(index) || rise <= NORMAL_ERROR * (wing - start).cross(end - start).length()
+            }
+        })
     }
-    let on_triangle = placed.pair.frame.translation + nearest.witness - nearest.normal * (nearest.gap + placed.rounding);
-    if is_local_minimum(triangle, nearest.normal, on_triangle, tolerance.flush()) {
-        return Some((placed.patch_across(nearest), Role::Nearest));
-    }
-    if is_in_front {
-        return face_contact(placed, face);
-    }
-    if nearest.gap > 0.0 {
-        // What lies over the triangle is all on the side of the nearest features.
-        let normal = face.normal * face.normal.dot(nearest.normal).signum();
-        let gap = placed.gap_along(normal);
-        return (gap >= -tolerance.margin).then(|| face_contact(placed, Separation { normal, gap, ..face }))?;
-    }
-    let role = if nearest.gap < -safe_depth { Role::Pierced } else { Role::Grazed };
-    Some((way_back(placed, triangle, nearest), role))
 }
 
 /// The part of the shape that lies over the face.
@@ -88,26 +140,4 @@ fn way_back(placed: &Placed, triangle: &Triangle, nearest: Separation) -> Patch 
         patch = placed.patch_across(Separation { normal, ..nearest });
     }
     Patch { gap: patch.deepest(), ..patch }
-}
-
-fn sphere_contact(pair: &Pair, triangle: &Triangle, radius: f32) -> Option<(Patch, Role)> {
-    let center = pair.frame.translation;
-    let way = triangle::outward(triangle, center);
-    let is_real = way.distance - radius <= pair.reach
-        && (way.on_face
-            || is_local_minimum(triangle, way.normal, center - way.normal * way.distance, pair.tolerance.flush()));
-    is_real.then(|| (way.patch(radius, pair), Role::Nearest))
-}
-
-/// Whether no neighbour that meets the triangle within `nearness` of `point` rises through the plane there.
-pub fn is_local_minimum(triangle: &Triangle, normal: Vec3A, point: Vec3A, nearness: f32) -> bool {
-    (0..3).all(|index| {
-        let (edge @ [start, end], wing) = (triangle.edge(index), triangle.wings[index]);
-        let on_edge = nearest_point(edge, point);
-        let rise = normal.dot(wing - on_edge);
-        rise <= 0.0
-            || on_edge.distance_squared(point) > nearness * nearness
-            || wing == triangle.vertices[(index + 2) % 3]
-            || rise * start.distance(end) <= NORMAL_ERROR * (wing - start).cross(end - start).length()
-    })
 }

@@ -54,7 +54,8 @@ pub fn collide(pair: &Pair, triangle: &Triangle, thickness: f32, hint: Axis) -> 
         return patch;
     }
     if let Shape::Sphere { radius } = *pair.b {
-        return outward(triangle, pair.frame.translation).patch(radius, pair);
+        let center = pair.frame.translation;
+        return outward(triangle, center, facing(triangle, center)).patch(radius, pair);
     }
     let placed = Placed::new(pair);
     let face = placed.face_axis(triangle);
@@ -72,14 +73,11 @@ pub fn collide(pair: &Pair, triangle: &Triangle, thickness: f32, hint: Axis) -> 
     }
 }
 
-/// The way from a triangle to a point.
+/// The way from a triangle to a point, given the unit `normal` of the side that is [`facing`] it.
 #[inline]
-pub fn outward(triangle: &Triangle, point: Vec3A) -> Outward {
-    let front = front(triangle);
-    let height = front.dot(point - triangle.vertices[0]);
-    let normal = if height < 0.0 { -front } else { front };
-    if is_over(triangle, point, front) {
-        return Outward { normal, distance: height.abs(), on_face: true };
+pub fn outward(triangle: &Triangle, point: Vec3A, normal: Vec3A) -> Outward {
+    if is_over(triangle, point, triangle.area_vector()) {
+        return Outward { normal, distance: normal.dot(point - triangle.vertices[0]), on_face: true };
     }
     let nearer =
         |first: Vec3A, second: Vec3A| if second.length_squared() < first.length_squared() { second } else { first };

@@ -11,9 +11,20 @@ impl Shape {
     /// Visits each triangle whose box, or the solid ground beneath it, touches `bounds`.
     pub fn for_each_triangle(&self, bounds: Aabb, visit: &mut dyn FnMut(&Triangle)) {
         match self {
-            Self::Mesh(mesh) => mesh.for_each_triangle(bounds, |_, triangle| visit(&triangle)),
-            Self::Heightfield(field) => field.for_each_triangle(bounds, |_, triangle| visit(&triangle)),
+            Self::Mesh(mesh) => mesh.for_each_triangle(bounds, |triangle| visit(&triangle)),
+            Self::Heightfield(field) => field.for_each_triangle(bounds, |triangle| visit(&triangle)),
             _ => {}
+        }
+    }
+
+    /// The far corner of a triangle's neighbour across an edge, however that is wound. An edge without exactly one
+    /// neighbour has the triangle's own far corner, as if the surface folded back on itself there.
+    #[inline]
+    pub fn wing(&self, triangle: &Triangle, edge: usize) -> Vec3A {
+        match self {
+            Self::Mesh(mesh) => mesh.wing(triangle, edge),
+            Self::Heightfield(field) => field.wing(triangle, edge),
+            _ => triangle.opposite(edge),
         }
     }
 

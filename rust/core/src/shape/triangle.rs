@@ -2,26 +2,16 @@
 
 use crate::math::{Aabb, DVec3, Vec3A};
 
-/// An edge that bends by less than this, in radians, is flat. It is above what rounding does to a level mesh.
-const FLAT_BEND: f32 = 1e-3;
-
 /// One triangle of a mesh or heightfield. Its front is the side from which it is counter-clockwise.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Triangle {
     /// Its corners. Edge i runs from corner i to the next.
     pub vertices: [Vec3A; 3],
-    /// The far corner of the neighbour across each edge. An edge without exactly one neighbour has the triangle's
-    /// own far corner, as if the surface folded back on itself there.
-    pub wings: [Vec3A; 3],
+    /// Its number in its shape.
+    pub index: u32,
 }
 
 impl Triangle {
-    /// A triangle with no neighbours.
-    #[inline]
-    pub fn lone(vertices @ [a, b, c]: [Vec3A; 3]) -> Self {
-        Self { vertices, wings: [c, a, b] }
-    }
-
     /// The start and the end of an edge.
     #[inline]
     pub fn edge(&self, index: usize) -> [Vec3A; 2] {
@@ -42,14 +32,20 @@ impl Triangle {
         Aabb { min: a.min(b).min(c), max: a.max(b).max(c) }
     }
 
-    /// Whether an edge is a ridge or a rim, seen from the side whose unit normal is `side`. The winding of the
-    /// neighbour makes no difference.
+    /// The corner that is not on an edge.
     #[inline]
-    pub fn is_convex_at(&self, edge: usize, side: Vec3A) -> bool {
+    pub fn opposite(&self, edge: usize) -> Vec3A {
+        self.vertices[(edge + 2) % 3]
+    }
+
+    /// Whether an edge with this [`wing`](super::Shape::wing) is a rim, or a ridge that bends by more than the tangent
+    /// `bend`, seen from the side whose unit normal is `side`.
+    #[inline]
+    pub fn is_convex_at(&self, edge: usize, wing: Vec3A, side: Vec3A, bend: f32) -> bool {
         let [start, end] = self.edge(edge);
-        let (across, to_wing) = ((end - start).cross(side), self.wings[edge] - start);
-        let outward = if across.dot(self.vertices[(edge + 2) % 3] - start) > 0.0 { -across } else { across };
-        side.dot(to_wing) * across.length() < -FLAT_BEND * outward.dot(to_wing)
+        let (across, to_wing) = ((end - start).cross(side), wing - start);
+        let outward = if across.dot(self.opposite(edge) - start) > 0.0 { -across } else { across };
+        side.dot(to_wing) * across.length() < -bend * outward.dot(to_wing)
     }
 }
 

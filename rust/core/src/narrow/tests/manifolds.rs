@@ -131,7 +131,7 @@ proptest! {
                     let mut pair = placed.pair;
                     pair.frame.translation += patch.normal * tolerance.margin;
                     let drawn = Placed::new(&pair);
-                    is_separated |= triangle::outward(triangle, foot).distance <= 2.0 * tolerance.flush()
+                    is_separated |= triangle::outward(triangle, foot, triangle::facing(triangle, foot)).distance <= 2.0 * tolerance.flush()
                         && drawn.distance(patch.normal).gap >= 0.5 * tolerance.margin;
                 });
                 prop_assert!(is_separated, "{point:?} of {patch:?} separates nothing");

@@ -94,7 +94,7 @@ proptest! {
     #[test]
     fn triangles_match_brute_force(seed: u64, b in 0..CONVEX_KINDS, size in 0..3usize) {
         let (mut random, scale) = (Random::new(seed), [0.03, 1.0, 10.0][size]);
-        let triangle = Triangle::lone([(); 3].map(|()| random.vector(1.5 * scale)));
+        let triangle = Triangle { vertices: [(); 3].map(|()| random.vector(1.5 * scale)), index: 0 };
         let b = convex(b, scale, &mut random);
         let piece = Piece::Triangle { triangle: &triangle, thickness: 0.0 };
         check(piece, &b, scale, &mut random).map_err(|error| describe(error, &triangle.vertices, &b))?;

@@ -27,7 +27,7 @@ proptest! {
     #[test]
     fn the_least_overlap_matches_the_separating_axis_test(seed: u64, a in 0..3usize, b in 0..2usize) {
         let mut random = Random::new(seed);
-        let triangle = Triangle::lone([(); 3].map(|()| random.vector(2.0)));
+        let triangle = Triangle { vertices: [(); 3].map(|()| random.vector(2.0)), index: 0 };
         let (solid, b) = (convex([2, 5, 5][a], 1.0, &mut random), convex([2, 5][b], 1.0, &mut random));
         let a = if a == 2 { Piece::Triangle { triangle: &triangle, thickness: 0.0 } } else { Piece::Solid(&solid) };
         let tolerance = Tolerance::for_radius(1.0);

@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::{MAX_CELLS, ShapeError, Triangle};
 use crate::math::{Aabb, Vec3A, max, min};
 
-/// The [wings](Triangle::wings) of a cell's two triangles, as rows and columns from its first sample.
+/// The [wings](super::Shape::wing) of a cell's two triangles, as rows and columns from its first sample.
 const WINGS: [[(isize, isize); 3]; 2] = [[(0, -1), (2, 1), (0, 1)], [(1, 0), (1, 2), (-1, 0)]];
 
 /// How far rounding may move a point that is measured in cells, as a share of half the grid.
@@ -72,9 +72,9 @@ impl Heightfield {
         })
     }
 
-    /// Visits each triangle whose box, stretched down by the thickness, touches `bounds`, with a number of its own.
+    /// Visits each triangle whose box, stretched down by the thickness, touches `bounds`.
     #[inline]
-    pub fn for_each_triangle(&self, bounds: Aabb, mut visit: impl FnMut(u32, Triangle)) {
+    pub fn for_each_triangle(&self, bounds: Aabb, mut visit: impl FnMut(Triangle)) {
         let bounds = Aabb { max: bounds.max + Vec3A::Y * self.thickness, ..bounds };
         if !bounds.overlaps(self.bounds) {
             return;
@@ -86,9 +86,9 @@ impl Heightfield {
                 let (first, below) = (self.vertex(row, column), self.vertex(row + 1, column));
                 let (beside, last) = (self.vertex(row, column + 1), self.vertex(row + 1, column + 1));
                 for (half, vertices) in [[first, below, last], [first, last, beside]].into_iter().enumerate() {
-                    let triangle = Triangle::lone(vertices);
+                    let triangle = Triangle { vertices, index: (2 * cell + half) as u32 };
                     if triangle.bounds().overlaps(bounds) {
-                        visit((2 * cell + half) as u32, self.with_wings(triangle, row, column, half));
+                        visit(triangle);
                     }
                 }
             }
@@ -112,13 +112,9 @@ impl Heightfield {
     }
 
     #[inline]
-    fn with_wings(&self, mut triangle: Triangle, row: usize, column: usize, half: usize) -> Triangle {
-        for (wing, (down, across)) in triangle.wings.iter_mut().zip(WINGS[half]) {
-            let (row, column) = (row.wrapping_add_signed(down), column.wrapping_add_signed(across));
-            if row < self.rows && column < self.columns {
-                *wing = self.vertex(row, column);
-            }
-        }
-        triangle
+    pub(super) fn wing(&self, triangle: &Triangle, edge: usize) -> Vec3A {
+        let (cell, (down, across)) = (triangle.index as usize / 2, WINGS[triangle.index as usize % 2][edge]);
+        let (row, column) = ((cell / self.columns).wrapping_add_signed(down), (cell % self.columns).wrapping_add_signed(across));
+        if row < self.rows && column < self.columns { self.vertex(row, column) } else { triangle.opposite(edge) }
     }
 }

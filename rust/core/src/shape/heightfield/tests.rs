@@ -6,7 +6,7 @@ use crate::testing::{Random, seeded};
 
 fn triangles_in(field: &Heightfield, bounds: Aabb) -> Vec<(u32, Triangle)> {
     let mut triangles = Vec::new();
-    field.for_each_triangle(bounds, |index, triangle| triangles.push((index, triangle)));
+    field.for_each_triangle(bounds, |triangle| triangles.push((triangle.index, triangle)));
     triangles
 }
 
@@ -32,7 +32,9 @@ proptest! {
         let (all, mesh) = (triangles_in(&field, field.bounds), as_mesh(&field));
         prop_assert_eq!(all.len(), 2 * (field.rows - 1) * (field.columns - 1));
         for (index, (_, triangle)) in (0..).zip(&all) {
-            prop_assert!(*triangle == mesh.triangle(index) && triangle.area_vector().y > 0.0);
+            let twin = mesh.triangle(index);
+            prop_assert!(triangle.vertices == twin.vertices && triangle.area_vector().y > 0.0);
+            prop_assert!((0..3).all(|edge| field.wing(triangle, edge) == mesh.wing(&twin, edge)));
             let half_extents = random.vector(1.0).max(Vec3A::ZERO);
             let bounds = Aabb::around(triangle.vertices[1] + Vec3A::Y * random.between(-1.5, 1.0), half_extents);
             let touched = all.iter().filter(|(_, other)| other.bounds().swept(Vec3A::Y * -0.5).overlaps(bounds));

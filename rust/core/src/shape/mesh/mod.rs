@@ -25,7 +25,7 @@ const LEAST_AREA: f32 = 1e-18;
 pub struct TriangleMesh {
     vertices: Vec<Vec3A>,
     triangles: Vec<[u32; 3]>,
-    /// For each triangle, the vertices that are its [wings](Triangle::wings).
+    /// For each triangle, the vertices that are its [wings](super::Shape::wing).
     wings: Vec<[u32; 3]>,
     closure: Closure,
     nodes: Vec<Node>,
@@ -42,7 +42,7 @@ impl TriangleMesh {
         let tolerance = weld_tolerance(checked_bounds(triangles, position)?);
         let mut surface = Welded::new(triangles, positions.len(), &position, tolerance);
         let vertices: Vec<Vec3A> = surface.sources.iter().map(|&source| vertex(source)).collect();
-        surface.triangles.retain(|&corners| has_area(&Triangle::lone(points_of(&vertices, corners))));
+        surface.triangles.retain(|&corners| has_area(&triangle_of(&vertices, corners, 0)));
         if surface.triangles.is_empty() {
             return Err(ShapeError::Empty);
         }
@@ -64,14 +64,18 @@ impl TriangleMesh {
     /// The triangle that has this index.
     #[inline]
     pub fn triangle(&self, index: u32) -> Triangle {
-        let (corners, wings) = (self.triangles[index as usize], self.wings[index as usize]);
-        Triangle { vertices: points_of(&self.vertices, corners), wings: points_of(&self.vertices, wings) }
+        triangle_of(&self.vertices, self.triangles[index as usize], index)
     }
 
-    /// Visits each triangle whose box touches `bounds`, with its index.
     #[inline]
-    pub fn for_each_triangle(&self, bounds: Aabb, mut visit: impl FnMut(u32, Triangle)) {
-        bvh::for_each_overlap(&self.nodes, bounds, |index| visit(index, self.triangle(index)));
+    pub(super) fn wing(&self, triangle: &Triangle, edge: usize) -> Vec3A {
+        self.vertices[self.wings[triangle.index as usize][edge] as usize]
+    }
+
+    /// Visits each triangle whose box touches `bounds`.
+    #[inline]
+    pub fn for_each_triangle(&self, bounds: Aabb, mut visit: impl FnMut(Triangle)) {
+        bvh::for_each_overlap(&self.nodes, bounds, |index| visit(self.triangle(index)));
     }
 
     /// Visits the triangles whose boxes `probe` meets. `visit` returns how far it is still of interest.
@@ -107,8 +111,8 @@ impl TriangleMesh {
 }
 
 #[inline]
-fn points_of(vertices: &[Vec3A], [a, b, c]: [u32; 3]) -> [Vec3A; 3] {
-    [vertices[a as usize], vertices[b as usize], vertices[c as usize]]
+fn triangle_of(vertices: &[Vec3A], [a, b, c]: [u32; 3], index: u32) -> Triangle {
+    Triangle { vertices: [vertices[a as usize], vertices[b as usize], vertices[c as usize]], index }
 }
 
 fn weld_tolerance((low, high): (DVec3, DVec3)) -> f64 {
@@ -146,7 +150,7 @@ fn join_up(surface: &mut Welded) -> (Vec<[u32; 3]>, Closure) {
 
 fn build_hierarchy(triangles: &[[u32; 3]], vertices: &[Vec3A]) -> Vec<Node> {
     let mut builder = Builder::default();
-    let boxes = triangles.iter().map(|&corners| Triangle::lone(points_of(vertices, corners)).bounds());
+    let boxes = triangles.iter().map(|&corners| triangle_of(vertices, corners, 0).bounds());
     builder.items = boxes.enumerate().map(|(index, bounds)| Item::leaf(index as u32, bounds)).collect();
     let mut nodes = Vec::with_capacity(triangles.len() / 2);
     builder.build(&mut nodes, &mut |_, _, _| {});

@@ -23,8 +23,9 @@ fn crease_with(far_corners: &[DVec3], is_wound_alike: bool) -> (bool, bool) {
         let wing = Surface { positions: vec![DVec3::Z, DVec3::ZERO, corner], indices: vec![0, 1, 2] };
         surface = surface.join(if is_wound_alike { wing } else { wing.flipped() });
     }
-    let triangle = surface.to_mesh().unwrap().triangle(0);
-    (triangle.is_convex_at(0, Vec3A::Y), triangle.is_convex_at(0, Vec3A::NEG_Y))
+    let mesh = surface.to_mesh().unwrap();
+    let is_convex = |side: Vec3A| mesh.triangle(0).is_convex_at(0, mesh.wing(&mesh.triangle(0), 0), side, 1e-3);
+    (is_convex(Vec3A::Y), is_convex(Vec3A::NEG_Y))
 }
 
 proptest! {
@@ -41,7 +42,7 @@ proptest! {
         let mesh = soup.to_mesh().unwrap();
         for _ in 0..40 {
             let (bounds, mut found) = (Aabb::around(random.vector(5.0), random.vector(2.0).abs()), Vec::new());
-            mesh.for_each_triangle(bounds, |index, triangle| found.push((index, triangle)));
+            mesh.for_each_triangle(bounds, |triangle| found.push((triangle.index, triangle)));
             found.sort_by_key(|&(index, _)| index);
             prop_assert!(all_triangles(&mesh).filter(|(_, triangle)| triangle.bounds().overlaps(bounds)).eq(found));
 
@@ -90,7 +91,8 @@ fn seams_are_welded_and_junk_is_dropped_at_any_scale() {
         let mesh = junk.map(|point| point * scale).to_mesh().unwrap();
         assert_eq!(mesh.triangles.len(), 2 * 24 * 11);
         for (_, triangle) in all_triangles(&mesh) {
-            assert!((0..3).all(|edge| !triangle.is_convex_at(edge, -triangle.area_vector().normalize())));
+            let inward = -triangle.area_vector().normalize();
+            assert!((0..3).all(|edge| !triangle.is_convex_at(edge, mesh.wing(&triangle, edge), inward, 1e-3)));
         }
     }
 }
