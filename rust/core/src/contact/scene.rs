@@ -104,27 +104,21 @@ impl Meeting<'_> {
     /// this step.
     #[inline]
     pub fn add_manifolds(&self, contact: ContactId, touch: &Touch, bodies: &Bodies, found: &mut Vec<Manifold>) {
-        for points in touch.patch.points.chunks(MAX_POINTS) {
-            found.extend(self.manifold(touch, points, bodies).map(|manifold| Manifold { contact, ..manifold }));
-        }
-    }
-
-    #[inline]
-    fn manifold(&self, touch: &Touch, points: &[PatchPoint], bodies: &Bodies) -> Option<Manifold> {
-        let mut manifold = self.shape_manifold(touch, points)?;
         let [a, b] = self.colliders;
         let (first, second) = (&bodies.records[a.body], &bodies.records[b.body]);
-        manifold.coefficients = self.coefficients([first.is_dynamic(), second.is_dynamic()]);
-        let Sweep { a: track_a, b: track_b, .. } = &self.encounter.sweep;
-        let belts = [a.properties.material.surface_velocity, b.properties.material.surface_velocity];
-        if belts != [Vec3A::ZERO; 2] {
-            manifold.surface_velocity = track_a.frame.rotation * belts[0] - track_b.frame.rotation * belts[1];
+        for points in touch.patch.points.chunks(MAX_POINTS) {
+            let Some(manifold) = self.add_geometry(touch, points, found) else { continue };
+            manifold.coefficients = self.coefficients([first.is_dynamic(), second.is_dynamic()]);
+            let Sweep { a: track_a, b: track_b, .. } = &self.encounter.sweep;
+            let belts = [a.properties.material.surface_velocity, b.properties.material.surface_velocity];
+            if belts != [Vec3A::ZERO; 2] {
+                manifold.surface_velocity = track_a.frame.rotation * belts[0] - track_b.frame.rotation * belts[1];
+            }
+            (manifold.contact, manifold.bodies, manifold.partner) = (contact, [a.body, b.body], first.properties.body_type);
+            if !second.is_dynamic() {
+                manifold.swap_bodies(second.properties.body_type);
+            }
         }
-        (manifold.bodies, manifold.partner) = ([a.body, b.body], first.properties.body_type);
-        if !second.is_dynamic() {
-            manifold.swap_bodies(second.properties.body_type);
-        }
-        Some(manifold)
     }
 
     #[inline]
@@ -146,10 +140,10 @@ impl Meeting<'_> {
         }
     }
 
-    /// The geometry of a manifold. A touch from later in the step is traced back to the gaps that, closing at the
+    /// Adds a manifold that has its geometry alone. A touch from later in the step is traced back to the gaps that, closing at the
     /// present rates, bring the shapes together at its time.
     #[inline]
-    fn shape_manifold(&self, &Touch { ref patch, time }: &Touch, points: &[PatchPoint]) -> Option<Manifold> {
+    fn add_geometry<'m>(&self, &Touch { ref patch, time }: &Touch, points: &[PatchPoint], found: &'m mut Vec<Manifold>) -> Option<&'m mut Manifold> {
         let (sweep, tolerance) = (&self.encounter.sweep, self.encounter.tolerance());
         let (rotation, origin) = (sweep.a.frame_at(time).rotation, sweep.b.frame_at(time).translation);
         let between = sweep.between + sweep.translation() * time;
@@ -175,9 +169,10 @@ impl Meeting<'_> {
         }
         middle /= total_weight;
         let (center, (tangent, bitangent)) = (Vec3A::from_vec4(middle), normal.any_orthonormal_pair());
-        let arms = [center + between - normal * middle.w, center];
-        let mut manifold =
-            Manifold { normal, tangent, arms, closing: most_closing, point_count: kept.len() as u8, on_face: patch.on_face, ..Manifold::EMPTY };
+        let manifold = found.push_mut(Manifold::EMPTY);
+        (manifold.normal, manifold.tangent) = (normal, tangent);
+        manifold.arms = [center + between - normal * middle.w, center];
+        (manifold.closing, manifold.point_count, manifold.on_face) = (most_closing, kept.len() as u8, patch.on_face);
         for (index, &(arm, separation)) in kept.iter().enumerate() {
             manifold.x[index] = tangent.dot(arm - center);
             manifold.y[index] = bitangent.dot(arm - center);

@@ -53,6 +53,12 @@ impl Vec3Lanes {
         cast(Lanes::transpose([self.x, self.y, self.z, self.z]))
     }
 
+    /// Puts a vector in one lane.
+    #[inline(always)]
+    pub fn set_lane(&mut self, lane: usize, vector: Vec3A) {
+        (self.x.as_mut_array()[lane], self.y.as_mut_array()[lane], self.z.as_mut_array()[lane]) = vector.into();
+    }
+
     /// From the x, y and z components.
     #[inline(always)]
     pub fn from_array([x, y, z]: [Lanes; 3]) -> Self {

@@ -6,8 +6,8 @@ use super::convex::Reference;
 use super::pair::Placed;
 use super::patch::{Axis, Patch};
 use super::segment;
-use super::separation::Separation;
-use crate::math::{Mat3A, Vec3A};
+use super::separation::{ROUGH, Separation};
+use crate::math::Vec3A;
 
 /// Two edges give no axis when the squared sine of their angle is below this. A face's axis serves instead.
 const PARALLEL_EDGES: f32 = 1e-4;
@@ -19,25 +19,43 @@ struct EdgeAxis {
     along_b: usize,
 }
 
-/// Collides two boxes with half extents `a` and `b`.
-pub fn collide(placed: &Placed, a: Vec3A, b: Vec3A) -> Patch {
-    let (axes, offset) = (&placed.axes, placed.pair.frame.translation);
-    let spread = axes.abs();
-    let offset_in_b = axes.transpose() * offset;
-    let gaps_a = offset.abs() - a - spread * b;
-    let gaps_b = offset_in_b.abs() - b - spread.transpose() * a;
+impl EdgeAxis {
+    #[inline]
+    fn normal(&self, placed: &Placed) -> Vec3A {
+        let across = Vec3A::AXES[self.along_a].cross(placed.axes.col(self.along_b)).normalize();
+        if across.dot(placed.pair.frame.translation) < 0.0 { -across } else { across }
+    }
+}
 
-    // A later kind of axis must be clearly better, or the choice would flicker between resting faces.
-    let preference = 0.25 * placed.pair.tolerance.slop();
-    let (reference, normal, gap) = if gaps_b.max_element() > gaps_a.max_element() + preference {
+/// The best of the faces' axes, and whose it is. The second's must be better by `preference`.
+#[inline(always)]
+fn best_face_axis(placed: &Placed, [a, b]: [Vec3A; 2], preference: f32) -> (Reference, Vec3A, f32) {
+    let (axes, offset) = (&placed.axes, placed.pair.frame.translation);
+    let (spread, offset_in_b) = (axes.abs(), placed.inverse_axes * offset);
+    let gaps_a = offset.abs() - a - spread * b;
+    let gaps_b = offset_in_b.abs() - b - placed.inverse_axes.abs() * a;
+    if gaps_b.max_element() > gaps_a.max_element() + preference {
         (Reference::B, *axes * Vec3A::AXES[gaps_b.max_position()].copysign(offset_in_b), gaps_b.max_element())
     } else {
         (Reference::A, Vec3A::AXES[gaps_a.max_position()].copysign(offset), gaps_a.max_element())
-    };
+    }
+}
+
+/// The best axis between two boxes with half extents `a` and `b`. Their distance is at least its gap.
+pub fn separate(placed: &Placed, a: Vec3A, b: Vec3A) -> Axis {
+    let ((_, normal, gap), edges) = (best_face_axis(placed, [a, b], 0.0), best_edge_axis(placed, [a, b]));
+    if edges.gap > gap { Axis::new(edges.normal(placed), edges.gap) } else { Axis::new(normal, gap) }
+}
+
+/// Collides two boxes with half extents `a` and `b`.
+pub fn collide(placed: &Placed, a: Vec3A, b: Vec3A) -> Patch {
+    // A later kind of axis must be clearly better, or the choice would flicker between resting faces.
+    let preference = 0.25 * placed.pair.tolerance.slop();
+    let (reference, normal, gap) = best_face_axis(placed, [a, b], preference);
     if gap > placed.pair.reach {
         return Patch::apart(normal, gap);
     }
-    let edges = best_edge_axis(axes, &spread, offset, [a, b]);
+    let edges = best_edge_axis(placed, [a, b]);
     if edges.gap <= gap + preference {
         let patch = placed.patch_on_face(reference, normal, gap);
         if patch.deepest() <= gap + placed.pair.tolerance.slop() || edges.gap < gap - preference {
@@ -47,8 +65,8 @@ pub fn collide(placed: &Placed, a: Vec3A, b: Vec3A) -> Patch {
     across_edges(placed, &edges, [a, b])
 }
 
-#[inline]
-fn best_edge_axis(axes: &Mat3A, spread: &Mat3A, offset: Vec3A, [a, b]: [Vec3A; 2]) -> EdgeAxis {
+fn best_edge_axis(placed: &Placed, [a, b]: [Vec3A; 2]) -> EdgeAxis {
+    let (axes, spread, offset) = (&placed.axes, placed.axes.abs(), placed.pair.frame.translation);
     let mut best = EdgeAxis { gap: f32::NEG_INFINITY, along_a: 0, along_b: 0 };
     for (along_b, next, last) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
         // Lane i is for the axis across the first box's edge i and this edge of the second.
@@ -67,8 +85,7 @@ fn best_edge_axis(axes: &Mat3A, spread: &Mat3A, offset: Vec3A, [a, b]: [Vec3A; 2
 
 fn across_edges(placed: &Placed, axis: &EdgeAxis, [a, b]: [Vec3A; 2]) -> Patch {
     let (along_a, along_b) = (Vec3A::AXES[axis.along_a], placed.axes.col(axis.along_b));
-    let across = along_a.cross(along_b).normalize();
-    let normal = if across.dot(placed.pair.frame.translation) < 0.0 { -across } else { across };
+    let normal = axis.normal(placed);
     if axis.gap > placed.pair.reach {
         return Patch::apart(normal, axis.gap);
     }
@@ -83,6 +100,6 @@ fn across_edges(placed: &Placed, axis: &EdgeAxis, [a, b]: [Vec3A; 2]) -> Patch {
     if edges_cross {
         placed.patch_across(Separation { normal, gap: axis.gap, witness })
     } else {
-        placed.collide(Axis::new(normal, axis.gap))
+        placed.patch_within_reach(placed.separate(Axis::new(normal, axis.gap), ROUGH))
     }
 }

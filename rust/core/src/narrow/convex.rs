@@ -7,9 +7,9 @@ use arrayvec::ArrayVec;
 use super::clip::clip;
 use super::feature::{Feature, Polygon};
 use super::pair::{Piece, Placed};
-use super::patch::{Axis, Patch, PatchPoint, deepest};
+use super::patch::{Patch, PatchPoint, deepest};
 use super::segment;
-use super::separation::{ROUGH, Separation};
+use super::separation::Separation;
 use crate::body::Displacement;
 use crate::math::{Vec3A, clamp};
 use crate::shape::MAX_HULL_VERTICES;
@@ -34,9 +34,9 @@ pub enum Reference {
 }
 
 impl Placed<'_> {
-    /// Collides the pieces, starting the search for an axis at `hint`.
-    pub fn collide(&self, hint: Axis) -> Patch {
-        let separation = self.separate(hint, ROUGH);
+    /// The contact across a known axis, which has no points if that is beyond reach.
+    #[inline]
+    pub fn patch_within_reach(&self, separation: Separation) -> Patch {
         if separation.gap > self.pair.reach {
             return Patch::apart(separation.normal, separation.gap);
         }
@@ -115,7 +115,7 @@ impl Placed<'_> {
         if patch.gap <= self.pair.reach {
             let (mut feature, mut candidates) = (Feature::new(), Candidates::new());
             self.feature_b(normal, &mut feature);
-            self.add_vertices_within_margin(normal, &mut feature);
+            self.add_adjacent_vertices(normal, &mut feature);
             for &point in &feature.points {
                 self.offer(point, separation(point), normal, &mut candidates);
             }

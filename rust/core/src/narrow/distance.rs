@@ -68,7 +68,8 @@ impl Placed<'_> {
         self.pair.frame.transform_point(self.pair.b.center())
     }
 
-    fn along(&self, normal: Vec3A) -> Separation {
+    /// The gap along a unit `normal`, with the second shape's lowest point.
+    pub(super) fn along(&self, normal: Vec3A) -> Separation {
         Separation { normal, gap: self.gap_along(normal), witness: self.support_b(normal) }
     }
 
@@ -80,7 +81,8 @@ impl Placed<'_> {
         (is_under && self.gap_along(-front) <= thickness * front.y).then_some(front)
     }
 
-    fn closed_form(&self) -> Option<Separation> {
+    /// The exact separation of a plane or a sphere, where there is a formula for it.
+    pub(super) fn closed_form(&self) -> Option<Separation> {
         let (normal, gap) = match (self.pair.a, self.pair.b) {
             (Piece::Solid(Shape::Plane), _) => return Some(self.along(Vec3A::Y)),
             (Piece::Solid(a), Shape::Sphere { .. }) => {

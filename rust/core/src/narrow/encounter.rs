@@ -96,7 +96,7 @@ impl<'a> Encounter<'a> {
         let start = self.pair(0.0, margin + motion);
         let mut slack = if self.a.has_triangles() {
             self.touch_triangles(&start, workspace);
-            Slack::of(0.5 * margin)
+            Slack::of(margin)
         } else {
             self.touch_solid(&start, axis, workspace)
         };

@@ -23,12 +23,14 @@ pub struct Feature {
     pub normal: Vec3A,
     /// Which face of a hull it is.
     pub face: usize,
+    /// On a hull: the farthest vertex, in the hull's frame.
+    pub support: Vec3A,
 }
 
 impl Feature {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { points: Polygon::new(), normal: Vec3A::ZERO, face: 0 }
+        Self { points: Polygon::new(), normal: Vec3A::ZERO, face: 0, support: Vec3A::ZERO }
     }
 
     /// Becomes the feature of `shape` that holds its farthest point along the unit `direction`.
@@ -55,7 +57,10 @@ impl Feature {
                     self.add([Vec3A::Y * half_height, outward * radius - Vec3A::Y * half_height]);
                 }
             }
-            Shape::Hull(ref hull) => self.hull_face(hull, hull.support_face(direction, hull.support(direction))),
+            Shape::Hull(ref hull) => {
+                self.support = hull.support(direction);
+                self.hull_face(hull, hull.support_face(direction, self.support));
+            }
             _ => self.add([Vec3A::ZERO]),
         }
     }
@@ -70,7 +75,7 @@ impl Feature {
 
     /// Becomes a copy of another, without copying the room that is not in use.
     pub fn copy_from(&mut self, other: &Self) {
-        (self.normal, self.face) = (other.normal, other.face);
+        self.normal = other.normal;
         self.points.clone_from(&other.points);
     }
 

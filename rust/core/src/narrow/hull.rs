@@ -1,21 +1,22 @@
 //! Contact points on the faces of a hull that adjoin the one that touches.
 //!
 //! A scanned or sculpted hull has many small faces where a box has one. Clipping the touching face alone would leave
-//! the corners of the others free to sink, so every face that comes within the margin is clipped.
+//! the corners of the others free to sink. So every face is clipped that has a corner which could land while the
+//! manifold lasts.
 
 use arrayvec::ArrayVec;
 
 use super::convex::{CLIP_ALIGNMENT, Candidates};
 use super::feature::Feature;
-use super::pair::{Piece, Placed};
-use crate::math::Vec3A;
+use super::pair::{Pair, Piece, Placed};
+use crate::math::{Vec3A, min};
 use crate::shape::{Hull, MAX_HULL_VERTICES, Shape};
 
-/// A face within this cosine (11°) of the normal can turn to meet it while one manifold is recycled.
-const NEARLY_LEVEL: f32 = 0.98;
+/// The most that a pair is taken to turn while a manifold lasts, in radians: the margin is a fifth of a small shape.
+const MAX_TILT: f32 = 0.2;
 
-/// Some faces of one hull.
-type Faces = ArrayVec<u8, { 2 * MAX_HULL_VERTICES }>;
+/// Some faces or vertices of one hull.
+type Indices = ArrayVec<u8, { 2 * MAX_HULL_VERTICES }>;
 
 impl Placed<'_> {
     /// Adds the points that lie on hull faces other than the touching features `a` and `b`.
@@ -35,13 +36,15 @@ impl Placed<'_> {
         gap: f32,
         found: &mut Candidates,
     ) {
-        let margin = self.pair.tolerance.margin;
-        let (mut faces_a, mut faces_b) = (Faces::new(), Faces::new());
+        let (margin, mut faces_a, mut faces_b) = (self.pair.tolerance.margin, Indices::new(), Indices::new());
         if let Some(hull) = hulls[0] {
-            find_adjacent_faces(hull, touching[0].face, normal, margin, &mut faces_a);
+            self.find_adjacent_faces(hull, touching[0], normal, &mut faces_a);
         }
         if let Some(hull) = hulls[1] {
-            find_adjacent_faces(hull, touching[1].face, self.inverse_axes * -normal, margin, &mut faces_b);
+            self.find_adjacent_faces(hull, touching[1], self.inverse_axes * -normal, &mut faces_b);
+        }
+        if faces_a.is_empty() && faces_b.is_empty() {
+            return;
         }
         let (mut a, mut b, mut points) = (Feature::new(), Feature::new(), Candidates::new());
         // Index 0 stands for the touching feature, and the caller clips the pair of those.
@@ -71,16 +74,43 @@ impl Placed<'_> {
         }
     }
 
-    /// If the second shape is a hull, adds to its `feature` the other vertices within the margin of the lowest.
+    /// If the second shape is a hull, adds to its `feature` the other vertices that could land.
     #[inline]
-    pub(super) fn add_vertices_within_margin(&self, normal: Vec3A, feature: &mut Feature) {
-        let Some(hull) = hull_of(self.pair.b) else { return };
-        let direction = self.inverse_axes * -normal;
-        let near = hull.vertices_near_support(direction, hull.support(direction), self.pair.tolerance.margin);
-        let mut others = near & !vertices_of(hull, feature.face);
-        while others != 0 {
-            feature.points.push(self.axes * hull.vertices()[others.trailing_zeros() as usize]);
-            others &= others - 1;
+    pub(super) fn add_adjacent_vertices(&self, normal: Vec3A, feature: &mut Feature) {
+        if let Some(hull) = hull_of(self.pair.b) {
+            let mut vertices = Indices::new();
+            self.find_adjacent_vertices(hull, feature, self.inverse_axes * -normal, &mut vertices);
+            feature.points.extend(vertices.iter().map(|&vertex| self.axes * hull.vertices()[usize::from(vertex)]));
+        }
+    }
+
+    /// Lists the vertices, off the `touching` face, that could come to be the farthest along `direction`. While it is recycled, a pair turns
+    /// by at most the margin over the smaller shape's radius.
+    #[inline]
+    fn find_adjacent_vertices(&self, hull: &Hull, touching: &Feature, direction: Vec3A, vertices: &mut Indices) {
+        let Pair { a, b, tolerance, .. } = self.pair;
+        let radius = if let Piece::Solid(a) = a { min(a.outer_radius(), b.outer_radius()) } else { b.outer_radius() };
+        let (tilt, own) = (tolerance.margin / radius, hull.face_vertices(touching.face));
+        hull.for_each_vertex_within_tilt(direction, touching.support, min(tilt, MAX_TILT), |vertex| {
+            if own.iter().all(|&corner| corner != vertex) {
+                vertices.push(vertex);
+            }
+        });
+    }
+
+    /// Lists the faces that have any of those vertices, and are level enough to be clipped.
+    fn find_adjacent_faces(&self, hull: &Hull, touching: &Feature, direction: Vec3A, faces: &mut Indices) {
+        let mut vertices = Indices::new();
+        self.find_adjacent_vertices(hull, touching, direction, &mut vertices);
+        if !vertices.is_empty() {
+            hull.for_each_face_toward(direction, CLIP_ALIGNMENT, |face| {
+                // A face that only rises away from one of them adds nothing.
+                let corners = hull.face_vertices(face);
+                let is_low = |corner: &&u8| vertices.contains(corner) || hull.face_vertices(touching.face).contains(corner);
+                if corners.iter().any(|corner| vertices.contains(corner)) && corners.iter().filter(is_low).count() > 1 {
+                    faces.push(face as u8);
+                }
+            });
         }
     }
 }
@@ -88,23 +118,4 @@ impl Placed<'_> {
 #[inline(always)]
 fn hull_of(shape: &Shape) -> Option<&Hull> {
     if let Shape::Hull(hull) = shape { Some(hull) } else { None }
-}
-
-/// A bit for each vertex of a face.
-#[inline]
-fn vertices_of(hull: &Hull, face: usize) -> u128 {
-    hull.face_vertices(face).iter().fold(0, |bits, &vertex| bits | 1 << vertex)
-}
-
-/// Lists the faces besides `touching` that come within `margin` of the hull's farthest point along `direction`, and
-/// either lie nearly level or have a vertex there that `touching` lacks.
-fn find_adjacent_faces(hull: &Hull, touching: usize, direction: Vec3A, margin: f32, faces: &mut Faces) {
-    let near = hull.vertices_near_support(direction, hull.support(direction), margin);
-    let others = near & !vertices_of(hull, touching);
-    hull.for_each_face_toward(direction, if others == 0 { NEARLY_LEVEL } else { CLIP_ALIGNMENT }, |face| {
-        let wanted = if hull.face_normal(face).dot(direction) > NEARLY_LEVEL { near } else { others };
-        if face != touching && vertices_of(hull, face) & wanted != 0 {
-            faces.push(face as u8);
-        }
-    });
 }

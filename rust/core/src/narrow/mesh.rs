@@ -32,8 +32,8 @@ struct TriangleContact {
     triangle: Triangle,
     /// Where the second shape's origin is at the time of the touch.
     origin: Vec3A,
-    /// For a touch from later in the step: the triangle's speculative contact at the start, if it has one.
-    speculative: Option<(Patch, Role)>,
+    /// If the triangle also has a touch from later in the step, the time of that. Only one of the two is kept.
+    impact_time: Option<f32>,
 }
 
 /// Reusable memory for the contacts of one pair's triangles.
@@ -50,6 +50,9 @@ struct Approach<'a> {
     surface: Surface<'a>,
     /// See [`Sweep::relative_motion`](super::Sweep::relative_motion).
     motion: Displacement,
+    /// The translation of its centre of mass, and how far the turning of the first shape can bend that path.
+    translation: Vec3A,
+    bend: f32,
     /// Along the second shape's own axes, a box that holds it and its margin through the step.
     bounds: Aabb,
     /// Whether it moves farther than the margin, so that speculative contacts must be confirmed.
@@ -65,22 +68,24 @@ impl Encounter<'_> {
     pub(super) fn touch_triangles(&self, start: &Pair, workspace: &mut Workspace) {
         let (placed, found) = (Placed::new(start), &mut workspace.triangles.found);
         let (approach, margin) = (self.approach(&placed), start.tolerance.margin);
-        let mut buried = None;
+        let (mut buried, thickness) = (None, if let Shape::Heightfield(field) = self.a { field.thickness() } else { 0.0 });
         found.clear();
         self.a.for_each_triangle(self.sweep.bounds(self.b, start.frame).grown(margin), &mut |triangle| {
-            let piece = Piece::of(self.a, triangle);
-            if let Piece::Triangle { thickness: thickness @ f32::MIN_POSITIVE.., .. } = piece {
-                buried = buried.take().or_else(|| triangle::buried_contact(start, triangle, thickness));
+            if thickness > 0.0 && buried.is_none() {
+                buried = triangle::buried_contact(start, triangle, thickness);
             }
-            self.add_contact(&placed.against(piece), triangle, &approach, found);
+            self.add_contact(&placed.against(Piece::Triangle { triangle, thickness }), triangle, &approach, found);
         });
         if let Some(patch) = buried {
             return workspace.touches.push(Touch { patch, time: 0.0 });
         }
         if found.iter().any(|contact| contact.touch.time > 0.0) {
-            self.drop_unreachable(start, approach.motion, found);
+            self.drop_unreachable(approach.motion, found);
         }
-        self.keep_one_side(&placed, found);
+        let depth = SAFE_DEPTH * self.b.inner_radius();
+        if found.iter().any(|contact| contact.role == Role::Grazed || contact.touch.patch.gap < -depth) {
+            self.keep_one_side(&placed, found);
+        }
         self.remove_ghosts(start, approach.motion, workspace);
         self.cluster(approach.motion, workspace);
     }
@@ -91,6 +96,8 @@ impl Encounter<'_> {
         Approach {
             surface: Surface::new(self.a, &placed.pair, motion.linear.length()),
             motion,
+            translation,
+            bend: turning - min(motion.angular.length(), 2.0) * self.sweep.b.swing_radius,
             bounds: self.b.bounds(Isometry::IDENTITY).swept(placed.inverse_axes * translation).grown(turning + margin),
             is_swept: distance > margin,
             is_fast: self.is_fast() || distance > self.b.inner_radius() + margin,
@@ -102,9 +109,9 @@ impl Encounter<'_> {
     fn add_contact(&self, placed: &Placed, triangle: &Triangle, approach: &Approach, found: &mut Vec<TriangleContact>) {
         let (tolerance, origin) = (placed.pair.tolerance, placed.pair.frame.translation);
         let face = placed.face_axis(triangle);
-        if face.gap > tolerance.margin
-            && face.gap - tolerance.margin > self.sweep.closing(self.sweep.a.frame.rotation * face.normal, 0.0)
-        {
+        let tipping = approach.motion.angular.cross(face.normal).length() * self.sweep.b.swing_radius;
+        let descent = tipping + approach.bend - face.normal.dot(approach.translation);
+        if face.gap - tolerance.margin > max(descent, 0.0) {
             return;
         }
         // The planes of a rough surface cut through a long shape far from their triangles, so its own axes tell more.
@@ -113,27 +120,29 @@ impl Encounter<'_> {
             return;
         }
         let at_start = |(patch, role): (Patch, Role)| {
-            TriangleContact { touch: Touch { patch, time: 0.0 }, role, triangle: *triangle, origin, speculative: None }
+            TriangleContact { touch: Touch { patch, time: 0.0 }, role, triangle: *triangle, origin, impact_time: None }
         };
         let present = approach.surface.contact(placed, triangle, face).filter(|(patch, _)| !patch.points.is_empty());
         let is_touching = present.as_ref().is_some_and(|(patch, _)| patch.gap <= tolerance.slop());
         if is_touching || !approach.is_swept {
             return found.extend(present.map(at_start));
         }
-        if let Some(patch) = self.face_ahead(placed, triangle, face, approach) {
+        let may_land = descent > max(face.gap, tolerance.slop());
+        if may_land && let Some(patch) = self.face_ahead(placed, triangle, face, approach) {
             let nearest = present.filter(|(patch, role)| patch.on_face && *role == Role::Nearest);
             return found.push(at_start(nearest.unwrap_or((patch, Role::Nearest))));
         }
         // Only the shape's own corners can land within a smooth surface, and their paths have been followed.
         let is_crossed = present.as_ref().is_some_and(|(patch, _)| patch.is_crossed_by(approach.motion, tolerance));
-        let has_rim = || face.gap < 0.0 || approach.surface.has_convex_edge(triangle, ALL_EDGES, face.normal);
-        let may_hit = approach.is_turning || (is_crossed || approach.is_fast) && has_rim();
+        let has_rim = || face.gap < -tolerance.slop() || approach.surface.has_convex_edge(triangle, ALL_EDGES, face.normal);
+        let may_hit = descent > face.gap && (approach.is_turning || (is_crossed || approach.is_fast) && has_rim());
         if may_hit && let Some(impact) = self.sweep.impact(&placed.pair, Axis::default(), tolerance.slop(), 1.0) {
             let later = Placed::new(&Pair { a: placed.pair.a, ..self.pair_at_impact(impact.time) });
             let contact = approach.surface.contact(&later, triangle, later.face_axis(triangle));
             if let Some((patch, role @ (Role::Nearest | Role::Supporting))) = contact.filter(|(patch, _)| !patch.points.is_empty()) {
                 let (touch, origin) = (Touch { patch, time: impact.time }, later.pair.frame.translation);
-                return found.push(TriangleContact { touch, role, triangle: *triangle, origin, speculative: present });
+                found.extend(present.map(|speculative| TriangleContact { impact_time: Some(impact.time), ..at_start(speculative) }));
+                return found.push(TriangleContact { touch, role, triangle: *triangle, origin, impact_time: None });
             }
         }
         found.extend(present.filter(|_| !is_crossed).map(at_start));
@@ -144,9 +153,7 @@ impl Encounter<'_> {
     fn face_ahead(&self, placed: &Placed, triangle: &Triangle, face: Separation, approach: &Approach) -> Option<Patch> {
         let tolerance = placed.pair.tolerance;
         let least_gap = -min(tolerance.margin, SAFE_DEPTH * self.b.inner_radius());
-        let tipping = approach.motion.angular.cross(face.normal).length() * self.sweep.b.swing_radius;
-        let descent = tipping - face.normal.dot(approach.motion.linear);
-        if face.gap < least_gap || descent <= max(face.gap, tolerance.slop()) || approach.is_turning {
+        if face.gap < least_gap || approach.is_turning {
             return None;
         }
         let mut patch = placed.patch_ahead(face.normal, approach.motion, least_gap)?;
@@ -160,25 +167,20 @@ impl Encounter<'_> {
 
     /// Once the predicted path has gone deep into the surface, what it meets next is met from within. Those triangles
     /// fall back on their speculative contacts.
-    fn drop_unreachable(&self, start: &Pair, motion: Displacement, found: &mut Vec<TriangleContact>) {
+    fn drop_unreachable(&self, motion: Displacement, found: &mut Vec<TriangleContact>) {
         let depth = SAFE_DEPTH * self.b.inner_radius();
         let mut horizon = 1.0;
-        for TriangleContact { touch: Touch { patch, time }, .. } in &*found {
+        for TriangleContact { touch: Touch { patch, time }, .. } in found.iter().filter(|contact| contact.impact_time.is_none()) {
             for point in &patch.points {
                 let closing = max(-patch.normal.dot(motion.at(point.position())), f32::MIN_POSITIVE);
                 horizon = min(horizon, time + max(point.separation() + depth, 0.0) / closing);
             }
         }
-        found.retain_mut(|contact| {
-            contact.touch.time <= horizon
-                || contact.speculative.take().is_some_and(|(patch, role)| {
-                    (contact.touch, contact.role, contact.origin) = (Touch { patch, time: 0.0 }, role, start.frame.translation);
-                    true
-                })
-        });
+        found.retain(|contact| contact.impact_time.map_or(contact.touch.time <= horizon, |time| time > horizon));
     }
 
     /// A shape that has sunk through a surface meets it from both sides. Only the side that its centre sees counts.
+    #[cold]
     fn keep_one_side(&self, placed: &Placed, found: &mut Vec<TriangleContact>) {
         let (center, depth) = (placed.center_b(), SAFE_DEPTH * self.b.inner_radius());
         let is_visible = |point: Vec3A| {

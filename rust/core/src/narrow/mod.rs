@@ -33,6 +33,8 @@ pub use patch::{Axis, Patch, PatchPoint};
 pub use separation::Separation;
 pub use sweep::{Sweep, Track};
 
+use separation::ROUGH;
+
 use crate::math::Vec3A;
 use crate::shape::Shape;
 
@@ -61,10 +63,30 @@ fn collide_solids(a: &Shape, pair: &Pair, hint: Axis) -> Patch {
         }
         (&Shape::Box { half_extents: a }, &Shape::Box { half_extents: b }) => boxes::collide(&placed, a, b),
         (&Shape::Capsule { half_length: a, .. }, &Shape::Capsule { half_length: b, .. }) => {
+            placed.patch_within_reach(segment::capsules(&placed, a, b))
+        }
+        _ => placed.patch_within_reach(placed.separate(hint, ROUGH)),
+    }
+}
+
+/// The same, for the axis alone. A triangle is taken to have no thickness.
+pub fn separate(pair: &Pair, hint: Axis) -> Axis {
+    let placed = Placed::new(pair);
+    let Separation { normal, gap, .. } = match (pair.a, pair.b) {
+        _ if let Some(exact) = placed.closed_form() => exact,
+        (Piece::Triangle { triangle, .. }, _) => placed.separate_from(triangle, placed.face_axis(triangle), hint),
+        (Piece::Solid(&Shape::Box { half_extents }), _) if let Some(normal) = enclosing_face(half_extents, pair) => {
+            placed.along(normal)
+        }
+        (Piece::Solid(&Shape::Box { half_extents: a }), &Shape::Box { half_extents: b }) => {
+            return boxes::separate(&placed, a, b);
+        }
+        (Piece::Solid(&Shape::Capsule { half_length: a, .. }), &Shape::Capsule { half_length: b, .. }) => {
             segment::capsules(&placed, a, b)
         }
-        _ => placed.collide(hint),
-    }
+        _ => placed.separate(hint, ROUGH),
+    };
+    Axis::new(normal, gap)
 }
 
 /// The normal of the box's face that the whole of the second shape lies over, as it does on a floor or at a wall.

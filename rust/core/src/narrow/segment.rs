@@ -1,7 +1,6 @@
-//! Nearest points on line segments, and the contact between two capsules.
+//! Nearest points on line segments, and between two capsules.
 
 use super::pair::Placed;
-use super::patch::Patch;
 use super::separation::Separation;
 use crate::math::{Vec3A, clamp, max};
 
@@ -35,8 +34,8 @@ pub fn common_normal(a: Vec3A, b: Vec3A, rough: Vec3A) -> Vec3A {
     }
 }
 
-/// Collides two capsules with the given half lengths.
-pub fn capsules(placed: &Placed, half_length_a: f32, half_length_b: f32) -> Patch {
+/// The nearest points of two capsules with the given half lengths.
+pub fn capsules(placed: &Placed, half_length_a: f32, half_length_b: f32) -> Separation {
     let (center_a, to_end_a) = (-placed.pair.frame.translation, Vec3A::Y * half_length_a);
     let to_end_b = placed.axes.y_axis * half_length_b;
     let [on_a, witness] = nearest_points([center_a - to_end_a, center_a + to_end_a], [-to_end_b, to_end_b]);
@@ -46,10 +45,5 @@ pub fn capsules(placed: &Placed, half_length_a: f32, half_length_b: f32) -> Patc
     } else {
         Vec3A::Y.cross(placed.axes.y_axis).normalize_or(Vec3A::X)
     };
-    let gap = distance - placed.rounding;
-    if gap > placed.pair.reach {
-        Patch::apart(normal, gap)
-    } else {
-        placed.patch_across(Separation { normal, gap, witness })
-    }
+    Separation { normal, gap: distance - placed.rounding, witness }
 }

@@ -1,8 +1,8 @@
 //! Two shapes moving through a step, and the time at which they meet.
 
-use super::pair::{Pair, Piece, Placed};
+use super::pair::{Pair, Placed};
 use super::patch::Axis;
-use super::collide;
+use super::separate;
 use crate::body::Displacement;
 use crate::math::{Aabb, Isometry, Quat, Vec3A, max, min};
 use crate::shape::Shape;
@@ -152,21 +152,21 @@ impl Sweep {
     /// that shapes which only graze or slide along each other do not meet.
     pub fn impact(&self, start: &Pair, hint: Axis, depth: f32, limit: f32) -> Option<Impact> {
         let mut pair = Pair { reach: self.motion(), ..*start };
-        if let Piece::Triangle { triangle, .. } = pair.a {
-            // This is the quick way to rule out most triangles.
-            let face = Placed::new(&pair).face_axis(triangle);
-            let room = face.gap + depth;
-            if room > 0.0 && self.closing(self.a.frame.rotation * face.normal, 0.0) * limit <= room {
+        if hint.normal() == Vec3A::ZERO {
+            // A cheap axis rules most pairs out.
+            let placed = Placed::new(&pair);
+            let normal = placed.first_axis();
+            let room = placed.gap_along(normal) + depth;
+            if room > 0.0 && self.closing(self.a.frame.rotation * normal, 0.0) * limit <= room {
                 return None;
             }
-            pair.a = Piece::Triangle { triangle, thickness: 0.0 };
         }
-        let mut patch = collide(&pair, hint);
-        let target = min(patch.gap, 0.0) - depth;
+        let mut axis = separate(&pair, hint);
+        let target = min(axis.gap(), 0.0) - depth;
         let mut impact = Impact { time: 0.0, normal: Vec3A::ZERO, is_certain: false };
         for _ in 0..MAX_ADVANCES {
-            impact.normal = self.a.frame_at(impact.time).rotation * patch.normal;
-            let (room, closing) = (patch.gap - target, self.closing(impact.normal, impact.time));
+            impact.normal = self.a.frame_at(impact.time).rotation * axis.normal();
+            let (room, closing) = (axis.gap() - target, self.closing(impact.normal, impact.time));
             if closing * (limit - impact.time) <= max(room, 0.0) {
                 return None;
             }
@@ -176,7 +176,7 @@ impl Sweep {
             }
             impact.time += room / closing;
             pair.frame = self.relative_at(impact.time);
-            patch = collide(&pair, Axis::new(patch.normal, target));
+            axis = separate(&pair, Axis::new(axis.normal(), target));
         }
         Some(impact)
     }

@@ -1,6 +1,5 @@
 //! A convex shape against one triangle, taken alone. It has two sides, and the nearest features say which is touched.
 
-use super::convex::Reference;
 use super::pair::{Pair, Placed};
 use super::patch::{Axis, Patch};
 use super::segment::{nearest_point, nearest_points};
@@ -58,19 +57,7 @@ pub fn collide(pair: &Pair, triangle: &Triangle, thickness: f32, hint: Axis) -> 
         return outward(triangle, center, facing(triangle, center)).patch(radius, pair);
     }
     let placed = Placed::new(pair);
-    let face = placed.face_axis(triangle);
-    if face.gap > pair.reach {
-        return Patch::apart(face.normal, face.gap);
-    }
-    if face.gap > -pair.tolerance.slop() && placed.edges_passed(triangle, face.witness) == 0 {
-        return placed.patch_on_face(Reference::A, face.normal, face.gap);
-    }
-    let separation = placed.separate_from(triangle, face, hint);
-    if separation.gap > pair.reach {
-        Patch::apart(separation.normal, separation.gap)
-    } else {
-        placed.patch_across(separation)
-    }
+    placed.patch_within_reach(placed.separate_from(triangle, placed.face_axis(triangle), hint))
 }
 
 /// The way from a triangle to a point, given the unit `normal` of the side that is [`facing`] it.
@@ -112,6 +99,10 @@ impl Placed<'_> {
 
     /// The nearest features, or the least overlap, given the [`face_axis`](Self::face_axis).
     pub(super) fn separate_from(&self, triangle: &Triangle, face: Separation, hint: Axis) -> Separation {
+        let is_over = self.edges_passed(triangle, face.witness) == 0;
+        if face.gap > self.pair.reach || is_over && face.gap > -self.pair.tolerance.slop() {
+            return face;
+        }
         if let Shape::Capsule { half_length, .. } = *self.pair.b
             && let Some(separation) = self.capsule_from(triangle, face, half_length)
         {
@@ -130,7 +121,7 @@ impl Placed<'_> {
             }
         }
         let found = self.separate(start, ROUGH);
-        if found.gap < face.gap && self.edges_passed(triangle, face.witness) == 0 { face } else { found }
+        if found.gap < face.gap && is_over { face } else { found }
     }
 
     /// The closed form for a capsule whose core is clear of the triangle.

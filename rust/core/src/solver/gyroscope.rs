@@ -8,6 +8,7 @@
 //! a body's spin and turn are kept in its *swing frame*: the frame that follows its axis of symmetry without twisting
 //! about it. There its inertia stays as it began. Joints turn their lever arms themselves, and need the world's frame.
 
+use bytemuck::Zeroable;
 use glam::Vec3Swizzles;
 
 use super::lanes::Slots;
@@ -18,18 +19,18 @@ use crate::math::{LANES, Lanes, Quat, QuatLanes, Vec3A, Vec3Lanes};
 const MIDPOINT_ROUNDS: usize = 2;
 
 /// Four bodies. Unused lanes have no couplings, and so change nothing.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Zeroable)]
 struct Bundle {
     slots: Slots,
     /// From the principal axes to the world's, when the step began.
-    frames: [Quat; LANES],
-    moments: [Vec3A; LANES],
+    frame: QuatLanes,
+    moments: Vec3Lanes,
     /// `(I₂ − I₃) / I₁` and its two rotations.
-    couplings: [Vec3A; LANES],
+    couplings: Vec3Lanes,
     /// The axis that the swing frame follows, when the step began. Zero keeps the world's frame.
-    axes: [Vec3A; LANES],
+    axis: Vec3Lanes,
     /// From the swing frame to the world's.
-    swings: [Quat; LANES],
+    swing: QuatLanes,
 }
 
 /// The bodies that precess.
@@ -49,17 +50,20 @@ impl Gyroscopes {
     pub fn push(&mut self, slot: usize, rotation: Quat, inertia: &Inertia, has_joints: bool) {
         let lane = self.count % LANES;
         if lane == 0 {
-            self.bundles.push(Bundle::default());
+            let identity = QuatLanes::from_rows([Quat::IDENTITY; LANES]);
+            self.bundles.push(Bundle { frame: identity, swing: identity, ..Bundle::zeroed() });
         }
         let bundle = &mut self.bundles[self.count / LANES];
-        let moments = inertia.inverse_moments.recip();
+        let (frame, moments) = (rotation * inertia.principal_axes, inertia.inverse_moments.recip());
+        let differences = moments.yzx() - moments.zxy();
+        // The axis of symmetry is the one whose other two moments are most alike.
+        let axis = if has_joints { Vec3A::ZERO } else { frame * Vec3A::AXES[differences.abs().min_position()] };
         bundle.slots.0[lane] = slot as u32;
-        bundle.frames[lane] = rotation * inertia.principal_axes;
-        bundle.moments[lane] = moments;
-        bundle.couplings[lane] = (moments.yzx() - moments.zxy()) * inertia.inverse_moments;
-        // The axis whose moment is least like the other two.
-        let axis = Vec3A::AXES[(moments.yzx() - moments.zxy()).abs().min_position()];
-        bundle.axes[lane] = if has_joints { Vec3A::ZERO } else { bundle.frames[lane] * axis };
+        bundle.frame.vector.set_lane(lane, frame.xyz().into());
+        bundle.frame.scalar.as_mut_array()[lane] = frame.w;
+        bundle.moments.set_lane(lane, moments);
+        bundle.couplings.set_lane(lane, differences * inertia.inverse_moments);
+        bundle.axis.set_lane(lane, axis);
         self.count += 1;
     }
 
@@ -68,7 +72,7 @@ impl Gyroscopes {
     pub fn precess(&mut self, turns: &mut [Quat], free: &mut [Velocity], velocities: &mut [Velocity], h: f32) {
         for bundle in &mut self.bundles {
             let turn = QuatLanes::from_rows(bundle.slots.gather(turns));
-            let (frame, seen) = (turn * QuatLanes::from_rows(bundle.frames), bundle.slots.angular(velocities));
+            let (frame, seen) = (turn * bundle.frame, bundle.slots.angular(velocities));
             let spin = frame.conjugate().rotate(seen);
             let advanced = seen + frame.rotate(bundle.advance(spin, h) - spin);
             let reframe = bundle.follow_swing(turn);
@@ -79,7 +83,7 @@ impl Gyroscopes {
     /// Takes the spins and the turns back to the world's frame, at the end of a step.
     pub fn finish(&self, turns: &mut [Quat], free: &mut [Velocity], velocities: &mut [Velocity]) {
         for bundle in &self.bundles {
-            let (swing, seen) = (QuatLanes::from_rows(bundle.swings), bundle.slots.angular(velocities));
+            let (swing, seen) = (bundle.swing, bundle.slots.angular(velocities));
             let turn = swing * QuatLanes::from_rows(bundle.slots.gather(turns));
             bundle.write(swing.rotate(seen) - seen, turn, turns, free, velocities);
         }
@@ -102,22 +106,22 @@ impl Bundle {
     /// Moves the swing frame on to where `turn` has taken the axis, and returns the rotation from the old to the new.
     #[inline(always)]
     fn follow_swing(&mut self, turn: QuatLanes) -> QuatLanes {
-        let axis = Vec3Lanes::from_rows(self.axes);
+        let axis = self.axis;
         let turned = turn.rotate(axis);
         let swing = QuatLanes { vector: axis.cross(turned), scalar: 1.0 + axis.dot(turned) }.normalize();
-        self.swings = (QuatLanes::from_rows(self.swings) * swing).to_rows();
+        self.swing = self.swing * swing;
         swing.conjugate()
     }
 
     #[inline(always)]
     fn advance(&self, spin: Vec3Lanes, h: f32) -> Vec3Lanes {
-        let coupling = Vec3Lanes::from_rows(self.couplings) * Lanes::splat(0.5 * h);
+        let coupling = self.couplings * Lanes::splat(0.5 * h);
         let half_change = |w: Vec3Lanes| Vec3Lanes { x: w.y * w.z, y: w.z * w.x, z: w.x * w.y }.scale(coupling);
         let midpoint = (0..MIDPOINT_ROUNDS).fold(spin, |guess, _| spin + half_change(guess));
         let advanced = spin + half_change(midpoint) * Lanes::splat(2.0);
 
         // The iteration stops short at very high spins, so energy is put right outright.
-        let moments = Vec3Lanes::from_rows(self.moments);
+        let moments = self.moments;
         let (before, after) = (spin.dot(spin.scale(moments)), advanced.dot(advanced.scale(moments)));
         advanced * after.simd_gt(Lanes::ZERO).select((before / after).sqrt(), Lanes::ONE)
     }

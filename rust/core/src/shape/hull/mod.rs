@@ -109,30 +109,24 @@ impl Hull {
         highest_lane(alignments).0
     }
 
-    /// A bit for each vertex that is within `band` of the farthest along the unit `direction`.
+    /// Visits the vertices that a tilt of `tilt` radians can bring level with `support`, the farthest along the unit
+    /// `direction`.
     #[inline]
-    pub fn vertices_near_support(&self, direction: Vec3A, support: Vec3A, band: f32) -> u128 {
-        let (least, direction) = (Lanes::splat(direction.dot(support) - band), Vec3Lanes::splat(direction));
-        let bits = self.vertex_lanes.iter().rev().fold(0, |bits: u128, vertices| {
-            bits << LANES | u128::from(vertices.dot(direction).simd_ge(least).to_bitmask())
-        });
-        bits & u128::MAX >> (MAX_HULL_VERTICES - self.vertices.len())
+    pub fn for_each_vertex_within_tilt(&self, direction: Vec3A, support: Vec3A, tilt: f32, mut visit: impl FnMut(u8)) {
+        let (direction, support) = (Vec3Lanes::splat(direction), Vec3Lanes::splat(support));
+        for_each_set_lane(self.vertices.len(), |vertex| visit(vertex as u8), self.vertex_lanes.iter().map(|&vertices| {
+            let offset = vertices - support;
+            let height = offset.dot(direction);
+            (height * height).simd_le(offset.dot(offset) * (tilt * tilt))
+        }));
     }
 
     /// Visits the faces whose normals are within the cosine `alignment` of the unit `direction`.
     #[inline]
-    pub fn for_each_face_toward(&self, direction: Vec3A, alignment: f32, mut visit: impl FnMut(usize)) {
+    pub fn for_each_face_toward(&self, direction: Vec3A, alignment: f32, visit: impl FnMut(usize)) {
         let (direction, alignment) = (Vec3Lanes::splat(direction), Lanes::splat(alignment));
-        for (index, planes) in self.plane_lanes.iter().enumerate() {
-            let mut lanes = planes.normal.dot(direction).simd_gt(alignment).to_bitmask();
-            while lanes != 0 {
-                let face = index * LANES + lanes.trailing_zeros() as usize;
-                if face < self.planes.len() {
-                    visit(face);
-                }
-                lanes &= lanes - 1;
-            }
-        }
+        let masks = self.plane_lanes.iter().map(|planes| planes.normal.dot(direction).simd_gt(alignment));
+        for_each_set_lane(self.planes.len(), visit, masks);
     }
 
     pub(super) fn bounds(&self, frame: Isometry) -> Aabb {
@@ -164,6 +158,21 @@ impl Hull {
         }));
         let exit = cast::<_, Vec4>(exits).min_element();
         passes_by.none().then(|| Span { enter, exit, normal: self.face_normal(face) })
+    }
+}
+
+/// Visits the places, below `count`, of the lanes that are set in `masks`.
+#[inline(always)]
+fn for_each_set_lane(count: usize, mut visit: impl FnMut(usize), masks: impl Iterator<Item = Lanes>) {
+    for (index, mask) in masks.enumerate() {
+        let mut lanes = mask.to_bitmask();
+        while lanes != 0 {
+            let place = index * LANES + lanes.trailing_zeros() as usize;
+            if place < count {
+                visit(place);
+            }
+            lanes &= lanes - 1;
+        }
     }
 }
 

@@ -10,7 +10,7 @@ mod guard;
 use super::collide::Relation;
 use super::{BodyId, ColliderId, World};
 use crate::body::{Displacement, Travel};
-use crate::broad::key_of;
+use crate::broad::{key_of, pair_of};
 use crate::contact::Findings;
 use crate::island::Network;
 use crate::math::{max, min};
@@ -34,7 +34,8 @@ struct MissedImpact {
 pub(super) struct Continuous {
     /// The bodies whose paths are to be checked.
     suspects: Vec<BodyId>,
-    missed: Vec<MissedImpact>,
+    /// The keys of the pairs that have missed an impact.
+    missed: Vec<u64>,
     findings: Findings,
     /// The keys of the pairs whose second shape could get through the first in this step.
     pub guarded: Vec<u64>,
@@ -79,9 +80,14 @@ impl World {
     #[inline]
     fn has_left_path(&self, id: BodyId) -> bool {
         let (body, actual) = (&self.bodies.records[id], self.displacement(id));
-        let error = actual - self.bodies.motions[id].velocity * self.settings.timestep;
-        let turn_error = error.angular.length() + 0.5 * actual.angular.length_squared();
-        error.linear.length() + turn_error * body.swing_radius > max(SAFE_DEPTH * body.inner_radius, Tolerance::MIN_MARGIN)
+        let (predicted, turn) = (self.bodies.paths[id].next, actual.angular.length());
+        let allowed = max(SAFE_DEPTH * body.inner_radius, Tolerance::MIN_MARGIN);
+        let error = actual.linear.distance(predicted.translation()) + 0.5 * turn * turn * body.swing_radius;
+        // For most bodies the whole of both turns is too little, and their velocities need not be fetched.
+        error + turn * body.swing_radius + predicted.arc() > allowed && {
+            let predicted_turn = self.bodies.motions[id].velocity.angular * self.settings.timestep;
+            error + actual.angular.distance(predicted_turn) * body.swing_radius > allowed
+        }
     }
 
     /// Sweeps each of a body's colliders along its path, as far as the first thing that it sinks deep into.
@@ -99,7 +105,7 @@ impl World {
                     first = found.filter(|found| first.is_none_or(|first| rank(found) < rank(&first))).or(first);
                 });
             }
-            work.missed.extend(first);
+            work.missed.extend(first.map(|impact| key_of(impact.colliders)));
         }
     }
 
@@ -133,12 +139,12 @@ impl World {
 
     /// Gives each missed impact its manifolds, wakes what it strikes, and lists the bodies as suspects.
     fn add_missed_contacts(&mut self, work: &mut Continuous, crew: Crew) {
-        let Continuous { suspects, missed, findings, .. } = work;
+        let Continuous { suspects, missed, findings, guarded, .. } = work;
         let known = self.contacts.watch_count();
         self.find_pairs(crew);
-        missed.sort_unstable_by_key(|impact| impact.colliders);
-        missed.dedup_by_key(|impact| impact.colliders);
-        for body in missed.iter().flat_map(|impact| impact.colliders).map(|id| self.colliders[id].body) {
+        missed.sort_unstable();
+        missed.dedup();
+        for body in missed.iter().flat_map(|&key| pair_of(key)).map(|id| self.colliders[id].body) {
             suspects.extend(self.bodies.records[body].is_dynamic().then_some(body));
         }
         for &body in &*suspects {
@@ -150,7 +156,8 @@ impl World {
         self.update_contacts_from(known, crew);
         self.update_joints();
         self.solver.bodies.admit(self.bodies.awake().len());
-        for MissedImpact { time, colliders } in missed.drain(..) {
+        for key in missed.drain(..) {
+            let Some(MissedImpact { time, colliders }) = self.missed_impact(pair_of(key), guarded) else { continue };
             let bodies = colliders.map(|id| self.colliders[id].body);
             let contacts = &self.contacts;
             let Some(id) = contacts.adjacency.between(bodies).find(|&id| contacts.records[id].colliders == colliders)
