@@ -6,8 +6,8 @@ use super::{Locks, Velocity};
 use crate::math::{Quat, Symmetric, Vec3A, min};
 use crate::shape::MassProperties;
 
-/// The largest share of its greatest moment that a body's least is ever raised to. Stouter bodies are left alone.
-const BLUNTEST: f32 = 0.2;
+/// A body is thin when its least moment is under this share of its greatest.
+const THIN: f32 = 0.2;
 
 /// Mass and inertia in the body's frame. The default cannot be moved.
 #[derive(Clone, Copy, Debug, Default)]
@@ -41,7 +41,7 @@ impl Inertia {
     /// Whether it is ever [blunted](Self::blunted).
     #[inline]
     pub fn is_thin(&self) -> bool {
-        self.inverse_moments.max_element() * BLUNTEST > self.inverse_moments.min_element()
+        self.inverse_moments.max_element() * THIN > self.inverse_moments.min_element()
     }
 
     /// The same, with the moments of a very thin body raised to suit its turn in this step, `turn` being its own
@@ -54,7 +54,7 @@ impl Inertia {
         let (least, most) = (self.inverse_moments.min_element(), self.inverse_moments.max_element());
         let long_axis = rotation * self.principal_axes * Vec3A::AXES[self.inverse_moments.max_position()];
         let swing = turn.cross(long_axis).length() + struck_turn;
-        let share = min(swing * swing, BLUNTEST);
+        let share = min(swing * swing, 1.0);
         (most * share > least)
             .then(|| Self { inverse_moments: self.inverse_moments.min(Vec3A::splat(least / share)), ..*self })
     }

@@ -106,6 +106,8 @@ pub struct Body {
     pub joint_count: u32,
     /// For how many seconds it has been still.
     pub still_time: f32,
+    /// Whether it may have to pass through those bodies to get out.
+    pub is_tangled: bool,
     /// Whether it has been still long enough to sleep, once all that it touches has too.
     pub is_drowsy: bool,
     /// Whether it waits in the world's list of edited bodies.

@@ -7,7 +7,7 @@ use super::scene::{Meeting, Scene};
 use super::{Contact, Contacts, Watch};
 use crate::body::{Bodies, Path};
 use crate::broad::{BroadPhase, key_of};
-use crate::math::{LANES, Lanes, Vec3Lanes, Vec4, min, ordered_bits, transpose};
+use crate::math::{LANES, Lanes, Vec3A, Vec3Lanes, Vec4, min, ordered_bits, transpose};
 use crate::narrow::{OccludingPlane, Slack, Workspace};
 use crate::parallel::Crew;
 use crate::solver::{Constraint, Manifold};
@@ -194,6 +194,7 @@ fn charge(watches: &mut [Watch; LANES], paths: &Table<BodyId, Path>) -> u32 {
 impl Findings {
     fn evaluate(&mut self, id: ContactId, contact: &mut Contact, scene: Scene) -> Outcome {
         let meeting = &scene.predict(contact.colliders);
+        let is_new = contact.axis.normal() == Vec3A::ZERO;
         let mut slack = meeting.encounter.find_touches(&mut contact.axis, &mut self.workspace);
         contact.is_passing = meeting.is_one_way() && self.let_through(contact, meeting);
         if !scene.tuning.is_speculative && !meeting.encounter.is_fast() {
@@ -220,13 +221,16 @@ impl Findings {
         let (tolerance, inner_radius) = (encounter.tolerance(), encounter.b.inner_radius());
         contact.started_inside = gap < -tolerance.flush() && {
             let [a, b] = contact.bodies.map(|body| &scene.bodies.records[body]);
-            let starts = gap < -tolerance.margin && (!contact.is_touching() || a.is_displaced || b.is_displaced);
-            (contact.started_inside || starts) && a.is_dynamic() && b.is_dynamic()
+            let starts = gap < -tolerance.margin && (is_new || a.is_displaced || b.is_displaced);
+            // Bodies that are on their way out of others may be pushed into each other.
+            let spreads = a.overlap_count > 0 && b.overlap_count > 0;
+            (contact.started_inside || starts || spreads) && a.is_dynamic() && b.is_dynamic()
         };
         if contact.started_inside {
             self.overlaps.push(id);
             slack = Slack::STALE;
-        } else if encounter.is_flimsy() && (encounter.sweep.motion() > SAFE_DEPTH * inner_radius || gap < -SUNK * inner_radius) {
+        }
+        if encounter.is_flimsy() && (encounter.sweep.motion() > SAFE_DEPTH * inner_radius || gap < -SUNK * inner_radius) {
             self.guarded.push(key_of(contact.colliders));
             slack = Slack::STALE;
         }

@@ -15,6 +15,9 @@ use crate::tuning::Tuning;
 /// A one-way collider stops what lies within this cosine (60°) of its direction.
 const ONE_WAY_ALIGNMENT: f32 = 0.5;
 
+/// A hull's points that are within this share of the slop above its lowest are level with it.
+const LEVEL: f32 = 0.5;
+
 /// What the narrow phase reads of a world.
 #[derive(Clone, Copy)]
 pub struct Scene<'a> {
@@ -149,11 +152,14 @@ impl Meeting<'_> {
         let between = sweep.between + sweep.translation() * time;
         let normal = rotation * patch.normal;
         // Friction acts amid the points that bear load. Counting the raised ones would make a spinning top wander.
-        let raised = patch.deepest() + 2.0 * tolerance.flush();
+        let (lowest, raised) = (patch.deepest(), patch.deepest() + 2.0 * tolerance.flush());
+        // A hull would rock for ever on facets that are all but level, so it bears on them all.
+        let has_hull = [self.encounter.a, self.encounter.b].iter().any(|shape| matches!(shape, Shape::Hull(_)));
+        let level = if has_hull { LEVEL * tolerance.slop() } else { 0.0 };
         let mut kept = ArrayVec::<(Vec3A, f32), MAX_POINTS>::new();
         let (mut middle, mut total_weight, mut most_closing) = (Vec4::ZERO, 0.0, 0.0);
         for point in points {
-            let (arm, gap) = (origin + rotation * point.position(), point.separation());
+            let (arm, gap) = (origin + rotation * point.position(), max(point.separation() - level, lowest));
             let opening = normal.dot(sweep.b.displacement.at(arm) - sweep.a.displacement.at(arm + between));
             let closing = max(-opening, 0.0);
             if gap - closing * (1.0 - time) <= tolerance.margin {

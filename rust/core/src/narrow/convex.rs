@@ -11,7 +11,7 @@ use super::patch::{Patch, PatchPoint, deepest};
 use super::segment;
 use super::separation::Separation;
 use crate::body::Displacement;
-use crate::math::{Vec3A, clamp};
+use crate::math::{Vec3A, clamp, max};
 use crate::shape::MAX_HULL_VERTICES;
 
 /// A face whose normal is within this cosine of the axis may take the axis's place.
@@ -134,7 +134,7 @@ impl Placed<'_> {
         let (mut path, mut spare) = (Polygon::new(), Polygon::new());
         patch.points.retain(|point| {
             let (start, travel) = (point.position(), motion.at(point.position()));
-            if normal.dot(travel) > -slop {
+            if normal.dot(travel) > -max(point.separation(), slop) {
                 return false;
             }
             path.clear();

@@ -251,10 +251,12 @@ impl Encounter<'_> {
                 let Touch { patch, time } = &mut found[other].touch;
                 if !patch.points.is_empty() && patch.normal.distance_squared(merged.patch.normal) <= angle * angle {
                     let (own_normal, lag, start) = (patch.normal, *time - merged.time, points.len());
-                    points.extend(patch.points.drain(..).map(|point| {
+                    for point in patch.points.drain(..) {
                         let closing = max(-own_normal.dot(motion.at(point.position())), 0.0);
-                        PatchPoint::new(point.position(), point.separation() + closing * lag)
-                    }));
+                        if point.separation() - closing * (1.0 - *time) <= tolerance.margin {
+                            points.push(PatchPoint::new(point.position(), point.separation() + closing * lag));
+                        }
+                    }
                     // Only the triangles that bear load have a say in the normal.
                     normal += own_normal * max(tolerance.flush() - (deepest(&points[start..]) - merged.patch.gap), 0.0);
                 }
@@ -264,8 +266,9 @@ impl Encounter<'_> {
             } else {
                 merged.patch.normal = normal.normalize_or(merged.patch.normal);
             }
-            merged.patch.select(points, tolerance);
-            touches.push(merged);
+            if !points.is_empty() {
+                touches.push_mut(merged).patch.select(points, tolerance);
+            }
         }
     }
 }

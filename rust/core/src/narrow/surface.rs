@@ -52,10 +52,11 @@ impl<'a> Surface<'a> {
     /// The surface of `shape`, for a pair whose second shape goes `distance` along it in a step.
     ///
     /// Across a slight ridge, the faces on either side hold a flat-sided shape up as well as the edge would, for far
-    /// less work. Their normals are off by the bend, which must not add up to a step's worth of bump.
+    /// less work. Their normals are off by the bend, which must not add up to a step's worth of bump. A shape
+    /// that is coming to rest would rock on them, and is seldom collided, so it gets the edge.
     pub fn new(shape: &'a Shape, pair: &Pair, distance: f32) -> Self {
         let has_flat_sides = matches!(pair.b, Shape::Box { .. } | Shape::Hull(_));
-        let bend = if has_flat_sides { pair.tolerance.flush() / distance } else { 0.0 };
+        let bend = if has_flat_sides && distance > 0.25 * pair.tolerance.margin { pair.tolerance.flush() / distance } else { 0.0 };
         Self { shape, flat_bend: clamp(bend, LEAST_BEND, SLIGHT_BEND) }
     }
 

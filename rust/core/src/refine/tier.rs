@@ -92,6 +92,8 @@ impl Tier {
             let manifold = &mut self.manifolds.graph[copy];
             manifold.rewind(manifold.bodies.map(|body| main.displacement(bodies, body)));
         }
+        // What joints bore as the step ended is of no use at its start, before the impact.
+        self.links.graph.cool();
     }
 
     /// Solves what was added, overwrites the results in `main` and in the world's constraints, and empties itself.

@@ -10,9 +10,14 @@ use crate::storage::Id;
 /// How many bodies a thread takes at a time, at least.
 const PART: usize = 64;
 
+/// A body has come to rest when it has been still for this share of the time that it takes to fall asleep.
+const SETTLING: f32 = 0.3;
+
 /// What became of a body that the rest of the world must hear of.
 #[derive(Clone, Copy)]
 enum News {
+    /// It has come to rest. Its contacts must not have drifted by the time that it sleeps on them.
+    Settled,
     /// It has been still long enough to sleep.
     Drowsy,
     /// It is kinematic, and has come to rest.
@@ -39,6 +44,7 @@ impl World {
             boxes.drain(..).for_each(|(collider, bounds)| self.broad.set_box(collider, bounds));
             for (id, news) in news.drain(..) {
                 match news {
+                    News::Settled => self.invalidate_contacts(id),
                     News::Drowsy => self.islands.seed(id),
                     News::Stopped => self.stopped.push(id),
                     News::Overwhelmed => self.forget_impulses(id),
@@ -132,7 +138,11 @@ fn advance(
     }
     // The next step would cap the spin anyway, and must not predict more than it will do.
     motion.velocity = Velocity { angular: velocity.angular.clamp_length_max(settings.max_spin(body)), ..velocity };
-    grows_drowsy(body, velocity, displacement, settings).then_some(News::Drowsy)
+    let (was_still_for, settling_time) = (body.still_time, SETTLING * settings.time_to_sleep);
+    if grows_drowsy(body, velocity, displacement, settings) {
+        return Some(News::Drowsy);
+    }
+    (was_still_for < settling_time && body.still_time >= settling_time).then_some(News::Settled)
 }
 
 /// Times a body's stillness, and says whether it has just become long enough.

@@ -178,7 +178,8 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         // XPBD's velocity pass holds each point that its position pass pushed on, whatever gap that left.
         let holding_impulse = Lanes::splat(if substep.is_warm() { f32::INFINITY } else { 0.0 });
         let pressing = Pressing::new(self.opening(relative)).solve(&mut self.points, self.blow, |_, point| {
-            let has_landed = point.separation.simd_lt(Lanes::splat(LANDED_GAP));
+            // A hard push can leave a point short of its mark by a share of the way that it was stopped from going.
+            let has_landed = ((point.separation - LANDED_GAP) * point.mass).simd_lt(point.impulse * (0.5 * substep.h));
             let may_close = point.impulse.simd_le(holding_impulse);
             Goal::rigid(may_close & (point.separation.fast_max(Lanes::ZERO) * substep.rate), has_landed)
         });

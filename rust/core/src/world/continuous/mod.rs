@@ -124,9 +124,9 @@ impl World {
         Some(MissedImpact { time, colliders })
     }
 
-    /// Whether two colliders' bodies both started inside others. They may have to pass through each other to part.
+    /// Whether two colliders' bodies both started tangled in others. They may have to pass through each other to part.
     fn may_be_tangled(&self, pair: [ColliderId; 2]) -> bool {
-        pair.iter().all(|&id| self.bodies.records[self.collider_body(id)].overlap_count > 0)
+        pair.iter().all(|&id| self.bodies.records[self.collider_body(id)].is_tangled)
     }
 
     /// How much deeper a pair may sink in one step and be left to the next step's contact: half way to the thinner

@@ -5,7 +5,7 @@
 //! overlapping bodies is given one motion that suits all of its contacts, a uniform expansion about its centre of mass:
 //!
 //! ```text
-//! vᵢ = H (xᵢ − x̄),    H = push-out speed / max |xᵢ − x̄|
+//! vᵢ = H (xᵢ − x̄),    H = push-out speed / (2 max |xᵢ − x̄|)
 //! ```
 //!
 //! A contact is asked to open only as fast as that would open it, `H n · (x_b − x_a)`. The solver finds the least
@@ -25,17 +25,20 @@ use crate::storage::{ColliderId, ContactId, Id};
 const CROWDED: u32 = 8;
 
 /// The slowest that an overlap in a clump is pushed out, as a share of the push-out speed.
-const LEAST_SHARE: f32 = 0.1;
+const LEAST_SHARE: f32 = 0.12;
 
 /// A clump of more bodies than this expands faster, by the square root of its excess. Spread over the ground, it is that
 /// much wider, and so takes the same time to come apart.
-const LARGE_CLUMP: f32 = 32.0;
+const LARGE_CLUMP: f32 = 16.0;
 
 /// Two contacts whose normals have a cosine below this (107°) push against each other.
 const OPPOSED: f32 = -0.3;
 
-/// Centres nearer than this share of their bodies' size coincide, and a hash decides which way they part.
-const COINCIDENT: f32 = 1e-3;
+/// Bodies whose centres are nearer than this share of the smaller one's size have no nearest way out worth taking.
+const CONCENTRIC: f32 = 0.4;
+
+/// How far apart a hash sets centres that coincide, as a share of their bodies' size.
+const TIE_BREAK: f32 = 1e-3;
 
 /// The bodies that are inside each other.
 #[derive(Default)]
@@ -89,7 +92,10 @@ impl World {
     #[inline(never)]
     pub(super) fn coordinate_overlaps(&mut self) {
         let mut work = std::mem::take(&mut self.overlaps);
-        work.members.drain(..).for_each(|body| self.bodies.records[body].overlap_count = 0);
+        for body in work.members.drain(..) {
+            let body = &mut self.bodies.records[body];
+            (body.overlap_count, body.is_tangled) = (0, false);
+        }
         self.find_clumps(&mut work);
         // A key has room for two bodies as well as for two colliders.
         let body_pairs = work.contacts.drain(..).map(|id| self.contacts.records[id].bodies);
@@ -140,7 +146,7 @@ impl World {
     /// A body's centre of mass, shifted by a hash of its id just far enough to tell it from others at the same point.
     fn distinct_center(&self, body: BodyId) -> DVec3 {
         let [x, y, z, ..] = scramble(u64::from(body.0) + 1).to_le_bytes().map(f32::from);
-        let shift = (Vec3A::new(x, y, z) / 255.0 - 0.5) * COINCIDENT * self.bodies.records[body].size();
+        let shift = (Vec3A::new(x, y, z) / 255.0 - 0.5) * TIE_BREAK * self.bodies.records[body].size();
         self.bodies.motions[body].center() + shift.as_dvec3()
     }
 
@@ -150,10 +156,12 @@ impl World {
         let [a, b] = bodies.map(|body| &self.bodies.records[body]);
         // The normals of shapes that coincide, or of a few out of a crowd, say nothing of the way out.
         let is_crowded = a.overlap_count.min(b.overlap_count) >= CROWDED;
-        let is_tangled = is_crowded || between.length() < COINCIDENT * (a.size() + b.size()) || self.is_wedged(bodies);
+        let is_concentric = clump.contact_count > 1 && between.length() < CONCENTRIC * min(a.size(), b.size());
+        let is_tangled = is_crowded || is_concentric || self.is_wedged(bodies);
         if clump.contact_count == 1 && !is_tangled {
             return;
         }
+        bodies.iter().for_each(|&body| self.bodies.records[body].is_tangled |= is_tangled);
         let haste = max(1.0, (clump.member_count as f32 / LARGE_CLUMP).sqrt());
         let mut cursor = self.contacts.adjacency.shorter_cursor(bodies);
         while let Some((id, _)) = cursor.next(&self.contacts.adjacency) {
@@ -164,7 +172,7 @@ impl World {
             for &manifold in self.contacts.manifolds_of(contact) {
                 let outward = if manifold.bodies == bodies { between } else { -between };
                 let mut manifold = if is_tangled { manifold.through_centers(outward) } else { manifold };
-                manifold.push_share = min(haste * max(manifold.normal.dot(outward) / clump.radius, LEAST_SHARE), 1.0);
+                manifold.push_share = min(haste * max(manifold.normal.dot(outward) / (2.0 * clump.radius), LEAST_SHARE), 1.0);
                 // It takes over the impulses again as it replaces itself.
                 manifold.scale_impulses(0.0);
                 fresh.push(manifold);
