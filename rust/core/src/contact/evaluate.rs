@@ -4,15 +4,15 @@
 use std::ops::Range;
 
 use super::scene::{Meeting, Scene};
-use super::{Contact, Contacts, Watch};
+use super::{Contact, Contacts, InitialOverlap, Watch};
 use crate::body::{Bodies, Path};
 use crate::broad::{BroadPhase, key_of};
 use crate::math::{LANES, Lanes, Vec3A, Vec3Lanes, Vec4, min, ordered_bits, transpose};
-use crate::narrow::{OccludingPlane, Slack, Workspace};
+use crate::narrow::{Axis, OccludingPlane, Slack, Workspace};
 use crate::parallel::Crew;
 use crate::solver::{Constraint, Manifold};
 use crate::storage::{BodyId, ContactId, Id, Table};
-use crate::tolerance::SAFE_DEPTH;
+use crate::tolerance::{SAFE_DEPTH, Tolerance};
 
 /// A shape has sunk far when the overlap is more than this share of its inner radius.
 const SUNK: f32 = 0.1;
@@ -158,6 +158,21 @@ fn renew(contact: &Contact, old: Option<&mut Manifold>, fresh: &mut [Manifold], 
     }
 }
 
+/// The state of a contact's initial overlap, now that it has this `gap`.
+#[inline]
+fn next_overlap(contact: &Contact, last_axis: Axis, gap: f32, tolerance: Tolerance, bodies: &Bodies) -> InitialOverlap {
+    let is_inside = gap < -tolerance.flush() && {
+        let [a, b] = contact.bodies.map(|body| &bodies.records[body]);
+        let is_new = last_axis.normal() == Vec3A::ZERO || a.is_displaced || b.is_displaced;
+        // Bodies that are on their way out of others may be pushed into each other.
+        let spreads = a.overlap_count > 0 && b.overlap_count > 0;
+        (contact.overlap.exists() || spreads || is_new && gap < -tolerance.margin) && a.is_dynamic() && b.is_dynamic()
+    };
+    // A shallow one shrinks slowly of itself.
+    let has_shrunk = gap > min(last_axis.gap() + 0.1 * tolerance.slop(), -tolerance.margin);
+    if is_inside { contact.overlap.after_step(has_shrunk) } else { InitialOverlap::NONE }
+}
+
 /// Charges up to 64 watches for the last step, and returns a bit for each that will not last through the next.
 #[inline(never)]
 fn charge_all(watches: &mut [Watch], paths: &Table<BodyId, Path>) -> u64 {
@@ -194,7 +209,7 @@ fn charge(watches: &mut [Watch; LANES], paths: &Table<BodyId, Path>) -> u32 {
 impl Findings {
     fn evaluate(&mut self, id: ContactId, contact: &mut Contact, scene: Scene) -> Outcome {
         let meeting = &scene.predict(contact.colliders);
-        let is_new = contact.axis.normal() == Vec3A::ZERO;
+        let last_axis = contact.axis;
         let mut slack = meeting.encounter.find_touches(&mut contact.axis, &mut self.workspace);
         contact.is_passing = meeting.is_one_way() && self.let_through(contact, meeting);
         if !scene.tuning.is_speculative && !meeting.encounter.is_fast() {
@@ -219,14 +234,8 @@ impl Findings {
         let encounter = &meeting.encounter;
         let gap = self.workspace.touches.iter().fold(f32::INFINITY, |least, touch| min(least, touch.patch.gap));
         let (tolerance, inner_radius) = (encounter.tolerance(), encounter.b.inner_radius());
-        contact.started_inside = gap < -tolerance.flush() && {
-            let [a, b] = contact.bodies.map(|body| &scene.bodies.records[body]);
-            let starts = gap < -tolerance.margin && (is_new || a.is_displaced || b.is_displaced);
-            // Bodies that are on their way out of others may be pushed into each other.
-            let spreads = a.overlap_count > 0 && b.overlap_count > 0;
-            (contact.started_inside || starts || spreads) && a.is_dynamic() && b.is_dynamic()
-        };
-        if contact.started_inside {
+        contact.overlap = next_overlap(contact, last_axis, gap, tolerance, scene.bodies);
+        if contact.overlap.exists() {
             self.overlaps.push(id);
             slack = Slack::STALE;
         }

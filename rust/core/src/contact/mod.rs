@@ -5,12 +5,14 @@
 //! they are, and the solver keeps their gaps current. The idea is Box3D's contact recycling, by Erin Catto.
 
 mod evaluate;
+mod overlap;
 mod scene;
 
 use std::num::NonZeroU32;
 use std::ops::Not;
 
 pub use evaluate::{Findings, Outcome};
+pub use overlap::InitialOverlap;
 pub use scene::Scene;
 
 use crate::body::Travel;
@@ -35,8 +37,8 @@ pub struct Contact {
     first_manifold: Slot,
     /// Whether one is on its way through the other, which is one-way.
     pub is_passing: bool,
-    /// Whether both are dynamic, and they have been deep in each other since they met or were placed.
-    pub started_inside: bool,
+    /// Whether they started inside each other, and still are.
+    pub overlap: InitialOverlap,
     /// Which of the colliders is a sensor, if one is. Such a contact never has manifolds.
     sensor: Option<Which>,
     /// The collider that an event named first, from when it began until it ends.
@@ -119,7 +121,7 @@ impl Contacts {
             axis: Axis::default(),
             first_manifold: Slot::NONE,
             is_passing: false,
-            started_inside: false,
+            overlap: InitialOverlap::NONE,
             sensor: sensor.map(|id| id == colliders[1]),
             announced: None,
             watch: None,

@@ -93,7 +93,7 @@ impl Caster<'_> {
         let (mut meeting, mut travelled) = (self.meeting, 0.0);
         let mut placed = meeting.place(piece, f32::INFINITY);
         let mut found = self.start(&placed)?;
-        if allowed_depth == 0.0 && found.gap < -touching_gap(&placed, found.normal) {
+        if allowed_depth == 0.0 && found.gap < -touching_gap(&placed, found.normal) && !self.grazes(&placed, 0.0) {
             return Some(Stop { distance: 0.0, position: meeting.position, separation: found });
         }
         if self.comes_from_beneath(piece) {

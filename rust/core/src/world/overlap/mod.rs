@@ -16,6 +16,7 @@ mod crowd;
 
 use super::{BodyId, World};
 use crate::broad::{key_of, pair_of};
+use crate::contact::InitialOverlap;
 use crate::math::{DVec3, Vec3A, max, min};
 use crate::solver::{Constraint, Manifold};
 use crate::state;
@@ -166,7 +167,7 @@ impl World {
         let mut cursor = self.contacts.adjacency.shorter_cursor(bodies);
         while let Some((id, _)) = cursor.next(&self.contacts.adjacency) {
             let contact = &self.contacts.records[id];
-            if !(contact.bodies.iter().all(|body| bodies.contains(body)) && (is_tangled || contact.started_inside)) {
+            if !(contact.bodies.iter().all(|body| bodies.contains(body)) && (is_tangled || contact.overlap.exists())) {
                 continue;
             }
             for &manifold in self.contacts.manifolds_of(contact) {
@@ -178,20 +179,22 @@ impl World {
                 fresh.push(manifold);
             }
             self.contacts.set_manifolds(id, fresh, self.is_awake(bodies[0]));
-            self.contacts.records[id].started_inside = true;
+            if is_tangled {
+                self.contacts.records[id].overlap = InitialOverlap::TANGLED;
+            }
             self.contacts.invalidate(id);
             fresh.clear();
         }
     }
 
-    /// Whether the way out of an overlap between these bodies is barred by another of their contacts.
+    /// Whether the way out of an overlap between these bodies is barred, by another of their contacts or otherwise.
     fn is_wedged(&self, bodies: [BodyId; 2]) -> bool {
+        let contacts = || self.contacts.adjacency.between(bodies).map(|id| &self.contacts.records[id]);
         let normals = |deep_alone: bool| {
-            let contacts = self.contacts.adjacency.between(bodies).map(|id| &self.contacts.records[id]);
-            let chosen = contacts.filter(move |contact| contact.started_inside || !deep_alone);
+            let chosen = contacts().filter(move |contact| contact.overlap.exists() || !deep_alone);
             let manifolds = chosen.flat_map(|contact| self.contacts.manifolds_of(contact));
             manifolds.map(|manifold| if manifold.bodies == bodies { manifold.normal } else { -manifold.normal })
         };
-        normals(true).any(|way_out| normals(false).any(|normal| normal.dot(way_out) < OPPOSED))
+        contacts().any(|contact| contact.overlap == InitialOverlap::TANGLED) || normals(true).any(|way_out| normals(false).any(|normal| normal.dot(way_out) < OPPOSED))
     }
 }
