@@ -12,7 +12,7 @@ use crate::narrow::{Axis, OccludingPlane, Slack, Workspace};
 use crate::parallel::Crew;
 use crate::solver::{Constraint, Manifold};
 use crate::storage::{BodyId, ContactId, Id, Table};
-use crate::tolerance::{SAFE_DEPTH, Tolerance};
+use crate::tolerance::{FAST_MOTION, Tolerance};
 
 /// A shape has sunk far when the overlap is more than this share of its inner radius.
 const SUNK: f32 = 0.1;
@@ -98,7 +98,15 @@ impl Contacts {
     }
 
     /// Gives a contact further manifolds, for an impact that has gone `depth` deep at `time`.
-    pub fn add_impact(&mut self, id: ContactId, meeting: &Meeting, time: f32, depth: f32, scene: Scene, findings: &mut Findings) {
+    pub fn add_impact(
+        &mut self,
+        id: ContactId,
+        meeting: &Meeting,
+        time: f32,
+        depth: f32,
+        scene: Scene,
+        findings: &mut Findings,
+    ) {
         let Findings { workspace, manifolds, .. } = findings;
         meeting.encounter.find_touches_from(time, workspace);
         let turn = meeting.encounter.sweep.a.frame_at(time).rotation;
@@ -124,18 +132,27 @@ impl Contacts {
         let frame = scene.bodies.motions[scenery].pose * scene.colliders[contact.colliders[0]].properties.local;
         let flush = scene.tolerance(contact.colliders).flush();
         let place = |manifold: &Manifold| {
-            (scene.bodies.motions[manifold.bodies[0]].center() + manifold.arms[0].as_dvec3() - frame.position).as_vec3a()
+            (scene.bodies.motions[manifold.bodies[0]].center() + manifold.arms[0].as_dvec3() - frame.position)
+                .as_vec3a()
         };
         let others =
             self.adjacency.around(mover).filter(|&(other, _)| other != id).map(|(other, _)| &self.records[other]);
         for other in others.filter(|other| other.colliders[1] == contact.colliders[1]) {
             for manifold in self.manifolds_of(other).filter(|found| !found.is_mutual()) {
                 let Manifold { normal, on_face, separations, .. } = *manifold;
-                let plane =
-                    OccludingPlane { normal, offset: normal.dot(place(manifold)), gap: separations.min_element(), on_face };
-                let may_hide = |own: &Manifold| !plane.agrees_with(own.normal) && normal.dot(place(own)) <= plane.offset + flush;
+                let plane = OccludingPlane {
+                    normal,
+                    offset: normal.dot(place(manifold)),
+                    gap: separations.min_element(),
+                    on_face,
+                };
+                let may_hide =
+                    |own: &Manifold| !plane.agrees_with(own.normal) && normal.dot(place(own)) <= plane.offset + flush;
                 if self.manifolds_of(contact).any(may_hide) {
-                    findings.workspace.occluders.push(OccludingPlane { normal: frame.rotation.conjugate() * normal, ..plane });
+                    findings
+                        .workspace
+                        .occluders
+                        .push(OccludingPlane { normal: frame.rotation.conjugate() * normal, ..plane });
                 }
             }
         }
@@ -239,7 +256,8 @@ impl Findings {
             self.overlaps.push(id);
             slack = Slack::STALE;
         }
-        if encounter.is_flimsy() && (encounter.sweep.motion() > SAFE_DEPTH * inner_radius || gap < -SUNK * inner_radius) {
+        if encounter.is_flimsy() && (encounter.sweep.motion() > FAST_MOTION * inner_radius || gap < -SUNK * inner_radius || self.workspace.is_sunken)
+        {
             self.guarded.push(key_of(contact.colliders));
             slack = Slack::STALE;
         }

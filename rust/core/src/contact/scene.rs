@@ -15,7 +15,7 @@ use crate::tuning::Tuning;
 /// A one-way collider stops what lies within this cosine (60°) of its direction.
 const ONE_WAY_ALIGNMENT: f32 = 0.5;
 
-/// A hull's points that are within this share of the slop above its lowest are level with it.
+/// On a hull or on triangles, points that are within this share of the slop above the lowest are level with it.
 const LEVEL: f32 = 0.5;
 
 /// What the narrow phase reads of a world.
@@ -117,7 +117,8 @@ impl Meeting<'_> {
             if belts != [Vec3A::ZERO; 2] {
                 manifold.surface_velocity = track_a.frame.rotation * belts[0] - track_b.frame.rotation * belts[1];
             }
-            (manifold.contact, manifold.bodies, manifold.partner) = (contact, [a.body, b.body], first.properties.body_type);
+            (manifold.contact, manifold.bodies, manifold.partner) =
+                (contact, [a.body, b.body], first.properties.body_type);
             if !second.is_dynamic() {
                 manifold.swap_bodies(second.properties.body_type);
             }
@@ -146,16 +147,22 @@ impl Meeting<'_> {
     /// Adds a manifold that has its geometry alone. A touch from later in the step is traced back to the gaps that, closing at the
     /// present rates, bring the shapes together at its time.
     #[inline]
-    fn add_geometry<'m>(&self, &Touch { ref patch, time }: &Touch, points: &[PatchPoint], found: &'m mut Vec<Manifold>) -> Option<&'m mut Manifold> {
+    fn add_geometry<'m>(
+        &self,
+        &Touch { ref patch, time }: &Touch,
+        points: &[PatchPoint],
+        found: &'m mut Vec<Manifold>,
+    ) -> Option<&'m mut Manifold> {
         let (sweep, tolerance) = (&self.encounter.sweep, self.encounter.tolerance());
         let (rotation, origin) = (sweep.a.frame_at(time).rotation, sweep.b.frame_at(time).translation);
         let between = sweep.between + sweep.translation() * time;
         let normal = rotation * patch.normal;
         // Friction acts amid the points that bear load. Counting the raised ones would make a spinning top wander.
         let (lowest, raised) = (patch.deepest(), patch.deepest() + 2.0 * tolerance.flush());
-        // A hull would rock for ever on facets that are all but level, so it bears on them all.
-        let has_hull = [self.encounter.a, self.encounter.b].iter().any(|shape| matches!(shape, Shape::Hull(_)));
-        let level = if has_hull { LEVEL * tolerance.slop() } else { 0.0 };
+        // On facets that are all but level, a body would rock for ever, so it bears on them all.
+        let has_facets = |shape: &Shape| shape.has_triangles() || matches!(shape, Shape::Hull(_));
+        let level =
+            if has_facets(self.encounter.a) || has_facets(self.encounter.b) { LEVEL * tolerance.slop() } else { 0.0 };
         let mut kept = ArrayVec::<(Vec3A, f32), MAX_POINTS>::new();
         let (mut middle, mut total_weight, mut most_closing) = (Vec4::ZERO, 0.0, 0.0);
         for point in points {

@@ -52,6 +52,8 @@ pub struct Workspace {
     pub touches: Vec<Touch>,
     /// The planes of the second shape's other contacts with scenery. The caller fills this, and an encounter empties it.
     pub occluders: Vec<OccludingPlane>,
+    /// Whether the second shape may be deep in some triangle, whatever touches were kept.
+    pub is_sunken: bool,
     pub(super) triangles: TriangleContacts,
 }
 
@@ -92,6 +94,7 @@ impl<'a> Encounter<'a> {
     #[inline]
     pub fn find_touches(&self, axis: &mut Axis, workspace: &mut Workspace) -> Slack {
         workspace.touches.clear();
+        workspace.is_sunken = false;
         let (motion, margin) = (self.sweep.motion(), self.tolerance().margin);
         let start = self.pair(0.0, margin + motion);
         let mut slack = if self.a.has_triangles() {

@@ -86,7 +86,9 @@ impl Placed<'_> {
         [[0, 1, 2], [1, 0, 3], [2, 1, 3], [0, 2, 3]].into_iter().for_each(|corners| polytope.add_face(corners));
         loop {
             let nearest = polytope.faces.iter().filter(|face| face.distance.is_finite());
-            let Some(&face) = nearest.min_by(|a, b| a.distance.total_cmp(&b.distance)) else { return support(start).1.0 };
+            let Some(&face) = nearest.min_by(|a, b| a.distance.total_cmp(&b.distance)) else {
+                return support(start).1.0;
+            };
             let (point, (axis, overlap)) = support(face.normal);
             let is_found = overlap - face.distance <= max(ACCURACY * overlap, 0.25 * self.pair.tolerance.slop());
             if is_found || overlap < 0.0 || polytope.vertices.is_full() {

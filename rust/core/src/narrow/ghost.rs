@@ -53,9 +53,10 @@ impl OccludingPlane {
         self.normal.dot(point) - self.offset <= pair.tolerance.flush()
     }
 
-    /// Whether the deepest part of a patch that was found at `origin` lies on scenery that is on or behind the plane.
-    pub(super) fn hides_patch(&self, patch: &Patch, origin: Vec3A, pair: &Pair) -> bool {
-        let level = patch.deepest() + pair.tolerance.flush();
+    /// Whether a patch that was found at `origin` lies on scenery that is on or behind the plane, as far as `height`
+    /// above its deepest point.
+    pub(super) fn hides_patch(&self, patch: &Patch, origin: Vec3A, height: f32, pair: &Pair) -> bool {
+        let level = patch.deepest() + height;
         let mut deepest = patch.points.iter().filter(|point| point.separation() <= level);
         deepest.all(|point| self.hides(point.position() + origin - patch.normal * point.separation(), pair))
     }
@@ -73,7 +74,7 @@ impl OccludingPlane {
             && !(patch.on_face && alignment > SAME_SURFACE)
             // Two bumps under one body are both real, though each is nearly in the other's plane.
             && (is_later || self.on_face || alignment < BLOCKING || matches!(start.a, Piece::Solid(_)));
-        if is_suspect && self.hides_patch(patch, origin, start) {
+        if is_suspect && self.hides_patch(patch, origin, start.tolerance.flush(), start) {
             self.replace(touch, start, motion);
         }
     }
@@ -89,7 +90,8 @@ impl OccludingPlane {
         }
         // A shape that is behind that face's plane really does come at the piece from the side, as at a wall.
         let least_gap = min(min(touch.patch.gap, self.gap), 0.0) - start.tolerance.flush();
-        let is_other_face = normal != Vec3A::ZERO && !(touch.patch.on_face && normal.dot(touch.patch.normal) > SAME_SURFACE);
+        let is_other_face =
+            normal != Vec3A::ZERO && !(touch.patch.on_face && normal.dot(touch.patch.normal) > SAME_SURFACE);
         if is_other_face && (is_sunken || placed.gap_along(normal) >= least_gap) {
             let below = face_below(&placed, normal);
             if below.deepest() >= least_gap {

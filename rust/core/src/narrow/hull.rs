@@ -21,7 +21,14 @@ type Indices = ArrayVec<u8, { 2 * MAX_HULL_VERTICES }>;
 impl Placed<'_> {
     /// Adds the points that lie on hull faces other than the touching features `a` and `b`.
     #[inline(always)]
-    pub(super) fn clip_adjacent_faces(&self, a: &Feature, b: &Feature, normal: Vec3A, gap: f32, found: &mut Candidates) {
+    pub(super) fn clip_adjacent_faces(
+        &self,
+        a: &Feature,
+        b: &Feature,
+        normal: Vec3A,
+        gap: f32,
+        found: &mut Candidates,
+    ) {
         let hulls = [if let Piece::Solid(shape) = self.pair.a { hull_of(shape) } else { None }, hull_of(self.pair.b)];
         if hulls[0].is_some() || hulls[1].is_some() {
             self.clip_faces_of(hulls, [a, b], normal, gap, found);
@@ -106,7 +113,8 @@ impl Placed<'_> {
             hull.for_each_face_toward(direction, CLIP_ALIGNMENT, |face| {
                 // A face that only rises away from one of them adds nothing.
                 let corners = hull.face_vertices(face);
-                let is_low = |corner: &&u8| vertices.contains(corner) || hull.face_vertices(touching.face).contains(corner);
+                let is_low =
+                    |corner: &&u8| vertices.contains(corner) || hull.face_vertices(touching.face).contains(corner);
                 if corners.iter().any(|corner| vertices.contains(corner)) && corners.iter().filter(is_low).count() > 1 {
                     faces.push(face as u8);
                 }

@@ -68,7 +68,8 @@ impl Encounter<'_> {
     pub(super) fn touch_triangles(&self, start: &Pair, workspace: &mut Workspace) {
         let (placed, found) = (Placed::new(start), &mut workspace.triangles.found);
         let (approach, margin) = (self.approach(&placed), start.tolerance.margin);
-        let (mut buried, thickness) = (None, if let Shape::Heightfield(field) = self.a { field.thickness() } else { 0.0 });
+        let (mut buried, thickness) =
+            (None, if let Shape::Heightfield(field) = self.a { field.thickness() } else { 0.0 });
         found.clear();
         self.a.for_each_triangle(self.sweep.bounds(self.b, start.frame).grown(margin), &mut |triangle| {
             if thickness > 0.0 && buried.is_none() {
@@ -83,7 +84,8 @@ impl Encounter<'_> {
             self.drop_unreachable(approach.motion, found);
         }
         let depth = SAFE_DEPTH * self.b.inner_radius();
-        if found.iter().any(|contact| contact.role == Role::Grazed || contact.touch.patch.gap < -depth) {
+        workspace.is_sunken = found.iter().any(|contact| contact.role == Role::Grazed || contact.touch.patch.gap < -depth);
+        if workspace.is_sunken {
             self.keep_one_side(&placed, found);
         }
         self.remove_ghosts(start, approach.motion, workspace);
@@ -119,8 +121,12 @@ impl Encounter<'_> {
         if !approach.bounds.overlaps(Aabb { min: a.min(b).min(c), max: a.max(b).max(c) }) {
             return;
         }
-        let at_start = |(patch, role): (Patch, Role)| {
-            TriangleContact { touch: Touch { patch, time: 0.0 }, role, triangle: *triangle, origin, impact_time: None }
+        let at_start = |(patch, role): (Patch, Role)| TriangleContact {
+            touch: Touch { patch, time: 0.0 },
+            role,
+            triangle: *triangle,
+            origin,
+            impact_time: None,
         };
         let present = approach.surface.contact(placed, triangle, face).filter(|(patch, _)| !patch.points.is_empty());
         let is_touching = present.as_ref().is_some_and(|(patch, _)| patch.gap <= tolerance.slop());
@@ -134,14 +140,20 @@ impl Encounter<'_> {
         }
         // Only the shape's own corners can land within a smooth surface, and their paths have been followed.
         let is_crossed = present.as_ref().is_some_and(|(patch, _)| patch.is_crossed_by(approach.motion, tolerance));
-        let has_rim = || face.gap < -tolerance.slop() || approach.surface.has_convex_edge(triangle, ALL_EDGES, face.normal);
+        let has_rim =
+            || face.gap < -tolerance.slop() || approach.surface.has_convex_edge(triangle, ALL_EDGES, face.normal);
         let may_hit = descent > face.gap && (approach.is_turning || (is_crossed || approach.is_fast) && has_rim());
         if may_hit && let Some(impact) = self.sweep.impact(&placed.pair, Axis::default(), tolerance.slop(), 1.0) {
             let later = Placed::new(&Pair { a: placed.pair.a, ..self.pair_at_impact(impact.time) });
             let contact = approach.surface.contact(&later, triangle, later.face_axis(triangle));
-            if let Some((patch, role @ (Role::Nearest | Role::Supporting))) = contact.filter(|(patch, _)| !patch.points.is_empty()) {
+            if let Some((patch, role @ (Role::Nearest | Role::Supporting))) =
+                contact.filter(|(patch, _)| !patch.points.is_empty())
+            {
                 let (touch, origin) = (Touch { patch, time: impact.time }, later.pair.frame.translation);
-                found.extend(present.map(|speculative| TriangleContact { impact_time: Some(impact.time), ..at_start(speculative) }));
+                found.extend(
+                    present
+                        .map(|speculative| TriangleContact { impact_time: Some(impact.time), ..at_start(speculative) }),
+                );
                 return found.push(TriangleContact { touch, role, triangle: *triangle, origin, impact_time: None });
             }
         }
@@ -170,7 +182,9 @@ impl Encounter<'_> {
     fn drop_unreachable(&self, motion: Displacement, found: &mut Vec<TriangleContact>) {
         let depth = SAFE_DEPTH * self.b.inner_radius();
         let mut horizon = 1.0;
-        for TriangleContact { touch: Touch { patch, time }, .. } in found.iter().filter(|contact| contact.impact_time.is_none()) {
+        for TriangleContact { touch: Touch { patch, time }, .. } in
+            found.iter().filter(|contact| contact.impact_time.is_none())
+        {
             for point in &patch.points {
                 let closing = max(-patch.normal.dot(motion.at(point.position())), f32::MIN_POSITIVE);
                 horizon = min(horizon, time + max(point.separation() + depth, 0.0) / closing);
@@ -188,12 +202,14 @@ impl Encounter<'_> {
             self.a.cast_ray(center, direction, distance).is_none_or(|hit| hit.distance == 0.0)
         };
         found.retain(|TriangleContact { touch: Touch { patch, .. }, role, .. }| {
-            *role != Role::Grazed || !is_visible(patch.middle().position().lerp(center - placed.pair.frame.translation, 0.01))
+            *role != Role::Grazed
+                || !is_visible(patch.middle().position().lerp(center - placed.pair.frame.translation, 0.01))
         });
         if found.iter().any(|contact| contact.touch.patch.gap < -depth) {
             found.retain(|TriangleContact { touch: Touch { patch, time }, .. }| {
                 let middle = patch.middle();
-                *time > 0.0 || is_visible(middle.position() + patch.normal * max(0.5 * depth - middle.separation(), 0.0))
+                *time > 0.0
+                    || is_visible(middle.position() + patch.normal * max(0.5 * depth - middle.separation(), 0.0))
             });
         }
     }
@@ -219,7 +235,7 @@ impl Encounter<'_> {
                     occluder.remove_ghost(touch, *origin, &pair, motion);
                 } else if occluder.normal.dot(touch.patch.normal) < SAME_WAY_OUT
                     && occluder.gap < 0.0
-                    && occluder.hides_patch(&touch.patch, *origin, &pair)
+                    && occluder.hides_patch(&touch.patch, *origin, f32::INFINITY, &pair)
                 {
                     touch.patch.points.clear();
                 }

@@ -106,7 +106,6 @@ impl Patch {
     pub fn deepest(&self) -> f32 {
         deepest(&self.points)
     }
-
 }
 
 /// The smallest separation among `points`, or infinity if there are none.

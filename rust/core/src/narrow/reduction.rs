@@ -37,7 +37,10 @@ impl Patch {
         let (normal, lowest) = (self.normal, deepest(candidates));
         let level = lowest + 0.5 * tolerance.slop();
         let (first, _) =
-            best(candidates, |point| if point.separation() <= level { point.position().dot(TIE_BREAK) } else { f32::MIN });
+            best(
+                candidates,
+                |point| if point.separation() <= level { point.position().dot(TIE_BREAK) } else { f32::MIN },
+            );
         // A point that bears load is worth more than a wider one that is still in the air.
         let fade = tolerance.margin;
         let worth = |point: PatchPoint| fade / (fade + point.separation() - lowest);

@@ -56,14 +56,19 @@ impl<'a> Surface<'a> {
     /// that is coming to rest would rock on them, and is seldom collided, so it gets the edge.
     pub fn new(shape: &'a Shape, pair: &Pair, distance: f32) -> Self {
         let has_flat_sides = matches!(pair.b, Shape::Box { .. } | Shape::Hull(_));
-        let bend = if has_flat_sides && distance > 0.25 * pair.tolerance.margin { pair.tolerance.flush() / distance } else { 0.0 };
+        let bend = if has_flat_sides && distance > 0.25 * pair.tolerance.margin {
+            pair.tolerance.flush() / distance
+        } else {
+            0.0
+        };
         Self { shape, flat_bend: clamp(bend, LEAST_BEND, SLIGHT_BEND) }
     }
 
     /// Whether any of the `edges`, which are bits, is convex from the side whose unit normal is `side`.
     #[inline]
     pub fn has_convex_edge(self, triangle: &Triangle, edges: u32, side: Vec3A) -> bool {
-        let is_convex = |edge: usize| triangle.is_convex_at(edge, self.shape.wing(triangle, edge), side, self.flat_bend);
+        let is_convex =
+            |edge: usize| triangle.is_convex_at(edge, self.shape.wing(triangle, edge), side, self.flat_bend);
         (0..3).any(|edge| edges >> edge & 1 != 0 && is_convex(edge))
     }
 
@@ -83,7 +88,8 @@ impl<'a> Surface<'a> {
         let is_in_front = face.gap >= -min(tolerance.margin, safe_depth);
         if is_in_front {
             // Beside a convex edge, even a slight overlap may have a shorter way out.
-            let suspects = if face.gap > -tolerance.slop() { placed.edges_passed(triangle, face.witness) } else { ALL_EDGES };
+            let suspects =
+                if face.gap > -tolerance.slop() { placed.edges_passed(triangle, face.witness) } else { ALL_EDGES };
             if !self.has_convex_edge(triangle, suspects, face.normal) {
                 return face_contact(placed, face);
             }

@@ -95,8 +95,10 @@ impl Sweep {
 
     /// What is left of the motion at `time`, as a step of its own.
     pub fn rest_from(&self, time: f32) -> Self {
-        let rest = |track: &Track| {
-            Track { frame: track.frame_at(time), displacement: track.displacement * (1.0 - time), ..*track }
+        let rest = |track: &Track| Track {
+            frame: track.frame_at(time),
+            displacement: track.displacement * (1.0 - time),
+            ..*track
         };
         Self { a: rest(&self.a), b: rest(&self.b), between: self.between + self.translation() * time }
     }

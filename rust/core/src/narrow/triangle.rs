@@ -148,7 +148,10 @@ impl Placed<'_> {
         let (normal, distance) = nearest.0.normalize_and_length();
         let gap = distance - self.rounding;
         // A core that passes through the triangle has nearest points too, but their axis does not separate.
-        (distance > precision && self.gap_along(normal) > gap - self.pair.tolerance.slop())
-            .then_some(Separation { normal, gap, witness: nearest.1 })
+        (distance > precision && self.gap_along(normal) > gap - self.pair.tolerance.slop()).then_some(Separation {
+            normal,
+            gap,
+            witness: nearest.1,
+        })
     }
 }

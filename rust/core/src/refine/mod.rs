@@ -131,7 +131,13 @@ impl Refiner {
 
     /// Solves the islands of `bodies` from the start of the step again, each with the substeps that it had, and
     /// replaces that list with all of their members.
-    pub fn repeat(&mut self, bodies: &mut Vec<BodyId>, main: &mut Solver, network: &mut Network, conditions: Conditions) {
+    pub fn repeat(
+        &mut self,
+        bodies: &mut Vec<BodyId>,
+        main: &mut Solver,
+        network: &mut Network,
+        conditions: Conditions,
+    ) {
         let seed_count = bodies.len();
         self.is_repeated.resize(self.memos.len(), false);
         for seed in 0..seed_count {

@@ -161,7 +161,9 @@ impl Span<'_> {
         if !body.inertia.is_isotropic && !locks.angular().any() {
             self.gyroscopes.push(slot, motion.pose.rotation, &body.inertia, body.joint_count > 0);
             let (turn, struck_turn) = (motion.velocity.angular * conditions.timestep, body.closing / body.size());
-            if body.is_thin_and_jointed() && let Some(inertia) = body.inertia.blunted(motion.pose.rotation, turn, struck_turn) {
+            if body.is_thin_and_jointed()
+                && let Some(inertia) = body.inertia.blunted(motion.pose.rotation, turn, struck_turn)
+            {
                 self.mobilities[slot] = inertia.mobility(motion.pose.rotation, locks);
             }
         }

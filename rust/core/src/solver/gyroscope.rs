@@ -92,7 +92,14 @@ impl Gyroscopes {
 
 impl Bundle {
     #[inline(always)]
-    fn write(&self, change: Vec3Lanes, turn: QuatLanes, turns: &mut [Quat], free: &mut [Velocity], velocities: &mut [Velocity]) {
+    fn write(
+        &self,
+        change: Vec3Lanes,
+        turn: QuatLanes,
+        turns: &mut [Quat],
+        free: &mut [Velocity],
+        velocities: &mut [Velocity],
+    ) {
         let (change, turn) = (change.to_rows(), turn.to_rows());
         // Unused lanes come last and name a slot that may be in use, so they are written first.
         for lane in (0..LANES).rev() {

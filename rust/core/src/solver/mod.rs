@@ -109,8 +109,8 @@ impl Solver {
             crew.for_each(bodies.spans(), |mut span| {
                 // Leapfrog: half a substep at either end keeps each spin in time with its rotation.
                 if index == 0 {
- span.precess(0.5 * substep.h);
-}
+                    span.precess(0.5 * substep.h);
+                }
                 span.integrate_velocities(*substep);
             });
             joints.sweep(Pass::Start, bodies, substep, crew);

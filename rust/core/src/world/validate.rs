@@ -34,7 +34,8 @@ impl World {
 
     fn validate_body(&self, id: BodyId) {
         let motion = &self.bodies.motions[id];
-        let is_finite = motion.pose.position.is_finite() && (motion.velocity.linear + motion.velocity.angular).is_finite();
+        let is_finite =
+            motion.pose.position.is_finite() && (motion.velocity.linear + motion.velocity.angular).is_finite();
         assert!(is_finite && motion.pose.rotation.is_normalized(), "{id:?} has the motion {motion:?}");
         for &collider in &self.bodies.colliders[id] {
             assert_eq!(self.colliders[collider].body, id, "{collider:?} is listed on the wrong body");

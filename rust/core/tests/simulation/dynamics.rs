@@ -180,3 +180,46 @@ fn a_flat_landing_without_restitution_stops_dead() {
         }
     }
 }
+
+/// A rigid block that rocks from edge to edge keeps `1 − 2 m a² / I` of its spin at each landing, where the edges are
+/// `2a` apart and `I` is its moment about one (Housner, 1963). So a plank on a narrow ridge rightly rocks for long.
+#[test]
+fn a_rocking_plank_loses_a_little_more_than_its_landings_must() {
+    let (length, thickness, half_width) = (2.0, 0.1, 0.15);
+    let mut rig = Rig::on(fixed(cuboid(2.0 * half_width, 1.0, 2.0), v(0.0, -0.5, 0.0)).friction(2.0));
+    let (tilt, pivot) = (Quat::from_rotation_z(-0.1), v(half_width, 0.0, 0.0));
+    let plank = dynamic(cuboid(length, thickness, 0.5), pivot + tilt * (v(0.0, 0.5 * thickness, 0.0) - pivot));
+    let body = rig.add(plank.turned(tilt).friction(2.0));
+    let moment = (length * length + 4.0 * thickness * thickness) / 12.0 + half_width * half_width;
+    let share = (1.0 - 2.0 * half_width * half_width / moment).powi(2);
+    let lift = |rig: &Rig| rig.position(body).y - 0.5 * thickness;
+    let start = lift(&rig);
+    let rebound = rig.most(90, |rig| if rig.position(body).x < 0.0 { lift(rig) } else { 0.0 });
+    // The contacts give a little, and take some more.
+    assert!((share - 0.15..=share).contains(&(rebound / start)), "it rose to {} of its height", rebound / start);
+}
+
+#[test]
+fn a_rod_that_spins_as_it_lands_gains_no_energy() {
+    let scattered = |n: f32| v((12.9 * n).sin(), (78.2 * n).sin(), (37.7 * n).cos());
+    for (index, shape) in
+        [capsule(0.3, 1.0), capsule(0.015, 1.3), cuboid(2.0, 0.04, 0.2)].iter().cycle().take(45).enumerate()
+    {
+        let (mut rig, n) = (Rig::on(floor()), index as f32);
+        let thrown =
+            dynamic(shape.clone(), v(0.0, 1.2, 0.0)).turned(Quat::from_scaled_axis((3.0 * scattered(n)).into()));
+        let body = rig.add(thrown.moving(v(3.0, -4.0, 0.0)).spinning(scattered(n + 0.5).normalize() * 50.0));
+        let mass = shape.mass_properties(1.0).unwrap();
+        let energy = |rig: &Rig| {
+            let spin = (rig.pose(body).rotation.conjugate() * rig.velocity(body).angular).as_dvec3();
+            let turning = (spin.dot(mass.inertia * spin) / mass.mass) as f32;
+            G * rig.position(body).y + 0.5 * (rig.linear(body).length_squared() + turning)
+        };
+        let mut least = energy(&rig);
+        let gain = rig.most(150, |rig| {
+            least = least.min(energy(rig));
+            (energy(rig) - least) / (least + 5.0)
+        });
+        assert!(gain < 0.2, "throw {index} gained {gain} of its energy");
+    }
+}

@@ -28,7 +28,8 @@ fn scenery(kind: u32, random: &mut Random) -> Shape {
     let positions: Vec<f32> = match kind {
         0 => (0..SIDE * SIDE).flat_map(|n| [place(n % SIDE), heights[n as usize], place(n / SIDE)]).collect(),
         1 => {
-            let corner = |column: u32, row: u32| [place(column / 2 * 2), column.div_ceil(2) as f32 * 0.5 * height, place(row)];
+            let corner =
+                |column: u32, row: u32| [place(column / 2 * 2), column.div_ceil(2) as f32 * 0.5 * height, place(row)];
             (0..SIDE * SIDE).flat_map(|n| corner(n % SIDE, n / SIDE)).collect()
         }
         2 => return Shape::Heightfield(Arc::new(Heightfield::new(&heights, 17, 17, cell, 1.0).unwrap())),
@@ -77,7 +78,8 @@ impl Setting {
     }
 
     fn for_each_piece(&self, frame: Isometry, visit: &mut dyn FnMut(Placed)) {
-        let mut place = |a: Piece| visit(Placed::new(&Pair { a, b: &self.b, frame, reach: 1.0, tolerance: self.tolerance() }));
+        let mut place =
+            |a: Piece| visit(Placed::new(&Pair { a, b: &self.b, frame, reach: 1.0, tolerance: self.tolerance() }));
         if self.a.has_triangles() {
             let bounds: Aabb = self.b.bounds(frame).grown(0.5);
             self.a.for_each_triangle(bounds, &mut |triangle| place(Piece::Triangle { triangle, thickness: 0.0 }));

@@ -114,7 +114,8 @@ impl Heightfield {
     #[inline]
     pub(super) fn wing(&self, triangle: &Triangle, edge: usize) -> Vec3A {
         let (cell, (down, across)) = (triangle.index as usize / 2, WINGS[triangle.index as usize % 2][edge]);
-        let (row, column) = ((cell / self.columns).wrapping_add_signed(down), (cell % self.columns).wrapping_add_signed(across));
+        let (row, column) =
+            ((cell / self.columns).wrapping_add_signed(down), (cell % self.columns).wrapping_add_signed(across));
         if row < self.rows && column < self.columns { self.vertex(row, column) } else { triangle.opposite(edge) }
     }
 }

@@ -114,11 +114,15 @@ impl Hull {
     #[inline]
     pub fn for_each_vertex_within_tilt(&self, direction: Vec3A, support: Vec3A, tilt: f32, mut visit: impl FnMut(u8)) {
         let (direction, support) = (Vec3Lanes::splat(direction), Vec3Lanes::splat(support));
-        for_each_set_lane(self.vertices.len(), |vertex| visit(vertex as u8), self.vertex_lanes.iter().map(|&vertices| {
-            let offset = vertices - support;
-            let height = offset.dot(direction);
-            (height * height).simd_le(offset.dot(offset) * (tilt * tilt))
-        }));
+        for_each_set_lane(
+            self.vertices.len(),
+            |vertex| visit(vertex as u8),
+            self.vertex_lanes.iter().map(|&vertices| {
+                let offset = vertices - support;
+                let height = offset.dot(direction);
+                (height * height).simd_le(offset.dot(offset) * (tilt * tilt))
+            }),
+        );
     }
 
     /// Visits the faces whose normals are within the cosine `alignment` of the unit `direction`.

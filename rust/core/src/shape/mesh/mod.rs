@@ -48,7 +48,14 @@ impl TriangleMesh {
         }
         let (wings, closure) = join_up(&mut surface);
         let nodes = build_hierarchy(&surface.triangles, &vertices);
-        Ok(Self { bounds: nodes[ROOT as usize].bounds(), vertices, triangles: surface.triangles, wings, closure, nodes })
+        Ok(Self {
+            bounds: nodes[ROOT as usize].bounds(),
+            vertices,
+            triangles: surface.triangles,
+            wings,
+            closure,
+            nodes,
+        })
     }
 
     /// The welded vertices.
@@ -105,7 +112,9 @@ impl TriangleMesh {
         bvh::cast(&self.nodes, &Sweep::new(origin, direction, Vec3A::splat(margin)), reach, |index, limit| {
             let corners =
                 self.triangles[index as usize].map(|corner| to_ray * (self.vertices[corner as usize] - origin));
-            z_axis_crossing(corners).filter(|z| (0.0..=limit).contains(z)).map_or(limit, |distance| visit(index, distance))
+            z_axis_crossing(corners)
+                .filter(|z| (0.0..=limit).contains(z))
+                .map_or(limit, |distance| visit(index, distance))
         });
     }
 }

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::body::{BodyType, Displacement};
-use crate::math::{Mat3A, Vec3A, Vec4};
+use crate::math::{Mat3A, Vec3A, Vec4, max};
 use crate::solver::graph::{Constraint, Slot};
 use crate::storage::{BodyId, ContactId};
 use crate::tolerance::LANDED_GAP;
@@ -16,6 +16,9 @@ const INHERITANCE_ALIGNMENT: f32 = 0.9;
 
 /// How much place counts beside direction when manifolds are matched. It decides between normals within about 5°.
 const PLACE_WEIGHT: f32 = 0.01;
+
+/// The least cosine that is counted on between a normal and another way out.
+const STEEPEST_SLANT: f32 = 0.1;
 
 /// The mixed material of a pair.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -167,14 +170,16 @@ impl Manifold {
         self.partner = partner;
     }
 
-    /// A frictionless contact as deep as this one, that acts along the line `between` the centres of mass.
+    /// A frictionless contact in place of this one, that acts along the line `between` the centres of mass.
     pub fn through_centers(&self, between: Vec3A) -> Self {
         let normal = between.normalize_or(self.normal);
+        // The way out is longer at a slant to this one's normal.
+        let gap = self.separations.min_element() / max(normal.dot(self.normal), STEEPEST_SLANT);
         Self {
             normal,
             tangent: normal.any_orthonormal_vector(),
             arms: [0.5 * between, -0.5 * between],
-            separations: Self::EMPTY.separations.with_x(self.separations.min_element()),
+            separations: Self::EMPTY.separations.with_x(gap),
             coefficients: Coefficients { allowed_sag: self.coefficients.allowed_sag, ..Self::EMPTY.coefficients },
             bodies: self.bodies,
             contact: self.contact,

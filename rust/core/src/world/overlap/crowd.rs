@@ -28,7 +28,8 @@ impl World {
         counts.resize(self.bodies.records.slots().len(), 0);
         let loose_bodies = |key: u64| {
             let colliders = pair_of(key).map(|id| &self.colliders[id]);
-            let is_loose = colliders.iter().all(|it| !it.properties.filter.sensor && self.bodies.records[it.body].is_dynamic());
+            let is_loose =
+                colliders.iter().all(|it| !it.properties.filter.sensor && self.bodies.records[it.body].is_dynamic());
             is_loose.then(|| colliders.map(|collider| collider.body))
         };
         let are_crowded = |bodies: [BodyId; 2], counts: &[u32]| {

@@ -173,7 +173,8 @@ impl World {
             for &manifold in self.contacts.manifolds_of(contact) {
                 let outward = if manifold.bodies == bodies { between } else { -between };
                 let mut manifold = if is_tangled { manifold.through_centers(outward) } else { manifold };
-                manifold.push_share = min(haste * max(manifold.normal.dot(outward) / (2.0 * clump.radius), LEAST_SHARE), 1.0);
+                manifold.push_share =
+                    min(haste * max(manifold.normal.dot(outward) / (2.0 * clump.radius), LEAST_SHARE), 1.0);
                 // It takes over the impulses again as it replaces itself.
                 manifold.scale_impulses(0.0);
                 fresh.push(manifold);
@@ -195,6 +196,7 @@ impl World {
             let manifolds = chosen.flat_map(|contact| self.contacts.manifolds_of(contact));
             manifolds.map(|manifold| if manifold.bodies == bodies { manifold.normal } else { -manifold.normal })
         };
-        contacts().any(|contact| contact.overlap == InitialOverlap::TANGLED) || normals(true).any(|way_out| normals(false).any(|normal| normal.dot(way_out) < OPPOSED))
+        contacts().any(|contact| contact.overlap == InitialOverlap::TANGLED)
+            || normals(true).any(|way_out| normals(false).any(|normal| normal.dot(way_out) < OPPOSED))
     }
 }
