@@ -108,6 +108,8 @@ pub struct Body {
     pub still_time: f32,
     /// Whether it may have to pass through those bodies to get out.
     pub is_tangled: bool,
+    /// Whether its contacts were renewed when it last came to rest, and it has hardly moved since.
+    pub has_settled: bool,
     /// Whether it has been still long enough to sleep, once all that it touches has too.
     pub is_drowsy: bool,
     /// Whether it waits in the world's list of edited bodies.

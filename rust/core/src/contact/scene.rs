@@ -166,7 +166,7 @@ impl Meeting<'_> {
         let mut kept = ArrayVec::<(Vec3A, f32), MAX_POINTS>::new();
         let (mut middle, mut total_weight, mut most_closing) = (Vec4::ZERO, 0.0, 0.0);
         for point in points {
-            let (arm, gap) = (origin + rotation * point.position(), max(point.separation() - level, lowest));
+            let (arm, gap) = (origin + rotation * point.position(), clamp(max(lowest, 0.0), point.separation() - level, point.separation()));
             let opening = normal.dot(sweep.b.displacement.at(arm) - sweep.a.displacement.at(arm + between));
             let closing = max(-opening, 0.0);
             if gap - closing * (1.0 - time) <= tolerance.margin {

@@ -61,6 +61,19 @@ impl OccludingPlane {
         deepest.all(|point| self.hides(point.position() + origin - patch.normal * point.separation(), pair))
     }
 
+    /// Whether all of a pair's first piece lies on or behind the plane.
+    fn hides_piece(&self, pair: &Pair) -> bool {
+        !matches!(pair.a, Piece::Solid(Shape::Plane))
+            && self.hides(pair.a.support(self.normal) + self.normal * pair.a.rounding(), pair)
+    }
+
+    /// Whether a patch, however deep, is on a wall that lies under the face that the shape rests on. The top edge of
+    /// such a wall only grazes the shape.
+    pub(super) fn buries_wall(&self, patch: &Patch, pair: &Pair) -> bool {
+        let is_resting = self.on_face && self.gap.abs() <= pair.tolerance.flush();
+        is_resting && patch.normal.dot(self.normal).abs() < BLOCKING && self.hides_piece(pair)
+    }
+
     /// If a touch is a ghost, replaces it with the contact, if any, on the surface that it is buried in. It was found
     /// with the second shape's origin at `origin`, and `start` is its pair at the start of the step.
     #[inline]
@@ -80,8 +93,7 @@ impl OccludingPlane {
     }
 
     fn replace(&self, touch: &mut Touch, start: &Pair, motion: Displacement) {
-        let is_sunken = !matches!(start.a, Piece::Solid(Shape::Plane))
-            && self.hides(start.a.support(self.normal) + self.normal * start.a.rounding(), start);
+        let is_sunken = self.hides_piece(start);
         let placed = Placed::new(start);
         let normal = self.continuing_face(&placed);
         let continues = normal.dot(self.normal) > SAME_SURFACE;

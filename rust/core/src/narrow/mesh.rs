@@ -247,6 +247,13 @@ impl Encounter<'_> {
                 occluders.push(OccludingPlane { gap: plane.gap + touch.time * start.reach, ..plane });
             }
         }
+        // The walls under a floor can seem deeper than it, and so come before it.
+        for TriangleContact { touch: Touch { patch, .. }, triangle, .. } in found.iter_mut().filter(|_| occluders.len() > 1) {
+            let pair = Pair { a: Piece::of(self.a, triangle), ..*start };
+            if occluders.iter().any(|occluder| occluder.buries_wall(patch, &pair)) {
+                patch.points.clear();
+            }
+        }
     }
 
     /// Merges the patches whose normals differ too little to matter over the step.

@@ -143,14 +143,21 @@ impl Caster<'_> {
     /// Whether the shape is only sliding along a face or leaving it, as it does when it comes to the next tile of a floor.
     fn grazes(&self, placed: &Placed, target: f32) -> bool {
         let mut is_grazing = false;
-        placed.for_each_face_axis(&mut |axis| {
+        let mut test = |axis: Vec3A| {
             if self.closing(axis) <= PARALLEL {
                 let touching = touching_gap(placed, axis);
                 // A shape with no width would slip between two tiles.
                 let width = axis.dot(placed.support_b(-axis) - placed.support_b(axis)) + 2.0 * placed.pair.b.rounding();
                 is_grazing |= width > 2.0 * touching && placed.gap_along(axis) >= target - touching;
             }
-        });
+        };
+        placed.for_each_face_axis(&mut test);
+        // The top edge of a buried wall lies in the floor, and so does the path.
+        if let Piece::Triangle { triangle, .. } = placed.pair.a {
+            let edges = (0..3).map(|index| triangle.edge(index));
+            let axes = edges.filter_map(|[start, end]| (end - start).cross(self.direction.as_vec3a()).try_normalize());
+            axes.flat_map(|axis| [axis, -axis]).for_each(test);
+        }
         is_grazing
     }
 }

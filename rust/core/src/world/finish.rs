@@ -6,6 +6,7 @@ use crate::math::{Aabb, Vec3A, max};
 use crate::parallel::Crew;
 use crate::solver::SolverBodies;
 use crate::storage::Id;
+use crate::tolerance::Tolerance;
 
 /// How many bodies a thread takes at a time, at least.
 const PART: usize = 64;
@@ -138,11 +139,15 @@ fn advance(
     }
     // The next step would cap the spin anyway, and must not predict more than it will do.
     motion.velocity = Velocity { angular: velocity.angular.clamp_length_max(settings.max_spin(body)), ..velocity };
-    let (was_still_for, settling_time) = (body.still_time, SETTLING * settings.time_to_sleep);
     if grows_drowsy(body, velocity, displacement, settings) {
         return Some(News::Drowsy);
     }
-    (was_still_for < settling_time && body.still_time >= settling_time).then_some(News::Settled)
+    // New contacts may stir it a little, which must not count as coming to rest again.
+    if body.has_settled && body.still_time == 0.0 {
+        body.has_settled = travel.against(Travel::default()) < 2.0 * Tolerance::for_radius(body.size()).flush();
+    }
+    let is_settled = body.still_time > SETTLING * settings.time_to_sleep;
+    (is_settled && !std::mem::replace(&mut body.has_settled, true)).then_some(News::Settled)
 }
 
 /// Times a body's stillness, and says whether it has just become long enough.
