@@ -240,7 +240,7 @@ impl Findings {
         }
         for manifold in &self.manifolds[first..] {
             let thin = manifold.bodies.into_iter().filter(|&body| scene.bodies.records[body].is_thin_and_jointed());
-            thin.for_each(|body| self.impacts.push((body, manifold.closing)));
+            thin.for_each(|body| self.impacts.push((body, meeting.closing(manifold, scene.bodies))));
         }
         // Gliding changes the lever arm on ground that can move, and where there is no manifold, nothing tracks the gap.
         if slack.translation_share < 1.0
@@ -256,7 +256,10 @@ impl Findings {
             self.overlaps.push(id);
             slack = Slack::STALE;
         }
-        if encounter.is_flimsy() && (encounter.sweep.motion() > FAST_MOTION * inner_radius || gap < -SUNK * inner_radius || self.workspace.is_sunken)
+        if encounter.is_flimsy()
+            && (encounter.sweep.motion() > FAST_MOTION * inner_radius
+                || gap < -SUNK * inner_radius
+                || self.workspace.is_sunken)
         {
             self.guarded.push(key_of(contact.colliders));
             slack = Slack::STALE;

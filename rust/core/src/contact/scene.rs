@@ -103,6 +103,18 @@ impl Meeting<'_> {
         )
     }
 
+    /// The most that any point of a fresh manifold is set to close by in this step, in metres.
+    pub fn closing(&self, manifold: &Manifold, bodies: &Bodies) -> f32 {
+        let Sweep { a, b, .. } = &self.encounter.sweep;
+        let is_swapped = !bodies.records[self.colliders[1].body].is_dynamic();
+        let [first, second] =
+            if is_swapped { [b.displacement, a.displacement] } else { [a.displacement, b.displacement] };
+        let closing = |offset: Vec3A| {
+            manifold.normal.dot(first.at(manifold.arms[0] + offset) - second.at(manifold.arms[1] + offset))
+        };
+        manifold.offsets().map(closing).fold(0.0, max)
+    }
+
     /// Adds the manifolds for a touch to `found`, with no impulses yet, unless none of its points will come near in
     /// this step.
     #[inline]
@@ -164,16 +176,18 @@ impl Meeting<'_> {
         let level =
             if has_facets(self.encounter.a) || has_facets(self.encounter.b) { LEVEL * tolerance.slop() } else { 0.0 };
         let mut kept = ArrayVec::<(Vec3A, f32), MAX_POINTS>::new();
-        let (mut middle, mut total_weight, mut most_closing) = (Vec4::ZERO, 0.0, 0.0);
+        let (mut middle, mut total_weight) = (Vec4::ZERO, 0.0);
         for point in points {
-            let (arm, gap) = (origin + rotation * point.position(), clamp(max(lowest, 0.0), point.separation() - level, point.separation()));
+            let (arm, gap) = (
+                origin + rotation * point.position(),
+                clamp(max(lowest, 0.0), point.separation() - level, point.separation()),
+            );
             let opening = normal.dot(sweep.b.displacement.at(arm) - sweep.a.displacement.at(arm + between));
             let closing = max(-opening, 0.0);
             if gap - closing * (1.0 - time) <= tolerance.margin {
                 let weight = clamp((raised - gap) / tolerance.flush(), 1e-6, 1.0);
                 middle += arm.extend(gap) * weight;
                 total_weight += weight;
-                most_closing = max(most_closing, closing);
                 kept.push((arm, gap + closing * time));
             }
         }
@@ -185,7 +199,7 @@ impl Meeting<'_> {
         let manifold = found.push_mut(Manifold::EMPTY);
         (manifold.normal, manifold.tangent) = (normal, tangent);
         manifold.arms = [center + between - normal * middle.w, center];
-        (manifold.closing, manifold.point_count, manifold.on_face) = (most_closing, kept.len() as u8, patch.on_face);
+        (manifold.point_count, manifold.on_face) = (kept.len() as u8, patch.on_face);
         for (index, &(arm, separation)) in kept.iter().enumerate() {
             manifold.x[index] = tangent.dot(arm - center);
             manifold.y[index] = bitangent.dot(arm - center);

@@ -76,7 +76,7 @@ impl Placed<'_> {
             candidates.push(PatchPoint::new(witness - normal * self.pair.b.rounding(), gap));
         }
         let mut patch = Patch::apart(normal, gap);
-        patch.select(&candidates, self.pair.tolerance);
+        patch.select(&candidates, &self.pair);
         patch
     }
 
@@ -103,7 +103,7 @@ impl Placed<'_> {
         let mut patch = Patch { on_face: reference == Reference::A, ..Patch::apart(normal, gap) };
         if face.points.len() > 2 {
             self.clip_to_face(reference, face, &mut incident.points, normal, &mut candidates);
-            patch.select(&candidates, self.pair.tolerance);
+            patch.select(&candidates, &self.pair);
         }
         patch
     }
@@ -119,7 +119,7 @@ impl Placed<'_> {
             for &point in &feature.points {
                 self.offer(point, separation(point), normal, &mut candidates);
             }
-            patch.select(&candidates, self.pair.tolerance);
+            patch.select(&candidates, &self.pair);
         }
         patch
     }

@@ -84,12 +84,13 @@ impl Encounter<'_> {
             self.drop_unreachable(approach.motion, found);
         }
         let depth = SAFE_DEPTH * self.b.inner_radius();
-        workspace.is_sunken = found.iter().any(|contact| contact.role == Role::Grazed || contact.touch.patch.gap < -depth);
+        workspace.is_sunken =
+            found.iter().any(|contact| contact.role == Role::Grazed || contact.touch.patch.gap < -depth);
         if workspace.is_sunken {
             self.keep_one_side(&placed, found);
         }
         self.remove_ghosts(start, approach.motion, workspace);
-        self.cluster(approach.motion, workspace);
+        self.cluster(start, approach.motion, workspace);
     }
 
     fn approach(&self, placed: &Placed) -> Approach<'_> {
@@ -248,7 +249,9 @@ impl Encounter<'_> {
             }
         }
         // The walls under a floor can seem deeper than it, and so come before it.
-        for TriangleContact { touch: Touch { patch, .. }, triangle, .. } in found.iter_mut().filter(|_| occluders.len() > 1) {
+        for TriangleContact { touch: Touch { patch, .. }, triangle, .. } in
+            found.iter_mut().filter(|_| occluders.len() > 1)
+        {
             let pair = Pair { a: Piece::of(self.a, triangle), ..*start };
             if occluders.iter().any(|occluder| occluder.buries_wall(patch, &pair)) {
                 patch.points.clear();
@@ -257,9 +260,9 @@ impl Encounter<'_> {
     }
 
     /// Merges the patches whose normals differ too little to matter over the step.
-    fn cluster(&self, motion: Displacement, workspace: &mut Workspace) {
+    fn cluster(&self, start: &Pair, motion: Displacement, workspace: &mut Workspace) {
         let Workspace { touches, triangles: TriangleContacts { found, order, points }, .. } = workspace;
-        let tolerance = self.tolerance();
+        let tolerance = start.tolerance;
         let widest = if matches!(self.b, Shape::Box { .. } | Shape::Hull(_)) { CLUSTER_FLAT } else { CLUSTER_ROUND };
         let angle = min(widest, 2.0 * tolerance.flush() / motion.linear.length());
         for (rank, index) in indices(order).enumerate() {
@@ -273,7 +276,7 @@ impl Encounter<'_> {
             for other in indices(&order[rank..]) {
                 let Touch { patch, time } = &mut found[other].touch;
                 if !patch.points.is_empty() && patch.normal.distance_squared(merged.patch.normal) <= angle * angle {
-                    let (own_normal, lag, start) = (patch.normal, *time - merged.time, points.len());
+                    let (own_normal, lag, known) = (patch.normal, *time - merged.time, points.len());
                     for point in patch.points.drain(..) {
                         let closing = max(-own_normal.dot(motion.at(point.position())), 0.0);
                         if point.separation() - closing * (1.0 - *time) <= tolerance.margin {
@@ -281,7 +284,7 @@ impl Encounter<'_> {
                         }
                     }
                     // Only the triangles that bear load have a say in the normal.
-                    normal += own_normal * max(tolerance.flush() - (deepest(&points[start..]) - merged.patch.gap), 0.0);
+                    normal += own_normal * max(tolerance.flush() - (deepest(&points[known..]) - merged.patch.gap), 0.0);
                 }
             }
             if matches!(self.b, Shape::Sphere { .. }) {
@@ -290,7 +293,7 @@ impl Encounter<'_> {
                 merged.patch.normal = normal.normalize_or(merged.patch.normal);
             }
             if !points.is_empty() {
-                touches.push_mut(merged).patch.select(points, tolerance);
+                touches.push_mut(merged).patch.select(points, start);
             }
         }
     }

@@ -4,6 +4,7 @@
 //! plane through theirs. On a rough surface, a point whose gap lies below that plane would touch first, so the lowest
 //! of those are kept as well. What is still left out limits how long the patch may be recycled.
 
+use super::pair::Pair;
 use super::patch::{Patch, PatchPoint, deepest};
 use crate::math::{Vec3A, max, min};
 use crate::tolerance::Tolerance;
@@ -14,21 +15,32 @@ const SPANNING_POINTS: usize = 4;
 /// Among points that are level, the farthest in this direction comes first, so that the choice does not flicker.
 const TIE_BREAK: Vec3A = Vec3A::new(0.6, 0.7, 0.4);
 
+/// A point of a moving shape may go unguarded if it can sink by no more than this share of the motion in a step.
+const PASSING_DEPTH: f32 = 0.05;
+
 impl Patch {
     /// Takes the `candidates` that hold the others up.
     #[inline]
-    pub fn select(&mut self, candidates: &[PatchPoint], tolerance: Tolerance) {
+    pub fn select(&mut self, candidates: &[PatchPoint], pair: &Pair) {
         self.points.clear();
         if candidates.len() <= SPANNING_POINTS {
             candidates.iter().for_each(|&point| self.points.push(point));
         } else {
-            self.select_spanning(candidates, tolerance);
+            self.reduce(candidates, pair.tolerance, pair.reach - pair.tolerance.margin);
+        }
+    }
+
+    /// The same for many candidates, on a pair that goes `motion` metres in a step.
+    fn reduce(&mut self, candidates: &[PatchPoint], tolerance: Tolerance, motion: f32) {
+        self.select_spanning(candidates, tolerance);
+        // A faster pair uses up any slack in this step.
+        if motion < tolerance.margin {
             self.slack = self.slack_for(candidates, tolerance);
-            self.select_unguarded(candidates, tolerance);
-            // A full patch may have left out points that are nearly as low.
-            if self.points.is_full() {
-                self.slack = tolerance.slop();
-            }
+        }
+        self.select_unguarded(candidates, tolerance, 0.25 * tolerance.slop() + PASSING_DEPTH * motion);
+        // A full patch may have left out points that are nearly as low.
+        if self.points.is_full() {
+            self.slack = tolerance.slop();
         }
     }
 
@@ -64,14 +76,14 @@ impl Patch {
         }
     }
 
-    /// Adds the lowest of the points whose gaps are less than those already taken would give them.
-    fn select_unguarded(&mut self, candidates: &[PatchPoint], tolerance: Tolerance) {
+    /// Adds the lowest of the points whose gaps are less than those already taken would give them, by over `depth`.
+    fn select_unguarded(&mut self, candidates: &[PatchPoint], tolerance: Tolerance, depth: f32) {
         let (origin, slope) = (self.points[0], self.gap_gradient());
         let residual = |point: &PatchPoint| {
             point.separation() - origin.separation() - slope.dot(point.position() - origin.position())
         };
         // A fourth point that lies above the plane of the others raises what is interpolated around it.
-        let limit = self.points.get(3).map_or(0.0, |fourth| max(residual(fourth), 0.0)) - 0.25 * tolerance.slop();
+        let limit = self.points.get(3).map_or(0.0, |fourth| max(residual(fourth), 0.0)) - depth;
         let (highest, spacing) = (origin.separation() + tolerance.margin, 0.25 * tolerance.margin);
         while !self.points.is_full() {
             let is_new = |point: PatchPoint| {

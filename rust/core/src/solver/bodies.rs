@@ -181,17 +181,27 @@ impl Span<'_> {
     /// accumulated impulse would change each velocity by just that amount, at the price of a sweep over all
     /// constraints.
     pub fn integrate_velocities(&mut self, substep: Substep) {
-        let max_spin = MAX_SUBSTEP_TURN * substep.rate;
+        let (max_speed, max_spin) = (substep.response.max_speed, MAX_SUBSTEP_TURN * substep.rate);
+        // A vector whose components are all under half of its limit needs no measuring.
+        let safe = Velocity { linear: Vec3A::splat(max_speed), angular: Vec3A::splat(max_spin) } * 0.5;
         let bodies = self.velocities.iter_mut().zip(&mut *self.free_velocities).zip(&*self.forcings);
         for ((velocity, free), forcing) in bodies {
             let from_constraints = *velocity - *free;
             let forced = *velocity + forcing.kick;
             *free = Velocity {
-                linear: limit(forced.linear * forcing.linear_decay, substep.response.max_speed),
-                angular: limit(forced.angular * forcing.angular_decay, max_spin),
+                linear: forced.linear * forcing.linear_decay,
+                angular: forced.angular * forcing.angular_decay,
             };
+            if !(free.linear.abs().cmplt(safe.linear) & free.angular.abs().cmplt(safe.angular)).all() {
+                *free = Velocity { linear: limit(free.linear, max_speed), angular: limit(free.angular, max_spin) };
+            }
             *velocity = if substep.is_warm() { *free + from_constraints } else { *free };
         }
+    }
+
+    /// Advances gyroscopic motion by `duration` seconds, before anything has turned.
+    pub fn begin_precession(&mut self, duration: f32) {
+        self.gyroscopes.begin(self.free_velocities, self.velocities, duration);
     }
 
     /// Advances gyroscopic motion by `duration` seconds.
@@ -223,7 +233,7 @@ impl Span<'_> {
 }
 
 /// `vector`, shortened to `length` if it is longer, even if its square overflows.
-#[inline(always)]
+#[cold]
 fn limit(vector: Vec3A, length: f32) -> Vec3A {
     if vector.length_squared() <= length * length {
         return vector;

@@ -92,12 +92,18 @@ impl<C> SharedGraph<'_, C> {
 #[derive(Clone)]
 pub struct Graph<C> {
     groups: Vec<Vec<C>>,
+    /// The groups that have constraints to solve, in ascending order. Most groups never do.
+    occupied: Vec<u32>,
     coloring: Coloring,
 }
 
 impl<C: Constraint> Default for Graph<C> {
     fn default() -> Self {
-        Self { groups: (0..=Color::COUNT * C::KINDS).map(|_| Vec::new()).collect(), coloring: Coloring::default() }
+        Self {
+            groups: (0..=Color::COUNT * C::KINDS).map(|_| Vec::new()).collect(),
+            occupied: Vec::new(),
+            coloring: Coloring::default(),
+        }
     }
 }
 
@@ -110,6 +116,9 @@ impl<C: Constraint> Graph<C> {
         } else {
             Slot::DORMANT as usize
         };
+        if is_active && self.groups[group].is_empty() {
+            self.occupied.insert(self.occupied.partition_point(|&other| other < group as u32), group as u32);
+        }
         self.groups[group].push(constraint);
         Slot { group: group as u32, index: self.groups[group].len() as u32 - 1 }
     }
@@ -120,6 +129,9 @@ impl<C: Constraint> Graph<C> {
         let removed = group.swap_remove(slot.index as usize);
         let last = Slot { index: group.len() as u32, ..slot };
         if !slot.is_dormant() {
+            if last.index == 0 {
+                self.occupied.retain(|&other| other != slot.group);
+            }
             self.coloring.release(removed.bodies(), Self::describe(slot.group as usize).color);
         }
         (removed, (last != slot).then_some(last))
@@ -137,23 +149,26 @@ impl<C: Constraint> Graph<C> {
 
     /// How many constraints are being solved.
     pub fn active_count(&self) -> usize {
-        self.groups[1..].iter().map(Vec::len).sum()
+        self.active_groups().map(|(_, constraints)| constraints.len()).sum()
     }
 
     /// Each group that has constraints to solve, in solving order.
     pub fn active_groups(&self) -> impl Iterator<Item = (Group, &[C])> {
-        let occupied = self.groups.iter().enumerate().skip(1).filter(|(_, constraints)| !constraints.is_empty());
-        occupied.map(|(group, constraints)| (Self::describe(group), &constraints[..]))
+        self.occupied.iter().map(|&group| (Self::describe(group as usize), &self.groups[group as usize][..]))
     }
 
     /// The same, to change.
     pub fn active_groups_mut(&mut self) -> impl Iterator<Item = (Group, &mut [C])> {
-        let occupied = self.groups.iter_mut().enumerate().skip(1).filter(|(_, constraints)| !constraints.is_empty());
-        occupied.map(|(group, constraints)| (Self::describe(group), &mut constraints[..]))
+        let (mut groups, mut next) = (self.groups.iter_mut(), 0);
+        self.occupied.iter().map_while(move |&group| {
+            let skipped = group - std::mem::replace(&mut next, group + 1);
+            Some((Self::describe(group as usize), &mut groups.nth(skipped as usize)?[..]))
+        })
     }
 
     /// Panics if a constraint is stored as the wrong kind, or shares a dynamic body with another of its colour.
     pub fn validate(&self) {
+        assert_eq!(self.active().count(), self.active_count(), "a group that is in use is not listed");
         let mut claims = Vec::new();
         for (Group { color, kind }, constraints) in self.active_groups() {
             for constraint in constraints {
@@ -168,7 +183,8 @@ impl<C: Constraint> Graph<C> {
 
     /// Lends its constraints to a crew.
     pub fn share(&mut self) -> SharedGraph<'_, C> {
-        SharedGraph(self.groups.iter_mut().map(|group| Shared::new(group)).collect())
+        let used = self.occupied.last().map_or(1, |&last| last as usize + 1);
+        SharedGraph(self.groups[..used].iter_mut().map(|group| Shared::new(group)).collect())
     }
 
     fn describe(group: usize) -> Group {
@@ -179,6 +195,7 @@ impl<C: Constraint> Graph<C> {
 impl<C: Copy> State for Graph<C> {
     fn transfer(&mut self, tape: &mut Tape) {
         self.groups.iter_mut().for_each(|group| group.transfer(tape));
+        self.occupied.transfer(tape);
         self.coloring.transfer(tape);
     }
 }

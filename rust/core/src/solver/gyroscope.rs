@@ -11,7 +11,7 @@
 use bytemuck::Zeroable;
 use glam::Vec3Swizzles;
 
-use super::lanes::Slots;
+use super::lanes::{Slots, each_lane};
 use crate::body::{Inertia, Velocity};
 use crate::math::{LANES, Lanes, Quat, QuatLanes, Vec3A, Vec3Lanes};
 
@@ -67,16 +67,23 @@ impl Gyroscopes {
         self.count += 1;
     }
 
+    /// Like [`precess`](Self::precess), at the start of a step, when the two frames are one.
+    pub fn begin(&self, free: &mut [Velocity], velocities: &mut [Velocity], h: f32) {
+        for bundle in &self.bundles {
+            bundle.add_spin(bundle.change(bundle.frame, bundle.slots.angular(velocities), h), free, velocities);
+        }
+    }
+
     /// Advances the spins in `velocities` by `h` seconds, and takes them and the `turns` to the present swing frame.
     /// That is no constraint's doing, so `free` changes alike.
     pub fn precess(&mut self, turns: &mut [Quat], free: &mut [Velocity], velocities: &mut [Velocity], h: f32) {
         for bundle in &mut self.bundles {
             let turn = QuatLanes::from_rows(bundle.slots.gather(turns));
-            let (frame, seen) = (turn * bundle.frame, bundle.slots.angular(velocities));
-            let spin = frame.conjugate().rotate(seen);
-            let advanced = seen + frame.rotate(bundle.advance(spin, h) - spin);
+            let seen = bundle.slots.angular(velocities);
+            let advanced = seen + bundle.change(turn * bundle.frame, seen, h);
             let reframe = bundle.follow_swing(turn);
-            bundle.write(reframe.rotate(advanced) - seen, reframe * turn, turns, free, velocities);
+            bundle.add_spin(reframe.rotate(advanced) - seen, free, velocities);
+            bundle.set_turn(reframe * turn, turns);
         }
     }
 
@@ -85,29 +92,35 @@ impl Gyroscopes {
         for bundle in &self.bundles {
             let (swing, seen) = (bundle.swing, bundle.slots.angular(velocities));
             let turn = swing * QuatLanes::from_rows(bundle.slots.gather(turns));
-            bundle.write(swing.rotate(seen) - seen, turn, turns, free, velocities);
+            bundle.add_spin(swing.rotate(seen) - seen, free, velocities);
+            bundle.set_turn(turn, turns);
         }
     }
 }
 
 impl Bundle {
     #[inline(always)]
-    fn write(
-        &self,
-        change: Vec3Lanes,
-        turn: QuatLanes,
-        turns: &mut [Quat],
-        free: &mut [Velocity],
-        velocities: &mut [Velocity],
-    ) {
-        let (change, turn) = (change.to_rows(), turn.to_rows());
-        // Unused lanes come last and name a slot that may be in use, so they are written first.
-        for lane in (0..LANES).rev() {
+    fn add_spin(&self, change: Vec3Lanes, free: &mut [Velocity], velocities: &mut [Velocity]) {
+        let change = change.to_rows();
+        each_lane(|lane| {
             let slot = self.slots.0[lane] as usize;
             free[slot].angular += change[lane];
             velocities[slot].angular += change[lane];
-            turns[slot] = turn[lane];
-        }
+        });
+    }
+
+    #[inline(always)]
+    fn set_turn(&self, turn: QuatLanes, turns: &mut [Quat]) {
+        let turn = turn.to_rows();
+        // Unused lanes come last and name a slot that may be in use, so they are written first.
+        each_lane(|step| turns[self.slots.0[LANES - 1 - step] as usize] = turn[LANES - 1 - step]);
+    }
+
+    /// What `h` seconds add to a `spin`, for bodies whose principal axes are at `frame`.
+    #[inline(always)]
+    fn change(&self, frame: QuatLanes, spin: Vec3Lanes, h: f32) -> Vec3Lanes {
+        let local = frame.conjugate().rotate(spin);
+        frame.rotate(self.advance(local, h) - local)
     }
 
     /// Moves the swing frame on to where `turn` has taken the axis, and returns the rotation from the old to the new.

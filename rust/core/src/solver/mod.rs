@@ -109,7 +109,7 @@ impl Solver {
             crew.for_each(bodies.spans(), |mut span| {
                 // Leapfrog: half a substep at either end keeps each spin in time with its rotation.
                 if index == 0 {
-                    span.precess(0.5 * substep.h);
+                    span.begin_precession(0.5 * substep.h);
                 }
                 span.integrate_velocities(*substep);
             });

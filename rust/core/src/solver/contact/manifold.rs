@@ -102,10 +102,8 @@ pub struct Manifold {
     pub contact: ContactId,
     /// Where that pair's next manifold is.
     pub next: Slot,
-    /// The most that any point was set to close by in the step that it was made for, in metres.
-    pub closing: f32,
-    /// The share of the push-out speed at which its overlap may be undone.
-    pub push_share: f32,
+    /// The share of the push-out speed at which its overlap may be undone, in 255ths.
+    pub push_share: u8,
     /// How many of the points are in use.
     pub point_count: u8,
     /// Whether the normal is that of a face of its contact's first collider.
@@ -117,6 +115,9 @@ pub struct Manifold {
     /// Which points are old.
     pub history: History,
 }
+
+// The solver streams through these, four cache lines at a time.
+const _: () = assert!(size_of::<Manifold>() <= 256);
 
 impl Manifold {
     /// The separation of a point that is not in use: too far for any speed to close.
@@ -140,8 +141,7 @@ impl Manifold {
         bodies: [BodyId(0); 2],
         contact: ContactId(0),
         next: Slot::NONE,
-        closing: 0.0,
-        push_share: 1.0,
+        push_share: u8::MAX,
         point_count: 0,
         on_face: false,
         is_solved: false,

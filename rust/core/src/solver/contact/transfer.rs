@@ -42,8 +42,8 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
 
         let [friction, restitution, rolling_arm, allowed_sag] = columns!(rows.coefficients);
         self.allowed_sag = allowed_sag;
-        self.least_bias =
-            Lanes::from(each_lane(|lane| rows[lane].push_share)) * -preparation.substep.response.push_speed;
+        let shares = Lanes::from(each_lane(|lane| f32::from(rows[lane].push_share)));
+        self.least_bias = shares * (-preparation.substep.response.push_speed / f32::from(u8::MAX));
         let belt = vectors(columns!(rows.surface_velocity));
         self.friction.coefficient = friction;
         self.friction.belt = [belt.dot(self.tangent), belt.dot(self.bitangent)];

@@ -341,7 +341,9 @@ fn softness_of(links: &[Link], substep: Substep) -> Softness {
     let (mut firmness, mut bias_rate) = (usual.firmness.to_array(), usual.bias_rate.to_array());
     for ((link, firmness), bias_rate) in links.iter().zip(&mut firmness).zip(&mut bias_rate) {
         *bias_rate *= link.ease;
-        if let Some([hertz, damping_ratio]) = link.settings.give {
+        if link.is_soft
+            && let Some([hertz, damping_ratio]) = link.settings.give
+        {
             let own = Softness::new(min(hertz, substep.rate / JOINT.substeps_per_period), damping_ratio, substep.h);
             (*firmness, *bias_rate) = (own.firmness.to_array()[0], own.bias_rate.to_array()[0]);
         }

@@ -59,6 +59,8 @@ pub struct Link {
     pub stiffening: f32,
     /// The share that it has of the stiffness that this step's substeps allow.
     pub ease: f32,
+    /// Whether its settings make it soft.
+    pub is_soft: bool,
     kind: LinkKind,
     /// What it holds.
     pub settings: JointSettings,
@@ -82,6 +84,7 @@ impl Link {
             allowed_sag: 1.0,
             stiffening: 1.0,
             ease: 1.0,
+            is_soft: false,
             kind: LinkKind::General,
             settings: *settings,
             row_impulses: [0.0; FIRST_TURN_DRIVE],
@@ -94,7 +97,7 @@ impl Link {
     /// Changes what the joint holds. The rows that remain keep their impulses.
     pub fn configure(&mut self, settings: &JointSettings) {
         self.settings = *settings;
-        self.rows = optional_rows(settings);
+        (self.rows, self.is_soft) = (optional_rows(settings), settings.give.is_some());
         let is_ball = self.rows == 0
             && settings.axes[..TWIST].iter().all(|axis| axis.freedom == Freedom::Locked(0.0))
             && (TWIST..6).all(|axis| self.lock(axis).is_none());

@@ -173,8 +173,8 @@ impl World {
             for &manifold in self.contacts.manifolds_of(contact) {
                 let outward = if manifold.bodies == bodies { between } else { -between };
                 let mut manifold = if is_tangled { manifold.through_centers(outward) } else { manifold };
-                manifold.push_share =
-                    min(haste * max(manifold.normal.dot(outward) / (2.0 * clump.radius), LEAST_SHARE), 1.0);
+                let share = haste * max(manifold.normal.dot(outward) / (2.0 * clump.radius), LEAST_SHARE);
+                manifold.push_share = (share * f32::from(u8::MAX)) as u8;
                 // It takes over the impulses again as it replaces itself.
                 manifold.scale_impulses(0.0);
                 fresh.push(manifold);
