@@ -156,8 +156,8 @@ impl Meeting<'_> {
         }
     }
 
-    /// Adds a manifold that has its geometry alone. A touch from later in the step is traced back to the gaps that, closing at the
-    /// present rates, bring the shapes together at its time.
+    /// Adds a manifold that has its geometry alone. A touch from later in the step is traced back to the gaps that,
+    /// closing at the present rates, bring the shapes together at its time.
     #[inline]
     fn add_geometry<'m>(
         &self,
@@ -195,10 +195,19 @@ impl Meeting<'_> {
             return None;
         }
         middle /= total_weight;
-        let (center, (tangent, bitangent)) = (Vec3A::from_vec4(middle), normal.any_orthonormal_pair());
+        let center = Vec3A::from_vec4(middle);
+        let (mut normal, mut arm) = (normal, center + between - normal * middle.w);
+        let turn = sweep.a.displacement.angular;
+        if self.encounter.is_scenery && turn != Vec3A::ZERO && patch.on_face && time == 0.0 {
+            // A face that turns is taken as it is half way through the step, or what rides on it would go off at a
+            // tangent and sink in.
+            normal = (normal + 0.5 * turn.cross(normal)).normalize();
+            arm += 0.5 * sweep.translation().reject_from_normalized(normal);
+        }
+        let (tangent, bitangent) = normal.any_orthonormal_pair();
         let manifold = found.push_mut(Manifold::EMPTY);
         (manifold.normal, manifold.tangent) = (normal, tangent);
-        manifold.arms = [center + between - normal * middle.w, center];
+        manifold.arms = [arm, center];
         (manifold.point_count, manifold.on_face) = (kept.len() as u8, patch.on_face);
         for (index, &(arm, separation)) in kept.iter().enumerate() {
             manifold.x[index] = tangent.dot(arm - center);
