@@ -4,6 +4,7 @@ use super::{BodyId, ColliderId, Settings, Velocity, World};
 use crate::body::{Body, Displacement, Motion, Travel};
 use crate::math::{Aabb, Vec3A, max};
 use crate::parallel::Crew;
+use crate::shape::Shape;
 use crate::solver::SolverBodies;
 use crate::storage::Id;
 use crate::tolerance::Tolerance;
@@ -11,8 +12,8 @@ use crate::tolerance::Tolerance;
 /// How many bodies a thread takes at a time, at least.
 const PART: usize = 64;
 
-/// A body has come to rest when it has been still for this share of the time that it takes to fall asleep.
-const SETTLING: f32 = 0.3;
+/// A body has come to rest when it has been still for this many seconds, which is well before it falls asleep.
+const SETTLING_TIME: f32 = 0.15;
 
 /// What became of a body that the rest of the world must hear of.
 #[derive(Clone, Copy)]
@@ -45,7 +46,7 @@ impl World {
             boxes.drain(..).for_each(|(collider, bounds)| self.broad.set_box(collider, bounds));
             for (id, news) in news.drain(..) {
                 match news {
-                    News::Settled => self.invalidate_contacts(id),
+                    News::Settled => self.refresh_hull_contacts(id),
                     News::Drowsy => self.islands.seed(id),
                     News::Stopped => self.stopped.push(id),
                     News::Overwhelmed => self.forget_impulses(id),
@@ -53,6 +54,14 @@ impl World {
             }
         }
         self.advances = parts;
+    }
+
+    /// A hull may have tipped onto a corner that its recycled manifolds lack. A round shape has no such corner, and
+    /// new manifolds would set it rolling again.
+    fn refresh_hull_contacts(&mut self, id: BodyId) {
+        if self.bodies.colliders[id].iter().any(|&collider| matches!(self.colliders[collider].shape, Shape::Hull(_))) {
+            self.invalidate_contacts(id);
+        }
     }
 
     #[expect(unsafe_code, reason = "each body is on the awake list once")]
@@ -146,7 +155,7 @@ fn advance(
     if body.has_settled && body.still_time == 0.0 {
         body.has_settled = travel.against(Travel::default()) < 2.0 * Tolerance::for_radius(body.size()).flush();
     }
-    let is_settled = body.still_time > SETTLING * settings.time_to_sleep;
+    let is_settled = body.still_time > SETTLING_TIME;
     (is_settled && !std::mem::replace(&mut body.has_settled, true)).then_some(News::Settled)
 }
 

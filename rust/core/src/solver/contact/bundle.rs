@@ -177,9 +177,10 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         let slip = self.slip(relative);
         // XPBD's velocity pass holds each point that its position pass pushed on, whatever gap that left.
         let holding_impulse = Lanes::splat(if substep.is_warm() { f32::INFINITY } else { 0.0 });
+        // A hard push of that pass can leave a point short of its mark, by a share of the way that it was kept from going.
+        let shortfall = if substep.is_warm() { 0.0 } else { 0.5 * substep.h };
         let pressing = Pressing::new(self.opening(relative)).solve(&mut self.points, self.blow, |_, point| {
-            // A hard push can leave a point short of its mark by a share of the way that it was stopped from going.
-            let has_landed = ((point.separation - LANDED_GAP) * point.mass).simd_lt(point.impulse * (0.5 * substep.h));
+            let has_landed = ((point.separation - LANDED_GAP) * point.mass).simd_lt(point.impulse * shortfall);
             let may_close = point.impulse.simd_le(holding_impulse);
             Goal::rigid(may_close & (point.separation.fast_max(Lanes::ZERO) * substep.rate), has_landed)
         });
