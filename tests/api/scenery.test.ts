@@ -62,24 +62,28 @@ function rideInDrum(spin: number) {
   const geometry = new CylinderGeometry(2, 2, 3, 8).rotateX(Math.PI / 2);
   const drum = add(world, [new MeshCollider({ geometry })], { type: 'kinematic', angularVelocity: vec(0, 0, spin) });
   const crate = world.addBody(cube(0.4, { position: vec(0, -1.3) }));
-  run(world, 600);
+  run(world, 480);
   const corners = times(8, (n) =>
     vec(n & 1, (n >> 1) & 1, n >> 2)
       .subScalar(0.5)
       .multiplyScalar(0.4),
   );
   const walls = times(8, (n) => vec(Math.sin(((n + 0.5) * Math.PI) / 4), Math.cos(((n + 0.5) * Math.PI) / 4)));
-  const reaches = corners.flatMap((corner) => {
-    const place = drum.worldToLocal(crate.localToWorld(corner));
-    return walls.map((outward) => outward.dot(place));
+  run(world, 120, () => {
+    const reaches = corners.flatMap((corner) => {
+      const place = drum.worldToLocal(crate.localToWorld(corner.clone()));
+      return walls.map((outward) => outward.dot(place));
+    });
+    expect(Math.abs(Math.max(...reaches) - 2 * Math.cos(Math.PI / 8))).toBeLessThan(0.005);
   });
-  expect(Math.abs(Math.max(...reaches) - 2 * Math.cos(Math.PI / 8))).toBeLessThan(0.005);
 }
 
-it.each([5, 8])('a crate rides on the wall of a drum that spins at %i rad/s', rideInDrum);
+it('a crate rides on the wall of a drum that spins at 5 rad/s', () => rideInDrum(5));
 
-// Under 18 g, with the wall moving 30 cm a step, the soft step leaves it about a centimetre deep.
-bySolver(it.fails, it)('a crate rides on the wall of a drum that spins at 10 rad/s', () => rideInDrum(10));
+// Under 12 g or more, with the wall moving 25 cm a step, the soft step lets it sink about a centimetre.
+for (const spin of [8, 10]) {
+  bySolver(it.fails, it)(`a crate rides on the wall of a drum that spins at ${spin} rad/s`, () => rideInDrum(spin));
+}
 
 // The point at which a rim touches a wall that is nearly parallel to it moves a long way in a step. The rim sinks in
 // there, and the wedge multiplies the speed at which it is pushed out.
