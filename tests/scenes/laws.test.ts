@@ -25,6 +25,13 @@ if (SOLVER === FAILING_TRIAL.solver) {
   });
 }
 
+// The end of a long capsule lands at 9 m/s, and is given a contact from the underside of the ground as well.
+if (SOLVER === 'soft-step') {
+  it.fails('a capsule that slaps down on bumps gains no energy', { timeout: 180_000 }, () => {
+    expect(meetsTarget(families.bumps.play({ seed: 111, solver: SOLVER, trials: [69] }))).toBe(true);
+  });
+}
+
 for (const [name, family] of Object.entries(families)) {
   const test = KNOWN_TO_FAIL.includes(name) ? it.fails : it;
   test(`the trials of ${name} keep the laws`, { timeout: 180_000 * SEEDS }, () => {
