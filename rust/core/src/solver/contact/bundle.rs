@@ -168,7 +168,6 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
     /// After the bodies have moved: measures the gaps, takes back the speed that pushing added, and applies friction.
     #[inline(always)]
     pub fn relax(&mut self, velocities: &[Cell<Velocity>], displacements: &[Displacement], substep: Substep) {
-        self.resist_rolling(velocities);
         let opened = self.opening(self.pair.relative(displacements));
         for point in &mut self.points {
             point.separation = point.initial_separation + Pressing::<POINTS>::at(point, opened);
@@ -186,6 +185,8 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         });
         self.points.iter_mut().for_each(|point| point.step_impulse += point.impulse);
         self.rub(velocities, slip, pressing.added);
+        // Like friction, it is limited by the load that has just been found.
+        self.resist_rolling(velocities);
     }
 
     /// Brings the points that were struck in this step up to their `rebounds`. These impulses are over and done
