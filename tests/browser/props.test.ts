@@ -26,8 +26,7 @@ describe('300 props dropped on a glTF level', () => {
     outcome = await (await page.evaluateHandle(() => stage.world)).evaluate(watchDrop);
   });
 
-  // One crate keeps rocking on a plank, which keeps both awake.
-  test.fails('are all asleep within 30 s', () => expect(outcome).toMatchObject({ props: 300, awake: [] }));
+  test('are all asleep within 30 s', () => expect(outcome).toMatchObject({ props: 300, awake: [] }));
   test('end up neither under the ground nor inside a piece of the level', () => expect(outcome.sunk).toEqual([]));
   test('never move at more than 1.5 times the speed of their free fall', () => expect(outcome.tooFast).toEqual([]));
 
