@@ -10,10 +10,18 @@ import { drops, heaps, hullStacks } from './families/drops.js';
 import { hurls, shields } from './families/jointed.js';
 import { likeness } from './families/likeness.js';
 import { overlaps } from './families/overlaps.js';
-import { casts, walks } from './families/seams.js';
+import { casts, slides, walks } from './families/seams.js';
+import { spinners } from './families/spinners.js';
 import { type Experiment, Lab, type Observer } from './lab.js';
 import { NEARLY_BOXES } from './props.js';
-import { CLOSED_MESHES, CONCAVE_MESHES, HEIGHTFIELDS, KINEMATIC_MESHES, SEPARATE_SOLIDS } from './scenery/kinds.js';
+import {
+  CLOSED_MESHES,
+  CONCAVE_MESHES,
+  HEIGHTFIELDS,
+  KINEMATIC_MESHES,
+  SEPARATE_SOLIDS,
+  WEDGES,
+} from './scenery/kinds.js';
 
 export interface Outcome {
   trial: number;
@@ -89,6 +97,7 @@ const EXPERIMENTS: Record<string, Experiment> = {
   heightfields: drops({ sceneries: HEIGHTFIELDS }),
   closed: drops({ sceneries: CLOSED_MESHES }),
   concave: drops({ sceneries: CONCAVE_MESHES }),
+  wedges: drops({ sceneries: WEDGES, lengths: [0.3, 0.6], thinness: 0.3, depth: 0.002 }),
   kinematic: drops({ sceneries: KINEMATIC_MESHES }),
   solids: drops({ sceneries: SEPARATE_SOLIDS }),
   cones: drops({ kinds: ['cone'] }),
@@ -101,10 +110,12 @@ const EXPERIMENTS: Record<string, Experiment> = {
   hulls: drops({ kinds: NEARLY_BOXES, thinness: 0.05, depth: 0.001 }),
   'hull-stacks': hullStacks,
   curves,
+  slides,
   casts,
   walks,
   shields,
   hurls,
+  spinners,
   overlaps,
   likeness,
 };

@@ -10,6 +10,7 @@ import {
   SphereCollider,
 } from 'clatter';
 import type { Vector3 } from 'three';
+import { ConvexHull } from 'three/addons/math/ConvexHull.js';
 import { times } from '../scenes/math.js';
 import type { Dice } from '../scenes/random/dice.js';
 import { roughPoints } from '../scenes/random/props.js';
@@ -42,7 +43,7 @@ function boxPiece(size: Vector3): Piece {
   return (inset) => new BoxCollider({ size: size.clone().subScalar(2 * inset) });
 }
 
-/** The points fill a box of `size`. */
+/** The points lie near the faces of a box of `size`. */
 function hull(points: Vector3[], size: Vector3): Form {
   const shrunk = (inset: number) =>
     size
@@ -51,6 +52,15 @@ function hull(points: Vector3[], size: Vector3): Form {
       .divide(size);
   const build: Piece = (inset) => new ConvexCollider({ points: points.map((point) => shrunk(inset).multiply(point)) });
   return single(build, least(size));
+}
+
+/**
+ * The pole of each face of the hull around `points`, once it is moved in by `inset`: its normal over its distance from
+ * the origin. The poles of the poles are corners again.
+ */
+function poles(points: Vector3[], inset: number): Vector3[] {
+  const { faces } = new ConvexHull().setFromPoints(points);
+  return faces.map(({ normal, constant }) => normal.clone().divideScalar(constant - inset));
 }
 
 function boxes(parts: [size: Vector3, offset: Vector3][]): Form {
@@ -96,7 +106,9 @@ const FORMS = {
         .setFromSphericalCoords(dice.between(0.45, 0.5), Math.acos(1 - (2 * n + 1) / 20), 2.4 * n)
         .multiply(size),
     );
-    return hull(points, size);
+    // Scaling it down would take a tip that is off its axes outside of it.
+    const build: Piece = (inset) => new ConvexCollider({ points: inset > 0 ? poles(poles(points, inset), 0) : points });
+    return single(build, least(size));
   },
   table({ x, y, z }) {
     const leg = Math.min(0.12 * z, 0.3 * y);

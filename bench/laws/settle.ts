@@ -15,6 +15,9 @@ export interface PropBody {
 /** The share of the energy at the start, counted from y = 0, by which it may rise. */
 const ENERGY_ALLOWANCE = 0.02;
 
+/** How many metres' worth of it may come back once it has been lost, as when a prop is pushed out of a dent. */
+const REGAIN_ALLOWANCE = 0.15;
+
 /** The seconds that props get to come to rest, and for which round ones are watched. Larger scenes get longer. */
 const [SETTLING_TIME, ROLLING_TIME] = [15, 4];
 
@@ -44,9 +47,13 @@ export function settle({ lab, world, scale }: Site, scenery: Scenery, props: Pro
   const weight = GRAVITY * massOf(bodies);
   const mayRoll = props.some(({ prop }) => prop.isRound);
   const seconds = (mayRoll ? ROLLING_TIME : SETTLING_TIME) * Math.sqrt(Math.max(scale, 1));
+  let least = start;
   const gained = lab.run(world, seconds, () => {
-    const gain = energy() - start;
-    if (gain <= ENERGY_ALLOWANCE * start) return isAtRest() ? 'done' : undefined;
+    const now = energy();
+    least = Math.min(least, now);
+    const gain = now - least;
+    const isAllowed = now - start <= ENERGY_ALLOWANCE * start && gain <= REGAIN_ALLOWANCE * weight * Math.max(scale, 1);
+    if (isAllowed) return isAtRest() ? 'done' : undefined;
     return breach('energy', `gained enough to rise ${figure(gain / weight)} m, at step ${world.stepCount}`);
   });
   if (gained) return gained;

@@ -84,3 +84,20 @@ describe('on a heightfield', () => {
     expect(topSpeed(world, 240, planks)).toBeLessThan(7);
   });
 });
+
+it.each(['triangles', 'boxes'])('a plank that tips fast over one ridge of %s stops on a lower one', (kind) => {
+  for (let trial = 0; trial < 20; trial++) {
+    const world = makeWorld();
+    const [drop, spin] = [0.1 + 0.013 * trial, 4 + 0.2 * trial];
+    const crests = [vec(), vec(1.8, -drop)];
+    const ridges = crests.map((crest) => {
+      const ridge = boxMesh(vec(0.5, 0.5, 2), vec(0, -Math.SQRT1_2 / 2).add(crest));
+      return ridge.rotateZ(Math.PI / 4);
+    });
+    if (kind === 'boxes') ridges.forEach((ridge) => world.addBody(ridge, { type: 'static', collider: 'box' }));
+    else addStatic(world, new MeshCollider({ geometry: bakeGeometry(new Group().add(...ridges)) }));
+    const motion = { position: vec(0.3, 0.15), velocity: vec(0, -0.3 * spin), angularVelocity: vec(0, 0, -spin) };
+    const plank = add(world, [box(4, 0.3, 0.5)], motion);
+    run(world, 10, () => expect(plank.worldToLocal(crests[1].clone()).y, `trial ${trial}`).toBeLessThan(-0.145));
+  }
+});

@@ -78,16 +78,14 @@ function rideInDrum(spin: number) {
   });
 }
 
-it('a crate rides on the wall of a drum that spins at 5 rad/s', () => rideInDrum(5));
+it.each([5, 8])('a crate rides on the wall of a drum that spins at %i rad/s', rideInDrum);
 
-// Under 12 g or more, with the wall moving 25 cm a step, the soft step lets it sink about a centimetre.
-for (const spin of [8, 10]) {
-  bySolver(it.fails, it)(`a crate rides on the wall of a drum that spins at ${spin} rad/s`, () => rideInDrum(spin));
-}
+// Under 19 g, with the wall moving 30 cm a step, it sinks 7 mm into a corner: a contact keeps one normal for a step.
+it.fails('a crate rides on the wall of a drum that spins at 10 rad/s', () => rideInDrum(10));
 
 // The point at which a rim touches a wall that is nearly parallel to it moves a long way in a step. The rim sinks in
 // there, and the wedge multiplies the speed at which it is pushed out.
-it.fails('a disc that is wedged in a steep groove gains no energy', () => {
+bySolver(it.fails, it)('a disc that is wedged in a steep groove gains no energy', () => {
   for (let trial = 0; trial < 20; trial++) {
     const world = makeWorld();
     for (const side of [-1, 1]) {

@@ -1,6 +1,6 @@
 // Frictionless bodies on the inside of curved tracks.
-import { BoxCollider, MeshCollider, SphereCollider, type World } from 'clatter';
-import { PlaneGeometry, Quaternion, type Vector3 } from 'three';
+import { BoxCollider, ConvexCollider, MeshCollider, SphereCollider, type World } from 'clatter';
+import { BoxGeometry, PlaneGeometry, Quaternion, type Vector3 } from 'three';
 import { geometryOf } from '../../engines/three.js';
 import { times } from '../../scenes/math.js';
 import { GRAVITY } from '../../scenes/parts.js';
@@ -26,21 +26,23 @@ const SLICK = { friction: 0 };
 const [MARGIN, ALLOWANCE] = [1.5, 0.01];
 
 function addMesh(dice: Dice, lab: Lab, world: World, points: Vector3[], quaternion: Quaternion, floor?: number): void {
-  const parts = [
-    geometryOf(
-      extruded(
-        points.map(({ x, y }) => [x, y]),
-        WIDTH,
-      ),
-    ),
-  ];
+  const rows = dice.pick([1, 8]);
+  lab.note(`${rows} across`);
+  const profile = points.map(({ x, y }): [number, number] => [x, y]);
+  const parts = times(rows, (row) =>
+    geometryOf(extruded(profile, WIDTH / rows)).translate(0, 0, WIDTH * ((row + 0.5) / rows - 0.5)),
+  );
   if (floor) parts.push(new PlaneGeometry(floor, floor, 20, 20).translate(0, 0, -WIDTH / 4));
   addStatic(world, new MeshCollider({ geometry: bake(dice, lab, ...parts), ...SLICK }), { quaternion });
 }
 
-function addBoxes(world: World, points: Vector3[], frame: Quaternion, floor?: number): void {
+function addBoxes(dice: Dice, lab: Lab, world: World, points: Vector3[], frame: Quaternion, floor?: number): void {
+  const areHulls = dice.next() < 0.5;
+  if (areHulls) lab.note('as hulls');
+  const block = (size: Vector3) =>
+    areHulls ? ConvexCollider.fromGeometry(new BoxGeometry(...size), SLICK) : new BoxCollider({ size, ...SLICK });
   const add = (size: Vector3, centre: Vector3, rotation = new Quaternion()) =>
-    addStatic(world, new BoxCollider({ size, ...SLICK }), {
+    addStatic(world, block(size), {
       position: centre.applyQuaternion(frame),
       quaternion: rotation.premultiply(frame),
     });
@@ -65,8 +67,7 @@ export const curves: Experiment = (dice, lab) => {
   const speed = dice.between(25, 60);
   // It is fast enough to stay on the track at the top of a loop, after its losses.
   const radius = dice.scale(5, speed ** 2 / (12 * GRAVITY));
-  // No facet is shorter than a substep's travel, which could not follow it.
-  const count = Math.floor(arc / Math.max(dice.between(0.015, 0.07), speed / 240 / radius));
+  const count = Math.floor(arc / dice.between(0.015, 0.07));
   const facet = arc / count;
   const length = dice.scale(0.3, 2);
   const size = isBall
@@ -80,7 +81,7 @@ export const curves: Experiment = (dice, lab) => {
   const points = [vec(-RUN_UP), ...curve];
   const floor = name === 'barrier' ? 2 * (radius + RUN_UP) : undefined;
   if (isMesh) addMesh(dice, lab, world, points, frame, floor);
-  else addBoxes(world, points, frame, floor);
+  else addBoxes(dice, lab, world, points, frame, floor);
   const collider = isBall ? new SphereCollider({ radius: length / 2, ...SLICK }) : new BoxCollider({ size, ...SLICK });
   const body = addBody(world, collider, {
     position: vec(dice.between(-4, -2), size.y / 2, floor ? size.z / 2 - WIDTH / 4 : 0).applyQuaternion(frame),
@@ -92,7 +93,8 @@ export const curves: Experiment = (dice, lab) => {
   const start = energy();
   const kinetic = () => (body.mass * body.velocity.lengthSq()) / 2;
   const unit = kinetic();
-  const share = (isBall ? 1 : 2) * Math.sin(facet) ** 2;
+  // A body is turned once in a substep, so facets that are shorter than its travel cost as much as ones of that length.
+  const share = (isBall ? 1 : 2) * Math.sin(facet) * Math.sin(Math.max(facet, speed / 240 / radius));
   const toTrack = frame.clone().conjugate();
   // The body's leading end is ahead of its centre, and is charged for a seam in advance.
   let cost = share * unit * (1 + length / (2 * radius * facet));

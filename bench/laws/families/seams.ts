@@ -1,11 +1,11 @@
-// Casts and characters along flat surfaces that are made of many pieces.
+// Bodies, casts and characters along flat surfaces that are made of many pieces.
 import { BoxCollider, ConvexCollider, HeightfieldCollider, MeshCollider, type World } from 'clatter';
 import { CharacterController } from 'clatter/game';
 import { Box3, BoxGeometry, PlaneGeometry, Quaternion, type Vector3 } from 'three';
 import { times } from '../../scenes/math.js';
 import type { Dice } from '../../scenes/random/dice.js';
 import { breach } from '../../scenes/random/trials.js';
-import { addStatic, anyYaw, type Experiment, figure, type Lab, turn, vec } from '../lab.js';
+import { addBody, addStatic, anyYaw, type Experiment, figure, type Lab, turn, vec } from '../lab.js';
 import { collidersOf, drawProp } from '../props.js';
 import { bake } from '../triangles.js';
 
@@ -44,6 +44,29 @@ function pave(dice: Dice, lab: Lab, world: World, quaternion: Quaternion, positi
 }
 
 const print = (vector: Vector3) => vector.toArray().join(', ');
+
+/** A frictionless body keeps its velocity on a flat floor, even right beside a seam that runs its way. */
+export const slides: Experiment = (dice, lab) => {
+  const world = lab.makeWorld();
+  const yaw = dice.pick([new Quaternion(), anyYaw(dice)]);
+  pave(dice, lab, world, yaw);
+  const prop = drawProp(dice, ['box', 'bevelled', 'ball', 'disc'], dice.scale(0.3, 2), 0.2);
+  const [speed, offset] = [dice.scale(1, 40), dice.pick([0.03, 1]) * dice.between(-1, 1)];
+  lab.note(`${prop.description} at ${figure(speed)} m/s, ${figure(offset)} m from the middle`);
+  const [collider] = collidersOf(prop);
+  collider.friction = 0;
+  const position = vec(-6, prop.thickness / 2, offset).applyQuaternion(yaw);
+  const body = addBody(world, collider, { position, quaternion: yaw });
+  lab.run(world, 0.3);
+  const velocity = vec(speed).applyQuaternion(yaw);
+  body.velocity.copy(velocity);
+  return lab.run(world, Math.min(5, 11 / speed), () => {
+    const change = body.velocity.distanceTo(velocity);
+    return change < 0.02 * speed
+      ? undefined
+      : breach('speed', `changed by ${figure(change)} m/s, at step ${world.stepCount}`);
+  });
+};
 
 /** A shape that touches a floor can slide along it or leave it. One that comes down on it meets its face. */
 export const casts: Experiment = (dice, lab) => {

@@ -5,7 +5,7 @@ import { bumps, hills, stairs } from '../../scenes/random/grounds.js';
 import { anyYaw, vec } from '../lab.js';
 import type { Scenery, SceneryBuilder, Site } from './site.js';
 import { solids, solidsAs, tiles } from './solids.js';
-import { bowl, grooves, heightfield, room, sheet, surface, tray } from './surfaces.js';
+import { bowl, grooves, heightfield, room, sheet, surface, tray, trench } from './surfaces.js';
 
 export type Sceneries = Record<string, SceneryBuilder>;
 
@@ -23,6 +23,7 @@ export const OPEN_MESHES: Sceneries = {
 };
 export const CLOSED_MESHES: Sceneries = solidsAs('baked');
 export const CONCAVE_MESHES: Sceneries = { bowl: sheet(bowl), grooves: sheet(grooves), room };
+export const WEDGES: Sceneries = { trench: sheet(trench) };
 export const SEPARATE_SOLIDS: Sceneries = solidsAs('separate');
 export const KINEMATIC_MESHES: Sceneries = {
   lift: tray((dice) => ({ velocity: vec(0, dice.pick([-1, 1]) * dice.scale(0.2, 5)) })),

@@ -49,6 +49,24 @@ export function grooves(dice: Dice): Ground {
   return { mesh: extruded(profile, 12), top };
 }
 
+/** A V whose sides are 20 to 60° apart. */
+export function trench(dice: Dice): Ground {
+  const [half, top] = [1.5, 1.5 / Math.tan(dice.between(0.17, 0.52))];
+  return {
+    mesh: extruded(
+      [
+        [-6, top],
+        [-half, top],
+        [0, 0],
+        [half, top],
+        [6, top],
+      ],
+      12,
+    ),
+    top,
+  };
+}
+
 export function heightfield(site: Site): Scenery {
   const { dice, lab, scale } = site;
   const [cell, swell, noise] = [dice.scale(0.25, 1), dice.between(0, 1), dice.scale(0.005, 0.25)];

@@ -38,6 +38,13 @@ impl Inertia {
         }
     }
 
+    /// The kinetic energy for each kilogram, in J/kg, when the body is turned by `rotation`.
+    #[inline(never)]
+    pub fn specific_energy(&self, rotation: Quat, Velocity { linear, angular }: Velocity) -> f32 {
+        let spin = (rotation * self.principal_axes).conjugate() * angular;
+        0.5 * (linear.length_squared() + spin.dot(spin * (self.inverse_mass / self.inverse_moments)))
+    }
+
     /// Whether it is ever [blunted](Self::blunted).
     #[inline]
     pub fn is_thin(&self) -> bool {

@@ -1,13 +1,14 @@
 //! The narrow phase as a stage. Most contacts stay as they were in kind, and are renewed in place, side by side.
 //! What would change anything but the contact itself is left as findings, for the world to take up in order.
 
+use std::hint::black_box;
 use std::ops::Range;
 
 use super::scene::{Meeting, Scene};
 use super::{Contact, Contacts, InitialOverlap, Watch};
 use crate::body::{Bodies, Path};
 use crate::broad::{BroadPhase, key_of};
-use crate::math::{LANES, Lanes, Vec3A, Vec3Lanes, Vec4, min, ordered_bits, transpose};
+use crate::math::{LANES, Lanes, Vec3A, Vec3Lanes, Vec4, max, min, ordered_bits, transpose};
 use crate::narrow::{Axis, OccludingPlane, Slack, Workspace};
 use crate::parallel::Crew;
 use crate::solver::{Constraint, Manifold};
@@ -87,11 +88,17 @@ impl Contacts {
         };
         let used = crew.scatter(&mut self.watches[start..], PART, parts, |_, watches, findings| {
             for watches in watches.chunks_mut(u64::BITS as usize) {
-                let mut due = charge_all(watches, &scene.bodies.paths);
-                while due != 0 {
-                    visit(&mut watches[due.trailing_zeros() as usize], findings);
-                    due &= due - 1;
-                }
+                let due = charge_all(watches, &scene.bodies.paths);
+                // WebAssembly has no prefetch, but the cache misses of plain reads overlap if nothing waits for them.
+                // SAFETY: as in `visit`.
+                let contact = |place: usize| unsafe { &*records.entry(watches[place].contact.index()) };
+                black_box(set_bits(due).fold(0, |sum, place| sum ^ contact(place).bodies[0].0));
+                black_box(set_bits(due).map(contact).fold(0.0, |sum, contact| {
+                    // SAFETY: as in `visit`.
+                    let old = contact.is_touching().then(|| unsafe { manifolds.entry(contact.first_manifold) });
+                    sum + old.map_or(0.0, |old| old.prefetch()) + scene.prefetch(contact)
+                }));
+                set_bits(due).for_each(|place| visit(&mut watches[place], findings));
             }
         });
         used.len()
@@ -135,24 +142,26 @@ impl Contacts {
             (scene.bodies.motions[manifold.bodies[0]].center() + manifold.arms[0].as_dvec3() - frame.position)
                 .as_vec3a()
         };
+        let may_hide = |front: &Manifold, back: &Manifold| front.normal.dot(place(back) - place(front)) <= flush;
+        let overshoot = |manifold: &Manifold| {
+            max(-manifold.gaps_after(manifold.bodies.map(|body| scene.displacement(body))).min_element(), 0.0)
+        };
         let others =
             self.adjacency.around(mover).filter(|&(other, _)| other != id).map(|(other, _)| &self.records[other]);
         for other in others.filter(|other| other.colliders[1] == contact.colliders[1]) {
             for manifold in self.manifolds_of(other).filter(|found| !found.is_mutual()) {
                 let Manifold { normal, on_face, separations, .. } = *manifold;
-                let plane = OccludingPlane {
-                    normal,
-                    offset: normal.dot(place(manifold)),
-                    gap: separations.min_element(),
-                    on_face,
+                let (offset, gap) = (normal.dot(place(manifold)), separations.min_element());
+                let plane = OccludingPlane { normal, offset, gap, on_face, overshoot: 0.0 };
+                // Of two that hide each other, the ghost is the one that is in the way.
+                let occludes = |own: &Manifold| {
+                    !plane.agrees_with(own.normal)
+                        && may_hide(manifold, own)
+                        && !(may_hide(own, manifold) && overshoot(manifold) > overshoot(own) + flush)
                 };
-                let may_hide =
-                    |own: &Manifold| !plane.agrees_with(own.normal) && normal.dot(place(own)) <= plane.offset + flush;
-                if self.manifolds_of(contact).any(may_hide) {
-                    findings
-                        .workspace
-                        .occluders
-                        .push(OccludingPlane { normal: frame.rotation.conjugate() * normal, ..plane });
+                if self.manifolds_of(contact).any(occludes) {
+                    let (normal, overshoot) = (frame.rotation.conjugate() * normal, overshoot(manifold));
+                    findings.workspace.occluders.push(OccludingPlane { normal, overshoot, ..plane });
                 }
             }
         }
@@ -161,6 +170,16 @@ impl Contacts {
             findings.outcomes.push(outcome);
         }
     }
+}
+
+/// The places of the bits that are set, lowest first.
+#[inline(always)]
+fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        place
+    })
 }
 
 /// Takes a contact's `fresh` manifolds in, if that wakes nothing and moves nothing in the solver's graph.
@@ -257,9 +276,7 @@ impl Findings {
             slack = Slack::STALE;
         }
         if encounter.is_flimsy()
-            && (encounter.sweep.motion() > FAST_MOTION * inner_radius
-                || gap < -SUNK * inner_radius
-                || self.workspace.is_sunken)
+            && (encounter.motion > FAST_MOTION * inner_radius || gap < -SUNK * inner_radius || self.workspace.is_sunken)
         {
             self.guarded.push(key_of(contact.colliders));
             slack = Slack::STALE;

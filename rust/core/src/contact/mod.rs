@@ -179,6 +179,16 @@ impl Contacts {
         std::iter::successors(some(contact.first_manifold), move |&slot| some(self.manifolds[slot].next))
     }
 
+    /// Where all of a body's manifolds are, or none of them unless each one `qualifies`.
+    pub fn slots_around(&self, body: BodyId, qualifies: fn(&Manifold) -> bool) -> Vec<Slot> {
+        let slots = || self.adjacency.around(body).flat_map(|(id, _)| self.slots_of(&self.records[id]));
+        let mut found = Vec::new();
+        if slots().all(|slot| qualifies(&self.manifolds[slot])) {
+            slots().for_each(|slot| found.push(slot));
+        }
+        found
+    }
+
     /// Whether any contact is with a sensor.
     pub fn has_sensors(&self) -> bool {
         self.sensor_count > 0

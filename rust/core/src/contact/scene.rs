@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::Contact;
 use crate::body::{Bodies, Displacement};
 use crate::collider::Collider;
 use crate::math::{Isometry, Vec3A, Vec4, clamp, max, min};
@@ -51,6 +52,23 @@ impl<'a> Scene<'a> {
         if rank(pair[0]) > rank(pair[1]) { pair } else { [pair[1], pair[0]] }
     }
 
+    /// Reads from each cache line that evaluating a contact will need. The result means nothing.
+    #[inline(always)]
+    pub(super) fn prefetch(self, contact: &Contact) -> f32 {
+        let read = |side: usize| {
+            let (collider, motion) =
+                (&self.colliders[contact.colliders[side]], &self.bodies.motions[contact.bodies[side]]);
+            let is_dynamic = self.bodies.records[contact.bodies[side]].is_dynamic();
+            collider.outer_radius
+                + collider.properties.material.friction
+                + collider.properties.local.translation.x
+                + motion.velocity.linear.x
+                + motion.pose.rotation.x
+                + f32::from(is_dynamic)
+        };
+        read(0) + read(1)
+    }
+
     /// A pair's scale.
     pub fn tolerance(self, [a, b]: [ColliderId; 2]) -> Tolerance {
         Tolerance::for_radius(min(self.colliders[a].outer_radius, self.colliders[b].outer_radius))
@@ -59,7 +77,13 @@ impl<'a> Scene<'a> {
     /// An ordered pair as its velocities will move it.
     #[inline]
     pub fn predict(self, pair: [ColliderId; 2]) -> Meeting<'a> {
-        self.meeting(pair, |body| self.bodies.effective_velocity(body) * self.horizon)
+        self.meeting(pair, |body| self.displacement(body))
+    }
+
+    /// How far a body's velocity will move it.
+    #[inline]
+    pub fn displacement(self, body: BodyId) -> Displacement {
+        self.bodies.effective_velocity(body) * self.horizon
     }
 
     /// An ordered pair whose bodies move by the given displacements.
@@ -81,7 +105,7 @@ impl<'a> Scene<'a> {
         }
         let size = min(a.outer_radius, b.outer_radius);
         let is_scenery = !self.bodies.records[a.body].is_dynamic();
-        Meeting { encounter: Encounter { a: &a.shape, b: &b.shape, sweep, size, is_scenery }, colliders: [a, b] }
+        Meeting { encounter: Encounter::new(&a.shape, &b.shape, sweep, size, is_scenery), colliders: [a, b] }
     }
 }
 

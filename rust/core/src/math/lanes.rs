@@ -5,8 +5,9 @@
 use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
 use bytemuck::{Pod, Zeroable, cast};
+use wide::u32x4;
 
-use super::{Quat, Vec3A};
+use super::{Quat, Vec3A, Vec4};
 
 /// Four 32-bit numbers. A comparison gives a mask of the same type.
 pub type Lanes = wide::f32x4;
@@ -18,6 +19,22 @@ pub const LANES: usize = 4;
 #[inline(always)]
 pub fn transpose<Row: Pod>(rows: [Row; LANES]) -> [Lanes; 4] {
     Lanes::transpose(cast(rows))
+}
+
+/// The place and value of the highest score among all lanes of all `scores`. It is the first place if all are NaN.
+#[inline(always)]
+pub fn highest_lane(scores: impl Iterator<Item = Lanes>) -> (usize, f32) {
+    let (mut best, mut best_places) = (Lanes::NEG_INFINITY, Lanes::ZERO);
+    let mut places = u32x4::from_array([0, 1, 2, 3]);
+    for score in scores {
+        let is_better = score.simd_gt(best);
+        best_places = is_better.select(cast(places), best_places);
+        best = best.fast_max(score);
+        places += u32x4::splat(LANES as u32);
+    }
+    let top = cast::<_, Vec4>(best).max_element();
+    let lane = best.simd_eq(Lanes::splat(top)).to_bitmask().trailing_zeros() as usize % LANES;
+    (cast::<_, [u32; LANES]>(best_places)[lane] as usize, top)
 }
 
 /// Four vectors.

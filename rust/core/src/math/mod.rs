@@ -10,7 +10,7 @@ mod symmetric;
 pub use aabb::Aabb;
 pub use frame::{Isometry, Pose};
 pub use glam::{DMat3, DQuat, DVec3, Mat3A, Quat, Vec2, Vec3A, Vec4};
-pub use lanes::{LANES, Lanes, QuatLanes, Vec3Lanes, transpose};
+pub use lanes::{LANES, Lanes, QuatLanes, Vec3Lanes, highest_lane, transpose};
 pub use symmetric::{Symmetric, SymmetricLanes};
 
 /// The smaller of two numbers. [`f32::min`] handles NaN, which makes it a library call in wasm.

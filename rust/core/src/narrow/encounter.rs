@@ -5,7 +5,7 @@
 //! shares momentum and bounces like any other contact.
 
 use super::collide;
-use super::ghost::OccludingPlane;
+use super::ghost::{OccludingPlane, skimmed_face};
 use super::mesh::TriangleContacts;
 use super::pair::{Pair, Piece};
 use super::patch::{Axis, Patch};
@@ -69,9 +69,17 @@ pub struct Encounter<'a> {
     pub size: f32,
     /// Whether the first is on a static or kinematic body. Things skim along those, so a near miss must not be a hit.
     pub is_scenery: bool,
+    /// The sweep's [motion](Sweep::motion), which is often asked for.
+    pub motion: f32,
 }
 
 impl<'a> Encounter<'a> {
+    /// Two shapes that move by `sweep`.
+    #[inline]
+    pub fn new(a: &'a Shape, b: &'a Shape, sweep: Sweep, size: f32, is_scenery: bool) -> Self {
+        Self { a, b, sweep, size, is_scenery, motion: sweep.motion() }
+    }
+
     /// The pair's scale.
     #[inline]
     pub fn tolerance(&self) -> Tolerance {
@@ -95,7 +103,7 @@ impl<'a> Encounter<'a> {
     pub fn find_touches(&self, axis: &mut Axis, workspace: &mut Workspace) -> Slack {
         workspace.touches.clear();
         workspace.is_sunken = false;
-        let (motion, margin) = (self.sweep.motion(), self.tolerance().margin);
+        let (motion, margin) = (self.motion, self.tolerance().margin);
         let start = self.pair(0.0, margin + motion);
         let mut slack = if self.a.has_triangles() {
             self.touch_triangles(&start, workspace);
@@ -118,14 +126,15 @@ impl<'a> Encounter<'a> {
 
     /// The same for the rest of the step from `time` on.
     pub fn find_touches_from(&self, time: f32, workspace: &mut Workspace) {
-        Self { sweep: self.sweep.rest_from(time), ..*self }.find_touches(&mut Axis::default(), workspace);
+        let rest = Self::new(self.a, self.b, self.sweep.rest_from(time), self.size, self.is_scenery);
+        rest.find_touches(&mut Axis::default(), workspace);
         workspace.touches.iter_mut().for_each(|touch| touch.time = time + (1.0 - time) * touch.time);
     }
 
     /// Whether the pair moves too far in a step to be judged where it stands.
     #[inline]
     pub fn is_fast(&self) -> bool {
-        self.sweep.motion() > FAST_MOTION * self.size
+        self.motion > FAST_MOTION * self.size
     }
 
     /// Whether the first shape is so thin that the second's centre could come out behind it.
@@ -184,14 +193,24 @@ impl<'a> Encounter<'a> {
         *axis = touch.patch.axis();
         let slack = max(touch.patch.gap - 0.5 * tolerance.margin, tolerance.margin);
         let is_fast = self.is_fast() || self.may_skim_past(start, &touch.patch);
-        let mut origin = start.frame.translation;
-        if is_fast && touch.patch.gap > tolerance.slop() && touch.patch.gap <= start.reach {
+        let mut pair = *start;
+        // A corner that is just beside a face has no gap along its normal, and no point on it either.
+        let is_apart = touch.patch.gap > tolerance.slop() || touch.patch.points.is_empty();
+        if is_fast && is_apart && touch.patch.gap <= start.reach {
             let Some(Impact { time, .. }) = self.sweep.impact(start, *axis, tolerance.slop(), 1.0) else {
                 return Slack::STALE;
             };
-            let later = self.pair_at_impact(time);
-            (touch, origin) = (Touch { patch: collide(&later, *axis), time }, later.frame.translation);
+            pair = self.pair_at_impact(time);
+            touch = Touch { patch: collide(&pair, *axis), time };
         }
+        if self.is_scenery
+            && touch.patch.gap <= tolerance.slop()
+            && !(touch.patch.on_face && self.open_ground(&pair) > 0.0)
+            && let Some(patch) = skimmed_face(&pair, touch.patch.normal, self.sweep.relative_motion(touch.time).linear)
+        {
+            touch.patch = patch;
+        }
+        let origin = pair.frame.translation;
         for occluder in &workspace.occluders {
             occluder.remove_ghost(&mut touch, origin, start, self.sweep.relative_motion(0.0));
         }
@@ -236,6 +255,6 @@ impl<'a> Encounter<'a> {
 
     /// The pair at `time`, reaching as far as the rest of the step can take it.
     pub(super) fn pair_at_impact(&self, time: f32) -> Pair<'a> {
-        self.pair(time, self.tolerance().margin + (1.0 - time) * self.sweep.motion())
+        self.pair(time, self.tolerance().margin + (1.0 - time) * self.motion)
     }
 }

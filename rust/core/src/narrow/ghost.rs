@@ -9,6 +9,7 @@ use super::encounter::Touch;
 use super::feature::Feature;
 use super::pair::{Pair, Piece, Placed};
 use super::patch::{Patch, PatchPoint};
+use super::separation::for_each_face_normal;
 use super::triangle;
 use crate::body::Displacement;
 use crate::math::{Vec3A, max, min};
@@ -34,14 +35,20 @@ pub struct OccludingPlane {
     pub gap: f32,
     /// Whether it is the plane of a face of the scenery.
     pub on_face: bool,
+    /// How far through the plane the step would carry the contact's points, if it did not stop them.
+    pub overshoot: f32,
 }
 
 impl OccludingPlane {
-    /// The plane of a patch that has points, found with the second shape's origin at `origin`.
-    pub(super) fn of(patch: &Patch, origin: Vec3A) -> Self {
+    /// The plane of a touch that has points, found with the second shape's origin at `origin`.
+    pub(super) fn of(Touch { patch, time }: &Touch, origin: Vec3A, motion: Displacement) -> Self {
         let point = patch.points[0];
         let offset = patch.normal.dot(point.position() + origin) - point.separation();
-        Self { normal: patch.normal, offset, gap: patch.gap, on_face: patch.on_face }
+        let ends = patch
+            .points
+            .iter()
+            .map(|point| point.separation() + patch.normal.dot(motion.at(point.position())) * (1.0 - time));
+        Self { normal: patch.normal, offset, gap: patch.gap, on_face: patch.on_face, overshoot: -ends.fold(0.0, min) }
     }
 
     /// Whether a contact with this normal pushes the same way.
@@ -59,6 +66,15 @@ impl OccludingPlane {
         let level = patch.deepest() + height;
         let mut deepest = patch.points.iter().filter(|point| point.separation() <= level);
         deepest.all(|point| self.hides(point.position() + origin - patch.normal * point.separation(), pair))
+    }
+
+    /// Whether the shape would come down on a touch even if this contact stopped it, as it does when it tips over the
+    /// contact. The plane then holds up only the part of the shape that is on it.
+    fn leaves_exposed(&self, Touch { patch, time }: &Touch, pair: &Pair, motion: Displacement) -> bool {
+        patch.points.iter().any(|point| {
+            let from_scenery = patch.normal * point.separation() + motion.at(point.position()) * (1.0 - time);
+            self.normal.dot(from_scenery) < -self.overshoot - pair.tolerance.slop()
+        })
     }
 
     /// Whether all of a pair's first piece lies on or behind the plane.
@@ -87,8 +103,12 @@ impl OccludingPlane {
             && !(patch.on_face && alignment > SAME_SURFACE)
             // Two bumps under one body are both real, though each is nearly in the other's plane.
             && (is_later || self.on_face || alignment < BLOCKING || matches!(start.a, Piece::Solid(_)));
-        if is_suspect && self.hides_patch(patch, origin, start.tolerance.flush(), start) {
-            self.replace(touch, start, motion);
+        let flush = start.tolerance.flush();
+        if is_suspect && self.hides_patch(patch, origin, flush, start) {
+            let below = Self { offset: self.offset - 2.0 * flush, ..*self };
+            if !(below.hides_patch(patch, origin, flush, start) && self.leaves_exposed(touch, start, motion)) {
+                self.replace(touch, start, motion);
+            }
         }
     }
 
@@ -97,8 +117,9 @@ impl OccludingPlane {
         let placed = Placed::new(start);
         let normal = self.continuing_face(&placed);
         let continues = normal.dot(self.normal) > SAME_SURFACE;
-        if is_sunken && !continues {
-            return self.turn_onto_plane(touch, start);
+        let is_second_bump = !self.on_face && touch.time == 0.0 && touch.patch.normal.dot(self.normal) > SAME_SURFACE;
+        if is_sunken && (!continues || is_second_bump) {
+            return self.turn_onto_plane(touch, start, motion);
         }
         // A shape that is behind that face's plane really does come at the piece from the side, as at a wall.
         let least_gap = min(min(touch.patch.gap, self.gap), 0.0) - start.tolerance.flush();
@@ -109,7 +130,13 @@ impl OccludingPlane {
             if below.deepest() >= least_gap {
                 let is_touching = below.gap <= start.tolerance.slop();
                 let ahead = placed.patch_ahead(normal, motion, least_gap).filter(|_| !is_touching);
-                *touch = Touch { patch: ahead.unwrap_or(below), time: 0.0 };
+                // A face that the step ends just short of must still occlude the edge of the next.
+                let is_short = touch.time > 0.0 && continues && !is_sunken && below.points.is_empty();
+                let patch = ahead.or_else(|| is_short.then(|| face_plane(&placed, normal))).unwrap_or(below);
+                if patch.points.is_empty() {
+                    return self.turn_onto_plane(touch, start, motion);
+                }
+                *touch = Touch { patch, time: 0.0 };
             }
         }
     }
@@ -125,9 +152,11 @@ impl OccludingPlane {
     }
 
     /// Lets a piece that has no face in the surface still bear the shape, but no longer block it.
-    fn turn_onto_plane(&self, Touch { patch, time }: &mut Touch, start: &Pair) {
+    fn turn_onto_plane(&self, touch: &mut Touch, start: &Pair, motion: Displacement) {
+        let is_near = touch.time == 0.0 && touch.patch.gap <= start.tolerance.margin;
+        let (may_bear, patch) = (is_near || self.leaves_exposed(touch, start, motion), &mut touch.patch);
         let alignment = patch.normal.dot(self.normal);
-        if *time > 0.0 || patch.on_face || patch.gap > start.tolerance.margin || alignment < BLOCKING {
+        if !may_bear || patch.on_face || alignment < BLOCKING {
             return patch.points.clear();
         }
         let rounding = (patch.normal - self.normal) * start.b.rounding();
@@ -137,6 +166,28 @@ impl OccludingPlane {
         }
         (patch.normal, patch.gap) = (self.normal, patch.deepest());
     }
+}
+
+/// If `travel` runs a shape into a piece along `normal`, but the shape is flush with a face that it skims along, the
+/// contact on that face. It has only clipped the face's edge.
+pub(super) fn skimmed_face(pair: &Pair, normal: Vec3A, travel: Vec3A) -> Option<Patch> {
+    let Piece::Solid(shape @ (Shape::Box { .. } | Shape::Hull(_))) = pair.a else { return None };
+    let closing = -normal.dot(travel);
+    if closing < pair.tolerance.slop() {
+        return None;
+    }
+    let (placed, mut skimmed) = (Placed::new(pair), None);
+    for_each_face_normal(shape, &mut |face| {
+        if face.dot(travel).abs() < BLOCKING * closing && placed.gap_along(face) > -pair.tolerance.flush() {
+            skimmed = Some(face);
+        }
+    });
+    skimmed.map(|face| face_plane(&placed, face))
+}
+
+/// The contact with the whole plane of the first piece's face.
+fn face_plane(placed: &Placed, normal: Vec3A) -> Patch {
+    placed.patch_on_plane(normal, -normal.dot(placed.support_a(normal)))
 }
 
 /// The contact on the part of a face that the shape is over now.

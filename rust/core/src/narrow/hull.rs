@@ -15,7 +15,7 @@ use crate::shape::{Hull, MAX_HULL_VERTICES, Shape};
 /// The most that a pair is taken to turn while a manifold lasts, in radians: the margin is a fifth of a small shape.
 const MAX_TILT: f32 = 0.2;
 
-/// Some faces or vertices of one hull.
+/// Some faces of one hull.
 type Indices = ArrayVec<u8, { 2 * MAX_HULL_VERTICES }>;
 
 impl Placed<'_> {
@@ -85,37 +85,33 @@ impl Placed<'_> {
     #[inline]
     pub(super) fn add_adjacent_vertices(&self, normal: Vec3A, feature: &mut Feature) {
         if let Some(hull) = hull_of(self.pair.b) {
-            let mut vertices = Indices::new();
-            self.find_adjacent_vertices(hull, feature, self.inverse_axes * -normal, &mut vertices);
-            feature.points.extend(vertices.iter().map(|&vertex| self.axes * hull.vertices()[usize::from(vertex)]));
+            let mut vertices = self.adjacent_vertices(hull, feature, self.inverse_axes * -normal);
+            while vertices != 0 {
+                feature.points.push(self.axes * hull.vertices()[vertices.trailing_zeros() as usize]);
+                vertices &= vertices - 1;
+            }
         }
     }
 
-    /// Lists the vertices, off the `touching` face, that could come to be the farthest along `direction`. While it is recycled, a pair turns
-    /// by at most the margin over the smaller shape's radius.
+    /// A bit for each vertex, off the `touching` face, that could come to be the farthest along `direction`. While it is
+    /// recycled, a pair turns by at most the margin over the smaller shape's radius.
     #[inline]
-    fn find_adjacent_vertices(&self, hull: &Hull, touching: &Feature, direction: Vec3A, vertices: &mut Indices) {
+    fn adjacent_vertices(&self, hull: &Hull, touching: &Feature, direction: Vec3A) -> u128 {
         let Pair { a, b, tolerance, .. } = self.pair;
         let radius = if let Piece::Solid(a) = a { min(a.outer_radius(), b.outer_radius()) } else { b.outer_radius() };
-        let (tilt, own) = (tolerance.margin / radius, hull.face_vertices(touching.face));
-        hull.for_each_vertex_within_tilt(direction, touching.support, min(tilt, MAX_TILT), |vertex| {
-            if own.iter().all(|&corner| corner != vertex) {
-                vertices.push(vertex);
-            }
-        });
+        let tilt = min(tolerance.margin / radius, MAX_TILT);
+        hull.vertices_within_tilt(direction, touching.support, tilt) & !hull.face_mask(touching.face)
     }
 
     /// Lists the faces that have any of those vertices, and are level enough to be clipped.
     fn find_adjacent_faces(&self, hull: &Hull, touching: &Feature, direction: Vec3A, faces: &mut Indices) {
-        let mut vertices = Indices::new();
-        self.find_adjacent_vertices(hull, touching, direction, &mut vertices);
-        if !vertices.is_empty() {
+        let adjacent = self.adjacent_vertices(hull, touching, direction);
+        if adjacent != 0 {
+            let low = adjacent | hull.face_mask(touching.face);
             hull.for_each_face_toward(direction, CLIP_ALIGNMENT, |face| {
                 // A face that only rises away from one of them adds nothing.
-                let corners = hull.face_vertices(face);
-                let is_low =
-                    |corner: &&u8| vertices.contains(corner) || hull.face_vertices(touching.face).contains(corner);
-                if corners.iter().any(|corner| vertices.contains(corner)) && corners.iter().filter(is_low).count() > 1 {
+                let corners = hull.face_mask(face);
+                if corners & adjacent != 0 && (corners & low).count_ones() > 1 {
                     faces.push(face as u8);
                 }
             });

@@ -24,6 +24,9 @@ const CLUSTER_ROUND: f32 = 0.01;
 /// Triangles that a shape has sunk through push it out together if their normals agree to this cosine (25°).
 const SAME_WAY_OUT: f32 = 0.9;
 
+/// A shape skims a face if it closes on it by less than this share of its travel (30°).
+const SKIMMING: f32 = 0.5;
+
 /// One triangle's contact.
 #[derive(Clone)]
 struct TriangleContact {
@@ -61,6 +64,8 @@ struct Approach<'a> {
     is_fast: bool,
     /// Whether it turns so far that the paths of its points are not straight to within the margin.
     is_turning: bool,
+    /// How far the paths of its points bend from straight lines.
+    curve: f32,
 }
 
 impl Encounter<'_> {
@@ -104,7 +109,8 @@ impl Encounter<'_> {
             bounds: self.b.bounds(Isometry::IDENTITY).swept(placed.inverse_axes * translation).grown(turning + margin),
             is_swept: distance > margin,
             is_fast: self.is_fast() || distance > self.b.inner_radius() + margin,
-            is_turning: turning * motion.angular.length() > margin,
+            curve: 0.5 * turning * motion.angular.length(),
+            is_turning: 0.5 * turning * motion.angular.length() > margin,
         }
     }
 
@@ -131,13 +137,24 @@ impl Encounter<'_> {
         };
         let present = approach.surface.contact(placed, triangle, face).filter(|(patch, _)| !patch.points.is_empty());
         let is_touching = present.as_ref().is_some_and(|(patch, _)| patch.gap <= tolerance.slop());
-        if is_touching || !approach.is_swept {
+        if !approach.is_swept {
             return found.extend(present.map(at_start));
         }
-        let may_land = descent > max(face.gap, tolerance.slop());
+        // The corners of a fast shape come down on faces that it is skimming already.
+        let is_skimming = approach.is_fast && descent < SKIMMING * approach.translation.length();
+        let may_land = descent > max(face.gap, tolerance.slop()) && (is_skimming || !is_touching);
         if may_land && let Some(patch) = self.face_ahead(placed, triangle, face, approach) {
-            let nearest = present.filter(|(patch, role)| patch.on_face && *role == Role::Nearest);
-            return found.push(at_start(nearest.unwrap_or((patch, Role::Nearest))));
+            let is_nearest = present.as_ref().is_some_and(|(patch, role)| patch.on_face && *role == Role::Nearest);
+            if !(is_touching || is_nearest || approach.is_turning) {
+                return found.push(at_start((patch, Role::Nearest)));
+            }
+            found.extend(is_skimming.then(|| at_start((patch, Role::Supporting))));
+            if !approach.is_turning {
+                return found.extend(present.map(at_start));
+            }
+        }
+        if is_touching {
+            return found.extend(present.map(at_start));
         }
         // Only the shape's own corners can land within a smooth surface, and their paths have been followed.
         let is_crossed = present.as_ref().is_some_and(|(patch, _)| patch.is_crossed_by(approach.motion, tolerance));
@@ -166,7 +183,7 @@ impl Encounter<'_> {
     fn face_ahead(&self, placed: &Placed, triangle: &Triangle, face: Separation, approach: &Approach) -> Option<Patch> {
         let tolerance = placed.pair.tolerance;
         let least_gap = -min(tolerance.margin, SAFE_DEPTH * self.b.inner_radius());
-        if face.gap < least_gap || approach.is_turning {
+        if face.gap < least_gap || approach.curve > SAFE_DEPTH * self.b.inner_radius() {
             return None;
         }
         let mut patch = placed.patch_ahead(face.normal, approach.motion, least_gap)?;
@@ -241,11 +258,12 @@ impl Encounter<'_> {
                     touch.patch.points.clear();
                 }
             }
-            let occludes = *role != Role::Supporting && !touch.patch.points.is_empty();
-            if occludes && !occluders.iter().any(|occluder| occluder.agrees_with(touch.patch.normal)) {
-                let origin = if touch.time > 0.0 { *origin } else { start.frame.translation };
-                let plane = OccludingPlane::of(&touch.patch, origin);
-                occluders.push(OccludingPlane { gap: plane.gap + touch.time * start.reach, ..plane });
+            if *role != Role::Supporting && !touch.patch.points.is_empty() {
+                let plane = OccludingPlane::of(touch, *origin, motion);
+                match occluders.iter_mut().find(|occluder| occluder.agrees_with(plane.normal)) {
+                    Some(occluder) => occluder.overshoot = max(occluder.overshoot, plane.overshoot),
+                    None => occluders.push(OccludingPlane { gap: plane.gap + touch.time * start.reach, ..plane }),
+                }
             }
         }
         // The walls under a floor can seem deeper than it, and so come before it.

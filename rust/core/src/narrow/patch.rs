@@ -1,6 +1,7 @@
 //! The result of colliding two convex pieces.
 
 use arrayvec::ArrayVec;
+use bytemuck::{Pod, Zeroable};
 
 use crate::body::Displacement;
 use crate::math::{Vec3A, Vec4, min};
@@ -10,7 +11,8 @@ use crate::tolerance::{LANDED_GAP, Tolerance};
 const MAX_PATCH_POINTS: usize = 8;
 
 /// A point on the second shape's surface, and its gap along the normal.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct PatchPoint(Vec4);
 
 impl PatchPoint {

@@ -1,12 +1,12 @@
 //! Manifold reduction: from all the points at which two pieces may touch, to the few that the solver is given.
 //!
 //! Four points that span the most area are enough between flat surfaces, where every other point's gap lies in the
-//! plane through theirs. On a rough surface, a point whose gap lies below that plane would touch first, so the lowest
+//! plane through theirs. On a rough surface, a point whose gap lies below that plane would touch first, so some
 //! of those are kept as well. What is still left out limits how long the patch may be recycled.
 
 use super::pair::Pair;
 use super::patch::{Patch, PatchPoint, deepest};
-use crate::math::{Vec3A, max, min};
+use crate::math::{LANES, Lanes, Vec3A, Vec3Lanes, highest_lane, max, min, transpose};
 use crate::tolerance::Tolerance;
 
 /// How many points span a flat patch.
@@ -32,89 +32,90 @@ impl Patch {
 
     /// The same for many candidates, on a pair that goes `motion` metres in a step.
     fn reduce(&mut self, candidates: &[PatchPoint], tolerance: Tolerance, motion: f32) {
-        self.select_spanning(candidates, tolerance);
+        let lowest = deepest(candidates);
+        self.select_spanning(candidates, lowest, tolerance);
         // A faster pair uses up any slack in this step.
         if motion < tolerance.margin {
             self.slack = self.slack_for(candidates, tolerance);
         }
-        self.select_unguarded(candidates, tolerance, 0.25 * tolerance.slop() + PASSING_DEPTH * motion);
+        self.select_unguarded(candidates, lowest, tolerance, 0.25 * tolerance.slop() + PASSING_DEPTH * motion);
         // A full patch may have left out points that are nearly as low.
         if self.points.is_full() {
-            self.slack = tolerance.slop();
+            self.slack = tolerance.flush();
         }
     }
 
     /// Takes a deep point, and up to three that span the most area with it, in order around their outline.
-    fn select_spanning(&mut self, candidates: &[PatchPoint], tolerance: Tolerance) {
-        let (normal, lowest) = (self.normal, deepest(candidates));
-        let level = lowest + 0.5 * tolerance.slop();
-        let (first, _) =
-            best(
-                candidates,
-                |point| if point.separation() <= level { point.position().dot(TIE_BREAK) } else { f32::MIN },
-            );
+    fn select_spanning(&mut self, candidates: &[PatchPoint], lowest: f32, tolerance: Tolerance) {
+        let (normal, level) = (self.normal, Lanes::splat(lowest + 0.5 * tolerance.slop()));
+        let (first, _) = best(candidates, |positions, gaps| {
+            gaps.simd_le(level).select(positions.dot(Vec3Lanes::splat(TIE_BREAK)), Lanes::NEG_INFINITY)
+        });
         // A point that bears load is worth more than a wider one that is still in the air.
-        let fade = tolerance.margin;
-        let worth = |point: PatchPoint| fade / (fade + point.separation() - lowest);
+        let worth = |gaps: Lanes| tolerance.margin / (gaps + (tolerance.margin - lowest));
         let a = first.position();
-        let (second, _) = best(candidates, |point| point.position().distance_squared(a) * worth(point));
+        let (second, _) = best(candidates, |positions, gaps| distances_squared(positions, a) * worth(gaps));
         let b = second.position();
         let (left, least_area) = (normal.cross(b - a), tolerance.slop() * a.distance(b));
-        let (third, area) = best(candidates, |point| left.dot(point.position() - a).abs() * worth(point));
-        self.points.extend([first, second]);
+        let (third, area) = best(candidates, |positions, gaps| heights(positions, left, a).abs() * worth(gaps));
+        self.points.push(first);
+        self.points.push(second);
         if area <= least_area {
             return;
         }
         self.points.push(third);
         let c = third.position();
         let up = normal * left.dot(c - a).signum();
-        let outward = [(b - a).cross(up), (c - b).cross(up), (a - c).cross(up)];
-        let areas = |p: Vec3A| Vec3A::new(outward[0].dot(p - a), outward[1].dot(p - b), outward[2].dot(p - c));
-        let (fourth, area) = best(candidates, |point| areas(point.position()).max_element() * worth(point));
+        let [ab, bc, ca] = [(b - a).cross(up), (c - b).cross(up), (a - c).cross(up)];
+        let (fourth, area) = best(candidates, |positions, gaps| {
+            heights(positions, ab, a).fast_max(heights(positions, bc, b)).fast_max(heights(positions, ca, c))
+                * worth(gaps)
+        });
         if area > least_area {
-            self.points.insert(areas(fourth.position()).max_position() + 1, fourth);
+            let d = fourth.position();
+            self.points.insert(Vec3A::new(ab.dot(d - a), bc.dot(d - b), ca.dot(d - c)).max_position() + 1, fourth);
         }
     }
 
-    /// Adds the lowest of the points whose gaps are less than those already taken would give them, by over `depth`.
-    fn select_unguarded(&mut self, candidates: &[PatchPoint], tolerance: Tolerance, depth: f32) {
-        let (origin, slope) = (self.points[0], self.gap_gradient());
-        let residual = |point: &PatchPoint| {
-            point.separation() - origin.separation() - slope.dot(point.position() - origin.position())
-        };
+    /// Adds points whose gaps are less than those already taken would give them, by over `depth`. First comes the one
+    /// that the least tilt about its nearest neighbour would land: one that is merely low may add no support.
+    fn select_unguarded(&mut self, candidates: &[PatchPoint], lowest: f32, tolerance: Tolerance, depth: f32) {
+        let (origin, gap, slope) = (self.points[0].position(), self.points[0].separation(), self.gap_gradient());
         // A fourth point that lies above the plane of the others raises what is interpolated around it.
-        let limit = self.points.get(3).map_or(0.0, |fourth| max(residual(fourth), 0.0)) - depth;
-        let (highest, spacing) = (origin.separation() + tolerance.margin, 0.25 * tolerance.margin);
+        let raise = |fourth: &PatchPoint| max(fourth.separation() - slope.dot(fourth.position() - origin), gap);
+        let limit = Lanes::splat(self.points.get(3).map_or(gap, raise) - depth);
+        // Of two points, the deep one need not be at the end of the line.
+        let line = if let [_, end] = self.points[..] { end.position() - origin } else { Vec3A::ZERO };
+        let (highest, spacing) = (Lanes::splat(gap + tolerance.margin), Lanes::splat(0.25 * tolerance.margin));
         while !self.points.is_full() {
-            let is_new = |point: PatchPoint| {
-                self.points.iter().all(|taken| taken.position().distance_squared(point.position()) > spacing * spacing)
-            };
-            let (lowest, score) = best(candidates, |point| {
-                let is_unguarded = residual(&point) < limit && point.separation() < highest && is_new(point);
-                if is_unguarded { -point.separation() } else { f32::NEG_INFINITY }
+            let (next, score) = best(candidates, |positions, gaps| {
+                let is_unguarded = (gaps - heights(positions, slope, origin)).simd_lt(limit)
+                    | heights(positions, line, origin).simd_lt(Lanes::ZERO);
+                let squares = self.points.iter().map(|taken| distances_squared(positions, taken.position()));
+                let distances = squares.fold(Lanes::INFINITY, Lanes::fast_min).sqrt();
+                let is_wanted = is_unguarded & gaps.simd_lt(highest) & distances.simd_gt(spacing);
+                is_wanted & (distances / (gaps + (0.25 * tolerance.slop() - lowest)))
             });
-            if score == f32::NEG_INFINITY {
+            if score <= 0.0 {
                 return;
             }
-            self.points.push(lowest);
+            self.points.push(next);
         }
     }
 
     /// A point that juts out past the outline of those taken sinks in as the patch tilts toward it.
     fn slack_for(&self, candidates: &[PatchPoint], tolerance: Tolerance) -> f32 {
-        let corner = |index: usize| self.points[index % self.points.len()].position();
-        let middle = self.middle().position();
-        let radius = corner(0).distance(middle);
+        let (middle, mut end) = (self.middle().position(), self.points[0].position());
+        let reach = tolerance.slop() * end.distance(middle);
         let mut slack = f32::INFINITY;
-        for index in 0..self.points.len() {
-            let (start, across) = (corner(index), (corner(index + 1) - corner(index)).cross(self.normal));
+        for start in self.points.iter().rev().map(|point| point.position()) {
+            let across = (std::mem::replace(&mut end, start) - start).cross(self.normal);
             let outward = across.normalize_or_zero() * if across.dot(middle - start) > 0.0 { -1.0 } else { 1.0 };
-            for candidate in candidates {
-                let jut = outward.dot(candidate.position() - start);
-                if jut > tolerance.slop() {
-                    slack = min(slack, max(tolerance.flush() * radius / jut, candidate.separation()));
-                }
-            }
+            let (_, score) = best(candidates, |positions, gaps| {
+                let juts = heights(positions, outward, start);
+                juts.simd_gt(Lanes::splat(tolerance.slop())).select(-(reach / juts).fast_max(gaps), Lanes::NEG_INFINITY)
+            });
+            slack = min(slack, -score);
         }
         slack
     }
@@ -132,10 +133,27 @@ impl Patch {
     }
 }
 
-#[inline]
-fn best(points: &[PatchPoint], score: impl Fn(PatchPoint) -> f32) -> (PatchPoint, f32) {
-    points.iter().fold((points[0], f32::NEG_INFINITY), |best, &point| {
-        let score = score(point);
-        if score > best.1 { (point, score) } else { best }
-    })
+/// The point with the highest score, of four or more. They are scored four at a time, by position and gap.
+#[inline(always)]
+fn best(points: &[PatchPoint], score: impl Fn(Vec3Lanes, Lanes) -> Lanes) -> (PatchPoint, f32) {
+    // The last four overlap those before them.
+    let start_of = |group: usize| (group * LANES).min(points.len() - LANES);
+    let (place, score) = highest_lane((0..points.len().div_ceil(LANES)).map(|group| {
+        let rows = &points[start_of(group)..][..LANES];
+        let [x, y, z, gaps] = transpose([rows[0], rows[1], rows[2], rows[3]]);
+        score(Vec3Lanes { x, y, z }, gaps)
+    }));
+    (points[start_of(place / LANES) + place % LANES], score)
+}
+
+#[inline(always)]
+fn distances_squared(positions: Vec3Lanes, from: Vec3A) -> Lanes {
+    let offsets = positions - Vec3Lanes::splat(from);
+    offsets.dot(offsets)
+}
+
+/// How far `positions` are from `origin` along `direction`, times its length.
+#[inline(always)]
+fn heights(positions: Vec3Lanes, direction: Vec3A, origin: Vec3A) -> Lanes {
+    positions.dot(Vec3Lanes::splat(direction)) - direction.dot(origin)
 }

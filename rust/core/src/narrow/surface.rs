@@ -11,7 +11,7 @@ use super::patch::{Axis, Patch};
 use super::segment::nearest_point;
 use super::separation::Separation;
 use super::triangle;
-use crate::math::{Vec3A, clamp, min};
+use crate::math::{Aabb, Vec3A, clamp, min};
 use crate::shape::{Shape, Triangle};
 use crate::tolerance::SAFE_DEPTH;
 
@@ -112,20 +112,48 @@ impl<'a> Surface<'a> {
             return (gap >= -tolerance.margin).then(|| face_contact(placed, Separation { normal, gap, ..face }))?;
         }
         let role = if nearest.gap < -safe_depth { Role::Pierced } else { Role::Grazed };
-        Some((way_back(placed, triangle, nearest), role))
+        Some((way_back(placed, self.side_of_center(placed, triangle, on_triangle), nearest), role))
+    }
+
+    /// The normal of the side of a triangle that can be reached from the second shape's centre without crossing the
+    /// surface. A long shape's centre is often behind the triangle's plane, but then the line to `point` crosses first.
+    #[cold]
+    fn side_of_center(self, placed: &Placed, triangle: &Triangle, point: Vec3A) -> Vec3A {
+        let (center, [a, b, c]) = (placed.center_b(), triangle.vertices);
+        let target = point.lerp((a + b + c) / 3.0, 0.05);
+        let mut normal = triangle::facing(triangle, center);
+        let reach = Aabb { min: center.min(target), max: center.max(target) };
+        self.shape.for_each_triangle(reach, &mut |other| {
+            if other.index != triangle.index && triangle::is_crossed(other, center, target) {
+                normal = -normal;
+            }
+        });
+        normal
     }
 
     /// Whether no neighbour that meets the triangle within `nearness` of `point` rises through the plane there.
+    ///
+    /// At a corner, only two of the triangles around it are known. If it juts out at all, some of them have a convex edge
+    /// there, and the contact is left to those.
     fn is_local_minimum(self, triangle: &Triangle, normal: Vec3A, point: Vec3A, nearness: f32) -> bool {
-        (0..3).all(|index| {
+        let mut near_edges = 0_u32;
+        for index in 0..3 {
             let edge @ [start, end] = triangle.edge(index);
             let on_edge = nearest_point(edge, point);
-            on_edge.distance_squared(point) > nearness * nearness || {
+            if on_edge.distance_squared(point) <= nearness * nearness {
                 let wing = self.shape.wing(triangle, index);
                 let rise = normal.dot(wing - on_edge) * start.distance(end);
-                wing == triangle.opposite(index) || rise <= NORMAL_ERROR * (wing - start).cross(end - start).length()
+                if wing != triangle.opposite(index) && rise > NORMAL_ERROR * (wing - start).cross(end - start).length()
+                {
+                    return false;
+                }
+                near_edges |= 1 << index;
             }
-        })
+        }
+        near_edges.count_ones() < 2 || {
+            let side = triangle::facing(triangle, triangle.vertices[0] + normal);
+            side.distance(normal) <= NORMAL_ERROR || self.has_convex_edge(triangle, near_edges, side)
+        }
     }
 }
 
@@ -140,8 +168,7 @@ fn face_contact(placed: &Placed, face: Separation) -> Option<(Patch, Role)> {
 /// Pushes a shape out toward the side that its centre is on, which is the side that it came from: continuous collision
 /// lets no centre through a surface.
 #[cold]
-fn way_back(placed: &Placed, triangle: &Triangle, nearest: Separation) -> Patch {
-    let normal = triangle::facing(triangle, placed.center_b());
+fn way_back(placed: &Placed, normal: Vec3A, nearest: Separation) -> Patch {
     let mut patch = placed.patch_on_face(Reference::A, normal, 0.0);
     if patch.deepest() > nearest.gap {
         patch = placed.patch_across(Separation { normal, ..nearest });

@@ -35,6 +35,12 @@ pub fn is_over(triangle: &Triangle, point: Vec3A, axis: Vec3A) -> bool {
     edges_passed(triangle, point, axis) == 0
 }
 
+/// Whether the segment from `start` to `end` passes through the triangle.
+pub fn is_crossed(triangle: &Triangle, start: Vec3A, end: Vec3A) -> bool {
+    let [from, to] = [start, end].map(|point| triangle.area_vector().dot(point - triangle.vertices[0]));
+    from * to < 0.0 && is_over(triangle, start, (end - start) * to.signum())
+}
+
 /// The contact of a shape whose centre lies in the ground that is solid for `thickness` below a heightfield's triangle.
 #[inline]
 pub fn buried_contact(pair: &Pair, triangle: &Triangle, thickness: f32) -> Option<Patch> {

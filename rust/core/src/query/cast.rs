@@ -18,6 +18,9 @@ const MAX_ADVANCES: usize = 48;
 /// A cast that nears a surface by less than this, in metres for each metre, runs along it.
 const PARALLEL: f32 = 1e-5;
 
+/// A normal within this cosine (0.8°) of a triangle's own is that of its face.
+const FACE_ALIGNMENT: f32 = 0.9999;
+
 /// The straight path of a shape.
 #[derive(Clone, Copy, Debug)]
 pub struct Slide {
@@ -33,6 +36,8 @@ pub struct Slide {
 #[derive(Clone, Copy)]
 struct Stop {
     distance: f32,
+    /// The distance, and a little more for an edge, so that a face that is met at the same place counts instead.
+    rank: f32,
     /// Where the shape was when `separation` was found.
     position: DVec3,
     separation: Separation,
@@ -75,11 +80,9 @@ impl Caster<'_> {
     /// Casts at a piece, and returns the reach that is left. Of pieces that are met at once, the deepest counts.
     fn offer(&mut self, piece: Piece) -> f32 {
         if let Some(stop) = self.advance(piece)
-            && self
-                .first
-                .is_none_or(|first| stop.distance < first.distance || stop.separation.gap < first.separation.gap)
+            && self.first.is_none_or(|first| (stop.rank, stop.separation.gap) < (first.rank, first.separation.gap))
         {
-            (self.first, self.slide.max_distance) = (Some(stop), stop.distance);
+            (self.first, self.slide.max_distance) = (Some(stop), min(stop.rank, self.slide.max_distance));
         }
         self.slide.max_distance
     }
@@ -94,7 +97,7 @@ impl Caster<'_> {
         let mut placed = meeting.place(piece, f32::INFINITY);
         let mut found = self.start(&placed)?;
         if allowed_depth == 0.0 && found.gap < -touching_gap(&placed, found.normal) && !self.grazes(&placed, 0.0) {
-            return Some(Stop { distance: 0.0, position: meeting.position, separation: found });
+            return Some(Stop { distance: 0.0, rank: 0.0, position: meeting.position, separation: found });
         }
         if self.comes_from_beneath(piece) {
             return None;
@@ -109,7 +112,10 @@ impl Caster<'_> {
             if room <= touching {
                 let distance = (travelled + f64::from(max(room, 0.0) / closing)) as f32;
                 let is_met = distance <= max_distance && !self.grazes(&placed, target);
-                return is_met.then_some(Stop { distance, position: meeting.position, separation: found });
+                let is_edge = matches!(piece, Piece::Triangle { triangle, .. }
+                    if triangle.area_vector().normalize().dot(found.normal).abs() < FACE_ALIGNMENT);
+                let rank = if is_edge { distance + touching / closing } else { distance };
+                return is_met.then_some(Stop { distance, rank, position: meeting.position, separation: found });
             }
             // Stopping just short keeps rounding from carrying a flat shape through a triangle.
             travelled += f64::from((room - 0.5 * touching) / closing);

@@ -11,7 +11,7 @@ impl Shape {
     /// Visits each triangle whose box, or the solid ground beneath it, touches `bounds`.
     pub fn for_each_triangle(&self, bounds: Aabb, visit: &mut dyn FnMut(&Triangle)) {
         match self {
-            Self::Mesh(mesh) => mesh.for_each_triangle(bounds, |triangle| visit(&triangle)),
+            Self::Mesh(mesh) => mesh.for_each_triangle(bounds, visit),
             Self::Heightfield(field) => field.for_each_triangle(bounds, |triangle| visit(&triangle)),
             _ => {}
         }

@@ -18,6 +18,9 @@ use crate::math::{LANES, Lanes, Quat, QuatLanes, Vec3A, Vec3Lanes};
 /// Rounds of fixed-point iteration toward the midpoint. Each gains a factor of the turn per substep.
 const MIDPOINT_ROUNDS: usize = 2;
 
+/// A body whose moments are within this ratio has much the same inertia however it turns, and needs no swing frame.
+const STOUT: f32 = 2.0;
+
 /// Four bodies. Unused lanes have no couplings, and so change nothing.
 #[derive(Clone, Copy, Zeroable)]
 struct Bundle {
@@ -27,7 +30,7 @@ struct Bundle {
     moments: Vec3Lanes,
     /// `(I₂ − I₃) / I₁` and its two rotations.
     couplings: Vec3Lanes,
-    /// The axis that the swing frame follows, when the step began. Zero keeps the world's frame.
+    /// The axis that the swing frame follows, when the step began.
     axis: Vec3Lanes,
     /// From the swing frame to the world's.
     swing: QuatLanes,
@@ -36,40 +39,44 @@ struct Bundle {
 /// The bodies that precess.
 #[derive(Clone, Default)]
 pub struct Gyroscopes {
-    bundles: Vec<Bundle>,
-    count: usize,
+    /// Those that stay in the world's frame, and those that have a swing frame.
+    bundles: [Vec<Bundle>; 2],
+    counts: [usize; 2],
 }
 
 impl Gyroscopes {
     pub fn clear(&mut self) {
-        self.bundles.clear();
-        self.count = 0;
+        self.bundles.iter_mut().for_each(Vec::clear);
+        self.counts = [0; 2];
     }
 
     #[inline]
     pub fn push(&mut self, slot: usize, rotation: Quat, inertia: &Inertia, has_joints: bool) {
-        let lane = self.count % LANES;
+        let inverse_moments = inertia.inverse_moments;
+        let swings = !has_joints && inverse_moments.max_element() > STOUT * inverse_moments.min_element();
+        let (bundles, count) = (&mut self.bundles[usize::from(swings)], &mut self.counts[usize::from(swings)]);
+        let lane = *count % LANES;
         if lane == 0 {
             let identity = QuatLanes::from_rows([Quat::IDENTITY; LANES]);
-            self.bundles.push(Bundle { frame: identity, swing: identity, ..Bundle::zeroed() });
+            bundles.push(Bundle { frame: identity, swing: identity, ..Bundle::zeroed() });
         }
-        let bundle = &mut self.bundles[self.count / LANES];
+        let bundle = &mut bundles[*count / LANES];
         let (frame, moments) = (rotation * inertia.principal_axes, inertia.inverse_moments.recip());
         let differences = moments.yzx() - moments.zxy();
         // The axis of symmetry is the one whose other two moments are most alike.
-        let axis = if has_joints { Vec3A::ZERO } else { frame * Vec3A::AXES[differences.abs().min_position()] };
+        let axis = frame * Vec3A::AXES[differences.abs().min_position()];
         bundle.slots.0[lane] = slot as u32;
         bundle.frame.vector.set_lane(lane, frame.xyz().into());
         bundle.frame.scalar.as_mut_array()[lane] = frame.w;
         bundle.moments.set_lane(lane, moments);
         bundle.couplings.set_lane(lane, differences * inertia.inverse_moments);
         bundle.axis.set_lane(lane, axis);
-        self.count += 1;
+        *count += 1;
     }
 
     /// Like [`precess`](Self::precess), at the start of a step, when the two frames are one.
     pub fn begin(&self, free: &mut [Velocity], velocities: &mut [Velocity], h: f32) {
-        for bundle in &self.bundles {
+        for bundle in self.bundles.iter().flatten() {
             bundle.add_spin(bundle.change(bundle.frame, bundle.slots.angular(velocities), h), free, velocities);
         }
     }
@@ -77,19 +84,24 @@ impl Gyroscopes {
     /// Advances the spins in `velocities` by `h` seconds, and takes them and the `turns` to the present swing frame.
     /// That is no constraint's doing, so `free` changes alike.
     pub fn precess(&mut self, turns: &mut [Quat], free: &mut [Velocity], velocities: &mut [Velocity], h: f32) {
-        for bundle in &mut self.bundles {
-            let turn = QuatLanes::from_rows(bundle.slots.gather(turns));
-            let seen = bundle.slots.angular(velocities);
-            let advanced = seen + bundle.change(turn * bundle.frame, seen, h);
-            let reframe = bundle.follow_swing(turn);
-            bundle.add_spin(reframe.rotate(advanced) - seen, free, velocities);
-            bundle.set_turn(reframe * turn, turns);
+        for (bundles, swings) in self.bundles.iter_mut().zip([false, true]) {
+            for bundle in bundles {
+                let turn = QuatLanes::from_rows(bundle.slots.gather(turns));
+                let seen = bundle.slots.angular(velocities);
+                let mut change = bundle.change(turn * bundle.frame, seen, h);
+                if swings {
+                    let reframe = bundle.follow_swing(turn);
+                    change = reframe.rotate(seen + change) - seen;
+                    bundle.set_turn(reframe * turn, turns);
+                }
+                bundle.add_spin(change, free, velocities);
+            }
         }
     }
 
     /// Takes the spins and the turns back to the world's frame, at the end of a step.
     pub fn finish(&self, turns: &mut [Quat], free: &mut [Velocity], velocities: &mut [Velocity]) {
-        for bundle in &self.bundles {
+        for bundle in &self.bundles[1] {
             let (swing, seen) = (bundle.swing, bundle.slots.angular(velocities));
             let turn = swing * QuatLanes::from_rows(bundle.slots.gather(turns));
             bundle.add_spin(swing.rotate(seen) - seen, free, velocities);

@@ -144,6 +144,18 @@ impl<const MOVING: usize> Pair<MOVING> {
         self.apply_with_spins(velocities, impulse, self.spins(impulse, angular));
     }
 
+    /// [`relative`](Self::relative) as a call, which keeps the download down where time matters little.
+    #[inline(never)]
+    pub fn relative_out_of_line(&self, rows: &[impl Reading]) -> Spatial {
+        self.relative(rows)
+    }
+
+    /// The same for [`apply`](Self::apply).
+    #[inline(never)]
+    pub fn apply_out_of_line(&self, velocities: &[Cell<Velocity>], impulse: Spatial) {
+        self.apply(velocities, impulse.linear, Some(impulse.angular));
+    }
+
     /// How much an impulse would change the spin of each side, if it were applied to that side as it is.
     #[inline(always)]
     pub fn spins(&self, impulse: Vec3Lanes, angular: Option<Vec3Lanes>) -> [Vec3Lanes; 2] {

@@ -1,10 +1,10 @@
 //! The last stages of a step: taking in the solver's result, and sleep.
 
+use super::passivity::excess_scale;
 use super::{BodyId, ColliderId, Settings, Velocity, World};
 use crate::body::{Body, Displacement, Motion, Travel};
 use crate::math::{Aabb, Vec3A, max};
 use crate::parallel::Crew;
-use crate::shape::Shape;
 use crate::solver::SolverBodies;
 use crate::storage::Id;
 use crate::tolerance::Tolerance;
@@ -20,6 +20,8 @@ const SETTLING_TIME: f32 = 0.15;
 enum News {
     /// It has come to rest. Its contacts must not have drifted by the time that it sleeps on them.
     Settled,
+    /// It has gained kinetic energy, which this factor on its velocity would undo.
+    Energized(f32),
     /// It has been still long enough to sleep.
     Drowsy,
     /// It is kinematic, and has come to rest.
@@ -46,7 +48,8 @@ impl World {
             boxes.drain(..).for_each(|(collider, bounds)| self.broad.set_box(collider, bounds));
             for (id, news) in news.drain(..) {
                 match news {
-                    News::Settled => self.refresh_hull_contacts(id),
+                    News::Settled => self.review_resting_contacts(id),
+                    News::Energized(scale) => self.remove_excess_energy(id, scale),
                     News::Drowsy => self.islands.seed(id),
                     News::Stopped => self.stopped.push(id),
                     News::Overwhelmed => self.forget_impulses(id),
@@ -54,14 +57,6 @@ impl World {
             }
         }
         self.advances = parts;
-    }
-
-    /// A hull may have tipped onto a corner that its recycled manifolds lack. A round shape has no such corner, and
-    /// new manifolds would set it rolling again.
-    fn refresh_hull_contacts(&mut self, id: BodyId) {
-        if self.bodies.colliders[id].iter().any(|&collider| matches!(self.colliders[collider].shape, Shape::Hull(_))) {
-            self.invalidate_contacts(id);
-        }
     }
 
     #[expect(unsafe_code, reason = "each body is on the awake list once")]
@@ -130,11 +125,12 @@ fn advance(
     settings: &Settings,
 ) -> Option<News> {
     let (velocity, displacement) = (solved.velocities[slot], solved.displacements[slot]);
-    (body.force, body.torque, body.closing) = (Vec3A::ZERO, Vec3A::ZERO, 0.0);
     // A body that has not turned keeps its rotation to the bit.
     let is_turning = displacement.angular != Vec3A::ZERO;
     let rotation =
         if is_turning { (solved.turns[slot] * motion.pose.rotation).normalize() } else { motion.pose.rotation };
+    let excess = excess_scale(body, motion, (rotation, velocity), displacement.linear, settings);
+    (body.force, body.torque, body.closing) = (Vec3A::ZERO, Vec3A::ZERO, 0.0);
     // Squared, because later stages take their lengths.
     let squares = |vectors: Velocity| vectors.linear * vectors.linear + vectors.angular * vectors.angular;
     if !((squares(velocity) + squares(displacement)).element_sum() + rotation.length_squared()).is_finite() {
@@ -150,6 +146,9 @@ fn advance(
     motion.velocity = Velocity { angular: velocity.angular.clamp_length_max(settings.max_spin(body)), ..velocity };
     if grows_drowsy(body, velocity, displacement, settings) {
         return Some(News::Drowsy);
+    }
+    if let Some(scale) = excess {
+        return Some(News::Energized(scale));
     }
     // New contacts may stir it a little, which must not count as coming to rest again.
     if body.has_settled && body.still_time == 0.0 {

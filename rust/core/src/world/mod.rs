@@ -9,6 +9,8 @@ mod exclusions;
 mod finish;
 mod joints;
 mod overlap;
+mod passivity;
+mod resting;
 mod rollback;
 mod sensors;
 mod step;

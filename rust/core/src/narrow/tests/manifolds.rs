@@ -106,7 +106,7 @@ impl Setting {
             swing_radius: self.b.outer_radius(),
         };
         let sweep = Sweep { a: track(Quat::IDENTITY), b: track(self.frame.rotation), between: self.frame.translation };
-        let encounter = Encounter { a: &self.a, b: &self.b, sweep, size: self.b.outer_radius(), is_scenery: true };
+        let encounter = Encounter::new(&self.a, &self.b, sweep, self.b.outer_radius(), true);
         let mut workspace = Workspace::default();
         let slack = encounter.find_touches(&mut Axis::default(), &mut workspace);
         (workspace.touches, slack.distance.min(self.tolerance().margin))

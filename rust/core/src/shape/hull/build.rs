@@ -67,6 +67,7 @@ impl Hull {
             plane_lanes: Vec::new(),
             face_corners: Vec::new(),
             face_starts: vec![0],
+            face_masks: Vec::new(),
             edges: Vec::new(),
             face_tolerance: 0.0,
             center,
@@ -85,6 +86,7 @@ impl Hull {
         self.inner_radius = min(self.inner_radius, max(offset - normal.dot(self.center), 0.0));
 
         let corners = &self.face_corners[self.face_starts[face].into()..];
+        self.face_masks.push(corners.iter().fold(0, |mask, corner| mask | 1 << corner));
         for (&start, &end) in corners.iter().zip(corners.iter().cycle().skip(1)) {
             let gap = offset - normal.dot(self.vertices[usize::from(start)]);
             self.face_tolerance = max(self.face_tolerance, gap + noise);

@@ -7,11 +7,10 @@ mod simplify;
 mod tests;
 
 use bytemuck::cast;
-use wide::u32x4;
 
 use super::MassProperties;
 use super::ray::Span;
-use crate::math::{Aabb, Isometry, LANES, Lanes, Mat3A, Vec3A, Vec3Lanes, Vec4};
+use crate::math::{Aabb, Isometry, LANES, Lanes, Mat3A, Vec3A, Vec3Lanes, Vec4, highest_lane};
 
 /// The most vertices that a hull keeps. Its vertices and faces can then be numbered in a byte.
 pub const MAX_HULL_VERTICES: usize = 128;
@@ -43,6 +42,8 @@ pub struct Hull {
     face_corners: Vec<u8>,
     /// Where each face begins in `face_corners`, and where the last one ends.
     face_starts: Vec<u16>,
+    /// For each face, a bit for each of its vertices.
+    face_masks: Vec<u128>,
     edges: Vec<HullEdge>,
     /// No vertex lies further than this behind the plane of one of its faces, in metres.
     face_tolerance: f32,
@@ -109,20 +110,23 @@ impl Hull {
         highest_lane(alignments).0
     }
 
-    /// Visits the vertices that a tilt of `tilt` radians can bring level with `support`, the farthest along the unit
+    /// A bit for each vertex of a face.
+    #[inline]
+    pub fn face_mask(&self, face: usize) -> u128 {
+        self.face_masks[face]
+    }
+
+    /// A bit for each vertex that a tilt of `tilt` radians can bring level with `support`, the farthest along the unit
     /// `direction`.
     #[inline]
-    pub fn for_each_vertex_within_tilt(&self, direction: Vec3A, support: Vec3A, tilt: f32, mut visit: impl FnMut(u8)) {
+    pub fn vertices_within_tilt(&self, direction: Vec3A, support: Vec3A, tilt: f32) -> u128 {
         let (direction, support) = (Vec3Lanes::splat(direction), Vec3Lanes::splat(support));
-        for_each_set_lane(
-            self.vertices.len(),
-            |vertex| visit(vertex as u8),
-            self.vertex_lanes.iter().map(|&vertices| {
-                let offset = vertices - support;
-                let height = offset.dot(direction);
-                (height * height).simd_le(offset.dot(offset) * (tilt * tilt))
-            }),
-        );
+        let mask = self.vertex_lanes.iter().rev().fold(0, |mask, &vertices| {
+            let offset = vertices - support;
+            let height = offset.dot(direction);
+            mask << LANES | u128::from((height * height).simd_le(offset.dot(offset) * (tilt * tilt)).to_bitmask())
+        });
+        mask & u128::MAX >> (MAX_HULL_VERTICES - self.vertices.len())
     }
 
     /// Visits the faces whose normals are within the cosine `alignment` of the unit `direction`.
@@ -178,20 +182,4 @@ fn for_each_set_lane(count: usize, mut visit: impl FnMut(usize), masks: impl Ite
             lanes &= lanes - 1;
         }
     }
-}
-
-/// The place and value of the highest score among all lanes of all `scores`. It is the first place if all are NaN.
-#[inline(always)]
-fn highest_lane(scores: impl Iterator<Item = Lanes>) -> (usize, f32) {
-    let (mut best, mut best_places) = (Lanes::NEG_INFINITY, Lanes::ZERO);
-    let mut places = u32x4::from_array([0, 1, 2, 3]);
-    for score in scores {
-        let is_better = score.simd_gt(best);
-        best_places = is_better.select(cast(places), best_places);
-        best = best.fast_max(score);
-        places += u32x4::splat(LANES as u32);
-    }
-    let top = cast::<_, Vec4>(best).max_element();
-    let lane = best.simd_eq(Lanes::splat(top)).to_bitmask().trailing_zeros() as usize % LANES;
-    (cast::<_, [u32; LANES]>(best_places)[lane] as usize, top)
 }

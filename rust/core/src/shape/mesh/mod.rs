@@ -4,6 +4,7 @@
 mod tests;
 mod volume;
 
+use arrayvec::ArrayVec;
 use volume::Closure;
 
 use super::topology::{SEAM_ROUNDING, Welded, checked_bounds, checked_triangles, retain_flagged};
@@ -19,6 +20,9 @@ const MAX_WELD_TOLERANCE: f32 = 1e-4;
 
 /// Twice the area, in m², below which a triangle's normal is lost to underflow.
 const LEAST_AREA: f32 = 1e-18;
+
+/// How many triangles are fetched at a time.
+const BATCH: usize = 32;
 
 /// Welded triangles in a hierarchy of boxes. None is degenerate or repeated.
 #[derive(Clone, Debug)]
@@ -81,8 +85,22 @@ impl TriangleMesh {
 
     /// Visits each triangle whose box touches `bounds`.
     #[inline]
-    pub fn for_each_triangle(&self, bounds: Aabb, mut visit: impl FnMut(Triangle)) {
-        bvh::for_each_overlap(&self.nodes, bounds, |index| visit(self.triangle(index)));
+    pub fn for_each_triangle(&self, bounds: Aabb, visit: &mut dyn FnMut(&Triangle)) {
+        // Fetched together, the triangles' cache misses overlap.
+        let mut indices = ArrayVec::<u32, BATCH>::new();
+        let mut flush = |indices: &mut ArrayVec<u32, BATCH>| {
+            let mut triangles = ArrayVec::<Triangle, BATCH>::new();
+            indices.iter().for_each(|&index| triangles.push(self.triangle(index)));
+            indices.clear();
+            triangles.iter().for_each(&mut *visit);
+        };
+        bvh::for_each_overlap(&self.nodes, bounds, |index| {
+            indices.push(index);
+            if indices.is_full() {
+                flush(&mut indices);
+            }
+        });
+        flush(&mut indices);
     }
 
     /// Visits the triangles whose boxes `probe` meets. `visit` returns how far it is still of interest.

@@ -42,7 +42,7 @@ proptest! {
         let mesh = soup.to_mesh().unwrap();
         for _ in 0..40 {
             let (bounds, mut found) = (Aabb::around(random.vector(5.0), random.vector(2.0).abs()), Vec::new());
-            mesh.for_each_triangle(bounds, |triangle| found.push((triangle.index, triangle)));
+            mesh.for_each_triangle(bounds, &mut |&triangle| found.push((triangle.index, triangle)));
             found.sort_by_key(|&(index, _)| index);
             prop_assert!(all_triangles(&mesh).filter(|(_, triangle)| triangle.bounds().overlaps(bounds)).eq(found));
 

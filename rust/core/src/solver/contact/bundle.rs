@@ -60,11 +60,16 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         Vec3Lanes { x: linear.dot(self.tangent), y: linear.dot(self.bitangent), z: angular.dot(self.normal) }
     }
 
+    /// An impulse that is given along the opening rows, along the world's axes.
+    #[inline(always)]
+    fn along_opening_rows(&self, pressed: Vec3Lanes) -> Spatial {
+        Spatial { linear: self.normal * pressed.x, angular: self.tangent * pressed.z - self.bitangent * pressed.y }
+    }
+
     /// Applies impulses that are given along the opening rows and the slip rows.
     #[inline(always)]
     fn apply(&self, velocities: &[Cell<Velocity>], pressed: Vec3Lanes, rubbed: Option<Vec3Lanes>) {
-        let mut linear = self.normal * pressed.x;
-        let mut angular = self.tangent * pressed.z - self.bitangent * pressed.y;
+        let Spatial { mut linear, mut angular } = self.along_opening_rows(pressed);
         if let Some(rubbed) = rubbed {
             linear += self.tangent * rubbed.x + self.bitangent * rubbed.y;
             angular += self.normal * rubbed.z;
@@ -93,7 +98,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
 
     /// Starts a substep of XPBD, from zero impulses.
     pub fn cold_start(&mut self, displacements: &[Displacement], softness: Softness, substep: Substep) {
-        let slipped = self.slip(self.pair.relative(displacements));
+        let slipped = self.slip(self.pair.relative_out_of_line(displacements));
         self.friction.measure_creep(slipped, self.load(), self.twist_load(), softness.bias_rate, substep.h);
         self.points.iter_mut().for_each(|point| point.impulse = Lanes::ZERO);
         (self.friction.impulse, self.rolling.impulse) = (Vec3Lanes::ZERO, Vec3Lanes::ZERO);
@@ -112,7 +117,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
 
     /// Moves XPBD's friction anchors on to the end of the step, where the next one's displacements start.
     pub fn carry_anchors(&mut self, displacements: &[Displacement]) {
-        self.friction.initial_creep += self.slip(self.pair.relative(displacements));
+        self.friction.initial_creep += self.slip(self.pair.relative_out_of_line(displacements));
     }
 
     #[inline(always)]
@@ -189,24 +194,10 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         self.resist_rolling(velocities);
     }
 
-    /// Brings the points that were struck in this step up to their `rebounds`. These impulses are over and done
-    /// with, so they stay out of the warm start.
+    /// Brings the points that were struck in this step up to their `rebounds`.
     pub fn bounce(&mut self, velocities: &[Cell<Velocity>], rebounds: &[Lanes]) {
-        let mut struck = self.points;
-        struck.iter_mut().for_each(|point| point.impulse = Lanes::ZERO);
-        let pressing = Pressing::new(self.opening(self.pair.relative(velocities))).solve(
-            &mut struck,
-            self.blow,
-            |index, point| {
-                Goal::rigid(
-                    -rebounds[index],
-                    point.step_impulse.simd_gt(Lanes::ZERO) & rebounds[index].simd_gt(Lanes::ZERO),
-                )
-            },
-        );
-        for (point, struck) in self.points.iter_mut().zip(&struck) {
-            point.step_impulse += struck.impulse;
-        }
-        self.apply(velocities, pressing.added, None);
+        let rates = self.opening(self.pair.relative_out_of_line(velocities));
+        let pressed = Pressing::new(rates).bounce(&mut self.points, self.blow, rebounds);
+        self.pair.apply_out_of_line(velocities, self.along_opening_rows(pressed));
     }
 }

@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 
 use crate::body::Velocity;
 use crate::math::{Lanes, Vec3Lanes};
-use crate::solver::lanes::{Pair, invert_or_zero};
+use crate::solver::lanes::{Pair, Spatial, invert_or_zero};
 
 /// The share of its trace that is added to the sliding matrix, which a locked axis would make singular.
 const REGULARIZATION: f32 = 1e-5;
@@ -122,12 +122,13 @@ impl Rolling {
     #[inline(never)]
     pub fn solve<const MOVING: usize>(&mut self, pair: &Pair<MOVING>, velocities: &[Cell<Velocity>], load: Lanes) {
         let before = self.impulse;
-        self.impulse = (before - pair.relative(velocities).angular * self.mass).clamp_length(self.arm * load);
+        self.impulse =
+            (before - pair.relative_out_of_line(velocities).angular * self.mass).clamp_length(self.arm * load);
         turn(pair, velocities, self.impulse - before);
     }
 }
 
-#[inline(never)]
-fn turn<const MOVING: usize>(pair: &Pair<MOVING>, velocities: &[Cell<Velocity>], impulse: Vec3Lanes) {
-    pair.apply(velocities, Vec3Lanes::ZERO, Some(impulse));
+#[inline(always)]
+fn turn<const MOVING: usize>(pair: &Pair<MOVING>, velocities: &[Cell<Velocity>], angular: Vec3Lanes) {
+    pair.apply_out_of_line(velocities, Spatial { linear: Vec3Lanes::ZERO, angular });
 }

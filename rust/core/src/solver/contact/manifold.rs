@@ -149,6 +149,12 @@ impl Manifold {
         history: History::NEW,
     };
 
+    /// Reads from each of its cache lines. The result means nothing.
+    #[inline(always)]
+    pub fn prefetch(&self) -> f32 {
+        self.normal.x + self.x.x + self.friction_impulse.x + self.coefficients.friction + f32::from(self.point_count)
+    }
+
     /// The tangent plane's y axis.
     #[inline]
     pub fn bitangent(&self) -> Vec3A {
@@ -189,16 +195,22 @@ impl Manifold {
         }
     }
 
+    /// What its gaps would be if its bodies were `displaced`.
+    pub fn gaps_after(&self, displaced: [Displacement; 2]) -> Vec4 {
+        let mut gaps = self.separations;
+        for (index, offset) in self.offsets().enumerate() {
+            let moved = displaced[1].at(self.arms[1] + offset) - displaced[0].at(self.arms[0] + offset);
+            gaps[index] += self.normal.dot(moved);
+        }
+        gaps
+    }
+
     /// Takes its gaps back to the start of the step in which its bodies were `displaced`, to be solved again.
     pub fn rewind(&mut self, displaced: [Displacement; 2]) {
         if !std::mem::take(&mut self.is_solved) {
             return;
         }
-        let start = *self;
-        for (index, offset) in start.offsets().enumerate() {
-            let moved = displaced[1].at(self.arms[1] + offset) - displaced[0].at(self.arms[0] + offset);
-            self.separations[index] -= self.normal.dot(moved);
-        }
+        self.separations = self.gaps_after(displaced.map(|displacement| displacement * -1.0));
         // A point that had yet to land must not start with the impulse that it ended with.
         self.impulses = Vec4::select(self.separations.cmpgt(Vec4::splat(LANDED_GAP)), Vec4::ZERO, self.impulses);
         if self.impulses == Vec4::ZERO {

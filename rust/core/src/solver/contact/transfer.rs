@@ -130,7 +130,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
             Vec3Lanes::from_rows(each_lane(|lane| forcings[lane].kick.linear)).dot(self.normal)
         };
         let closing_kick = self.pair.a.first().map_or(Lanes::ZERO, kick) - kick(&self.pair.b);
-        let rates = self.opening(self.pair.relative(&solver.velocities));
+        let rates = self.opening(self.pair.relative_out_of_line(&solver.velocities));
         let mut rebounds = [Lanes::ZERO; MAX_POINTS];
         for (point, rebound) in self.points.iter().zip(&mut rebounds) {
             let approach = (0.5 * closing_kick - Pressing::<POINTS>::at(point, rates)).fast_max(Lanes::ZERO);

@@ -15,6 +15,9 @@ const CLEARANCE: f32 = 0.25;
 /// A centre that is turned aside by one face may meet another, up to the three of a corner.
 const MAX_FACES: usize = 3;
 
+/// Seen from a shape that turns, a centre's path is curved. It is followed in chords that span at most this, in radians.
+const CHORD_TURN: f32 = 0.25;
+
 impl World {
     /// Moves the centres of the guarded pairs' second shapes back, where they would end up behind the first.
     pub(super) fn guard_centers(&mut self, Continuous { guarded, pushed, .. }: &mut Continuous) {
@@ -55,11 +58,18 @@ impl World {
 
 /// The translation, along the world's axes, that leaves the second shape's centre in front of the first.
 fn push_back(Encounter { a, b, sweep, .. }: &Encounter) -> Vec3A {
-    let [start, end] = [0.0, 1.0].map(|time| sweep.relative_at(time).transform_point(b.center()));
-    let (clearance, mut kept) = (CLEARANCE * b.inner_radius(), end);
-    for _ in 0..2 * MAX_FACES {
-        let Some(push) = crossing(a, start, kept, clearance).or_else(|| grazing(a, kept, clearance)) else { break };
-        kept += push;
+    let center_at = |time: f32| sweep.relative_at(time).transform_point(b.center());
+    let turn = sweep.a.displacement.angular.length();
+    let (chords, clearance) = (1 + (turn / CHORD_TURN) as u32, CLEARANCE * b.inner_radius());
+    let mut end = center_at(0.0);
+    let mut kept = end;
+    for chord in 1..=chords {
+        let (start, last) = (kept, std::mem::replace(&mut end, center_at(chord as f32 / chords as f32)));
+        kept = end + (start - last);
+        for _ in 0..2 * MAX_FACES {
+            let Some(push) = crossing(a, start, kept, clearance).or_else(|| grazing(a, kept, clearance)) else { break };
+            kept += push;
+        }
     }
     sweep.a.frame_at(1.0).rotation * (kept - end)
 }

@@ -116,7 +116,7 @@ impl World {
         let colliders = self.scene().order(pair);
         let meeting = self.scene().meeting(colliders, |body| self.displacement(body));
         let (encounter, depth) = (&meeting.encounter, self.allowed_depth(colliders));
-        if encounter.sweep.motion() <= depth {
+        if encounter.motion <= depth {
             return None;
         }
         guarded.extend(encounter.is_flimsy().then(|| key_of(colliders)));

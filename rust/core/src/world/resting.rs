@@ -1,0 +1,52 @@
+//! Mending a body's contacts as it comes to rest, so that it does not sleep deep in anything.
+
+use super::{BodyId, BodyType, World};
+use crate::math::{clamp, max};
+use crate::narrow::Slack;
+use crate::shape::Shape;
+use crate::solver::{Constraint, Manifold};
+use crate::tolerance::Tolerance;
+
+/// A body's own weight sinks it into a wedge by less than this many times `g h²`, where `h` is a substep.
+const WEDGE_SAG: f32 = 3.0;
+
+impl World {
+    /// Looks at the contacts of a body that has just come to rest.
+    #[cold]
+    pub(super) fn review_resting_contacts(&mut self, id: BodyId) {
+        let is_hull = |&collider| matches!(self.colliders[collider].shape, Shape::Hull(_));
+        let has_hull = self.bodies.colliders[id].iter().any(is_hull);
+        if self.release_from_wedge(id) {
+            self.bodies.records[id].has_settled = false;
+        } else if has_hull {
+            // A hull may have tipped onto a corner that its recycled manifolds lack. A round shape has no such corner,
+            // and new manifolds would set it rolling again.
+            self.invalidate_contacts(id);
+        }
+    }
+
+    /// A body that was driven between opposing faces of scenery is held there by the friction of its own overlap. This
+    /// takes that friction away until it has been pushed some way out, and says whether it did.
+    fn release_from_wedge(&mut self, id: BodyId) -> bool {
+        let slots = self.contacts.slots_around(id, |manifold| manifold.partner == BodyType::Static);
+        let tolerance = Tolerance::for_radius(self.bodies.records[id].size());
+        let sag = self.settings.gravity.length() * self.settings.substep() * self.settings.substep();
+        let least_depth = max(0.5 * tolerance.slop(), WEDGE_SAG * sag);
+        let manifolds = || slots.iter().map(|&slot| &self.contacts.manifolds[slot]);
+        let opposes = |deep: &Manifold| {
+            manifolds()
+                .any(|other| other.normal.dot(deep.normal) < 0.0 && other.separations.min_element() < least_depth)
+        };
+        let is_wedged = manifolds().any(|own| own.separations.min_element() < -least_depth && opposes(own));
+        for &slot in slots.iter().filter(|_| is_wedged) {
+            let manifold = &mut self.contacts.manifolds[slot];
+            // Without friction to hold it, the load that has built up would fire the body out.
+            if std::mem::take(&mut manifold.coefficients.friction) > 0.0 {
+                manifold.scale_impulses(0.0);
+            }
+            let (contact, depth) = (manifold.contact, -manifold.separations.min_element());
+            self.contacts.set_slack(contact, Slack::of(clamp(depth, 0.0, tolerance.margin)));
+        }
+        is_wedged
+    }
+}
