@@ -2,7 +2,7 @@
 
 use crate::body::Bodies;
 use crate::math::min;
-use crate::solver::{Graph, Link, Slot};
+use crate::solver::{Constraint, Graph, Link, Slot};
 use crate::state;
 use crate::storage::{Adjacency, Arena, BodyId, JointId};
 use crate::tolerance::ALLOWED_SAG;
@@ -28,15 +28,17 @@ pub struct Joints {
     stale: Vec<JointId>,
     /// The joints in the solver that need a look after each step.
     watched: Vec<JointId>,
+    next_serial: u32,
 }
 
-state!(Joints { parts: [adjacency, links, records, stale, watched] });
+state!(Joints { parts: [adjacency, links, records, stale, watched], values: [next_serial] });
 
 impl Joints {
     /// Adds a joint, which the next step puts in the solver if it has an awake body.
     pub fn insert(&mut self, mut link: Link) -> JointId {
         let id = self.records.insert(Record::default());
-        link.id = id;
+        (link.id, link.serial) = (id, self.next_serial);
+        self.next_serial = self.next_serial.wrapping_add(1);
         self.adjacency.link(id, link.ends());
         self.records[id].slot = self.links.insert(link, false);
         self.mark_stale(id);
@@ -56,9 +58,12 @@ impl Joints {
         self.records.count()
     }
 
-    /// Where a joint is among the links.
-    pub fn slot(&self, id: JointId) -> Slot {
-        self.records[id].slot
+    /// Where the joints are that are in the solver and have this body as their second. Over an island, that gives each once.
+    pub fn slots_owned_by(&self, body: BodyId) -> impl Iterator<Item = Slot> {
+        let mut previous = None;
+        // A joint to the world comes up twice in a row.
+        let ids = self.adjacency.around(body).filter(move |&(id, _)| previous.replace(id) != Some(id));
+        ids.map(|(id, _)| self.records[id].slot).filter(move |&slot| !slot.is_dormant() && self.links[slot].bodies()[1] == body)
     }
 
     /// One joint.

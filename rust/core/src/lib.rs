@@ -1,10 +1,11 @@
 //! The clatter rigid-body engine.
 //!
 //! Modules depend on each other in one direction: [`math`], then `bvh` and `shape`, then `broad`
-//! and `narrow`, then `solver` and `joint`, then `world`, and last `query` and `draw`, which read a world.
+//! and `narrow`, then `solver` and `joint`, then `batch`, then `world`, and last `query` and `draw`, which read a world.
 
 #![cfg_attr(target_feature = "atomics", feature(stdarch_wasm_atomic_wait))]
 
+mod batch;
 mod body;
 mod broad;
 mod bvh;
@@ -17,7 +18,6 @@ pub mod math;
 mod narrow;
 pub mod parallel;
 pub mod query;
-mod refine;
 pub mod shape;
 mod solver;
 pub mod state;

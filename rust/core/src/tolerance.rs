@@ -72,9 +72,16 @@ pub const XPBD_RELAXATION: f32 = 0.3;
 /// How many position passes XPBD makes in a substep. With one, a pyramid of twenty rows never stops trembling.
 pub const XPBD_ITERATIONS: usize = 2;
 
-/// How far a constraint may give under load before its island gets more substeps: a share of the thinner body's
-/// inner radius for a contact, of the smaller body's radius for a joint, and in radians for a locked angle.
-pub const ALLOWED_SAG: f32 = 0.005;
+/// How far a constraint may give under load before it asks for more substeps: a share of the thinner body's inner radius
+/// for a contact, and of the smaller body's radius for a joint.
+pub const ALLOWED_SAG: f32 = 0.02;
+
+/// The same for a locked or limited angle, in radians.
+pub const ALLOWED_BEND: f32 = 0.005;
+
+/// The time in which a constraint's demand for substeps falls by a factor of e once its load is gone, in seconds. Each
+/// change of stiffness does a little work on the load, so changes that followed its swings would pump it up.
+pub const DEMAND_MEMORY: f32 = 0.5;
 
 /// A contact point farther apart than this has not landed yet, and keeps its speed for the bounce.
 pub const LANDED_GAP: f32 = 0.001;

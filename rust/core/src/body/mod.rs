@@ -209,12 +209,6 @@ impl Bodies {
         &self.awake
     }
 
-    /// Every body's solver slot.
-    #[inline]
-    pub fn solver_slots(&self) -> &[u32] {
-        self.solver_slots.as_slice()
-    }
-
     /// Where the solver keeps a body during a step.
     #[inline]
     pub fn solver_slot(&self, id: BodyId) -> u32 {

@@ -31,6 +31,8 @@ pub struct Contact {
     pub colliders: [ColliderId; 2],
     /// Their bodies, in the same order.
     pub bodies: [BodyId; 2],
+    /// How many contacts were made before it.
+    pub serial: u32,
     /// The last axis, in the first collider's frame.
     pub axis: Axis,
     /// Where its first manifold is, which leads to the others.
@@ -107,9 +109,10 @@ pub struct Contacts {
     /// Places in `watches` that were given up, and are closed by [`Self::compact`].
     vacancies: Vec<u64>,
     sensor_count: usize,
+    next_serial: u32,
 }
 
-state!(Contacts { parts: [records, adjacency, manifolds, watches, vacancies], values: [sensor_count] });
+state!(Contacts { parts: [records, adjacency, manifolds, watches, vacancies], values: [sensor_count, next_serial] });
 
 impl Contacts {
     /// Adds a contact, which the next step evaluates.
@@ -118,6 +121,7 @@ impl Contacts {
         let id = self.records.insert(Contact {
             colliders,
             bodies,
+            serial: self.next_serial,
             axis: Axis::default(),
             first_manifold: Slot::NONE,
             is_passing: false,
@@ -126,6 +130,7 @@ impl Contacts {
             announced: None,
             watch: None,
         });
+        self.next_serial = self.next_serial.wrapping_add(1);
         self.adjacency.link(id, bodies);
         self.invalidate(id);
     }

@@ -1,7 +1,7 @@
 //! Sharing a step's work among threads.
 //!
-//! Work is cut into items by the size of the world alone, each item writes only what is its own, and results are
-//! taken up in the items' order. So they are the same to the bit whichever thread ran which item.
+//! Each item of work writes only what is its own, and results are taken up in the items' order. So they are the same to
+//! the bit whichever thread ran which item.
 
 #[cfg(any(not(target_family = "wasm"), target_feature = "atomics"))]
 mod governor;
@@ -19,6 +19,10 @@ mod pool {
     impl Lease {
         pub fn take() -> Option<Self> {
             None
+        }
+
+        pub fn thread_count(_: Option<&Self>) -> usize {
+            1
         }
 
         #[inline(always)]
@@ -40,6 +44,12 @@ pub(crate) struct Crew<'a>(pub Option<&'a Lease>);
 impl Crew<'_> {
     /// The calling thread alone.
     pub const SOLO: Self = Self(None);
+
+    /// How many threads it has.
+    #[inline(always)]
+    pub fn size(self) -> usize {
+        Lease::thread_count(self.0)
+    }
 
     /// Does the `work` for each item, in any order, and returns when all is done. An item takes microseconds.
     #[inline(always)]

@@ -156,6 +156,11 @@ impl Lease {
         Some(Self { governor, thread_count, has_stalled: Cell::new(false) })
     }
 
+    /// How many threads take part, the leader included.
+    pub(crate) fn thread_count(lease: Option<&Self>) -> usize {
+        lease.map_or(1, |lease| lease.thread_count)
+    }
+
     /// See [`Crew::for_each`](super::Crew::for_each).
     #[inline]
     pub(crate) fn for_each<T: Send>(

@@ -1,10 +1,11 @@
 //! The awake bodies as the solver sees them: velocities, and motion since the step began.
 
 use super::gyroscope::Gyroscopes;
-use super::{Conditions, Roster, Strains, Substep};
-use crate::body::{Body, Displacement, Mobility, Motion, Velocity};
+use super::{Conditions, Substep};
+use crate::body::{Bodies, Body, Displacement, Mobility, Motion, Velocity};
 use crate::math::{LANES, Quat, QuatLanes, Vec3A, Vec3Lanes};
 use crate::parallel::Crew;
+use crate::storage::BodyId;
 use crate::tolerance::MAX_SUBSTEP_TURN;
 
 /// What acts on a body in each substep, constraints apart.
@@ -47,14 +48,10 @@ pub struct SolverBodies {
     pub mobilities: Vec<Mobility>,
     /// Gravity, forces and damping.
     pub forcings: Vec<Forcing>,
-    /// Which of them had constraints that were too soft.
-    pub strains: Strains,
     /// What each velocity would be in this substep without constraints.
     pub free_velocities: Vec<Velocity>,
     /// One for each span.
     gyroscopes: Vec<Gyroscopes>,
-    /// How many bodies there are.
-    count: usize,
 }
 
 /// How many bodies a thread takes at a time.
@@ -73,8 +70,7 @@ pub struct Span<'a> {
 
 impl SolverBodies {
     /// Copies in the bodies that move.
-    pub fn load(&mut self, Roster { bodies, members, .. }: Roster, conditions: Conditions, h: f32, crew: Crew) {
-        self.count = members.len();
+    pub fn load(&mut self, bodies: &Bodies, members: &[BodyId], conditions: Conditions, h: f32, crew: Crew) {
         self.resize((members.len() + 1).next_multiple_of(LANES));
         crew.for_each(self.spans().enumerate(), |(number, mut span)| {
             span.gyroscopes.clear();
@@ -99,7 +95,6 @@ impl SolverBodies {
         self.mobilities.resize(count, Mobility::default());
         self.forcings.resize(count, Forcing::NONE);
         self.gyroscopes.resize_with(self.gyroscopes.len().max(count.div_ceil(SPAN)), Gyroscopes::default);
-        self.strains.reset(count);
     }
 
     /// Slots beyond the bodies', each in a cache line of its own.
@@ -127,23 +122,6 @@ impl SolverBodies {
                 gyroscopes,
             })
         })
-    }
-
-    /// Makes room for the bodies that were woken after the solve, up to `count` in all. They have not moved.
-    pub fn admit(&mut self, count: usize) {
-        let solved = std::mem::replace(&mut self.count, count);
-        self.velocities.truncate(solved + 1);
-        self.velocities.resize(count + 1, Velocity::ZERO);
-        self.displacements.resize(count + 1, Displacement::ZERO);
-        self.turns.resize(count + 1, Quat::IDENTITY);
-    }
-
-    /// Takes one body's result from another solve.
-    pub fn adopt(&mut self, slot: u32, other: &Self, other_slot: u32) {
-        let (to, from) = (slot as usize, other_slot as usize);
-        self.velocities[to] = other.velocities[from];
-        self.displacements[to] = other.displacements[from];
-        self.turns[to] = other.turns[from];
     }
 }
 

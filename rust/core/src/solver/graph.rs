@@ -22,35 +22,49 @@ pub trait Constraint {
     fn is_mutual(&self) -> bool;
     /// Multiplies the impulses that it keeps for a warm start.
     fn scale_impulses(&mut self, factor: f32);
-
-    /// Readies it for a step with `multiple` times the substeps.
-    fn refine(&mut self, multiple: f32) {
-        self.scale_impulses(1.0 / multiple);
-    }
-
-    /// Undoes that, after the step.
-    fn coarsen(&mut self, multiple: f32) {
-        self.scale_impulses(multiple);
-    }
 }
 
 /// Where a constraint is stored. It changes when another one in its group is removed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Slot {
-    group: u32,
-    index: u32,
-}
+pub struct Slot(u32);
 
 impl Slot {
     /// The group of constraints that are not being solved.
-    const DORMANT: u32 = 0;
+    const DORMANT: usize = 0;
+
+    /// The low bits, which hold its place in its group. WebAssembly's memory could not hold a larger group.
+    const INDEX_BITS: u32 = 23;
 
     /// The end of a chain of slots.
-    pub const NONE: Self = Self { group: Self::DORMANT, index: u32::MAX };
+    pub const NONE: Self = Self::new(Self::DORMANT, (1 << Self::INDEX_BITS) - 1);
+
+    #[inline(always)]
+    const fn new(group: usize, index: usize) -> Self {
+        Self((group as u32) << Self::INDEX_BITS | index as u32)
+    }
+
+    /// The number of its group. Groups are solved in ascending order.
+    #[inline(always)]
+    pub fn group(self) -> u32 {
+        self.0 >> Self::INDEX_BITS
+    }
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        (self.0 & Self::NONE.0) as usize
+    }
 
     /// Whether the solver passes this constraint by.
+    #[inline(always)]
     pub fn is_dormant(self) -> bool {
-        self.group == Self::DORMANT
+        self.group() as usize == Self::DORMANT
+    }
+
+    /// What it has in common with the rest of its group, unless it is dormant.
+    #[inline]
+    pub fn describe<C: Constraint>(self) -> Group {
+        let number = self.group() as usize - 1;
+        Group { color: Color((number / C::KINDS) as u8), kind: number % C::KINDS }
     }
 }
 
@@ -62,9 +76,14 @@ pub struct Group {
 }
 
 impl Group {
+    /// Whether its constraints may have bodies in common.
+    pub fn is_overflow(self) -> bool {
+        self.color == Color::OVERFLOW
+    }
+
     /// How many of its constraints can share a bundle.
     pub fn width(self) -> usize {
-        if self.color == Color::OVERFLOW { 1 } else { LANES }
+        if self.is_overflow() { 1 } else { LANES }
     }
 }
 
@@ -84,7 +103,7 @@ impl<C> SharedGraph<'_, C> {
     #[expect(unsafe_code, clippy::mut_from_ref, reason = "it passes on the terms of `Shared::entry`")]
     pub unsafe fn entry(&self, slot: Slot) -> &mut C {
         // SAFETY: the caller's promise.
-        unsafe { self.0[slot.group as usize].entry(slot.index as usize) }
+        unsafe { self.0[slot.group() as usize].entry(slot.index()) }
     }
 }
 
@@ -114,25 +133,25 @@ impl<C: Constraint> Graph<C> {
             let color = self.coloring.claim(constraint.bodies(), constraint.is_mutual());
             1 + usize::from(color.0) * C::KINDS + constraint.kind()
         } else {
-            Slot::DORMANT as usize
+            Slot::DORMANT
         };
         if is_active && self.groups[group].is_empty() {
             self.occupied.insert(self.occupied.partition_point(|&other| other < group as u32), group as u32);
         }
         self.groups[group].push(constraint);
-        Slot { group: group as u32, index: self.groups[group].len() as u32 - 1 }
+        Slot::new(group, self.groups[group].len() - 1)
     }
 
     /// Takes a constraint out. If another one moves into its slot, also returns where that one was.
     pub fn remove(&mut self, slot: Slot) -> (C, Option<Slot>) {
-        let group = &mut self.groups[slot.group as usize];
-        let removed = group.swap_remove(slot.index as usize);
-        let last = Slot { index: group.len() as u32, ..slot };
+        let group = &mut self.groups[slot.group() as usize];
+        let removed = group.swap_remove(slot.index());
+        let last = Slot::new(slot.group() as usize, group.len());
         if !slot.is_dormant() {
-            if last.index == 0 {
-                self.occupied.retain(|&other| other != slot.group);
+            if group.is_empty() {
+                self.occupied.retain(|&other| other != slot.group());
             }
-            self.coloring.release(removed.bodies(), Self::describe(slot.group as usize).color);
+            self.coloring.release(removed.bodies(), slot.describe::<C>().color);
         }
         (removed, (last != slot).then_some(last))
     }
@@ -149,34 +168,29 @@ impl<C: Constraint> Graph<C> {
 
     /// How many constraints are being solved.
     pub fn active_count(&self) -> usize {
-        self.active_groups().map(|(_, constraints)| constraints.len()).sum()
+        self.occupied.iter().map(|&group| self.groups[group as usize].len()).sum()
     }
 
-    /// Each group that has constraints to solve, in solving order.
-    pub fn active_groups(&self) -> impl Iterator<Item = (Group, &[C])> {
-        self.occupied.iter().map(|&group| (Self::describe(group as usize), &self.groups[group as usize][..]))
-    }
-
-    /// The same, to change.
-    pub fn active_groups_mut(&mut self) -> impl Iterator<Item = (Group, &mut [C])> {
-        let (mut groups, mut next) = (self.groups.iter_mut(), 0);
-        self.occupied.iter().map_while(move |&group| {
-            let skipped = group - std::mem::replace(&mut next, group + 1);
-            Some((Self::describe(group as usize), &mut groups.nth(skipped as usize)?[..]))
-        })
+    /// Visits the constraints that are being solved, in solving order.
+    #[inline]
+    pub fn for_each_active(&self, mut visit: impl FnMut(Slot, &C)) {
+        for group in self.occupied.iter().map(|&group| group as usize) {
+            for (index, constraint) in self.groups[group].iter().enumerate() {
+                visit(Slot::new(group, index), constraint);
+            }
+        }
     }
 
     /// Panics if a constraint is stored as the wrong kind, or shares a dynamic body with another of its colour.
     pub fn validate(&self) {
         assert_eq!(self.active().count(), self.active_count(), "a group that is in use is not listed");
         let mut claims = Vec::new();
-        for (Group { color, kind }, constraints) in self.active_groups() {
-            for constraint in constraints {
-                assert_eq!(constraint.kind(), kind, "a constraint is stored as the wrong kind");
-                let dynamic = &constraint.bodies()[usize::from(!constraint.is_mutual())..];
-                claims.extend(dynamic.iter().filter(|_| color != Color::OVERFLOW).map(|&body| (color.0, body)));
-            }
-        }
+        self.for_each_active(|slot, constraint| {
+            let Group { color, kind } = slot.describe::<C>();
+            assert_eq!(constraint.kind(), kind, "a constraint is stored as the wrong kind");
+            let dynamic = &constraint.bodies()[usize::from(!constraint.is_mutual())..];
+            claims.extend(dynamic.iter().filter(|_| color != Color::OVERFLOW).map(|&body| (color.0, body)));
+        });
         claims.sort_unstable();
         assert!(claims.windows(2).all(|pair| pair[0] != pair[1]), "two constraints of one colour share a body");
     }
@@ -185,10 +199,6 @@ impl<C: Constraint> Graph<C> {
     pub fn share(&mut self) -> SharedGraph<'_, C> {
         let used = self.occupied.last().map_or(1, |&last| last as usize + 1);
         SharedGraph(self.groups[..used].iter_mut().map(|group| Shared::new(group)).collect())
-    }
-
-    fn describe(group: usize) -> Group {
-        Group { color: Color(((group - 1) / C::KINDS) as u8), kind: (group - 1) % C::KINDS }
     }
 }
 
@@ -205,13 +215,13 @@ impl<C> Index<Slot> for Graph<C> {
 
     #[inline]
     fn index(&self, slot: Slot) -> &C {
-        &self.groups[slot.group as usize][slot.index as usize]
+        &self.groups[slot.group() as usize][slot.index()]
     }
 }
 
 impl<C> IndexMut<Slot> for Graph<C> {
     #[inline]
     fn index_mut(&mut self, slot: Slot) -> &mut C {
-        &mut self.groups[slot.group as usize][slot.index as usize]
+        &mut self.groups[slot.group() as usize][slot.index()]
     }
 }

@@ -4,8 +4,9 @@ use std::cell::Cell;
 
 use bytemuck::{Pod, Zeroable, cast};
 
+use super::Entry;
 use super::schedule::Preparation;
-use crate::body::Velocity;
+use crate::body::{Bodies, Velocity};
 use crate::math::{LANES, Lanes, SymmetricLanes, Vec3A, Vec3Lanes};
 
 /// Calls `visit` for each lane, unrolled. `array::map` and `from_fn` are not reliably inlined.
@@ -45,6 +46,12 @@ impl Reading for Cell<Velocity> {
 pub struct Slots(pub [u32; LANES]);
 
 impl Slots {
+    /// One side of up to four constraints.
+    #[inline(always)]
+    pub fn of(entries: &[Entry], side: usize) -> Self {
+        Self(each_lane(|lane| entries.get(lane).map_or(Bodies::RESTING_SLOT, |entry| entry.bodies[side])))
+    }
+
     /// Each body's entry in `rows`.
     #[inline(always)]
     pub fn gather<T: Copy>(&self, rows: &[T]) -> [T; LANES] {

@@ -1,9 +1,11 @@
 //! The two ways of stepping the same constraints.
 
-use super::Conditions;
+use std::f32::consts::TAU;
+
 use super::softness::Softness;
+use super::{Conditions, Constraint};
 use crate::math::Lanes;
-use crate::tolerance::{Stiffness, XPBD_RELAXATION};
+use crate::tolerance::{DEMAND_MEMORY, Stiffness, XPBD_RELAXATION};
 use crate::tuning::Response;
 
 /// How constraints are enforced within a substep.
@@ -31,6 +33,10 @@ pub struct Substep {
     pub h: f32,
     /// Substeps per second.
     pub rate: f32,
+    /// Its length over that of the world's usual substep, for which constraints keep their impulses between steps.
+    pub share: f32,
+    /// The length of the step, in seconds.
+    pub timestep: f32,
     /// The method.
     pub method: Method,
     /// How contacts and speeds are limited.
@@ -39,8 +45,24 @@ pub struct Substep {
 
 impl Substep {
     /// One of the equal parts of a step.
-    pub fn new(Conditions { timestep, substeps, method, response, .. }: Conditions) -> Self {
-        Self { h: timestep / substeps as f32, rate: substeps as f32 / timestep, method, response }
+    pub fn new(Conditions { timestep, substeps: usual, method, response, .. }: Conditions, substeps: u32) -> Self {
+        let count = substeps as f32;
+        Self { h: timestep / count, rate: count / timestep, share: usual as f32 / count, timestep, method, response }
+    }
+
+    /// Scales a constraint's impulses to or from this substep, unless it is the usual one.
+    #[inline(always)]
+    pub(super) fn rescale(self, constraint: &mut impl Constraint, factor: f32) {
+        if self.share != 1.0 {
+            constraint.scale_impulses(factor);
+        }
+    }
+
+    /// The demand of four constraints whose load would `strain` them by that many times what is allowed, and whose
+    /// `last` demand may outlast it.
+    #[inline(always)]
+    pub(super) fn demand(self, strain: Lanes, last: Lanes) -> Lanes {
+        (strain.sqrt() * self.rate).fast_max(last * (DEMAND_MEMORY / (DEMAND_MEMORY + self.timestep)))
     }
 
     /// Whether impulses carry over from one substep to the next.
@@ -55,6 +77,11 @@ impl Substep {
             Method::SoftStep => Softness::new(self.rate / spring.substeps_per_period, spring.damping_ratio, self.h),
             Method::Xpbd => Softness { firmness: Lanes::ONE, bias_rate: Lanes::splat(XPBD_RELAXATION * self.rate) },
         }
+    }
+
+    /// The error that such a constraint would settle at with one substep a second, for each m/s² of load.
+    pub(super) fn sag_at_unit_rate(self, spring: Stiffness) -> f32 {
+        if self.is_warm() { (spring.substeps_per_period / TAU).powi(2) } else { 1.0 / XPBD_RELAXATION }
     }
 
     /// The error that such a constraint settles at, for each m/s that its load would add in a substep.

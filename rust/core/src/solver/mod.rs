@@ -11,23 +11,21 @@ mod gyroscope;
 mod joint;
 mod lanes;
 mod method;
+mod problem;
 mod schedule;
 mod softness;
-mod strain;
 
-pub use bodies::SolverBodies;
+use bodies::SolverBodies;
 pub use contact::{Coefficients, MAX_POINTS, Manifold};
 pub use graph::{Constraint, Graph, Slot};
 pub use joint::{Coordinates, Drive, Freedom, JointAxis, JointLoad, JointSettings, Link, Spring, TurnDrive};
 pub use method::Method;
 use method::Substep;
+pub use problem::{Entry, Problem, Results, Stores};
 use schedule::Schedule;
-pub use strain::{Strain, Strains};
 
-use crate::body::{Bodies, Displacement};
 use crate::math::Vec3A;
 use crate::parallel::Crew;
-use crate::storage::{BodyId, Id};
 use crate::tolerance::XPBD_ITERATIONS;
 use crate::tuning::Response;
 
@@ -44,43 +42,17 @@ pub enum Pass {
     Finish,
 }
 
-/// The bodies that are solved together.
-#[derive(Clone, Copy)]
-pub struct Roster<'a> {
-    /// All the world's bodies.
-    pub bodies: &'a Bodies,
-    /// Those that move, in the order of their solver slots, which start at 1.
-    pub members: &'a [BodyId],
-    /// Each body's solver slot.
-    pub slots: &'a [u32],
-}
-
-impl Roster<'_> {
-    #[inline(always)]
-    fn slot(self, id: BodyId) -> u32 {
-        self.slots[id.index()]
-    }
-}
-
-/// What is solved.
-pub struct Problem<'a> {
-    /// The bodies.
-    pub roster: Roster<'a>,
-    /// The joints.
-    pub links: &'a Graph<Link>,
-    /// The contacts.
-    pub manifolds: &'a Graph<Manifold>,
-}
-
-/// How it is solved.
+/// What a world asks of the solver.
 #[derive(Clone, Copy)]
 pub struct Conditions {
     /// In m/s².
     pub gravity: Vec3A,
     /// In seconds.
     pub timestep: f32,
-    /// How many parts the step is made in.
+    /// How many parts the step is usually made in.
     pub substeps: u32,
+    /// The most parts that an island may take.
+    pub max_substeps: u32,
     /// How constraints are enforced.
     pub method: Method,
     /// How contacts and speeds are limited.
@@ -90,8 +62,7 @@ pub struct Conditions {
 /// Working memory for solving. Nothing in it outlasts a step.
 #[derive(Default)]
 pub struct Solver {
-    /// The bodies, which hold the result.
-    pub bodies: SolverBodies,
+    bodies: SolverBodies,
     joints: Schedule<Link>,
     contacts: Schedule<Manifold>,
 }
@@ -99,13 +70,30 @@ pub struct Solver {
 impl Solver {
     /// Advances the bodies through a step. Joints go before contacts in each pass, so that they cannot pull a body
     /// through anything.
-    pub fn solve(&mut self, problem: &Problem, conditions: Conditions, crew: Crew) {
+    ///
+    /// # Safety
+    ///
+    /// No other thread may be using the problem's constraints, or the results of its own bodies.
+    #[expect(unsafe_code, reason = "problems are solved side by side, in one set of stores")]
+    pub unsafe fn solve(&mut self, problem: &Problem, stores: &Stores, conditions: Conditions, substeps: u32, crew: Crew) {
+        let substep = &Substep::new(conditions, substeps);
+        let links = (&problem.constraints[0][..], &stores.links);
+        let manifolds = (&problem.constraints[1][..], &stores.manifolds);
+        self.bodies.load(stores.bodies, &problem.members, conditions, substep.h, crew);
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.joints.prepare(links, stores.bodies, &mut self.bodies, substep, crew);
+            self.contacts.prepare(manifolds, stores.bodies, &mut self.bodies, substep, crew);
+            self.advance(substeps, substep, crew);
+            self.joints.store(links, substep, crew);
+            self.contacts.store(manifolds, substep, crew);
+            stores.publish(problem, &self.bodies);
+        }
+    }
+
+    fn advance(&mut self, substeps: u32, substep: &Substep, crew: Crew) {
         let Self { bodies, joints, contacts } = self;
-        let substep = &Substep::new(conditions);
-        bodies.load(problem.roster, conditions, substep.h, crew);
-        joints.prepare(problem.links, problem.roster, bodies, substep, crew);
-        contacts.prepare(problem.manifolds, problem.roster, bodies, substep, crew);
-        for index in 0..conditions.substeps {
+        for index in 0..substeps {
             crew.for_each(bodies.spans(), |mut span| {
                 // Leapfrog: half a substep at either end keeps each spin in time with its rotation.
                 if index == 0 {
@@ -123,7 +111,7 @@ impl Solver {
             }
             crew.for_each(bodies.spans(), |mut span| {
                 span.integrate_positions(substep.h);
-                span.precess(if index + 1 == conditions.substeps { 0.5 * substep.h } else { substep.h });
+                span.precess(if index + 1 == substeps { 0.5 * substep.h } else { substep.h });
             });
             joints.sweep(Pass::Relax, bodies, substep, crew);
             contacts.sweep(Pass::Relax, bodies, substep, crew);
@@ -131,24 +119,5 @@ impl Solver {
         // Few blocks have anything to do here, unless the method is cold.
         contacts.sweep(Pass::Finish, bodies, substep, if substep.is_warm() { Crew::SOLO } else { crew });
         crew.for_each(bodies.spans(), |mut span| span.finish());
-    }
-
-    /// Finds which bodies' constraints were too soft for their load in the last solve.
-    pub fn inspect(&mut self, conditions: Conditions) {
-        let substep = &Substep::new(conditions);
-        self.joints.inspect(&mut self.bodies.strains, substep);
-        self.contacts.inspect(&mut self.bodies.strains, substep);
-    }
-
-    /// Writes the last solve's impulses and gaps back to the constraints that it was given.
-    pub fn store(&mut self, links: &mut Graph<Link>, manifolds: &mut Graph<Manifold>, timestep: f32, crew: Crew) {
-        self.joints.store(links, timestep, crew);
-        self.contacts.store(manifolds, timestep, crew);
-    }
-
-    /// How far the last solve moved a body.
-    #[inline]
-    pub fn displacement(&self, bodies: &Bodies, id: BodyId) -> Displacement {
-        self.bodies.displacements[bodies.solver_slot(id) as usize]
     }
 }

@@ -3,15 +3,20 @@
 use std::cell::Cell;
 use std::ops::Range;
 
+use arrayvec::ArrayVec;
+
 use super::coloring::Color;
-use super::graph::{Constraint, Graph};
-use super::{Pass, Roster, SolverBodies, Strains, Substep};
-use crate::body::{Displacement, Velocity};
-use crate::math::Quat;
+use super::graph::{Constraint, SharedGraph};
+use super::{Entry, Pass, SolverBodies, Substep};
+use crate::body::{Bodies, Displacement, Velocity};
+use crate::math::{LANES, Quat};
 use crate::parallel::{Crew, Shared};
 
 /// How many bundles a block has room for. A thread takes a block at a time, which is a microsecond or two of work.
 const BLOCK_BUNDLES: usize = 16;
+
+/// The most constraints that a block has.
+const BLOCK_SIZE: usize = BLOCK_BUNDLES * LANES;
 
 /// A colour with fewer constraints than this is over before another thread could join in.
 const WORTH_SHARING: usize = 160;
@@ -29,7 +34,7 @@ pub struct Moment<'a> {
 /// What a block is filled from, besides its constraints.
 #[derive(Clone, Copy)]
 pub struct Preparation<'a> {
-    pub roster: Roster<'a>,
+    pub bodies: &'a Bodies,
     pub solver: &'a SolverBodies,
     pub substep: Substep,
     /// How many constraints share a bundle.
@@ -41,13 +46,11 @@ pub struct Preparation<'a> {
 /// Some bundles of one kind and one colour.
 pub trait Block<C>: Send {
     /// Fills its bundles.
-    fn prepare(&mut self, constraints: &[C], preparation: &Preparation);
+    fn prepare(&mut self, constraints: &[&C], entries: &[Entry], preparation: &Preparation);
     /// Visits every bundle.
     fn sweep(&mut self, pass: Pass, moment: &Moment, substep: &Substep);
-    /// Reports strain.
-    fn inspect(&mut self, strains: &mut Strains, substep: &Substep);
     /// Writes the results back to the constraints that it was filled from.
-    fn store(&mut self, constraints: &mut [C], width: usize, timestep: f32);
+    fn store(&mut self, constraints: &mut [&mut C], width: usize, substep: &Substep);
 }
 
 /// A constraint type that can be bundled.
@@ -70,10 +73,20 @@ impl Stage {
     }
 }
 
-/// One step's constraints of one type, in blocks.
+/// A block that is in use.
+struct Assignment<C> {
+    block: Box<dyn Block<C>>,
+    kind: usize,
+    /// How many constraints share a bundle.
+    width: usize,
+    /// Which of the problem's constraints it holds.
+    part: Range<usize>,
+}
+
+/// A problem's constraints of one type, in blocks.
 pub struct Schedule<C> {
-    /// In solving order, each with its kind.
-    blocks: Vec<(usize, Box<dyn Block<C>>)>,
+    /// In solving order.
+    blocks: Vec<Assignment<C>>,
     /// One for each colour that is in use.
     stages: Vec<Stage>,
     /// For each kind, the blocks that are not in use.
@@ -88,36 +101,49 @@ impl<C: Bundled> Default for Schedule<C> {
 }
 
 impl<C: Bundled> Schedule<C> {
-    /// Bundles up the constraints that are being solved.
-    pub fn prepare(
+    /// Bundles up some constraints, which are in solving order.
+    ///
+    /// # Safety
+    ///
+    /// No other thread may be using them.
+    #[expect(unsafe_code, reason = "it passes on the terms of `SharedGraph::entry`")]
+    pub unsafe fn prepare(
         &mut self,
-        graph: &Graph<C>,
-        roster: Roster,
+        (entries, graph): (&[Entry], &SharedGraph<C>),
+        bodies: &Bodies,
         solver: &mut SolverBodies,
         &substep: &Substep,
         crew: Crew,
     ) {
-        self.plan(graph);
+        self.plan(entries);
         let (sinks, solver) = (solver.add_sinks(self.blocks.len()), &*solver);
-        let parts = graph.active_groups().flat_map(|(group, constraints)| {
-            constraints.chunks(BLOCK_BUNDLES * group.width()).map(move |part| (part, group.width()))
-        });
-        crew.for_each(self.blocks.iter_mut().zip(parts).zip(sinks), |(((_, block), (part, width)), sink)| {
-            block.prepare(part, &Preparation { roster, solver, substep, width, sink });
+        crew.for_each(self.blocks.iter_mut().zip(sinks), |(Assignment { block, part, width, .. }, sink)| {
+            let (entries, mut constraints) = (&entries[part.clone()], ArrayVec::<&C, BLOCK_SIZE>::new());
+            for entry in entries {
+                // SAFETY: the caller's promise, and each constraint is in one block.
+                let constraint = unsafe { graph.entry(entry.slot) };
+                substep.rescale(constraint, substep.share);
+                constraints.push(constraint);
+            }
+            block.prepare(&constraints, entries, &Preparation { bodies, solver, substep, width: *width, sink });
         });
     }
 
     /// Lines up a block for each part of each group.
-    fn plan(&mut self, graph: &Graph<C>) {
+    fn plan(&mut self, entries: &[Entry]) {
         // Last first, so that each block comes back to much the same place, and so to the same thread.
-        while let Some((kind, block)) = self.blocks.pop() {
+        while let Some(Assignment { kind, block, .. }) = self.blocks.pop() {
             self.spare[kind].push(block);
         }
         self.stages.clear();
-        for (group, constraints) in graph.active_groups() {
-            let first = self.blocks.len();
-            for _ in 0..constraints.len().div_ceil(BLOCK_BUNDLES * group.width()) {
-                self.blocks.push((group.kind, self.spare[group.kind].pop().unwrap_or_else(|| C::block(group.kind))));
+        let mut end = 0;
+        while let Some(&Entry { slot, .. }) = entries.get(end) {
+            let (first, start, group) = (self.blocks.len(), end, slot.describe::<C>());
+            end += entries[start..].partition_point(|entry| entry.slot.group() == slot.group());
+            let (kind, width) = (group.kind, group.width());
+            for start in (start..end).step_by(BLOCK_BUNDLES * width) {
+                let block = self.spare[kind].pop().unwrap_or_else(|| C::block(kind));
+                self.blocks.push(Assignment { block, kind, width, part: start..end.min(start + BLOCK_BUNDLES * width) });
             }
             let mut stage = self.stages.pop_if(|last| last.color == group.color).unwrap_or(Stage {
                 color: group.color,
@@ -125,7 +151,7 @@ impl<C: Bundled> Schedule<C> {
                 constraint_count: 0,
             });
             stage.blocks.end = self.blocks.len();
-            stage.constraint_count += constraints.len();
+            stage.constraint_count += end - start;
             self.stages.push(stage);
         }
     }
@@ -138,7 +164,7 @@ impl<C: Bundled> Schedule<C> {
             (Shared::new(velocities), &displacements[..], &turns[..], &free_velocities[..]);
         for stage in &self.stages {
             stage.crew(crew).for_each(
-                self.blocks[stage.blocks.clone()].iter_mut().map(|(_, block)| &mut **block),
+                self.blocks[stage.blocks.clone()].iter_mut().map(|assignment| &mut *assignment.block),
                 |block| {
                     // SAFETY: a block writes only to its sink and its dynamic bodies, which no other block of its colour has.
                     let velocities = unsafe { velocities.cells() };
@@ -148,18 +174,19 @@ impl<C: Bundled> Schedule<C> {
         }
     }
 
-    /// Reports the strain that the last sweep left.
-    pub fn inspect(&mut self, strains: &mut Strains, substep: &Substep) {
-        self.blocks.iter_mut().for_each(|(_, block)| block.inspect(strains, substep));
-    }
-
-    /// Writes the results back to the graph.
-    pub fn store(&mut self, graph: &mut Graph<C>, timestep: f32, crew: Crew) {
-        let parts = graph.active_groups_mut().flat_map(|(group, constraints)| {
-            constraints.chunks_mut(BLOCK_BUNDLES * group.width()).map(move |part| (part, group.width()))
-        });
-        crew.for_each(self.blocks.iter_mut().zip(parts), |((_, block), (part, width))| {
-            block.store(part, width, timestep)
+    /// Writes the results back to the constraints that it was prepared with.
+    ///
+    /// # Safety
+    ///
+    /// No other thread may be using them.
+    #[expect(unsafe_code, reason = "it passes on the terms of `SharedGraph::entry`")]
+    pub unsafe fn store(&mut self, (entries, graph): (&[Entry], &SharedGraph<C>), substep: &Substep, crew: Crew) {
+        crew.for_each(self.blocks.iter_mut(), |Assignment { block, part, width, .. }| {
+            // SAFETY: the caller's promise, and each constraint is in one block.
+            let constraints = entries[part.clone()].iter().map(|entry| unsafe { graph.entry(entry.slot) });
+            let mut constraints: ArrayVec<&mut C, BLOCK_SIZE> = constraints.collect();
+            block.store(&mut constraints, *width, substep);
+            constraints.iter_mut().for_each(|constraint| substep.rescale(*constraint, 1.0 / substep.share));
         });
     }
 }

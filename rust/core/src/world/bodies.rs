@@ -21,7 +21,6 @@ impl World {
             self.free_collider(collider);
         }
         self.exclusions.forget(id);
-        self.refiner.forget(id);
         self.bodies.remove(id);
     }
 
@@ -90,11 +89,8 @@ impl World {
         self.bodies.motions[id].pose
     }
 
-    /// Moves a body. After a `teleport` it is not interpolated from where it was, nor treated as strained.
+    /// Moves a body. After a `teleport` it is not interpolated from where it was.
     pub fn set_pose(&mut self, id: BodyId, pose: Pose, teleport: bool) {
-        if teleport {
-            self.refiner.forget(id);
-        }
         if teleport || !self.is_awake(id) {
             self.bodies.previous_poses[id] = pose;
         }

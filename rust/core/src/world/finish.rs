@@ -5,7 +5,7 @@ use super::{BodyId, ColliderId, Settings, Velocity, World};
 use crate::body::{Body, Displacement, Motion, Travel};
 use crate::math::{Aabb, Vec3A, max};
 use crate::parallel::Crew;
-use crate::solver::SolverBodies;
+use crate::solver::Results;
 use crate::storage::Id;
 use crate::tolerance::Tolerance;
 
@@ -62,7 +62,7 @@ impl World {
     #[expect(unsafe_code, reason = "each body is on the awake list once")]
     fn advance_side_by_side<'a>(&mut self, parts: &'a mut Vec<Advances>, crew: Crew) -> &'a mut [Advances] {
         let Self { bodies, colliders, broad, settings, solver, .. } = self;
-        let solved = &solver.bodies;
+        let solved = &solver.results;
         let (records, motions, paths) = (bodies.records.share(), bodies.motions.share(), bodies.paths.share());
         let (poses, velocities) = (bodies.previous_poses.share(), bodies.previous_velocities.share());
         crew.scatter(&mut self.moved, PART, parts, |start, ids, Advances { news, boxes }| {
@@ -121,7 +121,7 @@ fn advance(
     body: &mut Body,
     motion: &mut Motion,
     travel: &mut Travel,
-    (solved, slot): (&SolverBodies, usize),
+    (solved, slot): (&Results, usize),
     settings: &Settings,
 ) -> Option<News> {
     let (velocity, displacement) = (solved.velocities[slot], solved.displacements[slot]);

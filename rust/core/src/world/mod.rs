@@ -24,6 +24,7 @@ use finish::Advances;
 use overlap::Overlaps;
 pub use step::{Stage, Stats};
 
+use crate::batch::Batches;
 use crate::body::{Bodies, Body};
 pub use crate::body::{BodyDef, BodyProperties, BodyType, Locks, Velocity};
 use crate::broad::BroadPhase;
@@ -33,8 +34,7 @@ use crate::contact::{Contacts, Findings, Scene};
 use crate::island::{Islands, Network};
 use crate::joint::Joints;
 use crate::math::Vec3A;
-use crate::refine::Refiner;
-use crate::solver::{Conditions, Solver};
+use crate::solver::Conditions;
 pub use crate::solver::{Coordinates, Drive, Freedom, JointAxis, JointLoad, JointSettings, Method, Spring, TurnDrive};
 use crate::state;
 use crate::storage::Arena;
@@ -105,8 +105,7 @@ pub struct World {
     moved: Vec<BodyId>,
     /// Kinematic bodies that came to rest in this step.
     stopped: Vec<BodyId>,
-    solver: Solver,
-    refiner: Refiner,
+    solver: Batches,
     /// The keys of the pairs that a search has found.
     found: Vec<u64>,
     findings: Vec<Findings>,
@@ -126,7 +125,6 @@ state!(World {
         exclusions,
         islands,
         overlaps,
-        refiner,
         edited,
         misplaced,
         displaced,
@@ -146,12 +144,12 @@ impl Settings {
     /// The fastest that a dynamic body turns, in rad/s.
     #[inline]
     fn max_spin(&self, body: &Body) -> f32 {
-        (if body.properties.caps_spin { CAPPED_TURN } else { MAX_SUBSTEP_TURN * self.substeps as f32 }) / self.timestep
+        (if body.properties.caps_spin { CAPPED_TURN } else { MAX_SUBSTEP_TURN * 64.0 }) / self.timestep
     }
 
     fn conditions(&self) -> Conditions {
         let Self { gravity, timestep, substeps, method, tuning, .. } = *self;
-        Conditions { gravity, timestep, substeps, method, response: tuning.response(substeps as f32 / timestep) }
+        Conditions { gravity, timestep, substeps, max_substeps: 64, method, response: tuning.response(substeps as f32 / timestep) }
     }
 
     fn scene<'a>(&'a self, bodies: &'a Bodies, colliders: &'a Arena<ColliderId, Collider>) -> Scene<'a> {

@@ -1,9 +1,8 @@
 //! The step.
 
-use super::{Settings, World};
+use super::World;
 use crate::island::Network;
 use crate::parallel::{Crew, Lease};
-use crate::solver::{Problem, Roster};
 
 /// With fewer awake bodies than this, waking other threads costs more than they save.
 const WORTH_SHARING: usize = 400;
@@ -76,20 +75,13 @@ impl World {
         }
     }
 
-    /// Solves all awake bodies at once, and then again those islands that turn out to need more substeps.
     fn solve(&mut self, crew: Crew) {
-        let (conditions, Settings { timestep, tuning, .. }) = (self.settings.conditions(), self.settings);
-        let Self { solver, refiner, bodies, contacts, joints, .. } = self;
-        if !tuning.starts_warm {
+        let Self { solver, bodies, contacts, joints, settings, .. } = self;
+        if !settings.tuning.starts_warm {
             contacts.manifolds.cool();
             joints.links.cool();
         }
-        let roster = Roster { bodies, members: bodies.awake(), slots: bodies.solver_slots() };
-        solver.solve(&Problem { roster, links: &joints.links, manifolds: &contacts.manifolds }, conditions, crew);
-        let mut network = Network { bodies, contacts, joints };
-        refiner.select(solver, &network, conditions);
-        solver.store(&mut network.joints.links, &mut network.contacts.manifolds, timestep, crew);
-        refiner.solve(solver, &mut network, conditions);
+        solver.solve(&mut Network { bodies, contacts, joints }, settings.conditions(), crew);
     }
 
     /// The current counts.

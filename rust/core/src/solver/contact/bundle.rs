@@ -21,7 +21,7 @@ use crate::body::{Displacement, Velocity};
 use crate::math::{Lanes, Vec3Lanes};
 use crate::solver::lanes::{Pair, Spatial};
 use crate::solver::softness::Softness;
-use crate::solver::{Strains, Substep};
+use crate::solver::Substep;
 use crate::tolerance::LANDED_GAP;
 
 /// Four manifolds with room for `POINTS` points each.
@@ -33,6 +33,8 @@ pub struct Bundle<const POINTS: usize, const MOVING: usize> {
     pub tangent: Vec3Lanes,
     pub bitangent: Vec3Lanes,
     pub allowed_sag: Lanes,
+    /// See [`Manifold::demand`](super::Manifold::demand).
+    pub demand: Lanes,
     /// The least bias: minus the fastest that overlap is undone.
     pub least_bias: Lanes,
     /// See [`Pressing::blow`].
@@ -158,16 +160,11 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         self.points.iter().fold(Lanes::ZERO, |sum, point| sum + point.impulse * point.lever)
     }
 
-    /// Reports how far the bodies have sunk, and would under this load, given the `sag` for each m/s of it.
+    /// How far the bodies would sink under this load, over what is allowed, given the `sag` for each m/s of it.
     #[inline(always)]
-    pub fn report_strain(&self, strains: &mut Strains, sag: Lanes) {
-        let (mut load, mut depth) = (Lanes::ZERO, Lanes::ZERO);
-        for point in &self.points {
-            load = load.fast_max(point.impulse * Pressing::<POINTS>::at(point, point.response));
-            depth = depth.fast_max(-point.separation);
-        }
-        let scale = 1.0 / self.allowed_sag;
-        strains.report(&self.pair.b.slots, load * sag * scale, depth * scale);
+    pub fn strain(&self, sag: Lanes) -> Lanes {
+        let load = |point: &Point| point.impulse * Pressing::<POINTS>::at(point, point.response);
+        self.points.iter().map(load).fold(Lanes::ZERO, Lanes::fast_max) * sag / self.allowed_sag
     }
 
     /// After the bodies have moved: measures the gaps, takes back the speed that pushing added, and applies friction.

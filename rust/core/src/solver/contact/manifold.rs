@@ -2,11 +2,12 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::body::{BodyType, Displacement};
-use crate::math::{Mat3A, Vec3A, Vec4, max};
+use crate::body::{Bodies, BodyType, Displacement};
+use crate::math::{Mat3A, Vec3A, Vec4, max, min};
 use crate::solver::graph::{Constraint, Slot};
+use crate::solver::{Conditions, Substep};
 use crate::storage::{BodyId, ContactId};
-use crate::tolerance::LANDED_GAP;
+use crate::tolerance::{CONTACT, LANDED_GAP};
 
 /// The most points that a manifold has.
 pub const MAX_POINTS: usize = 4;
@@ -102,6 +103,9 @@ pub struct Manifold {
     pub contact: ContactId,
     /// Where that pair's next manifold is.
     pub next: Slot,
+    /// The substeps a second at which its recent load would sink it no more than is allowed. It is negative until the
+    /// pair has been solved.
+    pub demand: f32,
     /// The share of the push-out speed at which its overlap may be undone, in 255ths.
     pub push_share: u8,
     /// How many of the points are in use.
@@ -141,6 +145,7 @@ impl Manifold {
         bodies: [BodyId(0); 2],
         contact: ContactId(0),
         next: Slot::NONE,
+        demand: -1.0,
         push_share: u8::MAX,
         point_count: 0,
         on_face: false,
@@ -205,6 +210,14 @@ impl Manifold {
         gaps
     }
 
+    /// What its demand would be if it bore the weight of its heavier body, for a pair that has yet to be solved.
+    pub fn expected_demand(&self, bodies: &Bodies, conditions: Conditions) -> f32 {
+        let [a, b] = self.bodies.map(|body| bodies.records[body].inertia.inverse_mass);
+        let mass_ratio = if self.is_mutual() { (a + b) / min(a, b) } else { 1.0 };
+        let sag = Substep::new(conditions, conditions.substeps).sag_at_unit_rate(CONTACT);
+        (conditions.gravity.length() * mass_ratio * sag / self.coefficients.allowed_sag).sqrt()
+    }
+
     /// Takes its gaps back to the start of the step in which its bodies were `displaced`, to be solved again.
     pub fn rewind(&mut self, displaced: [Displacement; 2]) {
         if !std::mem::take(&mut self.is_solved) {
@@ -255,6 +268,7 @@ impl Manifold {
         self.friction_impulse += change_of_axes * old.friction_impulse;
         self.creep = change_of_axes * old.creep;
         self.rolling_impulse += old.rolling_impulse;
+        self.demand = max(self.demand, old.demand);
         if self.point_count == 1 {
             self.impulses += Vec4::X * old.impulses.element_sum();
             return self.history.continue_point(0, &old.history, 0);

@@ -11,7 +11,7 @@ pub use manifold::{Coefficients, MAX_POINTS, Manifold};
 
 use super::schedule::{Block, Bundled, Moment, Preparation, first_bundles};
 use super::softness::Softness;
-use super::{Pass, Strains, Substep};
+use super::{Entry, Pass, Substep};
 use crate::math::Lanes;
 use crate::tolerance::{CONTACT, STATIC_STIFFENING, Stiffness};
 
@@ -33,13 +33,14 @@ impl<const POINTS: usize, const MOVING: usize> ContactBlock<POINTS, MOVING> {
 }
 
 impl<const POINTS: usize, const MOVING: usize> Block<Manifold> for ContactBlock<POINTS, MOVING> {
-    fn prepare(&mut self, manifolds: &[Manifold], preparation: &Preparation) {
+    fn prepare(&mut self, manifolds: &[&Manifold], entries: &[Entry], preparation: &Preparation) {
         let &Preparation { solver, substep, width, .. } = preparation;
         self.count = manifolds.len().div_ceil(width);
         self.bouncy.clear();
         let bundles = first_bundles(&mut self.bundles, self.count);
-        for (index, (bundle, manifolds)) in bundles.iter_mut().zip(manifolds.chunks(width)).enumerate() {
-            let restitution = bundle.prepare(manifolds, preparation);
+        let parts = manifolds.chunks(width).zip(entries.chunks(width));
+        for (index, (bundle, (manifolds, entries))) in bundles.iter_mut().zip(parts).enumerate() {
+            let restitution = bundle.prepare(manifolds, entries, preparation);
             if restitution.simd_gt(Lanes::ZERO).any() {
                 self.bouncy.push((index, bundle.rebounds(restitution, solver, substep)));
             }
@@ -66,14 +67,12 @@ impl<const POINTS: usize, const MOVING: usize> Block<Manifold> for ContactBlock<
         }
     }
 
-    fn inspect(&mut self, strains: &mut Strains, substep: &Substep) {
-        // Contacts that were softened on purpose are not strained.
+    fn store(&mut self, manifolds: &mut [&mut Manifold], width: usize, substep: &Substep) {
+        // Contacts that were softened on purpose do not ask for substeps to make up for it.
         let sag = substep.sag(Self::softness(CONTACT, substep));
-        self.bundles[..self.count].iter().for_each(|bundle| bundle.report_strain(strains, sag));
-    }
-
-    fn store(&mut self, manifolds: &mut [Manifold], width: usize, _timestep: f32) {
-        self.bundles.iter().zip(manifolds.chunks_mut(width)).for_each(|(bundle, manifolds)| bundle.store(manifolds));
+        for (bundle, manifolds) in self.bundles.iter().zip(manifolds.chunks_mut(width)) {
+            bundle.store(manifolds, substep.demand(bundle.strain(sag), bundle.demand));
+        }
     }
 }
 

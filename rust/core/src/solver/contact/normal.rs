@@ -96,9 +96,10 @@ impl<const POINTS: usize> Pressing<POINTS> {
     /// Brings each point's impulse to what its goal needs.
     #[inline(always)]
     pub fn solve(mut self, points: &mut [Point; POINTS], blow: Lanes, goal: impl Fn(usize, &Point) -> Goal) -> Self {
-        self.sweep(points, &goal);
-        if POINTS > 1 && self.added.x.abs().simd_gt(blow).any() {
-            return self.settle(points, &std::array::from_fn(|index| goal(index, &points[index])));
+        self.sweep(points, &goal, None);
+        let is_struck = self.added.x.abs().simd_gt(blow);
+        if POINTS > 1 && is_struck.any() {
+            return self.settle(points, &std::array::from_fn(|index| goal(index, &points[index])), is_struck);
         }
         self
     }
@@ -121,10 +122,12 @@ impl<const POINTS: usize> Pressing<POINTS> {
         pressing.added
     }
 
+    /// Meets each point's goal in turn, in all lanes or in the `chosen` ones.
     #[inline(always)]
-    fn sweep(&mut self, points: &mut [Point; POINTS], goal: impl Fn(usize, &Point) -> Goal) {
+    fn sweep(&mut self, points: &mut [Point; POINTS], goal: impl Fn(usize, &Point) -> Goal, chosen: Option<Lanes>) {
         for (index, point) in points.iter_mut().enumerate() {
             let impulse = self.wanted(point, goal(index, point)).fast_max(Lanes::ZERO);
+            let impulse = chosen.map_or(impulse, |chosen| chosen.select(impulse, point.impulse));
             self.press(point, impulse - point.impulse);
             point.impulse = impulse;
         }
@@ -136,8 +139,9 @@ impl<const POINTS: usize> Pressing<POINTS> {
         (firmness * point.impulse - point.mass * bias) - firmness * point.mass * Self::at(point, self.rates)
     }
 
+    /// Solves the points together, in the lanes that are `unsettled`.
     #[inline(never)]
-    fn settle(mut self, points: &mut [Point; POINTS], goals: &[Goal; POINTS]) -> Self {
+    fn settle(mut self, points: &mut [Point; POINTS], goals: &[Goal; POINTS], mut unsettled: Lanes) -> Self {
         for _ in 0..BLOCK_ROUNDS {
             let changes = self.block_changes(points, goals);
             // Go only as far as the first point that would start to pull.
@@ -146,12 +150,13 @@ impl<const POINTS: usize> Pressing<POINTS> {
                 share = change.simd_lt(Lanes::ZERO).select((point.impulse / -change).fast_min(share), share);
             }
             for (point, change) in points.iter_mut().zip(changes) {
-                let impulse = (point.impulse + change * share).fast_max(Lanes::ZERO);
+                let impulse = (point.impulse + (unsettled & (change * share))).fast_max(Lanes::ZERO);
                 self.press(point, impulse - point.impulse);
                 point.impulse = impulse;
             }
-            self.sweep(points, |index, _| goals[index]);
-            if share.simd_eq(Lanes::ONE).all() {
+            self.sweep(points, |index, _| goals[index], Some(unsettled));
+            unsettled &= share.simd_lt(Lanes::ONE);
+            if unsettled.none() {
                 break;
             }
         }

@@ -5,11 +5,10 @@ use bytemuck::cast;
 use super::bundle::Bundle;
 use super::manifold::{MAX_POINTS, Manifold};
 use super::normal::Pressing;
-use crate::body::Bodies;
 use crate::math::{LANES, Lanes, SymmetricLanes, Vec3Lanes, Vec4, transpose};
 use crate::solver::lanes::{Side, Slots, each_lane, invert_or_zero};
 use crate::solver::schedule::Preparation;
-use crate::solver::{SolverBodies, Substep};
+use crate::solver::{Entry, SolverBodies, Substep};
 
 /// Reads one field of four manifolds into lanes.
 macro_rules! columns {
@@ -26,12 +25,9 @@ fn vectors([x, y, z, _]: [Lanes; 4]) -> Vec3Lanes {
 impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
     /// Fills the bundle from up to four manifolds, and returns their restitution.
     #[inline(always)]
-    pub fn prepare(&mut self, manifolds: &[Manifold], preparation: &Preparation) -> Lanes {
-        let rows = each_lane(|lane| manifolds.get(lane).unwrap_or(&Manifold::EMPTY));
-        let slots = |side: usize| {
-            let slot = |manifold: &Manifold| preparation.roster.slot(manifold.bodies[side]);
-            Slots(each_lane(|lane| manifolds.get(lane).map_or(Bodies::RESTING_SLOT, slot)))
-        };
+    pub fn prepare(&mut self, manifolds: &[&Manifold], entries: &[Entry], preparation: &Preparation) -> Lanes {
+        let rows = each_lane(|lane| *manifolds.get(lane).unwrap_or(&&Manifold::EMPTY));
+        let slots = |side: usize| Slots::of(entries, side);
         if let Some(a) = self.pair.a.first_mut() {
             *a = Side::new(slots(0), vectors(columns!(rows.arms[0])), preparation);
         }
@@ -41,7 +37,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         self.bitangent = self.normal.cross(self.tangent);
 
         let [friction, restitution, rolling_arm, allowed_sag] = columns!(rows.coefficients);
-        self.allowed_sag = allowed_sag;
+        (self.allowed_sag, self.demand) = (allowed_sag, Lanes::from(each_lane(|lane| rows[lane].demand)));
         let shares = Lanes::from(each_lane(|lane| f32::from(rows[lane].push_share)));
         self.least_bias = shares * (-preparation.substep.response.push_speed / f32::from(u8::MAX));
         let belt = vectors(columns!(rows.surface_velocity));
@@ -145,7 +141,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
 
     /// Writes the impulses and the gaps back to the manifolds that the bundle was filled from.
     #[inline(always)]
-    pub fn store(&self, manifolds: &mut [Manifold]) {
+    pub fn store(&self, manifolds: &mut [&mut Manifold], demand: Lanes) {
         let mut separations = [Lanes::splat(Manifold::ABSENT); MAX_POINTS];
         let (mut impulses, mut step_impulses) = ([Lanes::ZERO; MAX_POINTS], [Lanes::ZERO; MAX_POINTS]);
         for (index, point) in self.points.iter().enumerate() {
@@ -161,6 +157,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
             manifold.step_impulses = step_impulses[lane];
             manifold.friction_impulse = friction[lane];
             manifold.creep = creep[lane];
+            manifold.demand = demand.as_array()[lane];
             manifold.is_solved = true;
             manifold.history.note_step();
         }

@@ -20,11 +20,8 @@ use crate::math::{DVec3, Lanes, Quat, QuatLanes, SymmetricLanes, Vec3A, Vec3Lane
 use crate::solver::lanes::{Pair, Side, Slots, Spatial, each_lane};
 use crate::solver::schedule::{Moment, Preparation};
 use crate::solver::softness::Softness;
-use crate::solver::{Pass, Roster, Strains, Substep};
-use crate::tolerance::{ALLOWED_SAG, CURVE_FADE_TURN, JOINT, MAX_JOINT_CORRECTION};
-
-/// A joint's strain is reported as this times its square, where that is more.
-const ANTICIPATION: f32 = 2.0;
+use crate::solver::{Entry, Pass, Substep};
+use crate::tolerance::{ALLOWED_BEND, CURVE_FADE_TURN, JOINT, MAX_JOINT_CORRECTION};
 
 /// A bundle's optional rows.
 pub struct Extras<'a, const N: usize> {
@@ -73,17 +70,17 @@ pub struct Bundle<F, const N: usize> {
 impl<F: Form<N>, const N: usize> Bundle<F, N> {
     /// Fills the bundle from up to four links.
     #[inline(always)]
-    pub fn prepare(&mut self, links: &[Link], preparation: &Preparation) {
-        let &Preparation { roster, substep, .. } = preparation;
+    pub fn prepare(&mut self, links: &[&Link], entries: &[Entry], preparation: &Preparation) {
+        let &Preparation { bodies, substep, .. } = preparation;
         let place = |lane: usize, side: usize| {
-            links.get(lane).map_or_else(Place::default, |link| Place::of(link, side, roster))
+            links.get(lane).map_or_else(Place::default, |link| Place::of(link, side, bodies))
         };
         let places = [each_lane(|lane| place(lane, 0)), each_lane(|lane| place(lane, 1))];
-        let side = |places: &[Place; 4]| {
-            let arm = Vec3Lanes::from_rows(each_lane(|lane| places[lane].arm));
-            Side::new(Slots(each_lane(|lane| places[lane].slot)), arm, preparation)
+        let side = |side: usize| {
+            let arm = Vec3Lanes::from_rows(each_lane(|lane| places[side][lane].arm));
+            Side::new(Slots::of(entries, side), arm, preparation)
         };
-        (self.pair.a[0], self.pair.b) = (side(&places[0]), side(&places[1]));
+        (self.pair.a[0], self.pair.b) = (side(0), side(1));
         self.start_arms = [self.pair.a[0].arm, self.pair.b.arm];
         for (index, side) in [&self.pair.a[0], &self.pair.b].into_iter().enumerate() {
             // Locks are about the world's axes, and must not turn.
@@ -286,41 +283,31 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         }
     }
 
-    /// Reports how far the locks and limits have given, and would under this load.
+    /// How far the locks and limits would give under this load, over what is allowed.
     #[inline(always)]
-    pub fn report_strain(&mut self, extras: Extras<N>, strains: &mut Strains, softness: Softness, substep: Substep) {
+    fn strain(&mut self, extras: &Extras<N>, substep: Substep) -> Lanes {
         if F::IS_RIGID {
             self.form.fill_matrix(&self.pair, &mut self.matrix);
         }
-        let (loads, mut worst) = (self.matrix.times(&self.lock_impulses), [Lanes::ZERO; 2]);
-        let mut note = |is_angular: bool, load: Lanes, correction: Lanes| {
-            let scale = 1.0 / if is_angular { Lanes::splat(ALLOWED_SAG) } else { self.allowed_sag };
-            worst = [worst[0].fast_max(load * scale), worst[1].fast_max(correction * scale)];
-        };
-        for (axis, (load, correction)) in loads.into_iter().zip(self.correction).enumerate() {
-            note(axis >= TWIST, self.if_locked(axis, load.abs()), self.if_locked(axis, correction.abs()));
-        }
-        for (is_angular, load, correction) in extras.rows.iter().filter_map(Row::limit_strain) {
-            note(is_angular, load, correction);
-        }
-        let (load, error) = (worst[0] * substep.sag(softness), worst[1] / softness.bias_rate);
-        // Stiffening a joint winches its load in. So a load that is building up is met ahead of need, while that
-        // is still little work.
-        let anticipation = (load * ANTICIPATION).fast_max(Lanes::ONE);
-        let (load, error) = (load * anticipation, error * anticipation);
-        strains.report(&self.pair.a[0].slots, load, error);
-        strains.report(&self.pair.b.slots, load, error);
+        let loads = self.matrix.times(&self.lock_impulses);
+        let locks = (0..N).map(|axis| (axis >= TWIST, self.if_locked(axis, loads[axis].abs())));
+        let worst = locks.chain(extras.rows.iter().filter_map(Row::limit_load)).fold(Lanes::ZERO, |worst, (is_angular, load)| {
+            worst.fast_max(load / if is_angular { Lanes::splat(ALLOWED_BEND) } else { self.allowed_sag })
+        });
+        worst * substep.sag(substep.softness(JOINT))
     }
 
     /// Writes the impulses and the mean load back to the links that the bundle was filled from.
     #[inline(always)]
-    pub fn store(&self, extras: Extras<N>, links: &mut [Link], timestep: f32) {
-        let mean = |total: Vec3Lanes, last: Vec3Lanes| ((total + last) * Lanes::splat(1.0 / timestep)).to_rows();
+    pub fn store(&mut self, extras: Extras<N>, links: &mut [&mut Link], substep: Substep) {
+        let last = Lanes::from_array(each_lane(|lane| links.get(lane).map_or(0.0, |link| link.demand)));
+        let demand = substep.demand(self.strain(&extras, substep), last);
+        let mean = |total: Vec3Lanes, last: Vec3Lanes| ((total + last) * Lanes::splat(1.0 / substep.timestep)).to_rows();
         let (forces, torques) =
             (mean(self.total.linear, self.applied.linear), mean(self.total.angular, self.applied.angular));
         for (lane, link) in links.iter_mut().enumerate().take(4) {
             (link.load.force, link.load.torque) = (forces[lane], torques[lane]);
-            link.stiffening = 1.0;
+            link.demand = demand.as_array()[lane];
             for (stored, impulse) in link.lock_impulses.iter_mut().zip(&self.lock_impulses) {
                 *stored = impulse.as_array()[lane];
             }
@@ -334,13 +321,12 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
     }
 }
 
-/// As stiff as the substeps allow, unless a joint is still easing into that, or is meant to give.
+/// As stiff as the substeps allow, unless a joint is meant to give.
 #[inline(never)]
-fn softness_of(links: &[Link], substep: Substep) -> Softness {
+fn softness_of(links: &[&Link], substep: Substep) -> Softness {
     let usual = substep.softness(JOINT);
     let (mut firmness, mut bias_rate) = (usual.firmness.to_array(), usual.bias_rate.to_array());
     for ((link, firmness), bias_rate) in links.iter().zip(&mut firmness).zip(&mut bias_rate) {
-        *bias_rate *= link.ease;
         if link.is_soft
             && let Some([hertz, damping_ratio]) = link.settings.give
         {
@@ -358,18 +344,17 @@ struct Place {
     center: DVec3,
     rotation: Quat,
     arm: Vec3A,
-    slot: u32,
 }
 
 impl Place {
     #[inline(always)]
-    fn of(link: &Link, side: usize, roster: Roster) -> Self {
+    fn of(link: &Link, side: usize, bodies: &Bodies) -> Self {
         let anchor = link.settings.frames[side].position;
         let Some(id) = (if side == 0 { link.base } else { Some(link.moving) }) else {
-            return Self { center: anchor, slot: Bodies::RESTING_SLOT, ..Self::default() };
+            return Self { center: anchor, ..Self::default() };
         };
-        let motion = &roster.bodies.motions[id];
+        let motion = &bodies.motions[id];
         let arm = motion.pose.rotation * anchor.as_vec3a() - motion.center_offset;
-        Self { center: motion.center(), rotation: motion.pose.rotation, arm, slot: roster.slot(id) }
+        Self { center: motion.center(), rotation: motion.pose.rotation, arm }
     }
 }

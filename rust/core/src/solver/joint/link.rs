@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use super::definition::{Coordinates, Freedom, JointLoad, JointSettings};
-use crate::math::{Vec3A, min};
+use crate::math::Vec3A;
 use crate::solver::graph::Constraint;
 use crate::storage::{BodyId, JointId};
 
@@ -20,9 +20,6 @@ pub const TWIST: usize = 3;
 
 /// A drive that gives more than this share of its limit has stalled.
 const STALLED: f32 = 0.99;
-
-/// The factor by which a joint may stiffen from one step to the next.
-const STIFFENING_PER_STEP: f32 = 1.3;
 
 /// The specialised forms that the solver has for joints.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,10 +52,10 @@ pub struct Link {
     pub is_dynamic: [bool; 2],
     /// How far it may open under load, in metres.
     pub allowed_sag: f32,
-    /// How many times stiffer than usual it was in the last step, through extra substeps.
-    pub stiffening: f32,
-    /// The share that it has of the stiffness that this step's substeps allow.
-    pub ease: f32,
+    /// The substeps a second at which its recent load would open it no more than is allowed.
+    pub demand: f32,
+    /// How many joints were made before it.
+    pub serial: u32,
     /// Whether its settings make it soft.
     pub is_soft: bool,
     kind: LinkKind,
@@ -82,8 +79,8 @@ impl Link {
             rows: 0,
             is_dynamic: [false; 2],
             allowed_sag: 1.0,
-            stiffening: 1.0,
-            ease: 1.0,
+            demand: 0.0,
+            serial: 0,
             is_soft: false,
             kind: LinkKind::General,
             settings: *settings,
@@ -203,16 +200,5 @@ impl Constraint for Link {
     fn scale_impulses(&mut self, factor: f32) {
         self.lock_impulses.iter_mut().chain(&mut self.row_impulses).for_each(|impulse| *impulse *= factor);
         self.turn_impulses.iter_mut().for_each(|impulse| *impulse *= factor);
-    }
-
-    /// A stretched joint that stiffened all at once would yank its load, and might break.
-    fn refine(&mut self, multiple: f32) {
-        self.scale_impulses(1.0 / multiple);
-        self.ease = min(self.stiffening * STIFFENING_PER_STEP / (multiple * multiple), 1.0);
-    }
-
-    fn coarsen(&mut self, multiple: f32) {
-        self.scale_impulses(multiple);
-        (self.stiffening, self.ease) = (self.ease * multiple * multiple, 1.0);
     }
 }

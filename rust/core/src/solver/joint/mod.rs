@@ -22,8 +22,7 @@ use row::Row;
 use turn::TurnRow;
 
 use super::schedule::{Block, Bundled, Moment, Preparation, first_bundles};
-use super::{Pass, Strains, Substep};
-use crate::tolerance::JOINT;
+use super::{Entry, Pass, Substep};
 
 /// The optional rows of the bundles of one block.
 #[derive(Clone, Default)]
@@ -42,7 +41,7 @@ impl<const N: usize> ExtraRows<N> {
     }
 
     /// Adds the next bundle's rows: those that any of its links has.
-    fn push(&mut self, links: &[Link], h: f32) {
+    fn push(&mut self, links: &[&Link], h: f32) {
         let (first_row, first_turn) = (self.rows.len(), self.turns.len());
         let mut wanted = links.iter().fold(0, |rows, link| rows | link.rows);
         while wanted != 0 {
@@ -80,12 +79,13 @@ impl<F, const N: usize> Default for JointBlock<F, N> {
 }
 
 impl<F: Form<N> + Send, const N: usize> Block<Link> for JointBlock<F, N> {
-    fn prepare(&mut self, links: &[Link], preparation: &Preparation) {
+    fn prepare(&mut self, links: &[&Link], entries: &[Entry], preparation: &Preparation) {
         let &Preparation { substep, width, .. } = preparation;
         self.count = links.len().div_ceil(width);
         self.extras.clear();
-        for (bundle, links) in first_bundles(&mut self.bundles, self.count).iter_mut().zip(links.chunks(width)) {
-            bundle.prepare(links, preparation);
+        let parts = links.chunks(width).zip(entries.chunks(width));
+        for (bundle, (links, entries)) in first_bundles(&mut self.bundles, self.count).iter_mut().zip(parts) {
+            bundle.prepare(links, entries, preparation);
             if !F::IS_RIGID {
                 self.extras.push(links, substep.h);
             }
@@ -103,16 +103,9 @@ impl<F: Form<N> + Send, const N: usize> Block<Link> for JointBlock<F, N> {
         }
     }
 
-    fn inspect(&mut self, strains: &mut Strains, substep: &Substep) {
-        let softness = substep.softness(JOINT);
-        for (index, bundle) in self.bundles[..self.count].iter_mut().enumerate() {
-            bundle.report_strain(self.extras.of::<F>(index), strains, softness, *substep);
-        }
-    }
-
-    fn store(&mut self, links: &mut [Link], width: usize, timestep: f32) {
-        for (index, (bundle, links)) in self.bundles.iter().zip(links.chunks_mut(width)).enumerate() {
-            bundle.store(self.extras.of::<F>(index), links, timestep);
+    fn store(&mut self, links: &mut [&mut Link], width: usize, substep: &Substep) {
+        for (index, (bundle, links)) in self.bundles.iter_mut().zip(links.chunks_mut(width)).enumerate() {
+            bundle.store(self.extras.of::<F>(index), links, *substep);
         }
     }
 }

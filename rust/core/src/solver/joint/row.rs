@@ -84,7 +84,7 @@ pub struct Row<const N: usize> {
 
 impl<const N: usize> Row<N> {
     /// Reads one row of up to four links.
-    pub fn new(number: usize, links: &[Link], h: f32) -> Self {
+    pub fn new(number: usize, links: &[&Link], h: f32) -> Self {
         let link = |lane: usize| links.get(lane).filter(|link| link.rows >> number & 1 != 0);
         let is_present = Lanes::from_array(each_lane(|lane| f32::from(link(lane).is_some()))).simd_gt(Lanes::ZERO);
         let mut bounds = [Lanes::ZERO, is_present & Lanes::splat(f32::INFINITY)];
@@ -95,7 +95,7 @@ impl<const N: usize> Row<N> {
             }));
             bounds = [least * h, most * h];
             let spring = spring_lanes(|lane| drive(lane).map(|drive| drive.spring).unwrap_or_default());
-            let is_limited = |link: &Link| link.rows >> (FIRST_LIMIT + number / 2) & 1 != 0;
+            let is_limited = |link: &&Link| link.rows >> (FIRST_LIMIT + number / 2) & 1 != 0;
             let stops = links.iter().any(is_limited).then(|| {
                 let limits = |lane: usize| match link(lane)
                     .filter(|link| is_limited(link))
@@ -215,12 +215,10 @@ impl<const N: usize> Row<N> {
         [push, relax]
     }
 
-    /// If it is a limit: whether it is on an angle, the speed that its load adds in a substep, and the speed at which
-    /// it pushes its overshoot back.
-    pub fn limit_strain(&self) -> Option<(bool, Lanes, Lanes)> {
-        let mobility = invert_or_zero(self.mass);
+    /// If it is a limit: whether it is on an angle, and the speed that its load adds in a substep.
+    pub fn limit_load(&self) -> Option<(bool, Lanes)> {
         let is_angular = self.number >= FIRST_LIMIT + TWIST;
-        (self.number >= FIRST_LIMIT).then(|| (is_angular, self.impulse * mobility, -self.laws[0].pull * mobility))
+        (self.number >= FIRST_LIMIT).then(|| (is_angular, self.impulse * invert_or_zero(self.mass)))
     }
 
     /// Solves the row against `state`, and adds its change of impulse to `added`.

@@ -44,7 +44,7 @@ pub struct TurnRow {
 
 impl TurnRow {
     /// Reads one turn drive of up to four links.
-    pub fn new(number: usize, links: &[Link], h: f32) -> Self {
+    pub fn new(number: usize, links: &[&Link], h: f32) -> Self {
         let link = |lane: usize| links.get(lane).filter(|link| link.rows >> (FIRST_TURN_DRIVE + number) & 1 != 0);
         let drives: [Option<&TurnDrive>; 4] = each_lane(|lane| link(lane)?.settings.turn_drives[number].as_ref());
         let spring = spring_lanes(|lane| drives[lane].map(|drive| drive.spring).unwrap_or_default());

@@ -49,7 +49,7 @@ impl World {
         let push = if meeting.is_one_way() { Vec3A::ZERO } else { push_back(&meeting.encounter) };
         if push != Vec3A::ZERO {
             let push = Vec3A::select(self.bodies.records[body].properties.locks.linear(), Vec3A::ZERO, push);
-            self.solver.bodies.displacements[self.bodies.solver_slot(body) as usize].linear += push;
+            self.solver.results.displacements[self.bodies.solver_slot(body) as usize].linear += push;
             self.invalidate_contacts(body);
             pushed.push(body.0.into());
         }

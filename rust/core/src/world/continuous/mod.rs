@@ -60,7 +60,7 @@ impl World {
                 break;
             }
             self.add_missed_contacts(&mut work, crew);
-            self.solve_again(&mut work.suspects);
+            self.solve_again(&mut work.suspects, crew);
             work.suspects.retain(|&id| self.has_left_path(id));
         }
         work.missed.clear();
@@ -155,7 +155,7 @@ impl World {
         self.update_joints();
         self.update_contacts_from(known, crew);
         self.update_joints();
-        self.solver.bodies.admit(self.bodies.awake().len());
+        self.solver.results.resize(self.bodies.awake().len());
         for key in missed.drain(..) {
             let Some(MissedImpact { time, colliders }) = self.missed_impact(pair_of(key), guarded) else { continue };
             let bodies = colliders.map(|id| self.colliders[id].body);
@@ -172,9 +172,9 @@ impl World {
     }
 
     /// Solves the islands of `bodies` again, and replaces that list with all of their members.
-    fn solve_again(&mut self, bodies: &mut Vec<BodyId>) {
+    fn solve_again(&mut self, bodies: &mut Vec<BodyId>, crew: Crew) {
         let conditions = self.settings.conditions();
         let mut network = Network { bodies: &mut self.bodies, contacts: &mut self.contacts, joints: &mut self.joints };
-        self.refiner.repeat(bodies, &mut self.solver, &mut network, conditions);
+        self.solver.solve_again(bodies, &mut network, conditions, crew);
     }
 }

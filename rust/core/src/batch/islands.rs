@@ -1,0 +1,172 @@
+//! The islands of a step, found by union–find over the constraints that are in the solver.
+//!
+//! They are exact in every step. An island that were split only now and then would hold bodies that no longer touch, and
+//! those would bear on each other's substeps.
+
+use super::plan::Plan;
+use crate::body::Bodies;
+use crate::island::Network;
+use crate::solver::{Constraint, Link, Manifold, Slot};
+use crate::storage::{BodyId, sort_by_rank};
+
+/// A constraint, as it joins the bodies of an island.
+#[derive(Clone, Copy)]
+pub struct Edge {
+    pub slot: Slot,
+    /// The solver slots of its bodies among all the awake ones.
+    pub ends: [u32; 2],
+    /// The substeps a second that it asks for.
+    pub demand: f32,
+    pub island: u32,
+    /// Which of its ends are dynamic.
+    is_dynamic: [bool; 2],
+}
+
+impl Edge {
+    #[inline(always)]
+    pub fn of_manifold(slot: Slot, manifold: &Manifold, bodies: &Bodies) -> Self {
+        let ends = [bodies.solver_slot(manifold.bodies[0]), bodies.solver_slot(manifold.bodies[1])];
+        Self { slot, ends, demand: manifold.demand, island: 0, is_dynamic: [manifold.is_mutual(), true] }
+    }
+
+    #[inline(always)]
+    pub fn of_link(slot: Slot, link: &Link, bodies: &Bodies) -> Self {
+        let base = link.base.map_or(Bodies::RESTING_SLOT, |base| bodies.solver_slot(base));
+        let ends = [base, bodies.solver_slot(link.moving)];
+        Self { slot, ends, demand: link.demand, island: 0, is_dynamic: link.is_dynamic }
+    }
+
+    pub fn is_mutual(&self) -> bool {
+        self.is_dynamic == [true; 2]
+    }
+
+    /// One of its dynamic ends.
+    pub fn owner(&self) -> u32 {
+        self.ends[usize::from(self.is_dynamic[1])]
+    }
+}
+
+/// An awake body.
+#[derive(Clone, Copy, Default)]
+pub struct Node {
+    /// Toward the root of its tree, which has the lowest solver slot.
+    parent: u32,
+    pub island: u32,
+    /// Its slot in the last batch that it was put in.
+    pub slot: u32,
+}
+
+/// Dynamic bodies that touch or are joined, or one body alone.
+#[derive(Clone, Copy, Default)]
+pub struct Island {
+    pub body_count: u32,
+    pub constraint_count: u32,
+    pub plan: Plan,
+    pub batch: u32,
+}
+
+impl Island {
+    /// How many bodies and constraints it has.
+    pub fn size(&self) -> usize {
+        (self.body_count + self.constraint_count) as usize
+    }
+}
+
+/// Some awake bodies and their constraints, divided into islands.
+#[derive(Default)]
+pub struct Partition {
+    /// By solver slot.
+    pub nodes: Vec<Node>,
+    pub islands: Vec<Island>,
+    /// In solving order.
+    pub links: Vec<Edge>,
+    /// In solving order.
+    pub manifolds: Vec<Edge>,
+}
+
+impl Partition {
+    const UNLABELLED: u32 = u32::MAX;
+
+    pub fn clear(&mut self) {
+        self.islands.clear();
+        self.links.clear();
+        self.manifolds.clear();
+    }
+
+    /// Puts constraints that were gathered body by body in solving order.
+    pub fn sort_by_group(&mut self) {
+        for edges in [&mut self.links, &mut self.manifolds] {
+            sort_edges(edges, &|edge| edge.slot.group().into());
+        }
+    }
+
+    /// Labels the `members` and the edges with their islands.
+    pub fn find_islands(&mut self, members: &[BodyId], network: &Network) {
+        self.order_overflow(network);
+        let Self { nodes, islands, links, manifolds } = self;
+        let bodies = &*network.bodies;
+        nodes.resize(bodies.awake().len() + 1, Node::default());
+        for &body in members {
+            let parent = bodies.solver_slot(body);
+            nodes[parent as usize] = Node { parent, island: Self::UNLABELLED, slot: 0 };
+        }
+        for edges in [&*links, &*manifolds] {
+            for edge in edges.iter().filter(|edge| edge.is_mutual()) {
+                let (a, b) = (root_of(nodes, edge.ends[0]), root_of(nodes, edge.ends[1]));
+                nodes[a.max(b) as usize].parent = a.min(b);
+            }
+        }
+        for &body in members {
+            let slot = bodies.solver_slot(body);
+            let root = root_of(nodes, slot) as usize;
+            if nodes[root].island == Self::UNLABELLED {
+                nodes[root].island = islands.len() as u32;
+                islands.push(Island::default());
+            }
+            let island = nodes[root].island;
+            nodes[slot as usize].island = island;
+            islands[island as usize].body_count += 1;
+        }
+        for edges in [links, manifolds] {
+            for edge in edges {
+                edge.island = nodes[edge.owner() as usize].island;
+                islands[edge.island as usize].constraint_count += 1;
+            }
+        }
+    }
+
+    /// Constraints of one colour can be solved in any order. Those of the overflow cannot, and the order that they are
+    /// stored in depends on other islands, so they are put in the order in which they were made.
+    fn order_overflow(&mut self, Network { contacts, joints, .. }: &Network) {
+        let rank_link = |edge: &Edge| u64::from(joints.links[edge.slot].serial);
+        let rank_manifold = |edge: &Edge| {
+            let contact = &contacts.records[contacts.manifolds[edge.slot].contact];
+            u64::from(contact.serial) << 16 | contacts.slots_of(contact).take_while(|&slot| slot != edge.slot).count() as u64
+        };
+        let order = |edges: &mut [Edge], is_overflow: fn(Slot) -> bool, rank: &dyn Fn(&Edge) -> u64| {
+            let count = edges.partition_point(|edge| is_overflow(edge.slot));
+            sort_edges(&mut edges[..count], &|edge| u64::from(edge.slot.group()) << 48 | rank(edge));
+        };
+        order(&mut self.links, |slot| slot.describe::<Link>().is_overflow(), &rank_link);
+        order(&mut self.manifolds, |slot| slot.describe::<Manifold>().is_overflow(), &rank_manifold);
+    }
+}
+
+/// The root of a node's tree. It halves the path as it goes.
+#[inline(always)]
+fn root_of(nodes: &mut [Node], mut node: u32) -> u32 {
+    loop {
+        let parent = nodes[node as usize].parent;
+        let grandparent = nodes[parent as usize].parent;
+        if grandparent == parent {
+            return parent;
+        }
+        (nodes[node as usize].parent, node) = (grandparent, grandparent);
+    }
+}
+
+fn sort_edges(edges: &mut [Edge], rank: &dyn Fn(&Edge) -> u64) {
+    let (unsorted, mut places) = (edges.to_vec(), (0..edges.len() as u64).collect::<Vec<_>>());
+    sort_by_rank(&mut places, &|place| rank(&unsorted[place as usize]));
+    edges.iter_mut().zip(places).for_each(|(edge, place)| *edge = unsorted[place as usize]);
+}

@@ -1,0 +1,197 @@
+//! Solving the awake bodies, in batches of whole islands.
+//!
+//! The law of locality: **an island moves the same, to the bit, whatever else is in the world.** Each one chooses its
+//! own [`Plan`], and those that chose alike are put together in batches that fit in a processor's cache. What shares a
+//! batch, a bundle or a thread with an island has no bearing on its result.
+
+mod islands;
+mod plan;
+
+use islands::{Edge, Partition};
+use plan::{Plan, Planner};
+
+use crate::body::{Bodies, Displacement};
+use crate::island::Network;
+use crate::parallel::Crew;
+use crate::solver::{Conditions, Entry, Problem, Results, Solver, Stores};
+use crate::storage::{BodyId, Id};
+
+/// A batch is full at this many bodies and constraints. Fewer would leave lanes empty, and more would overflow the cache.
+const BATCH_SIZE: usize = 2048;
+
+/// With threads, a batch is full at this much work at the least, counted in bodies and constraints at the usual substeps.
+const LEAST_SHARED_WORK: usize = 384;
+
+/// How many batches there are to be for each thread, so that they finish at about the same time.
+const BATCHES_PER_THREAD: usize = 4;
+
+/// Whole islands that have one plan.
+#[derive(Default)]
+struct Batch {
+    plan: Plan,
+    problem: Problem,
+    /// How many bodies and constraints it has.
+    size: usize,
+    /// Whether it is one island that is large enough for all the threads.
+    is_shared: bool,
+}
+
+/// Working memory for solving. Nothing in it bears on a later step.
+#[derive(Default)]
+pub struct Batches {
+    /// What became of each awake body.
+    pub results: Results,
+    /// How many islands wanted more substeps than they may have.
+    pub limited_count: u32,
+    partition: Partition,
+    planner: Planner,
+    /// The first `count` are in use.
+    batches: Vec<Batch>,
+    count: usize,
+    /// The batches that have room.
+    open: Vec<usize>,
+    solvers: Vec<Solver>,
+    /// Marks the bodies whose islands are being gathered to be solved again.
+    is_gathered: Vec<bool>,
+}
+
+impl Batches {
+    /// Solves all the awake bodies.
+    pub fn solve(&mut self, network: &mut Network, conditions: Conditions, crew: Crew) {
+        let Network { bodies, contacts, joints } = network;
+        self.results.resize(bodies.awake().len());
+        self.partition.clear();
+        joints.links.for_each_active(|slot, link| self.partition.links.push(Edge::of_link(slot, link, bodies)));
+        let manifolds = &mut self.partition.manifolds;
+        contacts.manifolds.for_each_active(|slot, manifold| manifolds.push(Edge::of_manifold(slot, manifold, bodies)));
+        self.limited_count = self.deal(network.bodies.awake(), network, conditions, crew);
+        self.run(network, conditions, crew);
+    }
+
+    /// Solves the islands of `seeds` again from the start of the step, and replaces that list with all of their members.
+    pub fn solve_again(&mut self, seeds: &mut Vec<BodyId>, network: &mut Network, conditions: Conditions, crew: Crew) {
+        self.gather(seeds, network);
+        self.partition.clear();
+        let Network { bodies, contacts, joints } = network;
+        for &body in &*seeds {
+            let slots = contacts.adjacency.around(body).flat_map(|(id, _)| contacts.slots_of(&contacts.records[id]));
+            for slot in slots.filter(|&slot| !slot.is_dormant() && contacts.manifolds[slot].bodies[1] == body) {
+                self.partition.manifolds.push(Edge::of_manifold(slot, &contacts.manifolds[slot], bodies));
+            }
+            for slot in joints.slots_owned_by(body) {
+                self.partition.links.push(Edge::of_link(slot, &joints.links[slot], bodies));
+            }
+        }
+        for edge in &self.partition.manifolds {
+            let manifold = &mut contacts.manifolds[edge.slot];
+            manifold.rewind(manifold.bodies.map(|body| self.displacement(bodies, body)));
+        }
+        // What joints bore as the step ended is of no use at its start, before the impact.
+        self.partition.links.iter().for_each(|edge| joints.links[edge.slot].forget_impulses());
+        self.partition.sort_by_group();
+        self.deal(seeds, network, conditions, crew);
+        self.run(network, conditions, crew);
+    }
+
+    /// How far the last solve moved a body.
+    #[inline]
+    pub fn displacement(&self, bodies: &Bodies, id: BodyId) -> Displacement {
+        self.results.displacements[bodies.solver_slot(id) as usize]
+    }
+
+    /// Replaces some bodies with all the members of their islands.
+    fn gather(&mut self, bodies: &mut Vec<BodyId>, network: &Network) {
+        self.is_gathered.resize(network.bodies.records.slots().len(), false);
+        let mut is_new = |body: &BodyId| !std::mem::replace(&mut self.is_gathered[body.index()], true);
+        bodies.retain(&mut is_new);
+        let mut next = 0;
+        while let Some(&body) = bodies.get(next) {
+            bodies.extend(network.neighbours(body).filter(|other| network.is_simulated(*other) && is_new(other)));
+            next += 1;
+        }
+        bodies.iter().for_each(|body| self.is_gathered[body.index()] = false);
+    }
+
+    /// Puts the islands of `members` in batches, and returns how many of them wanted more substeps than they may have.
+    fn deal(&mut self, members: &[BodyId], network: &Network, conditions: Conditions, crew: Crew) -> u32 {
+        self.partition.find_islands(members, network);
+        let limited_count = self.planner.plan(&mut self.partition, members, network, conditions);
+        self.assign_batches(conditions, crew);
+
+        let Self { partition: Partition { nodes, islands, links, manifolds, .. }, batches, .. } = self;
+        let bodies = &*network.bodies;
+        for &body in members {
+            let node = &mut nodes[bodies.solver_slot(body) as usize];
+            node.slot = batches[islands[node.island as usize].batch as usize].problem.enrol(body);
+        }
+        batches.iter_mut().for_each(|batch| batch.problem.own_count = batch.problem.members.len());
+        for (kind, edges) in [links, manifolds].into_iter().enumerate() {
+            for edge in &*edges {
+                let problem = &mut batches[islands[edge.island as usize].batch as usize].problem;
+                let mut slots = [Bodies::RESTING_SLOT; 2];
+                for (slot, place) in slots.iter_mut().zip(edge.ends).filter(|&(_, end)| end != Bodies::RESTING_SLOT) {
+                    let (node, body) = (&mut nodes[place as usize], bodies.awake()[place as usize - 1]);
+                    // A kinematic body is in no island, and each batch that it acts on moves a copy of it.
+                    if problem.members.get((node.slot as usize).wrapping_sub(1)) != Some(&body) {
+                        node.slot = problem.enrol(body);
+                    }
+                    *slot = node.slot;
+                }
+                problem.constraints[kind].push(Entry { slot: edge.slot, bodies: slots });
+            }
+        }
+        limited_count
+    }
+
+    fn assign_batches(&mut self, conditions: Conditions, crew: Crew) {
+        let Self { partition, batches, count, open, .. } = self;
+        let work = |plan: Plan, size: usize| size * plan.cost() / conditions.substeps as usize;
+        let most_work = if crew.size() > 1 {
+            let total: usize = partition.islands.iter().map(|island| work(island.plan, island.size())).sum();
+            LEAST_SHARED_WORK.max(total / (BATCHES_PER_THREAD * crew.size()))
+        } else {
+            usize::MAX
+        };
+        *count = 0;
+        open.clear();
+        for island in &mut partition.islands {
+            let (plan, is_shared) = (island.plan, island.size() >= BATCH_SIZE);
+            let index = open.iter().copied().find(|&index| !is_shared && batches[index].plan == plan);
+            let index = index.unwrap_or_else(|| {
+                batches.resize_with(batches.len().max(*count + 1), Batch::default);
+                let batch = &mut batches[*count];
+                (batch.plan, batch.size, batch.is_shared) = (plan, 0, is_shared);
+                batch.problem.clear();
+                open.push(*count);
+                std::mem::replace(count, *count + 1)
+            });
+            let size = &mut batches[index].size;
+            *size += island.size();
+            if *size >= BATCH_SIZE || crew.size() > 1 && work(plan, *size) >= most_work {
+                open.retain(|&other| other != index);
+            }
+            island.batch = index as u32;
+        }
+    }
+
+    #[expect(unsafe_code, reason = "each island is in one batch")]
+    fn run(&mut self, Network { bodies, contacts, joints }: &mut Network, conditions: Conditions, crew: Crew) {
+        let Self { results, batches, count, solvers, .. } = self;
+        let stores =
+            Stores { bodies, links: joints.links.share(), manifolds: contacts.manifolds.share(), results: results.share() };
+        let solve = |solver: &mut Solver, Batch { plan, problem, .. }: &Batch, crew: Crew| {
+            // SAFETY: no two batches have a constraint in common, or a body of their own.
+            unsafe { solver.solve(problem, &stores, conditions, plan.substeps, crew) };
+        };
+        let batches = &mut batches[..*count];
+        solvers.resize_with(solvers.len().max(1), Solver::default);
+        for batch in batches.iter().filter(|batch| batch.is_shared || crew.size() == 1) {
+            solve(&mut solvers[0], batch, crew);
+        }
+        if crew.size() > 1 {
+            crew.scatter(batches, 1, solvers, |_, batches, solver| {
+                batches.iter().filter(|batch| !batch.is_shared).for_each(|batch| solve(solver, batch, Crew::SOLO));
+            });
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! What the solver is given, and where its results go.
+
+use super::graph::SharedGraph;
+use super::{Link, Manifold, Slot, SolverBodies};
+use crate::body::{Bodies, Displacement, Velocity};
+use crate::math::Quat;
+use crate::parallel::Shared;
+use crate::storage::BodyId;
+
+/// One constraint of a problem.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    /// Where it is stored.
+    pub slot: Slot,
+    /// The slots of its two sides among the problem's bodies.
+    pub bodies: [u32; 2],
+}
+
+/// Bodies and constraints that are solved together.
+#[derive(Default)]
+pub struct Problem {
+    /// The bodies that move, in the order of their slots, which start at 1.
+    pub members: Vec<BodyId>,
+    /// How many of those are its own. The rest are kinematic, and get their results from another problem.
+    pub own_count: usize,
+    /// The joints and the manifolds, each in solving order.
+    pub constraints: [Vec<Entry>; 2],
+}
+
+impl Problem {
+    /// Empties it.
+    pub fn clear(&mut self) {
+        self.members.clear();
+        self.constraints.iter_mut().for_each(Vec::clear);
+    }
+
+    /// Adds a body, and returns its slot.
+    #[inline]
+    pub fn enrol(&mut self, body: BodyId) -> u32 {
+        self.members.push(body);
+        self.members.len() as u32
+    }
+}
+
+/// What a step made of each awake body, by its solver slot in the world.
+#[derive(Default)]
+pub struct Results {
+    /// Its velocity at the end.
+    pub velocities: Vec<Velocity>,
+    /// The integral of its velocity.
+    pub displacements: Vec<Displacement>,
+    /// Its rotation.
+    pub turns: Vec<Quat>,
+}
+
+impl Results {
+    /// Makes room for `count` bodies. Those that it gains, as when they are woken after the solve, have not moved.
+    pub fn resize(&mut self, count: usize) {
+        self.velocities.resize(count + 1, Velocity::ZERO);
+        self.displacements.resize(count + 1, Displacement::ZERO);
+        self.turns.resize(count + 1, Quat::IDENTITY);
+    }
+
+    /// Lends them to a crew.
+    pub fn share(&mut self) -> SharedResults<'_> {
+        SharedResults {
+            velocities: Shared::new(&mut self.velocities),
+            displacements: Shared::new(&mut self.displacements),
+            turns: Shared::new(&mut self.turns),
+        }
+    }
+}
+
+/// Results that several threads write at once.
+pub struct SharedResults<'a> {
+    velocities: Shared<'a, Velocity>,
+    displacements: Shared<'a, Displacement>,
+    turns: Shared<'a, Quat>,
+}
+
+/// The parts of a world that all of a step's problems refer to.
+pub struct Stores<'a> {
+    /// The bodies.
+    pub bodies: &'a Bodies,
+    /// The joints.
+    pub links: SharedGraph<'a, Link>,
+    /// The contacts.
+    pub manifolds: SharedGraph<'a, Manifold>,
+    /// Where the results go.
+    pub results: SharedResults<'a>,
+}
+
+impl Stores<'_> {
+    /// Copies out the results of a problem's own bodies.
+    ///
+    /// # Safety
+    ///
+    /// No other thread may be using those results.
+    #[expect(unsafe_code, reason = "it passes on the terms of `Shared::entry`")]
+    pub(super) unsafe fn publish(&self, problem: &Problem, solved: &SolverBodies) {
+        let SharedResults { velocities, displacements, turns } = &self.results;
+        for (from, &id) in (1..).zip(&problem.members[..problem.own_count]) {
+            let to = self.bodies.solver_slot(id) as usize;
+            // SAFETY: the caller's promise.
+            unsafe {
+                // A lane may add zero for its neighbour's sake, which must not show even in the sign of a zero.
+                *velocities.entry(to) = solved.velocities[from] + Velocity::ZERO;
+                *displacements.entry(to) = solved.displacements[from];
+                *turns.entry(to) = solved.turns[from];
+            }
+        }
+    }
+}
