@@ -79,7 +79,7 @@ describe('a world that is misused', () => {
     'position quaternion velocity angularVelocity linearDamping angularDamping gravityScale canSleep enabled locks';
   const colliderProperties =
     'offset rotation friction restitution rollingResistance collisionGroups collidesWith sensor surfaceVelocity oneWay';
-  const worldProperties = 'gravity substeps maxStepsPerFrame sleepSpeed sleepSpin timeToSleep';
+  const worldProperties = 'gravity substeps maxSubsteps maxStepsPerFrame sleepSpeed sleepSpin timeToSleep';
   const dimensions = (value: never) => ({
     radius: value,
     size: value,

@@ -16,6 +16,27 @@ describe('settings', () => {
     expectNear(dropped.position.y, 0.5, 0.005);
   });
 
+  it('never has fewer maxSubsteps than substeps, in whichever order they are set', () => {
+    expect([makeWorld().maxSubsteps, makeWorld({ substeps: 100 }).maxSubsteps]).toEqual([64, 100]);
+    const world = makeWorld({ substeps: 8, maxSubsteps: 6 });
+    expect(world.maxSubsteps).toBe(8);
+    world.substeps = 2;
+    expect(world.maxSubsteps).toBe(6);
+    expect(() => (world.maxSubsteps = 4.5)).toThrow(RangeError);
+    expect(() => makeWorld({ maxSubsteps: 0 })).toThrow('World: maxSubsteps');
+  });
+
+  it('has no restitutionThreshold until it is given one, and rolls that and maxSubsteps back', () => {
+    const world = makeWorld();
+    const state = world.saveState();
+    Object.assign(world, { restitutionThreshold: 0, maxSubsteps: 8 });
+    expect(world).toMatchObject({ restitutionThreshold: 0, maxSubsteps: 8 });
+    world.restoreState(state);
+    expect(world).toMatchObject({ restitutionThreshold: undefined, maxSubsteps: 64, stats: { limitedIslands: 0 } });
+    expect(() => (world.restitutionThreshold = -1)).toThrow(RangeError);
+    expect(() => makeWorld({ restitutionThreshold: NaN })).toThrow('World: restitutionThreshold');
+  });
+
   it('keeps the solver that it was given, and names both when given another', () => {
     const world = makeWorld({ solver: 'xpbd' });
     expect(() => Object.assign(world, { solver: 'soft-step' })).toThrow(TypeError);

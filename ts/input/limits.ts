@@ -37,6 +37,8 @@ export const INERTIA: Range = { min: 1e-24, max: 1e30 };
 
 export const TIMESTEP: Range = { min: 1e-6, max: 10 };
 export const SUBSTEPS: Range = { min: 1, max: 256, integer: true };
+/** Of an island, with its extra ones. */
+export const ISLAND_SUBSTEPS: Range = { min: 1, max: 4096, integer: true };
 export const STEPS_PER_FRAME: Range = { min: 1, max: 1_000_000, integer: true };
 /** A factor on gravity or on an explosion. */
 export const FACTOR: Range = { min: -1e6, max: 1e6 };

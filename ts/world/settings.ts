@@ -1,6 +1,6 @@
 import type { Vector3Like } from 'three';
 import { checkChoice, checkNumber, checkVector, writeVector } from '../input/check.js';
-import { MAX_GRAVITY, NOT_NEGATIVE, SUBSTEPS, TIMESTEP } from '../input/limits.js';
+import { ISLAND_SUBSTEPS, MAX_GRAVITY, NOT_NEGATIVE, SUBSTEPS, TIMESTEP } from '../input/limits.js';
 import { WatchedRecord } from '../live/cells.js';
 import type { Field } from '../live/vectors.js';
 import { SettingsRecord, SolverKind } from '../wasm/generated/clatter.js';
@@ -22,10 +22,18 @@ export interface WorldOptions {
   timestep?: number;
   /**
    * The parts that a step is solved in, from 1 to 256. More are stiffer and slower. Bodies under a load that is heavy
-   * for their size get up to 16 times as many by themselves.
+   * for their size get more by themselves, up to `maxSubsteps`.
    * @default 4
    */
   substeps?: number;
+  /**
+   * The most substeps that an island takes, up to 4096. It is never less than `substeps`, and equal to that it turns
+   * extra ones off.
+   * @default 64
+   */
+  maxSubsteps?: number;
+  /** A fixed speed below which nothing bounces, in m/s. By default, each contact works out its own. */
+  restitutionThreshold?: number;
   /** The most steps that one call to `step` or `update` runs. Time beyond them is dropped. @default 8 */
   maxStepsPerFrame?: number;
   /** The way in which contacts and joints are solved. @default 'soft-step' */
@@ -40,6 +48,11 @@ export interface WorldOptions {
 
 export const GRAVITY: Field = { label: 'World.gravity', start: SettingsRecord.Gravity, limit: MAX_GRAVITY };
 
+/** A negative speed stands for none. */
+export function checkThreshold(speed: number | undefined, label: string): number {
+  return speed === undefined ? -1 : checkNumber(speed, NOT_NEGATIVE, label);
+}
+
 /** The settings that the core needs. */
 export class Settings extends WatchedRecord {
   readonly solver: Solver;
@@ -49,11 +62,13 @@ export class Settings extends WatchedRecord {
 
   constructor(options: WorldOptions, edited: () => void) {
     const { gravity = { x: 0, y: -9.81, z: 0 }, timestep = 1 / 60, substeps = 4, solver = 'soft-step' } = options;
-    const { sleepSpeed = 0.05, sleepSpin = 0.035, timeToSleep = 0.5 } = options;
+    const { sleepSpeed = 0.05, sleepSpin = 0.035, timeToSleep = 0.5, maxSubsteps = 64, restitutionThreshold } = options;
     const values = blankRecord(SettingsRecord.Length);
     writeVector(values, SettingsRecord.Gravity, checkVector(gravity, MAX_GRAVITY, 'World: gravity'));
     values[SettingsRecord.Timestep] = checkNumber(timestep, TIMESTEP, 'World: timestep');
     values[SettingsRecord.Substeps] = checkNumber(substeps, SUBSTEPS, 'World: substeps');
+    values[SettingsRecord.MaxSubsteps] = checkNumber(maxSubsteps, ISLAND_SUBSTEPS, 'World: maxSubsteps');
+    values[SettingsRecord.BounceSpeed] = checkThreshold(restitutionThreshold, 'World: restitutionThreshold');
     values[SettingsRecord.SleepSpeed] = checkNumber(sleepSpeed, NOT_NEGATIVE, 'World: sleepSpeed');
     values[SettingsRecord.SleepSpin] = checkNumber(sleepSpin, NOT_NEGATIVE, 'World: sleepSpin');
     values[SettingsRecord.TimeToSleep] = checkNumber(timeToSleep, NOT_NEGATIVE, 'World: timeToSleep');

@@ -30,6 +30,8 @@ export interface WorldStats {
   readonly pairs: number;
   /** Patches of contact. */
   readonly manifolds: number;
+  /** Islands that wanted more than `maxSubsteps` in the last step. */
+  readonly limitedIslands: number;
   /** The memory that its bodies, contacts and joints take, without hulls, meshes and heightfields. */
   readonly bytes: number;
   /** The time that the last step took, by stage. After 300 steps unread, it is that of one of the last 300. */
@@ -74,6 +76,7 @@ export function readStats(record: readonly number[], stopwatch = new Stopwatch()
     joints: record[StatsRecord.Joints],
     pairs: record[StatsRecord.Pairs],
     manifolds: record[StatsRecord.Manifolds],
+    limitedIslands: record[StatsRecord.LimitedIslands],
     bytes: record[StatsRecord.Bytes],
     time: { total, broadPhase, narrowPhase, solver, continuous, finish },
   };

@@ -16,7 +16,6 @@ export interface WorldTuning {
   contactHertz?: number;
   contactDampingRatio?: number;
   contactSpeed?: number;
-  restitutionThreshold?: number;
   maximumLinearSpeed?: number;
   contactRecycleDistance?: number;
   enableSleep?: boolean;
@@ -32,7 +31,6 @@ const FIELDS: readonly [keyof WorldTuning, TuningRecord, Range, number][] = [
   ['contactHertz', TuningRecord.ContactHertz, NOT_NEGATIVE, 30],
   ['contactDampingRatio', TuningRecord.ContactDampingRatio, DAMPING_RATIO, 10],
   ['contactSpeed', TuningRecord.PushSpeed, NOT_NEGATIVE, 3],
-  ['restitutionThreshold', TuningRecord.BounceSpeed, NOT_NEGATIVE, 1],
   ['maximumLinearSpeed', TuningRecord.MaxSpeed, NOT_NEGATIVE, 400],
   ['contactRecycleDistance', TuningRecord.RecycleDistance, NOT_NEGATIVE, 0.05],
   ['enableSleep', TuningRecord.Sleeps, SWITCH, 1],

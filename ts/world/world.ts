@@ -8,7 +8,7 @@ import { PhysicsError } from '../errors.js';
 import { Dispatcher } from '../events/dispatcher.js';
 import type { Contact, WorldEventMap, WorldListener } from '../events/types.js';
 import { checkBoolean, checkHooks, checkNumber, checkOptions, mustBe } from '../input/check.js';
-import { FRACTION, NOT_NEGATIVE, STEPS_PER_FRAME, SUBSTEPS } from '../input/limits.js';
+import { FRACTION, ISLAND_SUBSTEPS, NOT_NEGATIVE, STEPS_PER_FRAME, SUBSTEPS } from '../input/limits.js';
 import { findJointState, type Joint } from '../joints/joint.js';
 import { liveVector } from '../live/vectors.js';
 import type { OverlapHit } from '../queries/types.js';
@@ -18,7 +18,7 @@ import { SettingsRecord, StatsRecord } from '../wasm/generated/clatter.js';
 import { blankRecord, collect, post } from '../wasm/runtime.js';
 import type { Member } from './member.js';
 import type { Plugin } from './plugin.js';
-import { GRAVITY, Settings, type Solver, type WorldOptions } from './settings.js';
+import { checkThreshold, GRAVITY, Settings, type Solver, type WorldOptions } from './settings.js';
 import { Simulation } from './simulation.js';
 import { readStats, type WorldStats } from './stats.js';
 import { DeferredError, Stepper } from './stepper.js';
@@ -90,6 +90,23 @@ export class World extends WorldQueries {
   }
   set substeps(value: number) {
     this.#settings.edit(SettingsRecord.Substeps, checkNumber(value, SUBSTEPS, 'World.substeps'));
+  }
+
+  /** The most substeps that an island takes, up to 4096. It is never less than `substeps`. @default 64 */
+  get maxSubsteps(): number {
+    return Math.max(this.#settings.read(SettingsRecord.MaxSubsteps), this.substeps);
+  }
+  set maxSubsteps(value: number) {
+    this.#settings.edit(SettingsRecord.MaxSubsteps, checkNumber(value, ISLAND_SUBSTEPS, 'World.maxSubsteps'));
+  }
+
+  /** A fixed speed below which nothing bounces, in m/s. While undefined, each contact works out its own. */
+  get restitutionThreshold(): number | undefined {
+    const speed = this.#settings.read(SettingsRecord.BounceSpeed);
+    return speed < 0 ? undefined : speed;
+  }
+  set restitutionThreshold(value: number | undefined) {
+    this.#settings.edit(SettingsRecord.BounceSpeed, checkThreshold(value, 'World.restitutionThreshold'));
   }
 
   /** The most steps that one call to `step` or `update` runs. Time beyond them is dropped. @default 8 */

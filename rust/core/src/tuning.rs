@@ -12,8 +12,8 @@ pub struct Tuning {
     pub contact_damping_ratio: f32,
     /// The fastest that overlap is undone, in m/s.
     pub push_speed: f32,
-    /// Slower impacts do not bounce, or nothing bouncy would come to rest. In m/s.
-    pub bounce_speed: f32,
+    /// A fixed speed below which nothing bounces, in m/s. Without one, each contact works out its own.
+    pub bounce_speed: Option<f32>,
     /// The speed limit, in m/s. By default it only keeps an endless fall within the range of 32-bit numbers.
     pub max_speed: f32,
     /// The most that touching bodies move against each other before they are collided again, in metres.
@@ -34,7 +34,7 @@ impl Default for Tuning {
             contact_hertz: f32::INFINITY,
             contact_damping_ratio: CONTACT.damping_ratio,
             push_speed: 3.0,
-            bounce_speed: 1.0,
+            bounce_speed: None,
             max_speed: 100_000.0,
             recycle_distance: f32::INFINITY,
             sleeps: true,
@@ -64,6 +64,6 @@ impl Tuning {
         let Self { push_speed, bounce_speed, max_speed, .. } = *self;
         let substeps_per_period = max(CONTACT.substeps_per_period, rate / self.contact_hertz);
         let contact = Stiffness { substeps_per_period, damping_ratio: self.contact_damping_ratio };
-        Response { contact, push_speed, bounce_speed, max_speed }
+        Response { contact, push_speed, bounce_speed: bounce_speed.unwrap_or(1.0), max_speed }
     }
 }

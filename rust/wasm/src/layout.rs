@@ -184,18 +184,21 @@ pub enum SettingsRecord {
     TimeToSleep = 7,
     /// A `SolverKind`.
     Solver = 8,
+    /// `Substeps` counts in its place if that is more.
+    MaxSubsteps = 9,
+    /// Negative for none.
+    BounceSpeed = 10,
     /// Whether a `TuningRecord` follows.
-    IsTuned = 9,
-    Length = 10,
+    IsTuned = 11,
+    Length = 12,
 }
 
 /// It follows a [`SettingsRecord`].
 #[wasm_bindgen]
 pub enum TuningRecord {
-    ContactHertz = 10,
+    ContactHertz = 12,
     ContactDampingRatio,
     PushSpeed,
-    BounceSpeed,
     MaxSpeed,
     RecycleDistance,
     Sleeps,
@@ -218,6 +221,7 @@ pub enum StatsRecord {
     Joints,
     Pairs,
     Manifolds,
+    LimitedIslands,
     Bytes,
     Length,
 }

@@ -33,6 +33,12 @@ impl<const LENGTH: usize> Record<LENGTH> {
         self.number(field) as f32
     }
 
+    /// A negative speed stands for none.
+    #[inline(always)]
+    pub fn speed(&self, field: impl Field) -> Option<f32> {
+        Some(self.float(field)).filter(|&speed| speed >= 0.0)
+    }
+
     #[inline(always)]
     pub fn integer(&self, field: impl Field) -> u32 {
         self.number(field) as u32

@@ -13,10 +13,13 @@ use crate::mailbox::Record;
 
 impl Record {
     pub fn settings(&self) -> Settings {
+        let substeps = self.integer(SettingsRecord::Substeps);
+        let tuning = if self.flag(SettingsRecord::IsTuned) { self.tuning() } else { Tuning::default() };
         Settings {
             gravity: self.vector(SettingsRecord::Gravity),
             timestep: self.float(SettingsRecord::Timestep),
-            substeps: self.integer(SettingsRecord::Substeps),
+            substeps,
+            max_substeps: self.integer(SettingsRecord::MaxSubsteps).max(substeps),
             method: match self.integer(SettingsRecord::Solver) {
                 kind if kind == SolverKind::Xpbd as u32 => Method::Xpbd,
                 _ => Method::SoftStep,
@@ -24,7 +27,7 @@ impl Record {
             sleep_speed: self.float(SettingsRecord::SleepSpeed),
             sleep_spin: self.float(SettingsRecord::SleepSpin),
             time_to_sleep: self.float(SettingsRecord::TimeToSleep),
-            tuning: if self.flag(SettingsRecord::IsTuned) { self.tuning() } else { Tuning::default() },
+            tuning: Tuning { bounce_speed: self.speed(SettingsRecord::BounceSpeed), ..tuning },
         }
     }
 
@@ -33,7 +36,7 @@ impl Record {
             contact_hertz: self.float(TuningRecord::ContactHertz),
             contact_damping_ratio: self.float(TuningRecord::ContactDampingRatio),
             push_speed: self.float(TuningRecord::PushSpeed),
-            bounce_speed: self.float(TuningRecord::BounceSpeed),
+            bounce_speed: None,
             max_speed: self.float(TuningRecord::MaxSpeed).min(Tuning::default().max_speed),
             recycle_distance: self.float(TuningRecord::RecycleDistance),
             sleeps: self.flag(TuningRecord::Sleeps),
@@ -52,7 +55,7 @@ impl Record {
             },
             enabled: self.flag(BodyRecord::Enabled),
             can_sleep: self.flag(BodyRecord::CanSleep),
-            sleep_speed: Some(self.float(BodyRecord::SleepSpeed)).filter(|&speed| speed >= 0.0),
+            sleep_speed: self.speed(BodyRecord::SleepSpeed),
             caps_spin: self.flag(BodyRecord::CapsSpin),
             recycles_contacts: self.flag(BodyRecord::RecyclesContacts),
             linear_damping: self.float(BodyRecord::LinearDamping),
@@ -122,6 +125,7 @@ impl Record {
             .put(StatsRecord::Joints, [stats.joints])
             .put(StatsRecord::Pairs, [stats.pairs])
             .put(StatsRecord::Manifolds, [stats.manifolds])
+            .put(StatsRecord::LimitedIslands, [stats.limited_islands])
             .put(StatsRecord::Bytes, [bytes as u32])
     }
 }

@@ -30,6 +30,7 @@ function settle(world: World, scenery: Pick<Scenery, 'row' | 'statics' | 'base'>
   const settings = read(WORLD_SETTINGS, override(base, overrides), dataPath(row));
   world.gravity = vector(settings.gravity);
   world.substeps = settings.subStepCount;
+  world.restitutionThreshold = settings.restitutionThreshold;
   tuneWorld(world, settings);
   return { ...scenery, overrides, settings };
 }

@@ -51,6 +51,8 @@ pub struct Settings {
     pub timestep: f32,
     /// How many substeps a step has.
     pub substeps: u32,
+    /// The most substeps that an island takes. It is at least `substeps`.
+    pub max_substeps: u32,
     /// How constraints are enforced.
     pub method: Method,
     /// A body is still below this speed, in m/s…
@@ -69,6 +71,7 @@ impl Default for Settings {
             gravity: Vec3A::new(0.0, -9.81, 0.0),
             timestep: 1.0 / 60.0,
             substeps: 4,
+            max_substeps: 64,
             method: Method::SoftStep,
             sleep_speed: 0.05,
             sleep_spin: 0.035,

@@ -23,6 +23,8 @@ pub struct Stats {
     pub pairs: u32,
     /// Manifolds in the solver.
     pub manifolds: u32,
+    /// Islands that wanted more than the most substeps in the last step.
+    pub limited_islands: u32,
 }
 
 /// The parts that a step is timed in.
@@ -101,6 +103,7 @@ impl World {
             joints: self.joints.count() as u32,
             pairs: self.contacts.records.count() as u32,
             manifolds: self.contacts.manifolds.active_count() as u32,
+            limited_islands: 0,
         }
     }
 }
