@@ -86,6 +86,8 @@ pub struct Collider {
     pub properties: ColliderProperties,
     /// The body that carries it.
     pub body: BodyId,
+    /// How many colliders were made before it.
+    pub serial: u32,
     /// The shape's outer radius, kept here because every contact reads it.
     pub outer_radius: f32,
     /// Its inner radius, likewise, or infinity for a surface.
@@ -100,21 +102,21 @@ pub struct Collider {
 /// Cooked geometry is too big to copy, so whoever restores a world puts the shapes back.
 impl Piecemeal for Collider {
     fn blank() -> Self {
-        Self::new(BodyId::default(), Shape::Plane, ColliderProperties::default())
+        Self::new(BodyId::default(), 0, Shape::Plane, ColliderProperties::default())
     }
 
     fn transfer(&mut self, tape: &mut Tape) {
-        let Self { shape: _, properties, body, outer_radius, inner_radius, swing_radius, is_offset } = self;
-        let mut rest = (*body, *outer_radius, *inner_radius, *swing_radius, *is_offset);
+        let Self { shape: _, properties, body, serial, outer_radius, inner_radius, swing_radius, is_offset } = self;
+        let mut rest = (*body, *serial, *outer_radius, *inner_radius, *swing_radius, *is_offset);
         tape.entry(properties);
         tape.entry(&mut rest);
-        (*body, *outer_radius, *inner_radius, *swing_radius, *is_offset) = rest;
+        (*body, *serial, *outer_radius, *inner_radius, *swing_radius, *is_offset) = rest;
     }
 }
 
 impl Collider {
     /// A collider that has yet to be [measured](Self::measure).
-    pub fn new(body: BodyId, shape: Shape, properties: ColliderProperties) -> Self {
+    pub fn new(body: BodyId, serial: u32, shape: Shape, properties: ColliderProperties) -> Self {
         let inner_radius = if shape.is_convex() { shape.inner_radius() } else { f32::INFINITY };
         Self {
             outer_radius: shape.outer_radius(),
@@ -122,6 +124,7 @@ impl Collider {
             shape,
             properties,
             body,
+            serial,
             swing_radius: 0.0,
             is_offset: false,
         }

@@ -44,10 +44,10 @@ impl<'a> Scene<'a> {
     /// first, so that its seams can be examined, and then whichever the specialised routines expect there.
     pub fn order(self, pair: [ColliderId; 2]) -> [ColliderId; 2] {
         let rank = |id: ColliderId| {
-            let Collider { shape, body, outer_radius, .. } = &self.colliders[id];
+            let Collider { shape, body, serial, outer_radius, .. } = &self.colliders[id];
             let is_fixed = !self.bodies.records[*body].is_dynamic();
             let (is_sphere, is_box) = (matches!(shape, Shape::Sphere { .. }), matches!(shape, Shape::Box { .. }));
-            (!shape.is_convex(), !is_sphere, is_fixed, is_box, outer_radius.to_bits(), !id.0)
+            (!shape.is_convex(), !is_sphere, is_fixed, is_box, outer_radius.to_bits(), !serial)
         };
         if rank(pair[0]) > rank(pair[1]) { pair } else { [pair[1], pair[0]] }
     }

@@ -35,7 +35,7 @@ mod pool {
 pub(crate) use pool::Lease;
 
 /// A list is scattered in at most this many parts.
-const MAX_PARTS: usize = 64;
+pub(crate) const MAX_PARTS: usize = 64;
 
 /// The threads that may take part in a job.
 #[derive(Clone, Copy)]

@@ -2,14 +2,17 @@
 
 use super::exclusions::Exclusions;
 use super::{BodyId, ColliderId, World};
-use crate::broad::pair_of;
+use crate::broad::{key_of, pair_of};
 use crate::contact::{Findings, Outcome, Scene};
 use crate::joint::Joints;
 use crate::math::max;
 use crate::narrow::Slack;
-use crate::parallel::Crew;
+use crate::parallel::{Crew, MAX_PARTS};
 use crate::solver::Manifold;
-use crate::storage::{ContactId, JointId};
+use crate::storage::{ContactId, JointId, sort_by_rank};
+
+/// The bits that it takes to number the parts of the findings.
+const PART_BITS: u32 = MAX_PARTS.ilog2();
 
 /// What two colliders do when they meet.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,8 +68,7 @@ impl World {
         let scene = self.settings.scene(&self.bodies, &self.colliders);
         let rules = Rules { scene, exclusions: &self.exclusions, joints: &self.joints };
         self.broad.find_pairs(crew, |pair| rules.relation(pair).is_some(), &mut found);
-        found.sort_unstable();
-        found.dedup();
+        self.sort_pairs(&mut found);
         self.defer_crowded_pairs(&mut found);
         for key in found.drain(..) {
             let pair = self.scene().order(pair_of(key));
@@ -75,6 +77,12 @@ impl World {
             self.contacts.insert(pair, pair.map(|id| self.colliders[id].body), sensor);
         }
         self.found = found;
+    }
+
+    /// Puts the keys of some pairs in the order in which their colliders were made, each once.
+    pub(super) fn sort_pairs(&self, keys: &mut Vec<u64>) {
+        sort_by_rank(keys, &|key| key_of(pair_of(key).map(|id| ColliderId(self.colliders[id].serial))));
+        keys.dedup();
     }
 
     /// Evaluates the contacts that cannot be recycled, including those of the bodies that this wakes.
@@ -98,7 +106,7 @@ impl World {
             let start = std::mem::replace(&mut done, self.contacts.watch_count());
             let scene = self.settings.scene(&self.bodies, &self.colliders);
             let count = self.contacts.update(start, scene, &self.broad, &mut parts, crew);
-            parts[..count].iter_mut().for_each(|findings| self.apply_findings(findings));
+            self.apply_findings(&mut parts[..count]);
         }
         if let Some(findings) = parts.first_mut() {
             self.remove_ghosts(findings);
@@ -110,29 +118,45 @@ impl World {
     /// it, so that two cannot occlude each other, and each facet of a curve occludes the edge of the next.
     #[inline(never)]
     fn remove_ghosts(&mut self, findings: &mut Findings) {
-        self.seams.sort_unstable();
+        let records = &self.contacts.records;
+        sort_by_rank(&mut self.seams, &|seam| seam >> 32 << 32 | u64::from(records[ContactId(seam as u32)].serial));
         for index in 0..self.seams.len() {
             let scene = self.settings.scene(&self.bodies, &self.colliders);
             self.contacts.remove_ghosts(ContactId(self.seams[index] as u32), scene, findings);
             if !findings.outcomes.is_empty() {
-                self.apply_findings(findings);
+                self.apply_findings(std::slice::from_mut(findings));
             }
         }
         self.seams.clear();
     }
 
-    fn apply_findings(&mut self, findings: &mut Findings) {
-        for Outcome { id, slack, manifolds } in findings.outcomes.drain(..) {
+    /// A manifold's colour depends on those that were placed before it, so outcomes are taken in the order in which their
+    /// contacts were made, which other islands have no say in.
+    fn apply_findings(&mut self, parts: &mut [Findings]) {
+        let mut order = std::mem::take(&mut self.outcomes);
+        for (part, findings) in (0..).zip(&mut *parts) {
+            findings.parted.drain(..).for_each(|id| self.remove_contact(id));
+            for (index, outcome) in (0..).zip(&findings.outcomes) {
+                order.push(u64::from(self.contacts.records[outcome.id].serial) << 32 | index << PART_BITS | part);
+            }
+            self.continuous.guarded.append(&mut findings.guarded);
+            self.overlaps.contacts.append(&mut findings.overlaps);
+            self.seams.append(&mut findings.seams);
+            for (body, closing) in findings.impacts.drain(..) {
+                self.bodies.records[body].closing = max(self.bodies.records[body].closing, closing);
+            }
+        }
+        order.sort_unstable();
+        for place in order.drain(..).map(|key| key as u32 as usize) {
+            let findings = &mut parts[place % MAX_PARTS];
+            let Outcome { id, slack, manifolds } = findings.outcomes[place >> PART_BITS].clone();
             self.apply_outcome(id, slack, &mut findings.manifolds[manifolds]);
         }
-        findings.manifolds.clear();
-        findings.parted.drain(..).for_each(|id| self.remove_contact(id));
-        self.continuous.guarded.append(&mut findings.guarded);
-        self.overlaps.contacts.append(&mut findings.overlaps);
-        self.seams.append(&mut findings.seams);
-        for (body, closing) in findings.impacts.drain(..) {
-            self.bodies.records[body].closing = max(self.bodies.records[body].closing, closing);
+        for findings in parts {
+            findings.outcomes.clear();
+            findings.manifolds.clear();
         }
+        self.outcomes = order;
     }
 
     #[inline]

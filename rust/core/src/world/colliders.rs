@@ -11,7 +11,8 @@ use crate::storage::ContactId;
 impl World {
     /// Puts a shape on a body, and wakes the body. Its mass stays as it is.
     pub fn add_collider(&mut self, body: BodyId, shape: Shape, properties: ColliderProperties) -> ColliderId {
-        let id = self.colliders.insert(Collider::new(body, shape, properties));
+        let id = self.colliders.insert(Collider::new(body, self.next_serial, shape, properties));
+        self.next_serial = self.next_serial.wrapping_add(1);
         self.bodies.colliders[body].push(id);
         self.measure(id);
         self.insert_proxy(id);
@@ -54,8 +55,8 @@ impl World {
 
     /// Gives a collider another shape of the same kind. It stays in the sensors and contacts that it still reaches.
     pub fn resize_collider(&mut self, id: ColliderId, shape: Shape) {
-        let Collider { body, properties, .. } = self.colliders[id];
-        self.colliders[id] = Collider::new(body, shape, properties);
+        let Collider { body, serial, properties, .. } = self.colliders[id];
+        self.colliders[id] = Collider::new(body, serial, shape, properties);
         self.remeasure(body);
         self.displace(body);
     }

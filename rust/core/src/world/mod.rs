@@ -96,6 +96,8 @@ pub struct World {
     exclusions: Exclusions,
     islands: Islands,
     overlaps: Overlaps,
+    /// How many colliders have been made.
+    next_serial: u32,
     /// Bodies whose boxes and predicted paths are out of date.
     edited: Vec<BodyId>,
     /// Those of them that queries may miss.
@@ -112,6 +114,8 @@ pub struct World {
     /// The keys of the pairs that a search has found.
     found: Vec<u64>,
     findings: Vec<Findings>,
+    /// The findings' outcomes, in the order in which they are applied.
+    outcomes: Vec<u64>,
     advances: Vec<Advances>,
     /// Contacts with scenery that this step evaluated, and that may turn out to be ghosts.
     seams: Vec<u64>,
@@ -134,8 +138,8 @@ state!(World {
         newly_asleep
     ],
     piecemeal: [colliders],
-    values: [settings],
-    scratch: [moved, stopped, solver, found, findings, advances, seams, continuous]
+    values: [settings, next_serial],
+    scratch: [moved, stopped, solver, found, findings, outcomes, advances, seams, continuous]
 });
 
 impl Settings {
@@ -147,12 +151,12 @@ impl Settings {
     /// The fastest that a dynamic body turns, in rad/s.
     #[inline]
     fn max_spin(&self, body: &Body) -> f32 {
-        (if body.properties.caps_spin { CAPPED_TURN } else { MAX_SUBSTEP_TURN * 64.0 }) / self.timestep
+        (if body.properties.caps_spin { CAPPED_TURN } else { MAX_SUBSTEP_TURN * self.max_substeps as f32 }) / self.timestep
     }
 
     fn conditions(&self) -> Conditions {
-        let Self { gravity, timestep, substeps, method, tuning, .. } = *self;
-        Conditions { gravity, timestep, substeps, max_substeps: 64, method, response: tuning.response(substeps as f32 / timestep) }
+        let Self { gravity, timestep, substeps, max_substeps, method, tuning, .. } = *self;
+        Conditions { gravity, timestep, substeps, max_substeps, method, response: tuning.response(substeps as f32 / timestep) }
     }
 
     fn scene<'a>(&'a self, bodies: &'a Bodies, colliders: &'a Arena<ColliderId, Collider>) -> Scene<'a> {

@@ -95,7 +95,7 @@ impl World {
             joints: self.joints.count() as u32,
             pairs: self.contacts.records.count() as u32,
             manifolds: self.contacts.manifolds.active_count() as u32,
-            limited_islands: 0,
+            limited_islands: self.solver.limited_count,
         }
     }
 }

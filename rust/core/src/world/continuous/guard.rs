@@ -21,8 +21,7 @@ const CHORD_TURN: f32 = 0.25;
 impl World {
     /// Moves the centres of the guarded pairs' second shapes back, where they would end up behind the first.
     pub(super) fn guard_centers(&mut self, Continuous { guarded, pushed, .. }: &mut Continuous) {
-        guarded.sort_unstable();
-        guarded.dedup();
+        self.sort_pairs(guarded);
         // One wall's push can send a centre into another, so the bodies that were pushed are gone over again.
         for round in 0..=MAX_FACES {
             for &key in &*guarded {

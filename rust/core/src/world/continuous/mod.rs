@@ -142,8 +142,7 @@ impl World {
         let Continuous { suspects, missed, findings, guarded, .. } = work;
         let known = self.contacts.watch_count();
         self.find_pairs(crew);
-        missed.sort_unstable();
-        missed.dedup();
+        self.sort_pairs(missed);
         for body in missed.iter().flat_map(|&key| pair_of(key)).map(|id| self.colliders[id].body) {
             suspects.extend(self.bodies.records[body].is_dynamic().then_some(body));
         }
