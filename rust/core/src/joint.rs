@@ -1,11 +1,11 @@
 //! The joints of a world, and which of them the solver sees.
 
 use crate::body::Bodies;
-use crate::math::min;
+use crate::math::{max, min};
 use crate::solver::{Constraint, Graph, Link, Slot};
 use crate::state;
 use crate::storage::{Adjacency, Arena, BodyId, JointId};
-use crate::tolerance::ALLOWED_SAG;
+use crate::tolerance::ALLOWED_GAP;
 
 #[derive(Clone, Copy, Default)]
 struct Record {
@@ -63,7 +63,8 @@ impl Joints {
         let mut previous = None;
         // A joint to the world comes up twice in a row.
         let ids = self.adjacency.around(body).filter(move |&(id, _)| previous.replace(id) != Some(id));
-        ids.map(|(id, _)| self.records[id].slot).filter(move |&slot| !slot.is_dormant() && self.links[slot].bodies()[1] == body)
+        ids.map(|(id, _)| self.records[id].slot)
+            .filter(move |&slot| !slot.is_dormant() && self.links[slot].bodies()[1] == body)
     }
 
     /// One joint.
@@ -113,8 +114,12 @@ impl Joints {
         let mut link = self.take(id);
         let is_dynamic = |body: BodyId| bodies.records[body].is_dynamic();
         link.is_dynamic = [link.base.is_some_and(is_dynamic), is_dynamic(link.moving)];
-        let size = |body: BodyId| if is_dynamic(body) { bodies.records[body].size() } else { f32::INFINITY };
-        link.allowed_sag = ALLOWED_SAG * min(size(link.ends()[0]), size(link.moving));
+        let size = |side: usize| {
+            let body = &bodies.records[link.ends()[side]];
+            let arm = link.settings.frames[side].position.as_vec3a().distance(body.inertia.center);
+            if link.is_dynamic[side] { max(body.size(), arm) } else { f32::INFINITY }
+        };
+        link.allowed_sag = ALLOWED_GAP * min(size(0), size(1));
         if link.needs_watching() {
             self.records[id].watch = Some(self.watched.len() as u32);
             self.watched.push(id);

@@ -65,6 +65,13 @@ pub const STATIC_STIFFENING: f32 = 2.0;
 /// For the locks and limits of joints.
 pub const JOINT: Stiffness = Stiffness { substeps_per_period: 6.0, damping_ratio: 5.0 };
 
+/// The compliance of a row that is solved directly, as a share of its own mobility. Less would turn the rounding errors
+/// between redundant joints into large forces.
+pub const DIRECT_COMPLIANCE: f32 = 1e-5;
+
+/// The share of its error that such a row takes out in a substep.
+pub const DIRECT_CORRECTION: f32 = 0.5;
+
 /// The share of an old error that XPBD takes out in a substep: its damping term, at zero compliance. What the
 /// substep itself would add is taken out in full. Undamped, stacks flutter and never sleep.
 pub const XPBD_RELAXATION: f32 = 0.3;
@@ -72,9 +79,11 @@ pub const XPBD_RELAXATION: f32 = 0.3;
 /// How many position passes XPBD makes in a substep. With one, a pyramid of twenty rows never stops trembling.
 pub const XPBD_ITERATIONS: usize = 2;
 
-/// How far a constraint may give under load before it asks for more substeps: a share of the thinner body's inner radius
-/// for a contact, and of the smaller body's radius for a joint.
+/// How far a constraint may give under load before it asks for more substeps: a share of the thinner body's inner radius.
 pub const ALLOWED_SAG: f32 = 0.02;
+
+/// The same for a joint: a share of the smaller body's radius, or of its distance from the joint if that is more.
+pub const ALLOWED_GAP: f32 = 0.04;
 
 /// The same for a locked or limited angle, in radians.
 pub const ALLOWED_BEND: f32 = 0.005;

@@ -3,10 +3,10 @@
 //! They are exact in every step. An island that were split only now and then would hold bodies that no longer touch, and
 //! those would bear on each other's substeps.
 
-use super::plan::Plan;
+use super::forest::Forest;
 use crate::body::Bodies;
 use crate::island::Network;
-use crate::solver::{Constraint, Link, Manifold, Slot};
+use crate::solver::{Constraint, Link, Manifold, Plan, Slot};
 use crate::storage::{BodyId, sort_by_rank};
 
 /// A constraint, as it joins the bodies of an island.
@@ -49,8 +49,6 @@ impl Edge {
 /// An awake body.
 #[derive(Clone, Copy, Default)]
 pub struct Node {
-    /// Toward the root of its tree, which has the lowest solver slot.
-    parent: u32,
     pub island: u32,
     /// Its slot in the last batch that it was put in.
     pub slot: u32,
@@ -82,6 +80,7 @@ pub struct Partition {
     pub links: Vec<Edge>,
     /// In solving order.
     pub manifolds: Vec<Edge>,
+    forest: Forest,
 }
 
 impl Partition {
@@ -103,22 +102,22 @@ impl Partition {
     /// Labels the `members` and the edges with their islands.
     pub fn find_islands(&mut self, members: &[BodyId], network: &Network) {
         self.order_overflow(network);
-        let Self { nodes, islands, links, manifolds } = self;
+        let Self { nodes, islands, links, manifolds, forest } = self;
         let bodies = &*network.bodies;
         nodes.resize(bodies.awake().len() + 1, Node::default());
-        for &body in members {
-            let parent = bodies.solver_slot(body);
-            nodes[parent as usize] = Node { parent, island: Self::UNLABELLED, slot: 0 };
+        forest.resize(nodes.len());
+        for slot in members.iter().map(|&body| bodies.solver_slot(body)) {
+            forest.isolate(slot);
+            nodes[slot as usize].island = Self::UNLABELLED;
         }
         for edges in [&*links, &*manifolds] {
             for edge in edges.iter().filter(|edge| edge.is_mutual()) {
-                let (a, b) = (root_of(nodes, edge.ends[0]), root_of(nodes, edge.ends[1]));
-                nodes[a.max(b) as usize].parent = a.min(b);
+                forest.join(edge.ends);
             }
         }
         for &body in members {
             let slot = bodies.solver_slot(body);
-            let root = root_of(nodes, slot) as usize;
+            let root = forest.root(slot) as usize;
             if nodes[root].island == Self::UNLABELLED {
                 nodes[root].island = islands.len() as u32;
                 islands.push(Island::default());
@@ -141,7 +140,8 @@ impl Partition {
         let rank_link = |edge: &Edge| u64::from(joints.links[edge.slot].serial);
         let rank_manifold = |edge: &Edge| {
             let contact = &contacts.records[contacts.manifolds[edge.slot].contact];
-            u64::from(contact.serial) << 16 | contacts.slots_of(contact).take_while(|&slot| slot != edge.slot).count() as u64
+            u64::from(contact.serial) << 16
+                | contacts.slots_of(contact).take_while(|&slot| slot != edge.slot).count() as u64
         };
         let order = |edges: &mut [Edge], is_overflow: fn(Slot) -> bool, rank: &dyn Fn(&Edge) -> u64| {
             let count = edges.partition_point(|edge| is_overflow(edge.slot));
@@ -149,19 +149,6 @@ impl Partition {
         };
         order(&mut self.links, |slot| slot.describe::<Link>().is_overflow(), &rank_link);
         order(&mut self.manifolds, |slot| slot.describe::<Manifold>().is_overflow(), &rank_manifold);
-    }
-}
-
-/// The root of a node's tree. It halves the path as it goes.
-#[inline(always)]
-fn root_of(nodes: &mut [Node], mut node: u32) -> u32 {
-    loop {
-        let parent = nodes[node as usize].parent;
-        let grandparent = nodes[parent as usize].parent;
-        if grandparent == parent {
-            return parent;
-        }
-        (nodes[node as usize].parent, node) = (grandparent, grandparent);
     }
 }
 

@@ -4,20 +4,25 @@
 //! own [`Plan`], and those that chose alike are put together in batches that fit in a processor's cache. What shares a
 //! batch, a bundle or a thread with an island has no bearing on its result.
 
+mod forest;
 mod islands;
+mod mechanism;
 mod plan;
 
-use islands::{Edge, Partition};
-use plan::{Plan, Planner};
+use islands::{Edge, Island, Partition};
+use plan::Planner;
 
 use crate::body::{Bodies, Displacement};
 use crate::island::Network;
 use crate::parallel::Crew;
-use crate::solver::{Conditions, Entry, Problem, Results, Solver, Stores};
+use crate::solver::{Conditions, Entry, Plan, Problem, Results, Solver, Stores};
 use crate::storage::{BodyId, Id};
 
 /// A batch is full at this many bodies and constraints. Fewer would leave lanes empty, and more would overflow the cache.
 const BATCH_SIZE: usize = 2048;
+
+/// How many times the memory and the work an island takes if its joints are solved directly.
+const DIRECT_WEIGHT: usize = 6;
 
 /// With threads, a batch is full at this much work at the least, counted in bodies and constraints at the usual substeps.
 const LEAST_SHARED_WORK: usize = 384;
@@ -145,9 +150,10 @@ impl Batches {
 
     fn assign_batches(&mut self, conditions: Conditions, crew: Crew) {
         let Self { partition, batches, count, open, .. } = self;
-        let work = |plan: Plan, size: usize| size * plan.cost() / conditions.substeps as usize;
+        let weight = |island: &Island| island.size() * if island.plan.is_direct { DIRECT_WEIGHT } else { 1 };
+        let work = |plan: Plan, size: usize| size * plan.substeps as usize / conditions.substeps as usize;
         let most_work = if crew.size() > 1 {
-            let total: usize = partition.islands.iter().map(|island| work(island.plan, island.size())).sum();
+            let total: usize = partition.islands.iter().map(|island| work(island.plan, weight(island))).sum();
             LEAST_SHARED_WORK.max(total / (BATCHES_PER_THREAD * crew.size()))
         } else {
             usize::MAX
@@ -166,7 +172,7 @@ impl Batches {
                 std::mem::replace(count, *count + 1)
             });
             let size = &mut batches[index].size;
-            *size += island.size();
+            *size += weight(island);
             if *size >= BATCH_SIZE || crew.size() > 1 && work(plan, *size) >= most_work {
                 open.retain(|&other| other != index);
             }
@@ -177,11 +183,15 @@ impl Batches {
     #[expect(unsafe_code, reason = "each island is in one batch")]
     fn run(&mut self, Network { bodies, contacts, joints }: &mut Network, conditions: Conditions, crew: Crew) {
         let Self { results, batches, count, solvers, .. } = self;
-        let stores =
-            Stores { bodies, links: joints.links.share(), manifolds: contacts.manifolds.share(), results: results.share() };
+        let stores = Stores {
+            bodies,
+            links: joints.links.share(),
+            manifolds: contacts.manifolds.share(),
+            results: results.share(),
+        };
         let solve = |solver: &mut Solver, Batch { plan, problem, .. }: &Batch, crew: Crew| {
             // SAFETY: no two batches have a constraint in common, or a body of their own.
-            unsafe { solver.solve(problem, &stores, conditions, plan.substeps, crew) };
+            unsafe { solver.solve(problem, &stores, conditions, *plan, crew) };
         };
         let batches = &mut batches[..*count];
         solvers.resize_with(solvers.len().max(1), Solver::default);

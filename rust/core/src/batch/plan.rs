@@ -3,12 +3,14 @@
 //! A constraint gives under load by a distance that does not depend on the size of its bodies, and falls with the square
 //! of the substep rate. That is nothing to a crate, and ruin to a stack of coins or a light body under a heavy one. So
 //! each constraint has a *demand*: the rate at which it would give no more than its bodies' size allows. An island
-//! doubles its substeps until they meet the demands of all but a small share of its constraints.
+//! doubles its substeps until they meet the demands of all but a small share of its constraints, or has its joints solved
+//! directly if that is less work.
 
-use super::islands::{Edge, Partition};
+use super::islands::{Edge, Island, Partition};
+use super::mechanism::Mechanisms;
 use crate::island::Network;
 use crate::math::{Aabb, Vec3A, max, min};
-use crate::solver::Conditions;
+use crate::solver::{Conditions, Plan};
 use crate::storage::BodyId;
 use crate::tolerance::{ALLOWED_SAG, MAX_SUBSTEP_TURN};
 
@@ -29,95 +31,165 @@ const LEAST_COLUMN: u32 = 6;
 /// (Greenhill, 1881). They are held to this many times that square.
 const BUCKLING_SAG: f32 = 1.0;
 
-/// How an island is solved.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Plan {
-    pub substeps: u32,
+/// How many times its weight a load may pull with as it swings, or is stopped short.
+const DYNAMIC_LOAD: f32 = 4.0;
+
+/// Solving a joint of a tree directly takes as long as sweeping this many bodies and constraints.
+const DIRECT_WORK: f32 = 12.0;
+
+/// A mechanism whose loops would multiply that by more than this is a net, in which many joints share each load.
+const MOST_FILL: f32 = 8.0;
+
+/// What a demand is made for.
+#[derive(Clone, Copy)]
+enum Need {
+    /// For the island as a whole, if its joints are swept.
+    Swept,
+    /// The same if they are solved directly.
+    Direct,
+    /// For its joints alone, if they are swept.
+    Joints,
 }
 
-impl Plan {
-    /// The time that it takes for each body and constraint, in plain substeps.
-    pub fn cost(self) -> usize {
-        self.substeps as usize
+/// What is gathered of one island.
+#[derive(Clone, Copy)]
+struct Survey {
+    /// The box around its bodies' origins, widened by their sizes.
+    extent: Aabb,
+    /// The factor on its contacts' demands that keeps it from buckling.
+    stiffening: f32,
+    joint_count: u32,
+    /// What solving its joints directly would add to its size.
+    direct_work: u32,
+}
+
+/// The demands that the usual substeps do not meet.
+#[derive(Default)]
+struct Requests {
+    /// Each is its island, its need and the number of doublings that would meet it, from the high bits down.
+    keys: Vec<u64>,
+    /// The usual substep, in seconds.
+    h: f32,
+}
+
+impl Requests {
+    #[inline(always)]
+    fn add(&mut self, island: u32, needs: &[Need], demand: f32) {
+        if demand * self.h > 1.0 {
+            self.record(island, needs, demand * self.h);
+        }
+    }
+
+    #[inline(never)]
+    fn record(&mut self, island: u32, needs: &[Need], multiple: f32) {
+        const MOST: f32 = (1 << 16) as f32;
+        let doublings = (min(multiple, MOST).ceil() as u32 - 1).ilog2() + 1;
+        self.keys.extend(needs.iter().map(|&need| u64::from(island) << 32 | (need as u64) << 8 | u64::from(doublings)));
     }
 }
 
 /// Working memory for planning.
 #[derive(Default)]
 pub struct Planner {
-    /// For each demand that the usual substeps do not meet: its island, above the number of doublings that would.
-    requests: Vec<u64>,
-    /// For each island, the box around its bodies' origins, widened by their sizes.
-    extents: Vec<Aabb>,
-    /// For each island, the factor on its contacts' demands that keeps it from buckling.
-    stiffenings: Vec<f32>,
+    requests: Requests,
+    surveys: Vec<Survey>,
+    mechanisms: Mechanisms,
 }
 
 impl Planner {
     /// Gives each island its plan, and returns how many wanted more substeps than they may have.
-    pub fn plan(&mut self, partition: &mut Partition, members: &[BodyId], network: &Network, conditions: Conditions) -> u32 {
-        let Partition { nodes, islands, links, manifolds } = partition;
-        let (bodies, h) = (&*network.bodies, conditions.timestep / conditions.substeps as f32);
-        self.requests.clear();
-        let mut request = |island: u32, demand: f32| {
-            if demand * h > 1.0 {
-                self.requests.push(u64::from(island) << 32 | u64::from(doublings_to(demand * h)));
-            }
-        };
-
-        self.extents.clear();
-        self.extents.resize(islands.len(), Aabb::EMPTY);
-        for &id in members {
-            let (island, motion) = (nodes[bodies.solver_slot(id) as usize].island, &bodies.motions[id]);
-            let (body, turn) = (&bodies.records[id], motion.velocity.angular * h);
-            if turn.length_squared() > PRECESSING_TURN * PRECESSING_TURN && body.is_dynamic() {
-                let most = if body.inertia.is_isotropic { PLAIN_TURN } else { PRECESSING_TURN };
-                request(island, motion.velocity.angular.length() / most);
-            }
-            if islands[island as usize].body_count >= LEAST_COLUMN {
-                let own = Aabb::around(motion.pose.position.as_vec3a(), Vec3A::splat(0.5 * body.size()));
-                self.extents[island as usize] = self.extents[island as usize].union(own);
-            }
-        }
-        let down = conditions.gravity.normalize_or_zero();
-        self.stiffenings.clear();
-        self.stiffenings.extend(self.extents.iter().map(|&extent| stiffening_against_buckling(extent, down)));
-
-        for &Edge { slot, island, demand, .. } in &*manifolds {
+    pub fn plan(
+        &mut self,
+        partition: &mut Partition,
+        members: &[BodyId],
+        network: &Network,
+        conditions: Conditions,
+    ) -> u32 {
+        self.requests.keys.clear();
+        self.requests.h = conditions.timestep / conditions.substeps as f32;
+        self.surveys.clear();
+        let blank = Survey { extent: Aabb::EMPTY, stiffening: 1.0, joint_count: 0, direct_work: 0 };
+        self.surveys.resize(partition.islands.len(), blank);
+        self.survey_bodies(partition, members, network, conditions);
+        self.survey_joints(partition, members, network, conditions);
+        for &Edge { slot, island, demand, .. } in &partition.manifolds {
+            let survey = &self.surveys[island as usize];
             let demand = if demand < 0.0 {
-                network.contacts.manifolds[slot].expected_demand(bodies, conditions)
+                network.contacts.manifolds[slot].expected_demand(network.bodies, conditions)
             } else {
                 demand
             };
-            request(island, demand * self.stiffenings[island as usize]);
+            let needs = if survey.joint_count > 0 { &[Need::Swept, Need::Direct][..] } else { &[Need::Swept] };
+            self.requests.add(island, needs, demand * survey.stiffening);
         }
-        links.iter().for_each(|edge| request(edge.island, edge.demand));
 
-        islands.iter_mut().for_each(|island| island.plan = Plan { substeps: conditions.substeps });
-        self.requests.sort_unstable();
+        let usual = Plan { substeps: conditions.substeps, is_direct: false };
+        partition.islands.iter_mut().for_each(|island| island.plan = usual);
+        self.requests.keys.sort_unstable();
         let mut limited_count = 0;
-        for requests in self.requests.chunk_by(|a, b| a >> 32 == b >> 32) {
-            let island = &mut islands[(requests[0] >> 32) as usize];
-            let unmet = (island.constraint_count / UNMET_ONE_IN) as usize;
-            let wanted = requests.iter().rev().nth(unmet).map_or(0, |&request| request as u32);
-            let wanted = conditions.substeps << wanted;
-            island.plan.substeps = wanted.min(conditions.max_substeps);
-            limited_count += u32::from(wanted > conditions.max_substeps);
+        for requests in self.requests.keys.chunk_by(|a, b| a >> 32 == b >> 32) {
+            let index = (requests[0] >> 32) as usize;
+            let wanted = choose(requests, &partition.islands[index], &self.surveys[index], conditions);
+            partition.islands[index].plan = Plan { substeps: wanted.substeps.min(conditions.max_substeps), ..wanted };
+            limited_count += u32::from(wanted.substeps > conditions.max_substeps);
         }
         limited_count
     }
+
+    fn survey_bodies(&mut self, partition: &Partition, members: &[BodyId], network: &Network, conditions: Conditions) {
+        let (bodies, least_spin) = (&*network.bodies, PRECESSING_TURN / self.requests.h);
+        for &id in members {
+            let (island, motion) = (partition.nodes[bodies.solver_slot(id) as usize].island, &bodies.motions[id]);
+            let (body, spin) = (&bodies.records[id], motion.velocity.angular);
+            if spin.length_squared() > least_spin * least_spin && body.is_dynamic() {
+                let most = if body.inertia.is_isotropic { PLAIN_TURN } else { PRECESSING_TURN };
+                self.requests.add(island, &[Need::Swept, Need::Direct], spin.length() / most);
+            }
+            if partition.islands[island as usize].body_count >= LEAST_COLUMN {
+                let own = Aabb::around(motion.pose.position.as_vec3a(), Vec3A::splat(0.5 * body.size()));
+                self.surveys[island as usize].extent = self.surveys[island as usize].extent.union(own);
+            }
+        }
+        let down = conditions.gravity.normalize_or_zero().abs();
+        for Survey { extent, stiffening, .. } in
+            self.surveys.iter_mut().filter(|survey| survey.extent.min.x.is_finite())
+        {
+            let size = extent.max - extent.min;
+            let slenderness = size.dot(down) / (size * (1.0 - down)).max_element();
+            *stiffening = max((0.5 * ALLOWED_SAG / BUCKLING_SAG).sqrt() * slenderness, 1.0);
+        }
+    }
+
+    fn survey_joints(&mut self, partition: &Partition, members: &[BodyId], network: &Network, conditions: Conditions) {
+        self.mechanisms.find(partition, members, network.bodies);
+        let acceleration = DYNAMIC_LOAD * conditions.gravity.length();
+        for edge in &partition.links {
+            let (link, mechanism) = (&network.joints.links[edge.slot], self.mechanisms.of(edge));
+            let (survey, fill) = (&mut self.surveys[edge.island as usize], mechanism.fill());
+            survey.joint_count += 1;
+            survey.direct_work = survey.direct_work.saturating_add((DIRECT_WORK * fill) as u32);
+            let load = if fill < MOST_FILL { acceleration * mechanism.load() } else { 0.0 };
+            let demand = max(edge.demand, link.demand_under(load, network.bodies, conditions));
+            self.requests.add(edge.island, &[Need::Swept, Need::Joints], max(demand, link.swing_demand));
+            self.requests.add(edge.island, &[Need::Direct], link.swing_demand);
+        }
+    }
 }
 
-/// How often 1 must be doubled to reach a `multiple` that is above it.
-fn doublings_to(multiple: f32) -> u32 {
-    const MOST: f32 = (1 << 16) as f32;
-    (min(multiple, MOST).ceil() as u32 - 1).ilog2() + 1
-}
-
-/// The factor on the demands of an island's contacts that its slenderness calls for. It is 1 at the least.
-#[inline]
-fn stiffening_against_buckling(extent: Aabb, down: Vec3A) -> f32 {
-    let size = (extent.max - extent.min).max(Vec3A::ZERO);
-    let (height, width) = (size.dot(down.abs()), (size * (1.0 - down.abs())).max_element());
-    if height > width { max((0.5 * ALLOWED_SAG / BUCKLING_SAG).sqrt() * height / width, 1.0) } else { 1.0 }
+/// The plan that meets an island's `requests` for the least work, with no limit on its substeps.
+fn choose(requests: &[u64], island: &Island, survey: &Survey, conditions: Conditions) -> Plan {
+    let substeps_for = |need: Need, count: u32| {
+        let own = requests.iter().rev().filter(|&&key| (key >> 8) as u8 == need as u8);
+        conditions.substeps << own.map(|&key| key as u8).nth((count / UNMET_ONE_IN) as usize).unwrap_or(0)
+    };
+    let [swept, direct] = [Need::Swept, Need::Direct].map(|need| substeps_for(need, island.constraint_count));
+    // A few joints are worth solving directly even where they are not worth more substeps for all that they touch.
+    let for_joints = swept.max(substeps_for(Need::Joints, survey.joint_count));
+    let (size, direct_work) = (island.size() as f32, survey.direct_work as f32);
+    let is_affordable = direct_work < MOST_FILL * DIRECT_WORK * size;
+    let is_direct = is_affordable && (size + direct_work) * (direct as f32) < size * for_joints as f32;
+    Plan {
+        substeps: if is_direct && survey.joint_count > 0 { direct } else { swept },
+        is_direct: is_direct && survey.joint_count > 0,
+    }
 }

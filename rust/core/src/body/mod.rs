@@ -135,9 +135,13 @@ impl Body {
         velocity != Velocity::ZERO || !self.properties.can_sleep
     }
 
-    /// Roughly its radius. Without colliders, a metre.
+    /// Roughly its radius. Without colliders, that of a ball of its mass and its greatest moment of inertia.
     pub fn size(&self) -> f32 {
-        if self.inner_radius.is_finite() { self.swing_radius + self.inner_radius } else { 1.0 }
+        if self.inner_radius.is_finite() {
+            return self.swing_radius + self.inner_radius;
+        }
+        let squared = 2.5 * self.inertia.inverse_mass / self.inertia.inverse_moments.min_element();
+        if squared.is_normal() { squared.sqrt() } else { 1.0 }
     }
 
     /// Whether its least moment of inertia may be [raised](Inertia::blunted) for a step.

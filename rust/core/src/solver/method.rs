@@ -3,9 +3,9 @@
 use std::f32::consts::TAU;
 
 use super::softness::Softness;
-use super::{Conditions, Constraint};
+use super::{Conditions, Constraint, Plan};
 use crate::math::Lanes;
-use crate::tolerance::{DEMAND_MEMORY, Stiffness, XPBD_RELAXATION};
+use crate::tolerance::{DEMAND_MEMORY, DIRECT_COMPLIANCE, DIRECT_CORRECTION, JOINT, Stiffness, XPBD_RELAXATION};
 use crate::tuning::Response;
 
 /// How constraints are enforced within a substep.
@@ -37,6 +37,8 @@ pub struct Substep {
     pub share: f32,
     /// The length of the step, in seconds.
     pub timestep: f32,
+    /// Whether joints are solved directly.
+    pub is_direct: bool,
     /// The method.
     pub method: Method,
     /// How contacts and speeds are limited.
@@ -45,9 +47,28 @@ pub struct Substep {
 
 impl Substep {
     /// One of the equal parts of a step.
-    pub fn new(Conditions { timestep, substeps: usual, method, response, .. }: Conditions, substeps: u32) -> Self {
-        let count = substeps as f32;
-        Self { h: timestep / count, rate: count / timestep, share: usual as f32 / count, timestep, method, response }
+    pub fn new(Conditions { timestep, substeps: usual, method, response, .. }: Conditions, plan: Plan) -> Self {
+        let (count, is_direct) = (plan.substeps as f32, plan.is_direct);
+        Self {
+            h: timestep / count,
+            rate: count / timestep,
+            share: usual as f32 / count,
+            timestep,
+            is_direct,
+            method,
+            response,
+        }
+    }
+
+    /// How the locks and limits of joints correct their errors.
+    pub(super) fn joint_softness(self) -> Softness {
+        if !self.is_direct {
+            return self.softness(JOINT);
+        }
+        Softness {
+            firmness: Lanes::splat(1.0 - DIRECT_COMPLIANCE),
+            bias_rate: Lanes::splat(DIRECT_CORRECTION * self.rate),
+        }
     }
 
     /// Scales a constraint's impulses to or from this substep, unless it is the usual one.
@@ -79,13 +100,17 @@ impl Substep {
         }
     }
 
-    /// The error that such a constraint would settle at with one substep a second, for each m/s² of load.
-    pub(super) fn sag_at_unit_rate(self, spring: Stiffness) -> f32 {
-        if self.is_warm() { (spring.substeps_per_period / TAU).powi(2) } else { 1.0 / XPBD_RELAXATION }
-    }
-
     /// The error that such a constraint settles at, for each m/s that its load would add in a substep.
     pub(super) fn sag(self, softness: Softness) -> Lanes {
         (if self.is_warm() { 1.0 - softness.firmness } else { Lanes::ONE }) / softness.bias_rate
+    }
+}
+
+impl Conditions {
+    /// The demand of a rigid constraint whose load would accelerate its bodies by this many times its allowed sag, in 1/s².
+    #[inline]
+    pub(super) fn demand_under(self, load: f32, spring: Stiffness) -> f32 {
+        let period = spring.substeps_per_period / TAU;
+        (load * if self.method == Method::SoftStep { period * period } else { 1.0 / XPBD_RELAXATION }).sqrt()
     }
 }

@@ -6,6 +6,7 @@
 mod bodies;
 mod coloring;
 mod contact;
+mod direct;
 mod graph;
 mod gyroscope;
 mod joint;
@@ -17,11 +18,12 @@ mod softness;
 
 use bodies::SolverBodies;
 pub use contact::{Coefficients, MAX_POINTS, Manifold};
+use direct::Direct;
 pub use graph::{Constraint, Graph, Slot};
 pub use joint::{Coordinates, Drive, Freedom, JointAxis, JointLoad, JointSettings, Link, Spring, TurnDrive};
 pub use method::Method;
 use method::Substep;
-pub use problem::{Entry, Problem, Results, Stores};
+pub use problem::{Entry, Plan, Problem, Results, Stores};
 use schedule::Schedule;
 
 use crate::math::Vec3A;
@@ -65,6 +67,7 @@ pub struct Solver {
     bodies: SolverBodies,
     joints: Schedule<Link>,
     contacts: Schedule<Manifold>,
+    direct: Direct,
 }
 
 impl Solver {
@@ -75,8 +78,8 @@ impl Solver {
     ///
     /// No other thread may be using the problem's constraints, or the results of its own bodies.
     #[expect(unsafe_code, reason = "problems are solved side by side, in one set of stores")]
-    pub unsafe fn solve(&mut self, problem: &Problem, stores: &Stores, conditions: Conditions, substeps: u32, crew: Crew) {
-        let substep = &Substep::new(conditions, substeps);
+    pub unsafe fn solve(&mut self, problem: &Problem, stores: &Stores, conditions: Conditions, plan: Plan, crew: Crew) {
+        let substep = &Substep::new(conditions, plan);
         let links = (&problem.constraints[0][..], &stores.links);
         let manifolds = (&problem.constraints[1][..], &stores.manifolds);
         self.bodies.load(stores.bodies, &problem.members, conditions, substep.h, crew);
@@ -84,7 +87,11 @@ impl Solver {
         unsafe {
             self.joints.prepare(links, stores.bodies, &mut self.bodies, substep, crew);
             self.contacts.prepare(manifolds, stores.bodies, &mut self.bodies, substep, crew);
-            self.advance(substeps, substep, crew);
+            if plan.is_direct {
+                let serial = |index: u64| stores.links.entry(links.0[index as usize].slot).serial.into();
+                self.direct.prepare(links.0, &serial, &self.bodies);
+            }
+            self.advance(plan.substeps, substep, crew);
             self.joints.store(links, substep, crew);
             self.contacts.store(manifolds, substep, crew);
             stores.publish(problem, &self.bodies);
@@ -92,7 +99,15 @@ impl Solver {
     }
 
     fn advance(&mut self, substeps: u32, substep: &Substep, crew: Crew) {
-        let Self { bodies, joints, contacts } = self;
+        let Self { bodies, joints, contacts, direct } = self;
+        let mut solve_joints = |pass: Pass, bodies: &mut SolverBodies| {
+            joints.sweep(pass, bodies, substep, crew);
+            match pass {
+                _ if !substep.is_direct => {}
+                Pass::Start => direct.start(substep),
+                _ => joints.solve_directly(pass, direct, bodies, substep),
+            }
+        };
         for index in 0..substeps {
             crew.for_each(bodies.spans(), |mut span| {
                 // Leapfrog: half a substep at either end keeps each spin in time with its rotation.
@@ -101,19 +116,19 @@ impl Solver {
                 }
                 span.integrate_velocities(*substep);
             });
-            joints.sweep(Pass::Start, bodies, substep, crew);
+            solve_joints(Pass::Start, bodies);
             if index == 0 || !substep.is_warm() {
                 contacts.sweep(Pass::Start, bodies, substep, crew);
             }
             for _ in 0..if substep.is_warm() { 1 } else { XPBD_ITERATIONS } {
-                joints.sweep(Pass::Push, bodies, substep, crew);
+                solve_joints(Pass::Push, bodies);
                 contacts.sweep(Pass::Push, bodies, substep, crew);
             }
             crew.for_each(bodies.spans(), |mut span| {
                 span.integrate_positions(substep.h);
                 span.precess(if index + 1 == substeps { 0.5 * substep.h } else { substep.h });
             });
-            joints.sweep(Pass::Relax, bodies, substep, crew);
+            solve_joints(Pass::Relax, bodies);
             contacts.sweep(Pass::Relax, bodies, substep, crew);
         }
         // Few blocks have anything to do here, unless the method is cold.

@@ -7,6 +7,15 @@ use crate::math::Quat;
 use crate::parallel::Shared;
 use crate::storage::BodyId;
 
+/// How a problem is solved.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Plan {
+    /// How many parts the step is made in.
+    pub substeps: u32,
+    /// Whether its joints are solved all at once, after each sweep over them.
+    pub is_direct: bool,
+}
+
 /// One constraint of a problem.
 #[derive(Clone, Copy)]
 pub struct Entry {

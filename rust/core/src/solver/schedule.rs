@@ -2,14 +2,16 @@
 
 use std::cell::Cell;
 use std::ops::Range;
+use std::slice::Iter;
 
 use arrayvec::ArrayVec;
 
 use super::coloring::Color;
+use super::direct::Direct;
 use super::graph::{Constraint, SharedGraph};
 use super::{Entry, Pass, SolverBodies, Substep};
 use crate::body::{Bodies, Displacement, Velocity};
-use crate::math::{LANES, Quat};
+use crate::math::{LANES, Lanes, Quat};
 use crate::parallel::{Crew, Shared};
 
 /// How many bundles a block has room for. A thread takes a block at a time, which is a microsecond or two of work.
@@ -49,6 +51,10 @@ pub trait Block<C>: Send {
     fn prepare(&mut self, constraints: &[&C], entries: &[Entry], preparation: &Preparation);
     /// Visits every bundle.
     fn sweep(&mut self, pass: Pass, moment: &Moment, substep: &Substep);
+    /// Gives its rows to the direct solver, if they are of a type that can be solved so.
+    fn export(&mut self, _pass: Pass, _velocities: &[Velocity], _direct: &mut Direct, _substep: &Substep) {}
+    /// Takes the changes of impulse for the rows that it gave.
+    fn import(&mut self, _changes: &mut Iter<Lanes>) {}
     /// Writes the results back to the constraints that it was filled from.
     fn store(&mut self, constraints: &mut [&mut C], width: usize, substep: &Substep);
 }
@@ -143,7 +149,12 @@ impl<C: Bundled> Schedule<C> {
             let (kind, width) = (group.kind, group.width());
             for start in (start..end).step_by(BLOCK_BUNDLES * width) {
                 let block = self.spare[kind].pop().unwrap_or_else(|| C::block(kind));
-                self.blocks.push(Assignment { block, kind, width, part: start..end.min(start + BLOCK_BUNDLES * width) });
+                self.blocks.push(Assignment {
+                    block,
+                    kind,
+                    width,
+                    part: start..end.min(start + BLOCK_BUNDLES * width),
+                });
             }
             let mut stage = self.stages.pop_if(|last| last.color == group.color).unwrap_or(Stage {
                 color: group.color,
@@ -172,6 +183,15 @@ impl<C: Bundled> Schedule<C> {
                 },
             );
         }
+    }
+
+    /// Solves all of its constraints at once.
+    pub fn solve_directly(&mut self, pass: Pass, direct: &mut Direct, bodies: &mut SolverBodies, substep: &Substep) {
+        direct.rewind();
+        self.blocks.iter_mut().for_each(|it| it.block.export(pass, &bodies.velocities, direct, substep));
+        direct.solve(bodies);
+        let mut changes = direct.changes.iter();
+        self.blocks.iter_mut().for_each(|it| it.block.import(&mut changes));
     }
 
     /// Writes the results back to the constraints that it was prepared with.

@@ -46,7 +46,8 @@ ids!(
 /// a result is taken in the order of serial numbers, and not of ids.
 pub fn sort_by_rank(list: &mut [u64], rank: &dyn Fn(u64) -> u64) {
     if list.len() > 1 {
-        let mut ranked: Vec<u128> = list.iter().map(|&entry| u128::from(rank(entry)) << 64 | u128::from(entry)).collect();
+        let mut ranked: Vec<u128> =
+            list.iter().map(|&entry| u128::from(rank(entry)) << 64 | u128::from(entry)).collect();
         ranked.sort_unstable();
         list.iter_mut().zip(ranked).for_each(|(entry, ranked)| *entry = ranked as u64);
     }

@@ -151,12 +151,20 @@ impl Settings {
     /// The fastest that a dynamic body turns, in rad/s.
     #[inline]
     fn max_spin(&self, body: &Body) -> f32 {
-        (if body.properties.caps_spin { CAPPED_TURN } else { MAX_SUBSTEP_TURN * self.max_substeps as f32 }) / self.timestep
+        (if body.properties.caps_spin { CAPPED_TURN } else { MAX_SUBSTEP_TURN * self.max_substeps as f32 })
+            / self.timestep
     }
 
     fn conditions(&self) -> Conditions {
         let Self { gravity, timestep, substeps, max_substeps, method, tuning, .. } = *self;
-        Conditions { gravity, timestep, substeps, max_substeps, method, response: tuning.response(substeps as f32 / timestep) }
+        Conditions {
+            gravity,
+            timestep,
+            substeps,
+            max_substeps,
+            method,
+            response: tuning.response(substeps as f32 / timestep),
+        }
     }
 
     fn scene<'a>(&'a self, bodies: &'a Bodies, colliders: &'a Arena<ColliderId, Collider>) -> Scene<'a> {

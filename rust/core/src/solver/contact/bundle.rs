@@ -19,9 +19,9 @@ use super::friction::{Friction, Rolling};
 use super::normal::{Goal, Point, Pressing};
 use crate::body::{Displacement, Velocity};
 use crate::math::{Lanes, Vec3Lanes};
+use crate::solver::Substep;
 use crate::solver::lanes::{Pair, Spatial};
 use crate::solver::softness::Softness;
-use crate::solver::Substep;
 use crate::tolerance::LANDED_GAP;
 
 /// Four manifolds with room for `POINTS` points each.

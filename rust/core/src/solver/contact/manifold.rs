@@ -4,8 +4,8 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::body::{Bodies, BodyType, Displacement};
 use crate::math::{Mat3A, Vec3A, Vec4, max, min};
+use crate::solver::Conditions;
 use crate::solver::graph::{Constraint, Slot};
-use crate::solver::{Conditions, Substep};
 use crate::storage::{BodyId, ContactId};
 use crate::tolerance::{CONTACT, LANDED_GAP};
 
@@ -214,8 +214,7 @@ impl Manifold {
     pub fn expected_demand(&self, bodies: &Bodies, conditions: Conditions) -> f32 {
         let [a, b] = self.bodies.map(|body| bodies.records[body].inertia.inverse_mass);
         let mass_ratio = if self.is_mutual() { (a + b) / min(a, b) } else { 1.0 };
-        let sag = Substep::new(conditions, conditions.substeps).sag_at_unit_rate(CONTACT);
-        (conditions.gravity.length() * mass_ratio * sag / self.coefficients.allowed_sag).sqrt()
+        conditions.demand_under(conditions.gravity.length() * mass_ratio / self.coefficients.allowed_sag, CONTACT)
     }
 
     /// Takes its gaps back to the start of the step in which its bodies were `displaced`, to be solved again.

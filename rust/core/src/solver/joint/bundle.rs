@@ -16,12 +16,16 @@ use super::matrix::{Column, Matrix, add_scaled, column};
 use super::row::{Row, Situation, wrap};
 use super::turn::TurnRow;
 use crate::body::{Bodies, Velocity};
-use crate::math::{DVec3, Lanes, Quat, QuatLanes, SymmetricLanes, Vec3A, Vec3Lanes, min};
+use crate::math::{DVec3, Lanes, Quat, QuatLanes, SymmetricLanes, Vec3A, Vec3Lanes, min, transpose};
 use crate::solver::lanes::{Pair, Side, Slots, Spatial, each_lane};
 use crate::solver::schedule::{Moment, Preparation};
 use crate::solver::softness::Softness;
 use crate::solver::{Entry, Pass, Substep};
 use crate::tolerance::{ALLOWED_BEND, CURVE_FADE_TURN, JOINT, MAX_JOINT_CORRECTION};
+
+/// The curve that a joint's anchors follow in a substep can be this many times what it was in the last step, as when a whip
+/// cracks.
+const SWING_MARGIN: f32 = 8.0;
 
 /// A bundle's optional rows.
 pub struct Extras<'a, const N: usize> {
@@ -40,18 +44,18 @@ impl<const N: usize> Extras<'_, N> {
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C)]
 pub struct Bundle<F, const N: usize> {
-    pair: Pair<1>,
-    form: F,
+    pub(super) pair: Pair<1>,
+    pub(super) form: F,
     swept: Matrix<N>,
     /// What each rate must be for its coordinate to stand still along the curve, negated.
-    curve: Column<N>,
+    pub(super) curve: Column<N>,
     /// The speed at which each locked coordinate's error is pushed out.
-    correction: Column<N>,
+    pub(super) correction: Column<N>,
     /// Without what the locks add to hold against the rows. Softness acts on these alone, or a door would sag
     /// as if the whole of its motor's reaction were borne by its inertia about its own centre.
-    lock_impulses: Column<N>,
+    pub(super) lock_impulses: Column<N>,
     /// The whole impulse in this substep, which the bodies' warm start repeats in the next.
-    applied: Spatial,
+    pub(super) applied: Spatial,
     /// The sum of that over the substeps before.
     total: Spatial,
     start_arms: [Vec3Lanes; 2],
@@ -60,7 +64,9 @@ pub struct Bundle<F, const N: usize> {
     /// From the base body's centre of mass to the moving body's, at the start.
     between: Vec3Lanes,
     allowed_sag: Lanes,
-    softness: Softness,
+    /// The lanes that hold a joint.
+    pub(super) is_present: Lanes,
+    pub(super) softness: Softness,
     is_locked: Column<N>,
     locked_at: Column<N>,
     matrix: Matrix<N>,
@@ -95,6 +101,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
             Vec3Lanes::from_rows(each_lane(|lane| (places[1][lane].center - places[0][lane].center).as_vec3a()));
         (self.applied, self.total) = Zeroable::zeroed();
         self.allowed_sag = Lanes::from_array(each_lane(|lane| links.get(lane).map_or(1.0, |link| link.allowed_sag)));
+        self.is_present = Lanes::from_array([0.0, 1.0, 2.0, 3.0]).simd_lt(Lanes::splat(links.len() as f32));
         self.softness = softness_of(links, substep);
         for axis in 0..N {
             self.lock_impulses[axis] =
@@ -117,7 +124,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
 
     /// `value` where a coordinate is locked, and zero elsewhere.
     #[inline(always)]
-    fn if_locked(&self, axis: usize, value: Lanes) -> Lanes {
+    pub(super) fn if_locked(&self, axis: usize, value: Lanes) -> Lanes {
         if F::IS_RIGID { value } else { self.is_locked[axis] & value }
     }
 
@@ -291,23 +298,37 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         }
         let loads = self.matrix.times(&self.lock_impulses);
         let locks = (0..N).map(|axis| (axis >= TWIST, self.if_locked(axis, loads[axis].abs())));
-        let worst = locks.chain(extras.rows.iter().filter_map(Row::limit_load)).fold(Lanes::ZERO, |worst, (is_angular, load)| {
-            worst.fast_max(load / if is_angular { Lanes::splat(ALLOWED_BEND) } else { self.allowed_sag })
-        });
+        let worst = locks.chain(extras.rows.iter().filter_map(Row::limit_load)).fold(
+            Lanes::ZERO,
+            |worst, (is_angular, load)| {
+                worst.fast_max(load / if is_angular { Lanes::splat(ALLOWED_BEND) } else { self.allowed_sag })
+            },
+        );
         worst * substep.sag(substep.softness(JOINT))
+    }
+
+    /// How far the anchors may stray from where the substep expects them.
+    #[inline(always)]
+    fn swing(&self, substep: Substep) -> Lanes {
+        let curve = (0..N.min(TWIST)).fold(Lanes::ZERO, |sum, axis| sum + self.curve[axis].abs());
+        curve * (SWING_MARGIN * substep.h)
     }
 
     /// Writes the impulses and the mean load back to the links that the bundle was filled from.
     #[inline(always)]
     pub fn store(&mut self, extras: Extras<N>, links: &mut [&mut Link], substep: Substep) {
-        let last = Lanes::from_array(each_lane(|lane| links.get(lane).map_or(0.0, |link| link.demand)));
+        let [last, last_swing, ..] = transpose(each_lane(|lane| {
+            links.get(lane).map_or([0.0; 4], |link| [link.demand, link.swing_demand, 0.0, 0.0])
+        }));
         let demand = substep.demand(self.strain(&extras, substep), last);
-        let mean = |total: Vec3Lanes, last: Vec3Lanes| ((total + last) * Lanes::splat(1.0 / substep.timestep)).to_rows();
+        let swing_demand = substep.demand(self.swing(substep) / self.allowed_sag, last_swing);
+        let mean =
+            |total: Vec3Lanes, last: Vec3Lanes| ((total + last) * Lanes::splat(1.0 / substep.timestep)).to_rows();
         let (forces, torques) =
             (mean(self.total.linear, self.applied.linear), mean(self.total.angular, self.applied.angular));
         for (lane, link) in links.iter_mut().enumerate().take(4) {
             (link.load.force, link.load.torque) = (forces[lane], torques[lane]);
-            link.demand = demand.as_array()[lane];
+            (link.demand, link.swing_demand) = (demand.as_array()[lane], swing_demand.as_array()[lane]);
             for (stored, impulse) in link.lock_impulses.iter_mut().zip(&self.lock_impulses) {
                 *stored = impulse.as_array()[lane];
             }
@@ -324,7 +345,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
 /// As stiff as the substeps allow, unless a joint is meant to give.
 #[inline(never)]
 fn softness_of(links: &[&Link], substep: Substep) -> Softness {
-    let usual = substep.softness(JOINT);
+    let usual = substep.joint_softness();
     let (mut firmness, mut bias_rate) = (usual.firmness.to_array(), usual.bias_rate.to_array());
     for ((link, firmness), bias_rate) in links.iter().zip(&mut firmness).zip(&mut bias_rate) {
         if link.is_soft

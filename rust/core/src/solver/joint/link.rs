@@ -3,9 +3,12 @@
 use std::f32::consts::TAU;
 
 use super::definition::{Coordinates, Freedom, JointLoad, JointSettings};
+use crate::body::Bodies;
 use crate::math::Vec3A;
+use crate::solver::Conditions;
 use crate::solver::graph::Constraint;
 use crate::storage::{BodyId, JointId};
+use crate::tolerance::JOINT;
 
 /// A joint's optional scalar rows are numbered in solving order: twelve drives, six limits, and the cone.
 /// Limits come last so that they win.
@@ -54,6 +57,8 @@ pub struct Link {
     pub allowed_sag: f32,
     /// The substeps a second at which its recent load would open it no more than is allowed.
     pub demand: f32,
+    /// The substeps a second that it would take to follow the curve of its anchors.
+    pub swing_demand: f32,
     /// How many joints were made before it.
     pub serial: u32,
     /// Whether its settings make it soft.
@@ -80,6 +85,7 @@ impl Link {
             is_dynamic: [false; 2],
             allowed_sag: 1.0,
             demand: 0.0,
+            swing_demand: 0.0,
             serial: 0,
             is_soft: false,
             kind: LinkKind::General,
@@ -127,6 +133,15 @@ impl Link {
             Freedom::Limited { lower, upper } if lower == upper => Some(lower),
             _ => None,
         }
+    }
+
+    /// What its demand would be if it bore this `force`.
+    #[inline]
+    pub fn demand_under(&self, force: f32, bodies: &Bodies, conditions: Conditions) -> f32 {
+        let inverse_mass = |side: usize| {
+            if self.is_dynamic[side] { bodies.records[self.ends()[side]].inertia.inverse_mass } else { 0.0 }
+        };
+        conditions.demand_under(force * (inverse_mass(0) + inverse_mass(1)) / self.allowed_sag, JOINT)
     }
 
     /// Whether the last step's load was more than it can bear.

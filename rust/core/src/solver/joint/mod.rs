@@ -3,6 +3,7 @@
 
 mod bundle;
 mod definition;
+mod exchange;
 mod form;
 mod frames;
 mod link;
@@ -11,6 +12,7 @@ mod row;
 mod turn;
 
 use std::ops::Range;
+use std::slice::Iter;
 
 use bundle::{Bundle, Extras};
 pub use definition::{Coordinates, Drive, Freedom, JointAxis, JointLoad, JointSettings, Spring, TurnDrive};
@@ -21,8 +23,11 @@ pub use link::Link;
 use row::Row;
 use turn::TurnRow;
 
+use super::direct::Direct;
 use super::schedule::{Block, Bundled, Moment, Preparation, first_bundles};
 use super::{Entry, Pass, Substep};
+use crate::body::Velocity;
+use crate::math::Lanes;
 
 /// The optional rows of the bundles of one block.
 #[derive(Clone, Default)]
@@ -100,6 +105,18 @@ impl<F: Form<N> + Send, const N: usize> Block<Link> for JointBlock<F, N> {
                 Pass::Push | Pass::Relax => bundle.solve(pass, extras, moment.velocities),
                 Pass::Finish => {}
             }
+        }
+    }
+
+    fn export(&mut self, pass: Pass, velocities: &[Velocity], direct: &mut Direct, substep: &Substep) {
+        for (index, bundle) in self.bundles[..self.count].iter().enumerate() {
+            bundle.export(pass, self.extras.of::<F>(index), velocities, direct, substep);
+        }
+    }
+
+    fn import(&mut self, changes: &mut Iter<Lanes>) {
+        for (index, bundle) in self.bundles[..self.count].iter_mut().enumerate() {
+            bundle.import(self.extras.of::<F>(index), changes);
         }
     }
 

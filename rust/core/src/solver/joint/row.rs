@@ -13,7 +13,8 @@ use super::frames::TINY;
 use super::link::{CONE, FIRST_LIMIT, Link, TWIST};
 use super::matrix::{Column, Matrix, add_scaled, column, dot};
 use crate::math::{Lanes, max, transpose};
-use crate::solver::lanes::{each_lane, invert_or_zero};
+use crate::solver::direct::RowLanes;
+use crate::solver::lanes::{Spatial, each_lane, invert_or_zero};
 use crate::solver::softness::Softness;
 use crate::solver::{Pass, Substep};
 use crate::tolerance::{MAX_DRIVE_STRIDE, MAX_JOINT_CORRECTION};
@@ -221,14 +222,34 @@ impl<const N: usize> Row<N> {
         (self.number >= FIRST_LIMIT).then(|| (is_angular, self.impulse * invert_or_zero(self.mass)))
     }
 
-    /// Solves the row against `state`, and adds its change of impulse to `added`.
     #[inline(always)]
-    pub fn solve(&mut self, pass: Pass, state: &mut Column<N>, added: &mut Column<N>) {
+    fn law(&self, pass: Pass) -> Law {
         let Law { firmness, mut pull } = self.laws[usize::from(pass != Pass::Push)];
         if pass != Pass::Push && self.number >= FIRST_LIMIT {
             // A limit that had to push has been reached, and its gap is gone.
             pull &= self.impulse.simd_le(Lanes::ZERO);
         }
+        Law { firmness, pull }
+    }
+
+    /// The row as the direct solver takes it, given its `direction` in the world and its present `rate`.
+    pub fn export(&self, pass: Pass, direction: Spatial, rate: Lanes) -> RowLanes {
+        let (Law { firmness, pull }, most_firmness) = (self.law(pass), self.laws[0].firmness);
+        let is_present = (most_firmness * self.mass).simd_gt(Lanes::splat(f32::MIN_POSITIVE));
+        RowLanes {
+            direction,
+            rate: rate + pull * invert_or_zero(firmness * self.mass),
+            compliance: (1.0 - most_firmness) * invert_or_zero(most_firmness * self.mass),
+            is_soft: pass == Pass::Push || self.number < FIRST_LIMIT,
+            impulse: self.impulse,
+            bounds: [is_present & self.bounds[0], is_present & self.bounds[1]],
+        }
+    }
+
+    /// Solves the row against `state`, and adds its change of impulse to `added`.
+    #[inline(always)]
+    pub fn solve(&mut self, pass: Pass, state: &mut Column<N>, added: &mut Column<N>) {
+        let Law { firmness, pull } = self.law(pass);
         let wanted = firmness * (self.impulse - self.mass * dot(&self.direction, state)) - pull;
         let impulse = wanted.fast_max(self.bounds[0]).fast_min(self.bounds[1]);
         add_scaled(state, &self.response, impulse - self.impulse);

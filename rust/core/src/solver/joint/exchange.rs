@@ -1,0 +1,70 @@
+//! Handing a bundle's rows to the direct solver, and taking back the impulses that it finds.
+
+use super::bundle::{Bundle, Extras};
+use super::form::Form;
+use super::matrix::{Column, add_scaled, column, dot};
+use crate::body::Velocity;
+use crate::math::{Lanes, Vec3Lanes};
+use crate::solver::direct::{Direct, RowLanes};
+use crate::solver::lanes::Spatial;
+use crate::solver::{Pass, Substep};
+
+impl<F: Form<N>, const N: usize> Bundle<F, N> {
+    /// Gives its locks and then its scalar rows.
+    pub fn export(
+        &self,
+        pass: Pass,
+        extras: Extras<N>,
+        velocities: &[Velocity],
+        direct: &mut Direct,
+        substep: &Substep,
+    ) {
+        let rates = self.form.project(self.pair.relative_out_of_line(velocities));
+        let rates: Column<N> = column(|axis| rates[axis] + self.curve[axis]);
+        // A joint that is meant to give is left to the sweeps.
+        let is_exact = self.softness.firmness.simd_eq(substep.joint_softness().firmness) & self.is_present;
+        let is_soft = pass == Pass::Push;
+        for axis in 0..N {
+            let most = is_exact & self.if_locked(axis, Lanes::splat(f32::INFINITY));
+            let row = RowLanes {
+                direction: self.in_world(&column(|index| if index == axis { Lanes::ONE } else { Lanes::ZERO })),
+                rate: if is_soft { rates[axis] + self.correction[axis] } else { rates[axis] },
+                compliance: Lanes::ZERO,
+                is_soft,
+                impulse: self.lock_impulses[axis],
+                bounds: [-most, most],
+            };
+            direct.take_row(&self.pair, &row);
+        }
+        for row in extras.rows {
+            let lanes = row.export(pass, self.in_world(&row.direction), dot(&row.direction, &rates));
+            direct.take_row(
+                &self.pair,
+                &RowLanes { bounds: [is_exact & lanes.bounds[0], is_exact & lanes.bounds[1]], ..lanes },
+            );
+        }
+        let count = self.is_present.to_bitmask().count_ones() as usize;
+        direct.take_bodies(&self.pair, count, self.applied.linear.length(), substep.h);
+    }
+
+    /// Adds the changes of impulse for those rows, which the velocities already show.
+    pub fn import(&mut self, extras: Extras<N>, changes: &mut std::slice::Iter<Lanes>) {
+        let mut added = [Lanes::ZERO; N];
+        added.iter_mut().zip(&mut *changes).for_each(|(added, &change)| *added = change);
+        let mut own = added;
+        for (row, &change) in extras.rows.iter_mut().zip(changes) {
+            row.impulse += change;
+            add_scaled(&mut added, &row.direction, change);
+            add_scaled(&mut own, &row.response, change);
+        }
+        self.lock_impulses = column(|axis| self.lock_impulses[axis] + self.if_locked(axis, own[axis]));
+        let Spatial { linear, angular } = self.in_world(&added);
+        self.applied = Spatial { linear: self.applied.linear + linear, angular: self.applied.angular + angular };
+    }
+
+    #[inline(never)]
+    fn in_world(&self, impulses: &Column<N>) -> Spatial {
+        let (linear, angular) = self.form.expand(impulses);
+        Spatial { linear, angular: angular.unwrap_or(Vec3Lanes::ZERO) }
+    }
+}
