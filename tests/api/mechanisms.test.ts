@@ -12,6 +12,7 @@ import {
 import { Quaternion } from 'three';
 import { expect, it } from 'vitest';
 import { addWeight, trace, X, Y, Z } from './joint-support.js';
+import { Random } from './random-shapes.js';
 import { boxMesh, DOWN, expectNear, expectVector, GRAVITY, makeWorld, run, vec } from './support.js';
 
 function withFixture() {
@@ -31,6 +32,42 @@ it('a door opens one way as far as its stop, shuts itself, and sleeps', () => {
   expect(Math.max(...angles)).toBeLessThan(0.005);
   expectNear(hinge.angle, 0, 0.005);
   expect(door.isSleeping).toBe(true);
+});
+
+it('a servo reaches any angle between its limits, also when the short way is barred', () => {
+  const random = new Random(1);
+  const world = makeWorld({ gravity: vec() });
+  const hinges = Array.from({ length: 30 }, (_, index) => {
+    const span = random.between(1, 6.2);
+    const lower = -span * random.between(0, 1);
+    // Some have no limits, and share their bundles with those that do.
+    const limits = index % 5 ? { lower, upper: lower + span } : undefined;
+    const anchor = vec(index);
+    const bodyA = addWeight(world, { position: anchor });
+    return world.addJoint(new HingeJoint({ bodyA, anchor, axis: random.direction(), limits, motor: { frequency: 2 } }));
+  });
+  for (let round = 0; round < 6; round++) {
+    const targets = hinges.map(({ limits }) => random.between(limits?.lower ?? -3, limits?.upper ?? 3));
+    hinges.forEach(
+      (hinge, index) => (hinge.motor!.targetPosition = targets[index] + 2 * Math.PI * (random.below(3) - 1)),
+    );
+    run(world, 120);
+    hinges.forEach((hinge, index) => expectNear(hinge.angle, targets[index], 0.005));
+  }
+});
+
+it('a servo that aims past a limit presses on that one', () => {
+  const world = makeWorld({ gravity: vec() });
+  const limits = { lower: 0, upper: 5.5 };
+  const hinge = world.addJoint(new HingeJoint({ bodyA: addWeight(world), axis: Z, limits, motor: { frequency: 2 } }));
+  for (const [target, stop] of [
+    [6.1, 5.5],
+    [-0.6, 0],
+  ]) {
+    hinge.motor!.targetPosition = target;
+    run(world, 120);
+    expectNear(hinge.angle, stop, 0.005);
+  }
 });
 
 it('a lift waits at the top until its motor is turned round', () => {

@@ -46,7 +46,10 @@ export interface JointSpring {
 
 /** Pushes an axis with `stiffness × (targetPosition − position) + damping × (targetVelocity − velocity)`. */
 export interface JointDrive extends JointSpring {
-  /** Where the spring rests, in metres or radians. An angle is reached the short way round. @default 0 */
+  /**
+   * Where the spring rests, in metres or radians. An angle is reached the short way round, unless limits bar that.
+   * @default 0
+   */
   targetPosition?: number;
   /** In m/s or rad/s. @default 0 */
   targetVelocity?: number;

@@ -38,7 +38,7 @@ pub struct Spring {
 pub struct Drive {
     /// Its stiffness and damping.
     pub spring: Spring,
-    /// In metres or radians. An angle is reached the short way round.
+    /// In metres or radians. An angle is reached the short way round, unless limits bar that.
     pub target_position: f32,
     /// In m/s or rad/s.
     pub target_velocity: f32,

@@ -3,7 +3,7 @@
 //! Each is `λ ← clamp(firmness × (λ − mass × rate) − pull)` along one direction among the free coordinates. Its mass
 //! is taken with the locked coordinates held, so a door's motor feels the door's inertia about its hinge.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{PI, TAU};
 
 use bytemuck::Zeroable;
 
@@ -31,6 +31,22 @@ const LEAST_CONE: f32 = 1e-3;
 #[inline(always)]
 pub fn wrap(angle: Lanes) -> Lanes {
     angle - (angle * (1.0 / TAU)).round_ties_even() * TAU
+}
+
+/// `angle`, on the turn of the circle that is centred on its limits.
+#[inline(always)]
+fn wrap_about(angle: Lanes, [lower, upper]: [Lanes; 2]) -> Lanes {
+    let middle = 0.5 * (lower + upper);
+    middle + wrap(angle - middle)
+}
+
+/// Where a drive's `target` lies on that turn. One that the limits bar presses on the stop that it was written beside,
+/// even if the other is nearer round the circle.
+#[inline(never)]
+fn aim(target: Lanes, [lower, upper]: [Lanes; 2]) -> Lanes {
+    let excess = |angle: Lanes| (lower - angle).fast_max(angle - upper);
+    let wrapped = wrap_about(target, [lower, upper]);
+    (excess(wrapped).simd_gt(Lanes::splat(OVERRUN)) & excess(target).simd_lt(Lanes::splat(PI))).select(target, wrapped)
 }
 
 /// Four springs: their stiffness and damping, and the same per unit of mass.
@@ -147,12 +163,16 @@ impl<const N: usize> Row<N> {
             if axis < TWIST { coordinates[axis] - from } else { wrap(coordinates[axis] - from) }
         };
         let gaps = |axis: usize, [lower, upper]: [Lanes; 2]| {
-            // An angle is read on the turn of the circle that is centred on its limits.
-            let middle = if axis < TWIST { Lanes::ZERO } else { 0.5 * (lower + upper) };
-            let value = middle + offset(axis, middle);
+            let value = if axis < TWIST { coordinates[axis] } else { wrap_about(coordinates[axis], [lower, upper]) };
             [value - lower, upper - value]
         };
         let (gradient, error) = match self.role {
+            Role::Drive { axis, position, stops: Some(stops), .. } if axis >= TWIST => {
+                // Between limits there is only one way to the target, which may be the long way round.
+                let is_limited = stops[1].simd_lt(Lanes::splat(RIGID_GAIN));
+                let error = wrap_about(coordinates[axis], stops) - aim(position, stops);
+                (form.gradient(axis), is_limited.select(error, offset(axis, position)))
+            }
             Role::Drive { axis, position, .. } => (form.gradient(axis), offset(axis, position)),
             Role::Limit { axis, lower, upper } => {
                 let ([below, above], gradient) = (gaps(axis, [lower, upper]), form.gradient(axis));
