@@ -4,7 +4,7 @@ import { PhysicsError } from '../errors.js';
 import type { Contact } from '../events/types.js';
 import { checkBoolean, checkNumber, checkTarget, checkVector, mustBe } from '../input/check.js';
 import { COEFFICIENT, FACTOR, MAX_COMPONENT } from '../input/limits.js';
-import { liveQuaternion, liveVector } from '../live/vectors.js';
+import { assignVector, liveQuaternion, liveVector } from '../live/vectors.js';
 import { fromRecord, recordOf, type MassProperties } from '../mass/mass-properties.js';
 import { checkPositive, scaleTo } from '../mass/records.js';
 import type { Voxels } from '../mass/voxels.js';
@@ -19,7 +19,7 @@ import * as mechanics from './mechanics.js';
 import type { Behavior, BodyInstance, BodyOptions, BodyType, ObjectBodyOptions } from './options.js';
 import { addBehavior, addCollider, removeBehavior, removeCollider } from './parts.js';
 import { ANGULAR_VELOCITY, POSITION, QUATERNION, VELOCITY } from './row.js';
-import { BodyState, checkSleepSpeed } from './state.js';
+import { BodyState, checkSleepSpeed, OWN_GRAVITY } from './state.js';
 
 // Here, because the declarations of every entry point lead to this file's.
 export type {} from '../old-three.js';
@@ -53,6 +53,7 @@ export class Body {
   #quaternion?: Quaternion;
   #velocity?: Vector3;
   #angularVelocity?: Vector3;
+  #gravity?: Vector3;
   #locks?: Locks;
 
   static {
@@ -165,7 +166,20 @@ export class Body {
     this.#state.edit(BodyRecord.AngularDamping, checkNumber(value, COEFFICIENT, 'Body.angularDamping'));
   }
 
-  /** Multiplies the world's gravity. @default 1 */
+  /**
+   * Its own gravity in place of the world's, in m/s², which may be edited in place. A change wakes it, but unlike a
+   * force, a steady one lets it sleep.
+   * @default null
+   */
+  get gravity(): Vector3 | null {
+    return this.#state.read(BodyRecord.HasGravity) ? (this.#gravity ??= liveVector(this.#state, OWN_GRAVITY)) : null;
+  }
+  set gravity(value: Vector3Like | null) {
+    if (value != null) assignVector(this.#state, OWN_GRAVITY, value.x, value.y, value.z);
+    this.#state.edit(BodyRecord.HasGravity, Number(value != null));
+  }
+
+  /** Multiplies its gravity, whether that is the world's or its own. @default 1 */
   get gravityScale(): number {
     return this.#state.read(BodyRecord.GravityScale);
   }

@@ -51,7 +51,9 @@ export interface BodyOptions {
   linearDamping?: number;
   /** The rate at which its angular velocity decays, in 1/s. @default 0 */
   angularDamping?: number;
-  /** Multiplies the world's gravity. @default 1 */
+  /** Its own gravity in place of the world's, in m/s². Unlike a force, it lets the body sleep. @default null */
+  gravity?: Vector3Like | null;
+  /** Multiplies its gravity, whether that is the world's or its own. @default 1 */
   gravityScale?: number;
   /** Whether it falls asleep once it is still. @default true */
   canSleep?: boolean;

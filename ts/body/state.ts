@@ -2,8 +2,9 @@ import { Quaternion, type Object3D } from 'three';
 import { colliderState, type Collider } from '../colliders/collider.js';
 import { PhysicsError } from '../errors.js';
 import { checkBoolean, checkChoice, checkNumber, checkRotation, checkVector, writeVector } from '../input/check.js';
-import { COEFFICIENT, FACTOR, MAX_COORDINATE, MAX_SPEED, NOT_NEGATIVE } from '../input/limits.js';
+import { COEFFICIENT, FACTOR, MAX_COORDINATE, MAX_GRAVITY, MAX_SPEED, NOT_NEGATIVE } from '../input/limits.js';
 import { WatchedRecord } from '../live/cells.js';
+import type { Field } from '../live/vectors.js';
 import { recordOf, type MassProperties } from '../mass/mass-properties.js';
 import { checkDynamicMass, checkSpecification, scaleTo, type Mass, type MassSpecification } from '../mass/records.js';
 import type { Voxels } from '../mass/voxels.js';
@@ -28,6 +29,8 @@ const BLANK = /* @__PURE__ */ blankRecord(BodyRecord.Length);
 const NONE: readonly never[] = /* @__PURE__ */ Object.freeze([]);
 const _rotation = /* @__PURE__ */ new Quaternion();
 
+export const OWN_GRAVITY: Field = { label: 'Body.gravity', start: BodyRecord.Gravity, limit: MAX_GRAVITY };
+
 /** A negative speed stands for the world's. */
 export function checkSleepSpeed(speed: number | null | undefined, label: string): number {
   return speed == null ? -1 : checkNumber(speed, NOT_NEGATIVE, label);
@@ -44,6 +47,10 @@ function readProperties(options: BodyOptions, type: BodyType, call: string): num
   values[BodyRecord.GravityScale] = checkNumber(gravityScale, FACTOR, `${call}: gravityScale`);
   values[BodyRecord.SleepSpeed] = checkSleepSpeed(options.sleepSpeed, `${call}: sleepSpeed`);
   values[BodyRecord.RecyclesContacts] = 1;
+  if (options.gravity != null) {
+    writeVector(values, BodyRecord.Gravity, checkVector(options.gravity, MAX_GRAVITY, `${call}: gravity`));
+    values[BodyRecord.HasGravity] = 1;
+  }
   if (locks !== undefined) values[BodyRecord.Locks] = checkLocks(locks, `${call}: locks`);
   return values;
 }

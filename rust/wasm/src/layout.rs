@@ -50,7 +50,10 @@ pub enum BodyRecord {
     SleepSpeed,
     CapsSpin,
     RecyclesContacts,
-    Length,
+    /// Whether `Gravity` stands in for the world's.
+    HasGravity,
+    Gravity,
+    Length = 14,
 }
 
 /// A primitive's dimensions are a record of their own.

@@ -60,6 +60,7 @@ impl Record {
             recycles_contacts: self.flag(BodyRecord::RecyclesContacts),
             linear_damping: self.float(BodyRecord::LinearDamping),
             angular_damping: self.float(BodyRecord::AngularDamping),
+            gravity: self.flag(BodyRecord::HasGravity).then(|| self.vector(BodyRecord::Gravity).into()),
             gravity_scale: self.float(BodyRecord::GravityScale),
             locks: Locks(self.integer(BodyRecord::Locks) as u8),
         }

@@ -22,6 +22,7 @@ const BODY = {
   angularVelocity: (v) => v.vector(9),
   linearDamping: (v) => v.number(0, 2),
   angularDamping: (v) => v.number(0, 2),
+  gravity: (v) => v.pick(null, v.vector(9)),
   gravityScale: (v) => v.number(-1, 2),
   canSleep: (v) => v.flip(),
   sleepSpeed: (v) => v.pick(null, 5),

@@ -1,6 +1,7 @@
 import { Matrix3, Matrix4, Quaternion, Vector3, type Vector3Like } from 'three';
 import { PhysicsError, type Behavior, type Body, type World } from '../../index.js';
 import * as check from '../check.js';
+import { gravityOn } from '../gravity.js';
 import { Immersion } from './immersion.js';
 import { hullOf, type Hull } from './lumps.js';
 
@@ -28,6 +29,7 @@ const MAX_BOBBING = 0.5;
 const _toBody = /* @__PURE__ */ new Quaternion();
 const _matrix = /* @__PURE__ */ new Matrix4();
 const _inverseInertia = /* @__PURE__ */ new Matrix3();
+const _gravity = /* @__PURE__ */ new Vector3();
 const _point = /* @__PURE__ */ new Vector3();
 const _arm = /* @__PURE__ */ new Vector3();
 const _up = /* @__PURE__ */ new Vector3();
@@ -103,17 +105,19 @@ export class Buoyancy implements Behavior {
     this.#immerse(body, hullOf(voxels), massProperties.centerOfMass, world);
     const { volume, moment } = this.#immersion;
     if (volume === 0) return;
-    const lift = _point.copy(world.gravity).multiplyScalar(-this.#density * volume * body.gravityScale);
+    const gravity = gravityOn(body, world, _gravity);
+    const lift = _point.copy(gravity).multiplyScalar(-this.#density * volume);
     body.applyForce(lift);
     body.applyTorque(body.directionToWorld(_arm.copy(moment)).divideScalar(volume).cross(lift));
-    const rise = timestep * (lift.y / body.mass + world.gravity.y * body.gravityScale);
+    const rise = timestep * (lift.y / body.mass + gravity.y);
     this.#resist(body, _inverseInertia.copy(massProperties.inertia).invert(), rise, timestep);
   }
 
-  #immerse(body: Body, hull: Hull, centerOfMass: Vector3, { gravity, timestep, time }: World): void {
+  #immerse(body: Body, hull: Hull, centerOfMass: Vector3, world: World): void {
+    const { timestep, time } = world;
     const immersion = this.#immersion;
     const water = this.#waterHeight;
-    const weightDensity = this.#density * gravity.length() * Math.abs(body.gravityScale);
+    const weightDensity = this.#density * gravityOn(body, world, _gravity).length();
     _matrix.makeRotationFromQuaternion(body.quaternion).setPosition(body.position);
     _up.set(0, 1, 0).applyQuaternion(_toBody.copy(body.quaternion).conjugate());
     // A thin, light body would bob too fast for the step, so the water takes hold of it over a greater depth.

@@ -35,7 +35,7 @@ export function isLoose(touch: Touch, build: Build): boolean {
   const { body } = touch;
   const { world } = body;
   if (!world || !isDebris(body, build)) return false;
-  return resistanceAt(touch, build, world.timestep) <= body.mass * world.gravity.length();
+  return resistanceAt(touch, build, world.timestep) <= body.mass * (body.gravity ?? world.gravity).length();
 }
 
 /** Pushes what is in the way toward the character's `velocity`, with no more than its strength. */

@@ -1,5 +1,6 @@
 import { Vector3 } from 'three';
 import type { Body, World } from '../../index.js';
+import { gravityOn } from '../gravity.js';
 import { beltVelocity } from '../surface.js';
 import { bearDown, isDebris, pushAside } from './bodies.js';
 import { nearestAllowed } from './bounds.js';
@@ -90,7 +91,7 @@ export class Locomotion {
   }
 
   private gravityIn(world: World): Vector3 {
-    return _gravity.copy(world.gravity).multiplyScalar(this.body.gravityScale);
+    return gravityOn(this.body, world, _gravity);
   }
 
   private walk(from: CharacterGround, timestep: number): void {

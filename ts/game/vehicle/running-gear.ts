@@ -1,5 +1,6 @@
 import { Vector3 } from 'three';
 import type { Body, MassProperties, World } from '../../index.js';
+import { gravityOn } from '../gravity.js';
 import * as check from '../check.js';
 import { Motion } from '../motion.js';
 import { beltVelocity } from '../surface.js';
@@ -101,7 +102,7 @@ export class RunningGear {
     this.balanced = massProperties;
     conditions.timestep = world.timestep;
     conditions.mass = chassis.mass;
-    conditions.gravity = _vector.copy(world.gravity).multiplyScalar(chassis.gravityScale).length();
+    conditions.gravity = gravityOn(chassis, world, _vector).length();
     conditions.motion.read(chassis).velocity.addScaledVector(_vector, world.timestep);
     chassis.directionToWorld(conditions.up.copy(layout.up));
     chassis.directionToWorld(conditions.left.copy(layout.left));

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use glam::BVec3A;
+use glam::{BVec3A, Vec3};
 
 use crate::math::{Pose, Vec3A};
 use crate::shape::MassProperties;
@@ -62,10 +62,20 @@ pub struct BodyProperties {
     pub linear_damping: f32,
     /// The rate at which its spin decays, per second.
     pub angular_damping: f32,
-    /// The factor on the world's gravity.
+    /// Its own gravity in place of the world's, in m/s².
+    pub gravity: Option<Vec3>,
+    /// The factor on whichever gravity it has.
     pub gravity_scale: f32,
     /// The ways in which it may not move.
     pub locks: Locks,
+}
+
+impl BodyProperties {
+    /// Its acceleration in free fall, in m/s², locks aside.
+    #[inline]
+    pub fn acceleration(&self, world_gravity: Vec3A) -> Vec3A {
+        self.gravity.map_or(world_gravity, Vec3A::from) * self.gravity_scale
+    }
 }
 
 impl Default for BodyProperties {
@@ -79,6 +89,7 @@ impl Default for BodyProperties {
             recycles_contacts: true,
             linear_damping: 0.0,
             angular_damping: 0.0,
+            gravity: None,
             gravity_scale: 1.0,
             locks: Locks::default(),
         }

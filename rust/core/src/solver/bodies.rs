@@ -25,7 +25,7 @@ impl Forcing {
         let decay = |damping: f32| if damping == 0.0 { 1.0 } else { libm::expf(-damping * h) };
         let mut acceleration = mobility.response(body.force, body.torque);
         let is_free = mobility.linear.cmpgt(Vec3A::ZERO);
-        acceleration.linear += Vec3A::select(is_free, gravity * properties.gravity_scale, Vec3A::ZERO);
+        acceleration.linear += Vec3A::select(is_free, properties.acceleration(gravity), Vec3A::ZERO);
         Self {
             kick: acceleration * h,
             linear_decay: decay(properties.linear_damping),

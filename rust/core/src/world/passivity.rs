@@ -30,7 +30,7 @@ pub(super) fn excess_scale(
     if squared < NOTICEABLE * NOTICEABLE || body.torque != Vec3A::ZERO || body.joint_count > 0 {
         return None;
     }
-    let acceleration = settings.gravity * body.properties.gravity_scale + body.force * body.inertia.inverse_mass;
+    let acceleration = body.properties.acceleration(settings.gravity) + body.force * body.inertia.inverse_mass;
     let work = max(acceleration.dot(translation), 0.0) + (acceleration * settings.timestep).length_squared();
     let allowed = (1.0 + ENERGY_ERROR) * body.inertia.specific_energy(start.pose.rotation, start.velocity) + work;
     let energy = body.inertia.specific_energy(rotation, velocity);

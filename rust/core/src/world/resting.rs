@@ -30,7 +30,8 @@ impl World {
     fn release_from_wedge(&mut self, id: BodyId) -> bool {
         let slots = self.contacts.slots_around(id, |manifold| manifold.partner == BodyType::Static);
         let tolerance = Tolerance::for_radius(self.bodies.records[id].size());
-        let sag = self.settings.gravity.length() * self.settings.substep() * self.settings.substep();
+        let gravity = self.bodies.records[id].properties.acceleration(self.settings.gravity);
+        let sag = gravity.length() * self.settings.substep() * self.settings.substep();
         let least_depth = max(0.5 * tolerance.slop(), WEDGE_SAG * sag);
         let manifolds = || slots.iter().map(|&slot| &self.contacts.manifolds[slot]);
         let opposes = |deep: &Manifold| {
