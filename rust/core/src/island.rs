@@ -6,8 +6,13 @@
 use crate::body::{Bodies, Velocity};
 use crate::contact::Contacts;
 use crate::joint::Joints;
+use crate::math::Vec3A;
+use crate::solver::Manifold;
 use crate::state;
 use crate::storage::{BodyId, Id};
+
+/// A belt has stalled against what moves at less than this share of its speed.
+const STALLED: f32 = 0.1;
 
 /// The bodies of a world and what links them.
 pub struct Network<'a> {
@@ -34,6 +39,22 @@ impl Network<'_> {
     /// Whether a body is dynamic and awake.
     pub fn is_simulated(&self, id: BodyId) -> bool {
         self.bodies.is_awake(id) && self.bodies.records[id].is_dynamic()
+    }
+
+    /// Whether a surface velocity is moving a body along, however slowly.
+    fn is_conveyed(&self, id: BodyId) -> bool {
+        let conveys = |manifold: &Manifold| {
+            if manifold.surface_velocity == Vec3A::ZERO
+                || manifold.coefficients.friction * manifold.impulses.element_sum() == 0.0
+            {
+                return false;
+            }
+            let belt = manifold.surface_velocity.reject_from_normalized(manifold.normal);
+            let velocity = |side: usize| self.bodies.effective_velocity(manifold.bodies[side]).at(manifold.arms[side]);
+            (velocity(1) - velocity(0)).dot(belt) > STALLED * belt.length_squared()
+        };
+        let contacts = &*self.contacts;
+        contacts.adjacency.around(id).any(|(contact, _)| contacts.manifolds_of(&contacts.records[contact]).any(conveys))
     }
 
     /// Stops one body, and takes its constraints out of the solver.
@@ -118,7 +139,7 @@ impl Islands {
         }
     }
 
-    /// Puts to sleep each seeded island whose bodies are all drowsy.
+    /// Puts to sleep each seeded island whose bodies are all drowsy, unless a belt is moving one of them.
     pub fn settle(&mut self, network: &mut Network) {
         if self.seeds.is_empty() {
             return;
@@ -130,7 +151,12 @@ impl Islands {
                 continue;
             }
             let first = self.queue.len();
-            let is_drowsy = self.flood(seed, network);
+            let mut is_drowsy = self.flood(seed, network);
+            if is_drowsy && let Some(&id) = self.queue[first..].iter().find(|&&id| network.is_conveyed(id)) {
+                // It seeds its island again after another wait.
+                let body = &mut network.bodies.records[id];
+                (body.still_time, body.is_drowsy, is_drowsy) = (0.0, false, false);
+            }
             for &id in &self.queue[first..] {
                 self.marks[id.index()] = Mark::KeptAwake;
                 if is_drowsy {

@@ -6,6 +6,8 @@ mod inertia;
 pub use definition::{BodyDef, BodyProperties, BodyType, Displacement, Locks, Velocity};
 pub use inertia::{Inertia, Mobility};
 
+use glam::Vec3;
+
 use crate::math::{DVec3, Pose, Quat, Vec3A, Vec4};
 use crate::state;
 use crate::storage::{Arena, BodyId, ColliderList, Table};
@@ -83,6 +85,19 @@ pub struct Path {
     pub next: Travel,
 }
 
+/// Where a still body's velocity is heading.
+#[derive(Clone, Copy, Default)]
+pub struct Trend {
+    /// The last sample: the sum of its velocity and its spin, each as a share of the most that is still.
+    pub pace: Vec3,
+    /// How that differs from the sample before.
+    pub change: Vec3,
+    /// For how many steps it has been followed.
+    pub steps: u32,
+    /// Samples that showed the body on course to move again, less those since that did not. It sleeps only at zero.
+    pub evidence: u32,
+}
+
 /// The rest of a body.
 #[derive(Clone, Copy, Default)]
 pub struct Body {
@@ -106,6 +121,8 @@ pub struct Body {
     pub joint_count: u32,
     /// For how many seconds it has been still.
     pub still_time: f32,
+    /// How its velocity has changed in that time.
+    pub trend: Trend,
     /// Whether it may have to pass through those bodies to get out.
     pub is_tangled: bool,
     /// Whether its contacts were renewed when it last came to rest, and it has hardly moved since.

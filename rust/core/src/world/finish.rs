@@ -1,9 +1,10 @@
-//! The last stages of a step: taking in the solver's result, and sleep.
+//! Taking in the solver's result.
 
 use super::passivity::excess_scale;
+use super::sleep::grows_drowsy;
 use super::{BodyId, ColliderId, Settings, Velocity, World};
-use crate::body::{Body, Displacement, Motion, Travel};
-use crate::math::{Aabb, Vec3A, max};
+use crate::body::{Body, Motion, Travel};
+use crate::math::{Aabb, Vec3A};
 use crate::parallel::Crew;
 use crate::solver::SolverBodies;
 use crate::storage::Id;
@@ -101,18 +102,6 @@ impl World {
             self.joints.suspend(joint).forget_impulses();
         }
     }
-
-    /// Rests the kinematic bodies that have stopped, and the islands that have been still for long enough.
-    pub(super) fn fall_asleep(&mut self) {
-        while let Some(id) = self.stopped.pop() {
-            self.bodies.deactivate(id);
-            self.invalidate_contacts(id);
-            let (islands, network) = self.network();
-            network.neighbours(id).for_each(|other| islands.seed(other));
-        }
-        let (islands, mut network) = self.network();
-        islands.settle(&mut network);
-    }
 }
 
 /// Moves one body as the solver found.
@@ -156,19 +145,4 @@ fn advance(
     }
     let is_settled = body.still_time > SETTLING_TIME;
     (is_settled && !std::mem::replace(&mut body.has_settled, true)).then_some(News::Settled)
-}
-
-/// Times a body's stillness, and says whether it has just become long enough.
-#[inline]
-fn grows_drowsy(body: &mut Body, velocity: Velocity, displacement: Displacement, settings: &Settings) -> bool {
-    // Being pushed out of an overlap moves a body without giving it speed.
-    let drift = displacement.linear * (0.5 / settings.timestep);
-    let speed = body.properties.sleep_speed.unwrap_or(settings.sleep_speed);
-    let is_still = (body.properties.can_sleep && settings.tuning.sleeps)
-        && max(velocity.linear.length_squared(), drift.length_squared()) < speed * speed
-        && velocity.angular.length_squared() < settings.sleep_spin * settings.sleep_spin;
-    body.still_time = if is_still { body.still_time + settings.timestep } else { 0.0 };
-    // Half a step's grace, so that rounding in the sum cannot cost a whole one.
-    let is_drowsy = is_still && body.still_time + 0.5 * settings.timestep >= settings.time_to_sleep;
-    !std::mem::replace(&mut body.is_drowsy, is_drowsy) && is_drowsy
 }

@@ -13,6 +13,7 @@ mod passivity;
 mod resting;
 mod rollback;
 mod sensors;
+mod sleep;
 mod step;
 mod validate;
 
