@@ -80,6 +80,8 @@ it.each(SEEDS)('a slow belt carries its load to a stop, where it sleeps until th
   run(world, 240);
   expect(world.stats.awakeBodies).toBe(0);
   world.removeBody(stop);
+  // What gave under the stop's push springs back first.
+  run(world, 20);
   const start = crates[0].position.x;
   run(world, 300);
   expectNear(crates[0].position.x - start, 5 * speed, 0.001);
