@@ -1,10 +1,9 @@
 // From the Rust crate to an optimised module and the JavaScript that binds it.
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { runPackage } from './packages.js';
-import { output, root, run } from './system.js';
+import { root, run } from './system.js';
 import { ensureRust, ensureWasmBindgen, WASM_TARGET } from './toolchain.js';
 
 const targetFolder = resolve(root, process.env.CARGO_TARGET_DIR ?? 'target');
@@ -12,11 +11,12 @@ const targetFolder = resolve(root, process.env.CARGO_TARGET_DIR ?? 'target');
 /**
  * @typedef {object} Build
  * @property {string} folder
- * @property {string[]} rustFlags Besides those in .cargo/config.toml.
- * @property {string[]} cargoFlags
- * @property {Record<string, string>} env
+ * @property {string[]} rustFlags Besides {@link BARE_PANICS} and those in .cargo/config.toml.
  * @property {string[]} features Besides {@link FEATURES}.
  */
+
+/** A module has nowhere to print a panic's message, so a panic is a bare trap, with no text or source path. */
+const BARE_PANICS = ['-Zunstable-options', '-Cpanic=immediate-abort'];
 
 /** What wasm-bindgen needs, to give each thread a stack and thread-local storage. */
 const THREAD_SYMBOLS = ['__wasm_init_tls', '__tls_size', '__tls_align', '__tls_base', '__heap_base'];
@@ -24,16 +24,13 @@ const LINK_SHARED = ['--shared-memory', '--import-memory', '--max-memory=4294967
 
 /** @satisfies {Record<string, Build>} */
 const BUILDS = {
-  plain: { folder: targetFolder, rustFlags: [], cargoFlags: [], env: {}, features: [] },
+  plain: { folder: targetFolder, rustFlags: [], features: [] },
   threads: {
     folder: join(targetFolder, 'threads'),
     rustFlags: [
       '-Ctarget-feature=+atomics,+bulk-memory',
       ...[...LINK_SHARED, ...THREAD_SYMBOLS.map((symbol) => `--export=${symbol}`)].map((flag) => `-Clink-arg=${flag}`),
     ],
-    // The standard library comes compiled without atomics, and stable cargo rebuilds it only when told that it may.
-    cargoFlags: ['-Zbuild-std=std,panic_abort'],
-    env: { RUSTC_BOOTSTRAP: '1' },
     features: ['threads'],
   },
 };
@@ -49,11 +46,16 @@ const FEATURES = [
   'sign-ext',
 ];
 
-/**
- * A function that rustc left apart stays apart. A host runs unoptimised code until a call returns, so a long job that
- * was merged into one function would run at half speed to its end.
- */
-const OPTIMISATION = ['-O3', '--one-caller-inline-max-function-size=0'];
+const OPTIMISATION = [
+  '-O3',
+  // A function that rustc left apart stays apart. A host runs unoptimised code until a call returns, so a long job that
+  // was merged into one function would run at half speed to its end.
+  '--one-caller-inline-max-function-size=0',
+  // The first kilobyte is the far end of the stack, so small additions to an address can become a load's offset.
+  '--low-memory-unused',
+  // gzip looks back only 32 kB, and this puts the instances of a generic function side by side.
+  '--reorder-functions-by-name',
+];
 
 /**
  * @param {Build} build
@@ -61,16 +63,14 @@ const OPTIMISATION = ['-O3', '--one-caller-inline-max-function-size=0'];
  * @returns {string} The module's path.
  */
 function compile(build, env) {
-  // Panic messages hold source paths, which would differ from one machine to the next.
-  const remaps = [
-    `${env.CARGO_HOME ?? join(homedir(), '.cargo')}=/cargo`,
-    `${output('rustc', ['--print', 'sysroot'], { env })}=/rust`,
-  ].map((remap) => `--remap-path-prefix=${remap}`);
   // --config adds to the flags in .cargo/config.toml, whereas RUSTFLAGS would replace them and so lose SIMD.
-  const flags = ['--config', `target.${WASM_TARGET}.rustflags=${JSON.stringify([...remaps, ...build.rustFlags])}`];
+  const rustFlags = JSON.stringify([...BARE_PANICS, ...build.rustFlags]);
+  // The standard library is shipped with panic messages and without atomics. Stable cargo rebuilds it only when told
+  // by RUSTC_BOOTSTRAP that it may.
+  const flags = ['--config', `target.${WASM_TARGET}.rustflags=${rustFlags}`, '-Zbuild-std=std,panic_abort'];
   const where = ['--target', WASM_TARGET, '--target-dir', build.folder];
-  run('cargo', ['build', '--release', '--package', 'clatter-wasm', ...where, ...flags, ...build.cargoFlags], {
-    env: { ...env, ...build.env, RUSTFLAGS: undefined, CARGO_ENCODED_RUSTFLAGS: undefined },
+  run('cargo', ['build', '--release', '--package', 'clatter-wasm', ...where, ...flags], {
+    env: { ...env, RUSTC_BOOTSTRAP: '1', RUSTFLAGS: undefined, CARGO_ENCODED_RUSTFLAGS: undefined },
   });
   return join(build.folder, WASM_TARGET, 'release', 'clatter_wasm.wasm');
 }
