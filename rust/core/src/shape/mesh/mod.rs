@@ -50,16 +50,20 @@ impl TriangleMesh {
         if surface.triangles.is_empty() {
             return Err(ShapeError::Empty);
         }
-        let (wings, closure) = join_up(&mut surface);
+        let (wings, closure, lone_sides) = join_up(&mut surface);
         let nodes = build_hierarchy(&surface.triangles, &vertices);
-        Ok(Self {
+        let mut mesh = Self {
             bounds: nodes[ROOT as usize].bounds(),
             vertices,
             triangles: surface.triangles,
             wings,
             closure,
             nodes,
-        })
+        };
+        if !lone_sides.into_iter().all(|corners| mesh.is_sealed(corners, tolerance)) {
+            mesh.closure = Closure::Open;
+        }
+        Ok(mesh)
     }
 
     /// The welded vertices.
@@ -109,15 +113,20 @@ impl TriangleMesh {
     }
 
     pub(super) fn cast_ray(&self, origin: Vec3A, direction: Vec3A, max_distance: f32) -> Option<ShapeHit> {
-        let mut nearest = None;
-        self.for_each_crossing(origin, direction, max_distance, |index, distance| {
-            nearest = Some((index, distance));
-            distance
-        });
-        nearest.map(|(index, distance)| {
+        self.first_crossing(origin, direction, max_distance).map(|(index, distance)| {
             let normal = self.triangle(index).area_vector().normalize();
             ShapeHit { distance, normal: if normal.dot(direction) > 0.0 { -normal } else { normal } }
         })
+    }
+
+    /// The first triangle that a ray crosses, and its distance.
+    fn first_crossing(&self, origin: Vec3A, direction: Vec3A, reach: f32) -> Option<(u32, f32)> {
+        let mut nearest = None;
+        self.for_each_crossing(origin, direction, reach, |index, distance| {
+            nearest = Some((index, distance));
+            distance
+        });
+        nearest
     }
 
     /// Visits the triangles that a ray crosses, with their distances. `visit` returns how far it is still of interest.
@@ -154,9 +163,10 @@ fn has_area(triangle: &Triangle) -> bool {
     triangle.area_vector().length() > max(rounding * bounds.min.distance(bounds.max), LEAST_AREA)
 }
 
-/// Drops repeated triangles, and finds the wings of the rest and whether they close.
-fn join_up(surface: &mut Welded) -> (Vec<[u32; 3]>, Closure) {
-    let mut closure = Closure::Oriented;
+/// Drops repeated triangles, and finds the wings of the rest and how they join. Last come the edges that have only one
+/// triangle, as its corners from the start of that edge.
+fn join_up(surface: &mut Welded) -> (Vec<[u32; 3]>, Closure, Vec<[u32; 3]>) {
+    let (mut closure, mut lone_sides) = (Closure::Oriented, Vec::new());
     let mut wings: Vec<[u32; 3]> = surface.triangles.iter().map(|&[a, b, c]| [c, a, b]).collect();
     let is_original = surface.find_originals(&mut |sides| {
         if let &[first, second] = sides {
@@ -166,13 +176,16 @@ fn join_up(surface: &mut Welded) -> (Vec<[u32; 3]>, Closure) {
             if corners[0][0] == corners[1][0] {
                 closure = closure.min(Closure::Unoriented);
             }
-        } else if sides.len() == 1 {
-            closure = Closure::Open;
+        } else {
+            closure = Closure::NonManifold;
+            if let &[side] = sides {
+                lone_sides.push(surface.corners_from(side));
+            }
         }
     });
     retain_flagged(&mut surface.triangles, &is_original);
     retain_flagged(&mut wings, &is_original);
-    (wings, closure)
+    (wings, closure, lone_sides)
 }
 
 fn build_hierarchy(triangles: &[[u32; 3]], vertices: &[Vec3A]) -> Vec<Node> {
