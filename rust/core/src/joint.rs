@@ -117,7 +117,7 @@ impl Joints {
         let size = |side: usize| {
             let body = &bodies.records[link.ends()[side]];
             let arm = link.settings.frames[side].position.as_vec3a().distance(body.inertia.center);
-            if link.is_dynamic[side] { max(body.size(), arm) } else { f32::INFINITY }
+            if link.is_dynamic[side] { max(min(body.inner_radius, body.size()), arm) } else { f32::INFINITY }
         };
         link.allowed_sag = ALLOWED_GAP * min(size(0), size(1));
         if link.needs_watching() {

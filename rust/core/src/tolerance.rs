@@ -82,15 +82,15 @@ pub const XPBD_ITERATIONS: usize = 2;
 /// How far a constraint may give under load before it asks for more substeps: a share of the thinner body's inner radius.
 pub const ALLOWED_SAG: f32 = 0.02;
 
-/// The same for a joint: a share of the smaller body's radius, or of its distance from the joint if that is more.
+/// The same for a joint: a share of the shorter lever arm, or of that body's inner radius if that is more.
 pub const ALLOWED_GAP: f32 = 0.04;
 
 /// The same for a locked or limited angle, in radians.
-pub const ALLOWED_BEND: f32 = 0.005;
+pub const ALLOWED_BEND: f32 = 0.015;
 
 /// The time in which a constraint's demand for substeps falls by a factor of e once its load is gone, in seconds. Each
 /// change of stiffness does a little work on the load, so changes that followed its swings would pump it up.
-pub const DEMAND_MEMORY: f32 = 0.5;
+pub const DEMAND_MEMORY: f32 = 0.15;
 
 /// A contact point farther apart than this has not landed yet, and keeps its speed for the bounce.
 pub const LANDED_GAP: f32 = 0.001;

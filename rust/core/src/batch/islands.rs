@@ -6,7 +6,7 @@
 use super::forest::Forest;
 use crate::body::Bodies;
 use crate::island::Network;
-use crate::solver::{Constraint, Link, Manifold, Plan, Slot};
+use crate::solver::{Conditions, Constraint, Link, Manifold, Plan, Slot};
 use crate::storage::{BodyId, sort_by_rank};
 
 /// A constraint, as it joins the bodies of an island.
@@ -23,8 +23,12 @@ pub struct Edge {
 }
 
 impl Edge {
+    /// A manifold that has yet to be solved is given the demand that its masses suggest.
     #[inline(always)]
-    pub fn of_manifold(slot: Slot, manifold: &Manifold, bodies: &Bodies) -> Self {
+    pub fn of_manifold(slot: Slot, manifold: &mut Manifold, bodies: &Bodies, conditions: &Conditions) -> Self {
+        if manifold.demand < 0.0 {
+            manifold.demand = manifold.expected_demand(bodies, conditions);
+        }
         let ends = [bodies.solver_slot(manifold.bodies[0]), bodies.solver_slot(manifold.bodies[1])];
         Self { slot, ends, demand: manifold.demand, island: 0, is_dynamic: [manifold.is_mutual(), true] }
     }

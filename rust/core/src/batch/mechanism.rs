@@ -4,15 +4,20 @@
 use super::forest::Forest;
 use super::islands::{Edge, Partition};
 use crate::body::Bodies;
-use crate::math::{max, min};
+use crate::math::{Aabb, Vec3A, max, min};
 use crate::storage::BodyId;
 
 /// The work that `n` loops add to a direct solve is about that of this many times `n^1.5` joints, as in a net.
 const LOOP_WORK: f32 = 4.0;
 
+/// How many times its weight a hanging load may pull with as it swings, or is stopped short.
+const DYNAMIC_LOAD: f32 = 8.0;
+
 /// The totals of one mechanism.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Mechanism {
+    /// The box around the velocities of its bodies, and of what it is tied to.
+    velocities: Aabb,
     /// In 64 bits, so that the order of the sum does not show.
     mass: f64,
     /// The masses of its heaviest body and of the next.
@@ -25,10 +30,18 @@ pub struct Mechanism {
 }
 
 impl Mechanism {
-    /// The mass that could hang from one of its joints: a tie's share of the whole, or else the lighter of two bodies that
+    const EMPTY: Self =
+        Self { velocities: Aabb::EMPTY, mass: 0.0, heaviest: [0.0; 2], joint_count: 0, loop_count: 0, tie_count: 0 };
+
+    /// How fast its bodies move against each other, at most.
+    pub fn speed(&self) -> f32 {
+        self.velocities.max.distance(self.velocities.min)
+    }
+
+    /// The mass whose weight one of its joints could have to bear: a tie's share of the whole, or else the lighter of two bodies that
     /// pull on each other.
     pub fn load(&self) -> f32 {
-        if self.tie_count > 0 { self.mass as f32 / self.tie_count as f32 } else { self.heaviest[1] }
+        if self.tie_count > 0 { DYNAMIC_LOAD * self.mass as f32 / self.tie_count as f32 } else { self.heaviest[1] }
     }
 
     /// The work of solving it directly, over that for a tree with as many joints.
@@ -53,16 +66,21 @@ impl Mechanisms {
             return;
         }
         self.forest.resize(nodes.len());
-        self.totals.resize(nodes.len(), Mechanism::default());
+        self.totals.resize(nodes.len(), Mechanism::EMPTY);
         let jointed = || members.iter().filter(|&&id| bodies.records[id].joint_count > 0);
         for slot in jointed().map(|&id| bodies.solver_slot(id)) {
             self.forest.isolate(slot);
-            self.totals[slot as usize] = Mechanism::default();
+            self.totals[slot as usize] = Mechanism::EMPTY;
         }
         for edge in links {
             let own = &mut self.totals[edge.owner() as usize];
             own.joint_count += 1;
             own.tie_count += u32::from(!edge.is_mutual());
+            for end in edge.ends {
+                let body = bodies.awake().get((end as usize).wrapping_sub(1));
+                let velocity = body.map_or(Vec3A::ZERO, |&id| bodies.motions[id].velocity.linear);
+                own.velocities = own.velocities.union(Aabb::around(velocity, Vec3A::ZERO));
+            }
             own.loop_count += u32::from(edge.is_mutual() && !self.forest.join(edge.ends));
         }
         for &id in jointed() {
@@ -72,6 +90,7 @@ impl Mechanisms {
             total.mass += f64::from(mass);
             total.heaviest = [max(total.heaviest[0], mass), max(total.heaviest[1], min(total.heaviest[0], mass))];
             if root != slot {
+                total.velocities = total.velocities.union(own.velocities);
                 total.joint_count += own.joint_count;
                 total.loop_count += own.loop_count;
                 total.tie_count += own.tie_count;

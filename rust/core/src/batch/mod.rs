@@ -68,7 +68,9 @@ impl Batches {
         self.partition.clear();
         joints.links.for_each_active(|slot, link| self.partition.links.push(Edge::of_link(slot, link, bodies)));
         let manifolds = &mut self.partition.manifolds;
-        contacts.manifolds.for_each_active(|slot, manifold| manifolds.push(Edge::of_manifold(slot, manifold, bodies)));
+        contacts
+            .manifolds
+            .for_each_active(|slot, manifold| manifolds.push(Edge::of_manifold(slot, manifold, bodies, &conditions)));
         self.limited_count = self.deal(network.bodies.awake(), network, conditions, crew);
         self.run(network, conditions, crew);
     }
@@ -79,17 +81,18 @@ impl Batches {
         self.partition.clear();
         let Network { bodies, contacts, joints } = network;
         for &body in &*seeds {
-            let slots = contacts.adjacency.around(body).flat_map(|(id, _)| contacts.slots_of(&contacts.records[id]));
-            for slot in slots.filter(|&slot| !slot.is_dormant() && contacts.manifolds[slot].bodies[1] == body) {
-                self.partition.manifolds.push(Edge::of_manifold(slot, &contacts.manifolds[slot], bodies));
+            for (id, _) in contacts.adjacency.around(body) {
+                let mut slot = contacts.records[id].first_manifold;
+                while !slot.is_dormant() && contacts.manifolds[slot].bodies[1] == body {
+                    let manifold = &mut contacts.manifolds[slot];
+                    manifold.rewind(manifold.bodies.map(|body| self.displacement(bodies, body)));
+                    self.partition.manifolds.push(Edge::of_manifold(slot, manifold, bodies, &conditions));
+                    slot = manifold.next;
+                }
             }
             for slot in joints.slots_owned_by(body) {
                 self.partition.links.push(Edge::of_link(slot, &joints.links[slot], bodies));
             }
-        }
-        for edge in &self.partition.manifolds {
-            let manifold = &mut contacts.manifolds[edge.slot];
-            manifold.rewind(manifold.bodies.map(|body| self.displacement(bodies, body)));
         }
         // What joints bore as the step ended is of no use at its start, before the impact.
         self.partition.links.iter().for_each(|edge| joints.links[edge.slot].forget_impulses());

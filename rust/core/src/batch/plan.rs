@@ -3,8 +3,8 @@
 //! A constraint gives under load by a distance that does not depend on the size of its bodies, and falls with the square
 //! of the substep rate. That is nothing to a crate, and ruin to a stack of coins or a light body under a heavy one. So
 //! each constraint has a *demand*: the rate at which it would give no more than its bodies' size allows. An island
-//! doubles its substeps until they meet the demands of all but a small share of its constraints, or has its joints solved
-//! directly if that is less work.
+//! doubles its substeps until the demands that they leave unmet are slight, on average over all of its constraints, or has
+//! its joints solved directly if that is less work.
 
 use super::islands::{Edge, Island, Partition};
 use super::mechanism::Mechanisms;
@@ -12,11 +12,11 @@ use crate::island::Network;
 use crate::math::{Aabb, Vec3A, max, min};
 use crate::solver::{Conditions, Plan};
 use crate::storage::BodyId;
-use crate::tolerance::{ALLOWED_SAG, MAX_SUBSTEP_TURN};
+use crate::tolerance::{ALLOWED_GAP, ALLOWED_SAG, MAX_SUBSTEP_TURN};
 
-/// Fewer than one in this many of an island's constraints may be left wanting. One pinched contact does not justify
-/// doubling the work on a whole heap.
-const UNMET_ONE_IN: u32 = 10;
+/// However strained a constraint is, it counts as if this many doublings would relieve it. One pinched contact does not
+/// justify doubling the work on a whole heap.
+const MOST_WEIGHT: u32 = 2;
 
 /// The most that a body whose moments of inertia differ should turn in a substep, in radians.
 const PRECESSING_TURN: f32 = 0.4;
@@ -29,13 +29,16 @@ const LEAST_COLUMN: u32 = 6;
 
 /// A column buckles when the contacts at its foot sag by about twice `(width / height)²` of their bodies' thickness
 /// (Greenhill, 1881). They are held to this many times that square.
-const BUCKLING_SAG: f32 = 1.0;
+const BUCKLING_SAG: f32 = 0.4;
 
-/// How many times its weight a load may pull with as it swings, or is stopped short.
-const DYNAMIC_LOAD: f32 = 4.0;
+/// The most that the bodies of a mechanism should move against each other in a substep, over a joint's lever arm.
+const JERK_STRIDE: f32 = 0.3;
 
 /// Solving a joint of a tree directly takes as long as sweeping this many bodies and constraints.
 const DIRECT_WORK: f32 = 12.0;
+
+/// A direct solve is worth this many times the work of substeps that only just meet the demands of a load.
+const EXACTNESS: f32 = 2.0;
 
 /// A mechanism whose loops would multiply that by more than this is a net, in which many joints share each load.
 const MOST_FILL: f32 = 8.0;
@@ -47,7 +50,7 @@ enum Need {
     Swept,
     /// The same if they are solved directly.
     Direct,
-    /// For its joints alone, if they are swept.
+    /// For the loads on its joints alone, if they are swept.
     Joints,
 }
 
@@ -112,13 +115,8 @@ impl Planner {
         self.surveys.resize(partition.islands.len(), blank);
         self.survey_bodies(partition, members, network, conditions);
         self.survey_joints(partition, members, network, conditions);
-        for &Edge { slot, island, demand, .. } in &partition.manifolds {
+        for &Edge { island, demand, .. } in &partition.manifolds {
             let survey = &self.surveys[island as usize];
-            let demand = if demand < 0.0 {
-                network.contacts.manifolds[slot].expected_demand(network.bodies, conditions)
-            } else {
-                demand
-            };
             let needs = if survey.joint_count > 0 { &[Need::Swept, Need::Direct][..] } else { &[Need::Swept] };
             self.requests.add(island, needs, demand * survey.stiffening);
         }
@@ -162,7 +160,7 @@ impl Planner {
 
     fn survey_joints(&mut self, partition: &Partition, members: &[BodyId], network: &Network, conditions: Conditions) {
         self.mechanisms.find(partition, members, network.bodies);
-        let acceleration = DYNAMIC_LOAD * conditions.gravity.length();
+        let acceleration = conditions.gravity.length();
         for edge in &partition.links {
             let (link, mechanism) = (&network.joints.links[edge.slot], self.mechanisms.of(edge));
             let (survey, fill) = (&mut self.surveys[edge.island as usize], mechanism.fill());
@@ -170,8 +168,12 @@ impl Planner {
             survey.direct_work = survey.direct_work.saturating_add((DIRECT_WORK * fill) as u32);
             let load = if fill < MOST_FILL { acceleration * mechanism.load() } else { 0.0 };
             let demand = max(edge.demand, link.demand_under(load, network.bodies, conditions));
-            self.requests.add(edge.island, &[Need::Swept, Need::Joints], max(demand, link.swing_demand));
-            self.requests.add(edge.island, &[Need::Direct], link.swing_demand);
+            // A jerk can put all of a chain's speed into the turning of one link, with no warning.
+            let swing_demand =
+                max(link.swing_demand, mechanism.speed() * ALLOWED_GAP / (JERK_STRIDE * link.allowed_sag));
+            self.requests.add(edge.island, &[Need::Joints], demand);
+            self.requests.add(edge.island, &[Need::Swept], max(demand, swing_demand));
+            self.requests.add(edge.island, &[Need::Direct], swing_demand);
         }
     }
 }
@@ -179,17 +181,23 @@ impl Planner {
 /// The plan that meets an island's `requests` for the least work, with no limit on its substeps.
 fn choose(requests: &[u64], island: &Island, survey: &Survey, conditions: Conditions) -> Plan {
     let substeps_for = |need: Need, count: u32| {
-        let own = requests.iter().rev().filter(|&&key| (key >> 8) as u8 == need as u8);
-        conditions.substeps << own.map(|&key| key as u8).nth((count / UNMET_ONE_IN) as usize).unwrap_or(0)
+        let own = || requests.iter().filter(|&&key| (key >> 8) as u8 == need as u8).map(|&key| u32::from(key as u8));
+        // Strain is fourfold for each doubling that a constraint is short of.
+        let strain = |doublings: u32| -> u32 {
+            own()
+                .filter(|&wanted| wanted > doublings)
+                .map(|wanted| 1 << (2 * MOST_WEIGHT.min(wanted - doublings)))
+                .sum()
+        };
+        conditions.substeps << (0..).take_while(|&doublings| strain(doublings) > count).count()
     };
     let [swept, direct] = [Need::Swept, Need::Direct].map(|need| substeps_for(need, island.constraint_count));
     // A few joints are worth solving directly even where they are not worth more substeps for all that they touch.
-    let for_joints = swept.max(substeps_for(Need::Joints, survey.joint_count));
+    let for_joints = substeps_for(Need::Joints, survey.joint_count);
     let (size, direct_work) = (island.size() as f32, survey.direct_work as f32);
-    let is_affordable = direct_work < MOST_FILL * DIRECT_WORK * size;
-    let is_direct = is_affordable && (size + direct_work) * (direct as f32) < size * for_joints as f32;
-    Plan {
-        substeps: if is_direct && survey.joint_count > 0 { direct } else { swept },
-        is_direct: is_direct && survey.joint_count > 0,
-    }
+    let is_strained = for_joints > conditions.substeps && direct_work < MOST_FILL * DIRECT_WORK * size;
+    let is_direct = is_strained
+        && (for_joints > conditions.max_substeps
+            || (size + direct_work) * (conditions.substeps as f32) < EXACTNESS * size * for_joints as f32);
+    Plan { substeps: if is_direct { direct } else { swept }, is_direct }
 }

@@ -36,7 +36,7 @@ pub struct Contact {
     /// The last axis, in the first collider's frame.
     pub axis: Axis,
     /// Where its first manifold is, which leads to the others.
-    first_manifold: Slot,
+    pub first_manifold: Slot,
     /// Whether one is on its way through the other, which is one-way.
     pub is_passing: bool,
     /// Whether they started inside each other, and still are.

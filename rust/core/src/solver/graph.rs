@@ -173,9 +173,9 @@ impl<C: Constraint> Graph<C> {
 
     /// Visits the constraints that are being solved, in solving order.
     #[inline]
-    pub fn for_each_active(&self, mut visit: impl FnMut(Slot, &C)) {
+    pub fn for_each_active(&mut self, mut visit: impl FnMut(Slot, &mut C)) {
         for group in self.occupied.iter().map(|&group| group as usize) {
-            for (index, constraint) in self.groups[group].iter().enumerate() {
+            for (index, constraint) in self.groups[group].iter_mut().enumerate() {
                 visit(Slot::new(group, index), constraint);
             }
         }
@@ -185,12 +185,14 @@ impl<C: Constraint> Graph<C> {
     pub fn validate(&self) {
         assert_eq!(self.active().count(), self.active_count(), "a group that is in use is not listed");
         let mut claims = Vec::new();
-        self.for_each_active(|slot, constraint| {
-            let Group { color, kind } = slot.describe::<C>();
-            assert_eq!(constraint.kind(), kind, "a constraint is stored as the wrong kind");
-            let dynamic = &constraint.bodies()[usize::from(!constraint.is_mutual())..];
-            claims.extend(dynamic.iter().filter(|_| color != Color::OVERFLOW).map(|&body| (color.0, body)));
-        });
+        for group in self.occupied.iter().map(|&group| group as usize) {
+            let Group { color, kind } = Slot::new(group, 0).describe::<C>();
+            for constraint in &self.groups[group] {
+                assert_eq!(constraint.kind(), kind, "a constraint is stored as the wrong kind");
+                let dynamic = &constraint.bodies()[usize::from(!constraint.is_mutual())..];
+                claims.extend(dynamic.iter().filter(|_| color != Color::OVERFLOW).map(|&body| (color.0, body)));
+            }
+        }
         claims.sort_unstable();
         assert!(claims.windows(2).all(|pair| pair[0] != pair[1]), "two constraints of one colour share a body");
     }

@@ -26,6 +26,14 @@ pub enum Method {
     Xpbd,
 }
 
+/// How four constraints fared in a step, as multiples of the error that is allowed them.
+pub struct Strain {
+    /// The error that their load would settle at.
+    pub load: Lanes,
+    /// The error that they have now.
+    pub error: Lanes,
+}
+
 /// The length of a substep, and what is done in one.
 #[derive(Clone, Copy)]
 pub struct Substep {
@@ -79,11 +87,13 @@ impl Substep {
         }
     }
 
-    /// The demand of four constraints whose load would `strain` them by that many times what is allowed, and whose
-    /// `last` demand may outlast it.
+    /// The demand of four constraints, given their `last` and their strain.
+    ///
+    /// An impact is a great load, but is over before it has sunk far. So a demand rises no faster than the error does.
     #[inline(always)]
-    pub(super) fn demand(self, strain: Lanes, last: Lanes) -> Lanes {
-        (strain.sqrt() * self.rate).fast_max(last * (DEMAND_MEMORY / (DEMAND_MEMORY + self.timestep)))
+    pub(super) fn demand(self, Strain { load, error }: Strain, last: Lanes) -> Lanes {
+        let [load, error] = [load.sqrt() * self.rate, error.sqrt() * self.rate];
+        load.fast_min(error.fast_max(last)).fast_max(last * (DEMAND_MEMORY / (DEMAND_MEMORY + self.timestep)))
     }
 
     /// Whether impulses carry over from one substep to the next.

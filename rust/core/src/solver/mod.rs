@@ -22,7 +22,7 @@ use direct::Direct;
 pub use graph::{Constraint, Graph, Slot};
 pub use joint::{Coordinates, Drive, Freedom, JointAxis, JointLoad, JointSettings, Link, Spring, TurnDrive};
 pub use method::Method;
-use method::Substep;
+use method::{Strain, Substep};
 pub use problem::{Entry, Plan, Problem, Results, Stores};
 use schedule::Schedule;
 

@@ -19,9 +19,9 @@ use super::friction::{Friction, Rolling};
 use super::normal::{Goal, Point, Pressing};
 use crate::body::{Displacement, Velocity};
 use crate::math::{Lanes, Vec3Lanes};
-use crate::solver::Substep;
 use crate::solver::lanes::{Pair, Spatial};
 use crate::solver::softness::Softness;
+use crate::solver::{Strain, Substep};
 use crate::tolerance::LANDED_GAP;
 
 /// Four manifolds with room for `POINTS` points each.
@@ -160,11 +160,16 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         self.points.iter().fold(Lanes::ZERO, |sum, point| sum + point.impulse * point.lever)
     }
 
-    /// How far the bodies would sink under this load, over what is allowed, given the `sag` for each m/s of it.
+    /// How far the bodies have sunk, and would under this load, given the `sag` for each m/s of it.
     #[inline(always)]
-    pub fn strain(&self, sag: Lanes) -> Lanes {
-        let load = |point: &Point| point.impulse * Pressing::<POINTS>::at(point, point.response);
-        self.points.iter().map(load).fold(Lanes::ZERO, Lanes::fast_max) * sag / self.allowed_sag
+    pub fn strain(&self, sag: Lanes) -> Strain {
+        let (mut load, mut depth) = (Lanes::ZERO, Lanes::ZERO);
+        for point in &self.points {
+            load = load.fast_max(point.impulse * Pressing::<POINTS>::at(point, point.response));
+            depth = depth.fast_max(-point.separation);
+        }
+        let scale = 1.0 / self.allowed_sag;
+        Strain { load: load * sag * scale, error: depth * scale }
     }
 
     /// After the bodies have moved: measures the gaps, takes back the speed that pushing added, and applies friction.

@@ -211,10 +211,14 @@ impl Manifold {
     }
 
     /// What its demand would be if it bore the weight of its heavier body, for a pair that has yet to be solved.
-    pub fn expected_demand(&self, bodies: &Bodies, conditions: Conditions) -> f32 {
+    pub fn expected_demand(&self, bodies: &Bodies, conditions: &Conditions) -> f32 {
         let [a, b] = self.bodies.map(|body| bodies.records[body].inertia.inverse_mass);
         let mass_ratio = if self.is_mutual() { (a + b) / min(a, b) } else { 1.0 };
-        conditions.demand_under(conditions.gravity.length() * mass_ratio / self.coefficients.allowed_sag, CONTACT)
+        conditions.demand_under(
+            bodies.records[self.bodies[1]].properties.acceleration(conditions.gravity).length() * mass_ratio
+                / self.coefficients.allowed_sag,
+            CONTACT,
+        )
     }
 
     /// Takes its gaps back to the start of the step in which its bodies were `displaced`, to be solved again.

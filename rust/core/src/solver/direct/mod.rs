@@ -15,13 +15,14 @@
 mod block;
 mod sparse;
 
-use block::{Block, Vector, add_outer, add_scaled, dot, invert};
+use block::{Block, IDENTITY, Vector, add_outer};
+use glam::Vec3Swizzles;
 use sparse::SparseMatrix;
 
-use super::lanes::{Pair, Spatial};
+use super::lanes::{Pair, Spatial, invert_or_zero};
 use super::{Entry, SolverBodies, Substep};
-use crate::body::Velocity;
-use crate::math::{LANES, Lanes, Vec3A};
+use crate::body::{Mobility, Velocity};
+use crate::math::{LANES, Lanes, Symmetric, Vec3A, clamp, transpose};
 use crate::storage::sort_by_rank;
 use crate::tolerance::DIRECT_COMPLIANCE;
 
@@ -37,8 +38,6 @@ const FIXED: usize = usize::MAX;
 
 /// One row of each of four joints. It is met when `rate + compliance × impulse = 0`.
 pub struct RowLanes {
-    /// What a unit impulse applies to the second side.
-    pub direction: Spatial,
     /// With any bias included.
     pub rate: Lanes,
     pub compliance: Lanes,
@@ -52,12 +51,13 @@ pub struct RowLanes {
 #[derive(Clone, Copy)]
 struct Row {
     jacobians: [Vector; 2],
-    joint: usize,
+    joint: Joint,
     /// Its place among the changes of impulse.
     place: usize,
     /// One over its compliance.
     weight: f64,
-    residual: f64,
+    /// Its residual, times its weight.
+    pull: f64,
     /// How far its impulse may change, down and up.
     room: [f32; 2],
     /// Whether it is solved for. If not, its impulse stays at a bound.
@@ -76,8 +76,8 @@ struct Joint {
 #[derive(Clone, Copy, Default)]
 struct Node {
     slot: usize,
-    inverse_mass: Block,
-    mass: Block,
+    /// As the body is turned in this substep.
+    mobility: Mobility,
     /// The inertia that is added about every axis.
     added_inertia: f32,
     /// The angular impulse that this inertia has taken, which the bodies' warm start repeats.
@@ -149,38 +149,43 @@ impl Direct {
         self.changes.clear();
     }
 
-    /// Takes in one row of a bundle.
+    /// Takes in one row of a bundle. Its `direction` is what a unit impulse applies to the second side.
     #[inline(never)]
-    pub fn take_row(&mut self, pair: &Pair<1>, row: &RowLanes) {
-        let Spatial { linear, angular } = row.direction;
+    pub fn take_row(&mut self, pair: &Pair<1>, row: &RowLanes, direction: &dyn Fn() -> Spatial) {
+        let first_place = LANES * self.changes.len();
+        self.changes.push(Lanes::ZERO);
+        if self.is_new {
+            self.add_rows(pair, row, direction(), first_place);
+        }
+        let lanes = transpose([row.rate, row.impulse, row.bounds[0] - row.impulse, row.bounds[1] - row.impulse]);
+        while let Some(own) = self.rows.get_mut(self.cursor[1]).filter(|own| own.place < first_place + LANES) {
+            let [rate, impulse, down, up] = lanes[own.place % LANES].to_array();
+            own.pull = -(own.weight * f64::from(rate) + if row.is_soft { impulse.into() } else { 0.0 });
+            (own.room, own.is_active) = ([down, up], down < 0.0 && up > 0.0);
+            self.cursor[1] += 1;
+        }
+    }
+
+    fn add_rows(&mut self, pair: &Pair<1>, row: &RowLanes, Spatial { linear, angular }: Spatial, first_place: usize) {
         let moments = [-(pair.a[0].arm.cross(linear) + angular), pair.b.arm.cross(linear) + angular];
         let mobility = linear.dot(linear.scale(pair.inverse_mass()))
             + moments[0].dot(pair.a[0].inverse_inertia * moments[0])
             + moments[1].dot(pair.b.inverse_inertia * moments[1]);
-        let compliance = row.compliance.fast_max(mobility * DIRECT_COMPLIANCE);
-        let residual = -row.rate - if row.is_soft { compliance * row.impulse } else { Lanes::ZERO };
+        let weights = invert_or_zero(row.compliance.fast_max(mobility * DIRECT_COMPLIANCE));
+        let weights = (row.bounds[0].simd_lt(row.bounds[1]) & weights).to_array();
         let (linear, moments) = (linear.to_rows(), [moments[0].to_rows(), moments[1].to_rows()]);
-        let is_present = row.bounds[0].simd_lt(row.bounds[1]) & mobility.simd_gt(Lanes::splat(f32::MIN_POSITIVE));
-        for lane in (0..LANES).filter(|lane| is_present.to_bitmask() >> lane & 1 != 0) {
-            if self.is_new {
-                self.rows.push(Row {
-                    jacobians: [widen(-linear[lane], moments[0][lane]), widen(linear[lane], moments[1][lane])],
-                    joint: self.cursor[0] + lane,
-                    place: LANES * self.changes.len() + lane,
-                    weight: 1.0 / f64::from(compliance.as_array()[lane]),
-                    residual: 0.0,
-                    room: [0.0; 2],
-                    is_active: false,
-                    is_factored: false,
-                });
-            }
-            let (own, impulse) = (&mut self.rows[self.cursor[1]], row.impulse.as_array()[lane]);
-            own.residual = residual.as_array()[lane].into();
-            own.room = [row.bounds[0].as_array()[lane] - impulse, row.bounds[1].as_array()[lane] - impulse];
-            own.is_active = own.room[0] < 0.0 && own.room[1] > 0.0;
-            self.cursor[1] += 1;
+        for lane in (0..LANES).filter(|&lane| weights[lane] > 0.0) {
+            self.rows.push(Row {
+                jacobians: [Vector::new(-linear[lane], moments[0][lane]), Vector::new(linear[lane], moments[1][lane])],
+                joint: self.joints[self.cursor[0] + lane],
+                place: first_place + lane,
+                weight: weights[lane].into(),
+                pull: 0.0,
+                room: [0.0; 2],
+                is_active: false,
+                is_factored: false,
+            });
         }
-        self.changes.push(Lanes::ZERO);
     }
 
     /// Ends a bundle of `count` joints, which bear the linear impulse `load`.
@@ -198,7 +203,8 @@ impl Direct {
             for (lane, joint) in self.joints[first..first + count].iter().enumerate() {
                 if let Some(node) = self.nodes.get_mut(joint.nodes[index]) {
                     node.added_inertia += added[lane];
-                    node.set_inverse_mass(linear[lane], diagonal[lane], mixed[lane]);
+                    let angular = Symmetric { diagonal: diagonal[lane], mixed: mixed[lane] };
+                    node.mobility = Mobility { linear: linear[lane], angular };
                 }
             }
         }
@@ -209,9 +215,8 @@ impl Direct {
     /// A row that would pass a bound is held there, and the rest are solved again. One that is held, and should not be,
     /// is set free by the sweeps between these solves.
     pub fn solve(&mut self, bodies: &mut SolverBodies) {
-        let mut is_stale = std::mem::take(&mut self.is_new);
-        self.nodes.iter_mut().filter(|_| is_stale).for_each(Node::find_mass);
-        is_stale |= self.rows.iter().any(|row| row.is_active != row.is_factored);
+        let mut is_stale =
+            std::mem::take(&mut self.is_new) || self.rows.iter().any(|row| row.is_active != row.is_factored);
         loop {
             if is_stale {
                 self.factor();
@@ -223,47 +228,52 @@ impl Direct {
             }
         }
         for (node, change) in self.nodes.iter_mut().zip(&self.solution) {
-            let part = |index: usize| if node.inverse_mass[index][index] > 0.0 { change[index] as f32 } else { 0.0 };
-            let [linear, angular] = [0, 3].map(|first| Vec3A::new(part(first), part(first + 1), part(first + 2)));
+            let [linear, angular] = change.parts();
+            let linear = Vec3A::select(node.mobility.linear.cmpgt(Vec3A::ZERO), linear, Vec3A::ZERO);
+            let angular = Vec3A::select(node.mobility.angular.diagonal.cmpgt(Vec3A::ZERO), angular, Vec3A::ZERO);
             let velocity = &mut bodies.velocities[node.slot];
             *velocity = *velocity + Velocity { linear, angular };
             node.taken = node.added_inertia * (velocity.angular - bodies.free_velocities[node.slot].angular);
         }
     }
 
+    #[inline(never)]
     fn factor(&mut self) {
-        let Self { joints, nodes, rows, matrix, .. } = self;
+        let Self { nodes, rows, matrix, .. } = self;
         matrix.clear_blocks();
-        matrix.diagonal.iter_mut().zip(nodes).for_each(|(block, node)| *block = node.mass);
+        matrix.diagonal.iter_mut().zip(nodes).for_each(|(block, node)| *block = node.mass());
         for row in rows {
             row.is_factored = row.is_active;
             if !row.is_active {
                 continue;
             }
-            let Joint { nodes, block } = joints[row.joint];
-            for (node, jacobian) in nodes.into_iter().zip(&row.jacobians).filter(|&(node, _)| node != FIXED) {
-                add_outer(&mut matrix.diagonal[node], jacobian, jacobian, row.weight);
+            for (&node, jacobian) in row.joint.nodes.iter().zip(&row.jacobians) {
+                if let Some(block) = matrix.diagonal.get_mut(node) {
+                    add_outer(block, jacobian, *jacobian * row.weight);
+                }
             }
-            if let Some((index, is_swapped)) = block {
-                let [first, second] = [is_swapped, !is_swapped].map(|side| &row.jacobians[usize::from(side)]);
-                add_outer(&mut matrix.blocks[index], first, second, row.weight);
+            if let Some((index, is_swapped)) = row.joint.block {
+                let (first, second) =
+                    (&row.jacobians[usize::from(is_swapped)], row.jacobians[usize::from(!is_swapped)]);
+                add_outer(&mut matrix.blocks[index], first, second * row.weight);
             }
         }
         matrix.factor();
     }
 
+    #[inline(never)]
     fn find_velocities(&mut self, bodies: &SolverBodies) {
         self.solution.clear();
-        for node in &self.nodes {
+        self.solution.extend(self.nodes.iter().map(|node| {
             let gained = bodies.velocities[node.slot].angular - bodies.free_velocities[node.slot].angular;
-            self.solution.push(widen(Vec3A::ZERO, node.taken - node.added_inertia * gained));
-        }
+            Vector::new(Vec3A::ZERO, node.taken - node.added_inertia * gained)
+        }));
         let changes: &[f32] = bytemuck::cast_slice(&self.changes);
         for row in &self.rows {
-            let impulse = if row.is_active { row.weight * row.residual } else { changes[row.place].into() };
-            for (node, jacobian) in self.joints[row.joint].nodes.into_iter().zip(&row.jacobians) {
+            let impulse = if row.is_active { row.pull } else { changes[row.place].into() };
+            for (&node, &jacobian) in row.joint.nodes.iter().zip(&row.jacobians) {
                 if let Some(sum) = self.solution.get_mut(node) {
-                    add_scaled(sum, jacobian, impulse);
+                    *sum = *sum + jacobian * impulse;
                 }
             }
         }
@@ -271,15 +281,14 @@ impl Direct {
     }
 
     /// Returns whether any row reached a bound.
+    #[inline(never)]
     fn find_impulses(&mut self) -> bool {
         let (changes, mut is_bounded): (&mut [f32], _) = (bytemuck::cast_slice_mut(&mut self.changes), false);
         for row in self.rows.iter_mut().filter(|row| row.is_active) {
-            let mut left = row.residual;
-            for (node, jacobian) in self.joints[row.joint].nodes.into_iter().zip(&row.jacobians) {
-                left -= self.solution.get(node).map_or(0.0, |change| dot(jacobian, change));
-            }
-            let change = (row.weight * left) as f32;
-            changes[row.place] = crate::math::clamp(change, row.room[0], row.room[1]);
+            let rate =
+                |side: usize| self.solution.get(row.joint.nodes[side]).map_or(0.0, |&it| row.jacobians[side].dot(it));
+            let change = (row.pull - row.weight * (rate(0) + rate(1))) as f32;
+            changes[row.place] = clamp(change, row.room[0], row.room[1]);
             row.is_active = !(change < row.room[0] || change > row.room[1]);
             is_bounded |= !row.is_active;
         }
@@ -288,24 +297,24 @@ impl Direct {
 }
 
 impl Node {
-    fn set_inverse_mass(&mut self, linear: Vec3A, diagonal: Vec3A, mixed: Vec3A) {
-        let (entries, mixed) = (widen(linear, diagonal), mixed.as_dvec3());
-        (0..6).for_each(|index| self.inverse_mass[index][index] = entries[index]);
-        for (row, column, entry) in [(4, 5, mixed.x), (3, 5, mixed.y), (3, 4, mixed.z)] {
-            (self.inverse_mass[row][column], self.inverse_mass[column][row]) = (entry, entry);
-        }
+    /// Its mass matrix, with the added inertia.
+    #[inline(always)]
+    fn mass(&self) -> Block {
+        let Mobility { linear, angular: Symmetric { diagonal, mixed } } = self.mobility;
+        let least = LOCKED_MOBILITY * f64::from((linear + diagonal).element_sum());
+        let (mass, diagonal, mixed) =
+            ((linear.as_dvec3() + least).recip(), diagonal.as_dvec3() + least, mixed.as_dvec3());
+        let own = diagonal.yzx() * diagonal.zxy() - mixed * mixed;
+        let across = mixed.yzx() * mixed.zxy() - mixed * diagonal;
+        let scale = 1.0 / (diagonal.x * own.x + mixed.z * across.z + mixed.y * across.y);
+        let (own, across) = (own * scale + f64::from(self.added_inertia), across * scale);
+        [
+            IDENTITY[0] * mass.x,
+            IDENTITY[1] * mass.y,
+            IDENTITY[2] * mass.z,
+            Vector::from_array([0.0, 0.0, 0.0, own.x, across.z, across.y]),
+            Vector::from_array([0.0, 0.0, 0.0, across.z, own.y, across.x]),
+            Vector::from_array([0.0, 0.0, 0.0, across.y, across.x, own.z]),
+        ]
     }
-
-    fn find_mass(&mut self) {
-        self.mass = self.inverse_mass;
-        let least = LOCKED_MOBILITY * (0..6).map(|index| self.mass[index][index]).sum::<f64>();
-        (0..6).for_each(|index| self.mass[index][index] += least);
-        invert(&mut self.mass);
-        (3..6).for_each(|index| self.mass[index][index] += f64::from(self.added_inertia));
-    }
-}
-
-#[inline(always)]
-fn widen(linear: Vec3A, angular: Vec3A) -> Vector {
-    [linear.x.into(), linear.y.into(), linear.z.into(), angular.x.into(), angular.y.into(), angular.z.into()]
 }

@@ -5,9 +5,9 @@
 
 use std::ops::Range;
 
-use super::block::{Block, Vector, add_product, add_transposed, dot, invert};
+use super::block::{Block, Vector, add_product, combine, negate_inverse};
 
-const ZERO: Block = [[0.0; 6]; 6];
+const ZERO: Block = [Vector::ZERO; 6];
 
 #[derive(Default)]
 pub struct SparseMatrix {
@@ -15,13 +15,13 @@ pub struct SparseMatrix {
     order: Vec<usize>,
     /// Each node's place in that order.
     ranks: Vec<usize>,
-    /// Each node's own block. Factoring leaves the inverse of its pivot.
+    /// Each node's own block. Factoring leaves minus the inverse of its pivot.
     pub diagonal: Vec<Block>,
     /// Each node's part of `neighbours` and `blocks`.
     rows: Vec<Range<usize>>,
     /// The neighbours that are eliminated after a node, in that order.
     neighbours: Vec<usize>,
-    /// The blocks in a node's row for those neighbours. Factoring multiplies them by the inverse of its pivot.
+    /// The blocks in a node's row for those neighbours. Factoring multiplies them by that.
     pub blocks: Vec<Block>,
     /// Each node's neighbours among those that are left to eliminate.
     adjacency: Vec<Vec<usize>>,
@@ -103,15 +103,15 @@ impl SparseMatrix {
     /// Replaces the matrix with its factors.
     pub fn factor(&mut self) {
         for &node in &self.order {
-            invert(&mut self.diagonal[node]);
+            negate_inverse(&mut self.diagonal[node]);
             let row = self.rows[node].clone();
             for last in row.clone().rev() {
                 let (column, mut scaled) = (self.neighbours[last], ZERO);
-                add_product(&mut scaled, &self.diagonal[node], &self.blocks[last], 1.0);
-                add_product(&mut self.diagonal[column], &self.blocks[last], &scaled, -1.0);
+                add_product(&mut scaled, &self.diagonal[node], &self.blocks[last]);
+                add_product(&mut self.diagonal[column], &self.blocks[last], &scaled);
                 for other in row.start..last {
                     let (block, target) = (self.blocks[other], self.locate(self.neighbours[other], column).0);
-                    add_product(&mut self.blocks[target], &block, &scaled, -1.0);
+                    add_product(&mut self.blocks[target], &block, &scaled);
                 }
                 self.blocks[last] = scaled;
             }
@@ -123,16 +123,16 @@ impl SparseMatrix {
         for &node in &self.order {
             let own = vectors[node];
             for index in self.rows[node].clone() {
-                add_transposed(&mut vectors[self.neighbours[index]], &self.blocks[index], &own, -1.0);
+                let sum = &mut vectors[self.neighbours[index]];
+                *sum = *sum + combine(&self.blocks[index], |row| own[row]);
             }
         }
         for &node in self.order.iter().rev() {
-            let mut own = [0.0; 6];
-            add_transposed(&mut own, &self.diagonal[node], &vectors[node], 1.0);
+            let mut own = combine(&self.diagonal[node], |row| vectors[node][row]) * -1.0;
             for index in self.rows[node].clone() {
-                for (entry, row) in own.iter_mut().zip(&self.blocks[index]) {
-                    *entry -= dot(row, &vectors[self.neighbours[index]]);
-                }
+                let (block, known) = (&self.blocks[index], vectors[self.neighbours[index]]);
+                let row = |row: usize| block[row].dot(known);
+                own = own + Vector::from_array([row(0), row(1), row(2), row(3), row(4), row(5)]);
             }
             vectors[node] = own;
         }
@@ -141,7 +141,7 @@ impl SparseMatrix {
 
 #[cfg(test)]
 mod tests {
-    use super::super::block::{add_outer, add_scaled};
+    use super::super::block::{IDENTITY, add_outer};
     use super::*;
     use crate::testing::Random;
 
@@ -149,16 +149,16 @@ mod tests {
     fn solves_any_pattern() {
         let mut random = Random::new(1);
         for count in 1..40 {
-            let mut pick = || random.between(0.0, count as f32) as usize % count;
+            let mut pick = || random.below(count as u32) as usize;
             let edges: Vec<_> = (0..2 * count).map(|_| [pick(), pick()]).filter(|[a, b]| a != b).collect();
-            let mut vector = || std::array::from_fn(|_| f64::from(random.between(-1.0, 1.0)));
+            let mut vector = || Vector::new(random.vector(1.0), random.vector(1.0));
             let solution: Vec<Vector> = (0..count).map(|_| vector()).collect();
 
             let mut matrix = SparseMatrix::default();
             matrix.reset(count);
             edges.iter().for_each(|&[a, b]| matrix.connect(a, b));
             matrix.analyse();
-            matrix.diagonal.fill(std::array::from_fn(|row| std::array::from_fn(|column| f64::from(row == column))));
+            matrix.diagonal.fill(IDENTITY);
             let mut product = solution.clone();
             for &[a, b] in &edges {
                 let (rows, weight) = ([vector(), vector()], 1e5);
@@ -166,19 +166,19 @@ mod tests {
                 add_outer(
                     &mut matrix.blocks[index],
                     &rows[usize::from(is_swapped)],
-                    &rows[usize::from(!is_swapped)],
-                    weight,
+                    rows[usize::from(!is_swapped)] * weight,
                 );
-                let rate = dot(&rows[0], &solution[a]) + dot(&rows[1], &solution[b]);
-                for (node, row) in [a, b].into_iter().zip(&rows) {
-                    add_outer(&mut matrix.diagonal[node], row, row, weight);
-                    add_scaled(&mut product[node], row, weight * rate);
+                let rate = rows[0].dot(solution[a]) + rows[1].dot(solution[b]);
+                for (node, row) in [a, b].into_iter().zip(rows) {
+                    add_outer(&mut matrix.diagonal[node], &row, row * weight);
+                    product[node] = product[node] + row * (weight * rate);
                 }
             }
             matrix.factor();
             matrix.solve(&mut product);
-            for (found, right) in product.as_flattened().iter().zip(solution.as_flattened()) {
-                assert!((found - right).abs() < 1e-4, "{found} for {right}, among {count} nodes");
+            for (&found, &right) in product.iter().zip(&solution) {
+                let error = found + right * -1.0;
+                assert!(error.dot(error) < 1e-10, "among {count} nodes");
             }
         }
     }

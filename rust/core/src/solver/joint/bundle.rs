@@ -20,7 +20,7 @@ use crate::math::{DVec3, Lanes, Quat, QuatLanes, SymmetricLanes, Vec3A, Vec3Lane
 use crate::solver::lanes::{Pair, Side, Slots, Spatial, each_lane};
 use crate::solver::schedule::{Moment, Preparation};
 use crate::solver::softness::Softness;
-use crate::solver::{Entry, Pass, Substep};
+use crate::solver::{Entry, Pass, Strain, Substep};
 use crate::tolerance::{ALLOWED_BEND, CURVE_FADE_TURN, JOINT, MAX_JOINT_CORRECTION};
 
 /// The curve that a joint's anchors follow in a substep can be this many times what it was in the last step, as when a whip
@@ -290,21 +290,24 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         }
     }
 
-    /// How far the locks and limits would give under this load, over what is allowed.
+    /// How far the locks and limits have given, and would under this load if they were swept.
     #[inline(always)]
-    fn strain(&mut self, extras: &Extras<N>, substep: Substep) -> Lanes {
+    fn strain(&mut self, extras: &Extras<N>, substep: Substep) -> Strain {
         if F::IS_RIGID {
             self.form.fill_matrix(&self.pair, &mut self.matrix);
         }
-        let loads = self.matrix.times(&self.lock_impulses);
-        let locks = (0..N).map(|axis| (axis >= TWIST, self.if_locked(axis, loads[axis].abs())));
-        let worst = locks.chain(extras.rows.iter().filter_map(Row::limit_load)).fold(
-            Lanes::ZERO,
-            |worst, (is_angular, load)| {
-                worst.fast_max(load / if is_angular { Lanes::splat(ALLOWED_BEND) } else { self.allowed_sag })
-            },
-        );
-        worst * substep.sag(substep.softness(JOINT))
+        let (loads, mut worst) = (self.matrix.times(&self.lock_impulses), [Lanes::ZERO; 2]);
+        let mut note = |is_angular: bool, load: Lanes, correction: Lanes| {
+            let scale = 1.0 / if is_angular { Lanes::splat(ALLOWED_BEND) } else { self.allowed_sag };
+            worst = [worst[0].fast_max(load * scale), worst[1].fast_max(correction * scale)];
+        };
+        for (axis, (load, correction)) in loads.into_iter().zip(self.correction).enumerate() {
+            note(axis >= TWIST, self.if_locked(axis, load.abs()), self.if_locked(axis, correction.abs()));
+        }
+        for (is_angular, load, correction) in extras.rows.iter().filter_map(Row::limit_strain) {
+            note(is_angular, load, correction);
+        }
+        Strain { load: worst[0] * substep.sag(substep.softness(JOINT)), error: worst[1] / self.softness.bias_rate }
     }
 
     /// How far the anchors may stray from where the substep expects them.
@@ -321,7 +324,8 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
             links.get(lane).map_or([0.0; 4], |link| [link.demand, link.swing_demand, 0.0, 0.0])
         }));
         let demand = substep.demand(self.strain(&extras, substep), last);
-        let swing_demand = substep.demand(self.swing(substep) / self.allowed_sag, last_swing);
+        let swing = self.swing(substep) / self.allowed_sag;
+        let swing_demand = substep.demand(Strain { load: swing, error: swing }, last_swing);
         let mean =
             |total: Vec3Lanes, last: Vec3Lanes| ((total + last) * Lanes::splat(1.0 / substep.timestep)).to_rows();
         let (forces, torques) =

@@ -27,20 +27,21 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         for axis in 0..N {
             let most = is_exact & self.if_locked(axis, Lanes::splat(f32::INFINITY));
             let row = RowLanes {
-                direction: self.in_world(&column(|index| if index == axis { Lanes::ONE } else { Lanes::ZERO })),
                 rate: if is_soft { rates[axis] + self.correction[axis] } else { rates[axis] },
                 compliance: Lanes::ZERO,
                 is_soft,
                 impulse: self.lock_impulses[axis],
                 bounds: [-most, most],
             };
-            direct.take_row(&self.pair, &row);
+            direct
+                .take_row(&self.pair, &row, &|| self.in_world(&column(|index| Lanes::splat(f32::from(index == axis)))));
         }
         for row in extras.rows {
-            let lanes = row.export(pass, self.in_world(&row.direction), dot(&row.direction, &rates));
+            let lanes = row.export(pass, dot(&row.direction, &rates));
             direct.take_row(
                 &self.pair,
                 &RowLanes { bounds: [is_exact & lanes.bounds[0], is_exact & lanes.bounds[1]], ..lanes },
+                &|| self.in_world(&row.direction),
             );
         }
         let count = self.is_present.to_bitmask().count_ones() as usize;

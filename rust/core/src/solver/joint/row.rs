@@ -14,7 +14,7 @@ use super::link::{CONE, FIRST_LIMIT, Link, TWIST};
 use super::matrix::{Column, Matrix, add_scaled, column, dot};
 use crate::math::{Lanes, max, transpose};
 use crate::solver::direct::RowLanes;
-use crate::solver::lanes::{Spatial, each_lane, invert_or_zero};
+use crate::solver::lanes::{each_lane, invert_or_zero};
 use crate::solver::softness::Softness;
 use crate::solver::{Pass, Substep};
 use crate::tolerance::{MAX_DRIVE_STRIDE, MAX_JOINT_CORRECTION};
@@ -236,10 +236,12 @@ impl<const N: usize> Row<N> {
         [push, relax]
     }
 
-    /// If it is a limit: whether it is on an angle, and the speed that its load adds in a substep.
-    pub fn limit_load(&self) -> Option<(bool, Lanes)> {
+    /// If it is a limit: whether it is on an angle, the speed that its load adds in a substep, and the speed at which
+    /// it pushes its overshoot back.
+    pub fn limit_strain(&self) -> Option<(bool, Lanes, Lanes)> {
+        let mobility = invert_or_zero(self.mass);
         let is_angular = self.number >= FIRST_LIMIT + TWIST;
-        (self.number >= FIRST_LIMIT).then(|| (is_angular, self.impulse * invert_or_zero(self.mass)))
+        (self.number >= FIRST_LIMIT).then(|| (is_angular, self.impulse * mobility, -self.laws[0].pull * mobility))
     }
 
     #[inline(always)]
@@ -252,12 +254,11 @@ impl<const N: usize> Row<N> {
         Law { firmness, pull }
     }
 
-    /// The row as the direct solver takes it, given its `direction` in the world and its present `rate`.
-    pub fn export(&self, pass: Pass, direction: Spatial, rate: Lanes) -> RowLanes {
+    /// The row as the direct solver takes it, given its present `rate`.
+    pub fn export(&self, pass: Pass, rate: Lanes) -> RowLanes {
         let (Law { firmness, pull }, most_firmness) = (self.law(pass), self.laws[0].firmness);
         let is_present = (most_firmness * self.mass).simd_gt(Lanes::splat(f32::MIN_POSITIVE));
         RowLanes {
-            direction,
             rate: rate + pull * invert_or_zero(firmness * self.mass),
             compliance: (1.0 - most_firmness) * invert_or_zero(most_firmness * self.mass),
             is_soft: pass == Pass::Push || self.number < FIRST_LIMIT,
