@@ -19,9 +19,9 @@ use super::friction::{Friction, Rolling};
 use super::normal::{Goal, Point, Pressing};
 use crate::body::{Displacement, Velocity};
 use crate::math::{Lanes, Vec3Lanes};
+use crate::solver::Substep;
 use crate::solver::lanes::{Pair, Spatial};
 use crate::solver::softness::Softness;
-use crate::solver::Substep;
 use crate::tolerance::LANDED_GAP;
 
 /// Four manifolds with room for `POINTS` points each.
@@ -139,7 +139,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
     /// Solves friction, and applies it together with what the normal rows have `pressed` since `slip` was measured.
     #[inline(always)]
     fn rub(&mut self, velocities: &[Cell<Velocity>], slip: Vec3Lanes, pressed: Vec3Lanes) {
-        let rubbed = self.friction.solve(slip, pressed, self.load(), Self::HAS_AREA.then(|| self.twist_load()));
+        let rubbed = self.friction.solve(slip, pressed, &self.points);
         self.apply(velocities, pressed, Some(rubbed));
     }
 
@@ -157,7 +157,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
 
     #[inline(always)]
     fn twist_load(&self) -> Lanes {
-        self.points.iter().fold(Lanes::ZERO, |sum, point| sum + point.impulse * point.lever)
+        self.points.iter().fold(Lanes::ZERO, |sum, point| sum + point.impulse * point.lever_squared.sqrt())
     }
 
     /// How far the bodies would sink under this load, over what is allowed, given the `sag` for each m/s of it.

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use bytemuck::Zeroable;
 
+use super::normal::Point;
 use crate::body::Velocity;
 use crate::math::{Lanes, Vec3Lanes};
 use crate::solver::lanes::{Pair, Spatial, invert_or_zero};
@@ -11,12 +12,21 @@ use crate::solver::lanes::{Pair, Spatial, invert_or_zero};
 /// The share of its trace that is added to the sliding matrix, which a locked axis would make singular.
 const REGULARIZATION: f32 = 1e-5;
 
-/// Coulomb friction at the middle of the patch: `|sliding impulse| ≤ μ Σ λᵢ` and `|twist| ≤ μ Σ λᵢ leverᵢ`.
+/// Ratios are capped here, so that a patch without area multiplies no infinity by zero.
+const HUGE: f32 = 1e15;
+
+/// Coulomb friction over a patch, as one impulse and one twist. They share the load, through an ellipsoidal limit surface:
+///
+/// ```text
+/// |impulse|² + (twist / ρ)² ≤ (μ Σ λᵢ)²
+/// ```
+///
+/// The twist there is about the centre of pressure, and ρ is the load's radius of gyration about that.
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C)]
 pub struct Friction {
     pub coefficient: Lanes,
-    /// Along x, along y, and twisting.
+    /// Along x, along y, and twisting about the middle of the patch.
     pub impulse: Vec3Lanes,
     /// The sliding speed along x and y at which nothing slips.
     pub belt: [Lanes; 2],
@@ -60,33 +70,43 @@ impl Friction {
             self.creep - slipped - Vec3Lanes { x: self.belt[0] * h, y: self.belt[1] * h, z: Lanes::ZERO };
     }
 
-    /// Returns the impulse to add, given the `slip` rates from before the normal rows added `pressed`.
-    /// A lone point has no `twist_load`.
+    /// Returns the impulse to add, given the `slip` rates from before the normal rows of these `points` added `pressed`.
     #[inline(always)]
-    pub fn solve(&mut self, slip: Vec3Lanes, pressed: Vec3Lanes, load: Lanes, twist_load: Option<Lanes>) -> Vec3Lanes {
+    pub fn solve<const POINTS: usize>(
+        &mut self,
+        slip: Vec3Lanes,
+        pressed: Vec3Lanes,
+        points: &[Point; POINTS],
+    ) -> Vec3Lanes {
         let before = self.impulse;
-        let (mut x, mut y) = (slip.x - self.belt[0], slip.y - self.belt[1]);
-        if let Some(twist_load) = twist_load {
-            let limit = self.coefficient * twist_load;
-            let spin = slip.z + self.coupling[2].dot(pressed);
-            self.impulse.z = (before.z - self.twist_mass * spin).fast_max(-limit).fast_min(limit);
-            let twist = self.impulse.z - before.z;
-            x = x + self.coupling[0].dot(pressed) + self.twist_coupling[0] * twist;
-            y = y + self.coupling[1].dot(pressed) + self.twist_coupling[1] * twist;
+        let (x, y) = (slip.x - self.belt[0], slip.y - self.belt[1]);
+        if POINTS > 1 {
+            let [along_x, along_y, twisting] = self.coupling;
+            let slip = Vec3Lanes {
+                x: x + along_x.dot(pressed),
+                y: y + along_y.dot(pressed),
+                z: slip.z + twisting.dot(pressed),
+            };
+            self.solve_patch(slip, Footprint::new(points, self.coefficient, self.twist_mass));
         } else {
-            x += self.coupling[0].x * pressed.x;
-            y += self.coupling[1].x * pressed.x;
+            let (x, y) = (x + self.coupling[0].x * pressed.x, y + self.coupling[1].x * pressed.x);
+            self.solve_point(x, y, self.coefficient * points[0].impulse);
         }
-        self.slide(x, y, self.coefficient * load);
         self.impulse - before
+    }
+
+    /// The impulse along x and y that would stop this slip outright.
+    #[inline(always)]
+    fn stick(&self, x: Lanes, y: Lanes) -> [Lanes; 2] {
+        let (old, mass) = (self.impulse, self.sticking_mass);
+        [old.x - (mass.x * x + mass.y * y), old.y - (mass.y * x + mass.z * y)]
     }
 
     /// Stops the slip outright if that is within the limit. Otherwise the step uses one mass for both axes: the
     /// full matrix would settle on a force that does not quite oppose the slip.
     #[inline(always)]
-    fn slide(&mut self, x: Lanes, y: Lanes, limit: Lanes) {
-        let (old, mass) = (self.impulse, self.sticking_mass);
-        let stick = [old.x - (mass.x * x + mass.y * y), old.y - (mass.y * x + mass.z * y)];
+    fn solve_point(&mut self, x: Lanes, y: Lanes, limit: Lanes) {
+        let (old, stick) = (self.impulse, self.stick(x, y));
         let sticks = (stick[0] * stick[0] + stick[1] * stick[1]).simd_lt(limit * limit);
         if sticks.all() {
             [self.impulse.x, self.impulse.y] = stick;
@@ -97,6 +117,85 @@ impl Friction {
         let scale = limit / length.fast_max(limit).fast_max(Lanes::splat(f32::MIN_POSITIVE));
         self.impulse.x = sticks.select(stick[0], slide[0] * scale);
         self.impulse.y = sticks.select(stick[1], slide[1] * scale);
+    }
+
+    /// The same for a patch, which also twists.
+    #[inline(always)]
+    fn solve_patch(&mut self, slip: Vec3Lanes, footprint: Footprint) {
+        let turned = self.twist_mass * slip.z;
+        let [x, y] = self.stick(slip.x - self.twist_coupling[0] * turned, slip.y - self.twist_coupling[1] * turned);
+        let stick = Vec3Lanes { x, y, z: self.impulse.z - turned };
+        let (twist, room) = (stick.z - footprint.moment(x, y), footprint.limit * footprint.limit - (x * x + y * y));
+        let sticks = room.simd_gt(Lanes::ZERO) & (twist * twist).simd_le(footprint.spread * room);
+        let held = Vec3Lanes::select(sticks, stick, Vec3Lanes::ZERO);
+        let slides = !sticks & footprint.limit.simd_gt(Lanes::ZERO);
+        self.impulse = if slides.any() { Vec3Lanes::select(slides, self.slide(slip, footprint), held) } else { held };
+    }
+
+    /// The impulse within the ellipsoid that opposes the slip, as far as one step finds it.
+    ///
+    /// Sliding and twisting each take a step with their own mass m. The nearest point of the ellipsoid then has each
+    /// divided by `1 + k m`, where k is the speed of slipping over the limit once the steps have converged.
+    #[inline(always)]
+    fn slide(&self, slip: Vec3Lanes, footprint: Footprint) -> Vec3Lanes {
+        let (Footprint { limit, center, spread }, old, tiny) =
+            (footprint, self.impulse, Lanes::splat(f32::MIN_POSITIVE));
+        let (x, y) = (slip.x - slip.z * center[1], slip.y + slip.z * center[0]);
+        // A push there turns the bodies more readily than one at the middle.
+        let arm = [
+            self.twist_mass * self.twist_coupling[0] - center[1],
+            self.twist_mass * self.twist_coupling[1] + center[0],
+        ];
+        let inertia = self.twist_mass.fast_max(tiny);
+        let mass = self.sliding_mass * (inertia / (inertia + self.sliding_mass * (arm[0] * arm[0] + arm[1] * arm[1])));
+        let (force, twist) =
+            ([old.x - mass * x, old.y - mass * y], old.z - footprint.moment(old.x, old.y) - self.twist_mass * slip.z);
+
+        let speed = (x * x + y * y + spread * slip.z * slip.z).sqrt();
+        let weight = ((limit + speed * mass) / (limit * spread + speed * self.twist_mass).fast_max(tiny))
+            .fast_min(Lanes::splat(HUGE));
+        // The twist shrinks by this factor more than the force does.
+        let share = spread * weight;
+        let length = (force[0] * force[0] + force[1] * force[1] + share * twist * twist * weight).sqrt();
+        let scale = (limit / length.fast_max(tiny)).fast_min(Lanes::splat(HUGE));
+        let [x, y] = [force[0] * scale.fast_min(Lanes::ONE), force[1] * scale.fast_min(Lanes::ONE)];
+        Vec3Lanes { x, y, z: twist * (share * scale).fast_min(Lanes::ONE) + footprint.moment(x, y) }
+    }
+}
+
+/// How a patch's load is spread.
+#[derive(Clone, Copy)]
+struct Footprint {
+    /// The most impulse against sliding.
+    limit: Lanes,
+    /// The centre of pressure, from the middle of the patch.
+    center: [Lanes; 2],
+    /// The load's mean squared distance from that.
+    spread: Lanes,
+}
+
+impl Footprint {
+    #[inline(always)]
+    fn new<const POINTS: usize>(points: &[Point; POINTS], coefficient: Lanes, twist_mass: Lanes) -> Self {
+        let terms = |point: &Point| {
+            [point.impulse, point.impulse * point.x, point.impulse * point.y, point.impulse * point.lever_squared]
+        };
+        let [mut load, mut x, mut y, mut squares] = terms(&points[0]);
+        for point in &points[1..] {
+            let terms = terms(point);
+            (load, x, y, squares) = (load + terms[0], x + terms[1], y + terms[2], squares + terms[3]);
+        }
+        // Where nothing can twist, a lock takes the moment, and the patch is as good as a point.
+        let share = twist_mass.simd_gt(Lanes::ZERO) & invert_or_zero(load);
+        let center = [x * share, y * share];
+        let spread = (squares * share - (center[0] * center[0] + center[1] * center[1])).fast_max(Lanes::ZERO);
+        Self { limit: coefficient * load, center, spread }
+    }
+
+    /// The twist about the middle of the patch that an impulse has at the centre of pressure.
+    #[inline(always)]
+    fn moment(&self, x: Lanes, y: Lanes) -> Lanes {
+        self.center[0] * y - self.center[1] * x
     }
 }
 

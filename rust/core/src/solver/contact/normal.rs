@@ -33,8 +33,8 @@ pub struct Point {
     pub impulse: Lanes,
     pub initial_separation: Lanes,
     pub step_impulse: Lanes,
-    /// The distance from the middle of the patch, by which friction here resists twisting.
-    pub lever: Lanes,
+    /// The squared distance from the middle of the patch, by which friction here resists twisting.
+    pub lever_squared: Lanes,
 }
 
 /// What a pass asks of one point. See [`Softness`](crate::solver::softness::Softness).

@@ -102,7 +102,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         for (index, point) in self.points.iter_mut().enumerate() {
             if Self::HAS_AREA {
                 (point.x, point.y) = (x[index], y[index]);
-                point.lever = (point.x * point.x + point.y * point.y).sqrt();
+                point.lever_squared = point.x * point.x + point.y * point.y;
                 point.response = opening_matrix * Vec3Lanes { x: Lanes::ONE, y: point.x, z: point.y };
             } else {
                 point.response.x = opening_matrix.diagonal.x;
