@@ -92,7 +92,20 @@ pub const ALLOWED_BEND: f32 = 0.015;
 /// change of stiffness does a little work on the load, so changes that followed its swings would pump it up.
 pub const DEMAND_MEMORY: f32 = 0.15;
 
-/// A contact point farther apart than this has not landed yet, and keeps its speed for the bounce.
+/// An impact does not bounce if what presses the contact shut could give it that speed in this many seconds. Otherwise
+/// nothing elastic would come to rest.
+pub const SETTLING_TIME: f32 = 0.05;
+
+/// Nor does it bounce below this speed, in m/s, which ends the echoes of a blow in a cluster.
+pub const LEAST_BOUNCE: f32 = 0.005;
+
+/// How many times a blow can be passed on in a substep. What is left of it after that is not elastic.
+pub const IMPACT_ROUNDS: usize = 64;
+
+/// How many sweeps share out the blows that come at once.
+pub const IMPACT_SWEEPS: usize = 6;
+
+/// A contact point farther apart than this has not landed yet.
 pub const LANDED_GAP: f32 = 0.001;
 
 /// The most that a body turns in a substep, in radians.

@@ -53,7 +53,7 @@ pub struct Response {
     /// See [`Tuning::push_speed`].
     pub push_speed: f32,
     /// See [`Tuning::bounce_speed`].
-    pub bounce_speed: f32,
+    pub bounce_speed: Option<f32>,
     /// See [`Tuning::max_speed`].
     pub max_speed: f32,
 }
@@ -64,6 +64,6 @@ impl Tuning {
         let Self { push_speed, bounce_speed, max_speed, .. } = *self;
         let substeps_per_period = max(CONTACT.substeps_per_period, rate / self.contact_hertz);
         let contact = Stiffness { substeps_per_period, damping_ratio: self.contact_damping_ratio };
-        Response { contact, push_speed, bounce_speed: bounce_speed.unwrap_or(1.0), max_speed }
+        Response { contact, push_speed, bounce_speed, max_speed }
     }
 }

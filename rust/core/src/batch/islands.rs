@@ -18,6 +18,8 @@ pub struct Edge {
     /// The substeps a second that it asks for.
     pub demand: f32,
     pub island: u32,
+    /// Whether it may bounce.
+    pub is_elastic: bool,
     /// Which of its ends are dynamic.
     is_dynamic: [bool; 2],
 }
@@ -30,14 +32,21 @@ impl Edge {
             manifold.demand = manifold.expected_demand(bodies, conditions);
         }
         let ends = [bodies.solver_slot(manifold.bodies[0]), bodies.solver_slot(manifold.bodies[1])];
-        Self { slot, ends, demand: manifold.demand, island: 0, is_dynamic: [manifold.is_mutual(), true] }
+        Self {
+            slot,
+            ends,
+            demand: manifold.demand,
+            island: 0,
+            is_elastic: manifold.coefficients.restitution > 0.0,
+            is_dynamic: [manifold.is_mutual(), true],
+        }
     }
 
     #[inline(always)]
     pub fn of_link(slot: Slot, link: &Link, bodies: &Bodies) -> Self {
         let base = link.base.map_or(Bodies::RESTING_SLOT, |base| bodies.solver_slot(base));
         let ends = [base, bodies.solver_slot(link.moving)];
-        Self { slot, ends, demand: link.demand, island: 0, is_dynamic: link.is_dynamic }
+        Self { slot, ends, demand: link.demand, island: 0, is_elastic: false, is_dynamic: link.is_dynamic }
     }
 
     pub fn is_mutual(&self) -> bool {

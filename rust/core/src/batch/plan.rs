@@ -34,6 +34,10 @@ const BUCKLING_SAG: f32 = 0.4;
 /// The most that the bodies of a mechanism should move against each other in a substep, over a joint's lever arm.
 const JERK_STRIDE: f32 = 0.3;
 
+/// The most that an elastic impact should close by in a substep, over the thinner body's inner radius. It is reflected up to
+/// that far before it touches.
+const IMPACT_STRIDE: f32 = 0.25;
+
 /// Solving a joint of a tree directly takes as long as sweeping this many bodies and constraints.
 const DIRECT_WORK: f32 = 12.0;
 
@@ -115,14 +119,21 @@ impl Planner {
         self.surveys.resize(partition.islands.len(), blank);
         self.survey_bodies(partition, members, network, conditions);
         self.survey_joints(partition, members, network, conditions);
-        for &Edge { island, demand, .. } in &partition.manifolds {
+        let usual = Plan { substeps: conditions.substeps, ..Plan::default() };
+        partition.islands.iter_mut().for_each(|island| island.plan = usual);
+        for &Edge { slot, island, demand, is_elastic, .. } in &partition.manifolds {
             let survey = &self.surveys[island as usize];
+            let mut demand = demand * survey.stiffening;
+            let manifold = || &network.contacts.manifolds[slot];
+            if is_elastic && let Some(speed) = manifold().impact_speed(network.bodies, conditions.timestep) {
+                let island = &mut partition.islands[island as usize];
+                island.plan.has_supports = island.constraint_count > 1;
+                demand = max(demand, speed * ALLOWED_SAG / (IMPACT_STRIDE * manifold().coefficients.allowed_sag));
+            }
             let needs = if survey.joint_count > 0 { &[Need::Swept, Need::Direct][..] } else { &[Need::Swept] };
-            self.requests.add(island, needs, demand * survey.stiffening);
+            self.requests.add(island, needs, demand);
         }
 
-        let usual = Plan { substeps: conditions.substeps, is_direct: false };
-        partition.islands.iter_mut().for_each(|island| island.plan = usual);
         self.requests.keys.sort_unstable();
         let mut limited_count = 0;
         for requests in self.requests.keys.chunk_by(|a, b| a >> 32 == b >> 32) {
@@ -199,5 +210,5 @@ fn choose(requests: &[u64], island: &Island, survey: &Survey, conditions: Condit
     let is_direct = is_strained
         && (for_joints > conditions.max_substeps
             || (size + direct_work) * (conditions.substeps as f32) < EXACTNESS * size * for_joints as f32);
-    Plan { substeps: if is_direct { direct } else { swept }, is_direct }
+    Plan { substeps: if is_direct { direct } else { swept }, is_direct, ..island.plan }
 }

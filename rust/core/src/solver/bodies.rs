@@ -89,7 +89,7 @@ impl SolverBodies {
 
     fn resize(&mut self, count: usize) {
         self.velocities.resize(self.velocities.len().max(count), Velocity::ZERO);
-        self.free_velocities.resize(count, Velocity::ZERO);
+        self.free_velocities.resize(self.velocities.len(), Velocity::ZERO);
         self.displacements.resize(count, Displacement::ZERO);
         self.turns.resize(count, Quat::IDENTITY);
         self.mobilities.resize(count, Mobility::default());
@@ -102,13 +102,16 @@ impl SolverBodies {
         const SPACING: usize = 4;
         let sinks = self.turns.len() + SPACING..self.turns.len() + SPACING * (count + 1);
         self.velocities.resize(self.velocities.len().max(sinks.end), Velocity::ZERO);
+        self.free_velocities.resize(self.velocities.len(), Velocity::ZERO);
         sinks.step_by(SPACING).map(|slot| slot as u32)
     }
 
     /// All the bodies' slots, in runs that can be worked on side by side.
     pub fn spans(&mut self) -> impl Iterator<Item = Span<'_>> {
-        let (mut velocities, mut free) =
-            (self.velocities[..self.turns.len()].chunks_mut(SPAN), self.free_velocities.chunks_mut(SPAN));
+        let (mut velocities, mut free) = (
+            self.velocities[..self.turns.len()].chunks_mut(SPAN),
+            self.free_velocities[..self.turns.len()].chunks_mut(SPAN),
+        );
         let (mut displacements, mut turns) = (self.displacements.chunks_mut(SPAN), self.turns.chunks_mut(SPAN));
         let (mut mobilities, mut forcings) = (self.mobilities.chunks_mut(SPAN), self.forcings.chunks_mut(SPAN));
         self.gyroscopes.iter_mut().map_while(move |gyroscopes| {

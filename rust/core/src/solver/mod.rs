@@ -17,6 +17,7 @@ mod schedule;
 mod softness;
 
 use bodies::SolverBodies;
+use contact::ImpactPass;
 pub use contact::{Coefficients, MAX_POINTS, Manifold};
 use direct::Direct;
 pub use graph::{Constraint, Graph, Slot};
@@ -28,7 +29,7 @@ use schedule::Schedule;
 
 use crate::math::Vec3A;
 use crate::parallel::Crew;
-use crate::tolerance::XPBD_ITERATIONS;
+use crate::tolerance::{IMPACT_ROUNDS, IMPACT_SWEEPS, XPBD_ITERATIONS};
 use crate::tuning::Response;
 
 /// One kind of sweep over the constraints.
@@ -40,7 +41,7 @@ pub enum Pass {
     Push,
     /// Solves rigidly, for velocities alone.
     Relax,
-    /// Applies restitution, and readies the constraints for the next step.
+    /// Readies the constraints of a cold method for the next step.
     Finish,
 }
 
@@ -91,14 +92,14 @@ impl Solver {
                 let serial = |index: u64| stores.links.entry(links.0[index as usize].slot).serial.into();
                 self.direct.prepare(links.0, &serial, &self.bodies);
             }
-            self.advance(plan.substeps, substep, crew);
+            self.advance(plan, substep, crew);
             self.joints.store(links, substep, crew);
             self.contacts.store(manifolds, substep, crew);
             stores.publish(problem, &self.bodies);
         }
     }
 
-    fn advance(&mut self, substeps: u32, substep: &Substep, crew: Crew) {
+    fn advance(&mut self, Plan { substeps, has_supports, .. }: Plan, substep: &Substep, crew: Crew) {
         let Self { bodies, joints, contacts, direct } = self;
         let mut solve_joints = |pass: Pass, bodies: &mut SolverBodies| {
             joints.sweep(pass, bodies, substep, crew);
@@ -108,7 +109,12 @@ impl Solver {
                 _ => joints.solve_directly(pass, direct, bodies, substep),
             }
         };
+        let is_elastic = contacts.is_elastic();
         for index in 0..substeps {
+            let is_restored = is_elastic && reflect(contacts, bodies, substep) && has_supports;
+            if is_restored {
+                contacts.strike(ImpactPass::Release, bodies, substep);
+            }
             crew.for_each(bodies.spans(), |mut span| {
                 // Leapfrog: half a substep at either end keeps each spin in time with its rotation.
                 if index == 0 {
@@ -120,7 +126,10 @@ impl Solver {
             if index == 0 || !substep.is_warm() {
                 contacts.sweep(Pass::Start, bodies, substep, crew);
             }
-            for _ in 0..if substep.is_warm() { 1 } else { XPBD_ITERATIONS } {
+            for iteration in 0..if substep.is_warm() { 1 + usize::from(has_supports) } else { XPBD_ITERATIONS } {
+                if iteration == 1 && is_restored {
+                    contacts.strike(ImpactPass::Restore, bodies, substep);
+                }
                 solve_joints(Pass::Push, bodies);
                 contacts.sweep(Pass::Push, bodies, substep, crew);
             }
@@ -131,8 +140,23 @@ impl Solver {
             solve_joints(Pass::Relax, bodies);
             contacts.sweep(Pass::Relax, bodies, substep, crew);
         }
-        // Few blocks have anything to do here, unless the method is cold.
-        contacts.sweep(Pass::Finish, bodies, substep, if substep.is_warm() { Crew::SOLO } else { crew });
+        if !substep.is_warm() {
+            contacts.sweep(Pass::Finish, bodies, substep, crew);
+        }
         crew.for_each(bodies.spans(), |mut span| span.finish());
     }
+}
+
+/// Reflects the elastic contacts that are about to close, round by round, and says whether there were any.
+fn reflect(contacts: &mut Schedule<Manifold>, bodies: &mut SolverBodies, substep: &Substep) -> bool {
+    for round in 0..IMPACT_ROUNDS {
+        if !contacts.strike(if round == 0 { ImpactPass::Begin } else { ImpactPass::Select }, bodies, substep) {
+            return round > 0;
+        }
+        for _ in 0..IMPACT_SWEEPS {
+            contacts.strike(ImpactPass::Reflect, bodies, substep);
+        }
+        contacts.strike(ImpactPass::Rub, bodies, substep);
+    }
+    true
 }

@@ -7,6 +7,7 @@ use std::slice::Iter;
 use arrayvec::ArrayVec;
 
 use super::coloring::Color;
+use super::contact::{ImpactPass, Targets};
 use super::direct::Direct;
 use super::graph::{Constraint, SharedGraph};
 use super::{Entry, Pass, SolverBodies, Substep};
@@ -51,6 +52,14 @@ pub trait Block<C>: Send {
     fn prepare(&mut self, constraints: &[&C], entries: &[Entry], preparation: &Preparation);
     /// Visits every bundle.
     fn sweep(&mut self, pass: Pass, moment: &Moment, substep: &Substep);
+    /// Whether any of its constraints may bounce.
+    fn is_elastic(&self) -> bool {
+        false
+    }
+    /// Visits those, and says whether any is selected for an impact.
+    fn strike(&mut self, _pass: ImpactPass, _targets: Targets, _substep: &Substep) -> bool {
+        false
+    }
     /// Gives its rows to the direct solver, if they are of a type that can be solved so.
     fn export(&mut self, _pass: Pass, _velocities: &[Velocity], _direct: &mut Direct, _substep: &Substep) {}
     /// Takes the changes of impulse for the rows that it gave.
@@ -183,6 +192,19 @@ impl<C: Bundled> Schedule<C> {
                 },
             );
         }
+    }
+
+    /// Whether any of its constraints may bounce.
+    pub fn is_elastic(&self) -> bool {
+        self.blocks.iter().any(|assignment| assignment.block.is_elastic())
+    }
+
+    /// Visits those, and says whether any is selected for an impact.
+    #[inline(never)]
+    pub fn strike(&mut self, pass: ImpactPass, bodies: &mut SolverBodies, substep: &Substep) -> bool {
+        let targets = [&mut bodies.velocities, &mut bodies.free_velocities]
+            .map(|it| Cell::from_mut(&mut it[..]).as_slice_of_cells());
+        self.blocks.iter_mut().fold(false, |any, assignment| any | assignment.block.strike(pass, targets, substep))
     }
 
     /// Solves all of its constraints at once.

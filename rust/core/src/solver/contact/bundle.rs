@@ -62,20 +62,22 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         Vec3Lanes { x: linear.dot(self.tangent), y: linear.dot(self.bitangent), z: angular.dot(self.normal) }
     }
 
-    /// An impulse that is given along the opening rows, along the world's axes.
+    /// Impulses that are given along the opening rows and the slip rows, along the world's axes.
     #[inline(always)]
-    fn along_opening_rows(&self, pressed: Vec3Lanes) -> Spatial {
-        Spatial { linear: self.normal * pressed.x, angular: self.tangent * pressed.z - self.bitangent * pressed.y }
-    }
-
-    /// Applies impulses that are given along the opening rows and the slip rows.
-    #[inline(always)]
-    fn apply(&self, velocities: &[Cell<Velocity>], pressed: Vec3Lanes, rubbed: Option<Vec3Lanes>) {
-        let Spatial { mut linear, mut angular } = self.along_opening_rows(pressed);
+    pub fn along_rows(&self, pressed: Vec3Lanes, rubbed: Option<Vec3Lanes>) -> Spatial {
+        let (mut linear, mut angular) =
+            (self.normal * pressed.x, self.tangent * pressed.z - self.bitangent * pressed.y);
         if let Some(rubbed) = rubbed {
             linear += self.tangent * rubbed.x + self.bitangent * rubbed.y;
             angular += self.normal * rubbed.z;
         }
+        Spatial { linear, angular }
+    }
+
+    /// Applies such impulses.
+    #[inline(always)]
+    fn apply(&self, velocities: &[Cell<Velocity>], pressed: Vec3Lanes, rubbed: Option<Vec3Lanes>) {
+        let Spatial { linear, angular } = self.along_rows(pressed, rubbed);
         self.pair.apply(velocities, linear, Self::HAS_AREA.then_some(angular));
     }
 
@@ -194,12 +196,5 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         self.rub(velocities, slip, pressing.added);
         // Like friction, it is limited by the load that has just been found.
         self.resist_rolling(velocities);
-    }
-
-    /// Brings the points that were struck in this step up to their `rebounds`.
-    pub fn bounce(&mut self, velocities: &[Cell<Velocity>], rebounds: &[Lanes]) {
-        let rates = self.opening(self.pair.relative_out_of_line(velocities));
-        let pressed = Pressing::new(rates).bounce(&mut self.points, self.blow, rebounds);
-        self.pair.apply_out_of_line(velocities, self.along_opening_rows(pressed));
     }
 }

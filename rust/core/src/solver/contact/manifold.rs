@@ -21,6 +21,9 @@ const PLACE_WEIGHT: f32 = 0.01;
 /// The least cosine that is counted on between a normal and another way out.
 const STEEPEST_SLANT: f32 = 0.1;
 
+/// An impact that is slower than this, in m/s, may be no more than the settling of a pile, and is not planned for.
+const NOTABLE_IMPACT: f32 = 0.05;
+
 /// The mixed material of a pair.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -219,6 +222,15 @@ impl Manifold {
                 / self.coefficients.allowed_sag,
             CONTACT,
         )
+    }
+
+    /// How fast its fastest point approaches, if its bodies' velocities would close it within the step, fast enough to bounce.
+    pub fn impact_speed(&self, bodies: &Bodies, timestep: f32) -> Option<f32> {
+        let gaps = self.gaps_after(self.bodies.map(|body| bodies.effective_velocity(body) * timestep));
+        let speed = Vec4::select(gaps.cmplt(Vec4::splat(LANDED_GAP)), self.separations - gaps, Vec4::ZERO)
+            .max_element()
+            / timestep;
+        (speed > NOTABLE_IMPACT).then_some(speed)
     }
 
     /// Takes its gaps back to the start of the step in which its bodies were `displaced`, to be solved again.

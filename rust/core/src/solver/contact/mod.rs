@@ -2,11 +2,14 @@
 
 mod bundle;
 mod friction;
+mod impact;
 mod manifold;
 mod normal;
 mod transfer;
 
 use bundle::Bundle;
+use impact::Impact;
+pub use impact::{ImpactPass, Targets};
 pub use manifold::{Coefficients, MAX_POINTS, Manifold};
 
 use super::schedule::{Block, Bundled, Moment, Preparation, first_bundles};
@@ -21,8 +24,8 @@ struct ContactBlock<const POINTS: usize, const MOVING: usize> {
     bundles: Vec<Bundle<POINTS, MOVING>>,
     /// How many of them are in use.
     count: usize,
-    /// The bundles that may bounce, with the speed that each point would leave at.
-    bouncy: Vec<(usize, [Lanes; MAX_POINTS])>,
+    /// One for each bundle that may bounce.
+    impacts: Vec<Impact<POINTS>>,
 }
 
 impl<const POINTS: usize, const MOVING: usize> ContactBlock<POINTS, MOVING> {
@@ -34,15 +37,15 @@ impl<const POINTS: usize, const MOVING: usize> ContactBlock<POINTS, MOVING> {
 
 impl<const POINTS: usize, const MOVING: usize> Block<Manifold> for ContactBlock<POINTS, MOVING> {
     fn prepare(&mut self, manifolds: &[&Manifold], entries: &[Entry], preparation: &Preparation) {
-        let &Preparation { solver, substep, width, .. } = preparation;
+        let &Preparation { solver, width, .. } = preparation;
         self.count = manifolds.len().div_ceil(width);
-        self.bouncy.clear();
+        self.impacts.clear();
         let bundles = first_bundles(&mut self.bundles, self.count);
         let parts = manifolds.chunks(width).zip(entries.chunks(width));
         for (index, (bundle, (manifolds, entries))) in bundles.iter_mut().zip(parts).enumerate() {
             let restitution = bundle.prepare(manifolds, entries, preparation);
             if restitution.simd_gt(Lanes::ZERO).any() {
-                self.bouncy.push((index, bundle.rebounds(restitution, solver, substep)));
+                self.impacts.push(Impact::new(index, bundle, restitution, solver));
             }
         }
     }
@@ -56,15 +59,18 @@ impl<const POINTS: usize, const MOVING: usize> Block<Manifold> for ContactBlock<
             Pass::Push if substep.is_warm() => bundles.for_each(|bundle| bundle.push(velocities, softness, substep)),
             Pass::Push => bundles.for_each(|bundle| bundle.project(velocities, softness, substep)),
             Pass::Relax => bundles.for_each(|bundle| bundle.relax(velocities, displacements, substep)),
-            Pass::Finish => {
-                if !substep.is_warm() {
-                    bundles.for_each(|bundle| bundle.carry_anchors(displacements));
-                }
-                for (index, rebounds) in &self.bouncy {
-                    self.bundles[*index].bounce(velocities, rebounds);
-                }
-            }
+            Pass::Finish => bundles.for_each(|bundle| bundle.carry_anchors(displacements)),
         }
+    }
+
+    fn strike(&mut self, pass: ImpactPass, targets: Targets, substep: &Substep) -> bool {
+        let visit =
+            |impact: &mut Impact<POINTS>| impact.visit(pass, &mut self.bundles[impact.bundle], targets, substep);
+        self.impacts.iter_mut().map(visit).fold(false, |any, is_selected| any | is_selected)
+    }
+
+    fn is_elastic(&self) -> bool {
+        !self.impacts.is_empty()
     }
 
     fn store(&mut self, manifolds: &mut [&mut Manifold], width: usize, substep: &Substep) {

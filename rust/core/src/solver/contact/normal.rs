@@ -104,24 +104,6 @@ impl<const POINTS: usize> Pressing<POINTS> {
         self
     }
 
-    /// Brings the points that were struck in this step up to their `rebounds`, and returns what that added. These
-    /// impulses are over and done with, so they stay out of the warm start.
-    #[inline(never)]
-    pub fn bounce(self, points: &mut [Point; POINTS], blow: Lanes, rebounds: &[Lanes]) -> Vec3Lanes {
-        let mut struck = *points;
-        struck.iter_mut().for_each(|point| point.impulse = Lanes::ZERO);
-        let pressing = self.solve(&mut struck, blow, |index, point| {
-            Goal::rigid(
-                -rebounds[index],
-                point.step_impulse.simd_gt(Lanes::ZERO) & rebounds[index].simd_gt(Lanes::ZERO),
-            )
-        });
-        for (point, struck) in points.iter_mut().zip(&struck) {
-            point.step_impulse += struck.impulse;
-        }
-        pressing.added
-    }
-
     /// Meets each point's goal in turn, in all lanes or in the `chosen` ones.
     #[inline(always)]
     fn sweep(&mut self, points: &mut [Point; POINTS], goal: impl Fn(usize, &Point) -> Goal, chosen: Option<Lanes>) {

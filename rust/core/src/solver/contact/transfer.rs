@@ -6,9 +6,9 @@ use super::bundle::Bundle;
 use super::manifold::{MAX_POINTS, Manifold};
 use super::normal::Pressing;
 use crate::math::{LANES, Lanes, SymmetricLanes, Vec3Lanes, Vec4, transpose};
+use crate::solver::Entry;
 use crate::solver::lanes::{Side, Slots, each_lane, invert_or_zero};
 use crate::solver::schedule::Preparation;
-use crate::solver::{Entry, SolverBodies, Substep};
 
 /// Reads one field of four manifolds into lanes.
 macro_rules! columns {
@@ -113,30 +113,6 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
             point.impulse = impulses[index];
             point.step_impulse = Lanes::ZERO;
         }
-    }
-
-    /// The speed at which each point should open if it is struck in this step, or zero.
-    ///
-    /// The impact comes part of the way through the step, so it is faster than the speed now by what gravity adds
-    /// over the gap. Symplectic Euler's velocities lag its positions by half a substep, which is allowed for too.
-    #[inline(never)]
-    pub fn rebounds(&self, restitution: Lanes, solver: &SolverBodies, substep: Substep) -> [Lanes; MAX_POINTS] {
-        let kick = |side: &Side| {
-            let forcings = side.slots.gather(&solver.forcings);
-            Vec3Lanes::from_rows(each_lane(|lane| forcings[lane].kick.linear)).dot(self.normal)
-        };
-        let closing_kick = self.pair.a.first().map_or(Lanes::ZERO, kick) - kick(&self.pair.b);
-        let rates = self.opening(self.pair.relative_out_of_line(&solver.velocities));
-        let mut rebounds = [Lanes::ZERO; MAX_POINTS];
-        for (point, rebound) in self.points.iter().zip(&mut rebounds) {
-            let approach = (0.5 * closing_kick - Pressing::<POINTS>::at(point, rates)).fast_max(Lanes::ZERO);
-            let gained = 2.0 * closing_kick * substep.rate * point.separation.fast_max(Lanes::ZERO);
-            let impact = (approach * approach + gained).fast_max(Lanes::ZERO).sqrt();
-            let bounces =
-                impact.simd_gt(Lanes::splat(substep.response.bounce_speed)) & restitution.simd_gt(Lanes::ZERO);
-            *rebound = bounces & (restitution * impact + 0.5 * closing_kick);
-        }
-        rebounds
     }
 
     /// Writes the impulses and the gaps back to the manifolds that the bundle was filled from.
