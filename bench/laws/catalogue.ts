@@ -12,6 +12,7 @@ import { likeness } from './families/likeness.js';
 import { overlaps } from './families/overlaps.js';
 import { casts, slides, walks } from './families/seams.js';
 import { spinners } from './families/spinners.js';
+import { straddles } from './families/straddles.js';
 import { type Experiment, Lab, type Observer } from './lab.js';
 import { NEARLY_BOXES } from './props.js';
 import {
@@ -117,6 +118,7 @@ const EXPERIMENTS: Record<string, Experiment> = {
   hurls,
   spinners,
   overlaps,
+  straddles,
   likeness,
 };
 

@@ -1,5 +1,5 @@
 // Scenery as levels really have it.
-import { bakeGeometry, CapsuleCollider, CylinderCollider, MeshCollider } from 'clatter';
+import { bakeGeometry, CapsuleCollider, ConeCollider, CylinderCollider, MeshCollider } from 'clatter';
 import { CylinderGeometry, Euler, Group, PlaneGeometry, Quaternion } from 'three';
 import { describe, expect, it } from 'vitest';
 import { energyMeter } from '../../bench/laws/energy.js';
@@ -100,8 +100,7 @@ bySolver(it.fails, it)('a disc that is wedged in a steep groove gains no energy'
   }
 });
 
-// Each part takes its own shortest way out of scenery, and those can oppose each other.
-it.fails('a table that starts with its legs through a slab comes out of it', () => {
+it('a table that starts with its legs through a slab comes out of it', () => {
   const world = makeWorld();
   addStatic(world, box(20, 0.2, 20), vec(0, -0.1));
   const legs = [-0.6, 0.6].flatMap((x) => [-0.3, 0.3].map((z) => box(0.06, 0.7, 0.06, { offset: vec(x, 0, z) })));
@@ -109,4 +108,22 @@ it.fails('a table that starts with its legs through a slab comes out of it', () 
   const table = add(world, parts, { position: vec(0, 0.3), quaternion: turn(vec(0, 0, 1), 1) });
   run(world, 600);
   expect(table.getBounds().min.y).toBeGreaterThan(-0.005);
+});
+
+it('a hook that starts a little way into its rail still hangs on it', () => {
+  const world = makeWorld();
+  addStatic(world, box(0.1, 0.1, 4));
+  const sides = [-0.15, 0.15].map((x) => box(0.1, 1, 0.3, { offset: vec(x, -0.4) }));
+  const hook = add(world, [box(0.4, 0.1, 0.3, { offset: vec(0, 0.1) }), ...sides], { position: vec(0, -0.04) });
+  run(world, 120);
+  expect(Math.abs(hook.position.y)).toBeLessThan(0.002);
+});
+
+it('a cone that starts point down with its centre just above a sheet comes out on top', () => {
+  const world = makeWorld();
+  addStatic(world, new MeshCollider({ geometry: new PlaneGeometry(20, 20).rotateX(-Math.PI / 2) }));
+  const pose = { position: vec(3, -0.09, 0), quaternion: turn(vec(1), Math.PI) };
+  const cone = add(world, [new ConeCollider({ radius: 0.1, height: 0.4 })], pose);
+  run(world, 60);
+  expect(cone.getBounds().min.y).toBeGreaterThan(-0.005);
 });

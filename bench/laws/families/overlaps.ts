@@ -5,7 +5,7 @@ import { addBody, anyTurn, anyWay, type Experiment, figure, vec } from '../lab.j
 import { ALL_KINDS, collidersOf, drawProp, isPierced, makeProp } from '../props.js';
 
 /** The speed at which an overlap is pushed out, in m/s. */
-const PUSH_OUT_SPEED = 3;
+export const PUSH_OUT_SPEED = 3;
 
 /**
  * Weightless bodies that start inside each other come apart, and their centre of mass stays at rest. One may be pushed by

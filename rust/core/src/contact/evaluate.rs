@@ -8,7 +8,7 @@ use super::scene::{Meeting, Scene};
 use super::{Contact, Contacts, InitialOverlap, Watch};
 use crate::body::{Bodies, Path};
 use crate::broad::{BroadPhase, key_of};
-use crate::math::{LANES, Lanes, Vec3A, Vec3Lanes, Vec4, max, min, ordered_bits, transpose};
+use crate::math::{LANES, Lanes, Vec3Lanes, Vec4, max, min, ordered_bits, transpose};
 use crate::narrow::{Axis, OccludingPlane, Slack, Workspace};
 use crate::parallel::Crew;
 use crate::solver::{Constraint, Manifold};
@@ -197,13 +197,19 @@ fn renew(contact: &Contact, old: Option<&mut Manifold>, fresh: &mut [Manifold], 
 /// The state of a contact's initial overlap, now that it has this `gap`.
 #[inline]
 fn next_overlap(contact: &Contact, last_axis: Axis, gap: f32, tolerance: Tolerance, bodies: &Bodies) -> InitialOverlap {
-    let is_inside = gap < -tolerance.flush() && {
-        let [a, b] = contact.bodies.map(|body| &bodies.records[body]);
-        let is_new = last_axis.normal() == Vec3A::ZERO || a.is_displaced || b.is_displaced;
-        // Bodies that are on their way out of others may be pushed into each other.
-        let spreads = a.overlap_count > 0 && b.overlap_count > 0;
-        (contact.overlap.exists() || spreads || is_new && gap < -tolerance.margin) && a.is_dynamic() && b.is_dynamic()
-    };
+    if gap >= -tolerance.flush() {
+        return InitialOverlap::NONE;
+    }
+    let [a, b] = contact.bodies.map(|body| &bodies.records[body]);
+    let is_new = contact.is_new || a.is_displaced || b.is_displaced;
+    if !(a.is_dynamic() && b.is_dynamic()) {
+        // A body that is on its way out of others may be pushed into scenery.
+        let is_inside = contact.overlap.exists() || is_new || a.overlap_count + b.overlap_count > 0;
+        return if is_inside { contact.overlap.after_step(true) } else { InitialOverlap::NONE };
+    }
+    // Bodies that are on their way out of others may be pushed into each other.
+    let spreads = a.overlap_count > 0 && b.overlap_count > 0;
+    let is_inside = contact.overlap.exists() || spreads || is_new && gap < -tolerance.margin;
     // A shallow one shrinks slowly of itself.
     let has_shrunk = gap > min(last_axis.gap() + 0.1 * tolerance.slop(), -tolerance.margin);
     if is_inside { contact.overlap.after_step(has_shrunk) } else { InitialOverlap::NONE }
@@ -270,7 +276,11 @@ impl Findings {
         let encounter = &meeting.encounter;
         let gap = self.workspace.touches.iter().fold(f32::INFINITY, |least, touch| min(least, touch.patch.gap));
         let (tolerance, inner_radius) = (encounter.tolerance(), encounter.b.inner_radius());
-        contact.overlap = next_overlap(contact, last_axis, gap, tolerance, scene.bodies);
+        // A patch from several triangles has the gap of the first, which need not be the deepest.
+        let points = self.manifolds[first..].iter().filter(|_| encounter.a.has_triangles());
+        let deepest = points.fold(gap, |least, manifold| min(least, manifold.separations.min_element()));
+        contact.overlap = next_overlap(contact, last_axis, deepest, tolerance, scene.bodies);
+        contact.is_new = false;
         if contact.overlap.exists() {
             self.overlaps.push(id);
             slack = Slack::STALE;

@@ -37,6 +37,8 @@ pub struct Contact {
     first_manifold: Slot,
     /// Whether one is on its way through the other, which is one-way.
     pub is_passing: bool,
+    /// Whether it has yet to be evaluated.
+    is_new: bool,
     /// Whether they started inside each other, and still are.
     pub overlap: InitialOverlap,
     /// Which of the colliders is a sensor, if one is. Such a contact never has manifolds.
@@ -121,6 +123,7 @@ impl Contacts {
             axis: Axis::default(),
             first_manifold: Slot::NONE,
             is_passing: false,
+            is_new: true,
             overlap: InitialOverlap::NONE,
             sensor: sensor.map(|id| id == colliders[1]),
             announced: None,
@@ -143,7 +146,7 @@ impl Contacts {
     pub fn reorder(&mut self, id: ContactId, colliders: [ColliderId; 2]) {
         let contact = &mut self.records[id];
         if contact.colliders != colliders {
-            (contact.colliders, contact.axis) = (colliders, Axis::default());
+            (contact.colliders, contact.axis, contact.is_new) = (colliders, Axis::default(), true);
             contact.bodies.reverse();
             (contact.sensor, contact.announced) = (contact.sensor.map(Not::not), contact.announced.map(Not::not));
         }

@@ -3,7 +3,7 @@
 /// An overlap that has not shrunk in this many steps is held by something else.
 const PATIENCE: u8 = 6;
 
-/// The state of an overlap between two dynamic bodies that have been in each other since they met or were placed.
+/// The state of an overlap between two bodies that have been in each other since they met or were placed.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct InitialOverlap(u8);
 

@@ -223,12 +223,16 @@ impl Encounter<'_> {
             *role != Role::Grazed
                 || !is_visible(patch.middle().position().lerp(center - placed.pair.frame.translation, 0.01))
         });
-        if found.iter().any(|contact| contact.touch.patch.gap < -depth) {
-            found.retain(|TriangleContact { touch: Touch { patch, time }, .. }| {
-                let middle = patch.middle();
-                *time > 0.0
-                    || is_visible(middle.position() + patch.normal * max(0.5 * depth - middle.separation(), 0.0))
-            });
+        let is_seen = |TriangleContact { touch: Touch { patch, time }, .. }: &TriangleContact| {
+            let middle = patch.middle();
+            *time > 0.0 || is_visible(middle.position() + patch.normal * max(0.5 * depth - middle.separation(), 0.0))
+        };
+        // A shape that crosses the surface beside its rim may have no other way out than one that it cannot see.
+        let slop = placed.pair.tolerance.slop();
+        if found.iter().any(|contact| contact.touch.patch.gap < -depth)
+            && found.iter().any(|contact| contact.touch.patch.gap <= slop && is_seen(contact))
+        {
+            found.retain(is_seen);
         }
     }
 

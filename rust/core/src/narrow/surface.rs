@@ -99,7 +99,9 @@ impl<'a> Surface<'a> {
             return None;
         }
         let on_triangle = frame.translation + nearest.witness - nearest.normal * (nearest.gap + placed.rounding);
-        if self.is_local_minimum(triangle, nearest.normal, on_triangle, tolerance.flush()) {
+        // The shortest way out for a cone or a hull can lead its centre through the surface.
+        let keeps_side = nearest.gap > -safe_depth || nearest.normal.dot(placed.center_b() - on_triangle) >= 0.0;
+        if keeps_side && self.is_local_minimum(triangle, nearest.normal, on_triangle, tolerance.flush()) {
             return Some((placed.patch_across(nearest), Role::Nearest));
         }
         if is_in_front {

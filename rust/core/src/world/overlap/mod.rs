@@ -13,6 +13,7 @@
 //! still contacts, and so conserve momentum.
 
 mod crowd;
+mod scenery;
 
 use super::{BodyId, World};
 use crate::broad::{key_of, pair_of};
@@ -46,10 +47,12 @@ const TIE_BREAK: f32 = 1e-3;
 pub(super) struct Overlaps {
     /// The contacts that began deep, and that this step found still are.
     pub contacts: Vec<ContactId>,
-    /// Their bodies.
+    /// Their bodies, and the scenery that any of those is tangled in.
     members: Vec<BodyId>,
     /// The bodies that have pairs waiting, in order.
     waiting: Vec<BodyId>,
+    /// The dynamic bodies of the contacts that are with scenery.
+    in_scenery: Vec<u64>,
     /// A number for each body, all zero between uses.
     labels: Vec<u32>,
     keys: Vec<u64>,
@@ -57,7 +60,7 @@ pub(super) struct Overlaps {
     manifolds: Vec<Manifold>,
 }
 
-state!(Overlaps { parts: [members, waiting], scratch: [contacts, labels, keys, clumps, manifolds] });
+state!(Overlaps { parts: [members, waiting], scratch: [contacts, in_scenery, labels, keys, clumps, manifolds] });
 
 /// A node of the union–find forest over the members. The totals are those of its clump if it is a root.
 #[derive(Clone, Copy, Default)]
@@ -89,7 +92,7 @@ impl Overlaps {
 }
 
 impl World {
-    /// Sets the contacts of each clump to push it apart as a whole.
+    /// Sets the contacts of each clump to push it apart as a whole, and frees the bodies that straddle scenery.
     #[inline(never)]
     pub(super) fn coordinate_overlaps(&mut self) {
         let mut work = std::mem::take(&mut self.overlaps);
@@ -97,6 +100,12 @@ impl World {
             let body = &mut self.bodies.records[body];
             (body.overlap_count, body.is_tangled) = (0, false);
         }
+        work.contacts.retain(|&id| {
+            let contact = &self.contacts.records[id];
+            let side = self.scenery_side(contact);
+            work.in_scenery.extend(side.map(|side| u64::from(contact.bodies[1 - side].0)));
+            side.is_none()
+        });
         self.find_clumps(&mut work);
         // A key has room for two bodies as well as for two colliders.
         let body_pairs = work.contacts.drain(..).map(|id| self.contacts.records[id].bodies);
@@ -110,6 +119,11 @@ impl World {
         }
         work.members.iter().for_each(|body| work.labels[body.index()] = 0);
         work.clumps.clear();
+        work.in_scenery.sort_unstable();
+        work.in_scenery.dedup();
+        while let Some(body) = work.in_scenery.pop() {
+            self.free_from_scenery(BodyId(body as u32), &mut work);
+        }
         self.overlaps = work;
     }
 

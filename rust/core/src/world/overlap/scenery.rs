@@ -1,0 +1,154 @@
+//! A body that starts with some of its colliders right through thin scenery, or with one in a seam.
+//!
+//! Each part's shortest way out leads to the side that its own centre is on, so the parts push against each other. The
+//! body has one way out instead: to the side that its centre of mass is on. Until it is clear, each part that is deep in
+//! the scenery pushes its centre of mass away from the face that it sees there, and the far side stops nothing.
+
+use super::{OPPOSED, Overlaps};
+use crate::contact::{Contact, InitialOverlap};
+use crate::math::{DVec3, Vec3A, min};
+use crate::shape::{Shape, ShapeHit};
+use crate::solver::{Constraint, Manifold};
+use crate::storage::{BodyId, ColliderId, ContactId};
+use crate::world::World;
+
+/// A contact that is within this cosine (25°) of the way out leads there too.
+const SAME_WAY: f32 = 0.9;
+
+/// A plane in the world.
+#[derive(Clone, Copy)]
+struct Face {
+    point: DVec3,
+    normal: Vec3A,
+}
+
+impl World {
+    /// Which of a solid contact's bodies is not dynamic, if either is.
+    pub(super) fn scenery_side(&self, contact: &Contact) -> Option<usize> {
+        let side = contact.bodies.iter().position(|&body| !self.bodies.records[body].is_dynamic());
+        side.filter(|_| contact.sensor().is_none())
+    }
+
+    /// If a body that overlaps scenery straddles it, has its contacts with scenery lead it out.
+    pub(super) fn free_from_scenery(&mut self, body: BodyId, work: &mut Overlaps) {
+        let Overlaps { members, keys: scenery, manifolds: fresh, .. } = work;
+        let with_scenery = |id: ContactId| Some((id, self.scenery_side(&self.contacts.records[id])?));
+        let contacts: Vec<_> = self.contacts.adjacency.around(body).filter_map(|(id, _)| with_scenery(id)).collect();
+        scenery.extend(contacts.iter().map(|&(id, side)| u64::from(self.contacts.records[id].colliders[side].0)));
+        scenery.sort_unstable();
+        scenery.dedup();
+        if !self.straddles(&contacts, scenery) {
+            return scenery.clear();
+        }
+        for (id, side) in contacts {
+            let contact = &self.contacts.records[id];
+            for body in contact.bodies {
+                self.bodies.records[body].is_tangled = true;
+                members.push(body);
+            }
+            if !contact.is_touching() {
+                continue;
+            }
+            for manifold in self.contacts.manifolds_of(contact) {
+                fresh.extend(self.leading_out(manifold, contact.colliders[1 - side], scenery));
+            }
+            // They take over the impulses again as they replace themselves.
+            fresh.iter_mut().for_each(|manifold| manifold.scale_impulses(0.0));
+            self.contacts.set_manifolds(id, fresh, self.is_awake(body));
+            self.contacts.records[id].overlap = InitialOverlap::TANGLED;
+            self.contacts.invalidate(id);
+            fresh.clear();
+        }
+        scenery.clear();
+    }
+
+    /// Whether a body with these `contacts` lies across the `scenery`, rather than merely in it.
+    fn straddles(&self, contacts: &[(ContactId, usize)], scenery: &[u64]) -> bool {
+        let records = || contacts.iter().map(|&(id, side)| (&self.contacts.records[id], side));
+        let is_opposed = |own: &Manifold| {
+            let mut others = records().flat_map(|(contact, _)| self.contacts.manifolds_of(contact));
+            others.any(|other| other.normal.dot(own.normal) < OPPOSED)
+        };
+        records().filter(|(contact, _)| contact.overlap.exists()).any(|(contact, side)| {
+            let tolerance = self.scene().tolerance(contact.colliders);
+            let is_through = |manifold: &Manifold| {
+                self.bodies.colliders[manifold.bodies[1]].len() > 1
+                    && manifold.separations.min_element() < -tolerance.margin
+                    && self.comes_out_behind(manifold, contact.colliders[side])
+            };
+            // A part that is in a seam is pushed only sideways, from both sides.
+            let is_caught = |manifold: &Manifold| {
+                let face = || self.near_face(manifold, scenery, tolerance.flush());
+                is_opposed(manifold) && face().is_some_and(|face| face.normal.dot(manifold.normal) < SAME_WAY)
+            };
+            contact.overlap == InitialOverlap::TANGLED
+                || self.contacts.manifolds_of(contact).any(|manifold| is_through(manifold) || is_caught(manifold))
+        })
+    }
+
+    /// Whether the deepest point of a manifold has come out of the other side of the `scenery`.
+    fn comes_out_behind(&self, manifold: &Manifold, scenery: ColliderId) -> bool {
+        let tip = self.bodies.motions[manifold.bodies[1]].center() + manifold.arms[1].as_dvec3();
+        let Shape::Mesh(mesh) = &self.colliders[scenery].shape else {
+            return self.hit_on(scenery, tip, manifold.normal, 0.0).is_none();
+        };
+        let frame = self.collider_pose(scenery);
+        !mesh.encloses(frame.rotation.conjugate() * (tip - frame.position).as_vec3a())
+    }
+
+    /// What takes the place of a manifold between `part` and one of the colliders in `scenery`.
+    fn leading_out(&self, manifold: &Manifold, part: ColliderId, scenery: &[u64]) -> Option<Manifold> {
+        let tolerance = self.scene().tolerance(self.contacts.records[manifold.contact].colliders);
+        let gap = manifold.separations.min_element();
+        let Some(face) = self.near_face(manifold, scenery, tolerance.flush()) else { return Some(*manifold) };
+        let alignment = face.normal.dot(manifold.normal);
+        if gap > -tolerance.flush() {
+            return (alignment > OPPOSED).then_some(*manifold);
+        }
+        if gap > -tolerance.margin && alignment > SAME_WAY {
+            return Some(*manifold);
+        }
+        let (shape, frame) = (&self.colliders[part].shape, self.collider_pose(part));
+        let lowest = frame.transform_point(shape.support(frame.rotation.conjugate() * -face.normal));
+        let gap = min(gap, face.normal.dot((lowest - face.point).as_vec3a()) - shape.rounding());
+        let [first, second] = manifold.bodies.map(|body| self.bodies.motions[body].center());
+        Some(Manifold {
+            arms: [(second - first).as_vec3a(), Vec3A::ZERO],
+            separations: Manifold::EMPTY.separations.with_x(gap),
+            ..manifold.through_centers(face.normal)
+        })
+    }
+
+    /// The face of the `scenery` that a body's centre of mass sees when it looks at a point `depth` under a manifold.
+    fn near_face(&self, manifold: &Manifold, scenery: &[u64], depth: f32) -> Option<Face> {
+        let [first, center] = manifold.bodies.map(|body| self.bodies.motions[body].center());
+        let to_point = (first - center).as_vec3a() + manifold.arms[0] - manifold.normal * depth;
+        let (direction, distance) = to_point.normalize_and_length();
+        let hits = scenery.iter().map(|&id| ColliderId(id as u32));
+        let hits = hits.filter_map(|id| Some((id, self.hit_on(id, center, direction, 2.0 * distance)?)));
+        let (id, hit) = hits.min_by(|a, b| a.1.distance.total_cmp(&b.1.distance))?;
+        let (shape, frame) = (&self.colliders[id].shape, self.collider_pose(id));
+        if hit.distance > 0.0 {
+            return Some(Face { point: center + (direction * hit.distance).as_dvec3(), normal: hit.normal });
+        }
+        if !shape.is_convex() || matches!(shape, Shape::Plane) {
+            return None;
+        }
+        // From within a solid, it is the nearer of the two that face along the normal.
+        let [front, back] = [manifold.normal, -manifold.normal].map(|normal| {
+            let point = frame.transform_point(shape.support(frame.rotation.conjugate() * normal));
+            Face { point: point + (normal * shape.rounding()).as_dvec3(), normal }
+        });
+        let is_in_front = manifold.normal.dot((center - front.point.midpoint(back.point)).as_vec3a()) >= 0.0;
+        Some(if is_in_front { front } else { back })
+    }
+
+    /// A ray's hit on one collider, along the world's axes.
+    fn hit_on(&self, id: ColliderId, origin: DVec3, direction: Vec3A, reach: f32) -> Option<ShapeHit> {
+        let frame = self.collider_pose(id);
+        let undo = frame.rotation.conjugate();
+        let hit =
+            self.colliders[id].shape.cast_ray(undo * (origin - frame.position).as_vec3a(), undo * direction, reach)?;
+        Some(ShapeHit { normal: frame.rotation * hit.normal, ..hit })
+    }
+}
