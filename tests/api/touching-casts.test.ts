@@ -1,7 +1,8 @@
 // A shape that rests on a floor is free to slide along it or leave it, across seams too.
-import { CapsuleCollider, CylinderCollider, MeshCollider, SphereCollider } from 'clatter';
+import { BoxCollider, CapsuleCollider, CylinderCollider, MeshCollider, SphereCollider } from 'clatter';
 import { PlaneGeometry } from 'three';
 import { expect, it } from 'vitest';
+import { Dice } from '../../bench/scenes/random/dice.js';
 import { box, minimalStandard } from './props.js';
 import { addStatic, makeWorld, vec } from './support.js';
 
@@ -34,4 +35,28 @@ it.each([
     if (world.castShape(shape, from, way.setY(0.02), REACH)) hits.rising++;
   }
   expect(hits).toEqual({ level: 0, rising: 0 });
+});
+
+it('a shape that has sunk into a floor of unlike tiles either starts in it or slides along it', () => {
+  const dice = new Dice(1);
+  for (let trial = 0; trial < 20; trial++) {
+    const world = makeWorld();
+    for (let x = -2, width = 4; x < 6; x += width, width = dice.scale(0.05, 2)) {
+      const offset = vec(x + width / 2);
+      const sheet = new PlaneGeometry(width, width).rotateX(-Math.PI / 2);
+      const size = vec(width, 0.1, width);
+      const isMesh = dice.next() < 0.5;
+      addStatic(
+        world,
+        isMesh ? new MeshCollider({ geometry: sheet }) : new BoxCollider({ size, offset: vec(0, -0.05) }),
+        offset,
+      );
+    }
+    const shape = new BoxCollider({ size: vec(1, 0.1, 1).multiplyScalar(dice.scale(0.3, 2)) });
+    for (let count = 0; count < 20; count++) {
+      const depth = dice.scale(1e-7, 1e-4);
+      const hit = world.castShape(shape, vec(0, shape.size.y / 2 - depth), vec(1), { maxDistance: 5 });
+      expect(hit?.distance ?? 0, `trial ${trial}, ${depth} m deep`).toBe(0);
+    }
+  }
 });

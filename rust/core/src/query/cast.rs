@@ -96,7 +96,7 @@ impl Caster<'_> {
         let (mut meeting, mut travelled) = (self.meeting, 0.0);
         let mut placed = meeting.place(piece, f32::INFINITY);
         let mut found = self.start(&placed)?;
-        if allowed_depth == 0.0 && found.gap < -touching_gap(&placed, found.normal) && !self.grazes(&placed, 0.0) {
+        if allowed_depth == 0.0 && found.gap < -touching_gap(&placed, found.normal) && !self.grazes(&placed, 0.0, 0.0) {
             return Some(Stop { distance: 0.0, rank: 0.0, position: meeting.position, separation: found });
         }
         if self.comes_from_beneath(piece) {
@@ -111,7 +111,7 @@ impl Caster<'_> {
             }
             if room <= touching {
                 let distance = (travelled + f64::from(max(room, 0.0) / closing)) as f32;
-                let is_met = distance <= max_distance && !self.grazes(&placed, target);
+                let is_met = distance <= max_distance && !self.grazes(&placed, target, meeting.widest_touch());
                 let is_edge = matches!(piece, Piece::Triangle { triangle, .. }
                     if triangle.area_vector().normalize().dot(found.normal).abs() < FACE_ALIGNMENT);
                 let rank = if is_edge { distance + touching / closing } else { distance };
@@ -147,14 +147,16 @@ impl Caster<'_> {
     }
 
     /// Whether the shape is only sliding along a face or leaving it, as it does when it comes to the next tile of a floor.
-    fn grazes(&self, placed: &Placed, target: f32) -> bool {
+    /// It may lie `leeway` deeper than touching, as it may have in a larger tile that it started on.
+    fn grazes(&self, placed: &Placed, target: f32, leeway: f32) -> bool {
         let mut is_grazing = false;
         let mut test = |axis: Vec3A| {
             if self.closing(axis) <= PARALLEL {
                 let touching = touching_gap(placed, axis);
                 // A shape with no width would slip between two tiles.
                 let width = axis.dot(placed.support_b(-axis) - placed.support_b(axis)) + 2.0 * placed.pair.b.rounding();
-                is_grazing |= width > 2.0 * touching && placed.gap_along(axis) >= target - touching;
+                let depth = max(touching, min(touching + leeway, 0.25 * width));
+                is_grazing |= width > 2.0 * touching && placed.gap_along(axis) >= target - depth;
             }
         };
         placed.for_each_face_axis(&mut test);

@@ -98,6 +98,11 @@ impl<'a> Meeting<'a> {
         self.b.bounds(frame).grown(self.tolerance.margin + 4.0 * f32::EPSILON * frame.translation.abs().max_element())
     }
 
+    /// A bound on the [`touching_gap`] of the second shape against a first of any size, with room for rounding.
+    pub fn widest_touch(&self) -> f32 {
+        4.0 * Tolerance { margin: MARGIN_SHARE * self.b.outer_radius() }.precision()
+    }
+
     /// Takes a result to the world.
     pub fn proximity(&self, Separation { normal, gap, witness }: Separation) -> Proximity {
         let point = self.position + (witness - normal * (self.b.rounding() + gap)).as_dvec3();
