@@ -282,7 +282,9 @@ impl Findings {
             slack = Slack::STALE;
         }
         if self.manifolds.len() > first {
-            let recycles = contact.bodies.iter().all(|&body| scene.bodies.records[body].properties.recycles_contacts);
+            // A lever arm that lagged behind its rider would drive a turntable round.
+            let is_carousel = self.manifolds[first].is_turning && self.manifolds[first].is_mutual();
+            let recycles = !is_carousel && contact.bodies.iter().all(|&body| scene.bodies.records[body].properties.recycles_contacts);
             slack.distance = min(slack.distance, if recycles { scene.tuning.recycle_distance } else { 0.0 });
         }
         Outcome { id, slack, manifolds: first..self.manifolds.len() }

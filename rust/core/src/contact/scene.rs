@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::Contact;
-use crate::body::{Bodies, Displacement};
+use crate::body::{Bodies, BodyType, Displacement};
 use crate::collider::Collider;
 use crate::math::{Isometry, Vec3A, Vec4, clamp, max, min};
 use crate::narrow::{Encounter, PatchPoint, Sweep, Touch, Track};
@@ -18,6 +18,12 @@ const ONE_WAY_ALIGNMENT: f32 = 0.5;
 
 /// On a hull or on triangles, points that are within this share of the slop above the lowest are level with it.
 const LEVEL: f32 = 0.5;
+
+/// A dynamic body that turns slower than this about a contact's normal, in rad/s, is only swaying.
+const LEAST_CAROUSEL_SPIN: f32 = 0.02;
+
+/// Two dynamic bodies go round together if their spins differ by less than this share.
+const SPIN_AGREEMENT: f32 = 0.2;
 
 /// What the narrow phase reads of a world.
 #[derive(Clone, Copy)]
@@ -158,6 +164,12 @@ impl Meeting<'_> {
             if !second.is_dynamic() {
                 manifold.swap_bodies(second.properties.body_type);
             }
+            manifold.is_turning = is_turning(manifold, bodies);
+            if manifold.is_turning && manifold.partner == BodyType::Dynamic {
+                // The ground feels its rider where that is half way through the step, or the rider would drive it round.
+                let [ground, rider] = [track_a, track_b].map(|track| track.displacement.linear);
+                manifold.arms[0] += 0.5 * (rider - ground).reject_from_normalized(manifold.normal);
+            }
         }
     }
 
@@ -239,5 +251,19 @@ impl Meeting<'_> {
             manifold.separations[index] = separation;
         }
         Some(manifold)
+    }
+}
+
+/// See [`Manifold::is_turning`]. Bodies that merely tumble over each other do not count.
+#[inline]
+fn is_turning(manifold: &Manifold, bodies: &Bodies) -> bool {
+    let spin = |side: usize| bodies.motions[manifold.bodies[side]].velocity.angular;
+    match manifold.partner {
+        BodyType::Static => false,
+        BodyType::Kinematic => spin(0) != Vec3A::ZERO,
+        BodyType::Dynamic => {
+            let yaw = spin(0).dot(manifold.normal).abs();
+            yaw > LEAST_CAROUSEL_SPIN && spin(0).distance_squared(spin(1)) < (SPIN_AGREEMENT * yaw) * (SPIN_AGREEMENT * yaw)
+        }
     }
 }

@@ -112,6 +112,8 @@ pub struct Manifold {
     pub point_count: u8,
     /// Whether the normal is that of a face of its contact's first collider.
     pub on_face: bool,
+    /// Whether the first body is ground that turns, and takes the second round with it.
+    pub is_turning: bool,
     /// Whether the solver has moved its gaps on since it was made.
     pub is_solved: bool,
     /// The type of the first body.
@@ -149,6 +151,7 @@ impl Manifold {
         push_share: u8::MAX,
         point_count: 0,
         on_face: false,
+        is_turning: false,
         is_solved: false,
         partner: BodyType::Static,
         history: History::NEW,

@@ -5,9 +5,11 @@ mod friction;
 mod manifold;
 mod normal;
 mod transfer;
+mod turning;
 
 use bundle::Bundle;
 pub use manifold::{Coefficients, MAX_POINTS, Manifold};
+use turning::Turning;
 
 use super::schedule::{Block, Bundled, Moment, Preparation, first_bundles};
 use super::softness::Softness;
@@ -23,6 +25,8 @@ struct ContactBlock<const POINTS: usize, const MOVING: usize> {
     count: usize,
     /// The bundles that may bounce, with the speed that each point would leave at.
     bouncy: Vec<(usize, [Lanes; MAX_POINTS])>,
+    /// The bundles whose ground turns.
+    turning: Vec<Turning>,
 }
 
 impl<const POINTS: usize, const MOVING: usize> ContactBlock<POINTS, MOVING> {
@@ -37,6 +41,7 @@ impl<const POINTS: usize, const MOVING: usize> Block<Manifold> for ContactBlock<
         let &Preparation { solver, substep, width, .. } = preparation;
         self.count = manifolds.len().div_ceil(width);
         self.bouncy.clear();
+        self.turning.clear();
         let bundles = first_bundles(&mut self.bundles, self.count);
         let parts = manifolds.chunks(width).zip(entries.chunks(width));
         for (index, (bundle, (manifolds, entries))) in bundles.iter_mut().zip(parts).enumerate() {
@@ -44,10 +49,16 @@ impl<const POINTS: usize, const MOVING: usize> Block<Manifold> for ContactBlock<
             if restitution.simd_gt(Lanes::ZERO).any() {
                 self.bouncy.push((index, bundle.rebounds(restitution, solver, substep)));
             }
+            if MOVING > 0 && manifolds.iter().any(|manifold| manifold.is_turning) {
+                self.turning.push(Turning::new(index, manifolds, preparation.bodies));
+            }
         }
     }
 
-    fn sweep(&mut self, pass: Pass, &Moment { velocities, displacements, .. }: &Moment, &substep: &Substep) {
+    fn sweep(&mut self, pass: Pass, moment @ &Moment { velocities, displacements, .. }: &Moment, &substep: &Substep) {
+        if MOVING > 0 && pass == if substep.is_warm() { Pass::Push } else { Pass::Start } {
+            self.turning.iter().for_each(|turning| turning.steer(&mut self.bundles[turning.index], moment, substep));
+        }
         let bundles = self.bundles[..self.count].iter_mut();
         let softness = Self::softness(substep.response.contact, &substep);
         match pass {
