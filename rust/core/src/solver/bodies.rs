@@ -185,9 +185,9 @@ impl Span<'_> {
         self.gyroscopes.begin(self.free_velocities, self.velocities, duration);
     }
 
-    /// Advances gyroscopic motion by `duration` seconds.
-    pub fn precess(&mut self, duration: f32) {
-        self.gyroscopes.precess(self.turns, self.free_velocities, self.velocities, duration);
+    /// Advances gyroscopic motion by a `share` of a substep of `h` seconds.
+    pub fn precess(&mut self, h: f32, share: f32) {
+        self.gyroscopes.precess(self.turns, self.free_velocities, self.velocities, share * h, 0.5 / share);
     }
 
     /// Ends the step.

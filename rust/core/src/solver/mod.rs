@@ -29,7 +29,7 @@ use schedule::Schedule;
 
 use crate::math::Vec3A;
 use crate::parallel::Crew;
-use crate::tolerance::{IMPACT_ROUNDS, IMPACT_SWEEPS, XPBD_ITERATIONS};
+use crate::tolerance::{IMPACT_ROUNDS, IMPACT_SWEEPS, SUPPORT_SWEEPS, XPBD_ITERATIONS};
 use crate::tuning::Response;
 
 /// One kind of sweep over the constraints.
@@ -37,6 +37,8 @@ use crate::tuning::Response;
 pub enum Pass {
     /// Starts from the last impulses, applying what the bodies' own warm start has not, or else from zero.
     Start,
+    /// Bears the blows of elastic impacts rigidly, before anything moves.
+    Hold,
     /// Solves for positions.
     Push,
     /// Solves rigidly, for velocities alone.
@@ -126,16 +128,20 @@ impl Solver {
             if index == 0 || !substep.is_warm() {
                 contacts.sweep(Pass::Start, bodies, substep, crew);
             }
-            for iteration in 0..if substep.is_warm() { 1 + usize::from(has_supports) } else { XPBD_ITERATIONS } {
-                if iteration == 1 && is_restored {
-                    contacts.strike(ImpactPass::Restore, bodies, substep);
-                }
+            for _ in 0..if has_supports { SUPPORT_SWEEPS } else { 0 } {
+                solve_joints(Pass::Hold, bodies);
+                contacts.sweep(Pass::Hold, bodies, substep, crew);
+            }
+            if is_restored {
+                contacts.strike(ImpactPass::Restore, bodies, substep);
+            }
+            for _ in 0..if substep.is_warm() { 1 } else { XPBD_ITERATIONS } {
                 solve_joints(Pass::Push, bodies);
                 contacts.sweep(Pass::Push, bodies, substep, crew);
             }
             crew.for_each(bodies.spans(), |mut span| {
                 span.integrate_positions(substep.h);
-                span.precess(if index + 1 == substeps { 0.5 * substep.h } else { substep.h });
+                span.precess(substep.h, if index + 1 == substeps { 0.5 } else { 1.0 });
             });
             solve_joints(Pass::Relax, bodies);
             contacts.sweep(Pass::Relax, bodies, substep, crew);

@@ -39,6 +39,8 @@ pub struct Bundle<const POINTS: usize, const MOVING: usize> {
     pub least_bias: Lanes,
     /// See [`Pressing::blow`].
     pub blow: Lanes,
+    /// The lanes that may bounce. Their points must arrive at full speed, so only those that bear a load are held early.
+    pub is_elastic: Lanes,
     pub points: [Point; POINTS],
     pub friction: Friction,
     pub rolling: Rolling,
@@ -98,6 +100,19 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
     pub fn push(&mut self, velocities: &[Cell<Velocity>], softness: Softness, substep: Substep) {
         let pressed = self.separate(self.pair.relative(velocities), softness, substep);
         self.apply(velocities, pressed, None);
+    }
+
+    /// Bears blows rigidly, as a support does.
+    #[inline(never)]
+    pub fn hold(&mut self, velocities: &[Cell<Velocity>], substep: Substep) {
+        let is_dead = !self.is_elastic;
+        let goal = |_, point: &Point| {
+            let applies = is_dead | point.impulse.simd_gt(Lanes::ZERO);
+            Goal::rigid(point.separation.fast_max(Lanes::ZERO) * substep.rate, applies)
+        };
+        let rates = self.opening(self.pair.relative_out_of_line(velocities));
+        let pressed = Pressing::new(rates).solve(&mut self.points, self.blow, goal).added;
+        self.pair.apply_out_of_line(velocities, self.along_rows(pressed, None));
     }
 
     /// Starts a substep of XPBD, from zero impulses.
@@ -186,9 +201,11 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         // XPBD's velocity pass holds each point that its position pass pushed on, whatever gap that left.
         let holding_impulse = Lanes::splat(if substep.is_warm() { f32::INFINITY } else { 0.0 });
         // A hard push of that pass can leave a point short of its mark, by a share of the way that it was kept from going.
-        let shortfall = if substep.is_warm() { 0.0 } else { 0.5 * substep.h };
+        let shortfall = Lanes::splat(0.5 * substep.h);
+        let shortfall = if substep.is_warm() { self.is_elastic & shortfall } else { shortfall };
+        let landed_gap = !self.is_elastic & Lanes::splat(LANDED_GAP);
         let pressing = Pressing::new(self.opening(relative)).solve(&mut self.points, self.blow, |_, point| {
-            let has_landed = ((point.separation - LANDED_GAP) * point.mass).simd_lt(point.impulse * shortfall);
+            let has_landed = ((point.separation - landed_gap) * point.mass).simd_lt(point.impulse * shortfall);
             let may_close = point.impulse.simd_le(holding_impulse);
             Goal::rigid(may_close & (point.separation.fast_max(Lanes::ZERO) * substep.rate), has_landed)
         });

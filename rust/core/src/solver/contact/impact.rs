@@ -12,7 +12,6 @@ use std::cell::Cell;
 use bytemuck::Zeroable;
 
 use super::bundle::Bundle;
-use super::manifold::Manifold;
 use super::normal::{Goal, Pressing};
 use crate::body::Velocity;
 use crate::math::{Lanes, Vec3Lanes};
@@ -34,7 +33,7 @@ pub enum ImpactPass {
     Reflect,
     /// Applies the friction of the round's impulses.
     Rub,
-    /// Notes how fast the struck pairs part, and keeps them out of the next sweep, in which the supports answer.
+    /// Notes how fast the struck pairs part, before the supports answer.
     Release,
     /// Makes up for what the supports took.
     Restore,
@@ -65,8 +64,6 @@ pub struct Impact<const POINTS: usize> {
     totals: [Lanes; POINTS],
     /// The opening rates as the rounds left them.
     rates: Vec3Lanes,
-    /// The points' separations, while they are kept out of a sweep.
-    separations: [Lanes; POINTS],
 }
 
 impl<const POINTS: usize> Impact<POINTS> {
@@ -110,7 +107,10 @@ impl<const POINTS: usize> Impact<POINTS> {
                 ImpactPass::Begin | ImpactPass::Select => self.select(bundle, rates, substep),
                 ImpactPass::Reflect => self.reflect(bundle, rates),
                 ImpactPass::Rub => self.rub(bundle, bundle.slip(relative)),
-                ImpactPass::Release => self.release(bundle, rates),
+                ImpactPass::Release => {
+                    self.rates = rates;
+                    None
+                }
                 ImpactPass::Restore => self.restore(bundle, rates),
             };
             if let Some(impulse) = impulse {
@@ -178,21 +178,6 @@ impl<const POINTS: usize> Impact<POINTS> {
     }
 
     #[inline(always)]
-    fn release<const MOVING: usize>(
-        &mut self,
-        bundle: &mut Bundle<POINTS, MOVING>,
-        rates: Vec3Lanes,
-    ) -> Option<Spatial> {
-        self.rates = rates;
-        for (index, point) in bundle.points.iter_mut().enumerate() {
-            let is_struck = self.totals[index].simd_gt(Lanes::ZERO) & point.impulse.simd_le(Lanes::ZERO);
-            let hidden = is_struck.select(Lanes::splat(Manifold::ABSENT), point.separation);
-            self.separations[index] = std::mem::replace(&mut point.separation, hidden);
-        }
-        None
-    }
-
-    #[inline(always)]
     fn restore<const MOVING: usize>(
         &mut self,
         bundle: &mut Bundle<POINTS, MOVING>,
@@ -210,7 +195,6 @@ impl<const POINTS: usize> Impact<POINTS> {
         let more = lost.fast_max(Lanes::ZERO) * invert_or_zero((free - lost).fast_max(free * (1.0 / MOST_SUPPORT)));
         let more = more.fast_min(Lanes::splat(MOST_SUPPORT));
         for (index, point) in bundle.points.iter_mut().enumerate() {
-            point.separation = self.separations[index];
             point.step_impulse += self.totals[index] * more;
         }
         Some(bundle.along_rows(blow.added * more, None))

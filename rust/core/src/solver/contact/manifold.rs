@@ -227,13 +227,13 @@ impl Manifold {
         )
     }
 
-    /// How fast its fastest point approaches, if its bodies' velocities would close it within the step, fast enough to bounce.
+    /// How fast its fastest point approaches, if any is within a step of an impact. Just after one, that is zero.
     pub fn impact_speed(&self, bodies: &Bodies, timestep: f32) -> Option<f32> {
-        let gaps = self.gaps_after(self.bodies.map(|body| bodies.effective_velocity(body) * timestep));
-        let speed = Vec4::select(gaps.cmplt(Vec4::splat(LANDED_GAP)), self.separations - gaps, Vec4::ZERO)
-            .max_element()
-            / timestep;
-        (speed > NOTABLE_IMPACT).then_some(speed)
+        let travel =
+            self.separations - self.gaps_after(self.bodies.map(|body| bodies.effective_velocity(body) * timestep));
+        let least = (self.separations - LANDED_GAP).max(Vec4::splat(NOTABLE_IMPACT * timestep));
+        let is_near = travel.abs().cmpgt(least);
+        is_near.any().then(|| max(Vec4::select(is_near, travel, Vec4::ZERO).max_element(), 0.0) / timestep)
     }
 
     /// Takes its gaps back to the start of the step in which its bodies were `displaced`, to be solved again.

@@ -17,7 +17,6 @@ use turning::Turning;
 use super::schedule::{Block, Bundled, Moment, Preparation, first_bundles};
 use super::softness::Softness;
 use super::{Entry, Pass, Substep};
-use crate::math::Lanes;
 use crate::tolerance::{CONTACT, STATIC_STIFFENING, Stiffness};
 
 /// Some bundles of one specialisation.
@@ -49,7 +48,7 @@ impl<const POINTS: usize, const MOVING: usize> Block<Manifold> for ContactBlock<
         let parts = manifolds.chunks(width).zip(entries.chunks(width));
         for (index, (bundle, (manifolds, entries))) in bundles.iter_mut().zip(parts).enumerate() {
             let restitution = bundle.prepare(manifolds, entries, preparation);
-            if restitution.simd_gt(Lanes::ZERO).any() {
+            if bundle.is_elastic.any() {
                 self.impacts.push(Impact::new(index, bundle, restitution, solver));
             }
             if MOVING > 0 && manifolds.iter().any(|manifold| manifold.is_turning) {
@@ -69,6 +68,7 @@ impl<const POINTS: usize, const MOVING: usize> Block<Manifold> for ContactBlock<
             Pass::Start => bundles.for_each(|bundle| bundle.cold_start(displacements, softness, substep)),
             Pass::Push if substep.is_warm() => bundles.for_each(|bundle| bundle.push(velocities, softness, substep)),
             Pass::Push => bundles.for_each(|bundle| bundle.project(velocities, softness, substep)),
+            Pass::Hold => bundles.for_each(|bundle| bundle.hold(velocities, substep)),
             Pass::Relax => bundles.for_each(|bundle| bundle.relax(velocities, displacements, substep)),
             Pass::Finish => bundles.for_each(|bundle| bundle.carry_anchors(displacements)),
         }

@@ -38,6 +38,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
 
         let [friction, restitution, rolling_arm, allowed_sag] = columns!(rows.coefficients);
         (self.allowed_sag, self.demand) = (allowed_sag, Lanes::from(each_lane(|lane| rows[lane].demand)));
+        self.is_elastic = restitution.simd_gt(Lanes::ZERO);
         let shares = Lanes::from(each_lane(|lane| f32::from(rows[lane].push_share)));
         self.least_bias = shares * (-preparation.substep.response.push_speed / f32::from(u8::MAX));
         let belt = vectors(columns!(rows.surface_velocity));

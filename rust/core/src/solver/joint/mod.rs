@@ -102,7 +102,7 @@ impl<F: Form<N> + Send, const N: usize> Block<Link> for JointBlock<F, N> {
             let extras = self.extras.of::<F>(index);
             match pass {
                 Pass::Start => bundle.start(extras, moment, *substep),
-                Pass::Push | Pass::Relax => bundle.solve(pass, extras, moment.velocities),
+                Pass::Hold | Pass::Push | Pass::Relax => bundle.solve(pass, extras, moment.velocities),
                 Pass::Finish => {}
             }
         }
