@@ -10,9 +10,6 @@ const IS_LONG_RUN = process.env.LAWS_SEEDS !== undefined;
 /** A quick run plays only so many of a family's trials. */
 const QUICK_COUNT = 50;
 
-// The solvers do not yet hold many stacks or loaded chains in one world, or bounce every knock as they should.
-const KNOWN_TO_FAIL = ['stacks', 'chains', 'knocks'];
-
 // Trials that once failed, each for a cause of its own, on seeds that a quick run does not reach.
 const PAST_FAILURES: [family: string, seed: number, trial: number][] = [
   ['bumps', 111, 69],
@@ -35,8 +32,7 @@ it.each(PAST_FAILURES)('%s keeps the laws on seed %i, trial %i', { timeout: 180_
 });
 
 for (const [name, family] of Object.entries(families)) {
-  const test = KNOWN_TO_FAIL.includes(name) ? it.fails : it;
-  test(`the trials of ${name} keep the laws`, { timeout: 180_000 * SEEDS }, () => {
+  it(`the trials of ${name} keep the laws`, { timeout: 180_000 * SEEDS }, () => {
     const trials = firstTrials(IS_LONG_RUN ? family.count : Math.min(QUICK_COUNT, family.count));
     const rounds = Array.from({ length: SEEDS }, (_, n) => ({ seed: FIRST_SEED + n, solver: SOLVER, trials }));
     const outcomes = rounds.map((round) => family.play(round));

@@ -86,7 +86,7 @@ pub const ALLOWED_SAG: f32 = 0.02;
 pub const ALLOWED_GAP: f32 = 0.04;
 
 /// The same for a locked or limited angle, in radians.
-pub const ALLOWED_BEND: f32 = 0.015;
+pub const ALLOWED_BEND: f32 = 0.008;
 
 /// The time in which a constraint's demand for substeps falls by a factor of e once its load is gone, in seconds. Each
 /// change of stiffness does a little work on the load, so changes that followed its swings would pump it up.

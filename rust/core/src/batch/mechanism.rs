@@ -18,6 +18,8 @@ const DYNAMIC_LOAD: f32 = 8.0;
 pub struct Mechanism {
     /// The box around the velocities of its bodies, and of what it is tied to.
     velocities: Aabb,
+    /// How fast any of its bodies is about to strike something.
+    pub impact_speed: f32,
     /// In 64 bits, so that the order of the sum does not show.
     mass: f64,
     /// The masses of its heaviest body and of the next.
@@ -30,8 +32,20 @@ pub struct Mechanism {
 }
 
 impl Mechanism {
-    const EMPTY: Self =
-        Self { velocities: Aabb::EMPTY, mass: 0.0, heaviest: [0.0; 2], joint_count: 0, loop_count: 0, tie_count: 0 };
+    const EMPTY: Self = Self {
+        velocities: Aabb::EMPTY,
+        impact_speed: 0.0,
+        mass: 0.0,
+        heaviest: [0.0; 2],
+        joint_count: 0,
+        loop_count: 0,
+        tie_count: 0,
+    };
+
+    /// Whether it has only one joint, which one visit solves exactly.
+    pub fn is_lone(&self) -> bool {
+        self.joint_count == 1
+    }
 
     /// How fast its bodies move against each other, at most.
     pub fn speed(&self) -> f32 {
@@ -98,9 +112,9 @@ impl Mechanisms {
         }
     }
 
-    /// The one that a joint is part of.
+    /// The one that the dynamic, jointed body in a solver slot is part of.
     #[inline]
-    pub fn of(&mut self, joint: &Edge) -> &Mechanism {
-        &self.totals[self.forest.root(joint.owner()) as usize]
+    pub fn of(&mut self, slot: u32) -> &mut Mechanism {
+        &mut self.totals[self.forest.root(slot) as usize]
     }
 }

@@ -46,8 +46,6 @@ struct Batch {
 pub struct Batches {
     /// What became of each awake body.
     pub results: Results,
-    /// How many islands wanted more substeps than they may have.
-    pub limited_count: u32,
     partition: Partition,
     planner: Planner,
     /// The first `count` are in use.
@@ -61,8 +59,8 @@ pub struct Batches {
 }
 
 impl Batches {
-    /// Solves all the awake bodies.
-    pub fn solve(&mut self, network: &mut Network, conditions: Conditions, crew: Crew) {
+    /// Solves all the awake bodies, and returns how many islands wanted more substeps than they may have.
+    pub fn solve(&mut self, network: &mut Network, conditions: Conditions, crew: Crew) -> u32 {
         let Network { bodies, contacts, joints } = network;
         self.results.resize(bodies.awake().len());
         self.partition.clear();
@@ -71,8 +69,9 @@ impl Batches {
         contacts
             .manifolds
             .for_each_active(|slot, manifold| manifolds.push(Edge::of_manifold(slot, manifold, bodies, &conditions)));
-        self.limited_count = self.deal(network.bodies.awake(), network, conditions, crew);
+        let limited_count = self.deal(network.bodies.awake(), network, conditions, crew);
         self.run(network, conditions, crew);
+        limited_count
     }
 
     /// Solves the islands of `seeds` again from the start of the step, and replaces that list with all of their members.

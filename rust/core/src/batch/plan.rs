@@ -9,14 +9,14 @@
 use super::islands::{Edge, Island, Partition};
 use super::mechanism::Mechanisms;
 use crate::island::Network;
-use crate::math::{Aabb, Vec3A, max, min};
-use crate::solver::{Conditions, Plan};
+use crate::math::{Aabb, Vec3A, clamp, max, min};
+use crate::solver::{Conditions, Method, Plan};
 use crate::storage::BodyId;
 use crate::tolerance::{ALLOWED_GAP, ALLOWED_SAG, MAX_SUBSTEP_TURN};
 
 /// However strained a constraint is, it counts as if this many doublings would relieve it. One pinched contact does not
 /// justify doubling the work on a whole heap.
-const MOST_WEIGHT: u32 = 2;
+const MOST_WEIGHT: u32 = 3;
 
 /// The most that a body whose moments of inertia differ should turn in a substep, in radians.
 const PRECESSING_TURN: f32 = 0.4;
@@ -24,15 +24,27 @@ const PRECESSING_TURN: f32 = 0.4;
 /// The same for any other body, with room for its spin to grow within the step.
 const PLAIN_TURN: f32 = 0.7 * MAX_SUBSTEP_TURN;
 
+/// In an island of fewer bodies than this, each one's sinking is plainer to see, and is allowed less in proportion.
+const CROWD: f32 = 40.0;
+
+/// The most that the allowance is divided by for that.
+const MOST_SCRUTINY: f32 = 8.0;
+
 /// An island of fewer bodies than this is too short to buckle.
 const LEAST_COLUMN: u32 = 6;
 
 /// A column buckles when the contacts at its foot sag by about twice `(width / height)²` of their bodies' thickness
 /// (Greenhill, 1881). They are held to this many times that square.
-const BUCKLING_SAG: f32 = 0.4;
+const BUCKLING_SAG: f32 = 0.3;
+
+/// The same under XPBD, whose cold sweeps lag a sway.
+const XPBD_BUCKLING_SAG: f32 = 0.05;
 
 /// The most that the bodies of a mechanism should move against each other in a substep, over a joint's lever arm.
 const JERK_STRIDE: f32 = 0.3;
+
+/// The same for a body that strikes something. Its contact stops it at once, and the joints take some substeps to follow.
+const LANDING_STRIDE: f32 = 0.05;
 
 /// The most that an elastic impact should close by in a substep, over the thinner body's inner radius. It is reflected up to
 /// that far before it touches.
@@ -160,28 +172,43 @@ impl Planner {
             }
         }
         let down = conditions.gravity.normalize_or_zero().abs();
-        for Survey { extent, stiffening, .. } in
-            self.surveys.iter_mut().filter(|survey| survey.extent.min.x.is_finite())
-        {
-            let size = extent.max - extent.min;
-            let slenderness = size.dot(down) / (size * (1.0 - down)).max_element();
-            *stiffening = max((0.5 * ALLOWED_SAG / BUCKLING_SAG).sqrt() * slenderness, 1.0);
+        for (Survey { extent, stiffening, .. }, island) in self.surveys.iter_mut().zip(&partition.islands) {
+            *stiffening = clamp(CROWD / island.body_count as f32, 1.0, MOST_SCRUTINY).sqrt();
+            if extent.min.x.is_finite() {
+                let size = extent.max - extent.min;
+                let slenderness = size.dot(down) / (size * (1.0 - down)).max_element();
+                let allowed = if conditions.method == Method::Xpbd { XPBD_BUCKLING_SAG } else { BUCKLING_SAG };
+                *stiffening = max((0.5 * ALLOWED_SAG / allowed).sqrt() * slenderness, *stiffening);
+            }
         }
     }
 
     fn survey_joints(&mut self, partition: &Partition, members: &[BodyId], network: &Network, conditions: Conditions) {
         self.mechanisms.find(partition, members, network.bodies);
+        for edge in partition.manifolds.iter().filter(|_| !partition.links.is_empty()) {
+            let manifold = &network.contacts.manifolds[edge.slot];
+            let is_jointed =
+                manifold.bodies.map(|body| network.is_simulated(body) && network.bodies.records[body].joint_count > 0);
+            if is_jointed != [false; 2]
+                && let Some(speed) = manifold.impact_speed(network.bodies, conditions.timestep)
+            {
+                for side in (0..2).filter(|&side| is_jointed[side]) {
+                    let mechanism = self.mechanisms.of(edge.ends[side]);
+                    mechanism.impact_speed = max(mechanism.impact_speed, speed);
+                }
+            }
+        }
         let acceleration = conditions.gravity.length();
         for edge in &partition.links {
-            let (link, mechanism) = (&network.joints.links[edge.slot], self.mechanisms.of(edge));
+            let (link, mechanism) = (&network.joints.links[edge.slot], self.mechanisms.of(edge.owner()));
             let (survey, fill) = (&mut self.surveys[edge.island as usize], mechanism.fill());
             survey.joint_count += 1;
             survey.direct_work = survey.direct_work.saturating_add((DIRECT_WORK * fill) as u32);
             let load = if fill < MOST_FILL { acceleration * mechanism.load() } else { 0.0 };
-            let demand = max(edge.demand, link.demand_under(load, network.bodies, conditions));
+            let demand = max(edge.demand, link.demand_under(load, !mechanism.is_lone(), network.bodies, conditions));
             // A jerk can put all of a chain's speed into the turning of one link, with no warning.
-            let swing_demand =
-                max(link.swing_demand, mechanism.speed() * ALLOWED_GAP / (JERK_STRIDE * link.allowed_sag));
+            let jerk = max(mechanism.speed() / JERK_STRIDE, mechanism.impact_speed / LANDING_STRIDE);
+            let swing_demand = max(link.swing_demand, jerk * ALLOWED_GAP / link.allowed_sag);
             self.requests.add(edge.island, &[Need::Joints], demand);
             self.requests.add(edge.island, &[Need::Swept], max(demand, swing_demand));
             self.requests.add(edge.island, &[Need::Direct], swing_demand);

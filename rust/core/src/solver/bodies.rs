@@ -97,6 +97,12 @@ impl SolverBodies {
         self.gyroscopes.resize_with(self.gyroscopes.len().max(count.div_ceil(SPAN)), Gyroscopes::default);
     }
 
+    /// Applies a body's forces for this `share` of a substep.
+    pub fn kick(&mut self, slot: usize, share: f32) {
+        self.velocities[slot] = self.velocities[slot] + self.forcings[slot].kick * share;
+        self.free_velocities[slot] = self.free_velocities[slot] + self.forcings[slot].kick * share;
+    }
+
     /// Slots beyond the bodies', each in a cache line of its own.
     pub fn add_sinks(&mut self, count: usize) -> impl Iterator<Item = u32> + use<> {
         const SPACING: usize = 4;

@@ -77,8 +77,7 @@ impl Gyroscopes {
     /// Like [`precess`](Self::precess), at the start of a step, when the two frames are one.
     pub fn begin(&self, free: &mut [Velocity], velocities: &mut [Velocity], h: f32) {
         for bundle in self.bundles.iter().flatten() {
-            let spin = bundle.slots.angular(velocities);
-            bundle.add_spin(bundle.change(bundle.frame, spin, Vec3Lanes::ZERO, h), free, velocities);
+            bundle.add_spin(bundle.change(bundle.frame, bundle.slots.angular(velocities), h), free, velocities);
         }
     }
 
@@ -100,7 +99,7 @@ impl Gyroscopes {
                 let turn = QuatLanes::from_rows(bundle.slots.gather(turns));
                 let seen = bundle.slots.angular(velocities);
                 let lead = (seen - bundle.slots.angular(free)) * Lanes::splat(lag);
-                let mut change = bundle.change(turn * bundle.frame, seen, lead, h);
+                let mut change = bundle.change(turn * bundle.frame, seen + lead, h);
                 if swings {
                     let reframe = bundle.follow_swing(turn);
                     change = reframe.rotate(seen + change) - seen;
@@ -140,11 +139,11 @@ impl Bundle {
         each_lane(|step| turns[self.slots.0[LANES - 1 - step] as usize] = turn[LANES - 1 - step]);
     }
 
-    /// What `h` seconds add to a `spin`, for bodies whose principal axes are at `frame`, as if it were greater by `lead`.
+    /// What `h` seconds add to a `spin`, for bodies whose principal axes are at `frame`.
     #[inline(always)]
-    fn change(&self, frame: QuatLanes, spin: Vec3Lanes, lead: Vec3Lanes, h: f32) -> Vec3Lanes {
+    fn change(&self, frame: QuatLanes, spin: Vec3Lanes, h: f32) -> Vec3Lanes {
         let local = frame.conjugate().rotate(spin);
-        frame.rotate(self.advance(local, frame.conjugate().rotate(lead), h) - local)
+        frame.rotate(self.advance(local, h) - local)
     }
 
     /// Moves the swing frame on to where `turn` has taken the axis, and returns the rotation from the old to the new.
@@ -158,11 +157,10 @@ impl Bundle {
     }
 
     #[inline(always)]
-    fn advance(&self, spin: Vec3Lanes, lead: Vec3Lanes, h: f32) -> Vec3Lanes {
+    fn advance(&self, spin: Vec3Lanes, h: f32) -> Vec3Lanes {
         let coupling = self.couplings * Lanes::splat(0.5 * h);
         let half_change = |w: Vec3Lanes| Vec3Lanes { x: w.y * w.z, y: w.z * w.x, z: w.x * w.y }.scale(coupling);
-        let start = spin + lead;
-        let midpoint = (0..MIDPOINT_ROUNDS).fold(start, |guess, _| start + half_change(guess));
+        let midpoint = (0..MIDPOINT_ROUNDS).fold(spin, |guess, _| spin + half_change(guess));
         let advanced = spin + half_change(midpoint) * Lanes::splat(2.0);
 
         // The iteration stops short at very high spins, so energy is put right outright.

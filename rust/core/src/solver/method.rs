@@ -70,9 +70,11 @@ impl Substep {
 
     /// How the locks and limits of joints correct their errors.
     pub(super) fn joint_softness(self) -> Softness {
-        if !self.is_direct {
-            return self.softness(JOINT);
-        }
+        if self.is_direct { self.exact_softness() } else { self.softness(JOINT) }
+    }
+
+    /// How they do where they are solved exactly.
+    pub(super) fn exact_softness(self) -> Softness {
         Softness {
             firmness: Lanes::splat(1.0 - DIRECT_COMPLIANCE),
             bias_rate: Lanes::splat(DIRECT_CORRECTION * self.rate),

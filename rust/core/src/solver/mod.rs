@@ -27,7 +27,7 @@ use method::{Strain, Substep};
 pub use problem::{Entry, Plan, Problem, Results, Stores};
 use schedule::Schedule;
 
-use crate::math::Vec3A;
+use crate::math::{Vec3A, Vec4};
 use crate::parallel::Crew;
 use crate::tolerance::{IMPACT_ROUNDS, IMPACT_SWEEPS, SUPPORT_SWEEPS, XPBD_ITERATIONS};
 use crate::tuning::Response;
@@ -71,6 +71,8 @@ pub struct Solver {
     joints: Schedule<Link>,
     contacts: Schedule<Manifold>,
     direct: Direct,
+    /// By slot, whether any constraint bears on a body.
+    is_borne: Vec<bool>,
 }
 
 impl Solver {
@@ -88,6 +90,7 @@ impl Solver {
         self.bodies.load(stores.bodies, &problem.members, conditions, substep.h, crew);
         // SAFETY: the caller's promise.
         unsafe {
+            self.restagger(problem, stores, substep, 1.0);
             self.joints.prepare(links, stores.bodies, &mut self.bodies, substep, crew);
             self.contacts.prepare(manifolds, stores.bodies, &mut self.bodies, substep, crew);
             if plan.is_direct {
@@ -97,12 +100,37 @@ impl Solver {
             self.advance(plan, substep, crew);
             self.joints.store(links, substep, crew);
             self.contacts.store(manifolds, substep, crew);
+            self.restagger(problem, stores, substep, -1.0);
             stores.publish(problem, &self.bodies);
         }
     }
 
+    /// A velocity lags its position by half a substep, and between steps that is the usual one. This takes the bodies in
+    /// free flight to the lag of shorter substeps, or with a negative `sign`, back. Extra substeps then leave a flight as it
+    /// was, and take nothing from a bounce.
+    #[expect(unsafe_code, reason = "it has the terms of `solve`")]
+    #[inline(never)]
+    unsafe fn restagger(&mut self, problem: &Problem, stores: &Stores, substep: &Substep, sign: f32) {
+        if substep.share == 1.0 {
+            return;
+        }
+        self.is_borne.clear();
+        self.is_borne.resize(problem.members.len() + 1, false);
+        let [links, manifolds] = &problem.constraints;
+        // SAFETY: the caller's promise.
+        let loaded =
+            manifolds.iter().filter(|entry| unsafe { stores.manifolds.entry(entry.slot) }.impulses != Vec4::ZERO);
+        links
+            .iter()
+            .chain(loaded)
+            .for_each(|entry| entry.bodies.iter().for_each(|&slot| self.is_borne[slot as usize] = true));
+        for slot in (1..self.is_borne.len()).filter(|&slot| !self.is_borne[slot]) {
+            self.bodies.kick(slot, sign * 0.5 * (1.0 / substep.share - 1.0));
+        }
+    }
+
     fn advance(&mut self, Plan { substeps, has_supports, .. }: Plan, substep: &Substep, crew: Crew) {
-        let Self { bodies, joints, contacts, direct } = self;
+        let Self { bodies, joints, contacts, direct, .. } = self;
         let mut solve_joints = |pass: Pass, bodies: &mut SolverBodies| {
             joints.sweep(pass, bodies, substep, crew);
             match pass {

@@ -99,6 +99,8 @@ pub struct World {
     overlaps: Overlaps,
     /// How many colliders have been made.
     next_serial: u32,
+    /// How many islands wanted more substeps than they may have, in the last step.
+    limited_islands: u32,
     /// Bodies whose boxes and predicted paths are out of date.
     edited: Vec<BodyId>,
     /// Those of them that queries may miss.
@@ -139,7 +141,7 @@ state!(World {
         newly_asleep
     ],
     piecemeal: [colliders],
-    values: [settings, next_serial],
+    values: [settings, next_serial, limited_islands],
     scratch: [moved, stopped, solver, found, findings, outcomes, advances, seams, continuous]
 });
 

@@ -83,7 +83,7 @@ impl World {
             contacts.manifolds.cool();
             joints.links.cool();
         }
-        solver.solve(&mut Network { bodies, contacts, joints }, settings.conditions(), crew);
+        self.limited_islands = solver.solve(&mut Network { bodies, contacts, joints }, settings.conditions(), crew);
     }
 
     /// The current counts.
@@ -95,7 +95,7 @@ impl World {
             joints: self.joints.count() as u32,
             pairs: self.contacts.records.count() as u32,
             manifolds: self.contacts.manifolds.active_count() as u32,
-            limited_islands: self.solver.limited_count,
+            limited_islands: self.limited_islands,
         }
     }
 }

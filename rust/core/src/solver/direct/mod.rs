@@ -10,7 +10,8 @@
 //! and a limit or a drive can come and go without a change of pattern. Its price is 64-bit arithmetic, as E is tiny.
 //!
 //! A light link in a taut chain would shake faster than the substeps can follow. G adds just the inertia that slows it to
-//! their pace (Andrews, Teichmann and Kry, 2017), and t is the torque that this inertia has yet to take.
+//! their pace (Andrews, Teichmann and Kry, 2017), and t is the torque that this inertia has yet to take. G also damps the
+//! bending of loaded joints, by an amount that vanishes with the substep. Otherwise every shiver would last for ever.
 
 mod block;
 mod sparse;
@@ -29,6 +30,12 @@ use crate::tolerance::DIRECT_COMPLIANCE;
 /// The inertia that is added to a link, over `h²` times the stiffness with which its load holds it in line. Below a
 /// quarter, the fastest mode of a chain is unstable.
 const GEOMETRIC_SHARE: f32 = 0.5;
+
+/// The damping of a joint's bending, over `h` times the same stiffness.
+const BENDING_DAMPING: f32 = 4.0;
+
+/// For how many rounds a row may leave its bound. After that rows can only reach theirs, so the rounds come to an end.
+const PIVOTING_ROUNDS: usize = 12;
 
 /// The inverse mass of a locked axis, as a share of the sum over the body's axes.
 const LOCKED_MOBILITY: f64 = 1e-13;
@@ -80,7 +87,7 @@ struct Node {
     mobility: Mobility,
     /// The inertia that is added about every axis.
     added_inertia: f32,
-    /// The angular impulse that this inertia has taken, which the bodies' warm start repeats.
+    /// The angular impulse that this inertia and the damping have taken, which the bodies' warm start repeats.
     taken: Vec3A,
 }
 
@@ -89,6 +96,8 @@ struct Node {
 pub struct Direct {
     /// In the order of the problem's entries.
     joints: Vec<Joint>,
+    /// For each of those, the angular impulse with which it resists a unit of relative spin.
+    dampings: Vec<f32>,
     nodes: Vec<Node>,
     /// Each solver slot's node.
     node_of: Vec<usize>,
@@ -136,6 +145,7 @@ impl Direct {
     /// Forgets the last substep's rows.
     pub fn start(&mut self, substep: &Substep) {
         self.rows.clear();
+        self.dampings.clear();
         self.is_new = true;
         for node in &mut self.nodes {
             node.added_inertia = 0.0;
@@ -193,8 +203,14 @@ impl Direct {
     pub fn take_bodies(&mut self, pair: &Pair<1>, count: usize, load: Lanes, h: f32) {
         let first = self.cursor[0];
         self.cursor[0] += count;
-        for (index, side) in [&pair.a[0], &pair.b].into_iter().enumerate().filter(|_| self.is_new) {
-            let added = (load * side.arm.length() * (GEOMETRIC_SHARE * h)).to_array();
+        if !self.is_new {
+            return;
+        }
+        let stiffnesses = [load * pair.a[0].arm.length() * h, load * pair.b.arm.length() * h];
+        let dampings = (stiffnesses[0].fast_min(stiffnesses[1]) * BENDING_DAMPING).to_array();
+        self.dampings.extend_from_slice(&dampings[..count]);
+        for (index, side) in [&pair.a[0], &pair.b].into_iter().enumerate() {
+            let added = (stiffnesses[index] * GEOMETRIC_SHARE).to_array();
             let [linear, diagonal, mixed] = [
                 side.inverse_mass().to_rows(),
                 side.inverse_inertia.diagonal.to_rows(),
@@ -212,17 +228,18 @@ impl Direct {
 
     /// Meets the rows that were taken in, changes the velocities, and leaves the changes of impulse.
     ///
-    /// A row that would pass a bound is held there, and the rest are solved again. One that is held, and should not be,
-    /// is set free by the sweeps between these solves.
+    /// A row that would pass a bound is held there, one that would leave its bound is set free, and all are solved again.
+    /// That is block principal pivoting (Júdice and Pires, 1994).
     pub fn solve(&mut self, bodies: &mut SolverBodies) {
         let mut is_stale =
             std::mem::take(&mut self.is_new) || self.rows.iter().any(|row| row.is_active != row.is_factored);
-        loop {
+        self.settle_taken(bodies, -1.0);
+        for round in 0.. {
             if is_stale {
                 self.factor();
             }
-            self.find_velocities(bodies);
-            is_stale = self.find_impulses();
+            self.find_velocities();
+            is_stale = self.find_impulses(round < PIVOTING_ROUNDS);
             if !is_stale {
                 break;
             }
@@ -233,15 +250,42 @@ impl Direct {
             let angular = Vec3A::select(node.mobility.angular.diagonal.cmpgt(Vec3A::ZERO), angular, Vec3A::ZERO);
             let velocity = &mut bodies.velocities[node.slot];
             *velocity = *velocity + Velocity { linear, angular };
-            node.taken = node.added_inertia * (velocity.angular - bodies.free_velocities[node.slot].angular);
+            node.taken = Vec3A::ZERO;
+        }
+        self.settle_taken(bodies, 1.0);
+    }
+
+    /// Adds `sign` times what the added inertia and the damping should have taken, at the present spins.
+    #[inline(never)]
+    fn settle_taken(&mut self, bodies: &SolverBodies, sign: f32) {
+        let Self { nodes, joints, dampings, .. } = self;
+        let spin = |node: &Node| bodies.velocities[node.slot].angular;
+        for node in nodes.iter_mut() {
+            node.taken += (sign * node.added_inertia) * (spin(node) - bodies.free_velocities[node.slot].angular);
+        }
+        for (&Joint { nodes: [a, b], .. }, damping) in joints.iter().zip(dampings).filter(|it| it.0.block.is_some()) {
+            let impulse = (sign * *damping) * (spin(&nodes[b]) - spin(&nodes[a]));
+            nodes[a].taken -= impulse;
+            nodes[b].taken += impulse;
         }
     }
 
     #[inline(never)]
     fn factor(&mut self) {
-        let Self { nodes, rows, matrix, .. } = self;
+        let Self { joints, dampings, nodes, rows, matrix, .. } = self;
         matrix.clear_blocks();
         matrix.diagonal.iter_mut().zip(nodes).for_each(|(block, node)| *block = node.mass());
+        for (joint, &mut damping) in joints.iter().zip(dampings) {
+            let Some((index, _)) = joint.block else { continue };
+            for (axis, unit) in IDENTITY.into_iter().enumerate().skip(3) {
+                let entry = unit * f64::from(damping);
+                joint
+                    .nodes
+                    .into_iter()
+                    .for_each(|node| matrix.diagonal[node][axis] = matrix.diagonal[node][axis] + entry);
+                matrix.blocks[index][axis] = matrix.blocks[index][axis] + entry * -1.0;
+            }
+        }
         for row in rows {
             row.is_factored = row.is_active;
             if !row.is_active {
@@ -262,12 +306,9 @@ impl Direct {
     }
 
     #[inline(never)]
-    fn find_velocities(&mut self, bodies: &SolverBodies) {
+    fn find_velocities(&mut self) {
         self.solution.clear();
-        self.solution.extend(self.nodes.iter().map(|node| {
-            let gained = bodies.velocities[node.slot].angular - bodies.free_velocities[node.slot].angular;
-            Vector::new(Vec3A::ZERO, node.taken - node.added_inertia * gained)
-        }));
+        self.solution.extend(self.nodes.iter().map(|node| Vector::new(Vec3A::ZERO, node.taken)));
         let changes: &[f32] = bytemuck::cast_slice(&self.changes);
         for row in &self.rows {
             let impulse = if row.is_active { row.pull } else { changes[row.place].into() };
@@ -280,19 +321,23 @@ impl Direct {
         self.matrix.solve(&mut self.solution);
     }
 
-    /// Returns whether any row reached a bound.
+    /// Returns whether any row reached a bound, or left one.
     #[inline(never)]
-    fn find_impulses(&mut self) -> bool {
-        let (changes, mut is_bounded): (&mut [f32], _) = (bytemuck::cast_slice_mut(&mut self.changes), false);
-        for row in self.rows.iter_mut().filter(|row| row.is_active) {
+    fn find_impulses(&mut self, may_free: bool) -> bool {
+        let (changes, mut is_stale): (&mut [f32], _) = (bytemuck::cast_slice_mut(&mut self.changes), false);
+        for row in self.rows.iter_mut().filter(|row| row.is_active || may_free) {
             let rate =
                 |side: usize| self.solution.get(row.joint.nodes[side]).map_or(0.0, |&it| row.jacobians[side].dot(it));
-            let change = (row.pull - row.weight * (rate(0) + rate(1))) as f32;
-            changes[row.place] = clamp(change, row.room[0], row.room[1]);
-            row.is_active = !(change < row.room[0] || change > row.room[1]);
-            is_bounded |= !row.is_active;
+            let (wanted, [down, up]) = ((row.pull - row.weight * (rate(0) + rate(1))) as f32, row.room);
+            let change = &mut changes[row.place];
+            if row.is_active {
+                (*change, row.is_active) = (clamp(wanted, down, up), !(wanted < down || wanted > up));
+            } else {
+                row.is_active = if wanted > *change { *change < up } else { wanted < *change && *change > down };
+            }
+            is_stale |= row.is_active != row.is_factored;
         }
-        is_bounded
+        is_stale
     }
 }
 

@@ -102,7 +102,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         (self.applied, self.total) = Zeroable::zeroed();
         self.allowed_sag = Lanes::from_array(each_lane(|lane| links.get(lane).map_or(1.0, |link| link.allowed_sag)));
         self.is_present = Lanes::from_array([0.0, 1.0, 2.0, 3.0]).simd_lt(Lanes::splat(links.len() as f32));
-        self.softness = softness_of(links, substep);
+        self.softness = softness_of(links, bodies, substep);
         for axis in 0..N {
             self.lock_impulses[axis] =
                 Lanes::from_array(each_lane(|lane| links.get(lane).map_or(0.0, |link| link.lock_impulses[axis])));
@@ -136,7 +136,11 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         let mut old = self.applied;
         self.total = Spatial { linear: self.total.linear + old.linear, angular: self.total.angular + old.angular };
         if !substep.is_warm() {
-            (old, self.lock_impulses) = Zeroable::zeroed();
+            old = Zeroable::zeroed();
+        }
+        // A direct solve comes to the same impulses from any start, and needs to know the load.
+        if !(substep.is_warm() || substep.is_direct) {
+            self.lock_impulses = Zeroable::zeroed();
             extras.reset();
         }
         let old_spins = self.pair.spins(old.linear, self.form.as_frames().map(|_| old.angular));
@@ -216,7 +220,8 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         let inward = |side: &Side| {
             let spin = side.slots.angular(velocities);
             // A link that whips round faster than a substep can follow needs the damping that the tangent gives.
-            let fade = 1.0 / (1.0 + spin.dot(spin) * (h * h / (CURVE_FADE_TURN * CURVE_FADE_TURN)));
+            let excess = spin.dot(spin) * (h * h / (CURVE_FADE_TURN * CURVE_FADE_TURN));
+            let fade = 1.0 / (1.0 + excess * excess);
             (spin, spin.cross(spin.cross(side.arm)) * fade)
         };
         let ((base_spin, inward_a), (_, inward_b)) = (inward(&self.pair.a[0]), inward(&self.pair.b));
@@ -304,7 +309,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         for (axis, (load, correction)) in loads.into_iter().zip(self.correction).enumerate() {
             note(axis >= TWIST, self.if_locked(axis, load.abs()), self.if_locked(axis, correction.abs()));
         }
-        for (is_angular, load, correction) in extras.rows.iter().filter_map(Row::limit_strain) {
+        for (is_angular, load, correction) in extras.rows.iter().map(Row::limit_strain) {
             note(is_angular, load, correction);
         }
         Strain { load: worst[0] * substep.sag(substep.softness(JOINT)), error: worst[1] / self.softness.bias_rate }
@@ -336,7 +341,9 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
             for (stored, impulse) in link.lock_impulses.iter_mut().zip(&self.lock_impulses) {
                 *stored = impulse.as_array()[lane];
             }
+            link.stopped_rows = 0;
             for row in &*extras.rows {
+                link.stopped_rows |= (row.is_stopped.to_bitmask() >> lane & 1) << row.number;
                 link.row_impulses[row.number] = row.impulse.as_array()[lane];
             }
             for turn in &*extras.turns {
@@ -346,18 +353,24 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
     }
 }
 
-/// As stiff as the substeps allow, unless a joint is meant to give.
+/// As stiff as the substeps allow, unless a joint is meant to give. One that is alone on its bodies is solved exactly, and
+/// needs none of the damping that would drain a pendulum.
 #[inline(never)]
-fn softness_of(links: &[&Link], substep: Substep) -> Softness {
+fn softness_of(links: &[&Link], bodies: &Bodies, substep: Substep) -> Softness {
     let usual = substep.joint_softness();
     let (mut firmness, mut bias_rate) = (usual.firmness.to_array(), usual.bias_rate.to_array());
     for ((link, firmness), bias_rate) in links.iter().zip(&mut firmness).zip(&mut bias_rate) {
-        if link.is_soft
+        let is_alone = |side: usize| !link.is_dynamic[side] || bodies.records[link.ends()[side]].joint_count == 1;
+        let own = if link.is_soft
             && let Some([hertz, damping_ratio]) = link.settings.give
         {
-            let own = Softness::new(min(hertz, substep.rate / JOINT.substeps_per_period), damping_ratio, substep.h);
-            (*firmness, *bias_rate) = (own.firmness.to_array()[0], own.bias_rate.to_array()[0]);
-        }
+            Softness::new(min(hertz, substep.rate / JOINT.substeps_per_period), damping_ratio, substep.h)
+        } else if is_alone(1) && is_alone(0) && substep.is_warm() {
+            substep.exact_softness()
+        } else {
+            continue;
+        };
+        (*firmness, *bias_rate) = (own.firmness.to_array()[0], own.bias_rate.to_array()[0]);
     }
     Softness { firmness: firmness.into(), bias_rate: bias_rate.into() }
 }

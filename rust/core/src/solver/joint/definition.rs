@@ -1,6 +1,6 @@
 //! What a caller says about a joint. Every joint is a setting of one description.
 
-use crate::math::{Pose, Quat, Vec2, Vec3A};
+use crate::math::{Pose, Quat, Vec2, Vec3A, max, min};
 
 /// How far a coordinate may go: in metres, or in radians anywhere on the circle.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -55,6 +55,20 @@ pub struct JointAxis {
     pub freedom: Freedom,
     /// Up to two drives at once, such as a spring and a motor. Friction is a motor with no speed.
     pub drives: [Option<Drive>; 2],
+}
+
+impl JointAxis {
+    /// The most that one of its drives would press on its limits with.
+    pub(super) fn stalling_force(&self) -> f32 {
+        let Freedom::Limited { lower, upper } = self.freedom else { return 0.0 };
+        self.drives.iter().flatten().fold(0.0, |most, drive| {
+            let beyond = max(lower - drive.target_position, drive.target_position - upper);
+            // In this order, the NaN of zero times infinity drops out.
+            let pull =
+                max(max(0.0, drive.spring.stiffness * beyond), drive.spring.damping * drive.target_velocity.abs());
+            max(most, min(pull, max(drive.max_force, -drive.min_force)))
+        })
+    }
 }
 
 /// A drive about whichever axis gets it there, with one limit on the size of its torque. Its spring is given in

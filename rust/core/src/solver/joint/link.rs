@@ -4,19 +4,25 @@ use std::f32::consts::TAU;
 
 use super::definition::{Coordinates, Freedom, JointLoad, JointSettings};
 use crate::body::Bodies;
-use crate::math::Vec3A;
+use crate::math::{Vec3A, max};
 use crate::solver::Conditions;
 use crate::solver::graph::Constraint;
 use crate::storage::{BodyId, JointId};
-use crate::tolerance::JOINT;
+use crate::tolerance::{ALLOWED_BEND, JOINT};
 
-/// A joint's optional scalar rows are numbered in solving order: twelve drives, six limits, and the cone.
+/// A joint's optional scalar rows are numbered in solving order: twelve drives, the nearer stops of six limits, the cone,
+/// and the farther stops.
 /// Limits come last so that they win.
 pub const FIRST_LIMIT: usize = 12;
 /// The number of the cone's row.
 pub const CONE: usize = 18;
+/// The row of the first axis's farther stop.
+pub const FIRST_FAR_STOP: usize = 19;
 /// The bits for the two turn drives follow those of the scalar rows.
-pub const FIRST_TURN_DRIVE: usize = 19;
+pub const FIRST_TURN_DRIVE: usize = 25;
+
+/// Limits that are nearer together than this, in metres or radians, could be crossed in a substep, so both stops get a row.
+const NARROW: f32 = 0.25;
 
 /// The first of the three angular coordinates.
 pub const TWIST: usize = 3;
@@ -51,6 +57,8 @@ pub struct Link {
     pub id: JointId,
     /// One bit for each optional row that it has.
     pub rows: u32,
+    /// One bit for each drive that holds itself on a limit.
+    pub stopped_rows: u32,
     /// Whether the base and the moving body are dynamic.
     pub is_dynamic: [bool; 2],
     /// How far it may open under load, in metres.
@@ -82,6 +90,7 @@ impl Link {
             moving,
             id: JointId::default(),
             rows: 0,
+            stopped_rows: 0,
             is_dynamic: [false; 2],
             allowed_sag: 1.0,
             demand: 0.0,
@@ -135,13 +144,20 @@ impl Link {
         }
     }
 
-    /// What its demand would be if it bore this `force`.
+    /// What its demand would be if it bore this `force`, or if its drives pressed on its limits with all their strength.
     #[inline]
-    pub fn demand_under(&self, force: f32, bodies: &Bodies, conditions: Conditions) -> f32 {
-        let inverse_mass = |side: usize| {
-            if self.is_dynamic[side] { bodies.records[self.ends()[side]].inertia.inverse_mass } else { 0.0 }
-        };
-        conditions.demand_under(force * (inverse_mass(0) + inverse_mass(1)) / self.allowed_sag, JOINT)
+    pub fn demand_under(&self, force: f32, may_stall: bool, bodies: &Bodies, conditions: Conditions) -> f32 {
+        let inertias = [0, 1].map(|side| self.is_dynamic[side].then(|| &bodies.records[self.ends()[side]].inertia));
+        let linear = inertias.iter().flatten().map(|it| it.inverse_mass).sum::<f32>() / self.allowed_sag;
+        let mut load = force * linear;
+        if may_stall && self.rows & !(!0 << FIRST_LIMIT) != 0 {
+            let angular =
+                inertias.iter().flatten().map(|it| it.inverse_moments.min_element()).sum::<f32>() / ALLOWED_BEND;
+            for (index, axis) in self.settings.axes.iter().enumerate() {
+                load = max(load, axis.stalling_force() * if index < TWIST { linear } else { angular });
+            }
+        }
+        conditions.demand_under(load, JOINT)
     }
 
     /// Whether the last step's load was more than it can bear.
@@ -164,7 +180,7 @@ impl Link {
         drives.zip(self.row_impulses).enumerate().any(|(number, (drive, impulse))| {
             let is_at_limit = h.is_finite()
                 && self.rows >> (FIRST_LIMIT + number / 2) & 1 != 0
-                && self.row_impulses[FIRST_LIMIT + number / 2] > 0.0;
+                && (self.row_impulses[FIRST_LIMIT + number / 2] > 0.0 || self.stopped_rows >> number & 1 != 0);
             drive.filter(|_| !is_at_limit).is_some_and(|drive| {
                 let limit = if impulse < 0.0 { -drive.min_force } else { drive.max_force };
                 runs_freely(drive.target_velocity != 0.0, impulse, limit)
@@ -186,7 +202,9 @@ fn optional_rows(settings: &JointSettings) -> u32 {
             Freedom::Limited { lower, upper } => lower < upper && (index < TWIST || upper - lower < TAU),
             Freedom::Free => false,
         };
-        rows |= u32::from(is_limited) << (FIRST_LIMIT + index);
+        let is_narrow = matches!(axis.freedom, Freedom::Limited { lower, upper } if upper - lower < NARROW);
+        rows |= u32::from(is_limited) << (FIRST_LIMIT + index)
+            | u32::from(is_limited && is_narrow) << (FIRST_FAR_STOP + index);
         rows |= (u32::from(axis.drives[0].is_some()) | u32::from(axis.drives[1].is_some()) << 1) << (2 * index);
     }
     if has_frames {

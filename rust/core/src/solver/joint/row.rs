@@ -10,7 +10,7 @@ use bytemuck::Zeroable;
 use super::definition::{Freedom, Spring};
 use super::form::Form;
 use super::frames::TINY;
-use super::link::{CONE, FIRST_LIMIT, Link, TWIST};
+use super::link::{CONE, FIRST_FAR_STOP, FIRST_LIMIT, Link, TWIST};
 use super::matrix::{Column, Matrix, add_scaled, column, dot};
 use crate::math::{Lanes, max, transpose};
 use crate::solver::direct::RowLanes;
@@ -22,8 +22,8 @@ use crate::tolerance::{MAX_DRIVE_STRIDE, MAX_JOINT_CORRECTION};
 /// A drive's gain is capped here, where it is rigid to within rounding.
 const RIGID_GAIN: f32 = 1e9;
 
-/// How far past a limit a drive may aim, in metres or radians.
-const OVERRUN: f32 = 0.002;
+/// How near to a limit, on either side, counts as on it, in metres or radians.
+const ON_STOP: f32 = 0.002;
 
 /// The narrowest cone, in radians.
 const LEAST_CONE: f32 = 1e-3;
@@ -47,7 +47,7 @@ fn wrap_about(angle: Lanes, [lower, upper]: [Lanes; 2]) -> Lanes {
 fn aim(target: Lanes, [lower, upper]: [Lanes; 2]) -> Lanes {
     let excess = |angle: Lanes| (lower - angle).fast_max(angle - upper);
     let wrapped = wrap_about(target, [lower, upper]);
-    (excess(wrapped).simd_gt(Lanes::splat(OVERRUN)) & excess(target).simd_lt(Lanes::splat(PI))).select(target, wrapped)
+    (excess(wrapped).simd_gt(Lanes::splat(ON_STOP)) & excess(target).simd_lt(Lanes::splat(PI))).select(target, wrapped)
 }
 
 /// Four springs: their stiffness and damping, and the same per unit of mass.
@@ -72,9 +72,22 @@ pub struct Situation<'a, F, const N: usize> {
 
 #[derive(Clone, Copy)]
 enum Role {
-    Drive { axis: usize, spring: [Lanes; 4], position: Lanes, velocity: Lanes, stops: Option<[Lanes; 2]> },
-    Limit { axis: usize, lower: Lanes, upper: Lanes },
-    Cone { radii: [Lanes; 2] },
+    Drive {
+        axis: usize,
+        spring: [Lanes; 4],
+        position: Lanes,
+        velocity: Lanes,
+        stops: Option<[Lanes; 2]>,
+        reach: [Lanes; 2],
+    },
+    Limit {
+        axis: usize,
+        lower: Lanes,
+        upper: Lanes,
+    },
+    Cone {
+        radii: [Lanes; 2],
+    },
 }
 
 #[derive(Clone, Copy, Zeroable)]
@@ -97,6 +110,8 @@ pub struct Row<const N: usize> {
     mass: Lanes,
     /// For pushing and for relaxing.
     laws: [Law; 2],
+    /// The lanes in which it is a drive that holds itself on a limit.
+    pub is_stopped: Lanes,
 }
 
 impl<const N: usize> Row<N> {
@@ -124,25 +139,27 @@ impl<const N: usize> Row<N> {
                 let [lower, upper, ..] = transpose(each_lane(limits));
                 [lower, upper]
             });
-            Role::Drive { axis: number / 2, spring, position, velocity, stops }
+            Role::Drive { axis: number / 2, spring, position, velocity, stops, reach: bounds }
         } else {
+            let axis = number - if number > CONE { FIRST_FAR_STOP } else { FIRST_LIMIT };
             let [first, second, ..] = transpose(each_lane(|lane| match link(lane).map(|link| &link.settings) {
                 Some(settings) if number == CONE => {
                     settings.cone.map_or([1.0; 4], |cone| [max(cone.x, LEAST_CONE), max(cone.y, LEAST_CONE), 0.0, 0.0])
                 }
-                Some(settings)
-                    if let Freedom::Limited { lower, upper } = settings.axes[number - FIRST_LIMIT].freedom =>
-                {
+                Some(settings) if let Freedom::Limited { lower, upper } = settings.axes[axis].freedom => {
                     [lower, upper, 0.0, 0.0]
                 }
                 _ => [1.0; 4],
             }));
             match number {
                 CONE => Role::Cone { radii: [first, second] },
-                _ => Role::Limit { axis: number - FIRST_LIMIT, lower: first, upper: second },
+                _ => Role::Limit { axis, lower: first, upper: second },
             }
         };
         let impulse = Lanes::from_array(each_lane(|lane| link(lane).map_or(0.0, |link| link.row_impulses[number])));
+        let is_stopped =
+            each_lane(|lane| f32::from(link(lane).is_some_and(|link| link.stopped_rows >> number & 1 != 0)));
+        let is_stopped = Lanes::from_array(is_stopped).simd_gt(Lanes::ZERO);
         let (direction, response, mass, laws) = Zeroable::zeroed();
         Self {
             number,
@@ -153,6 +170,7 @@ impl<const N: usize> Row<N> {
             response,
             mass,
             laws,
+            is_stopped,
         }
     }
 
@@ -177,8 +195,12 @@ impl<const N: usize> Row<N> {
             Role::Drive { axis, position, .. } => (form.gradient(axis), offset(axis, position)),
             Role::Limit { axis, lower, upper } => {
                 let ([below, above], gradient) = (gaps(axis, [lower, upper]), form.gradient(axis));
-                let side = below.simd_le(above).select(Lanes::ONE, -Lanes::ONE);
-                (column(|index| gradient[index] * side), below.fast_min(above).fast_min(Lanes::splat(RIGID_GAIN)))
+                let is_lower = if self.number > CONE { below.simd_gt(above) } else { below.simd_le(above) };
+                let side = is_lower.select(Lanes::ONE, -Lanes::ONE);
+                (
+                    column(|index| gradient[index] * side),
+                    is_lower.select(below, above).fast_min(Lanes::splat(RIGID_GAIN)),
+                )
             }
             Role::Cone { radii } => cone_row(radii, *form),
         };
@@ -187,9 +209,11 @@ impl<const N: usize> Row<N> {
         let mobility = dot(&self.direction, &self.response);
         self.mass = invert_or_zero(mobility);
         self.laws = match self.role {
-            Role::Drive { axis, spring, velocity, stops, .. } => {
+            Role::Drive { axis, spring, velocity, stops, reach, .. } => {
                 let law = self.drive_law(spring, error, velocity, mobility, situation.substep);
-                [stops.map_or(law, |stops| self.stopped(law, gaps(axis, stops), situation.substep)); 2]
+                stops.map_or([law; 2], |stops| {
+                    self.stop(law, reach, gaps(axis, stops), situation.softness, situation.substep)
+                })
             }
             _ => self.limit_laws(error, situation.softness, situation.substep),
         };
@@ -212,15 +236,32 @@ impl<const N: usize> Row<N> {
         Law { firmness: gain * give, pull: self.mass * (stride * substep.rate - damping * give * velocity) }
     }
 
-    /// Keeps a drive from aiming more than a little past its own limits, which give way to any force that grows
-    /// without bound.
-    #[inline(always)]
-    fn stopped(&self, law: Law, gaps: [Lanes; 2], substep: Substep) -> Law {
-        let [down, up] = gaps.map(|gap| {
-            let room = (gap + OVERRUN).fast_max(Lanes::splat(-OVERRUN));
-            self.mass * substep.rate * room.simd_lt(Lanes::ZERO).select(room * law.firmness, room)
-        });
-        Law { pull: law.pull.fast_min(down).fast_max(-up), ..law }
+    /// A limit gives way to a drive that is strong enough, and the two would pit ever greater impulses against each other.
+    /// So such a drive stops on the limit by itself, and holds there like a lock, with no more than its own strength.
+    #[inline(never)]
+    fn stop(
+        &mut self,
+        law: Law,
+        reach: [Lanes; 2],
+        gaps: [Lanes; 2],
+        softness: Softness,
+        substep: Substep,
+    ) -> [Law; 2] {
+        let is_up = law.pull.simd_lt(Lanes::ZERO);
+        let (gap, toward) = (is_up.select(gaps[1], gaps[0]), is_up.select(-self.mass, self.mass));
+        let stalled = law.pull.abs() / (1.0 - law.firmness).fast_max(Lanes::splat(1.0 / RIGID_GAIN));
+        let strength = stalled.fast_min(is_up.select(reach[1], -reach[0]));
+        let is_on = gap.simd_lt(Lanes::splat(ON_STOP)) | (self.is_stopped & gap.simd_le(gaps[0].fast_min(gaps[1])));
+        let speed = gap * is_on.select(softness.bias_rate, Lanes::splat(substep.rate));
+        let speed = speed.fast_max(Lanes::splat(-MAX_JOINT_CORRECTION));
+        let stops = strength.simd_gt(self.mass * (ON_STOP * substep.rate)) & law.pull.abs().simd_gt(self.mass * speed);
+        self.is_stopped = stops & is_on;
+        self.bounds = [(stops & !is_up).select(-strength, reach[0]), (stops & is_up).select(strength, reach[1])];
+        let or_own = |firmness: Lanes, pull: Lanes| Law {
+            firmness: stops.select(firmness, law.firmness),
+            pull: stops.select(pull, law.pull),
+        };
+        [or_own(is_on.select(softness.firmness, Lanes::ONE), toward * speed), or_own(Lanes::ONE, Lanes::ZERO)]
     }
 
     /// Like a contact: a gap may close within the substep, and overshoot is pushed back softly.
@@ -236,12 +277,16 @@ impl<const N: usize> Row<N> {
         [push, relax]
     }
 
-    /// If it is a limit: whether it is on an angle, the speed that its load adds in a substep, and the speed at which
-    /// it pushes its overshoot back.
-    pub fn limit_strain(&self) -> Option<(bool, Lanes, Lanes)> {
+    /// Whether it is on an angle, and where it holds a limit: the speed that its load adds in a substep, and the speed at
+    /// which it takes its error out.
+    pub fn limit_strain(&self) -> (bool, Lanes, Lanes) {
         let mobility = invert_or_zero(self.mass);
-        let is_angular = self.number >= FIRST_LIMIT + TWIST;
-        (self.number >= FIRST_LIMIT).then(|| (is_angular, self.impulse * mobility, -self.laws[0].pull * mobility))
+        let (load, correction) = (self.impulse.abs() * mobility, -self.laws[0].pull * mobility);
+        match self.role {
+            Role::Drive { axis, .. } => (axis >= TWIST, self.is_stopped & load, self.is_stopped & correction.abs()),
+            Role::Limit { axis, .. } => (axis >= TWIST, load, correction),
+            Role::Cone { .. } => (true, load, correction),
+        }
     }
 
     #[inline(always)]
