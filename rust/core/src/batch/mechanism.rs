@@ -13,6 +13,9 @@ const LOOP_WORK: f32 = 4.0;
 /// How many times its weight a hanging load may pull with as it swings, or is stopped short.
 const DYNAMIC_LOAD: f32 = 8.0;
 
+/// How many times more it pulls with if it is hung between ties, as it may be taut.
+const SPAN_LOAD: f32 = 4.0;
+
 /// The totals of one mechanism.
 #[derive(Clone, Copy)]
 pub struct Mechanism {
@@ -55,7 +58,11 @@ impl Mechanism {
     /// The mass whose weight one of its joints could have to bear: a tie's share of the whole, or else the lighter of two bodies that
     /// pull on each other.
     pub fn load(&self) -> f32 {
-        if self.tie_count > 0 { DYNAMIC_LOAD * self.mass as f32 / self.tie_count as f32 } else { self.heaviest[1] }
+        match self.tie_count {
+            0 => self.heaviest[1],
+            1 => DYNAMIC_LOAD * self.mass as f32,
+            ties => SPAN_LOAD * DYNAMIC_LOAD * self.mass as f32 / ties as f32,
+        }
     }
 
     /// The work of solving it directly, over that for a tree with as many joints.

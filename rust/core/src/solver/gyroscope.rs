@@ -21,6 +21,9 @@ const MIDPOINT_ROUNDS: usize = 2;
 /// A body whose moments are within this ratio has much the same inertia however it turns, and needs no swing frame.
 const STOUT: f32 = 2.0;
 
+/// A change of spin within half a substep by more than this share is an impact, and not the work of a steady torque.
+const STEADY: f32 = 0.05;
+
 /// Four bodies. Unused lanes have no couplings, and so change nothing.
 #[derive(Clone, Copy, Zeroable)]
 struct Bundle {
@@ -99,6 +102,11 @@ impl Gyroscopes {
                 let turn = QuatLanes::from_rows(bundle.slots.gather(turns));
                 let seen = bundle.slots.angular(velocities);
                 let lead = (seen - bundle.slots.angular(free)) * Lanes::splat(lag);
+                let lead = Vec3Lanes::select(
+                    lead.dot(lead).simd_lt(seen.dot(seen) * (STEADY * STEADY)),
+                    lead,
+                    Vec3Lanes::ZERO,
+                );
                 let mut change = bundle.change(turn * bundle.frame, seen + lead, h);
                 if swings {
                     let reframe = bundle.follow_swing(turn);

@@ -17,7 +17,7 @@ use super::row::{Row, Situation, wrap};
 use super::turn::TurnRow;
 use crate::body::{Bodies, Velocity};
 use crate::math::{DVec3, Lanes, Quat, QuatLanes, SymmetricLanes, Vec3A, Vec3Lanes, min, transpose};
-use crate::solver::lanes::{Pair, Side, Slots, Spatial, each_lane};
+use crate::solver::lanes::{Pair, Side, Slots, Spatial, each_lane, invert_or_zero};
 use crate::solver::schedule::{Moment, Preparation};
 use crate::solver::softness::Softness;
 use crate::solver::{Entry, Pass, Strain, Substep};
@@ -26,6 +26,10 @@ use crate::tolerance::{ALLOWED_BEND, CURVE_FADE_TURN, JOINT, MAX_JOINT_CORRECTIO
 /// The curve that a joint's anchors follow in a substep can be this many times what it was in the last step, as when a whip
 /// cracks.
 const SWING_MARGIN: f32 = 8.0;
+
+/// The time in which a direct solve takes out an error that the sweeps left, by a factor of e, in seconds. A sagging span
+/// that was pulled tight at once would throw its load.
+const RECOVERY_TIME: f32 = 0.4;
 
 /// A bundle's optional rows.
 pub struct Extras<'a, const N: usize> {
@@ -64,6 +68,8 @@ pub struct Bundle<F, const N: usize> {
     /// From the base body's centre of mass to the moving body's, at the start.
     between: Vec3Lanes,
     allowed_sag: Lanes,
+    /// See [`Link::old_errors`]. A direct solve leaves that much be.
+    old_errors: [Lanes; 2],
     /// The lanes that hold a joint.
     pub(super) is_present: Lanes,
     pub(super) softness: Softness,
@@ -102,6 +108,12 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         (self.applied, self.total) = Zeroable::zeroed();
         self.allowed_sag = Lanes::from_array(each_lane(|lane| links.get(lane).map_or(1.0, |link| link.allowed_sag)));
         self.is_present = Lanes::from_array([0.0, 1.0, 2.0, 3.0]).simd_lt(Lanes::splat(links.len() as f32));
+        if substep.is_direct {
+            let kept = RECOVERY_TIME / (RECOVERY_TIME + substep.timestep);
+            let errors =
+                |index: usize| each_lane(|lane| links.get(lane).map_or(0.0, |link| link.old_errors[index] * kept));
+            self.old_errors = [errors(0).into(), errors(1).into()];
+        }
         self.softness = softness_of(links, bodies, substep);
         for axis in 0..N {
             self.lock_impulses[axis] =
@@ -146,7 +158,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         let old_spins = self.pair.spins(old.linear, self.form.as_frames().map(|_| old.angular));
         let coordinates = self.measure(moment);
         self.follow_curve(moment.free_velocities, substep.h);
-        self.factor(&coordinates, softness);
+        self.factor(&coordinates, softness, substep.is_direct);
 
         let mut impulses = self.lock_impulses;
         if !F::IS_RIGID {
@@ -234,7 +246,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
     }
 
     #[inline(always)]
-    fn factor(&mut self, coordinates: &Column<N>, softness: Softness) {
+    fn factor(&mut self, coordinates: &Column<N>, softness: Softness, is_direct: bool) {
         self.form.fill_matrix(&self.pair, &mut self.swept);
         if !F::IS_RIGID {
             self.matrix = self.swept;
@@ -243,7 +255,11 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         let limit = Lanes::splat(MAX_JOINT_CORRECTION);
         self.correction = column(|axis| {
             let error = if F::IS_RIGID { coordinates[axis] } else { coordinates[axis] - self.locked_at[axis] };
-            ((if axis < TWIST { error } else { wrap(error) }) * softness.bias_rate).fast_max(-limit).fast_min(limit)
+            let (mut error, old) = (if axis < TWIST { error } else { wrap(error) }, self.old_errors[axis / TWIST]);
+            if is_direct {
+                error -= error.fast_max(-old).fast_min(old);
+            }
+            (error * softness.bias_rate).fast_max(-limit).fast_min(limit)
         });
     }
 
@@ -331,6 +347,13 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         let demand = substep.demand(self.strain(&extras, substep), last);
         let swing = self.swing(substep) / self.allowed_sag;
         let swing_demand = substep.demand(Strain { load: swing, error: swing }, last_swing);
+        if !substep.is_direct {
+            self.old_errors = [Lanes::ZERO; 2];
+            for (axis, correction) in self.correction.into_iter().enumerate() {
+                let error = self.if_locked(axis, correction.abs()) * invert_or_zero(self.softness.bias_rate);
+                self.old_errors[axis / TWIST] = self.old_errors[axis / TWIST].fast_max(error);
+            }
+        }
         let mean =
             |total: Vec3Lanes, last: Vec3Lanes| ((total + last) * Lanes::splat(1.0 / substep.timestep)).to_rows();
         let (forces, torques) =
@@ -341,6 +364,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
             for (stored, impulse) in link.lock_impulses.iter_mut().zip(&self.lock_impulses) {
                 *stored = impulse.as_array()[lane];
             }
+            link.old_errors = self.old_errors.map(|error| error.as_array()[lane]);
             link.stopped_rows = 0;
             for row in &*extras.rows {
                 link.stopped_rows |= (row.is_stopped.to_bitmask() >> lane & 1) << row.number;

@@ -67,6 +67,8 @@ pub struct Link {
     pub demand: f32,
     /// The substeps a second that it would take to follow the curve of its anchors.
     pub swing_demand: f32,
+    /// What is left of the error that its locks had when they were last swept, in metres and in radians.
+    pub old_errors: [f32; 2],
     /// How many joints were made before it.
     pub serial: u32,
     /// Whether its settings make it soft.
@@ -95,6 +97,7 @@ impl Link {
             allowed_sag: 1.0,
             demand: 0.0,
             swing_demand: 0.0,
+            old_errors: [0.0; 2],
             serial: 0,
             is_soft: false,
             kind: LinkKind::General,
