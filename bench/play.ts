@@ -1,5 +1,6 @@
 // Plays a scene on an engine, in Node or in a browser.
 import { accuracyScenes } from './scenes/accuracy.js';
+import { hardScenes } from './scenes/hard.js';
 import { distance } from './scenes/math.js';
 import { moving, sphere } from './scenes/parts.js';
 import type { Engine, Simulation, SpeedScene } from './scenes/scene.js';
@@ -40,7 +41,7 @@ export function timeSteps(world: Simulation, scene: SpeedScene): SceneResult & {
 }
 
 export async function play(build: Engine, name: string): Promise<SceneResult> {
-  const scene = { ...speedScenes, ...smallScenes, ...accuracyScenes }[name]();
+  const scene = { ...speedScenes, ...smallScenes, ...accuracyScenes, ...hardScenes }[name]();
   const world = await build({ ...scene, bodies: [...scene.bodies, witness] });
   const result: SceneResult = 'measure' in scene ? { value: scene.measure(world) } : timeSteps(world, scene);
   if (distance(world.position(scene.bodies.length), witness.position) < 1) result.fault = 'time stood still';

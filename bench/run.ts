@@ -2,6 +2,7 @@
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { accuracyScenes } from './scenes/accuracy.js';
+import { hardScenes } from './scenes/hard.js';
 import { randomFamilies } from './scenes/random/families.js';
 import { smallScenes, speedScenes } from './scenes/speed.js';
 import { compareAccuracy } from './suites/accuracy.js';
@@ -20,7 +21,13 @@ interface Suite extends Partial<Plan> {
 }
 
 const ENGINES = ['clatter', 'clatter-xpbd', 'rapier', 'jolt', 'havok'];
-const [SPEED, SMALL, ACCURACY, RANDOM] = [speedScenes, smallScenes, accuracyScenes, randomFamilies].map(Object.keys);
+const [SPEED, SMALL, ACCURACY, HARD, RANDOM] = [
+  speedScenes,
+  smallScenes,
+  accuracyScenes,
+  hardScenes,
+  randomFamilies,
+].map(Object.keys);
 
 const DEFAULT_PLAN: Plan = {
   scenes: [],
@@ -33,7 +40,8 @@ const DEFAULT_PLAN: Plan = {
 const SUITES: Record<string, Suite> = {
   speed: { run: (plan) => compareSpeed('Speed', plan), scenes: SPEED },
   small: { run: (plan) => compareSpeed('A small world', plan), scenes: SMALL },
-  accuracy: { run: compareAccuracy, scenes: ACCURACY, engines: ENGINES },
+  accuracy: { run: (plan) => compareAccuracy('Accuracy', plan), scenes: ACCURACY, engines: ENGINES },
+  hard: { run: (plan) => compareAccuracy('Hard scenes', plan), scenes: HARD, engines: ENGINES },
   random: { run: compareRandom, scenes: RANDOM, engines: ENGINES },
   cooking: { run: measureCooking },
   scale: { run: measureScale },
@@ -49,6 +57,7 @@ const USAGE = `Usage: npm run bench -- [suite]... [scene]... [--engines a,b] [--
   speed scenes      ${SPEED.join(' ')}
   small scenes      ${SMALL.join(' ')}
   accuracy scenes   ${ACCURACY.join(' ')}
+  hard scenes       ${HARD.join(' ')}
   random scenes     ${RANDOM.join(' ')}
   engines           ${ENGINES.join(' ')}`;
 

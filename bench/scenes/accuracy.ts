@@ -1,5 +1,6 @@
 // Scenes with a known right answer.
 import { aboutX, aboutZ, distance, inverse, length, multiply, rotate, times, type Vector } from './math.js';
+import { highest, percentOff, play, record } from './measure.js';
 import { box, cylinder, fixed, floor, GRAVITY, grid, moving, sceneOf, sphere, widestJoint } from './parts.js';
 import type { AccuracyScene, SceneBody, Simulation } from './scene.js';
 
@@ -22,20 +23,8 @@ export const targets: Record<string, number> = {
   tumble: 1,
 };
 
-/** Steps for so many seconds, and returns what `read` gave after each step. */
-function record<T>(world: Simulation, seconds: number, read: () => T): T[] {
-  return times(Math.round(seconds * 60), () => {
-    world.step();
-    return read();
-  });
-}
-
-const play = (world: Simulation, seconds: number) => record(world, seconds, () => undefined);
-const highest = (world: Simulation, seconds: number, read: () => number) => Math.max(...record(world, seconds, read));
-const percentOff = (found: number, right: number) => 100 * Math.abs(found / right - 1);
-
 /** How far the top of a column strays. Each cube sits 1% off the one below. */
-function column(count: number, size: number, x: number, seconds: number): AccuracyScene {
+export function column(count: number, size: number, x: number, seconds: number): AccuracyScene {
   const cubes = times(count, (n) => moving(box(size), [x + (n % 2) * size * 0.01, (n + 0.5) * size, 0]));
   const top = cubes[count - 1].position;
   return {
@@ -55,16 +44,40 @@ export function squeeze(massRatio: number): AccuracyScene {
   };
 }
 
-/** Twenty 1 kg links swinging a ball from level: the widest that any joint opens. */
-export function chain(ballMass: number): AccuracyScene {
-  const links = times(20, (n) => moving(box(0.4, 0.05, 0.05), [n * 0.5 + 0.25, 0, 0]));
-  const ball = moving(sphere(0.5), [10.55, 0, 0], { density: ballMass / ((4 / 3) * Math.PI * 0.5 ** 3) });
-  const scene = sceneOf([fixed(sphere(0.05), [0, 0, 0]), ...links, ball], {
-    joints: times(21, (n) => ({ a: n, b: n + 1, anchor: [n * 0.5, 0, 0] })),
-  });
+interface Chains {
+  /** How many hang side by side. */
+  count?: number;
+  links?: number;
+  seconds?: number;
+  /** How far the ball must fall for the scene to have played out, as a share of the chain's length. */
+  leastFall?: number;
+}
+
+/** Links of 1 kg swinging a ball from level: the widest that any joint opens. */
+export function chain(
+  ballMass: number,
+  { count = 1, links = 20, seconds = 10, leastFall = 1 }: Chains = {},
+): AccuracyScene {
+  const pitch = 0.5;
+  const [link, ball] = [box(0.4, 0.05, 0.05), sphere(0.5)];
+  const density = ballMass / ((4 / 3) * Math.PI * 0.5 ** 3);
+  const scene = sceneOf([]);
+  for (const z of times(count, (n) => 2 * n)) {
+    const hook = scene.bodies.length;
+    scene.bodies.push(
+      fixed(sphere(0.05), [0, 0, z]),
+      ...times(links, (n) => moving(link, [(n + 0.5) * pitch, 0, z])),
+      moving(ball, [links * pitch + 0.55, 0, z], { density }),
+    );
+    for (let n = 0; n <= links; n++) scene.joints.push({ a: hook + n, b: hook + n + 1, anchor: [n * pitch, 0, z] });
+  }
   const measure = (world: Simulation) => {
-    const steps = record(world, 10, () => ({ height: world.position(21)[1], gap: widestJoint(world, scene) }));
-    return steps.some(({ height }) => height < -10) ? 1000 * Math.max(...steps.map(({ gap }) => gap)) : Infinity;
+    const steps = record(world, seconds, () => ({
+      fall: -world.position(links + 1)[1],
+      gap: widestJoint(world, scene),
+    }));
+    const hasSwung = steps.some(({ fall }) => fall > leastFall * links * pitch);
+    return hasSwung ? 1000 * Math.max(...steps.map(({ gap }) => gap)) : Infinity;
   };
   return { ...scene, unit: 'mm', measure };
 }

@@ -92,6 +92,13 @@ export function pit(width: number): SceneBody[] {
   return [floor(width + 8), ...walls];
 }
 
+/** A wall of cubes that stands on y = 0, each row one shorter than the row below. The top cube comes last. */
+export function pyramid(base: number, x: number, z: number, size = 1): SceneBody[] {
+  const cube = box(size);
+  const place = (row: number, n: number): Vector => [x + (n + (row - base) / 2) * size, (row + 0.5) * size, z];
+  return times(base, (row) => times(base - row, (n) => moving(cube, place(row, n)))).flat();
+}
+
 interface Layers {
   count: number;
   /** Bodies along each edge of a layer. */

@@ -11,6 +11,7 @@ import {
   layers,
   moving,
   pit,
+  pyramid,
   rock,
   sceneOf,
   sphere,
@@ -39,11 +40,6 @@ const stands = everyBody((position, body) => distance(position, body.position) <
 const staysOnHills = everyBody(([x, y, z]) => y > hills(x, z) - 0.1 && y < hills(x, z) + 3, 'off the ground');
 
 const mixed = [box(0.7), sphere(0.4), capsule(0.25, 0.5)];
-
-function pyramid(base: number, x: number, z: number): SceneBody[] {
-  const cube = box(1);
-  return times(base, (row) => times(base - row, (n) => moving(cube, [x + n + (row - base) / 2, row + 0.5, z]))).flat();
-}
 
 /** Bodies pouring into a pit, which they should fill no higher than `top`. */
 function heap(count: number, top: number, shapesFrom: (next: () => number) => Shape[], side = 14): SpeedScene {

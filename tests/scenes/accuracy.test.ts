@@ -1,12 +1,9 @@
 // The benchmark's scenes with a known answer, held to their targets. `npm run bench -- accuracy` lists them all.
 import { describe, expect, test } from 'vitest';
-import build from '../../bench/engines/clatter.js';
 import { accuracyScenes, chain, squeeze, targets } from '../../bench/scenes/accuracy.js';
 import { resized } from '../../bench/scenes/resize.js';
-import type { AccuracyScene } from '../../bench/scenes/scene.js';
-import { bySolver, SOLVER } from '../api/support.js';
-
-const errorOf = (scene: AccuracyScene) => scene.measure(build(scene, SOLVER));
+import { bySolver } from '../api/support.js';
+import { errorOf } from './support.js';
 
 const BEHAVIOURS: Record<string, string> = {
   column: 'a column of twenty cubes stands for a minute',
