@@ -17,6 +17,8 @@ export interface View {
   radius: number;
   /** A window that is narrower than this zooms out, so as to lose nothing at the sides. */
   aspect?: number;
+  /** The size of the things to be seen, in metres. It sets how near the camera can come, and the debug view's marks. */
+  detail?: number;
 }
 
 /** What the loop runs: a world, or a game that steps one. */
@@ -24,17 +26,21 @@ export type Simulation = Pick<World, 'fixedStep' | 'syncObjects'> & { update(dt:
 
 export class Stage {
   readonly scene = new THREE.Scene();
-  readonly camera = new THREE.PerspectiveCamera(40, 1, 0.5, 500);
+  readonly camera = new THREE.PerspectiveCamera(40);
   readonly renderer = new THREE.WebGLRenderer({ antialias: true });
   readonly controls = new OrbitControls(this.camera, this.renderer.domElement);
   readonly daylight: Daylight;
   private readonly labels = new CSS2DRenderer();
+  private readonly markSize: number;
   private readonly frameListeners: ((dt: number) => void)[] = [];
 
   constructor(
-    { eye, target, radius, aspect = 1.35 }: View,
+    { eye, target, radius, aspect = 1.35, detail = 1 }: View,
     readonly world = new World(),
   ) {
+    this.camera.near = 0.5 * detail;
+    this.camera.far = 500 * detail;
+    this.markSize = 0.2 * detail;
     this.renderer.shadowMap.enabled = true;
     this.renderer.toneMapping = THREE.NeutralToneMapping;
     this.daylight = new Daylight(this.scene, radius);
@@ -44,10 +50,15 @@ export class Stage {
     new ResizeObserver(() => this.aim(aspect)).observe(document.querySelector('.hud')!);
     this.resize(aspect);
 
-    this.camera.position.fromArray(eye);
-    this.controls.target.fromArray(target);
     this.controls.maxPolarAngle = 0.47 * Math.PI;
     this.controls.maxDistance = 3 * radius;
+    this.look({ eye, target });
+  }
+
+  /** Moves the camera, and the point that it orbits. */
+  look({ eye, target }: Pick<View, 'eye' | 'target'>): void {
+    this.camera.position.fromArray(eye);
+    this.controls.target.fromArray(target);
     this.controls.update();
   }
 
@@ -90,7 +101,7 @@ export class Stage {
   start(simulation: Simulation = this.world): void {
     const { world, scene, camera } = this;
     const stats = world.use(new StatsPanel());
-    const helper = new PhysicsHelper(world, { joints: true, markSize: 0.2 });
+    const helper = new PhysicsHelper(world, { joints: true, markSize: this.markSize });
     const pause = this.addToolbar(simulation, helper);
     let lastTime: number | undefined;
     this.renderer.setAnimationLoop((time) => {

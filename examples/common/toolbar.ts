@@ -10,16 +10,16 @@ export class Toolbar {
     this.element.addEventListener('mousedown', (event) => event.preventDefault());
   }
 
-  /** Adds a button, which the key of a letter presses too. */
-  button(textContent: string, letter: string, onclick: () => void): HTMLButtonElement {
-    const button = append(this.element, 'button', { textContent, title: `Shortcut: ${letter}`, onclick });
-    onPress(`Key${letter}`, onclick);
+  /** Adds a button, which the key of a letter or a digit presses too. */
+  button(textContent: string, key: string, onclick: () => void): HTMLButtonElement {
+    const button = append(this.element, 'button', { textContent, title: `Shortcut: ${key}`, onclick });
+    onPress(/\d/.test(key) ? `Digit${key}` : `Key${key}`, onclick);
     return button;
   }
 
   /** Adds a button that stays down. */
-  toggle(caption: string, letter: string, onChange?: (isOn: boolean) => void): { isOn: boolean } {
-    const button = this.button(caption, letter, () => (state.isOn = !state.isOn));
+  toggle(caption: string, key: string, onChange?: (isOn: boolean) => void): { isOn: boolean } {
+    const button = this.button(caption, key, () => (state.isOn = !state.isOn));
     button.ariaPressed = 'false';
     const state = {
       get isOn() {

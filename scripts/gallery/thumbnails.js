@@ -21,6 +21,7 @@ const SHOTS = {
   terrain: { play: [[700]], eye: [3, 10, 23], target: [-1, 0.5, 0] },
   props: { play: [[100]], eye: [6, 11, 19], target: [-0.5, 0, -1] },
   joints: { play: [[248]], eye: [2, 7.5, 18], target: [0, 2.4, 0] },
+  billiards: { play: [[10], [32, 'b']], eye: [0, 1.7, 1.45], target: [0.65, 0.76, -0.35] },
   sensors: { play: [[400]], eye: [0, 9.5, 14], target: [-1, 0.5, 0] },
   queries: { play: [[190]], eye: [0, 13, 15], target: [-0.5, -1, 1] },
   level: { play: [[10]], eye: [-1, 10, 21], target: [-1.5, 0, 2] },

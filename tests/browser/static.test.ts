@@ -85,6 +85,16 @@ const TOUCHES = {
   sensors: (page, touch) => fingerLifts(page, touch, 'parcel'),
   pool: (page, touch) => fingerLifts(page, touch, 'crate'),
 
+  async billiards(page, touch) {
+    const eye = await eyeOf(page);
+    const [from, to] = await strokeFrom(page, 'cue ball', [-0.4, 0, 0]);
+    await touch('touchStart', from);
+    await touch('touchMove', to);
+    await touch('touchEnd');
+    await expect.poll(() => page.evaluate(() => bodiesNamed('cue ball')[0].velocity.x)).toBeGreaterThan(2);
+    expect(await eyeOf(page)).toEqual(eye);
+  },
+
   async props(page) {
     await tapBlasts(page, [0, 0, 0]);
     await tap(page, 'Drop again');
