@@ -105,9 +105,6 @@ pub const IMPACT_ROUNDS: usize = 64;
 /// How many sweeps share out the blows that come at once.
 pub const IMPACT_SWEEPS: usize = 6;
 
-/// How many sweeps the supports of a struck body have to answer in.
-pub const SUPPORT_SWEEPS: usize = 2;
-
 /// A contact point farther apart than this has not landed yet.
 pub const LANDED_GAP: f32 = 0.001;
 

@@ -74,6 +74,8 @@ pub struct Island {
     pub constraint_count: u32,
     pub plan: Plan,
     pub batch: u32,
+    /// Its number among the islands of that batch.
+    pub place: u32,
 }
 
 impl Island {

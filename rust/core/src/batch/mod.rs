@@ -37,6 +37,7 @@ struct Batch {
     problem: Problem,
     /// How many bodies and constraints it has.
     size: usize,
+    island_count: u32,
     /// Whether it is one island that is large enough for all the threads.
     is_shared: bool,
 }
@@ -129,7 +130,12 @@ impl Batches {
         let bodies = &*network.bodies;
         for &body in members {
             let node = &mut nodes[bodies.solver_slot(body) as usize];
-            node.slot = batches[islands[node.island as usize].batch as usize].problem.enrol(body);
+            let island = &islands[node.island as usize];
+            let problem = &mut batches[island.batch as usize].problem;
+            node.slot = problem.enrol(body);
+            if island.plan.has_supports {
+                problem.islands.push(island.place);
+            }
         }
         batches.iter_mut().for_each(|batch| batch.problem.own_count = batch.problem.members.len());
         for (kind, edges) in [links, manifolds].into_iter().enumerate() {
@@ -168,7 +174,7 @@ impl Batches {
             let index = index.unwrap_or_else(|| {
                 batches.resize_with(batches.len().max(*count + 1), Batch::default);
                 let batch = &mut batches[*count];
-                (batch.plan, batch.size, batch.is_shared) = (plan, 0, is_shared);
+                (batch.plan, batch.size, batch.island_count, batch.is_shared) = (plan, 0, 0, is_shared);
                 batch.problem.clear();
                 open.push(*count);
                 std::mem::replace(count, *count + 1)
@@ -178,7 +184,8 @@ impl Batches {
             if *size >= BATCH_SIZE || crew.size() > 1 && work(plan, *size) >= most_work {
                 open.retain(|&other| other != index);
             }
-            island.batch = index as u32;
+            (island.batch, island.place) = (index as u32, batches[index].island_count);
+            batches[index].island_count += 1;
         }
     }
 

@@ -78,6 +78,8 @@ struct Survey {
     /// The factor on its contacts' demands that keeps it from buckling.
     stiffening: f32,
     joint_count: u32,
+    has_dead_contact: bool,
+    has_impact: bool,
     /// What solving its joints directly would add to its size.
     direct_work: u32,
 }
@@ -127,23 +129,32 @@ impl Planner {
         self.requests.keys.clear();
         self.requests.h = conditions.timestep / conditions.substeps as f32;
         self.surveys.clear();
-        let blank = Survey { extent: Aabb::EMPTY, stiffening: 1.0, joint_count: 0, direct_work: 0 };
+        let blank = Survey {
+            extent: Aabb::EMPTY,
+            stiffening: 1.0,
+            joint_count: 0,
+            has_dead_contact: false,
+            has_impact: false,
+            direct_work: 0,
+        };
         self.surveys.resize(partition.islands.len(), blank);
         self.survey_bodies(partition, members, network, conditions);
         self.survey_joints(partition, members, network, conditions);
-        let usual = Plan { substeps: conditions.substeps, ..Plan::default() };
-        partition.islands.iter_mut().for_each(|island| island.plan = usual);
         for &Edge { slot, island, demand, is_elastic, .. } in &partition.manifolds {
-            let survey = &self.surveys[island as usize];
+            let survey = &mut self.surveys[island as usize];
+            survey.has_dead_contact |= !is_elastic;
             let mut demand = demand * survey.stiffening;
             let manifold = || &network.contacts.manifolds[slot];
             if is_elastic && let Some(speed) = manifold().impact_speed(network.bodies, conditions.timestep) {
-                let island = &mut partition.islands[island as usize];
-                island.plan.has_supports = island.constraint_count > 1;
+                survey.has_impact = true;
                 demand = max(demand, speed * ALLOWED_SAG / (IMPACT_STRIDE * manifold().coefficients.allowed_sag));
             }
             let needs = if survey.joint_count > 0 { &[Need::Swept, Need::Direct][..] } else { &[Need::Swept] };
             self.requests.add(island, needs, demand);
+        }
+        for (island, survey) in partition.islands.iter_mut().zip(&self.surveys) {
+            let has_supports = survey.has_impact && (survey.has_dead_contact || survey.joint_count > 0);
+            island.plan = Plan { substeps: conditions.substeps, is_direct: false, has_supports };
         }
 
         self.requests.keys.sort_unstable();

@@ -111,7 +111,11 @@ impl<'a> Scene<'a> {
         }
         let size = min(a.outer_radius, b.outer_radius);
         let is_scenery = !self.bodies.records[a.body].is_dynamic();
-        Meeting { encounter: Encounter::new(&a.shape, &b.shape, sweep, size, is_scenery), colliders: [a, b] }
+        let is_elastic = a.properties.material.restitution + b.properties.material.restitution > 0.0;
+        Meeting {
+            encounter: Encounter { is_elastic, ..Encounter::new(&a.shape, &b.shape, sweep, size, is_scenery) },
+            colliders: [a, b],
+        }
     }
 }
 

@@ -17,6 +17,9 @@ use crate::tolerance::{FAST_MOTION, Tolerance};
 /// The farthest that a contact on open ground is kept, in metres.
 const MAX_GLIDE: f32 = 1.0;
 
+/// The share of the slop to which an elastic impact is swept. Pool balls then part within a twentieth of a degree.
+const AIM: f32 = 0.1;
+
 /// How far two shapes may move against each other before their touches must be found again.
 #[derive(Clone, Copy)]
 pub struct Slack {
@@ -69,6 +72,8 @@ pub struct Encounter<'a> {
     pub size: f32,
     /// Whether the first is on a static or kinematic body. Things skim along those, so a near miss must not be a hit.
     pub is_scenery: bool,
+    /// Whether they may bounce, which takes the normal of the very moment of impact.
+    pub is_elastic: bool,
     /// The sweep's [motion](Sweep::motion), which is often asked for.
     pub motion: f32,
 }
@@ -77,7 +82,7 @@ impl<'a> Encounter<'a> {
     /// Two shapes that move by `sweep`.
     #[inline]
     pub fn new(a: &'a Shape, b: &'a Shape, sweep: Sweep, size: f32, is_scenery: bool) -> Self {
-        Self { a, b, sweep, size, is_scenery, motion: sweep.motion() }
+        Self { a, b, sweep, size, is_scenery, is_elastic: false, motion: sweep.motion() }
     }
 
     /// The pair's scale.
@@ -194,11 +199,17 @@ impl<'a> Encounter<'a> {
         let slack = max(touch.patch.gap - 0.5 * tolerance.margin, tolerance.margin);
         let is_fast = self.is_fast() || self.may_skim_past(start, &touch.patch);
         let mut pair = *start;
+        // Nothing skims along a body that moves freely, so the sweep may end nearer to its surface.
+        let depth = if self.is_elastic && !self.is_scenery { AIM * tolerance.slop() } else { tolerance.slop() };
         // A corner that is just beside a face has no gap along its normal, and no point on it either.
-        let is_apart = touch.patch.gap > tolerance.slop() || touch.patch.points.is_empty();
-        if is_fast && is_apart && touch.patch.gap <= start.reach {
-            let Some(Impact { time, .. }) = self.sweep.impact(start, *axis, tolerance.slop(), 1.0) else {
-                return Slack::STALE;
+        let is_apart = touch.patch.gap > depth || touch.patch.points.is_empty();
+        let is_aimed = self.is_elastic && is_apart && !touch.patch.on_face;
+        let kept_for = if is_aimed { min(touch.patch.gap, tolerance.margin) } else { tolerance.margin };
+        if is_fast && is_apart && touch.patch.gap <= start.reach || is_aimed && touch.patch.gap < self.motion {
+            let time = match self.sweep.impact(start, *axis, depth, 1.0) {
+                Some(impact) => impact.time,
+                None if is_fast => return Slack::STALE,
+                None => 1.0,
             };
             pair = self.pair_at_impact(time);
             touch = Touch { patch: collide(&pair, *axis), time };
@@ -225,7 +236,7 @@ impl<'a> Encounter<'a> {
         } else if is_fast {
             Slack::STALE
         } else {
-            Slack::of(tolerance.margin)
+            Slack::of(kept_for)
         }
     }
 

@@ -109,6 +109,13 @@ impl Side {
         Self { slots, targets, arm, inverse_inertia, inverse_mass }
     }
 
+    /// The lanes whose inertia depends on how they are turned. Locks are about the world's axes, and must not turn.
+    #[inline(always)]
+    pub fn inertia_turns(&self) -> Lanes {
+        let Vec3Lanes { x, y, z } = self.inverse_inertia.diagonal;
+        !self.inverse_inertia.is_isotropic() & x.fast_min(y).fast_min(z).simd_gt(Lanes::ZERO)
+    }
+
     /// The inverse mass along each world axis.
     #[inline(always)]
     pub fn inverse_mass(&self) -> Vec3Lanes {

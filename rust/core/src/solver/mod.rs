@@ -13,11 +13,11 @@ mod joint;
 mod lanes;
 mod method;
 mod problem;
+mod rebound;
 mod schedule;
 mod softness;
 
 use bodies::SolverBodies;
-use contact::ImpactPass;
 pub use contact::{Coefficients, MAX_POINTS, Manifold};
 use direct::Direct;
 pub use graph::{Constraint, Graph, Slot};
@@ -25,11 +25,12 @@ pub use joint::{Coordinates, Drive, Freedom, JointAxis, JointLoad, JointSettings
 pub use method::Method;
 use method::{Strain, Substep};
 pub use problem::{Entry, Plan, Problem, Results, Stores};
+use rebound::Rebounds;
 use schedule::Schedule;
 
 use crate::math::{Vec3A, Vec4};
 use crate::parallel::Crew;
-use crate::tolerance::{IMPACT_ROUNDS, IMPACT_SWEEPS, SUPPORT_SWEEPS, XPBD_ITERATIONS};
+use crate::tolerance::XPBD_ITERATIONS;
 use crate::tuning::Response;
 
 /// One kind of sweep over the constraints.
@@ -71,6 +72,7 @@ pub struct Solver {
     joints: Schedule<Link>,
     contacts: Schedule<Manifold>,
     direct: Direct,
+    rebounds: Rebounds,
     /// By slot, whether any constraint bears on a body.
     is_borne: Vec<bool>,
 }
@@ -97,7 +99,7 @@ impl Solver {
                 let serial = |index: u64| stores.links.entry(links.0[index as usize].slot).serial.into();
                 self.direct.prepare(links.0, &serial, &self.bodies);
             }
-            self.advance(plan, substep, crew);
+            self.advance(plan, &problem.islands, substep, crew);
             self.joints.store(links, substep, crew);
             self.contacts.store(manifolds, substep, crew);
             self.restagger(problem, stores, substep, -1.0);
@@ -129,8 +131,8 @@ impl Solver {
         }
     }
 
-    fn advance(&mut self, Plan { substeps, has_supports, .. }: Plan, substep: &Substep, crew: Crew) {
-        let Self { bodies, joints, contacts, direct, .. } = self;
+    fn advance(&mut self, Plan { substeps, has_supports, .. }: Plan, islands: &[u32], substep: &Substep, crew: Crew) {
+        let Self { bodies, joints, contacts, direct, rebounds, .. } = self;
         let mut solve_joints = |pass: Pass, bodies: &mut SolverBodies| {
             joints.sweep(pass, bodies, substep, crew);
             match pass {
@@ -139,11 +141,13 @@ impl Solver {
                 _ => joints.solve_directly(pass, direct, bodies, substep),
             }
         };
-        let is_elastic = contacts.is_elastic();
         for index in 0..substeps {
-            let is_restored = is_elastic && reflect(contacts, bodies, substep) && has_supports;
-            if is_restored {
-                contacts.strike(ImpactPass::Release, bodies, substep);
+            if has_supports {
+                rebounds.remember(bodies);
+            }
+            rebounds.reflect(contacts, bodies, substep);
+            if has_supports {
+                rebounds.release(bodies, islands);
             }
             crew.for_each(bodies.spans(), |mut span| {
                 // Leapfrog: half a substep at either end keeps each spin in time with its rotation.
@@ -152,17 +156,20 @@ impl Solver {
                 }
                 span.integrate_velocities(*substep);
             });
+            // Joints expect their bodies to turn at their free spins, and a blow has left a light one's far too high.
+            rebounds.swap_unstruck(bodies, has_supports);
             solve_joints(Pass::Start, bodies);
+            rebounds.swap_unstruck(bodies, has_supports);
             if index == 0 || !substep.is_warm() {
                 contacts.sweep(Pass::Start, bodies, substep, crew);
             }
-            for _ in 0..if has_supports { SUPPORT_SWEEPS } else { 0 } {
+            let answers = [Some(Rebounds::probe as fn(&mut _, &mut _, &_)), Some(Rebounds::restore), None];
+            for then in answers.into_iter().filter(|_| has_supports) {
                 solve_joints(Pass::Hold, bodies);
                 contacts.sweep(Pass::Hold, bodies, substep, crew);
+                then.inspect(|then| then(rebounds, bodies, islands));
             }
-            if is_restored {
-                contacts.strike(ImpactPass::Restore, bodies, substep);
-            }
+            rebounds.report(contacts, if has_supports { islands } else { &[] });
             for _ in 0..if substep.is_warm() { 1 } else { XPBD_ITERATIONS } {
                 solve_joints(Pass::Push, bodies);
                 contacts.sweep(Pass::Push, bodies, substep, crew);
@@ -179,18 +186,4 @@ impl Solver {
         }
         crew.for_each(bodies.spans(), |mut span| span.finish());
     }
-}
-
-/// Reflects the elastic contacts that are about to close, round by round, and says whether there were any.
-fn reflect(contacts: &mut Schedule<Manifold>, bodies: &mut SolverBodies, substep: &Substep) -> bool {
-    for round in 0..IMPACT_ROUNDS {
-        if !contacts.strike(if round == 0 { ImpactPass::Begin } else { ImpactPass::Select }, bodies, substep) {
-            return round > 0;
-        }
-        for _ in 0..IMPACT_SWEEPS {
-            contacts.strike(ImpactPass::Reflect, bodies, substep);
-        }
-        contacts.strike(ImpactPass::Rub, bodies, substep);
-    }
-    true
 }

@@ -34,6 +34,8 @@ pub struct Problem {
     pub members: Vec<BodyId>,
     /// How many of those are its own. The rest are kinematic, and get their results from another problem.
     pub own_count: usize,
+    /// The number of the island of each slot, among the problem's, if its plan has supports.
+    pub islands: Vec<u32>,
     /// The joints and the manifolds, each in solving order.
     pub constraints: [Vec<Entry>; 2],
 }
@@ -42,6 +44,8 @@ impl Problem {
     /// Empties it.
     pub fn clear(&mut self) {
         self.members.clear();
+        self.islands.clear();
+        self.islands.push(0);
         self.constraints.iter_mut().for_each(Vec::clear);
     }
 

@@ -7,7 +7,7 @@ use std::slice::Iter;
 use arrayvec::ArrayVec;
 
 use super::coloring::Color;
-use super::contact::{ImpactPass, Targets};
+use super::contact::{Impact, MAX_POINTS};
 use super::direct::Direct;
 use super::graph::{Constraint, SharedGraph};
 use super::{Entry, Pass, SolverBodies, Substep};
@@ -52,14 +52,10 @@ pub trait Block<C>: Send {
     fn prepare(&mut self, constraints: &[&C], entries: &[Entry], preparation: &Preparation);
     /// Visits every bundle.
     fn sweep(&mut self, pass: Pass, moment: &Moment, substep: &Substep);
-    /// Whether any of its constraints may bounce.
-    fn is_elastic(&self) -> bool {
-        false
-    }
-    /// Visits those, and says whether any is selected for an impact.
-    fn strike(&mut self, _pass: ImpactPass, _targets: Targets, _substep: &Substep) -> bool {
-        false
-    }
+    /// Adds an impact for each of its bundles that is about to bounce.
+    fn select(&self, _bodies: &SolverBodies, _substep: &Substep, _impacts: &mut Vec<Impact>) {}
+    /// Counts the blows of an impact among what a bundle's points have borne.
+    fn add_blows(&mut self, _bundle: usize, _impulses: [Lanes; MAX_POINTS]) {}
     /// Gives its rows to the direct solver, if they are of a type that can be solved so.
     fn export(&mut self, _pass: Pass, _velocities: &[Velocity], _direct: &mut Direct, _substep: &Substep) {}
     /// Takes the changes of impulse for the rows that it gave.
@@ -194,17 +190,18 @@ impl<C: Bundled> Schedule<C> {
         }
     }
 
-    /// Whether any of its constraints may bounce.
-    pub fn is_elastic(&self) -> bool {
-        self.blocks.iter().any(|assignment| assignment.block.is_elastic())
+    /// Adds an impact for each bundle that is about to bounce.
+    pub fn select(&self, bodies: &SolverBodies, substep: &Substep, impacts: &mut Vec<Impact>) {
+        for (index, assignment) in self.blocks.iter().enumerate() {
+            let first = impacts.len();
+            assignment.block.select(bodies, substep, impacts);
+            impacts[first..].iter_mut().for_each(|impact| impact.place[0] = index);
+        }
     }
 
-    /// Visits those, and says whether any is selected for an impact.
-    #[inline(never)]
-    pub fn strike(&mut self, pass: ImpactPass, bodies: &mut SolverBodies, substep: &Substep) -> bool {
-        let targets = [&mut bodies.velocities, &mut bodies.free_velocities]
-            .map(|it| Cell::from_mut(&mut it[..]).as_slice_of_cells());
-        self.blocks.iter_mut().fold(false, |any, assignment| any | assignment.block.strike(pass, targets, substep))
+    /// Counts the blows of an impact among what the points at its place have borne.
+    pub fn add_blows(&mut self, [block, bundle]: [usize; 2], impulses: [Lanes; MAX_POINTS]) {
+        self.blocks[block].block.add_blows(bundle, impulses);
     }
 
     /// Solves all of its constraints at once.

@@ -9,14 +9,16 @@ mod transfer;
 mod turning;
 
 use bundle::Bundle;
-use impact::Impact;
-pub use impact::{ImpactPass, Targets};
+use impact::Elastic;
+pub use impact::{Impact, Targets};
 pub use manifold::{Coefficients, MAX_POINTS, Manifold};
 use turning::Turning;
 
+use super::lanes::Slots;
 use super::schedule::{Block, Bundled, Moment, Preparation, first_bundles};
 use super::softness::Softness;
-use super::{Entry, Pass, Substep};
+use super::{Entry, Pass, SolverBodies, Substep};
+use crate::math::Lanes;
 use crate::tolerance::{CONTACT, STATIC_STIFFENING, Stiffness};
 
 /// Some bundles of one specialisation.
@@ -26,7 +28,7 @@ struct ContactBlock<const POINTS: usize, const MOVING: usize> {
     /// How many of them are in use.
     count: usize,
     /// One for each bundle that may bounce.
-    impacts: Vec<Impact<POINTS>>,
+    elastic: Vec<Elastic>,
     /// The bundles whose ground turns.
     turning: Vec<Turning>,
 }
@@ -42,14 +44,15 @@ impl<const POINTS: usize, const MOVING: usize> Block<Manifold> for ContactBlock<
     fn prepare(&mut self, manifolds: &[&Manifold], entries: &[Entry], preparation: &Preparation) {
         let &Preparation { solver, width, .. } = preparation;
         self.count = manifolds.len().div_ceil(width);
-        self.impacts.clear();
+        self.elastic.clear();
         self.turning.clear();
         let bundles = first_bundles(&mut self.bundles, self.count);
         let parts = manifolds.chunks(width).zip(entries.chunks(width));
         for (index, (bundle, (manifolds, entries))) in bundles.iter_mut().zip(parts).enumerate() {
             let restitution = bundle.prepare(manifolds, entries, preparation);
             if bundle.is_elastic.any() {
-                self.impacts.push(Impact::new(index, bundle, restitution, solver));
+                let sides = [Slots::of(entries, 0), Slots::of(entries, 1)];
+                self.elastic.push(Elastic::new(index, sides, bundle.normal, restitution, solver));
             }
             if MOVING > 0 && manifolds.iter().any(|manifold| manifold.is_turning) {
                 self.turning.push(Turning::new(index, manifolds, preparation.bodies));
@@ -74,14 +77,12 @@ impl<const POINTS: usize, const MOVING: usize> Block<Manifold> for ContactBlock<
         }
     }
 
-    fn strike(&mut self, pass: ImpactPass, targets: Targets, substep: &Substep) -> bool {
-        let visit =
-            |impact: &mut Impact<POINTS>| impact.visit(pass, &mut self.bundles[impact.bundle], targets, substep);
-        self.impacts.iter_mut().map(visit).fold(false, |any, is_selected| any | is_selected)
+    fn select(&self, bodies: &SolverBodies, substep: &Substep, impacts: &mut Vec<Impact>) {
+        self.elastic.iter().for_each(|elastic| elastic.select(&self.bundles[elastic.bundle], bodies, substep, impacts));
     }
 
-    fn is_elastic(&self) -> bool {
-        !self.impacts.is_empty()
+    fn add_blows(&mut self, bundle: usize, impulses: [Lanes; MAX_POINTS]) {
+        self.bundles[bundle].points.iter_mut().zip(impulses).for_each(|(point, impulse)| point.step_impulse += impulse);
     }
 
     fn store(&mut self, manifolds: &mut [&mut Manifold], width: usize, substep: &Substep) {

@@ -6,7 +6,7 @@
 
 use bytemuck::Zeroable;
 
-use crate::math::{Lanes, Vec3Lanes};
+use crate::math::{Lanes, SymmetricLanes, Vec3Lanes};
 use crate::solver::lanes::invert_or_zero;
 
 /// A change of speed above this, in m/s, is a blow. It is a few times what gravity adds in a substep.
@@ -35,6 +35,20 @@ pub struct Point {
     pub step_impulse: Lanes,
     /// The squared distance from the middle of the patch, by which friction here resists twisting.
     pub lever_squared: Lanes,
+}
+
+impl Point {
+    /// Works out how it answers an impulse, as one of `POINTS`, from how the opening rows act on each other.
+    #[inline(always)]
+    pub fn weigh<const POINTS: usize>(&mut self, opening_matrix: SymmetricLanes) {
+        if POINTS > 1 {
+            self.lever_squared = self.x * self.x + self.y * self.y;
+            self.response = opening_matrix * Vec3Lanes { x: Lanes::ONE, y: self.x, z: self.y };
+        } else {
+            self.response.x = opening_matrix.diagonal.x;
+        }
+        self.mass = invert_or_zero(Pressing::<POINTS>::at(self, self.response));
+    }
 }
 
 /// What a pass asks of one point. See [`Softness`](crate::solver::softness::Softness).

@@ -66,7 +66,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
 
     /// Works out how the six rows act on each other. Keeps the friction part and returns the opening part.
     #[inline(always)]
-    fn prepare_masses(&mut self) -> SymmetricLanes {
+    pub fn prepare_masses(&mut self) -> SymmetricLanes {
         let from_normal = self.opening(self.pair.response(self.normal));
         let (from_x, from_y) = (self.pair.response(self.tangent), self.pair.response(self.bitangent));
         let (slip_x, slip_y) = (self.slip(from_x), self.slip(from_y));
@@ -103,12 +103,8 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         for (index, point) in self.points.iter_mut().enumerate() {
             if Self::HAS_AREA {
                 (point.x, point.y) = (x[index], y[index]);
-                point.lever_squared = point.x * point.x + point.y * point.y;
-                point.response = opening_matrix * Vec3Lanes { x: Lanes::ONE, y: point.x, z: point.y };
-            } else {
-                point.response.x = opening_matrix.diagonal.x;
             }
-            point.mass = invert_or_zero(Pressing::<POINTS>::at(point, point.response));
+            point.weigh::<POINTS>(opening_matrix);
             point.separation = separations[index];
             point.initial_separation = separations[index];
             point.impulse = impulses[index];

@@ -95,10 +95,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         (self.pair.a[0], self.pair.b) = (side(0), side(1));
         self.start_arms = [self.pair.a[0].arm, self.pair.b.arm];
         for (index, side) in [&self.pair.a[0], &self.pair.b].into_iter().enumerate() {
-            // Locks are about the world's axes, and must not turn.
-            let Vec3Lanes { x, y, z } = side.inverse_inertia.diagonal;
-            let is_unlocked = x.fast_min(y).fast_min(z).simd_gt(Lanes::ZERO);
-            self.inertia_turns[index] = !side.inverse_inertia.is_isotropic() & is_unlocked;
+            self.inertia_turns[index] = side.inertia_turns();
             if self.inertia_turns[index].any() {
                 self.start_inertias[index] = side.inverse_inertia;
             }
