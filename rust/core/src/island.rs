@@ -152,10 +152,12 @@ impl Islands {
             }
             let first = self.queue.len();
             let mut is_drowsy = self.flood(seed, network);
-            if is_drowsy && let Some(&id) = self.queue[first..].iter().find(|&&id| network.is_conveyed(id)) {
-                // It seeds its island again after another wait.
-                let body = &mut network.bodies.records[id];
-                (body.still_time, body.is_drowsy, is_drowsy) = (0.0, false, false);
+            for &id in if is_drowsy { &self.queue[first..] } else { &[] } {
+                if network.is_conveyed(id) {
+                    // It seeds its island again after another wait.
+                    let body = &mut network.bodies.records[id];
+                    (body.still_time, body.is_drowsy, is_drowsy) = (0.0, false, false);
+                }
             }
             for &id in &self.queue[first..] {
                 self.marks[id.index()] = Mark::KeptAwake;

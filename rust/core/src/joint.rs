@@ -24,8 +24,8 @@ pub struct Joints {
     /// The joints themselves.
     pub links: Graph<Link>,
     records: Arena<JointId, Record>,
-    /// Joints that are out of the solver, and may belong in it.
-    stale: Vec<JointId>,
+    /// Joints that are out of the solver, and may belong in it, each below its serial number.
+    stale: Vec<u64>,
     /// The joints in the solver that need a look after each step.
     watched: Vec<JointId>,
     next_serial: u32,
@@ -87,13 +87,19 @@ impl Joints {
     pub fn mark_stale(&mut self, id: JointId) {
         let record = &mut self.records[id];
         if record.slot.is_dormant() && !std::mem::replace(&mut record.is_stale, true) {
-            self.stale.push(id);
+            self.stale.push(u64::from(self.links[record.slot].serial) << 32 | u64::from(id.0));
         }
+    }
+
+    /// A joint's colour depends on those that were placed before it, so stale ones are lined up in the order in which
+    /// they were made, which other islands have no say in.
+    pub fn sort_stale(&mut self) {
+        self.stale.sort_unstable();
     }
 
     /// The next stale joint that has an awake body and something to move. It is no longer stale.
     pub fn next_to_solve(&mut self, bodies: &Bodies) -> Option<JointId> {
-        while let Some(id) = self.stale.pop() {
+        while let Some(id) = self.stale.pop().map(|entry| JointId(entry as u32)) {
             if self.records[id].is_stale {
                 let ends = self.link(id).ends();
                 self.records[id].is_stale = false;

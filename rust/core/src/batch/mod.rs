@@ -108,7 +108,7 @@ impl Batches {
     }
 
     /// Replaces some bodies with all the members of their islands.
-    fn gather(&mut self, bodies: &mut Vec<BodyId>, network: &Network) {
+    pub fn gather(&mut self, bodies: &mut Vec<BodyId>, network: &Network) {
         self.is_gathered.resize(network.bodies.records.slots().len(), false);
         let mut is_new = |body: &BodyId| !std::mem::replace(&mut self.is_gathered[body.index()], true);
         bodies.retain(&mut is_new);

@@ -45,8 +45,8 @@ pub struct Findings {
     pub guarded: Vec<u64>,
     /// Contacts with scenery that may turn out to be ghosts, each below the bits of its gap.
     pub seams: Vec<u64>,
-    /// The contacts whose bodies started inside each other, and still are.
-    pub overlaps: Vec<ContactId>,
+    /// The contacts whose bodies started inside each other, and still are, each below its serial number.
+    pub overlaps: Vec<u64>,
     /// Thin bodies with joints, and how far a fresh manifold is about to close on each.
     pub impacts: Vec<(BodyId, f32)>,
     workspace: Workspace,
@@ -282,7 +282,7 @@ impl Findings {
         contact.overlap = next_overlap(contact, last_axis, deepest, tolerance, scene.bodies);
         contact.is_new = false;
         if contact.overlap.exists() {
-            self.overlaps.push(id);
+            self.overlaps.push(u64::from(contact.serial) << 32 | u64::from(id.0));
             slack = Slack::STALE;
         }
         if encounter.is_flimsy()

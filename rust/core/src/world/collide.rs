@@ -61,13 +61,19 @@ impl World {
         Rules { scene: self.scene(), exclusions: &self.exclusions, joints: &self.joints }
     }
 
-    /// Makes a contact for each new pair of overlapping boxes.
+    /// Makes a contact for each new pair of overlapping boxes that has a body that `is_due`. A later call takes up the rest.
     #[inline(never)]
-    pub(super) fn find_pairs(&mut self, crew: Crew) {
+    pub(super) fn find_pairs(&mut self, crew: Crew, is_due: &dyn Fn(BodyId) -> bool) {
         let mut found = std::mem::take(&mut self.found);
         let scene = self.settings.scene(&self.bodies, &self.colliders);
         let rules = Rules { scene, exclusions: &self.exclusions, joints: &self.joints };
         self.broad.find_pairs(crew, |pair| rules.relation(pair).is_some(), &mut found);
+        found.append(&mut self.postponed);
+        found.retain(|&key| {
+            let is_due = pair_of(key).iter().any(|&id| is_due(self.colliders[id].body));
+            self.postponed.extend((!is_due).then_some(key));
+            is_due
+        });
         self.sort_pairs(&mut found);
         self.defer_crowded_pairs(&mut found);
         for key in found.drain(..) {

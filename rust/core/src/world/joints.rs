@@ -66,6 +66,7 @@ impl World {
 
     /// Puts the joints of awake bodies in the solver, and wakes their other ends.
     pub(super) fn update_joints(&mut self) {
+        self.joints.sort_stale();
         while let Some(id) = self.joints.next_to_solve(&self.bodies) {
             self.joints.activate(id, &self.bodies);
             for body in self.joints.link(id).ends() {

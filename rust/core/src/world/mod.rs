@@ -114,6 +114,8 @@ pub struct World {
     solver: Batches,
     /// The keys of the pairs that a search has found.
     found: Vec<u64>,
+    /// Those of them that wait for a later search in the same step.
+    postponed: Vec<u64>,
     findings: Vec<Findings>,
     /// The findings' outcomes, in the order in which they are applied.
     outcomes: Vec<u64>,
@@ -140,7 +142,7 @@ state!(World {
     ],
     piecemeal: [colliders],
     values: [settings, next_serial],
-    scratch: [moved, stopped, solver, found, findings, outcomes, advances, seams, continuous]
+    scratch: [moved, stopped, solver, found, postponed, findings, outcomes, advances, seams, continuous]
 });
 
 impl Settings {

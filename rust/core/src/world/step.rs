@@ -49,7 +49,7 @@ impl World {
 
         self.flush_edits();
         self.resume_waiting_pairs();
-        self.find_pairs(crew);
+        self.find_pairs(crew, &|_| true);
         finished(Stage::BroadPhase);
 
         self.update_joints();

@@ -52,6 +52,8 @@ impl World {
             work.suspects.extend(self.bodies.awake().iter().filter(|&&id| self.has_left_path(id)));
         }
         for round in 0..=MAX_ROUNDS {
+            // All make room before any is swept, so that their order does not matter.
+            work.suspects.iter().for_each(|&id| self.make_room(id, self.travel(id)));
             for index in 0..work.suspects.len() {
                 self.find_missed_impacts(work.suspects[index], &mut work);
             }
@@ -68,12 +70,16 @@ impl World {
         self.guard_centers(&mut work);
         self.continuous = work;
         // For the sensors along the new paths.
-        self.find_pairs(crew);
+        self.find_pairs(crew, &|_| true);
     }
 
     #[inline]
     fn displacement(&self, id: BodyId) -> Displacement {
         self.solver.displacement(&self.bodies, id)
+    }
+
+    fn travel(&self, id: BodyId) -> Travel {
+        Travel::new(self.displacement(id), self.bodies.records[id].swing_radius)
     }
 
     /// Whether some point of a body ends far from the straight line that its contacts were made for.
@@ -92,13 +98,12 @@ impl World {
 
     /// Sweeps each of a body's colliders along its path, as far as the first thing that it sinks deep into.
     #[inline(never)]
-    fn find_missed_impacts(&mut self, id: BodyId, work: &mut Continuous) {
-        let travel = Travel::new(self.displacement(id), self.bodies.records[id].swing_radius);
-        self.make_room(id, travel);
+    fn find_missed_impacts(&self, id: BodyId, work: &mut Continuous) {
+        let travel = self.travel(id);
         for &own in &self.bodies.colliders[id] {
             let mut first: Option<MissedImpact> = None;
             // The trees give their leaves in no set order.
-            let rank = |impact: &MissedImpact| (impact.time, impact.colliders);
+            let rank = |impact: &MissedImpact| (impact.time, impact.colliders.map(|id| self.colliders[id].serial));
             for tree in self.broad.trees() {
                 tree.for_each_overlap(self.colliders[own].bounds(self.pose(id), travel), |other| {
                     let found = self.missed_impact([own, ColliderId(other)], &mut work.guarded);
@@ -124,11 +129,6 @@ impl World {
         Some(MissedImpact { time, colliders })
     }
 
-    /// Whether two colliders' bodies both started tangled in others. They may have to pass through each other to part.
-    fn may_be_tangled(&self, pair: [ColliderId; 2]) -> bool {
-        pair.iter().all(|&id| self.bodies.records[self.collider_body(id)].is_tangled)
-    }
-
     /// How much deeper a pair may sink in one step and be left to the next step's contact: half way to the thinner
     /// one's middle, for each of them that can give way.
     fn allowed_depth(&self, pair: [ColliderId; 2]) -> f32 {
@@ -141,7 +141,6 @@ impl World {
     fn add_missed_contacts(&mut self, work: &mut Continuous, crew: Crew) {
         let Continuous { suspects, missed, findings, guarded, .. } = work;
         let known = self.contacts.watch_count();
-        self.find_pairs(crew);
         self.sort_pairs(missed);
         for body in missed.iter().flat_map(|&key| pair_of(key)).map(|id| self.colliders[id].body) {
             suspects.extend(self.bodies.records[body].is_dynamic().then_some(body));
@@ -151,6 +150,12 @@ impl World {
                 self.wake(body);
             }
         }
+        // The new pairs of other islands wait for the end of the step, as they would if nothing had been missed.
+        let network = Network { bodies: &mut self.bodies, contacts: &mut self.contacts, joints: &mut self.joints };
+        self.solver.gather(suspects, &network);
+        let mut members: Vec<u64> = suspects.iter().map(|body| body.0.into()).collect();
+        members.sort_unstable();
+        self.find_pairs(crew, &|body| members.binary_search(&body.0.into()).is_ok());
         self.update_joints();
         self.update_contacts_from(known, crew);
         self.update_joints();

@@ -5,8 +5,8 @@
 
 use super::{CROWDED, scramble};
 use crate::body::Velocity;
-use crate::broad::pair_of;
-use crate::storage::{BodyId, Id};
+use crate::broad::{key_of, pair_of};
+use crate::storage::{BodyId, ColliderId, Id};
 use crate::world::World;
 
 impl World {
@@ -37,13 +37,14 @@ impl World {
         };
 
         // Most pairs could not be crowded even if all the new ones overlapped, and need no test.
-        found.iter().filter_map(|&key| loose_bodies(key)).flatten().for_each(|body| counts[body.index()] += 1);
-        for (index, &key) in found.iter().enumerate() {
-            if loose_bodies(key).is_some_and(|bodies| are_crowded(bodies, counts)) {
-                // In the order of their keys, the first few bodies would be given every overlap.
-                order.push(scramble(key) << 32 | index as u64);
-            }
+        for (index, &key) in (0..).zip(&*found) {
+            let Some(bodies) = loose_bodies(key) else { continue };
+            bodies.iter().for_each(|body| counts[body.index()] += 1);
+            // Taken in order, the first few bodies would be given every overlap. So each pair draws a lot, from its
+            // places among the pairs of its own two bodies.
+            order.push(scramble(key_of(bodies.map(|body| ColliderId(counts[body.index()])))) << 32 | index);
         }
+        order.retain(|&lot| loose_bodies(found[lot as u32 as usize]).is_some_and(|bodies| are_crowded(bodies, counts)));
         let clear = |counts: &mut [u32], keys: &[u64]| {
             keys.iter().flat_map(|&key| pair_of(key)).for_each(|id| counts[self.colliders[id].body.index()] = 0);
         };

@@ -45,10 +45,13 @@ const TIE_BREAK: f32 = 1e-3;
 /// The bodies that are inside each other.
 #[derive(Default)]
 pub(super) struct Overlaps {
-    /// The contacts that began deep, and that this step found still are.
-    pub contacts: Vec<ContactId>,
-    /// Their bodies, and the scenery that any of those is tangled in.
+    /// The contacts that began deep, and that this step found still are, each below its serial number.
+    pub contacts: Vec<u64>,
+    /// Their dynamic bodies, in the order of their first contacts.
     members: Vec<BodyId>,
+    /// The keys of each body that straddles scenery with each piece that is near it, sorted. The pieces themselves bear no
+    /// mark, because other islands rest on them too.
+    straddles: Vec<u64>,
     /// The bodies that have pairs waiting, in order.
     waiting: Vec<BodyId>,
     /// The dynamic bodies of the contacts that are with scenery.
@@ -60,12 +63,17 @@ pub(super) struct Overlaps {
     manifolds: Vec<Manifold>,
 }
 
-state!(Overlaps { parts: [members, waiting], scratch: [contacts, in_scenery, labels, keys, clumps, manifolds] });
+state!(Overlaps {
+    parts: [members, waiting],
+    scratch: [contacts, straddles, in_scenery, labels, keys, clumps, manifolds]
+});
 
 /// A node of the union–find forest over the members. The totals are those of its clump if it is a root.
 #[derive(Clone, Copy, Default)]
 struct Clump {
     parent: usize,
+    /// Its member's place within the clump, counted from 1.
+    rank: u32,
     contact_count: u32,
     member_count: u32,
     mass: f64,
@@ -77,6 +85,11 @@ struct Clump {
 fn scramble(seed: u64) -> u64 {
     let mix = |bits: u64, shift: u32, factor: u64| (bits ^ bits >> shift).wrapping_mul(factor);
     mix(mix(mix(seed, 30, 0xbf58_476d_1ce4_e5b9), 27, 0x94d0_49bb_1331_11eb), 31, 1)
+}
+
+/// A key has room for two bodies as well as for two colliders.
+fn key_of_bodies(bodies: [BodyId; 2]) -> u64 {
+    key_of(bodies.map(|body| ColliderId(body.0)))
 }
 
 impl Overlaps {
@@ -100,22 +113,26 @@ impl World {
             let body = &mut self.bodies.records[body];
             (body.overlap_count, body.is_tangled) = (0, false);
         }
-        work.contacts.retain(|&id| {
-            let contact = &self.contacts.records[id];
+        work.straddles.clear();
+        work.contacts.sort_unstable();
+        work.contacts.retain(|&entry| {
+            let contact = &self.contacts.records[ContactId(entry as u32)];
             let side = self.scenery_side(contact);
             work.in_scenery.extend(side.map(|side| u64::from(contact.bodies[1 - side].0)));
             side.is_none()
         });
         self.find_clumps(&mut work);
-        // A key has room for two bodies as well as for two colliders.
-        let body_pairs = work.contacts.drain(..).map(|id| self.contacts.records[id].bodies);
-        work.keys.extend(body_pairs.map(|bodies| key_of(bodies.map(|body| ColliderId(body.0)))));
+        // Pairs go by their labels, whose order other islands have no say in.
+        let body_pairs = work.contacts.drain(..).map(|entry| self.contacts.records[ContactId(entry as u32)].bodies);
+        work.keys.extend(body_pairs.map(|bodies| key_of(bodies.map(|body| ColliderId(work.labels[body.index()] - 1)))));
         work.keys.sort_unstable();
         work.keys.dedup();
         while let Some(key) = work.keys.pop() {
-            let bodies = pair_of(key).map(|id| BodyId(id.0));
+            let places = pair_of(key).map(Id::index);
+            let bodies = places.map(|place| work.members[place]);
+            let between = self.distinct_center(&work, places[1]) - self.distinct_center(&work, places[0]);
             let root = work.clump_of(bodies[0]);
-            self.follow_expansion(bodies, work.clumps[root], &mut work.manifolds);
+            self.follow_expansion(bodies, between.as_vec3a(), work.clumps[root], &mut work.manifolds);
         }
         work.members.iter().for_each(|body| work.labels[body.index()] = 0);
         work.clumps.clear();
@@ -124,13 +141,21 @@ impl World {
         while let Some(body) = work.in_scenery.pop() {
             self.free_from_scenery(BodyId(body as u32), &mut work);
         }
+        work.straddles.sort_unstable();
         self.overlaps = work;
+    }
+
+    /// Whether two colliders' bodies started so tangled that they may have to pass through each other to part.
+    pub(super) fn may_be_tangled(&self, pair: [ColliderId; 2]) -> bool {
+        let bodies = pair.map(|id| self.collider_body(id));
+        bodies.iter().all(|&body| self.bodies.records[body].is_tangled)
+            || self.overlaps.straddles.binary_search(&key_of_bodies(bodies)).is_ok()
     }
 
     fn find_clumps(&mut self, work: &mut Overlaps) {
         work.labels.resize(self.bodies.records.slots().len(), 0);
         for index in 0..work.contacts.len() {
-            let bodies = self.contacts.records[work.contacts[index]].bodies;
+            let bodies = self.contacts.records[ContactId(work.contacts[index] as u32)].bodies;
             for body in bodies {
                 self.bodies.records[body].overlap_count += 1;
                 if work.labels[body.index()] == 0 {
@@ -147,27 +172,28 @@ impl World {
             let (body, root) = (work.members[index], work.clump_of(work.members[index]));
             let mass = f64::from(self.bodies.records[body].inertia.inverse_mass).recip();
             work.clumps[root].member_count += 1;
+            work.clumps[index].rank = work.clumps[root].member_count;
+            let center = self.distinct_center(work, index);
             work.clumps[root].mass += mass;
-            work.clumps[root].moment += self.distinct_center(body) * mass;
+            work.clumps[root].moment += center * mass;
         }
         for index in 0..work.members.len() {
-            let root = work.clump_of(work.members[index]);
+            let (root, center) = (work.clump_of(work.members[index]), self.distinct_center(work, index));
             let clump = &mut work.clumps[root];
-            let distance = self.distinct_center(work.members[index]).distance(clump.moment / clump.mass);
-            clump.radius = max(clump.radius, distance as f32);
+            clump.radius = max(clump.radius, center.distance(clump.moment / clump.mass) as f32);
         }
     }
 
-    /// A body's centre of mass, shifted by a hash of its id just far enough to tell it from others at the same point.
-    fn distinct_center(&self, body: BodyId) -> DVec3 {
-        let [x, y, z, ..] = scramble(u64::from(body.0) + 1).to_le_bytes().map(f32::from);
+    /// A member's centre of mass, shifted by a hash of its rank just far enough to tell it from others at the same point.
+    fn distinct_center(&self, work: &Overlaps, place: usize) -> DVec3 {
+        let body = work.members[place];
+        let [x, y, z, ..] = scramble(work.clumps[place].rank.into()).to_le_bytes().map(f32::from);
         let shift = (Vec3A::new(x, y, z) / 255.0 - 0.5) * TIE_BREAK * self.bodies.records[body].size();
         self.bodies.motions[body].center() + shift.as_dvec3()
     }
 
     /// Has the contacts between two bodies of a clump open as its expansion would open them.
-    fn follow_expansion(&mut self, bodies: [BodyId; 2], clump: Clump, fresh: &mut Vec<Manifold>) {
-        let between = (self.distinct_center(bodies[1]) - self.distinct_center(bodies[0])).as_vec3a();
+    fn follow_expansion(&mut self, bodies: [BodyId; 2], between: Vec3A, clump: Clump, fresh: &mut Vec<Manifold>) {
         let [a, b] = bodies.map(|body| &self.bodies.records[body]);
         // The normals of shapes that coincide, or of a few out of a crowd, say nothing of the way out.
         let is_crowded = a.overlap_count.min(b.overlap_count) >= CROWDED;

@@ -4,12 +4,12 @@
 //! body has one way out instead: to the side that its centre of mass is on. Until it is clear, each part that is deep in
 //! the scenery pushes its centre of mass away from the face that it sees there, and the far side stops nothing.
 
-use super::{OPPOSED, Overlaps};
+use super::{OPPOSED, Overlaps, key_of_bodies};
 use crate::contact::{Contact, InitialOverlap};
 use crate::math::{DVec3, Vec3A, min};
 use crate::shape::{Shape, ShapeHit};
 use crate::solver::{Constraint, Manifold};
-use crate::storage::{BodyId, ColliderId, ContactId};
+use crate::storage::{BodyId, ColliderId, ContactId, sort_by_rank};
 use crate::world::World;
 
 /// A contact that is within this cosine (25°) of the way out leads there too.
@@ -31,21 +31,20 @@ impl World {
 
     /// If a body that overlaps scenery straddles it, has its contacts with scenery lead it out.
     pub(super) fn free_from_scenery(&mut self, body: BodyId, work: &mut Overlaps) {
-        let Overlaps { members, keys: scenery, manifolds: fresh, .. } = work;
+        let Overlaps { members, straddles, keys: scenery, manifolds: fresh, .. } = work;
         let with_scenery = |id: ContactId| Some((id, self.scenery_side(&self.contacts.records[id])?));
         let contacts: Vec<_> = self.contacts.adjacency.around(body).filter_map(|(id, _)| with_scenery(id)).collect();
         scenery.extend(contacts.iter().map(|&(id, side)| u64::from(self.contacts.records[id].colliders[side].0)));
-        scenery.sort_unstable();
+        sort_by_rank(scenery, &|id| self.colliders[ColliderId(id as u32)].serial.into());
         scenery.dedup();
         if !self.straddles(&contacts, scenery) {
             return scenery.clear();
         }
+        self.bodies.records[body].is_tangled = true;
+        members.push(body);
         for (id, side) in contacts {
             let contact = &self.contacts.records[id];
-            for body in contact.bodies {
-                self.bodies.records[body].is_tangled = true;
-                members.push(body);
-            }
+            straddles.push(key_of_bodies(contact.bodies));
             if !contact.is_touching() {
                 continue;
             }
