@@ -132,7 +132,8 @@ impl Vec3Lanes {
     #[inline(always)]
     pub fn clamp_length(self, limit: Lanes) -> Self {
         let length = self.length();
-        self * length.simd_gt(limit).select(limit / length, Lanes::ONE)
+        // A limit of zero must also stop a vector whose square underflows.
+        self * length.simd_lt(limit).select(Lanes::ONE, limit / length.fast_max(Lanes::splat(f32::MIN_POSITIVE)))
     }
 
     /// `chosen` in the lanes where `mask` is set, and `otherwise` in the rest.
