@@ -234,6 +234,18 @@ export const SCENES: Record<string, (site: Site) => Generator> = {
     site.script = () => site.next() < 0.3 && site.pick(edits)(site.pick(bodies), site.pick(bodies));
   },
 
+  // Under XPBD the crates sleep one by one around the balls that creep on them, until something lands there.
+  *creepers(site) {
+    for (let index = 0; index < 6; index++) {
+      const [bodyA, position] = [site.bodies.at(-2), site.at(0.4 * index, 0.2)];
+      const bodyB = site.add(box(0.4, 0.4, 0.4), position);
+      yield bodyA && site.next() < 0.3 && site.world.addJoint(new clatter.FixedJoint({ bodyA, bodyB }));
+      const angularVelocity = site.vector(site.pick([0, 0.3]));
+      yield site.add(sphere(0.1), site.at(0.4 * index, 0.5), { angularVelocity });
+    }
+    site.script = (age) => age === 85 && site.add(sphere(0.1), site.at(0.2, 1), { velocity: vec(0, -20) });
+  },
+
   *tops(site) {
     for (let index = 0; index < 4; index++) {
       const options = { angularVelocity: site.vector(3).setY(site.between(5, 150)), angularDamping: site.pick([0, 1]) };

@@ -2,6 +2,10 @@
 //!
 //! Islands are not stored, so there is nothing to merge or split. One can only become ready to sleep when a body in
 //! it turns drowsy or a link breaks, and a flood from that body stops at the first restless one that it meets.
+//!
+//! Under XPBD, some bodies of a heap creep or tremble long after the rest are still, so those that only touch sleep one
+//! by one. The others *linger*: they are solved against sleepers that do not give way, and stir those that they creep
+//! against or away from. Anything brisker wakes the whole island, so that no blow or push meets a sleeper as a wall.
 
 use crate::body::{Bodies, Velocity};
 use crate::contact::Contacts;
@@ -57,6 +61,14 @@ impl Network<'_> {
         contacts.adjacency.around(id).any(|(contact, _)| contacts.manifolds_of(&contacts.records[contact]).any(conveys))
     }
 
+    /// Whether a body is drowsy, or only trembles against other bodies. One that swings or bounces alone is not.
+    fn may_sleep(&self, id: BodyId) -> bool {
+        let (records, contacts) = (&self.bodies.records, &*self.contacts);
+        let leans =
+            |(contact, other): (_, BodyId)| contacts.records[contact].is_touching() && records[other].is_dynamic();
+        records[id].is_drowsy || records[id].stay.is_long && contacts.adjacency.around(id).any(leans)
+    }
+
     /// Stops one body, and takes its constraints out of the solver.
     pub fn put_to_sleep(&mut self, id: BodyId) {
         self.bodies.motions[id].velocity = Velocity::ZERO;
@@ -94,7 +106,7 @@ enum Mark {
     Unseen,
     /// Reached by the flood under way.
     Flooded,
-    /// Known to be linked to a restless body.
+    /// Known to be linked to a restless body, or to linger.
     KeptAwake,
 }
 
@@ -121,11 +133,12 @@ impl Islands {
         self.queue.push(id);
         while let Some(id) = self.queue.pop() {
             let body = &mut network.bodies.records[id];
-            (body.still_time, body.is_drowsy) = (0.0, false);
+            body.rouse();
             if body.properties.enabled && !body.is_static() && network.bodies.activate(id) {
                 network.resume(id);
-                let is_asleep =
-                    |&other: &BodyId| !network.bodies.is_awake(other) && network.bodies.records[other].is_dynamic();
+                let is_asleep = |&other: &BodyId| {
+                    !network.bodies.is_wide_awake(other) && network.bodies.records[other].is_dynamic()
+                };
                 self.queue.extend(network.neighbours(id).filter(is_asleep));
             }
         }
@@ -139,35 +152,79 @@ impl Islands {
         }
     }
 
-    /// Puts to sleep each seeded island whose bodies are all drowsy, unless a belt is moving one of them.
+    /// Has a sleeping body linger, with all that are joined to it, until it has been still again.
+    pub fn stir(&mut self, id: BodyId, network: &mut Network) {
+        self.queue.push(id);
+        while let Some(id) = self.queue.pop() {
+            if !network.bodies.is_awake(id)
+                && network.bodies.records[id].is_dynamic()
+                && network.bodies.records[id].properties.enabled
+            {
+                network.bodies.activate(id);
+                network.resume(id);
+                network.bodies.records[id].rouse();
+                network.bodies.records[id].is_lingering = true;
+                self.queue.extend(network.joints.adjacency.around(id).map(|(_, other)| other));
+            }
+        }
+    }
+
+    /// Stirs the sleepers that `id` touches.
+    pub fn stir_neighbours(&mut self, id: BodyId, network: &mut Network) {
+        self.queue.extend(network.neighbours(id));
+        self.stir(id, network);
+    }
+
+    /// Puts to sleep the drowsy bodies of each seeded island that is quiet, unless a belt is moving one of them.
     pub fn settle(&mut self, network: &mut Network) {
         if self.seeds.is_empty() {
             return;
         }
         self.marks.resize(network.bodies.records.slots().len(), Mark::Unseen);
         while let Some(seed) = self.seeds.pop() {
-            let is_candidate = network.bodies.is_awake(seed) && network.bodies.records[seed].is_drowsy;
+            let is_candidate = network.bodies.is_awake(seed) && network.bodies.records[seed].is_quiet();
             if !is_candidate || self.marks[seed.index()] != Mark::Unseen {
                 continue;
             }
             let first = self.queue.len();
-            let mut is_drowsy = self.flood(seed, network);
-            for &id in if is_drowsy { &self.queue[first..] } else { &[] } {
+            let mut is_quiet = self.flood(seed, network);
+            let island = first..self.queue.len();
+            for &id in if is_quiet { &self.queue[first..] } else { &[] } {
                 if network.is_conveyed(id) {
                     // It seeds its island again after another wait.
-                    let body = &mut network.bodies.records[id];
-                    (body.still_time, body.is_drowsy, is_drowsy) = (0.0, false, false);
+                    network.bodies.records[id].rouse();
+                    is_quiet = false;
                 }
             }
-            for &id in &self.queue[first..] {
-                self.marks[id.index()] = Mark::KeptAwake;
-                if is_drowsy {
+            for index in island.clone() {
+                let id = self.queue[index];
+                if !(is_quiet && network.may_sleep(id)) {
+                    self.keep_awake(id, is_quiet, network);
+                }
+            }
+            for &id in &self.queue[island] {
+                if self.marks[id.index()] == Mark::Flooded {
                     network.put_to_sleep(id);
                 }
             }
         }
         for id in self.queue.drain(..) {
             self.marks[id.index()] = Mark::Unseen;
+        }
+    }
+
+    /// Keeps a flooded body awake, and all that are joined to it.
+    fn keep_awake(&mut self, id: BodyId, lingers: bool, network: &mut Network) {
+        let end = self.queue.len();
+        self.queue.push(id);
+        while self.queue.len() > end
+            && let Some(id) = self.queue.pop()
+        {
+            if self.marks[id.index()] == Mark::Flooded {
+                self.marks[id.index()] = Mark::KeptAwake;
+                network.bodies.records[id].is_lingering |= lingers;
+                self.queue.extend(network.joints.adjacency.around(id).map(|(_, other)| other));
+            }
         }
     }
 
@@ -188,7 +245,7 @@ impl Islands {
         count
     }
 
-    /// Queues the island of `seed`, and says whether all of it is drowsy. Stops as soon as it is not.
+    /// Queues the island of `seed`, and says whether all of it is quiet. Stops as soon as it is not.
     fn flood(&mut self, seed: BodyId, network: &Network) -> bool {
         let mut next = self.queue.len();
         self.queue.push(seed);
@@ -197,7 +254,7 @@ impl Islands {
             for other in network.neighbours(id).filter(|&other| network.bodies.is_awake(other)) {
                 match self.marks[other.index()] {
                     Mark::Flooded => {}
-                    Mark::Unseen if network.bodies.records[other].is_drowsy => {
+                    Mark::Unseen if network.bodies.records[other].is_quiet() => {
                         self.marks[other.index()] = Mark::Flooded;
                         self.queue.push(other);
                     }

@@ -20,7 +20,7 @@ pub struct Edge {
     pub island: u32,
     /// Whether it may bounce.
     pub is_elastic: bool,
-    /// Which of its ends are dynamic.
+    /// Which of its ends are dynamic and awake.
     is_dynamic: [bool; 2],
 }
 
@@ -38,7 +38,7 @@ impl Edge {
             demand: manifold.demand,
             island: 0,
             is_elastic: manifold.coefficients.restitution > 0.0,
-            is_dynamic: [manifold.is_mutual(), true],
+            is_dynamic: [manifold.is_mutual() && ends[0] != Bodies::RESTING_SLOT, ends[1] != Bodies::RESTING_SLOT],
         }
     }
 

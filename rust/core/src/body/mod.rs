@@ -98,6 +98,21 @@ pub struct Trend {
     pub evidence: u32,
 }
 
+/// How long a body has stayed in one place, however it trembles there. Only XPBD keeps track.
+#[derive(Clone, Copy, Default)]
+pub struct Stay {
+    /// The sum of its translation and its turn since it came there, the turn as an arc at its size.
+    pub drift: Vec3,
+    /// In seconds.
+    pub time: f32,
+    /// For how many seconds it has done no more than creep from place to place.
+    pub calm_time: f32,
+    /// Whether that is long enough for others to sleep without it.
+    pub is_calm: bool,
+    /// Whether it has been in this place so long that whatever speed it has is only trembling.
+    pub is_long: bool,
+}
+
 /// The rest of a body.
 #[derive(Clone, Copy, Default)]
 pub struct Body {
@@ -123,12 +138,16 @@ pub struct Body {
     pub still_time: f32,
     /// How its velocity has changed in that time.
     pub trend: Trend,
+    /// How long it has gone nowhere.
+    pub stay: Stay,
     /// Whether it may have to pass through those bodies to get out.
     pub is_tangled: bool,
     /// Whether its contacts were renewed when it last came to rest, and it has hardly moved since.
     pub has_settled: bool,
     /// Whether it has been still long enough to sleep, once all that it touches has too.
     pub is_drowsy: bool,
+    /// Whether it is still simulated in an island that is otherwise asleep. It is woken like the rest.
+    pub is_lingering: bool,
     /// Whether it waits in the world's list of edited bodies.
     pub is_edited: bool,
     /// Whether it waits in the list of those that queries may miss.
@@ -150,6 +169,17 @@ impl Body {
     #[inline]
     pub fn is_driven(&self, velocity: Velocity) -> bool {
         velocity != Velocity::ZERO || !self.properties.can_sleep
+    }
+
+    /// Whether it lets the drowsy bodies of its island sleep.
+    #[inline]
+    pub fn is_quiet(&self) -> bool {
+        self.is_drowsy || self.stay.is_calm || self.is_lingering
+    }
+
+    /// Starts its wait for sleep again.
+    pub fn rouse(&mut self) {
+        (self.still_time, self.is_drowsy, self.stay) = (0.0, false, Stay::default());
     }
 
     /// Roughly its radius. Without colliders, that of a ball of its mass and its greatest moment of inertia.
@@ -242,20 +272,26 @@ impl Bodies {
         self.solver_slots[id] != Self::RESTING_SLOT
     }
 
+    /// Whether it is awake, and not merely lingering.
+    #[inline]
+    pub fn is_wide_awake(&self, id: BodyId) -> bool {
+        self.is_awake(id) && !self.records[id].is_lingering
+    }
+
     /// The velocity that the next step starts with: a body that is not awake stays where it is.
     #[inline]
     pub fn effective_velocity(&self, id: BodyId) -> Velocity {
         if self.is_awake(id) { self.motions[id].velocity } else { Velocity::ZERO }
     }
 
-    /// Adds a body to the awake list, and says whether it was missing.
+    /// Adds a body to the awake list, and says whether it was missing or lingering.
     pub fn activate(&mut self, id: BodyId) -> bool {
         let was_resting = !self.is_awake(id);
         if was_resting {
             self.awake.push(id);
             self.solver_slots[id] = self.awake.len() as u32;
         }
-        was_resting
+        std::mem::take(&mut self.records[id].is_lingering) || was_resting
     }
 
     /// Takes a body off the awake list.
@@ -266,6 +302,7 @@ impl Bodies {
         if let Some(&moved) = self.awake.get(index) {
             self.solver_slots[moved] = slot;
         }
+        self.records[id].is_lingering = false;
         self.paths[id] = Path::default();
         self.previous_velocities[id] = Velocity::ZERO;
         self.previous_poses[id] = self.motions[id].pose;

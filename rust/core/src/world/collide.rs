@@ -177,6 +177,11 @@ impl World {
             self.islands.seed(b);
             self.announce_end(id);
         }
+        // A sleeper must answer a lingering body that comes up to it, or leaves it.
+        if manifolds.is_empty() == was_touching && [a, b].iter().any(|&body| self.bodies.records[body].is_lingering) {
+            let (islands, mut network) = self.network();
+            [a, b].into_iter().for_each(|body| islands.stir(body, &mut network));
+        }
         let is_active = self.is_awake(a) || self.is_awake(b);
         self.contacts.set_manifolds(id, manifolds, is_active);
         if is_active {
@@ -186,12 +191,12 @@ impl World {
         }
     }
 
-    /// Wakes a sleeping body that something awake, or moved by hand, touches.
+    /// Wakes a sleeping or lingering body that something awake, or moved by hand, touches.
     #[inline]
     fn pass_on_waking(&mut self, from: BodyId, to: BodyId) {
-        if !self.is_awake(to)
+        if !self.bodies.is_wide_awake(to)
             && self.bodies.records[to].is_dynamic()
-            && (self.is_awake(from) || self.bodies.records[from].is_displaced)
+            && (self.bodies.is_wide_awake(from) || self.bodies.records[from].is_displaced)
         {
             self.wake(to);
         }

@@ -1,7 +1,7 @@
 //! Taking in the solver's result.
 
 use super::passivity::excess_scale;
-use super::sleep::grows_drowsy;
+use super::sleep::{Progress, grows_drowsy, time_stay};
 use super::{BodyId, ColliderId, Settings, Velocity, World};
 use crate::body::{Body, Motion, Travel};
 use crate::math::{Aabb, Vec3A};
@@ -23,8 +23,12 @@ enum News {
     Settled,
     /// It has gained kinetic energy, which this factor on its velocity would undo.
     Energized(f32),
-    /// It has been still long enough to sleep.
-    Drowsy,
+    /// It has been still long enough to sleep, or calm long enough for others to.
+    Quiet,
+    /// It is lingering, and has crept out of its place.
+    Crept,
+    /// It was lingering, and is now going somewhere.
+    Moved,
     /// It is kinematic, and has come to rest.
     Stopped,
     /// Forces beyond the range of 32-bit numbers have stopped it.
@@ -51,7 +55,12 @@ impl World {
                 match news {
                     News::Settled => self.review_resting_contacts(id),
                     News::Energized(scale) => self.remove_excess_energy(id, scale),
-                    News::Drowsy => self.islands.seed(id),
+                    News::Quiet => self.islands.seed(id),
+                    News::Crept => {
+                        let (islands, mut network) = self.network();
+                        islands.stir_neighbours(id, &mut network);
+                    }
+                    News::Moved => self.wake(id),
                     News::Stopped => self.stopped.push(id),
                     News::Overwhelmed => self.forget_impulses(id),
                 }
@@ -133,8 +142,12 @@ fn advance(
     }
     // The next step would cap the spin anyway, and must not predict more than it will do.
     motion.velocity = Velocity { angular: velocity.angular.clamp_length_max(settings.max_spin(body)), ..velocity };
-    if grows_drowsy(body, velocity, displacement, settings) {
-        return Some(News::Drowsy);
+    let is_newly_drowsy = grows_drowsy(body, velocity, displacement, settings);
+    match time_stay(body, displacement, settings) {
+        Progress::Moved if body.is_lingering => return Some(News::Moved),
+        Progress::Crept if body.is_lingering && !is_newly_drowsy => return Some(News::Crept),
+        progress if is_newly_drowsy || progress == Progress::Calmed => return Some(News::Quiet),
+        _ => {}
     }
     if let Some(scale) = excess {
         return Some(News::Energized(scale));

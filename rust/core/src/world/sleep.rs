@@ -4,9 +4,10 @@
 //! sampled, and it stays awake while the changes between samples, carried on as a geometric series, would get it
 //! moving. Jitter has no steady direction, and settling fades too soon, so neither counts.
 
-use super::{Settings, Velocity, World};
-use crate::body::{Body, Displacement, Trend};
+use super::{Method, Settings, Velocity, World};
+use crate::body::{Body, Displacement, Stay, Trend};
 use crate::math::{Vec3A, max, min};
+use crate::tolerance::Tolerance;
 
 /// How many times a velocity is sampled in the wait for sleep. Only the last three count, so that the jolt with which
 /// a body came to be still does not.
@@ -17,6 +18,19 @@ const STEADY: f32 = 0.9;
 
 /// How far ahead a steady acceleration is followed, in seconds.
 const FORESIGHT: f32 = 20.0;
+
+/// How many seconds more than the wait for sleep a body must be calm before others sleep without it. A tower
+/// that topples has shown its trend by then.
+const PATIENCE: f32 = 0.5;
+
+/// A body has left its place when it has drifted by this share of its margin, or less if the limits for sleep are low.
+const LEEWAY: f32 = 0.5;
+
+/// A body that takes at least this many seconds to leave its place is only creeping.
+const CREEPING_TIME: f32 = 0.2;
+
+/// One that takes this many more than the wait for sleep is only trembling.
+const TREMBLING_TIME: f32 = 2.0;
 
 impl World {
     /// Rests the kinematic bodies that have stopped, and the islands that have been still for long enough.
@@ -58,6 +72,52 @@ pub(super) fn grows_drowsy(
     let has_waited = body.still_time + 0.5 * settings.timestep >= settings.time_to_sleep;
     let is_drowsy = is_still && has_waited && body.trend.evidence == 0;
     !std::mem::replace(&mut body.is_drowsy, is_drowsy) && is_drowsy
+}
+
+/// What a step did to a body's [`Stay`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Progress {
+    /// Nothing that others need hear of.
+    None,
+    /// It has just become calm, or its stay long.
+    Calmed,
+    /// It has crept out of its place.
+    Crept,
+    /// It is going somewhere, or may not sleep.
+    Moved,
+}
+
+/// Times a body's stay in one place.
+#[inline]
+pub(super) fn time_stay(body: &mut Body, displacement: Displacement, settings: &Settings) -> Progress {
+    if settings.method != Method::Xpbd {
+        return Progress::None;
+    }
+    let (size, old) = (body.size(), body.stay);
+    let speed = body.properties.sleep_speed.unwrap_or(settings.sleep_speed);
+    let leeway = min(speed * CREEPING_TIME, settings.sleep_spin * size * TREMBLING_TIME);
+    let drift = Vec3A::from(old.drift) + displacement.linear + displacement.angular * size;
+    let has_left = drift.length() >= min(leeway, LEEWAY * Tolerance::for_radius(size).margin);
+    let is_gathering_speed = body.still_time > 0.0 && body.trend.evidence > 0;
+    if has_left && old.time < CREEPING_TIME
+        || is_gathering_speed
+        || !(body.properties.can_sleep && settings.tuning.sleeps)
+    {
+        body.stay = Stay::default();
+        return Progress::Moved;
+    }
+    let (drift, time) = if has_left { (Vec3A::ZERO, 0.0) } else { (drift, old.time + settings.timestep) };
+    let calm_time = old.calm_time + settings.timestep;
+    let (is_calm, is_long) =
+        (calm_time > settings.time_to_sleep + PATIENCE, time > settings.time_to_sleep + TREMBLING_TIME);
+    body.stay = Stay { drift: drift.into(), time, calm_time, is_calm, is_long };
+    if is_calm && !old.is_calm || is_long && !old.is_long {
+        Progress::Calmed
+    } else if has_left {
+        Progress::Crept
+    } else {
+        Progress::None
+    }
 }
 
 /// Takes in another step of stillness, which ended at this `pace`.

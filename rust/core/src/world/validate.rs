@@ -74,7 +74,8 @@ impl World {
             let [a, b] = manifold.bodies.map(|body| self.bodies.records[body].is_dynamic());
             assert!(b && a == manifold.is_mutual(), "{manifold:?} has the wrong types of body");
             let is_asleep = |&body: &BodyId| self.bodies.records[body].is_dynamic() && !self.is_awake(body);
-            assert!(!manifold.bodies.iter().any(is_asleep), "{manifold:?} pushes a sleeping body");
+            let lingers = manifold.bodies.iter().any(|&body| self.bodies.records[body].is_lingering);
+            assert!(lingers || !manifold.bodies.iter().any(is_asleep), "{manifold:?} pushes a sleeping body");
         }
     }
 }

@@ -146,7 +146,7 @@ impl World {
             suspects.extend(self.bodies.records[body].is_dynamic().then_some(body));
         }
         for &body in &*suspects {
-            if !self.is_awake(body) {
+            if !self.bodies.is_wide_awake(body) {
                 self.wake(body);
             }
         }

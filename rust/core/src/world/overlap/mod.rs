@@ -219,7 +219,7 @@ impl World {
                 manifold.scale_impulses(0.0);
                 fresh.push(manifold);
             }
-            self.contacts.set_manifolds(id, fresh, self.is_awake(bodies[0]));
+            self.contacts.set_manifolds(id, fresh, self.is_awake(bodies[0]) || self.is_awake(bodies[1]));
             if is_tangled {
                 self.contacts.records[id].overlap = InitialOverlap::TANGLED;
             }
