@@ -13,11 +13,16 @@ const LOOP_WORK: f32 = 4.0;
 /// How many times its weight a hanging load may pull with as it swings, or is stopped short.
 const DYNAMIC_LOAD: f32 = 8.0;
 
+/// How many times more it pulls with if it is hung between ties, as it may be taut.
+const SPAN_LOAD: f32 = 4.0;
+
 /// The totals of one mechanism.
 #[derive(Clone, Copy)]
 pub struct Mechanism {
     /// The box around the velocities of its bodies, and of what it is tied to.
     velocities: Aabb,
+    /// How fast any of its bodies is about to strike something.
+    pub impact_speed: f32,
     /// In 64 bits, so that the order of the sum does not show.
     mass: f64,
     /// The masses of its heaviest body and of the next.
@@ -30,8 +35,20 @@ pub struct Mechanism {
 }
 
 impl Mechanism {
-    const EMPTY: Self =
-        Self { velocities: Aabb::EMPTY, mass: 0.0, heaviest: [0.0; 2], joint_count: 0, loop_count: 0, tie_count: 0 };
+    const EMPTY: Self = Self {
+        velocities: Aabb::EMPTY,
+        impact_speed: 0.0,
+        mass: 0.0,
+        heaviest: [0.0; 2],
+        joint_count: 0,
+        loop_count: 0,
+        tie_count: 0,
+    };
+
+    /// Whether it has only one joint, which one visit solves exactly.
+    pub fn is_lone(&self) -> bool {
+        self.joint_count == 1
+    }
 
     /// How fast its bodies move against each other, at most.
     pub fn speed(&self) -> f32 {
@@ -41,7 +58,11 @@ impl Mechanism {
     /// The mass whose weight one of its joints could have to bear: a tie's share of the whole, or else the lighter of two bodies that
     /// pull on each other.
     pub fn load(&self) -> f32 {
-        if self.tie_count > 0 { DYNAMIC_LOAD * self.mass as f32 / self.tie_count as f32 } else { self.heaviest[1] }
+        match self.tie_count {
+            0 => self.heaviest[1],
+            1 => DYNAMIC_LOAD * self.mass as f32,
+            ties => SPAN_LOAD * DYNAMIC_LOAD * self.mass as f32 / ties as f32,
+        }
     }
 
     /// The work of solving it directly, over that for a tree with as many joints.
@@ -98,9 +119,9 @@ impl Mechanisms {
         }
     }
 
-    /// The one that a joint is part of.
+    /// The one that the dynamic, jointed body in a solver slot is part of.
     #[inline]
-    pub fn of(&mut self, joint: &Edge) -> &Mechanism {
-        &self.totals[self.forest.root(joint.owner()) as usize]
+    pub fn of(&mut self, slot: u32) -> &mut Mechanism {
+        &mut self.totals[self.forest.root(slot) as usize]
     }
 }

@@ -17,7 +17,7 @@ use super::row::{Row, Situation, wrap};
 use super::turn::TurnRow;
 use crate::body::{Bodies, Velocity};
 use crate::math::{DVec3, Lanes, Quat, QuatLanes, SymmetricLanes, Vec3A, Vec3Lanes, min, transpose};
-use crate::solver::lanes::{Pair, Side, Slots, Spatial, each_lane};
+use crate::solver::lanes::{Pair, Side, Slots, Spatial, each_lane, invert_or_zero};
 use crate::solver::schedule::{Moment, Preparation};
 use crate::solver::softness::Softness;
 use crate::solver::{Entry, Pass, Strain, Substep};
@@ -26,6 +26,10 @@ use crate::tolerance::{ALLOWED_BEND, CURVE_FADE_TURN, JOINT, MAX_JOINT_CORRECTIO
 /// The curve that a joint's anchors follow in a substep can be this many times what it was in the last step, as when a whip
 /// cracks.
 const SWING_MARGIN: f32 = 8.0;
+
+/// The time in which a direct solve takes out an error that the sweeps left, by a factor of e, in seconds. A sagging span
+/// that was pulled tight at once would throw its load.
+const RECOVERY_TIME: f32 = 0.4;
 
 /// A bundle's optional rows.
 pub struct Extras<'a, const N: usize> {
@@ -64,6 +68,8 @@ pub struct Bundle<F, const N: usize> {
     /// From the base body's centre of mass to the moving body's, at the start.
     between: Vec3Lanes,
     allowed_sag: Lanes,
+    /// See [`Link::old_errors`]. A direct solve leaves that much be.
+    old_errors: [Lanes; 2],
     /// The lanes that hold a joint.
     pub(super) is_present: Lanes,
     pub(super) softness: Softness,
@@ -102,7 +108,13 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         (self.applied, self.total) = Zeroable::zeroed();
         self.allowed_sag = Lanes::from_array(each_lane(|lane| links.get(lane).map_or(1.0, |link| link.allowed_sag)));
         self.is_present = Lanes::from_array([0.0, 1.0, 2.0, 3.0]).simd_lt(Lanes::splat(links.len() as f32));
-        self.softness = softness_of(links, substep);
+        if substep.is_direct {
+            let kept = RECOVERY_TIME / (RECOVERY_TIME + substep.timestep);
+            let errors =
+                |index: usize| each_lane(|lane| links.get(lane).map_or(0.0, |link| link.old_errors[index] * kept));
+            self.old_errors = [errors(0).into(), errors(1).into()];
+        }
+        self.softness = softness_of(links, bodies, substep);
         for axis in 0..N {
             self.lock_impulses[axis] =
                 Lanes::from_array(each_lane(|lane| links.get(lane).map_or(0.0, |link| link.lock_impulses[axis])));
@@ -136,13 +148,17 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         let mut old = self.applied;
         self.total = Spatial { linear: self.total.linear + old.linear, angular: self.total.angular + old.angular };
         if !substep.is_warm() {
-            (old, self.lock_impulses) = Zeroable::zeroed();
+            old = Zeroable::zeroed();
+        }
+        // A direct solve comes to the same impulses from any start, and needs to know the load.
+        if !(substep.is_warm() || substep.is_direct) {
+            self.lock_impulses = Zeroable::zeroed();
             extras.reset();
         }
         let old_spins = self.pair.spins(old.linear, self.form.as_frames().map(|_| old.angular));
         let coordinates = self.measure(moment);
         self.follow_curve(moment.free_velocities, substep.h);
-        self.factor(&coordinates, softness);
+        self.factor(&coordinates, softness, substep.is_direct);
 
         let mut impulses = self.lock_impulses;
         if !F::IS_RIGID {
@@ -216,7 +232,8 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         let inward = |side: &Side| {
             let spin = side.slots.angular(velocities);
             // A link that whips round faster than a substep can follow needs the damping that the tangent gives.
-            let fade = 1.0 / (1.0 + spin.dot(spin) * (h * h / (CURVE_FADE_TURN * CURVE_FADE_TURN)));
+            let excess = spin.dot(spin) * (h * h / (CURVE_FADE_TURN * CURVE_FADE_TURN));
+            let fade = 1.0 / (1.0 + excess * excess);
             (spin, spin.cross(spin.cross(side.arm)) * fade)
         };
         let ((base_spin, inward_a), (_, inward_b)) = (inward(&self.pair.a[0]), inward(&self.pair.b));
@@ -229,7 +246,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
     }
 
     #[inline(always)]
-    fn factor(&mut self, coordinates: &Column<N>, softness: Softness) {
+    fn factor(&mut self, coordinates: &Column<N>, softness: Softness, is_direct: bool) {
         self.form.fill_matrix(&self.pair, &mut self.swept);
         if !F::IS_RIGID {
             self.matrix = self.swept;
@@ -238,7 +255,11 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         let limit = Lanes::splat(MAX_JOINT_CORRECTION);
         self.correction = column(|axis| {
             let error = if F::IS_RIGID { coordinates[axis] } else { coordinates[axis] - self.locked_at[axis] };
-            ((if axis < TWIST { error } else { wrap(error) }) * softness.bias_rate).fast_max(-limit).fast_min(limit)
+            let (mut error, old) = (if axis < TWIST { error } else { wrap(error) }, self.old_errors[axis / TWIST]);
+            if is_direct {
+                error -= error.fast_max(-old).fast_min(old);
+            }
+            (error * softness.bias_rate).fast_max(-limit).fast_min(limit)
         });
     }
 
@@ -304,7 +325,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         for (axis, (load, correction)) in loads.into_iter().zip(self.correction).enumerate() {
             note(axis >= TWIST, self.if_locked(axis, load.abs()), self.if_locked(axis, correction.abs()));
         }
-        for (is_angular, load, correction) in extras.rows.iter().filter_map(Row::limit_strain) {
+        for (is_angular, load, correction) in extras.rows.iter().map(Row::limit_strain) {
             note(is_angular, load, correction);
         }
         Strain { load: worst[0] * substep.sag(substep.softness(JOINT)), error: worst[1] / self.softness.bias_rate }
@@ -326,6 +347,13 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         let demand = substep.demand(self.strain(&extras, substep), last);
         let swing = self.swing(substep) / self.allowed_sag;
         let swing_demand = substep.demand(Strain { load: swing, error: swing }, last_swing);
+        if !substep.is_direct {
+            self.old_errors = [Lanes::ZERO; 2];
+            for (axis, correction) in self.correction.into_iter().enumerate() {
+                let error = self.if_locked(axis, correction.abs()) * invert_or_zero(self.softness.bias_rate);
+                self.old_errors[axis / TWIST] = self.old_errors[axis / TWIST].fast_max(error);
+            }
+        }
         let mean =
             |total: Vec3Lanes, last: Vec3Lanes| ((total + last) * Lanes::splat(1.0 / substep.timestep)).to_rows();
         let (forces, torques) =
@@ -336,7 +364,10 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
             for (stored, impulse) in link.lock_impulses.iter_mut().zip(&self.lock_impulses) {
                 *stored = impulse.as_array()[lane];
             }
+            link.old_errors = self.old_errors.map(|error| error.as_array()[lane]);
+            link.stopped_rows = 0;
             for row in &*extras.rows {
+                link.stopped_rows |= (row.is_stopped.to_bitmask() >> lane & 1) << row.number;
                 link.row_impulses[row.number] = row.impulse.as_array()[lane];
             }
             for turn in &*extras.turns {
@@ -346,18 +377,24 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
     }
 }
 
-/// As stiff as the substeps allow, unless a joint is meant to give.
+/// As stiff as the substeps allow, unless a joint is meant to give. One that is alone on its bodies is solved exactly, and
+/// needs none of the damping that would drain a pendulum.
 #[inline(never)]
-fn softness_of(links: &[&Link], substep: Substep) -> Softness {
+fn softness_of(links: &[&Link], bodies: &Bodies, substep: Substep) -> Softness {
     let usual = substep.joint_softness();
     let (mut firmness, mut bias_rate) = (usual.firmness.to_array(), usual.bias_rate.to_array());
     for ((link, firmness), bias_rate) in links.iter().zip(&mut firmness).zip(&mut bias_rate) {
-        if link.is_soft
+        let is_alone = |side: usize| !link.is_dynamic[side] || bodies.records[link.ends()[side]].joint_count == 1;
+        let own = if link.is_soft
             && let Some([hertz, damping_ratio]) = link.settings.give
         {
-            let own = Softness::new(min(hertz, substep.rate / JOINT.substeps_per_period), damping_ratio, substep.h);
-            (*firmness, *bias_rate) = (own.firmness.to_array()[0], own.bias_rate.to_array()[0]);
-        }
+            Softness::new(min(hertz, substep.rate / JOINT.substeps_per_period), damping_ratio, substep.h)
+        } else if is_alone(1) && is_alone(0) && substep.is_warm() {
+            substep.exact_softness()
+        } else {
+            continue;
+        };
+        (*firmness, *bias_rate) = (own.firmness.to_array()[0], own.bias_rate.to_array()[0]);
     }
     Softness { firmness: firmness.into(), bias_rate: bias_rate.into() }
 }
