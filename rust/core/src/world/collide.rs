@@ -61,13 +61,19 @@ impl World {
         Rules { scene: self.scene(), exclusions: &self.exclusions, joints: &self.joints }
     }
 
-    /// Makes a contact for each new pair of overlapping boxes.
+    /// Makes a contact for each new pair of overlapping boxes that has a body that `is_due`. A later call takes up the rest.
     #[inline(never)]
-    pub(super) fn find_pairs(&mut self, crew: Crew) {
+    pub(super) fn find_pairs(&mut self, crew: Crew, is_due: &dyn Fn(BodyId) -> bool) {
         let mut found = std::mem::take(&mut self.found);
         let scene = self.settings.scene(&self.bodies, &self.colliders);
         let rules = Rules { scene, exclusions: &self.exclusions, joints: &self.joints };
         self.broad.find_pairs(crew, |pair| rules.relation(pair).is_some(), &mut found);
+        found.append(&mut self.postponed);
+        found.retain(|&key| {
+            let is_due = pair_of(key).iter().any(|&id| is_due(self.colliders[id].body));
+            self.postponed.extend((!is_due).then_some(key));
+            is_due
+        });
         self.sort_pairs(&mut found);
         self.defer_crowded_pairs(&mut found);
         for key in found.drain(..) {
@@ -171,6 +177,11 @@ impl World {
             self.islands.seed(b);
             self.announce_end(id);
         }
+        // A sleeper must answer a lingering body that comes up to it, or leaves it.
+        if manifolds.is_empty() == was_touching && [a, b].iter().any(|&body| self.bodies.records[body].is_lingering) {
+            let (islands, mut network) = self.network();
+            [a, b].into_iter().for_each(|body| islands.stir(body, &mut network));
+        }
         let is_active = self.is_awake(a) || self.is_awake(b);
         self.contacts.set_manifolds(id, manifolds, is_active);
         if is_active {
@@ -180,12 +191,12 @@ impl World {
         }
     }
 
-    /// Wakes a sleeping body that something awake, or moved by hand, touches.
+    /// Wakes a sleeping or lingering body that something awake, or moved by hand, touches.
     #[inline]
     fn pass_on_waking(&mut self, from: BodyId, to: BodyId) {
-        if !self.is_awake(to)
+        if !self.bodies.is_wide_awake(to)
             && self.bodies.records[to].is_dynamic()
-            && (self.is_awake(from) || self.bodies.records[from].is_displaced)
+            && (self.bodies.is_wide_awake(from) || self.bodies.records[from].is_displaced)
         {
             self.wake(to);
         }
