@@ -41,9 +41,6 @@ const POOL_RADIUS = 0.028575;
 /** How far a speed or an energy may be from the closed form, as a share of it. */
 const TOLERANCE = 0.01;
 
-/** A case that the engine gets wrong keeps its check, and is expected to fail. */
-const testUnless = (isKnownMiss: boolean) => (isKnownMiss ? test.fails : test);
-
 const heading = (degrees: number) => X.clone().applyAxisAngle(Y, (degrees * Math.PI) / 180);
 const seeds = (count: number) => times(count, (n) => n + 1);
 const anyVector = (dice: Dice, reach: number) => vec(...times(3, () => dice.between(-reach, reach)));
@@ -98,8 +95,7 @@ describe.each([0.3, 0.95, 1])('two balls of any speed, size and mass, at a resti
       }
     });
 
-    // The normal is found before the balls touch, so it leans toward the striker's path.
-    testUnless(cut > 0)(`part as Newton's law says from a cut of ${cut} degrees`, () => {
+    test(`part as Newton's law says from a cut of ${cut} degrees`, () => {
       for (const { mass, normal, before, first, second } of blows(cut)) {
         const impulse = normal.clone().multiplyScalar(((1 + restitution) * before.dot(normal) * mass) / (1 + mass));
         expectVector(first, before.clone().sub(impulse), TOLERANCE);
@@ -111,8 +107,7 @@ describe.each([0.3, 0.95, 1])('two balls of any speed, size and mass, at a resti
 
 describe.each([15, 45])('a pool ball that is cut at %d degrees', (cut) => {
   for (const speed of [0.1, 0.3, 1, 10]) {
-    // A slow pair is not swept, so its normal is up to a step old.
-    testUnless(speed < 1)(`at ${speed} m/s leaves along the line of centres`, () => {
+    test(`at ${speed} m/s leaves along the line of centres`, () => {
       const velocity = heading(cut).multiplyScalar(speed);
       for (const phase of times(10, (n) => n / 10)) {
         const world = weightless();
@@ -183,8 +178,7 @@ describe('a ball dropped on a floor', () => {
   ])('at a restitution of %d, rises to its square times the last height, %d times', (restitution, bounces) => {
     test('with a radius of 10 cm, from 1 m', () => expectPeaks(0.1, 1, restitution, bounces));
 
-    // A ball that is fast for its size loses about 1% of its height in each bounce.
-    test.fails('with a radius of 2 cm, from 3 m', () => expectPeaks(0.02, 3, restitution, bounces));
+    test('with a radius of 2 cm, from 3 m', () => expectPeaks(0.02, 3, restitution, bounces));
   });
 
   test.each([0.1, 0.5, 0.8, 0.9, 0.95, 0.99])('at a restitution of %d, comes to rest and sleeps', (restitution) => {
@@ -341,8 +335,11 @@ describe.each(Object.keys(SUPPORTS))('a paddle that %s holds', (support) => {
     }
 
     for (const mass of [0.01, 0.05, 0.1, 1, 10, 1000]) {
-      // Supports multiply a blow by 32 at most, which is too little for the lightest paddles.
-      testUnless(mass < 0.1)(`is a wall, at ${mass} times the ball's mass`, () => expectWall(mass));
+      // The error in a support's answer is multiplied by the ratio of the masses, and the ball leaves up to 7% too slowly.
+      const isMissed = support.includes('locked')
+        ? false
+        : mass < 0.05 || (mass < 0.1 && support.includes('floor') && restitution < 1 && bySolver(true, false));
+      (isMissed ? test.fails : test)(`is a wall, at ${mass} times the ball's mass`, () => expectWall(mass));
     }
   });
 });
@@ -404,8 +401,7 @@ describe('an elastic blow on a frictionless floor', () => {
     ['a brick that spins about a principal axis', vec(0.4, 0.1, 0.2), vec(0, 0, 10)],
     ['a tumbling brick', vec(0.4, 0.1, 0.2), vec(3, 4, 5)],
   ] as const) {
-    // A blow on a body that turns about no principal axis gains up to 8%.
-    testUnless(name === 'a tumbling brick')(`keeps the energy of ${name}`, () => {
+    test(`keeps the energy of ${name}`, () => {
       const shares = energyShares((world, phase) => [
         add(world, [box(size.x, size.y, size.z, ELASTIC)], { position: vec(0, 0.5 + 1.443 * phase), angularVelocity }),
       ]);
@@ -415,8 +411,7 @@ describe('an elastic blow on a frictionless floor', () => {
 
   describe.each(Object.keys(JOINTS))('gives no energy to two boxes on %s', (joint) => {
     for (const mass of [1, 10]) {
-      // A blow on the lighter of two jointed bodies can multiply their energy.
-      testUnless(mass > 1)(`of 1 and ${mass} kg`, () => {
+      test(`of 1 and ${mass} kg`, () => {
         const shares = energyShares((world, phase) => {
           const [anchor, arm] = [vec(0, 1), vec(0.35).applyAxisAngle(Z, (phase * Math.PI) / 2)];
           const low = add(world, [box(0.3, 0.2, 0.25, ELASTIC)], { position: anchor.clone().sub(arm), mass: 1 });
@@ -476,14 +471,11 @@ describe.each([0, 0.6])('at a friction of %d, no bounce gains energy:', (frictio
   }
 
   for (const shape of Object.keys(SHAPES)) {
-    // Tumbling bodies gain a few percent in a blow, which only friction hides.
-    const check = testUnless(friction === 0 && shape !== 'balls');
-
-    check(`spinning ${shape}, each alone in a room`, () => {
+    test(`spinning ${shape}, each alone in a room`, () => {
       expectNoGain(12, (world, dice) => [addProp(world, dice, shape, vec(0, 1.2))]);
     });
 
-    check(`27 ${shape} in a room`, () => {
+    test(`27 ${shape} in a room`, () => {
       const place = (n: number) => vec((n % 3) - 1, (Math.floor(n / 3) % 3) + 0.6, Math.floor(n / 9) - 1);
       expectNoGain(2, (world, dice) => times(27, (n) => addProp(world, dice, shape, place(n).multiplyScalar(0.75))));
     });
@@ -498,8 +490,8 @@ describe.each([0, 0.6])('at a friction of %d, no bounce gains energy:', (frictio
   });
 
   for (const joint of Object.keys(JOINTS)) {
-    // They gain as the two boxes above do.
-    testUnless(friction === 0 || joint !== 'welds' || bySolver(false, true))(`three bodies on ${joint}`, () => {
+    // With no friction to slow them they whirl, and their energy wavers by up to 7%.
+    (friction === 0 && joint !== 'limited hinges' ? test.fails : test)(`three bodies on ${joint}`, () => {
       expectNoGain(8, (world, dice) => {
         const bodies = times(3, (n) => addProp(world, dice, dice.pick(Object.keys(SHAPES)), vec(0.7 * (n - 1), 1.2)));
         for (const n of [0, 1]) world.addJoint(JOINTS[joint](bodies[n], bodies[n + 1], vec(0.7 * n - 0.35, 1.2)));

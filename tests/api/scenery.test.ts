@@ -78,10 +78,7 @@ function rideInDrum(spin: number) {
   });
 }
 
-it.each([5, 8])('a crate rides on the wall of a drum that spins at %i rad/s', rideInDrum);
-
-// Under 19 g, with the wall moving 30 cm a step, it sinks 7 mm into a corner: a contact keeps one normal for a step.
-it.fails('a crate rides on the wall of a drum that spins at 10 rad/s', () => rideInDrum(10));
+it.each([5, 8, 10])('a crate rides on the wall of a drum that spins at %i rad/s', rideInDrum);
 
 // The point at which a rim touches a wall that is nearly parallel to it moves a long way in a step. The rim sinks in
 // there, and the wedge multiplies the speed at which it is pushed out.

@@ -67,8 +67,7 @@ describe('a humanoid', () => {
     },
   );
 
-  // The solver lets a joint open by over 2 cm for a moment as it lands.
-  test.fails('falls 2 m on its side, keeps its limits and sleeps', () => {
+  test('falls 2 m on its side, keeps its limits and sleeps', () => {
     for (const tilt of [1.5, Math.PI / 2]) {
       for (const axis of [vec(1, 0, tilt), vec(0, 0, 1)]) {
         const { excess, gap } = drop(

@@ -27,25 +27,13 @@ const BEHAVIOURS: Record<string, string> = {
 const USUAL_SIZES = [0.1, 0.25, 4];
 const MORE_SIZES: Record<string, number[]> = { far: [0.5], pendulum: [0.5], crush: [2] };
 
-/** The sizes at which a solver misses the target. */
-const KNOWN_MISSES: Record<string, number[]> = {
-  // A shorter pendulum turns further in a substep, and swings more often in the time.
-  pendulum: bySolver([0.25], [0.1, 0.25]),
-  // The column's error is just over the target at these sizes.
-  far: bySolver([0.5], [0.1]),
-  // XPBD finds a load afresh in each substep, so it needs more of them than the soft step and runs out sooner.
-  press: bySolver([], [0.1]),
-  crush: bySolver([], [4]),
-};
-
 describe.each(Object.keys(accuracyScenes).map((name) => [BEHAVIOURS[name], name]))('%s', (_, name) => {
   test('as benchmarked', () => {
     expect(errorOf(accuracyScenes[name]())).toBeLessThanOrEqual(targets[name]);
   });
 
   for (const size of [...USUAL_SIZES, ...(MORE_SIZES[name] ?? [])]) {
-    const check = KNOWN_MISSES[name]?.includes(size) ? test.fails : test;
-    check(`at ${size} times the size`, () => {
+    test(`at ${size} times the size`, () => {
       expect(errorOf(resized(accuracyScenes[name], { size }))).toBeLessThanOrEqual(targets[name]);
     });
   }

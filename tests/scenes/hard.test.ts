@@ -1,7 +1,6 @@
 // The benchmark's hard scenes, held to their targets. `npm run bench -- hard` lists them all.
 import { expect, test } from 'vitest';
 import { hardScenes, hardTargets } from '../../bench/scenes/hard.js';
-import { bySolver } from '../api/support.js';
 import { errorOf } from './support.js';
 
 const BEHAVIOURS: Record<string, string> = {
@@ -19,10 +18,6 @@ const BEHAVIOURS: Record<string, string> = {
   elastic: 'elastic balls in a box keep their energy',
 };
 
-/** The scenes in which a solver misses the target. XPBD's joints open under a heavy load, and its tower sways. */
-const KNOWN_MISSES = bySolver(['whip'], ['whip', 'busy-wrecker', 'wreckers', 'cable', 'bridge', 'tower']);
-
 for (const [name, scene] of Object.entries(hardScenes)) {
-  const check = KNOWN_MISSES.includes(name) ? test.fails : test;
-  check(BEHAVIOURS[name], () => expect(errorOf(scene())).toBeLessThanOrEqual(hardTargets[name]));
+  test(BEHAVIOURS[name], () => expect(errorOf(scene())).toBeLessThanOrEqual(hardTargets[name]));
 }

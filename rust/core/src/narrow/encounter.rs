@@ -208,6 +208,8 @@ impl<'a> Encounter<'a> {
         if is_fast && is_apart && touch.patch.gap <= start.reach || is_aimed && touch.patch.gap < self.motion {
             let time = match self.sweep.impact(start, *axis, depth, 1.0) {
                 Some(impact) => impact.time,
+                // A pair that has just bounced may be sent back together within the step.
+                None if self.is_elastic && !self.is_scenery && self.is_parting(&touch.patch) => 0.0,
                 None if is_fast => return Slack::STALE,
                 None => 1.0,
             };
@@ -238,6 +240,11 @@ impl<'a> Encounter<'a> {
         } else {
             Slack::of(kept_for)
         }
+    }
+
+    /// Whether the shapes move apart along the normal of a patch.
+    fn is_parting(&self, patch: &Patch) -> bool {
+        self.sweep.relative_motion(0.0).linear.dot(patch.normal) > 0.0
     }
 
     /// Whether a speculative contact would stop a shape that might only be passing the edge of some scenery.

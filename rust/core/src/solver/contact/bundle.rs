@@ -111,7 +111,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
             Goal::rigid(point.separation.fast_max(Lanes::ZERO) * substep.rate, applies)
         };
         let rates = self.opening(self.pair.relative_out_of_line(velocities));
-        let pressed = Pressing::new(rates).solve(&mut self.points, self.blow, goal).added;
+        let pressed = Pressing::new(rates).solve(&mut self.points, Lanes::ZERO, goal).added;
         self.pair.apply_out_of_line(velocities, self.along_rows(pressed, None));
     }
 

@@ -20,6 +20,9 @@ use crate::tolerance::{SAFE_DEPTH, Tolerance};
 /// How many times an island can be solved again in a step. Each passes a blow on across one more gap.
 const MAX_ROUNDS: usize = 4;
 
+/// The share of the usual depth that a perfectly elastic pair may sink to.
+const LIVELY_DEPTH: f32 = 0.05;
+
 /// An impact that no contact foresaw.
 #[derive(Clone, Copy)]
 struct MissedImpact {
@@ -130,11 +133,12 @@ impl World {
     }
 
     /// How much deeper a pair may sink in one step and be left to the next step's contact: half way to the thinner
-    /// one's middle, for each of them that can give way.
+    /// one's middle, for each of them that can give way. A lively pair may sink far less, or it would bounce out of turn.
     fn allowed_depth(&self, pair: [ColliderId; 2]) -> f32 {
         let [a, b] = pair.map(|id| &self.colliders[id]);
         let movers = [a, b].into_iter().filter(|collider| self.bodies.records[collider.body].is_dynamic()).count();
-        movers as f32 * SAFE_DEPTH * min(a.inner_radius, b.inner_radius)
+        let kept = max(a.properties.material.restitution, b.properties.material.restitution).powi(2);
+        movers as f32 * SAFE_DEPTH * max(1.0 - kept * kept, LIVELY_DEPTH) * min(a.inner_radius, b.inner_radius)
     }
 
     /// Gives each missed impact its manifolds, wakes what it strikes, and lists the bodies as suspects.
