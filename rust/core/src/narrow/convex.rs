@@ -11,7 +11,7 @@ use super::patch::{Patch, PatchPoint, deepest};
 use super::segment;
 use super::separation::Separation;
 use crate::body::Displacement;
-use crate::math::{Vec3A, clamp, max};
+use crate::math::{Vec3A, clamp, max, min};
 use crate::shape::MAX_HULL_VERTICES;
 
 /// A face whose normal is within this cosine of the axis may take the axis's place.
@@ -77,7 +77,7 @@ impl Placed<'_> {
         }
         let mut patch = Patch::apart(normal, gap);
         patch.select(&candidates, &self.pair);
-        patch
+        Patch { slack: min(patch.slack, min(a.slack, b.slack)), ..patch }
     }
 
     /// Clips whichever feature is turned farther from `normal` against the other. That uses up its points.
@@ -104,6 +104,7 @@ impl Placed<'_> {
         if face.points.len() > 2 {
             self.clip_to_face(reference, face, &mut incident.points, normal, &mut candidates);
             patch.select(&candidates, &self.pair);
+            patch.slack = min(patch.slack, incident.slack);
         }
         patch
     }
@@ -120,6 +121,7 @@ impl Placed<'_> {
                 self.offer(point, separation(point), normal, &mut candidates);
             }
             patch.select(&candidates, &self.pair);
+            patch.slack = min(patch.slack, feature.slack);
         }
         patch
     }

@@ -93,13 +93,20 @@ impl<'a> Encounter<'a> {
 
     #[inline]
     fn pair(&self, time: f32, reach: f32) -> Pair<'a> {
+        let has_cap = [self.a, self.b].iter().any(|shape| matches!(shape, Shape::Cylinder { .. } | Shape::Cone { .. }));
         Pair {
+            turn: has_cap.then(|| self.turn()),
             a: Piece::Solid(self.a),
             b: self.b,
             frame: self.sweep.relative_at(time),
             reach,
             tolerance: self.tolerance(),
         }
+    }
+
+    #[inline(never)]
+    fn turn(&self) -> glam::Vec3 {
+        self.sweep.relative_motion(0.0).angular.into()
     }
 
     /// Fills the workspace's `touches`, and returns how long they will last.

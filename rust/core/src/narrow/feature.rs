@@ -5,15 +5,35 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use arrayvec::ArrayVec;
 use glam::Vec3Swizzles;
 
-use crate::math::{Mat3A, Vec3A};
+use crate::math::{Mat3A, Vec3A, min};
 use crate::shape::{Hull, MAX_HULL_VERTICES, Shape};
+use crate::tolerance::Tolerance;
 
 /// A cap that is tilted by more than this, in radians, turns its polygon to put a corner at the lowest point of
 /// the rim. A flatter one keeps it still, or the corners would wander with every tremor.
 const CAP_TILT: f32 = 0.01;
 
+/// A tilted rim bears on a level stretch, which reaches this many times as far as its speed would roll it in a step. A lone
+/// point would lag behind the rim as it rocked, and so drive it to rock for ever.
+const ROLL_MARGIN: f32 = 2.0;
+
+/// The most that the stretch reaches to either side, over the radius: half the side of an octagon around the circle.
+const MOST_LEVEL: f32 = 0.4;
+
+/// Two shapes are in line if one is off the other's axis by less than this share of its radius.
+const OFF_CENTER: f32 = 0.25;
+
 /// Room for any face, and for what is left of one when another clips it.
 pub type Polygon = ArrayVec<Vec3A, { 2 * MAX_HULL_VERTICES }>;
+
+/// What a cap is about to bear on, along its own shape's axes.
+#[derive(Clone, Copy)]
+pub struct Bearing {
+    /// From the shape to the other one.
+    pub offset: Vec3A,
+    /// How the direction that it faces will change in this step.
+    pub drift: Vec3A,
+}
 
 /// One point, the two ends of a segment, or the corners of a face, on a shape's core.
 pub struct Feature {
@@ -25,24 +45,27 @@ pub struct Feature {
     pub face: usize,
     /// On a hull: the farthest vertex, in the hull's frame.
     pub support: Vec3A,
+    /// How far the shapes may move before a rim has rolled off it, in metres.
+    pub slack: f32,
 }
 
 impl Feature {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { points: Polygon::new(), normal: Vec3A::ZERO, face: 0, support: Vec3A::ZERO }
+        Self { points: Polygon::new(), normal: Vec3A::ZERO, face: 0, support: Vec3A::ZERO, slack: f32::INFINITY }
     }
 
-    /// Becomes the feature of `shape` that holds its farthest point along the unit `direction`.
+    /// Becomes the feature of `shape` that holds its farthest point along the unit `direction`. The `bearing` is
+    /// for a contact, and is only asked for if that is a cap.
     #[inline]
-    pub fn find(&mut self, shape: &Shape, direction: Vec3A) {
+    pub fn find(&mut self, shape: &Shape, direction: Vec3A, bearing: impl Fn() -> Option<Bearing>) {
         self.points.clear();
         self.normal = Vec3A::ZERO;
         match *shape {
             Shape::Capsule { half_length, .. } => self.add([Vec3A::Y * half_length, Vec3A::Y * -half_length]),
             Shape::Box { half_extents } => self.box_face(half_extents, direction),
             Shape::Cylinder { radius, half_height } if direction.y.abs() > FRAC_1_SQRT_2 => {
-                self.cap(radius, half_height.copysign(direction.y), direction);
+                self.cap(radius, half_height.copysign(direction.y), direction, bearing());
             }
             Shape::Cylinder { radius, half_height } => {
                 let side = radial(direction) * radius;
@@ -52,7 +75,7 @@ impl Feature {
                 let outward = radial(direction);
                 let side_normal = (outward * (2.0 * half_height) + Vec3A::Y * radius).normalize();
                 if -direction.y > direction.dot(side_normal) {
-                    self.cap(radius, -half_height, direction);
+                    self.cap(radius, -half_height, direction, bearing());
                 } else {
                     self.add([Vec3A::Y * half_height, outward * radius - Vec3A::Y * half_height]);
                 }
@@ -102,15 +125,26 @@ impl Feature {
         self.add([center + u + v, center - u + v, center - u - v, center + u - v]);
     }
 
-    /// An octagon inscribed in the circle at `height`.
-    fn cap(&mut self, radius: f32, height: f32, direction: Vec3A) {
+    /// An octagon inscribed in the circle at `height`. A level one has a corner toward what it bears on, which may overhang
+    /// there. A tilted one has its lowest corner drawn out along the tangent, as far as the rim may roll in the step.
+    fn cap(&mut self, radius: f32, height: f32, direction: Vec3A, bearing: Option<Bearing>) {
         self.normal = Vec3A::Y * height.signum();
-        let is_tilted = direction.xz().length_squared() > CAP_TILT * CAP_TILT;
-        let u = if is_tilted { radial(direction) } else { Vec3A::X } * radius;
+        let tilt = direction.xz().length();
+        let is_tilted = tilt > CAP_TILT;
+        let aside = bearing.map(|it| it.offset).filter(|offset| offset.xz().length() > OFF_CENTER * radius);
+        let u = radial(if is_tilted { direction } else { aside.unwrap_or(Vec3A::X) }) * radius;
         let v = self.normal.cross(u);
         let (between, beyond) = ((u + v) * FRAC_1_SQRT_2, (v - u) * FRAC_1_SQRT_2);
         let center = Vec3A::Y * height;
-        self.add([center + u, center + between, center + v, center + beyond]);
+        if is_tilted && let Some(Bearing { drift, .. }) = bearing {
+            let (drop, roll) = (radius * tilt, drift.dot(v).abs() + Tolerance::MIN_MARGIN);
+            let level = min(ROLL_MARGIN * roll / drop, MOST_LEVEL);
+            self.add([center + u - v * level, center + u + v * level]);
+            self.slack = level * drop;
+        } else {
+            self.add([center + u]);
+        }
+        self.add([center + between, center + v, center + beyond]);
         self.add([center - u, center - between, center - v, center - beyond]);
     }
 }

@@ -1,6 +1,6 @@
 //! Two convex pieces, placed against each other.
 
-use super::feature::Feature;
+use super::feature::{Bearing, Feature};
 use crate::math::{Isometry, Mat3A, Vec3A};
 use crate::shape::{Shape, Triangle};
 use crate::tolerance::Tolerance;
@@ -65,6 +65,8 @@ pub struct Pair<'a> {
     pub reach: f32,
     /// The pair's scale.
     pub tolerance: Tolerance,
+    /// For a contact in which either has a cap: how the second will turn against the first in this step.
+    pub turn: Option<glam::Vec3>,
 }
 
 /// A pair that is ready for support queries.
@@ -117,7 +119,11 @@ impl<'a> Placed<'a> {
     /// Finds the first piece's feature that faces along `normal`.
     pub fn feature_a(&self, normal: Vec3A, feature: &mut Feature) {
         match self.pair.a {
-            Piece::Solid(shape) => feature.find(shape, normal),
+            Piece::Solid(shape) => feature.find(shape, normal, || {
+                self.pair
+                    .turn
+                    .map(|turn| Bearing { offset: self.pair.frame.translation, drift: Vec3A::from(turn).cross(normal) })
+            }),
             Piece::Triangle { triangle, .. } => {
                 let ([a, b, c], front) = (triangle.vertices, super::triangle::front(triangle));
                 let is_front = front.dot(normal) >= 0.0;
@@ -131,7 +137,12 @@ impl<'a> Placed<'a> {
 
     /// Finds the second shape's feature that faces against `normal`.
     pub fn feature_b(&self, normal: Vec3A, feature: &mut Feature) {
-        feature.find(self.pair.b, self.inverse_axes * -normal);
+        feature.find(self.pair.b, self.inverse_axes * -normal, || {
+            // The origin of a surface says nothing of where it is touched.
+            let is_convex = matches!(self.pair.a, Piece::Solid(shape) if shape.is_convex());
+            let offset = if is_convex { self.inverse_axes * -self.pair.frame.translation } else { Vec3A::ZERO };
+            self.pair.turn.map(|turn| Bearing { offset, drift: self.inverse_axes * Vec3A::from(turn).cross(normal) })
+        });
         feature.rotate(&self.axes);
     }
 }

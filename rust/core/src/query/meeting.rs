@@ -85,7 +85,7 @@ impl<'a> Meeting<'a> {
         'a: 'p,
     {
         let frame = self.frame();
-        Placed::new(&Pair { a: piece, b: self.b, frame, reach, tolerance: self.tolerance })
+        Placed::new(&Pair { a: piece, b: self.b, frame, reach, tolerance: self.tolerance, turn: None })
     }
 
     fn frame(&self) -> Isometry {

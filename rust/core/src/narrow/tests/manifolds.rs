@@ -78,8 +78,9 @@ impl Setting {
     }
 
     fn for_each_piece(&self, frame: Isometry, visit: &mut dyn FnMut(Placed)) {
-        let mut place =
-            |a: Piece| visit(Placed::new(&Pair { a, b: &self.b, frame, reach: 1.0, tolerance: self.tolerance() }));
+        let mut place = |a: Piece| {
+            visit(Placed::new(&Pair { a, b: &self.b, frame, reach: 1.0, tolerance: self.tolerance(), turn: None }))
+        };
         if self.a.has_triangles() {
             let bounds: Aabb = self.b.bounds(frame).grown(0.5);
             self.a.for_each_triangle(bounds, &mut |triangle| place(Piece::Triangle { triangle, thickness: 0.0 }));

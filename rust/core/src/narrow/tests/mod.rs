@@ -50,7 +50,7 @@ fn distance(piece: Piece, point: Vec3A, hint: Vec3A, random: &mut Random) -> f32
 fn check(a: Piece, b: &Shape, scale: f32, random: &mut Random) -> Result<(), TestCaseError> {
     let tolerance = Tolerance::for_radius(0.5 * scale);
     let frame = Isometry { rotation: random.rotation(), translation: random.direction() * 4.0 * scale };
-    let mut pair = Pair { a, b, frame, reach: tolerance.margin, tolerance };
+    let mut pair = Pair { a, b, frame, reach: tolerance.margin, tolerance, turn: None };
     let (normal, far) = search(random, Vec3A::Y, |normal| Placed::new(&pair).gap_along(normal));
     pair.frame.translation -= normal * (far - tolerance.margin * random.between(-0.5, 0.9));
 
@@ -106,7 +106,7 @@ proptest! {
         let (b, rotation, gap) = (convex(b, 1.0, &mut random), random.rotation(), random.between(-0.5, 0.01));
         let lowest = b.bounds(Isometry { rotation, translation: Vec3A::ZERO }).min.y;
         let frame = Isometry { rotation, translation: Vec3A::new(5.0, gap - lowest, -9.0) };
-        let pair = Pair { a: Piece::Solid(&Shape::Plane), b: &b, frame, reach: 0.02, tolerance: Tolerance::for_radius(1.0) };
+        let pair = Pair { a: Piece::Solid(&Shape::Plane), b: &b, frame, reach: 0.02, tolerance: Tolerance::for_radius(1.0), turn: None };
         let patch = collide(&pair, Axis::default());
         prop_assert_eq!(patch.normal, Vec3A::Y);
         prop_assert!((patch.deepest() - gap).abs() < pair.tolerance.slop());

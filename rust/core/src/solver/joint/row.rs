@@ -282,10 +282,12 @@ impl<const N: usize> Row<N> {
     pub fn limit_strain(&self) -> (bool, Lanes, Lanes) {
         let mobility = invert_or_zero(self.mass);
         let (load, correction) = (self.impulse.abs() * mobility, -self.laws[0].pull * mobility);
+        // A lane that lacks a limit has the row only for its neighbours' sake.
+        let overshoot = self.bounds[1].simd_gt(Lanes::ZERO) & correction;
         match self.role {
             Role::Drive { axis, .. } => (axis >= TWIST, self.is_stopped & load, self.is_stopped & correction.abs()),
-            Role::Limit { axis, .. } => (axis >= TWIST, load, correction),
-            Role::Cone { .. } => (true, load, correction),
+            Role::Limit { axis, .. } => (axis >= TWIST, load, overshoot),
+            Role::Cone { .. } => (true, load, overshoot),
         }
     }
 
