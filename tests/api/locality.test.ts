@@ -9,18 +9,18 @@ import { addStatic, makeWorld, vec } from './support.js';
 const FIRST_SEED = Number(process.env.LOCALITY_SEED ?? 1);
 const SEEDS = Array.from({ length: Number(process.env.LOCALITY_SEEDS ?? 2) }, (_, index) => FIRST_SEED + index);
 
-/** Enough to fill several of the solver's batches. */
-const SITES = 64;
+/** How many times each scene is in a world. */
+const COPIES = 3;
 
 /** In metres: farther than any bullet gets. */
 const SPACING = 1000;
 
 /** Scenes that begin at several times and end at any, so that later ones take over the slots of earlier ones. */
 function schedule(seed: number, names: string[]) {
-  const next = random(seed);
-  return Array.from({ length: SITES }, (_, index) => ({
+  const [next, count] = [random(seed), COPIES * names.length];
+  return Array.from({ length: count }, (_, index) => ({
     name: names[index % names.length],
-    seed: seed * SITES + index,
+    seed: seed * count + index,
     origin: vec((index % 9) - 4, 0, Math.floor(index / 9) - 4).multiplyScalar(SPACING),
     start: 20 * Math.floor(4 * next()),
     steps: 15 + Math.floor(100 * Math.sqrt(next())),
@@ -82,5 +82,5 @@ it.each(SEEDS)('each scene of seed %i moves among the rest just as it does alone
 
 // A joint without a limit is charged with the strain of one, if another joint of its bundle has it.
 it.fails('so do trees of joints of every kind', () => {
-  expect(departures(FIRST_SEED, ['tree'])).toEqual([]);
+  expect(departures(FIRST_SEED, Array(8).fill('tree'))).toEqual([]);
 });
