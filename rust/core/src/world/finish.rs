@@ -83,9 +83,7 @@ impl World {
                     (records.entry(at), motions.entry(at), paths.entry(at), poses.entry(at), velocities.entry(at))
                 };
                 (*pose, *velocity) = (motion.pose, motion.velocity);
-                if let Some(item) = advance(body, motion, &mut path.last, (solved, slot), settings) {
-                    news.push((id, item));
-                }
+                advance(body, motion, &mut path.last, (solved, slot), settings, |item| news.push((id, item)));
                 path.next = Travel::new(motion.velocity * settings.timestep, body.swing_radius);
                 for &collider_id in &bodies.colliders[id] {
                     let collider = &colliders[collider_id];
@@ -121,7 +119,8 @@ fn advance(
     travel: &mut Travel,
     (solved, slot): (&Results, usize),
     settings: &Settings,
-) -> Option<News> {
+    mut tell: impl FnMut(News),
+) {
     let (velocity, displacement) = (solved.velocities[slot], solved.displacements[slot]);
     // A body that has not turned keeps its rotation to the bit.
     let is_turning = displacement.angular != Vec3A::ZERO;
@@ -133,29 +132,37 @@ fn advance(
     let squares = |vectors: Velocity| vectors.linear * vectors.linear + vectors.angular * vectors.angular;
     if !((squares(velocity) + squares(displacement)).element_sum() + rotation.length_squared()).is_finite() {
         motion.velocity = Velocity::ZERO;
-        return Some(News::Overwhelmed);
+        return tell(News::Overwhelmed);
     }
     motion.advance(displacement.linear, rotation, body.inertia.center);
     *travel = Travel::new(displacement, body.swing_radius);
     if !body.is_dynamic() {
-        return (!body.is_driven(motion.velocity)).then_some(News::Stopped);
+        if !body.is_driven(motion.velocity) {
+            tell(News::Stopped);
+        }
+        return;
     }
     // The next step would cap the spin anyway, and must not predict more than it will do.
     motion.velocity = Velocity { angular: velocity.angular.clamp_length_max(settings.max_spin(body)), ..velocity };
     let is_newly_drowsy = grows_drowsy(body, velocity, displacement, settings);
     match time_stay(body, displacement, settings) {
-        Progress::Moved if body.is_lingering => return Some(News::Moved),
-        Progress::Crept if body.is_lingering && !is_newly_drowsy => return Some(News::Crept),
-        progress if is_newly_drowsy || progress == Progress::Calmed => return Some(News::Quiet),
+        Progress::Calmed => tell(News::Quiet),
+        Progress::Crept if body.is_lingering => tell(News::Crept),
+        Progress::Moved if body.is_lingering => tell(News::Moved),
         _ => {}
     }
+    if is_newly_drowsy {
+        return tell(News::Quiet);
+    }
     if let Some(scale) = excess {
-        return Some(News::Energized(scale));
+        return tell(News::Energized(scale));
     }
     // New contacts may stir it a little, which must not count as coming to rest again.
     if body.has_settled && body.still_time == 0.0 {
         body.has_settled = travel.against(Travel::default()) < 2.0 * Tolerance::for_radius(body.size()).flush();
     }
     let is_settled = body.still_time > SETTLING_TIME;
-    (is_settled && !std::mem::replace(&mut body.has_settled, true)).then_some(News::Settled)
+    if is_settled && !std::mem::replace(&mut body.has_settled, true) {
+        tell(News::Settled);
+    }
 }
