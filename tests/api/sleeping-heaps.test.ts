@@ -33,7 +33,7 @@ it.runIf(SOLVER === 'xpbd').each([1, 7, 9])('deep heap %i falls asleep with noth
 });
 
 describe('a stack under a ball that spins slowly', () => {
-  function build(prepare = (_world: World, _crates: Body[]) => {}) {
+  function build(prepare?: (world: World, crates: Body[]) => unknown) {
     const world = makeWorld();
     const floor = addFloor(world);
     const crates = [0, 1, 2].map((level) =>
@@ -44,7 +44,7 @@ describe('a stack under a ball that spins slowly', () => {
       angularVelocity: vec(0, 0.1),
       mass: 1,
     });
-    prepare(world, crates);
+    prepare?.(world, crates);
     run(world, 100);
     return { world, floor, crates, spinner };
   }
