@@ -74,13 +74,12 @@ function departures(seed: number, names: string[]) {
   });
 }
 
-const NAMES = Object.keys(SCENES).filter((name) => name !== 'tree');
+const NAMES = Object.keys(SCENES);
 
 it.each(SEEDS)('each scene of seed %i moves among the rest just as it does alone', (seed) => {
   expect(departures(seed, NAMES)).toEqual([]);
 });
 
-// A joint without a limit is charged with the strain of one, if another joint of its bundle has it.
-it.fails('so do trees of joints of every kind', () => {
+it('so do trees of joints of every kind', () => {
   expect(departures(FIRST_SEED, Array(8).fill('tree'))).toEqual([]);
 });
