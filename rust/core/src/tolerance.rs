@@ -56,11 +56,16 @@ pub struct Stiffness {
     pub damping_ratio: f32,
 }
 
+impl Stiffness {
+    /// The same for a contact, whose partner may be static. Those oscillate twice as fast, so that piles are not pressed into
+    /// the ground.
+    pub fn for_contact(self, is_static: bool) -> Self {
+        Self { substeps_per_period: self.substeps_per_period * if is_static { 0.5 } else { 1.0 }, ..self }
+    }
+}
+
 /// For contacts between bodies that can move.
 pub const CONTACT: Stiffness = Stiffness { substeps_per_period: 8.0, damping_ratio: 10.0 };
-
-/// How much faster contacts with static bodies oscillate, so that piles are not pressed into the ground.
-pub const STATIC_STIFFENING: f32 = 2.0;
 
 /// For the locks and limits of joints.
 pub const JOINT: Stiffness = Stiffness { substeps_per_period: 6.0, damping_ratio: 5.0 };
@@ -71,13 +76,6 @@ pub const DIRECT_COMPLIANCE: f32 = 1e-5;
 
 /// The share of its error that such a row takes out in a substep.
 pub const DIRECT_CORRECTION: f32 = 0.5;
-
-/// The share of an old error that XPBD takes out in a substep: its damping term, at zero compliance. What the
-/// substep itself would add is taken out in full. Undamped, stacks flutter and never sleep.
-pub const XPBD_RELAXATION: f32 = 0.3;
-
-/// How many position passes XPBD makes in a substep. With one, a pyramid of twenty rows never stops trembling.
-pub const XPBD_ITERATIONS: usize = 2;
 
 /// How far a constraint may give under load before it asks for more substeps: a share of the thinner body's inner radius.
 pub const ALLOWED_SAG: f32 = 0.02;

@@ -2,7 +2,7 @@
 //! before any load has been measured, as when a slack chain is about to be jerked taut.
 
 use super::forest::Forest;
-use super::islands::{Edge, Partition};
+use super::islands::Partition;
 use crate::body::Bodies;
 use crate::math::{Aabb, Vec3A, max, min};
 use crate::storage::BodyId;
@@ -48,6 +48,11 @@ impl Mechanism {
     /// Whether it has only one joint, which one visit solves exactly.
     pub fn is_lone(&self) -> bool {
         self.joint_count == 1
+    }
+
+    /// Whether it is held to something that does not give way.
+    pub fn is_tied(&self) -> bool {
+        self.tie_count > 0
     }
 
     /// How fast its bodies move against each other, at most.

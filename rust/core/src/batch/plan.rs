@@ -10,7 +10,7 @@ use super::islands::{Edge, Island, Partition};
 use super::mechanism::Mechanisms;
 use crate::island::Network;
 use crate::math::{Aabb, Vec3A, clamp, max, min};
-use crate::solver::{Conditions, Method, Plan};
+use crate::solver::{Conditions, Plan};
 use crate::storage::BodyId;
 use crate::tolerance::{ALLOWED_GAP, ALLOWED_SAG, MAX_SUBSTEP_TURN};
 
@@ -33,13 +33,6 @@ const MOST_SCRUTINY: f32 = 8.0;
 
 /// An island of fewer bodies than this is too short to buckle.
 const LEAST_COLUMN: u32 = 6;
-
-/// A column buckles when the contacts at its foot sag by about twice `(width / height)²` of their bodies' thickness
-/// (Greenhill, 1881). They are held to this many times that square.
-const BUCKLING_SAG: f32 = 0.3;
-
-/// The same under XPBD, whose cold sweeps lag a sway.
-const XPBD_BUCKLING_SAG: f32 = 0.05;
 
 /// The most that the bodies of a mechanism should move against each other in a substep, over a joint's lever arm.
 const JERK_STRIDE: f32 = 0.3;
@@ -189,7 +182,7 @@ impl Planner {
             if extent.min.x.is_finite() {
                 let size = extent.max - extent.min;
                 let slenderness = size.dot(down) / (size * (1.0 - down)).max_element();
-                let allowed = if conditions.method == Method::Xpbd { XPBD_BUCKLING_SAG } else { BUCKLING_SAG };
+                let allowed = conditions.method.scheme().buckling_sag();
                 *stiffening = max((0.5 * ALLOWED_SAG / allowed).sqrt() * slenderness, *stiffening);
             }
         }
@@ -217,11 +210,13 @@ impl Planner {
             survey.joint_count += 1;
             survey.direct_work = survey.direct_work.saturating_add((DIRECT_WORK * fill) as u32);
             let load = if fill < MOST_FILL { acceleration * mechanism.load() } else { 0.0 };
-            let demand = max(edge.demand, link.demand_under(load, !mechanism.is_lone(), network.bodies, conditions));
+            let expected = link.demand_under(load, !mechanism.is_lone(), network.bodies, conditions);
+            let demand = max(edge.demand, expected);
             // A jerk can put all of a chain's speed into the turning of one link, with no warning.
             let jerk = max(mechanism.speed() / JERK_STRIDE, mechanism.impact_speed / LANDING_STRIDE);
             let swing_demand = max(link.swing_demand, jerk * ALLOWED_GAP / link.allowed_sag);
-            self.requests.add(edge.island, &[Need::Joints], demand);
+            // What strains a loose mechanism beyond its own weight is a contact, which a direct solve does nothing for.
+            self.requests.add(edge.island, &[Need::Joints], if mechanism.is_tied() { demand } else { expected });
             self.requests.add(edge.island, &[Need::Swept], max(demand, swing_demand));
             self.requests.add(edge.island, &[Need::Direct], swing_demand);
         }

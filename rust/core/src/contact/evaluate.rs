@@ -18,6 +18,13 @@ use crate::tolerance::{FAST_MOTION, Tolerance};
 /// A shape has sunk far when the overlap is more than this share of its inner radius.
 const SUNK: f32 = 0.1;
 
+/// A pair that has come to overlap by more than this share of the thinner one's inner radius asks for substeps, whatever its
+/// load. It has turned too fast for its normal, and short substeps push it out before the next step's error is added.
+const DEEP: f32 = 0.25;
+
+/// How many it asks for in a second, for each such radius of depth.
+const RECOVERY: f32 = 4000.0;
+
 /// How many watches a thread takes at a time, at least.
 const PART: usize = 64;
 
@@ -284,6 +291,11 @@ impl Findings {
         if contact.overlap.exists() {
             self.overlaps.push(u64::from(contact.serial) << 32 | u64::from(id.0));
             slack = Slack::STALE;
+        } else {
+            let depth = -deepest / min(inner_radius, if encounter.a.is_convex() { encounter.a.inner_radius() } else { inner_radius });
+            for manifold in self.manifolds[first..].iter_mut().filter(|_| depth > DEEP) {
+                manifold.demand = depth * RECOVERY;
+            }
         }
         if encounter.is_flimsy()
             && (encounter.motion > FAST_MOTION * inner_radius || gap < -SUNK * inner_radius || self.workspace.is_sunken)

@@ -162,12 +162,12 @@ impl Span<'_> {
         self.forcings[slot] = Forcing::NONE;
     }
 
-    /// Starts a substep: applies forces, and for a warm method, again whatever the constraints added in the one before.
+    /// Starts a substep: applies forces, and for a warm start, again whatever the constraints added in the one before.
     ///
-    /// That second part is the warm start. Lever arms and inertia are fixed through the step, so reapplying every
+    /// Lever arms and inertia are fixed through the step, so reapplying every
     /// accumulated impulse would change each velocity by just that amount, at the price of a sweep over all
     /// constraints.
-    pub fn integrate_velocities(&mut self, substep: Substep) {
+    pub fn integrate_velocities(&mut self, substep: &Substep, is_warm: bool) {
         let (max_speed, max_spin) = (substep.response.max_speed, MAX_SUBSTEP_TURN * substep.rate);
         // A vector whose components are all under half of its limit needs no measuring.
         let safe = Velocity { linear: Vec3A::splat(max_speed), angular: Vec3A::splat(max_spin) } * 0.5;
@@ -182,7 +182,7 @@ impl Span<'_> {
             if !(free.linear.abs().cmplt(safe.linear) & free.angular.abs().cmplt(safe.angular)).all() {
                 *free = Velocity { linear: limit(free.linear, max_speed), angular: limit(free.angular, max_spin) };
             }
-            *velocity = if substep.is_warm() { *free + from_constraints } else { *free };
+            *velocity = if is_warm { *free + from_constraints } else { *free };
         }
     }
 

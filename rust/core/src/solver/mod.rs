@@ -16,6 +16,8 @@ mod problem;
 mod rebound;
 mod schedule;
 mod softness;
+mod stepper;
+mod substep;
 
 use bodies::SolverBodies;
 pub use contact::{Coefficients, MAX_POINTS, Manifold};
@@ -23,29 +25,35 @@ use direct::Direct;
 pub use graph::{Constraint, Graph, Slot};
 pub use joint::{Coordinates, Drive, Freedom, JointAxis, JointLoad, JointSettings, Link, Spring, TurnDrive};
 pub use method::Method;
-use method::{Strain, Substep};
 pub use problem::{Entry, Plan, Problem, Results, Stores};
 use rebound::Rebounds;
 use schedule::Schedule;
+use stepper::Stepper;
+use substep::{Strain, Substep};
 
 use crate::math::{Vec3A, Vec4};
 use crate::parallel::Crew;
-use crate::tolerance::XPBD_ITERATIONS;
 use crate::tuning::Response;
 
 /// One kind of sweep over the constraints.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pass {
-    /// Starts from the last impulses, applying what the bodies' own warm start has not, or else from zero.
-    Start,
+    /// Starts from the last impulses, applying what the bodies' own warm start has not.
+    WarmStart,
+    /// Starts from zero impulses.
+    ColdStart,
     /// Bears the blows of elastic impacts rigidly, before anything moves.
     Hold,
     /// Solves for positions.
     Push,
+    /// The same for contacts, with the slip that friction can hold.
+    Project,
     /// Solves rigidly, for velocities alone.
     Relax,
-    /// Readies the constraints of a cold method for the next step.
-    Finish,
+    /// The same for contacts that have been projected.
+    Settle,
+    /// Moves their friction anchors on to where the next step starts.
+    CarryAnchors,
 }
 
 /// What a world asks of the solver.
@@ -78,8 +86,7 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// Advances the bodies through a step. Joints go before contacts in each pass, so that they cannot pull a body
-    /// through anything.
+    /// Advances the bodies through a step.
     ///
     /// # Safety
     ///
@@ -99,7 +106,11 @@ impl Solver {
                 let serial = |index: u64| stores.links.entry(links.0[index as usize].slot).serial.into();
                 self.direct.prepare(links.0, &serial, &self.bodies);
             }
-            self.advance(plan, &problem.islands, substep, crew);
+            for index in 0..plan.substeps {
+                let (islands, place) = (plan.has_supports.then_some(&problem.islands[..]), [index, plan.substeps]);
+                substep.scheme.substep(&mut Stepper { solver: self, substep, islands, crew, place });
+            }
+            crew.for_each(self.bodies.spans(), |mut span| span.finish());
             self.joints.store(links, substep, crew);
             self.contacts.store(manifolds, substep, crew);
             self.restagger(problem, stores, substep, -1.0);
@@ -129,61 +140,5 @@ impl Solver {
         for slot in (1..self.is_borne.len()).filter(|&slot| !self.is_borne[slot]) {
             self.bodies.kick(slot, sign * 0.5 * (1.0 / substep.share - 1.0));
         }
-    }
-
-    fn advance(&mut self, Plan { substeps, has_supports, .. }: Plan, islands: &[u32], substep: &Substep, crew: Crew) {
-        let Self { bodies, joints, contacts, direct, rebounds, .. } = self;
-        let mut solve_joints = |pass: Pass, bodies: &mut SolverBodies| {
-            joints.sweep(pass, bodies, substep, crew);
-            match pass {
-                _ if !substep.is_direct => {}
-                Pass::Start => direct.start(substep),
-                _ => joints.solve_directly(pass, direct, bodies, substep),
-            }
-        };
-        for index in 0..substeps {
-            if has_supports {
-                rebounds.remember(bodies);
-            }
-            rebounds.reflect(contacts, bodies, substep);
-            if has_supports {
-                rebounds.release(bodies, islands);
-            }
-            crew.for_each(bodies.spans(), |mut span| {
-                // Leapfrog: half a substep at either end keeps each spin in time with its rotation.
-                if index == 0 {
-                    span.begin_precession(0.5 * substep.h);
-                }
-                span.integrate_velocities(*substep);
-            });
-            // Joints expect their bodies to turn at their free spins, and a blow has left a light one's far too high.
-            rebounds.swap_unstruck(bodies, has_supports);
-            solve_joints(Pass::Start, bodies);
-            rebounds.swap_unstruck(bodies, has_supports);
-            if index == 0 || !substep.is_warm() {
-                contacts.sweep(Pass::Start, bodies, substep, crew);
-            }
-            let answers = [Some(Rebounds::probe as fn(&mut _, &mut _, &_)), Some(Rebounds::restore), None];
-            for then in answers.into_iter().filter(|_| has_supports) {
-                solve_joints(Pass::Hold, bodies);
-                contacts.sweep(Pass::Hold, bodies, substep, crew);
-                then.inspect(|then| then(rebounds, bodies, islands));
-            }
-            rebounds.report(contacts, if has_supports { islands } else { &[] });
-            for _ in 0..if substep.is_warm() { 1 } else { XPBD_ITERATIONS } {
-                solve_joints(Pass::Push, bodies);
-                contacts.sweep(Pass::Push, bodies, substep, crew);
-            }
-            crew.for_each(bodies.spans(), |mut span| {
-                span.integrate_positions(substep.h);
-                span.precess(substep.h, if index + 1 == substeps { 0.5 } else { 1.0 });
-            });
-            solve_joints(Pass::Relax, bodies);
-            contacts.sweep(Pass::Relax, bodies, substep, crew);
-        }
-        if !substep.is_warm() {
-            contacts.sweep(Pass::Finish, bodies, substep, crew);
-        }
-        crew.for_each(bodies.spans(), |mut span| span.finish());
     }
 }

@@ -46,20 +46,21 @@ pub struct Rebounds {
 }
 
 impl Rebounds {
-    /// Notes the velocities before any impact.
-    pub fn remember(&mut self, bodies: &SolverBodies) {
-        self.before.clone_from(&bodies.velocities);
+    /// Trades the velocities from before the impacts for the free ones.
+    pub fn swap_unstruck(&mut self, bodies: &mut SolverBodies) {
+        std::mem::swap(&mut self.before, &mut bodies.free_velocities);
     }
 
-    /// Trades those for the free velocities, if they were noted.
-    pub fn swap_unstruck(&mut self, bodies: &mut SolverBodies, is_remembered: bool) {
-        if is_remembered {
-            std::mem::swap(&mut self.before, &mut bodies.free_velocities);
-        }
-    }
-
-    /// Reflects the elastic contacts that are about to close, round by round.
-    pub fn reflect(&mut self, contacts: &Schedule<Manifold>, bodies: &mut SolverBodies, substep: &Substep) {
+    /// Reflects the elastic contacts that are about to close, round by round. If supports are to answer, `islands` gives the
+    /// island of each slot.
+    pub fn reflect(
+        &mut self,
+        contacts: &Schedule<Manifold>,
+        bodies: &mut SolverBodies,
+        substep: &Substep,
+        islands: Option<&[u32]>,
+    ) {
+        islands.inspect(|_| self.before.clone_from(&bodies.velocities));
         self.impacts.clear();
         for _ in 0..IMPACT_ROUNDS {
             let first = self.impacts.len();
@@ -73,10 +74,11 @@ impl Rebounds {
             }
             round.iter_mut().for_each(|impact| impact.rub(targets));
         }
+        islands.inspect(|islands| self.release(bodies, islands));
     }
 
-    /// Notes what the blows did to free bodies. `islands` gives the island of each slot.
-    pub fn release(&mut self, bodies: &SolverBodies, islands: &[u32]) {
+    /// Notes what the blows did to free bodies.
+    fn release(&mut self, bodies: &SolverBodies, islands: &[u32]) {
         self.tallies.clear();
         let before = std::mem::take(&mut self.before);
         self.review(islands, &|impact| impact.work(&before), &|tally, work| tally.last = work);
@@ -107,11 +109,10 @@ impl Rebounds {
         self.strike(bodies, islands);
     }
 
-    /// Adds the blows to what their points have borne in this step. `islands` is empty unless supports have answered.
-    pub fn report(&self, contacts: &mut Schedule<Manifold>, islands: &[u32]) {
+    /// Adds the blows to what their points have borne in this step.
+    pub fn report(&self, contacts: &mut Schedule<Manifold>, islands: Option<&[u32]>) {
         for impact in &self.impacts {
-            let times =
-                if islands.is_empty() { Lanes::ONE } else { self.gather(impact, islands, &|tally| tally.times) };
+            let times = islands.map_or(Lanes::ONE, |islands| self.gather(impact, islands, &|tally| tally.times));
             contacts.add_blows(impact.place, impact.impulses().map(|impulse| impulse * times));
         }
     }

@@ -19,6 +19,9 @@ pub struct Softness {
 }
 
 impl Softness {
+    /// No give, and no correction of errors.
+    pub const RIGID: Self = Self { firmness: Lanes::ONE, bias_rate: Lanes::ZERO };
+
     /// The coefficients for a substep of `h` seconds. At 0 Hz a row is rigid, and leaves its error as it is.
     #[inline]
     pub fn new(hertz: f32, damping_ratio: f32, h: f32) -> Self {

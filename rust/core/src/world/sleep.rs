@@ -4,7 +4,7 @@
 //! sampled, and it stays awake while the changes between samples, carried on as a geometric series, would get it
 //! moving. Jitter has no steady direction, and settling fades too soon, so neither counts.
 
-use super::{Method, Settings, Velocity, World};
+use super::{Settings, Velocity, World};
 use crate::body::{Body, Displacement, Stay, Trend};
 use crate::math::{Vec3A, max, min};
 use crate::tolerance::Tolerance;
@@ -90,7 +90,7 @@ pub(super) enum Progress {
 /// Times a body's stay in one place.
 #[inline]
 pub(super) fn time_stay(body: &mut Body, displacement: Displacement, settings: &Settings) -> Progress {
-    if settings.method != Method::Xpbd {
+    if !settings.method.scheme().sleeps_one_by_one() {
         return Progress::None;
     }
     let (size, old) = (body.size(), body.stay);

@@ -98,21 +98,19 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
     /// react to the push, which topples tall stacks.
     #[inline(always)]
     pub fn push(&mut self, velocities: &[Cell<Velocity>], softness: Softness, substep: Substep) {
-        let pressed = self.separate(self.pair.relative(velocities), softness, substep);
-        self.apply(velocities, pressed, None);
-    }
-
-    /// Bears blows rigidly, as a support does.
-    #[inline(never)]
-    pub fn hold(&mut self, velocities: &[Cell<Velocity>], substep: Substep) {
-        let is_dead = !self.is_elastic;
+        let least_bias = self.least_bias;
         let goal = |_, point: &Point| {
-            let applies = is_dead | point.impulse.simd_gt(Lanes::ZERO);
-            Goal::rigid(point.separation.fast_max(Lanes::ZERO) * substep.rate, applies)
+            let is_open = point.separation.simd_gt(Lanes::ZERO);
+            let rate = (is_open & Lanes::splat(substep.rate)).fast_max(softness.bias_rate);
+            Goal {
+                firmness: (is_open & Lanes::ONE).fast_max(softness.firmness),
+                bias: (point.separation * rate).fast_max(least_bias),
+            }
         };
-        let rates = self.opening(self.pair.relative_out_of_line(velocities));
-        let pressed = Pressing::new(rates).solve(&mut self.points, Lanes::ZERO, goal).added;
-        self.pair.apply_out_of_line(velocities, self.along_rows(pressed, None));
+        // A rigid pass is made only once, so it solves the points together however little they change.
+        let blow = self.blow & softness.firmness.simd_lt(Lanes::ONE);
+        let pressing = Pressing::new(self.opening(self.pair.relative(velocities))).solve(&mut self.points, blow, goal);
+        self.apply(velocities, pressing.added, None);
     }
 
     /// Starts a substep of XPBD, from zero impulses.
@@ -125,39 +123,17 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         self.blow = Lanes::ZERO;
     }
 
-    /// XPBD's position pass: takes out overlap, and the slip that friction can hold.
-    #[inline(never)]
-    pub fn project(&mut self, velocities: &[Cell<Velocity>], softness: Softness, substep: Substep) {
-        let relative = self.pair.relative(velocities);
-        let pressed = self.separate(relative, softness, substep);
-        self.rub(velocities, self.slip(relative) + self.friction.creep * softness.bias_rate, pressed);
+    /// The rest of XPBD's position pass: takes out the slip that friction can hold.
+    pub fn stick(&mut self, velocities: &[Cell<Velocity>], softness: Softness) {
+        let slip = self.slip(self.pair.relative_out_of_line(velocities)) + self.friction.creep * softness.bias_rate;
+        let rubbed = self.friction.solve_out_of_line(slip, &self.points);
+        self.pair.apply_out_of_line(velocities, self.along_rows(Vec3Lanes::ZERO, Some(rubbed)));
         self.resist_rolling(velocities);
     }
 
     /// Moves XPBD's friction anchors on to the end of the step, where the next one's displacements start.
     pub fn carry_anchors(&mut self, displacements: &[Displacement]) {
         self.friction.initial_creep += self.slip(self.pair.relative_out_of_line(displacements));
-    }
-
-    #[inline(always)]
-    fn separate(&mut self, relative: Spatial, softness: Softness, substep: Substep) -> Vec3Lanes {
-        let least_bias = self.least_bias;
-        let goal = |_, point: &Point| {
-            let is_open = point.separation.simd_gt(Lanes::ZERO);
-            let rate = (is_open & Lanes::splat(substep.rate)).fast_max(softness.bias_rate);
-            Goal {
-                firmness: (is_open & Lanes::ONE).fast_max(softness.firmness),
-                bias: (point.separation * rate).fast_max(least_bias),
-            }
-        };
-        Pressing::new(self.opening(relative)).solve(&mut self.points, self.blow, goal).added
-    }
-
-    /// Solves friction, and applies it together with what the normal rows have `pressed` since `slip` was measured.
-    #[inline(always)]
-    fn rub(&mut self, velocities: &[Cell<Velocity>], slip: Vec3Lanes, pressed: Vec3Lanes) {
-        let rubbed = self.friction.solve(slip, pressed, &self.points);
-        self.apply(velocities, pressed, Some(rubbed));
     }
 
     #[inline(always)]
@@ -191,7 +167,13 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
 
     /// After the bodies have moved: measures the gaps, takes back the speed that pushing added, and applies friction.
     #[inline(always)]
-    pub fn relax(&mut self, velocities: &[Cell<Velocity>], displacements: &[Displacement], substep: Substep) {
+    pub fn relax(
+        &mut self,
+        velocities: &[Cell<Velocity>],
+        displacements: &[Displacement],
+        substep: Substep,
+        is_projected: bool,
+    ) {
         let opened = self.opening(self.pair.relative(displacements));
         for point in &mut self.points {
             point.separation = point.initial_separation + Pressing::<POINTS>::at(point, opened);
@@ -199,10 +181,10 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         let relative = self.pair.relative(velocities);
         let slip = self.slip(relative);
         // XPBD's velocity pass holds each point that its position pass pushed on, whatever gap that left.
-        let holding_impulse = Lanes::splat(if substep.is_warm() { f32::INFINITY } else { 0.0 });
+        let holding_impulse = Lanes::splat(if is_projected { 0.0 } else { f32::INFINITY });
         // A hard push of that pass can leave a point short of its mark, by a share of the way that it was kept from going.
         let shortfall = Lanes::splat(0.5 * substep.h);
-        let shortfall = if substep.is_warm() { self.is_elastic & shortfall } else { shortfall };
+        let shortfall = if is_projected { shortfall } else { self.is_elastic & shortfall };
         let landed_gap = !self.is_elastic & Lanes::splat(LANDED_GAP);
         let pressing = Pressing::new(self.opening(relative)).solve(&mut self.points, self.blow, |_, point| {
             let has_landed = ((point.separation - landed_gap) * point.mass).simd_lt(point.impulse * shortfall);
@@ -210,7 +192,8 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
             Goal::rigid(may_close & (point.separation.fast_max(Lanes::ZERO) * substep.rate), has_landed)
         });
         self.points.iter_mut().for_each(|point| point.step_impulse += point.impulse);
-        self.rub(velocities, slip, pressing.added);
+        let rubbed = self.friction.solve(slip, pressing.added, &self.points);
+        self.apply(velocities, pressing.added, Some(rubbed));
         // Like friction, it is limited by the load that has just been found.
         self.resist_rolling(velocities);
     }

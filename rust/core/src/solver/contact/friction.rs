@@ -95,6 +95,12 @@ impl Friction {
         self.impulse - before
     }
 
+    /// The same as a call, which keeps the download down, if the `slip` is current.
+    #[inline(never)]
+    pub fn solve_out_of_line<const POINTS: usize>(&mut self, slip: Vec3Lanes, points: &[Point; POINTS]) -> Vec3Lanes {
+        self.solve(slip, Vec3Lanes::ZERO, points)
+    }
+
     /// The impulse along x and y that would stop this slip outright.
     #[inline(always)]
     fn stick(&self, x: Lanes, y: Lanes) -> [Lanes; 2] {

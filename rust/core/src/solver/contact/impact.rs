@@ -9,8 +9,8 @@ use std::cell::Cell;
 use bytemuck::Zeroable;
 
 use super::bundle::Bundle;
-use super::manifold::MAX_POINTS;
-use super::normal::{Goal, Pressing};
+use super::manifold::{MAX_POINTS, Manifold};
+use super::normal::{Goal, Point, Pressing};
 use crate::body::Velocity;
 use crate::math::{Lanes, Quat, QuatLanes, Vec3Lanes};
 use crate::solver::lanes::{Side, Slots, Spatial, each_lane};
@@ -27,6 +27,8 @@ pub struct Elastic {
     closing_kick: Lanes,
     /// The same if either body were held still.
     pressing_kick: Lanes,
+    /// Its points' separations, while some are hidden.
+    separations: [Lanes; MAX_POINTS],
 }
 
 impl Elastic {
@@ -38,7 +40,29 @@ impl Elastic {
         };
         let (from_a, from_b) = (kick(sides[0]), -kick(sides[1]));
         let pressing_kick = from_a.fast_max(Lanes::ZERO) + from_b.fast_max(Lanes::ZERO);
-        Self { bundle, restitution, closing_kick: from_a + from_b, pressing_kick }
+        Self {
+            bundle,
+            restitution,
+            closing_kick: from_a + from_b,
+            pressing_kick,
+            separations: [Lanes::ZERO; MAX_POINTS],
+        }
+    }
+
+    /// Keeps the elastic points that bear no load out of a pass. They are no supports.
+    #[inline(never)]
+    pub fn hide(&mut self, points: &mut [Point]) {
+        for (point, kept) in points.iter_mut().zip(&mut self.separations) {
+            let is_hidden = self.restitution.simd_gt(Lanes::ZERO) & point.impulse.simd_le(Lanes::ZERO);
+            *kept = point.separation;
+            point.separation = is_hidden.select(Lanes::splat(Manifold::ABSENT), *kept);
+        }
+    }
+
+    /// Undoes that.
+    #[inline(never)]
+    pub fn reveal(&self, points: &mut [Point]) {
+        points.iter_mut().zip(self.separations).for_each(|(point, kept)| point.separation = kept);
     }
 
     /// Adds an impact if any of the bundle's points is about to close.
@@ -151,7 +175,7 @@ impl Impact {
     pub fn rub(&mut self, targets: Targets) {
         let bundle = &mut self.bundle;
         let slip = bundle.slip(bundle.pair.relative_out_of_line(targets[0]));
-        let rubbed = bundle.friction.solve(slip, Vec3Lanes::ZERO, &bundle.points);
+        let rubbed = bundle.friction.solve_out_of_line(slip, &bundle.points);
         self.apply(targets, self.bundle.along_rows(Vec3Lanes::ZERO, Some(rubbed)));
     }
 

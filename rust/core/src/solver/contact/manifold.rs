@@ -4,10 +4,10 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::body::{Bodies, BodyType, Displacement};
 use crate::math::{Mat3A, Vec3A, Vec4, max, min};
+use crate::solver::Conditions;
 use crate::solver::graph::{Constraint, Slot};
-use crate::solver::{Conditions, Method};
 use crate::storage::{BodyId, ContactId};
-use crate::tolerance::{CONTACT, LANDED_GAP, STATIC_STIFFENING};
+use crate::tolerance::{CONTACT, LANDED_GAP};
 
 /// The most points that a manifold has.
 pub const MAX_POINTS: usize = 4;
@@ -219,13 +219,11 @@ impl Manifold {
     /// What its demand would be if it bore the weight of its heavier body, for a pair that has yet to be solved.
     pub fn expected_demand(&self, bodies: &Bodies, conditions: &Conditions) -> f32 {
         let [a, b] = self.bodies.map(|body| bodies.records[body].inertia.inverse_mass);
-        let is_stiffened = self.partner == BodyType::Static && conditions.method == Method::SoftStep;
         let mass_ratio = if self.is_mutual() { (a + b) / min(a, b) } else { 1.0 };
-        let mass_ratio = if is_stiffened { mass_ratio / (STATIC_STIFFENING * STATIC_STIFFENING) } else { mass_ratio };
         conditions.demand_under(
             bodies.records[self.bodies[1]].properties.acceleration(conditions.gravity).length() * mass_ratio
                 / self.coefficients.allowed_sag,
-            CONTACT,
+            CONTACT.for_contact(self.partner == BodyType::Static),
         )
     }
 

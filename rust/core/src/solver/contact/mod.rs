@@ -19,7 +19,7 @@ use super::schedule::{Block, Bundled, Moment, Preparation, first_bundles};
 use super::softness::Softness;
 use super::{Entry, Pass, SolverBodies, Substep};
 use crate::math::Lanes;
-use crate::tolerance::{CONTACT, STATIC_STIFFENING, Stiffness};
+use crate::tolerance::CONTACT;
 
 /// Some bundles of one specialisation.
 #[derive(Default)]
@@ -31,13 +31,6 @@ struct ContactBlock<const POINTS: usize, const MOVING: usize> {
     elastic: Vec<Elastic>,
     /// The bundles whose ground turns.
     turning: Vec<Turning>,
-}
-
-impl<const POINTS: usize, const MOVING: usize> ContactBlock<POINTS, MOVING> {
-    fn softness(spring: Stiffness, substep: &Substep) -> Softness {
-        let stiffening = if MOVING == 0 { STATIC_STIFFENING } else { 1.0 };
-        substep.softness(Stiffness { substeps_per_period: spring.substeps_per_period / stiffening, ..spring })
-    }
 }
 
 impl<const POINTS: usize, const MOVING: usize> Block<Manifold> for ContactBlock<POINTS, MOVING> {
@@ -61,19 +54,34 @@ impl<const POINTS: usize, const MOVING: usize> Block<Manifold> for ContactBlock<
     }
 
     fn sweep(&mut self, pass: Pass, moment @ &Moment { velocities, displacements, .. }: &Moment, &substep: &Substep) {
-        if MOVING > 0 && pass == if substep.is_warm() { Pass::Push } else { Pass::Start } {
-            self.turning.iter().for_each(|turning| turning.steer(&mut self.bundles[turning.index], moment, substep));
+        if MOVING > 0 && matches!(pass, Pass::Push | Pass::ColdStart) {
+            for turning in &self.turning {
+                turning.steer(&mut self.bundles[turning.index], moment, substep.h, pass == Pass::Push);
+            }
         }
-        let bundles = self.bundles[..self.count].iter_mut();
-        let softness = Self::softness(substep.response.contact, &substep);
+        let bundles = &mut self.bundles[..self.count];
+        let softness = || substep.softness(substep.response.contact.for_contact(MOVING == 0));
         match pass {
-            Pass::Start if substep.is_warm() => bundles.for_each(|bundle| bundle.warm_start(velocities)),
-            Pass::Start => bundles.for_each(|bundle| bundle.cold_start(displacements, softness, substep)),
-            Pass::Push if substep.is_warm() => bundles.for_each(|bundle| bundle.push(velocities, softness, substep)),
-            Pass::Push => bundles.for_each(|bundle| bundle.project(velocities, softness, substep)),
-            Pass::Hold => bundles.for_each(|bundle| bundle.hold(velocities, substep)),
-            Pass::Relax => bundles.for_each(|bundle| bundle.relax(velocities, displacements, substep)),
-            Pass::Finish => bundles.for_each(|bundle| bundle.carry_anchors(displacements)),
+            Pass::WarmStart => bundles.iter_mut().for_each(|bundle| bundle.warm_start(velocities)),
+            Pass::ColdStart => {
+                bundles.iter_mut().for_each(|bundle| bundle.cold_start(displacements, softness(), substep))
+            }
+            Pass::Hold | Pass::Push | Pass::Project => {
+                let softness = if pass == Pass::Hold { Softness::RIGID } else { softness() };
+                let elastic = if pass == Pass::Hold { &mut self.elastic[..] } else { &mut [] };
+                elastic.iter_mut().for_each(|elastic| elastic.hide(&mut bundles[elastic.bundle].points));
+                bundles.iter_mut().for_each(|bundle| bundle.push(velocities, softness, substep));
+                elastic.iter().for_each(|elastic| elastic.reveal(&mut bundles[elastic.bundle].points));
+                if pass == Pass::Project {
+                    bundles.iter_mut().for_each(|bundle| bundle.stick(velocities, softness));
+                }
+            }
+            Pass::Relax | Pass::Settle => {
+                bundles
+                    .iter_mut()
+                    .for_each(|bundle| bundle.relax(velocities, displacements, substep, pass == Pass::Settle));
+            }
+            Pass::CarryAnchors => bundles.iter_mut().for_each(|bundle| bundle.carry_anchors(displacements)),
         }
     }
 
@@ -87,7 +95,7 @@ impl<const POINTS: usize, const MOVING: usize> Block<Manifold> for ContactBlock<
 
     fn store(&mut self, manifolds: &mut [&mut Manifold], width: usize, substep: &Substep) {
         // Contacts that were softened on purpose do not ask for substeps to make up for it.
-        let sag = substep.sag(Self::softness(CONTACT, substep));
+        let sag = substep.sag(CONTACT.for_contact(MOVING == 0));
         for (bundle, manifolds) in self.bundles.iter().zip(manifolds.chunks_mut(width)) {
             bundle.store(manifolds, substep.demand(bundle.strain(sag), bundle.demand));
         }

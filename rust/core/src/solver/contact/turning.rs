@@ -8,7 +8,6 @@ use super::bundle::Bundle;
 use super::manifold::Manifold;
 use crate::body::{Bodies, Velocity};
 use crate::math::{LANES, Lanes, Vec3A, Vec3Lanes};
-use crate::solver::Substep;
 use crate::solver::schedule::Moment;
 
 /// What is kept of the manifolds of a bundle whose first bodies may [turn](Manifold::is_turning).
@@ -36,18 +35,25 @@ impl Turning {
         &self,
         bundle: &mut Bundle<POINTS, MOVING>,
         moment: &Moment,
-        substep: Substep,
+        h: f32,
+        is_warm: bool,
     ) {
         let Some(ground) = bundle.pair.a.first() else { return };
-        let (belt, is_turning) = self.surface_velocities([ground.slots.0, bundle.pair.b.slots.0], moment, substep);
+        let (belt, is_turning) = self.surface_velocities([ground.slots.0, bundle.pair.b.slots.0], moment, h, is_warm);
         for (own, axis) in bundle.friction.belt.iter_mut().zip([bundle.tangent, bundle.bitangent]) {
             *own = is_turning.select(belt.dot(axis), *own);
         }
     }
 
     #[inline(never)]
-    fn surface_velocities(&self, slots: [[u32; LANES]; 2], moment: &Moment, substep: Substep) -> (Vec3Lanes, Lanes) {
-        let (mut belts, mut is_turning, h) = ([Vec3A::ZERO; LANES], [0.0; LANES], substep.h);
+    fn surface_velocities(
+        &self,
+        slots: [[u32; LANES]; 2],
+        moment: &Moment,
+        h: f32,
+        is_warm: bool,
+    ) -> (Vec3Lanes, Lanes) {
+        let (mut belts, mut is_turning) = ([Vec3A::ZERO; LANES], [0.0; LANES]);
         for (lane, entry) in self.lanes.iter().enumerate() {
             let Some([own, offset]) = *entry else { continue };
             let (a, b) = (slots[0][lane] as usize, slots[1][lane] as usize);
@@ -55,7 +61,7 @@ impl Turning {
             let velocity = moment.velocities[b].get().linear - ground_velocity;
             let moved = moment.displacements[b].linear - moment.displacements[a].linear;
             let mut ahead = offset + moved + velocity * (0.5 * h);
-            if substep.is_warm() {
+            if is_warm {
                 // The warm start carries the last two substeps' velocities on in a straight line, past the curve.
                 ahead += spin.cross(velocity) * (h * h);
             }

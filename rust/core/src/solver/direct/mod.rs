@@ -21,7 +21,7 @@ use glam::Vec3Swizzles;
 use sparse::SparseMatrix;
 
 use super::lanes::{Pair, Spatial, invert_or_zero};
-use super::{Entry, SolverBodies, Substep};
+use super::{Entry, Pass, SolverBodies};
 use crate::body::{Mobility, Velocity};
 use crate::math::{LANES, Lanes, Symmetric, Vec3A, clamp, transpose};
 use crate::storage::sort_by_rank;
@@ -115,6 +115,7 @@ pub struct Direct {
 
 impl Direct {
     /// Lays out the matrix for a step. `rank` puts the entries in an order that other islands have no say in.
+    #[inline(never)]
     pub fn prepare(&mut self, entries: &[Entry], rank: &dyn Fn(u64) -> u64, bodies: &SolverBodies) {
         let mut order: Vec<u64> = (0..entries.len() as u64).collect();
         sort_by_rank(&mut order, rank);
@@ -143,13 +144,13 @@ impl Direct {
     }
 
     /// Forgets the last substep's rows.
-    pub fn start(&mut self, substep: &Substep) {
+    pub fn start(&mut self, pass: Pass) {
         self.rows.clear();
         self.dampings.clear();
         self.is_new = true;
         for node in &mut self.nodes {
             node.added_inertia = 0.0;
-            node.taken = if substep.is_warm() { node.taken } else { Vec3A::ZERO };
+            node.taken = if pass == Pass::WarmStart { node.taken } else { Vec3A::ZERO };
         }
     }
 

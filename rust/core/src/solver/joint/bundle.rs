@@ -140,15 +140,15 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
     /// Measures the joints for a new substep, and makes up the difference between the impulse that the warm start
     /// has repeated and the same impulses in the new pose.
     #[inline(always)]
-    pub fn start(&mut self, mut extras: Extras<N>, moment: &Moment, substep: Substep) {
+    pub fn start(&mut self, is_warm: bool, mut extras: Extras<N>, moment: &Moment, substep: Substep) {
         let softness = self.softness;
         let mut old = self.applied;
         self.total = Spatial { linear: self.total.linear + old.linear, angular: self.total.angular + old.angular };
-        if !substep.is_warm() {
+        if !is_warm {
             old = Zeroable::zeroed();
         }
         // A direct solve comes to the same impulses from any start, and needs to know the load.
-        if !(substep.is_warm() || substep.is_direct) {
+        if !(is_warm || substep.is_direct) {
             self.lock_impulses = Zeroable::zeroed();
             extras.reset();
         }
@@ -325,7 +325,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         for (is_angular, load, correction) in extras.rows.iter().map(Row::limit_strain) {
             note(is_angular, load, correction);
         }
-        Strain { load: worst[0] * substep.sag(substep.softness(JOINT)), error: worst[1] / self.softness.bias_rate }
+        Strain { load: worst[0] * substep.sag(JOINT), error: worst[1] / self.softness.bias_rate }
     }
 
     /// How far the anchors may stray from where the substep expects them.
@@ -386,7 +386,7 @@ fn softness_of(links: &[&Link], bodies: &Bodies, substep: Substep) -> Softness {
             && let Some([hertz, damping_ratio]) = link.settings.give
         {
             Softness::new(min(hertz, substep.rate / JOINT.substeps_per_period), damping_ratio, substep.h)
-        } else if is_alone(1) && is_alone(0) && substep.is_warm() {
+        } else if is_alone(1) && is_alone(0) {
             substep.exact_softness()
         } else {
             continue;
@@ -406,7 +406,7 @@ struct Place {
 }
 
 impl Place {
-    #[inline(always)]
+    #[inline(never)]
     fn of(link: &Link, side: usize, bodies: &Bodies) -> Self {
         let anchor = link.settings.frames[side].position;
         let Some(id) = (if side == 0 { link.base } else { Some(link.moving) }) else {

@@ -24,10 +24,10 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         // A joint that is meant to give is left to the sweeps.
         let is_exact = self.softness.firmness.simd_eq(substep.joint_softness().firmness) & self.is_present;
         let is_soft = pass == Pass::Push;
-        for axis in 0..N {
+        for (axis, &rate) in rates.iter().enumerate() {
             let most = is_exact & self.if_locked(axis, Lanes::splat(f32::INFINITY));
             let row = RowLanes {
-                rate: if is_soft { rates[axis] + self.correction[axis] } else { rates[axis] },
+                rate: if is_soft { rate + self.correction[axis] } else { rate },
                 compliance: Lanes::ZERO,
                 is_soft,
                 impulse: self.lock_impulses[axis],

@@ -101,9 +101,8 @@ impl<F: Form<N> + Send, const N: usize> Block<Link> for JointBlock<F, N> {
         for (index, bundle) in self.bundles[..self.count].iter_mut().enumerate() {
             let extras = self.extras.of::<F>(index);
             match pass {
-                Pass::Start => bundle.start(extras, moment, *substep),
-                Pass::Hold | Pass::Push | Pass::Relax => bundle.solve(pass, extras, moment.velocities),
-                Pass::Finish => {}
+                Pass::WarmStart | Pass::ColdStart => bundle.start(pass == Pass::WarmStart, extras, moment, *substep),
+                _ => bundle.solve(pass, extras, moment.velocities),
             }
         }
     }

@@ -1,30 +1,11 @@
-//! The two ways of stepping the same constraints.
+//! A substep's length, and how the strain of constraints becomes a demand for shorter ones.
 
-use std::f32::consts::TAU;
-
+use super::method::Scheme;
 use super::softness::Softness;
 use super::{Conditions, Constraint, Plan};
 use crate::math::Lanes;
-use crate::tolerance::{DEMAND_MEMORY, DIRECT_COMPLIANCE, DIRECT_CORRECTION, JOINT, Stiffness, XPBD_RELAXATION};
+use crate::tolerance::{DEMAND_MEMORY, DIRECT_COMPLIANCE, DIRECT_CORRECTION, JOINT, Stiffness};
 use crate::tuning::Response;
-
-/// How constraints are enforced within a substep.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Method {
-    /// Erin Catto's soft step, from Box2D and Box3D. Impulses carry over from one substep to the next, and errors
-    /// are eased out by stiff, overdamped springs.
-    #[default]
-    SoftStep,
-    /// Substepped extended position-based dynamics (Müller, Macklin, Chentanez, Jeschke and Kim, 2020). Every
-    /// substep starts from zero multipliers and projects its predicted positions back onto the constraints, static
-    /// friction included; a velocity pass follows.
-    ///
-    /// Friction holds to where the surfaces stuck, not to where the substep began, so that stacks do not creep.
-    ///
-    /// A position correction is applied as the velocity that makes it in one substep, which is also the velocity
-    /// that the method would then derive from it. That lets it share the soft step's rows.
-    Xpbd,
-}
 
 /// How four constraints fared in a step, as multiples of the error that is allowed them.
 pub struct Strain {
@@ -47,8 +28,8 @@ pub struct Substep {
     pub timestep: f32,
     /// Whether joints are solved directly.
     pub is_direct: bool,
-    /// The method.
-    pub method: Method,
+    /// What the method does.
+    pub scheme: &'static dyn Scheme,
     /// How contacts and speeds are limited.
     pub response: Response,
 }
@@ -63,7 +44,7 @@ impl Substep {
             share: usual as f32 / count,
             timestep,
             is_direct,
-            method,
+            scheme: method.scheme(),
             response,
         }
     }
@@ -98,23 +79,14 @@ impl Substep {
         load.fast_min(error.fast_max(last)).fast_max(last * (DEMAND_MEMORY / (DEMAND_MEMORY + self.timestep)))
     }
 
-    /// Whether impulses carry over from one substep to the next.
-    #[inline(always)]
-    pub fn is_warm(self) -> bool {
-        self.method == Method::SoftStep
+    /// See [`Scheme::softness`].
+    pub(super) fn softness(&self, spring: Stiffness) -> Softness {
+        self.scheme.softness(spring, self)
     }
 
-    /// How a constraint that is meant to be rigid corrects its error. It stiffens as substeps get shorter.
-    pub(super) fn softness(self, spring: Stiffness) -> Softness {
-        match self.method {
-            Method::SoftStep => Softness::new(self.rate / spring.substeps_per_period, spring.damping_ratio, self.h),
-            Method::Xpbd => Softness { firmness: Lanes::ONE, bias_rate: Lanes::splat(XPBD_RELAXATION * self.rate) },
-        }
-    }
-
-    /// The error that such a constraint settles at, for each m/s that its load would add in a substep.
-    pub(super) fn sag(self, softness: Softness) -> Lanes {
-        (if self.is_warm() { 1.0 - softness.firmness } else { Lanes::ONE }) / softness.bias_rate
+    /// See [`Scheme::sag`].
+    pub(super) fn sag(&self, spring: Stiffness) -> Lanes {
+        self.scheme.sag(self.softness(spring))
     }
 }
 
@@ -122,7 +94,6 @@ impl Conditions {
     /// The demand of a rigid constraint whose load would accelerate its bodies by this many times its allowed sag, in 1/s².
     #[inline]
     pub(super) fn demand_under(self, load: f32, spring: Stiffness) -> f32 {
-        let period = spring.substeps_per_period / TAU;
-        (load * if self.method == Method::SoftStep { period * period } else { 1.0 / XPBD_RELAXATION }).sqrt()
+        (load * self.method.scheme().give(spring)).sqrt()
     }
 }

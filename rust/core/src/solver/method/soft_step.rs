@@ -1,0 +1,46 @@
+//! Erin Catto's soft step, from Box2D and Box3D. Impulses carry over from one substep to the next, and errors are eased out
+//! by stiff, overdamped springs.
+
+use std::f32::consts::TAU;
+
+use super::Scheme;
+use crate::math::Lanes;
+use crate::solver::softness::Softness;
+use crate::solver::{Pass, Stepper, Substep};
+use crate::tolerance::Stiffness;
+
+pub struct SoftStep;
+
+impl Scheme for SoftStep {
+    fn substep(&self, stepper: &mut Stepper) {
+        stepper.start(Pass::WarmStart);
+        // After that, the bodies repeat the contacts' impulses by themselves.
+        if stepper.is_first() {
+            stepper.sweep_contacts(Pass::WarmStart);
+        }
+        stepper.bear_blows();
+        stepper.sweep(Pass::Push, Pass::Push);
+        stepper.move_bodies();
+        stepper.sweep(Pass::Relax, Pass::Relax);
+    }
+
+    fn softness(&self, spring: Stiffness, substep: &Substep) -> Softness {
+        Softness::new(substep.rate / spring.substeps_per_period, spring.damping_ratio, substep.h)
+    }
+
+    fn sag(&self, softness: Softness) -> Lanes {
+        (1.0 - softness.firmness) / softness.bias_rate
+    }
+
+    fn give(&self, spring: Stiffness) -> f32 {
+        (spring.substeps_per_period / TAU).powi(2)
+    }
+
+    fn buckling_sag(&self) -> f32 {
+        0.3
+    }
+
+    fn sleeps_one_by_one(&self) -> bool {
+        false
+    }
+}

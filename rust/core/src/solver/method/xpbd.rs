@@ -1,0 +1,61 @@
+//! Substepped extended position-based dynamics (Müller, Macklin, Chentanez, Jeschke and Kim, 2020). Every substep starts from
+//! zero multipliers and projects its predicted positions back onto the constraints, static friction included; a velocity
+//! pass follows.
+//!
+//! Friction holds to where the surfaces stuck, not to where the substep began, so that stacks do not creep.
+//!
+//! A position correction is applied as the velocity that makes it in one substep, which is also the velocity that the method
+//! would then derive from it. That lets it share the soft step's rows.
+
+use super::Scheme;
+use crate::math::Lanes;
+use crate::solver::softness::Softness;
+use crate::solver::{Pass, Stepper, Substep};
+use crate::tolerance::Stiffness;
+
+/// The share of an old error that is taken out in a substep: the damping term, at zero compliance. What the substep itself
+/// would add is taken out in full. Undamped, stacks flutter and never sleep.
+const RELAXATION: f32 = 0.3;
+
+/// How many position passes a substep makes. With one, a pyramid of twenty rows never stops trembling.
+const ITERATIONS: usize = 2;
+
+pub struct Xpbd;
+
+impl Scheme for Xpbd {
+    fn substep(&self, stepper: &mut Stepper) {
+        stepper.start(Pass::ColdStart);
+        stepper.sweep_contacts(Pass::ColdStart);
+        stepper.bear_blows();
+        for _ in 0..ITERATIONS {
+            stepper.sweep(Pass::Push, Pass::Project);
+        }
+        stepper.move_bodies();
+        stepper.sweep(Pass::Relax, Pass::Settle);
+        if stepper.is_last() {
+            stepper.sweep_contacts(Pass::CarryAnchors);
+        }
+    }
+
+    fn softness(&self, _: Stiffness, substep: &Substep) -> Softness {
+        Softness { firmness: Lanes::ONE, bias_rate: Lanes::splat(RELAXATION * substep.rate) }
+    }
+
+    fn sag(&self, softness: Softness) -> Lanes {
+        1.0 / softness.bias_rate
+    }
+
+    fn give(&self, _: Stiffness) -> f32 {
+        1.0 / RELAXATION
+    }
+
+    /// Sweeps that start from zero lag a column's sway.
+    fn buckling_sag(&self) -> f32 {
+        0.05
+    }
+
+    /// A heap of its trembles too much ever to be still all at once.
+    fn sleeps_one_by_one(&self) -> bool {
+        true
+    }
+}
