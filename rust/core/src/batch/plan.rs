@@ -27,7 +27,6 @@ const PLAIN_TURN: f32 = 0.7 * MAX_SUBSTEP_TURN;
 /// In an island of fewer bodies than this, each one's sinking is plainer to see, and is allowed less in proportion.
 const CROWD: f32 = 40.0;
 
-const STRICT: f32 = 1.0;
 /// The most that the allowance is divided by for that.
 const MOST_SCRUTINY: f32 = 8.0;
 
@@ -234,12 +233,7 @@ fn choose(requests: &[u64], island: &Island, survey: &Survey, conditions: Condit
                 .map(|wanted| 1 << (2 * MOST_WEIGHT.min(wanted - doublings)))
                 .sum()
         };
-        conditions.substeps
-            << (0..)
-                .take_while(|&doublings| {
-                    strain(doublings) as f32 * clamp(CROWD / island.body_count as f32, 1.0, STRICT) > count as f32
-                })
-                .count()
+        conditions.substeps << (0..).take_while(|&doublings| strain(doublings) > count).count()
     };
     let [swept, direct] = [Need::Swept, Need::Direct].map(|need| substeps_for(need, island.constraint_count));
     // A few joints are worth solving directly even where they are not worth more substeps for all that they touch.

@@ -292,7 +292,8 @@ impl Findings {
             self.overlaps.push(u64::from(contact.serial) << 32 | u64::from(id.0));
             slack = Slack::STALE;
         } else {
-            let depth = -deepest / min(inner_radius, if encounter.a.is_convex() { encounter.a.inner_radius() } else { inner_radius });
+            let depth = -deepest
+                / min(inner_radius, if encounter.a.is_convex() { encounter.a.inner_radius() } else { inner_radius });
             for manifold in self.manifolds[first..].iter_mut().filter(|_| depth > DEEP) {
                 manifold.demand = depth * RECOVERY;
             }

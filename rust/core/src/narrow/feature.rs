@@ -5,13 +5,20 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use arrayvec::ArrayVec;
 use glam::Vec3Swizzles;
 
-use crate::math::{Mat3A, Vec3A, min};
+use crate::math::{Mat3A, Vec3A, clamp, min};
 use crate::shape::{Hull, MAX_HULL_VERTICES, Shape};
 use crate::tolerance::Tolerance;
 
 /// A cap that is tilted by more than this, in radians, turns its polygon to put a corner at the lowest point of
 /// the rim. A flatter one keeps it still, or the corners would wander with every tremor.
 const CAP_TILT: f32 = 0.01;
+
+/// A small cap that bears on something may tilt this far first, while its rim drops by less than [`LEVEL_DROP`]. What
+/// the polygon then leaves out is well within the slop.
+const SMALL_CAP_TILT: f32 = 0.035;
+
+/// In metres.
+const LEVEL_DROP: f32 = 0.003;
 
 /// A tilted rim bears on a level stretch, which reaches this many times as far as its speed would roll it in a step. A lone
 /// point would lag behind the rim as it rocked, and so drive it to rock for ever.
@@ -130,7 +137,7 @@ impl Feature {
     fn cap(&mut self, radius: f32, height: f32, direction: Vec3A, bearing: Option<Bearing>) {
         self.normal = Vec3A::Y * height.signum();
         let tilt = direction.xz().length();
-        let is_tilted = tilt > CAP_TILT;
+        let is_tilted = tilt > bearing.map_or(CAP_TILT, |_| clamp(LEVEL_DROP / radius, CAP_TILT, SMALL_CAP_TILT));
         let aside = bearing.map(|it| it.offset).filter(|offset| offset.xz().length() > OFF_CENTER * radius);
         let u = radial(if is_tilted { direction } else { aside.unwrap_or(Vec3A::X) }) * radius;
         let v = self.normal.cross(u);
