@@ -17,12 +17,11 @@ impl Forest {
         self.parents[slot as usize] = slot;
     }
 
-    /// Puts two slots in one tree, and says whether they were in two.
+    /// Puts two slots in one tree.
     #[inline(always)]
-    pub fn join(&mut self, [a, b]: [u32; 2]) -> bool {
+    pub fn join(&mut self, [a, b]: [u32; 2]) {
         let (a, b) = (self.root(a), self.root(b));
         self.parents[a.max(b) as usize] = a.min(b);
-        a != b
     }
 
     /// The lowest slot of a slot's tree.

@@ -1,4 +1,4 @@
-//! The islands of a step, found by union–find over the constraints that are in the solver.
+//! The islands of a step, found by union–find over the constraints that are in the solver, and kept while those stay the same.
 //!
 //! They are exact in every step. An island that were split only now and then would hold bodies that no longer touch, and
 //! those would bear on each other's substeps.
@@ -21,7 +21,7 @@ pub struct Edge {
     /// Whether it may bounce.
     pub is_elastic: bool,
     /// Which of its ends are dynamic and awake.
-    is_dynamic: [bool; 2],
+    pub is_dynamic: [bool; 2],
 }
 
 impl Edge {
@@ -72,7 +72,12 @@ pub struct Node {
 pub struct Island {
     pub body_count: u32,
     pub constraint_count: u32,
+    /// Whether any of those cannot bounce.
+    pub has_inelastic: bool,
+    /// Which of the planner's surveys is its own, or zero.
+    pub survey: u32,
     pub plan: Plan,
+    /// The batch that it was last put in.
     pub batch: u32,
     /// Its number among the islands of that batch.
     pub place: u32,
@@ -95,14 +100,31 @@ pub struct Partition {
     pub links: Vec<Edge>,
     /// In solving order.
     pub manifolds: Vec<Edge>,
+    /// The bodies that were last divided.
+    members: Vec<BodyId>,
     forest: Forest,
 }
 
 impl Partition {
     const UNLABELLED: u32 = u32::MAX;
 
+    /// Takes in all the constraints that are in the solver, and says whether they and the awake bodies are those that it
+    /// last divided. Then its islands stand.
+    pub fn renew(&mut self, network: &mut Network, conditions: &Conditions) -> bool {
+        let Network { bodies, contacts, joints } = network;
+        let (mut links, mut manifolds) = (Renewal::of(&mut self.links), Renewal::of(&mut self.manifolds));
+        joints.links.for_each_active(|slot, link| links.put(Edge::of_link(slot, link, bodies)));
+        contacts
+            .manifolds
+            .for_each_active(|slot, manifold| manifolds.put(Edge::of_manifold(slot, manifold, bodies, conditions)));
+        let is_same = links.finish() & manifolds.finish() && self.members == bodies.awake();
+        // The order of the overflow rests on more than the edges tell.
+        is_same
+            && !self.links.first().is_some_and(|edge| edge.slot.describe::<Link>().is_overflow())
+            && !self.manifolds.first().is_some_and(|edge| edge.slot.describe::<Manifold>().is_overflow())
+    }
+
     pub fn clear(&mut self) {
-        self.islands.clear();
         self.links.clear();
         self.manifolds.clear();
     }
@@ -115,9 +137,12 @@ impl Partition {
     }
 
     /// Labels the `members` and the edges with their islands.
+    #[inline(never)]
     pub fn find_islands(&mut self, members: &[BodyId], network: &Network) {
         self.order_overflow(network);
-        let Self { nodes, islands, links, manifolds, forest } = self;
+        members.clone_into(&mut self.members);
+        let Self { nodes, islands, links, manifolds, forest, .. } = self;
+        islands.clear();
         let bodies = &*network.bodies;
         nodes.resize(bodies.awake().len() + 1, Node::default());
         forest.resize(nodes.len());
@@ -144,7 +169,9 @@ impl Partition {
         for edges in [links, manifolds] {
             for edge in edges {
                 edge.island = nodes[edge.owner() as usize].island;
-                islands[edge.island as usize].constraint_count += 1;
+                let island = &mut islands[edge.island as usize];
+                island.constraint_count += 1;
+                island.has_inelastic |= !edge.is_elastic;
             }
         }
     }
@@ -164,6 +191,39 @@ impl Partition {
         };
         order(&mut self.links, |slot| slot.describe::<Link>().is_overflow(), &rank_link);
         order(&mut self.manifolds, |slot| slot.describe::<Manifold>().is_overflow(), &rank_manifold);
+    }
+}
+
+/// A list of edges that is being written over.
+struct Renewal<'a> {
+    edges: &'a mut Vec<Edge>,
+    count: usize,
+    is_same: bool,
+}
+
+impl<'a> Renewal<'a> {
+    fn of(edges: &'a mut Vec<Edge>) -> Self {
+        Self { edges, count: 0, is_same: true }
+    }
+
+    #[inline(always)]
+    fn put(&mut self, edge: Edge) {
+        if let Some(old) = self.edges.get_mut(self.count) {
+            let shape = |edge: &Edge| (edge.slot, edge.ends, edge.is_dynamic, edge.is_elastic);
+            self.is_same &= shape(old) == shape(&edge);
+            *old = Edge { island: old.island, ..edge };
+        } else {
+            self.edges.push(edge);
+            self.is_same = false;
+        }
+        self.count += 1;
+    }
+
+    /// Says whether it joins the same bodies in the same ways as before.
+    fn finish(self) -> bool {
+        let is_same = self.is_same && self.count == self.edges.len();
+        self.edges.truncate(self.count);
+        is_same
     }
 }
 

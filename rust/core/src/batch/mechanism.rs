@@ -2,9 +2,11 @@
 //! before any load has been measured, as when a slack chain is about to be jerked taut.
 
 use super::forest::Forest;
-use super::islands::Partition;
+use super::islands::{Edge, Partition};
 use crate::body::Bodies;
+use crate::island::Network;
 use crate::math::{Aabb, Vec3A, max, min};
+use crate::solver::Conditions;
 use crate::storage::BodyId;
 
 /// The work that `n` loops add to a direct solve is about that of this many times `n^1.5` joints, as in a net.
@@ -16,32 +18,52 @@ const DYNAMIC_LOAD: f32 = 8.0;
 /// How many times more it pulls with if it is hung between ties, as it may be taut.
 const SPAN_LOAD: f32 = 4.0;
 
+/// The most that the bodies of a mechanism should move against each other in a substep, over a joint's lever arm. A jerk
+/// can put all of a chain's speed into the turning of one link, with no warning.
+const JERK_STRIDE: f32 = 0.3;
+
+/// The same for a body that strikes something. Its contact stops it at once, and the joints take some substeps to follow.
+const LANDING_STRIDE: f32 = 0.05;
+
+/// What the joints of a mechanism must be ready for.
+#[derive(Clone, Copy)]
+pub struct Outlook {
+    /// The work of solving it directly, over that for a tree with as many joints.
+    pub fill: f32,
+    /// The force that one of them could have to bear.
+    pub load: f32,
+    /// The substeps a second that its speeds call for, times a joint's lever arm.
+    pub lever_rate: f32,
+}
+
 /// The totals of one mechanism.
 #[derive(Clone, Copy)]
 pub struct Mechanism {
+    /// What the rest come to.
+    pub outlook: Outlook,
     /// The box around the velocities of its bodies, and of what it is tied to.
     velocities: Aabb,
     /// How fast any of its bodies is about to strike something.
-    pub impact_speed: f32,
+    impact_speed: f32,
     /// In 64 bits, so that the order of the sum does not show.
     mass: f64,
     /// The masses of its heaviest body and of the next.
     heaviest: [f32; 2],
     joint_count: u32,
-    /// How many of its joints close a loop of dynamic bodies.
-    loop_count: u32,
+    body_count: u32,
     /// How many hold it to something that does not give way.
     tie_count: u32,
 }
 
 impl Mechanism {
     const EMPTY: Self = Self {
+        outlook: Outlook { fill: 0.0, load: 0.0, lever_rate: 0.0 },
         velocities: Aabb::EMPTY,
         impact_speed: 0.0,
         mass: 0.0,
         heaviest: [0.0; 2],
         joint_count: 0,
-        loop_count: 0,
+        body_count: 0,
         tie_count: 0,
     };
 
@@ -55,14 +77,9 @@ impl Mechanism {
         self.tie_count > 0
     }
 
-    /// How fast its bodies move against each other, at most.
-    pub fn speed(&self) -> f32 {
-        self.velocities.max.distance(self.velocities.min)
-    }
-
     /// The mass whose weight one of its joints could have to bear: a tie's share of the whole, or else the lighter of two bodies that
     /// pull on each other.
-    pub fn load(&self) -> f32 {
+    fn borne_mass(&self) -> f32 {
         match self.tie_count {
             0 => self.heaviest[1],
             1 => DYNAMIC_LOAD * self.mass as f32,
@@ -70,10 +87,15 @@ impl Mechanism {
         }
     }
 
-    /// The work of solving it directly, over that for a tree with as many joints.
-    pub fn fill(&self) -> f32 {
-        let loops = self.loop_count as f32;
-        1.0 + LOOP_WORK * loops * loops.sqrt() / self.joint_count as f32
+    fn conclude(&mut self, acceleration: f32) {
+        // A tree has one joint fewer than it has bodies, besides its ties.
+        let loops = (self.joint_count + 1 - self.tie_count - self.body_count) as f32;
+        let speed = self.velocities.max.distance(self.velocities.min);
+        self.outlook = Outlook {
+            fill: 1.0 + LOOP_WORK * loops * loops.sqrt() / self.joint_count as f32,
+            load: acceleration * self.borne_mass(),
+            lever_rate: max(speed / JERK_STRIDE, self.impact_speed / LANDING_STRIDE),
+        };
     }
 }
 
@@ -81,52 +103,78 @@ impl Mechanism {
 #[derive(Default)]
 pub struct Mechanisms {
     forest: Forest,
-    /// By solver slot. A root has those of its whole tree.
     totals: Vec<Mechanism>,
+    /// By solver slot: which of those a dynamic, jointed body is part of.
+    places: Vec<u32>,
 }
 
 impl Mechanisms {
+    const NONE: u32 = u32::MAX;
+
     /// Finds those of a partition's joints.
-    pub fn find(&mut self, Partition { links, nodes, .. }: &Partition, members: &[BodyId], bodies: &Bodies) {
-        if links.is_empty() {
-            return;
-        }
-        self.forest.resize(nodes.len());
-        self.totals.resize(nodes.len(), Mechanism::EMPTY);
-        let jointed = || members.iter().filter(|&&id| bodies.records[id].joint_count > 0);
-        for slot in jointed().map(|&id| bodies.solver_slot(id)) {
-            self.forest.isolate(slot);
-            self.totals[slot as usize] = Mechanism::EMPTY;
+    pub fn find(&mut self, partition: &Partition, members: &[BodyId], network: &Network, conditions: Conditions) {
+        let (Partition { links, manifolds, nodes, .. }, bodies) = (partition, &*network.bodies);
+        self.label(links, members, nodes.len(), bodies);
+        let velocity = |id: BodyId| Aabb::around(bodies.motions[id].velocity.linear, Vec3A::ZERO);
+        for &id in members {
+            if let Some(total) = self.totals.get_mut(self.places[bodies.solver_slot(id) as usize] as usize) {
+                let mass = bodies.records[id].inertia.inverse_mass.recip();
+                total.mass += f64::from(mass);
+                total.heaviest = [max(total.heaviest[0], mass), max(total.heaviest[1], min(total.heaviest[0], mass))];
+                total.velocities = total.velocities.union(velocity(id));
+                total.body_count += 1;
+            }
         }
         for edge in links {
-            let own = &mut self.totals[edge.owner() as usize];
-            own.joint_count += 1;
-            own.tie_count += u32::from(!edge.is_mutual());
-            for end in edge.ends {
-                let body = bodies.awake().get((end as usize).wrapping_sub(1));
-                let velocity = body.map_or(Vec3A::ZERO, |&id| bodies.motions[id].velocity.linear);
-                own.velocities = own.velocities.union(Aabb::around(velocity, Vec3A::ZERO));
-            }
-            own.loop_count += u32::from(edge.is_mutual() && !self.forest.join(edge.ends));
-        }
-        for &id in jointed() {
-            let (slot, mass) = (bodies.solver_slot(id), bodies.records[id].inertia.inverse_mass.recip());
-            let (own, root) = (self.totals[slot as usize], self.forest.root(slot));
-            let total = &mut self.totals[root as usize];
-            total.mass += f64::from(mass);
-            total.heaviest = [max(total.heaviest[0], mass), max(total.heaviest[1], min(total.heaviest[0], mass))];
-            if root != slot {
-                total.velocities = total.velocities.union(own.velocities);
-                total.joint_count += own.joint_count;
-                total.loop_count += own.loop_count;
-                total.tie_count += own.tie_count;
+            let total = self.of(edge.owner());
+            total.joint_count += 1;
+            if !edge.is_mutual() {
+                let other = bodies.awake().get(((edge.ends[0] ^ edge.ends[1] ^ edge.owner()) as usize).wrapping_sub(1));
+                total.velocities =
+                    total.velocities.union(other.map_or(Aabb::around(Vec3A::ZERO, Vec3A::ZERO), |&id| velocity(id)));
+                total.tie_count += 1;
             }
         }
+        for edge in manifolds {
+            let places = [0, 1]
+                .map(|side| if edge.is_dynamic[side] { self.places[edge.ends[side] as usize] } else { Self::NONE });
+            if places != [Self::NONE; 2]
+                && let Some(speed) = network.contacts.manifolds[edge.slot].impact_speed(bodies, conditions.timestep)
+            {
+                for place in places.into_iter().filter(|&place| place != Self::NONE) {
+                    let total = &mut self.totals[place as usize];
+                    total.impact_speed = max(total.impact_speed, speed);
+                }
+            }
+        }
+        self.totals.iter_mut().for_each(|total| total.conclude(conditions.gravity.length()));
+    }
+
+    /// Gives each body that the `links` can move its place among the totals.
+    fn label(&mut self, links: &[Edge], members: &[BodyId], slot_count: usize, bodies: &Bodies) {
+        let Self { forest, totals, places } = self;
+        forest.resize(slot_count);
+        places.resize(slot_count, Self::NONE);
+        totals.clear();
+        let slots = || members.iter().map(|&id| bodies.solver_slot(id));
+        for slot in slots() {
+            forest.isolate(slot);
+            places[slot as usize] = Self::NONE;
+        }
+        links.iter().filter(|edge| edge.is_mutual()).for_each(|edge| forest.join(edge.ends));
+        for edge in links {
+            let place = &mut places[forest.root(edge.owner()) as usize];
+            if *place == Self::NONE {
+                *place = totals.len() as u32;
+                totals.push(Mechanism::EMPTY);
+            }
+        }
+        slots().for_each(|slot| places[slot as usize] = places[forest.root(slot) as usize]);
     }
 
     /// The one that the dynamic, jointed body in a solver slot is part of.
     #[inline]
     pub fn of(&mut self, slot: u32) -> &mut Mechanism {
-        &mut self.totals[self.forest.root(slot) as usize]
+        &mut self.totals[self.places[slot as usize] as usize]
     }
 }

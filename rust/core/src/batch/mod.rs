@@ -52,6 +52,8 @@ pub struct Batches {
     /// The first `count` are in use.
     batches: Vec<Batch>,
     count: usize,
+    /// How many threads they were made for.
+    crew_size: usize,
     /// The batches that have room.
     open: Vec<usize>,
     solvers: Vec<Solver>,
@@ -62,15 +64,9 @@ pub struct Batches {
 impl Batches {
     /// Solves all the awake bodies, and returns how many islands wanted more substeps than they may have.
     pub fn solve(&mut self, network: &mut Network, conditions: Conditions, crew: Crew) -> u32 {
-        let Network { bodies, contacts, joints } = network;
-        self.results.resize(bodies.awake().len());
-        self.partition.clear();
-        joints.links.for_each_active(|slot, link| self.partition.links.push(Edge::of_link(slot, link, bodies)));
-        let manifolds = &mut self.partition.manifolds;
-        contacts
-            .manifolds
-            .for_each_active(|slot, manifold| manifolds.push(Edge::of_manifold(slot, manifold, bodies, &conditions)));
-        let limited_count = self.deal(network.bodies.awake(), network, conditions, crew);
+        self.results.resize(network.bodies.awake().len());
+        let is_same = self.partition.renew(network, &conditions);
+        let limited_count = self.deal(network.bodies.awake(), is_same, network, conditions, crew);
         self.run(network, conditions, crew);
         limited_count
     }
@@ -97,7 +93,7 @@ impl Batches {
         // What joints bore as the step ended is of no use at its start, before the impact.
         self.partition.links.iter().for_each(|edge| joints.links[edge.slot].forget_impulses());
         self.partition.sort_by_group();
-        self.deal(seeds, network, conditions, crew);
+        self.deal(seeds, false, network, conditions, crew);
         self.run(network, conditions, crew);
     }
 
@@ -120,10 +116,27 @@ impl Batches {
         bodies.iter().for_each(|body| self.is_gathered[body.index()] = false);
     }
 
-    /// Puts the islands of `members` in batches, and returns how many of them wanted more substeps than they may have.
-    fn deal(&mut self, members: &[BodyId], network: &Network, conditions: Conditions, crew: Crew) -> u32 {
-        self.partition.find_islands(members, network);
+    /// Puts the islands of `members` in batches, and returns how many of them wanted more substeps than they may have. If
+    /// the partition `is_same`, and the plans are too, the batches stand.
+    fn deal(
+        &mut self,
+        members: &[BodyId],
+        is_same: bool,
+        network: &Network,
+        conditions: Conditions,
+        crew: Crew,
+    ) -> u32 {
+        if !is_same {
+            self.partition.find_islands(members, network);
+        }
         let limited_count = self.planner.plan(&mut self.partition, members, network, conditions);
+        let has_plan = |island: &Island| self.batches[island.batch as usize].plan == island.plan;
+        if std::mem::replace(&mut self.crew_size, crew.size()) == crew.size()
+            && is_same
+            && self.partition.islands.iter().all(has_plan)
+        {
+            return limited_count;
+        }
         self.assign_batches(conditions, crew);
 
         let Self { partition: Partition { nodes, islands, links, manifolds, .. }, batches, .. } = self;
@@ -156,6 +169,7 @@ impl Batches {
         limited_count
     }
 
+    #[inline(never)]
     fn assign_batches(&mut self, conditions: Conditions, crew: Crew) {
         let Self { partition, batches, count, open, .. } = self;
         let weight = |island: &Island| island.size() * if island.plan.is_direct { DIRECT_WEIGHT } else { 1 };

@@ -7,9 +7,9 @@
 //! its joints solved directly if that is less work.
 
 use super::islands::{Edge, Island, Partition};
-use super::mechanism::Mechanisms;
+use super::mechanism::{Mechanisms, Outlook};
 use crate::island::Network;
-use crate::math::{Aabb, Vec3A, clamp, max, min};
+use crate::math::{Aabb, Vec3A, max, min};
 use crate::solver::{Conditions, Plan};
 use crate::storage::BodyId;
 use crate::tolerance::{ALLOWED_GAP, ALLOWED_SAG, MAX_SUBSTEP_TURN};
@@ -27,17 +27,8 @@ const PLAIN_TURN: f32 = 0.7 * MAX_SUBSTEP_TURN;
 /// In an island of fewer bodies than this, each one's sinking is plainer to see, and is allowed less in proportion.
 const CROWD: f32 = 40.0;
 
-/// The most that the allowance is divided by for that.
-const MOST_SCRUTINY: f32 = 8.0;
-
-/// An island of fewer bodies than this is too short to buckle.
-const LEAST_COLUMN: u32 = 6;
-
-/// The most that the bodies of a mechanism should move against each other in a substep, over a joint's lever arm.
-const JERK_STRIDE: f32 = 0.3;
-
-/// The same for a body that strikes something. Its contact stops it at once, and the joints take some substeps to follow.
-const LANDING_STRIDE: f32 = 0.05;
+/// An island of no more bodies than this counts as that many, and is too short to buckle.
+const FEW: u32 = 5;
 
 /// The most that an elastic impact should close by in a substep, over the thinner body's inner radius. It is reflected up to
 /// that far before it touches.
@@ -63,18 +54,35 @@ enum Need {
     Joints,
 }
 
-/// What is gathered of one island.
+/// What is gathered of an island that has joints, or more than a few bodies.
 #[derive(Clone, Copy)]
 struct Survey {
+    island: u32,
     /// The box around its bodies' origins, widened by their sizes.
     extent: Aabb,
-    /// The factor on its contacts' demands that keeps it from buckling.
+    /// The factor on its contacts' demands that keeps it from sinking or buckling.
     stiffening: f32,
     joint_count: u32,
-    has_dead_contact: bool,
-    has_impact: bool,
     /// What solving its joints directly would add to its size.
     direct_work: u32,
+}
+
+impl Survey {
+    /// That of any other island.
+    fn plain() -> Self {
+        Self { island: 0, extent: Aabb::EMPTY, stiffening: (CROWD / FEW as f32).sqrt(), joint_count: 0, direct_work: 0 }
+    }
+
+    /// An island's own, which is added to the `surveys` if it has none yet.
+    #[inline(always)]
+    fn of<'a>(surveys: &'a mut Vec<Self>, islands: &mut [Island], island: u32) -> &'a mut Self {
+        let place = &mut islands[island as usize].survey;
+        if *place == 0 {
+            *place = surveys.len() as u32;
+            surveys.push(Self { island, ..surveys[0] });
+        }
+        &mut surveys[*place as usize]
+    }
 }
 
 /// The demands that the usual substeps do not meet.
@@ -106,6 +114,7 @@ impl Requests {
 #[derive(Default)]
 pub struct Planner {
     requests: Requests,
+    /// The plain one comes first.
     surveys: Vec<Survey>,
     mechanisms: Mechanisms,
 }
@@ -122,46 +131,45 @@ impl Planner {
         self.requests.keys.clear();
         self.requests.h = conditions.timestep / conditions.substeps as f32;
         self.surveys.clear();
-        let blank = Survey {
-            extent: Aabb::EMPTY,
-            stiffening: 1.0,
-            joint_count: 0,
-            has_dead_contact: false,
-            has_impact: false,
-            direct_work: 0,
-        };
-        self.surveys.resize(partition.islands.len(), blank);
+        self.surveys.push(Survey::plain());
+        let usual = Plan { substeps: conditions.substeps, ..Plan::default() };
+        partition.islands.iter_mut().for_each(|island| (island.plan, island.survey) = (usual, 0));
         self.survey_bodies(partition, members, network, conditions);
-        self.survey_joints(partition, members, network, conditions);
-        for &Edge { slot, island, demand, is_elastic, .. } in &partition.manifolds {
-            let survey = &mut self.surveys[island as usize];
-            survey.has_dead_contact |= !is_elastic;
+        if !partition.links.is_empty() {
+            self.survey_joints(partition, members, network, conditions);
+        }
+        for &Edge { slot, island: index, demand, is_elastic, .. } in &partition.manifolds {
+            let island = &mut partition.islands[index as usize];
+            let survey = &self.surveys[island.survey as usize];
             let mut demand = demand * survey.stiffening;
             let manifold = || &network.contacts.manifolds[slot];
             if is_elastic && let Some(speed) = manifold().impact_speed(network.bodies, conditions.timestep) {
-                survey.has_impact = true;
+                island.plan.has_supports = island.has_inelastic;
                 demand = max(demand, speed * ALLOWED_SAG / (IMPACT_STRIDE * manifold().coefficients.allowed_sag));
             }
             let needs = if survey.joint_count > 0 { &[Need::Swept, Need::Direct][..] } else { &[Need::Swept] };
-            self.requests.add(island, needs, demand);
-        }
-        for (island, survey) in partition.islands.iter_mut().zip(&self.surveys) {
-            let has_supports = survey.has_impact && (survey.has_dead_contact || survey.joint_count > 0);
-            island.plan = Plan { substeps: conditions.substeps, is_direct: false, has_supports };
+            self.requests.add(index, needs, demand);
         }
 
         self.requests.keys.sort_unstable();
         let mut limited_count = 0;
         for requests in self.requests.keys.chunk_by(|a, b| a >> 32 == b >> 32) {
-            let index = (requests[0] >> 32) as usize;
-            let wanted = choose(requests, &partition.islands[index], &self.surveys[index], conditions);
-            partition.islands[index].plan = Plan { substeps: wanted.substeps.min(conditions.max_substeps), ..wanted };
+            let island = &mut partition.islands[(requests[0] >> 32) as usize];
+            let wanted = choose(requests, island, &self.surveys[island.survey as usize], conditions);
+            island.plan = Plan { substeps: wanted.substeps.min(conditions.max_substeps), ..wanted };
             limited_count += u32::from(wanted.substeps > conditions.max_substeps);
         }
         limited_count
     }
 
-    fn survey_bodies(&mut self, partition: &Partition, members: &[BodyId], network: &Network, conditions: Conditions) {
+    #[inline(never)]
+    fn survey_bodies(
+        &mut self,
+        partition: &mut Partition,
+        members: &[BodyId],
+        network: &Network,
+        conditions: Conditions,
+    ) {
         let (bodies, least_spin) = (&*network.bodies, PRECESSING_TURN / self.requests.h);
         for &id in members {
             let (island, motion) = (partition.nodes[bodies.solver_slot(id) as usize].island, &bodies.motions[id]);
@@ -170,52 +178,48 @@ impl Planner {
                 let most = if body.inertia.is_isotropic { PLAIN_TURN } else { PRECESSING_TURN };
                 self.requests.add(island, &[Need::Swept, Need::Direct], spin.length() / most);
             }
-            if partition.islands[island as usize].body_count >= LEAST_COLUMN {
+            if partition.islands[island as usize].body_count > FEW {
                 let own = Aabb::around(motion.pose.position.as_vec3a(), Vec3A::splat(0.5 * body.size()));
-                self.surveys[island as usize].extent = self.surveys[island as usize].extent.union(own);
+                let survey = Survey::of(&mut self.surveys, &mut partition.islands, island);
+                survey.extent = survey.extent.union(own);
             }
         }
         let down = conditions.gravity.normalize_or_zero().abs();
-        for (Survey { extent, stiffening, .. }, island) in self.surveys.iter_mut().zip(&partition.islands) {
-            *stiffening = clamp(CROWD / island.body_count as f32, 1.0, MOST_SCRUTINY).sqrt();
-            if extent.min.x.is_finite() {
-                let size = extent.max - extent.min;
-                let slenderness = size.dot(down) / (size * (1.0 - down)).max_element();
-                let allowed = conditions.method.scheme().buckling_sag();
-                *stiffening = max((0.5 * ALLOWED_SAG / allowed).sqrt() * slenderness, *stiffening);
-            }
+        let buckling = (0.5 * ALLOWED_SAG / conditions.method.scheme().buckling_sag()).sqrt();
+        for Survey { island, extent, stiffening, .. } in &mut self.surveys[1..] {
+            let size = extent.max - extent.min;
+            let slenderness = size.dot(down) / (size * (1.0 - down)).max_element();
+            let scrutiny = max(CROWD / partition.islands[*island as usize].body_count as f32, 1.0);
+            *stiffening = max(scrutiny.sqrt(), buckling * slenderness);
         }
     }
 
-    fn survey_joints(&mut self, partition: &Partition, members: &[BodyId], network: &Network, conditions: Conditions) {
-        self.mechanisms.find(partition, members, network.bodies);
-        for edge in partition.manifolds.iter().filter(|_| !partition.links.is_empty()) {
-            let manifold = &network.contacts.manifolds[edge.slot];
-            let is_jointed =
-                manifold.bodies.map(|body| network.is_simulated(body) && network.bodies.records[body].joint_count > 0);
-            if is_jointed != [false; 2]
-                && let Some(speed) = manifold.impact_speed(network.bodies, conditions.timestep)
-            {
-                for side in (0..2).filter(|&side| is_jointed[side]) {
-                    let mechanism = self.mechanisms.of(edge.ends[side]);
-                    mechanism.impact_speed = max(mechanism.impact_speed, speed);
-                }
-            }
-        }
-        let acceleration = conditions.gravity.length();
+    #[inline(never)]
+    fn survey_joints(
+        &mut self,
+        partition: &mut Partition,
+        members: &[BodyId],
+        network: &Network,
+        conditions: Conditions,
+    ) {
+        self.mechanisms.find(partition, members, network, conditions);
         for edge in &partition.links {
             let (link, mechanism) = (&network.joints.links[edge.slot], self.mechanisms.of(edge.owner()));
-            let (survey, fill) = (&mut self.surveys[edge.island as usize], mechanism.fill());
+            let Outlook { fill, load, lever_rate } = mechanism.outlook;
+            let (is_tied, may_stall) = (mechanism.is_tied(), link.has_drives() && !mechanism.is_lone());
+            let survey = Survey::of(&mut self.surveys, &mut partition.islands, edge.island);
             survey.joint_count += 1;
             survey.direct_work = survey.direct_work.saturating_add((DIRECT_WORK * fill) as u32);
-            let load = if fill < MOST_FILL { acceleration * mechanism.load() } else { 0.0 };
-            let expected = link.demand_under(load, !mechanism.is_lone(), network.bodies, conditions);
+            let load = if fill < MOST_FILL { load } else { 0.0 };
+            let expected = if load > 0.0 || may_stall {
+                link.demand_under(load, may_stall, network.bodies, conditions)
+            } else {
+                0.0
+            };
             let demand = max(edge.demand, expected);
-            // A jerk can put all of a chain's speed into the turning of one link, with no warning.
-            let jerk = max(mechanism.speed() / JERK_STRIDE, mechanism.impact_speed / LANDING_STRIDE);
-            let swing_demand = max(link.swing_demand, jerk * ALLOWED_GAP / link.allowed_sag);
+            let swing_demand = max(link.swing_demand, lever_rate * ALLOWED_GAP / link.allowed_sag);
             // What strains a loose mechanism beyond its own weight is a contact, which a direct solve does nothing for.
-            self.requests.add(edge.island, &[Need::Joints], if mechanism.is_tied() { demand } else { expected });
+            self.requests.add(edge.island, &[Need::Joints], if is_tied { demand } else { expected });
             self.requests.add(edge.island, &[Need::Swept], max(demand, swing_demand));
             self.requests.add(edge.island, &[Need::Direct], swing_demand);
         }

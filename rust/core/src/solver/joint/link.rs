@@ -147,13 +147,18 @@ impl Link {
         }
     }
 
+    /// Whether any of its axes has a drive.
+    pub fn has_drives(&self) -> bool {
+        self.rows & ((1 << FIRST_LIMIT) - 1) != 0
+    }
+
     /// What its demand would be if it bore this `force`, or if its drives pressed on its limits with all their strength.
     #[inline]
     pub fn demand_under(&self, force: f32, may_stall: bool, bodies: &Bodies, conditions: Conditions) -> f32 {
         let inertias = [0, 1].map(|side| self.is_dynamic[side].then(|| &bodies.records[self.ends()[side]].inertia));
         let linear = inertias.iter().flatten().map(|it| it.inverse_mass).sum::<f32>() / self.allowed_sag;
         let mut load = force * linear;
-        if may_stall && self.rows & !(!0 << FIRST_LIMIT) != 0 {
+        if may_stall {
             let angular =
                 inertias.iter().flatten().map(|it| it.inverse_moments.min_element()).sum::<f32>() / ALLOWED_BEND;
             for (index, axis) in self.settings.axes.iter().enumerate() {
