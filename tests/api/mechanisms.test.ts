@@ -1,167 +1,145 @@
-// Joints as games set them up.
+// Joints under loads that sweeps alone could not bear, against statics and closed forms.
 import {
-  Body,
+  type Body,
   ConeTwistJoint,
   DistanceJoint,
   FixedJoint,
   HingeJoint,
-  SixDofJoint,
+  type Joint,
   SliderJoint,
-  TargetJoint,
+  type World,
 } from 'clatter';
-import { Quaternion } from 'three';
-import { expect, it } from 'vitest';
-import { addWeight, trace, X, Y, Z } from './joint-support.js';
-import { Random } from './random-shapes.js';
-import { boxMesh, DOWN, expectNear, expectVector, GRAVITY, makeWorld, run, vec } from './support.js';
+import { Ragdoll } from 'clatter/game';
+import { describe, expect, it } from 'vitest';
+import { times } from '../../bench/scenes/math.js';
+import { trace, X, Y, Z } from './joint-support.js';
+import { add, anyTurn, box, random } from './props.js';
+import { addFloor, addStatic, ball, cube, expectNear, GRAVITY, makeWorld, run, vec } from './support.js';
 
-function withFixture() {
-  const world = makeWorld();
-  return { world, fixture: world.addBody(new Body({ type: 'static' })) };
+const widestGap = (joints: Joint[]) => Math.max(...joints.map((joint) => joint.measure().linear.length()));
+
+/** Hangs links of 1 kg and 50 cm from the origin or a `hook` there, with a ball at their end. */
+function hang(world: World, count: number, mass: number, hook?: Body) {
+  const links = times(count, (n) => add(world, [box(0.05, 0.4, 0.05)], { mass: 1, position: vec(0, -0.25 - n / 2) }));
+  const load = world.addBody(ball(0.3, { mass, position: vec(0, -0.35 - count / 2), canSleep: false }));
+  const joints = [...links, load].map((bodyA, n) =>
+    world.addJoint(new ConeTwistJoint({ bodyA, bodyB: n ? links[n - 1] : hook, anchor: vec(0, -n / 2) })),
+  );
+  return { load, joints };
 }
 
-it('a door opens one way as far as its stop, shuts itself, and sleeps', () => {
-  const world = makeWorld();
-  const door = world.addBody(boxMesh(vec(1, 2.2, 0.06), vec(-7.5, 1.15)), { mass: 40, collider: 'box' });
-  const limits = { lower: -1.75, upper: 0 };
-  const motor = { targetPosition: 0, stiffness: 150, damping: 60 };
-  const hinge = world.addJoint(new HingeJoint({ bodyA: door, anchor: vec(-8, 1.15), axis: Y, limits, motor }));
-  door.applyImpulse(vec(0, 0, 300), vec(-7, 1.15));
-  const angles = trace(world, 360, () => hinge.angle);
-  expectNear(Math.min(...angles), -1.75, 0.02);
-  expect(Math.max(...angles)).toBeLessThan(0.005);
-  expectNear(hinge.angle, 0, 0.005);
-  expect(door.isSleeping).toBe(true);
-});
-
-it('a servo reaches any angle between its limits, also when the short way is barred', () => {
-  const random = new Random(1);
-  const world = makeWorld({ gravity: vec() });
-  const hinges = Array.from({ length: 30 }, (_, index) => {
-    const span = random.between(1, 6.2);
-    const lower = -span * random.between(0, 1);
-    // Some have no limits, and share their bundles with those that do.
-    const limits = index % 5 ? { lower, upper: lower + span } : undefined;
-    const anchor = vec(index);
-    const bodyA = addWeight(world, { position: anchor });
-    return world.addJoint(new HingeJoint({ bodyA, anchor, axis: random.direction(), limits, motor: { frequency: 2 } }));
+describe('a hanging chain', () => {
+  it.each([
+    [20, 100],
+    [20, 100_000],
+    [520, 1],
+    [520, 1000],
+  ])('of %i links keeps its length under %d kg, and bears that weight', (count, mass) => {
+    const world = makeWorld();
+    const { load, joints } = hang(world, count, mass);
+    run(world, 120);
+    expectNear((-load.position.y - 0.35) / (count / 2), 1, 0.002);
+    expectNear(joints[0].force.length() / ((count + mass) * GRAVITY), 1, 0.01);
   });
-  for (let round = 0; round < 6; round++) {
-    const targets = hinges.map(({ limits }) => random.between(limits?.lower ?? -3, limits?.upper ?? 3));
-    hinges.forEach(
-      (hinge, index) => (hinge.motor!.targetPosition = targets[index] + 2 * Math.PI * (random.below(3) - 1)),
-    );
-    run(world, 120);
-    hinges.forEach((hinge, index) => expectNear(hinge.angle, targets[index], 0.005));
-  }
+
+  it.each([10, 2000])('is winched up with %d kg, which reads the speed that it rises at', (mass) => {
+    const world = makeWorld();
+    const hook = world.addBody(ball(0.01, { mass: 5 }));
+    const { load } = hang(world, 10, mass, hook);
+    world.addJoint(new SliderJoint({ bodyA: hook, axis: Y, motor: { targetVelocity: 0.5 } }));
+    run(world, 60);
+    const start = load.position.y;
+    run(world, 60, () => expectNear(Math.abs(load.velocity.y), 0.5, 0.005));
+    expectNear(Math.abs(load.position.y - start), 0.5, 0.005);
+  });
 });
 
-it('a servo that aims past a limit presses on that one', () => {
-  const world = makeWorld({ gravity: vec() });
-  const limits = { lower: 0, upper: 5.5 };
-  const hinge = world.addJoint(new HingeJoint({ bodyA: addWeight(world), axis: Z, limits, motor: { frequency: 2 } }));
-  for (const [target, stop] of [
-    [6.1, 5.5],
-    [-0.6, 0],
-  ]) {
-    hinge.motor!.targetPosition = target;
-    run(world, 120);
-    expectNear(hinge.angle, stop, 0.005);
-  }
-});
-
-it('a lift waits at the top until its motor is turned round', () => {
+it('a load on a rope that is shortened in every step reads the speed that it rises at', () => {
   const world = makeWorld();
-  const bodyA = addWeight(world, { mass: 300, canSleep: true });
-  const motor = { targetVelocity: 1, maxForce: 4000 };
-  const lift = world.addJoint(new SliderJoint({ bodyA, axis: Y, limits: { lower: 0, upper: 4 }, motor }));
-  run(world, 360);
-  expectNear(lift.position, 4, 0.005);
-  lift.motor = { ...lift.motor, targetVelocity: -(lift.motor?.targetVelocity ?? 1) };
-  run(world, 60);
-  expectNear(lift.position, 3, 0.03);
-});
-
-it('a lift on a servo stops short by its weight over the stiffness', () => {
-  const { world, fixture } = withFixture();
-  const motor = { targetPosition: 3, stiffness: 5e4, damping: 4e3 };
-  const lift = world.addJoint(
-    new SliderJoint({ bodyA: fixture, bodyB: addWeight(world, { mass: 100 }), axis: Y, motor }),
+  const load = world.addBody(ball(0.2, { mass: 50, position: vec(0, -5) }));
+  const rope = world.addJoint(
+    new DistanceJoint({ bodyA: load, anchorA: vec(), anchorB: vec(), slack: true }),
   );
-  run(world, 180);
-  expectNear(lift.position, 3 - (100 * GRAVITY) / 5e4, 1e-3);
+  const winch = () => (rope.length -= 0.5 / 60);
+  run(world, 60, winch);
+  const start = load.position.y;
+  run(world, 60, () => (winch(), expectNear(load.velocity.y, 0.5, 0.01)));
+  expectNear(load.position.y - start, 0.5, 0.01);
 });
 
-it('a shelf holds a load that is set down, and gives way under a heavier one', () => {
-  const { world, fixture } = withFixture();
-  const shelf = world.addBody(boxMesh(vec(1, 0.1, 1)), { mass: 20, collider: 'box' });
-  const bracket = world.addJoint(new FixedJoint({ bodyA: fixture, bodyB: shelf, anchor: vec(-0.5), breakForce: 2000 }));
-  const load = addWeight(world, { position: vec(0, 0.15), mass: 50 });
-  run(world, 120);
-  expectNear(bracket.force.y, 70 * GRAVITY, 7);
-  load.setMass(250);
-  run(world, 60);
-  expect(bracket.broken).toBe(true);
-});
-
-it('the hook of a crane runs to the end of its rail, and never twists', () => {
-  const { world, fixture } = withFixture();
-  const play = { lower: -0.4, upper: 0.4 };
-  const crane = world.addJoint(
-    new SixDofJoint({
-      bodyA: fixture,
-      bodyB: addWeight(world, { position: DOWN, velocity: vec(6, 0, 3) }),
-      axis: X,
-      linear: [{ lower: -5, upper: 5 }, 'locked', 'locked'],
-      angular: ['locked', play, play],
-      linearDrives: [{ targetVelocity: 0.5, maxForce: 800 }, undefined, undefined],
-    }),
+describe('motors that press an arm of four links on its limits', () => {
+  const motors = [300, 3000, Infinity].flatMap((maxForce) =>
+    [2, 20].map((speed) => ({ targetVelocity: speed, maxForce })),
   );
-  expectNear(Math.max(...trace(world, 720, () => Math.abs(crane.measure().swing.z))), 0.4, 0.02);
-  expectVector(crane.measure().linear, vec(5), 0.01);
-  expectNear(crane.measure().twist, 0, 0.01);
+
+  it.each(motors)('stop there and lie still: %o', (motor) => {
+    const [world, limit] = [makeWorld(), motor.targetVelocity > 2 ? 0.02 : 0.5];
+    const links = times(4, (n) => add(world, [box(0.1, 0.9, 0.1)], { mass: 1, position: vec(0, -0.5 - n) }));
+    const joints = links.map((link, n) => {
+      const pair = n ? { bodyA: links[n - 1], bodyB: link } : { bodyA: link };
+      const limits = { lower: -limit, upper: limit };
+      return world.addJoint(new HingeJoint({ ...pair, anchor: vec(0, -n), axis: Z, limits, motor }));
+    });
+    run(world, 180, () => joints.forEach(({ angle }) => expect(Math.abs(angle)).toBeLessThan(limit + 0.02)));
+    for (const { angle } of joints) expectNear(Math.abs(angle), limit, 0.005);
+    expect(world.stats.awakeBodies).toBe(0);
+  });
 });
 
-it('an arm with friction comes to rest within its cone', () => {
-  const { world, fixture } = withFixture();
-  const bodyB = addWeight(world, { position: vec(0, -0.3), mass: 3, velocity: vec(3, 0, 2), canSleep: true });
-  const play = { swingLimit: { aboutY: 1.4, aboutZ: 0.6 }, twistLimits: { lower: -0.5, upper: 0.5 }, friction: 2 };
-  const shoulder = world.addJoint(new ConeTwistJoint({ bodyA: fixture, bodyB, axis: DOWN, ...play }));
-  expect(Math.max(...trace(world, 300, () => Math.abs(shoulder.measure().swing.z)))).toBeLessThan(0.65);
-  expect(bodyB.isSleeping).toBe(true);
-});
+describe('joints that no pose satisfies', () => {
+  const KINDS = { FixedJoint, ConeTwistJoint, HingeJoint };
 
-it('a muscle lifts a thigh against its weight', () => {
-  const { world, fixture } = withFixture();
-  const bodyB = addWeight(world, { position: vec(0, -0.25) });
-  const orientationDrive = { target: new Quaternion(), frequency: 6, maxTorque: 300 };
-  const hip = world.addJoint(
-    new ConeTwistJoint({ bodyA: fixture, bodyB, axis: DOWN, swingLimit: 1.2, orientationDrive }),
+  it.each(Object.keys(KINDS).flatMap((kind) => [1, 2, 8].map((count) => [kind, count] as const)))(
+    'do not fling their bodies: %s, %i in a row',
+    (kind, count) => {
+      const next = random(count);
+      for (const miss of [0.01, 0.1, 1]) {
+        const world = makeWorld();
+        const bodies = times(count, (n) => world.addBody(cube(0.3, { mass: 1 + 50 * next(), position: vec(n + 0.5) })));
+        const join = (bodyA: Body, bodyB: Body | undefined, a, b) =>
+          world.addJoint(new KINDS[kind]({ bodyA, bodyB, frameA: { position: a }, frameB: { position: b } }));
+        bodies.forEach((body, n) => join(body, bodies[n - 1], vec(-0.5), n ? vec(0.5) : vec()));
+        join(bodies.at(-1)!, undefined, vec(0.5), vec(count + miss, miss / 3, miss / 5));
+        run(world, 120);
+        const speeds = trace(world, 120, () => Math.max(...bodies.map(({ velocity }) => velocity.length())));
+        expect(Math.max(...speeds), `${miss} m apart`).toBeLessThan(0.5);
+        bodies.forEach(({ position }, n) => expect(position.distanceTo(vec(n + 0.5))).toBeLessThan(0.3 + miss));
+      }
+    },
   );
-  run(world, 120, () => hip.orientationDrive!.target.setFromAxisAngle(Z, 0.6));
-  const stiffness = 10 * (0.25 ** 2 + 0.2 ** 2 / 6) * (12 * Math.PI) ** 2;
-  expectNear(hip.measure().swing.z, 0.6 - (10 * GRAVITY * 0.25 * Math.sin(0.59)) / stiffness, 0.003);
 });
 
-it('a crate follows the hand that holds its handle, and falls when it is let go', () => {
+it('a slack bridge does not throw a load that falls on it', () => {
   const world = makeWorld();
-  const body = addWeight(world, { gravityScale: 0 });
-  const grab = world.addJoint(new TargetJoint({ body, anchor: vec(0, 0.1), frequency: 4, maxForce: 800 }));
-  run(world, 120, () => grab.setTarget(vec(1, 2, 0)));
-  expectVector(body.position, vec(1, 1.9, 0), 1e-3);
-  world.removeJoint(grab);
-  body.gravityScale = 1;
-  run(world, 60);
-  expectNear(body.velocity.y, -GRAVITY, 0.01);
+  const planks = times(20, (n) => add(world, [box(0.5, 0.1, 2)], { mass: 30, position: vec(n / 2 + 0.25) }));
+  for (let n = 0; n <= 20; n++) {
+    const pair = { bodyA: planks[Math.min(n, 19)], bodyB: n % 20 ? planks[n - 1] : undefined };
+    world.addJoint(new HingeJoint({ ...pair, anchor: vec(n / 2), axis: Z, collideConnected: false }));
+  }
+  const load = world.addBody(cube(1, { mass: 1000, position: vec(5, 1.5) }));
+  expect(Math.max(...trace(world, 240, () => load.position.y))).toBeLessThan(1.5);
+  expectNear(load.position.y, 0.45, 0.15);
 });
 
-it('each link of a chain carries those below it', () => {
-  const { world, fixture } = withFixture();
-  const chain = [fixture, ...[1, 2, 3, 4, 5].map((link) => addWeight(world, { position: vec(0, -0.5 * link) }))];
-  const ends = { anchorA: vec(0, -0.2), anchorB: vec(0, 0.2) };
-  const links = chain
-    .slice(1)
-    .map((bodyB, above) => world.addJoint(new DistanceJoint({ bodyA: chain[above], bodyB, ...ends })));
-  run(world, 120);
-  links.forEach(({ tension }, above) => expectNear(tension, (5 - above) * 10 * GRAVITY, 1));
+it.each(times(12, (seed) => seed + 1))("a ragdoll's joints stay within 2 cm in fall %i, at any angle", (seed) => {
+  const world = makeWorld();
+  addFloor(world);
+  const { joints } = world.use(
+    new Ragdoll({ mass: 70, position: vec(0, 3), quaternion: anyTurn(random(7919 * seed)) }),
+  );
+  expect(Math.max(...trace(world, 150, () => widestGap(joints)))).toBeLessThan(0.02);
+});
+
+it('a heavy pendulum on a light rod keeps its height', () => {
+  const world = makeWorld();
+  const [rod, bob] = [
+    add(world, [box(1.8, 0.05, 0.05)], { mass: 1, position: X }),
+    world.addBody(ball(0.1, { mass: 1000, position: vec(2) })),
+  ];
+  world.addJoint(
+    new HingeJoint({ bodyA: addStatic(world, box(0.01, 0.01, 0.01)), bodyB: rod, anchor: vec(), axis: Z }),
+  );
+  world.addJoint(new FixedJoint({ bodyA: rod, bodyB: bob }));
+  run(world, 1600);
+  expectNear(Math.max(...trace(world, 200, () => bob.position.y)), 0, 0.02);
 });

@@ -1,6 +1,6 @@
 //! Sleeping and waking. An island is a set of dynamic bodies that are linked by touch or by joints.
 //!
-//! Islands are not stored, so there is nothing to merge or split. One can only become ready to sleep when a body in
+//! Sleeping islands are not stored, so there is nothing to merge or split. One can only become ready to sleep when a body in
 //! it turns drowsy or a link breaks, and a flood from that body stops at the first restless one that it meets.
 //!
 //! Under XPBD, some bodies of a heap creep or tremble long after the rest are still, so those that only touch sleep one

@@ -113,7 +113,10 @@ impl Partition {
     pub fn renew(&mut self, network: &mut Network, conditions: &Conditions) -> bool {
         let Network { bodies, contacts, joints } = network;
         let (mut links, mut manifolds) = (Renewal::of(&mut self.links), Renewal::of(&mut self.manifolds));
-        joints.links.for_each_active(|slot, link| links.put(Edge::of_link(slot, link, bodies)));
+        joints.links.for_each_active(|slot, link| {
+            link.begin_step(conditions.timestep);
+            links.put(Edge::of_link(slot, link, bodies));
+        });
         contacts
             .manifolds
             .for_each_active(|slot, manifold| manifolds.put(Edge::of_manifold(slot, manifold, bodies, conditions)));

@@ -13,6 +13,9 @@ use crate::storage::{Arena, BodyId, ColliderId, ContactId};
 use crate::tolerance::{ALLOWED_SAG, Tolerance};
 use crate::tuning::Tuning;
 
+/// A body that turns by over a radian in a step is a top, if the point that it stands on swings by less than this, in radians.
+const TIP_SWING: f32 = 0.25;
+
 /// A one-way collider stops what lies within this cosine (60°) of its direction.
 const ONE_WAY_ALIGNMENT: f32 = 0.5;
 
@@ -168,6 +171,13 @@ impl Meeting<'_> {
             if !second.is_dynamic() {
                 manifold.swap_bodies(second.properties.body_type);
             }
+            if first.joint_count > 0 && second.joint_count > 0 {
+                manifold.separations +=
+                    Vec4::splat(false_approach(manifold, [track_a, track_b].map(|track| track.displacement.angular)));
+            }
+            if touch.patch.on_face && manifold.point_count == 1 && !first.is_dynamic() && second.is_dynamic() {
+                manifold.arms[1] += lead_of_tip(manifold, track_b.displacement.angular, b.shape.rounding());
+            }
             manifold.is_turning = is_turning(manifold, bodies);
             if manifold.is_turning && manifold.partner == BodyType::Dynamic {
                 // The ground feels its rider where that is half way through the step, or the rider would drive it round.
@@ -256,6 +266,25 @@ impl Meeting<'_> {
         }
         Some(manifold)
     }
+}
+
+/// How far the tip of a top, which makes this `turn` and has that `rounding`, swings in half a step. With the lever arm of the
+/// step's start, its weight would act a little askew, and it would lean further and further. Anything else gets nothing.
+#[inline]
+fn lead_of_tip(manifold: &Manifold, turn: Vec3A, rounding: f32) -> Vec3A {
+    let tip = manifold.arms[1] + manifold.normal * rounding;
+    let swing = turn.cross(tip);
+    let is_top = turn.length_squared() > 1.0 && swing.length_squared() < TIP_SWING * TIP_SWING * tip.length_squared();
+    if is_top { 0.5 * swing.reject_from_normalized(manifold.normal) } else { Vec3A::ZERO }
+}
+
+/// How far the solver, whose lever arms stand still, will see two bodies close that in truth only make these `turns`
+/// together. Between parts that are joined and touch, it would have the contact fight the joint, and brake them.
+#[inline(never)]
+fn false_approach(manifold: &Manifold, turns: [Vec3A; 2]) -> f32 {
+    let between = manifold.arms[0] - manifold.arms[1];
+    // It is half of this by the end of the step, and closing fastest then.
+    max(0.6 * turns[0].cross(between).dot(turns[1].cross(manifold.normal)), 0.0)
 }
 
 /// See [`Manifold::is_turning`]. Bodies that merely tumble over each other do not count.

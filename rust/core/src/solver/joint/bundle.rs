@@ -17,7 +17,7 @@ use super::row::{Row, Situation, wrap};
 use super::turn::TurnRow;
 use crate::body::{Bodies, Velocity};
 use crate::math::{DVec3, Lanes, Quat, QuatLanes, SymmetricLanes, Vec3A, Vec3Lanes, min, transpose};
-use crate::solver::lanes::{Pair, Side, Slots, Spatial, each_lane, invert_or_zero};
+use crate::solver::lanes::{Pair, Side, Slots, Spatial, each_lane};
 use crate::solver::schedule::{Moment, Preparation};
 use crate::solver::softness::Softness;
 use crate::solver::{Entry, Pass, Strain, Substep};
@@ -26,10 +26,6 @@ use crate::tolerance::{ALLOWED_BEND, CURVE_FADE_TURN, JOINT, MAX_JOINT_CORRECTIO
 /// The curve that a joint's anchors follow in a substep can be this many times what it was in the last step, as when a whip
 /// cracks.
 const SWING_MARGIN: f32 = 8.0;
-
-/// The time in which a direct solve takes out an error that the sweeps left, by a factor of e, in seconds. A sagging span
-/// that was pulled tight at once would throw its load.
-const RECOVERY_TIME: f32 = 0.4;
 
 /// A bundle's optional rows.
 pub struct Extras<'a, const N: usize> {
@@ -68,8 +64,12 @@ pub struct Bundle<F, const N: usize> {
     /// From the base body's centre of mass to the moving body's, at the start.
     between: Vec3Lanes,
     allowed_sag: Lanes,
-    /// See [`Link::old_errors`]. A direct solve leaves that much be.
-    old_errors: [Lanes; 2],
+    /// The errors that a direct solve leaves be, in metres and in radians.
+    backlog: [Lanes; 2],
+    /// The locks' errors.
+    errors: Column<N>,
+    /// For a distance: how fast its target grows, and how much it has yet to in this step.
+    reel: [Lanes; 2],
     /// The lanes that hold a joint.
     pub(super) is_present: Lanes,
     pub(super) softness: Softness,
@@ -106,10 +106,13 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         self.allowed_sag = Lanes::from_array(each_lane(|lane| links.get(lane).map_or(1.0, |link| link.allowed_sag)));
         self.is_present = Lanes::from_array([0.0, 1.0, 2.0, 3.0]).simd_lt(Lanes::splat(links.len() as f32));
         if substep.is_direct {
-            let kept = RECOVERY_TIME / (RECOVERY_TIME + substep.timestep);
-            let errors =
-                |index: usize| each_lane(|lane| links.get(lane).map_or(0.0, |link| link.old_errors[index] * kept));
-            self.old_errors = [errors(0).into(), errors(1).into()];
+            let allowed =
+                each_lane(|lane| links.get(lane).map_or([0.0; 2], |link| link.backlog.allowed(substep.timestep)));
+            self.backlog = [each_lane(|lane| allowed[lane][0]).into(), each_lane(|lane| allowed[lane][1]).into()];
+        }
+        if N == 1 {
+            let speed = Lanes::from(each_lane(|lane| links.get(lane).map_or(0.0, |link| link.reel.speed)));
+            self.reel = [speed, speed * substep.timestep];
         }
         self.softness = softness_of(links, bodies, substep);
         for axis in 0..N {
@@ -153,8 +156,13 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
             extras.reset();
         }
         let old_spins = self.pair.spins(old.linear, self.form.as_frames().map(|_| old.angular));
-        let coordinates = self.measure(moment);
+        let mut coordinates = self.measure(moment);
         self.follow_curve(moment.free_velocities, substep.h);
+        if N == 1 {
+            let [speed, to_come] = &mut self.reel;
+            (coordinates[0], self.curve[0]) = (coordinates[0] + *to_come, self.curve[0] - *speed);
+            *to_come -= *speed * substep.h;
+        }
         self.factor(&coordinates, softness, substep.is_direct);
 
         let mut impulses = self.lock_impulses;
@@ -250,9 +258,12 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         }
         self.swept.sweep(&column(|axis| self.if_locked(axis, Lanes::ZERO.simd_eq(Lanes::ZERO))));
         let limit = Lanes::splat(MAX_JOINT_CORRECTION);
-        self.correction = column(|axis| {
+        self.errors = column(|axis| {
             let error = if F::IS_RIGID { coordinates[axis] } else { coordinates[axis] - self.locked_at[axis] };
-            let (mut error, old) = (if axis < TWIST { error } else { wrap(error) }, self.old_errors[axis / TWIST]);
+            if axis < TWIST { error } else { wrap(error) }
+        });
+        self.correction = column(|axis| {
+            let (mut error, old) = (self.errors[axis], self.backlog[axis / TWIST]);
             if is_direct {
                 error -= error.fast_max(-old).fast_min(old);
             }
@@ -331,7 +342,8 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
     /// How far the anchors may stray from where the substep expects them.
     #[inline(always)]
     fn swing(&self, substep: Substep) -> Lanes {
-        let curve = (0..N.min(TWIST)).fold(Lanes::ZERO, |sum, axis| sum + self.curve[axis].abs());
+        let reeled = if N == 1 { self.reel[0] } else { Lanes::ZERO };
+        let curve = (0..N.min(TWIST)).fold(Lanes::ZERO, |sum, axis| sum + (self.curve[axis] + reeled).abs());
         curve * (SWING_MARGIN * substep.h)
     }
 
@@ -344,12 +356,9 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         let demand = substep.demand(self.strain(&extras, substep), last);
         let swing = self.swing(substep) / self.allowed_sag;
         let swing_demand = substep.demand(Strain { load: swing, error: swing }, last_swing);
-        if !substep.is_direct {
-            self.old_errors = [Lanes::ZERO; 2];
-            for (axis, correction) in self.correction.into_iter().enumerate() {
-                let error = self.if_locked(axis, correction.abs()) * invert_or_zero(self.softness.bias_rate);
-                self.old_errors[axis / TWIST] = self.old_errors[axis / TWIST].fast_max(error);
-            }
+        let mut errors = [Lanes::ZERO; 2];
+        for (axis, error) in self.errors.into_iter().enumerate() {
+            errors[axis / TWIST] = errors[axis / TWIST].fast_max(self.if_locked(axis, error.abs()));
         }
         let mean =
             |total: Vec3Lanes, last: Vec3Lanes| ((total + last) * Lanes::splat(1.0 / substep.timestep)).to_rows();
@@ -361,7 +370,12 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
             for (stored, impulse) in link.lock_impulses.iter_mut().zip(&self.lock_impulses) {
                 *stored = impulse.as_array()[lane];
             }
-            link.old_errors = self.old_errors.map(|error| error.as_array()[lane]);
+            let errors = [errors[0].as_array()[lane], errors[1].as_array()[lane]];
+            if substep.is_direct {
+                link.backlog.note_direct(errors, [link.allowed_sag, ALLOWED_BEND], substep.timestep);
+            } else {
+                link.backlog.note_swept(errors);
+            }
             link.stopped_rows = 0;
             for row in &*extras.rows {
                 link.stopped_rows |= (row.is_stopped.to_bitmask() >> lane & 1) << row.number;

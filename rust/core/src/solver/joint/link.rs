@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use super::definition::{Coordinates, Freedom, JointLoad, JointSettings};
+use super::upkeep::{Backlog, Reel};
 use crate::body::Bodies;
 use crate::math::{Vec3A, max};
 use crate::solver::Conditions;
@@ -67,8 +68,8 @@ pub struct Link {
     pub demand: f32,
     /// The substeps a second that it would take to follow the curve of its anchors.
     pub swing_demand: f32,
-    /// What is left of the error that its locks had when they were last swept, in metres and in radians.
-    pub old_errors: [f32; 2],
+    pub(super) backlog: Backlog,
+    pub(super) reel: Reel,
     /// How many joints were made before it.
     pub serial: u32,
     /// Whether its settings make it soft.
@@ -97,7 +98,8 @@ impl Link {
             allowed_sag: 1.0,
             demand: 0.0,
             swing_demand: 0.0,
-            old_errors: [0.0; 2],
+            backlog: Backlog::UNKNOWN,
+            reel: Reel::default(),
             serial: 0,
             is_soft: false,
             kind: LinkKind::General,
@@ -111,6 +113,15 @@ impl Link {
 
     /// Changes what the joint holds. The rows that remain keep their impulses.
     pub fn configure(&mut self, settings: &JointSettings) {
+        let length = |settings: &JointSettings| match settings.axes[0].freedom {
+            Freedom::Locked(length) | Freedom::Limited { upper: length, .. }
+                if settings.coordinates == Coordinates::Distance =>
+            {
+                length
+            }
+            _ => f32::NAN,
+        };
+        self.reel.pay_out(length(settings) - length(&self.settings));
         self.settings = *settings;
         (self.rows, self.is_soft) = (optional_rows(settings), settings.give.is_some());
         let is_ball = self.rows == 0
@@ -124,6 +135,12 @@ impl Link {
         if std::mem::replace(&mut self.kind, kind) != kind {
             self.forget_impulses();
         }
+    }
+
+    /// Is called once before each step that it is in.
+    #[inline]
+    pub fn begin_step(&mut self, timestep: f32) {
+        self.reel.begin_step(timestep);
     }
 
     /// Has the next step start cold.

@@ -10,6 +10,7 @@ mod link;
 mod matrix;
 mod row;
 mod turn;
+mod upkeep;
 
 use std::ops::Range;
 use std::slice::Iter;
