@@ -57,9 +57,7 @@ describe('a hanging chain', () => {
 it('a load on a rope that is shortened in every step reads the speed that it rises at', () => {
   const world = makeWorld();
   const load = world.addBody(ball(0.2, { mass: 50, position: vec(0, -5) }));
-  const rope = world.addJoint(
-    new DistanceJoint({ bodyA: load, anchorA: vec(), anchorB: vec(), slack: true }),
-  );
+  const rope = world.addJoint(new DistanceJoint({ bodyA: load, anchorA: vec(), anchorB: vec(), slack: true }));
   const winch = () => (rope.length -= 0.5 / 60);
   run(world, 60, winch);
   const start = load.position.y;
@@ -142,4 +140,93 @@ it('a heavy pendulum on a light rod keeps its height', () => {
   world.addJoint(new FixedJoint({ bodyA: rod, bodyB: bob }));
   run(world, 1600);
   expectNear(Math.max(...trace(world, 200, () => bob.position.y)), 0, 0.02);
+});
+
+it('a chain of hinges swings alike if its links are also locked to its plane', () => {
+  const ends = [{}, { linearZ: true, angularX: true, angularY: true }].map((locks) => {
+    const world = makeWorld();
+    const links = times(10, (n) =>
+      add(world, [box(0.4, 0.05, 0.05)], { mass: n < 9 ? 1 : 50, position: vec(n / 2 + 0.25), locks }),
+    );
+    links.forEach((bodyA, n) =>
+      world.addJoint(new HingeJoint({ bodyA, bodyB: links[n - 1], anchor: vec(n / 2), axis: Z })),
+    );
+    run(world, 60);
+    return links[9].position;
+  });
+  expect(ends[0].y).toBeLessThan(-4);
+  expect(ends[1].distanceTo(ends[0])).toBeLessThan(0.05);
+});
+
+it.each([0.1, 0.3])('a chain whose links bend by at most %d rad holds a heavy end out', (swingLimit) => {
+  const world = makeWorld();
+  const links = times(16, (n) =>
+    add(world, [box(0.25, 0.08, 0.08)], { mass: n < 15 ? 1 : 200, position: vec(0.3 * n + 0.15) }),
+  );
+  const joints = links.map((bodyA, n) =>
+    world.addJoint(new ConeTwistJoint({ bodyA, bodyB: links[n - 1], anchor: vec(0.3 * n), axis: X, swingLimit })),
+  );
+  run(world, 240, () => {
+    expect(widestGap(joints)).toBeLessThan(0.005);
+    expect(Math.max(...joints.map((joint) => joint.measure().swing.length()))).toBeLessThan(swingLimit + 0.05);
+  });
+});
+
+it('a loaded chain closes again after its load is moved by hand', () => {
+  const world = makeWorld();
+  const { load, joints } = hang(world, 10, 100);
+  run(world, 10);
+  load.position.x += 3;
+  run(world, 180);
+  expect(widestGap(joints)).toBeLessThan(0.001);
+});
+
+it.each([0.02, 0.1, 0.5])('a crate hangs quietly between two ropes that are each %d m too short', (shortfall) => {
+  const world = makeWorld();
+  const bodyA = world.addBody(cube(0.5, { mass: 10 }));
+  for (const side of [-1, 1]) {
+    world.addJoint(
+      new DistanceJoint({
+        bodyA,
+        anchorA: vec(side / 4),
+        anchorB: vec(2.75 * side),
+        length: 2.5 - shortfall,
+        slack: true,
+      }),
+    );
+  }
+  expect(Math.max(...trace(world, 360, () => bodyA.position.length()))).toBeLessThan(0.3);
+});
+
+it('a net of rods does not set itself shaking', () => {
+  const [world, side] = [makeWorld(), 10];
+  const isRim = (n: number) => [n % side, Math.floor(n / side)].some((at) => at === 0 || at === side - 1);
+  const knots = times(side * side, (n) =>
+    world.addBody(
+      ball(0.1, {
+        mass: 0.2,
+        type: isRim(n) ? 'static' : 'dynamic',
+        position: vec((n % side) / 4, 0, Math.floor(n / side) / 4),
+      }),
+    ),
+  );
+  knots.forEach((bodyA, n) => {
+    for (const other of [n - 1, n - side].filter((other) => other >= 0 && !(isRim(n) && isRim(other)))) {
+      world.addJoint(new DistanceJoint({ bodyA, bodyB: knots[other], anchorA: vec(), anchorB: vec() }));
+    }
+  });
+  run(world, 480);
+  expect(Math.max(...trace(world, 60, () => Math.max(...knots.map(({ velocity }) => velocity.length()))))).toBeLessThan(
+    0.3,
+  );
+});
+
+// Rigid links that stand in line are a strut, and the direct solve takes the whole blow before they can buckle.
+it.fails('a load on a chain flies up when it is struck from below', () => {
+  const world = makeWorld();
+  const { load } = hang(world, 10, 100);
+  run(world, 10);
+  const start = load.position.y;
+  load.velocity.set(0.2, 6, 0);
+  expect(Math.max(...trace(world, 60, () => load.position.y)) - start).toBeGreaterThan(1.4);
 });

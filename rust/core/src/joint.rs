@@ -1,7 +1,7 @@
 //! The joints of a world, and which of them the solver sees.
 
 use crate::body::Bodies;
-use crate::math::{max, min};
+use crate::math::{clamp, min};
 use crate::solver::{Constraint, Graph, Link, Slot};
 use crate::state;
 use crate::storage::{Adjacency, Arena, BodyId, JointId};
@@ -15,6 +15,9 @@ struct Record {
     /// Its place in the list of watched joints.
     watch: Option<u32>,
 }
+
+/// A lever arm counts for no more than this many inner radii, or the joints of wide, thin planks would gape.
+const LONGEST_LEVER: f32 = 10.0;
 
 /// The joints of a world.
 #[derive(Clone, Default)]
@@ -123,7 +126,11 @@ impl Joints {
         let size = |side: usize| {
             let body = &bodies.records[link.ends()[side]];
             let arm = link.settings.frames[side].position.as_vec3a().distance(body.inertia.center);
-            if link.is_dynamic[side] { max(min(body.inner_radius, body.size()), arm) } else { f32::INFINITY }
+            if link.is_dynamic[side] {
+                clamp(arm, min(body.inner_radius, body.size()), LONGEST_LEVER * body.inner_radius)
+            } else {
+                f32::INFINITY
+            }
         };
         link.allowed_sag = ALLOWED_GAP * min(size(0), size(1));
         if link.needs_watching() {

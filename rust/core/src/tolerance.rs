@@ -86,9 +86,12 @@ pub const ALLOWED_GAP: f32 = 0.04;
 /// The same for a locked or limited angle, in radians.
 pub const ALLOWED_BEND: f32 = 0.008;
 
-/// The time in which a constraint's demand for substeps falls by a factor of e once its load is gone, in seconds. Each
-/// change of stiffness does a little work on the load, so changes that followed its swings would pump it up.
+/// The time in which a constraint's demand for substeps falls by a factor of e once its load is gone, in seconds.
 pub const DEMAND_MEMORY: f32 = 0.15;
+
+/// The same where the load may bob on its joints. Each change of stiffness does work on it, so changes that followed its
+/// swings would pump it up.
+pub const SPRUNG_MEMORY: f32 = 4.0;
 
 /// An impact does not bounce if what presses the contact shut could give it that speed in this many seconds. Otherwise
 /// nothing elastic would come to rest.

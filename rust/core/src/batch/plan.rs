@@ -65,12 +65,24 @@ struct Survey {
     joint_count: u32,
     /// What solving its joints directly would add to its size.
     direct_work: u32,
+    /// Whether one of its joints must not be solved directly.
+    needs_sweeps: bool,
+    /// Whether one of its mechanisms is tied.
+    is_tied: bool,
 }
 
 impl Survey {
     /// That of any other island.
     fn plain() -> Self {
-        Self { island: 0, extent: Aabb::EMPTY, stiffening: (CROWD / FEW as f32).sqrt(), joint_count: 0, direct_work: 0 }
+        Self {
+            island: 0,
+            extent: Aabb::EMPTY,
+            stiffening: (CROWD / FEW as f32).sqrt(),
+            joint_count: 0,
+            direct_work: 0,
+            needs_sweeps: false,
+            is_tied: false,
+        }
     }
 
     /// An island's own, which is added to the `surveys` if it has none yet.
@@ -209,6 +221,8 @@ impl Planner {
             let (is_tied, may_stall) = (mechanism.is_tied(), link.has_drives() && !mechanism.is_lone());
             let survey = Survey::of(&mut self.surveys, &mut partition.islands, edge.island);
             survey.joint_count += 1;
+            survey.needs_sweeps |= link.needs_sweeps(mechanism.may_contradict());
+            survey.is_tied |= is_tied;
             survey.direct_work = survey.direct_work.saturating_add((DIRECT_WORK * fill) as u32);
             let load = if fill < MOST_FILL { load } else { 0.0 };
             let expected = if load > 0.0 || may_stall {
@@ -218,8 +232,13 @@ impl Planner {
             };
             let demand = max(edge.demand, expected);
             let swing_demand = max(link.swing_demand, lever_rate * ALLOWED_GAP / link.allowed_sag);
-            // What strains a loose mechanism beyond its own weight is a contact, which a direct solve does nothing for.
-            self.requests.add(edge.island, &[Need::Joints], if is_tied { demand } else { expected });
+            // What strains any but a hanging mechanism beyond its own weight is a contact or a contradiction, which a direct solve does
+            // nothing for.
+            self.requests.add(
+                edge.island,
+                &[Need::Joints],
+                if is_tied && !mechanism.may_contradict() { demand } else { expected },
+            );
             self.requests.add(edge.island, &[Need::Swept], max(demand, swing_demand));
             self.requests.add(edge.island, &[Need::Direct], swing_demand);
         }
@@ -245,7 +264,10 @@ fn choose(requests: &[u64], island: &Island, survey: &Survey, conditions: Condit
     let (size, direct_work) = (island.size() as f32, survey.direct_work as f32);
     let is_strained = for_joints > conditions.substeps && direct_work < MOST_FILL * DIRECT_WORK * size;
     let is_direct = is_strained
+        && !survey.needs_sweeps
         && (for_joints > conditions.max_substeps
             || (size + direct_work) * (conditions.substeps as f32) < EXACTNESS * size * for_joints as f32);
-    Plan { substeps: if is_direct { direct } else { swept }, is_direct, ..island.plan }
+    // A crowd of loose mechanisms damps itself.
+    let is_sprung = survey.is_tied || survey.joint_count > 0 && (island.body_count as f32) < 0.5 * CROWD;
+    Plan { substeps: if is_direct { direct } else { swept }, is_direct, is_sprung, ..island.plan }
 }

@@ -68,6 +68,8 @@ pub trait Block<C>: Send {
 pub trait Bundled: Constraint + Send + Sync + Sized + 'static {
     /// An empty block for one of its kinds.
     fn block(kind: usize) -> Box<dyn Block<Self>>;
+    /// Readies it for a solve.
+    fn enter(&mut self, _substep: &Substep) {}
 }
 
 /// The blocks of one colour. Every sweep deals them out alike, so a block stays with one thread.
@@ -133,6 +135,7 @@ impl<C: Bundled> Schedule<C> {
             for entry in entries {
                 // SAFETY: the caller's promise, and each constraint is in one block.
                 let constraint = unsafe { graph.entry(entry.slot) };
+                constraint.enter(&substep);
                 substep.rescale(constraint, substep.share);
                 constraints.push(constraint);
             }

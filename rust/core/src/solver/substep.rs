@@ -4,7 +4,7 @@ use super::method::Scheme;
 use super::softness::Softness;
 use super::{Conditions, Constraint, Plan};
 use crate::math::Lanes;
-use crate::tolerance::{DEMAND_MEMORY, DIRECT_COMPLIANCE, DIRECT_CORRECTION, JOINT, Stiffness};
+use crate::tolerance::{DEMAND_MEMORY, DIRECT_COMPLIANCE, DIRECT_CORRECTION, JOINT, SPRUNG_MEMORY, Stiffness};
 use crate::tuning::Response;
 
 /// How four constraints fared in a step, as multiples of the error that is allowed them.
@@ -26,6 +26,10 @@ pub struct Substep {
     pub share: f32,
     /// The length of the step, in seconds.
     pub timestep: f32,
+    /// The share of a demand that outlasts the step.
+    kept_demand: f32,
+    /// Whether its loads may bob on joints that are swept.
+    pub is_sprung: bool,
     /// Whether joints are solved directly.
     pub is_direct: bool,
     /// What the method does.
@@ -38,7 +42,11 @@ impl Substep {
     /// One of the equal parts of a step.
     pub fn new(Conditions { timestep, substeps: usual, method, response, .. }: Conditions, plan: Plan) -> Self {
         let (count, is_direct) = (plan.substeps as f32, plan.is_direct);
+        let is_sprung = plan.is_sprung && !is_direct;
+        let memory = if is_sprung { SPRUNG_MEMORY } else { DEMAND_MEMORY };
         Self {
+            is_sprung,
+            kept_demand: memory / (memory + timestep),
             h: timestep / count,
             rate: count / timestep,
             share: usual as f32 / count,
@@ -76,7 +84,7 @@ impl Substep {
     #[inline(always)]
     pub(super) fn demand(self, Strain { load, error }: Strain, last: Lanes) -> Lanes {
         let [load, error] = [load.sqrt() * self.rate, error.sqrt() * self.rate];
-        load.fast_min(error.fast_max(last)).fast_max(last * (DEMAND_MEMORY / (DEMAND_MEMORY + self.timestep)))
+        load.fast_min(error.fast_max(last)).fast_max(last * self.kept_demand)
     }
 
     /// See [`Scheme::softness`].

@@ -23,7 +23,7 @@ use sparse::SparseMatrix;
 use super::lanes::{Pair, Spatial, invert_or_zero};
 use super::{Entry, Pass, SolverBodies};
 use crate::body::{Mobility, Velocity};
-use crate::math::{LANES, Lanes, Symmetric, Vec3A, clamp, transpose};
+use crate::math::{LANES, Lanes, Symmetric, Vec3A, Vec3Lanes, clamp, transpose};
 use crate::storage::sort_by_rank;
 use crate::tolerance::DIRECT_COMPLIANCE;
 
@@ -39,6 +39,9 @@ const PIVOTING_ROUNDS: usize = 12;
 
 /// The inverse mass of a locked axis, as a share of the sum over the body's axes.
 const LOCKED_MOBILITY: f64 = 1e-13;
+
+/// A row is left out if its mobility is less than this share of what the bodies have in their freest direction.
+const LEAST_MOBILITY: f32 = 1e-8;
 
 /// The node of a body that cannot be moved.
 const FIXED: usize = usize::MAX;
@@ -87,8 +90,10 @@ struct Node {
     mobility: Mobility,
     /// The inertia that is added about every axis.
     added_inertia: f32,
-    /// The angular impulse that this inertia and the damping have taken, which the bodies' warm start repeats.
-    taken: Vec3A,
+    /// The mass that is added along every axis.
+    added_mass: f32,
+    /// The impulse that these and the damping have taken, which the bodies' warm start repeats.
+    taken: Velocity,
 }
 
 /// Working memory for solving one problem's joints.
@@ -149,8 +154,8 @@ impl Direct {
         self.dampings.clear();
         self.is_new = true;
         for node in &mut self.nodes {
-            node.added_inertia = 0.0;
-            node.taken = if pass == Pass::WarmStart { node.taken } else { Vec3A::ZERO };
+            (node.added_inertia, node.added_mass) = (0.0, 0.0);
+            node.taken = if pass == Pass::WarmStart { node.taken } else { Velocity::ZERO };
         }
     }
 
@@ -183,7 +188,12 @@ impl Direct {
             + moments[0].dot(pair.a[0].inverse_inertia * moments[0])
             + moments[1].dot(pair.b.inverse_inertia * moments[1]);
         let weights = invert_or_zero(row.compliance.fast_max(mobility * DIRECT_COMPLIANCE));
-        let weights = (row.bounds[0].simd_lt(row.bounds[1]) & weights).to_array();
+        // A row that the bodies' own locks already hold has only rounding errors to act on.
+        let (Vec3Lanes { x, y, z }, spin) = (pair.inverse_mass(), pair.inverse_inertia().diagonal);
+        let scale = linear.dot(linear) * (x + y + z)
+            + (moments[0].dot(moments[0]) + moments[1].dot(moments[1])) * (spin.x + spin.y + spin.z);
+        let is_movable = mobility.simd_gt(scale * LEAST_MOBILITY);
+        let weights = (row.bounds[0].simd_lt(row.bounds[1]) & is_movable & weights).to_array();
         let (linear, moments) = (linear.to_rows(), [moments[0].to_rows(), moments[1].to_rows()]);
         for lane in (0..LANES).filter(|&lane| weights[lane] > 0.0) {
             self.rows.push(Row {
@@ -199,19 +209,19 @@ impl Direct {
         }
     }
 
-    /// Ends a bundle of `count` joints, which bear the linear impulse `load`.
+    /// Ends a bundle of `count` joints. Their loads resist the `turning` of each side, and the `shifting` of either, with these
+    /// stiffnesses, times `h²`.
     #[inline(never)]
-    pub fn take_bodies(&mut self, pair: &Pair<1>, count: usize, load: Lanes, h: f32) {
+    pub fn take_bodies(&mut self, pair: &Pair<1>, count: usize, turning: [Lanes; 2], shifting: Lanes) {
         let first = self.cursor[0];
         self.cursor[0] += count;
         if !self.is_new {
             return;
         }
-        let stiffnesses = [load * pair.a[0].arm.length() * h, load * pair.b.arm.length() * h];
-        let dampings = (stiffnesses[0].fast_min(stiffnesses[1]) * BENDING_DAMPING).to_array();
+        let dampings = (turning[0].fast_min(turning[1]) * BENDING_DAMPING).to_array();
         self.dampings.extend_from_slice(&dampings[..count]);
         for (index, side) in [&pair.a[0], &pair.b].into_iter().enumerate() {
-            let added = (stiffnesses[index] * GEOMETRIC_SHARE).to_array();
+            let added = (turning[index] * GEOMETRIC_SHARE).to_array();
             let [linear, diagonal, mixed] = [
                 side.inverse_mass().to_rows(),
                 side.inverse_inertia.diagonal.to_rows(),
@@ -220,6 +230,7 @@ impl Direct {
             for (lane, joint) in self.joints[first..first + count].iter().enumerate() {
                 if let Some(node) = self.nodes.get_mut(joint.nodes[index]) {
                     node.added_inertia += added[lane];
+                    node.added_mass += 2.0 * GEOMETRIC_SHARE * shifting.as_array()[lane];
                     let angular = Symmetric { diagonal: diagonal[lane], mixed: mixed[lane] };
                     node.mobility = Mobility { linear: linear[lane], angular };
                 }
@@ -251,7 +262,7 @@ impl Direct {
             let angular = Vec3A::select(node.mobility.angular.diagonal.cmpgt(Vec3A::ZERO), angular, Vec3A::ZERO);
             let velocity = &mut bodies.velocities[node.slot];
             *velocity = *velocity + Velocity { linear, angular };
-            node.taken = Vec3A::ZERO;
+            node.taken = Velocity::ZERO;
         }
         self.settle_taken(bodies, 1.0);
     }
@@ -262,12 +273,14 @@ impl Direct {
         let Self { nodes, joints, dampings, .. } = self;
         let spin = |node: &Node| bodies.velocities[node.slot].angular;
         for node in nodes.iter_mut() {
-            node.taken += (sign * node.added_inertia) * (spin(node) - bodies.free_velocities[node.slot].angular);
+            let gained = bodies.velocities[node.slot] - bodies.free_velocities[node.slot];
+            node.taken.linear += (sign * node.added_mass) * (gained.linear + bodies.forcings[node.slot].kick.linear);
+            node.taken.angular += (sign * node.added_inertia) * gained.angular;
         }
         for (&Joint { nodes: [a, b], .. }, damping) in joints.iter().zip(dampings).filter(|it| it.0.block.is_some()) {
             let impulse = (sign * *damping) * (spin(&nodes[b]) - spin(&nodes[a]));
-            nodes[a].taken -= impulse;
-            nodes[b].taken += impulse;
+            nodes[a].taken.angular -= impulse;
+            nodes[b].taken.angular += impulse;
         }
     }
 
@@ -309,7 +322,7 @@ impl Direct {
     #[inline(never)]
     fn find_velocities(&mut self) {
         self.solution.clear();
-        self.solution.extend(self.nodes.iter().map(|node| Vector::new(Vec3A::ZERO, node.taken)));
+        self.solution.extend(self.nodes.iter().map(|node| Vector::new(node.taken.linear, node.taken.angular)));
         let changes: &[f32] = bytemuck::cast_slice(&self.changes);
         for row in &self.rows {
             let impulse = if row.is_active { row.pull } else { changes[row.place].into() };
@@ -348,8 +361,11 @@ impl Node {
     fn mass(&self) -> Block {
         let Mobility { linear, angular: Symmetric { diagonal, mixed } } = self.mobility;
         let least = LOCKED_MOBILITY * f64::from((linear + diagonal).element_sum());
-        let (mass, diagonal, mixed) =
-            ((linear.as_dvec3() + least).recip(), diagonal.as_dvec3() + least, mixed.as_dvec3());
+        let (mass, diagonal, mixed) = (
+            (linear.as_dvec3() + least).recip() + f64::from(self.added_mass),
+            diagonal.as_dvec3() + least,
+            mixed.as_dvec3(),
+        );
         let own = diagonal.yzx() * diagonal.zxy() - mixed * mixed;
         let across = mixed.yzx() * mixed.zxy() - mixed * diagonal;
         let scale = 1.0 / (diagonal.x * own.x + mixed.z * across.z + mixed.y * across.y);

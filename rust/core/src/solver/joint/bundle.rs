@@ -360,6 +360,10 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         for (axis, error) in self.errors.into_iter().enumerate() {
             errors[axis / TWIST] = errors[axis / TWIST].fast_max(self.if_locked(axis, error.abs()));
         }
+        // A rope is a limit, and nothing else.
+        for row in extras.rows.iter().filter(|_| N == 1) {
+            errors[0] = errors[0].fast_max(row.limit_strain().2 / self.softness.bias_rate);
+        }
         let mean =
             |total: Vec3Lanes, last: Vec3Lanes| ((total + last) * Lanes::splat(1.0 / substep.timestep)).to_rows();
         let (forces, torques) =
@@ -371,11 +375,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
                 *stored = impulse.as_array()[lane];
             }
             let errors = [errors[0].as_array()[lane], errors[1].as_array()[lane]];
-            if substep.is_direct {
-                link.backlog.note_direct(errors, [link.allowed_sag, ALLOWED_BEND], substep.timestep);
-            } else {
-                link.backlog.note_swept(errors);
-            }
+            link.backlog.note(errors, [link.allowed_sag, ALLOWED_BEND], &substep);
             link.stopped_rows = 0;
             for row in &*extras.rows {
                 link.stopped_rows |= (row.is_stopped.to_bitmask() >> lane & 1) << row.number;
@@ -403,6 +403,7 @@ fn softness_of(links: &[&Link], bodies: &Bodies, substep: Substep) -> Softness {
         } else if is_alone(1) && is_alone(0) {
             substep.exact_softness()
         } else {
+            *bias_rate *= link.backlog.stiffness_share(&substep);
             continue;
         };
         (*firmness, *bias_rate) = (own.firmness.to_array()[0], own.bias_rate.to_array()[0]);

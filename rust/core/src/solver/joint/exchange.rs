@@ -36,7 +36,9 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
             direct
                 .take_row(&self.pair, &row, &|| self.in_world(&column(|index| Lanes::splat(f32::from(index == axis)))));
         }
+        let mut torque = self.applied.angular.length();
         for row in extras.rows {
+            torque += row.curving_impulse();
             let lanes = row.export(pass, dot(&row.direction, &rates));
             direct.take_row(
                 &self.pair,
@@ -45,7 +47,9 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
             );
         }
         let count = self.is_present.to_bitmask().count_ones() as usize;
-        direct.take_bodies(&self.pair, count, self.applied.linear.length(), substep.h);
+        let (force, h) = (self.applied.linear.length(), substep.h);
+        let turning = [&self.pair.a[0], &self.pair.b].map(|side| (force * side.arm.length() + torque) * h);
+        direct.take_bodies(&self.pair, count, turning, force * self.form.curvature() * h);
     }
 
     /// Adds the changes of impulse for those rows, which the velocities already show.

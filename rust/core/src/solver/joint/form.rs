@@ -10,6 +10,9 @@ use crate::solver::lanes::{Pair, Side, Spatial};
 /// Anchors nearer than this, in metres, give a distance joint no direction.
 const LEAST_DISTANCE: f32 = 1e-6;
 
+/// A rod or a rope counts as at least this long where its direction is weighed, in metres.
+const SHORTEST_PULL: f32 = 0.01;
+
 /// A set of `N` coordinates between two anchors. The first three, or fewer, are lengths.
 pub trait Form<const N: usize>: Copy + Zeroable {
     /// Whether all its coordinates are locked at zero, so that it has no other rows.
@@ -42,6 +45,11 @@ pub trait Form<const N: usize>: Copy + Zeroable {
         column(|index| if index == axis { Lanes::ONE } else { Lanes::ZERO })
     }
 
+    /// How sharply a pull turns as one anchor moves sideways from the other, in 1/m.
+    fn curvature(&self) -> Lanes {
+        Lanes::ZERO
+    }
+
     /// Itself, if it measures rotation too.
     fn as_frames(&self) -> Option<&Frames> {
         None
@@ -56,6 +64,10 @@ pub struct Distance {
 }
 
 impl Form<1> for Distance {
+    fn curvature(&self) -> Lanes {
+        1.0 / self.length.fast_max(Lanes::splat(SHORTEST_PULL))
+    }
+
     #[inline(always)]
     fn measure(&mut self, _turns: [QuatLanes; 2], separation: Vec3Lanes) -> Column<1> {
         let length = separation.length();

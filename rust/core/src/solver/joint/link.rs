@@ -164,6 +164,11 @@ impl Link {
         }
     }
 
+    /// Whether it is better swept than solved directly, given whether other joints `may_contradict` it.
+    pub fn needs_sweeps(&self, may_contradict: bool) -> bool {
+        !self.is_soft && (self.backlog.is_open || may_contradict && self.backlog.doubt > 0.0)
+    }
+
     /// Whether any of its axes has a drive.
     pub fn has_drives(&self) -> bool {
         self.rows & ((1 << FIRST_LIMIT) - 1) != 0

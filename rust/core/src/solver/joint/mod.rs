@@ -128,6 +128,14 @@ impl<F: Form<N> + Send, const N: usize> Block<Link> for JointBlock<F, N> {
 }
 
 impl Bundled for Link {
+    /// Sweeps could not balance the impulses of a direct solve, which may be vast.
+    #[inline]
+    fn enter(&mut self, substep: &Substep) {
+        if self.backlog.leaves_direct(substep) {
+            self.forget_impulses();
+        }
+    }
+
     fn block(kind: usize) -> Box<dyn Block<Self>> {
         match kind {
             0 => Box::<JointBlock<Distance, 1>>::default(),

@@ -301,6 +301,15 @@ impl<const N: usize> Row<N> {
         Law { firmness, pull }
     }
 
+    /// If it is a cone, its impulse times the cone's curvature. That turns the impulse as the joint slides along it.
+    pub fn curving_impulse(&self) -> Lanes {
+        if let Role::Cone { radii: [y, z] } = self.role {
+            self.impulse / y.fast_min(z).fast_max(Lanes::splat(ON_STOP))
+        } else {
+            Lanes::ZERO
+        }
+    }
+
     /// The row as the direct solver takes it, given its present `rate`.
     pub fn export(&self, pass: Pass, rate: Lanes) -> RowLanes {
         let (Law { firmness, pull }, most_firmness) = (self.law(pass), self.laws[0].firmness);

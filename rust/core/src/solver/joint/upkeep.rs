@@ -1,14 +1,26 @@
 //! What a joint remembers from step to step about its target and its error.
 
 use crate::math::{clamp, max, min};
+use crate::solver::Substep;
 use crate::tolerance::MAX_JOINT_CORRECTION;
 
 /// The time in which a direct solve takes out an error that it was left, by a factor of e, in seconds. A sagging span that
 /// was pulled tight at once would throw its load.
 const RECOVERY_TIME: f32 = 0.4;
 
-/// The most that this time is drawn out by, where an error will not go.
-const MOST_PATIENCE: f32 = 1000.0;
+/// A joint has come open at this many times its allowed error.
+const OPEN: f32 = 2.0;
+
+/// A direct solve has fallen short if it leaves this share of the allowed error. Twice running, that is taken for a
+/// contradiction, for this many seconds.
+const SHORTFALL: f32 = 0.25;
+const DOUBT_TIME: f32 = 10.0;
+
+/// How fast a stretched joint's stiffness grows, as a share of itself in a second.
+const STIFFENING: f32 = 5.0;
+
+/// It may at once grow until it pulls as hard as at this share of its allowed error.
+const SLACK: f32 = 0.5;
 
 /// The changes that a caller makes to the length of a rod or a rope. One change is a correction, which gives no speed. A run
 /// of them is a winch, whose load must really move.
@@ -41,42 +53,61 @@ impl Reel {
     }
 }
 
-/// The part of the locks' error that a direct solve leaves be. It came from the sweeps, or from joints that contradict each
-/// other, and to take it out at once would fling the bodies.
+/// The locks' error as the last step left it, and the part of that which a direct solve leaves be. That came from the
+/// sweeps, and to take it out at once would fling the bodies.
 #[derive(Clone, Copy, Debug)]
 pub struct Backlog {
     /// In metres and in radians.
-    errors: [f32; 2],
-    /// How many times more slowly than usual it is taken out.
-    patience: f32,
+    left: [f32; 2],
+    /// Whether the joint has come open, and not yet closed again. It may have been torn, or contradict others, and then a
+    /// direct solve would meet it with boundless force. Sweeps give way instead.
+    pub is_open: bool,
+    /// For how many more seconds it counts as one whose error a direct solve could not take out.
+    pub doubt: f32,
+    /// Whether the last step was direct, and whether that fell short.
+    was_direct: [bool; 2],
+    /// The stiffness that the next step may have, as the square of a rate of substeps.
+    stiffness: f32,
 }
 
 impl Backlog {
     /// That of a joint that has yet to be measured: whatever error it has.
-    pub const UNKNOWN: Self = Self { errors: [f32::MAX; 2], patience: 1.0 };
+    pub const UNKNOWN: Self =
+        Self { left: [f32::MAX; 2], is_open: false, doubt: 0.0, was_direct: [false; 2], stiffness: f32::MAX };
 
     /// What is to be left of it after a step.
     #[inline]
     pub fn allowed(&self, timestep: f32) -> [f32; 2] {
-        let time = RECOVERY_TIME * self.patience;
-        [self.errors[0] * (time / (time + timestep)), self.errors[1] * (time / (time + timestep))]
+        let kept = RECOVERY_TIME / (RECOVERY_TIME + timestep);
+        [self.left[0] * kept, self.left[1] * kept]
     }
 
-    /// Takes in the `errors` that a swept step left.
+    /// Whether this is a swept step that follows a direct one.
     #[inline]
-    pub fn note_swept(&mut self, errors: [f32; 2]) {
-        self.errors = errors;
+    pub fn leaves_direct(&self, substep: &Substep) -> bool {
+        self.was_direct[0] && !substep.is_direct
     }
 
-    /// The same for a direct step. An error that is not `slight` and has not gone as asked is pressed less hard.
-    #[inline(never)]
-    pub fn note_direct(&mut self, errors: [f32; 2], slight: [f32; 2], timestep: f32) {
-        let (allowed, mut is_stuck) = (self.allowed(timestep), false);
-        for (index, error) in errors.into_iter().enumerate() {
-            let has_failed = error > max(slight[index], 0.5 * (allowed[index] + self.errors[index]));
-            self.errors[index] = if has_failed { error } else { min(error, allowed[index]) };
-            is_stuck |= has_failed;
-        }
-        self.patience = clamp(self.patience * if is_stuck { 2.0 } else { 0.8 }, 1.0, MOST_PATIENCE);
+    /// The share of its usual stiffness that a swept joint has. One that is stretched stiffens slowly when it is given more
+    /// substeps, or it would be a catapult.
+    #[inline]
+    pub fn stiffness_share(&self, substep: &Substep) -> f32 {
+        if substep.is_sprung { min(self.stiffness / (substep.rate * substep.rate), 1.0) } else { 1.0 }
+    }
+
+    /// Takes in the `errors` that a step left, and those that are `slight`.
+    #[inline]
+    pub fn note(&mut self, errors: [f32; 2], slight: [f32; 2], substep: &Substep) {
+        let most = if substep.is_direct { self.allowed(substep.timestep) } else { errors };
+        self.left = [min(errors[0], most[0]), min(errors[1], most[1])];
+        let falls_short = max((errors[0] - most[0]) / slight[0], (errors[1] - most[1]) / slight[1]) > SHORTFALL;
+        self.doubt = if falls_short && self.was_direct[1] { DOUBT_TIME } else { self.doubt - substep.timestep };
+        self.was_direct = [substep.is_direct, falls_short];
+        let strain = max(errors[0] / slight[0], errors[1] / slight[1]);
+        self.is_open = strain > if self.is_open { 1.0 } else { OPEN };
+        self.stiffness = self.stiffness_share(substep)
+            * substep.rate
+            * substep.rate
+            * max(1.0 + STIFFENING * substep.timestep, SLACK / strain);
     }
 }

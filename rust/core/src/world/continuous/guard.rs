@@ -5,7 +5,7 @@
 
 use super::{ColliderId, Continuous, World};
 use crate::broad::pair_of;
-use crate::math::{Aabb, Vec3A};
+use crate::math::{Aabb, Vec3A, min};
 use crate::narrow::Encounter;
 use crate::shape::Shape;
 
@@ -17,6 +17,9 @@ const MAX_FACES: usize = 3;
 
 /// Seen from a shape that turns, a centre's path is curved. It is followed in chords that span at most this, in radians.
 const CHORD_TURN: f32 = 0.25;
+
+/// That is enough for any turn that substeps can follow, and bounds the work if a solve has gone astray.
+const MOST_CHORDS: f32 = 512.0;
 
 impl World {
     /// Moves the centres of the guarded pairs' second shapes back, where they would end up behind the first.
@@ -59,7 +62,7 @@ impl World {
 fn push_back(Encounter { a, b, sweep, .. }: &Encounter) -> Vec3A {
     let center_at = |time: f32| sweep.relative_at(time).transform_point(b.center());
     let turn = sweep.a.displacement.angular.length();
-    let (chords, clearance) = (1 + (turn / CHORD_TURN) as u32, CLEARANCE * b.inner_radius());
+    let (chords, clearance) = (1 + min(turn / CHORD_TURN, MOST_CHORDS) as u32, CLEARANCE * b.inner_radius());
     let mut end = center_at(0.0);
     let mut kept = end;
     for chord in 1..=chords {
