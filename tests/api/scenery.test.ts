@@ -80,9 +80,7 @@ function rideInDrum(spin: number) {
 
 it.each([5, 8, 10])('a crate rides on the wall of a drum that spins at %i rad/s', rideInDrum);
 
-// The point at which a rim touches a wall that is nearly parallel to it moves a long way in a step. The rim sinks in
-// there, and the wedge multiplies the speed at which it is pushed out.
-bySolver(it.fails, it)('a disc that is wedged in a steep groove gains no energy', () => {
+it('a disc that is wedged in a steep groove gains no energy', () => {
   for (let trial = 0; trial < 20; trial++) {
     const world = makeWorld();
     for (const side of [-1, 1]) {

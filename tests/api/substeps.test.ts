@@ -26,7 +26,8 @@ describe('a pinched contact', () => {
       run(world, 120);
       return 1.5 - top.position.y;
     });
-    expect(sags[1]).toBeLessThan(sags[0] / 2);
+    // With too few, the heavy cube sinks far, or right through.
+    expect(Math.min(sags[0], sags[1])).toBeGreaterThan(0.1);
     expect(sags[2]).toBeLessThan(0.03);
   });
 

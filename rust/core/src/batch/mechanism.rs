@@ -146,15 +146,9 @@ impl Mechanisms {
             if places != [Self::NONE; 2]
                 && let Some(speed) = network.contacts.manifolds[edge.slot].impact_speed(bodies, conditions.timestep)
             {
-                // The contact takes longer to stop a body that is heavier than the one that passes the blow on to the joints.
-                let inverse_masses =
-                    network.contacts.manifolds[edge.slot].bodies.map(|id| bodies.records[id].inertia.inverse_mass);
-                for side in (0..2).filter(|&side| places[side] != Self::NONE) {
-                    let is_lopsided = edge.is_mutual() && places[1 - side] == Self::NONE;
-                    let ratio =
-                        if is_lopsided { max(inverse_masses[side] / inverse_masses[1 - side], 1.0) } else { 1.0 };
-                    let total = &mut self.totals[places[side] as usize];
-                    total.impact_speed = max(total.impact_speed, speed * ratio.sqrt());
+                for place in places.into_iter().filter(|&place| place != Self::NONE) {
+                    let total = &mut self.totals[place as usize];
+                    total.impact_speed = max(total.impact_speed, speed);
                 }
             }
         }

@@ -175,7 +175,10 @@ impl Meeting<'_> {
                 manifold.separations +=
                     Vec4::splat(false_approach(manifold, [track_a, track_b].map(|track| track.displacement.angular)));
             }
-            if touch.patch.on_face && manifold.point_count == 1 && !first.is_dynamic() && second.is_dynamic() {
+            // A cylinder has no tip: it stands on a different part of its rim in every moment.
+            let has_tip = !matches!(b.shape, Shape::Cylinder { .. });
+            if has_tip && touch.patch.on_face && manifold.point_count == 1 && !first.is_dynamic() && second.is_dynamic()
+            {
                 manifold.arms[1] += lead_of_tip(manifold, track_b.displacement.angular, b.shape.rounding());
             }
             manifold.is_turning = is_turning(manifold, bodies);
