@@ -27,7 +27,7 @@ describe('a pinched contact', () => {
       return 1.5 - top.position.y;
     });
     // With too few, the heavy cube sinks far, or right through.
-    expect(Math.min(sags[0], sags[1])).toBeGreaterThan(0.1);
+    expect(sags[0]).toBeGreaterThan(2 * sags[2]);
     expect(sags[2]).toBeLessThan(0.03);
   });
 

@@ -11,9 +11,10 @@ const RECOVERY_TIME: f32 = 0.4;
 /// A joint has come open at this many times its allowed error.
 const OPEN: f32 = 2.0;
 
-/// A direct solve has fallen short if it leaves this share of the allowed error. Twice running, that is taken for a
-/// contradiction, for this many seconds.
+/// A direct solve has fallen short if it leaves this share of the allowed error.
 const SHORTFALL: f32 = 0.25;
+
+/// Twice running, that is taken for a contradiction, for this many seconds.
 const DOUBT_TIME: f32 = 10.0;
 
 /// How fast a stretched joint's stiffness grows, as a share of itself in a second.
@@ -64,16 +65,24 @@ pub struct Backlog {
     pub is_open: bool,
     /// For how many more seconds it counts as one whose error a direct solve could not take out.
     pub doubt: f32,
-    /// Whether the last step was direct, and whether that fell short.
-    was_direct: [bool; 2],
+    /// Whether the last step was direct.
+    was_direct: bool,
+    /// Whether that fell short.
+    fell_short: bool,
     /// The stiffness that the next step may have, as the square of a rate of substeps.
     stiffness: f32,
 }
 
 impl Backlog {
     /// That of a joint that has yet to be measured: whatever error it has.
-    pub const UNKNOWN: Self =
-        Self { left: [f32::MAX; 2], is_open: false, doubt: 0.0, was_direct: [false; 2], stiffness: f32::MAX };
+    pub const UNKNOWN: Self = Self {
+        left: [f32::MAX; 2],
+        is_open: false,
+        doubt: 0.0,
+        was_direct: false,
+        fell_short: false,
+        stiffness: f32::MAX,
+    };
 
     /// What is to be left of it after a step.
     #[inline]
@@ -85,7 +94,7 @@ impl Backlog {
     /// Whether this is a swept step that follows a direct one.
     #[inline]
     pub fn leaves_direct(&self, substep: &Substep) -> bool {
-        self.was_direct[0] && !substep.is_direct
+        self.was_direct && !substep.is_direct
     }
 
     /// The share of its usual stiffness that a swept joint has. One that is stretched stiffens slowly when it is given more
@@ -101,8 +110,8 @@ impl Backlog {
         let most = if substep.is_direct { self.allowed(substep.timestep) } else { errors };
         self.left = [min(errors[0], most[0]), min(errors[1], most[1])];
         let falls_short = max((errors[0] - most[0]) / slight[0], (errors[1] - most[1]) / slight[1]) > SHORTFALL;
-        self.doubt = if falls_short && self.was_direct[1] { DOUBT_TIME } else { self.doubt - substep.timestep };
-        self.was_direct = [substep.is_direct, falls_short];
+        self.doubt = if falls_short && self.fell_short { DOUBT_TIME } else { self.doubt - substep.timestep };
+        (self.was_direct, self.fell_short) = (substep.is_direct, falls_short);
         let strain = max(errors[0] / slight[0], errors[1] / slight[1]);
         self.is_open = strain > if self.is_open { 1.0 } else { OPEN };
         self.stiffness = self.stiffness_share(substep)
