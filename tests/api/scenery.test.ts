@@ -5,7 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { energyMeter } from '../../bench/laws/energy.js';
 import { times } from '../../bench/scenes/math.js';
 import { add, box } from './props.js';
-import { addStatic, boxMesh, bySolver, cube, GRAVITY, makeWorld, run, turn, vec } from './support.js';
+import { addStatic, boxMesh, cube, GRAVITY, makeWorld, run, turn, vec } from './support.js';
 
 const tiles = () => times(12, (n) => boxMesh(vec(2, 0.3, 4), vec(2 * n, -0.15)));
 const merged = () => new MeshCollider({ geometry: bakeGeometry(new Group().add(...tiles())) });
