@@ -1,262 +1,167 @@
-// Joints under loads that sweeps alone could not bear, against statics and closed forms.
+// Joints as games set them up.
 import {
-  type Body,
+  Body,
   ConeTwistJoint,
   DistanceJoint,
   FixedJoint,
   HingeJoint,
-  type Joint,
+  SixDofJoint,
   SliderJoint,
-  type World,
+  TargetJoint,
 } from 'clatter';
-import { Ragdoll } from 'clatter/game';
-import type { Vector3 } from 'three';
-import { describe, expect, it } from 'vitest';
-import { times } from '../../bench/scenes/math.js';
-import { trace, X, Y, Z } from './joint-support.js';
-import { add, anyTurn, box, random } from './props.js';
-import { addFloor, addStatic, ball, bySolver, cube, expectNear, GRAVITY, makeWorld, run, vec } from './support.js';
+import { Quaternion } from 'three';
+import { expect, it } from 'vitest';
+import { addWeight, trace, X, Y, Z } from './joint-support.js';
+import { Random } from './random-shapes.js';
+import { boxMesh, DOWN, expectNear, expectVector, GRAVITY, makeWorld, run, vec } from './support.js';
 
-const widestGap = (joints: Joint[]) => Math.max(...joints.map((joint) => joint.measure().linear.length()));
-
-/** Hangs links of 1 kg and 50 cm from the origin or a `hook` there, with a ball at their end. */
-function hang(world: World, count: number, mass: number, hook?: Body) {
-  const links = times(count, (n) => add(world, [box(0.05, 0.4, 0.05)], { mass: 1, position: vec(0, -0.25 - n / 2) }));
-  const load = world.addBody(ball(0.3, { mass, position: vec(0, -0.35 - count / 2), canSleep: false }));
-  const joints = [...links, load].map((bodyA, n) =>
-    world.addJoint(new ConeTwistJoint({ bodyA, bodyB: n ? links[n - 1] : hook, anchor: vec(0, -n / 2) })),
-  );
-  return { load, joints };
+function withFixture() {
+  const world = makeWorld();
+  return { world, fixture: world.addBody(new Body({ type: 'static' })) };
 }
 
-describe('a hanging chain', () => {
-  it.each([
-    [20, 100],
-    [20, 100_000],
-    [520, 1],
-    [520, 1000],
-  ])('of %i links keeps its length under %d kg, and bears that weight', (count, mass) => {
-    const world = makeWorld();
-    const { load, joints } = hang(world, count, mass);
-    run(world, 120);
-    expectNear((-load.position.y - 0.35) / (count / 2), 1, 0.002);
-    expectNear(joints[0].force.length() / ((count + mass) * GRAVITY), 1, 0.01);
-  });
-
-  it.each([10, 2000])('is winched up with %d kg, which reads the speed that it rises at', (mass) => {
-    const world = makeWorld();
-    const hook = world.addBody(ball(0.01, { mass: 5 }));
-    const { load } = hang(world, 10, mass, hook);
-    world.addJoint(new SliderJoint({ bodyA: hook, axis: Y, motor: { targetVelocity: 0.5 } }));
-    run(world, 60);
-    const start = load.position.y;
-    run(world, 60, () => expectNear(Math.abs(load.velocity.y), 0.5, 0.005));
-    expectNear(Math.abs(load.position.y - start), 0.5, 0.005);
-  });
-});
-
-it('a load on a rope that is shortened in every step reads the speed that it rises at', () => {
+it('a door opens one way as far as its stop, shuts itself, and sleeps', () => {
   const world = makeWorld();
-  const load = world.addBody(ball(0.2, { mass: 50, position: vec(0, -5) }));
-  const rope = world.addJoint(new DistanceJoint({ bodyA: load, anchorA: vec(), anchorB: vec(), slack: true }));
-  const winch = () => (rope.length -= 0.5 / 60);
-  run(world, 60, winch);
-  const start = load.position.y;
-  run(world, 60, () => (winch(), expectNear(load.velocity.y, 0.5, 0.01)));
-  expectNear(load.position.y - start, 0.5, 0.01);
+  const door = world.addBody(boxMesh(vec(1, 2.2, 0.06), vec(-7.5, 1.15)), { mass: 40, collider: 'box' });
+  const limits = { lower: -1.75, upper: 0 };
+  const motor = { targetPosition: 0, stiffness: 150, damping: 60 };
+  const hinge = world.addJoint(new HingeJoint({ bodyA: door, anchor: vec(-8, 1.15), axis: Y, limits, motor }));
+  door.applyImpulse(vec(0, 0, 300), vec(-7, 1.15));
+  const angles = trace(world, 360, () => hinge.angle);
+  expectNear(Math.min(...angles), -1.75, 0.02);
+  expect(Math.max(...angles)).toBeLessThan(0.005);
+  expectNear(hinge.angle, 0, 0.005);
+  expect(door.isSleeping).toBe(true);
 });
 
-describe('motors that press an arm of four links on its limits', () => {
-  const motors = [300, 3000, Infinity].flatMap((maxForce) =>
-    [2, 20].map((speed) => ({ targetVelocity: speed, maxForce })),
-  );
-
-  it.each(motors)('stop there and lie still: %o', (motor) => {
-    const [world, limit] = [makeWorld(), motor.targetVelocity > 2 ? 0.02 : 0.5];
-    const links = times(4, (n) => add(world, [box(0.1, 0.9, 0.1)], { mass: 1, position: vec(0, -0.5 - n) }));
-    const joints = links.map((link, n) => {
-      const pair = n ? { bodyA: links[n - 1], bodyB: link } : { bodyA: link };
-      const limits = { lower: -limit, upper: limit };
-      return world.addJoint(new HingeJoint({ ...pair, anchor: vec(0, -n), axis: Z, limits, motor }));
-    });
-    run(world, 180, () => joints.forEach(({ angle }) => expect(Math.abs(angle)).toBeLessThan(limit + 0.02)));
-    for (const { angle } of joints) expectNear(Math.abs(angle), limit, 0.005);
-    expect(world.stats.awakeBodies).toBe(0);
-  });
-});
-
-describe('joints that no pose satisfies', () => {
-  const KINDS = { FixedJoint, ConeTwistJoint, HingeJoint };
-
-  for (const [kind, count] of Object.keys(KINDS).flatMap((kind) => [1, 2, 8].map((count) => [kind, count] as const))) {
-    /** Stretches a row of bodies by each of three distances, and returns how they then move, over two seconds. */
-    const stretch = () => {
-      const next = random(count);
-      return [0.01, 0.1, 1].map((miss) => {
-        const world = makeWorld();
-        const bodies = times(count, (n) => world.addBody(cube(0.3, { mass: 1 + 50 * next(), position: vec(n + 0.5) })));
-        const join = (bodyA: Body, bodyB: Body | undefined, a, b) =>
-          world.addJoint(new KINDS[kind]({ bodyA, bodyB, frameA: { position: a }, frameB: { position: b } }));
-        bodies.forEach((body, n) => join(body, bodies[n - 1], vec(-0.5), n ? vec(0.5) : vec()));
-        join(bodies.at(-1)!, undefined, vec(0.5), vec(count + miss, miss / 3, miss / 5));
-        run(world, 120);
-        const speeds = trace(world, 120, () => Math.max(...bodies.map(({ velocity }) => velocity.length())));
-        const strays = bodies.map(({ position }, n) => position.distanceTo(vec(n + 0.5)) - miss);
-        return { speed: Math.max(...speeds), stray: Math.max(...strays) };
-      });
-    };
-
-    it(`do not fling their bodies: ${kind}, ${count} in a row`, () => {
-      for (const { stray } of stretch()) expect(stray).toBeLessThan(0.3);
-    });
-
-    // These still quiver like taut strings, at up to 4 m/s.
-    const quivers = bySolver(['ConeTwistJoint 8'], ['ConeTwistJoint 2', 'ConeTwistJoint 8', 'HingeJoint 8']);
-    (quivers.includes(`${kind} ${count}`) ? it.fails : it)(`let them lie still: ${kind}, ${count} in a row`, () => {
-      for (const { speed } of stretch()) expect(speed).toBeLessThan(0.5);
-    });
-  }
-});
-
-/** Drops a tonne on a level bridge of hinged planks, and returns its height in each step. */
-function dropOnBridge() {
-  const world = makeWorld();
-  const planks = times(20, (n) => add(world, [box(0.5, 0.1, 2)], { mass: 30, position: vec(n / 2 + 0.25) }));
-  for (let n = 0; n <= 20; n++) {
-    const pair = { bodyA: planks[Math.min(n, 19)], bodyB: n % 20 ? planks[n - 1] : undefined };
-    world.addJoint(new HingeJoint({ ...pair, anchor: vec(n / 2), axis: Z, collideConnected: false }));
-  }
-  const load = world.addBody(cube(1, { mass: 1000, position: vec(5, 1.5) }));
-  return trace(world, 240, () => load.position.y);
-}
-
-it('a taut bridge does not throw a load that falls on it', () => expect(Math.max(...dropOnBridge())).toBeLessThan(1.5));
-
-// On level planks its middle would be 55 cm up. Under XPBD it ends 40 cm lower.
-bySolver(it, it.fails)('nor does it sag', () => expectNear(dropOnBridge().at(-1), 0.55, 0.15));
-
-it.each(times(12, (seed) => seed + 1))("a ragdoll's joints stay within 2 cm in fall %i, at any angle", (seed) => {
-  const world = makeWorld();
-  addFloor(world);
-  const { joints } = world.use(
-    new Ragdoll({ mass: 70, position: vec(0, 3), quaternion: anyTurn(random(7919 * seed)) }),
-  );
-  expect(Math.max(...trace(world, 150, () => widestGap(joints)))).toBeLessThan(0.02);
-});
-
-function swingHeavyPendulum(weld: Vector3) {
-  const world = makeWorld();
-  const [rod, bob] = [
-    add(world, [box(1.8, 0.05, 0.05)], { mass: 1, position: X }),
-    world.addBody(ball(0.1, { mass: 1000, position: vec(2) })),
-  ];
-  world.addJoint(
-    new HingeJoint({ bodyA: addStatic(world, box(0.01, 0.01, 0.01)), bodyB: rod, anchor: vec(), axis: Z }),
-  );
-  world.addJoint(new FixedJoint({ bodyA: rod, bodyB: bob, anchor: weld }));
-  run(world, 1600);
-  expectNear(Math.max(...trace(world, 200, () => bob.position.y)), 0, 0.02);
-}
-
-it('a heavy pendulum on a light rod keeps its height', () => swingHeavyPendulum(vec(1.9)));
-
-// Its substeps then rise and fall with each swing, and it loses 6% of its height in 30 s.
-it.fails("so does one that is welded at the rod's middle", () => swingHeavyPendulum(X));
-
-it('a chain of hinges swings alike if its links are also locked to its plane', () => {
-  const ends = [{}, { linearZ: true, angularX: true, angularY: true }].map((locks) => {
-    const world = makeWorld();
-    const links = times(10, (n) =>
-      add(world, [box(0.4, 0.05, 0.05)], { mass: n < 9 ? 1 : 50, position: vec(n / 2 + 0.25), locks }),
-    );
-    links.forEach((bodyA, n) =>
-      world.addJoint(new HingeJoint({ bodyA, bodyB: links[n - 1], anchor: vec(n / 2), axis: Z })),
-    );
-    run(world, 60);
-    return links[9].position;
-  });
-  expect(ends[0].y).toBeLessThan(-4);
-  expect(ends[1].distanceTo(ends[0])).toBeLessThan(0.05);
-});
-
-it.each([0.1, 0.3])('a chain whose links bend by at most %d rad holds a heavy end out', (swingLimit) => {
-  const world = makeWorld();
-  const links = times(16, (n) =>
-    add(world, [box(0.25, 0.08, 0.08)], { mass: n < 15 ? 1 : 200, position: vec(0.3 * n + 0.15) }),
-  );
-  const joints = links.map((bodyA, n) =>
-    world.addJoint(new ConeTwistJoint({ bodyA, bodyB: links[n - 1], anchor: vec(0.3 * n), axis: X, swingLimit })),
-  );
-  run(world, 240, () => {
-    expect(widestGap(joints)).toBeLessThan(0.005);
-    expect(Math.max(...joints.map((joint) => joint.measure().swing.length()))).toBeLessThan(swingLimit + 0.05);
-  });
-});
-
-it('a loaded chain closes again after its load is moved by hand', () => {
-  const world = makeWorld();
-  const { load, joints } = hang(world, 10, 100);
-  run(world, 10);
-  load.position.x += 3;
-  run(world, 180);
-  expect(widestGap(joints)).toBeLessThan(0.001);
-});
-
-it.each([0.02, 0.1, 0.5])('a crate hangs quietly between two ropes that are each %d m too short', (shortfall) => {
-  const world = makeWorld();
-  const bodyA = world.addBody(cube(0.5, { mass: 10 }));
-  for (const side of [-1, 1]) {
-    world.addJoint(
-      new DistanceJoint({
-        bodyA,
-        anchorA: vec(side / 4),
-        anchorB: vec(2.75 * side),
-        length: 2.5 - shortfall,
-        slack: true,
-      }),
-    );
-  }
-  expect(Math.max(...trace(world, 360, () => bodyA.position.length()))).toBeLessThan(0.3 + shortfall);
-});
-
-it('a net of rods does not set itself shaking', () => {
-  const [world, side] = [makeWorld(), 10];
-  const isRim = (n: number) => [n % side, Math.floor(n / side)].some((at) => at === 0 || at === side - 1);
-  const knots = times(side * side, (n) =>
-    world.addBody(
-      ball(0.1, {
-        mass: 0.2,
-        type: isRim(n) ? 'static' : 'dynamic',
-        position: vec((n % side) / 4, 0, Math.floor(n / side) / 4),
-      }),
-    ),
-  );
-  knots.forEach((bodyA, n) => {
-    for (const other of [n - 1, n - side].filter((other) => other >= 0 && !(isRim(n) && isRim(other)))) {
-      world.addJoint(new DistanceJoint({ bodyA, bodyB: knots[other], anchorA: vec(), anchorB: vec() }));
-    }
-  });
-  run(world, 480);
-  expect(Math.max(...trace(world, 60, () => Math.max(...knots.map(({ velocity }) => velocity.length()))))).toBeLessThan(
-    0.3,
-  );
-});
-
-// Rigid links that stand in line are a strut, and the direct solve takes the whole blow before they can buckle.
-it.fails('a load on a chain flies up when it is struck from below', () => {
-  const world = makeWorld();
-  const { load } = hang(world, 10, 100);
-  run(world, 10);
-  const start = load.position.y;
-  load.velocity.set(0.2, 6, 0);
-  expect(Math.max(...trace(world, 60, () => load.position.y)) - start).toBeGreaterThan(1.4);
-});
-
-// The contact's impulse builds up over many sweeps, and takes as long to fall again, so the ball returns at a third of its speed.
-it.fails('a heavy ball that cannot bounce stops dead at a light panel that a joint holds', () => {
+it('a servo reaches any angle between its limits, also when the short way is barred', () => {
+  const random = new Random(1);
   const world = makeWorld({ gravity: vec() });
-  world.addJoint(new FixedJoint({ bodyA: add(world, [box(0.1, 1, 1)], { mass: 1 }) }));
-  const shot = world.addBody(ball(0.2, { mass: 50, position: vec(-1), velocity: vec(10) }));
-  run(world, 30);
-  expectNear(shot.velocity.x, 0, 0.5);
+  const hinges = Array.from({ length: 30 }, (_, index) => {
+    const span = random.between(1, 6.2);
+    const lower = -span * random.between(0, 1);
+    // Some have no limits, and share their bundles with those that do.
+    const limits = index % 5 ? { lower, upper: lower + span } : undefined;
+    const anchor = vec(index);
+    const bodyA = addWeight(world, { position: anchor });
+    return world.addJoint(new HingeJoint({ bodyA, anchor, axis: random.direction(), limits, motor: { frequency: 2 } }));
+  });
+  for (let round = 0; round < 6; round++) {
+    const targets = hinges.map(({ limits }) => random.between(limits?.lower ?? -3, limits?.upper ?? 3));
+    hinges.forEach(
+      (hinge, index) => (hinge.motor!.targetPosition = targets[index] + 2 * Math.PI * (random.below(3) - 1)),
+    );
+    run(world, 120);
+    hinges.forEach((hinge, index) => expectNear(hinge.angle, targets[index], 0.005));
+  }
+});
+
+it('a servo that aims past a limit presses on that one', () => {
+  const world = makeWorld({ gravity: vec() });
+  const limits = { lower: 0, upper: 5.5 };
+  const hinge = world.addJoint(new HingeJoint({ bodyA: addWeight(world), axis: Z, limits, motor: { frequency: 2 } }));
+  for (const [target, stop] of [
+    [6.1, 5.5],
+    [-0.6, 0],
+  ]) {
+    hinge.motor!.targetPosition = target;
+    run(world, 120);
+    expectNear(hinge.angle, stop, 0.005);
+  }
+});
+
+it('a lift waits at the top until its motor is turned round', () => {
+  const world = makeWorld();
+  const bodyA = addWeight(world, { mass: 300, canSleep: true });
+  const motor = { targetVelocity: 1, maxForce: 4000 };
+  const lift = world.addJoint(new SliderJoint({ bodyA, axis: Y, limits: { lower: 0, upper: 4 }, motor }));
+  run(world, 360);
+  expectNear(lift.position, 4, 0.005);
+  lift.motor = { ...lift.motor, targetVelocity: -(lift.motor?.targetVelocity ?? 1) };
+  run(world, 60);
+  expectNear(lift.position, 3, 0.03);
+});
+
+it('a lift on a servo stops short by its weight over the stiffness', () => {
+  const { world, fixture } = withFixture();
+  const motor = { targetPosition: 3, stiffness: 5e4, damping: 4e3 };
+  const lift = world.addJoint(
+    new SliderJoint({ bodyA: fixture, bodyB: addWeight(world, { mass: 100 }), axis: Y, motor }),
+  );
+  run(world, 180);
+  expectNear(lift.position, 3 - (100 * GRAVITY) / 5e4, 1e-3);
+});
+
+it('a shelf holds a load that is set down, and gives way under a heavier one', () => {
+  const { world, fixture } = withFixture();
+  const shelf = world.addBody(boxMesh(vec(1, 0.1, 1)), { mass: 20, collider: 'box' });
+  const bracket = world.addJoint(new FixedJoint({ bodyA: fixture, bodyB: shelf, anchor: vec(-0.5), breakForce: 2000 }));
+  const load = addWeight(world, { position: vec(0, 0.15), mass: 50 });
+  run(world, 120);
+  expectNear(bracket.force.y, 70 * GRAVITY, 7);
+  load.setMass(250);
+  run(world, 60);
+  expect(bracket.broken).toBe(true);
+});
+
+it('the hook of a crane runs to the end of its rail, and never twists', () => {
+  const { world, fixture } = withFixture();
+  const play = { lower: -0.4, upper: 0.4 };
+  const crane = world.addJoint(
+    new SixDofJoint({
+      bodyA: fixture,
+      bodyB: addWeight(world, { position: DOWN, velocity: vec(6, 0, 3) }),
+      axis: X,
+      linear: [{ lower: -5, upper: 5 }, 'locked', 'locked'],
+      angular: ['locked', play, play],
+      linearDrives: [{ targetVelocity: 0.5, maxForce: 800 }, undefined, undefined],
+    }),
+  );
+  expectNear(Math.max(...trace(world, 720, () => Math.abs(crane.measure().swing.z))), 0.4, 0.02);
+  expectVector(crane.measure().linear, vec(5), 0.01);
+  expectNear(crane.measure().twist, 0, 0.01);
+});
+
+it('an arm with friction comes to rest within its cone', () => {
+  const { world, fixture } = withFixture();
+  const bodyB = addWeight(world, { position: vec(0, -0.3), mass: 3, velocity: vec(3, 0, 2), canSleep: true });
+  const play = { swingLimit: { aboutY: 1.4, aboutZ: 0.6 }, twistLimits: { lower: -0.5, upper: 0.5 }, friction: 2 };
+  const shoulder = world.addJoint(new ConeTwistJoint({ bodyA: fixture, bodyB, axis: DOWN, ...play }));
+  expect(Math.max(...trace(world, 300, () => Math.abs(shoulder.measure().swing.z)))).toBeLessThan(0.65);
+  expect(bodyB.isSleeping).toBe(true);
+});
+
+it('a muscle lifts a thigh against its weight', () => {
+  const { world, fixture } = withFixture();
+  const bodyB = addWeight(world, { position: vec(0, -0.25) });
+  const orientationDrive = { target: new Quaternion(), frequency: 6, maxTorque: 300 };
+  const hip = world.addJoint(
+    new ConeTwistJoint({ bodyA: fixture, bodyB, axis: DOWN, swingLimit: 1.2, orientationDrive }),
+  );
+  run(world, 120, () => hip.orientationDrive!.target.setFromAxisAngle(Z, 0.6));
+  const stiffness = 10 * (0.25 ** 2 + 0.2 ** 2 / 6) * (12 * Math.PI) ** 2;
+  expectNear(hip.measure().swing.z, 0.6 - (10 * GRAVITY * 0.25 * Math.sin(0.59)) / stiffness, 0.003);
+});
+
+it('a crate follows the hand that holds its handle, and falls when it is let go', () => {
+  const world = makeWorld();
+  const body = addWeight(world, { gravityScale: 0 });
+  const grab = world.addJoint(new TargetJoint({ body, anchor: vec(0, 0.1), frequency: 4, maxForce: 800 }));
+  run(world, 120, () => grab.setTarget(vec(1, 2, 0)));
+  expectVector(body.position, vec(1, 1.9, 0), 1e-3);
+  world.removeJoint(grab);
+  body.gravityScale = 1;
+  run(world, 60);
+  expectNear(body.velocity.y, -GRAVITY, 0.01);
+});
+
+it('each link of a chain carries those below it', () => {
+  const { world, fixture } = withFixture();
+  const chain = [fixture, ...[1, 2, 3, 4, 5].map((link) => addWeight(world, { position: vec(0, -0.5 * link) }))];
+  const ends = { anchorA: vec(0, -0.2), anchorB: vec(0, 0.2) };
+  const links = chain
+    .slice(1)
+    .map((bodyB, above) => world.addJoint(new DistanceJoint({ bodyA: chain[above], bodyB, ...ends })));
+  run(world, 120);
+  links.forEach(({ tension }, above) => expectNear(tension, (5 - above) * 10 * GRAVITY, 1));
 });

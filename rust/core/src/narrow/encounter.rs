@@ -17,7 +17,7 @@ use crate::tolerance::{FAST_MOTION, Tolerance};
 /// The farthest that a contact on open ground is kept, in metres.
 const MAX_GLIDE: f32 = 1.0;
 
-/// The share of the slop to which an elastic impact is swept. Pool balls then part within a twentieth of a degree.
+/// The share of the slop to which an elastic impact is swept. Pool balls then part within about a tenth of a degree.
 const AIM: f32 = 0.1;
 
 /// How far two shapes may move against each other before their touches must be found again.
