@@ -223,23 +223,23 @@ describe('dynamic bodies', () => {
     expect(player.position.x).toBeGreaterThan(2);
   });
 
-  test.each([
-    [0.1, 0.3],
-    [0.25, 3],
-  ])('it wades through a heap of %f m cubes, and flings none', (edge, mass) => {
-    const { world, player } = onFloor();
-    const random = seeded(3);
-    const cubes = Array.from({ length: 100 }, (_, index) => {
-      const position = vec(12 * random(), 1 + 0.3 * index, 8 * random() - 4)
-        .multiplyScalar(edge)
-        .add(vec(2));
-      return world.addBody(cube(edge, { mass, position }));
-    });
-    run(world, 180);
-    player.walk(vec(3));
-    run(world, 240, () => expect(Math.max(...cubes.map(({ velocity }) => velocity.length()))).toBeLessThan(12));
-    expect(player.position.x).toBeGreaterThan(6);
-  });
+  test.each([[0.1, 0.3, 3], ...[3, 8, 10, 20, 26, 36, 58].map((seed) => [0.25, 3, seed])])(
+    'it wades through a heap of %f m cubes of %f kg, and flings none (seed %i)',
+    (edge, mass, seed) => {
+      const { world, player } = onFloor();
+      const random = seeded(seed);
+      const cubes = Array.from({ length: 100 }, (_, index) => {
+        const position = vec(12 * random(), 1 + 0.3 * index, 8 * random() - 4)
+          .multiplyScalar(edge)
+          .add(vec(2));
+        return world.addBody(cube(edge, { mass, position }));
+      });
+      run(world, 180);
+      player.walk(vec(3));
+      run(world, 240, () => expect(Math.max(...cubes.map(({ velocity }) => velocity.length()))).toBeLessThan(12));
+      expect(player.position.x).toBeGreaterThan(6);
+    },
+  );
 
   test('it opens a door by walking into it', () => {
     const { world, player } = onFloor();

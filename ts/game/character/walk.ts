@@ -23,11 +23,19 @@ const _best = /* @__PURE__ */ new Vector3();
 const _vector = /* @__PURE__ */ new Vector3();
 
 /** The height of the tallest step in the way that is no higher than `limit`. */
-function tallestStep(mover: Mover, met: readonly Touch[], stride: Vector3, limit: number): number {
+function tallestStep(
+  mover: Mover,
+  met: readonly Touch[],
+  stride: Vector3,
+  limit: number,
+  ground: CharacterGround,
+): number {
   const { build } = mover;
   let tallest = -Infinity;
   for (const touch of met) {
-    if (build.isWalkable(touch.normal) || touch.normal.dot(stride) >= 0 || isLoose(touch, build)) continue;
+    if (build.isWalkable(touch.normal) || touch.normal.dot(stride) >= 0) continue;
+    // What bears the character is not kicked away, so it has to be climbed.
+    if (touch.body !== ground.body && isLoose(touch, build)) continue;
     tallest = Math.max(tallest, topOf(mover, touch, limit)?.point.dot(build.up) ?? -Infinity);
   }
   return tallest;
@@ -52,7 +60,7 @@ export function walk(mover: Mover, stride: Vector3, ground: CharacterGround): Wa
   _best.copy(position);
 
   for (let stair = 0, height = feet; stair < MAX_STAIRS && reached < UNHINDERED; stair++) {
-    const top = tallestStep(mover, met, stride, limit);
+    const top = tallestStep(mover, met, stride, limit, ground);
     if (top <= height) break;
     height = top;
     position.copy(_start);
