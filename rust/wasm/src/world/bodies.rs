@@ -35,7 +35,7 @@ impl RawWorld {
     }
 
     #[wasm_bindgen(js_name = rowsAddress)]
-    pub fn rows_address(&self) -> usize {
+    pub fn rows_address(&mut self) -> usize {
         self.rows.address()
     }
 
