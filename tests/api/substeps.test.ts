@@ -110,6 +110,5 @@ it.each([0.012, 0.12, 0.5])('a disc of radius %d that leans on another stops roc
     run(world, 600);
     return world.stats.awakeBodies;
   });
-  // About one pair in a hundred still rocks, where the rims cross.
-  expect(rockers.filter(Boolean).length).toBeLessThanOrEqual(2);
+  expect(rockers.filter(Boolean)).toEqual([]);
 });

@@ -13,6 +13,8 @@ const QUICK_COUNT = 50;
 // Trials that once failed, each for a cause of its own, on seeds that a quick run does not reach.
 const PAST_FAILURES: [family: string, seed: number, trial: number][] = [
   ['bumps', 111, 69],
+  ['bumps', 809, 60],
+  ['bumps', 809, 71],
   ['cones', 51, 51],
   ['hulls', 52, 88],
   ['hulls', 55, 43],

@@ -13,7 +13,7 @@ use crate::narrow::{Axis, OccludingPlane, Slack, Workspace};
 use crate::parallel::Crew;
 use crate::solver::{Constraint, Manifold};
 use crate::storage::{BodyId, ContactId, Id, Table};
-use crate::tolerance::{FAST_MOTION, Tolerance};
+use crate::tolerance::{FAST_MOTION, SAFE_DEPTH, Tolerance};
 
 /// A shape has sunk far when the overlap is more than this share of its inner radius.
 const SUNK: f32 = 0.1;
@@ -302,7 +302,10 @@ impl Findings {
             && (encounter.motion > FAST_MOTION * inner_radius || gap < -SUNK * inner_radius || self.workspace.is_sunken)
         {
             self.guarded.push(key_of(contact.colliders));
-            slack = Slack::STALE;
+            // The pair needs no guard until its motion, with the most that it can stray unswept, could bring the centre out.
+            let room =
+                if self.workspace.is_sunken { 0.0 } else { (1.0 - SAFE_DEPTH) * inner_radius + min(deepest, 0.0) };
+            slack = if room > 0.0 { Slack::of(min(slack.distance, room)) } else { Slack::STALE };
         }
         if self.manifolds.len() > first {
             // A lever arm that lagged behind its rider would drive a turntable round.

@@ -70,6 +70,7 @@ impl Placed<'_> {
         let Separation { normal, gap, witness } = self.squared_to_sides(separation, &a, &b);
         let mut candidates = Candidates::new();
         self.clip_adjacent_faces(&a, &b, normal, gap, &mut candidates);
+        self.add_rim_crossings(&a, &b, normal, &mut candidates);
         self.clip_features(&mut a, &mut b, normal, &mut candidates);
         if deepest(&candidates) > gap + allowance {
             candidates.truncate(candidates.capacity() - 1);
@@ -99,6 +100,7 @@ impl Placed<'_> {
         self.feature_b(normal, &mut b);
         let mut candidates = Candidates::new();
         self.clip_adjacent_faces(&a, &b, normal, gap, &mut candidates);
+        self.add_rim_crossings(&a, &b, normal, &mut candidates);
         let (face, incident) = if reference == Reference::A { (&a, &mut b) } else { (&b, &mut a) };
         let mut patch = Patch { on_face: reference == Reference::A, ..Patch::apart(normal, gap) };
         if face.points.len() > 2 {
@@ -151,7 +153,7 @@ impl Placed<'_> {
 
     /// Adds the surface point under a point of the second core, if it is within reach.
     #[inline(always)]
-    fn offer(&self, on_core: Vec3A, separation: f32, normal: Vec3A, candidates: &mut Candidates) {
+    pub(super) fn offer(&self, on_core: Vec3A, separation: f32, normal: Vec3A, candidates: &mut Candidates) {
         if separation <= self.pair.reach && !candidates.is_full() {
             candidates.push(PatchPoint::new(on_core - normal * self.pair.b.rounding(), separation));
         }

@@ -54,12 +54,21 @@ pub struct Feature {
     pub support: Vec3A,
     /// How far the shapes may move before a rim has rolled off it, in metres.
     pub slack: f32,
+    /// Whether it stands in for the cap of a cylinder or a cone.
+    pub is_cap: bool,
 }
 
 impl Feature {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { points: Polygon::new(), normal: Vec3A::ZERO, face: 0, support: Vec3A::ZERO, slack: f32::INFINITY }
+        Self {
+            points: Polygon::new(),
+            normal: Vec3A::ZERO,
+            face: 0,
+            support: Vec3A::ZERO,
+            slack: f32::INFINITY,
+            is_cap: false,
+        }
     }
 
     /// Becomes the feature of `shape` that holds its farthest point along the unit `direction`. The `bearing` is
@@ -124,6 +133,13 @@ impl Feature {
         self.points.iter_mut().for_each(|point| *point = *axes * *point);
     }
 
+    /// The centre of a cap, and two of its radii that are square to each other.
+    pub fn rim(&self) -> [Vec3A; 3] {
+        let [left, back, right] = [6, 4, 2].map(|place| self.points[self.points.len() - place]);
+        let center = left.midpoint(right);
+        [center, center - back, left - center]
+    }
+
     #[inline]
     fn box_face(&mut self, half_extents: Vec3A, direction: Vec3A) {
         let axis = Vec3A::AXES[direction.abs().max_position()];
@@ -135,7 +151,7 @@ impl Feature {
     /// An octagon inscribed in the circle at `height`. A level one has a corner toward what it bears on, which may overhang
     /// there. A tilted one has its lowest corner drawn out along the tangent, as far as the rim may roll in the step.
     fn cap(&mut self, radius: f32, height: f32, direction: Vec3A, bearing: Option<Bearing>) {
-        self.normal = Vec3A::Y * height.signum();
+        (self.normal, self.is_cap) = (Vec3A::Y * height.signum(), true);
         let tilt = direction.xz().length();
         let is_tilted = tilt > bearing.map_or(CAP_TILT, |_| clamp(LEVEL_DROP / radius, CAP_TILT, SMALL_CAP_TILT));
         let aside = bearing.map(|it| it.offset).filter(|offset| offset.xz().length() > OFF_CENTER * radius);

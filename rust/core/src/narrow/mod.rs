@@ -16,6 +16,7 @@ mod mesh;
 mod pair;
 mod patch;
 mod reduction;
+mod rim;
 mod segment;
 mod separation;
 mod simplex;

@@ -33,30 +33,35 @@ impl Patch {
     /// The same for many candidates, on a pair that goes `motion` metres in a step.
     fn reduce(&mut self, candidates: &[PatchPoint], tolerance: Tolerance, motion: f32) {
         let lowest = deepest(candidates);
-        self.select_spanning(candidates, lowest, tolerance);
+        // A load that has sunk the pair in bears on points that much higher too. Were they told apart any more finely,
+        // each new patch would have other points and another stiffness, and a deep heap would never stop trembling.
+        let sag = max(-lowest, 0.0);
+        self.select_spanning(candidates, lowest, tolerance, 0.5 * tolerance.slop() + sag + motion);
         // A faster pair uses up any slack in this step.
         if motion < tolerance.margin {
-            self.slack = self.slack_for(candidates, tolerance);
+            self.slack = self.slack_for(candidates, tolerance, tolerance.slop() + sag);
         }
         self.select_unguarded(candidates, lowest, tolerance, 0.25 * tolerance.slop() + PASSING_DEPTH * motion);
         // A full patch may have left out points that are nearly as low.
         if self.points.is_full() {
-            self.slack = tolerance.flush();
+            self.slack = tolerance.flush() + sag;
         }
     }
 
-    /// Takes a deep point, and up to three that span the most area with it, in order around their outline.
-    fn select_spanning(&mut self, candidates: &[PatchPoint], lowest: f32, tolerance: Tolerance) {
+    /// Takes a deep point, and up to three that span the most area with it, in order around their outline. One that is
+    /// `drop` above the `lowest` counts for half.
+    fn select_spanning(&mut self, candidates: &[PatchPoint], lowest: f32, tolerance: Tolerance, drop: f32) {
         let (normal, level) = (self.normal, Lanes::splat(lowest + 0.5 * tolerance.slop()));
         let (first, _) = best(candidates, |positions, gaps| {
             gaps.simd_le(level).select(positions.dot(Vec3Lanes::splat(TIE_BREAK)), Lanes::NEG_INFINITY)
         });
-        // A point that bears load is worth more than a wider one that is still in the air.
-        let worth = |gaps: Lanes| tolerance.margin / (gaps + (tolerance.margin - lowest));
+        // A body at rest would rock on wide points that are a hair higher than the ones that it truly stands on.
+        let worth = |gaps: Lanes| drop / (gaps + (drop - lowest));
         let a = first.position();
-        let (second, _) = best(candidates, |positions, gaps| distances_squared(positions, a) * worth(gaps));
+        let (second, _) = best(candidates, |positions, gaps| distances_squared(positions, a).sqrt() * worth(gaps));
         let b = second.position();
-        let (left, least_area) = (normal.cross(b - a), tolerance.slop() * a.distance(b));
+        let least_width = tolerance.slop() * min(drop / tolerance.margin, 1.0);
+        let (left, least_area) = (normal.cross(b - a), least_width * a.distance(b));
         let (third, area) = best(candidates, |positions, gaps| heights(positions, left, a).abs() * worth(gaps));
         self.points.push(first);
         self.points.push(second);
@@ -103,10 +108,10 @@ impl Patch {
         }
     }
 
-    /// A point that juts out past the outline of those taken sinks in as the patch tilts toward it.
-    fn slack_for(&self, candidates: &[PatchPoint], tolerance: Tolerance) -> f32 {
+    /// A point that juts out past the outline of those taken sinks in as the patch tilts toward it, and may by `depth`.
+    fn slack_for(&self, candidates: &[PatchPoint], tolerance: Tolerance, depth: f32) -> f32 {
         let (middle, mut end) = (self.middle().position(), self.points[0].position());
-        let reach = tolerance.slop() * end.distance(middle);
+        let reach = depth * end.distance(middle);
         let mut slack = f32::INFINITY;
         for start in self.points.iter().rev().map(|point| point.position()) {
             let across = (std::mem::replace(&mut end, start) - start).cross(self.normal);

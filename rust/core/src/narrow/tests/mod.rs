@@ -7,8 +7,10 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 
+use super::convex::Candidates;
+use super::feature::Feature;
 use super::{Axis, Pair, Patch, Piece, Placed, collide};
-use crate::math::{Isometry, Vec3A};
+use crate::math::{Isometry, Quat, Vec3A};
 use crate::shape::{Hull, Shape, Triangle};
 use crate::testing::{Random, seeded};
 use crate::tolerance::Tolerance;
@@ -98,6 +100,33 @@ proptest! {
         let b = convex(b, scale, &mut random);
         let piece = Piece::Triangle { triangle: &triangle, thickness: 0.0 };
         check(piece, &b, scale, &mut random).map_err(|error| describe(error, &triangle.vertices, &b))?;
+    }
+
+    #[test]
+    fn rim_crossings_lie_on_both_rims(seed: u64) {
+        let mut random = Random::new(seed);
+        let [radius_a, radius_b] = [(); 2].map(|()| random.between(0.5, 1.0));
+        let [a, b] = [radius_a, radius_b].map(|radius| Shape::Cylinder { radius, half_height: 0.1 });
+        let aside = random.direction().with_y(0.0).normalize() * (radius_a + radius_b) * random.between(0.6, 0.9);
+        let rotation = Quat::from_scaled_axis(random.vector(0.1).into());
+        let frame = Isometry { rotation, translation: aside + Vec3A::Y * 0.2 };
+        let tolerance = Tolerance::for_radius(0.5);
+        let pair = Pair { a: Piece::Solid(&a), b: &b, frame, reach: 1.0, tolerance, turn: None };
+        let (placed, mut caps, mut found) = (Placed::new(&pair), [Feature::new(), Feature::new()], Candidates::new());
+        placed.feature_a(Vec3A::Y, &mut caps[0]);
+        placed.feature_b(Vec3A::Y, &mut caps[1]);
+        placed.add_rim_crossings(&caps[0], &caps[1], Vec3A::Y, &mut found);
+        prop_assert!(found.len() == 2 && found[0].position().distance(found[1].position()) > 0.1);
+        for point in found {
+            let (on_a, on_b) = (frame.translation + point.position(), rotation.conjugate() * point.position());
+            let errors = [
+                on_a.with_y(0.0).length() - radius_a,
+                on_a.y - point.separation() - 0.1,
+                on_b.with_y(0.0).length() - radius_b,
+                on_b.y + 0.1,
+            ];
+            prop_assert!(errors.iter().all(|error| error.abs() < tolerance.slop()), "{errors:?}");
+        }
     }
 
     #[test]
