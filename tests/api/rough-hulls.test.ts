@@ -32,3 +32,23 @@ it('bricks whose vertices are up to half a millimetre out fall asleep, under 1 m
     expectToRest(times(vertices.count, (n) => vec().fromBufferAttribute(vertices, n).add(error())));
   }
 });
+
+it('vases on small bases do not go on whirling', () => {
+  const [world, next] = [makeWorld(), minimalStandard(5)];
+  addStatic(world, new PlaneCollider());
+  const ring = (count: number, radius: number, y: number) =>
+    times(count, (n) => vec(radius, y).applyAxisAngle(vec(0, 1), (2 * Math.PI * (n + 0.5 * next())) / count));
+  const vases = times(300, (n) => {
+    const radius = 0.05 * 5 ** next();
+    const [base, height] = [radius * (0.15 + 0.3 * next()), radius * (1 + 2.5 * next())];
+    const points = [...ring(3 + (n % 6), base, 0), ...ring(8, radius, height / 2), ...ring(8, base, height)];
+    return add(world, [new ConvexCollider({ points })], {
+      position: vec(4 * n, 0.002),
+      quaternion: turn(vec(1), 0.01),
+    });
+  });
+  run(world, 480);
+  const standing = vases.filter((vase) => vase.directionToWorld(vec(0, 1)).y > 0.99);
+  expect(standing.length).toBeGreaterThan(250);
+  expect(standing.filter((vase) => !vase.isSleeping).length).toBe(0);
+});

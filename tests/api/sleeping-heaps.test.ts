@@ -1,13 +1,12 @@
 // Bodies that touch sleep together under the soft step, and one by one under XPBD. Both wake them together.
-import { FixedJoint, SphereCollider, type Body, type World } from 'clatter';
+import { CylinderCollider, FixedJoint, SphereCollider, type Body, type World } from 'clatter';
 import { describe, expect, it } from 'vitest';
 import { add, anyTurn, box, random } from './props.js';
-import { addFloor, addStatic, ball, bySolver, cube, expectNear, makeWorld, run, SOLVER, vec } from './support.js';
+import { addFloor, addStatic, ball, bySolver, cube, expectNear, makeWorld, run, vec } from './support.js';
 
 const asleep = (bodies: Body[]) => bodies.map((body) => body.isSleeping);
 
-// A few crates of such a heap tremble for good, which is what sleeping one by one is for.
-it.runIf(SOLVER === 'xpbd').each([1, 7, 9])('deep heap %i falls asleep with nothing in the air', (seed) => {
+it.each([1, 7, 9])('deep heap %i falls asleep with nothing in the air', (seed) => {
   const [world, next] = [makeWorld(), random(seed)];
   addFloor(world);
   for (const side of [-2.5, 2.5]) {
@@ -30,6 +29,25 @@ it.runIf(SOLVER === 'xpbd').each([1, 7, 9])('deep heap %i falls asleep with noth
   // In this time a crate that nothing held up would fall by 5 cm.
   run(world, 6);
   expect(Math.max(...crates.map((crate, index) => heights[index] - crate.position.y))).toBeLessThan(0.025);
+});
+
+it.each([1, 2])('heap %i of 300 coins falls asleep, and takes more room than its metal', (seed) => {
+  const [world, next] = [makeWorld(), random(seed)];
+  const [radius, height, width] = [0.012, 0.002, 0.125];
+  addFloor(world);
+  for (const side of [-0.5 - width / 2, 0.5 + width / 2]) {
+    addStatic(world, box(1, 2, 3), vec(side, 1, 0));
+    addStatic(world, box(3, 2, 1), vec(0, 1, side));
+  }
+  const place = (index: number) => 0.028 * ((index % 4) - 1.5);
+  const coins = Array.from({ length: 300 }, (_, index) => {
+    const position = vec(place(index), 0.028 * (1 + (index >> 4)), place(index >> 2));
+    return add(world, [new CylinderCollider({ radius, height })], { position, quaternion: anyTurn(next) });
+  });
+  for (let step = 0; step < 900 && world.stats.awakeBodies > 0; step++) world.fixedStep();
+  expect(world.stats.awakeBodies).toBe(0);
+  const meanHeight = coins.reduce((sum, coin) => sum + coin.position.y, 0) / coins.length;
+  expect(2 * meanHeight * width ** 2).toBeGreaterThan(coins.length * Math.PI * radius ** 2 * height);
 });
 
 describe('a stack under a ball that spins slowly', () => {

@@ -14,7 +14,9 @@ const QUICK_COUNT = 50;
 const PAST_FAILURES: [family: string, seed: number, trial: number][] = [
   ['bumps', 111, 69],
   ['bumps', 809, 60],
-  ['bumps', 809, 71],
+  ['hills', 805, 25],
+  ['stairs', 814, 69],
+  ['stairs', 821, 27],
   ['cones', 51, 51],
   ['hulls', 52, 88],
   ['hulls', 55, 43],

@@ -258,7 +258,9 @@ fn choose(requests: &[u64], island: &Island, survey: &Survey, conditions: Condit
         };
         conditions.substeps << (0..).take_while(|&doublings| strain(doublings) > count).count()
     };
-    let [swept, direct] = [Need::Swept, Need::Direct].map(|need| substeps_for(need, island.constraint_count));
+    // Among a few bodies, even one strained constraint is plain to see.
+    let excused = if island.body_count > FEW { island.constraint_count } else { 0 };
+    let [swept, direct] = [Need::Swept, Need::Direct].map(|need| substeps_for(need, excused));
     // A few joints are worth solving directly even where they are not worth more substeps for all that they touch.
     let for_joints = substeps_for(Need::Joints, survey.joint_count);
     let (size, direct_work) = (island.size() as f32, survey.direct_work as f32);

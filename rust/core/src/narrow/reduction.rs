@@ -39,7 +39,7 @@ impl Patch {
         self.select_spanning(candidates, lowest, tolerance, 0.5 * tolerance.slop() + sag + motion);
         // A faster pair uses up any slack in this step.
         if motion < tolerance.margin {
-            self.slack = self.slack_for(candidates, tolerance, tolerance.slop() + sag);
+            self.review_outline(candidates, lowest, tolerance, sag);
         }
         self.select_unguarded(candidates, lowest, tolerance, 0.25 * tolerance.slop() + PASSING_DEPTH * motion);
         // A full patch may have left out points that are nearly as low.
@@ -108,21 +108,27 @@ impl Patch {
         }
     }
 
-    /// A point that juts out past the outline of those taken sinks in as the patch tilts toward it, and may by `depth`.
-    fn slack_for(&self, candidates: &[PatchPoint], tolerance: Tolerance, depth: f32) -> f32 {
-        let (middle, mut end) = (self.middle().position(), self.points[0].position());
-        let reach = depth * end.distance(middle);
-        let mut slack = f32::INFINITY;
-        for start in self.points.iter().rev().map(|point| point.position()) {
+    /// A point that juts out past the outline of those taken sinks in as the patch tilts toward it, which limits the slack.
+    /// A body that stands on fewer than three points is about to tilt, so such a point is taken too if it is low.
+    fn review_outline(&mut self, candidates: &[PatchPoint], lowest: f32, tolerance: Tolerance, sag: f32) {
+        let (middle, mut end, slop) = (self.middle().position(), self.points[0].position(), tolerance.slop());
+        let reach = (slop + sag) * end.distance(middle);
+        let may_tilt = self.points.iter().filter(|point| point.separation() <= lowest + 0.25 * slop + sag).count() < 3;
+        self.slack = f32::INFINITY;
+        for index in (0..self.points.len()).rev() {
+            let start = self.points[index].position();
             let across = (std::mem::replace(&mut end, start) - start).cross(self.normal);
             let outward = across.normalize_or_zero() * if across.dot(middle - start) > 0.0 { -1.0 } else { 1.0 };
-            let (_, score) = best(candidates, |positions, gaps| {
+            let (point, score) = best(candidates, |positions, gaps| {
                 let juts = heights(positions, outward, start);
-                juts.simd_gt(Lanes::splat(tolerance.slop())).select(-(reach / juts).fast_max(gaps), Lanes::NEG_INFINITY)
+                juts.simd_gt(Lanes::splat(slop)).select(-(reach / juts).fast_max(gaps), Lanes::NEG_INFINITY)
             });
-            slack = min(slack, -score);
+            self.slack = min(self.slack, -score);
+            let is_low = score.is_finite() && point.separation() < lowest + slop;
+            if may_tilt && is_low && self.points.iter().all(|taken| taken.position() != point.position()) {
+                self.points.push(point);
+            }
         }
-        slack
     }
 
     /// How the gap changes across the plane through the first three points, or along the line through two.

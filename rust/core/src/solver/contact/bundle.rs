@@ -39,6 +39,8 @@ pub struct Bundle<const POINTS: usize, const MOVING: usize> {
     pub least_bias: Lanes,
     /// See [`Pressing::blow`].
     pub blow: Lanes,
+    /// See [`Pressing::is_slender`]. One pass in each substep solves their points together, however little they change.
+    pub is_slender: Lanes,
     /// The lanes that may bounce. Their points must arrive at full speed, so only those that bear a load are held early.
     pub is_elastic: Lanes,
     pub points: [Point; POINTS],
@@ -186,7 +188,8 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         let shortfall = Lanes::splat(0.5 * substep.h);
         let shortfall = if is_projected { shortfall } else { self.is_elastic & shortfall };
         let landed_gap = !self.is_elastic & Lanes::splat(LANDED_GAP);
-        let pressing = Pressing::new(self.opening(relative)).solve(&mut self.points, self.blow, |_, point| {
+        let blow = !self.is_slender & self.blow;
+        let pressing = Pressing::new(self.opening(relative)).solve(&mut self.points, blow, |_, point| {
             let has_landed = ((point.separation - landed_gap) * point.mass).simd_lt(point.impulse * shortfall);
             let may_close = point.impulse.simd_le(holding_impulse);
             Goal::rigid(may_close & (point.separation.fast_max(Lanes::ZERO) * substep.rate), has_landed)

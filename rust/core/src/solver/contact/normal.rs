@@ -12,8 +12,9 @@ use crate::solver::lanes::invert_or_zero;
 /// A change of speed above this, in m/s, is a blow. It is a few times what gravity adds in a substep.
 const BLOW: f32 = 0.15;
 
-/// A body is slender when more than this share of the give at each of its points is translation, not tipping.
-const SLENDER: f32 = 0.9;
+/// A body is slender when more than this share of the give at each of its points is translation, not tipping. Sweeps
+/// begin to leave such a body whirling on its base at a share of about 0.85.
+const SLENDER: f32 = 0.75;
 
 /// Each round of the active-set method can release one point.
 const BLOCK_ROUNDS: usize = 3;
@@ -98,13 +99,17 @@ impl<const POINTS: usize> Pressing<POINTS> {
         }
     }
 
-    /// The change of impulse beyond which `points` are solved together. For a slender body on its end that is any
-    /// change: its points act so much alike that sweeps would never stop it rocking.
+    /// The change of impulse beyond which the points are solved together.
     #[inline(always)]
-    pub fn blow(points: &[Point; POINTS], center_mobility: Lanes, linear_mobility: Lanes) -> Lanes {
+    pub fn blow(center_mobility: Lanes) -> Lanes {
+        BLOW * invert_or_zero(center_mobility)
+    }
+
+    /// The lanes of slender bodies on their ends. Their `points` act so much alike that sweeps would never stop them rocking.
+    #[inline(always)]
+    pub fn is_slender(points: &[Point; POINTS], linear_mobility: Lanes) -> Lanes {
         let least_mass = points.iter().fold(Lanes::splat(f32::MAX), |least, point| least.fast_min(point.mass));
-        let is_slender = (linear_mobility * least_mass).simd_gt(Lanes::splat(SLENDER));
-        !is_slender & (BLOW * invert_or_zero(center_mobility))
+        (linear_mobility * least_mass).simd_gt(Lanes::splat(SLENDER))
     }
 
     /// Brings each point's impulse to what its goal needs.

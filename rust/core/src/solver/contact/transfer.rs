@@ -59,7 +59,8 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         self.prepare_points(rows, opening_matrix);
         if Self::HAS_AREA {
             let linear_mobility = self.normal.dot(self.normal.scale(self.pair.inverse_mass()));
-            self.blow = Pressing::blow(&self.points, opening_matrix.diagonal.x, linear_mobility);
+            self.blow = Pressing::<POINTS>::blow(opening_matrix.diagonal.x);
+            self.is_slender = Pressing::is_slender(&self.points, linear_mobility);
         }
         restitution
     }
