@@ -2,6 +2,7 @@ import { Body, PhysicsError, type CapsuleCollider } from 'clatter';
 import { Ragdoll } from 'clatter/game';
 import { AnimationClip, AnimationMixer, Box3, Mesh, QuaternionKeyframeTrack } from 'three';
 import { describe, expect, test } from 'vitest';
+import { anyTurn, random } from '../api/props.js';
 import {
   addFloor,
   expectNear,
@@ -18,13 +19,13 @@ import { COLUMN, FIGURE, rig } from './rigs.js';
 const massOf = ({ bodies }: Ragdoll) => bodies.reduce((sum, { mass }) => sum + mass, 0);
 const boundsOf = ({ bodies }: Ragdoll) => bodies.reduce((box, body) => box.union(body.getBounds()), new Box3());
 
-/** Drops a ragdoll, and returns the worst that its joints gave. */
-function drop(ragdoll: Ragdoll) {
+/** Lets a ragdoll fall for some steps, and returns the worst that its joints gave. */
+function fall(ragdoll: Ragdoll, steps: number) {
   const world = makeWorld();
   addFloor(world);
   world.use(ragdoll);
   const worst = { excess: 0, gap: 0 };
-  run(world, 600, () => {
+  run(world, steps, () => {
     for (const joint of ragdoll.joints) {
       const { linear, twist, swing } = joint.measure();
       const { lower, upper } = joint.twistLimits!;
@@ -38,6 +39,12 @@ function drop(ragdoll: Ragdoll) {
     }
   });
   world.syncObjects();
+  return worst;
+}
+
+/** The same until it sleeps. */
+function drop(ragdoll: Ragdoll) {
+  const worst = fall(ragdoll, 600);
   expect(ragdoll.bodies.filter(({ isSleeping }) => !isSleeping)).toHaveLength(0);
   return worst;
 }
@@ -76,6 +83,16 @@ describe('a humanoid', () => {
         expect(excess).toBeLessThan(0.1);
         expect(gap).toBeLessThan(0.02);
       }
+    }
+  });
+
+  test('keeps its joints within 2 cm in falls at any angle, head first too', () => {
+    const next = random(1);
+    for (let trial = 0; trial < 200; trial++) {
+      const quaternion = anyTurn(next);
+      const position = vec(0, 2 + Math.max(-1.8 * vec(0, 1).applyQuaternion(quaternion).y, 0));
+      const { gap } = fall(new Ragdoll({ mass: 70, position, quaternion, ...(trial % 2 ? CONES : {}) }), 70);
+      expect(gap, `trial ${trial}`).toBeLessThan(0.02);
     }
   });
 

@@ -100,6 +100,8 @@ pub struct Partition {
     pub links: Vec<Edge>,
     /// In solving order.
     pub manifolds: Vec<Edge>,
+    /// Whether its bodies and edges are those that it was last divided for, so that its islands stand.
+    pub is_kept: bool,
     /// The bodies that were last divided.
     members: Vec<BodyId>,
     forest: Forest,
@@ -108,9 +110,8 @@ pub struct Partition {
 impl Partition {
     const UNLABELLED: u32 = u32::MAX;
 
-    /// Takes in all the constraints that are in the solver, and says whether they and the awake bodies are those that it
-    /// last divided. Then its islands stand.
-    pub fn renew(&mut self, network: &mut Network, conditions: &Conditions) -> bool {
+    /// Takes in all the constraints that are in the solver.
+    pub fn renew(&mut self, network: &mut Network, conditions: &Conditions) {
         let Network { bodies, contacts, joints } = network;
         let (mut links, mut manifolds) = (Renewal::of(&mut self.links), Renewal::of(&mut self.manifolds));
         joints.links.for_each_active(|slot, link| {
@@ -122,14 +123,15 @@ impl Partition {
             .for_each_active(|slot, manifold| manifolds.put(Edge::of_manifold(slot, manifold, bodies, conditions)));
         let is_same = links.finish() & manifolds.finish() && self.members == bodies.awake();
         // The order of the overflow rests on more than the edges tell.
-        is_same
+        self.is_kept = is_same
             && !self.links.first().is_some_and(|edge| edge.slot.describe::<Link>().is_overflow())
-            && !self.manifolds.first().is_some_and(|edge| edge.slot.describe::<Manifold>().is_overflow())
+            && !self.manifolds.first().is_some_and(|edge| edge.slot.describe::<Manifold>().is_overflow());
     }
 
     pub fn clear(&mut self) {
         self.links.clear();
         self.manifolds.clear();
+        self.is_kept = false;
     }
 
     /// Puts constraints that were gathered body by body in solving order.

@@ -6,8 +6,9 @@ use super::islands::{Edge, Partition};
 use crate::body::Bodies;
 use crate::island::Network;
 use crate::math::{Aabb, Vec3A, max, min};
-use crate::solver::Conditions;
+use crate::solver::{Conditions, Constraint, Manifold};
 use crate::storage::BodyId;
+use crate::tolerance::Tolerance;
 
 /// The work that `n` loops add to a direct solve is about that of this many times `n^1.5` joints, as in a net.
 const LOOP_WORK: f32 = 4.0;
@@ -23,7 +24,7 @@ const SPAN_LOAD: f32 = 4.0;
 const JERK_STRIDE: f32 = 0.3;
 
 /// The same for a body that strikes something. Its contact stops it at once, and the joints take some substeps to follow.
-const LANDING_STRIDE: f32 = 0.05;
+const LANDING_STRIDE: f32 = 0.033;
 
 /// What the joints of a mechanism must be ready for.
 #[derive(Clone, Copy)]
@@ -92,6 +93,16 @@ impl Mechanism {
         }
     }
 
+    /// How fast its bodies may be going into scenery that one of them has landed on. That one has stopped, and the rest are
+    /// still to be stopped through its joints.
+    fn speed_into(&self, manifold: &Manifold, bodies: &Bodies) -> f32 {
+        if manifold.is_mutual() || manifold.separations.min_element() > Tolerance::MIN_MARGIN {
+            return 0.0;
+        }
+        let fastest = Vec3A::select(manifold.normal.cmpgt(Vec3A::ZERO), self.velocities.min, self.velocities.max);
+        manifold.normal.dot(bodies.motions[manifold.bodies[0]].velocity.linear - fastest)
+    }
+
     fn conclude(&mut self, acceleration: f32) {
         // A tree has one joint fewer than it has bodies, besides its ties.
         let loops = (self.joint_count + 1 - self.tie_count - self.body_count) as f32;
@@ -119,7 +130,11 @@ impl Mechanisms {
     /// Finds those of a partition's joints.
     pub fn find(&mut self, partition: &Partition, members: &[BodyId], network: &Network, conditions: Conditions) {
         let (Partition { links, manifolds, nodes, .. }, bodies) = (partition, &*network.bodies);
-        self.label(links, members, nodes.len(), bodies);
+        if partition.is_kept {
+            self.totals.fill(Mechanism::EMPTY);
+        } else {
+            self.label(links, members, nodes.len(), bodies);
+        }
         let velocity = |id: BodyId| Aabb::around(bodies.motions[id].velocity.linear, Vec3A::ZERO);
         for &id in members {
             if let Some(total) = self.totals.get_mut(self.places[bodies.solver_slot(id) as usize] as usize) {
@@ -143,13 +158,14 @@ impl Mechanisms {
         for edge in manifolds {
             let places = [0, 1]
                 .map(|side| if edge.is_dynamic[side] { self.places[edge.ends[side] as usize] } else { Self::NONE });
-            if places != [Self::NONE; 2]
-                && let Some(speed) = network.contacts.manifolds[edge.slot].impact_speed(bodies, conditions.timestep)
-            {
-                for place in places.into_iter().filter(|&place| place != Self::NONE) {
-                    let total = &mut self.totals[place as usize];
-                    total.impact_speed = max(total.impact_speed, speed);
-                }
+            if places == [Self::NONE; 2] {
+                continue;
+            }
+            let manifold = &network.contacts.manifolds[edge.slot];
+            let speed = manifold.impact_speed(bodies, conditions.timestep).unwrap_or(0.0);
+            for place in places.into_iter().filter(|&place| place != Self::NONE) {
+                let total = &mut self.totals[place as usize];
+                total.impact_speed = max(total.impact_speed, max(speed, total.speed_into(manifold, bodies)));
             }
         }
         self.totals.iter_mut().for_each(|total| total.conclude(conditions.gravity.length()));

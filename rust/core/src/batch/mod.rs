@@ -65,8 +65,8 @@ impl Batches {
     /// Solves all the awake bodies, and returns how many islands wanted more substeps than they may have.
     pub fn solve(&mut self, network: &mut Network, conditions: Conditions, crew: Crew) -> u32 {
         self.results.resize(network.bodies.awake().len());
-        let is_same = self.partition.renew(network, &conditions);
-        let limited_count = self.deal(network.bodies.awake(), is_same, network, conditions, crew);
+        self.partition.renew(network, &conditions);
+        let limited_count = self.deal(network.bodies.awake(), network, conditions, crew);
         self.run(network, conditions, crew);
         limited_count
     }
@@ -93,7 +93,7 @@ impl Batches {
         // What joints bore as the step ended is of no use at its start, before the impact.
         self.partition.links.iter().for_each(|edge| joints.links[edge.slot].forget_impulses());
         self.partition.sort_by_group();
-        self.deal(seeds, false, network, conditions, crew);
+        self.deal(seeds, network, conditions, crew);
         self.run(network, conditions, crew);
     }
 
@@ -117,22 +117,15 @@ impl Batches {
     }
 
     /// Puts the islands of `members` in batches, and returns how many of them wanted more substeps than they may have. If
-    /// the partition `is_same`, and the plans are too, the batches stand.
-    fn deal(
-        &mut self,
-        members: &[BodyId],
-        is_same: bool,
-        network: &Network,
-        conditions: Conditions,
-        crew: Crew,
-    ) -> u32 {
-        if !is_same {
+    /// the partition is kept, and the plans are the same, the batches stand.
+    fn deal(&mut self, members: &[BodyId], network: &Network, conditions: Conditions, crew: Crew) -> u32 {
+        if !self.partition.is_kept {
             self.partition.find_islands(members, network);
         }
         let limited_count = self.planner.plan(&mut self.partition, members, network, conditions);
         let has_plan = |island: &Island| self.batches[island.batch as usize].plan == island.plan;
         if std::mem::replace(&mut self.crew_size, crew.size()) == crew.size()
-            && is_same
+            && self.partition.is_kept
             && self.partition.islands.iter().all(has_plan)
         {
             return limited_count;
