@@ -4,7 +4,7 @@ import { CylinderGeometry, Euler, Group, PlaneGeometry, Quaternion } from 'three
 import { describe, expect, it } from 'vitest';
 import { energyMeter } from '../../bench/laws/energy.js';
 import { times } from '../../bench/scenes/math.js';
-import { add, box } from './props.js';
+import { add, box, random } from './props.js';
 import { addStatic, boxMesh, cube, GRAVITY, makeWorld, run, turn, vec } from './support.js';
 
 const tiles = () => times(12, (n) => boxMesh(vec(2, 0.3, 4), vec(2 * n, -0.15)));
@@ -121,4 +121,20 @@ it('a cone that starts point down with its centre just above a sheet comes out o
   const cone = add(world, [new ConeCollider({ radius: 0.1, height: 0.4 })], pose);
   run(world, 60);
   expect(cone.getBounds().min.y).toBeGreaterThan(-0.005);
+});
+
+it('no coin of a stack is driven through a mesh floor by what falls on it', () => {
+  const next = random(3);
+  for (let trial = 0; trial < 60; trial++) {
+    const world = makeWorld();
+    addStatic(world, new MeshCollider({ geometry: new PlaneGeometry(4, 4, 4, 4).rotateX(-Math.PI / 2) }));
+    const [count, height] = [2 + (trial % 7), 0.0015 + 0.001 * next()];
+    const coins = Array.from({ length: count }, (_, level) => {
+      const position = vec(0.3 + 0.004 * next(), height * (level + 0.5), 0.4 + 0.004 * next());
+      return add(world, [new CylinderCollider({ radius: 0.012, height })], { position, density: 8000 });
+    });
+    add(world, [box(0.2, 0.1, 0.2)], { position: vec(0.3, 0.12 + 0.2 * next(), 0.4), mass: 1 + 2 * next() });
+    run(world, 30);
+    expect(Math.min(...coins.map(({ position }) => position.y)), `trial ${trial}`).toBeGreaterThan(0);
+  }
 });

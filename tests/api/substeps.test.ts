@@ -62,16 +62,14 @@ describe.each([150, 300, 600])('at %d rad/s, a top keeps its tilt', (spin) => {
   const greatestTilt = (world: World, top) =>
     Math.max(...trace(world, 600, () => top.directionToWorld(Y.clone()).angleTo(Y)));
 
-  // At this spin it nods about once in a step, and leans by a further 0.06 rad in ten seconds.
-  (spin === 300 ? it.fails : it)('on a frictionless floor', () => {
+  it('on a frictionless floor', () => {
     const world = makeWorld();
     addFloor(world, { friction: 0 });
     const cone = new ConeCollider({ radius: 0.03, height: 0.04, rotation: turn(X.clone(), Math.PI) });
     expect(greatestTilt(world, add(world, [cone], options))).toBeLessThan(0.1);
   });
 
-  // A slow one leans by a further 0.06 rad in ten seconds.
-  (spin === 150 ? it.fails : it)('on a ball joint', () => {
+  it('on a ball joint', () => {
     const world = makeWorld();
     const top = add(world, [new CylinderCollider({ radius: 0.03, height: 0.006 })], options);
     world.addJoint(new ConeTwistJoint({ bodyA: top, anchor: top.localToWorld(vec(0, -0.017)) }));

@@ -7,7 +7,7 @@ use super::forest::Forest;
 use crate::body::Bodies;
 use crate::island::Network;
 use crate::solver::{Conditions, Constraint, Link, Manifold, Plan, Slot};
-use crate::storage::{BodyId, sort_by_rank};
+use crate::storage::{BodyId, sort_stably};
 
 /// A constraint, as it joins the bodies of an island.
 #[derive(Clone, Copy)]
@@ -137,7 +137,7 @@ impl Partition {
     /// Puts constraints that were gathered body by body in solving order.
     pub fn sort_by_group(&mut self) {
         for edges in [&mut self.links, &mut self.manifolds] {
-            sort_edges(edges, &|edge| edge.slot.group().into());
+            sort_stably(edges, &|edge| edge.slot.group().into());
         }
     }
 
@@ -192,7 +192,7 @@ impl Partition {
         };
         let order = |edges: &mut [Edge], is_overflow: fn(Slot) -> bool, rank: &dyn Fn(&Edge) -> u64| {
             let count = edges.partition_point(|edge| is_overflow(edge.slot));
-            sort_edges(&mut edges[..count], &|edge| u64::from(edge.slot.group()) << 48 | rank(edge));
+            sort_stably(&mut edges[..count], &|edge| u64::from(edge.slot.group()) << 48 | rank(edge));
         };
         order(&mut self.links, |slot| slot.describe::<Link>().is_overflow(), &rank_link);
         order(&mut self.manifolds, |slot| slot.describe::<Manifold>().is_overflow(), &rank_manifold);
@@ -230,10 +230,4 @@ impl<'a> Renewal<'a> {
         self.edges.truncate(self.count);
         is_same
     }
-}
-
-fn sort_edges(edges: &mut [Edge], rank: &dyn Fn(&Edge) -> u64) {
-    let (unsorted, mut places) = (edges.to_vec(), (0..edges.len() as u64).collect::<Vec<_>>());
-    sort_by_rank(&mut places, &|place| rank(&unsorted[place as usize]));
-    edges.iter_mut().zip(places).for_each(|(edge, place)| *edge = unsorted[place as usize]);
 }

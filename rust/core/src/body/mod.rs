@@ -140,6 +140,8 @@ pub struct Body {
     pub trend: Trend,
     /// How long it has gone nowhere.
     pub stay: Stay,
+    /// Whether it spins on a tip in this step.
+    pub is_top: bool,
     /// Whether it may have to pass through those bodies to get out.
     pub is_tangled: bool,
     /// Whether its contacts were renewed when it last came to rest, and it has hardly moved since.

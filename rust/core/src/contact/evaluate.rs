@@ -56,6 +56,8 @@ pub struct Findings {
     pub overlaps: Vec<u64>,
     /// Thin bodies with joints, and how far a fresh manifold is about to close on each.
     pub impacts: Vec<(BodyId, f32)>,
+    /// The bodies that spin on their tips.
+    pub tops: Vec<BodyId>,
     workspace: Workspace,
 }
 
@@ -273,6 +275,10 @@ impl Findings {
         for manifold in &self.manifolds[first..] {
             let thin = manifold.bodies.into_iter().filter(|&body| scene.bodies.records[body].is_thin_and_jointed());
             thin.for_each(|body| self.impacts.push((body, meeting.closing(manifold, scene.bodies))));
+            if manifold.is_tip {
+                self.tops.push(manifold.bodies[1]);
+                slack = Slack::STALE;
+            }
         }
         // Gliding changes the lever arm on ground that can move, and where there is no manifold, nothing tracks the gap.
         if slack.translation_share < 1.0

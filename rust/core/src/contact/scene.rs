@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::Contact;
-use crate::body::{Bodies, BodyType, Displacement};
+use crate::body::{Bodies, Body, BodyType, Displacement};
 use crate::collider::Collider;
 use crate::math::{Isometry, Vec3A, Vec4, clamp, max, min};
 use crate::narrow::{Encounter, PatchPoint, Sweep, Touch, Track};
@@ -13,8 +13,18 @@ use crate::storage::{Arena, BodyId, ColliderId, ContactId};
 use crate::tolerance::{ALLOWED_SAG, Tolerance};
 use crate::tuning::Tuning;
 
-/// A body that turns by over a radian in a step is a top, if the point that it stands on swings by less than this, in radians.
+/// A top turns by more than this in a step, in radians.
+const TOP_TURN: f32 = 0.3;
+
+/// It does so about an axis that is within this sine of its tip.
 const TIP_SWING: f32 = 0.25;
+
+/// Its moments of inertia are within this ratio. Anything more slender is safe from other contacts only in its swing frame.
+const TOP_SLENDERNESS: f32 = 4.0;
+
+/// The least rolling resistance of a capsule that has joints, which is about that of steel. With none, the limbs of a
+/// ragdoll whose joints have no friction would roll to and fro for half a minute.
+const LIMB_ROLLING_RESISTANCE: f32 = 0.003;
 
 /// A one-way collider stops what lies within this cosine (60°) of its direction.
 const ONE_WAY_ALIGNMENT: f32 = 0.5;
@@ -168,6 +178,13 @@ impl Meeting<'_> {
             }
             (manifold.contact, manifold.bodies, manifold.partner) =
                 (contact, [a.body, b.body], first.properties.body_type);
+            for (side, (collider, body)) in [(a, first), (b, second)].into_iter().enumerate() {
+                if let Shape::Capsule { radius, .. } = collider.shape {
+                    let least = if body.joint_count > 0 { LIMB_ROLLING_RESISTANCE * radius } else { 0.0 };
+                    manifold.roundings[side] = radius;
+                    manifold.coefficients.rolling_arm = max(manifold.coefficients.rolling_arm, least);
+                }
+            }
             if !second.is_dynamic() {
                 manifold.swap_bodies(second.properties.body_type);
             }
@@ -175,11 +192,8 @@ impl Meeting<'_> {
                 manifold.separations +=
                     Vec4::splat(false_approach(manifold, [track_a, track_b].map(|track| track.displacement.angular)));
             }
-            // A cylinder has no tip: it stands on a different part of its rim in every moment.
-            let has_tip = !matches!(b.shape, Shape::Cylinder { .. });
-            if has_tip && touch.patch.on_face && manifold.point_count == 1 && !first.is_dynamic() && second.is_dynamic()
-            {
-                manifold.arms[1] += lead_of_tip(manifold, track_b.displacement.angular, b.shape.rounding());
+            if touch.time == 0.0 && second.is_dynamic() && self.is_tip(manifold, second) {
+                (manifold.is_tip, manifold.roundings[1]) = (true, b.shape.rounding());
             }
             manifold.is_turning = is_turning(manifold, bodies);
             if manifold.is_turning && manifold.partner == BodyType::Dynamic {
@@ -188,6 +202,21 @@ impl Meeting<'_> {
                 manifold.arms[0] += 0.5 * (rider - ground).reject_from_normalized(manifold.normal);
             }
         }
+    }
+
+    /// Whether the second `body` stands on a fresh manifold as a top does, and spins about the line to it.
+    #[inline]
+    fn is_tip(&self, manifold: &Manifold, body: &Body) -> bool {
+        let (shape, motion) = (self.encounter.b, self.encounter.sweep.b.displacement);
+        let (tip, squared) = (manifold.arms[1] + manifold.normal * shape.rounding(), motion.angular.length_squared());
+        let (slop, moments) = (self.encounter.tolerance().slop(), body.inertia.inverse_moments);
+        squared > TOP_TURN * TOP_TURN
+            && (manifold.partner, manifold.point_count, manifold.on_face) == (BodyType::Static, 1, true)
+            // A cylinder stands on a different part of its rim in every moment.
+            && !matches!(shape, Shape::Cylinder { .. })
+            && motion.angular.cross(tip).length_squared() < TIP_SWING * TIP_SWING * squared * tip.length_squared()
+            && manifold.separations.x + manifold.normal.dot(motion.at(tip)).abs() < 2.0 * slop
+            && moments.max_element() < TOP_SLENDERNESS * moments.min_element()
     }
 
     #[inline]
@@ -269,16 +298,6 @@ impl Meeting<'_> {
         }
         Some(manifold)
     }
-}
-
-/// How far the tip of a top, which makes this `turn` and has that `rounding`, swings in half a step. With the lever arm of the
-/// step's start, its weight would act a little askew, and it would lean further and further. Anything else gets nothing.
-#[inline]
-fn lead_of_tip(manifold: &Manifold, turn: Vec3A, rounding: f32) -> Vec3A {
-    let tip = manifold.arms[1] + manifold.normal * rounding;
-    let swing = turn.cross(tip);
-    let is_top = turn.length_squared() > 1.0 && swing.length_squared() < TIP_SWING * TIP_SWING * tip.length_squared();
-    if is_top { 0.5 * swing.reject_from_normalized(manifold.normal) } else { Vec3A::ZERO }
 }
 
 /// How far the solver, whose lever arms stand still, will see two bodies close that in truth only make these `turns`

@@ -4,7 +4,7 @@ use super::pair::{Pair, Placed};
 use super::patch::Axis;
 use super::separate;
 use crate::body::Displacement;
-use crate::math::{Aabb, Isometry, Quat, Vec3A, max, min};
+use crate::math::{Aabb, Isometry, Lanes, Quat, Vec3A, max, min};
 use crate::shape::Shape;
 
 const MAX_ADVANCES: usize = 24;
@@ -31,7 +31,10 @@ impl Track {
     }
 
     fn turned(&self, time: f32) -> Isometry {
-        let turn = Quat::from_scaled_axis((self.displacement.angular * time).into());
+        // The scalar sine would bring in two kilobytes of code for angles that no step reaches.
+        let (axis, angle) = (self.displacement.angular * time).normalize_and_length();
+        let (sine, cosine) = Lanes::splat(0.5 * angle).sin_cos();
+        let turn = Quat::from_vec4((axis * sine.as_array()[0]).extend(cosine.as_array()[0]));
         Isometry { rotation: turn * self.frame.rotation, translation: turn * self.frame.translation }
     }
 

@@ -20,7 +20,7 @@ pub use ray::Ray;
 use crate::bvh::Probe;
 use crate::collider::Collider;
 use crate::math::{DVec3, Vec3A, max, ordered_bits};
-use crate::storage::{BodyId, ColliderId};
+use crate::storage::{BodyId, ColliderId, sort_stably};
 use crate::world::World;
 
 /// Which colliders a query may find.
@@ -101,8 +101,8 @@ impl<'a> Hits<'a> {
     }
 
     fn finish(self) {
-        // The triangles of one mesh can tie, and the order in which colliders were visited must not decide.
-        self.found.sort_unstable_by_key(|hit| (hit.rank(), hit.normal.to_array().map(f32::to_bits)));
+        // Only the triangles of one mesh can tie, and those are always visited in the same order.
+        sort_stably(self.found, &QueryHit::rank);
         self.found.iter_mut().for_each(|hit| hit.distance = max(0.0, hit.distance));
     }
 }

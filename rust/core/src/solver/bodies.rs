@@ -1,6 +1,6 @@
 //! The awake bodies as the solver sees them: velocities, and motion since the step began.
 
-use super::gyroscope::Gyroscopes;
+use super::gyroscope::{Class, Gyroscopes};
 use super::{Conditions, Substep};
 use crate::body::{Bodies, Body, Displacement, Mobility, Motion, Velocity};
 use crate::math::{LANES, Quat, QuatLanes, Vec3A, Vec3Lanes};
@@ -146,7 +146,7 @@ impl Span<'_> {
         self.mobilities[slot] = mobility;
         self.forcings[slot] = Forcing::new(body, &mobility, conditions.gravity, h);
         if !body.inertia.is_isotropic && !locks.angular().any() {
-            self.gyroscopes.push(slot, motion.pose.rotation, &body.inertia, body.joint_count > 0);
+            self.gyroscopes.push(slot, motion.pose.rotation, &body.inertia, body.joint_count > 0 || body.is_top);
             let (turn, struck_turn) = (motion.velocity.angular * conditions.timestep, body.closing / body.size());
             if body.is_thin_and_jointed()
                 && let Some(inertia) = body.inertia.blunted(motion.pose.rotation, turn, struck_turn)
@@ -191,9 +191,10 @@ impl Span<'_> {
         self.gyroscopes.begin(self.free_velocities, self.velocities, duration);
     }
 
-    /// Advances gyroscopic motion by a `share` of a substep of `h` seconds.
-    pub fn precess(&mut self, h: f32, share: f32) {
-        self.gyroscopes.precess(self.turns, self.free_velocities, self.velocities, share * h, 0.5 / share);
+    /// Advances the gyroscopic motion of one `class` of bodies by a `share` of a substep of `h` seconds.
+    #[inline(never)]
+    pub fn precess(&mut self, class: Class, h: f32, share: f32) {
+        self.gyroscopes.precess(class, self.turns, self.free_velocities, self.velocities, share * h, 0.5 / share);
     }
 
     /// Ends the step.

@@ -6,7 +6,8 @@
 //! Contacts keep one lever arm and one inertia for a whole step, while the body swings away from them. Spin about a rod's
 //! new length would seem to them a fast swing of its old one, and they would gain energy from it. So through the step,
 //! a body's spin and turn are kept in its *swing frame*: the frame that follows its axis of symmetry without twisting
-//! about it. There its inertia stays as it began. Joints turn their lever arms themselves, and need the world's frame.
+//! about it. There its inertia stays as it began. Joints and the tips of tops turn their lever arms themselves, and need
+//! the world's frame.
 
 use bytemuck::Zeroable;
 use glam::Vec3Swizzles;
@@ -42,22 +43,41 @@ struct Bundle {
 /// The bodies that precess.
 #[derive(Clone, Default)]
 pub struct Gyroscopes {
-    /// Those that stay in the world's frame, and those that have a swing frame.
-    bundles: [Vec<Bundle>; 2],
-    counts: [usize; 2],
+    /// By [`Class`].
+    bundles: [Vec<Bundle>; 3],
+    counts: [usize; 3],
+}
+
+/// In which frame a body precesses, and when.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Class {
+    /// In the world's, as soon as it has moved.
+    Stout,
+    /// In its swing frame, as soon as it has moved.
+    Slender,
+    /// In the world's, at the end of the substep. Until then its joints or its tip have their old lever arms, against which the new spin
+    /// would seem an error. Their answers to that would add up, and topple a gyroscope.
+    Pivoted,
 }
 
 impl Gyroscopes {
     pub fn clear(&mut self) {
         self.bundles.iter_mut().for_each(Vec::clear);
-        self.counts = [0; 2];
+        self.counts = [0; 3];
     }
 
     #[inline]
-    pub fn push(&mut self, slot: usize, rotation: Quat, inertia: &Inertia, has_joints: bool) {
+    pub fn push(&mut self, slot: usize, rotation: Quat, inertia: &Inertia, is_pivoted: bool) {
         let inverse_moments = inertia.inverse_moments;
-        let swings = !has_joints && inverse_moments.max_element() > STOUT * inverse_moments.min_element();
-        let (bundles, count) = (&mut self.bundles[usize::from(swings)], &mut self.counts[usize::from(swings)]);
+        let is_slender = inverse_moments.max_element() > STOUT * inverse_moments.min_element();
+        let class = if is_pivoted {
+            Class::Pivoted
+        } else if is_slender {
+            Class::Slender
+        } else {
+            Class::Stout
+        };
+        let (bundles, count) = (&mut self.bundles[class as usize], &mut self.counts[class as usize]);
         let lane = *count % LANES;
         if lane == 0 {
             let identity = QuatLanes::from_rows([Quat::IDENTITY; LANES]);
@@ -91,36 +111,32 @@ impl Gyroscopes {
     /// Unless that is made up, a steady torque acts a little askew, and a top leans further and further.
     pub fn precess(
         &mut self,
+        class: Class,
         turns: &mut [Quat],
         free: &mut [Velocity],
         velocities: &mut [Velocity],
         h: f32,
         lag: f32,
     ) {
-        for (bundles, swings) in self.bundles.iter_mut().zip([false, true]) {
-            for bundle in bundles {
-                let turn = QuatLanes::from_rows(bundle.slots.gather(turns));
-                let seen = bundle.slots.angular(velocities);
-                let lead = (seen - bundle.slots.angular(free)) * Lanes::splat(lag);
-                let lead = Vec3Lanes::select(
-                    lead.dot(lead).simd_lt(seen.dot(seen) * (STEADY * STEADY)),
-                    lead,
-                    Vec3Lanes::ZERO,
-                );
-                let mut change = bundle.change(turn * bundle.frame, seen + lead, h);
-                if swings {
-                    let reframe = bundle.follow_swing(turn);
-                    change = reframe.rotate(seen + change) - seen;
-                    bundle.set_turn(reframe * turn, turns);
-                }
-                bundle.add_spin(change, free, velocities);
+        for bundle in &mut self.bundles[class as usize] {
+            let turn = QuatLanes::from_rows(bundle.slots.gather(turns));
+            let seen = bundle.slots.angular(velocities);
+            let lead = (seen - bundle.slots.angular(free)) * Lanes::splat(lag);
+            let lead =
+                Vec3Lanes::select(lead.dot(lead).simd_lt(seen.dot(seen) * (STEADY * STEADY)), lead, Vec3Lanes::ZERO);
+            let mut change = bundle.change(turn * bundle.frame, seen + lead, h);
+            if class == Class::Slender {
+                let reframe = bundle.follow_swing(turn);
+                change = reframe.rotate(seen + change) - seen;
+                bundle.set_turn(reframe * turn, turns);
             }
+            bundle.add_spin(change, free, velocities);
         }
     }
 
     /// Takes the spins and the turns back to the world's frame, at the end of a step.
     pub fn finish(&self, turns: &mut [Quat], free: &mut [Velocity], velocities: &mut [Velocity]) {
-        for bundle in &self.bundles[1] {
+        for bundle in &self.bundles[Class::Slender as usize] {
             let (swing, seen) = (bundle.swing, bundle.slots.angular(velocities));
             let turn = swing * QuatLanes::from_rows(bundle.slots.gather(turns));
             bundle.add_spin(swing.rotate(seen) - seen, free, velocities);

@@ -108,11 +108,13 @@ impl Solver {
             }
             for index in 0..plan.substeps {
                 let (islands, place) = (plan.has_supports.then_some(&problem.islands[..]), [index, plan.substeps]);
-                substep.scheme.substep(&mut Stepper { solver: self, substep, islands, crew, place });
+                let stepper = &mut Stepper { solver: self, substep, islands, crew, place };
+                substep.scheme.substep(stepper);
+                stepper.finish();
             }
             crew.for_each(self.bodies.spans(), |mut span| span.finish());
-            self.joints.store(links, substep, crew);
-            self.contacts.store(manifolds, substep, crew);
+            self.joints.store(links, &self.bodies.displacements, substep, crew);
+            self.contacts.store(manifolds, &self.bodies.displacements, substep, crew);
             self.restagger(problem, stores, substep, -1.0);
             stores.publish(problem, &self.bodies);
         }

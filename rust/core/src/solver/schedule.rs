@@ -70,6 +70,8 @@ pub trait Bundled: Constraint + Send + Sync + Sized + 'static {
     fn block(kind: usize) -> Box<dyn Block<Self>>;
     /// Readies it for a solve.
     fn enter(&mut self, _substep: &Substep) {}
+    /// Readies it for the next step, given how far the bodies have moved.
+    fn leave(&mut self, _entry: &Entry, _displacements: &[Displacement]) {}
 }
 
 /// The blocks of one colour. Every sweep deals them out alike, so a block stays with one thread.
@@ -222,13 +224,22 @@ impl<C: Bundled> Schedule<C> {
     ///
     /// No other thread may be using them.
     #[expect(unsafe_code, reason = "it passes on the terms of `SharedGraph::entry`")]
-    pub unsafe fn store(&mut self, (entries, graph): (&[Entry], &SharedGraph<C>), substep: &Substep, crew: Crew) {
+    pub unsafe fn store(
+        &mut self,
+        (entries, graph): (&[Entry], &SharedGraph<C>),
+        displacements: &[Displacement],
+        substep: &Substep,
+        crew: Crew,
+    ) {
         crew.for_each(self.blocks.iter_mut(), |Assignment { block, part, width, .. }| {
             // SAFETY: the caller's promise, and each constraint is in one block.
             let constraints = entries[part.clone()].iter().map(|entry| unsafe { graph.entry(entry.slot) });
             let mut constraints: ArrayVec<&mut C, BLOCK_SIZE> = constraints.collect();
             block.store(&mut constraints, *width, substep);
-            constraints.iter_mut().for_each(|constraint| substep.rescale(*constraint, 1.0 / substep.share));
+            for (constraint, entry) in constraints.iter_mut().zip(&entries[part.clone()]) {
+                substep.rescale(*constraint, 1.0 / substep.share);
+                constraint.leave(entry, displacements);
+            }
         });
     }
 }

@@ -1,5 +1,6 @@
 //! The stages that a method makes its substeps of.
 
+use super::gyroscope::Class;
 use super::{Pass, Solver, Substep};
 use crate::parallel::Crew;
 
@@ -73,13 +74,26 @@ impl Stepper<'_> {
         self.solver.contacts.sweep(pass, &mut self.solver.bodies, self.substep, self.crew);
     }
 
-    /// Moves the bodies at their velocities, and lets them precess.
+    /// Moves the bodies at their velocities, and lets them precess unless they are pivoted.
     #[inline(never)]
     pub fn move_bodies(&mut self) {
-        let (h, share) = (self.substep.h, if self.is_last() { 0.5 } else { 1.0 });
+        let (h, share) = (self.substep.h, self.precessing_share());
         self.crew.for_each(self.solver.bodies.spans(), |mut span| {
             span.integrate_positions(h);
-            span.precess(h, share);
+            span.precess(Class::Stout, h, share);
+            span.precess(Class::Slender, h, share);
         });
+    }
+
+    /// Lets the pivoted bodies precess.
+    #[inline(never)]
+    pub fn finish(&mut self) {
+        let (h, share) = (self.substep.h, self.precessing_share());
+        self.crew.for_each(self.solver.bodies.spans(), |mut span| span.precess(Class::Pivoted, h, share));
+    }
+
+    /// Spins lead by half a substep, until the end of the last.
+    fn precessing_share(&self) -> f32 {
+        if self.is_last() { 0.5 } else { 1.0 }
     }
 }

@@ -53,6 +53,15 @@ pub fn sort_by_rank(list: &mut [u64], rank: &dyn Fn(u64) -> u64) {
     }
 }
 
+/// Sorts any list by `rank`, and keeps ties in order. Each use of the library's sort on a new type adds kilobytes of code.
+pub fn sort_stably<T: Copy>(list: &mut [T], rank: &dyn Fn(&T) -> u64) {
+    if list.len() > 1 {
+        let (unsorted, mut places) = (list.to_vec(), (0..list.len() as u64).collect::<Vec<_>>());
+        sort_by_rank(&mut places, &|place| rank(&unsorted[place as usize]));
+        list.iter_mut().zip(places).for_each(|(entry, place)| *entry = unsorted[place as usize]);
+    }
+}
+
 /// The colliders of one body.
 pub type ColliderList = SmallVec<[ColliderId; 2]>;
 

@@ -148,6 +148,7 @@ impl World {
             self.continuous.guarded.append(&mut findings.guarded);
             self.overlaps.contacts.append(&mut findings.overlaps);
             self.seams.append(&mut findings.seams);
+            findings.tops.drain(..).for_each(|body| self.bodies.records[body].is_top = true);
             for (body, closing) in findings.impacts.drain(..) {
                 self.bodies.records[body].closing = max(self.bodies.records[body].closing, closing);
             }

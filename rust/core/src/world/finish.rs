@@ -127,7 +127,7 @@ fn advance(
     let rotation =
         if is_turning { (solved.turns[slot] * motion.pose.rotation).normalize() } else { motion.pose.rotation };
     let excess = excess_scale(body, motion, (rotation, velocity), displacement.linear, settings);
-    (body.force, body.torque, body.closing) = (Vec3A::ZERO, Vec3A::ZERO, 0.0);
+    (body.force, body.torque, body.closing, body.is_top) = (Vec3A::ZERO, Vec3A::ZERO, 0.0, false);
     // Squared, because later stages take their lengths.
     let squares = |vectors: Velocity| vectors.linear * vectors.linear + vectors.angular * vectors.angular;
     if !((squares(velocity) + squares(displacement)).element_sum() + rotation.length_squared()).is_finite() {

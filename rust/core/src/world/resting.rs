@@ -46,6 +46,9 @@ impl World {
                 manifold.scale_impulses(0.0);
             }
             let (contact, depth) = (manifold.contact, -manifold.separations.min_element());
+            // A wedge multiplies the speed of the push, which would carry the body on past where it is clear.
+            let share = depth / (self.settings.timestep * self.settings.tuning.push_speed);
+            manifold.push_share = (share * f32::from(u8::MAX)).ceil() as u8;
             self.contacts.set_slack(contact, Slack::of(clamp(depth, 0.0, tolerance.margin)));
         }
         is_wedged

@@ -24,6 +24,9 @@ const STEEPEST_SLANT: f32 = 0.1;
 /// An impact that is slower than this, in m/s, may be no more than the settling of a pile, and is not planned for.
 const NOTABLE_IMPACT: f32 = 0.05;
 
+/// A capsule that turns by more than this in a step, in radians, gets a new manifold in the next.
+const RECYCLED_TURN: f32 = 0.3;
+
 /// The mixed material of a pair.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -80,6 +83,8 @@ pub struct Manifold {
     pub tangent: Vec3A,
     /// From each body's centre of mass to the middle of the patch on its own surface.
     pub arms: [Vec3A; 2],
+    /// The radius of each collider that is a capsule or a tip, and otherwise zero.
+    pub roundings: [f32; 2],
     /// Each point's x coordinate.
     pub x: Vec4,
     /// Each point's y coordinate.
@@ -117,6 +122,8 @@ pub struct Manifold {
     pub on_face: bool,
     /// Whether the first body is ground that turns, and takes the second round with it.
     pub is_turning: bool,
+    /// Whether it is the one point that a top spins on, on a face of static scenery.
+    pub is_tip: bool,
     /// Whether the solver has moved its gaps on since it was made.
     pub is_solved: bool,
     /// The type of the first body.
@@ -125,8 +132,8 @@ pub struct Manifold {
     pub history: History,
 }
 
-// The solver streams through these, four cache lines at a time.
-const _: () = assert!(size_of::<Manifold>() <= 256);
+// The solver streams through these, so every byte counts.
+const _: () = assert!(size_of::<Manifold>() <= 272);
 
 impl Manifold {
     /// The separation of a point that is not in use: too far for any speed to close.
@@ -137,6 +144,7 @@ impl Manifold {
         normal: Vec3A::ZERO,
         tangent: Vec3A::ZERO,
         arms: [Vec3A::ZERO; 2],
+        roundings: [0.0; 2],
         x: Vec4::ZERO,
         y: Vec4::ZERO,
         separations: Vec4::splat(Self::ABSENT),
@@ -155,6 +163,7 @@ impl Manifold {
         point_count: 0,
         on_face: false,
         is_turning: false,
+        is_tip: false,
         is_solved: false,
         partner: BodyType::Static,
         history: History::NEW,
@@ -183,6 +192,7 @@ impl Manifold {
     pub fn swap_bodies(&mut self, partner: BodyType) {
         self.bodies.reverse();
         self.arms.reverse();
+        self.roundings.reverse();
         (self.normal, self.y, self.surface_velocity) = (-self.normal, -self.y, -self.surface_velocity);
         self.partner = partner;
     }
@@ -216,6 +226,18 @@ impl Manifold {
         gaps
     }
 
+    /// Keeps each capsule's lever arm over its core, which has made one of these `turns`. If a recycled arm fell behind, the
+    /// load would act beside the capsule's axis, and drive it the way that it rolls.
+    #[inline(never)]
+    pub fn turn_arms(&mut self, turns: [Vec3A; 2]) {
+        for (side, outward) in [self.normal, -self.normal].into_iter().enumerate() {
+            let radius = self.roundings[side];
+            if radius > 0.0 && turns[side].length_squared() < RECYCLED_TURN * RECYCLED_TURN {
+                self.arms[side] += turns[side].cross(self.arms[side] - outward * radius);
+            }
+        }
+    }
+
     /// What its demand would be if it bore the weight of its heavier body, for a pair that has yet to be solved.
     pub fn expected_demand(&self, bodies: &Bodies, conditions: &Conditions) -> f32 {
         let [a, b] = self.bodies.map(|body| bodies.records[body].inertia.inverse_mass);
@@ -241,6 +263,7 @@ impl Manifold {
         if !std::mem::take(&mut self.is_solved) {
             return;
         }
+        self.turn_arms(displaced.map(|displacement| -displacement.angular));
         self.separations = self.gaps_after(displaced.map(|displacement| displacement * -1.0));
         // A point that had yet to land must not start with the impulse that it ended with.
         self.impulses = Vec4::select(self.separations.cmpgt(Vec4::splat(LANDED_GAP)), Vec4::ZERO, self.impulses);

@@ -5,6 +5,7 @@ mod friction;
 mod impact;
 mod manifold;
 mod normal;
+mod tip;
 mod transfer;
 mod turning;
 
@@ -12,12 +13,14 @@ use bundle::Bundle;
 use impact::Elastic;
 pub use impact::{Impact, Targets};
 pub use manifold::{Coefficients, MAX_POINTS, Manifold};
+use tip::Tips;
 use turning::Turning;
 
 use super::lanes::Slots;
 use super::schedule::{Block, Bundled, Moment, Preparation, first_bundles};
 use super::softness::Softness;
 use super::{Entry, Pass, SolverBodies, Substep};
+use crate::body::Displacement;
 use crate::math::Lanes;
 use crate::tolerance::CONTACT;
 
@@ -31,6 +34,12 @@ struct ContactBlock<const POINTS: usize, const MOVING: usize> {
     elastic: Vec<Elastic>,
     /// The bundles whose ground turns.
     turning: Vec<Turning>,
+    /// The bundles that tops stand on.
+    tips: Vec<Tips>,
+}
+
+impl<const POINTS: usize, const MOVING: usize> ContactBlock<POINTS, MOVING> {
+    const MAY_HAVE_TIPS: bool = POINTS == 1 && MOVING == 0;
 }
 
 impl<const POINTS: usize, const MOVING: usize> Block<Manifold> for ContactBlock<POINTS, MOVING> {
@@ -39,6 +48,7 @@ impl<const POINTS: usize, const MOVING: usize> Block<Manifold> for ContactBlock<
         self.count = manifolds.len().div_ceil(width);
         self.elastic.clear();
         self.turning.clear();
+        self.tips.clear();
         let bundles = first_bundles(&mut self.bundles, self.count);
         let parts = manifolds.chunks(width).zip(entries.chunks(width));
         for (index, (bundle, (manifolds, entries))) in bundles.iter_mut().zip(parts).enumerate() {
@@ -50,6 +60,9 @@ impl<const POINTS: usize, const MOVING: usize> Block<Manifold> for ContactBlock<
             if MOVING > 0 && manifolds.iter().any(|manifold| manifold.is_turning) {
                 self.turning.push(Turning::new(index, manifolds, preparation.bodies));
             }
+            if Self::MAY_HAVE_TIPS && manifolds.iter().any(|manifold| manifold.is_tip) {
+                self.tips.push(Tips::new(index, manifolds, bundle));
+            }
         }
     }
 
@@ -57,6 +70,11 @@ impl<const POINTS: usize, const MOVING: usize> Block<Manifold> for ContactBlock<
         if MOVING > 0 && matches!(pass, Pass::Push | Pass::ColdStart) {
             for turning in &self.turning {
                 turning.steer(&mut self.bundles[turning.index], moment, substep.h, pass == Pass::Push);
+            }
+        }
+        if Self::MAY_HAVE_TIPS && matches!(pass, Pass::Push | Pass::ColdStart) {
+            for tips in &self.tips {
+                tips.follow(&mut self.bundles[tips.index], moment, substep.h, pass == Pass::Push);
             }
         }
         let bundles = &mut self.bundles[..self.count];
@@ -103,6 +121,13 @@ impl<const POINTS: usize, const MOVING: usize> Block<Manifold> for ContactBlock<
 }
 
 impl Bundled for Manifold {
+    #[inline(always)]
+    fn leave(&mut self, entry: &Entry, displacements: &[Displacement]) {
+        if self.roundings != [0.0; 2] {
+            self.turn_arms(entry.bodies.map(|slot| displacements[slot as usize].angular));
+        }
+    }
+
     fn block(kind: usize) -> Box<dyn Block<Self>> {
         match kind {
             0 => Box::<ContactBlock<1, 0>>::default(),

@@ -17,7 +17,7 @@ use super::row::{Row, Situation, wrap};
 use super::turn::TurnRow;
 use crate::body::{Bodies, Velocity};
 use crate::math::{DVec3, Lanes, Quat, QuatLanes, SymmetricLanes, Vec3A, Vec3Lanes, min, transpose};
-use crate::solver::lanes::{Pair, Side, Slots, Spatial, each_lane};
+use crate::solver::lanes::{Pair, Side, Slots, Spatial, each_lane, invert_or_zero};
 use crate::solver::schedule::{Moment, Preparation};
 use crate::solver::softness::Softness;
 use crate::solver::{Entry, Pass, Strain, Substep};
@@ -237,9 +237,13 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         let inward = |side: &Side| {
             let spin = side.slots.angular(velocities);
             // A link that whips round faster than a substep can follow needs the damping that the tangent gives.
-            let excess = spin.dot(spin) * (h * h / (CURVE_FADE_TURN * CURVE_FADE_TURN));
+            // Spin about the lever arm itself, as of a gyroscope, moves no anchor.
+            let swing = spin.cross(side.arm);
+            let excess = swing.dot(swing)
+                * (h * h / (CURVE_FADE_TURN * CURVE_FADE_TURN))
+                * invert_or_zero(side.arm.dot(side.arm));
             let fade = 1.0 / (1.0 + excess * excess);
-            (spin, spin.cross(spin.cross(side.arm)) * fade)
+            (spin, spin.cross(swing) * fade)
         };
         let ((base_spin, inward_a), (_, inward_b)) = (inward(&self.pair.a[0]), inward(&self.pair.b));
         let mut acceleration = inward_b - inward_a;

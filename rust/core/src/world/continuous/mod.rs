@@ -15,7 +15,7 @@ use crate::contact::Findings;
 use crate::island::Network;
 use crate::math::{max, min};
 use crate::parallel::Crew;
-use crate::tolerance::{SAFE_DEPTH, Tolerance};
+use crate::tolerance::SAFE_DEPTH;
 
 /// How many times an island can be solved again in a step. Each passes a blow on across one more gap.
 const MAX_ROUNDS: usize = 4;
@@ -90,7 +90,7 @@ impl World {
     fn has_left_path(&self, id: BodyId) -> bool {
         let (body, actual) = (&self.bodies.records[id], self.displacement(id));
         let (predicted, turn) = (self.bodies.paths[id].next, actual.angular.length());
-        let allowed = max(SAFE_DEPTH * body.inner_radius, Tolerance::MIN_MARGIN);
+        let allowed = SAFE_DEPTH * body.inner_radius;
         let error = actual.linear.distance(predicted.translation()) + 0.5 * turn * turn * body.swing_radius;
         // For most bodies the whole of both turns is too little, and their velocities need not be fetched.
         error + turn * body.swing_radius + predicted.arc() > allowed && {

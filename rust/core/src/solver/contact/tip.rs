@@ -1,0 +1,81 @@
+//! The tips of tops.
+//!
+//! A contact keeps one lever arm and one inertia for a step, in which a top may nod right round. It would gain energy, or
+//! lean further and further. So a tip's are turned in each substep and its curve is allowed for, as with a joint's anchor.
+
+use super::bundle::Bundle;
+use super::manifold::Manifold;
+use crate::math::{Lanes, QuatLanes, SymmetricLanes, Vec3Lanes};
+use crate::solver::lanes::each_lane;
+use crate::solver::schedule::Moment;
+
+/// What is kept of a bundle of lone points on static scenery, some of which are [tips](Manifold::is_tip).
+pub struct Tips {
+    /// Which bundle it is.
+    pub index: usize,
+    is_tip: Lanes,
+    /// As the step began: from each centre of mass to the centre of the tip's rounding.
+    core: Vec3Lanes,
+    /// From there to the scenery.
+    rounding: Vec3Lanes,
+    inverse_inertia: SymmetricLanes,
+    belt: [Lanes; 2],
+}
+
+impl Tips {
+    #[inline(never)]
+    pub fn new<const POINTS: usize, const MOVING: usize>(
+        index: usize,
+        manifolds: &[&Manifold],
+        bundle: &Bundle<POINTS, MOVING>,
+    ) -> Self {
+        let radius = |lane: usize| manifolds.get(lane).filter(|it| it.is_tip).map_or(-1.0, |it| it.roundings[1]);
+        let radius = Lanes::from(each_lane(radius));
+        let (side, rounding) = (&bundle.pair.b, bundle.normal * -radius);
+        Self {
+            index,
+            is_tip: radius.simd_ge(Lanes::ZERO) & side.inertia_turns(),
+            core: side.arm - rounding,
+            rounding,
+            inverse_inertia: side.inverse_inertia,
+            belt: bundle.friction.belt,
+        }
+    }
+
+    /// Brings the bundle up to the substep of `h` seconds that is about to move its bodies.
+    #[inline(never)]
+    pub fn follow<const POINTS: usize, const MOVING: usize>(
+        &self,
+        bundle: &mut Bundle<POINTS, MOVING>,
+        moment: &Moment,
+        h: f32,
+        is_warm: bool,
+    ) {
+        let (is_tip, old) = (self.is_tip, bundle.pair);
+        let side = &mut bundle.pair.b;
+        let turn = QuatLanes::from_rows(side.slots.gather(moment.turns));
+        let turn = QuatLanes { vector: Vec3Lanes::select(is_tip, turn.vector, Vec3Lanes::ZERO), ..turn };
+        let (core, spin) = (turn.rotate(self.core), side.slots.angular(moment.free_velocities));
+        side.arm = Vec3Lanes::select(is_tip, core + self.rounding, side.arm);
+        side.inverse_inertia = self.inverse_inertia.rotated(turn);
+        let shift = side.slots.angular(moment.displacements).cross(old.b.arm - side.arm);
+        let curve = Vec3Lanes::select(is_tip, spin.cross(spin.cross(core)) * Lanes::splat(0.5 * h), Vec3Lanes::ZERO);
+
+        // Gaps and slips are measured over the whole step with the present arm, which would now count the past wrongly.
+        let [across, along_x, along_y] = [bundle.normal, bundle.tangent, bundle.bitangent];
+        let opening_matrix = bundle.prepare_masses();
+        let point = &mut bundle.points[0];
+        point.weigh::<POINTS>(opening_matrix);
+        point.initial_separation += (shift + curve * Lanes::splat(h)).dot(across);
+        let friction = &mut bundle.friction;
+        friction.initial_creep += Vec3Lanes { x: shift.dot(along_x), y: shift.dot(along_y), z: Lanes::ZERO };
+        friction.belt = [self.belt[0] - curve.dot(along_x), self.belt[1] - curve.dot(along_y)];
+
+        if is_warm {
+            // The bodies have repeated the last substep's impulse at the old arm.
+            let impulse = across * point.impulse + along_x * friction.impulse.x + along_y * friction.impulse.y;
+            let change = bundle.pair.spins(impulse, None)[1] - old.spins(impulse, None)[1];
+            bundle.pair.apply_with_spins(moment.velocities, Vec3Lanes::ZERO, [Vec3Lanes::ZERO, change]);
+        }
+    }
+}

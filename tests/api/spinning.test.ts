@@ -1,0 +1,88 @@
+// What spins or rolls on a point keeps its energy. Random cases are seeded.
+import { type Body, CapsuleCollider, ConeCollider, ConeTwistJoint, CylinderCollider, type World } from 'clatter';
+import { describe, expect, it } from 'vitest';
+import { energyMeter } from '../../bench/laws/energy.js';
+import { Dice } from '../../bench/scenes/random/dice.js';
+import { X, Y, Z } from './joint-support.js';
+import { add } from './props.js';
+import { addFloor, expectNear, GRAVITY, makeWorld, run, turn, vec } from './support.js';
+
+/** Each has its origin at its tip, or at the centre of that. */
+const disc = (radius: number, height: number) => [
+  new CylinderCollider({ radius, height: radius / 5, offset: vec(0, height) }),
+  new CapsuleCollider({ radius: radius / 20, length: height, offset: vec(0, height / 2) }),
+];
+const cone = (radius: number, height: number) => [
+  new ConeCollider({ radius, height, offset: vec(0, height / 2), rotation: turn(X.clone(), Math.PI) }),
+];
+
+const TOPS: Record<string, (world: World, radius: number, height: number, tilt: number) => Body> = {
+  'disc on a floor': (world, radius, height, tilt) => {
+    addFloor(world);
+    return add(world, disc(radius, height), { position: vec(0, radius / 20), quaternion: turn(X.clone(), tilt) });
+  },
+  'cone on a floor': (world, radius, height, tilt) => {
+    addFloor(world);
+    return add(world, cone(radius, height), { quaternion: turn(X.clone(), tilt) });
+  },
+  'disc on a ball joint': (world, radius, height, tilt) => {
+    const bodyA = add(world, disc(radius, height), { quaternion: turn(X.clone(), tilt) });
+    world.addJoint(new ConeTwistJoint({ bodyA, anchor: vec() }));
+    return bodyA;
+  },
+};
+
+describe.each(Object.keys(TOPS))('a %s', (kind) => {
+  it('that spins fast enough to stand keeps its energy, and nods no further than it must', () => {
+    const dice = new Dice(7);
+    for (let trial = 0; trial < 12; trial++) {
+      const [world, radius, tilt] = [makeWorld(), dice.scale(0.02, 0.15), dice.between(0.02, 0.2)];
+      const top = TOPS[kind](world, radius, radius * dice.between(0.6, 1), tilt);
+      const { mass, massProperties, worldCenterOfMass } = top;
+      const [across, , , , along] = massProperties.inertia.elements;
+      const reach = worldCenterOfMass.distanceTo(top.position);
+      const leastSpin = Math.sqrt(4 * mass * GRAVITY * reach * (across + mass * reach * reach)) / along;
+      const times = dice.between(1.5, 3);
+      top.angularVelocity.copy(top.directionToWorld(Y.clone())).multiplyScalar(times * leastSpin);
+      const energy = energyMeter([top]);
+      const start = energy();
+      // This is how far a nearly upright top nods when it is let go from rest.
+      const mostTilt = tilt / Math.sqrt(1 - 1 / times ** 2);
+      run(world, 1200, () => {
+        expect(top.directionToWorld(Y.clone()).angleTo(Y), `trial ${trial}`).toBeLessThan(mostTilt + 0.1);
+      });
+      expectNear(energy() / start, 1, 0.02);
+    }
+  });
+});
+
+it('a capsule that rolls slowly round the joint at its raised end does not drive itself on', () => {
+  const world = makeWorld();
+  addFloor(world);
+  const [tip, along] = [vec(0, 0.05), X.clone().applyAxisAngle(Z, 0.04)];
+  const bodyA = add(world, [new CapsuleCollider({ radius: 0.05, length: 0.4 })], {
+    position: tip.clone().addScaledVector(along, 0.2),
+    quaternion: turn(Z.clone(), 0.04 - Math.PI / 2),
+  });
+  const anchor = tip.clone().addScaledVector(along, 0.425);
+  world.addJoint(new ConeTwistJoint({ bodyA, anchor }));
+  bodyA.angularVelocity.copy(anchor).setLength(1);
+  bodyA.velocity.crossVectors(bodyA.angularVelocity, bodyA.position);
+  run(world, 240, () => expect(bodyA.angularVelocity.length()).toBeLessThan(1.01));
+});
+
+// Its lever arm is kept for a whole step, and it gains a quarter of its energy in 20 s.
+it.fails('a coin that rolls in circles gains no energy', () => {
+  const [world, radius, lean] = [makeWorld(), 0.012, 0.2];
+  addFloor(world);
+  const coin = add(world, [new CylinderCollider({ radius, height: radius / 8 })], {
+    position: vec(0, radius * (Math.cos(lean) + Math.sin(lean) / 16)),
+    quaternion: turn(Z.clone(), Math.PI / 2 - lean),
+    velocity: vec(0, 0, -0.6),
+  });
+  coin.angularVelocity.copy(coin.directionToWorld(Y.clone())).multiplyScalar(0.6 / radius);
+  run(world, 30);
+  const energy = energyMeter([coin]);
+  const start = energy();
+  run(world, 1200, () => expect(energy() / start).toBeLessThan(1.02));
+});
