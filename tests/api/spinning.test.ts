@@ -33,7 +33,7 @@ const TOPS: Record<string, (world: World, radius: number, height: number, tilt: 
 };
 
 describe.each(Object.keys(TOPS))('a %s', (kind) => {
-  it('that spins fast enough to stand keeps its energy and its tilt for ten seconds', () => {
+  it('that spins fast enough to stand keeps its energy, and nods no further than it must', () => {
     const dice = new Dice(7);
     for (let trial = 0; trial < 12; trial++) {
       const [world, radius, tilt] = [makeWorld(), dice.scale(0.02, 0.15), dice.between(0.02, 0.2)];
@@ -48,9 +48,8 @@ describe.each(Object.keys(TOPS))('a %s', (kind) => {
       const start = energy();
       // This is how far a nearly upright top nods when it is let go from rest.
       const mostTilt = tilt / Math.sqrt(1 - 1 / times ** 2);
-      // A small one on a floor leans further by a fortieth of its tilt in a second.
-      run(world, 600, () => {
-        expect(top.directionToWorld(Y.clone()).angleTo(Y), `trial ${trial}`).toBeLessThan(mostTilt + 0.1);
+      run(world, 1200, () => {
+        expect(top.directionToWorld(Y.clone()).angleTo(Y), `trial ${trial}`).toBeLessThan(mostTilt + 0.05);
       });
       expectNear(energy() / start, 1, 0.02);
     }

@@ -43,6 +43,8 @@ pub struct Bundle<const POINTS: usize, const MOVING: usize> {
     pub is_slender: Lanes,
     /// The lanes that may bounce. Their points must arrive at full speed, so only those that bear a load are held early.
     pub is_elastic: Lanes,
+    /// What the curve of a top's tip adds to its opening speed.
+    pub tip_curve: Lanes,
     pub points: [Point; POINTS],
     pub friction: Friction,
     pub rolling: Rolling,
@@ -51,6 +53,16 @@ pub struct Bundle<const POINTS: usize, const MOVING: usize> {
 impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
     /// Whether the points can resist tipping and twisting. A lone point lies at the middle.
     pub const HAS_AREA: bool = POINTS > 1;
+
+    /// Whether the [tip of a top](super::Manifold::is_tip) is of this kind.
+    pub const MAY_HAVE_TIPS: bool = POINTS == 1 && MOVING == 0;
+
+    /// The state of the normal rows at a `relative` velocity.
+    #[inline(always)]
+    fn pressing(&self, relative: Spatial) -> Pressing<POINTS> {
+        let rates = self.opening(relative);
+        Pressing::new(Vec3Lanes { x: if Self::MAY_HAVE_TIPS { rates.x + self.tip_curve } else { rates.x }, ..rates })
+    }
 
     /// The opening rates of a relative motion.
     #[inline(always)]
@@ -111,7 +123,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         };
         // A rigid pass is made only once, so it solves the points together however little they change.
         let blow = self.blow & softness.firmness.simd_lt(Lanes::ONE);
-        let pressing = Pressing::new(self.opening(self.pair.relative(velocities))).solve(&mut self.points, blow, goal);
+        let pressing = self.pressing(self.pair.relative(velocities)).solve(&mut self.points, blow, goal);
         self.apply(velocities, pressing.added, None);
     }
 
@@ -189,7 +201,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         let shortfall = if is_projected { shortfall } else { self.is_elastic & shortfall };
         let landed_gap = !self.is_elastic & Lanes::splat(LANDED_GAP);
         let blow = !self.is_slender & self.blow;
-        let pressing = Pressing::new(self.opening(relative)).solve(&mut self.points, blow, |_, point| {
+        let pressing = self.pressing(relative).solve(&mut self.points, blow, |_, point| {
             let has_landed = ((point.separation - landed_gap) * point.mass).simd_lt(point.impulse * shortfall);
             let may_close = point.impulse.simd_le(holding_impulse);
             Goal::rigid(may_close & (point.separation.fast_max(Lanes::ZERO) * substep.rate), has_landed)

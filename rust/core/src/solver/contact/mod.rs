@@ -38,10 +38,6 @@ struct ContactBlock<const POINTS: usize, const MOVING: usize> {
     tips: Vec<Tips>,
 }
 
-impl<const POINTS: usize, const MOVING: usize> ContactBlock<POINTS, MOVING> {
-    const MAY_HAVE_TIPS: bool = POINTS == 1 && MOVING == 0;
-}
-
 impl<const POINTS: usize, const MOVING: usize> Block<Manifold> for ContactBlock<POINTS, MOVING> {
     fn prepare(&mut self, manifolds: &[&Manifold], entries: &[Entry], preparation: &Preparation) {
         let &Preparation { solver, width, .. } = preparation;
@@ -60,7 +56,7 @@ impl<const POINTS: usize, const MOVING: usize> Block<Manifold> for ContactBlock<
             if MOVING > 0 && manifolds.iter().any(|manifold| manifold.is_turning) {
                 self.turning.push(Turning::new(index, manifolds, preparation.bodies));
             }
-            if Self::MAY_HAVE_TIPS && manifolds.iter().any(|manifold| manifold.is_tip) {
+            if Bundle::<POINTS, MOVING>::MAY_HAVE_TIPS && manifolds.iter().any(|manifold| manifold.is_tip) {
                 self.tips.push(Tips::new(index, manifolds, bundle));
             }
         }
@@ -72,7 +68,7 @@ impl<const POINTS: usize, const MOVING: usize> Block<Manifold> for ContactBlock<
                 turning.steer(&mut self.bundles[turning.index], moment, substep.h, pass == Pass::Push);
             }
         }
-        if Self::MAY_HAVE_TIPS && matches!(pass, Pass::Push | Pass::ColdStart) {
+        if Bundle::<POINTS, MOVING>::MAY_HAVE_TIPS && matches!(pass, Pass::Push | Pass::ColdStart) {
             for tips in &self.tips {
                 tips.follow(&mut self.bundles[tips.index], moment, substep.h, pass == Pass::Push);
             }

@@ -67,6 +67,7 @@ impl Tips {
         let point = &mut bundle.points[0];
         point.weigh::<POINTS>(opening_matrix);
         point.initial_separation += (shift + curve * Lanes::splat(h)).dot(across);
+        bundle.tip_curve = curve.dot(across);
         let friction = &mut bundle.friction;
         friction.initial_creep += Vec3Lanes { x: shift.dot(along_x), y: shift.dot(along_y), z: Lanes::ZERO };
         friction.belt = [self.belt[0] - curve.dot(along_x), self.belt[1] - curve.dot(along_y)];

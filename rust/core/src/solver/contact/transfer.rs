@@ -46,6 +46,9 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         self.friction.belt = [belt.dot(self.tangent), belt.dot(self.bitangent)];
         self.friction.impulse = vectors(columns!(rows.friction_impulse));
         self.friction.initial_creep = vectors(columns!(rows.creep));
+        if Self::MAY_HAVE_TIPS {
+            self.tip_curve = Lanes::ZERO;
+        }
         if !Self::HAS_AREA {
             self.friction.impulse.z = Lanes::ZERO;
         }
