@@ -1,11 +1,19 @@
 // What spins or rolls on a point keeps its energy. Random cases are seeded.
-import { type Body, CapsuleCollider, ConeCollider, ConeTwistJoint, CylinderCollider, type World } from 'clatter';
+import {
+  type Body,
+  CapsuleCollider,
+  ConeCollider,
+  ConeTwistJoint,
+  CylinderCollider,
+  HingeJoint,
+  type World,
+} from 'clatter';
 import { describe, expect, it } from 'vitest';
 import { energyMeter } from '../../bench/laws/energy.js';
 import { Dice } from '../../bench/scenes/random/dice.js';
 import { X, Y, Z } from './joint-support.js';
-import { add } from './props.js';
-import { addFloor, expectNear, GRAVITY, makeWorld, run, turn, vec } from './support.js';
+import { add, box } from './props.js';
+import { addFloor, expectNear, GRAVITY, makeWorld, run, turn, vec, weightless } from './support.js';
 
 /** Each has its origin at its tip, or at the centre of that. */
 const disc = (radius: number, height: number) => [
@@ -69,6 +77,38 @@ it('a capsule that rolls slowly round the joint at its raised end does not drive
   bodyA.angularVelocity.copy(anchor).setLength(1);
   bodyA.velocity.crossVectors(bodyA.angularVelocity, bodyA.position);
   run(world, 240, () => expect(bodyA.angularVelocity.length()).toBeLessThan(1.01));
+});
+
+it.each([0.025, 0.06, 0.135, 0.2, 0.5])(
+  'a shaft of radius %d that spins in a tumbling box gains no energy',
+  (radius) => {
+    for (const spin of [30, 100, 300]) {
+      const [world, tumble, anchor] = [weightless(), vec(1, 0, 0.5), vec(0, 0.3)];
+      const bodyA = add(world, [box(0.3, 0.3, 0.6)], { mass: 6, angularVelocity: tumble });
+      const bodyB = add(world, [new CylinderCollider({ radius, height: 0.6 })], {
+        mass: 1,
+        position: anchor,
+        velocity: tumble.clone().cross(anchor),
+        angularVelocity: tumble.clone().setY(spin),
+      });
+      world.addJoint(new HingeJoint({ bodyA, bodyB, anchor, axis: Y, collideConnected: false }));
+      const energy = energyMeter([bodyA, bodyB]);
+      const start = energy();
+      run(world, 600, () => expect(energy() / start, `at ${spin} rad/s`).toBeLessThan(1.02));
+    }
+  },
+);
+
+it.fails('a rod that spins on a hinge askew to its length keeps its energy', () => {
+  const world = weightless();
+  const bodyA = add(world, [new CylinderCollider({ radius: 0.02, height: 0.5 })], {
+    quaternion: turn(X.clone(), 0.1),
+    angularVelocity: vec(0, 30),
+  });
+  world.addJoint(new HingeJoint({ bodyA, anchor: vec(), axis: Y }));
+  const energy = energyMeter([bodyA]);
+  const start = energy();
+  run(world, 240, () => expectNear(energy() / start, 1, 0.05));
 });
 
 // Its lever arm is kept for a whole step, and it gains a quarter of its energy in 20 s.

@@ -45,6 +45,19 @@ impl Inertia {
         0.5 * (linear.length_squared() + spin.dot(spin * (self.inverse_mass / self.inverse_moments)))
     }
 
+    /// Whether its moments are within a factor of four, as those of tops are.
+    #[inline]
+    pub fn is_squat(&self) -> bool {
+        self.inverse_moments.max_element() < 4.0 * self.inverse_moments.min_element()
+    }
+
+    /// Whether it is more like a disc than a shaft: its middle moment is nearer to the least than to the greatest.
+    #[inline]
+    pub fn is_oblate(&self) -> bool {
+        let moments = self.inverse_moments.recip();
+        2.0 * moments.element_sum() < 3.0 * (moments.min_element() + moments.max_element())
+    }
+
     /// Whether it is ever [blunted](Self::blunted).
     #[inline]
     pub fn is_thin(&self) -> bool {

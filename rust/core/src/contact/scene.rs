@@ -19,9 +19,6 @@ const TOP_TURN: f32 = 0.3;
 /// It does so about an axis that is within this sine of its tip.
 const TIP_SWING: f32 = 0.25;
 
-/// Its moments of inertia are within this ratio. Anything more slender is safe from other contacts only in its swing frame.
-const TOP_SLENDERNESS: f32 = 4.0;
-
 /// The least rolling resistance of a capsule that has joints, which is about that of steel. With none, the limbs of a
 /// ragdoll whose joints have no friction would roll to and fro for half a minute.
 const LIMB_ROLLING_RESISTANCE: f32 = 0.003;
@@ -209,14 +206,15 @@ impl Meeting<'_> {
     fn is_tip(&self, manifold: &Manifold, body: &Body) -> bool {
         let (shape, motion) = (self.encounter.b, self.encounter.sweep.b.displacement);
         let (tip, squared) = (manifold.arms[1] + manifold.normal * shape.rounding(), motion.angular.length_squared());
-        let (slop, moments) = (self.encounter.tolerance().slop(), body.inertia.inverse_moments);
+        let slop = self.encounter.tolerance().slop();
         squared > TOP_TURN * TOP_TURN
             && (manifold.partner, manifold.point_count, manifold.on_face) == (BodyType::Static, 1, true)
             // A cylinder stands on a different part of its rim in every moment.
             && !matches!(shape, Shape::Cylinder { .. })
             && motion.angular.cross(tip).length_squared() < TIP_SWING * TIP_SWING * squared * tip.length_squared()
             && manifold.separations.x + manifold.normal.dot(motion.at(tip)).abs() < 2.0 * slop
-            && moments.max_element() < TOP_SLENDERNESS * moments.min_element()
+            // Anything more slender is safe from other contacts only in its swing frame.
+            && body.inertia.is_squat()
     }
 
     #[inline]

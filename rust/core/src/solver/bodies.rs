@@ -146,7 +146,7 @@ impl Span<'_> {
         self.mobilities[slot] = mobility;
         self.forcings[slot] = Forcing::new(body, &mobility, conditions.gravity, h);
         if !body.inertia.is_isotropic && !locks.angular().any() {
-            self.gyroscopes.push(slot, motion.pose.rotation, &body.inertia, body.joint_count > 0 || body.is_top);
+            self.gyroscopes.push(slot, motion.pose.rotation, body);
             let (turn, struck_turn) = (motion.velocity.angular * conditions.timestep, body.closing / body.size());
             if body.is_thin_and_jointed()
                 && let Some(inertia) = body.inertia.blunted(motion.pose.rotation, turn, struck_turn)

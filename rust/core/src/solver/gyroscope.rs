@@ -13,7 +13,7 @@ use bytemuck::Zeroable;
 use glam::Vec3Swizzles;
 
 use super::lanes::{Slots, each_lane};
-use crate::body::{Inertia, Velocity};
+use crate::body::{Body, Velocity};
 use crate::math::{LANES, Lanes, Quat, QuatLanes, Vec3A, Vec3Lanes};
 
 /// Rounds of fixed-point iteration toward the midpoint. Each gains a factor of the turn per substep.
@@ -52,11 +52,12 @@ pub struct Gyroscopes {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Class {
     /// In the world's, as soon as it has moved.
-    Stout,
+    Plain,
     /// In its swing frame, as soon as it has moved.
-    Slender,
+    Swinging,
     /// In the world's, at the end of the substep. Until then its joints or its tip have their old lever arms, against which the new spin
-    /// would seem an error. Their answers to that would add up, and topple a gyroscope.
+    /// would seem an error. Their answers to that would add up, and topple a gyroscope. A shaft needs the damping that
+    /// they give, so of the bodies with joints this is only for discs.
     Pivoted,
 }
 
@@ -67,15 +68,15 @@ impl Gyroscopes {
     }
 
     #[inline]
-    pub fn push(&mut self, slot: usize, rotation: Quat, inertia: &Inertia, is_pivoted: bool) {
-        let inverse_moments = inertia.inverse_moments;
-        let is_slender = inverse_moments.max_element() > STOUT * inverse_moments.min_element();
-        let class = if is_pivoted {
+    pub fn push(&mut self, slot: usize, rotation: Quat, body: &Body) {
+        let (inertia, inverse_moments) = (&body.inertia, body.inertia.inverse_moments);
+        let has_joints = body.joint_count > 0;
+        let class = if body.is_top || has_joints && inertia.is_oblate() {
             Class::Pivoted
-        } else if is_slender {
-            Class::Slender
+        } else if !has_joints && inverse_moments.max_element() > STOUT * inverse_moments.min_element() {
+            Class::Swinging
         } else {
-            Class::Stout
+            Class::Plain
         };
         let (bundles, count) = (&mut self.bundles[class as usize], &mut self.counts[class as usize]);
         let lane = *count % LANES;
@@ -125,7 +126,7 @@ impl Gyroscopes {
             let lead =
                 Vec3Lanes::select(lead.dot(lead).simd_lt(seen.dot(seen) * (STEADY * STEADY)), lead, Vec3Lanes::ZERO);
             let mut change = bundle.change(turn * bundle.frame, seen + lead, h);
-            if class == Class::Slender {
+            if class == Class::Swinging {
                 let reframe = bundle.follow_swing(turn);
                 change = reframe.rotate(seen + change) - seen;
                 bundle.set_turn(reframe * turn, turns);
@@ -136,7 +137,7 @@ impl Gyroscopes {
 
     /// Takes the spins and the turns back to the world's frame, at the end of a step.
     pub fn finish(&self, turns: &mut [Quat], free: &mut [Velocity], velocities: &mut [Velocity]) {
-        for bundle in &self.bundles[Class::Slender as usize] {
+        for bundle in &self.bundles[Class::Swinging as usize] {
             let (swing, seen) = (bundle.swing, bundle.slots.angular(velocities));
             let turn = swing * QuatLanes::from_rows(bundle.slots.gather(turns));
             bundle.add_spin(swing.rotate(seen) - seen, free, velocities);

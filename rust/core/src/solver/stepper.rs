@@ -80,8 +80,8 @@ impl Stepper<'_> {
         let (h, share) = (self.substep.h, self.precessing_share());
         self.crew.for_each(self.solver.bodies.spans(), |mut span| {
             span.integrate_positions(h);
-            span.precess(Class::Stout, h, share);
-            span.precess(Class::Slender, h, share);
+            span.precess(Class::Plain, h, share);
+            span.precess(Class::Swinging, h, share);
         });
     }
 
