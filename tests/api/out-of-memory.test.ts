@@ -19,8 +19,8 @@ const PREAMBLE = `
   };`;
 
 function outcomeOf(program) {
-  const flags = ['--wasm-max-mem-pages=1024', '--input-type=module', '-e'];
-  const source = `${PREAMBLE} console.log(JSON.stringify((() => { ${program} })()));`;
+  const flags = ['--wasm-max-mem-pages=1024', '--expose-gc', '--input-type=module', '-e'];
+  const source = `${PREAMBLE} console.log(JSON.stringify(await (async () => { ${program} })()));`;
   return JSON.parse(execFileSync(process.execPath, [...flags, source], { cwd: root, encoding: 'utf8' }));
 }
 
@@ -39,11 +39,18 @@ it.each([
   expect(height).toBeLessThan(0);
 });
 
+/** Rods that all overlap have more contacts than there is memory for. */
+const OVERFILL = `
+  const overfill = (world) => {
+    const rod = new BoxCollider({ size: { x: 100, y: 0.01, z: 0.01 } });
+    for (let n = 0; n < 1500; n++) world.addBody(new Body({ position: { x: n / 50, y: 0, z: 0 }, colliders: [rod] }));
+  };`;
+
 it('a step that runs out says so, as does the world that it loses, whose memory comes back', () => {
   const messages = outcomeOf(`
     const refill = () => new World().addBody(new Body({ type: 'static', colliders: [new MeshCollider({ geometry: new PlaneGeometry(9, 9, 200, 200) })] }));
-    const rod = new BoxCollider({ size: { x: 100, y: 0.01, z: 0.01 } });
-    for (let n = 0; n < 1500; n++) world.addBody(new Body({ position: { x: n / 50, y: 0, z: 0 }, colliders: [rod] }));
+    ${OVERFILL}
+    overfill(world);
     return [() => world.fixedStep(), () => world.fixedStep(), () => world.dispose(), refill].map(failureOf);`);
   expect(messages).toEqual([
     expect.stringMatching(/memory is full/),
@@ -51,4 +58,28 @@ it('a step that runs out says so, as does the world that it loses, whose memory 
     null,
     null,
   ]);
+});
+
+it('collecting a lost world leaves alone the world that was made in its place', () => {
+  const height = outcomeOf(`
+    ${OVERFILL}
+    const lose = (doomed) => {
+      overfill(doomed);
+      failureOf(() => doomed.fixedStep());
+      doomed.dispose();
+    };
+    // Each loss starts a fresh instance, whose first world has the same address as the one before.
+    lose(world);
+    lose(new World());
+    const next = new World();
+    const dropped = next.addBody(new Body({ colliders: [new SphereCollider({ radius: 0.5 })] }));
+    for (let step = 0; step < 6; step++) {
+      gc();
+      await new Promise((resolve) => setTimeout(resolve));
+      next.fixedStep();
+    }
+    const { y } = dropped.position;
+    next.dispose();
+    return y;`);
+  expect(height).toBeCloseTo(-0.5 * 9.81 * 0.1 ** 2, 2);
 });

@@ -159,8 +159,13 @@ export function allocateWorld(owner: object, settings: readonly number[]): RawWo
 export function freeWorld(raw: RawWorld): void {
   forgotten.unregister(raw);
   liveWorlds--;
-  if (isLost(raw)) hasLeaked = true;
-  else raw.free();
+  try {
+    // A lost world refuses to be freed, but the call still takes it from the bindings' finaliser, which would
+    // otherwise free its address in a later instance.
+    raw.free();
+  } catch {
+    hasLeaked = true;
+  }
   if (hasLeaked && liveWorlds === 0) restart?.();
 }
 
