@@ -132,8 +132,8 @@ function dropOnBridge() {
 
 it('a taut bridge does not throw a load that falls on it', () => expect(Math.max(...dropOnBridge())).toBeLessThan(1.5));
 
-// On level planks its middle would be 55 cm up. Under XPBD it ends 40 cm lower.
-bySolver(it, it.fails)('nor does it sag', () => expectNear(dropOnBridge().at(-1), 0.55, 0.15));
+// On level planks its middle would be 55 cm up.
+it('nor does it sag', () => expectNear(dropOnBridge().at(-1), 0.55, 0.15));
 
 it.each(times(12, (seed) => seed + 1))("a ragdoll's joints stay within 2 cm in fall %i, at any angle", (seed) => {
   const world = makeWorld();

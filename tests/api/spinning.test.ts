@@ -99,18 +99,6 @@ it.each([0.025, 0.06, 0.135, 0.2, 0.5])(
   },
 );
 
-it.fails('a rod that spins on a hinge askew to its length keeps its energy', () => {
-  const world = weightless();
-  const bodyA = add(world, [new CylinderCollider({ radius: 0.02, height: 0.5 })], {
-    quaternion: turn(X.clone(), 0.1),
-    angularVelocity: vec(0, 30),
-  });
-  world.addJoint(new HingeJoint({ bodyA, anchor: vec(), axis: Y }));
-  const energy = energyMeter([bodyA]);
-  const start = energy();
-  run(world, 240, () => expectNear(energy() / start, 1, 0.05));
-});
-
 // Its lever arm is kept for a whole step, and it gains a quarter of its energy in 20 s.
 it.fails('a coin that rolls in circles gains no energy', () => {
   const [world, radius, lean] = [makeWorld(), 0.012, 0.2];

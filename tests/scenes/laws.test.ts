@@ -28,6 +28,11 @@ const PAST_FAILURES: [family: string, seed: number, trial: number][] = [
   ['curves', 11, 58],
   ['slides', 3, 29],
   ['casts', 71, 30],
+  ['hurls', 1, 12],
+  ['hurls', 1, 48],
+  ['hurls', 1045, 4],
+  ['hurls', 1049, 60],
+  ['hurls', 1051, 61],
 ];
 
 it.each(PAST_FAILURES)('%s keeps the laws on seed %i, trial %i', { timeout: 180_000 }, (name, seed, trial) => {
@@ -35,9 +40,8 @@ it.each(PAST_FAILURES)('%s keeps the laws on seed %i, trial %i', { timeout: 180_
   expect(listFailures(name, round, families[name].play(round))).toEqual([]);
 });
 
-// A hinged pair that folds shut as it tumbles gains energy from the contact beside its hinge, whose lever arms lag. So
-// does a chain of thin links that is hurled at a wall.
-const KNOWN_FAILURES: typeof PAST_FAILURES = SOLVER === 'soft-step' ? [12, 48].map((trial) => ['hurls', 1, trial]) : [];
+// A chain that is crumpled against a wall gains energy, as sweeps cannot settle its joints against the contacts beside them.
+const KNOWN_FAILURES: typeof PAST_FAILURES = SOLVER === 'soft-step' ? [['hurls', 1046, 51]] : [];
 
 for (const [name, seed, trial] of KNOWN_FAILURES) {
   it.fails(`${name} keeps the laws on seed ${seed}, trial ${trial}`, () => {

@@ -118,8 +118,11 @@ pub const MAX_JOINT_CORRECTION: f32 = 10.0;
 /// The most that a drive's spring asks for in one substep, in metres or radians.
 pub const MAX_DRIVE_STRIDE: f32 = 0.1;
 
-/// The turn in a substep, in radians, at which joints allow for half of the curve that their anchors follow.
-pub const CURVE_FADE_TURN: f32 = 0.3;
+/// The swing of a lever arm in a substep, in radians, at which joints allow for half of the curve that its end follows.
+pub const CURVE_FADE_TURN: f32 = 0.6;
+
+/// Between these turns of either body in a substep, in radians, they cease to allow for any curve, as its series fails.
+pub const CURVE_TRUSTED_TURNS: [f32; 2] = [0.7, 1.2];
 
 /// The most that a body whose spin is capped turns in a step, in radians.
 pub const CAPPED_TURN: f32 = std::f32::consts::FRAC_PI_4;

@@ -18,7 +18,7 @@ use crate::tolerance::{ALLOWED_GAP, ALLOWED_SAG, MAX_SUBSTEP_TURN};
 /// justify doubling the work on a whole heap.
 const MOST_WEIGHT: u32 = 3;
 
-/// The most that a body whose moments of inertia differ should turn in a substep, in radians.
+/// The most that a body should turn in a substep, in radians, if it has joints or its moments of inertia differ.
 const PRECESSING_TURN: f32 = 0.4;
 
 /// The same for any other body, with room for its spin to grow within the step.
@@ -187,7 +187,8 @@ impl Planner {
             let (island, motion) = (partition.nodes[bodies.solver_slot(id) as usize].island, &bodies.motions[id]);
             let (body, spin) = (&bodies.records[id], motion.velocity.angular);
             if spin.length_squared() > least_spin * least_spin && body.is_dynamic() {
-                let most = if body.inertia.is_isotropic { PLAIN_TURN } else { PRECESSING_TURN };
+                let most =
+                    if body.inertia.is_isotropic && body.joint_count == 0 { PLAIN_TURN } else { PRECESSING_TURN };
                 self.requests.add(island, &[Need::Swept, Need::Direct], spin.length() / most);
             }
             if partition.islands[island as usize].body_count > FEW {
@@ -239,7 +240,7 @@ impl Planner {
                 &[Need::Joints],
                 if is_tied && !mechanism.may_contradict() { demand } else { expected },
             );
-            self.requests.add(edge.island, &[Need::Swept], max(demand, swing_demand));
+            self.requests.add(edge.island, &[Need::Swept], max(max(demand, swing_demand), link.lingering_demand()));
             self.requests.add(edge.island, &[Need::Direct], swing_demand);
         }
     }

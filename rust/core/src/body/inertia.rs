@@ -9,6 +9,9 @@ use crate::shape::MassProperties;
 /// A body is thin when its least moment is under this share of its greatest.
 const THIN: f32 = 0.2;
 
+/// How many times its swing in a substep a thin body is [blunted](Inertia::blunted) for. Half of this lets gimbals gain energy.
+const SWING_MARGIN: f32 = 2.0;
+
 /// Mass and inertia in the body's frame. The default cannot be moved.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Inertia {
@@ -51,29 +54,18 @@ impl Inertia {
         self.inverse_moments.max_element() < 4.0 * self.inverse_moments.min_element()
     }
 
-    /// Whether it is more like a disc than a shaft: its middle moment is nearer to the least than to the greatest.
-    #[inline]
-    pub fn is_oblate(&self) -> bool {
-        let moments = self.inverse_moments.recip();
-        2.0 * moments.element_sum() < 3.0 * (moments.min_element() + moments.max_element())
-    }
-
-    /// Whether it is ever [blunted](Self::blunted).
-    #[inline]
-    pub fn is_thin(&self) -> bool {
-        self.inverse_moments.max_element() * THIN > self.inverse_moments.min_element()
-    }
-
-    /// The same, with the moments of a very thin body raised to suit its turn in this step, `turn` being its own
-    /// and `struck_turn` what an impact may add, in radians.
+    /// The same, with the moments of a thin body raised to suit its `turn` in a substep, in radians.
     ///
-    /// A body with joints has one inertia in the world's frame for a whole step. If a rod swings meanwhile, spin about
-    /// its old length, which costs next to nothing, ends up as spin across its new length, with a great deal of energy.
+    /// A joint's warm start is a substep old. If a rod has swung meanwhile, part of a torque across it now acts about its
+    /// length, and spins it faster than a sweep can take back.
     #[inline]
-    pub fn blunted(&self, rotation: Quat, turn: Vec3A, struck_turn: f32) -> Option<Self> {
+    pub fn blunted(&self, rotation: Quat, turn: Vec3A) -> Option<Self> {
         let (least, most) = (self.inverse_moments.min_element(), self.inverse_moments.max_element());
+        if most * THIN <= least {
+            return None;
+        }
         let long_axis = rotation * self.principal_axes * Vec3A::AXES[self.inverse_moments.max_position()];
-        let swing = turn.cross(long_axis).length() + struck_turn;
+        let swing = SWING_MARGIN * turn.cross(long_axis).length();
         let share = min(swing * swing, 1.0);
         (most * share > least)
             .then(|| Self { inverse_moments: self.inverse_moments.min(Vec3A::splat(least / share)), ..*self })

@@ -122,17 +122,20 @@ pub struct Body {
     pub force: Vec3A,
     /// The torque for the next step, about the centre of mass.
     pub torque: Vec3A,
+    /// If it precesses on a pivot, how fast its spin changed as the last step ended, in rad/s².
+    pub angular_acceleration: Vec3A,
     /// Its settings.
     pub properties: BodyProperties,
     /// The largest swing radius of its colliders.
     pub swing_radius: f32,
     /// The smallest inner radius of its convex colliders.
     pub inner_radius: f32,
-    /// If it is thin and has joints, the most that any of its new contacts would close by in this step, in metres.
-    pub closing: f32,
+    /// If it [is jointed and anisotropic](Self::is_jointed_and_anisotropic) and has new contacts, the most that any would
+    /// close by in this step, in metres.
+    pub closing: Option<f32>,
     /// How many of its contacts are with dynamic bodies that it started inside, and is still in.
     pub overlap_count: u32,
-    /// How many ends of joints it has.
+    /// How many joints it has.
     pub joint_count: u32,
     /// For how many seconds it has been still.
     pub still_time: f32,
@@ -193,10 +196,10 @@ impl Body {
         if squared.is_normal() { squared.sqrt() } else { 1.0 }
     }
 
-    /// Whether its least moment of inertia may be [raised](Inertia::blunted) for a step.
+    /// Whether it has joints, and an inertia that depends on how it is turned.
     #[inline]
-    pub fn is_thin_and_jointed(&self) -> bool {
-        self.joint_count > 0 && self.inertia.is_thin()
+    pub fn is_jointed_and_anisotropic(&self) -> bool {
+        self.joint_count > 0 && !self.inertia.is_isotropic
     }
 
     /// Whether nothing moves it.

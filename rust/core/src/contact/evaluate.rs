@@ -54,7 +54,7 @@ pub struct Findings {
     pub seams: Vec<u64>,
     /// The contacts whose bodies started inside each other, and still are, each below its serial number.
     pub overlaps: Vec<u64>,
-    /// Thin bodies with joints, and how far a fresh manifold is about to close on each.
+    /// Anisotropic bodies with joints, and how far a fresh manifold is about to close on each.
     pub impacts: Vec<(BodyId, f32)>,
     /// The bodies that spin on their tips.
     pub tops: Vec<BodyId>,
@@ -273,8 +273,9 @@ impl Findings {
             meeting.add_manifolds(id, touch, scene.bodies, &mut self.manifolds);
         }
         for manifold in &self.manifolds[first..] {
-            let thin = manifold.bodies.into_iter().filter(|&body| scene.bodies.records[body].is_thin_and_jointed());
-            thin.for_each(|body| self.impacts.push((body, meeting.closing(manifold, scene.bodies))));
+            let jointed =
+                manifold.bodies.into_iter().filter(|&body| scene.bodies.records[body].is_jointed_and_anisotropic());
+            jointed.for_each(|body| self.impacts.push((body, meeting.closing(manifold, scene.bodies))));
             if manifold.is_tip {
                 self.tops.push(manifold.bodies[1]);
                 slack = Slack::STALE;

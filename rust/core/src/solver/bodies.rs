@@ -1,6 +1,6 @@
 //! The awake bodies as the solver sees them: velocities, and motion since the step began.
 
-use super::gyroscope::{Class, Gyroscopes};
+use super::gyroscope::{Gyroscopes, Spins};
 use super::{Conditions, Substep};
 use crate::body::{Bodies, Body, Displacement, Mobility, Motion, Velocity};
 use crate::math::{LANES, Quat, QuatLanes, Vec3A, Vec3Lanes};
@@ -97,6 +97,28 @@ impl SolverBodies {
         self.gyroscopes.resize_with(self.gyroscopes.len().max(count.div_ceil(SPAN)), Gyroscopes::default);
     }
 
+    /// Whether any body precesses on a pivot.
+    pub fn has_pivoted(&self) -> bool {
+        self.gyroscopes[..self.turns.len().div_ceil(SPAN)].iter().any(Gyroscopes::has_pivoted)
+    }
+
+    /// Replaces the true spins by those that contacts see, or puts them back if `is_leaving`.
+    #[inline(never)]
+    pub fn switch_frames(&mut self, is_leaving: bool) {
+        if self.gyroscopes[..self.turns.len().div_ceil(SPAN)].iter().any(Gyroscopes::has_contact_frames) {
+            for mut span in self.spans() {
+                let (gyroscopes, mut spins) = span.gyroscopes();
+                gyroscopes.switch_frames(&mut spins, is_leaving);
+            }
+        }
+    }
+
+    /// Each pivoted body's slot, and its angular acceleration in the last substep.
+    pub fn pivoted(&self) -> impl Iterator<Item = (usize, Vec3A)> {
+        let spans = self.gyroscopes[..self.turns.len().div_ceil(SPAN)].iter().enumerate();
+        spans.flat_map(|(number, span)| span.accelerations().map(move |(slot, value)| (number * SPAN + slot, value)))
+    }
+
     /// Applies a body's forces for this `share` of a substep.
     pub fn kick(&mut self, slot: usize, share: f32) {
         self.velocities[slot] = self.velocities[slot] + self.forcings[slot].kick * share;
@@ -141,18 +163,19 @@ impl Span<'_> {
             return self.load_unmovable(slot, motion.velocity);
         }
         let locks = body.properties.locks;
-        let mobility = body.inertia.mobility(motion.pose.rotation, locks);
+        let (rotation, precesses) = (motion.pose.rotation, !body.inertia.is_isotropic && !locks.angular().any());
+        let mobility = body.inertia.mobility(rotation, locks);
         self.velocities[slot] = motion.velocity;
         self.mobilities[slot] = mobility;
         self.forcings[slot] = Forcing::new(body, &mobility, conditions.gravity, h);
-        if !body.inertia.is_isotropic && !locks.angular().any() {
-            self.gyroscopes.push(slot, motion.pose.rotation, body);
-            let (turn, struck_turn) = (motion.velocity.angular * conditions.timestep, body.closing / body.size());
-            if body.is_thin_and_jointed()
-                && let Some(inertia) = body.inertia.blunted(motion.pose.rotation, turn, struck_turn)
-            {
-                self.mobilities[slot] = inertia.mobility(motion.pose.rotation, locks);
+        if precesses {
+            let spin = motion.velocity.angular;
+            let blunted = if body.joint_count > 0 { body.inertia.blunted(rotation, spin * h) } else { None };
+            if let Some(inertia) = &blunted {
+                self.mobilities[slot] = inertia.mobility(rotation, locks);
             }
+            let inertia = blunted.as_ref().unwrap_or(&body.inertia);
+            self.gyroscopes.push(slot, rotation, body, inertia, spin * conditions.timestep);
         }
     }
 
@@ -186,20 +209,11 @@ impl Span<'_> {
         }
     }
 
-    /// Advances gyroscopic motion by `duration` seconds, before anything has turned.
-    pub fn begin_precession(&mut self, duration: f32) {
-        self.gyroscopes.begin(self.free_velocities, self.velocities, duration);
-    }
-
-    /// Advances the gyroscopic motion of one `class` of bodies by a `share` of a substep of `h` seconds.
-    #[inline(never)]
-    pub fn precess(&mut self, class: Class, h: f32, share: f32) {
-        self.gyroscopes.precess(class, self.turns, self.free_velocities, self.velocities, share * h, 0.5 / share);
-    }
-
-    /// Ends the step.
-    pub fn finish(&mut self) {
-        self.gyroscopes.finish(self.turns, self.free_velocities, self.velocities);
+    /// Its gyroscopes, and what they act on.
+    #[inline(always)]
+    pub fn gyroscopes(&mut self) -> (&mut Gyroscopes, Spins<'_>) {
+        let Self { velocities, free_velocities: free, turns, forcings, gyroscopes, .. } = self;
+        (gyroscopes, Spins { velocities, free, turns, forcings })
     }
 
     /// Moves every body at its current velocity for `h` seconds.
@@ -217,6 +231,7 @@ impl Span<'_> {
             let turn = QuatLanes::from_rotation_vector(Vec3Lanes::from_rows(spins));
             *turns = (turn * QuatLanes::from_rows(*turns)).to_rows();
         }
+        self.gyroscopes.displace(self.velocities, self.displacements, h);
     }
 }
 

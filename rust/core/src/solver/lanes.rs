@@ -66,8 +66,8 @@ impl Slots {
 
     /// The angular part of each body's entry in `rows`.
     #[inline(always)]
-    pub fn angular(&self, rows: &[Velocity]) -> Vec3Lanes {
-        Vec3Lanes::from_rows(each_lane(|lane| rows[self.0[lane] as usize].angular))
+    pub fn angular(&self, rows: &[impl Reading]) -> Vec3Lanes {
+        Vec3Lanes::from_rows(each_lane(|lane| rows[self.0[lane] as usize].read().angular))
     }
 }
 

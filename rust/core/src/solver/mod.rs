@@ -112,7 +112,10 @@ impl Solver {
                 substep.scheme.substep(stepper);
                 stepper.finish();
             }
-            crew.for_each(self.bodies.spans(), |mut span| span.finish());
+            crew.for_each(self.bodies.spans(), |mut span| {
+                let (gyroscopes, mut spins) = span.gyroscopes();
+                gyroscopes.finish(&mut spins);
+            });
             self.joints.store(links, &self.bodies.displacements, substep, crew);
             self.contacts.store(manifolds, &self.bodies.displacements, substep, crew);
             self.restagger(problem, stores, substep, -1.0);

@@ -3,7 +3,7 @@
 use super::graph::SharedGraph;
 use super::{Link, Manifold, Slot, SolverBodies};
 use crate::body::{Bodies, Displacement, Velocity};
-use crate::math::Quat;
+use crate::math::{Quat, Vec3A};
 use crate::parallel::Shared;
 use crate::storage::BodyId;
 
@@ -68,6 +68,8 @@ pub struct Results {
     pub displacements: Vec<Displacement>,
     /// Its rotation.
     pub turns: Vec<Quat>,
+    /// If it precesses on a pivot, its angular acceleration at the end.
+    pub angular_accelerations: Vec<Vec3A>,
 }
 
 impl Results {
@@ -76,6 +78,7 @@ impl Results {
         self.velocities.resize(count + 1, Velocity::ZERO);
         self.displacements.resize(count + 1, Displacement::ZERO);
         self.turns.resize(count + 1, Quat::IDENTITY);
+        self.angular_accelerations.resize(count + 1, Vec3A::ZERO);
     }
 
     /// Lends them to a crew.
@@ -84,6 +87,7 @@ impl Results {
             velocities: Shared::new(&mut self.velocities),
             displacements: Shared::new(&mut self.displacements),
             turns: Shared::new(&mut self.turns),
+            angular_accelerations: Shared::new(&mut self.angular_accelerations),
         }
     }
 }
@@ -93,6 +97,7 @@ pub struct SharedResults<'a> {
     velocities: Shared<'a, Velocity>,
     displacements: Shared<'a, Displacement>,
     turns: Shared<'a, Quat>,
+    angular_accelerations: Shared<'a, Vec3A>,
 }
 
 /// The parts of a world that all of a step's problems refer to.
@@ -115,7 +120,7 @@ impl Stores<'_> {
     /// No other thread may be using those results.
     #[expect(unsafe_code, reason = "it passes on the terms of `Shared::entry`")]
     pub(super) unsafe fn publish(&self, problem: &Problem, solved: &SolverBodies) {
-        let SharedResults { velocities, displacements, turns } = &self.results;
+        let SharedResults { velocities, displacements, turns, angular_accelerations } = &self.results;
         for (from, &id) in (1..).zip(&problem.members[..problem.own_count]) {
             let to = self.bodies.solver_slot(id) as usize;
             // SAFETY: the caller's promise.
@@ -124,7 +129,13 @@ impl Stores<'_> {
                 *velocities.entry(to) = solved.velocities[from] + Velocity::ZERO;
                 *displacements.entry(to) = solved.displacements[from];
                 *turns.entry(to) = solved.turns[from];
+                *angular_accelerations.entry(to) = Vec3A::ZERO;
             }
         }
+        solved.pivoted().for_each(|(from, acceleration)| {
+            let to = self.bodies.solver_slot(problem.members[from - 1]) as usize;
+            // SAFETY: a pivoted body is dynamic, and so is the problem's own.
+            unsafe { *angular_accelerations.entry(to) = acceleration + Vec3A::ZERO };
+        });
     }
 }

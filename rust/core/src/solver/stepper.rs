@@ -1,6 +1,5 @@
 //! The stages that a method makes its substeps of.
 
-use super::gyroscope::Class;
 use super::{Pass, Solver, Substep};
 use crate::parallel::Crew;
 
@@ -33,9 +32,12 @@ impl Stepper<'_> {
         self.crew.for_each(bodies.spans(), |mut span| {
             // Leapfrog: half a substep at either end keeps each spin in time with its rotation.
             if is_first {
-                span.begin_precession(0.5 * substep.h);
+                let (gyroscopes, mut spins) = span.gyroscopes();
+                gyroscopes.begin(&mut spins, 0.5 * substep.h);
             }
             span.integrate_velocities(substep, pass == Pass::WarmStart);
+            let (gyroscopes, mut spins) = span.gyroscopes();
+            gyroscopes.predict(&mut spins, substep.h);
         });
         // Joints expect their bodies to turn at their free spins, and a blow has left a light one's far too high.
         self.islands.inspect(|_| rebounds.swap_unstruck(bodies));
@@ -71,29 +73,33 @@ impl Stepper<'_> {
     }
 
     pub fn sweep_contacts(&mut self, pass: Pass) {
-        self.solver.contacts.sweep(pass, &mut self.solver.bodies, self.substep, self.crew);
+        let Solver { bodies, contacts, .. } = self.solver;
+        bodies.switch_frames(false);
+        contacts.sweep(pass, bodies, self.substep, self.crew);
+        bodies.switch_frames(true);
     }
 
     /// Moves the bodies at their velocities, and lets them precess unless they are pivoted.
     #[inline(never)]
     pub fn move_bodies(&mut self) {
-        let (h, share) = (self.substep.h, self.precessing_share());
+        // Spins lead by half a substep, until the end of the last.
+        let (h, share) = (self.substep.h, if self.is_last() { 0.5 } else { 1.0 });
         self.crew.for_each(self.solver.bodies.spans(), |mut span| {
             span.integrate_positions(h);
-            span.precess(Class::Plain, h, share);
-            span.precess(Class::Swinging, h, share);
+            let (gyroscopes, mut spins) = span.gyroscopes();
+            gyroscopes.precess(&mut spins, share * h, 0.5 / share);
         });
     }
 
-    /// Lets the pivoted bodies precess.
+    /// Corrects the precession of the pivoted bodies.
     #[inline(never)]
     pub fn finish(&mut self) {
-        let (h, share) = (self.substep.h, self.precessing_share());
-        self.crew.for_each(self.solver.bodies.spans(), |mut span| span.precess(Class::Pivoted, h, share));
-    }
-
-    /// Spins lead by half a substep, until the end of the last.
-    fn precessing_share(&self) -> f32 {
-        if self.is_last() { 0.5 } else { 1.0 }
+        if self.solver.bodies.has_pivoted() {
+            let h = self.substep.h;
+            self.crew.for_each(self.solver.bodies.spans(), |mut span| {
+                let (gyroscopes, mut spins) = span.gyroscopes();
+                gyroscopes.correct(&mut spins, h);
+            });
+        }
     }
 }

@@ -150,7 +150,8 @@ impl World {
             self.seams.append(&mut findings.seams);
             findings.tops.drain(..).for_each(|body| self.bodies.records[body].is_top = true);
             for (body, closing) in findings.impacts.drain(..) {
-                self.bodies.records[body].closing = max(self.bodies.records[body].closing, closing);
+                let most = self.bodies.records[body].closing.get_or_insert(0.0);
+                *most = max(*most, closing);
             }
         }
         order.sort_unstable();

@@ -9,7 +9,7 @@ impl World {
     pub fn add_joint(&mut self, base: Option<BodyId>, moving: BodyId, settings: JointSettings) -> JointId {
         let link = Link::new(base, moving, &settings);
         let id = self.joints.insert(link);
-        link.ends().into_iter().for_each(|body| self.bodies.records[body].joint_count += 1);
+        base.into_iter().chain([moving]).for_each(|body| self.bodies.records[body].joint_count += 1);
         self.after_joint_edit(link.ends(), !settings.collide_connected);
         id
     }
@@ -26,8 +26,8 @@ impl World {
     pub fn remove_joint(&mut self, id: JointId) {
         let link = self.joints.link(id);
         let (ends, changes_collisions) = (link.ends(), !link.settings.collide_connected);
+        link.base.into_iter().chain([link.moving]).for_each(|body| self.bodies.records[body].joint_count -= 1);
         self.joints.remove(id);
-        ends.into_iter().for_each(|body| self.bodies.records[body].joint_count -= 1);
         self.after_joint_edit(ends, changes_collisions);
     }
 

@@ -2,26 +2,24 @@
 //!
 //! A joint is measured once in each substep. Its locked coordinates are then solved as one block, and its drives
 //! and limits in what freedom that leaves, so one visit solves a lone joint exactly.
-//!
-//! The rates allow for the curve that the anchors follow during the substep, as the SHAKE integrator does
-//! (Ryckaert, Ciccotti and Berendsen, 1977). Holding them to a tangent instead would drain a pendulum.
 
 use std::cell::Cell;
 
 use bytemuck::Zeroable;
 
+use super::anchors::{Anchors, Curve};
 use super::form::Form;
 use super::link::{Link, TWIST};
 use super::matrix::{Column, Matrix, add_scaled, column};
 use super::row::{Row, Situation, wrap};
 use super::turn::TurnRow;
 use crate::body::{Bodies, Velocity};
-use crate::math::{DVec3, Lanes, Quat, QuatLanes, SymmetricLanes, Vec3A, Vec3Lanes, min, transpose};
-use crate::solver::lanes::{Pair, Side, Slots, Spatial, each_lane, invert_or_zero};
+use crate::math::{Lanes, Quat, QuatLanes, Vec3Lanes, min, transpose};
+use crate::solver::lanes::{Pair, Reading, Spatial, each_lane};
 use crate::solver::schedule::{Moment, Preparation};
 use crate::solver::softness::Softness;
 use crate::solver::{Entry, Pass, Strain, Substep};
-use crate::tolerance::{ALLOWED_BEND, CURVE_FADE_TURN, JOINT, MAX_JOINT_CORRECTION};
+use crate::tolerance::{ALLOWED_BEND, JOINT, MAX_JOINT_CORRECTION};
 
 /// The curve that a joint's anchors follow in a substep can be this many times what it was in the last step, as when a whip
 /// cracks.
@@ -58,12 +56,10 @@ pub struct Bundle<F, const N: usize> {
     pub(super) applied: Spatial,
     /// The sum of that over the substeps before.
     total: Spatial,
-    start_arms: [Vec3Lanes; 2],
-    /// The lanes of each side whose inertia depends on how they are turned.
-    inertia_turns: [Lanes; 2],
-    /// From the base body's centre of mass to the moving body's, at the start.
-    between: Vec3Lanes,
+    anchors: Anchors,
     allowed_sag: Lanes,
+    /// See [`Curve::is_fast`].
+    is_fast: Lanes,
     /// The errors that a direct solve leaves be, in metres and in radians.
     backlog: [Lanes; 2],
     /// The locks' errors.
@@ -76,7 +72,6 @@ pub struct Bundle<F, const N: usize> {
     is_locked: Column<N>,
     locked_at: Column<N>,
     matrix: Matrix<N>,
-    start_inertias: [SymmetricLanes; 2],
 }
 
 impl<F: Form<N>, const N: usize> Bundle<F, N> {
@@ -84,24 +79,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
     #[inline(always)]
     pub fn prepare(&mut self, links: &[&Link], entries: &[Entry], preparation: &Preparation) {
         let &Preparation { bodies, substep, .. } = preparation;
-        let place = |lane: usize, side: usize| {
-            links.get(lane).map_or_else(Place::default, |link| Place::of(link, side, bodies))
-        };
-        let places = [each_lane(|lane| place(lane, 0)), each_lane(|lane| place(lane, 1))];
-        let side = |side: usize| {
-            let arm = Vec3Lanes::from_rows(each_lane(|lane| places[side][lane].arm));
-            Side::new(Slots::of(entries, side), arm, preparation)
-        };
-        (self.pair.a[0], self.pair.b) = (side(0), side(1));
-        self.start_arms = [self.pair.a[0].arm, self.pair.b.arm];
-        for (index, side) in [&self.pair.a[0], &self.pair.b].into_iter().enumerate() {
-            self.inertia_turns[index] = side.inertia_turns();
-            if self.inertia_turns[index].any() {
-                self.start_inertias[index] = side.inverse_inertia;
-            }
-        }
-        self.between =
-            Vec3Lanes::from_rows(each_lane(|lane| (places[1][lane].center - places[0][lane].center).as_vec3a()));
+        let rotations = self.anchors.prepare(&mut self.pair, links, entries, preparation);
         (self.applied, self.total) = Zeroable::zeroed();
         self.allowed_sag = Lanes::from_array(each_lane(|lane| links.get(lane).map_or(1.0, |link| link.allowed_sag)));
         self.is_present = Lanes::from_array([0.0, 1.0, 2.0, 3.0]).simd_lt(Lanes::splat(links.len() as f32));
@@ -129,7 +107,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         let frame = |side: usize| {
             let local =
                 |lane: usize| links.get(lane).map_or(Quat::IDENTITY, |link| link.settings.frames[side].rotation);
-            QuatLanes::from_rows(each_lane(|lane| places[side][lane].rotation)) * QuatLanes::from_rows(each_lane(local))
+            rotations[side] * QuatLanes::from_rows(each_lane(local))
         };
         self.form.start(&self.is_locked, || [frame(0), frame(1)]);
     }
@@ -157,10 +135,10 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         }
         let old_spins = self.pair.spins(old.linear, self.form.as_frames().map(|_| old.angular));
         let mut coordinates = self.measure(moment);
-        self.follow_curve(moment.free_velocities, substep.h);
+        self.curve = self.find_curve(moment.free_velocities, substep.h);
         if N == 1 {
             let [speed, to_come] = &mut self.reel;
-            (coordinates[0], self.curve[0]) = (coordinates[0] + *to_come, self.curve[0] - *speed);
+            coordinates[0] += *to_come;
             *to_come -= *speed * substep.h;
         }
         self.factor(&coordinates, softness, substep.is_direct);
@@ -205,22 +183,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
 
     #[inline(always)]
     fn measure(&mut self, moment: &Moment) -> Column<N> {
-        let (a, b) = (self.pair.a[0].slots, self.pair.b.slots);
-        let turns = [QuatLanes::from_rows(a.gather(moment.turns)), QuatLanes::from_rows(b.gather(moment.turns))];
-        let (moved_a, moved_b) = (a.gather(moment.displacements), b.gather(moment.displacements));
-        let moved = Vec3Lanes::from_rows(each_lane(|lane| moved_b[lane].linear - moved_a[lane].linear));
-        let arms = [turns[0].rotate(self.start_arms[0]), turns[1].rotate(self.start_arms[1])];
-        let separation = (self.between + arms[1] - arms[0]) + moved;
-        (self.pair.a[0].arm, self.pair.b.arm) = (arms[0], arms[1]);
-        // Inertia has to turn with the arms. A pull on a thin link would otherwise spin it about its own length.
-        for (index, side) in [&mut self.pair.a[0], &mut self.pair.b].into_iter().enumerate() {
-            if self.inertia_turns[index].any() {
-                let start = self.start_inertias[index];
-                let turn = turns[index];
-                let vector = Vec3Lanes::select(self.inertia_turns[index], turn.vector, Vec3Lanes::ZERO);
-                side.inverse_inertia = start.rotated(QuatLanes { vector, ..turn });
-            }
-        }
+        let (turns, separation) = self.anchors.follow(&mut self.pair, moment);
         if self.form.as_frames().is_some() {
             // Where the anchor slides, the base bears the load at the place that it has slid to.
             let is_pinned = self.is_locked[..TWIST].iter().fold(self.is_locked[0], |all, &lock| all & lock);
@@ -231,27 +194,31 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         self.form.measure(turns, separation)
     }
 
-    /// Half a substep of the anchors' relative acceleration as they swing round their bodies.
+    /// What the coordinates' rates miss in a substep of `h` seconds at these `velocities`, as the frames swing round their
+    /// bodies. It also notes which lanes are fast.
     #[inline(always)]
-    fn follow_curve(&mut self, velocities: &[Velocity], h: f32) {
-        let inward = |side: &Side| {
-            let spin = side.slots.angular(velocities);
-            // A link that whips round faster than a substep can follow needs the damping that the tangent gives.
-            // Spin about the lever arm itself, as of a gyroscope, moves no anchor.
-            let swing = spin.cross(side.arm);
-            let excess = swing.dot(swing)
-                * (h * h / (CURVE_FADE_TURN * CURVE_FADE_TURN))
-                * invert_or_zero(side.arm.dot(side.arm));
-            let fade = 1.0 / (1.0 + excess * excess);
-            (spin, spin.cross(swing) * fade)
-        };
-        let ((base_spin, inward_a), (_, inward_b)) = (inward(&self.pair.a[0]), inward(&self.pair.b));
-        let mut acceleration = inward_b - inward_a;
+    fn find_curve(&mut self, velocities: &[impl Reading], h: f32) -> Column<N> {
+        let spins = [self.pair.a[0].slots.angular(velocities), self.pair.b.slots.angular(velocities)];
+        let Curve { mut velocity, is_fast } = Curve::new(&self.pair, spins, h);
+        self.is_fast = is_fast;
         if !F::IS_RIGID {
-            acceleration += self.form.veer(self.pair.relative(velocities).linear, base_spin, h);
+            let relative = self.pair.relative_out_of_line(velocities).linear;
+            velocity.linear += self.form.veer(relative, spins[0], h) * Lanes::splat(0.5 * h);
         }
-        self.curve =
-            self.form.project(Spatial { linear: acceleration * Lanes::splat(0.5 * h), angular: Vec3Lanes::ZERO });
+        let mut rates = self.form.project(velocity);
+        if N == 1 {
+            rates[0] -= self.reel[0];
+        }
+        rates
+    }
+
+    /// Takes the curve again from the velocities that the bodies have moved at. The first was found from older ones, and that
+    /// lag would feed the nutation of a fast rotor, or drain it.
+    #[inline(never)]
+    fn correct_curve(&mut self, velocities: &[Cell<Velocity>], h: f32) {
+        let is_fast = self.is_fast;
+        let curve = self.find_curve(velocities, h);
+        self.curve = column(|axis| is_fast.select(curve[axis], self.curve[axis]));
     }
 
     #[inline(always)]
@@ -277,7 +244,10 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
 
     /// Solves the joints: softly and against their errors when pushing, and rigidly when relaxing.
     #[inline(always)]
-    pub fn solve(&mut self, pass: Pass, extras: Extras<N>, velocities: &[Cell<Velocity>]) {
+    pub fn solve(&mut self, pass: Pass, extras: Extras<N>, velocities: &[Cell<Velocity>], h: f32) {
+        if pass == Pass::Relax && self.is_fast.any() {
+            self.correct_curve(velocities, h);
+        }
         let firmness = self.softness.firmness;
         let rates = self.form.project(self.pair.relative(velocities));
         let rates: Column<N> = column(|axis| rates[axis] + self.curve[axis]);
@@ -413,26 +383,4 @@ fn softness_of(links: &[&Link], bodies: &Bodies, substep: Substep) -> Softness {
         (*firmness, *bias_rate) = (own.firmness.to_array()[0], own.bias_rate.to_array()[0]);
     }
     Softness { firmness: firmness.into(), bias_rate: bias_rate.into() }
-}
-
-/// Where one end of a joint is at the start of the step.
-#[derive(Default)]
-struct Place {
-    /// The centre of mass of its body. For an end in the world, the anchor itself.
-    center: DVec3,
-    rotation: Quat,
-    arm: Vec3A,
-}
-
-impl Place {
-    #[inline(never)]
-    fn of(link: &Link, side: usize, bodies: &Bodies) -> Self {
-        let anchor = link.settings.frames[side].position;
-        let Some(id) = (if side == 0 { link.base } else { Some(link.moving) }) else {
-            return Self { center: anchor, ..Self::default() };
-        };
-        let motion = &bodies.motions[id];
-        let arm = motion.pose.rotation * anchor.as_vec3a() - motion.center_offset;
-        Self { center: motion.center(), rotation: motion.pose.rotation, arm }
-    }
 }

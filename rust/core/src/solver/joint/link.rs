@@ -11,6 +11,9 @@ use crate::solver::graph::Constraint;
 use crate::storage::{BodyId, JointId};
 use crate::tolerance::{ALLOWED_BEND, JOINT};
 
+/// The share of its last substeps that a swept joint asks for again. At just under a half, they halve from step to step.
+const LINGERING_SHARE: f32 = 0.49;
+
 /// A joint's optional scalar rows are numbered in solving order: twelve drives, the nearer stops of six limits, the cone,
 /// and the farther stops.
 /// Limits come last so that they win.
@@ -147,6 +150,12 @@ impl Link {
     pub fn forget_impulses(&mut self) {
         (self.lock_impulses, self.row_impulses) = Default::default();
         (self.turn_impulses, self.load) = Default::default();
+    }
+
+    /// The least that it asks for after its last step. An impact goes on ringing through joints once its contact has parted.
+    #[inline]
+    pub fn lingering_demand(&self) -> f32 {
+        LINGERING_SHARE * self.backlog.rate
     }
 
     /// The base body, or the moving one if there is none, and the moving body.

@@ -1,6 +1,7 @@
 //! The joint solver: one bundle type, specialised by what the joint measures, and the optional rows that each
 //! bundle carries only if one of its joints has them.
 
+mod anchors;
 mod bundle;
 mod definition;
 mod exchange;
@@ -52,8 +53,10 @@ impl<const N: usize> ExtraRows<N> {
         let mut wanted = links.iter().fold(0, |rows, link| rows | link.rows);
         while wanted != 0 {
             match wanted.trailing_zeros() as usize {
-                number @ ..FIRST_TURN_DRIVE => self.rows.push(Row::new(number, links, h)),
-                number => self.turns.push(TurnRow::new(number - FIRST_TURN_DRIVE, links, h)),
+                number @ FIRST_TURN_DRIVE.. if N > 1 => {
+                    self.turns.push(TurnRow::new(number - FIRST_TURN_DRIVE, links, h))
+                }
+                number => self.rows.push(Row::new(number, links, h)),
             }
             wanted &= wanted - 1;
         }
@@ -103,7 +106,7 @@ impl<F: Form<N> + Send, const N: usize> Block<Link> for JointBlock<F, N> {
             let extras = self.extras.of::<F>(index);
             match pass {
                 Pass::WarmStart | Pass::ColdStart => bundle.start(pass == Pass::WarmStart, extras, moment, *substep),
-                _ => bundle.solve(pass, extras, moment.velocities),
+                _ => bundle.solve(pass, extras, moment.velocities, substep.h),
             }
         }
     }

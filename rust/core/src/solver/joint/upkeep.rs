@@ -71,6 +71,8 @@ pub struct Backlog {
     fell_short: bool,
     /// The stiffness that the next step may have, as the square of a rate of substeps.
     stiffness: f32,
+    /// The substeps a second that the last step had.
+    pub rate: f32,
 }
 
 impl Backlog {
@@ -82,6 +84,7 @@ impl Backlog {
         was_direct: false,
         fell_short: false,
         stiffness: f32::MAX,
+        rate: 0.0,
     };
 
     /// What is to be left of it after a step.
@@ -111,7 +114,7 @@ impl Backlog {
         self.left = [min(errors[0], most[0]), min(errors[1], most[1])];
         let falls_short = max((errors[0] - most[0]) / slight[0], (errors[1] - most[1]) / slight[1]) > SHORTFALL;
         self.doubt = if falls_short && self.fell_short { DOUBT_TIME } else { self.doubt - substep.timestep };
-        (self.was_direct, self.fell_short) = (substep.is_direct, falls_short);
+        (self.was_direct, self.fell_short, self.rate) = (substep.is_direct, falls_short, substep.rate);
         let strain = max(errors[0] / slight[0], errors[1] / slight[1]);
         self.is_open = strain > if self.is_open { 1.0 } else { OPEN };
         self.stiffness = self.stiffness_share(substep)
