@@ -127,7 +127,9 @@ fn advance(
     let rotation =
         if is_turning { (solved.turns[slot] * motion.pose.rotation).normalize() } else { motion.pose.rotation };
     let excess = excess_scale(body, motion, (rotation, velocity), displacement.linear, settings);
-    body.angular_acceleration = solved.angular_accelerations[slot];
+    if body.is_top || body.is_jointed_and_anisotropic() {
+        body.angular_acceleration = solved.angular_accelerations[slot];
+    }
     (body.force, body.torque, body.closing, body.is_top) = (Vec3A::ZERO, Vec3A::ZERO, None, false);
     // Squared, because later stages take their lengths.
     let squares = |vectors: Velocity| vectors.linear * vectors.linear + vectors.angular * vectors.angular;

@@ -32,6 +32,8 @@ pub struct ContactFrame {
     swing: Quat,
     /// From the principal axes to the world's, now.
     present: Quat,
+    /// The same, less the swing and the start: the part of the turn that is about the axis.
+    twist: Quat,
     /// What contacts have added to that in this substep.
     added: Vec3A,
 }
@@ -47,13 +49,22 @@ impl ContactFrame {
 
     #[inline(never)]
     pub fn new(slot: usize, frame: Quat, moments: Vec3A, axis: Vec3A) -> Self {
-        Self { slot, frame, roots: moments.sqrt(), axis, swing: Quat::IDENTITY, present: frame, added: Vec3A::ZERO }
+        Self {
+            slot,
+            frame,
+            roots: moments.sqrt(),
+            axis,
+            swing: Quat::IDENTITY,
+            present: frame,
+            twist: Quat::IDENTITY,
+            added: Vec3A::ZERO,
+        }
     }
 
     /// Takes a true `spin` to the one that contacts see, or back if `is_leaving`.
     #[inline(never)]
     fn convert(&self, spin: Vec3A, is_leaving: bool) -> Vec3A {
-        let twist = (self.swing * self.frame).conjugate() * self.present;
+        let twist = self.twist;
         let (from, twist, to) =
             if is_leaving { (self.frame, twist.conjugate(), self.present) } else { (self.present, twist, self.frame) };
         to * (twist * (from.conjugate() * spin * self.roots) / self.roots)
@@ -64,6 +75,7 @@ impl ContactFrame {
         let (from, to) = (self.swing * self.axis, turn * self.axis);
         self.swing = (Quat::from_vec4(from.cross(to).extend(1.0 + from.dot(to))) * self.swing).normalize();
         self.present = (turn * self.frame).normalize();
+        self.twist = (self.swing * self.frame).conjugate() * self.present;
     }
 }
 

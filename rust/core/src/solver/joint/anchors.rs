@@ -6,8 +6,7 @@
 use bytemuck::Zeroable;
 
 use super::link::Link;
-use crate::body::Bodies;
-use crate::math::{DVec3, Lanes, Quat, QuatLanes, SymmetricLanes, Vec3A, Vec3Lanes};
+use crate::math::{DVec3, LANES, Lanes, Quat, QuatLanes, SymmetricLanes, Vec3A, Vec3Lanes};
 use crate::solver::Entry;
 use crate::solver::lanes::{Pair, Side, Slots, Spatial, each_lane, invert_or_zero};
 use crate::solver::schedule::{Moment, Preparation};
@@ -45,16 +44,24 @@ impl Anchors {
         entries: &[Entry],
         preparation: &Preparation,
     ) -> [QuatLanes; 2] {
-        let (mut centers, mut rotations) = ([[DVec3::ZERO; 4]; 2], [QuatLanes::zeroed(); 2]);
+        let (mut centers, mut rotations) = ([[DVec3::ZERO; LANES]; 2], [QuatLanes::zeroed(); 2]);
         for (index, side) in [&mut pair.a[0], &mut pair.b].into_iter().enumerate() {
-            let places = each_lane(|lane| {
-                links.get(lane).map_or_else(Place::default, |link| Place::of(link, index, preparation.bodies))
-            });
-            self.arms[index] = Vec3Lanes::from_rows(each_lane(|lane| places[lane].arm));
+            let (mut turns, mut anchors, mut offsets) =
+                ([Quat::IDENTITY; LANES], [Vec3A::ZERO; LANES], [Vec3A::ZERO; LANES]);
+            for (lane, link) in links.iter().enumerate().take(LANES) {
+                let anchor = link.settings.frames[index].position;
+                // An end in the world is taken for a centre of mass with no arm.
+                centers[index][lane] = if index == 0 { link.base } else { Some(link.moving) }.map_or(anchor, |id| {
+                    let motion = &preparation.bodies.motions[id];
+                    (turns[lane], anchors[lane], offsets[lane]) =
+                        (motion.pose.rotation, anchor.as_vec3a(), motion.center_offset);
+                    motion.center()
+                });
+            }
+            rotations[index] = QuatLanes::from_rows(turns);
+            self.arms[index] = rotations[index].rotate(Vec3Lanes::from_rows(anchors)) - Vec3Lanes::from_rows(offsets);
             *side = Side::new(Slots::of(entries, index), self.arms[index], preparation);
             (self.inertia_turns[index], self.inverse_inertias[index]) = (side.inertia_turns(), side.inverse_inertia);
-            centers[index] = each_lane(|lane| places[lane].center);
-            rotations[index] = QuatLanes::from_rows(each_lane(|lane| places[lane].rotation));
         }
         self.between = Vec3Lanes::from_rows(each_lane(|lane| (centers[1][lane] - centers[0][lane]).as_vec3a()));
         rotations
@@ -108,26 +115,4 @@ fn chord_excess(spin: Vec3Lanes, arm: Vec3Lanes, h: f32) -> Vec3Lanes {
     let excess = swing.dot(swing) * (h * h / (CURVE_FADE_TURN * CURVE_FADE_TURN)) * invert_or_zero(arm.dot(arm));
     let fade = 1.0 / (1.0 + excess * excess);
     spin.cross(swing) * ((0.5 * h - turn_squared * (h / 24.0)) * fade) - swing * (turn_squared * (1.0 / 6.0) * fade)
-}
-
-/// Where one end of a joint is at the start of the step.
-#[derive(Default)]
-struct Place {
-    /// The centre of mass of its body. For an end in the world, the anchor itself.
-    center: DVec3,
-    rotation: Quat,
-    arm: Vec3A,
-}
-
-impl Place {
-    #[inline(never)]
-    fn of(link: &Link, side: usize, bodies: &Bodies) -> Self {
-        let anchor = link.settings.frames[side].position;
-        let Some(id) = (if side == 0 { link.base } else { Some(link.moving) }) else {
-            return Self { center: anchor, ..Self::default() };
-        };
-        let motion = &bodies.motions[id];
-        let arm = motion.pose.rotation * anchor.as_vec3a() - motion.center_offset;
-        Self { center: motion.center(), rotation: motion.pose.rotation, arm }
-    }
 }

@@ -96,8 +96,9 @@ pub enum Coordinates {
     Distance,
 }
 
-/// All of a joint but its bodies.
+/// All of a joint but its bodies. Every step reads the frames, so they come first.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
 pub struct JointSettings {
     /// The base frame and the moving frame, each in its own body's frame, or in the world for a base with no body.
     pub frames: [Pose; 2],
