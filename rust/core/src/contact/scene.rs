@@ -13,11 +13,8 @@ use crate::storage::{Arena, BodyId, ColliderId, ContactId};
 use crate::tolerance::{ALLOWED_SAG, Tolerance};
 use crate::tuning::Tuning;
 
-/// A top turns by more than this in a step, in radians.
-const TOP_TURN: f32 = 0.3;
-
-/// It does so about an axis that is within this sine of its tip.
-const TIP_SWING: f32 = 0.25;
+/// A body that turns on one point by more than this in a step, in radians, is a top.
+const TOP_TURN: f32 = 0.15;
 
 /// The least rolling resistance of a capsule that has joints, which is about that of steel. With none, the limbs of a
 /// ragdoll whose joints have no friction would roll to and fro for half a minute.
@@ -201,20 +198,26 @@ impl Meeting<'_> {
         }
     }
 
-    /// Whether the second `body` stands on a fresh manifold as a top does, and spins about the line to it.
+    /// Whether the second `body` turns fast on a fresh manifold, which is one point that stays down and is part of the body.
     #[inline]
     fn is_tip(&self, manifold: &Manifold, body: &Body) -> bool {
-        let (shape, motion) = (self.encounter.b, self.encounter.sweep.b.displacement);
-        let (tip, squared) = (manifold.arms[1] + manifold.normal * shape.rounding(), motion.angular.length_squared());
-        let slop = self.encounter.tolerance().slop();
-        squared > TOP_TURN * TOP_TURN
-            && (manifold.partner, manifold.point_count, manifold.on_face) == (BodyType::Static, 1, true)
-            // A cylinder stands on a different part of its rim in every moment.
-            && !matches!(shape, Shape::Cylinder { .. })
-            && motion.angular.cross(tip).length_squared() < TIP_SWING * TIP_SWING * squared * tip.length_squared()
-            && manifold.separations.x + manifold.normal.dot(motion.at(tip)).abs() < 2.0 * slop
+        let (shape, track, normal) = (self.encounter.b, &self.encounter.sweep.b, manifold.normal);
+        let closing = || normal.dot(track.displacement.at(manifold.arms[1] + normal * shape.rounding()));
+        // A rim touches with a different part of itself in every moment.
+        let is_on_rim = || match *shape {
+            Shape::Cylinder { .. } => true,
+            Shape::Cone { radius, half_height } => {
+                let axis = track.frame.rotation * Vec3A::Y;
+                -2.0 * half_height * axis.dot(normal) < radius * axis.cross(normal).length()
+            }
+            _ => false,
+        };
+        (manifold.partner, manifold.point_count, manifold.on_face) == (BodyType::Static, 1, true)
+            && track.displacement.angular.length_squared() > TOP_TURN * TOP_TURN
             // Anything more slender is safe from other contacts only in its swing frame.
-            && body.inertia.is_squat()
+            && (body.inertia.is_squat() && !body.inertia.is_isotropic)
+            && manifold.separations.x + closing().abs() < 2.0 * self.encounter.tolerance().slop()
+            && !is_on_rim()
     }
 
     #[inline]
