@@ -11,7 +11,7 @@ import {
 import { describe, expect, it } from 'vitest';
 import { energyMeter } from '../../bench/laws/energy.js';
 import { Dice } from '../../bench/scenes/random/dice.js';
-import { X, Y, Z } from './joint-support.js';
+import { trace, X, Y, Z } from './joint-support.js';
 import { add, box } from './props.js';
 import { addFloor, expectNear, GRAVITY, makeWorld, run, turn, vec, weightless } from './support.js';
 
@@ -99,8 +99,7 @@ it.each([0.025, 0.06, 0.135, 0.2, 0.5])(
   },
 );
 
-// Its lever arm is kept for a whole step, and it gains a quarter of its energy in 20 s.
-it.fails('a coin that rolls in circles gains no energy', () => {
+it('a coin that rolls in circles gains no energy', () => {
   const [world, radius, lean] = [makeWorld(), 0.012, 0.2];
   addFloor(world);
   const coin = add(world, [new CylinderCollider({ radius, height: radius / 8 })], {
@@ -113,4 +112,54 @@ it.fails('a coin that rolls in circles gains no energy', () => {
   const energy = energyMeter([coin]);
   const start = energy();
   run(world, 1200, () => expect(energy() / start).toBeLessThan(1.02));
+});
+
+/** Rolls a leaning disc for ten seconds, and returns its energy in each step as a share of the first. */
+function rollDisc(radius: number, height: number, lean: number, speed: number, friction: number) {
+  const world = makeWorld();
+  addFloor(world, { friction });
+  const coin = add(world, [new CylinderCollider({ radius, height, friction })], {
+    position: vec(0, radius * Math.cos(lean) + (height / 2) * Math.sin(lean)),
+    quaternion: turn(Z.clone(), Math.PI / 2 - lean),
+    velocity: vec(0, 0, -speed),
+  });
+  coin.angularVelocity.copy(coin.directionToWorld(Y.clone())).multiplyScalar(speed / radius);
+  run(world, 30);
+  const energy = energyMeter([coin]);
+  const start = energy();
+  return trace(world, 600, () => energy() / start);
+}
+
+it('discs of any size that roll on their rims neither gain energy nor lose it', () => {
+  const dice = new Dice(5);
+  for (let trial = 0; trial < 30; trial++) {
+    const [radius, lean] = [dice.scale(0.01, 0.2), dice.between(0.2, 0.5)];
+    const speed = Math.sqrt(GRAVITY * radius) * dice.between(1.5, 3);
+    for (const share of rollDisc(radius, radius * dice.scale(0.05, 0.2), lean, speed, 1)) expectNear(share, 1, 0.02);
+  }
+});
+
+// It rocks from one rim to the other, and a contact of two points keeps its lever arms for a step.
+it.fails('a thick, upright disc that wobbles with no friction gains no energy', () => {
+  expect(Math.max(...rollDisc(0.0153, 0.0078, 0.07, 0.478, 0))).toBeLessThan(1.02);
+});
+
+it('slow tops that lean over on a floor with no friction gain no energy', () => {
+  const dice = new Dice(9);
+  for (let trial = 0; trial < 20; trial++) {
+    const [world, radius, quaternion] = [makeWorld(), dice.scale(0.02, 0.06), turn(X.clone(), dice.between(0.1, 0.4))];
+    addFloor(world, { friction: 0 });
+    const top = add(world, disc(radius, radius * dice.between(0.6, 1)), {
+      position: vec(0, radius / 20),
+      quaternion,
+      angularVelocity: vec(0, dice.between(20, 40)).applyQuaternion(quaternion),
+    });
+    const energy = energyMeter([top]);
+    let least = energy();
+    const start = least;
+    run(world, 360, () => {
+      least = Math.min(least, energy());
+      expect((energy() - least) / start, `trial ${trial}`).toBeLessThan(0.05);
+    });
+  }
 });

@@ -7,6 +7,7 @@
 mod evaluate;
 mod overlap;
 mod scene;
+mod tip;
 
 use std::num::NonZeroU32;
 use std::ops::Not;

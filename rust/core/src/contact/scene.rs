@@ -3,7 +3,8 @@
 use arrayvec::ArrayVec;
 
 use super::Contact;
-use crate::body::{Bodies, Body, BodyType, Displacement};
+use super::tip::{mark_tip, may_be_tip};
+use crate::body::{Bodies, BodyType, Displacement};
 use crate::collider::Collider;
 use crate::math::{Isometry, Vec3A, Vec4, clamp, max, min};
 use crate::narrow::{Encounter, PatchPoint, Sweep, Touch, Track};
@@ -12,9 +13,6 @@ use crate::solver::{Coefficients, MAX_POINTS, Manifold};
 use crate::storage::{Arena, BodyId, ColliderId, ContactId};
 use crate::tolerance::{ALLOWED_SAG, Tolerance};
 use crate::tuning::Tuning;
-
-/// A body that turns on one point by more than this in a step, in radians, is a top.
-const TOP_TURN: f32 = 0.15;
 
 /// The least rolling resistance of a capsule that has joints, which is about that of steel. With none, the limbs of a
 /// ragdoll whose joints have no friction would roll to and fro for half a minute.
@@ -186,8 +184,8 @@ impl Meeting<'_> {
                 manifold.separations +=
                     Vec4::splat(false_approach(manifold, [track_a, track_b].map(|track| track.displacement.angular)));
             }
-            if touch.time == 0.0 && second.is_dynamic() && self.is_tip(manifold, second) {
-                (manifold.is_tip, manifold.roundings[1]) = (true, b.shape.rounding());
+            if touch.time == 0.0 && second.is_dynamic() && may_be_tip(manifold, &self.encounter, second) {
+                mark_tip(manifold, &self.encounter);
             }
             manifold.is_turning = is_turning(manifold, bodies);
             if manifold.is_turning && manifold.partner == BodyType::Dynamic {
@@ -196,28 +194,6 @@ impl Meeting<'_> {
                 manifold.arms[0] += 0.5 * (rider - ground).reject_from_normalized(manifold.normal);
             }
         }
-    }
-
-    /// Whether the second `body` turns fast on a fresh manifold, which is one point that stays down and is part of the body.
-    #[inline]
-    fn is_tip(&self, manifold: &Manifold, body: &Body) -> bool {
-        let (shape, track, normal) = (self.encounter.b, &self.encounter.sweep.b, manifold.normal);
-        let closing = || normal.dot(track.displacement.at(manifold.arms[1] + normal * shape.rounding()));
-        // A rim touches with a different part of itself in every moment.
-        let is_on_rim = || match *shape {
-            Shape::Cylinder { .. } => true,
-            Shape::Cone { radius, half_height } => {
-                let axis = track.frame.rotation * Vec3A::Y;
-                -2.0 * half_height * axis.dot(normal) < radius * axis.cross(normal).length()
-            }
-            _ => false,
-        };
-        (manifold.partner, manifold.point_count, manifold.on_face) == (BodyType::Static, 1, true)
-            && track.displacement.angular.length_squared() > TOP_TURN * TOP_TURN
-            // Anything more slender is safe from other contacts only in its swing frame.
-            && (body.inertia.is_squat() && !body.inertia.is_isotropic)
-            && manifold.separations.x + closing().abs() < 2.0 * self.encounter.tolerance().slop()
-            && !is_on_rim()
     }
 
     #[inline]

@@ -85,6 +85,8 @@ pub struct Manifold {
     pub arms: [Vec3A; 2],
     /// The radius of each collider that is a capsule or a tip, and otherwise zero.
     pub roundings: [f32; 2],
+    /// If it [is on a rim](Self::is_on_rim), how far that one's axis lies along the normal. The rest lies along the tangent.
+    pub rim_rise: f32,
     /// Each point's x coordinate.
     pub x: Vec4,
     /// Each point's y coordinate.
@@ -122,8 +124,10 @@ pub struct Manifold {
     pub on_face: bool,
     /// Whether the first body is ground that turns, and takes the second round with it.
     pub is_turning: bool,
-    /// Whether it is the one point that a top spins on, on a face of static scenery.
+    /// Whether it is the one point that a body spins or rolls fast on, on a face of static scenery.
     pub is_tip: bool,
+    /// Whether that tip is the lowest point of the rim of a cylinder or a cone.
+    pub is_on_rim: bool,
     /// Whether the solver has moved its gaps on since it was made.
     pub is_solved: bool,
     /// The type of the first body.
@@ -145,6 +149,7 @@ impl Manifold {
         tangent: Vec3A::ZERO,
         arms: [Vec3A::ZERO; 2],
         roundings: [0.0; 2],
+        rim_rise: 0.0,
         x: Vec4::ZERO,
         y: Vec4::ZERO,
         separations: Vec4::splat(Self::ABSENT),
@@ -164,6 +169,7 @@ impl Manifold {
         on_face: false,
         is_turning: false,
         is_tip: false,
+        is_on_rim: false,
         is_solved: false,
         partner: BodyType::Static,
         history: History::NEW,
@@ -179,6 +185,17 @@ impl Manifold {
     #[inline]
     pub fn bitangent(&self) -> Vec3A {
         self.normal.cross(self.tangent)
+    }
+
+    /// The axis of the rim that it is a tip on, or zero.
+    #[inline(never)]
+    pub fn rim_axis(&self) -> Vec3A {
+        let rise = self.rim_rise;
+        if self.is_on_rim {
+            self.normal * rise + self.tangent * max(1.0 - rise * rise, 0.0).sqrt()
+        } else {
+            Vec3A::ZERO
+        }
     }
 
     /// From the middle of the patch to each point.
@@ -232,7 +249,7 @@ impl Manifold {
     pub fn turn_arms(&mut self, turns: [Vec3A; 2]) {
         for (side, outward) in [self.normal, -self.normal].into_iter().enumerate() {
             let radius = self.roundings[side];
-            if radius > 0.0 && turns[side].length_squared() < RECYCLED_TURN * RECYCLED_TURN {
+            if radius > 0.0 && !self.is_on_rim && turns[side].length_squared() < RECYCLED_TURN * RECYCLED_TURN {
                 self.arms[side] += turns[side].cross(self.arms[side] - outward * radius);
             }
         }

@@ -1,12 +1,12 @@
-//! The tips of tops.
+//! The tips of tops, and the rims of coins that roll.
 //!
 //! A contact keeps one lever arm and one inertia for a step, in which a top may nod right round. It would gain energy, or
 //! lean further and further. So a tip's are turned in each substep and its curve is allowed for, as with a joint's anchor.
 
 use super::bundle::Bundle;
 use super::manifold::Manifold;
-use crate::math::{Lanes, QuatLanes, SymmetricLanes, Vec3Lanes};
-use crate::solver::lanes::each_lane;
+use crate::math::{Lanes, QuatLanes, SymmetricLanes, Vec3A, Vec3Lanes};
+use crate::solver::lanes::{each_lane, invert_or_zero};
 use crate::solver::schedule::Moment;
 
 /// What is kept of a bundle of lone points on static scenery, some of which are [tips](Manifold::is_tip).
@@ -16,8 +16,9 @@ pub struct Tips {
     is_tip: Lanes,
     /// As the step began: from each centre of mass to the centre of the tip's rounding.
     core: Vec3Lanes,
-    /// From there to the scenery.
-    rounding: Vec3Lanes,
+    radius: Lanes,
+    /// The axis of each rim, and zero for a tip that is rounded in all directions.
+    axis: Vec3Lanes,
     inverse_inertia: SymmetricLanes,
     belt: [Lanes; 2],
 }
@@ -31,12 +32,14 @@ impl Tips {
     ) -> Self {
         let radius = |lane: usize| manifolds.get(lane).filter(|it| it.is_tip).map_or(-1.0, |it| it.roundings[1]);
         let radius = Lanes::from(each_lane(radius));
-        let (side, rounding) = (&bundle.pair.b, bundle.normal * -radius);
+        let axis = Vec3Lanes::from_rows(each_lane(|lane| manifolds.get(lane).map_or(Vec3A::ZERO, |it| it.rim_axis())));
+        let (side, rounding) = (&bundle.pair.b, lowest(bundle.normal, axis, radius));
         Self {
             index,
             is_tip: radius.simd_ge(Lanes::ZERO) & side.inertia_turns(),
             core: side.arm - rounding,
-            rounding,
+            radius,
+            axis,
             inverse_inertia: side.inverse_inertia,
             belt: bundle.friction.belt,
         }
@@ -56,10 +59,14 @@ impl Tips {
         let turn = QuatLanes::from_rows(side.slots.gather(moment.turns));
         let turn = QuatLanes { vector: Vec3Lanes::select(is_tip, turn.vector, Vec3Lanes::ZERO), ..turn };
         let (core, spin) = (turn.rotate(self.core), side.slots.angular(moment.free_velocities));
-        side.arm = Vec3Lanes::select(is_tip, core + self.rounding, side.arm);
+        let (axis, half_turn) = (turn.rotate(self.axis), spin * Lanes::splat(0.5 * h));
+        let rounding = lowest(bundle.normal, axis, self.radius);
+        side.arm = Vec3Lanes::select(is_tip, core + rounding, side.arm);
         side.inverse_inertia = self.inverse_inertia.rotated(turn);
         let shift = side.slots.angular(moment.displacements).cross(old.b.arm - side.arm);
-        let curve = Vec3Lanes::select(is_tip, spin.cross(spin.cross(core)) * Lanes::splat(0.5 * h), Vec3Lanes::ZERO);
+        let ahead =
+            half_turn.cross(core) + (lowest(bundle.normal, axis + half_turn.cross(axis), self.radius) - rounding);
+        let curve = Vec3Lanes::select(is_tip, spin.cross(ahead), Vec3Lanes::ZERO);
 
         // Gaps and slips are measured over the whole step with the present arm, which would now count the past wrongly.
         let [across, along_x, along_y] = [bundle.normal, bundle.tangent, bundle.bitangent];
@@ -79,4 +86,11 @@ impl Tips {
             bundle.pair.apply_with_spins(moment.velocities, Vec3Lanes::ZERO, [Vec3Lanes::ZERO, change]);
         }
     }
+}
+
+/// From the centre of a rim about `axis`, or of a ball if that is zero, to its lowest point against `normal`.
+#[inline(never)]
+fn lowest(normal: Vec3Lanes, axis: Vec3Lanes, radius: Lanes) -> Vec3Lanes {
+    let down = axis * (axis.dot(normal) * invert_or_zero(axis.dot(axis))) - normal;
+    down * (radius * invert_or_zero(down.length()))
 }

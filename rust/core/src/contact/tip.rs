@@ -1,0 +1,61 @@
+//! Finding the [tips](Manifold::is_tip): the lone points that bodies spin or roll on, which the solver follows in each substep.
+
+use crate::body::{Body, BodyType};
+use crate::math::{Vec3A, Vec4};
+use crate::narrow::Encounter;
+use crate::shape::Shape;
+use crate::solver::Manifold;
+
+/// A body that turns on one point by more than this in a step, in radians, is a top.
+const TOP_TURN: f32 = 0.15;
+
+/// Whether a fresh manifold is worth a closer look. Its second `body` is dynamic.
+#[inline]
+pub fn may_be_tip(manifold: &Manifold, encounter: &Encounter, body: &Body) -> bool {
+    (manifold.partner, manifold.on_face) == (BodyType::Static, true)
+        && manifold.point_count <= 2
+        && encounter.sweep.b.displacement.angular.length_squared() > TOP_TURN * TOP_TURN
+        // Anything more slender is safe from other contacts only in its swing frame.
+        && body.inertia.is_squat()
+        && !body.inertia.is_isotropic
+}
+
+/// Makes it a tip if one of its points stays down through the step, and no other comes down.
+#[inline(never)]
+pub fn mark_tip(manifold: &mut Manifold, encounter: &Encounter) {
+    let (track, tolerance) = (&encounter.sweep.b, encounter.tolerance());
+    let (normal, gaps) = (manifold.normal, manifold.separations);
+    let low = usize::from(gaps.y < gaps.x);
+    let offset = manifold.tangent * manifold.x[low] + manifold.bitangent() * manifold.y[low];
+    let arm = manifold.arms[1] + offset;
+    if gaps[low] + normal.dot(track.displacement.at(arm)).abs() > 2.0 * tolerance.slop() {
+        return;
+    }
+    let axis = track.frame.rotation * Vec3A::Y;
+    let (rise, across) = (axis.dot(normal), axis.reject_from_normalized(normal));
+    let (radius, height) = match *encounter.b {
+        Shape::Cylinder { radius, half_height } => (radius, half_height.copysign(-rise)),
+        Shape::Cone { radius, half_height } if -2.0 * half_height * rise < radius * across.length() => {
+            (radius, -half_height)
+        }
+        _ => {
+            if manifold.point_count == 1 {
+                (manifold.is_tip, manifold.roundings[1]) = (true, encounter.b.rounding());
+            }
+            return;
+        }
+    };
+
+    // A rim touches with a different part of itself in every moment. If it is nearly level, that part races round it.
+    let swing = track.displacement.angular.cross(axis);
+    let span = Vec3A::new(manifold.x.x - manifold.x.y, manifold.y.x - manifold.y.y, 0.0).length();
+    let is_lone = gaps[1 - low] - gaps[low] > 2.0 * span * swing.dot(normal).abs() + tolerance.precision();
+    let lowest = track.frame.translation + axis * height + (axis * rise - normal) * (radius / across.length());
+    if is_lone && swing.length() < across.length() && lowest.distance(arm) < tolerance.margin {
+        manifold.arms = [manifold.arms[0] + offset, lowest];
+        (manifold.x, manifold.y, manifold.point_count) = (Vec4::ZERO, Vec4::ZERO, 1);
+        manifold.separations = Manifold::EMPTY.separations.with_x(gaps[low]);
+        (manifold.tangent, manifold.rim_rise) = (across.normalize(), rise);
+        (manifold.is_tip, manifold.is_on_rim, manifold.roundings[1]) = (true, true, radius);
+    }
+}
