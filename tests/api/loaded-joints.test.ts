@@ -265,3 +265,27 @@ it.fails('a heavy ball that cannot bounce stops dead at a light panel that a joi
   run(world, 30);
   expectNear(shot.velocity.x, 0, 0.5);
 });
+
+describe.each(['the world', 'a static body'])('a light shelf that is welded to %s', (base) => {
+  /** Returns the height of a heavy crate in each step, from where it rests, and the crate. */
+  function loadShelf(mass: number, height: number) {
+    const world = makeWorld();
+    const shelf = add(world, [box(2, 0.1, 2)], { mass: 5 });
+    const ends = base === 'the world' ? { bodyA: shelf } : { bodyA: add(world, [], { type: 'static' }), bodyB: shelf };
+    world.addJoint(new FixedJoint({ ...ends, anchor: vec(-1) }));
+    const crate = world.addBody(cube(0.5, { mass, position: vec(0.3, 0.3 + height) }));
+    return { crate, heights: trace(world, 300, () => crate.position.y - 0.3) };
+  }
+
+  it.each([30, 200, 500])('lets a crate of %d kg sleep where it was put', (mass) => {
+    const { crate } = loadShelf(mass, 0);
+    expect(crate.isSleeping).toBe(true);
+    expect(crate.position.distanceTo(vec(0.3, 0.3))).toBeLessThan(0.003);
+  });
+
+  it.each([30, 200, 500])('is no trampoline for one of %d kg', (mass) => {
+    const { crate, heights } = loadShelf(mass, 0.5);
+    expect(Math.max(...heights.slice(20))).toBeLessThan(0.25);
+    expect(crate.isSleeping).toBe(true);
+  });
+});

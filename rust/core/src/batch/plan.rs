@@ -220,6 +220,8 @@ impl Planner {
             let (link, mechanism) = (&network.joints.links[edge.slot], self.mechanisms.of(edge.owner()));
             let Outlook { fill, load, lever_rate } = mechanism.outlook;
             let (is_tied, may_stall) = (mechanism.is_tied(), link.has_drives() && !mechanism.is_lone());
+            let island = &mut partition.islands[edge.island as usize];
+            island.plan.is_lone = island.constraint_count == 1;
             let survey = Survey::of(&mut self.surveys, &mut partition.islands, edge.island);
             survey.joint_count += 1;
             survey.needs_sweeps |= link.needs_sweeps(mechanism.may_contradict());

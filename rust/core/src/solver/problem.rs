@@ -14,6 +14,8 @@ pub struct Plan {
     pub substeps: u32,
     /// Whether its joints are solved all at once, after each sweep over them.
     pub is_direct: bool,
+    /// Whether each of its islands has one joint and no other constraint, so that a sweep solves it exactly.
+    pub is_lone: bool,
     /// Whether its loads may bob on its joints.
     pub is_sprung: bool,
     /// Whether it expects an impact that other constraints may have to bear, which takes more sweeps.

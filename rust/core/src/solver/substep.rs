@@ -32,6 +32,8 @@ pub struct Substep {
     pub is_sprung: bool,
     /// Whether joints are solved directly.
     pub is_direct: bool,
+    /// Whether they are solved exactly, directly or otherwise.
+    is_exact: bool,
     /// What the method does.
     pub scheme: &'static dyn Scheme,
     /// How contacts and speeds are limited.
@@ -42,7 +44,7 @@ impl Substep {
     /// One of the equal parts of a step.
     pub fn new(Conditions { timestep, substeps: usual, method, response, .. }: Conditions, plan: Plan) -> Self {
         let (count, is_direct) = (plan.substeps as f32, plan.is_direct);
-        let is_sprung = plan.is_sprung && !is_direct;
+        let is_sprung = plan.is_sprung && !is_direct && !plan.is_lone;
         let memory = if is_sprung { SPRUNG_MEMORY } else { DEMAND_MEMORY };
         Self {
             is_sprung,
@@ -52,21 +54,22 @@ impl Substep {
             share: usual as f32 / count,
             timestep,
             is_direct,
+            is_exact: is_direct || plan.is_lone,
             scheme: method.scheme(),
             response,
         }
     }
 
-    /// How the locks and limits of joints correct their errors.
+    /// How the locks and limits of joints correct their errors. Where they are solved exactly, they need none of the damping
+    /// that would drain a pendulum. Beside any other constraint, they would ring without it.
     pub(super) fn joint_softness(self) -> Softness {
-        if self.is_direct { self.exact_softness() } else { self.softness(JOINT) }
-    }
-
-    /// How they do where they are solved exactly.
-    pub(super) fn exact_softness(self) -> Softness {
-        Softness {
-            firmness: Lanes::splat(1.0 - DIRECT_COMPLIANCE),
-            bias_rate: Lanes::splat(DIRECT_CORRECTION * self.rate),
+        if self.is_exact {
+            Softness {
+                firmness: Lanes::splat(1.0 - DIRECT_COMPLIANCE),
+                bias_rate: Lanes::splat(DIRECT_CORRECTION * self.rate),
+            }
+        } else {
+            self.softness(JOINT)
         }
     }
 

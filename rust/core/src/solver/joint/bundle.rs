@@ -13,7 +13,7 @@ use super::link::{Link, TWIST};
 use super::matrix::{Column, Matrix, add_scaled, column};
 use super::row::{Row, Situation, wrap};
 use super::turn::TurnRow;
-use crate::body::{Bodies, Velocity};
+use crate::body::Velocity;
 use crate::math::{Lanes, Quat, QuatLanes, Vec3Lanes, min, transpose};
 use crate::solver::lanes::{Pair, Reading, Spatial, each_lane};
 use crate::solver::schedule::{Moment, Preparation};
@@ -78,7 +78,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
     /// Fills the bundle from up to four links.
     #[inline(always)]
     pub fn prepare(&mut self, links: &[&Link], entries: &[Entry], preparation: &Preparation) {
-        let &Preparation { bodies, substep, .. } = preparation;
+        let substep = preparation.substep;
         let rotations = self.anchors.prepare(&mut self.pair, links, entries, preparation);
         (self.applied, self.total) = Zeroable::zeroed();
         self.allowed_sag = Lanes::from_array(each_lane(|lane| links.get(lane).map_or(1.0, |link| link.allowed_sag)));
@@ -92,7 +92,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
             let speed = Lanes::from(each_lane(|lane| links.get(lane).map_or(0.0, |link| link.reel.speed)));
             self.reel = [speed, speed * substep.timestep];
         }
-        self.softness = softness_of(links, bodies, substep);
+        self.softness = softness_of(links, &substep);
         for axis in 0..N {
             self.lock_impulses[axis] =
                 Lanes::from_array(each_lane(|lane| links.get(lane).map_or(0.0, |link| link.lock_impulses[axis])));
@@ -362,25 +362,20 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
     }
 }
 
-/// As stiff as the substeps allow, unless a joint is meant to give. One that is alone on its bodies is solved exactly, and
-/// needs none of the damping that would drain a pendulum.
+/// As stiff as the substeps allow, unless a joint is meant to give.
 #[inline(never)]
-fn softness_of(links: &[&Link], bodies: &Bodies, substep: Substep) -> Softness {
+fn softness_of(links: &[&Link], substep: &Substep) -> Softness {
     let usual = substep.joint_softness();
     let (mut firmness, mut bias_rate) = (usual.firmness.to_array(), usual.bias_rate.to_array());
     for ((link, firmness), bias_rate) in links.iter().zip(&mut firmness).zip(&mut bias_rate) {
-        let is_alone = |side: usize| !link.is_dynamic[side] || bodies.records[link.ends()[side]].joint_count == 1;
-        let own = if link.is_soft
+        if link.is_soft
             && let Some([hertz, damping_ratio]) = link.settings.give
         {
-            Softness::new(min(hertz, substep.rate / JOINT.substeps_per_period), damping_ratio, substep.h)
-        } else if is_alone(1) && is_alone(0) {
-            substep.exact_softness()
+            let own = Softness::new(min(hertz, substep.rate / JOINT.substeps_per_period), damping_ratio, substep.h);
+            (*firmness, *bias_rate) = (own.firmness.to_array()[0], own.bias_rate.to_array()[0]);
         } else {
-            *bias_rate *= link.backlog.stiffness_share(&substep);
-            continue;
-        };
-        (*firmness, *bias_rate) = (own.firmness.to_array()[0], own.bias_rate.to_array()[0]);
+            *bias_rate *= link.backlog.stiffness_share(substep);
+        }
     }
     Softness { firmness: firmness.into(), bias_rate: bias_rate.into() }
 }
