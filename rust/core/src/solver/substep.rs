@@ -33,7 +33,7 @@ pub struct Substep {
     /// Whether joints are solved directly.
     pub is_direct: bool,
     /// Whether they are solved exactly, directly or otherwise.
-    is_exact: bool,
+    pub is_exact: bool,
     /// What the method does.
     pub scheme: &'static dyn Scheme,
     /// How contacts and speeds are limited.
@@ -44,7 +44,7 @@ impl Substep {
     /// One of the equal parts of a step.
     pub fn new(Conditions { timestep, substeps: usual, method, response, .. }: Conditions, plan: Plan) -> Self {
         let (count, is_direct) = (plan.substeps as f32, plan.is_direct);
-        let is_sprung = plan.is_sprung && !is_direct && !plan.is_lone;
+        let is_sprung = plan.is_sprung && !is_direct;
         let memory = if is_sprung { SPRUNG_MEMORY } else { DEMAND_MEMORY };
         Self {
             is_sprung,

@@ -104,7 +104,11 @@ impl Backlog {
     /// substeps, or it would be a catapult.
     #[inline]
     pub fn stiffness_share(&self, substep: &Substep) -> f32 {
-        if substep.is_sprung { min(self.stiffness / (substep.rate * substep.rate), 1.0) } else { 1.0 }
+        if substep.is_sprung && !substep.is_exact {
+            min(self.stiffness / (substep.rate * substep.rate), 1.0)
+        } else {
+            1.0
+        }
     }
 
     /// Takes in the `errors` that a step left, and those that are `slight`.
