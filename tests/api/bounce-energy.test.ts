@@ -148,11 +148,7 @@ describe.each([0, 0.6])('at a friction of %d, no bounce gains energy:', (frictio
   });
 
   for (const joint of Object.keys(JOINTS)) {
-    // With no friction to slow them they whirl, and under the soft step one set's energy wavers by over the tolerance.
-    const wavers = friction === 0 && joint === 'ball joints' && bySolver(true, false);
-    // Under XPBD, one bounce gains a little over the tolerance.
-    const gains = friction > 0 && joint === 'welds' && bySolver(false, true);
-    (wavers || gains ? test.fails : test)(`three bodies on ${joint}`, () => {
+    test(`three bodies on ${joint}`, () => {
       expectNoGain(8, (world, dice) => {
         const bodies = times(3, (n) => addProp(world, dice, dice.pick(Object.keys(SHAPES)), vec(0.7 * (n - 1), 1.2)));
         for (const n of [0, 1]) world.addJoint(JOINTS[joint](bodies[n], bodies[n + 1], vec(0.7 * n - 0.35, 1.2)));

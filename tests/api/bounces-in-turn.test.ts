@@ -125,10 +125,8 @@ describe.each(Object.keys(SUPPORTS))('a paddle that %s holds', (support) => {
     }
 
     for (const mass of [0.01, 0.05, 0.1, 1, 10, 1000]) {
-      // The error in a support's answer is multiplied by the ratio of the masses, and the ball leaves up to 7% too slowly.
-      const isMissed = support.includes('locked')
-        ? false
-        : mass < 0.05 || (mass < 0.1 && support.includes('floor') && restitution < 1 && bySolver(true, false));
+      // The error in the floor's answer is multiplied by the ratio of the masses, and the ball leaves up to 4% too slowly.
+      const isMissed = support.includes('floor') && mass < (restitution < 1 ? 0.1 : 0.05) && bySolver(true, false);
       (isMissed ? test.fails : test)(`is a wall, at ${mass} times the ball's mass`, () => expectWall(mass));
     }
   });

@@ -257,8 +257,7 @@ it.fails('a load on a chain flies up when it is struck from below', () => {
   expect(Math.max(...trace(world, 60, () => load.position.y)) - start).toBeGreaterThan(1.4);
 });
 
-// The contact's impulse builds up over many sweeps, and takes as long to fall again, so the ball returns at a third of its speed.
-it.fails('a heavy ball that cannot bounce stops dead at a light panel that a joint holds', () => {
+it('a heavy ball that cannot bounce stops dead at a light panel that a joint holds', () => {
   const world = makeWorld({ gravity: vec() });
   world.addJoint(new FixedJoint({ bodyA: add(world, [box(0.1, 1, 1)], { mass: 1 }) }));
   const shot = world.addBody(ball(0.2, { mass: 50, position: vec(-1), velocity: vec(10) }));

@@ -31,7 +31,9 @@ const PAST_FAILURES: [family: string, seed: number, trial: number][] = [
   ['hurls', 1, 12],
   ['hurls', 1, 48],
   ['hurls', 1045, 4],
+  ['hurls', 1046, 51],
   ['hurls', 1049, 60],
+  ['hurls', 1050, 64],
   ['hurls', 1051, 61],
 ];
 
@@ -40,24 +42,10 @@ it.each(PAST_FAILURES)('%s keeps the laws on seed %i, trial %i', { timeout: 180_
   expect(listFailures(name, round, families[name].play(round))).toEqual([]);
 });
 
-// A chain that is crumpled against a wall gains energy, as sweeps cannot settle its joints against the contacts beside them.
-const KNOWN_FAILURES: typeof PAST_FAILURES = SOLVER === 'soft-step' ? [['hurls', 1046, 51]] : [];
-
-for (const [name, seed, trial] of KNOWN_FAILURES) {
-  it.fails(`${name} keeps the laws on seed ${seed}, trial ${trial}`, () => {
-    const round = { seed, solver: SOLVER, trials: [trial] };
-    expect(listFailures(name, round, families[name].play(round))).toEqual([]);
-  });
-}
-
 for (const [name, family] of Object.entries(families)) {
   it(`the trials of ${name} keep the laws`, { timeout: 180_000 * SEEDS }, () => {
     const trials = firstTrials(IS_LONG_RUN ? family.count : Math.min(QUICK_COUNT, family.count));
-    const rounds = Array.from({ length: SEEDS }, (_, n) => {
-      const seed = FIRST_SEED + n;
-      const isKnown = (trial: number) => KNOWN_FAILURES.some((known) => `${known}` === `${[name, seed, trial]}`);
-      return { seed, solver: SOLVER, trials: trials.filter((trial) => !isKnown(trial)) };
-    });
+    const rounds = Array.from({ length: SEEDS }, (_, n) => ({ seed: FIRST_SEED + n, solver: SOLVER, trials }));
     const outcomes = rounds.map((round) => family.play(round));
     const failures = rounds.flatMap((round, n) => listFailures(name, round, outcomes[n]));
     expect(meetsTarget(outcomes.flat()), `\n${failures.join('\n')}\n`).toBe(true);

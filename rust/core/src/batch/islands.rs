@@ -74,6 +74,8 @@ pub struct Island {
     pub constraint_count: u32,
     /// Whether any of those cannot bounce.
     pub has_inelastic: bool,
+    /// Whether any is a joint.
+    pub has_joints: bool,
     /// Which of the planner's surveys is its own, or zero.
     pub survey: u32,
     pub plan: Plan,

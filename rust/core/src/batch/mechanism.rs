@@ -78,6 +78,11 @@ impl Mechanism {
         self.tie_count > 0
     }
 
+    /// The mass of its heaviest body, and that of all the rest.
+    pub fn masses(&self) -> (f32, f32) {
+        (self.heaviest[0], self.mass as f32 - self.heaviest[0])
+    }
+
     /// Whether it has a loop, or more than one tie. Otherwise some pose meets all of its joints.
     pub fn may_contradict(&self) -> bool {
         self.joint_count > self.body_count - u32::from(!self.is_tied())
@@ -191,6 +196,12 @@ impl Mechanisms {
             }
         }
         slots().for_each(|slot| places[slot as usize] = places[forest.root(slot) as usize]);
+    }
+
+    /// The one that the dynamic body in a solver slot is part of, if it has joints.
+    #[inline]
+    pub fn find_for(&self, slot: u32) -> Option<&Mechanism> {
+        self.totals.get(self.places[slot as usize] as usize)
     }
 
     /// The one that the dynamic, jointed body in a solver slot is part of.

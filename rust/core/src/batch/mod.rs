@@ -5,6 +5,7 @@
 //! batch, a bundle or a thread with an island has no bearing on its result.
 
 mod forest;
+mod impacts;
 mod islands;
 mod mechanism;
 mod plan;
@@ -188,7 +189,7 @@ impl Batches {
             });
             let size = &mut batches[index].size;
             *size += weight(island);
-            if *size >= BATCH_SIZE || crew.size() > 1 && work(plan, *size) >= most_work {
+            if *size >= BATCH_SIZE || plan.spare_sweeps > 0 || crew.size() > 1 && work(plan, *size) >= most_work {
                 open.retain(|&other| other != index);
             }
             (island.batch, island.place) = (index as u32, batches[index].island_count);

@@ -6,6 +6,7 @@
 //! doubles its substeps until the demands that they leave unmet are slight, on average over all of its constraints, or has
 //! its joints solved directly if that is less work.
 
+use super::impacts::{Impacts, spare_sweeps_for};
 use super::islands::{Edge, Island, Partition};
 use super::mechanism::{Mechanisms, Outlook};
 use crate::island::Network;
@@ -129,6 +130,7 @@ pub struct Planner {
     /// The plain one comes first.
     surveys: Vec<Survey>,
     mechanisms: Mechanisms,
+    impacts: Impacts,
 }
 
 impl Planner {
@@ -150,6 +152,7 @@ impl Planner {
         if !partition.links.is_empty() {
             self.survey_joints(partition, members, network, conditions);
         }
+        self.impacts.allot_sweeps(partition, members, &self.mechanisms, network, conditions.timestep);
         for &Edge { slot, island: index, demand, is_elastic, .. } in &partition.manifolds {
             let island = &mut partition.islands[index as usize];
             let survey = &self.surveys[island.survey as usize];
@@ -157,6 +160,10 @@ impl Planner {
             let manifold = || &network.contacts.manifolds[slot];
             if is_elastic && let Some(speed) = manifold().impact_speed(network.bodies, conditions.timestep) {
                 island.plan.has_supports = island.has_inelastic;
+                // A blow is scaled by what the joints take of it, which single sweeps would misjudge.
+                if island.has_joints {
+                    spare_sweeps_for(island);
+                }
                 demand = max(demand, speed * ALLOWED_SAG / (IMPACT_STRIDE * manifold().coefficients.allowed_sag));
             }
             let needs = if survey.joint_count > 0 { &[Need::Swept, Need::Direct][..] } else { &[Need::Swept] };
@@ -221,6 +228,7 @@ impl Planner {
             let Outlook { fill, load, lever_rate } = mechanism.outlook;
             let (is_tied, may_stall) = (mechanism.is_tied(), link.has_drives() && !mechanism.is_lone());
             let island = &mut partition.islands[edge.island as usize];
+            island.has_joints = true;
             island.plan.is_lone = island.constraint_count == 1;
             let survey = Survey::of(&mut self.surveys, &mut partition.islands, edge.island);
             survey.joint_count += 1;

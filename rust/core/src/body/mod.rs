@@ -8,7 +8,7 @@ pub use inertia::{Inertia, Mobility};
 
 use glam::Vec3;
 
-use crate::math::{DVec3, Pose, Quat, Vec3A, Vec4};
+use crate::math::{DVec3, Pose, Quat, Vec3A, Vec4, max};
 use crate::state;
 use crate::storage::{Arena, BodyId, ColliderList, Table};
 
@@ -174,6 +174,11 @@ impl Body {
     #[inline]
     pub fn is_driven(&self, velocity: Velocity) -> bool {
         velocity != Velocity::ZERO || !self.properties.can_sleep
+    }
+
+    /// Takes note of a contact that may close by this many metres in the step.
+    pub fn expect_impact(&mut self, closing: f32) {
+        self.closing = Some(max(self.closing.unwrap_or(0.0), closing));
     }
 
     /// Whether it lets the drowsy bodies of its island sleep.

@@ -1,7 +1,7 @@
 //! The awake bodies as the solver sees them: velocities, and motion since the step began.
 
 use super::gyroscope::{Gyroscopes, Spins};
-use super::{Conditions, Substep};
+use super::{Conditions, Revision, Substep};
 use crate::body::{Bodies, Body, Displacement, Mobility, Motion, Velocity};
 use crate::math::{LANES, Quat, QuatLanes, Vec3A, Vec3Lanes};
 use crate::parallel::Crew;
@@ -111,6 +111,11 @@ impl SolverBodies {
                 gyroscopes.switch_frames(&mut spins, is_leaving);
             }
         }
+    }
+
+    /// Revises the spins that contacts have added in their frames.
+    pub fn revise_frames(&mut self, revision: &mut Revision) {
+        self.gyroscopes[..self.turns.len().div_ceil(SPAN)].iter_mut().for_each(|span| span.revise_frames(revision));
     }
 
     /// Each pivoted body's slot, and its angular acceleration in the last substep.

@@ -9,11 +9,13 @@ mod contact;
 mod direct;
 mod graph;
 mod gyroscope;
+mod iteration;
 mod joint;
 mod lanes;
 mod method;
 mod problem;
 mod rebound;
+mod revision;
 mod schedule;
 mod softness;
 mod stepper;
@@ -23,10 +25,12 @@ use bodies::SolverBodies;
 pub use contact::{Coefficients, MAX_POINTS, Manifold};
 use direct::Direct;
 pub use graph::{Constraint, Graph, Slot};
+use iteration::Iteration;
 pub use joint::{Coordinates, Drive, Freedom, JointAxis, JointLoad, JointSettings, Link, Spring, TurnDrive};
 pub use method::Method;
 pub use problem::{Entry, Plan, Problem, Results, Stores};
 use rebound::Rebounds;
+use revision::Revision;
 use schedule::Schedule;
 use stepper::Stepper;
 use substep::{Strain, Substep};
@@ -81,6 +85,7 @@ pub struct Solver {
     contacts: Schedule<Manifold>,
     direct: Direct,
     rebounds: Rebounds,
+    iteration: Iteration,
     /// By slot, whether any constraint bears on a body.
     is_borne: Vec<bool>,
 }
@@ -106,6 +111,7 @@ impl Solver {
                 let serial = |index: u64| stores.links.entry(links.0[index as usize].slot).serial.into();
                 self.direct.prepare(links.0, &serial, &self.bodies);
             }
+            self.iteration.spare_sweeps = plan.spare_sweeps;
             for index in 0..plan.substeps {
                 let (islands, place) = (plan.has_supports.then_some(&problem.islands[..]), [index, plan.substeps]);
                 let stepper = &mut Stepper { solver: self, substep, islands, crew, place };
@@ -116,8 +122,9 @@ impl Solver {
                 let (gyroscopes, mut spins) = span.gyroscopes();
                 gyroscopes.finish(&mut spins);
             });
-            self.joints.store(links, &self.bodies.displacements, substep, crew);
-            self.contacts.store(manifolds, &self.bodies.displacements, substep, crew);
+            let kept = self.iteration.take_lasting_share(&self.bodies);
+            self.joints.store(links, &self.bodies.displacements, substep, kept, crew);
+            self.contacts.store(manifolds, &self.bodies.displacements, substep, kept, crew);
             self.restagger(problem, stores, substep, -1.0);
             stores.publish(problem, &self.bodies);
         }

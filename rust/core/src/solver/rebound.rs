@@ -77,6 +77,11 @@ impl Rebounds {
         islands.inspect(|islands| self.release(bodies, islands));
     }
 
+    /// Whether this substep has no impact.
+    pub fn is_empty(&self) -> bool {
+        self.impacts.is_empty()
+    }
+
     /// Notes what the blows did to free bodies.
     fn release(&mut self, bodies: &SolverBodies, islands: &[u32]) {
         self.tallies.clear();

@@ -10,7 +10,7 @@ use super::coloring::Color;
 use super::contact::{Impact, MAX_POINTS};
 use super::direct::Direct;
 use super::graph::{Constraint, SharedGraph};
-use super::{Entry, Pass, SolverBodies, Substep};
+use super::{Entry, Pass, Revision, SolverBodies, Substep};
 use crate::body::{Bodies, Displacement, Velocity};
 use crate::math::{LANES, Lanes, Quat};
 use crate::parallel::{Crew, Shared};
@@ -60,6 +60,8 @@ pub trait Block<C>: Send {
     fn export(&mut self, _pass: Pass, _velocities: &[Velocity], _direct: &mut Direct, _substep: &Substep) {}
     /// Takes the changes of impulse for the rows that it gave.
     fn import(&mut self, _changes: &mut Iter<Lanes>) {}
+    /// Revises all the impulses that its passes accumulate.
+    fn revise(&mut self, revision: &mut Revision);
     /// Writes the results back to the constraints that it was filled from.
     fn store(&mut self, constraints: &mut [&mut C], width: usize, substep: &Substep);
 }
@@ -138,7 +140,7 @@ impl<C: Bundled> Schedule<C> {
                 // SAFETY: the caller's promise, and each constraint is in one block.
                 let constraint = unsafe { graph.entry(entry.slot) };
                 constraint.enter(&substep);
-                substep.rescale(constraint, substep.share);
+                rescale(constraint, substep.share);
                 constraints.push(constraint);
             }
             block.prepare(&constraints, entries, &Preparation { bodies, solver, substep, width: *width, sink });
@@ -195,6 +197,19 @@ impl<C: Bundled> Schedule<C> {
         }
     }
 
+    /// The same, with the spins that contacts see.
+    #[inline(never)]
+    pub fn sweep_in_frames(&mut self, pass: Pass, solver: &mut SolverBodies, substep: &Substep, crew: Crew) {
+        solver.switch_frames(false);
+        self.sweep(pass, solver, substep, crew);
+        solver.switch_frames(true);
+    }
+
+    /// Revises all of its impulses.
+    pub fn revise(&mut self, revision: &mut Revision) {
+        self.blocks.iter_mut().for_each(|it| it.block.revise(revision));
+    }
+
     /// Adds an impact for each bundle that is about to bounce.
     pub fn select(&self, bodies: &SolverBodies, substep: &Substep, impacts: &mut Vec<Impact>) {
         for (index, assignment) in self.blocks.iter().enumerate() {
@@ -218,7 +233,7 @@ impl<C: Bundled> Schedule<C> {
         self.blocks.iter_mut().for_each(|it| it.block.import(&mut changes));
     }
 
-    /// Writes the results back to the constraints that it was prepared with.
+    /// Writes the results back to the constraints that it was prepared with. They keep the share `kept` of their impulses.
     ///
     /// # Safety
     ///
@@ -229,18 +244,28 @@ impl<C: Bundled> Schedule<C> {
         (entries, graph): (&[Entry], &SharedGraph<C>),
         displacements: &[Displacement],
         substep: &Substep,
+        kept: f32,
         crew: Crew,
     ) {
+        let factor = kept / substep.share;
         crew.for_each(self.blocks.iter_mut(), |Assignment { block, part, width, .. }| {
             // SAFETY: the caller's promise, and each constraint is in one block.
             let constraints = entries[part.clone()].iter().map(|entry| unsafe { graph.entry(entry.slot) });
             let mut constraints: ArrayVec<&mut C, BLOCK_SIZE> = constraints.collect();
             block.store(&mut constraints, *width, substep);
             for (constraint, entry) in constraints.iter_mut().zip(&entries[part.clone()]) {
-                substep.rescale(*constraint, 1.0 / substep.share);
+                rescale(*constraint, factor);
                 constraint.leave(entry, displacements);
             }
         });
+    }
+}
+
+/// Scales a constraint's impulses, which between steps are kept for the world's usual substep.
+#[inline(always)]
+fn rescale(constraint: &mut impl Constraint, factor: f32) {
+    if factor != 1.0 {
+        constraint.scale_impulses(factor);
     }
 }
 

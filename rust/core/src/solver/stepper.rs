@@ -1,6 +1,6 @@
 //! The stages that a method makes its substeps of.
 
-use super::{Pass, Solver, Substep};
+use super::{Direct, Link, Manifold, Pass, Revision, Schedule, Solver, SolverBodies, Substep};
 use crate::parallel::Crew;
 
 /// A solver part of the way through a step.
@@ -27,7 +27,10 @@ impl Stepper<'_> {
     #[inline(never)]
     pub fn start(&mut self, pass: Pass) {
         let (substep, is_first) = (self.substep, self.is_first());
-        let Solver { bodies, joints, contacts, direct, rebounds, .. } = self.solver;
+        let Solver { bodies, joints, contacts, direct, rebounds, iteration, .. } = self.solver;
+        if let Some(revision) = iteration.fade(bodies) {
+            revise(revision, bodies, joints, contacts, substep.is_direct.then_some(direct));
+        }
         rebounds.reflect(contacts, bodies, substep, self.islands);
         self.crew.for_each(bodies.spans(), |mut span| {
             // Leapfrog: half a substep at either end keeps each spin in time with its rotation.
@@ -51,7 +54,9 @@ impl Stepper<'_> {
     /// Has joints and dead contacts bear the blows of the impacts.
     #[inline(never)]
     pub fn bear_blows(&mut self) {
-        if let Some(islands) = self.islands {
+        // An island with sweeps to spare is solved alone, and keeps them for the substeps that have blows.
+        let is_idle = self.solver.iteration.spare_sweeps > 0 && self.solver.rebounds.is_empty();
+        if let Some(islands) = self.islands.filter(|_| !is_idle) {
             self.sweep(Pass::Hold, Pass::Hold);
             self.solver.rebounds.probe(&mut self.solver.bodies, islands);
             self.sweep(Pass::Hold, Pass::Hold);
@@ -61,22 +66,28 @@ impl Stepper<'_> {
         self.solver.rebounds.report(&mut self.solver.contacts, self.islands);
     }
 
-    /// Makes one pass over the joints, and then one over the contacts.
+    /// Makes one pass over the joints and the contacts, and repeats it until it converges if it has sweeps to spare.
     #[inline(never)]
     pub fn sweep(&mut self, for_joints: Pass, for_contacts: Pass) {
-        let Solver { bodies, joints, direct, .. } = self.solver;
-        joints.sweep(for_joints, bodies, self.substep, self.crew);
-        if self.substep.is_direct {
-            joints.solve_directly(for_joints, direct, bodies, self.substep);
+        let mut substep = *self.substep;
+        let Solver { bodies, joints, contacts, direct, iteration, .. } = self.solver;
+        // The pass that takes a push back out has to converge further than the push did, or it would leave speed behind.
+        iteration.start_pass(bodies, if for_joints == Pass::Push { 6 } else { 2 });
+        loop {
+            joints.sweep(for_joints, bodies, &substep, self.crew);
+            if substep.is_direct {
+                joints.solve_directly(for_joints, direct, bodies, &substep);
+            }
+            contacts.sweep_in_frames(for_contacts, bodies, &substep, self.crew);
+            let Some(revision) = iteration.advance(bodies, for_joints) else { return };
+            revise(revision, bodies, joints, contacts, substep.is_direct.then_some(direct));
+            substep.is_repeat = true;
         }
-        self.sweep_contacts(for_contacts);
     }
 
+    /// Makes one pass over the contacts alone.
     pub fn sweep_contacts(&mut self, pass: Pass) {
-        let Solver { bodies, contacts, .. } = self.solver;
-        bodies.switch_frames(false);
-        contacts.sweep(pass, bodies, self.substep, self.crew);
-        bodies.switch_frames(true);
+        self.solver.contacts.sweep_in_frames(pass, &mut self.solver.bodies, self.substep, self.crew);
     }
 
     /// Moves the bodies at their velocities, and lets them precess unless they are pivoted.
@@ -101,5 +112,22 @@ impl Stepper<'_> {
                 gyroscopes.correct(&mut spins, h);
             });
         }
+    }
+}
+
+/// Revises all the impulses of a problem.
+#[inline(never)]
+fn revise(
+    revision: &mut Revision,
+    bodies: &mut SolverBodies,
+    joints: &mut Schedule<Link>,
+    contacts: &mut Schedule<Manifold>,
+    direct: Option<&mut Direct>,
+) {
+    bodies.revise_frames(revision);
+    joints.revise(revision);
+    contacts.revise(revision);
+    if let Some(direct) = direct {
+        direct.revise(revision);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::method::Scheme;
 use super::softness::Softness;
-use super::{Conditions, Constraint, Plan};
+use super::{Conditions, Plan};
 use crate::math::Lanes;
 use crate::tolerance::{DEMAND_MEMORY, DIRECT_COMPLIANCE, DIRECT_CORRECTION, JOINT, SPRUNG_MEMORY, Stiffness};
 use crate::tuning::Response;
@@ -34,6 +34,8 @@ pub struct Substep {
     pub is_direct: bool,
     /// Whether they are solved exactly, directly or otherwise.
     pub is_exact: bool,
+    /// Whether the sweep in hand repeats a pass.
+    pub is_repeat: bool,
     /// What the method does.
     pub scheme: &'static dyn Scheme,
     /// How contacts and speeds are limited.
@@ -54,6 +56,7 @@ impl Substep {
             share: usual as f32 / count,
             timestep,
             is_direct,
+            is_repeat: false,
             is_exact: is_direct || plan.is_lone,
             scheme: method.scheme(),
             response,
@@ -70,14 +73,6 @@ impl Substep {
             }
         } else {
             self.softness(JOINT)
-        }
-    }
-
-    /// Scales a constraint's impulses to or from this substep, unless it is the usual one.
-    #[inline(always)]
-    pub(super) fn rescale(self, constraint: &mut impl Constraint, factor: f32) {
-        if self.share != 1.0 {
-            constraint.scale_impulses(factor);
         }
     }
 

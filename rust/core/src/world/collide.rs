@@ -5,7 +5,6 @@ use super::{BodyId, ColliderId, World};
 use crate::broad::{key_of, pair_of};
 use crate::contact::{Findings, Outcome, Scene};
 use crate::joint::Joints;
-use crate::math::max;
 use crate::narrow::Slack;
 use crate::parallel::{Crew, MAX_PARTS};
 use crate::solver::Manifold;
@@ -150,8 +149,7 @@ impl World {
             self.seams.append(&mut findings.seams);
             findings.tops.drain(..).for_each(|body| self.bodies.records[body].is_top = true);
             for (body, closing) in findings.impacts.drain(..) {
-                let most = self.bodies.records[body].closing.get_or_insert(0.0);
-                *most = max(*most, closing);
+                self.bodies.records[body].expect_impact(closing);
             }
         }
         order.sort_unstable();

@@ -13,15 +13,16 @@ use bundle::Bundle;
 use impact::Elastic;
 pub use impact::{Impact, Targets};
 pub use manifold::{Coefficients, MAX_POINTS, Manifold};
+use normal::Point;
 use tip::Tips;
 use turning::Turning;
 
 use super::lanes::Slots;
 use super::schedule::{Block, Bundled, Moment, Preparation, first_bundles};
 use super::softness::Softness;
-use super::{Entry, Pass, SolverBodies, Substep};
+use super::{Entry, Pass, Revision, SolverBodies, Substep};
 use crate::body::Displacement;
-use crate::math::Lanes;
+use crate::math::{Lanes, Vec3Lanes};
 use crate::tolerance::CONTACT;
 
 /// Some bundles of one specialisation.
@@ -38,82 +39,151 @@ struct ContactBlock<const POINTS: usize, const MOVING: usize> {
     tips: Vec<Tips>,
 }
 
+// The large methods are free functions, whose instances the build lays side by side, where gzip finds their likeness.
 impl<const POINTS: usize, const MOVING: usize> Block<Manifold> for ContactBlock<POINTS, MOVING> {
     fn prepare(&mut self, manifolds: &[&Manifold], entries: &[Entry], preparation: &Preparation) {
-        let &Preparation { solver, width, .. } = preparation;
-        self.count = manifolds.len().div_ceil(width);
-        self.elastic.clear();
-        self.turning.clear();
-        self.tips.clear();
-        let bundles = first_bundles(&mut self.bundles, self.count);
-        let parts = manifolds.chunks(width).zip(entries.chunks(width));
-        for (index, (bundle, (manifolds, entries))) in bundles.iter_mut().zip(parts).enumerate() {
-            let restitution = bundle.prepare(manifolds, entries, preparation);
-            if bundle.is_elastic.any() {
-                let sides = [Slots::of(entries, 0), Slots::of(entries, 1)];
-                self.elastic.push(Elastic::new(index, sides, bundle.normal, restitution, solver));
-            }
-            if MOVING > 0 && manifolds.iter().any(|manifold| manifold.is_turning) {
-                self.turning.push(Turning::new(index, manifolds, preparation.bodies));
-            }
-            if Bundle::<POINTS, MOVING>::MAY_HAVE_TIPS && manifolds.iter().any(|manifold| manifold.is_tip) {
-                self.tips.push(Tips::new(index, manifolds, bundle));
-            }
-        }
+        prepare(self, manifolds, entries, preparation);
     }
 
-    fn sweep(&mut self, pass: Pass, moment @ &Moment { velocities, displacements, .. }: &Moment, &substep: &Substep) {
-        if MOVING > 0 && matches!(pass, Pass::Push | Pass::ColdStart) {
-            for turning in &self.turning {
-                turning.steer(&mut self.bundles[turning.index], moment, substep.h, pass == Pass::Push);
-            }
-        }
-        if Bundle::<POINTS, MOVING>::MAY_HAVE_TIPS && matches!(pass, Pass::Push | Pass::ColdStart) {
-            for tips in &self.tips {
-                tips.follow(&mut self.bundles[tips.index], moment, substep.h, pass == Pass::Push);
-            }
-        }
-        let bundles = &mut self.bundles[..self.count];
-        let softness = || substep.softness(substep.response.contact.for_contact(MOVING == 0));
-        match pass {
-            Pass::WarmStart => bundles.iter_mut().for_each(|bundle| bundle.warm_start(velocities)),
-            Pass::ColdStart => {
-                bundles.iter_mut().for_each(|bundle| bundle.cold_start(displacements, softness(), substep))
-            }
-            Pass::Hold | Pass::Push | Pass::Project => {
-                let softness = if pass == Pass::Hold { Softness::RIGID } else { softness() };
-                let elastic = if pass == Pass::Hold { &mut self.elastic[..] } else { &mut [] };
-                elastic.iter_mut().for_each(|elastic| elastic.hide(&mut bundles[elastic.bundle].points));
-                bundles.iter_mut().for_each(|bundle| bundle.push(velocities, softness, substep));
-                elastic.iter().for_each(|elastic| elastic.reveal(&mut bundles[elastic.bundle].points));
-                if pass == Pass::Project {
-                    bundles.iter_mut().for_each(|bundle| bundle.stick(velocities, softness));
-                }
-            }
-            Pass::Relax | Pass::Settle => {
-                bundles
-                    .iter_mut()
-                    .for_each(|bundle| bundle.relax(velocities, displacements, substep, pass == Pass::Settle));
-            }
-            Pass::CarryAnchors => bundles.iter_mut().for_each(|bundle| bundle.carry_anchors(displacements)),
-        }
+    fn sweep(&mut self, pass: Pass, moment: &Moment, substep: &Substep) {
+        sweep(self, pass, moment, substep);
     }
 
     fn select(&self, bodies: &SolverBodies, substep: &Substep, impacts: &mut Vec<Impact>) {
-        self.elastic.iter().for_each(|elastic| elastic.select(&self.bundles[elastic.bundle], bodies, substep, impacts));
+        select(self, bodies, substep, impacts);
     }
 
     fn add_blows(&mut self, bundle: usize, impulses: [Lanes; MAX_POINTS]) {
         self.bundles[bundle].points.iter_mut().zip(impulses).for_each(|(point, impulse)| point.step_impulse += impulse);
     }
 
-    fn store(&mut self, manifolds: &mut [&mut Manifold], width: usize, substep: &Substep) {
-        // Contacts that were softened on purpose do not ask for substeps to make up for it.
-        let sag = substep.sag(CONTACT.for_contact(MOVING == 0));
-        for (bundle, manifolds) in self.bundles.iter().zip(manifolds.chunks_mut(width)) {
-            bundle.store(manifolds, substep.demand(bundle.strain(sag), bundle.demand));
+    fn revise(&mut self, revision: &mut Revision) {
+        for bundle in &mut self.bundles[..self.count] {
+            revise(revision, &mut bundle.points, [&mut bundle.friction.impulse, &mut bundle.rolling.impulse]);
         }
     }
+
+    fn store(&mut self, manifolds: &mut [&mut Manifold], width: usize, substep: &Substep) {
+        store(self, manifolds, width, substep);
+    }
+}
+
+#[inline(never)]
+fn prepare<const POINTS: usize, const MOVING: usize>(
+    block: &mut ContactBlock<POINTS, MOVING>,
+    manifolds: &[&Manifold],
+    entries: &[Entry],
+    preparation: &Preparation,
+) {
+    let &Preparation { solver, width, .. } = preparation;
+    block.count = manifolds.len().div_ceil(width);
+    block.elastic.clear();
+    block.turning.clear();
+    block.tips.clear();
+    let bundles = first_bundles(&mut block.bundles, block.count);
+    let parts = manifolds.chunks(width).zip(entries.chunks(width));
+    for (index, (bundle, (manifolds, entries))) in bundles.iter_mut().zip(parts).enumerate() {
+        let restitution = bundle.prepare(manifolds, entries, preparation);
+        if bundle.is_elastic.any() {
+            let sides = [Slots::of(entries, 0), Slots::of(entries, 1)];
+            block.elastic.push(Elastic::new(index, sides, bundle.normal, restitution, solver));
+        }
+        if MOVING > 0 && manifolds.iter().any(|manifold| manifold.is_turning) {
+            block.turning.push(Turning::new(index, manifolds, preparation.bodies));
+        }
+        if Bundle::<POINTS, MOVING>::MAY_HAVE_TIPS && manifolds.iter().any(|manifold| manifold.is_tip) {
+            block.tips.push(Tips::new(index, manifolds, bundle));
+        }
+    }
+}
+
+#[inline(never)]
+fn sweep<const POINTS: usize, const MOVING: usize>(
+    block: &mut ContactBlock<POINTS, MOVING>,
+    pass: Pass,
+    moment @ &Moment { velocities, displacements, .. }: &Moment,
+    &substep: &Substep,
+) {
+    let is_start = matches!(pass, Pass::Push | Pass::ColdStart) && !substep.is_repeat;
+    if MOVING > 0 && is_start {
+        for turning in &block.turning {
+            turning.steer(&mut block.bundles[turning.index], moment, substep.h, pass == Pass::Push);
+        }
+    }
+    if Bundle::<POINTS, MOVING>::MAY_HAVE_TIPS && is_start {
+        for tips in &block.tips {
+            tips.follow(&mut block.bundles[tips.index], moment, substep.h, pass == Pass::Push);
+        }
+    }
+    let bundles = &mut block.bundles[..block.count];
+    let softness = || substep.softness(substep.response.contact.for_contact(MOVING == 0));
+    match pass {
+        Pass::WarmStart => bundles.iter_mut().for_each(|bundle| bundle.warm_start(velocities)),
+        Pass::ColdStart => bundles.iter_mut().for_each(|bundle| bundle.cold_start(displacements, softness(), substep)),
+        Pass::Hold | Pass::Push | Pass::Project => {
+            // A rigid push that converged would throw a heavy body out, unless the next pass had the sweeps to converge too.
+            let only_holds = pass == Pass::Hold || pass == Pass::Project && substep.is_repeat;
+            let softness = if only_holds { Softness::RIGID } else { softness() };
+            let elastic = if pass == Pass::Hold { &mut block.elastic[..] } else { &mut [] };
+            elastic.iter_mut().for_each(|elastic| elastic.hide(&mut bundles[elastic.bundle].points));
+            bundles.iter_mut().for_each(|bundle| bundle.push(velocities, softness, substep));
+            elastic.iter().for_each(|elastic| elastic.reveal(&mut bundles[elastic.bundle].points));
+            if pass == Pass::Project {
+                bundles.iter_mut().for_each(|bundle| bundle.stick(velocities, softness));
+            }
+        }
+        Pass::Relax | Pass::Settle => {
+            if substep.is_repeat {
+                bundles.iter_mut().for_each(|bundle| uncount(&mut bundle.points));
+            }
+            bundles
+                .iter_mut()
+                .for_each(|bundle| bundle.relax(velocities, displacements, substep, pass == Pass::Settle));
+        }
+        Pass::CarryAnchors => bundles.iter_mut().for_each(|bundle| bundle.carry_anchors(displacements)),
+    }
+}
+
+#[inline(never)]
+fn select<const POINTS: usize, const MOVING: usize>(
+    block: &ContactBlock<POINTS, MOVING>,
+    bodies: &SolverBodies,
+    substep: &Substep,
+    impacts: &mut Vec<Impact>,
+) {
+    block.elastic.iter().for_each(|elastic| elastic.select(&block.bundles[elastic.bundle], bodies, substep, impacts));
+}
+
+#[inline(never)]
+fn store<const POINTS: usize, const MOVING: usize>(
+    block: &mut ContactBlock<POINTS, MOVING>,
+    manifolds: &mut [&mut Manifold],
+    width: usize,
+    substep: &Substep,
+) {
+    // Contacts that were softened on purpose do not ask for substeps to make up for it.
+    let sag = substep.sag(CONTACT.for_contact(MOVING == 0));
+    for (bundle, manifolds) in block.bundles.iter().zip(manifolds.chunks_mut(width)) {
+        bundle.store(manifolds, substep.demand(bundle.strain(sag), bundle.demand));
+    }
+}
+
+/// Takes the points' impulses out of the step's totals, as a repeated pass adds them again.
+#[inline(never)]
+fn uncount(points: &mut [Point]) {
+    points.iter_mut().for_each(|point| point.step_impulse -= point.impulse);
+}
+
+#[inline(never)]
+fn revise(revision: &mut Revision, points: &mut [Point], others: [&mut Vec3Lanes; 2]) {
+    for point in points {
+        revision.apply(&mut point.impulse);
+        // What has been borne stays counted when it leaves the warm start.
+        if revision.faded == 0.0 {
+            revision.apply(&mut point.step_impulse);
+        }
+    }
+    others.into_iter().for_each(|impulses| revision.apply_to_vectors(impulses));
 }
 
 impl Bundled for Manifold {

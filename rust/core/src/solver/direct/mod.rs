@@ -21,7 +21,7 @@ use glam::Vec3Swizzles;
 use sparse::SparseMatrix;
 
 use super::lanes::{Pair, Spatial, invert_or_zero};
-use super::{Entry, Pass, SolverBodies};
+use super::{Entry, Pass, Revision, SolverBodies};
 use crate::body::{Mobility, Velocity};
 use crate::math::{LANES, Lanes, Symmetric, Vec3A, Vec3Lanes, clamp, transpose};
 use crate::storage::sort_by_rank;
@@ -156,6 +156,14 @@ impl Direct {
         for node in &mut self.nodes {
             (node.added_inertia, node.added_mass) = (0.0, 0.0);
             node.taken = if pass == Pass::WarmStart { node.taken } else { Velocity::ZERO };
+        }
+    }
+
+    /// Revises the impulses that it keeps itself.
+    pub fn revise(&mut self, revision: &mut Revision) {
+        for node in &mut self.nodes {
+            revision.apply_to_vector(&mut node.taken.linear);
+            revision.apply_to_vector(&mut node.taken.angular);
         }
     }
 

@@ -15,6 +15,7 @@ use glam::Vec3Swizzles;
 use super::{Gyroscopes, Spins};
 use crate::body::{Displacement, Inertia, Velocity};
 use crate::math::{Quat, Vec3A};
+use crate::solver::Revision;
 
 /// The error in a body's inertia, as a share, that contacts can bear in a step.
 const TOLERATED_ERROR: f32 = 0.25;
@@ -92,6 +93,11 @@ impl Gyroscopes {
             spins.velocities[frame.slot].angular = after;
             frame.added += if is_leaving { before } else { -after };
         }
+    }
+
+    /// Revises what contacts have added.
+    pub fn revise_frames(&mut self, revision: &mut Revision) {
+        self.contact_frames.iter_mut().for_each(|frame| revision.apply_to_vector(&mut frame.added));
     }
 
     /// Makes the displacements of a substep of `h` seconds what contacts expect of the spins that they see.

@@ -18,7 +18,7 @@ use crate::math::{Lanes, Quat, QuatLanes, Vec3Lanes, min, transpose};
 use crate::solver::lanes::{Pair, Reading, Spatial, each_lane};
 use crate::solver::schedule::{Moment, Preparation};
 use crate::solver::softness::Softness;
-use crate::solver::{Entry, Pass, Strain, Substep};
+use crate::solver::{Entry, Pass, Revision, Strain, Substep};
 use crate::tolerance::{ALLOWED_BEND, JOINT, MAX_JOINT_CORRECTION};
 
 /// The curve that a joint's anchors follow in a substep can be this many times what it was in the last step, as when a whip
@@ -219,6 +219,8 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         let is_fast = self.is_fast;
         let curve = self.find_curve(velocities, h);
         self.curve = column(|axis| is_fast.select(curve[axis], self.curve[axis]));
+        // A pass that is repeated must keep it.
+        self.is_fast = Lanes::ZERO;
     }
 
     #[inline(always)]
@@ -293,6 +295,13 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         }
     }
 
+    /// Revises its impulses, but for those of its optional rows.
+    #[inline(always)]
+    pub fn revise(&mut self, revision: &mut Revision) {
+        revision.apply_to_all(&mut self.lock_impulses);
+        revise_applied(&mut self.applied, &mut self.total, revision);
+    }
+
     /// How far the locks and limits have given, and would under this load if they were swept.
     #[inline(always)]
     fn strain(&mut self, extras: &Extras<N>, substep: Substep) -> Strain {
@@ -359,6 +368,15 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
                 link.turn_impulses[turn.number] = turn.world_impulse.to_rows()[lane];
             }
         }
+    }
+}
+
+/// What leaves the warm start has still been borne.
+#[inline(never)]
+fn revise_applied(applied: &mut Spatial, total: &mut Spatial, revision: &mut Revision) {
+    for (applied, total) in [(&mut applied.linear, &mut total.linear), (&mut applied.angular, &mut total.angular)] {
+        *total += *applied * Lanes::splat(revision.faded);
+        revision.apply_to_vectors(applied);
     }
 }
 

@@ -27,7 +27,7 @@ use turn::TurnRow;
 
 use super::direct::Direct;
 use super::schedule::{Block, Bundled, Moment, Preparation, first_bundles};
-use super::{Entry, Pass, Substep};
+use super::{Entry, Pass, Revision, Substep};
 use crate::body::Velocity;
 use crate::math::Lanes;
 
@@ -87,34 +87,18 @@ impl<F, const N: usize> Default for JointBlock<F, N> {
     }
 }
 
+// The large methods are free functions, whose instances the build lays side by side, where gzip finds their likeness.
 impl<F: Form<N> + Send, const N: usize> Block<Link> for JointBlock<F, N> {
     fn prepare(&mut self, links: &[&Link], entries: &[Entry], preparation: &Preparation) {
-        let &Preparation { substep, width, .. } = preparation;
-        self.count = links.len().div_ceil(width);
-        self.extras.clear();
-        let parts = links.chunks(width).zip(entries.chunks(width));
-        for (bundle, (links, entries)) in first_bundles(&mut self.bundles, self.count).iter_mut().zip(parts) {
-            bundle.prepare(links, entries, preparation);
-            if !F::IS_RIGID {
-                self.extras.push(links, substep.h);
-            }
-        }
+        prepare(self, links, entries, preparation);
     }
 
     fn sweep(&mut self, pass: Pass, moment: &Moment, substep: &Substep) {
-        for (index, bundle) in self.bundles[..self.count].iter_mut().enumerate() {
-            let extras = self.extras.of::<F>(index);
-            match pass {
-                Pass::WarmStart | Pass::ColdStart => bundle.start(pass == Pass::WarmStart, extras, moment, *substep),
-                _ => bundle.solve(pass, extras, moment.velocities, substep.h),
-            }
-        }
+        sweep(self, pass, moment, substep);
     }
 
     fn export(&mut self, pass: Pass, velocities: &[Velocity], direct: &mut Direct, substep: &Substep) {
-        for (index, bundle) in self.bundles[..self.count].iter().enumerate() {
-            bundle.export(pass, self.extras.of::<F>(index), velocities, direct, substep);
-        }
+        export(self, pass, velocities, direct, substep);
     }
 
     fn import(&mut self, changes: &mut Iter<Lanes>) {
@@ -123,10 +107,74 @@ impl<F: Form<N> + Send, const N: usize> Block<Link> for JointBlock<F, N> {
         }
     }
 
-    fn store(&mut self, links: &mut [&mut Link], width: usize, substep: &Substep) {
-        for (index, (bundle, links)) in self.bundles.iter_mut().zip(links.chunks_mut(width)).enumerate() {
-            bundle.store(self.extras.of::<F>(index), links, *substep);
+    fn revise(&mut self, revision: &mut Revision) {
+        self.bundles[..self.count].iter_mut().for_each(|bundle| bundle.revise(revision));
+        if !F::IS_RIGID {
+            self.extras.rows.iter_mut().for_each(|row| revision.apply(&mut row.impulse));
+            for turn in &mut self.extras.turns {
+                revision.apply_to_all(&mut turn.impulse);
+                revision.apply_to_vectors(&mut turn.world_impulse);
+            }
         }
+    }
+
+    fn store(&mut self, links: &mut [&mut Link], width: usize, substep: &Substep) {
+        store(self, links, width, substep);
+    }
+}
+
+#[inline(never)]
+fn prepare<F: Form<N>, const N: usize>(
+    block: &mut JointBlock<F, N>,
+    links: &[&Link],
+    entries: &[Entry],
+    preparation: &Preparation,
+) {
+    let &Preparation { substep, width, .. } = preparation;
+    block.count = links.len().div_ceil(width);
+    block.extras.clear();
+    let parts = links.chunks(width).zip(entries.chunks(width));
+    for (bundle, (links, entries)) in first_bundles(&mut block.bundles, block.count).iter_mut().zip(parts) {
+        bundle.prepare(links, entries, preparation);
+        if !F::IS_RIGID {
+            block.extras.push(links, substep.h);
+        }
+    }
+}
+
+#[inline(never)]
+fn sweep<F: Form<N>, const N: usize>(block: &mut JointBlock<F, N>, pass: Pass, moment: &Moment, substep: &Substep) {
+    for (index, bundle) in block.bundles[..block.count].iter_mut().enumerate() {
+        let extras = block.extras.of::<F>(index);
+        match pass {
+            Pass::WarmStart | Pass::ColdStart => bundle.start(pass == Pass::WarmStart, extras, moment, *substep),
+            _ => bundle.solve(pass, extras, moment.velocities, substep.h),
+        }
+    }
+}
+
+#[inline(never)]
+fn export<F: Form<N>, const N: usize>(
+    block: &mut JointBlock<F, N>,
+    pass: Pass,
+    velocities: &[Velocity],
+    direct: &mut Direct,
+    substep: &Substep,
+) {
+    for (index, bundle) in block.bundles[..block.count].iter().enumerate() {
+        bundle.export(pass, block.extras.of::<F>(index), velocities, direct, substep);
+    }
+}
+
+#[inline(never)]
+fn store<F: Form<N>, const N: usize>(
+    block: &mut JointBlock<F, N>,
+    links: &mut [&mut Link],
+    width: usize,
+    substep: &Substep,
+) {
+    for (index, (bundle, links)) in block.bundles.iter_mut().zip(links.chunks_mut(width)).enumerate() {
+        bundle.store(block.extras.of::<F>(index), links, *substep);
     }
 }
 

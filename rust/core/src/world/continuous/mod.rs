@@ -174,8 +174,14 @@ impl World {
             };
             let scene = self.settings.scene(&self.bodies, &self.colliders);
             let meeting = scene.meeting(colliders, |body| self.solver.displacement(&self.bodies, body));
-            let depth = self.allowed_depth(colliders);
+            let (depth, closing) = (self.allowed_depth(colliders), meeting.encounter.motion);
             self.contacts.add_impact(id, &meeting, time, depth, scene, findings);
+            for body in bodies {
+                let body = &mut self.bodies.records[body];
+                if body.is_jointed_and_anisotropic() {
+                    body.expect_impact(closing);
+                }
+            }
         }
     }
 
