@@ -24,6 +24,8 @@ struct Tally {
     work: f64,
     /// What the blows added to that work, on free bodies.
     free: f32,
+    /// The most that they can add to it without adding energy. Their friction may have taken it further.
+    elastic: f32,
     /// The work before the supports last answered.
     last: f32,
     /// What the blows add on supported bodies, as far as is known.
@@ -88,7 +90,7 @@ impl Rebounds {
         let before = std::mem::take(&mut self.before);
         self.review(islands, &|impact| impact.work(&before), &|tally, work| tally.last = work);
         self.review(islands, &|impact| impact.work(&bodies.velocities), &|tally, work| {
-            *tally = Tally { free: work - tally.last, last: work, times: 1.0, ..Tally::default() };
+            *tally = Tally { free: work - tally.last, elastic: -2.0 * tally.last, last: work, times: 1.0, ..Tally::default() };
         });
         self.before = before;
     }
@@ -154,7 +156,8 @@ impl Rebounds {
 impl Tally {
     /// How many times the blows must be struck to part supported bodies as they parted free ones.
     fn factor(&self) -> f32 {
-        if self.free > 0.0 { self.free / clamp(self.supported, self.free / MOST_SUPPORT, self.free) } else { 1.0 }
+        let wanted = min(self.free, self.elastic);
+        if wanted > 0.0 { wanted / clamp(self.supported, wanted / MOST_SUPPORT, wanted) } else { 1.0 }
     }
 }
 
