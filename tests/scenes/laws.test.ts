@@ -28,6 +28,7 @@ const PAST_FAILURES: [family: string, seed: number, trial: number][] = [
   ['curves', 11, 58],
   ['slides', 3, 29],
   ['casts', 71, 30],
+  ['chains', 1119, 34],
   ['hurls', 1, 12],
   ['hurls', 1, 48],
   ['hurls', 1045, 4],

@@ -13,11 +13,11 @@ use crate::tolerance::Tolerance;
 /// The work that `n` loops add to a direct solve is about that of this many times `n^1.5` joints, as in a net.
 const LOOP_WORK: f32 = 4.0;
 
-/// How many times its weight a hanging load may pull with as it swings, or is stopped short.
-const DYNAMIC_LOAD: f32 = 8.0;
+/// How many times its weight a hanging load may pull with as it swings, is stopped short, or cracks its chain like a whip.
+const DYNAMIC_LOAD: f32 = 13.0;
 
-/// How many times more it pulls with if it is hung between ties, as it may be taut.
-const SPAN_LOAD: f32 = 4.0;
+/// The same if it is hung between ties, as it may be taut.
+const SPAN_LOAD: f32 = 32.0;
 
 /// The most that the bodies of a mechanism should move against each other in a substep, over a joint's lever arm. A jerk
 /// can put all of a chain's speed into the turning of one link, with no warning.
@@ -94,7 +94,7 @@ impl Mechanism {
         match self.tie_count {
             0 => self.heaviest[1],
             1 => DYNAMIC_LOAD * self.mass as f32,
-            ties => SPAN_LOAD * DYNAMIC_LOAD * self.mass as f32 / ties as f32,
+            ties => SPAN_LOAD * self.mass as f32 / ties as f32,
         }
     }
 
