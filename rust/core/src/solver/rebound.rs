@@ -90,7 +90,13 @@ impl Rebounds {
         let before = std::mem::take(&mut self.before);
         self.review(islands, &|impact| impact.work(&before), &|tally, work| tally.last = work);
         self.review(islands, &|impact| impact.work(&bodies.velocities), &|tally, work| {
-            *tally = Tally { free: work - tally.last, elastic: -2.0 * tally.last, last: work, times: 1.0, ..Tally::default() };
+            *tally = Tally {
+                free: work - tally.last,
+                elastic: -2.0 * tally.last,
+                last: work,
+                times: 1.0,
+                ..Tally::default()
+            };
         });
         self.before = before;
     }

@@ -14,6 +14,8 @@ pub struct Revision {
     momentum: f32,
     /// The share that is taken off them instead, if any.
     pub faded: f32,
+    /// Whether contacts have already counted that in their totals for the step.
+    pub is_counted: bool,
 }
 
 impl Revision {

@@ -27,10 +27,8 @@ impl Stepper<'_> {
     #[inline(never)]
     pub fn start(&mut self, pass: Pass) {
         let (substep, is_first) = (self.substep, self.is_first());
-        let Solver { bodies, joints, contacts, direct, rebounds, iteration, .. } = self.solver;
-        if let Some(revision) = iteration.fade(bodies) {
-            revise(revision, bodies, joints, contacts, substep.is_direct.then_some(direct));
-        }
+        self.fade(true);
+        let Solver { bodies, joints, contacts, direct, rebounds, .. } = self.solver;
         rebounds.reflect(contacts, bodies, substep, self.islands);
         self.crew.for_each(bodies.spans(), |mut span| {
             // Leapfrog: half a substep at either end keeps each spin in time with its rotation.
@@ -62,8 +60,20 @@ impl Stepper<'_> {
             self.sweep(Pass::Hold, Pass::Hold);
             self.solver.rebounds.restore(&mut self.solver.bodies, islands);
             self.sweep(Pass::Hold, Pass::Hold);
+            // The soft pass would take the blows for a load, and give way under it.
+            self.fade(false);
         }
         self.solver.rebounds.report(&mut self.solver.contacts, self.islands);
+    }
+
+    /// Takes any impact that repeated sweeps have solved out of the impulses. See [`Revision::is_counted`].
+    #[inline(never)]
+    fn fade(&mut self, is_counted: bool) {
+        let Solver { bodies, joints, contacts, direct, iteration, .. } = self.solver;
+        if let Some(revision) = iteration.fade(bodies) {
+            revision.is_counted = is_counted;
+            revise(revision, bodies, joints, contacts, self.substep.is_direct.then_some(direct));
+        }
     }
 
     /// Makes one pass over the joints and the contacts, and repeats it until it converges if it has sweeps to spare.

@@ -177,11 +177,12 @@ fn uncount(points: &mut [Point]) {
 #[inline(never)]
 fn revise(revision: &mut Revision, points: &mut [Point], others: [&mut Vec3Lanes; 2]) {
     for point in points {
-        revision.apply(&mut point.impulse);
-        // What has been borne stays counted when it leaves the warm start.
         if revision.faded == 0.0 {
             revision.apply(&mut point.step_impulse);
+        } else if !revision.is_counted {
+            point.step_impulse += point.impulse * revision.faded;
         }
+        revision.apply(&mut point.impulse);
     }
     others.into_iter().for_each(|impulses| revision.apply_to_vectors(impulses));
 }
