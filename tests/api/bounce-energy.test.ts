@@ -107,7 +107,7 @@ describe.each([0, 0.6])('at a friction of %d, no bounce gains energy:', (frictio
   }
 
   /** Plays each seed's scene for 4 s. Its energy may never rise above the least so far by more than the tolerance. */
-  function expectNoGain(trials: number, build: (world: World, dice: Dice) => Body[]) {
+  function expectNoGain(trials: number, build: (world: World, dice: Dice) => Body[], tolerance = TOLERANCE) {
     const gains = seeds(trials).map((seed) => {
       const world = seed % 2 ? makeWorld() : weightless();
       addRoom(world);
@@ -124,7 +124,7 @@ describe.each([0, 0.6])('at a friction of %d, no bounce gains energy:', (frictio
       for (const { position } of bodies) expect(position.distanceTo(vec(0, 1.2))).toBeLessThan(1.2 * Math.sqrt(3));
       return { seed, gain: Math.max(...rises) / first };
     });
-    expect(gains.filter(({ gain }) => !(gain <= TOLERANCE))).toEqual([]);
+    expect(gains.filter(({ gain }) => !(gain <= tolerance))).toEqual([]);
   }
 
   for (const shape of Object.keys(SHAPES)) {
@@ -148,18 +148,21 @@ describe.each([0, 0.6])('at a friction of %d, no bounce gains energy:', (frictio
   });
 
   for (const joint of Object.keys(JOINTS)) {
-    test(`three bodies on ${joint}`, () => {
-      expectNoGain(8, (world, dice) => {
-        const bodies = times(3, (n) => addProp(world, dice, dice.pick(Object.keys(SHAPES)), vec(0.7 * (n - 1), 1.2)));
-        for (const n of [0, 1]) world.addJoint(JOINTS[joint](bodies[n], bodies[n + 1], vec(0.7 * n - 0.35, 1.2)));
-        // They start as one rigid body, so that the joints have nothing to take up.
-        const [velocity, spin] = [anyVector(dice, 4), anyVector(dice, 3)];
-        for (const body of bodies) {
-          body.angularVelocity.copy(spin);
-          body.velocity.crossVectors(spin, body.worldCenterOfMass.sub(vec(0, 1.2))).add(velocity);
-        }
-        return bodies;
-      });
-    });
+    function addJointed(world: World, dice: Dice) {
+      const bodies = times(3, (n) => addProp(world, dice, dice.pick(Object.keys(SHAPES)), vec(0.7 * (n - 1), 1.2)));
+      for (const n of [0, 1]) world.addJoint(JOINTS[joint](bodies[n], bodies[n + 1], vec(0.7 * n - 0.35, 1.2)));
+      // They start as one rigid body, so that the joints have nothing to take up.
+      const [velocity, spin] = [anyVector(dice, 4), anyVector(dice, 3)];
+      for (const body of bodies) {
+        body.angularVelocity.copy(spin);
+        body.velocity.crossVectors(spin, body.worldCenterOfMass.sub(vec(0, 1.2))).add(velocity);
+      }
+      return bodies;
+    }
+
+    test(`three bodies on ${joint}`, () => expectNoGain(8, addJointed));
+
+    // A blow that its supports misjudge is rare, and would gain far more than this.
+    test(`many more sets on ${joint}, to a twentieth`, () => expectNoGain(100, addJointed, 0.05));
   }
 });

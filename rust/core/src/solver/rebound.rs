@@ -117,7 +117,21 @@ impl Rebounds {
         self.review(islands, &|impact| impact.work(&bodies.velocities), &|tally, work| {
             tally.supported = max(tally.supported, (work - tally.last) / tally.more);
             tally.times = if tally.more > 0.0 { tally.factor() } else { 1.0 };
-            tally.more = tally.times - 1.0 - tally.more;
+            (tally.more, tally.last) = (tally.times - 1.0 - tally.more, work);
+        });
+        self.strike(bodies, islands);
+    }
+
+    /// A support that a small blow only unloads seems to take all of it. Once they have answered the whole, this takes back what
+    /// that misled it into.
+    pub fn retract(&mut self, bodies: &mut SolverBodies, islands: &[u32]) {
+        self.review(islands, &|impact| impact.work(&bodies.velocities), &|tally, work| {
+            let struck = tally.times;
+            if tally.more > 1.0 {
+                tally.supported = max(tally.supported, (work - tally.last) / tally.more);
+                tally.times = tally.factor();
+            }
+            tally.more = tally.times - struck;
         });
         self.strike(bodies, islands);
     }

@@ -60,6 +60,10 @@ impl Stepper<'_> {
             self.sweep(Pass::Hold, Pass::Hold);
             self.solver.rebounds.restore(&mut self.solver.bodies, islands);
             self.sweep(Pass::Hold, Pass::Hold);
+            if self.solver.iteration.spare_sweeps > 0 {
+                self.solver.rebounds.retract(&mut self.solver.bodies, islands);
+                self.sweep(Pass::Hold, Pass::Hold);
+            }
             // The soft pass would take the blows for a load, and give way under it.
             self.fade(false);
         }
