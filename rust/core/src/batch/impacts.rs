@@ -22,7 +22,7 @@ const LEAST_SPEED: f32 = 0.5;
 /// Two contacts pinch a body if the cosine between their pushes is below this.
 const PINCH: f32 = -0.5;
 
-/// The most work that an island may spend on repeated sweeps in a step, in visits to its bodies and constraints. So one impact
+/// The work that an island is given to spend on repeated sweeps in a step, in visits to its bodies and constraints. So one impact
 /// cannot multiply the cost of a heap.
 const SPARE_WORK: usize = 4096;
 

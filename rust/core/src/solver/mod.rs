@@ -117,6 +117,8 @@ impl Solver {
                 let stepper = &mut Stepper { solver: self, substep, islands, crew, place };
                 substep.scheme.substep(stepper);
                 stepper.finish();
+                // Many substeps that each repeat a little must leave some for a late impact.
+                self.iteration.spare_sweeps += plan.spare_sweeps / 32;
             }
             crew.for_each(self.bodies.spans(), |mut span| {
                 let (gyroscopes, mut spins) = span.gyroscopes();

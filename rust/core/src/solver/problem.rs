@@ -20,7 +20,7 @@ pub struct Plan {
     pub is_sprung: bool,
     /// Whether it expects an impact that other constraints may have to bear, which takes more sweeps.
     pub has_supports: bool,
-    /// How many times in the step a pass may be repeated until it converges. If any, the problem has only one island.
+    /// How many times a pass may be repeated until it converges, to begin with. If any, the problem has only one island.
     pub spare_sweeps: u32,
 }
 
