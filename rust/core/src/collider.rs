@@ -3,7 +3,7 @@
 use crate::body::Travel;
 use crate::math::{Aabb, Isometry, Pose, Vec3A, min};
 use crate::shape::Shape;
-use crate::state::{Piecemeal, Tape};
+use crate::state::{CustomState, Tape};
 use crate::storage::BodyId;
 use crate::tolerance::Tolerance;
 
@@ -100,7 +100,7 @@ pub struct Collider {
 }
 
 /// Cooked geometry is too big to copy, so whoever restores a world puts the shapes back.
-impl Piecemeal for Collider {
+impl CustomState for Collider {
     fn blank() -> Self {
         Self::new(BodyId::default(), 0, Shape::Plane, ColliderProperties::default())
     }

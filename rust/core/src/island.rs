@@ -66,7 +66,7 @@ impl Network<'_> {
         let (records, contacts) = (&self.bodies.records, &*self.contacts);
         let leans =
             |(contact, other): (_, BodyId)| contacts.records[contact].is_touching() && records[other].is_dynamic();
-        records[id].is_drowsy || records[id].stay.is_long && contacts.adjacency.around(id).any(leans)
+        records[id].is_sleep_candidate || records[id].stay.is_long && contacts.adjacency.around(id).any(leans)
     }
 
     /// Stops one body, and takes its constraints out of the solver.

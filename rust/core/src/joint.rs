@@ -2,7 +2,7 @@
 
 use crate::body::Bodies;
 use crate::math::{clamp, min};
-use crate::solver::{Constraint, Graph, Link, Slot};
+use crate::solver::{Constraint, Graph, JointConstraint, Slot};
 use crate::state;
 use crate::storage::{Adjacency, Arena, BodyId, JointId};
 use crate::tolerance::ALLOWED_GAP;
@@ -25,7 +25,7 @@ pub struct Joints {
     /// Each body's joints. A joint to the world joins its body to itself.
     pub adjacency: Adjacency<JointId>,
     /// The joints themselves.
-    pub links: Graph<Link>,
+    pub constraints: Graph<JointConstraint>,
     records: Arena<JointId, Record>,
     /// Joints that are out of the solver, and may belong in it, each below its serial number.
     stale: Vec<u64>,
@@ -34,16 +34,16 @@ pub struct Joints {
     next_serial: u32,
 }
 
-state!(Joints { parts: [adjacency, links, records, stale, watched], values: [next_serial] });
+state!(Joints { parts: [adjacency, constraints, records, stale, watched], values: [next_serial] });
 
 impl Joints {
     /// Adds a joint, which the next step puts in the solver if it has an awake body.
-    pub fn insert(&mut self, mut link: Link) -> JointId {
+    pub fn insert(&mut self, mut constraint: JointConstraint) -> JointId {
         let id = self.records.insert(Record::default());
-        (link.id, link.serial) = (id, self.next_serial);
+        (constraint.id, constraint.serial) = (id, self.next_serial);
         self.next_serial = self.next_serial.wrapping_add(1);
-        self.adjacency.link(id, link.ends());
-        self.records[id].slot = self.links.insert(link, false);
+        self.adjacency.link(id, constraint.ends());
+        self.records[id].slot = self.constraints.insert(constraint, false);
         self.mark_stale(id);
         id
     }
@@ -67,30 +67,30 @@ impl Joints {
         // A joint to the world comes up twice in a row.
         let ids = self.adjacency.around(body).filter(move |&(id, _)| previous.replace(id) != Some(id));
         ids.map(|(id, _)| self.records[id].slot)
-            .filter(move |&slot| !slot.is_dormant() && self.links[slot].bodies()[1] == body)
+            .filter(move |&slot| !slot.is_dormant() && self.constraints[slot].bodies()[1] == body)
     }
 
     /// One joint.
     #[inline]
-    pub fn link(&self, id: JointId) -> &Link {
-        &self.links[self.records[id].slot]
+    pub fn constraint(&self, id: JointId) -> &JointConstraint {
+        &self.constraints[self.records[id].slot]
     }
 
     /// Takes a joint out of the solver until the next step, so that it can be changed.
-    pub fn suspend(&mut self, id: JointId) -> &mut Link {
+    pub fn suspend(&mut self, id: JointId) -> &mut JointConstraint {
         if !self.records[id].slot.is_dormant() {
-            let link = self.take(id);
-            self.records[id].slot = self.links.insert(link, false);
+            let constraint = self.take(id);
+            self.records[id].slot = self.constraints.insert(constraint, false);
         }
         self.mark_stale(id);
-        &mut self.links[self.records[id].slot]
+        &mut self.constraints[self.records[id].slot]
     }
 
     /// Has the next step see whether a joint belongs in the solver.
     pub fn mark_stale(&mut self, id: JointId) {
         let record = &mut self.records[id];
         if record.slot.is_dormant() && !std::mem::replace(&mut record.is_stale, true) {
-            self.stale.push(u64::from(self.links[record.slot].serial) << 32 | u64::from(id.0));
+            self.stale.push(u64::from(self.constraints[record.slot].serial) << 32 | u64::from(id.0));
         }
     }
 
@@ -104,12 +104,12 @@ impl Joints {
     pub fn next_to_solve(&mut self, bodies: &Bodies) -> Option<JointId> {
         while let Some(id) = self.stale.pop().map(|entry| JointId(entry as u32)) {
             if self.records[id].is_stale {
-                let ends = self.link(id).ends();
+                let ends = self.constraint(id).ends();
                 self.records[id].is_stale = false;
                 let is_live = ends.iter().all(|&end| bodies.records[end].properties.enabled)
                     && ends.iter().any(|&end| bodies.records[end].is_dynamic());
                 if !is_live {
-                    self.links[self.records[id].slot].forget_impulses();
+                    self.constraints[self.records[id].slot].forget_impulses();
                 } else if ends.iter().any(|&end| bodies.is_awake(end)) {
                     return Some(id);
                 }
@@ -120,24 +120,24 @@ impl Joints {
 
     /// Puts a joint in the solver. Its dynamic bodies must be awake by the time that runs.
     pub fn activate(&mut self, id: JointId, bodies: &Bodies) {
-        let mut link = self.take(id);
+        let mut constraint = self.take(id);
         let is_dynamic = |body: BodyId| bodies.records[body].is_dynamic();
-        link.is_dynamic = [link.base.is_some_and(is_dynamic), is_dynamic(link.moving)];
+        constraint.is_dynamic = [constraint.base.is_some_and(is_dynamic), is_dynamic(constraint.moving)];
         let size = |side: usize| {
-            let body = &bodies.records[link.ends()[side]];
-            let arm = link.settings.frames[side].position.as_vec3a().distance(body.inertia.center);
-            if link.is_dynamic[side] {
+            let body = &bodies.records[constraint.ends()[side]];
+            let arm = constraint.settings.frames[side].position.as_vec3a().distance(body.inertia.center);
+            if constraint.is_dynamic[side] {
                 clamp(arm, min(body.inner_radius, body.size()), LONGEST_LEVER * body.inner_radius)
             } else {
                 f32::INFINITY
             }
         };
-        link.allowed_sag = ALLOWED_GAP * min(size(0), size(1));
-        if link.needs_watching() {
+        constraint.allowed_sag = ALLOWED_GAP * min(size(0), size(1));
+        if constraint.needs_watching() {
             self.records[id].watch = Some(self.watched.len() as u32);
             self.watched.push(id);
         }
-        self.records[id].slot = self.links.insert(link, true);
+        self.records[id].slot = self.constraints.insert(constraint, true);
     }
 
     /// The joints in the solver that can break, or have a motor.
@@ -145,7 +145,7 @@ impl Joints {
         &self.watched
     }
 
-    fn take(&mut self, id: JointId) -> Link {
+    fn take(&mut self, id: JointId) -> JointConstraint {
         if let Some(place) = self.records[id].watch.take() {
             self.watched.swap_remove(place as usize);
             if let Some(&moved) = self.watched.get(place as usize) {
@@ -153,10 +153,10 @@ impl Joints {
             }
         }
         let slot = self.records[id].slot;
-        let (link, moved_from) = self.links.remove(slot);
+        let (constraint, moved_from) = self.constraints.remove(slot);
         if moved_from.is_some() {
-            self.records[self.links[slot].id].slot = slot;
+            self.records[self.constraints[slot].id].slot = slot;
         }
-        link
+        constraint
     }
 }

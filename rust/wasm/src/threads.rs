@@ -13,7 +13,7 @@ extern "C" fn set_thread_count(count: usize) {
 /// What a worker runs. Returns the address of its bell, counted in 32-bit words, or 0 if it is to end.
 #[unsafe(export_name = "serve")]
 extern "C" fn serve(number: usize) -> usize {
-    pool::serve(number).map_or(0, |bell| bell.as_ptr().expose_provenance() / size_of::<u32>())
+    pool::serve(number).map_or(0, |futex| futex.as_ptr().expose_provenance() / size_of::<u32>())
 }
 
 /// What a worker calls if `serve` throws.

@@ -6,7 +6,7 @@
 use super::forest::Forest;
 use crate::body::Bodies;
 use crate::island::Network;
-use crate::solver::{Conditions, Constraint, Link, Manifold, Plan, Slot};
+use crate::solver::{Conditions, Constraint, JointConstraint, Manifold, Plan, Slot};
 use crate::storage::{BodyId, sort_stably};
 
 /// A constraint, as it joins the bodies of an island.
@@ -43,10 +43,10 @@ impl Edge {
     }
 
     #[inline(always)]
-    pub fn of_link(slot: Slot, link: &Link, bodies: &Bodies) -> Self {
-        let base = link.base.map_or(Bodies::RESTING_SLOT, |base| bodies.solver_slot(base));
-        let ends = [base, bodies.solver_slot(link.moving)];
-        Self { slot, ends, demand: link.demand, island: 0, is_elastic: false, is_dynamic: link.is_dynamic }
+    pub fn of_joint(slot: Slot, joint: &JointConstraint, bodies: &Bodies) -> Self {
+        let base = joint.base.map_or(Bodies::RESTING_SLOT, |base| bodies.solver_slot(base));
+        let ends = [base, bodies.solver_slot(joint.moving)];
+        Self { slot, ends, demand: joint.demand, island: 0, is_elastic: false, is_dynamic: joint.is_dynamic }
     }
 
     pub fn is_mutual(&self) -> bool {
@@ -99,7 +99,7 @@ pub struct Partition {
     pub nodes: Vec<Node>,
     pub islands: Vec<Island>,
     /// In solving order.
-    pub links: Vec<Edge>,
+    pub joints: Vec<Edge>,
     /// In solving order.
     pub manifolds: Vec<Edge>,
     /// Whether its bodies and edges are those that it was last divided for, so that its islands stand.
@@ -115,30 +115,30 @@ impl Partition {
     /// Takes in all the constraints that are in the solver.
     pub fn renew(&mut self, network: &mut Network, conditions: &Conditions) {
         let Network { bodies, contacts, joints } = network;
-        let (mut links, mut manifolds) = (Renewal::of(&mut self.links), Renewal::of(&mut self.manifolds));
-        joints.links.for_each_active(|slot, link| {
-            link.begin_step(conditions.timestep);
-            links.put(Edge::of_link(slot, link, bodies));
+        let (mut joint_edges, mut manifolds) = (Renewal::of(&mut self.joints), Renewal::of(&mut self.manifolds));
+        joints.constraints.for_each_active(|slot, joint| {
+            joint.begin_step(conditions.timestep);
+            joint_edges.put(Edge::of_joint(slot, joint, bodies));
         });
         contacts
             .manifolds
             .for_each_active(|slot, manifold| manifolds.put(Edge::of_manifold(slot, manifold, bodies, conditions)));
-        let is_same = links.finish() & manifolds.finish() && self.members == bodies.awake();
+        let is_same = joint_edges.finish() & manifolds.finish() && self.members == bodies.awake();
         // The order of the overflow rests on more than the edges tell.
         self.is_kept = is_same
-            && !self.links.first().is_some_and(|edge| edge.slot.describe::<Link>().is_overflow())
+            && !self.joints.first().is_some_and(|edge| edge.slot.describe::<JointConstraint>().is_overflow())
             && !self.manifolds.first().is_some_and(|edge| edge.slot.describe::<Manifold>().is_overflow());
     }
 
     pub fn clear(&mut self) {
-        self.links.clear();
+        self.joints.clear();
         self.manifolds.clear();
         self.is_kept = false;
     }
 
     /// Puts constraints that were gathered body by body in solving order.
     pub fn sort_by_group(&mut self) {
-        for edges in [&mut self.links, &mut self.manifolds] {
+        for edges in [&mut self.joints, &mut self.manifolds] {
             sort_stably(edges, &|edge| edge.slot.group().into());
         }
     }
@@ -148,7 +148,7 @@ impl Partition {
     pub fn find_islands(&mut self, members: &[BodyId], network: &Network) {
         self.order_overflow(network);
         members.clone_into(&mut self.members);
-        let Self { nodes, islands, links, manifolds, forest, .. } = self;
+        let Self { nodes, islands, joints, manifolds, forest, .. } = self;
         islands.clear();
         let bodies = &*network.bodies;
         nodes.resize(bodies.awake().len() + 1, Node::default());
@@ -157,7 +157,7 @@ impl Partition {
             forest.isolate(slot);
             nodes[slot as usize].island = Self::UNLABELLED;
         }
-        for edges in [&*links, &*manifolds] {
+        for edges in [&*joints, &*manifolds] {
             for edge in edges.iter().filter(|edge| edge.is_mutual()) {
                 forest.join(edge.ends);
             }
@@ -173,7 +173,7 @@ impl Partition {
             nodes[slot as usize].island = island;
             islands[island as usize].body_count += 1;
         }
-        for edges in [links, manifolds] {
+        for edges in [joints, manifolds] {
             for edge in edges {
                 edge.island = nodes[edge.owner() as usize].island;
                 let island = &mut islands[edge.island as usize];
@@ -186,7 +186,7 @@ impl Partition {
     /// Constraints of one colour can be solved in any order. Those of the overflow cannot, and the order that they are
     /// stored in depends on other islands, so they are put in the order in which they were made.
     fn order_overflow(&mut self, Network { contacts, joints, .. }: &Network) {
-        let rank_link = |edge: &Edge| u64::from(joints.links[edge.slot].serial);
+        let rank_joint = |edge: &Edge| u64::from(joints.constraints[edge.slot].serial);
         let rank_manifold = |edge: &Edge| {
             let contact = &contacts.records[contacts.manifolds[edge.slot].contact];
             u64::from(contact.serial) << 16
@@ -196,7 +196,7 @@ impl Partition {
             let count = edges.partition_point(|edge| is_overflow(edge.slot));
             sort_stably(&mut edges[..count], &|edge| u64::from(edge.slot.group()) << 48 | rank(edge));
         };
-        order(&mut self.links, |slot| slot.describe::<Link>().is_overflow(), &rank_link);
+        order(&mut self.joints, |slot| slot.describe::<JointConstraint>().is_overflow(), &rank_joint);
         order(&mut self.manifolds, |slot| slot.describe::<Manifold>().is_overflow(), &rank_manifold);
     }
 }

@@ -134,11 +134,11 @@ impl Mechanisms {
 
     /// Finds those of a partition's joints.
     pub fn find(&mut self, partition: &Partition, members: &[BodyId], network: &Network, conditions: Conditions) {
-        let (Partition { links, manifolds, nodes, .. }, bodies) = (partition, &*network.bodies);
+        let (Partition { joints, manifolds, nodes, .. }, bodies) = (partition, &*network.bodies);
         if partition.is_kept {
             self.totals.fill(Mechanism::EMPTY);
         } else {
-            self.label(links, members, nodes.len(), bodies);
+            self.label(joints, members, nodes.len(), bodies);
         }
         let velocity = |id: BodyId| Aabb::around(bodies.motions[id].velocity.linear, Vec3A::ZERO);
         for &id in members {
@@ -150,7 +150,7 @@ impl Mechanisms {
                 total.body_count += 1;
             }
         }
-        for edge in links {
+        for edge in joints {
             let total = self.of(edge.owner());
             total.joint_count += 1;
             if !edge.is_mutual() {
@@ -176,8 +176,8 @@ impl Mechanisms {
         self.totals.iter_mut().for_each(|total| total.conclude(conditions.gravity.length()));
     }
 
-    /// Gives each body that the `links` can move its place among the totals.
-    fn label(&mut self, links: &[Edge], members: &[BodyId], slot_count: usize, bodies: &Bodies) {
+    /// Gives each body that the `joints` can move its place among the totals.
+    fn label(&mut self, joints: &[Edge], members: &[BodyId], slot_count: usize, bodies: &Bodies) {
         let Self { forest, totals, places } = self;
         forest.resize(slot_count);
         places.resize(slot_count, Self::NONE);
@@ -187,8 +187,8 @@ impl Mechanisms {
             forest.isolate(slot);
             places[slot as usize] = Self::NONE;
         }
-        links.iter().filter(|edge| edge.is_mutual()).for_each(|edge| forest.join(edge.ends));
-        for edge in links {
+        joints.iter().filter(|edge| edge.is_mutual()).for_each(|edge| forest.join(edge.ends));
+        for edge in joints {
             let place = &mut places[forest.root(edge.owner()) as usize];
             if *place == Self::NONE {
                 *place = totals.len() as u32;

@@ -15,7 +15,7 @@ use plan::Planner;
 
 use crate::body::{Bodies, Displacement};
 use crate::island::Network;
-use crate::parallel::Crew;
+use crate::parallel::TaskPool;
 use crate::solver::{Conditions, Entry, Plan, Problem, Results, Solver, Stores};
 use crate::storage::{BodyId, Id};
 
@@ -54,7 +54,7 @@ pub struct Batches {
     batches: Vec<Batch>,
     count: usize,
     /// How many threads they were made for.
-    crew_size: usize,
+    thread_count: usize,
     /// The batches that have room.
     open: Vec<usize>,
     solvers: Vec<Solver>,
@@ -64,16 +64,22 @@ pub struct Batches {
 
 impl Batches {
     /// Solves all the awake bodies, and returns how many islands wanted more substeps than they may have.
-    pub fn solve(&mut self, network: &mut Network, conditions: Conditions, crew: Crew) -> u32 {
+    pub fn solve(&mut self, network: &mut Network, conditions: Conditions, tasks: TaskPool) -> u32 {
         self.results.resize(network.bodies.awake().len());
         self.partition.renew(network, &conditions);
-        let limited_count = self.deal(network.bodies.awake(), network, conditions, crew);
-        self.run(network, conditions, crew);
+        let limited_count = self.deal(network.bodies.awake(), network, conditions, tasks);
+        self.run(network, conditions, tasks);
         limited_count
     }
 
     /// Solves the islands of `seeds` again from the start of the step, and replaces that list with all of their members.
-    pub fn solve_again(&mut self, seeds: &mut Vec<BodyId>, network: &mut Network, conditions: Conditions, crew: Crew) {
+    pub fn solve_again(
+        &mut self,
+        seeds: &mut Vec<BodyId>,
+        network: &mut Network,
+        conditions: Conditions,
+        tasks: TaskPool,
+    ) {
         self.gather(seeds, network);
         self.partition.clear();
         let Network { bodies, contacts, joints } = network;
@@ -88,14 +94,14 @@ impl Batches {
                 }
             }
             for slot in joints.slots_owned_by(body) {
-                self.partition.links.push(Edge::of_link(slot, &joints.links[slot], bodies));
+                self.partition.joints.push(Edge::of_joint(slot, &joints.constraints[slot], bodies));
             }
         }
         // What joints bore as the step ended is of no use at its start, before the impact.
-        self.partition.links.iter().for_each(|edge| joints.links[edge.slot].forget_impulses());
+        self.partition.joints.iter().for_each(|edge| joints.constraints[edge.slot].forget_impulses());
         self.partition.sort_by_group();
-        self.deal(seeds, network, conditions, crew);
-        self.run(network, conditions, crew);
+        self.deal(seeds, network, conditions, tasks);
+        self.run(network, conditions, tasks);
     }
 
     /// How far the last solve moved a body.
@@ -119,21 +125,21 @@ impl Batches {
 
     /// Puts the islands of `members` in batches, and returns how many of them wanted more substeps than they may have. If
     /// the partition is kept, and the plans are the same, the batches stand.
-    fn deal(&mut self, members: &[BodyId], network: &Network, conditions: Conditions, crew: Crew) -> u32 {
+    fn deal(&mut self, members: &[BodyId], network: &Network, conditions: Conditions, tasks: TaskPool) -> u32 {
         if !self.partition.is_kept {
             self.partition.find_islands(members, network);
         }
         let limited_count = self.planner.plan(&mut self.partition, members, network, conditions);
         let has_plan = |island: &Island| self.batches[island.batch as usize].plan == island.plan;
-        if std::mem::replace(&mut self.crew_size, crew.size()) == crew.size()
+        if std::mem::replace(&mut self.thread_count, tasks.size()) == tasks.size()
             && self.partition.is_kept
             && self.partition.islands.iter().all(has_plan)
         {
             return limited_count;
         }
-        self.assign_batches(conditions, crew);
+        self.assign_batches(conditions, tasks);
 
-        let Self { partition: Partition { nodes, islands, links, manifolds, .. }, batches, .. } = self;
+        let Self { partition: Partition { nodes, islands, joints, manifolds, .. }, batches, .. } = self;
         let bodies = &*network.bodies;
         for &body in members {
             let node = &mut nodes[bodies.solver_slot(body) as usize];
@@ -145,7 +151,7 @@ impl Batches {
             }
         }
         batches.iter_mut().for_each(|batch| batch.problem.own_count = batch.problem.members.len());
-        for (kind, edges) in [links, manifolds].into_iter().enumerate() {
+        for (kind, edges) in [joints, manifolds].into_iter().enumerate() {
             for edge in &*edges {
                 let problem = &mut batches[islands[edge.island as usize].batch as usize].problem;
                 let mut slots = [Bodies::RESTING_SLOT; 2];
@@ -164,13 +170,13 @@ impl Batches {
     }
 
     #[inline(never)]
-    fn assign_batches(&mut self, conditions: Conditions, crew: Crew) {
+    fn assign_batches(&mut self, conditions: Conditions, tasks: TaskPool) {
         let Self { partition, batches, count, open, .. } = self;
         let weight = |island: &Island| island.size() * if island.plan.is_direct { DIRECT_WEIGHT } else { 1 };
         let work = |plan: Plan, size: usize| size * plan.substeps as usize / conditions.substeps as usize;
-        let most_work = if crew.size() > 1 {
+        let most_work = if tasks.size() > 1 {
             let total: usize = partition.islands.iter().map(|island| work(island.plan, weight(island))).sum();
-            LEAST_SHARED_WORK.max(total / (BATCHES_PER_THREAD * crew.size()))
+            LEAST_SHARED_WORK.max(total / (BATCHES_PER_THREAD * tasks.size()))
         } else {
             usize::MAX
         };
@@ -189,7 +195,7 @@ impl Batches {
             });
             let size = &mut batches[index].size;
             *size += weight(island);
-            if *size >= BATCH_SIZE || plan.spare_sweeps > 0 || crew.size() > 1 && work(plan, *size) >= most_work {
+            if *size >= BATCH_SIZE || plan.spare_sweeps > 0 || tasks.size() > 1 && work(plan, *size) >= most_work {
                 open.retain(|&other| other != index);
             }
             (island.batch, island.place) = (index as u32, batches[index].island_count);
@@ -198,26 +204,29 @@ impl Batches {
     }
 
     #[expect(unsafe_code, reason = "each island is in one batch")]
-    fn run(&mut self, Network { bodies, contacts, joints }: &mut Network, conditions: Conditions, crew: Crew) {
+    fn run(&mut self, Network { bodies, contacts, joints }: &mut Network, conditions: Conditions, tasks: TaskPool) {
         let Self { results, batches, count, solvers, .. } = self;
         let stores = Stores {
             bodies,
-            links: joints.links.share(),
+            joints: joints.constraints.share(),
             manifolds: contacts.manifolds.share(),
             results: results.share(),
         };
-        let solve = |solver: &mut Solver, Batch { plan, problem, .. }: &Batch, crew: Crew| {
+        let solve = |solver: &mut Solver, Batch { plan, problem, .. }: &Batch, tasks: TaskPool| {
             // SAFETY: no two batches have a constraint in common, or a body of their own.
-            unsafe { solver.solve(problem, &stores, conditions, *plan, crew) };
+            unsafe { solver.solve(problem, &stores, conditions, *plan, tasks) };
         };
         let batches = &mut batches[..*count];
         solvers.resize_with(solvers.len().max(1), Solver::default);
-        for batch in batches.iter().filter(|batch| batch.is_shared || crew.size() == 1) {
-            solve(&mut solvers[0], batch, crew);
+        for batch in batches.iter().filter(|batch| batch.is_shared || tasks.size() == 1) {
+            solve(&mut solvers[0], batch, tasks);
         }
-        if crew.size() > 1 {
-            crew.scatter(batches, 1, solvers, |_, batches, solver| {
-                batches.iter().filter(|batch| !batch.is_shared).for_each(|batch| solve(solver, batch, Crew::SOLO));
+        if tasks.size() > 1 {
+            tasks.scatter(batches, 1, solvers, |_, batches, solver| {
+                batches
+                    .iter()
+                    .filter(|batch| !batch.is_shared)
+                    .for_each(|batch| solve(solver, batch, TaskPool::SERIAL));
             });
         }
     }

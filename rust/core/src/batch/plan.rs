@@ -149,7 +149,7 @@ impl Planner {
         let usual = Plan { substeps: conditions.substeps, ..Plan::default() };
         partition.islands.iter_mut().for_each(|island| (island.plan, island.survey) = (usual, 0));
         self.survey_bodies(partition, members, network, conditions);
-        if !partition.links.is_empty() {
+        if !partition.joints.is_empty() {
             self.survey_joints(partition, members, network, conditions);
         }
         self.impacts.allot_sweeps(partition, members, &self.mechanisms, network, conditions.timestep);
@@ -223,26 +223,26 @@ impl Planner {
         conditions: Conditions,
     ) {
         self.mechanisms.find(partition, members, network, conditions);
-        for edge in &partition.links {
-            let (link, mechanism) = (&network.joints.links[edge.slot], self.mechanisms.of(edge.owner()));
+        for edge in &partition.joints {
+            let (joint, mechanism) = (&network.joints.constraints[edge.slot], self.mechanisms.of(edge.owner()));
             let Outlook { fill, load, lever_rate } = mechanism.outlook;
-            let (is_tied, may_stall) = (mechanism.is_tied(), link.has_drives() && !mechanism.is_lone());
+            let (is_tied, may_stall) = (mechanism.is_tied(), joint.has_drives() && !mechanism.is_lone());
             let island = &mut partition.islands[edge.island as usize];
             island.has_joints = true;
             island.plan.is_lone = island.constraint_count == 1;
             let survey = Survey::of(&mut self.surveys, &mut partition.islands, edge.island);
             survey.joint_count += 1;
-            survey.needs_sweeps |= link.needs_sweeps(mechanism.may_contradict());
+            survey.needs_sweeps |= joint.needs_sweeps(mechanism.may_contradict());
             survey.is_tied |= is_tied;
             survey.direct_work = survey.direct_work.saturating_add((DIRECT_WORK * fill) as u32);
             let load = if fill < MOST_FILL { load } else { 0.0 };
             let expected = if load > 0.0 || may_stall {
-                link.demand_under(load, may_stall, network.bodies, conditions)
+                joint.demand_under(load, may_stall, network.bodies, conditions)
             } else {
                 0.0
             };
             let demand = max(edge.demand, expected);
-            let swing_demand = max(link.swing_demand, lever_rate * ALLOWED_GAP / link.allowed_sag);
+            let swing_demand = max(joint.swing_demand, lever_rate * ALLOWED_GAP / joint.allowed_sag);
             // What strains any but a hanging mechanism beyond its own weight is a contact or a contradiction, which a direct solve does
             // nothing for.
             self.requests.add(
@@ -250,7 +250,7 @@ impl Planner {
                 &[Need::Joints],
                 if is_tied && !mechanism.may_contradict() { demand } else { expected },
             );
-            self.requests.add(edge.island, &[Need::Swept], max(max(demand, swing_demand), link.lingering_demand()));
+            self.requests.add(edge.island, &[Need::Swept], max(max(demand, swing_demand), joint.lingering_demand()));
             self.requests.add(edge.island, &[Need::Direct], swing_demand);
         }
     }

@@ -9,7 +9,7 @@ use crate::shape::MassProperties;
 /// A body is thin when its least moment is under this share of its greatest.
 const THIN: f32 = 0.2;
 
-/// How many times its swing in a substep a thin body is [blunted](Inertia::blunted) for. Half of this lets gimbals gain energy.
+/// How many times its swing in a substep a thin body is [blunted](Inertia::clamped) for. Half of this lets gimbals gain energy.
 const SWING_MARGIN: f32 = 2.0;
 
 /// Mass and inertia in the body's frame. The default cannot be moved.
@@ -59,7 +59,7 @@ impl Inertia {
     /// A joint's warm start is a substep old. If a rod has swung meanwhile, part of a torque across it now acts about its
     /// length, and spins it faster than a sweep can take back.
     #[inline]
-    pub fn blunted(&self, rotation: Quat, turn: Vec3A) -> Option<Self> {
+    pub fn clamped(&self, rotation: Quat, turn: Vec3A) -> Option<Self> {
         let (least, most) = (self.inverse_moments.min_element(), self.inverse_moments.max_element());
         if most * THIN <= least {
             return None;
@@ -73,27 +73,27 @@ impl Inertia {
 
     /// How the body answers an impulse when it is turned by `rotation`.
     #[inline]
-    pub fn mobility(&self, rotation: Quat, locks: Locks) -> Mobility {
+    pub fn world_inverse_mass(&self, rotation: Quat, locks: Locks) -> InverseMass {
         let angular = if self.is_isotropic {
             Symmetric { diagonal: self.inverse_moments, mixed: Vec3A::ZERO }
         } else {
             Symmetric::from_principal(self.inverse_moments, rotation * self.principal_axes)
         };
-        let free = Mobility { linear: Vec3A::splat(self.inverse_mass), angular };
+        let free = InverseMass { linear: Vec3A::splat(self.inverse_mass), angular };
         if locks == Locks::default() { free } else { free.locked(locks) }
     }
 }
 
 /// Inverse mass and inverse inertia along the world's axes, with locks applied.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Mobility {
+pub struct InverseMass {
     /// The inverse mass along each axis.
     pub linear: Vec3A,
     /// The inverse inertia tensor.
     pub angular: Symmetric,
 }
 
-impl Mobility {
+impl InverseMass {
     /// The change of velocity from an impulse through the centre of mass and an angular impulse.
     #[inline]
     pub fn response(&self, impulse: Vec3A, angular_impulse: Vec3A) -> Velocity {

@@ -4,7 +4,7 @@ mod definition;
 mod inertia;
 
 pub use definition::{BodyDef, BodyProperties, BodyType, Displacement, Locks, Velocity};
-pub use inertia::{Inertia, Mobility};
+pub use inertia::{Inertia, InverseMass};
 
 use glam::Vec3;
 
@@ -150,7 +150,7 @@ pub struct Body {
     /// Whether its contacts were renewed when it last came to rest, and it has hardly moved since.
     pub has_settled: bool,
     /// Whether it has been still long enough to sleep, once all that it touches has too.
-    pub is_drowsy: bool,
+    pub is_sleep_candidate: bool,
     /// Whether it is still simulated in an island that is otherwise asleep. It is woken like the rest.
     pub is_lingering: bool,
     /// Whether it waits in the world's list of edited bodies.
@@ -184,12 +184,12 @@ impl Body {
     /// Whether it lets the drowsy bodies of its island sleep.
     #[inline]
     pub fn is_quiet(&self) -> bool {
-        self.is_drowsy || self.stay.is_calm || self.is_lingering
+        self.is_sleep_candidate || self.stay.is_calm || self.is_lingering
     }
 
     /// Starts its wait for sleep again.
     pub fn rouse(&mut self) {
-        (self.still_time, self.is_drowsy, self.stay) = (0.0, false, Stay::default());
+        (self.still_time, self.is_sleep_candidate, self.stay) = (0.0, false, Stay::default());
     }
 
     /// Roughly its radius. Without colliders, that of a ball of its mass and its greatest moment of inertia.
@@ -235,7 +235,7 @@ pub struct Bodies {
 
 state!(Bodies {
     parts: [records, motions, previous_poses, previous_velocities, paths, awake, solver_slots],
-    piecemeal: [colliders]
+    custom: [colliders]
 });
 
 impl Bodies {

@@ -13,7 +13,7 @@ pub use pairs::{key_of, pair_of};
 pub use tree::Tree;
 
 use crate::math::{Aabb, Vec3A, min};
-use crate::parallel::Crew;
+use crate::parallel::TaskPool;
 use crate::state;
 use crate::storage::{ColliderId, Table};
 
@@ -137,10 +137,15 @@ impl BroadPhase {
 
     /// Finds the pairs whose boxes may have begun to overlap and that are `wanted`, and adds their keys to `found`,
     /// in no set order and perhaps more than once.
-    pub fn find_pairs(&mut self, crew: Crew, wanted: impl Fn([ColliderId; 2]) -> bool + Sync, found: &mut Vec<u64>) {
+    pub fn find_pairs(
+        &mut self,
+        tasks: TaskPool,
+        wanted: impl Fn([ColliderId; 2]) -> bool + Sync,
+        found: &mut Vec<u64>,
+    ) {
         self.tidy();
         let Self { trees, proxies, restless, pairs, parts, .. } = self;
-        let parts = crew.scatter(restless, SEARCHES_PER_PART, parts, |_, restless, found| {
+        let parts = tasks.scatter(restless, SEARCHES_PER_PART, parts, |_, restless, found| {
             for &id in &*restless {
                 let Proxy { bounds, tree: Some(tree), is_restless: true, .. } = proxies[id] else { continue };
                 for searched in &trees[usize::from(tree == STATIC)..] {

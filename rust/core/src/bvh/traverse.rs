@@ -88,7 +88,7 @@ pub trait Probe {
 }
 
 /// A box that slides along a line, prepared for slab tests.
-pub struct Sweep {
+pub struct BoxCast {
     /// The box's foremost and hindmost corners at the start.
     leading: Vec3Lanes,
     trailing: Vec3Lanes,
@@ -97,7 +97,7 @@ pub struct Sweep {
     backward: usize,
 }
 
-impl Sweep {
+impl BoxCast {
     /// A ray has `half_extents` of zero. They are widened to cover the rounding of `origin`.
     #[inline(always)]
     pub fn new(origin: Vec3A, direction: Vec3A, half_extents: Vec3A) -> Self {
@@ -113,7 +113,7 @@ impl Sweep {
     }
 }
 
-impl Probe for Sweep {
+impl Probe for BoxCast {
     #[inline(always)]
     fn meet(&self, node: &Node, max_distance: f32) -> (u32, [f32; LANES]) {
         let corner = |sides: usize| Vec3Lanes {

@@ -4,13 +4,13 @@
 use std::hint::black_box;
 use std::ops::Range;
 
-use super::scene::{Meeting, Scene};
-use super::{Contact, Contacts, InitialOverlap, Watch};
+use super::scene::{ColliderPair, Scene};
+use super::{ActiveContact, Contact, Contacts, InitialOverlap};
 use crate::body::{Bodies, Path};
 use crate::broad::{BroadPhase, key_of};
 use crate::math::{LANES, Lanes, Vec3Lanes, Vec4, max, min, ordered_bits, transpose};
 use crate::narrow::{Axis, OccludingPlane, Slack, Workspace};
-use crate::parallel::Crew;
+use crate::parallel::TaskPool;
 use crate::solver::{Constraint, Manifold};
 use crate::storage::{BodyId, ContactId, Id, Table};
 use crate::tolerance::{FAST_MOTION, SAFE_DEPTH, Tolerance};
@@ -41,7 +41,7 @@ pub struct Outcome {
 
 /// The results for a range of contacts.
 #[derive(Default)]
-pub struct Findings {
+pub struct NarrowOutput {
     /// The contacts that could not be renewed in place.
     pub outcomes: Vec<Outcome>,
     /// The manifolds of all the outcomes.
@@ -70,44 +70,44 @@ impl Contacts {
         start: usize,
         scene: Scene,
         broad: &BroadPhase,
-        parts: &mut Vec<Findings>,
-        crew: Crew,
+        parts: &mut Vec<NarrowOutput>,
+        tasks: TaskPool,
     ) -> usize {
         let (records, manifolds, adjacency) = (self.records.share(), self.manifolds.share(), &self.adjacency);
-        let visit = |watch: &mut Watch, findings: &mut Findings| {
+        let visit = |watch: &mut ActiveContact, output: &mut NarrowOutput| {
             // SAFETY: a contact has one watch, and so one thread.
             let contact = unsafe { records.entry(watch.contact.index()) };
             if !broad.are_near(contact.colliders) {
-                return findings.parted.push(watch.contact);
+                return output.parted.push(watch.contact);
             }
             // SAFETY: a manifold belongs to one contact.
             let old = contact.is_touching().then(|| unsafe { manifolds.entry(contact.first_manifold) });
-            let outcome = findings.evaluate(watch.contact, contact, scene);
+            let outcome = output.evaluate(watch.contact, contact, scene);
             let [a, b] = contact.bodies;
             if !outcome.manifolds.is_empty() && !scene.bodies.records[a].is_dynamic() && adjacency.has_several(b) {
-                let gap = findings.manifolds[outcome.manifolds.start].separations.min_element();
-                findings.seams.push(u64::from(ordered_bits(gap)) << 32 | u64::from(watch.contact.0));
+                let gap = output.manifolds[outcome.manifolds.start].separations.min_element();
+                output.seams.push(u64::from(ordered_bits(gap)) << 32 | u64::from(watch.contact.0));
             }
-            if renew(contact, old, &mut findings.manifolds[outcome.manifolds.clone()], scene.bodies) {
+            if renew(contact, old, &mut output.manifolds[outcome.manifolds.clone()], scene.bodies) {
                 watch.slack = outcome.slack;
-                findings.manifolds.truncate(outcome.manifolds.start);
+                output.manifolds.truncate(outcome.manifolds.start);
             } else {
-                findings.outcomes.push(outcome);
+                output.outcomes.push(outcome);
             }
         };
-        let used = crew.scatter(&mut self.watches[start..], PART, parts, |_, watches, findings| {
-            for watches in watches.chunks_mut(u64::BITS as usize) {
-                let due = charge_all(watches, &scene.bodies.paths);
+        let used = tasks.scatter(&mut self.active[start..], PART, parts, |_, active, output| {
+            for active in active.chunks_mut(u64::BITS as usize) {
+                let due = accumulate_all_motion(active, &scene.bodies.paths);
                 // WebAssembly has no prefetch, but the cache misses of plain reads overlap if nothing waits for them.
                 // SAFETY: as in `visit`.
-                let contact = |place: usize| unsafe { &*records.entry(watches[place].contact.index()) };
+                let contact = |place: usize| unsafe { &*records.entry(active[place].contact.index()) };
                 black_box(set_bits(due).fold(0, |sum, place| sum ^ contact(place).bodies[0].0));
                 black_box(set_bits(due).map(contact).fold(0.0, |sum, contact| {
                     // SAFETY: as in `visit`.
                     let old = contact.is_touching().then(|| unsafe { manifolds.entry(contact.first_manifold) });
                     sum + old.map_or(0.0, |old| old.prefetch()) + scene.prefetch(contact)
                 }));
-                set_bits(due).for_each(|place| visit(&mut watches[place], findings));
+                set_bits(due).for_each(|place| visit(&mut active[place], output));
             }
         });
         used.len()
@@ -117,15 +117,15 @@ impl Contacts {
     pub fn add_impact(
         &mut self,
         id: ContactId,
-        meeting: &Meeting,
+        meeting: &ColliderPair,
         time: f32,
         depth: f32,
         scene: Scene,
-        findings: &mut Findings,
+        output: &mut NarrowOutput,
     ) {
-        let Findings { workspace, manifolds, .. } = findings;
-        meeting.encounter.find_touches_from(time, workspace);
-        let turn = meeting.encounter.sweep.a.frame_at(time).rotation;
+        let NarrowOutput { workspace, manifolds, .. } = output;
+        meeting.swept_pair.find_touches_from(time, workspace);
+        let turn = meeting.swept_pair.sweep.a.frame_at(time).rotation;
         for touch in &workspace.touches {
             let is_missed = touch.time > time || touch.patch.gap < -0.5 * depth;
             if is_missed && !self.records[id].is_passing && meeting.blocks(turn * touch.patch.normal) {
@@ -142,7 +142,7 @@ impl Contacts {
     }
 
     /// Evaluates a contact with scenery again, if other scenery that its collider touches may occlude it.
-    pub fn remove_ghosts(&mut self, id: ContactId, scene: Scene, findings: &mut Findings) {
+    pub fn remove_ghosts(&mut self, id: ContactId, scene: Scene, output: &mut NarrowOutput) {
         let contact = &self.records[id];
         let (scenery, mover) = (contact.bodies[0], contact.bodies[1]);
         let frame = scene.bodies.motions[scenery].pose * scene.colliders[contact.colliders[0]].properties.local;
@@ -170,13 +170,13 @@ impl Contacts {
                 };
                 if self.manifolds_of(contact).any(occludes) {
                     let (normal, overshoot) = (frame.rotation.conjugate() * normal, overshoot(manifold));
-                    findings.workspace.occluders.push(OccludingPlane { normal, overshoot, ..plane });
+                    output.workspace.occluders.push(OccludingPlane { normal, overshoot, ..plane });
                 }
             }
         }
-        if !findings.workspace.occluders.is_empty() {
-            let outcome = findings.evaluate(id, &mut self.records[id], scene);
-            findings.outcomes.push(outcome);
+        if !output.workspace.occluders.is_empty() {
+            let outcome = output.evaluate(id, &mut self.records[id], scene);
+            output.outcomes.push(outcome);
         }
     }
 }
@@ -226,23 +226,23 @@ fn next_overlap(contact: &Contact, last_axis: Axis, gap: f32, tolerance: Toleran
 
 /// Charges up to 64 watches for the last step, and returns a bit for each that will not last through the next.
 #[inline(never)]
-fn charge_all(watches: &mut [Watch], paths: &Table<BodyId, Path>) -> u64 {
-    let (bundles, rest) = watches.as_chunks_mut::<LANES>();
+fn accumulate_all_motion(active: &mut [ActiveContact], paths: &Table<BodyId, Path>) -> u64 {
+    let (bundles, rest) = active.as_chunks_mut::<LANES>();
     let mut due = 0;
     if let Some(&first) = rest.first() {
         let mut padded = [first; LANES];
         padded[..rest.len()].copy_from_slice(rest);
-        due = u64::from(charge(&mut padded, paths) & ((1 << rest.len()) - 1));
+        due = u64::from(accumulate_motion(&mut padded, paths) & ((1 << rest.len()) - 1));
         rest.copy_from_slice(&padded[..rest.len()]);
     }
-    bundles.iter_mut().rev().fold(due, |due, bundle| due << LANES | u64::from(charge(bundle, paths)))
+    bundles.iter_mut().rev().fold(due, |due, bundle| due << LANES | u64::from(accumulate_motion(bundle, paths)))
 }
 
 /// The same for four, with no branch. Sensors are charged elsewhere.
 #[inline(always)]
-fn charge(watches: &mut [Watch; LANES], paths: &Table<BodyId, Path>) -> u32 {
+fn accumulate_motion(active: &mut [ActiveContact; LANES], paths: &Table<BodyId, Path>) -> u32 {
     let (mut last, mut next, mut slacks) = ([Vec4::ZERO; LANES], [Vec4::ZERO; LANES], [Vec4::ZERO; LANES]);
-    for (lane, watch) in watches.iter().enumerate() {
+    for (lane, watch) in active.iter().enumerate() {
         let (a, b) = (&paths[watch.bodies[0]], &paths[watch.bodies[1]]);
         (last[lane], next[lane]) = (a.last.relative(b.last), a.next.relative(b.next));
         slacks[lane] = Vec4::new(watch.slack.distance, watch.slack.translation_share, watch.is_sensor.into(), 0.0);
@@ -251,20 +251,20 @@ fn charge(watches: &mut [Watch; LANES], paths: &Table<BodyId, Path>) -> u32 {
     let is_solid = is_sensor.simd_eq(Lanes::ZERO);
     let motion = |[x, y, z, arcs]: [Lanes; 4]| Vec3Lanes { x, y, z }.length() * share.fast_min(Lanes::ONE) + arcs;
     let left = distance - (is_solid & motion(transpose(last)));
-    for (watch, left) in watches.iter_mut().zip(left.to_array()) {
+    for (watch, left) in active.iter_mut().zip(left.to_array()) {
         watch.slack.distance = left;
     }
     (is_solid & left.simd_le(motion(transpose(next)))).to_bitmask()
 }
 
-impl Findings {
+impl NarrowOutput {
     fn evaluate(&mut self, id: ContactId, contact: &mut Contact, scene: Scene) -> Outcome {
         let meeting = &scene.predict(contact.colliders);
         let last_axis = contact.axis;
-        let mut slack = meeting.encounter.find_touches(&mut contact.axis, &mut self.workspace);
+        let mut slack = meeting.swept_pair.find_touches(&mut contact.axis, &mut self.workspace);
         contact.is_passing = meeting.is_one_way() && self.let_through(contact, meeting);
-        if !scene.tuning.is_speculative && !meeting.encounter.is_fast() {
-            let slop = meeting.encounter.tolerance().slop();
+        if !scene.tuning.is_speculative && !meeting.swept_pair.is_fast() {
+            let slop = meeting.swept_pair.tolerance().slop();
             self.workspace.touches.retain(|touch| touch.patch.gap <= slop);
             slack = Slack::STALE;
         }
@@ -285,13 +285,13 @@ impl Findings {
         if slack.translation_share < 1.0
             && (self.manifolds.len() == first || scene.bodies.records[contact.bodies[0]].is_dynamic())
         {
-            slack = if meeting.encounter.is_fast() { Slack::STALE } else { Slack::of(slack.distance) };
+            slack = if meeting.swept_pair.is_fast() { Slack::STALE } else { Slack::of(slack.distance) };
         }
-        let encounter = &meeting.encounter;
+        let swept_pair = &meeting.swept_pair;
         let gap = self.workspace.touches.iter().fold(f32::INFINITY, |least, touch| min(least, touch.patch.gap));
-        let (tolerance, inner_radius) = (encounter.tolerance(), encounter.b.inner_radius());
+        let (tolerance, inner_radius) = (swept_pair.tolerance(), swept_pair.b.inner_radius());
         // A patch from several triangles has the gap of the first, which need not be the deepest.
-        let points = self.manifolds[first..].iter().filter(|_| encounter.a.has_triangles());
+        let points = self.manifolds[first..].iter().filter(|_| swept_pair.a.has_triangles());
         let deepest = points.fold(gap, |least, manifold| min(least, manifold.separations.min_element()));
         contact.overlap = next_overlap(contact, last_axis, deepest, tolerance, scene.bodies);
         contact.is_new = false;
@@ -300,13 +300,15 @@ impl Findings {
             slack = Slack::STALE;
         } else {
             let depth = -deepest
-                / min(inner_radius, if encounter.a.is_convex() { encounter.a.inner_radius() } else { inner_radius });
+                / min(inner_radius, if swept_pair.a.is_convex() { swept_pair.a.inner_radius() } else { inner_radius });
             for manifold in self.manifolds[first..].iter_mut().filter(|_| depth > DEEP) {
                 manifold.demand = depth * RECOVERY;
             }
         }
-        if encounter.is_flimsy()
-            && (encounter.motion > FAST_MOTION * inner_radius || gap < -SUNK * inner_radius || self.workspace.is_sunken)
+        if swept_pair.is_thin()
+            && (swept_pair.motion > FAST_MOTION * inner_radius
+                || gap < -SUNK * inner_radius
+                || self.workspace.is_sunken)
         {
             self.guarded.push(key_of(contact.colliders));
             // The pair needs no guard until its motion, with the most that it can stray unswept, could bring the centre out.
@@ -326,12 +328,12 @@ impl Findings {
 
     /// Drops the touches that a one-way collider does not stop, and says whether that was all of them. A shape that
     /// has begun to pass through goes on until it is clear, or it would be thrown out once past the middle.
-    fn let_through(&mut self, contact: &Contact, meeting: &Meeting) -> bool {
-        let (touches, encounter) = (&mut self.workspace.touches, &meeting.encounter);
+    fn let_through(&mut self, contact: &Contact, meeting: &ColliderPair) -> bool {
+        let (touches, swept_pair) = (&mut self.workspace.touches, &meeting.swept_pair);
         let had_touches = !touches.is_empty();
         touches.retain(|touch| {
-            let is_inside = contact.is_passing && touch.patch.gap < -encounter.tolerance().flush();
-            !is_inside && meeting.blocks(encounter.sweep.a.frame.rotation * touch.patch.normal)
+            let is_inside = contact.is_passing && touch.patch.gap < -swept_pair.tolerance().flush();
+            !is_inside && meeting.blocks(swept_pair.sweep.a.frame.rotation * touch.patch.normal)
         });
         had_touches && touches.is_empty()
     }

@@ -12,7 +12,7 @@ mod tip;
 use std::num::NonZeroU32;
 use std::ops::Not;
 
-pub use evaluate::{Findings, Outcome};
+pub use evaluate::{NarrowOutput, Outcome};
 pub use overlap::InitialOverlap;
 pub use scene::Scene;
 
@@ -91,7 +91,7 @@ impl Contact {
 
 /// All that a step reads of a contact that it recycles.
 #[derive(Clone, Copy)]
-pub struct Watch {
+pub struct ActiveContact {
     contact: ContactId,
     bodies: [BodyId; 2],
     slack: Slack,
@@ -108,14 +108,14 @@ pub struct Contacts {
     /// Their manifolds.
     pub manifolds: Graph<Manifold>,
     /// The contacts that have an awake body or are stale.
-    watches: Vec<Watch>,
-    /// Places in `watches` that were given up, and are closed by [`Self::compact`].
+    active: Vec<ActiveContact>,
+    /// Places in `active` that were given up, and are closed by [`Self::compact`].
     vacancies: Vec<u64>,
     sensor_count: usize,
     next_serial: u32,
 }
 
-state!(Contacts { parts: [records, adjacency, manifolds, watches, vacancies], values: [sensor_count, next_serial] });
+state!(Contacts { parts: [records, adjacency, manifolds, active, vacancies], values: [sensor_count, next_serial] });
 
 impl Contacts {
     /// Adds a contact, which the next step evaluates.
@@ -159,18 +159,18 @@ impl Contacts {
     }
 
     /// How long the watch list is. Waking a body makes it longer.
-    pub fn watch_count(&self) -> usize {
-        self.watches.len()
+    pub fn active_count(&self) -> usize {
+        self.active.len()
     }
 
     /// The contact at a place in the watch list, which may since have left it.
     pub fn watched(&self, place: usize) -> ContactId {
-        self.watches[place].contact
+        self.active[place].contact
     }
 
     /// The contacts on the watch list.
     pub fn all_watched(&self) -> impl Iterator<Item = ContactId> {
-        let places = (0..).zip(&self.watches);
+        let places = (0..).zip(&self.active);
         places
             .filter_map(|(place, watch)| (self.records[watch.contact].place() == Some(place)).then_some(watch.contact))
     }
@@ -207,7 +207,7 @@ impl Contacts {
     /// it if that uses up its slack.
     #[inline]
     pub fn charge_sensor(&mut self, place: usize, travel: impl Fn(BodyId) -> Travel) -> Option<ContactId> {
-        let watch = self.watches.get_mut(place).filter(|watch| watch.is_sensor)?;
+        let watch = self.active.get_mut(place).filter(|watch| watch.is_sensor)?;
         watch.slack.distance -= travel(watch.bodies[0]).against(travel(watch.bodies[1]));
         (watch.slack.distance < 0.0).then_some(watch.contact)
     }
@@ -222,8 +222,8 @@ impl Contacts {
     pub fn watch(&mut self, id: ContactId) {
         let contact = &mut self.records[id];
         if contact.watch.is_none() {
-            contact.watch = NonZeroU32::new(self.watches.len() as u32 + 1);
-            self.watches.push(Watch {
+            contact.watch = NonZeroU32::new(self.active.len() as u32 + 1);
+            self.active.push(ActiveContact {
                 contact: id,
                 bodies: contact.bodies,
                 slack: Slack::STALE,
@@ -243,7 +243,7 @@ impl Contacts {
     #[inline]
     pub fn set_slack(&mut self, id: ContactId, slack: Slack) {
         if let Some(watch) = self.records[id].place() {
-            self.watches[watch as usize].slack = slack;
+            self.active[watch as usize].slack = slack;
         }
     }
 
@@ -251,8 +251,8 @@ impl Contacts {
     pub fn compact(&mut self) {
         self.vacancies.sort_unstable();
         while let Some(vacancy) = self.vacancies.pop() {
-            self.watches.swap_remove(vacancy as usize);
-            if let Some(moved) = self.watches.get(vacancy as usize) {
+            self.active.swap_remove(vacancy as usize);
+            if let Some(moved) = self.active.get(vacancy as usize) {
                 self.records[moved.contact].watch = NonZeroU32::new(vacancy as u32 + 1);
             }
         }

@@ -7,7 +7,7 @@ use super::tip::{mark_tip, may_be_tip};
 use crate::body::{Bodies, BodyType, Displacement};
 use crate::collider::Collider;
 use crate::math::{Isometry, Vec3A, Vec4, clamp, max, min};
-use crate::narrow::{Encounter, PatchPoint, Sweep, Touch, Track};
+use crate::narrow::{PatchPoint, Sweep, SweptPair, TimedPatch, Track};
 use crate::shape::Shape;
 use crate::solver::{Coefficients, MAX_POINTS, Manifold};
 use crate::storage::{Arena, BodyId, ColliderId, ContactId};
@@ -44,9 +44,9 @@ pub struct Scene<'a> {
 }
 
 /// Two colliders and their motion through a step.
-pub struct Meeting<'a> {
+pub struct ColliderPair<'a> {
     /// The narrow phase's view of them.
-    pub encounter: Encounter<'a>,
+    pub swept_pair: SweptPair<'a>,
     colliders: [&'a Collider; 2],
 }
 
@@ -87,7 +87,7 @@ impl<'a> Scene<'a> {
 
     /// An ordered pair as its velocities will move it.
     #[inline]
-    pub fn predict(self, pair: [ColliderId; 2]) -> Meeting<'a> {
+    pub fn predict(self, pair: [ColliderId; 2]) -> ColliderPair<'a> {
         self.meeting(pair, |body| self.displacement(body))
     }
 
@@ -99,7 +99,7 @@ impl<'a> Scene<'a> {
 
     /// An ordered pair whose bodies move by the given displacements.
     #[inline]
-    pub fn meeting(self, pair: [ColliderId; 2], displacement: impl Fn(BodyId) -> Displacement) -> Meeting<'a> {
+    pub fn meeting(self, pair: [ColliderId; 2], displacement: impl Fn(BodyId) -> Displacement) -> ColliderPair<'a> {
         let (a, b) = (&self.colliders[pair[0]], &self.colliders[pair[1]]);
         let track = |collider: &Collider| {
             let motion = &self.bodies.motions[collider.body];
@@ -117,14 +117,14 @@ impl<'a> Scene<'a> {
         let size = min(a.outer_radius, b.outer_radius);
         let is_scenery = !self.bodies.records[a.body].is_dynamic();
         let is_elastic = a.properties.material.restitution + b.properties.material.restitution > 0.0;
-        Meeting {
-            encounter: Encounter { is_elastic, ..Encounter::new(&a.shape, &b.shape, sweep, size, is_scenery) },
+        ColliderPair {
+            swept_pair: SweptPair { is_elastic, ..SweptPair::new(&a.shape, &b.shape, sweep, size, is_scenery) },
             colliders: [a, b],
         }
     }
 }
 
-impl Meeting<'_> {
+impl ColliderPair<'_> {
     /// Whether either collider is one-way.
     #[inline]
     pub fn is_one_way(&self) -> bool {
@@ -133,7 +133,7 @@ impl Meeting<'_> {
 
     /// Whether the colliders stop each other along the world's `normal`, which runs from the first to the second.
     pub fn blocks(&self, normal: Vec3A) -> bool {
-        let Sweep { a, b, .. } = &self.encounter.sweep;
+        let Sweep { a, b, .. } = &self.swept_pair.sweep;
         [(self.colliders[0], a, normal), (self.colliders[1], b, -normal)].into_iter().all(
             |(collider, track, outward)| {
                 let solid_side = track.frame.rotation * collider.properties.material.one_way;
@@ -144,7 +144,7 @@ impl Meeting<'_> {
 
     /// The most that any point of a fresh manifold is set to close by in this step, in metres.
     pub fn closing(&self, manifold: &Manifold, bodies: &Bodies) -> f32 {
-        let Sweep { a, b, .. } = &self.encounter.sweep;
+        let Sweep { a, b, .. } = &self.swept_pair.sweep;
         let is_swapped = !bodies.records[self.colliders[1].body].is_dynamic();
         let [first, second] =
             if is_swapped { [b.displacement, a.displacement] } else { [a.displacement, b.displacement] };
@@ -157,13 +157,13 @@ impl Meeting<'_> {
     /// Adds the manifolds for a touch to `found`, with no impulses yet, unless none of its points will come near in
     /// this step.
     #[inline]
-    pub fn add_manifolds(&self, contact: ContactId, touch: &Touch, bodies: &Bodies, found: &mut Vec<Manifold>) {
+    pub fn add_manifolds(&self, contact: ContactId, touch: &TimedPatch, bodies: &Bodies, found: &mut Vec<Manifold>) {
         let [a, b] = self.colliders;
         let (first, second) = (&bodies.records[a.body], &bodies.records[b.body]);
         for points in touch.patch.points.chunks(MAX_POINTS) {
             let Some(manifold) = self.add_geometry(touch, points, found) else { continue };
             manifold.coefficients = self.coefficients([first.is_dynamic(), second.is_dynamic()]);
-            let Sweep { a: track_a, b: track_b, .. } = &self.encounter.sweep;
+            let Sweep { a: track_a, b: track_b, .. } = &self.swept_pair.sweep;
             let belts = [a.properties.material.surface_velocity, b.properties.material.surface_velocity];
             if belts != [Vec3A::ZERO; 2] {
                 manifold.surface_velocity = track_a.frame.rotation * belts[0] - track_b.frame.rotation * belts[1];
@@ -184,8 +184,8 @@ impl Meeting<'_> {
                 manifold.separations +=
                     Vec4::splat(false_approach(manifold, [track_a, track_b].map(|track| track.displacement.angular)));
             }
-            if touch.time == 0.0 && second.is_dynamic() && may_be_tip(manifold, &self.encounter, second) {
-                mark_tip(manifold, &self.encounter);
+            if touch.time == 0.0 && second.is_dynamic() && may_be_tip(manifold, &self.swept_pair, second) {
+                mark_tip(manifold, &self.swept_pair);
             }
             manifold.is_turning = is_turning(manifold, bodies);
             if manifold.is_turning && manifold.partner == BodyType::Dynamic {
@@ -205,7 +205,7 @@ impl Meeting<'_> {
                 let collider = self.colliders[side];
                 if is_dynamic[side] && collider.shape.is_convex() { collider.rolling_radius() } else { f32::INFINITY }
             };
-            rolling_arm *= min(min(radius(0), radius(1)), self.encounter.size);
+            rolling_arm *= min(min(radius(0), radius(1)), self.swept_pair.size);
         }
         Coefficients {
             friction: (a.friction * b.friction).sqrt(),
@@ -220,11 +220,11 @@ impl Meeting<'_> {
     #[inline]
     fn add_geometry<'m>(
         &self,
-        &Touch { ref patch, time }: &Touch,
+        &TimedPatch { ref patch, time }: &TimedPatch,
         points: &[PatchPoint],
         found: &'m mut Vec<Manifold>,
     ) -> Option<&'m mut Manifold> {
-        let (sweep, tolerance) = (&self.encounter.sweep, self.encounter.tolerance());
+        let (sweep, tolerance) = (&self.swept_pair.sweep, self.swept_pair.tolerance());
         let (rotation, origin) = (sweep.a.frame_at(time).rotation, sweep.b.frame_at(time).translation);
         let between = sweep.between + sweep.translation() * time;
         let normal = rotation * patch.normal;
@@ -233,7 +233,7 @@ impl Meeting<'_> {
         // On facets that are all but level, a body would rock for ever, so it bears on them all.
         let has_facets = |shape: &Shape| shape.has_triangles() || matches!(shape, Shape::Hull(_));
         let level =
-            if has_facets(self.encounter.a) || has_facets(self.encounter.b) { LEVEL * tolerance.slop() } else { 0.0 };
+            if has_facets(self.swept_pair.a) || has_facets(self.swept_pair.b) { LEVEL * tolerance.slop() } else { 0.0 };
         let mut kept = ArrayVec::<(Vec3A, f32), MAX_POINTS>::new();
         let (mut middle, mut total_weight) = (Vec4::ZERO, 0.0);
         for point in points {
@@ -257,7 +257,7 @@ impl Meeting<'_> {
         let center = Vec3A::from_vec4(middle);
         let (mut normal, mut arm) = (normal, center + between - normal * middle.w);
         let turn = sweep.a.displacement.angular;
-        if self.encounter.is_scenery && turn != Vec3A::ZERO && patch.on_face && time == 0.0 {
+        if self.swept_pair.is_scenery && turn != Vec3A::ZERO && patch.on_face && time == 0.0 {
             // A face that turns is taken as it is half way through the step, or what rides on it would go off at a
             // tangent and sink in.
             normal = (normal + 0.5 * turn.cross(normal)).normalize();

@@ -2,7 +2,7 @@
 
 use crate::body::{Body, BodyType};
 use crate::math::{Vec3A, Vec4};
-use crate::narrow::Encounter;
+use crate::narrow::SweptPair;
 use crate::shape::Shape;
 use crate::solver::Manifold;
 
@@ -11,10 +11,10 @@ const TOP_TURN: f32 = 0.15;
 
 /// Whether a fresh manifold is worth a closer look. Its second `body` is dynamic.
 #[inline]
-pub fn may_be_tip(manifold: &Manifold, encounter: &Encounter, body: &Body) -> bool {
+pub fn may_be_tip(manifold: &Manifold, swept_pair: &SweptPair, body: &Body) -> bool {
     (manifold.partner, manifold.on_face) == (BodyType::Static, true)
         && manifold.point_count <= 2
-        && encounter.sweep.b.displacement.angular.length_squared() > TOP_TURN * TOP_TURN
+        && swept_pair.sweep.b.displacement.angular.length_squared() > TOP_TURN * TOP_TURN
         // Anything more slender is safe from other contacts only in its swing frame.
         && body.inertia.is_squat()
         && !body.inertia.is_isotropic
@@ -22,8 +22,8 @@ pub fn may_be_tip(manifold: &Manifold, encounter: &Encounter, body: &Body) -> bo
 
 /// Makes it a tip if one of its points stays down through the step, and no other comes down.
 #[inline(never)]
-pub fn mark_tip(manifold: &mut Manifold, encounter: &Encounter) {
-    let (track, tolerance) = (&encounter.sweep.b, encounter.tolerance());
+pub fn mark_tip(manifold: &mut Manifold, swept_pair: &SweptPair) {
+    let (track, tolerance) = (&swept_pair.sweep.b, swept_pair.tolerance());
     let (normal, gaps) = (manifold.normal, manifold.separations);
     let low = usize::from(gaps.y < gaps.x);
     let offset = manifold.tangent * manifold.x[low] + manifold.bitangent() * manifold.y[low];
@@ -33,14 +33,14 @@ pub fn mark_tip(manifold: &mut Manifold, encounter: &Encounter) {
     }
     let axis = track.frame.rotation * Vec3A::Y;
     let (rise, across) = (axis.dot(normal), axis.reject_from_normalized(normal));
-    let (radius, height) = match *encounter.b {
+    let (radius, height) = match *swept_pair.b {
         Shape::Cylinder { radius, half_height } => (radius, half_height.copysign(-rise)),
         Shape::Cone { radius, half_height } if -2.0 * half_height * rise < radius * across.length() => {
             (radius, -half_height)
         }
         _ => {
             if manifold.point_count == 1 {
-                (manifold.is_tip, manifold.roundings[1]) = (true, encounter.b.rounding());
+                (manifold.is_tip, manifold.roundings[1]) = (true, swept_pair.b.rounding());
             }
             return;
         }

@@ -5,11 +5,11 @@
 //! between separate boxes, between meshes, and where the parts of one mesh overlap or are not welded.
 
 use super::convex::Reference;
-use super::encounter::Touch;
 use super::feature::Feature;
-use super::pair::{Pair, Piece, Placed};
+use super::pair::{Piece, Placed, ShapePair};
 use super::patch::{Patch, PatchPoint};
 use super::separation::for_each_face_normal;
+use super::swept_pair::TimedPatch;
 use super::triangle;
 use crate::body::Displacement;
 use crate::math::{Vec3A, max, min};
@@ -41,7 +41,7 @@ pub struct OccludingPlane {
 
 impl OccludingPlane {
     /// The plane of a touch that has points, found with the second shape's origin at `origin`.
-    pub(super) fn of(Touch { patch, time }: &Touch, origin: Vec3A, motion: Displacement) -> Self {
+    pub(super) fn of(TimedPatch { patch, time }: &TimedPatch, origin: Vec3A, motion: Displacement) -> Self {
         let point = patch.points[0];
         let offset = patch.normal.dot(point.position() + origin) - point.separation();
         let ends = patch
@@ -56,13 +56,13 @@ impl OccludingPlane {
         self.normal.distance_squared(normal) < SAME_NORMAL * SAME_NORMAL
     }
 
-    fn hides(&self, point: Vec3A, pair: &Pair) -> bool {
+    fn hides(&self, point: Vec3A, pair: &ShapePair) -> bool {
         self.normal.dot(point) - self.offset <= pair.tolerance.flush()
     }
 
     /// Whether a patch that was found at `origin` lies on scenery that is on or behind the plane, as far as `height`
     /// above its deepest point.
-    pub(super) fn hides_patch(&self, patch: &Patch, origin: Vec3A, height: f32, pair: &Pair) -> bool {
+    pub(super) fn hides_patch(&self, patch: &Patch, origin: Vec3A, height: f32, pair: &ShapePair) -> bool {
         let level = patch.deepest() + height;
         let mut deepest = patch.points.iter().filter(|point| point.separation() <= level);
         deepest.all(|point| self.hides(point.position() + origin - patch.normal * point.separation(), pair))
@@ -70,7 +70,7 @@ impl OccludingPlane {
 
     /// Whether the shape would come down on a touch even if this contact stopped it, as it does when it tips over the
     /// contact. The plane then holds up only the part of the shape that is on it.
-    fn leaves_exposed(&self, Touch { patch, time }: &Touch, pair: &Pair, motion: Displacement) -> bool {
+    fn leaves_exposed(&self, TimedPatch { patch, time }: &TimedPatch, pair: &ShapePair, motion: Displacement) -> bool {
         patch.points.iter().any(|point| {
             let from_scenery = patch.normal * point.separation() + motion.at(point.position()) * (1.0 - time);
             self.normal.dot(from_scenery) < -self.overshoot - pair.tolerance.slop()
@@ -78,14 +78,14 @@ impl OccludingPlane {
     }
 
     /// Whether all of a pair's first piece lies on or behind the plane.
-    fn hides_piece(&self, pair: &Pair) -> bool {
+    fn hides_piece(&self, pair: &ShapePair) -> bool {
         !matches!(pair.a, Piece::Solid(Shape::Plane))
             && self.hides(pair.a.support(self.normal) + self.normal * pair.a.rounding(), pair)
     }
 
     /// Whether a patch, however deep, is on a wall that lies under the face that the shape rests on. The top edge of
     /// such a wall only grazes the shape.
-    pub(super) fn buries_wall(&self, patch: &Patch, pair: &Pair) -> bool {
+    pub(super) fn buries_wall(&self, patch: &Patch, pair: &ShapePair) -> bool {
         let is_resting = self.on_face && self.gap.abs() <= pair.tolerance.flush();
         is_resting && patch.normal.dot(self.normal).abs() < BLOCKING && self.hides_piece(pair)
     }
@@ -93,8 +93,8 @@ impl OccludingPlane {
     /// If a touch is a ghost, replaces it with the contact, if any, on the surface that it is buried in. It was found
     /// with the second shape's origin at `origin`, and `start` is its pair at the start of the step.
     #[inline]
-    pub(super) fn remove_ghost(&self, touch: &mut Touch, origin: Vec3A, start: &Pair, motion: Displacement) {
-        let Touch { patch, time } = touch;
+    pub(super) fn remove_ghost(&self, touch: &mut TimedPatch, origin: Vec3A, start: &ShapePair, motion: Displacement) {
+        let TimedPatch { patch, time } = touch;
         let is_later = *time > 0.0;
         let alignment = patch.normal.dot(self.normal);
         let is_suspect = !patch.points.is_empty()
@@ -112,7 +112,7 @@ impl OccludingPlane {
         }
     }
 
-    fn replace(&self, touch: &mut Touch, start: &Pair, motion: Displacement) {
+    fn replace(&self, touch: &mut TimedPatch, start: &ShapePair, motion: Displacement) {
         let is_sunken = self.hides_piece(start);
         let placed = Placed::new(start);
         let normal = self.continuing_face(&placed);
@@ -136,7 +136,7 @@ impl OccludingPlane {
                 if patch.points.is_empty() {
                     return self.turn_onto_plane(touch, start, motion);
                 }
-                *touch = Touch { patch, time: 0.0 };
+                *touch = TimedPatch { patch, time: 0.0 };
             }
         }
     }
@@ -152,7 +152,7 @@ impl OccludingPlane {
     }
 
     /// Lets a piece that has no face in the surface still bear the shape, but no longer block it.
-    fn turn_onto_plane(&self, touch: &mut Touch, start: &Pair, motion: Displacement) {
+    fn turn_onto_plane(&self, touch: &mut TimedPatch, start: &ShapePair, motion: Displacement) {
         let is_near = touch.time == 0.0 && touch.patch.gap <= start.tolerance.margin;
         let (may_bear, patch) = (is_near || self.leaves_exposed(touch, start, motion), &mut touch.patch);
         let alignment = patch.normal.dot(self.normal);
@@ -170,7 +170,7 @@ impl OccludingPlane {
 
 /// If `travel` runs a shape into a piece along `normal`, but the shape is flush with a face that it skims along, the
 /// contact on that face. It has only clipped the face's edge.
-pub(super) fn skimmed_face(pair: &Pair, normal: Vec3A, travel: Vec3A) -> Option<Patch> {
+pub(super) fn skimmed_face(pair: &ShapePair, normal: Vec3A, travel: Vec3A) -> Option<Patch> {
     let Piece::Solid(shape @ (Shape::Box { .. } | Shape::Hull(_))) = pair.a else { return None };
     let closing = -normal.dot(travel);
     if closing < pair.tolerance.slop() {

@@ -8,7 +8,7 @@ use arrayvec::ArrayVec;
 
 use super::convex::{CLIP_ALIGNMENT, Candidates};
 use super::feature::Feature;
-use super::pair::{Pair, Piece, Placed};
+use super::pair::{Piece, Placed, ShapePair};
 use crate::math::{Vec3A, min};
 use crate::shape::{Hull, MAX_HULL_VERTICES, Shape};
 
@@ -97,7 +97,7 @@ impl Placed<'_> {
     /// recycled, a pair turns by at most the margin over the smaller shape's radius.
     #[inline]
     fn adjacent_vertices(&self, hull: &Hull, touching: &Feature, direction: Vec3A) -> u128 {
-        let Pair { a, b, tolerance, .. } = self.pair;
+        let ShapePair { a, b, tolerance, .. } = self.pair;
         let radius = if let Piece::Solid(a) = a { min(a.outer_radius(), b.outer_radius()) } else { b.outer_radius() };
         let tilt = min(tolerance.margin / radius, MAX_TILT);
         hull.vertices_within_tilt(direction, touching.support, tilt) & !hull.face_mask(touching.face)

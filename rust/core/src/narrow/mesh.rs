@@ -3,12 +3,12 @@
 //! Each triangle nearby offers a contact. Ghosts are removed, and the rest are clustered by normal, so that a shape on
 //! many triangles needs few manifolds.
 
-use super::encounter::{Encounter, Touch, Workspace};
 use super::ghost::OccludingPlane;
-use super::pair::{Pair, Piece, Placed};
+use super::pair::{Piece, Placed, ShapePair};
 use super::patch::{Axis, Patch, PatchPoint, deepest};
 use super::separation::Separation;
 use super::surface::{ALL_EDGES, Role, Surface};
+use super::swept_pair::{SweptPair, TimedPatch, Workspace};
 use super::triangle;
 use crate::body::Displacement;
 use crate::math::{Aabb, Isometry, Vec3A, max, min, ordered_bits};
@@ -30,7 +30,7 @@ const SKIMMING: f32 = 0.5;
 /// One triangle's contact.
 #[derive(Clone)]
 struct TriangleContact {
-    touch: Touch,
+    touch: TimedPatch,
     role: Role,
     triangle: Triangle,
     /// Where the second shape's origin is at the time of the touch.
@@ -68,9 +68,9 @@ struct Approach<'a> {
     curve: f32,
 }
 
-impl Encounter<'_> {
+impl SweptPair<'_> {
     /// Fills the workspace's `touches`, when the first shape has triangles.
-    pub(super) fn touch_triangles(&self, start: &Pair, workspace: &mut Workspace) {
+    pub(super) fn touch_triangles(&self, start: &ShapePair, workspace: &mut Workspace) {
         let (placed, found) = (Placed::new(start), &mut workspace.triangles.found);
         let (approach, margin) = (self.approach(&placed), start.tolerance.margin);
         let (mut buried, thickness) =
@@ -83,7 +83,7 @@ impl Encounter<'_> {
             self.add_contact(&placed.against(Piece::Triangle { triangle, thickness }), triangle, &approach, found);
         });
         if let Some(patch) = buried {
-            return workspace.touches.push(Touch { patch, time: 0.0 });
+            return workspace.touches.push(TimedPatch { patch, time: 0.0 });
         }
         if found.iter().any(|contact| contact.touch.time > 0.0) {
             self.drop_unreachable(approach.motion, found);
@@ -129,7 +129,7 @@ impl Encounter<'_> {
             return;
         }
         let at_start = |(patch, role): (Patch, Role)| TriangleContact {
-            touch: Touch { patch, time: 0.0 },
+            touch: TimedPatch { patch, time: 0.0 },
             role,
             triangle: *triangle,
             origin,
@@ -162,12 +162,12 @@ impl Encounter<'_> {
             || face.gap < -tolerance.slop() || approach.surface.has_convex_edge(triangle, ALL_EDGES, face.normal);
         let may_hit = descent > face.gap && (approach.is_turning || (is_crossed || approach.is_fast) && has_rim());
         if may_hit && let Some(impact) = self.sweep.impact(&placed.pair, Axis::default(), tolerance.slop(), 1.0) {
-            let later = Placed::new(&Pair { a: placed.pair.a, ..self.pair_at_impact(impact.time) });
+            let later = Placed::new(&ShapePair { a: placed.pair.a, ..self.pair_at_impact(impact.time) });
             let contact = approach.surface.contact(&later, triangle, later.face_axis(triangle));
             if let Some((patch, role @ (Role::Nearest | Role::Supporting))) =
                 contact.filter(|(patch, _)| !patch.points.is_empty())
             {
-                let (touch, origin) = (Touch { patch, time: impact.time }, later.pair.frame.translation);
+                let (touch, origin) = (TimedPatch { patch, time: impact.time }, later.pair.frame.translation);
                 found.extend(
                     present
                         .map(|speculative| TriangleContact { impact_time: Some(impact.time), ..at_start(speculative) }),
@@ -200,7 +200,7 @@ impl Encounter<'_> {
     fn drop_unreachable(&self, motion: Displacement, found: &mut Vec<TriangleContact>) {
         let depth = SAFE_DEPTH * self.b.inner_radius();
         let mut horizon = 1.0;
-        for TriangleContact { touch: Touch { patch, time }, .. } in
+        for TriangleContact { touch: TimedPatch { patch, time }, .. } in
             found.iter().filter(|contact| contact.impact_time.is_none())
         {
             for point in &patch.points {
@@ -219,11 +219,11 @@ impl Encounter<'_> {
             let (direction, distance) = (point + placed.pair.frame.translation - center).normalize_and_length();
             self.a.cast_ray(center, direction, distance).is_none_or(|hit| hit.distance == 0.0)
         };
-        found.retain(|TriangleContact { touch: Touch { patch, .. }, role, .. }| {
+        found.retain(|TriangleContact { touch: TimedPatch { patch, .. }, role, .. }| {
             *role != Role::Grazed
                 || !is_visible(patch.middle().position().lerp(center - placed.pair.frame.translation, 0.01))
         });
-        let is_seen = |TriangleContact { touch: Touch { patch, time }, .. }: &TriangleContact| {
+        let is_seen = |TriangleContact { touch: TimedPatch { patch, time }, .. }: &TriangleContact| {
             let middle = patch.middle();
             *time > 0.0 || is_visible(middle.position() + patch.normal * max(0.5 * depth - middle.separation(), 0.0))
         };
@@ -237,7 +237,7 @@ impl Encounter<'_> {
     }
 
     /// Visits the contacts from the most certain to the least. Each one that stands occludes those after it.
-    fn remove_ghosts(&self, start: &Pair, motion: Displacement, workspace: &mut Workspace) {
+    fn remove_ghosts(&self, start: &ShapePair, motion: Displacement, workspace: &mut Workspace) {
         let Workspace { triangles: TriangleContacts { found, order, .. }, occluders, .. } = workspace;
         order.clear();
         order.extend(found.iter().enumerate().map(|(index, TriangleContact { touch, role, .. })| {
@@ -251,7 +251,7 @@ impl Encounter<'_> {
         order.sort_unstable();
         for index in indices(order) {
             let TriangleContact { touch, role, triangle, origin, .. } = &mut found[index];
-            let pair = Pair { a: Piece::of(self.a, triangle), ..*start };
+            let pair = ShapePair { a: Piece::of(self.a, triangle), ..*start };
             for occluder in &*occluders {
                 if matches!(role, Role::Nearest | Role::Supporting) {
                     occluder.remove_ghost(touch, *origin, &pair, motion);
@@ -271,10 +271,10 @@ impl Encounter<'_> {
             }
         }
         // The walls under a floor can seem deeper than it, and so come before it.
-        for TriangleContact { touch: Touch { patch, .. }, triangle, .. } in
+        for TriangleContact { touch: TimedPatch { patch, .. }, triangle, .. } in
             found.iter_mut().filter(|_| occluders.len() > 1)
         {
-            let pair = Pair { a: Piece::of(self.a, triangle), ..*start };
+            let pair = ShapePair { a: Piece::of(self.a, triangle), ..*start };
             if occluders.iter().any(|occluder| occluder.buries_wall(patch, &pair)) {
                 patch.points.clear();
             }
@@ -282,7 +282,7 @@ impl Encounter<'_> {
     }
 
     /// Merges the patches whose normals differ too little to matter over the step.
-    fn cluster(&self, start: &Pair, motion: Displacement, workspace: &mut Workspace) {
+    fn cluster(&self, start: &ShapePair, motion: Displacement, workspace: &mut Workspace) {
         let Workspace { touches, triangles: TriangleContacts { found, order, points }, .. } = workspace;
         let tolerance = start.tolerance;
         let widest = if matches!(self.b, Shape::Box { .. } | Shape::Hull(_)) { CLUSTER_FLAT } else { CLUSTER_ROUND };
@@ -293,10 +293,10 @@ impl Encounter<'_> {
                 continue;
             }
             let patch = Patch { on_face: first.patch.on_face, ..Patch::apart(first.patch.normal, first.patch.gap) };
-            let (mut merged, mut normal) = (Touch { patch, time: first.time }, Vec3A::ZERO);
+            let (mut merged, mut normal) = (TimedPatch { patch, time: first.time }, Vec3A::ZERO);
             points.clear();
             for other in indices(&order[rank..]) {
-                let Touch { patch, time } = &mut found[other].touch;
+                let TimedPatch { patch, time } = &mut found[other].touch;
                 if !patch.points.is_empty() && patch.normal.distance_squared(merged.patch.normal) <= angle * angle {
                     let (own_normal, lag, known) = (patch.normal, *time - merged.time, points.len());
                     for point in patch.points.drain(..) {

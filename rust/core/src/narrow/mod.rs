@@ -1,13 +1,12 @@
 //! The narrow phase: where two shapes touch.
 //!
-//! [`collide`] answers for two convex pieces at one instant. [`Encounter`] builds on it for two whole shapes that
+//! [`collide`] answers for two convex pieces at one instant. [`SweptPair`] builds on it for two whole shapes that
 //! move through a step.
 
 mod boxes;
 mod clip;
 mod convex;
 mod distance;
-mod encounter;
 mod epa;
 mod feature;
 mod ghost;
@@ -23,16 +22,17 @@ mod simplex;
 mod sphere;
 mod surface;
 mod sweep;
+mod swept_pair;
 #[cfg(test)]
 mod tests;
 mod triangle;
 
-pub use encounter::{Encounter, Slack, Touch, Workspace};
 pub use ghost::OccludingPlane;
-pub use pair::{Pair, Piece, Placed};
+pub use pair::{Piece, Placed, ShapePair};
 pub use patch::{Axis, Patch, PatchPoint};
 pub use separation::Separation;
 pub use sweep::{Sweep, Track};
+pub use swept_pair::{Slack, SweptPair, TimedPatch, Workspace};
 
 use separation::ROUGH;
 
@@ -41,7 +41,7 @@ use crate::shape::Shape;
 
 /// Collides two convex pieces. `hint` is the axis that they last had.
 #[inline]
-pub fn collide(pair: &Pair, hint: Axis) -> Patch {
+pub fn collide(pair: &ShapePair, hint: Axis) -> Patch {
     match pair.a {
         Piece::Triangle { triangle, thickness } => triangle::collide(pair, triangle, thickness, hint),
         Piece::Solid(a) => {
@@ -55,7 +55,7 @@ pub fn collide(pair: &Pair, hint: Axis) -> Patch {
     }
 }
 
-fn collide_solids(a: &Shape, pair: &Pair, hint: Axis) -> Patch {
+fn collide_solids(a: &Shape, pair: &ShapePair, hint: Axis) -> Patch {
     let placed = Placed::new(pair);
     match (a, pair.b) {
         (Shape::Plane, _) => placed.patch_on_plane(Vec3A::Y, pair.frame.translation.y),
@@ -71,7 +71,7 @@ fn collide_solids(a: &Shape, pair: &Pair, hint: Axis) -> Patch {
 }
 
 /// The same, for the axis alone. A triangle is taken to have no thickness.
-pub fn separate(pair: &Pair, hint: Axis) -> Axis {
+pub fn separate(pair: &ShapePair, hint: Axis) -> Axis {
     let placed = Placed::new(pair);
     let Separation { normal, gap, .. } = match (pair.a, pair.b) {
         _ if let Some(exact) = placed.closed_form() => exact,
@@ -93,7 +93,7 @@ pub fn separate(pair: &Pair, hint: Axis) -> Axis {
 /// The normal of the box's face that the whole of the second shape lies over, as it does on a floor or at a wall.
 /// Such a face is as good as a plane.
 #[inline]
-fn enclosing_face(half_extents: Vec3A, pair: &Pair) -> Option<Vec3A> {
+fn enclosing_face(half_extents: Vec3A, pair: &ShapePair) -> Option<Vec3A> {
     let center = pair.frame.transform_point(pair.b.center());
     let near_faces = (center.abs() + pair.b.outer_radius()).cmpgt(half_extents).bitmask();
     let is_over = near_faces.is_power_of_two() && center.abs().cmpgt(half_extents).any();

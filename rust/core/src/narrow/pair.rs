@@ -54,7 +54,7 @@ impl<'a> Piece<'a> {
 
 /// A question for the narrow phase.
 #[derive(Clone, Copy)]
-pub struct Pair<'a> {
+pub struct ShapePair<'a> {
     /// The first piece, in whose frame the work is done.
     pub a: Piece<'a>,
     /// The second, a convex shape.
@@ -75,7 +75,7 @@ pub struct Pair<'a> {
 /// second small, and it is the second's lever arms that need the precision.
 pub struct Placed<'a> {
     /// The pair.
-    pub pair: Pair<'a>,
+    pub pair: ShapePair<'a>,
     /// The second shape's axes.
     pub axes: Mat3A,
     pub(super) inverse_axes: Mat3A,
@@ -85,7 +85,7 @@ pub struct Placed<'a> {
 
 impl<'a> Placed<'a> {
     #[inline]
-    pub fn new(pair: &Pair<'a>) -> Self {
+    pub fn new(pair: &ShapePair<'a>) -> Self {
         let axes = Mat3A::from_quat(pair.frame.rotation);
         Self { pair: *pair, axes, inverse_axes: axes.transpose(), rounding: pair.a.rounding() + pair.b.rounding() }
     }
@@ -96,7 +96,7 @@ impl<'a> Placed<'a> {
     where
         'a: 'b,
     {
-        Placed { pair: Pair { a: piece, ..self.pair }, ..*self }
+        Placed { pair: ShapePair { a: piece, ..self.pair }, ..*self }
     }
 
     /// The point of the first core that is farthest along `normal`.

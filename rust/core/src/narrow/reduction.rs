@@ -4,7 +4,7 @@
 //! plane through theirs. On a rough surface, a point whose gap lies below that plane would touch first, so some
 //! of those are kept as well. What is still left out limits how long the patch may be recycled.
 
-use super::pair::Pair;
+use super::pair::ShapePair;
 use super::patch::{Patch, PatchPoint, deepest};
 use crate::math::{LANES, Lanes, Vec3A, Vec3Lanes, highest_lane, max, min, transpose};
 use crate::tolerance::Tolerance;
@@ -21,7 +21,7 @@ const PASSING_DEPTH: f32 = 0.05;
 impl Patch {
     /// Takes the `candidates` that hold the others up.
     #[inline]
-    pub fn select(&mut self, candidates: &[PatchPoint], pair: &Pair) {
+    pub fn select(&mut self, candidates: &[PatchPoint], pair: &ShapePair) {
         self.points.clear();
         if candidates.len() <= SPANNING_POINTS {
             candidates.iter().for_each(|&point| self.points.push(point));

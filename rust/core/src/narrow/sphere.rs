@@ -1,7 +1,7 @@
 //! A sphere against the shapes whose nearest point has a closed form.
 
 use super::feature::radial;
-use super::pair::Pair;
+use super::pair::ShapePair;
 use super::patch::{Patch, PatchPoint};
 use super::segment::nearest_point;
 use crate::math::{Vec3A, clamp};
@@ -28,7 +28,7 @@ impl Outward {
 
     /// The contact of a sphere whose centre is the point.
     #[inline]
-    pub fn patch(self, radius: f32, pair: &Pair) -> Patch {
+    pub fn patch(self, radius: f32, pair: &ShapePair) -> Patch {
         let gap = self.distance - radius - pair.a.rounding();
         let mut patch = Patch { on_face: self.on_face, ..Patch::apart(self.normal, gap) };
         if gap <= pair.reach {

@@ -6,7 +6,7 @@
 //! contact's plane. A flat or concave edge therefore has no normal of its own, and nothing can catch on it.
 
 use super::convex::Reference;
-use super::pair::{Pair, Placed};
+use super::pair::{Placed, ShapePair};
 use super::patch::{Axis, Patch};
 use super::segment::nearest_point;
 use super::separation::Separation;
@@ -54,7 +54,7 @@ impl<'a> Surface<'a> {
     /// Across a slight ridge, the faces on either side hold a flat-sided shape up as well as the edge would, for far
     /// less work. Their normals are off by the bend, which must not add up to a step's worth of bump. A shape
     /// that is coming to rest would rock on them, and is seldom collided, so it gets the edge.
-    pub fn new(shape: &'a Shape, pair: &Pair, distance: f32) -> Self {
+    pub fn new(shape: &'a Shape, pair: &ShapePair, distance: f32) -> Self {
         let has_flat_sides = matches!(pair.b, Shape::Box { .. } | Shape::Hull(_));
         let bend = if has_flat_sides && distance > 0.25 * pair.tolerance.margin {
             pair.tolerance.flush() / distance
@@ -75,7 +75,7 @@ impl<'a> Surface<'a> {
     /// The contact with `triangle`, which is the pair's first piece, unless it is out of reach or a neighbour has it.
     /// `face` is its [face axis](Placed::face_axis).
     pub fn contact(self, placed: &Placed, triangle: &Triangle, face: Separation) -> Option<(Patch, Role)> {
-        let Pair { b, tolerance, reach, frame, .. } = placed.pair;
+        let ShapePair { b, tolerance, reach, frame, .. } = placed.pair;
         if let Shape::Sphere { radius } = *b {
             let way = triangle::outward(triangle, frame.translation, face.normal);
             let on_triangle = frame.translation - way.normal * way.distance;

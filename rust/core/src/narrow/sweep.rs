@@ -1,6 +1,6 @@
 //! Two shapes moving through a step, and the time at which they meet.
 
-use super::pair::{Pair, Placed};
+use super::pair::{Placed, ShapePair};
 use super::patch::Axis;
 use super::separate;
 use crate::body::Displacement;
@@ -46,7 +46,7 @@ impl Track {
 
 /// When two shapes meet.
 #[derive(Clone, Copy, Debug)]
-pub struct Impact {
+pub struct TimeOfImpact {
     /// The share of the step that has passed.
     pub time: f32,
     /// The normal then, along the world's axes.
@@ -155,8 +155,8 @@ impl Sweep {
     ///
     /// This is Brian Mirtich's conservative advancement (1996). Aiming for a slight overlap, not a slight gap, means
     /// that shapes which only graze or slide along each other do not meet.
-    pub fn impact(&self, start: &Pair, hint: Axis, depth: f32, limit: f32) -> Option<Impact> {
-        let mut pair = Pair { reach: self.motion(), ..*start };
+    pub fn impact(&self, start: &ShapePair, hint: Axis, depth: f32, limit: f32) -> Option<TimeOfImpact> {
+        let mut pair = ShapePair { reach: self.motion(), ..*start };
         if hint.normal() == Vec3A::ZERO {
             // A cheap axis rules most pairs out.
             let placed = Placed::new(&pair);
@@ -168,7 +168,7 @@ impl Sweep {
         }
         let mut axis = separate(&pair, hint);
         let target = min(axis.gap(), 0.0) - depth;
-        let mut impact = Impact { time: 0.0, normal: Vec3A::ZERO, is_certain: false };
+        let mut impact = TimeOfImpact { time: 0.0, normal: Vec3A::ZERO, is_certain: false };
         for _ in 0..MAX_ADVANCES {
             impact.normal = self.a.frame_at(impact.time).rotation * axis.normal();
             let (room, closing) = (axis.gap() - target, self.closing(impact.normal, impact.time));

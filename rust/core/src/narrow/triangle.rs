@@ -1,6 +1,6 @@
 //! A convex shape against one triangle, taken alone. It has two sides, and the nearest features say which is touched.
 
-use super::pair::{Pair, Placed};
+use super::pair::{Placed, ShapePair};
 use super::patch::{Axis, Patch};
 use super::segment::{nearest_point, nearest_points};
 use super::separation::{ROUGH, Separation};
@@ -43,7 +43,7 @@ pub fn is_crossed(triangle: &Triangle, start: Vec3A, end: Vec3A) -> bool {
 
 /// The contact of a shape whose centre lies in the ground that is solid for `thickness` below a heightfield's triangle.
 #[inline]
-pub fn buried_contact(pair: &Pair, triangle: &Triangle, thickness: f32) -> Option<Patch> {
+pub fn buried_contact(pair: &ShapePair, triangle: &Triangle, thickness: f32) -> Option<Patch> {
     let (center, corner) = (pair.frame.transform_point(pair.b.center()), triangle.vertices[0]);
     let area = triangle.area_vector();
     let depth = area.dot(corner - center);
@@ -54,7 +54,7 @@ pub fn buried_contact(pair: &Pair, triangle: &Triangle, thickness: f32) -> Optio
 }
 
 /// Collides the pair's second shape with `triangle`, which is solid for `thickness` below.
-pub fn collide(pair: &Pair, triangle: &Triangle, thickness: f32, hint: Axis) -> Patch {
+pub fn collide(pair: &ShapePair, triangle: &Triangle, thickness: f32, hint: Axis) -> Patch {
     if let Some(patch) = buried_contact(pair, triangle, thickness) {
         return patch;
     }

@@ -4,32 +4,32 @@
 /// What a step with a stall adds to the grievance. Any other takes one off.
 const STALL: u32 = 4;
 /// The grievance at which a helper is benched.
-const INTOLERABLE: u32 = 10;
+const PARKING_SCORE: u32 = 10;
 /// After how many steps without another benching a helper gets a new chance.
-const PROBATION: u32 = 120;
+const COOLDOWN: u32 = 120;
 
 pub struct Governor {
-    benched: usize,
-    grievance: u32,
-    probation: u32,
+    parked: usize,
+    stall_score: u32,
+    cooldown: u32,
 }
 
 impl Governor {
-    pub const NEW: Self = Self { benched: 0, grievance: 0, probation: 0 };
+    pub const NEW: Self = Self { parked: 0, stall_score: 0, cooldown: 0 };
 
     /// How many of `thread_count` threads to use, the leader included.
     pub fn allow(&self, thread_count: usize) -> usize {
-        thread_count.saturating_sub(self.benched).max(1)
+        thread_count.saturating_sub(self.parked).max(1)
     }
 
     /// Takes note of a step that was allowed `used` threads.
     pub fn review(&mut self, used: usize, has_stalled: bool) {
-        self.grievance = if has_stalled { self.grievance + STALL } else { self.grievance.saturating_sub(1) };
-        self.probation = self.probation.saturating_sub(1);
-        if self.grievance >= INTOLERABLE {
-            *self = Self { benched: self.benched + (used / 2).max(1), grievance: 0, probation: PROBATION };
-        } else if self.probation == 0 && self.benched > 0 {
-            (self.benched, self.probation) = (self.benched - 1, PROBATION);
+        self.stall_score = if has_stalled { self.stall_score + STALL } else { self.stall_score.saturating_sub(1) };
+        self.cooldown = self.cooldown.saturating_sub(1);
+        if self.stall_score >= PARKING_SCORE {
+            *self = Self { parked: self.parked + (used / 2).max(1), stall_score: 0, cooldown: COOLDOWN };
+        } else if self.cooldown == 0 && self.parked > 0 {
+            (self.parked, self.cooldown) = (self.parked - 1, COOLDOWN);
         }
     }
 }
@@ -55,6 +55,6 @@ mod tests {
     fn settles_on_the_cores_that_are_free_and_takes_more_when_it_can() {
         let mut governor = Governor::NEW;
         assert_eq!(run(&mut governor, 20, |_, used| used > 2), 2);
-        assert_eq!(run(&mut governor, 7 * PROBATION, |_, _| false), 8);
+        assert_eq!(run(&mut governor, 7 * COOLDOWN, |_, _| false), 8);
     }
 }

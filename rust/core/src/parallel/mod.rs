@@ -14,9 +14,9 @@ pub(crate) use shared::Shared;
 /// Stands in for the pool in a build that has no threads.
 #[cfg(all(target_family = "wasm", not(target_feature = "atomics")))]
 mod pool {
-    pub struct Lease;
+    pub struct PoolGuard;
 
-    impl Lease {
+    impl PoolGuard {
         pub fn take() -> Option<Self> {
             None
         }
@@ -32,29 +32,29 @@ mod pool {
     }
 }
 
-pub(crate) use pool::Lease;
+pub(crate) use pool::PoolGuard;
 
 /// A list is scattered in at most this many parts.
 pub(crate) const MAX_PARTS: usize = 64;
 
 /// The threads that may take part in a job.
 #[derive(Clone, Copy)]
-pub(crate) struct Crew<'a>(pub Option<&'a Lease>);
+pub(crate) struct TaskPool<'a>(pub Option<&'a PoolGuard>);
 
-impl Crew<'_> {
+impl TaskPool<'_> {
     /// The calling thread alone.
-    pub const SOLO: Self = Self(None);
+    pub const SERIAL: Self = Self(None);
 
     /// How many threads it has.
     #[inline(always)]
     pub fn size(self) -> usize {
-        Lease::thread_count(self.0)
+        PoolGuard::thread_count(self.0)
     }
 
     /// Does the `work` for each item, in any order, and returns when all is done. An item takes microseconds.
     #[inline(always)]
     pub fn for_each<T: Send>(self, items: impl Iterator<Item = T>, work: impl Fn(T) + Sync) {
-        Lease::for_each(self.0, true, items, work);
+        PoolGuard::for_each(self.0, true, items, work);
     }
 
     /// Cuts a list into parts of at least `least` entries, and gives each an output of its own. `work` also gets the
@@ -71,7 +71,7 @@ impl Crew<'_> {
         let count = list.len().div_ceil(size);
         outputs.resize_with(outputs.len().max(count), Output::default);
         let parts = list.chunks_mut(size).zip(&mut *outputs).enumerate();
-        Lease::for_each(self.0, false, parts, |(index, (part, output))| work(index * size, part, output));
+        PoolGuard::for_each(self.0, false, parts, |(index, (part, output))| work(index * size, part, output));
         &mut outputs[..count]
     }
 }

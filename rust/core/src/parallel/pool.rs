@@ -23,15 +23,15 @@ const MAX_ITEMS: usize = 256;
 
 /// How often a helper looks for a job before it sleeps. It comes to a few tenths of a millisecond, which bridges the
 /// stages that the leader runs alone. A leader that waits as long for a brief item has met a stall.
-const PATIENCE: u32 = 1 << 19;
+const SPIN_COUNT: u32 = 1 << 19;
 
 /// In a cache line of its own.
 #[repr(align(128))]
-struct Alone<T>(T);
+struct CachePadded<T>(T);
 
 type Job<'a> = &'a (dyn Fn(usize) + Sync);
 
-struct Notice {
+struct PoolState {
     /// Counts the jobs, and the other events that helpers must look up from waiting for.
     serial: AtomicU32,
     /// It dangles except while items are claimed and unfinished.
@@ -43,7 +43,7 @@ struct Notice {
     has_failed: AtomicBool,
 }
 
-static NOTICE: Alone<Notice> = Alone(Notice {
+static POOL: CachePadded<PoolState> = CachePadded(PoolState {
     serial: AtomicU32::new(0),
     job: AtomicPtr::new(std::ptr::null_mut()),
     thread_count: AtomicUsize::new(1),
@@ -51,16 +51,16 @@ static NOTICE: Alone<Notice> = Alone(Notice {
     has_failed: AtomicBool::new(false),
 });
 /// Each thread's unclaimed items: the first in the low half, and the end in the high.
-static SHARES: [Alone<AtomicU32>; MAX_THREADS] = [const { Alone(AtomicU32::new(0)) }; MAX_THREADS];
-static UNFINISHED: Alone<AtomicUsize> = Alone(AtomicUsize::new(0));
+static SHARES: [CachePadded<AtomicU32>; MAX_THREADS] = [const { CachePadded(AtomicU32::new(0)) }; MAX_THREADS];
+static UNFINISHED: CachePadded<AtomicUsize> = CachePadded(AtomicUsize::new(0));
 /// For each helper, 1 while it is asleep or about to be.
-static BELLS: Alone<[AtomicU32; MAX_THREADS]> = Alone([const { AtomicU32::new(0) }; MAX_THREADS]);
+static FUTEX_WORDS: CachePadded<[AtomicU32; MAX_THREADS]> = CachePadded([const { AtomicU32::new(0) }; MAX_THREADS]);
 /// Whoever holds this leads. It is only ever tried, never waited for.
 static GOVERNOR: Mutex<Governor> = Mutex::new(Governor::NEW);
 
 /// Sets how many threads share the work, the leader included. Helpers beyond them return from [`serve`].
 pub fn set_thread_count(count: usize) {
-    NOTICE.0.thread_count.store(count.clamp(1, MAX_THREADS), SeqCst);
+    POOL.0.thread_count.store(count.clamp(1, MAX_THREADS), SeqCst);
     if let Ok(mut governor) = GOVERNOR.try_lock() {
         *governor = Governor::NEW;
     }
@@ -72,24 +72,24 @@ pub fn set_thread_count(count: usize) {
 ///
 /// The waiting is left to the host because Node 20's baseline compiler corrupts a local around wasm's own `wait`.
 pub fn serve(number: usize) -> Option<&'static AtomicU32> {
-    let (notice, bell) = (&NOTICE.0, &BELLS.0[number]);
+    let (pool, futex) = (&POOL.0, &FUTEX_WORDS.0[number]);
     loop {
-        let serial = notice.serial.load(SeqCst);
-        if number >= notice.thread_count.load(SeqCst) {
+        let serial = pool.serial.load(SeqCst);
+        if number >= pool.thread_count.load(SeqCst) {
             return None;
         }
-        let on_duty = notice.on_duty.load(Relaxed);
+        let on_duty = pool.on_duty.load(Relaxed);
         if number < on_duty {
             help(number, on_duty);
         }
-        let mut patience = PATIENCE;
-        while patience > 0 && notice.serial.load(Relaxed) == serial && number < notice.on_duty.load(Relaxed) {
-            patience -= 1;
+        let mut spins = SPIN_COUNT;
+        while spins > 0 && pool.serial.load(Relaxed) == serial && number < pool.on_duty.load(Relaxed) {
+            spins -= 1;
         }
-        if notice.serial.load(Relaxed) == serial {
-            bell.store(1, SeqCst);
-            if notice.serial.load(SeqCst) == serial {
-                return Some(bell);
+        if pool.serial.load(Relaxed) == serial {
+            futex.store(1, SeqCst);
+            if pool.serial.load(SeqCst) == serial {
+                return Some(futex);
             }
         }
     }
@@ -97,18 +97,18 @@ pub fn serve(number: usize) -> Option<&'static AtomicU32> {
 
 /// Tells the leader that a helper has crashed, so that it does not wait for ever for that helper's item.
 pub fn report_failure() {
-    NOTICE.0.has_failed.store(true, Relaxed);
+    POOL.0.has_failed.store(true, Relaxed);
 }
 
 /// Wakes the helpers that are numbered below `thread_count`.
 fn announce(thread_count: usize) {
-    NOTICE.0.serial.fetch_add(1, SeqCst);
-    for bell in BELLS.0[1..thread_count].iter().filter(|bell| bell.load(SeqCst) != 0) {
-        bell.store(0, SeqCst);
+    POOL.0.serial.fetch_add(1, SeqCst);
+    for futex in FUTEX_WORDS.0[1..thread_count].iter().filter(|futex| futex.load(SeqCst) != 0) {
+        futex.store(0, SeqCst);
         #[cfg(target_family = "wasm")]
         // SAFETY: it points to an aligned word.
         unsafe {
-            std::arch::wasm32::memory_atomic_notify(bell.as_ptr().cast(), 1);
+            std::arch::wasm32::memory_atomic_notify(futex.as_ptr().cast(), 1);
         }
     }
 }
@@ -120,7 +120,7 @@ fn help(number: usize, thread_count: usize) {
         while let Some(item) = claim(&SHARES[owner].0, owner == number) {
             // SAFETY: the claim saw the shares that were dealt after this job was posted, and the leader keeps the
             // job alive until this item is counted as finished.
-            let job = unsafe { *NOTICE.0.job.load(Relaxed) };
+            let job = unsafe { *POOL.0.job.load(Relaxed) };
             job(item);
             finished += 1;
         }
@@ -139,46 +139,46 @@ fn claim(share: &AtomicU32, from_front: bool) -> Option<usize> {
 }
 
 /// The sole right to post jobs, for the length of a step. It stays on its thread, and so cannot be used within a job.
-pub struct Lease {
+pub struct PoolGuard {
     governor: MutexGuard<'static, Governor>,
     thread_count: usize,
     has_stalled: Cell<bool>,
 }
 
-impl Lease {
+impl PoolGuard {
     /// Wakes the helpers, unless there are none or they are helping another world.
     pub(crate) fn take() -> Option<Self> {
-        let available = Some(NOTICE.0.thread_count.load(Relaxed)).filter(|&count| count > 1)?;
+        let available = Some(POOL.0.thread_count.load(Relaxed)).filter(|&count| count > 1)?;
         let governor = GOVERNOR.try_lock().ok()?;
         let thread_count = governor.allow(available);
-        NOTICE.0.on_duty.store(thread_count, Relaxed);
+        POOL.0.on_duty.store(thread_count, Relaxed);
         announce(thread_count);
         Some(Self { governor, thread_count, has_stalled: Cell::new(false) })
     }
 
     /// How many threads take part, the leader included.
-    pub(crate) fn thread_count(lease: Option<&Self>) -> usize {
-        lease.map_or(1, |lease| lease.thread_count)
+    pub(crate) fn thread_count(guard: Option<&Self>) -> usize {
+        guard.map_or(1, |guard| guard.thread_count)
     }
 
-    /// See [`Crew::for_each`](super::Crew::for_each).
+    /// See [`TaskPool::for_each`](super::TaskPool::for_each).
     #[inline]
     pub(crate) fn for_each<T: Send>(
-        lease: Option<&Self>,
+        guard: Option<&Self>,
         is_brief: bool,
         mut items: impl Iterator<Item = T>,
         work: impl Fn(T) + Sync,
     ) {
         // Kept apart, so that the work is compiled once for both ways of running it.
         let work: &(dyn Fn(T) + Sync) = std::hint::black_box(&work);
-        let Some(lease) = lease.filter(|lease| lease.thread_count > 1 && !lease.has_stalled.get()) else {
+        let Some(guard) = guard.filter(|guard| guard.thread_count > 1 && !guard.has_stalled.get()) else {
             return items.for_each(work);
         };
         let mut batch = ArrayVec::<Cell<Option<T>>, MAX_ITEMS>::new();
         loop {
             batch.extend(items.by_ref().take(MAX_ITEMS).map(|item| Cell::new(Some(item))));
             let (count, shared) = (batch.len(), Items(&batch));
-            lease.run(count, is_brief, &|index| shared.take(index).into_iter().for_each(work));
+            guard.run(count, is_brief, &|index| shared.take(index).into_iter().for_each(work));
             if count < MAX_ITEMS {
                 return;
             }
@@ -190,8 +190,8 @@ impl Lease {
         if count < 2 {
             return (0..count).for_each(job);
         }
-        let _outstanding = Outstanding;
-        NOTICE.0.job.store(std::ptr::from_ref(&job).cast_mut().cast(), Relaxed);
+        let _abort_on_unwind = AbortOnUnwind;
+        POOL.0.job.store(std::ptr::from_ref(&job).cast_mut().cast(), Relaxed);
         UNFINISHED.0.store(count, Relaxed);
         let thread_count = self.thread_count;
         let border = |number: usize| (count * number).div_ceil(thread_count) as u32;
@@ -200,28 +200,28 @@ impl Lease {
         }
         announce(thread_count);
         help(0, thread_count);
-        let mut patience = PATIENCE;
+        let mut spins = SPIN_COUNT;
         while UNFINISHED.0.load(Acquire) != 0 {
-            assert!(!NOTICE.0.has_failed.load(Relaxed), "a helper thread has crashed");
-            patience = patience.saturating_sub(1);
+            assert!(!POOL.0.has_failed.load(Relaxed), "a helper thread has crashed");
+            spins = spins.saturating_sub(1);
         }
-        if is_brief && patience == 0 {
+        if is_brief && spins == 0 {
             self.has_stalled.set(true);
         }
     }
 }
 
-impl Drop for Lease {
+impl Drop for PoolGuard {
     fn drop(&mut self) {
-        NOTICE.0.on_duty.store(1, Relaxed);
+        POOL.0.on_duty.store(1, Relaxed);
         self.governor.review(self.thread_count, self.has_stalled.get());
     }
 }
 
 /// Helpers may still be using a job, so the leader's stack must not unwind past it.
-struct Outstanding;
+struct AbortOnUnwind;
 
-impl Drop for Outstanding {
+impl Drop for AbortOnUnwind {
     fn drop(&mut self) {
         if UNFINISHED.0.load(Acquire) != 0 {
             std::process::abort();

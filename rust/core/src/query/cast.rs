@@ -4,9 +4,9 @@
 //! shapes is a convex function of how far one has slid, so this is Newton's method, and it never steps too far
 //! (van den Bergen, "Ray Casting against General Convex Objects", 2004).
 
-use super::meeting::{Meeting, touching_gap};
+use super::meeting::{QueryPair, touching_gap};
 use super::{Hits, PlacedShape, Proximity, QueryFilter, QueryHit};
-use crate::bvh::Sweep;
+use crate::bvh::BoxCast;
 use crate::math::{DVec3, Vec3A, max, min};
 use crate::narrow::{Piece, Placed, Separation};
 use crate::shape::Shape;
@@ -47,7 +47,7 @@ impl PlacedShape<'_> {
     /// How far this convex shape slides before it meets `obstacle`, and where they meet. If they overlap at the
     /// start, the distance is 0 and the normal is the way out.
     pub fn cast_at(self, obstacle: Self, slide: Slide) -> Option<(f32, Proximity)> {
-        let meeting = Meeting::new(obstacle, self);
+        let meeting = QueryPair::new(obstacle, self);
         let direction = meeting.turn.conjugate() * slide.direction.as_dvec3();
         let mut caster = Caster { meeting, direction, slide, first: None };
         if obstacle.shape.has_triangles() {
@@ -63,13 +63,13 @@ impl PlacedShape<'_> {
         }
         caster
             .first
-            .map(|stop| (stop.distance, Meeting { position: stop.position, ..meeting }.proximity(stop.separation)))
+            .map(|stop| (stop.distance, QueryPair { position: stop.position, ..meeting }.proximity(stop.separation)))
     }
 }
 
 /// A cast at one obstacle, in that one's frame.
 struct Caster<'a> {
-    meeting: Meeting<'a>,
+    meeting: QueryPair<'a>,
     direction: DVec3,
     /// Its reach shrinks as pieces are met.
     slide: Slide,
@@ -175,7 +175,7 @@ impl World {
     pub fn cast_shape(&mut self, shape: PlacedShape<'_>, slide: Slide, filter: QueryFilter<'_>, hits: Hits<'_>) {
         self.show_edits();
         let bounds = shape.extent().placed_at(shape.pose.position);
-        let sweep = Sweep::new(bounds.center(), slide.direction, bounds.half_extents());
+        let sweep = BoxCast::new(bounds.center(), slide.direction, bounds.half_extents());
         self.search(&sweep, slide.max_distance, filter, hits, |collider, max_distance| {
             let (distance, Proximity { gap, point, normal }) =
                 shape.cast_at(self.placed_collider(collider), Slide { max_distance, ..slide })?;

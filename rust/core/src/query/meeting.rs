@@ -1,7 +1,7 @@
 //! Any shape and a convex one, at rest. The work is done in the first one's frame.
 
 use crate::math::{Aabb, DQuat, DVec3, Isometry, Pose, Quat, Vec3A, max, min};
-use crate::narrow::{Pair, Piece, Placed, Separation};
+use crate::narrow::{Piece, Placed, Separation, ShapePair};
 use crate::shape::Shape;
 use crate::tolerance::Tolerance;
 
@@ -52,7 +52,7 @@ pub struct Proximity {
 
 /// Two shapes, of which the second is convex.
 #[derive(Clone, Copy)]
-pub(super) struct Meeting<'a> {
+pub(super) struct QueryPair<'a> {
     pub a: PlacedShape<'a>,
     pub b: &'a Shape,
     /// The first one's rotation.
@@ -63,7 +63,7 @@ pub(super) struct Meeting<'a> {
     pub tolerance: Tolerance,
 }
 
-impl<'a> Meeting<'a> {
+impl<'a> QueryPair<'a> {
     pub fn new(a: PlacedShape<'a>, b: PlacedShape<'a>) -> Self {
         let (radius_a, radius_b) = (a.shape.outer_radius(), b.shape.outer_radius());
         let smaller = min(radius_a, radius_b);
@@ -85,7 +85,7 @@ impl<'a> Meeting<'a> {
         'a: 'p,
     {
         let frame = self.frame();
-        Placed::new(&Pair { a: piece, b: self.b, frame, reach, tolerance: self.tolerance, turn: None })
+        Placed::new(&ShapePair { a: piece, b: self.b, frame, reach, tolerance: self.tolerance, turn: None })
     }
 
     fn frame(&self) -> Isometry {
@@ -152,7 +152,7 @@ impl<'a> Meeting<'a> {
 
 /// The gap along `normal` that cannot be told from none: the search's precision, and the rounding of its terms.
 pub(super) fn touching_gap(placed: &Placed, normal: Vec3A) -> f32 {
-    let Pair { a, b, frame, tolerance, .. } = placed.pair;
+    let ShapePair { a, b, frame, tolerance, .. } = placed.pair;
     let magnitude = normal.abs().dot(frame.translation.abs() + a.support(normal).abs()) + b.outer_radius();
     2.0 * tolerance.precision() + 4.0 * f32::EPSILON * magnitude
 }

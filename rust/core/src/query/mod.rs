@@ -14,7 +14,7 @@ pub use air::{Blast, Wind};
 pub use cast::Slide;
 pub use contacts::{ContactPoint, ManifoldPoint};
 pub use meeting::{PlacedShape, Proximity};
-pub use pair::{Manifold, MovingShape};
+pub use pair::{MovingShape, PairManifold};
 pub use ray::Ray;
 
 use crate::bvh::Probe;

@@ -1,6 +1,6 @@
 //! What lies at or near a place: overlaps, closest points, bounds, and the planes that hem a character in.
 
-use super::meeting::Meeting;
+use super::meeting::QueryPair;
 use super::{Hits, PlacedShape, Proximity, QueryFilter, QueryHit};
 use crate::math::{Aabb, DVec3, Pose, Quat, Vec3A, max};
 use crate::narrow::Piece;
@@ -14,7 +14,7 @@ impl PlacedShape<'_> {
     /// Whether this convex shape overlaps or touches `other`. A mesh is only its triangles.
     pub fn overlaps(self, other: Self) -> bool {
         let mut is_touching = false;
-        Meeting::new(other, self).for_each_touch(&mut |_, _| is_touching = true);
+        QueryPair::new(other, self).for_each_touch(&mut |_, _| is_touching = true);
         is_touching
     }
 }
@@ -38,7 +38,7 @@ impl World {
         self.show_edits();
         let probe = PlacedShape { shape: &POINT, pose: Pose { position: point, rotation: Quat::IDENTITY } };
         self.search(&point.as_vec3a(), max_distance, filter, hits, |collider, reach| {
-            let nearest = Meeting::new(self.placed_collider(collider), probe).nearest(reach)?;
+            let nearest = QueryPair::new(self.placed_collider(collider), probe).nearest(reach)?;
             let (distance, point) = if nearest.gap > 0.0 { (nearest.gap, nearest.point) } else { (0.0, point) };
             Some(QueryHit { collider, distance, point, normal: nearest.normal })
         });
@@ -48,7 +48,7 @@ impl World {
     pub fn collide_mover(&mut self, shape: PlacedShape<'_>, filter: QueryFilter<'_>, planes: &mut Vec<QueryHit>) {
         let mut planes = Hits::all(planes);
         self.for_each_candidate(shape.bounds(), filter, &mut |collider, placed_collider| {
-            let meeting = Meeting::new(placed_collider, shape);
+            let meeting = QueryPair::new(placed_collider, shape);
             meeting.for_each_touch(&mut |placed, found| {
                 let way_out = placed.way_out(found);
                 if let (Shape::Heightfield(_), Piece::Triangle { triangle, .. }) =

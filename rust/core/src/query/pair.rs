@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::meeting::{Meeting, touching_gap};
+use super::meeting::{QueryPair, touching_gap};
 use super::{PlacedShape, Proximity};
 use crate::body::Displacement;
 use crate::math::{DVec3, Isometry, Pose, Vec3A, max, min};
@@ -53,7 +53,7 @@ impl<'a> MovingShape<'a> {
         let sweep = Sweep { a: self.track(), b: other.track(), between };
         let (mut time, mut advances) = (0.0, 0);
         loop {
-            let meeting = Meeting::new(self.at(&sweep.a, time), other.at(&sweep.b, time));
+            let meeting = QueryPair::new(self.at(&sweep.a, time), other.at(&sweep.b, time));
             let placed = meeting.place(Piece::Solid(self.shape), f32::INFINITY);
             let found = placed.way_out(placed.distance(placed.first_axis()));
             let (touching, nearest) = (touching_gap(&placed, found.normal), meeting.proximity(found));
@@ -73,7 +73,7 @@ impl<'a> MovingShape<'a> {
 
 /// Where two shapes touch.
 #[derive(Clone, Debug)]
-pub struct Manifold {
+pub struct PairManifold {
     /// The unit vector from the first toward the second.
     pub normal: Vec3A,
     /// Points on the second one's surface, each with its depth in the first.
@@ -83,13 +83,13 @@ pub struct Manifold {
 impl PlacedShape<'_> {
     /// Where the convex `other` is nearest to this convex shape, or deepest in it.
     pub fn proximity_to(self, other: Self) -> Option<Proximity> {
-        Meeting::new(self, other).nearest(f32::INFINITY)
+        QueryPair::new(self, other).nearest(f32::INFINITY)
     }
 
     /// The contact that a simulation would give two convex shapes, with the points that are within `reach`.
-    pub fn manifold_with(self, other: Self, reach: f32) -> Manifold {
+    pub fn manifold_with(self, other: Self, reach: f32) -> PairManifold {
         let tolerance = Tolerance::for_radius(min(self.shape.outer_radius(), other.shape.outer_radius()));
-        let meeting = Meeting { tolerance, ..Meeting::new(self, other) };
+        let meeting = QueryPair { tolerance, ..QueryPair::new(self, other) };
         let patch =
             collide(&meeting.place(Piece::Solid(self.shape), reach + tolerance.precision()).pair, Axis::default());
         let turn = |vector: Vec3A| self.pose.rotation * vector;
@@ -98,6 +98,6 @@ impl PlacedShape<'_> {
             .iter()
             .take(4)
             .map(|point| (other.pose.position + turn(point.position()).as_dvec3(), -point.separation()));
-        Manifold { normal: turn(patch.normal), points: points.collect() }
+        PairManifold { normal: turn(patch.normal), points: points.collect() }
     }
 }

@@ -1,7 +1,7 @@
 //! Ray casts.
 
 use super::{Hits, QueryFilter, QueryHit};
-use crate::bvh::Sweep;
+use crate::bvh::BoxCast;
 use crate::math::{DVec3, Vec3A};
 use crate::shape::Shape;
 use crate::storage::ColliderId;
@@ -25,7 +25,7 @@ impl World {
     /// Finds the first hit on each collider along a ray.
     pub fn cast_ray(&mut self, ray: Ray, filter: QueryFilter<'_>, hits: Hits<'_>) {
         self.show_edits();
-        let sweep = Sweep::new(ray.origin.as_vec3a(), ray.direction, Vec3A::ZERO);
+        let sweep = BoxCast::new(ray.origin.as_vec3a(), ray.direction, Vec3A::ZERO);
         self.search(&sweep, ray.max_distance, filter, hits, |id, max_distance| {
             self.ray_hit(id, Ray { max_distance, ..ray })
         });

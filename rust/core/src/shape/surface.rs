@@ -1,7 +1,7 @@
 //! Finds triangles of a mesh or a heightfield. Any other shape has none.
 
 use super::{Heightfield, Shape, Triangle};
-use crate::bvh::Sweep;
+use crate::bvh::BoxCast;
 use crate::math::{Aabb, Vec3A, max, min};
 
 /// A box crosses a heightfield in at most this many strides, however fine the grid.
@@ -39,7 +39,7 @@ impl Shape {
     ) {
         match self {
             Self::Mesh(mesh) => {
-                mesh.search(&Sweep::new(bounds.center(), direction, bounds.half_extents()), reach, visit);
+                mesh.search(&BoxCast::new(bounds.center(), direction, bounds.half_extents()), reach, visit);
             }
             Self::Heightfield(field) => {
                 let Some((enter, exit)) = field.crossing(bounds, direction) else { return };

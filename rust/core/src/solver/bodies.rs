@@ -2,9 +2,9 @@
 
 use super::gyroscope::{Gyroscopes, Spins};
 use super::{Conditions, Revision, Substep};
-use crate::body::{Bodies, Body, Displacement, Mobility, Motion, Velocity};
+use crate::body::{Bodies, Body, Displacement, InverseMass, Motion, Velocity};
 use crate::math::{LANES, Quat, QuatLanes, Vec3A, Vec3Lanes};
-use crate::parallel::Crew;
+use crate::parallel::TaskPool;
 use crate::storage::BodyId;
 use crate::tolerance::MAX_SUBSTEP_TURN;
 
@@ -21,7 +21,7 @@ impl Forcing {
     const NONE: Self = Self { kick: Velocity::ZERO, linear_decay: 1.0, angular_decay: 1.0 };
 
     #[inline]
-    fn new(body: &Body, mobility: &Mobility, gravity: Vec3A, h: f32) -> Self {
+    fn new(body: &Body, mobility: &InverseMass, gravity: Vec3A, h: f32) -> Self {
         let properties = &body.properties;
         let decay = |damping: f32| if damping == 0.0 { 1.0 } else { libm::expf(-damping * h) };
         let mut acceleration = mobility.response(body.force, body.torque);
@@ -45,7 +45,7 @@ pub struct SolverBodies {
     /// The rotation since the step began.
     pub turns: Vec<Quat>,
     /// Inverse mass and inertia, which stay fixed through the step.
-    pub mobilities: Vec<Mobility>,
+    pub mobilities: Vec<InverseMass>,
     /// Gravity, forces and damping.
     pub forcings: Vec<Forcing>,
     /// What each velocity would be in this substep without constraints.
@@ -63,16 +63,16 @@ pub struct Span<'a> {
     free_velocities: &'a mut [Velocity],
     displacements: &'a mut [Displacement],
     turns: &'a mut [Quat],
-    mobilities: &'a mut [Mobility],
+    mobilities: &'a mut [InverseMass],
     forcings: &'a mut [Forcing],
     gyroscopes: &'a mut Gyroscopes,
 }
 
 impl SolverBodies {
     /// Copies in the bodies that move.
-    pub fn load(&mut self, bodies: &Bodies, members: &[BodyId], conditions: Conditions, h: f32, crew: Crew) {
+    pub fn load(&mut self, bodies: &Bodies, members: &[BodyId], conditions: Conditions, h: f32, tasks: TaskPool) {
         self.resize((members.len() + 1).next_multiple_of(LANES));
-        crew.for_each(self.spans().enumerate(), |(number, mut span)| {
+        tasks.for_each(self.spans().enumerate(), |(number, mut span)| {
             span.gyroscopes.clear();
             span.displacements.fill(Displacement::ZERO);
             span.turns.fill(Quat::IDENTITY);
@@ -92,7 +92,7 @@ impl SolverBodies {
         self.free_velocities.resize(self.velocities.len(), Velocity::ZERO);
         self.displacements.resize(count, Displacement::ZERO);
         self.turns.resize(count, Quat::IDENTITY);
-        self.mobilities.resize(count, Mobility::default());
+        self.mobilities.resize(count, InverseMass::default());
         self.forcings.resize(count, Forcing::NONE);
         self.gyroscopes.resize_with(self.gyroscopes.len().max(count.div_ceil(SPAN)), Gyroscopes::default);
     }
@@ -169,24 +169,24 @@ impl Span<'_> {
         }
         let locks = body.properties.locks;
         let (rotation, precesses) = (motion.pose.rotation, !body.inertia.is_isotropic && !locks.angular().any());
-        let mobility = body.inertia.mobility(rotation, locks);
+        let mobility = body.inertia.world_inverse_mass(rotation, locks);
         self.velocities[slot] = motion.velocity;
         self.mobilities[slot] = mobility;
         self.forcings[slot] = Forcing::new(body, &mobility, conditions.gravity, h);
         if precesses {
             let spin = motion.velocity.angular;
-            let blunted = if body.joint_count > 0 { body.inertia.blunted(rotation, spin * h) } else { None };
-            if let Some(inertia) = &blunted {
-                self.mobilities[slot] = inertia.mobility(rotation, locks);
+            let clamped = if body.joint_count > 0 { body.inertia.clamped(rotation, spin * h) } else { None };
+            if let Some(inertia) = &clamped {
+                self.mobilities[slot] = inertia.world_inverse_mass(rotation, locks);
             }
-            let inertia = blunted.as_ref().unwrap_or(&body.inertia);
+            let inertia = clamped.as_ref().unwrap_or(&body.inertia);
             self.gyroscopes.push(slot, rotation, body, inertia, spin * conditions.timestep);
         }
     }
 
     fn load_unmovable(&mut self, slot: usize, velocity: Velocity) {
         self.velocities[slot] = velocity;
-        self.mobilities[slot] = Mobility::default();
+        self.mobilities[slot] = InverseMass::default();
         self.forcings[slot] = Forcing::NONE;
     }
 

@@ -15,7 +15,7 @@
 //! and they stay in agreement.
 
 use super::{Pass, Revision, SolverBodies};
-use crate::body::{Mobility, Velocity};
+use crate::body::{InverseMass, Velocity};
 use crate::math::{Vec3A, min};
 
 /// A pass has converged when it leaves no body more than about this much speed that it should not have, in m/s.
@@ -118,7 +118,7 @@ fn rough_mass(inverses: Vec3A) -> f32 {
 
 /// The mean over a body's mass of the square of its speed.
 #[inline(never)]
-fn squared_speed(velocity: Velocity, mobility: &Mobility) -> f32 {
+fn squared_speed(velocity: Velocity, mobility: &InverseMass) -> f32 {
     let squared_radius = rough_mass(mobility.angular.diagonal) * mobility.linear.max_element();
     velocity.linear.length_squared() + squared_radius * velocity.angular.length_squared()
 }

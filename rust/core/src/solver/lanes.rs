@@ -126,14 +126,14 @@ impl Side {
 /// Both sides of four constraints. `MOVING` is 0 when the first side is static, which removes half the work.
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C)]
-pub struct Pair<const MOVING: usize> {
+pub struct BodyPair<const MOVING: usize> {
     /// The first side, if it can move.
     pub a: [Side; MOVING],
     /// The second side.
     pub b: Side,
 }
 
-impl<const MOVING: usize> Pair<MOVING> {
+impl<const MOVING: usize> BodyPair<MOVING> {
     /// The motion of the second side's point against the first's, from velocities or displacements.
     #[inline(always)]
     pub fn relative(&self, rows: &[impl Reading]) -> Spatial {

@@ -26,7 +26,7 @@ pub use contact::{Coefficients, MAX_POINTS, Manifold};
 use direct::Direct;
 pub use graph::{Constraint, Graph, Slot};
 use iteration::Iteration;
-pub use joint::{Coordinates, Drive, Freedom, JointAxis, JointLoad, JointSettings, Link, Spring, TurnDrive};
+pub use joint::{Coordinates, Drive, Freedom, JointAxis, JointConstraint, JointLoad, JointSettings, Spring, TurnDrive};
 pub use method::Method;
 pub use problem::{Entry, Plan, Problem, Results, Stores};
 use rebound::Rebounds;
@@ -36,7 +36,7 @@ use stepper::Stepper;
 use substep::{Strain, Substep};
 
 use crate::math::{Vec3A, Vec4};
-use crate::parallel::Crew;
+use crate::parallel::TaskPool;
 use crate::tuning::Response;
 
 /// One kind of sweep over the constraints.
@@ -81,7 +81,7 @@ pub struct Conditions {
 #[derive(Default)]
 pub struct Solver {
     bodies: SolverBodies,
-    joints: Schedule<Link>,
+    joints: Schedule<JointConstraint>,
     contacts: Schedule<Manifold>,
     direct: Direct,
     rebounds: Rebounds,
@@ -97,36 +97,43 @@ impl Solver {
     ///
     /// No other thread may be using the problem's constraints, or the results of its own bodies.
     #[expect(unsafe_code, reason = "problems are solved side by side, in one set of stores")]
-    pub unsafe fn solve(&mut self, problem: &Problem, stores: &Stores, conditions: Conditions, plan: Plan, crew: Crew) {
+    pub unsafe fn solve(
+        &mut self,
+        problem: &Problem,
+        stores: &Stores,
+        conditions: Conditions,
+        plan: Plan,
+        tasks: TaskPool,
+    ) {
         let substep = &Substep::new(conditions, plan);
-        let links = (&problem.constraints[0][..], &stores.links);
+        let joints = (&problem.constraints[0][..], &stores.joints);
         let manifolds = (&problem.constraints[1][..], &stores.manifolds);
-        self.bodies.load(stores.bodies, &problem.members, conditions, substep.h, crew);
+        self.bodies.load(stores.bodies, &problem.members, conditions, substep.h, tasks);
         // SAFETY: the caller's promise.
         unsafe {
             self.restagger(problem, stores, substep, 1.0);
-            self.joints.prepare(links, stores.bodies, &mut self.bodies, substep, crew);
-            self.contacts.prepare(manifolds, stores.bodies, &mut self.bodies, substep, crew);
+            self.joints.prepare(joints, stores.bodies, &mut self.bodies, substep, tasks);
+            self.contacts.prepare(manifolds, stores.bodies, &mut self.bodies, substep, tasks);
             if plan.is_direct {
-                let serial = |index: u64| stores.links.entry(links.0[index as usize].slot).serial.into();
-                self.direct.prepare(links.0, &serial, &self.bodies);
+                let serial = |index: u64| stores.joints.entry(joints.0[index as usize].slot).serial.into();
+                self.direct.prepare(joints.0, &serial, &self.bodies);
             }
             self.iteration.spare_sweeps = plan.spare_sweeps;
             for index in 0..plan.substeps {
                 let (islands, place) = (plan.has_supports.then_some(&problem.islands[..]), [index, plan.substeps]);
-                let stepper = &mut Stepper { solver: self, substep, islands, crew, place };
+                let stepper = &mut Stepper { solver: self, substep, islands, tasks, place };
                 substep.scheme.substep(stepper);
                 stepper.finish();
                 // Many substeps that each repeat a little must leave some for a late impact.
                 self.iteration.spare_sweeps += plan.spare_sweeps / 32;
             }
-            crew.for_each(self.bodies.spans(), |mut span| {
+            tasks.for_each(self.bodies.spans(), |mut span| {
                 let (gyroscopes, mut spins) = span.gyroscopes();
                 gyroscopes.finish(&mut spins);
             });
             let kept = self.iteration.take_lasting_share(&self.bodies);
-            self.joints.store(links, &self.bodies.displacements, substep, kept, crew);
-            self.contacts.store(manifolds, &self.bodies.displacements, substep, kept, crew);
+            self.joints.store(joints, &self.bodies.displacements, substep, kept, tasks);
+            self.contacts.store(manifolds, &self.bodies.displacements, substep, kept, tasks);
             self.restagger(problem, stores, substep, -1.0);
             stores.publish(problem, &self.bodies);
         }
@@ -143,11 +150,11 @@ impl Solver {
         }
         self.is_borne.clear();
         self.is_borne.resize(problem.members.len() + 1, false);
-        let [links, manifolds] = &problem.constraints;
+        let [joints, manifolds] = &problem.constraints;
         // SAFETY: the caller's promise.
         let loaded =
             manifolds.iter().filter(|entry| unsafe { stores.manifolds.entry(entry.slot) }.impulses != Vec4::ZERO);
-        links
+        joints
             .iter()
             .chain(loaded)
             .for_each(|entry| entry.bodies.iter().for_each(|&slot| self.is_borne[slot as usize] = true));

@@ -1,7 +1,7 @@
 //! What the solver is given, and where its results go.
 
 use super::graph::SharedGraph;
-use super::{Link, Manifold, Slot, SolverBodies};
+use super::{JointConstraint, Manifold, Slot, SolverBodies};
 use crate::body::{Bodies, Displacement, Velocity};
 use crate::math::{Quat, Vec3A};
 use crate::parallel::Shared;
@@ -109,7 +109,7 @@ pub struct Stores<'a> {
     /// The bodies.
     pub bodies: &'a Bodies,
     /// The joints.
-    pub links: SharedGraph<'a, Link>,
+    pub joints: SharedGraph<'a, JointConstraint>,
     /// The contacts.
     pub manifolds: SharedGraph<'a, Manifold>,
     /// Where the results go.

@@ -74,7 +74,7 @@ impl Rebounds {
             for _ in 0..IMPACT_SWEEPS {
                 round.iter_mut().for_each(|impact| impact.reflect(targets));
             }
-            round.iter_mut().for_each(|impact| impact.rub(targets));
+            round.iter_mut().for_each(|impact| impact.solve_friction(targets));
         }
         islands.inspect(|islands| self.release(bodies, islands));
     }
@@ -140,7 +140,7 @@ impl Rebounds {
     pub fn report(&self, contacts: &mut Schedule<Manifold>, islands: Option<&[u32]>) {
         for impact in &self.impacts {
             let times = islands.map_or(Lanes::ONE, |islands| self.gather(impact, islands, &|tally| tally.times));
-            contacts.add_blows(impact.place, impact.impulses().map(|impulse| impulse * times));
+            contacts.add_impact_impulses(impact.place, impact.impulses().map(|impulse| impulse * times));
         }
     }
 

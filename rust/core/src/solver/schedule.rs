@@ -13,7 +13,7 @@ use super::graph::{Constraint, SharedGraph};
 use super::{Entry, Pass, Revision, SolverBodies, Substep};
 use crate::body::{Bodies, Displacement, Velocity};
 use crate::math::{LANES, Lanes, Quat};
-use crate::parallel::{Crew, Shared};
+use crate::parallel::{Shared, TaskPool};
 
 /// How many bundles a block has room for. A thread takes a block at a time, which is a microsecond or two of work.
 const BLOCK_BUNDLES: usize = 16;
@@ -26,7 +26,7 @@ const WORTH_SHARING: usize = 160;
 
 /// The bodies during one sweep, in which only their velocities change.
 #[derive(Clone, Copy)]
-pub struct Moment<'a> {
+pub struct BodyView<'a> {
     pub velocities: &'a [Cell<Velocity>],
     pub displacements: &'a [Displacement],
     pub turns: &'a [Quat],
@@ -51,11 +51,11 @@ pub trait Block<C>: Send {
     /// Fills its bundles.
     fn prepare(&mut self, constraints: &[&C], entries: &[Entry], preparation: &Preparation);
     /// Visits every bundle.
-    fn sweep(&mut self, pass: Pass, moment: &Moment, substep: &Substep);
+    fn sweep(&mut self, pass: Pass, view: &BodyView, substep: &Substep);
     /// Adds an impact for each of its bundles that is about to bounce.
     fn select(&self, _bodies: &SolverBodies, _substep: &Substep, _impacts: &mut Vec<Impact>) {}
     /// Counts the blows of an impact among what a bundle's points have borne.
-    fn add_blows(&mut self, _bundle: usize, _impulses: [Lanes; MAX_POINTS]) {}
+    fn add_impact_impulses(&mut self, _bundle: usize, _impulses: [Lanes; MAX_POINTS]) {}
     /// Gives its rows to the direct solver, if they are of a type that can be solved so.
     fn export(&mut self, _pass: Pass, _velocities: &[Velocity], _direct: &mut Direct, _substep: &Substep) {}
     /// Takes the changes of impulse for the rows that it gave.
@@ -77,16 +77,16 @@ pub trait Bundled: Constraint + Send + Sync + Sized + 'static {
 }
 
 /// The blocks of one colour. Every sweep deals them out alike, so a block stays with one thread.
-struct Stage {
+struct ColorGroup {
     color: Color,
     blocks: Range<usize>,
     constraint_count: usize,
 }
 
-impl Stage {
+impl ColorGroup {
     /// The blocks of the overflow may have bodies in common.
-    fn crew<'a>(&self, crew: Crew<'a>) -> Crew<'a> {
-        if self.constraint_count >= WORTH_SHARING && self.color != Color::OVERFLOW { crew } else { Crew::SOLO }
+    fn tasks<'a>(&self, tasks: TaskPool<'a>) -> TaskPool<'a> {
+        if self.constraint_count >= WORTH_SHARING && self.color != Color::OVERFLOW { tasks } else { TaskPool::SERIAL }
     }
 }
 
@@ -105,7 +105,7 @@ pub struct Schedule<C> {
     /// In solving order.
     blocks: Vec<Assignment<C>>,
     /// One for each colour that is in use.
-    stages: Vec<Stage>,
+    color_groups: Vec<ColorGroup>,
     /// For each kind, the blocks that are not in use.
     spare: Vec<Vec<Box<dyn Block<C>>>>,
 }
@@ -113,7 +113,7 @@ pub struct Schedule<C> {
 impl<C: Bundled> Default for Schedule<C> {
     fn default() -> Self {
         let spare = (0..C::KINDS).map(|_| Vec::new()).collect();
-        Self { blocks: Vec::new(), stages: Vec::new(), spare }
+        Self { blocks: Vec::new(), color_groups: Vec::new(), spare }
     }
 }
 
@@ -130,11 +130,11 @@ impl<C: Bundled> Schedule<C> {
         bodies: &Bodies,
         solver: &mut SolverBodies,
         &substep: &Substep,
-        crew: Crew,
+        tasks: TaskPool,
     ) {
         self.plan(entries);
         let (sinks, solver) = (solver.add_sinks(self.blocks.len()), &*solver);
-        crew.for_each(self.blocks.iter_mut().zip(sinks), |(Assignment { block, part, width, .. }, sink)| {
+        tasks.for_each(self.blocks.iter_mut().zip(sinks), |(Assignment { block, part, width, .. }, sink)| {
             let (entries, mut constraints) = (&entries[part.clone()], ArrayVec::<&C, BLOCK_SIZE>::new());
             for entry in entries {
                 // SAFETY: the caller's promise, and each constraint is in one block.
@@ -153,7 +153,7 @@ impl<C: Bundled> Schedule<C> {
         while let Some(Assignment { kind, block, .. }) = self.blocks.pop() {
             self.spare[kind].push(block);
         }
-        self.stages.clear();
+        self.color_groups.clear();
         let mut end = 0;
         while let Some(&Entry { slot, .. }) = entries.get(end) {
             let (first, start, group) = (self.blocks.len(), end, slot.describe::<C>());
@@ -168,30 +168,30 @@ impl<C: Bundled> Schedule<C> {
                     part: start..end.min(start + BLOCK_BUNDLES * width),
                 });
             }
-            let mut stage = self.stages.pop_if(|last| last.color == group.color).unwrap_or(Stage {
+            let mut color_group = self.color_groups.pop_if(|last| last.color == group.color).unwrap_or(ColorGroup {
                 color: group.color,
                 blocks: first..first,
                 constraint_count: 0,
             });
-            stage.blocks.end = self.blocks.len();
-            stage.constraint_count += end - start;
-            self.stages.push(stage);
+            color_group.blocks.end = self.blocks.len();
+            color_group.constraint_count += end - start;
+            self.color_groups.push(color_group);
         }
     }
 
     /// Visits every bundle once, colour by colour.
     #[expect(unsafe_code, reason = "the colouring keeps the threads apart")]
-    pub fn sweep(&mut self, pass: Pass, solver: &mut SolverBodies, substep: &Substep, crew: Crew) {
+    pub fn sweep(&mut self, pass: Pass, solver: &mut SolverBodies, substep: &Substep, tasks: TaskPool) {
         let SolverBodies { velocities, displacements, turns, free_velocities, .. } = solver;
         let (velocities, displacements, turns, free_velocities) =
             (Shared::new(velocities), &displacements[..], &turns[..], &free_velocities[..]);
-        for stage in &self.stages {
-            stage.crew(crew).for_each(
-                self.blocks[stage.blocks.clone()].iter_mut().map(|assignment| &mut *assignment.block),
+        for color_group in &self.color_groups {
+            color_group.tasks(tasks).for_each(
+                self.blocks[color_group.blocks.clone()].iter_mut().map(|assignment| &mut *assignment.block),
                 |block| {
                     // SAFETY: a block writes only to its sink and its dynamic bodies, which no other block of its colour has.
                     let velocities = unsafe { velocities.cells() };
-                    block.sweep(pass, &Moment { velocities, displacements, turns, free_velocities }, substep);
+                    block.sweep(pass, &BodyView { velocities, displacements, turns, free_velocities }, substep);
                 },
             );
         }
@@ -199,9 +199,9 @@ impl<C: Bundled> Schedule<C> {
 
     /// The same, with the spins that contacts see.
     #[inline(never)]
-    pub fn sweep_in_frames(&mut self, pass: Pass, solver: &mut SolverBodies, substep: &Substep, crew: Crew) {
+    pub fn sweep_in_frames(&mut self, pass: Pass, solver: &mut SolverBodies, substep: &Substep, tasks: TaskPool) {
         solver.switch_frames(false);
-        self.sweep(pass, solver, substep, crew);
+        self.sweep(pass, solver, substep, tasks);
         solver.switch_frames(true);
     }
 
@@ -220,8 +220,8 @@ impl<C: Bundled> Schedule<C> {
     }
 
     /// Counts the blows of an impact among what the points at its place have borne.
-    pub fn add_blows(&mut self, [block, bundle]: [usize; 2], impulses: [Lanes; MAX_POINTS]) {
-        self.blocks[block].block.add_blows(bundle, impulses);
+    pub fn add_impact_impulses(&mut self, [block, bundle]: [usize; 2], impulses: [Lanes; MAX_POINTS]) {
+        self.blocks[block].block.add_impact_impulses(bundle, impulses);
     }
 
     /// Solves all of its constraints at once.
@@ -245,10 +245,10 @@ impl<C: Bundled> Schedule<C> {
         displacements: &[Displacement],
         substep: &Substep,
         kept: f32,
-        crew: Crew,
+        tasks: TaskPool,
     ) {
         let factor = kept / substep.share;
-        crew.for_each(self.blocks.iter_mut(), |Assignment { block, part, width, .. }| {
+        tasks.for_each(self.blocks.iter_mut(), |Assignment { block, part, width, .. }| {
             // SAFETY: the caller's promise, and each constraint is in one block.
             let constraints = entries[part.clone()].iter().map(|entry| unsafe { graph.entry(entry.slot) });
             let mut constraints: ArrayVec<&mut C, BLOCK_SIZE> = constraints.collect();

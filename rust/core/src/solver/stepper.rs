@@ -1,7 +1,7 @@
 //! The stages that a method makes its substeps of.
 
-use super::{Direct, Link, Manifold, Pass, Revision, Schedule, Solver, SolverBodies, Substep};
-use crate::parallel::Crew;
+use super::{Direct, JointConstraint, Manifold, Pass, Revision, Schedule, Solver, SolverBodies, Substep};
+use crate::parallel::TaskPool;
 
 /// A solver part of the way through a step.
 pub struct Stepper<'a> {
@@ -9,7 +9,7 @@ pub struct Stepper<'a> {
     pub(super) substep: &'a Substep,
     /// The island of each slot, if the plan has supports.
     pub(super) islands: Option<&'a [u32]>,
-    pub(super) crew: Crew<'a>,
+    pub(super) tasks: TaskPool<'a>,
     /// Which substep this is, and how many there are.
     pub(super) place: [u32; 2],
 }
@@ -30,7 +30,7 @@ impl Stepper<'_> {
         self.fade(true);
         let Solver { bodies, joints, contacts, direct, rebounds, .. } = self.solver;
         rebounds.reflect(contacts, bodies, substep, self.islands);
-        self.crew.for_each(bodies.spans(), |mut span| {
+        self.tasks.for_each(bodies.spans(), |mut span| {
             // Leapfrog: half a substep at either end keeps each spin in time with its rotation.
             if is_first {
                 let (gyroscopes, mut spins) = span.gyroscopes();
@@ -42,7 +42,7 @@ impl Stepper<'_> {
         });
         // Joints expect their bodies to turn at their free spins, and a blow has left a light one's far too high.
         self.islands.inspect(|_| rebounds.swap_unstruck(bodies));
-        joints.sweep(pass, bodies, substep, self.crew);
+        joints.sweep(pass, bodies, substep, self.tasks);
         self.islands.inspect(|_| rebounds.swap_unstruck(bodies));
         if substep.is_direct {
             direct.start(pass);
@@ -51,7 +51,7 @@ impl Stepper<'_> {
 
     /// Has joints and dead contacts bear the blows of the impacts.
     #[inline(never)]
-    pub fn bear_blows(&mut self) {
+    pub fn solve_supports(&mut self) {
         // An island with sweeps to spare is solved alone, and keeps them for the substeps that have blows.
         let is_idle = self.solver.iteration.spare_sweeps > 0 && self.solver.rebounds.is_empty();
         if let Some(islands) = self.islands.filter(|_| !is_idle) {
@@ -88,11 +88,11 @@ impl Stepper<'_> {
         // The pass that takes a push back out has to converge further than the push did, or it would leave speed behind.
         iteration.start_pass(bodies, if for_joints == Pass::Push { 6 } else { 2 });
         loop {
-            joints.sweep(for_joints, bodies, &substep, self.crew);
+            joints.sweep(for_joints, bodies, &substep, self.tasks);
             if substep.is_direct {
                 joints.solve_directly(for_joints, direct, bodies, &substep);
             }
-            contacts.sweep_in_frames(for_contacts, bodies, &substep, self.crew);
+            contacts.sweep_in_frames(for_contacts, bodies, &substep, self.tasks);
             let Some(revision) = iteration.advance(bodies, for_joints) else { return };
             revise(revision, bodies, joints, contacts, substep.is_direct.then_some(direct));
             substep.is_repeat = true;
@@ -101,7 +101,7 @@ impl Stepper<'_> {
 
     /// Makes one pass over the contacts alone.
     pub fn sweep_contacts(&mut self, pass: Pass) {
-        self.solver.contacts.sweep_in_frames(pass, &mut self.solver.bodies, self.substep, self.crew);
+        self.solver.contacts.sweep_in_frames(pass, &mut self.solver.bodies, self.substep, self.tasks);
     }
 
     /// Moves the bodies at their velocities, and lets them precess unless they are pivoted.
@@ -109,7 +109,7 @@ impl Stepper<'_> {
     pub fn move_bodies(&mut self) {
         // Spins lead by half a substep, until the end of the last.
         let (h, share) = (self.substep.h, if self.is_last() { 0.5 } else { 1.0 });
-        self.crew.for_each(self.solver.bodies.spans(), |mut span| {
+        self.tasks.for_each(self.solver.bodies.spans(), |mut span| {
             span.integrate_positions(h);
             let (gyroscopes, mut spins) = span.gyroscopes();
             gyroscopes.precess(&mut spins, share * h, 0.5 / share);
@@ -121,7 +121,7 @@ impl Stepper<'_> {
     pub fn finish(&mut self) {
         if self.solver.bodies.has_pivoted() {
             let h = self.substep.h;
-            self.crew.for_each(self.solver.bodies.spans(), |mut span| {
+            self.tasks.for_each(self.solver.bodies.spans(), |mut span| {
                 let (gyroscopes, mut spins) = span.gyroscopes();
                 gyroscopes.correct(&mut spins, h);
             });
@@ -134,7 +134,7 @@ impl Stepper<'_> {
 fn revise(
     revision: &mut Revision,
     bodies: &mut SolverBodies,
-    joints: &mut Schedule<Link>,
+    joints: &mut Schedule<JointConstraint>,
     contacts: &mut Schedule<Manifold>,
     direct: Option<&mut Direct>,
 ) {

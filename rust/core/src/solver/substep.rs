@@ -68,7 +68,7 @@ impl Substep {
     pub(super) fn joint_softness(self) -> Softness {
         if self.is_exact {
             Softness {
-                firmness: Lanes::splat(1.0 - DIRECT_COMPLIANCE),
+                mass_scale: Lanes::splat(1.0 - DIRECT_COMPLIANCE),
                 bias_rate: Lanes::splat(DIRECT_CORRECTION * self.rate),
             }
         } else {
@@ -100,6 +100,6 @@ impl Conditions {
     /// The demand of a rigid constraint whose load would accelerate its bodies by this many times its allowed sag, in 1/s².
     #[inline]
     pub(super) fn demand_under(self, load: f32, spring: Stiffness) -> f32 {
-        (load * self.method.scheme().give(spring)).sqrt()
+        (load * self.method.scheme().compliance(spring)).sqrt()
     }
 }

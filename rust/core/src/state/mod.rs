@@ -2,7 +2,7 @@
 
 mod tape;
 
-pub use tape::{Buffer, Direction, PAGE_SIZE, Page, Spool, Tape};
+pub use tape::{Buffer, Direction, PAGE_SIZE, Page, PageStore, Tape};
 
 /// Something whose contents bear on later steps.
 pub trait State {
@@ -11,7 +11,7 @@ pub trait State {
 }
 
 /// An entry of a table that is not plain data, and so is transferred by itself.
-pub trait Piecemeal {
+pub trait CustomState {
     /// An entry to read into.
     fn blank() -> Self;
     /// See [`State::transfer`].
@@ -30,13 +30,13 @@ impl<T: State, const N: usize> State for [T; N] {
     }
 }
 
-/// Implements [`State`] for a struct. Each field is a `part` that is a state itself, a table of [`Piecemeal`] entries,
+/// Implements [`State`] for a struct. Each field is a `part` that is a state itself, a table of [`CustomState`] entries,
 /// a plain `value`, or `scratch`. Leaving one out does not compile.
 #[macro_export]
 macro_rules! state {
     ($name:ty {
         parts: [$($part:ident),*]
-        $(, piecemeal: [$($table:ident),*])?
+        $(, custom: [$($table:ident),*])?
         $(, values: [$($value:ident),*])?
         $(, scratch: [$($scratch:ident),*])?
     }) => {

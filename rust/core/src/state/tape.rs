@@ -4,7 +4,7 @@
 
 use std::mem::MaybeUninit;
 
-use super::Piecemeal;
+use super::CustomState;
 
 /// In bytes.
 pub const PAGE_SIZE: usize = 16 * 1024;
@@ -34,13 +34,13 @@ pub enum Direction {
 }
 
 /// Keeps a copy of the page with the given number when saving, and fills it from that copy when restoring.
-pub type Spool<'a> = &'a mut dyn FnMut(usize, &mut Page);
+pub type PageStore<'a> = &'a mut dyn FnMut(usize, &mut Page);
 
 /// See [`State`](super::State).
 pub struct Tape<'a> {
     direction: Direction,
     /// Absent from a tape that only counts bytes.
-    medium: Option<(&'a mut Buffer, Spool<'a>)>,
+    medium: Option<(&'a mut Buffer, PageStore<'a>)>,
     /// How many bytes have been through the buffer, and how many have bypassed it.
     buffered: usize,
     bypassed: usize,
@@ -49,21 +49,21 @@ pub struct Tape<'a> {
 }
 
 impl<'a> Tape<'a> {
-    /// Passes what `transfer` visits to or from `spool`, and returns how many bytes that was.
+    /// Passes what `transfer` visits to or from `store`, and returns how many bytes that was.
     ///
     /// # Safety
     ///
-    /// When restoring, `spool` must give back the pages that the same `transfer` saved in this process.
+    /// When restoring, `store` must give back the pages that the same `transfer` saved in this process.
     pub unsafe fn run(
         direction: Direction,
         buffer: &'a mut Buffer,
-        spool: Spool<'a>,
+        store: PageStore<'a>,
         transfer: impl FnOnce(&mut Self),
     ) -> usize {
-        let mut tape = Self { direction, medium: Some((buffer, spool)), buffered: 0, bypassed: 0, open_page: 0 };
+        let mut tape = Self { direction, medium: Some((buffer, store)), buffered: 0, bypassed: 0, open_page: 0 };
         transfer(&mut tape);
-        if let (Direction::Save, Some((buffer, spool)), 1..) = (direction, tape.medium, tape.buffered % PAGE_SIZE) {
-            spool(tape.open_page, &mut buffer.0);
+        if let (Direction::Save, Some((buffer, store)), 1..) = (direction, tape.medium, tape.buffered % PAGE_SIZE) {
+            store(tape.open_page, &mut buffer.0);
         }
         tape.buffered + tape.bypassed
     }
@@ -107,7 +107,7 @@ impl<'a> Tape<'a> {
     }
 
     /// Transfers a list entry by entry.
-    pub fn each<T: Piecemeal>(&mut self, list: &mut Vec<T>) {
+    pub fn each<T: CustomState>(&mut self, list: &mut Vec<T>) {
         list.resize_with(self.count(list.len()), T::blank);
         if self.medium.is_some() {
             list.iter_mut().for_each(|entry| entry.transfer(self));
@@ -125,12 +125,12 @@ impl<'a> Tape<'a> {
 
     #[inline(never)]
     fn bytes(&mut self, bytes: &mut [MaybeUninit<u8>]) {
-        let Some((buffer, spool)) = &mut self.medium else { return self.bypassed += bytes.len() };
+        let Some((buffer, store)) = &mut self.medium else { return self.bypassed += bytes.len() };
         let next_page = |buffered: usize, bypassed: usize| buffered.div_ceil(PAGE_SIZE) + bypassed / PAGE_SIZE;
         let (whole_pages, mut rest) = bytes.as_chunks_mut::<PAGE_SIZE>();
         for page in whole_pages {
             assert!(page.as_ptr().addr().is_multiple_of(PAGE_ALIGNMENT));
-            spool(next_page(self.buffered, self.bypassed), page);
+            store(next_page(self.buffered, self.bypassed), page);
             self.bypassed += PAGE_SIZE;
         }
         while !rest.is_empty() {
@@ -138,14 +138,14 @@ impl<'a> Tape<'a> {
             if offset == 0 {
                 self.open_page = next_page(self.buffered, self.bypassed);
                 if self.direction == Direction::Restore {
-                    spool(self.open_page, &mut buffer.0);
+                    store(self.open_page, &mut buffer.0);
                 }
             }
             let (part, later) = rest.split_at_mut(rest.len().min(PAGE_SIZE - offset));
             copy(self.direction, part, &mut buffer.0[offset..offset + part.len()]);
             self.buffered += part.len();
             if self.direction == Direction::Save && offset + part.len() == PAGE_SIZE {
-                spool(self.open_page, &mut buffer.0);
+                store(self.open_page, &mut buffer.0);
             }
             rest = later;
         }

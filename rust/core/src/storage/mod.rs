@@ -7,7 +7,7 @@ pub use adjacency::Adjacency;
 use smallvec::SmallVec;
 pub use table::{Arena, Id, Table};
 
-use crate::state::{Piecemeal, Tape};
+use crate::state::{CustomState, Tape};
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident),*) => {$(
@@ -65,7 +65,7 @@ pub fn sort_stably<T: Copy>(list: &mut [T], rank: &dyn Fn(&T) -> u64) {
 /// The colliders of one body.
 pub type ColliderList = SmallVec<[ColliderId; 2]>;
 
-impl Piecemeal for ColliderList {
+impl CustomState for ColliderList {
     fn blank() -> Self {
         Self::new()
     }

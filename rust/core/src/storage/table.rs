@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
 use crate::parallel::Shared;
-use crate::state::{Piecemeal, State, Tape};
+use crate::state::{CustomState, State, Tape};
 
 /// A typed array index.
 pub trait Id: Copy {
@@ -53,7 +53,7 @@ impl<I, T: Copy> State for Table<I, T> {
     }
 }
 
-impl<I, T: Piecemeal> Table<I, T> {
+impl<I, T: CustomState> Table<I, T> {
     /// Saves or restores values that are not plain data.
     pub fn transfer_each(&mut self, tape: &mut Tape) {
         tape.each(&mut self.rows);
@@ -125,7 +125,7 @@ impl<I: Id, T: Copy> State for Arena<I, T> {
     }
 }
 
-impl<I: Id, T: Piecemeal> Arena<I, T> {
+impl<I: Id, T: CustomState> Arena<I, T> {
     /// Saves or restores values that are not plain data.
     pub fn transfer_each(&mut self, tape: &mut Tape) {
         self.table.transfer_each(tape);

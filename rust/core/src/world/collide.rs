@@ -3,10 +3,10 @@
 use super::exclusions::Exclusions;
 use super::{BodyId, ColliderId, World};
 use crate::broad::{key_of, pair_of};
-use crate::contact::{Findings, Outcome, Scene};
+use crate::contact::{NarrowOutput, Outcome, Scene};
 use crate::joint::Joints;
 use crate::narrow::Slack;
-use crate::parallel::{Crew, MAX_PARTS};
+use crate::parallel::{MAX_PARTS, TaskPool};
 use crate::solver::Manifold;
 use crate::storage::{ContactId, JointId, sort_by_rank};
 
@@ -50,7 +50,7 @@ impl Rules<'_> {
     }
 
     fn keep_apart(&self, bodies: [BodyId; 2]) -> bool {
-        let forbids = |joint: JointId| !self.joints.link(joint).settings.collide_connected;
+        let forbids = |joint: JointId| !self.joints.constraint(joint).settings.collide_connected;
         self.exclusions.contains(bodies) || self.joints.adjacency.between(bodies).any(forbids)
     }
 }
@@ -62,11 +62,11 @@ impl World {
 
     /// Makes a contact for each new pair of overlapping boxes that has a body that `is_due`. A later call takes up the rest.
     #[inline(never)]
-    pub(super) fn find_pairs(&mut self, crew: Crew, is_due: &dyn Fn(BodyId) -> bool) {
+    pub(super) fn find_pairs(&mut self, tasks: TaskPool, is_due: &dyn Fn(BodyId) -> bool) {
         let mut found = std::mem::take(&mut self.found);
         let scene = self.settings.scene(&self.bodies, &self.colliders);
         let rules = Rules { scene, exclusions: &self.exclusions, joints: &self.joints };
-        self.broad.find_pairs(crew, |pair| rules.relation(pair).is_some(), &mut found);
+        self.broad.find_pairs(tasks, |pair| rules.relation(pair).is_some(), &mut found);
         found.append(&mut self.postponed);
         found.retain(|&key| {
             let is_due = pair_of(key).iter().any(|&id| is_due(self.colliders[id].body));
@@ -92,10 +92,10 @@ impl World {
 
     /// Evaluates the contacts that cannot be recycled, including those of the bodies that this wakes.
     #[inline(never)]
-    pub(super) fn update_contacts(&mut self, crew: Crew) {
+    pub(super) fn update_contacts(&mut self, tasks: TaskPool) {
         self.contacts.compact();
         self.overlaps.contacts.clear();
-        self.update_contacts_from(0, crew);
+        self.update_contacts_from(0, tasks);
         for id in self.displaced.drain(..) {
             self.bodies.records[id].is_displaced = false;
         }
@@ -105,31 +105,31 @@ impl World {
     }
 
     /// Does that for the contacts that are watched from the place `done` on.
-    pub(super) fn update_contacts_from(&mut self, mut done: usize, crew: Crew) {
-        let mut parts = std::mem::take(&mut self.findings);
-        while done < self.contacts.watch_count() {
-            let start = std::mem::replace(&mut done, self.contacts.watch_count());
+    pub(super) fn update_contacts_from(&mut self, mut done: usize, tasks: TaskPool) {
+        let mut parts = std::mem::take(&mut self.output);
+        while done < self.contacts.active_count() {
+            let start = std::mem::replace(&mut done, self.contacts.active_count());
             let scene = self.settings.scene(&self.bodies, &self.colliders);
-            let count = self.contacts.update(start, scene, &self.broad, &mut parts, crew);
-            self.apply_findings(&mut parts[..count]);
+            let count = self.contacts.update(start, scene, &self.broad, &mut parts, tasks);
+            self.apply_outputs(&mut parts[..count]);
         }
-        if let Some(findings) = parts.first_mut() {
-            self.remove_ghosts(findings);
+        if let Some(output) = parts.first_mut() {
+            self.remove_ghosts(output);
         }
-        self.findings = parts;
+        self.output = parts;
     }
 
     /// Removes ghost contacts between separate pieces of scenery, nearest first. Each sees the outcome of those before
     /// it, so that two cannot occlude each other, and each facet of a curve occludes the edge of the next.
     #[inline(never)]
-    fn remove_ghosts(&mut self, findings: &mut Findings) {
+    fn remove_ghosts(&mut self, output: &mut NarrowOutput) {
         let records = &self.contacts.records;
         sort_by_rank(&mut self.seams, &|seam| seam >> 32 << 32 | u64::from(records[ContactId(seam as u32)].serial));
         for index in 0..self.seams.len() {
             let scene = self.settings.scene(&self.bodies, &self.colliders);
-            self.contacts.remove_ghosts(ContactId(self.seams[index] as u32), scene, findings);
-            if !findings.outcomes.is_empty() {
-                self.apply_findings(std::slice::from_mut(findings));
+            self.contacts.remove_ghosts(ContactId(self.seams[index] as u32), scene, output);
+            if !output.outcomes.is_empty() {
+                self.apply_outputs(std::slice::from_mut(output));
             }
         }
         self.seams.clear();
@@ -137,30 +137,30 @@ impl World {
 
     /// A manifold's colour depends on those that were placed before it, so outcomes are taken in the order in which their
     /// contacts were made, which other islands have no say in.
-    fn apply_findings(&mut self, parts: &mut [Findings]) {
+    fn apply_outputs(&mut self, parts: &mut [NarrowOutput]) {
         let mut order = std::mem::take(&mut self.outcomes);
-        for (part, findings) in (0..).zip(&mut *parts) {
-            findings.parted.drain(..).for_each(|id| self.remove_contact(id));
-            for (index, outcome) in (0..).zip(&findings.outcomes) {
+        for (part, output) in (0..).zip(&mut *parts) {
+            output.parted.drain(..).for_each(|id| self.remove_contact(id));
+            for (index, outcome) in (0..).zip(&output.outcomes) {
                 order.push(u64::from(self.contacts.records[outcome.id].serial) << 32 | index << PART_BITS | part);
             }
-            self.continuous.guarded.append(&mut findings.guarded);
-            self.overlaps.contacts.append(&mut findings.overlaps);
-            self.seams.append(&mut findings.seams);
-            findings.tops.drain(..).for_each(|body| self.bodies.records[body].is_top = true);
-            for (body, closing) in findings.impacts.drain(..) {
+            self.continuous.guarded.append(&mut output.guarded);
+            self.overlaps.contacts.append(&mut output.overlaps);
+            self.seams.append(&mut output.seams);
+            output.tops.drain(..).for_each(|body| self.bodies.records[body].is_top = true);
+            for (body, closing) in output.impacts.drain(..) {
                 self.bodies.records[body].expect_impact(closing);
             }
         }
         order.sort_unstable();
         for place in order.drain(..).map(|key| key as u32 as usize) {
-            let findings = &mut parts[place % MAX_PARTS];
-            let Outcome { id, slack, manifolds } = findings.outcomes[place >> PART_BITS].clone();
-            self.apply_outcome(id, slack, &mut findings.manifolds[manifolds]);
+            let output = &mut parts[place % MAX_PARTS];
+            let Outcome { id, slack, manifolds } = output.outcomes[place >> PART_BITS].clone();
+            self.apply_outcome(id, slack, &mut output.manifolds[manifolds]);
         }
-        for findings in parts {
-            findings.outcomes.clear();
-            findings.manifolds.clear();
+        for output in parts {
+            output.outcomes.clear();
+            output.manifolds.clear();
         }
         self.outcomes = order;
     }

@@ -61,7 +61,7 @@ impl World {
         if std::mem::take(&mut self.events.is_catching_up) {
             self.contacts.records.slots().for_each(|id| self.report_contact(id));
         } else if self.events.tracks_contacts {
-            (0..self.contacts.watch_count()).for_each(|place| self.report_contact(self.contacts.watched(place)));
+            (0..self.contacts.active_count()).for_each(|place| self.report_contact(self.contacts.watched(place)));
         }
     }
 

@@ -1,11 +1,11 @@
 //! Taking in the solver's result.
 
 use super::passivity::excess_scale;
-use super::sleep::{Progress, grows_drowsy, time_stay};
+use super::sleep::{Progress, becomes_sleep_candidate, time_stay};
 use super::{BodyId, ColliderId, Settings, Velocity, World};
 use crate::body::{Body, Motion, Travel};
 use crate::math::{Aabb, Vec3A};
-use crate::parallel::Crew;
+use crate::parallel::TaskPool;
 use crate::solver::Results;
 use crate::storage::Id;
 use crate::tolerance::Tolerance;
@@ -18,7 +18,7 @@ const SETTLING_TIME: f32 = 0.15;
 
 /// What became of a body that the rest of the world must hear of.
 #[derive(Clone, Copy)]
-enum News {
+enum BodyEvent {
     /// It has come to rest. Its contacts must not have drifted by the time that it sleeps on them.
     Settled,
     /// It has gained kinetic energy, which this factor on its velocity would undo.
@@ -32,37 +32,37 @@ enum News {
     /// It is kinematic, and has come to rest.
     Stopped,
     /// Forces beyond the range of 32-bit numbers have stopped it.
-    Overwhelmed,
+    NonFinite,
 }
 
 /// What advancing some bodies leaves to be done in order.
 #[derive(Default)]
 pub(super) struct Advances {
-    news: Vec<(BodyId, News)>,
+    news: Vec<(BodyId, BodyEvent)>,
     boxes: Vec<(ColliderId, Aabb)>,
 }
 
 impl World {
     /// Moves each awake body, times its stillness, and predicts its next step.
     #[inline(never)]
-    pub(super) fn advance_bodies(&mut self, crew: Crew) {
+    pub(super) fn advance_bodies(&mut self, tasks: TaskPool) {
         self.moved.clear();
         self.moved.extend_from_slice(self.bodies.awake());
         let mut parts = std::mem::take(&mut self.advances);
-        for Advances { news, boxes } in self.advance_side_by_side(&mut parts, crew) {
+        for Advances { news, boxes } in self.advance_side_by_side(&mut parts, tasks) {
             boxes.drain(..).for_each(|(collider, bounds)| self.broad.set_box(collider, bounds));
             for (id, news) in news.drain(..) {
                 match news {
-                    News::Settled => self.review_resting_contacts(id),
-                    News::Energized(scale) => self.remove_excess_energy(id, scale),
-                    News::Quiet => self.islands.seed(id),
-                    News::Crept => {
+                    BodyEvent::Settled => self.review_resting_contacts(id),
+                    BodyEvent::Energized(scale) => self.remove_excess_energy(id, scale),
+                    BodyEvent::Quiet => self.islands.seed(id),
+                    BodyEvent::Crept => {
                         let (islands, mut network) = self.network();
                         islands.stir_neighbours(id, &mut network);
                     }
-                    News::Moved => self.wake(id),
-                    News::Stopped => self.stopped.push(id),
-                    News::Overwhelmed => self.forget_impulses(id),
+                    BodyEvent::Moved => self.wake(id),
+                    BodyEvent::Stopped => self.stopped.push(id),
+                    BodyEvent::NonFinite => self.forget_impulses(id),
                 }
             }
         }
@@ -70,12 +70,12 @@ impl World {
     }
 
     #[expect(unsafe_code, reason = "each body is on the awake list once")]
-    fn advance_side_by_side<'a>(&mut self, parts: &'a mut Vec<Advances>, crew: Crew) -> &'a mut [Advances] {
+    fn advance_side_by_side<'a>(&mut self, parts: &'a mut Vec<Advances>, tasks: TaskPool) -> &'a mut [Advances] {
         let Self { bodies, colliders, broad, settings, solver, .. } = self;
         let solved = &solver.results;
         let (records, motions, paths) = (bodies.records.share(), bodies.motions.share(), bodies.paths.share());
         let (poses, velocities) = (bodies.previous_poses.share(), bodies.previous_velocities.share());
-        crew.scatter(&mut self.moved, PART, parts, |start, ids, Advances { news, boxes }| {
+        tasks.scatter(&mut self.moved, PART, parts, |start, ids, Advances { news, boxes }| {
             for (slot, &id) in (start + 1..).zip(&*ids) {
                 let at = id.index();
                 // SAFETY: no other part has this body.
@@ -119,7 +119,7 @@ fn advance(
     travel: &mut Travel,
     (solved, slot): (&Results, usize),
     settings: &Settings,
-    mut tell: impl FnMut(News),
+    mut tell: impl FnMut(BodyEvent),
 ) {
     let (velocity, displacement) = (solved.velocities[slot], solved.displacements[slot]);
     // A body that has not turned keeps its rotation to the bit.
@@ -135,30 +135,30 @@ fn advance(
     let squares = |vectors: Velocity| vectors.linear * vectors.linear + vectors.angular * vectors.angular;
     if !((squares(velocity) + squares(displacement)).element_sum() + rotation.length_squared()).is_finite() {
         motion.velocity = Velocity::ZERO;
-        return tell(News::Overwhelmed);
+        return tell(BodyEvent::NonFinite);
     }
     motion.advance(displacement.linear, rotation, body.inertia.center);
     *travel = Travel::new(displacement, body.swing_radius);
     if !body.is_dynamic() {
         if !body.is_driven(motion.velocity) {
-            tell(News::Stopped);
+            tell(BodyEvent::Stopped);
         }
         return;
     }
     // The next step would cap the spin anyway, and must not predict more than it will do.
     motion.velocity = Velocity { angular: velocity.angular.clamp_length_max(settings.max_spin(body)), ..velocity };
-    let is_newly_drowsy = grows_drowsy(body, velocity, displacement, settings);
+    let is_new_sleep_candidate = becomes_sleep_candidate(body, velocity, displacement, settings);
     match time_stay(body, displacement, settings) {
-        Progress::Calmed => tell(News::Quiet),
-        Progress::Crept if body.is_lingering => tell(News::Crept),
-        Progress::Moved if body.is_lingering => tell(News::Moved),
+        Progress::Calmed => tell(BodyEvent::Quiet),
+        Progress::Crept if body.is_lingering => tell(BodyEvent::Crept),
+        Progress::Moved if body.is_lingering => tell(BodyEvent::Moved),
         _ => {}
     }
-    if is_newly_drowsy {
-        return tell(News::Quiet);
+    if is_new_sleep_candidate {
+        return tell(BodyEvent::Quiet);
     }
     if let Some(scale) = excess {
-        return tell(News::Energized(scale));
+        return tell(BodyEvent::Energized(scale));
     }
     // New contacts may stir it a little, which must not count as coming to rest again.
     if body.has_settled && body.still_time == 0.0 {
@@ -166,6 +166,6 @@ fn advance(
     }
     let is_settled = body.still_time > SETTLING_TIME;
     if is_settled && !std::mem::replace(&mut body.has_settled, true) {
-        tell(News::Settled);
+        tell(BodyEvent::Settled);
     }
 }

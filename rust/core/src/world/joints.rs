@@ -2,48 +2,53 @@
 
 use super::{BodyId, Event, JointId, JointLoad, JointSettings, Velocity, World};
 use crate::math::Vec3A;
-use crate::solver::Link;
+use crate::solver::JointConstraint;
 
 impl World {
     /// Joins `moving` to another body, or to the world, and wakes both. Remove it before either body.
     pub fn add_joint(&mut self, base: Option<BodyId>, moving: BodyId, settings: JointSettings) -> JointId {
-        let link = Link::new(base, moving, &settings);
-        let id = self.joints.insert(link);
+        let constraint = JointConstraint::new(base, moving, &settings);
+        let id = self.joints.insert(constraint);
         base.into_iter().chain([moving]).for_each(|body| self.bodies.records[body].joint_count += 1);
-        self.after_joint_edit(link.ends(), !settings.collide_connected);
+        self.after_joint_edit(constraint.ends(), !settings.collide_connected);
         id
     }
 
     /// Changes what a joint holds, and wakes its bodies.
     pub fn set_joint(&mut self, id: JointId, settings: JointSettings) {
-        let link = self.joints.suspend(id);
-        let (ends, changes_collisions) = (link.ends(), link.settings.collide_connected != settings.collide_connected);
-        link.configure(&settings);
+        let constraint = self.joints.suspend(id);
+        let (ends, changes_collisions) =
+            (constraint.ends(), constraint.settings.collide_connected != settings.collide_connected);
+        constraint.configure(&settings);
         self.after_joint_edit(ends, changes_collisions);
     }
 
     /// Removes a joint, and wakes its bodies.
     pub fn remove_joint(&mut self, id: JointId) {
-        let link = self.joints.link(id);
-        let (ends, changes_collisions) = (link.ends(), !link.settings.collide_connected);
-        link.base.into_iter().chain([link.moving]).for_each(|body| self.bodies.records[body].joint_count -= 1);
+        let constraint = self.joints.constraint(id);
+        let (ends, changes_collisions) = (constraint.ends(), !constraint.settings.collide_connected);
+        constraint
+            .base
+            .into_iter()
+            .chain([constraint.moving])
+            .for_each(|body| self.bodies.records[body].joint_count -= 1);
         self.joints.remove(id);
         self.after_joint_edit(ends, changes_collisions);
     }
 
     /// What a joint carried in the last step that solved it.
     pub fn joint_load(&self, id: JointId) -> JointLoad {
-        self.joints.link(id).load
+        self.joints.constraint(id).load
     }
 
     /// The force or torque of the first or second drive on one axis of a joint, as the last step ended.
     pub fn drive_load(&self, id: JointId, axis: usize, drive: usize) -> f32 {
-        self.joints.link(id).row_impulses[2 * axis + drive] / self.settings.substep()
+        self.joints.constraint(id).row_impulses[2 * axis + drive] / self.settings.substep()
     }
 
     /// The same for a turn drive, along the world's axes.
     pub fn turn_drive_load(&self, id: JointId, drive: usize) -> Vec3A {
-        self.joints.link(id).turn_impulses[drive] / self.settings.substep()
+        self.joints.constraint(id).turn_impulses[drive] / self.settings.substep()
     }
 
     /// Whether any solid colliders of two bodies overlap or touch, whatever their filters say.
@@ -52,8 +57,8 @@ impl World {
             self.bodies.colliders[body].iter().filter(|&&id| !self.colliders[id].properties.filter.sensor)
         };
         solid(a).flat_map(|&first| solid(b).map(move |&second| self.scene().order([first, second]))).any(|pair| {
-            let encounter = self.scene().meeting(pair, |_| Velocity::ZERO).encounter;
-            encounter.b.is_convex() && encounter.gap_at(0.0) < encounter.tolerance().slop()
+            let swept_pair = self.scene().meeting(pair, |_| Velocity::ZERO).swept_pair;
+            swept_pair.b.is_convex() && swept_pair.gap_at(0.0) < swept_pair.tolerance().slop()
         })
     }
 
@@ -69,7 +74,7 @@ impl World {
         self.joints.sort_stale();
         while let Some(id) = self.joints.next_to_solve(&self.bodies) {
             self.joints.activate(id, &self.bodies);
-            for body in self.joints.link(id).ends() {
+            for body in self.joints.constraint(id).ends() {
                 if !self.is_awake(body) {
                     self.wake(body);
                 }
@@ -83,12 +88,12 @@ impl World {
         // From the end, because a joint that breaks leaves its place to the last one.
         for place in (0..self.joints.watched().len()).rev() {
             let joint = self.joints.watched()[place];
-            let link = self.joints.link(joint);
-            if link.is_overloaded() {
-                self.events.joints.push(Event::JointBreak { joint, load: link.load });
+            let constraint = self.joints.constraint(joint);
+            if constraint.is_overloaded() {
+                self.events.joints.push(Event::JointBreak { joint, load: constraint.load });
                 self.remove_joint(joint);
-            } else if link.is_running(h) {
-                link.ends().into_iter().for_each(|body| self.wake(body));
+            } else if constraint.is_running(h) {
+                constraint.ends().into_iter().for_each(|body| self.wake(body));
             }
         }
     }

@@ -31,7 +31,7 @@ pub use crate::body::{BodyDef, BodyProperties, BodyType, Locks, Velocity};
 use crate::broad::BroadPhase;
 use crate::collider::Collider;
 pub use crate::collider::{ColliderProperties, Filter, Material};
-use crate::contact::{Contacts, Findings, Scene};
+use crate::contact::{Contacts, NarrowOutput, Scene};
 use crate::island::{Islands, Network};
 use crate::joint::Joints;
 use crate::math::Vec3A;
@@ -118,7 +118,7 @@ pub struct World {
     found: Vec<u64>,
     /// Those of them that wait for a later search in the same step.
     postponed: Vec<u64>,
-    findings: Vec<Findings>,
+    output: Vec<NarrowOutput>,
     /// The findings' outcomes, in the order in which they are applied.
     outcomes: Vec<u64>,
     advances: Vec<Advances>,
@@ -142,9 +142,9 @@ state!(World {
         displaced,
         newly_asleep
     ],
-    piecemeal: [colliders],
+    custom: [colliders],
     values: [settings, next_serial, limited_islands],
-    scratch: [moved, stopped, solver, found, postponed, findings, outcomes, advances, seams, continuous]
+    scratch: [moved, stopped, solver, found, postponed, output, outcomes, advances, seams, continuous]
 });
 
 impl Settings {

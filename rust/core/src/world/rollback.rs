@@ -49,8 +49,8 @@ impl World {
             digest.numbers(&manifold.impulses.to_array());
             digest.vectors(&[manifold.friction_impulse]);
         }
-        for link in self.joints.links.active() {
-            digest.numbers(&link.lock_impulses);
+        for constraint in self.joints.constraints.active() {
+            digest.numbers(&constraint.lock_impulses);
         }
         digest.0
     }

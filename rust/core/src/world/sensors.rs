@@ -22,7 +22,7 @@ impl World {
             return;
         }
         self.contacts.compact();
-        for place in 0..self.contacts.watch_count() {
+        for place in 0..self.contacts.active_count() {
             let travel = |body| {
                 Travel::new(self.solver.displacement(&self.bodies, body), self.bodies.records[body].swing_radius)
             };
@@ -38,21 +38,22 @@ impl World {
         if !self.broad.are_near(colliders) {
             return self.remove_contact(id);
         }
-        let encounter = self.scene().meeting(colliders, |body| self.solver.displacement(&self.bodies, body)).encounter;
-        let mut gap = encounter.gap_at(1.0);
-        if let Shape::Mesh(mesh) = encounter.a
+        let swept_pair =
+            self.scene().meeting(colliders, |body| self.solver.displacement(&self.bodies, body)).swept_pair;
+        let mut gap = swept_pair.gap_at(1.0);
+        if let Shape::Mesh(mesh) = swept_pair.a
             && gap > 0.0
             && contact.sensor() == Some(colliders[0])
-            && mesh.encloses(encounter.sweep.relative_at(1.0).transform_point(encounter.b.center()))
+            && mesh.encloses(swept_pair.sweep.relative_at(1.0).transform_point(swept_pair.b.center()))
         {
             gap = -gap;
         }
         // What crosses within the step enters now, and leaves in the next.
         let has_crossed = gap > 0.0
             && contact.announced().is_none()
-            && encounter.is_fast()
-            && encounter.first_impact(encounter.tolerance().slop(), |_| true).is_some();
-        let slack = if has_crossed { Slack::STALE } else { encounter.slack_about(gap) };
+            && swept_pair.is_fast()
+            && swept_pair.first_impact(swept_pair.tolerance().slop(), |_| true).is_some();
+        let slack = if has_crossed { Slack::STALE } else { swept_pair.slack_about(gap) };
         if gap <= 0.0 || has_crossed {
             self.announce_entry(id);
         } else {

@@ -48,7 +48,7 @@ impl World {
 
 /// Times a body's stillness, and says whether it has just become ready to sleep.
 #[inline]
-pub(super) fn grows_drowsy(
+pub(super) fn becomes_sleep_candidate(
     body: &mut Body,
     velocity: Velocity,
     displacement: Displacement,
@@ -61,7 +61,7 @@ pub(super) fn grows_drowsy(
         && max(velocity.linear.length_squared(), drift.length_squared()) < speed * speed
         && velocity.angular.length_squared() < settings.sleep_spin * settings.sleep_spin;
     // Once drowsy, a body is not asked again, or those of a swaying pile would never all be ready at once.
-    if is_still && !body.is_drowsy {
+    if is_still && !body.is_sleep_candidate {
         if body.still_time == 0.0 {
             body.trend = Trend::default();
         }
@@ -70,8 +70,8 @@ pub(super) fn grows_drowsy(
     body.still_time = if is_still { body.still_time + settings.timestep } else { 0.0 };
     // Half a step's grace, so that rounding in the sum cannot cost a whole one.
     let has_waited = body.still_time + 0.5 * settings.timestep >= settings.time_to_sleep;
-    let is_drowsy = is_still && has_waited && body.trend.evidence == 0;
-    !std::mem::replace(&mut body.is_drowsy, is_drowsy) && is_drowsy
+    let is_sleep_candidate = is_still && has_waited && body.trend.evidence == 0;
+    !std::mem::replace(&mut body.is_sleep_candidate, is_sleep_candidate) && is_sleep_candidate
 }
 
 /// What a step did to a body's [`Stay`].

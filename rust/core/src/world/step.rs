@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::island::Network;
-use crate::parallel::{Crew, Lease};
+use crate::parallel::{PoolGuard, TaskPool};
 
 /// With fewer awake bodies than this, waking other threads costs more than they save.
 const WORTH_SHARING: usize = 400;
@@ -44,30 +44,30 @@ pub enum Stage {
 impl World {
     /// Advances the simulation by one timestep. `finished` hears of the end of each stage.
     pub fn step(&mut self, finished: impl Fn(Stage)) {
-        let lease = if self.bodies.awake().len() >= WORTH_SHARING { Lease::take() } else { None };
-        let crew = Crew(lease.as_ref());
+        let guard = if self.bodies.awake().len() >= WORTH_SHARING { PoolGuard::take() } else { None };
+        let tasks = TaskPool(guard.as_ref());
 
         self.flush_edits();
         self.resume_waiting_pairs();
-        self.find_pairs(crew, &|_| true);
+        self.find_pairs(tasks, &|_| true);
         finished(Stage::BroadPhase);
 
         self.update_joints();
-        self.update_contacts(crew);
+        self.update_contacts(tasks);
         self.coordinate_overlaps();
         // Again, for the joints of the bodies that contacts have woken.
         self.update_joints();
         finished(Stage::NarrowPhase);
 
-        self.solve(crew);
+        self.solve(tasks);
         finished(Stage::Solver);
 
-        self.solve_continuous(crew);
+        self.solve_continuous(tasks);
         finished(Stage::Continuous);
 
         self.update_sensors();
         self.report_contacts();
-        self.advance_bodies(crew);
+        self.advance_bodies(tasks);
         self.inspect_joints();
         self.fall_asleep();
         finished(Stage::Finish);
@@ -77,13 +77,13 @@ impl World {
         }
     }
 
-    fn solve(&mut self, crew: Crew) {
+    fn solve(&mut self, tasks: TaskPool) {
         let Self { solver, bodies, contacts, joints, settings, .. } = self;
         if !settings.tuning.starts_warm {
             contacts.manifolds.cool();
-            joints.links.cool();
+            joints.constraints.cool();
         }
-        self.limited_islands = solver.solve(&mut Network { bodies, contacts, joints }, settings.conditions(), crew);
+        self.limited_islands = solver.solve(&mut Network { bodies, contacts, joints }, settings.conditions(), tasks);
     }
 
     /// The current counts.

@@ -29,7 +29,7 @@ impl World {
         }
         assert_eq!(manifold_count, self.contacts.manifolds.active_count(), "a manifold in the solver has no contact");
         self.contacts.manifolds.validate();
-        self.joints.links.validate();
+        self.joints.constraints.validate();
     }
 
     fn validate_body(&self, id: BodyId) {

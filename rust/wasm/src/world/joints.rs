@@ -98,7 +98,7 @@ impl RawWorld {
     /// Softens the locks and limits.
     #[wasm_bindgen(js_name = draftGive)]
     pub fn draft_give(&mut self, hertz: f32, damping_ratio: f32) {
-        self.draft.give = Some([hertz, damping_ratio]);
+        self.draft.softness = Some([hertz, damping_ratio]);
     }
 
     /// Adds the draft between a body and its base, which is the world if there is none. Returns its handle.

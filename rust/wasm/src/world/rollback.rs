@@ -69,7 +69,7 @@ impl RawWorld {
 impl RawWorld {
     #[expect(unsafe_code, reason = "only TypeScript can vouch for the pages")]
     fn run_tape(&mut self, direction: Direction, pages: &Pages) -> usize {
-        let mut spool = |number, page: &mut Page| {
+        let mut store = |number, page: &mut Page| {
             let (address, length) = (std::ptr::from_mut(page).expose_provenance() / 8, PAGE_SIZE / 8);
             match direction {
                 Direction::Save => pages.keep(number, address, length),
@@ -77,6 +77,6 @@ impl RawWorld {
             }
         };
         // SAFETY: TypeScript hides a state's pages from users, and refuses one that another world saved.
-        BUFFER.with_borrow_mut(|buffer| unsafe { Tape::run(direction, buffer, &mut spool, |tape| self.transfer(tape)) })
+        BUFFER.with_borrow_mut(|buffer| unsafe { Tape::run(direction, buffer, &mut store, |tape| self.transfer(tape)) })
     }
 }

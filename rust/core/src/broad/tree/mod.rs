@@ -14,9 +14,9 @@ use crate::state;
 
 /// One lane of one node.
 #[derive(Clone, Copy, Debug, Default)]
-struct Slot(u32);
+struct ChildSlot(u32);
 
-impl Slot {
+impl ChildSlot {
     fn new(node: u32, lane: usize) -> Self {
         Self(node * LANES as u32 + lane as u32)
     }
@@ -37,14 +37,14 @@ enum Place {
     Absent,
     /// At this index among the arrivals.
     Arriving(u32),
-    Leaf(Slot),
+    Leaf(ChildSlot),
 }
 
 /// What is known of a node besides what queries read.
 #[derive(Clone, Copy, Debug, Default)]
 struct Record {
     /// The lane that holds it, unless it is the root.
-    parent: Slot,
+    parent: ChildSlot,
     /// Its [`bvh::half_area`] when it was built.
     built_area: f32,
     /// How many leaves were under it then.
@@ -153,7 +153,7 @@ impl Tree {
     }
 
     /// Sets a leaf's box, then enlarges and flags the nodes above it until one needs neither.
-    fn write_leaf(&mut self, slot: Slot, bounds: Aabb) {
+    fn write_leaf(&mut self, slot: ChildSlot, bounds: Aabb) {
         self.nodes[slot.node()].set_box(slot.lane(), bounds);
         self.credit += 1;
         let mut node = slot.node();

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::bvh::Sweep;
+use crate::bvh::BoxCast;
 use crate::math::Vec3A;
 use crate::testing::{Random, seeded};
 
@@ -39,7 +39,7 @@ impl Mirror {
             if enter <= a.max(b).min_element() { enter } else { f32::INFINITY }
         };
         let mut nearest = f32::INFINITY;
-        self.tree.search(&Sweep::new(origin, direction, half_extents), f32::INFINITY, |key, limit| {
+        self.tree.search(&BoxCast::new(origin, direction, half_extents), f32::INFINITY, |key, limit| {
             nearest = limit.min(entry(self.boxes[key as usize].unwrap()));
             nearest
         });
@@ -164,7 +164,7 @@ fn a_chain_deeper_than_the_stack_drops_nothing() {
     }
     let (mut overlaps, mut hits) = (0, 0);
     bvh::for_each_overlap(&nodes, bounds, |_| overlaps += 1);
-    bvh::cast(&nodes, &Sweep::new(Vec3A::X * 9.0, Vec3A::NEG_X, Vec3A::ZERO), 10.0, |_, limit| {
+    bvh::cast(&nodes, &BoxCast::new(Vec3A::X * 9.0, Vec3A::NEG_X, Vec3A::ZERO), 10.0, |_, limit| {
         hits += 1;
         limit
     });
@@ -178,7 +178,7 @@ fn a_ray_along_a_face_meets_the_box() {
     tree.tidy();
     for (height, direction) in [(0.0, Vec3A::X), (1.0, Vec3A::X), (0.0, -Vec3A::NEG_X), (1.0, -Vec3A::NEG_X)] {
         let mut found = None;
-        tree.search(&Sweep::new(Vec3A::new(-5.0, height, height), direction, Vec3A::ZERO), 10.0, |key, limit| {
+        tree.search(&BoxCast::new(Vec3A::new(-5.0, height, height), direction, Vec3A::ZERO), 10.0, |key, limit| {
             found = Some(key);
             limit
         });

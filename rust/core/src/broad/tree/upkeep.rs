@@ -1,6 +1,6 @@
 //! Keeps a [`Tree`] tight. Each kind of work waits until the edits, or the queries it would have saved, pay for it.
 
-use super::{Place, Record, Slot, Tree, grown_to_hold};
+use super::{ChildSlot, Place, Record, Tree, grown_to_hold};
 use crate::bvh::{Child, Item, Node, ROOT, half_area};
 use crate::math::{LANES, min};
 
@@ -56,19 +56,19 @@ impl Tree {
         // Sorted arrivals grow a chain, so each level beyond the depth of a binary tree is wear.
         self.wear += (1 + depth.saturating_sub(self.len.ilog2())) as f32;
         if resident.child == Child::NONE {
-            return self.hang(Slot::new(index, lane), item);
+            return self.hang(ChildSlot::new(index, lane), item);
         }
         let pair = self.builder.take_node(&mut self.nodes);
         let built_area = half_area(resident.bounds.union(item.bounds));
         self.nodes[pair as usize] = Node::EMPTY;
         self.nodes[index as usize].children[lane] = Child::node(pair);
         *grown_to_hold(&mut self.records, pair) =
-            Record { parent: Slot::new(index, lane), built_area, leaf_count: 2, is_flagged: false };
-        self.hang(Slot::new(pair, 0), resident);
-        self.hang(Slot::new(pair, 1), item);
+            Record { parent: ChildSlot::new(index, lane), built_area, leaf_count: 2, is_flagged: false };
+        self.hang(ChildSlot::new(pair, 0), resident);
+        self.hang(ChildSlot::new(pair, 1), item);
     }
 
-    fn hang(&mut self, slot: Slot, leaf: Item) {
+    fn hang(&mut self, slot: ChildSlot, leaf: Item) {
         self.nodes[slot.node()].children[slot.lane()] = leaf.child;
         link(&mut self.places, &mut self.records, slot, leaf.child);
         self.write_leaf(slot, leaf.bounds);
@@ -141,7 +141,7 @@ impl Tree {
             *record =
                 Record { parent: record.parent, built_area: half_area(node.bounds()), leaf_count, is_flagged: false };
             for (lane, &child) in node.children.iter().enumerate() {
-                link(places, records, Slot::new(index, lane), child);
+                link(places, records, ChildSlot::new(index, lane), child);
             }
         });
         (self.flagged_count, self.credit, self.wear) = (0, 0, 0.0);
@@ -149,7 +149,7 @@ impl Tree {
 }
 
 /// Notes that `slot` holds `child`.
-fn link(places: &mut [Place], records: &mut Vec<Record>, slot: Slot, child: Child) {
+fn link(places: &mut [Place], records: &mut Vec<Record>, slot: ChildSlot, child: Child) {
     if let Some(key) = child.as_leaf() {
         places[key as usize] = Place::Leaf(slot);
     } else if let Some(node) = child.as_node() {

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use super::{CONVEX_KINDS, convex};
 use crate::body::Displacement;
 use crate::math::{Aabb, Isometry, Quat, Vec3A};
-use crate::narrow::{Axis, Encounter, Pair, Piece, Placed, Sweep, Touch, Track, Workspace, triangle};
+use crate::narrow::{Axis, Piece, Placed, ShapePair, Sweep, SweptPair, TimedPatch, Track, Workspace, triangle};
 use crate::shape::{Heightfield, Hull, Shape, TriangleMesh};
 use crate::testing::{Random, seeded};
 use crate::tolerance::Tolerance;
@@ -79,7 +79,7 @@ impl Setting {
 
     fn for_each_piece(&self, frame: Isometry, visit: &mut dyn FnMut(Placed)) {
         let mut place = |a: Piece| {
-            visit(Placed::new(&Pair { a, b: &self.b, frame, reach: 1.0, tolerance: self.tolerance(), turn: None }))
+            visit(Placed::new(&ShapePair { a, b: &self.b, frame, reach: 1.0, tolerance: self.tolerance(), turn: None }))
         };
         if self.a.has_triangles() {
             let bounds: Aabb = self.b.bounds(frame).grown(0.5);
@@ -100,16 +100,16 @@ impl Setting {
     }
 
     /// The touches, and how far they may be trusted.
-    fn touches(&self) -> (Vec<Touch>, f32) {
+    fn touches(&self) -> (Vec<TimedPatch>, f32) {
         let track = |rotation: Quat| Track {
             frame: Isometry { rotation, translation: Vec3A::ZERO },
             displacement: Displacement::ZERO,
             swing_radius: self.b.outer_radius(),
         };
         let sweep = Sweep { a: track(Quat::IDENTITY), b: track(self.frame.rotation), between: self.frame.translation };
-        let encounter = Encounter::new(&self.a, &self.b, sweep, self.b.outer_radius(), true);
+        let swept_pair = SweptPair::new(&self.a, &self.b, sweep, self.b.outer_radius(), true);
         let mut workspace = Workspace::default();
-        let slack = encounter.find_touches(&mut Axis::default(), &mut workspace);
+        let slack = swept_pair.find_touches(&mut Axis::default(), &mut workspace);
         (workspace.touches, slack.distance.min(self.tolerance().margin))
     }
 }
@@ -121,7 +121,7 @@ proptest! {
     fn every_normal_separates_the_shape_from_a_piece_at_its_points(seed: u64, a in 0..4u32, b in 0..CONVEX_KINDS + 3) {
         let setting = Setting::new(a, b, &mut Random::new(seed));
         let (tolerance, gap) = (setting.tolerance(), setting.gap(setting.frame));
-        for Touch { patch, .. } in setting.touches().0 {
+        for TimedPatch { patch, .. } in setting.touches().0 {
             prop_assert!(patch.deepest() >= gap.min(0.0) - tolerance.slop(), "{patch:?} is deeper than {gap}");
             for point in &patch.points {
                 let foot = setting.frame.translation + point.position() - patch.normal * point.separation();
@@ -154,7 +154,7 @@ proptest! {
                 linear: random.direction() * slack * share,
                 angular: random.direction() * slack * (1.0 - share) / reach,
             };
-            let gaps = touches.iter().flat_map(|Touch { patch, .. }| {
+            let gaps = touches.iter().flat_map(|TimedPatch { patch, .. }| {
                 patch.points.iter().map(|point| point.separation() + patch.normal.dot(motion.at(point.position())))
             });
             let foreseen = gaps.fold(0.0, f32::min);

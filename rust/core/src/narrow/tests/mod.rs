@@ -9,7 +9,7 @@ use proptest::prelude::*;
 
 use super::convex::Candidates;
 use super::feature::Feature;
-use super::{Axis, Pair, Patch, Piece, Placed, collide};
+use super::{Axis, Patch, Piece, Placed, ShapePair, collide};
 use crate::math::{Isometry, Quat, Vec3A};
 use crate::shape::{Hull, Shape, Triangle};
 use crate::testing::{Random, seeded};
@@ -52,7 +52,7 @@ fn distance(piece: Piece, point: Vec3A, hint: Vec3A, random: &mut Random) -> f32
 fn check(a: Piece, b: &Shape, scale: f32, random: &mut Random) -> Result<(), TestCaseError> {
     let tolerance = Tolerance::for_radius(0.5 * scale);
     let frame = Isometry { rotation: random.rotation(), translation: random.direction() * 4.0 * scale };
-    let mut pair = Pair { a, b, frame, reach: tolerance.margin, tolerance, turn: None };
+    let mut pair = ShapePair { a, b, frame, reach: tolerance.margin, tolerance, turn: None };
     let (normal, far) = search(random, Vec3A::Y, |normal| Placed::new(&pair).gap_along(normal));
     pair.frame.translation -= normal * (far - tolerance.margin * random.between(-0.5, 0.9));
 
@@ -69,7 +69,7 @@ fn check(a: Piece, b: &Shape, scale: f32, random: &mut Random) -> Result<(), Tes
     check_points(&pair, &patch, random)
 }
 
-fn check_points(pair: &Pair, patch: &Patch, random: &mut Random) -> Result<(), TestCaseError> {
+fn check_points(pair: &ShapePair, patch: &Patch, random: &mut Random) -> Result<(), TestCaseError> {
     let undo = pair.frame.rotation.conjugate();
     for point in &patch.points {
         // A point in the air is only placed to within its height, and one on a curve to within a chord.
@@ -111,7 +111,7 @@ proptest! {
         let rotation = Quat::from_scaled_axis(random.vector(0.1).into());
         let frame = Isometry { rotation, translation: aside + Vec3A::Y * 0.2 };
         let tolerance = Tolerance::for_radius(0.5);
-        let pair = Pair { a: Piece::Solid(&a), b: &b, frame, reach: 1.0, tolerance, turn: None };
+        let pair = ShapePair { a: Piece::Solid(&a), b: &b, frame, reach: 1.0, tolerance, turn: None };
         let (placed, mut caps, mut found) = (Placed::new(&pair), [Feature::new(), Feature::new()], Candidates::new());
         placed.feature_a(Vec3A::Y, &mut caps[0]);
         placed.feature_b(Vec3A::Y, &mut caps[1]);
@@ -135,7 +135,7 @@ proptest! {
         let (b, rotation, gap) = (convex(b, 1.0, &mut random), random.rotation(), random.between(-0.5, 0.01));
         let lowest = b.bounds(Isometry { rotation, translation: Vec3A::ZERO }).min.y;
         let frame = Isometry { rotation, translation: Vec3A::new(5.0, gap - lowest, -9.0) };
-        let pair = Pair { a: Piece::Solid(&Shape::Plane), b: &b, frame, reach: 0.02, tolerance: Tolerance::for_radius(1.0), turn: None };
+        let pair = ShapePair { a: Piece::Solid(&Shape::Plane), b: &b, frame, reach: 0.02, tolerance: Tolerance::for_radius(1.0), turn: None };
         let patch = collide(&pair, Axis::default());
         prop_assert_eq!(patch.normal, Vec3A::Y);
         prop_assert!((patch.deepest() - gap).abs() < pair.tolerance.slop());

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::convex;
 use crate::math::{Isometry, Vec3A};
-use crate::narrow::{Axis, Pair, Piece, Placed, collide};
+use crate::narrow::{Axis, Piece, Placed, ShapePair, collide};
 use crate::shape::{Shape, Triangle};
 use crate::testing::{Random, seeded};
 use crate::tolerance::Tolerance;
@@ -32,7 +32,7 @@ proptest! {
         let a = if a == 2 { Piece::Triangle { triangle: &triangle, thickness: 0.0 } } else { Piece::Solid(&solid) };
         let tolerance = Tolerance::for_radius(1.0);
         let frame = Isometry { rotation: random.rotation(), translation: random.vector(0.4) };
-        let pair = Pair { a, b: &b, frame, reach: tolerance.margin, tolerance, turn: None };
+        let pair = ShapePair { a, b: &b, frame, reach: tolerance.margin, tolerance, turn: None };
 
         let placed = Placed::new(&pair);
         let all: Vec<_> = edges(a).into_iter().chain(edges(Piece::Solid(&b)).iter().map(|&edge| placed.axes * edge)).collect();

@@ -9,7 +9,7 @@ use volume::Closure;
 
 use super::topology::{SEAM_ROUNDING, Welded, checked_bounds, checked_triangles, retain_flagged};
 use super::{ShapeError, ShapeHit, Triangle, farthest_corner};
-use crate::bvh::{self, Builder, Item, Node, Probe, ROOT, Sweep};
+use crate::bvh::{self, BoxCast, Builder, Item, Node, Probe, ROOT};
 use crate::math::{Aabb, DVec3, Mat3A, Vec3A, clamp, max};
 
 /// Vertices closer than this are one point, in metres. It shrinks in step with a mesh that is under a metre wide.
@@ -136,7 +136,7 @@ impl TriangleMesh {
         let to_ray = Mat3A::from_cols(right, up, direction).transpose();
         // Rounding in the ray's frame may give a hit to a triangle whose box the ray just misses.
         let margin = 4.0 * f32::EPSILON * (farthest_corner(self.bounds) + origin.abs()).max_element();
-        bvh::cast(&self.nodes, &Sweep::new(origin, direction, Vec3A::splat(margin)), reach, |index, limit| {
+        bvh::cast(&self.nodes, &BoxCast::new(origin, direction, Vec3A::splat(margin)), reach, |index, limit| {
             let corners =
                 self.triangles[index as usize].map(|corner| to_ray * (self.vertices[corner as usize] - origin));
             z_axis_crossing(corners)

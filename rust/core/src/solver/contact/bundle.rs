@@ -16,10 +16,10 @@ use std::cell::Cell;
 use bytemuck::Zeroable;
 
 use super::friction::{Friction, Rolling};
-use super::normal::{Goal, Point, Pressing};
+use super::normal::{Goal, NormalSolve, Point};
 use crate::body::{Displacement, Velocity};
 use crate::math::{Lanes, Vec3Lanes};
-use crate::solver::lanes::{Pair, Spatial};
+use crate::solver::lanes::{BodyPair, Spatial};
 use crate::solver::softness::Softness;
 use crate::solver::{Strain, Substep};
 use crate::tolerance::LANDED_GAP;
@@ -28,7 +28,7 @@ use crate::tolerance::LANDED_GAP;
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C)]
 pub struct Bundle<const POINTS: usize, const MOVING: usize> {
-    pub pair: Pair<MOVING>,
+    pub pair: BodyPair<MOVING>,
     pub normal: Vec3Lanes,
     pub tangent: Vec3Lanes,
     pub bitangent: Vec3Lanes,
@@ -37,9 +37,9 @@ pub struct Bundle<const POINTS: usize, const MOVING: usize> {
     pub demand: Lanes,
     /// The least bias: minus the fastest that overlap is undone.
     pub least_bias: Lanes,
-    /// See [`Pressing::blow`].
-    pub blow: Lanes,
-    /// See [`Pressing::is_slender`]. One pass in each substep solves their points together, however little they change.
+    /// See [`NormalSolve::block_threshold`].
+    pub block_threshold: Lanes,
+    /// See [`NormalSolve::is_slender`]. One pass in each substep solves their points together, however little they change.
     pub is_slender: Lanes,
     /// The lanes that may bounce. Their points must arrive at full speed, so only those that bear a load are held early.
     pub is_elastic: Lanes,
@@ -59,9 +59,9 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
 
     /// The state of the normal rows at a `relative` velocity.
     #[inline(always)]
-    fn pressing(&self, relative: Spatial) -> Pressing<POINTS> {
+    fn normal_solve(&self, relative: Spatial) -> NormalSolve<POINTS> {
         let rates = self.opening(relative);
-        Pressing::new(Vec3Lanes { x: if Self::MAY_HAVE_TIPS { rates.x + self.tip_curve } else { rates.x }, ..rates })
+        NormalSolve::new(Vec3Lanes { x: if Self::MAY_HAVE_TIPS { rates.x + self.tip_curve } else { rates.x }, ..rates })
     }
 
     /// The opening rates of a relative motion.
@@ -80,31 +80,31 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
 
     /// Impulses that are given along the opening rows and the slip rows, along the world's axes.
     #[inline(always)]
-    pub fn along_rows(&self, pressed: Vec3Lanes, rubbed: Option<Vec3Lanes>) -> Spatial {
+    pub fn along_rows(&self, normal_impulse: Vec3Lanes, friction_impulse: Option<Vec3Lanes>) -> Spatial {
         let (mut linear, mut angular) =
-            (self.normal * pressed.x, self.tangent * pressed.z - self.bitangent * pressed.y);
-        if let Some(rubbed) = rubbed {
-            linear += self.tangent * rubbed.x + self.bitangent * rubbed.y;
-            angular += self.normal * rubbed.z;
+            (self.normal * normal_impulse.x, self.tangent * normal_impulse.z - self.bitangent * normal_impulse.y);
+        if let Some(friction_impulse) = friction_impulse {
+            linear += self.tangent * friction_impulse.x + self.bitangent * friction_impulse.y;
+            angular += self.normal * friction_impulse.z;
         }
         Spatial { linear, angular }
     }
 
     /// Applies such impulses.
     #[inline(always)]
-    fn apply(&self, velocities: &[Cell<Velocity>], pressed: Vec3Lanes, rubbed: Option<Vec3Lanes>) {
-        let Spatial { linear, angular } = self.along_rows(pressed, rubbed);
+    fn apply(&self, velocities: &[Cell<Velocity>], normal_impulse: Vec3Lanes, friction_impulse: Option<Vec3Lanes>) {
+        let Spatial { linear, angular } = self.along_rows(normal_impulse, friction_impulse);
         self.pair.apply(velocities, linear, Self::HAS_AREA.then_some(angular));
     }
 
     /// Applies the impulses that the last step ended with.
     #[inline(always)]
     pub fn warm_start(&self, velocities: &[Cell<Velocity>]) {
-        let mut pressing = Pressing::<POINTS>::new(Vec3Lanes::ZERO);
+        let mut normal_solve = NormalSolve::<POINTS>::new(Vec3Lanes::ZERO);
         for point in &self.points {
-            pressing.press(point, point.impulse);
+            normal_solve.add_impulse(point, point.impulse);
         }
-        self.apply(velocities, pressing.added, Some(self.friction.impulse));
+        self.apply(velocities, normal_solve.added, Some(self.friction.impulse));
         self.rolling.warm_start(&self.pair, velocities);
     }
 
@@ -117,14 +117,15 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
             let is_open = point.separation.simd_gt(Lanes::ZERO);
             let rate = (is_open & Lanes::splat(substep.rate)).fast_max(softness.bias_rate);
             Goal {
-                firmness: (is_open & Lanes::ONE).fast_max(softness.firmness),
+                mass_scale: (is_open & Lanes::ONE).fast_max(softness.mass_scale),
                 bias: (point.separation * rate).fast_max(least_bias),
             }
         };
         // A rigid pass is made only once, so it solves the points together however little they change.
-        let blow = self.blow & softness.firmness.simd_lt(Lanes::ONE);
-        let pressing = self.pressing(self.pair.relative(velocities)).solve(&mut self.points, blow, goal);
-        self.apply(velocities, pressing.added, None);
+        let block_threshold = self.block_threshold & softness.mass_scale.simd_lt(Lanes::ONE);
+        let normal_solve =
+            self.normal_solve(self.pair.relative(velocities)).solve(&mut self.points, block_threshold, goal);
+        self.apply(velocities, normal_solve.added, None);
     }
 
     /// Starts a substep of XPBD, from zero impulses.
@@ -134,14 +135,14 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         self.points.iter_mut().for_each(|point| point.impulse = Lanes::ZERO);
         (self.friction.impulse, self.rolling.impulse) = (Vec3Lanes::ZERO, Vec3Lanes::ZERO);
         // The whole load now comes as a blow.
-        self.blow = Lanes::ZERO;
+        self.block_threshold = Lanes::ZERO;
     }
 
     /// The rest of XPBD's position pass: takes out the slip that friction can hold.
     pub fn stick(&mut self, velocities: &[Cell<Velocity>], softness: Softness) {
         let slip = self.slip(self.pair.relative_out_of_line(velocities)) + self.friction.creep * softness.bias_rate;
-        let rubbed = self.friction.solve_out_of_line(slip, &self.points);
-        self.pair.apply_out_of_line(velocities, self.along_rows(Vec3Lanes::ZERO, Some(rubbed)));
+        let friction_impulse = self.friction.solve_out_of_line(slip, &self.points);
+        self.pair.apply_out_of_line(velocities, self.along_rows(Vec3Lanes::ZERO, Some(friction_impulse)));
         self.resist_rolling(velocities);
     }
 
@@ -172,7 +173,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
     pub fn strain(&self, sag: Lanes) -> Strain {
         let (mut load, mut depth) = (Lanes::ZERO, Lanes::ZERO);
         for point in &self.points {
-            load = load.fast_max(point.impulse * Pressing::<POINTS>::at(point, point.response));
+            load = load.fast_max(point.impulse * NormalSolve::<POINTS>::at(point, point.response));
             depth = depth.fast_max(-point.separation);
         }
         let scale = 1.0 / self.allowed_sag;
@@ -190,7 +191,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
     ) {
         let opened = self.opening(self.pair.relative(displacements));
         for point in &mut self.points {
-            point.separation = point.initial_separation + Pressing::<POINTS>::at(point, opened);
+            point.separation = point.initial_separation + NormalSolve::<POINTS>::at(point, opened);
         }
         let relative = self.pair.relative(velocities);
         let slip = self.slip(relative);
@@ -200,15 +201,15 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         let shortfall = Lanes::splat(0.5 * substep.h);
         let shortfall = if is_projected { shortfall } else { self.is_elastic & shortfall };
         let landed_gap = !self.is_elastic & Lanes::splat(LANDED_GAP);
-        let blow = !self.is_slender & self.blow;
-        let pressing = self.pressing(relative).solve(&mut self.points, blow, |_, point| {
+        let block_threshold = !self.is_slender & self.block_threshold;
+        let normal_solve = self.normal_solve(relative).solve(&mut self.points, block_threshold, |_, point| {
             let has_landed = ((point.separation - landed_gap) * point.mass).simd_lt(point.impulse * shortfall);
             let may_close = point.impulse.simd_le(holding_impulse);
             Goal::rigid(may_close & (point.separation.fast_max(Lanes::ZERO) * substep.rate), has_landed)
         });
         self.points.iter_mut().for_each(|point| point.step_impulse += point.impulse);
-        let rubbed = self.friction.solve(slip, pressing.added, &self.points);
-        self.apply(velocities, pressing.added, Some(rubbed));
+        let friction_impulse = self.friction.solve(slip, normal_solve.added, &self.points);
+        self.apply(velocities, normal_solve.added, Some(friction_impulse));
         // Like friction, it is limited by the load that has just been found.
         self.resist_rolling(velocities);
     }

@@ -7,7 +7,7 @@ use bytemuck::Zeroable;
 use super::normal::Point;
 use crate::body::Velocity;
 use crate::math::{Lanes, Vec3Lanes};
-use crate::solver::lanes::{Pair, Spatial, invert_or_zero};
+use crate::solver::lanes::{BodyPair, Spatial, invert_or_zero};
 
 /// The share of its trace that is added to the sliding matrix, which a locked axis would make singular.
 const REGULARIZATION: f32 = 1e-5;
@@ -70,12 +70,12 @@ impl Friction {
             self.creep - slipped - Vec3Lanes { x: self.belt[0] * h, y: self.belt[1] * h, z: Lanes::ZERO };
     }
 
-    /// Returns the impulse to add, given the `slip` rates from before the normal rows of these `points` added `pressed`.
+    /// Returns the impulse to add, given the `slip` rates from before the normal rows of these `points` added `normal_impulse`.
     #[inline(always)]
     pub fn solve<const POINTS: usize>(
         &mut self,
         slip: Vec3Lanes,
-        pressed: Vec3Lanes,
+        normal_impulse: Vec3Lanes,
         points: &[Point; POINTS],
     ) -> Vec3Lanes {
         let before = self.impulse;
@@ -83,13 +83,13 @@ impl Friction {
         if POINTS > 1 {
             let [along_x, along_y, twisting] = self.coupling;
             let slip = Vec3Lanes {
-                x: x + along_x.dot(pressed),
-                y: y + along_y.dot(pressed),
-                z: slip.z + twisting.dot(pressed),
+                x: x + along_x.dot(normal_impulse),
+                y: y + along_y.dot(normal_impulse),
+                z: slip.z + twisting.dot(normal_impulse),
             };
             self.solve_patch(slip, Footprint::new(points, self.coefficient, self.twist_mass));
         } else {
-            let (x, y) = (x + self.coupling[0].x * pressed.x, y + self.coupling[1].x * pressed.x);
+            let (x, y) = (x + self.coupling[0].x * normal_impulse.x, y + self.coupling[1].x * normal_impulse.x);
             self.solve_point(x, y, self.coefficient * points[0].impulse);
         }
         self.impulse - before
@@ -218,14 +218,14 @@ pub struct Rolling {
 
 impl Rolling {
     #[inline(always)]
-    pub fn warm_start<const MOVING: usize>(&self, pair: &Pair<MOVING>, velocities: &[Cell<Velocity>]) {
+    pub fn warm_start<const MOVING: usize>(&self, pair: &BodyPair<MOVING>, velocities: &[Cell<Velocity>]) {
         if self.is_active {
             turn(pair, velocities, self.impulse);
         }
     }
 
     #[inline(never)]
-    pub fn solve<const MOVING: usize>(&mut self, pair: &Pair<MOVING>, velocities: &[Cell<Velocity>], load: Lanes) {
+    pub fn solve<const MOVING: usize>(&mut self, pair: &BodyPair<MOVING>, velocities: &[Cell<Velocity>], load: Lanes) {
         let before = self.impulse;
         self.impulse =
             (before - pair.relative_out_of_line(velocities).angular * self.mass).clamp_length(self.arm * load);
@@ -234,6 +234,6 @@ impl Rolling {
 }
 
 #[inline(always)]
-fn turn<const MOVING: usize>(pair: &Pair<MOVING>, velocities: &[Cell<Velocity>], angular: Vec3Lanes) {
+fn turn<const MOVING: usize>(pair: &BodyPair<MOVING>, velocities: &[Cell<Velocity>], angular: Vec3Lanes) {
     pair.apply_out_of_line(velocities, Spatial { linear: Vec3Lanes::ZERO, angular });
 }

@@ -10,7 +10,7 @@ use bytemuck::Zeroable;
 
 use super::bundle::Bundle;
 use super::manifold::{MAX_POINTS, Manifold};
-use super::normal::{Goal, Point, Pressing};
+use super::normal::{Goal, NormalSolve, Point};
 use crate::body::Velocity;
 use crate::math::{Lanes, Quat, QuatLanes, Vec3Lanes};
 use crate::solver::lanes::{Side, Slots, Spatial, each_lane};
@@ -77,8 +77,8 @@ impl Elastic {
         let rates = bundle.opening(bundle.pair.relative_out_of_line(&bodies.velocities));
         let (mut rebounds, mut any) = ([Lanes::ZERO; MAX_POINTS], Lanes::ZERO);
         for (point, rebound) in bundle.points.iter().zip(&mut rebounds) {
-            let load = point.impulse * Pressing::<POINTS>::at(point, point.response);
-            *rebound = self.rebound(-Pressing::<POINTS>::at(point, rates), point.separation, load, substep);
+            let load = point.impulse * NormalSolve::<POINTS>::at(point, point.response);
+            *rebound = self.rebound(-NormalSolve::<POINTS>::at(point, rates), point.separation, load, substep);
             any |= rebound.simd_gt(Lanes::ZERO);
         }
         if any.any() {
@@ -89,7 +89,8 @@ impl Elastic {
                 (bundle.pair.b, bundle.normal, bundle.tangent, bundle.bitangent);
             own.pair.a[..MOVING].copy_from_slice(&bundle.pair.a);
             own.points[..POINTS].copy_from_slice(&bundle.points);
-            (own.friction, own.blow) = (bundle.friction, Lanes::splat(if POINTS > 1 { 0.0 } else { f32::INFINITY }));
+            (own.friction, own.block_threshold) =
+                (bundle.friction, Lanes::splat(if POINTS > 1 { 0.0 } else { f32::INFINITY }));
             impact.turn(&bodies.turns);
             impacts.push(impact);
         }
@@ -138,7 +139,7 @@ pub struct Impact {
     rebounds: [Lanes; MAX_POINTS],
     pressing_kick: Lanes,
     /// The blows together, along the opening rows.
-    pressed: Vec3Lanes,
+    normal_impulse: Vec3Lanes,
 }
 
 impl Impact {
@@ -166,22 +167,22 @@ impl Impact {
         let bundle = &mut self.bundle;
         let goal = |index: usize, _: &_| Goal::rigid(-self.rebounds[index], self.rebounds[index].simd_gt(Lanes::ZERO));
         let rates = bundle.opening(bundle.pair.relative_out_of_line(targets[0]));
-        let added = Pressing::new(rates).solve(&mut bundle.points, bundle.blow, goal).added;
-        self.pressed += added;
+        let added = NormalSolve::new(rates).solve(&mut bundle.points, bundle.block_threshold, goal).added;
+        self.normal_impulse += added;
         self.apply(targets, self.bundle.along_rows(added, None));
     }
 
     /// Applies the friction of the blows.
-    pub fn rub(&mut self, targets: Targets) {
+    pub fn solve_friction(&mut self, targets: Targets) {
         let bundle = &mut self.bundle;
         let slip = bundle.slip(bundle.pair.relative_out_of_line(targets[0]));
-        let rubbed = bundle.friction.solve_out_of_line(slip, &bundle.points);
-        self.apply(targets, self.bundle.along_rows(Vec3Lanes::ZERO, Some(rubbed)));
+        let friction_impulse = bundle.friction.solve_out_of_line(slip, &bundle.points);
+        self.apply(targets, self.bundle.along_rows(Vec3Lanes::ZERO, Some(friction_impulse)));
     }
 
     /// Strikes this many `times` more.
     pub fn repeat(&self, times: Lanes, targets: Targets) {
-        self.apply(targets, self.bundle.along_rows(self.pressed * times, None));
+        self.apply(targets, self.bundle.along_rows(self.normal_impulse * times, None));
     }
 
     fn apply(&self, targets: Targets, impulse: Spatial) {
@@ -190,12 +191,12 @@ impl Impact {
 
     /// The work that the blows would do at these velocities.
     pub fn work(&self, velocities: &[Velocity]) -> Lanes {
-        self.pressed.dot(self.bundle.opening(self.bundle.pair.relative_out_of_line(velocities)))
+        self.normal_impulse.dot(self.bundle.opening(self.bundle.pair.relative_out_of_line(velocities)))
     }
 
     /// The most that a substep's forces could take off that.
     pub fn work_of_forces(&self) -> Lanes {
-        self.pressed.x * self.pressing_kick
+        self.normal_impulse.x * self.pressing_kick
     }
 
     /// The dynamic body of each lane.

@@ -18,7 +18,7 @@ use tip::Tips;
 use turning::Turning;
 
 use super::lanes::Slots;
-use super::schedule::{Block, Bundled, Moment, Preparation, first_bundles};
+use super::schedule::{Block, BodyView, Bundled, Preparation, first_bundles};
 use super::softness::Softness;
 use super::{Entry, Pass, Revision, SolverBodies, Substep};
 use crate::body::Displacement;
@@ -45,15 +45,15 @@ impl<const POINTS: usize, const MOVING: usize> Block<Manifold> for ContactBlock<
         prepare(self, manifolds, entries, preparation);
     }
 
-    fn sweep(&mut self, pass: Pass, moment: &Moment, substep: &Substep) {
-        sweep(self, pass, moment, substep);
+    fn sweep(&mut self, pass: Pass, view: &BodyView, substep: &Substep) {
+        sweep(self, pass, view, substep);
     }
 
     fn select(&self, bodies: &SolverBodies, substep: &Substep, impacts: &mut Vec<Impact>) {
         select(self, bodies, substep, impacts);
     }
 
-    fn add_blows(&mut self, bundle: usize, impulses: [Lanes; MAX_POINTS]) {
+    fn add_impact_impulses(&mut self, bundle: usize, impulses: [Lanes; MAX_POINTS]) {
         self.bundles[bundle].points.iter_mut().zip(impulses).for_each(|(point, impulse)| point.step_impulse += impulse);
     }
 
@@ -101,18 +101,18 @@ fn prepare<const POINTS: usize, const MOVING: usize>(
 fn sweep<const POINTS: usize, const MOVING: usize>(
     block: &mut ContactBlock<POINTS, MOVING>,
     pass: Pass,
-    moment @ &Moment { velocities, displacements, .. }: &Moment,
+    view @ &BodyView { velocities, displacements, .. }: &BodyView,
     &substep: &Substep,
 ) {
     let is_start = matches!(pass, Pass::Push | Pass::ColdStart) && !substep.is_repeat;
     if MOVING > 0 && is_start {
         for turning in &block.turning {
-            turning.steer(&mut block.bundles[turning.index], moment, substep.h, pass == Pass::Push);
+            turning.steer(&mut block.bundles[turning.index], view, substep.h, pass == Pass::Push);
         }
     }
     if Bundle::<POINTS, MOVING>::MAY_HAVE_TIPS && is_start {
         for tips in &block.tips {
-            tips.follow(&mut block.bundles[tips.index], moment, substep.h, pass == Pass::Push);
+            tips.follow(&mut block.bundles[tips.index], view, substep.h, pass == Pass::Push);
         }
     }
     let bundles = &mut block.bundles[..block.count];

@@ -10,7 +10,7 @@ use crate::math::{Lanes, SymmetricLanes, Vec3Lanes};
 use crate::solver::lanes::invert_or_zero;
 
 /// A change of speed above this, in m/s, is a blow. It is a few times what gravity adds in a substep.
-const BLOW: f32 = 0.15;
+const BLOCK_SOLVE_SPEED: f32 = 0.15;
 
 /// A body is slender when more than this share of the give at each of its points is translation, not tipping. Sweeps
 /// begin to leave such a body whirling on its base at a share of about 0.85.
@@ -48,14 +48,14 @@ impl Point {
         } else {
             self.response.x = opening_matrix.diagonal.x;
         }
-        self.mass = invert_or_zero(Pressing::<POINTS>::at(self, self.response));
+        self.mass = invert_or_zero(NormalSolve::<POINTS>::at(self, self.response));
     }
 }
 
 /// What a pass asks of one point. See [`Softness`](crate::solver::softness::Softness).
 #[derive(Clone, Copy, Zeroable)]
 pub struct Goal {
-    pub firmness: Lanes,
+    pub mass_scale: Lanes,
     pub bias: Lanes,
 }
 
@@ -63,20 +63,20 @@ impl Goal {
     /// No give: the point may close at `speed` where `applies`, and elsewhere is let go.
     #[inline(always)]
     pub fn rigid(speed: Lanes, applies: Lanes) -> Self {
-        Self { firmness: Lanes::ONE, bias: applies.select(speed, Lanes::splat(1e9)) }
+        Self { mass_scale: Lanes::ONE, bias: applies.select(speed, Lanes::splat(1e9)) }
     }
 }
 
 /// The state of the normal rows during one visit to a bundle of manifolds with `POINTS` points.
 #[derive(Clone, Copy)]
-pub struct Pressing<const POINTS: usize> {
+pub struct NormalSolve<const POINTS: usize> {
     /// The opening rates.
     pub rates: Vec3Lanes,
     /// The impulse added in this visit, and its moments about the y and x axes.
     pub added: Vec3Lanes,
 }
 
-impl<const POINTS: usize> Pressing<POINTS> {
+impl<const POINTS: usize> NormalSolve<POINTS> {
     #[inline(always)]
     pub fn new(rates: Vec3Lanes) -> Self {
         Self { rates, added: Vec3Lanes::ZERO }
@@ -90,7 +90,7 @@ impl<const POINTS: usize> Pressing<POINTS> {
 
     /// Takes in an impulse at one point.
     #[inline(always)]
-    pub fn press(&mut self, point: &Point, impulse: Lanes) {
+    pub fn add_impulse(&mut self, point: &Point, impulse: Lanes) {
         if POINTS > 1 {
             self.rates += point.response * impulse;
             self.added += Vec3Lanes { x: impulse, y: impulse * point.x, z: impulse * point.y };
@@ -101,8 +101,8 @@ impl<const POINTS: usize> Pressing<POINTS> {
 
     /// The change of impulse beyond which the points are solved together.
     #[inline(always)]
-    pub fn blow(center_mobility: Lanes) -> Lanes {
-        BLOW * invert_or_zero(center_mobility)
+    pub fn block_threshold(center_mobility: Lanes) -> Lanes {
+        BLOCK_SOLVE_SPEED * invert_or_zero(center_mobility)
     }
 
     /// The lanes of slender bodies on their ends. Their `points` act so much alike that sweeps would never stop them rocking.
@@ -114,11 +114,16 @@ impl<const POINTS: usize> Pressing<POINTS> {
 
     /// Brings each point's impulse to what its goal needs.
     #[inline(always)]
-    pub fn solve(mut self, points: &mut [Point; POINTS], blow: Lanes, goal: impl Fn(usize, &Point) -> Goal) -> Self {
+    pub fn solve(
+        mut self,
+        points: &mut [Point; POINTS],
+        block_threshold: Lanes,
+        goal: impl Fn(usize, &Point) -> Goal,
+    ) -> Self {
         self.sweep(points, &goal, None);
-        let is_struck = self.added.x.abs().simd_gt(blow);
+        let is_struck = self.added.x.abs().simd_gt(block_threshold);
         if POINTS > 1 && is_struck.any() {
-            return self.settle(points, &std::array::from_fn(|index| goal(index, &points[index])), is_struck);
+            return self.block_solve(points, &std::array::from_fn(|index| goal(index, &points[index])), is_struck);
         }
         self
     }
@@ -129,20 +134,20 @@ impl<const POINTS: usize> Pressing<POINTS> {
         for (index, point) in points.iter_mut().enumerate() {
             let impulse = self.wanted(point, goal(index, point)).fast_max(Lanes::ZERO);
             let impulse = chosen.map_or(impulse, |chosen| chosen.select(impulse, point.impulse));
-            self.press(point, impulse - point.impulse);
+            self.add_impulse(point, impulse - point.impulse);
             point.impulse = impulse;
         }
     }
 
     /// The impulse that would meet a point's goal if no other point changed.
     #[inline(always)]
-    fn wanted(&self, point: &Point, Goal { firmness, bias }: Goal) -> Lanes {
-        (firmness * point.impulse - point.mass * bias) - firmness * point.mass * Self::at(point, self.rates)
+    fn wanted(&self, point: &Point, Goal { mass_scale, bias }: Goal) -> Lanes {
+        (mass_scale * point.impulse - point.mass * bias) - mass_scale * point.mass * Self::at(point, self.rates)
     }
 
     /// Solves the points together, in the lanes that are `unsettled`.
     #[inline(never)]
-    fn settle(mut self, points: &mut [Point; POINTS], goals: &[Goal; POINTS], mut unsettled: Lanes) -> Self {
+    fn block_solve(mut self, points: &mut [Point; POINTS], goals: &[Goal; POINTS], mut unsettled: Lanes) -> Self {
         for _ in 0..BLOCK_ROUNDS {
             let changes = self.block_changes(points, goals);
             // Go only as far as the first point that would start to pull.
@@ -152,7 +157,7 @@ impl<const POINTS: usize> Pressing<POINTS> {
             }
             for (point, change) in points.iter_mut().zip(changes) {
                 let impulse = (point.impulse + (unsettled & (change * share))).fast_max(Lanes::ZERO);
-                self.press(point, impulse - point.impulse);
+                self.add_impulse(point, impulse - point.impulse);
                 point.impulse = impulse;
             }
             self.sweep(points, |index, _| goals[index], Some(unsettled));
@@ -171,7 +176,7 @@ impl<const POINTS: usize> Pressing<POINTS> {
         for (row, (point, &goal)) in points.iter().zip(goals).enumerate() {
             let wanted = self.wanted(point, goal);
             let is_active = point.impulse.fast_max(wanted).simd_gt(Lanes::ZERO);
-            let weight = is_active & (goal.firmness * point.mass);
+            let weight = is_active & (goal.mass_scale * point.mass);
             for (entry, other) in matrix[row].iter_mut().zip(points) {
                 *entry = weight * Self::at(point, other.response);
             }

@@ -7,7 +7,7 @@ use super::bundle::Bundle;
 use super::manifold::Manifold;
 use crate::math::{Lanes, QuatLanes, SymmetricLanes, Vec3A, Vec3Lanes};
 use crate::solver::lanes::{each_lane, invert_or_zero};
-use crate::solver::schedule::Moment;
+use crate::solver::schedule::BodyView;
 
 /// What is kept of a bundle of lone points on static scenery, some of which are [tips](Manifold::is_tip).
 pub struct Tips {
@@ -50,20 +50,20 @@ impl Tips {
     pub fn follow<const POINTS: usize, const MOVING: usize>(
         &self,
         bundle: &mut Bundle<POINTS, MOVING>,
-        moment: &Moment,
+        view: &BodyView,
         h: f32,
         is_warm: bool,
     ) {
         let (is_tip, old) = (self.is_tip, bundle.pair);
         let side = &mut bundle.pair.b;
-        let turn = QuatLanes::from_rows(side.slots.gather(moment.turns));
+        let turn = QuatLanes::from_rows(side.slots.gather(view.turns));
         let turn = QuatLanes { vector: Vec3Lanes::select(is_tip, turn.vector, Vec3Lanes::ZERO), ..turn };
-        let (core, spin) = (turn.rotate(self.core), side.slots.angular(moment.free_velocities));
+        let (core, spin) = (turn.rotate(self.core), side.slots.angular(view.free_velocities));
         let (axis, half_turn) = (turn.rotate(self.axis), spin * Lanes::splat(0.5 * h));
         let rounding = lowest(bundle.normal, axis, self.radius);
         side.arm = Vec3Lanes::select(is_tip, core + rounding, side.arm);
         side.inverse_inertia = self.inverse_inertia.rotated(turn);
-        let shift = side.slots.angular(moment.displacements).cross(old.b.arm - side.arm);
+        let shift = side.slots.angular(view.displacements).cross(old.b.arm - side.arm);
         let ahead =
             half_turn.cross(core) + (lowest(bundle.normal, axis + half_turn.cross(axis), self.radius) - rounding);
         let curve = Vec3Lanes::select(is_tip, spin.cross(ahead), Vec3Lanes::ZERO);
@@ -83,7 +83,7 @@ impl Tips {
             // The bodies have repeated the last substep's impulse at the old arm.
             let impulse = across * point.impulse + along_x * friction.impulse.x + along_y * friction.impulse.y;
             let change = bundle.pair.spins(impulse, None)[1] - old.spins(impulse, None)[1];
-            bundle.pair.apply_with_spins(moment.velocities, Vec3Lanes::ZERO, [Vec3Lanes::ZERO, change]);
+            bundle.pair.apply_with_spins(view.velocities, Vec3Lanes::ZERO, [Vec3Lanes::ZERO, change]);
         }
     }
 }

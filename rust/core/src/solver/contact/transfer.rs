@@ -4,7 +4,7 @@ use bytemuck::cast;
 
 use super::bundle::Bundle;
 use super::manifold::{MAX_POINTS, Manifold};
-use super::normal::Pressing;
+use super::normal::NormalSolve;
 use crate::math::{LANES, Lanes, SymmetricLanes, Vec3Lanes, Vec4, transpose};
 use crate::solver::Entry;
 use crate::solver::lanes::{Side, Slots, each_lane, invert_or_zero};
@@ -62,8 +62,8 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         self.prepare_points(rows, opening_matrix);
         if Self::HAS_AREA {
             let linear_mobility = self.normal.dot(self.normal.scale(self.pair.inverse_mass()));
-            self.blow = Pressing::<POINTS>::blow(opening_matrix.diagonal.x);
-            self.is_slender = Pressing::is_slender(&self.points, linear_mobility);
+            self.block_threshold = NormalSolve::<POINTS>::block_threshold(opening_matrix.diagonal.x);
+            self.is_slender = NormalSolve::is_slender(&self.points, linear_mobility);
         }
         restitution
     }

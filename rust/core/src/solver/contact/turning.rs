@@ -8,7 +8,7 @@ use super::bundle::Bundle;
 use super::manifold::Manifold;
 use crate::body::{Bodies, Velocity};
 use crate::math::{LANES, Lanes, Vec3A, Vec3Lanes};
-use crate::solver::schedule::Moment;
+use crate::solver::schedule::BodyView;
 
 /// What is kept of the manifolds of a bundle whose first bodies may [turn](Manifold::is_turning).
 pub struct Turning {
@@ -34,12 +34,12 @@ impl Turning {
     pub fn steer<const POINTS: usize, const MOVING: usize>(
         &self,
         bundle: &mut Bundle<POINTS, MOVING>,
-        moment: &Moment,
+        view: &BodyView,
         h: f32,
         is_warm: bool,
     ) {
         let Some(ground) = bundle.pair.a.first() else { return };
-        let (belt, is_turning) = self.surface_velocities([ground.slots.0, bundle.pair.b.slots.0], moment, h, is_warm);
+        let (belt, is_turning) = self.surface_velocities([ground.slots.0, bundle.pair.b.slots.0], view, h, is_warm);
         for (own, axis) in bundle.friction.belt.iter_mut().zip([bundle.tangent, bundle.bitangent]) {
             *own = is_turning.select(belt.dot(axis), *own);
         }
@@ -49,7 +49,7 @@ impl Turning {
     fn surface_velocities(
         &self,
         slots: [[u32; LANES]; 2],
-        moment: &Moment,
+        view: &BodyView,
         h: f32,
         is_warm: bool,
     ) -> (Vec3Lanes, Lanes) {
@@ -57,9 +57,9 @@ impl Turning {
         for (lane, entry) in self.lanes.iter().enumerate() {
             let Some([own, offset]) = *entry else { continue };
             let (a, b) = (slots[0][lane] as usize, slots[1][lane] as usize);
-            let Velocity { linear: ground_velocity, angular: spin } = moment.velocities[a].get();
-            let velocity = moment.velocities[b].get().linear - ground_velocity;
-            let moved = moment.displacements[b].linear - moment.displacements[a].linear;
+            let Velocity { linear: ground_velocity, angular: spin } = view.velocities[a].get();
+            let velocity = view.velocities[b].get().linear - ground_velocity;
+            let moved = view.displacements[b].linear - view.displacements[a].linear;
             let mut ahead = offset + moved + velocity * (0.5 * h);
             if is_warm {
                 // The warm start carries the last two substeps' velocities on in a straight line, past the curve.

@@ -20,9 +20,9 @@ use block::{Block, IDENTITY, Vector, add_outer};
 use glam::Vec3Swizzles;
 use sparse::SparseMatrix;
 
-use super::lanes::{Pair, Spatial, invert_or_zero};
+use super::lanes::{BodyPair, Spatial, invert_or_zero};
 use super::{Entry, Pass, Revision, SolverBodies};
-use crate::body::{Mobility, Velocity};
+use crate::body::{InverseMass, Velocity};
 use crate::math::{LANES, Lanes, Symmetric, Vec3A, Vec3Lanes, clamp, transpose};
 use crate::storage::sort_by_rank;
 use crate::tolerance::DIRECT_COMPLIANCE;
@@ -87,7 +87,7 @@ struct Joint {
 struct Node {
     slot: usize,
     /// As the body is turned in this substep.
-    mobility: Mobility,
+    mobility: InverseMass,
     /// The inertia that is added about every axis.
     added_inertia: f32,
     /// The mass that is added along every axis.
@@ -175,7 +175,7 @@ impl Direct {
 
     /// Takes in one row of a bundle. Its `direction` is what a unit impulse applies to the second side.
     #[inline(never)]
-    pub fn take_row(&mut self, pair: &Pair<1>, row: &RowLanes, direction: &dyn Fn() -> Spatial) {
+    pub fn take_row(&mut self, pair: &BodyPair<1>, row: &RowLanes, direction: &dyn Fn() -> Spatial) {
         let first_place = LANES * self.changes.len();
         self.changes.push(Lanes::ZERO);
         if self.is_new {
@@ -190,7 +190,13 @@ impl Direct {
         }
     }
 
-    fn add_rows(&mut self, pair: &Pair<1>, row: &RowLanes, Spatial { linear, angular }: Spatial, first_place: usize) {
+    fn add_rows(
+        &mut self,
+        pair: &BodyPair<1>,
+        row: &RowLanes,
+        Spatial { linear, angular }: Spatial,
+        first_place: usize,
+    ) {
         let moments = [-(pair.a[0].arm.cross(linear) + angular), pair.b.arm.cross(linear) + angular];
         let mobility = linear.dot(linear.scale(pair.inverse_mass()))
             + moments[0].dot(pair.a[0].inverse_inertia * moments[0])
@@ -220,7 +226,7 @@ impl Direct {
     /// Ends a bundle of `count` joints. Their loads resist the `turning` of each side, and the `shifting` of either, with these
     /// stiffnesses, times `h²`.
     #[inline(never)]
-    pub fn take_bodies(&mut self, pair: &Pair<1>, count: usize, turning: [Lanes; 2], shifting: Lanes) {
+    pub fn take_bodies(&mut self, pair: &BodyPair<1>, count: usize, turning: [Lanes; 2], shifting: Lanes) {
         let first = self.cursor[0];
         self.cursor[0] += count;
         if !self.is_new {
@@ -240,7 +246,7 @@ impl Direct {
                     node.added_inertia += added[lane];
                     node.added_mass += 2.0 * GEOMETRIC_SHARE * shifting.as_array()[lane];
                     let angular = Symmetric { diagonal: diagonal[lane], mixed: mixed[lane] };
-                    node.mobility = Mobility { linear: linear[lane], angular };
+                    node.mobility = InverseMass { linear: linear[lane], angular };
                 }
             }
         }
@@ -367,7 +373,7 @@ impl Node {
     /// Its mass matrix, with the added inertia.
     #[inline(always)]
     fn mass(&self) -> Block {
-        let Mobility { linear, angular: Symmetric { diagonal, mixed } } = self.mobility;
+        let InverseMass { linear, angular: Symmetric { diagonal, mixed } } = self.mobility;
         let least = LOCKED_MOBILITY * f64::from((linear + diagonal).element_sum());
         let (mass, diagonal, mixed) = (
             (linear.as_dvec3() + least).recip() + f64::from(self.added_mass),

@@ -5,11 +5,11 @@
 
 use bytemuck::Zeroable;
 
-use super::link::Link;
+use super::constraint::JointConstraint;
 use crate::math::{DVec3, LANES, Lanes, Quat, QuatLanes, SymmetricLanes, Vec3A, Vec3Lanes};
 use crate::solver::Entry;
-use crate::solver::lanes::{Pair, Side, Slots, Spatial, each_lane, invert_or_zero};
-use crate::solver::schedule::{Moment, Preparation};
+use crate::solver::lanes::{BodyPair, Side, Slots, Spatial, each_lane, invert_or_zero};
+use crate::solver::schedule::{BodyView, Preparation};
 use crate::tolerance::{CURVE_FADE_TURN, CURVE_TRUSTED_TURNS};
 
 /// The error in a curve falls with the cube of the turn in a substep. Under this many radians, it is not worth correcting.
@@ -39,8 +39,8 @@ impl Anchors {
     #[inline(never)]
     pub fn prepare(
         &mut self,
-        pair: &mut Pair<1>,
-        links: &[&Link],
+        pair: &mut BodyPair<1>,
+        joints: &[&JointConstraint],
         entries: &[Entry],
         preparation: &Preparation,
     ) -> [QuatLanes; 2] {
@@ -48,10 +48,10 @@ impl Anchors {
         for (index, side) in [&mut pair.a[0], &mut pair.b].into_iter().enumerate() {
             let (mut turns, mut anchors, mut offsets) =
                 ([Quat::IDENTITY; LANES], [Vec3A::ZERO; LANES], [Vec3A::ZERO; LANES]);
-            for (lane, link) in links.iter().enumerate().take(LANES) {
-                let anchor = link.settings.frames[index].position;
+            for (lane, joint) in joints.iter().enumerate().take(LANES) {
+                let anchor = joint.settings.frames[index].position;
                 // An end in the world is taken for a centre of mass with no arm.
-                centers[index][lane] = if index == 0 { link.base } else { Some(link.moving) }.map_or(anchor, |id| {
+                centers[index][lane] = if index == 0 { joint.base } else { Some(joint.moving) }.map_or(anchor, |id| {
                     let motion = &preparation.bodies.motions[id];
                     (turns[lane], anchors[lane], offsets[lane]) =
                         (motion.pose.rotation, anchor.as_vec3a(), motion.center_offset);
@@ -69,10 +69,10 @@ impl Anchors {
 
     /// Brings the `pair` up to this moment. Returns how both bodies have turned, and how far apart the anchors are.
     #[inline(never)]
-    pub fn follow(&self, pair: &mut Pair<1>, moment: &Moment) -> ([QuatLanes; 2], Vec3Lanes) {
+    pub fn follow(&self, pair: &mut BodyPair<1>, view: &BodyView) -> ([QuatLanes; 2], Vec3Lanes) {
         let (a, b) = (pair.a[0].slots, pair.b.slots);
-        let turns = [QuatLanes::from_rows(a.gather(moment.turns)), QuatLanes::from_rows(b.gather(moment.turns))];
-        let (moved_a, moved_b) = (a.gather(moment.displacements), b.gather(moment.displacements));
+        let turns = [QuatLanes::from_rows(a.gather(view.turns)), QuatLanes::from_rows(b.gather(view.turns))];
+        let (moved_a, moved_b) = (a.gather(view.displacements), b.gather(view.displacements));
         let moved = Vec3Lanes::from_rows(each_lane(|lane| moved_b[lane].linear - moved_a[lane].linear));
         let arms = [turns[0].rotate(self.arms[0]), turns[1].rotate(self.arms[1])];
         (pair.a[0].arm, pair.b.arm) = (arms[0], arms[1]);
@@ -91,7 +91,7 @@ impl Anchors {
 impl Curve {
     /// That of a `pair` over `h` seconds at these spins.
     #[inline(never)]
-    pub fn new(pair: &Pair<1>, [base_spin, spin]: [Vec3Lanes; 2], h: f32) -> Self {
+    pub fn new(pair: &BodyPair<1>, [base_spin, spin]: [Vec3Lanes; 2], h: f32) -> Self {
         let (base, moving) = (&pair.a[0], &pair.b);
         let turn_squared = base_spin.dot(base_spin).fast_max(spin.dot(spin)) * (h * h);
         let [full, none] = CURVE_TRUSTED_TURNS.map(|turn| turn * turn);

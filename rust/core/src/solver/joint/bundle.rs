@@ -8,15 +8,15 @@ use std::cell::Cell;
 use bytemuck::Zeroable;
 
 use super::anchors::{Anchors, Curve};
+use super::constraint::{JointConstraint, TWIST};
 use super::form::Form;
-use super::link::{Link, TWIST};
 use super::matrix::{Column, Matrix, add_scaled, column};
-use super::row::{Row, Situation, wrap};
+use super::row::{JointContext, Row, wrap};
 use super::turn::TurnRow;
 use crate::body::Velocity;
 use crate::math::{Lanes, Quat, QuatLanes, Vec3Lanes, min, transpose};
-use crate::solver::lanes::{Pair, Reading, Spatial, each_lane};
-use crate::solver::schedule::{Moment, Preparation};
+use crate::solver::lanes::{BodyPair, Reading, Spatial, each_lane};
+use crate::solver::schedule::{BodyView, Preparation};
 use crate::solver::softness::Softness;
 use crate::solver::{Entry, Pass, Revision, Strain, Substep};
 use crate::tolerance::{ALLOWED_BEND, JOINT, MAX_JOINT_CORRECTION};
@@ -42,7 +42,7 @@ impl<const N: usize> Extras<'_, N> {
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C)]
 pub struct Bundle<F, const N: usize> {
-    pub(super) pair: Pair<1>,
+    pub(super) pair: BodyPair<1>,
     pub(super) form: F,
     swept: Matrix<N>,
     /// What each rate must be for its coordinate to stand still along the curve, negated.
@@ -77,27 +77,27 @@ pub struct Bundle<F, const N: usize> {
 impl<F: Form<N>, const N: usize> Bundle<F, N> {
     /// Fills the bundle from up to four links.
     #[inline(always)]
-    pub fn prepare(&mut self, links: &[&Link], entries: &[Entry], preparation: &Preparation) {
+    pub fn prepare(&mut self, joints: &[&JointConstraint], entries: &[Entry], preparation: &Preparation) {
         let substep = preparation.substep;
-        let rotations = self.anchors.prepare(&mut self.pair, links, entries, preparation);
+        let rotations = self.anchors.prepare(&mut self.pair, joints, entries, preparation);
         (self.applied, self.total) = Zeroable::zeroed();
-        self.allowed_sag = Lanes::from_array(each_lane(|lane| links.get(lane).map_or(1.0, |link| link.allowed_sag)));
-        self.is_present = Lanes::from_array([0.0, 1.0, 2.0, 3.0]).simd_lt(Lanes::splat(links.len() as f32));
+        self.allowed_sag = Lanes::from_array(each_lane(|lane| joints.get(lane).map_or(1.0, |joint| joint.allowed_sag)));
+        self.is_present = Lanes::from_array([0.0, 1.0, 2.0, 3.0]).simd_lt(Lanes::splat(joints.len() as f32));
         if substep.is_direct {
             let allowed =
-                each_lane(|lane| links.get(lane).map_or([0.0; 2], |link| link.backlog.allowed(substep.timestep)));
+                each_lane(|lane| joints.get(lane).map_or([0.0; 2], |joint| joint.backlog.allowed(substep.timestep)));
             self.backlog = [each_lane(|lane| allowed[lane][0]).into(), each_lane(|lane| allowed[lane][1]).into()];
         }
         if N == 1 {
-            let speed = Lanes::from(each_lane(|lane| links.get(lane).map_or(0.0, |link| link.reel.speed)));
+            let speed = Lanes::from(each_lane(|lane| joints.get(lane).map_or(0.0, |joint| joint.reel.speed)));
             self.reel = [speed, speed * substep.timestep];
         }
-        self.softness = softness_of(links, &substep);
+        self.softness = softness_of(joints, &substep);
         for axis in 0..N {
             self.lock_impulses[axis] =
-                Lanes::from_array(each_lane(|lane| links.get(lane).map_or(0.0, |link| link.lock_impulses[axis])));
+                Lanes::from_array(each_lane(|lane| joints.get(lane).map_or(0.0, |joint| joint.lock_impulses[axis])));
             if !F::IS_RIGID {
-                let locks = each_lane(|lane| links.get(lane).and_then(|link| link.lock(axis)));
+                let locks = each_lane(|lane| joints.get(lane).and_then(|joint| joint.lock(axis)));
                 self.is_locked[axis] =
                     Lanes::from_array(each_lane(|lane| f32::from(locks[lane].is_some()))).simd_gt(Lanes::ZERO);
                 self.locked_at[axis] = Lanes::from_array(each_lane(|lane| locks[lane].unwrap_or(0.0)));
@@ -106,7 +106,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         }
         let frame = |side: usize| {
             let local =
-                |lane: usize| links.get(lane).map_or(Quat::IDENTITY, |link| link.settings.frames[side].rotation);
+                |lane: usize| joints.get(lane).map_or(Quat::IDENTITY, |joint| joint.settings.frames[side].rotation);
             rotations[side] * QuatLanes::from_rows(each_lane(local))
         };
         self.form.start(&self.is_locked, || [frame(0), frame(1)]);
@@ -121,7 +121,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
     /// Measures the joints for a new substep, and makes up the difference between the impulse that the warm start
     /// has repeated and the same impulses in the new pose.
     #[inline(always)]
-    pub fn start(&mut self, is_warm: bool, mut extras: Extras<N>, moment: &Moment, substep: Substep) {
+    pub fn start(&mut self, is_warm: bool, mut extras: Extras<N>, view: &BodyView, substep: Substep) {
         let softness = self.softness;
         let mut old = self.applied;
         self.total = Spatial { linear: self.total.linear + old.linear, angular: self.total.angular + old.angular };
@@ -134,8 +134,8 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
             extras.reset();
         }
         let old_spins = self.pair.spins(old.linear, self.form.as_frames().map(|_| old.angular));
-        let mut coordinates = self.measure(moment);
-        self.curve = self.find_curve(moment.free_velocities, substep.h);
+        let mut coordinates = self.measure(view);
+        self.curve = self.find_curve(view.free_velocities, substep.h);
         if N == 1 {
             let [speed, to_come] = &mut self.reel;
             coordinates[0] += *to_come;
@@ -145,7 +145,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
 
         let mut impulses = self.lock_impulses;
         if !F::IS_RIGID {
-            let situation = Situation {
+            let context = JointContext {
                 form: &self.form,
                 coordinates,
                 is_locked: &self.is_locked,
@@ -155,13 +155,13 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
             };
             let mut reactions = [Lanes::ZERO; N];
             for row in extras.rows {
-                row.update(&situation);
+                row.update(&context);
                 add_scaled(&mut impulses, &row.direction, row.impulse);
                 add_scaled(&mut reactions, &row.response, row.impulse);
             }
             if let Some(frames) = self.form.as_frames() {
                 for turn in extras.turns {
-                    turn.update(frames, &situation);
+                    turn.update(frames, &context);
                     for index in 0..3 {
                         impulses[TWIST + index] += turn.impulse[index];
                         add_scaled(&mut reactions, &self.swept.0[TWIST + index], turn.impulse[index]);
@@ -174,7 +174,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         let new = Spatial { linear, angular: angular.unwrap_or(Vec3Lanes::ZERO) };
         let spins = self.pair.spins(linear, angular);
         self.pair.apply_with_spins(
-            moment.velocities,
+            view.velocities,
             linear - old.linear,
             [spins[0] - old_spins[0], spins[1] - old_spins[1]],
         );
@@ -182,8 +182,8 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
     }
 
     #[inline(always)]
-    fn measure(&mut self, moment: &Moment) -> Column<N> {
-        let (turns, separation) = self.anchors.follow(&mut self.pair, moment);
+    fn measure(&mut self, view: &BodyView) -> Column<N> {
+        let (turns, separation) = self.anchors.follow(&mut self.pair, view);
         if self.form.as_frames().is_some() {
             // Where the anchor slides, the base bears the load at the place that it has slid to.
             let is_pinned = self.is_locked[..TWIST].iter().fold(self.is_locked[0], |all, &lock| all & lock);
@@ -203,7 +203,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         self.is_fast = is_fast;
         if !F::IS_RIGID {
             let relative = self.pair.relative_out_of_line(velocities).linear;
-            velocity.linear += self.form.veer(relative, spins[0], h) * Lanes::splat(0.5 * h);
+            velocity.linear += self.form.coriolis_bias(relative, spins[0], h) * Lanes::splat(0.5 * h);
         }
         let mut rates = self.form.project(velocity);
         if N == 1 {
@@ -250,18 +250,18 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         if pass == Pass::Relax && self.is_fast.any() {
             self.correct_curve(velocities, h);
         }
-        let firmness = self.softness.firmness;
+        let mass_scale = self.softness.mass_scale;
         let rates = self.form.project(self.pair.relative(velocities));
         let rates: Column<N> = column(|axis| rates[axis] + self.curve[axis]);
         let is_soft = pass == Pass::Push;
         let errors = column(|axis| {
-            self.if_locked(axis, if is_soft { firmness * rates[axis] + self.correction[axis] } else { rates[axis] })
+            self.if_locked(axis, if is_soft { mass_scale * rates[axis] + self.correction[axis] } else { rates[axis] })
         });
         let exact = self.swept.times(&errors);
         let mut added = column(|axis| {
             self.if_locked(
                 axis,
-                if is_soft { exact[axis] - (1.0 - firmness) * self.lock_impulses[axis] } else { exact[axis] },
+                if is_soft { exact[axis] - (1.0 - mass_scale) * self.lock_impulses[axis] } else { exact[axis] },
             )
         });
         self.lock_impulses = column(|axis| self.lock_impulses[axis] + added[axis]);
@@ -332,9 +332,9 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
 
     /// Writes the impulses and the mean load back to the links that the bundle was filled from.
     #[inline(always)]
-    pub fn store(&mut self, extras: Extras<N>, links: &mut [&mut Link], substep: Substep) {
+    pub fn store(&mut self, extras: Extras<N>, joints: &mut [&mut JointConstraint], substep: Substep) {
         let [last, last_swing, ..] = transpose(each_lane(|lane| {
-            links.get(lane).map_or([0.0; 4], |link| [link.demand, link.swing_demand, 0.0, 0.0])
+            joints.get(lane).map_or([0.0; 4], |joint| [joint.demand, joint.swing_demand, 0.0, 0.0])
         }));
         let demand = substep.demand(self.strain(&extras, substep), last);
         let swing = self.swing(substep) / self.allowed_sag;
@@ -351,21 +351,21 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
             |total: Vec3Lanes, last: Vec3Lanes| ((total + last) * Lanes::splat(1.0 / substep.timestep)).to_rows();
         let (forces, torques) =
             (mean(self.total.linear, self.applied.linear), mean(self.total.angular, self.applied.angular));
-        for (lane, link) in links.iter_mut().enumerate().take(4) {
-            (link.load.force, link.load.torque) = (forces[lane], torques[lane]);
-            (link.demand, link.swing_demand) = (demand.as_array()[lane], swing_demand.as_array()[lane]);
-            for (stored, impulse) in link.lock_impulses.iter_mut().zip(&self.lock_impulses) {
+        for (lane, joint) in joints.iter_mut().enumerate().take(4) {
+            (joint.load.force, joint.load.torque) = (forces[lane], torques[lane]);
+            (joint.demand, joint.swing_demand) = (demand.as_array()[lane], swing_demand.as_array()[lane]);
+            for (stored, impulse) in joint.lock_impulses.iter_mut().zip(&self.lock_impulses) {
                 *stored = impulse.as_array()[lane];
             }
             let errors = [errors[0].as_array()[lane], errors[1].as_array()[lane]];
-            link.backlog.note(errors, [link.allowed_sag, ALLOWED_BEND], &substep);
-            link.stopped_rows = 0;
+            joint.backlog.note(errors, [joint.allowed_sag, ALLOWED_BEND], &substep);
+            joint.stopped_rows = 0;
             for row in &*extras.rows {
-                link.stopped_rows |= (row.is_stopped.to_bitmask() >> lane & 1) << row.number;
-                link.row_impulses[row.number] = row.impulse.as_array()[lane];
+                joint.stopped_rows |= (row.is_stopped.to_bitmask() >> lane & 1) << row.number;
+                joint.row_impulses[row.number] = row.impulse.as_array()[lane];
             }
             for turn in &*extras.turns {
-                link.turn_impulses[turn.number] = turn.world_impulse.to_rows()[lane];
+                joint.turn_impulses[turn.number] = turn.world_impulse.to_rows()[lane];
             }
         }
     }
@@ -382,18 +382,18 @@ fn revise_applied(applied: &mut Spatial, total: &mut Spatial, revision: &mut Rev
 
 /// As stiff as the substeps allow, unless a joint is meant to give.
 #[inline(never)]
-fn softness_of(links: &[&Link], substep: &Substep) -> Softness {
+fn softness_of(joints: &[&JointConstraint], substep: &Substep) -> Softness {
     let usual = substep.joint_softness();
-    let (mut firmness, mut bias_rate) = (usual.firmness.to_array(), usual.bias_rate.to_array());
-    for ((link, firmness), bias_rate) in links.iter().zip(&mut firmness).zip(&mut bias_rate) {
-        if link.is_soft
-            && let Some([hertz, damping_ratio]) = link.settings.give
+    let (mut mass_scale, mut bias_rate) = (usual.mass_scale.to_array(), usual.bias_rate.to_array());
+    for ((joint, mass_scale), bias_rate) in joints.iter().zip(&mut mass_scale).zip(&mut bias_rate) {
+        if joint.is_soft
+            && let Some([hertz, damping_ratio]) = joint.settings.softness
         {
             let own = Softness::new(min(hertz, substep.rate / JOINT.substeps_per_period), damping_ratio, substep.h);
-            (*firmness, *bias_rate) = (own.firmness.to_array()[0], own.bias_rate.to_array()[0]);
+            (*mass_scale, *bias_rate) = (own.mass_scale.to_array()[0], own.bias_rate.to_array()[0]);
         } else {
-            *bias_rate *= link.backlog.stiffness_share(substep);
+            *bias_rate *= joint.backlog.stiffness_share(substep);
         }
     }
-    Softness { firmness: firmness.into(), bias_rate: bias_rate.into() }
+    Softness { mass_scale: mass_scale.into(), bias_rate: bias_rate.into() }
 }

@@ -111,7 +111,7 @@ pub struct JointSettings {
     /// Up to two drives on the whole rotation, such as a muscle and a ball joint's friction.
     pub turn_drives: [Option<TurnDrive>; 2],
     /// The frequency in Hz and the damping ratio of its locks and limits, if they are to give more than they must.
-    pub give: Option<[f32; 2]>,
+    pub softness: Option<[f32; 2]>,
     /// Whether the two bodies collide.
     pub collide_connected: bool,
     /// It breaks when a step's mean force is above this.
@@ -129,7 +129,7 @@ impl Default for JointSettings {
             axes: [JointAxis::default(); 6],
             cone: None,
             turn_drives: [None; 2],
-            give: None,
+            softness: None,
             collide_connected: true,
             break_force: f32::INFINITY,
             break_torque: f32::INFINITY,

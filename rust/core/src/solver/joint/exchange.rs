@@ -22,7 +22,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         let rates = self.form.project(self.pair.relative_out_of_line(velocities));
         let rates: Column<N> = column(|axis| rates[axis] + self.curve[axis]);
         // A joint that is meant to give is left to the sweeps.
-        let is_exact = self.softness.firmness.simd_eq(substep.joint_softness().firmness) & self.is_present;
+        let is_exact = self.softness.mass_scale.simd_eq(substep.joint_softness().mass_scale) & self.is_present;
         let is_soft = pass == Pass::Push;
         for (axis, &rate) in rates.iter().enumerate() {
             let most = is_exact & self.if_locked(axis, Lanes::splat(f32::INFINITY));

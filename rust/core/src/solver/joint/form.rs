@@ -5,7 +5,7 @@ use bytemuck::Zeroable;
 use super::frames::Frames;
 use super::matrix::{Column, Matrix, column};
 use crate::math::{Lanes, QuatLanes, Vec3Lanes};
-use crate::solver::lanes::{Pair, Side, Spatial};
+use crate::solver::lanes::{BodyPair, Side, Spatial};
 
 /// Anchors nearer than this, in metres, give a distance joint no direction.
 const LEAST_DISTANCE: f32 = 1e-6;
@@ -33,10 +33,10 @@ pub trait Form<const N: usize>: Copy + Zeroable {
     fn expand(&self, impulses: &Column<N>) -> (Vec3Lanes, Option<Vec3Lanes>);
 
     /// The change in each coordinate's rate from a unit impulse on each.
-    fn fill_matrix(&self, pair: &Pair<1>, matrix: &mut Matrix<N>);
+    fn fill_matrix(&self, pair: &BodyPair<1>, matrix: &mut Matrix<N>);
 
     /// What the turning of the form's own axes adds to the anchors' relative acceleration.
-    fn veer(&self, _velocity: Vec3Lanes, _base_spin: Vec3Lanes, _h: f32) -> Vec3Lanes {
+    fn coriolis_bias(&self, _velocity: Vec3Lanes, _base_spin: Vec3Lanes, _h: f32) -> Vec3Lanes {
         Vec3Lanes::ZERO
     }
 
@@ -88,12 +88,12 @@ impl Form<1> for Distance {
     }
 
     #[inline(always)]
-    fn fill_matrix(&self, pair: &Pair<1>, matrix: &mut Matrix<1>) {
+    fn fill_matrix(&self, pair: &BodyPair<1>, matrix: &mut Matrix<1>) {
         matrix.0[0] = self.project(pair.response(self.direction));
     }
 
     #[inline(always)]
-    fn veer(&self, velocity: Vec3Lanes, _base_spin: Vec3Lanes, h: f32) -> Vec3Lanes {
+    fn coriolis_bias(&self, velocity: Vec3Lanes, _base_spin: Vec3Lanes, h: f32) -> Vec3Lanes {
         // The hypotenuse, not its parabola, which would be far out for a joint that is shorter than its stride.
         let across = velocity.cross(self.direction);
         let squared = across.dot(across);
@@ -125,7 +125,7 @@ impl Form<3> for Ball {
 
     /// `K = Σ (1/m − [r]× I⁻¹ [r]×)` over both sides.
     #[inline(always)]
-    fn fill_matrix(&self, pair: &Pair<1>, matrix: &mut Matrix<3>) {
+    fn fill_matrix(&self, pair: &BodyPair<1>, matrix: &mut Matrix<3>) {
         let (a, b) = (swing_matrix(&pair.a[0]), swing_matrix(&pair.b));
         let (diagonal, mixed) = (a.0 + b.0 + pair.inverse_mass(), a.1 + b.1);
         matrix.0 = [[diagonal.x, mixed.z, mixed.y], [mixed.z, diagonal.y, mixed.x], [mixed.y, mixed.x, diagonal.z]];

@@ -5,11 +5,11 @@
 
 use bytemuck::Zeroable;
 
+use super::constraint::TWIST;
 use super::form::Form;
-use super::link::TWIST;
 use super::matrix::{Column, Matrix, column};
 use crate::math::{Lanes, QuatLanes, Vec3Lanes};
-use crate::solver::lanes::{Pair, Spatial};
+use crate::solver::lanes::{BodyPair, Spatial};
 
 /// Twist has no meaning at a half-turn swing, and its gradient grows without bound there. These cap it, and
 /// the swing's, from about 160° on.
@@ -99,7 +99,7 @@ impl Form<6> for Frames {
     }
 
     #[inline(always)]
-    fn fill_matrix(&self, pair: &Pair<1>, matrix: &mut Matrix<6>) {
+    fn fill_matrix(&self, pair: &BodyPair<1>, matrix: &mut Matrix<6>) {
         let inertia = pair.inverse_inertia();
         for row in 0..3 {
             let from_push = self.project(pair.response(self.linear_axes[row]));
@@ -111,7 +111,7 @@ impl Form<6> for Frames {
 
     /// The Coriolis term.
     #[inline(always)]
-    fn veer(&self, velocity: Vec3Lanes, base_spin: Vec3Lanes, _h: f32) -> Vec3Lanes {
+    fn coriolis_bias(&self, velocity: Vec3Lanes, base_spin: Vec3Lanes, _h: f32) -> Vec3Lanes {
         velocity.cross(base_spin + base_spin)
     }
 

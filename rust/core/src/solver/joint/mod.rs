@@ -3,11 +3,11 @@
 
 mod anchors;
 mod bundle;
+mod constraint;
 mod definition;
 mod exchange;
 mod form;
 mod frames;
-mod link;
 mod matrix;
 mod row;
 mod turn;
@@ -17,16 +17,16 @@ use std::ops::Range;
 use std::slice::Iter;
 
 use bundle::{Bundle, Extras};
+use constraint::FIRST_TURN_DRIVE;
+pub use constraint::JointConstraint;
 pub use definition::{Coordinates, Drive, Freedom, JointAxis, JointLoad, JointSettings, Spring, TurnDrive};
 use form::{Ball, Distance, Form};
 use frames::Frames;
-use link::FIRST_TURN_DRIVE;
-pub use link::Link;
 use row::Row;
 use turn::TurnRow;
 
 use super::direct::Direct;
-use super::schedule::{Block, Bundled, Moment, Preparation, first_bundles};
+use super::schedule::{Block, BodyView, Bundled, Preparation, first_bundles};
 use super::{Entry, Pass, Revision, Substep};
 use crate::body::Velocity;
 use crate::math::Lanes;
@@ -48,15 +48,15 @@ impl<const N: usize> ExtraRows<N> {
     }
 
     /// Adds the next bundle's rows: those that any of its links has.
-    fn push(&mut self, links: &[&Link], h: f32) {
+    fn push(&mut self, joints: &[&JointConstraint], h: f32) {
         let (first_row, first_turn) = (self.rows.len(), self.turns.len());
-        let mut wanted = links.iter().fold(0, |rows, link| rows | link.rows);
+        let mut wanted = joints.iter().fold(0, |rows, joint| rows | joint.rows);
         while wanted != 0 {
             match wanted.trailing_zeros() as usize {
                 number @ FIRST_TURN_DRIVE.. if N > 1 => {
-                    self.turns.push(TurnRow::new(number - FIRST_TURN_DRIVE, links, h))
+                    self.turns.push(TurnRow::new(number - FIRST_TURN_DRIVE, joints, h))
                 }
-                number => self.rows.push(Row::new(number, links, h)),
+                number => self.rows.push(Row::new(number, joints, h)),
             }
             wanted &= wanted - 1;
         }
@@ -88,13 +88,13 @@ impl<F, const N: usize> Default for JointBlock<F, N> {
 }
 
 // The large methods are free functions, whose instances the build lays side by side, where gzip finds their likeness.
-impl<F: Form<N> + Send, const N: usize> Block<Link> for JointBlock<F, N> {
-    fn prepare(&mut self, links: &[&Link], entries: &[Entry], preparation: &Preparation) {
-        prepare(self, links, entries, preparation);
+impl<F: Form<N> + Send, const N: usize> Block<JointConstraint> for JointBlock<F, N> {
+    fn prepare(&mut self, joints: &[&JointConstraint], entries: &[Entry], preparation: &Preparation) {
+        prepare(self, joints, entries, preparation);
     }
 
-    fn sweep(&mut self, pass: Pass, moment: &Moment, substep: &Substep) {
-        sweep(self, pass, moment, substep);
+    fn sweep(&mut self, pass: Pass, view: &BodyView, substep: &Substep) {
+        sweep(self, pass, view, substep);
     }
 
     fn export(&mut self, pass: Pass, velocities: &[Velocity], direct: &mut Direct, substep: &Substep) {
@@ -118,37 +118,37 @@ impl<F: Form<N> + Send, const N: usize> Block<Link> for JointBlock<F, N> {
         }
     }
 
-    fn store(&mut self, links: &mut [&mut Link], width: usize, substep: &Substep) {
-        store(self, links, width, substep);
+    fn store(&mut self, joints: &mut [&mut JointConstraint], width: usize, substep: &Substep) {
+        store(self, joints, width, substep);
     }
 }
 
 #[inline(never)]
 fn prepare<F: Form<N>, const N: usize>(
     block: &mut JointBlock<F, N>,
-    links: &[&Link],
+    joints: &[&JointConstraint],
     entries: &[Entry],
     preparation: &Preparation,
 ) {
     let &Preparation { substep, width, .. } = preparation;
-    block.count = links.len().div_ceil(width);
+    block.count = joints.len().div_ceil(width);
     block.extras.clear();
-    let parts = links.chunks(width).zip(entries.chunks(width));
-    for (bundle, (links, entries)) in first_bundles(&mut block.bundles, block.count).iter_mut().zip(parts) {
-        bundle.prepare(links, entries, preparation);
+    let parts = joints.chunks(width).zip(entries.chunks(width));
+    for (bundle, (joints, entries)) in first_bundles(&mut block.bundles, block.count).iter_mut().zip(parts) {
+        bundle.prepare(joints, entries, preparation);
         if !F::IS_RIGID {
-            block.extras.push(links, substep.h);
+            block.extras.push(joints, substep.h);
         }
     }
 }
 
 #[inline(never)]
-fn sweep<F: Form<N>, const N: usize>(block: &mut JointBlock<F, N>, pass: Pass, moment: &Moment, substep: &Substep) {
+fn sweep<F: Form<N>, const N: usize>(block: &mut JointBlock<F, N>, pass: Pass, view: &BodyView, substep: &Substep) {
     for (index, bundle) in block.bundles[..block.count].iter_mut().enumerate() {
         let extras = block.extras.of::<F>(index);
         match pass {
-            Pass::WarmStart | Pass::ColdStart => bundle.start(pass == Pass::WarmStart, extras, moment, *substep),
-            _ => bundle.solve(pass, extras, moment.velocities, substep.h),
+            Pass::WarmStart | Pass::ColdStart => bundle.start(pass == Pass::WarmStart, extras, view, *substep),
+            _ => bundle.solve(pass, extras, view.velocities, substep.h),
         }
     }
 }
@@ -169,16 +169,16 @@ fn export<F: Form<N>, const N: usize>(
 #[inline(never)]
 fn store<F: Form<N>, const N: usize>(
     block: &mut JointBlock<F, N>,
-    links: &mut [&mut Link],
+    joints: &mut [&mut JointConstraint],
     width: usize,
     substep: &Substep,
 ) {
-    for (index, (bundle, links)) in block.bundles.iter_mut().zip(links.chunks_mut(width)).enumerate() {
-        bundle.store(block.extras.of::<F>(index), links, *substep);
+    for (index, (bundle, joints)) in block.bundles.iter_mut().zip(joints.chunks_mut(width)).enumerate() {
+        bundle.store(block.extras.of::<F>(index), joints, *substep);
     }
 }
 
-impl Bundled for Link {
+impl Bundled for JointConstraint {
     /// Sweeps could not balance the impulses of a direct solve, which may be vast.
     #[inline]
     fn enter(&mut self, substep: &Substep) {

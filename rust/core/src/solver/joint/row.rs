@@ -1,16 +1,16 @@
 //! The scalar rows of a joint: drives, limits and the cone.
 //!
-//! Each is `λ ← clamp(firmness × (λ − mass × rate) − pull)` along one direction among the free coordinates. Its mass
+//! Each is `λ ← clamp(mass_scale × (λ − mass × rate) − bias)` along one direction among the free coordinates. Its mass
 //! is taken with the locked coordinates held, so a door's motor feels the door's inertia about its hinge.
 
 use std::f32::consts::{PI, TAU};
 
 use bytemuck::Zeroable;
 
+use super::constraint::{CONE, FIRST_FAR_STOP, FIRST_LIMIT, JointConstraint, TWIST};
 use super::definition::{Freedom, Spring};
 use super::form::Form;
 use super::frames::TINY;
-use super::link::{CONE, FIRST_FAR_STOP, FIRST_LIMIT, Link, TWIST};
 use super::matrix::{Column, Matrix, add_scaled, column, dot};
 use crate::math::{Lanes, max, transpose};
 use crate::solver::direct::RowLanes;
@@ -60,7 +60,7 @@ pub fn spring_lanes(spring: impl Fn(usize) -> Spring) -> [Lanes; 4] {
 }
 
 /// A joint's state in the current substep, as its rows see it.
-pub struct Situation<'a, F, const N: usize> {
+pub struct JointContext<'a, F, const N: usize> {
     pub form: &'a F,
     pub coordinates: Column<N>,
     pub is_locked: &'a Column<N>,
@@ -91,9 +91,9 @@ enum Role {
 }
 
 #[derive(Clone, Copy, Zeroable)]
-struct Law {
-    firmness: Lanes,
-    pull: Lanes,
+struct RowSoftness {
+    mass_scale: Lanes,
+    bias: Lanes,
 }
 
 /// One row of each of four joints. Its bounds are zero in the lanes that lack it.
@@ -109,29 +109,29 @@ pub struct Row<const N: usize> {
     pub response: Column<N>,
     mass: Lanes,
     /// For pushing and for relaxing.
-    laws: [Law; 2],
+    softnesses: [RowSoftness; 2],
     /// The lanes in which it is a drive that holds itself on a limit.
     pub is_stopped: Lanes,
 }
 
 impl<const N: usize> Row<N> {
     /// Reads one row of up to four links.
-    pub fn new(number: usize, links: &[&Link], h: f32) -> Self {
-        let link = |lane: usize| links.get(lane).filter(|link| link.rows >> number & 1 != 0);
-        let is_present = Lanes::from_array(each_lane(|lane| f32::from(link(lane).is_some()))).simd_gt(Lanes::ZERO);
+    pub fn new(number: usize, joints: &[&JointConstraint], h: f32) -> Self {
+        let joint = |lane: usize| joints.get(lane).filter(|joint| joint.rows >> number & 1 != 0);
+        let is_present = Lanes::from_array(each_lane(|lane| f32::from(joint(lane).is_some()))).simd_gt(Lanes::ZERO);
         let mut bounds = [Lanes::ZERO, is_present & Lanes::splat(f32::INFINITY)];
         let role = if number < FIRST_LIMIT {
-            let drive = |lane: usize| link(lane).and_then(|link| link.settings.axes[number / 2].drives[number % 2]);
+            let drive = |lane: usize| joint(lane).and_then(|joint| joint.settings.axes[number / 2].drives[number % 2]);
             let [position, velocity, least, most] = transpose(each_lane(|lane| {
                 drive(lane).map_or([0.0; 4], |it| [it.target_position, it.target_velocity, it.min_force, it.max_force])
             }));
             bounds = [least * h, most * h];
             let spring = spring_lanes(|lane| drive(lane).map(|drive| drive.spring).unwrap_or_default());
-            let is_limited = |link: &&Link| link.rows >> (FIRST_LIMIT + number / 2) & 1 != 0;
-            let stops = links.iter().any(is_limited).then(|| {
-                let limits = |lane: usize| match link(lane)
-                    .filter(|link| is_limited(link))
-                    .map(|link| link.settings.axes[number / 2].freedom)
+            let is_limited = |joint: &&JointConstraint| joint.rows >> (FIRST_LIMIT + number / 2) & 1 != 0;
+            let stops = joints.iter().any(is_limited).then(|| {
+                let limits = |lane: usize| match joint(lane)
+                    .filter(|joint| is_limited(joint))
+                    .map(|joint| joint.settings.axes[number / 2].freedom)
                 {
                     Some(Freedom::Limited { lower, upper }) => [lower, upper, 0.0, 0.0],
                     _ => [-RIGID_GAIN, RIGID_GAIN, 0.0, 0.0],
@@ -142,7 +142,7 @@ impl<const N: usize> Row<N> {
             Role::Drive { axis: number / 2, spring, position, velocity, stops, reach: bounds }
         } else {
             let axis = number - if number > CONE { FIRST_FAR_STOP } else { FIRST_LIMIT };
-            let [first, second, ..] = transpose(each_lane(|lane| match link(lane).map(|link| &link.settings) {
+            let [first, second, ..] = transpose(each_lane(|lane| match joint(lane).map(|joint| &joint.settings) {
                 Some(settings) if number == CONE => {
                     settings.cone.map_or([1.0; 4], |cone| [max(cone.x, LEAST_CONE), max(cone.y, LEAST_CONE), 0.0, 0.0])
                 }
@@ -156,11 +156,11 @@ impl<const N: usize> Row<N> {
                 _ => Role::Limit { axis, lower: first, upper: second },
             }
         };
-        let impulse = Lanes::from_array(each_lane(|lane| link(lane).map_or(0.0, |link| link.row_impulses[number])));
+        let impulse = Lanes::from_array(each_lane(|lane| joint(lane).map_or(0.0, |joint| joint.row_impulses[number])));
         let is_stopped =
-            each_lane(|lane| f32::from(link(lane).is_some_and(|link| link.stopped_rows >> number & 1 != 0)));
+            each_lane(|lane| f32::from(joint(lane).is_some_and(|joint| joint.stopped_rows >> number & 1 != 0)));
         let is_stopped = Lanes::from_array(is_stopped).simd_gt(Lanes::ZERO);
-        let (direction, response, mass, laws) = Zeroable::zeroed();
+        let (direction, response, mass, softnesses) = Zeroable::zeroed();
         Self {
             number,
             role,
@@ -169,15 +169,15 @@ impl<const N: usize> Row<N> {
             direction,
             response,
             mass,
-            laws,
+            softnesses,
             is_stopped,
         }
     }
 
     /// Sets the row up for a substep.
     #[inline]
-    pub fn update<F: Form<N>>(&mut self, situation: &Situation<F, N>) {
-        let Situation { form, coordinates, .. } = situation;
+    pub fn update<F: Form<N>>(&mut self, context: &JointContext<F, N>) {
+        let JointContext { form, coordinates, .. } = context;
         let offset = |axis: usize, from: Lanes| {
             if axis < TWIST { coordinates[axis] - from } else { wrap(coordinates[axis] - from) }
         };
@@ -204,36 +204,46 @@ impl<const N: usize> Row<N> {
             }
             Role::Cone { radii } => cone_row(radii, *form),
         };
-        self.direction = column(|index| !situation.is_locked[index] & gradient[index]);
-        self.response = situation.swept.times(&self.direction);
+        self.direction = column(|index| !context.is_locked[index] & gradient[index]);
+        self.response = context.swept.times(&self.direction);
         let mobility = dot(&self.direction, &self.response);
         self.mass = invert_or_zero(mobility);
-        self.laws = match self.role {
+        self.softnesses = match self.role {
             Role::Drive { axis, spring, velocity, stops, reach, .. } => {
-                let law = self.drive_law(spring, error, velocity, mobility, situation.substep);
-                stops.map_or([law; 2], |stops| {
-                    self.stop(law, reach, gaps(axis, stops), situation.softness, situation.substep)
+                let softness_in = self.drive_softness(spring, error, velocity, mobility, context.substep);
+                stops.map_or([softness_in; 2], |stops| {
+                    self.stop(softness_in, reach, gaps(axis, stops), context.softness, context.substep)
                 })
             }
-            _ => self.limit_laws(error, situation.softness, situation.substep),
+            _ => self.limit_softnesses(error, context.softness, context.substep),
         };
     }
 
     /// The spring's force is taken part of the way through the substep. At its start, a slow spring loses no energy;
     /// at its end, any stiffness is stable. The share follows the stiffness.
     #[inline(always)]
-    fn drive_law(&self, spring: [Lanes; 4], error: Lanes, velocity: Lanes, mobility: Lanes, substep: Substep) -> Law {
+    fn drive_softness(
+        &self,
+        spring: [Lanes; 4],
+        error: Lanes,
+        velocity: Lanes,
+        mobility: Lanes,
+        substep: Substep,
+    ) -> RowSoftness {
         let (h, cap) = (substep.h, Lanes::splat(RIGID_GAIN));
         let per_mass =
             |absolute: Lanes, relative: Lanes| absolute.fast_min(Lanes::splat(f32::MAX)) * mobility + relative;
         let stiffness = (per_mass(spring[0], spring[2]) * (h * h)).fast_min(cap);
         let damping = (per_mass(spring[1], spring[3]) * h).fast_min(cap);
         let gain = damping + stiffness * (2.0 * stiffness).fast_min(Lanes::ONE);
-        let give = 1.0 / (1.0 + gain);
-        let stride = (stiffness * give * error)
+        let impulse_scale = 1.0 / (1.0 + gain);
+        let stride = (stiffness * impulse_scale * error)
             .fast_max(Lanes::splat(-MAX_DRIVE_STRIDE))
             .fast_min(Lanes::splat(MAX_DRIVE_STRIDE));
-        Law { firmness: gain * give, pull: self.mass * (stride * substep.rate - damping * give * velocity) }
+        RowSoftness {
+            mass_scale: gain * impulse_scale,
+            bias: self.mass * (stride * substep.rate - damping * impulse_scale * velocity),
+        }
     }
 
     /// A limit gives way to a drive that is strong enough, and the two would pit ever greater impulses against each other.
@@ -241,38 +251,39 @@ impl<const N: usize> Row<N> {
     #[inline(never)]
     fn stop(
         &mut self,
-        law: Law,
+        softness_in: RowSoftness,
         reach: [Lanes; 2],
         gaps: [Lanes; 2],
         softness: Softness,
         substep: Substep,
-    ) -> [Law; 2] {
-        let is_up = law.pull.simd_lt(Lanes::ZERO);
+    ) -> [RowSoftness; 2] {
+        let is_up = softness_in.bias.simd_lt(Lanes::ZERO);
         let (gap, toward) = (is_up.select(gaps[1], gaps[0]), is_up.select(-self.mass, self.mass));
-        let stalled = law.pull.abs() / (1.0 - law.firmness).fast_max(Lanes::splat(1.0 / RIGID_GAIN));
+        let stalled = softness_in.bias.abs() / (1.0 - softness_in.mass_scale).fast_max(Lanes::splat(1.0 / RIGID_GAIN));
         let strength = stalled.fast_min(is_up.select(reach[1], -reach[0]));
         let is_on = gap.simd_lt(Lanes::splat(ON_STOP)) | (self.is_stopped & gap.simd_le(gaps[0].fast_min(gaps[1])));
         let speed = gap * is_on.select(softness.bias_rate, Lanes::splat(substep.rate));
         let speed = speed.fast_max(Lanes::splat(-MAX_JOINT_CORRECTION));
-        let stops = strength.simd_gt(self.mass * (ON_STOP * substep.rate)) & law.pull.abs().simd_gt(self.mass * speed);
+        let stops =
+            strength.simd_gt(self.mass * (ON_STOP * substep.rate)) & softness_in.bias.abs().simd_gt(self.mass * speed);
         self.is_stopped = stops & is_on;
         self.bounds = [(stops & !is_up).select(-strength, reach[0]), (stops & is_up).select(strength, reach[1])];
-        let or_own = |firmness: Lanes, pull: Lanes| Law {
-            firmness: stops.select(firmness, law.firmness),
-            pull: stops.select(pull, law.pull),
+        let or_own = |mass_scale: Lanes, bias: Lanes| RowSoftness {
+            mass_scale: stops.select(mass_scale, softness_in.mass_scale),
+            bias: stops.select(bias, softness_in.bias),
         };
-        [or_own(is_on.select(softness.firmness, Lanes::ONE), toward * speed), or_own(Lanes::ONE, Lanes::ZERO)]
+        [or_own(is_on.select(softness.mass_scale, Lanes::ONE), toward * speed), or_own(Lanes::ONE, Lanes::ZERO)]
     }
 
     /// Like a contact: a gap may close within the substep, and overshoot is pushed back softly.
     #[inline(always)]
-    fn limit_laws(&self, gap: Lanes, softness: Softness, substep: Substep) -> [Law; 2] {
-        let relax = Law { firmness: Lanes::ONE, pull: self.mass * gap.fast_max(Lanes::ZERO) * substep.rate };
+    fn limit_softnesses(&self, gap: Lanes, softness: Softness, substep: Substep) -> [RowSoftness; 2] {
+        let relax = RowSoftness { mass_scale: Lanes::ONE, bias: self.mass * gap.fast_max(Lanes::ZERO) * substep.rate };
         let correction = (gap * softness.bias_rate).fast_max(Lanes::splat(-MAX_JOINT_CORRECTION));
         let is_open = gap.simd_gt(Lanes::ZERO);
-        let push = Law {
-            firmness: is_open.select(Lanes::ONE, softness.firmness),
-            pull: is_open.select(relax.pull, self.mass * correction),
+        let push = RowSoftness {
+            mass_scale: is_open.select(Lanes::ONE, softness.mass_scale),
+            bias: is_open.select(relax.bias, self.mass * correction),
         };
         [push, relax]
     }
@@ -281,7 +292,7 @@ impl<const N: usize> Row<N> {
     /// which it takes its error out.
     pub fn limit_strain(&self) -> (bool, Lanes, Lanes) {
         let mobility = invert_or_zero(self.mass);
-        let (load, correction) = (self.impulse.abs() * mobility, -self.laws[0].pull * mobility);
+        let (load, correction) = (self.impulse.abs() * mobility, -self.softnesses[0].bias * mobility);
         // A lane that lacks a limit has the row only for its neighbours' sake.
         let overshoot = self.bounds[1].simd_gt(Lanes::ZERO) & correction;
         match self.role {
@@ -292,13 +303,13 @@ impl<const N: usize> Row<N> {
     }
 
     #[inline(always)]
-    fn law(&self, pass: Pass) -> Law {
-        let Law { firmness, mut pull } = self.laws[usize::from(pass != Pass::Push)];
+    fn softness_in(&self, pass: Pass) -> RowSoftness {
+        let RowSoftness { mass_scale, mut bias } = self.softnesses[usize::from(pass != Pass::Push)];
         if pass != Pass::Push && self.number >= FIRST_LIMIT {
             // A limit that had to push has been reached, and its gap is gone.
-            pull &= self.impulse.simd_le(Lanes::ZERO);
+            bias &= self.impulse.simd_le(Lanes::ZERO);
         }
-        Law { firmness, pull }
+        RowSoftness { mass_scale, bias }
     }
 
     /// If it is a cone, its impulse times the cone's curvature. That turns the impulse as the joint slides along it.
@@ -312,10 +323,10 @@ impl<const N: usize> Row<N> {
 
     /// The row as the direct solver takes it, given its present `rate`.
     pub fn export(&self, pass: Pass, rate: Lanes) -> RowLanes {
-        let (Law { firmness, pull }, most_firmness) = (self.law(pass), self.laws[0].firmness);
+        let (RowSoftness { mass_scale, bias }, most_firmness) = (self.softness_in(pass), self.softnesses[0].mass_scale);
         let is_present = (most_firmness * self.mass).simd_gt(Lanes::splat(f32::MIN_POSITIVE));
         RowLanes {
-            rate: rate + pull * invert_or_zero(firmness * self.mass),
+            rate: rate + bias * invert_or_zero(mass_scale * self.mass),
             compliance: (1.0 - most_firmness) * invert_or_zero(most_firmness * self.mass),
             is_soft: pass == Pass::Push || self.number < FIRST_LIMIT,
             impulse: self.impulse,
@@ -326,8 +337,8 @@ impl<const N: usize> Row<N> {
     /// Solves the row against `state`, and adds its change of impulse to `added`.
     #[inline(always)]
     pub fn solve(&mut self, pass: Pass, state: &mut Column<N>, added: &mut Column<N>) {
-        let Law { firmness, pull } = self.law(pass);
-        let wanted = firmness * (self.impulse - self.mass * dot(&self.direction, state)) - pull;
+        let RowSoftness { mass_scale, bias } = self.softness_in(pass);
+        let wanted = mass_scale * (self.impulse - self.mass * dot(&self.direction, state)) - bias;
         let impulse = wanted.fast_max(self.bounds[0]).fast_min(self.bounds[1]);
         add_scaled(state, &self.response, impulse - self.impulse);
         add_scaled(added, &self.direction, impulse - self.impulse);

@@ -1,17 +1,17 @@
 //! A drive on the whole rotation: three rows that are solved together, under one limit on the torque.
 //!
 //! With W the angular mobility, backward Euler on the spring and damper asks that
-//! `firmness × (ω + bias) + (compliance + (1 − firmness) W) λ = 0`. A spring in physical units has a compliance,
+//! `mass_scale × (ω + bias) + (compliance + (1 − mass_scale) W) λ = 0`. A spring in physical units has a compliance,
 //! and one given per unit of mass a firmness below 1.
 
 use bytemuck::Zeroable;
 
+use super::constraint::{FIRST_TURN_DRIVE, JointConstraint, TWIST};
 use super::definition::TurnDrive;
 use super::form::Form;
 use super::frames::{Frames, TINY};
-use super::link::{FIRST_TURN_DRIVE, Link, TWIST};
 use super::matrix::{Column, Matrix, add_scaled, column};
-use super::row::{Situation, spring_lanes};
+use super::row::{JointContext, spring_lanes};
 use crate::math::{Lanes, Quat, QuatLanes, Vec3A, Vec3Lanes};
 use crate::solver::lanes::{each_lane, invert_or_zero};
 use crate::tolerance::MAX_DRIVE_STRIDE;
@@ -29,7 +29,7 @@ pub struct TurnRow {
     target_velocity: Vec3Lanes,
     /// The speed asked for by each radian of error.
     bias_rate: Lanes,
-    firmness: Lanes,
+    mass_scale: Lanes,
     compliance: Lanes,
     limit: Lanes,
     /// Along the world's axes, which hold still even where the swung frame does not.
@@ -44,9 +44,9 @@ pub struct TurnRow {
 
 impl TurnRow {
     /// Reads one turn drive of up to four links.
-    pub fn new(number: usize, links: &[&Link], h: f32) -> Self {
-        let link = |lane: usize| links.get(lane).filter(|link| link.rows >> (FIRST_TURN_DRIVE + number) & 1 != 0);
-        let drives: [Option<&TurnDrive>; 4] = each_lane(|lane| link(lane)?.settings.turn_drives[number].as_ref());
+    pub fn new(number: usize, joints: &[&JointConstraint], h: f32) -> Self {
+        let joint = |lane: usize| joints.get(lane).filter(|joint| joint.rows >> (FIRST_TURN_DRIVE + number) & 1 != 0);
+        let drives: [Option<&TurnDrive>; 4] = each_lane(|lane| joint(lane)?.settings.turn_drives[number].as_ref());
         let spring = spring_lanes(|lane| drives[lane].map(|drive| drive.spring).unwrap_or_default());
         let capped = |value: Lanes| value.fast_min(Lanes::splat(RIGID_DAMPING));
         let (stiffness, damping) = (capped(spring[0] + spring[2]), capped(spring[1] + spring[3]));
@@ -56,14 +56,15 @@ impl TurnRow {
             Vec3Lanes::from_rows(each_lane(|lane| drives[lane].map_or(Vec3A::ZERO, |drive| drive.target_velocity)));
         let torque = Lanes::from_array(each_lane(|lane| drives[lane].map_or(0.0, |drive| drive.max_torque)));
         let limit = gain.simd_gt(Lanes::ZERO) & (torque * h);
-        let impulse =
-            Vec3Lanes::from_rows(each_lane(|lane| link(lane).map_or(Vec3A::ZERO, |link| link.turn_impulses[number])));
+        let impulse = Vec3Lanes::from_rows(each_lane(|lane| {
+            joint(lane).map_or(Vec3A::ZERO, |joint| joint.turn_impulses[number])
+        }));
         Self {
             number,
             target: QuatLanes::from_rows(each_lane(|lane| drives[lane].map_or(Quat::IDENTITY, |drive| drive.target))),
             target_velocity: velocity * (damping * share),
             bias_rate: stiffness * share,
-            firmness: is_absolute.select(Lanes::ONE, gain / (1.0 + gain)),
+            mass_scale: is_absolute.select(Lanes::ONE, gain / (1.0 + gain)),
             compliance: is_absolute & invert_or_zero(gain),
             limit,
             world_impulse: impulse.clamp_length(limit),
@@ -72,8 +73,8 @@ impl TurnRow {
     }
 
     /// Sets the rows up for a substep.
-    pub fn update<F: Form<N>, const N: usize>(&mut self, frames: &Frames, situation: &Situation<F, N>) {
-        let is_free: Column<3> = column(|index| !situation.is_locked[TWIST + index]);
+    pub fn update<F: Form<N>, const N: usize>(&mut self, frames: &Frames, context: &JointContext<F, N>) {
+        let is_free: Column<3> = column(|index| !context.is_locked[TWIST + index]);
         let along_free = |vector: Vec3Lanes| {
             let parts = vector.along(&frames.angular_axes);
             column(|index| is_free[index] & parts[index])
@@ -82,12 +83,12 @@ impl TurnRow {
         let QuatLanes { vector, scalar } = moving * (base * self.target).conjugate();
         let half_sine = vector.length().fast_max(Lanes::splat(TINY));
         let speed = 2.0 * half_sine.atan2(scalar.abs()) * self.bias_rate;
-        let speed = speed.fast_min(Lanes::splat(MAX_DRIVE_STRIDE * situation.substep.rate)).copysign(scalar);
+        let speed = speed.fast_min(Lanes::splat(MAX_DRIVE_STRIDE * context.substep.rate)).copysign(scalar);
         self.bias = along_free(vector * (speed / half_sine) - base.rotate(self.target_velocity));
         self.impulse = along_free(self.world_impulse);
 
         for row in 0..3 {
-            let line = &situation.swept.0[TWIST + row];
+            let line = &context.swept.0[TWIST + row];
             self.mobility.0[row] = column(|index| is_free[row] & is_free[index] & line[TWIST + index]);
         }
         self.is_free = is_free;
@@ -123,9 +124,9 @@ impl TurnRow {
         let yielded = self.mobility.times(&old);
         let residual = column(|index| {
             let rate = !is_locked[TWIST + index] & state[TWIST + index];
-            self.firmness * (rate + self.bias[index])
+            self.mass_scale * (rate + self.bias[index])
                 + self.compliance * old[index]
-                + (1.0 - self.firmness) * yielded[index]
+                + (1.0 - self.mass_scale) * yielded[index]
         });
         let exact = Vec3Lanes::from_array(old) + Vec3Lanes::from_array(self.negative_mass.times(&residual));
         let holds = exact.length().simd_lt(self.limit);

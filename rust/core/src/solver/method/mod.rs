@@ -40,7 +40,7 @@ pub trait Scheme: Sync {
     /// The error that such a constraint settles at, for each m/s that its load would add in a substep.
     fn sag(&self, softness: Softness) -> Lanes;
     /// The same, over `h²` times the acceleration that its load would cause.
-    fn give(&self, spring: Stiffness) -> f32;
+    fn compliance(&self, spring: Stiffness) -> f32;
     /// A column buckles when the contacts at its foot sag by about twice `(width / height)²` of their bodies' thickness
     /// (Greenhill, 1881). They are held to this many times that square.
     fn buckling_sag(&self) -> f32;

@@ -18,7 +18,7 @@ impl Scheme for SoftStep {
         if stepper.is_first() {
             stepper.sweep_contacts(Pass::WarmStart);
         }
-        stepper.bear_blows();
+        stepper.solve_supports();
         stepper.sweep(Pass::Push, Pass::Push);
         stepper.move_bodies();
         stepper.sweep(Pass::Relax, Pass::Relax);
@@ -29,10 +29,10 @@ impl Scheme for SoftStep {
     }
 
     fn sag(&self, softness: Softness) -> Lanes {
-        (1.0 - softness.firmness) / softness.bias_rate
+        (1.0 - softness.mass_scale) / softness.bias_rate
     }
 
-    fn give(&self, spring: Stiffness) -> f32 {
+    fn compliance(&self, spring: Stiffness) -> f32 {
         (spring.substeps_per_period / TAU).powi(2)
     }
 

@@ -26,7 +26,7 @@ impl Scheme for Xpbd {
     fn substep(&self, stepper: &mut Stepper) {
         stepper.start(Pass::ColdStart);
         stepper.sweep_contacts(Pass::ColdStart);
-        stepper.bear_blows();
+        stepper.solve_supports();
         for _ in 0..ITERATIONS {
             stepper.sweep(Pass::Push, Pass::Project);
         }
@@ -38,14 +38,14 @@ impl Scheme for Xpbd {
     }
 
     fn softness(&self, _: Stiffness, substep: &Substep) -> Softness {
-        Softness { firmness: Lanes::ONE, bias_rate: Lanes::splat(RELAXATION * substep.rate) }
+        Softness { mass_scale: Lanes::ONE, bias_rate: Lanes::splat(RELAXATION * substep.rate) }
     }
 
     fn sag(&self, softness: Softness) -> Lanes {
         1.0 / softness.bias_rate
     }
 
-    fn give(&self, _: Stiffness) -> f32 {
+    fn compliance(&self, _: Stiffness) -> f32 {
         1.0 / RELAXATION
     }
 

@@ -6,7 +6,7 @@
 use super::{ColliderId, Continuous, World};
 use crate::broad::pair_of;
 use crate::math::{Aabb, Vec3A, min};
-use crate::narrow::Encounter;
+use crate::narrow::SweptPair;
 use crate::shape::Shape;
 
 /// How far from the surface a centre is kept, as a share of its shape's inner radius.
@@ -48,7 +48,7 @@ impl World {
             return;
         }
         let meeting = self.scene().meeting(pair, |body| self.solver.displacement(&self.bodies, body));
-        let push = if meeting.is_one_way() { Vec3A::ZERO } else { push_back(&meeting.encounter) };
+        let push = if meeting.is_one_way() { Vec3A::ZERO } else { push_back(&meeting.swept_pair) };
         if push != Vec3A::ZERO {
             let push = Vec3A::select(self.bodies.records[body].properties.locks.linear(), Vec3A::ZERO, push);
             self.solver.results.displacements[self.bodies.solver_slot(body) as usize].linear += push;
@@ -59,7 +59,7 @@ impl World {
 }
 
 /// The translation, along the world's axes, that leaves the second shape's centre in front of the first.
-fn push_back(Encounter { a, b, sweep, .. }: &Encounter) -> Vec3A {
+fn push_back(SweptPair { a, b, sweep, .. }: &SweptPair) -> Vec3A {
     let center_at = |time: f32| sweep.relative_at(time).transform_point(b.center());
     let turn = sweep.a.displacement.angular.length();
     let (chords, clearance) = (1 + min(turn / CHORD_TURN, MOST_CHORDS) as u32, CLEARANCE * b.inner_radius());

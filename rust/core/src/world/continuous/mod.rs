@@ -11,10 +11,10 @@ use super::collide::Relation;
 use super::{BodyId, ColliderId, World};
 use crate::body::{Displacement, Travel};
 use crate::broad::{key_of, pair_of};
-use crate::contact::Findings;
+use crate::contact::NarrowOutput;
 use crate::island::Network;
 use crate::math::{max, min};
-use crate::parallel::Crew;
+use crate::parallel::TaskPool;
 use crate::tolerance::SAFE_DEPTH;
 
 /// How many times an island can be solved again in a step. Each passes a blow on across one more gap.
@@ -39,7 +39,7 @@ pub(super) struct Continuous {
     suspects: Vec<BodyId>,
     /// The keys of the pairs that have missed an impact.
     missed: Vec<u64>,
-    findings: Findings,
+    output: NarrowOutput,
     /// The keys of the pairs whose second shape could get through the first in this step.
     pub guarded: Vec<u64>,
     /// The slots of the bodies that guarding has just moved.
@@ -49,7 +49,7 @@ pub(super) struct Continuous {
 impl World {
     /// Mends the solver's result wherever it would take a shape through another.
     #[inline(never)]
-    pub(super) fn solve_continuous(&mut self, crew: Crew) {
+    pub(super) fn solve_continuous(&mut self, tasks: TaskPool) {
         let mut work = std::mem::take(&mut self.continuous);
         if self.settings.tuning.is_continuous {
             work.suspects.extend(self.bodies.awake().iter().filter(|&&id| self.has_left_path(id)));
@@ -64,8 +64,8 @@ impl World {
             if round == MAX_ROUNDS || work.missed.is_empty() {
                 break;
             }
-            self.add_missed_contacts(&mut work, crew);
-            self.solve_again(&mut work.suspects, crew);
+            self.add_missed_contacts(&mut work, tasks);
+            self.solve_again(&mut work.suspects, tasks);
             work.suspects.retain(|&id| self.has_left_path(id));
         }
         work.missed.clear();
@@ -73,7 +73,7 @@ impl World {
         self.guard_centers(&mut work);
         self.continuous = work;
         // For the sensors along the new paths.
-        self.find_pairs(crew, &|_| true);
+        self.find_pairs(tasks, &|_| true);
     }
 
     #[inline]
@@ -123,12 +123,12 @@ impl World {
         }
         let colliders = self.scene().order(pair);
         let meeting = self.scene().meeting(colliders, |body| self.displacement(body));
-        let (encounter, depth) = (&meeting.encounter, self.allowed_depth(colliders));
-        if encounter.motion <= depth {
+        let (swept_pair, depth) = (&meeting.swept_pair, self.allowed_depth(colliders));
+        if swept_pair.motion <= depth {
             return None;
         }
-        guarded.extend(encounter.is_flimsy().then(|| key_of(colliders)));
-        let time = encounter.first_impact(depth, |normal| meeting.blocks(normal))?.time;
+        guarded.extend(swept_pair.is_thin().then(|| key_of(colliders)));
+        let time = swept_pair.first_impact(depth, |normal| meeting.blocks(normal))?.time;
         Some(MissedImpact { time, colliders })
     }
 
@@ -142,9 +142,9 @@ impl World {
     }
 
     /// Gives each missed impact its manifolds, wakes what it strikes, and lists the bodies as suspects.
-    fn add_missed_contacts(&mut self, work: &mut Continuous, crew: Crew) {
-        let Continuous { suspects, missed, findings, guarded, .. } = work;
-        let known = self.contacts.watch_count();
+    fn add_missed_contacts(&mut self, work: &mut Continuous, tasks: TaskPool) {
+        let Continuous { suspects, missed, output, guarded, .. } = work;
+        let known = self.contacts.active_count();
         self.sort_pairs(missed);
         for body in missed.iter().flat_map(|&key| pair_of(key)).map(|id| self.colliders[id].body) {
             suspects.extend(self.bodies.records[body].is_dynamic().then_some(body));
@@ -159,9 +159,9 @@ impl World {
         self.solver.gather(suspects, &network);
         let mut members: Vec<u64> = suspects.iter().map(|body| body.0.into()).collect();
         members.sort_unstable();
-        self.find_pairs(crew, &|body| members.binary_search(&body.0.into()).is_ok());
+        self.find_pairs(tasks, &|body| members.binary_search(&body.0.into()).is_ok());
         self.update_joints();
-        self.update_contacts_from(known, crew);
+        self.update_contacts_from(known, tasks);
         self.update_joints();
         self.solver.results.resize(self.bodies.awake().len());
         for key in missed.drain(..) {
@@ -174,8 +174,8 @@ impl World {
             };
             let scene = self.settings.scene(&self.bodies, &self.colliders);
             let meeting = scene.meeting(colliders, |body| self.solver.displacement(&self.bodies, body));
-            let (depth, closing) = (self.allowed_depth(colliders), meeting.encounter.motion);
-            self.contacts.add_impact(id, &meeting, time, depth, scene, findings);
+            let (depth, closing) = (self.allowed_depth(colliders), meeting.swept_pair.motion);
+            self.contacts.add_impact(id, &meeting, time, depth, scene, output);
             for body in bodies {
                 let body = &mut self.bodies.records[body];
                 if body.is_jointed_and_anisotropic() {
@@ -186,9 +186,9 @@ impl World {
     }
 
     /// Solves the islands of `bodies` again, and replaces that list with all of their members.
-    fn solve_again(&mut self, bodies: &mut Vec<BodyId>, crew: Crew) {
+    fn solve_again(&mut self, bodies: &mut Vec<BodyId>, tasks: TaskPool) {
         let conditions = self.settings.conditions();
         let mut network = Network { bodies: &mut self.bodies, contacts: &mut self.contacts, joints: &mut self.joints };
-        self.solver.solve_again(bodies, &mut network, conditions, crew);
+        self.solver.solve_again(bodies, &mut network, conditions, tasks);
     }
 }

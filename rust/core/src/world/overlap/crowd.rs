@@ -59,8 +59,8 @@ impl World {
                     found[index] = u64::MAX;
                     bodies.iter().for_each(|body| waits[body.index()] = true);
                 } else {
-                    let encounter = self.scene().meeting(self.scene().order(pair), |_| Velocity::ZERO).encounter;
-                    let overlaps = encounter.gap_at(0.0) < -encounter.tolerance().margin;
+                    let swept_pair = self.scene().meeting(self.scene().order(pair), |_| Velocity::ZERO).swept_pair;
+                    let overlaps = swept_pair.gap_at(0.0) < -swept_pair.tolerance().margin;
                     bodies.iter().for_each(|body| counts[body.index()] += u32::from(overlaps));
                 }
             }

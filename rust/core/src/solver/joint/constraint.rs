@@ -36,7 +36,7 @@ const STALLED: f32 = 0.99;
 
 /// The specialised forms that the solver has for joints.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum LinkKind {
+pub enum JointKind {
     /// One coordinate.
     Distance,
     /// Three locked coordinates and nothing else.
@@ -48,7 +48,7 @@ pub enum LinkKind {
 /// A joint, with what the solver remembers of it. What every kind reads comes first.
 #[derive(Clone, Copy)]
 #[repr(C)]
-pub struct Link {
+pub struct JointConstraint {
     /// The last step's mean load.
     pub load: JointLoad,
     /// The last substep's impulse on each locked coordinate, apart from its reaction to the other rows.
@@ -77,7 +77,7 @@ pub struct Link {
     pub serial: u32,
     /// Whether its settings make it soft.
     pub is_soft: bool,
-    kind: LinkKind,
+    kind: JointKind,
     /// What it holds.
     pub settings: JointSettings,
     /// The last substep's impulse on each scalar row.
@@ -86,10 +86,10 @@ pub struct Link {
     pub turn_impulses: [Vec3A; 2],
 }
 
-impl Link {
+impl JointConstraint {
     /// A joint that has carried nothing yet.
     pub fn new(base: Option<BodyId>, moving: BodyId, settings: &JointSettings) -> Self {
-        let mut link = Self {
+        let mut joint = Self {
             load: JointLoad::default(),
             lock_impulses: [0.0; 6],
             base,
@@ -105,13 +105,13 @@ impl Link {
             reel: Reel::default(),
             serial: 0,
             is_soft: false,
-            kind: LinkKind::General,
+            kind: JointKind::General,
             settings: *settings,
             row_impulses: [0.0; FIRST_TURN_DRIVE],
             turn_impulses: [Vec3A::ZERO; 2],
         };
-        link.configure(settings);
-        link
+        joint.configure(settings);
+        joint
     }
 
     /// Changes what the joint holds. The rows that remain keep their impulses.
@@ -126,14 +126,14 @@ impl Link {
         };
         self.reel.pay_out(length(settings) - length(&self.settings));
         self.settings = *settings;
-        (self.rows, self.is_soft) = (optional_rows(settings), settings.give.is_some());
+        (self.rows, self.is_soft) = (optional_rows(settings), settings.softness.is_some());
         let is_ball = self.rows == 0
             && settings.axes[..TWIST].iter().all(|axis| axis.freedom == Freedom::Locked(0.0))
             && (TWIST..6).all(|axis| self.lock(axis).is_none());
         let kind = match settings.coordinates {
-            Coordinates::Distance => LinkKind::Distance,
-            Coordinates::Frames if is_ball => LinkKind::Ball,
-            Coordinates::Frames => LinkKind::General,
+            Coordinates::Distance => JointKind::Distance,
+            Coordinates::Frames if is_ball => JointKind::Ball,
+            Coordinates::Frames => JointKind::General,
         };
         if std::mem::replace(&mut self.kind, kind) != kind {
             self.forget_impulses();
@@ -253,7 +253,7 @@ fn optional_rows(settings: &JointSettings) -> u32 {
     rows
 }
 
-impl Constraint for Link {
+impl Constraint for JointConstraint {
     const KINDS: usize = 3;
 
     fn kind(&self) -> usize {

@@ -7,9 +7,9 @@
 use super::collide;
 use super::ghost::{OccludingPlane, skimmed_face};
 use super::mesh::TriangleContacts;
-use super::pair::{Pair, Piece};
+use super::pair::{Piece, ShapePair};
 use super::patch::{Axis, Patch};
-use super::sweep::{Impact, Sweep};
+use super::sweep::{Sweep, TimeOfImpact};
 use crate::math::{Vec3A, max, min};
 use crate::shape::Shape;
 use crate::tolerance::{FAST_MOTION, Tolerance};
@@ -41,7 +41,7 @@ impl Slack {
 
 /// A patch, and the share of the step at which it was found.
 #[derive(Clone, Debug)]
-pub struct Touch {
+pub struct TimedPatch {
     /// Where the shapes touch.
     pub patch: Patch,
     /// Zero, unless the shapes were swept.
@@ -52,7 +52,7 @@ pub struct Touch {
 #[derive(Clone, Default)]
 pub struct Workspace {
     /// One for each normal.
-    pub touches: Vec<Touch>,
+    pub touches: Vec<TimedPatch>,
     /// The planes of the second shape's other contacts with scenery. The caller fills this, and an encounter empties it.
     pub occluders: Vec<OccludingPlane>,
     /// Whether the second shape may be deep in some triangle, whatever touches were kept.
@@ -61,7 +61,7 @@ pub struct Workspace {
 }
 
 /// Two shapes that are near each other. The second is convex.
-pub struct Encounter<'a> {
+pub struct SweptPair<'a> {
     /// The first shape.
     pub a: &'a Shape,
     /// The second shape.
@@ -78,7 +78,7 @@ pub struct Encounter<'a> {
     pub motion: f32,
 }
 
-impl<'a> Encounter<'a> {
+impl<'a> SweptPair<'a> {
     /// Two shapes that move by `sweep`.
     #[inline]
     pub fn new(a: &'a Shape, b: &'a Shape, sweep: Sweep, size: f32, is_scenery: bool) -> Self {
@@ -92,9 +92,9 @@ impl<'a> Encounter<'a> {
     }
 
     #[inline]
-    fn pair(&self, time: f32, reach: f32) -> Pair<'a> {
+    fn pair(&self, time: f32, reach: f32) -> ShapePair<'a> {
         let has_cap = [self.a, self.b].iter().any(|shape| matches!(shape, Shape::Cylinder { .. } | Shape::Cone { .. }));
-        Pair {
+        ShapePair {
             turn: has_cap.then(|| self.turn()),
             a: Piece::Solid(self.a),
             b: self.b,
@@ -151,7 +151,7 @@ impl<'a> Encounter<'a> {
 
     /// Whether the first shape is so thin that the second's centre could come out behind it.
     #[inline]
-    pub fn is_flimsy(&self) -> bool {
+    pub fn is_thin(&self) -> bool {
         !matches!(self.a, Shape::Plane)
             && self.a.inner_radius() < max(0.25 * self.size, self.sweep.translation().length())
     }
@@ -164,7 +164,7 @@ impl<'a> Encounter<'a> {
         }
         let mut gap = pair.reach;
         self.a.for_each_triangle(self.b.bounds(pair.frame).grown(pair.reach), &mut |triangle| {
-            gap = min(gap, collide(&Pair { a: Piece::of(self.a, triangle), ..pair }, Axis::default()).gap);
+            gap = min(gap, collide(&ShapePair { a: Piece::of(self.a, triangle), ..pair }, Axis::default()).gap);
         });
         gap
     }
@@ -176,12 +176,12 @@ impl<'a> Encounter<'a> {
     }
 
     /// The first certain impact that goes `depth` deep and that `accepts` the normal of.
-    pub fn first_impact(&self, depth: f32, accepts: impl Fn(Vec3A) -> bool) -> Option<Impact> {
+    pub fn first_impact(&self, depth: f32, accepts: impl Fn(Vec3A) -> bool) -> Option<TimeOfImpact> {
         let start = self.pair(0.0, 0.0);
-        let mut first: Option<Impact> = None;
+        let mut first: Option<TimeOfImpact> = None;
         let mut visit = |piece: Piece| {
             let impact = self.sweep.impact(
-                &Pair { a: piece, ..start },
+                &ShapePair { a: piece, ..start },
                 Axis::default(),
                 depth,
                 first.map_or(1.0, |first| first.time),
@@ -199,9 +199,9 @@ impl<'a> Encounter<'a> {
     }
 
     #[inline]
-    fn touch_solid(&self, start: &Pair, axis: &mut Axis, workspace: &mut Workspace) -> Slack {
+    fn touch_solid(&self, start: &ShapePair, axis: &mut Axis, workspace: &mut Workspace) -> Slack {
         let tolerance = start.tolerance;
-        let mut touch = Touch { patch: collide(start, *axis), time: 0.0 };
+        let mut touch = TimedPatch { patch: collide(start, *axis), time: 0.0 };
         *axis = touch.patch.axis();
         let slack = max(touch.patch.gap - 0.5 * tolerance.margin, tolerance.margin);
         let is_fast = self.is_fast() || self.may_skim_past(start, &touch.patch);
@@ -221,7 +221,7 @@ impl<'a> Encounter<'a> {
                 None => 1.0,
             };
             pair = self.pair_at_impact(time);
-            touch = Touch { patch: collide(&pair, *axis), time };
+            touch = TimedPatch { patch: collide(&pair, *axis), time };
         }
         if self.is_scenery
             && touch.patch.gap <= tolerance.slop()
@@ -256,7 +256,7 @@ impl<'a> Encounter<'a> {
 
     /// Whether a speculative contact would stop a shape that might only be passing the edge of some scenery.
     #[inline]
-    fn may_skim_past(&self, start: &Pair, patch: &Patch) -> bool {
+    fn may_skim_past(&self, start: &ShapePair, patch: &Patch) -> bool {
         self.is_scenery
             && patch.gap > start.tolerance.slop()
             && !(patch.on_face && self.open_ground(start) > 0.0)
@@ -265,7 +265,7 @@ impl<'a> Encounter<'a> {
 
     /// How far the second shape can go and still be wholly over the flat face of the first that it is on.
     #[inline]
-    fn open_ground(&self, pair: &Pair) -> f32 {
+    fn open_ground(&self, pair: &ShapePair) -> f32 {
         let room = match *self.a {
             Shape::Plane => f32::INFINITY,
             Shape::Box { half_extents } => {
@@ -279,7 +279,7 @@ impl<'a> Encounter<'a> {
     }
 
     /// The pair at `time`, reaching as far as the rest of the step can take it.
-    pub(super) fn pair_at_impact(&self, time: f32) -> Pair<'a> {
+    pub(super) fn pair_at_impact(&self, time: f32) -> ShapePair<'a> {
         self.pair(time, self.tolerance().margin + (1.0 - time) * self.motion)
     }
 }
