@@ -3,12 +3,12 @@
 use crate::math::max;
 use crate::tolerance::{CONTACT, Stiffness};
 
-/// A world's departures from the usual simulation.
+/// A world's overrides of the simulation's defaults.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tuning {
-    /// The most that contacts oscillate at, in Hz. The substeps set a limit of their own.
+    /// The highest frequency of the contact spring, in Hz. The substep rate sets a limit of its own.
     pub contact_hertz: f32,
-    /// How strongly that is damped.
+    /// The damping ratio of the contact spring.
     pub contact_damping_ratio: f32,
     /// The fastest that overlap is undone, in m/s.
     pub push_speed: f32,
@@ -20,11 +20,11 @@ pub struct Tuning {
     pub recycle_distance: f32,
     /// Whether anything falls asleep.
     pub sleeps: bool,
-    /// Whether fast bodies are swept.
+    /// Whether fast bodies are swept, for continuous collision detection (CCD).
     pub is_continuous: bool,
-    /// Whether a step starts from the impulses of the last.
+    /// Whether a step is warm started from the impulses of the last.
     pub starts_warm: bool,
-    /// Whether slow shapes get their contact just before they touch.
+    /// Whether slow shapes get a speculative contact just before they touch.
     pub is_speculative: bool,
 }
 
@@ -48,7 +48,7 @@ impl Default for Tuning {
 /// The part of a [`Tuning`] that the solver reads.
 #[derive(Clone, Copy)]
 pub struct Response {
-    /// Of contacts between bodies that can move.
+    /// The stiffness of contacts between bodies that can move.
     pub contact: Stiffness,
     /// See [`Tuning::push_speed`].
     pub push_speed: f32,
@@ -59,7 +59,7 @@ pub struct Response {
 }
 
 impl Tuning {
-    /// What it comes to at `rate` substeps a second.
+    /// The solver's settings at `rate` substeps a second.
     pub(crate) fn response(&self, rate: f32) -> Response {
         let Self { push_speed, bounce_speed, max_speed, .. } = *self;
         let substeps_per_period = max(CONTACT.substeps_per_period, rate / self.contact_hertz);

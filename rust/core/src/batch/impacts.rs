@@ -1,7 +1,7 @@
-//! Which islands must solve their impacts to convergence: those in which a heavy body may be stopped through a lighter one.
+//! Which islands must solve their impacts to convergence: those in which a heavy body may be stopped through a lighter
+//! one.
 //!
-//! That takes three things of the light body: a load that is heavy and on the move, something that holds it against that
-//! load, and an impact.
+//! The light body must then have a heavy load that is moving, something that holds it against that load, and an impact.
 
 use glam::Vec3;
 
@@ -13,40 +13,41 @@ use crate::math::max;
 use crate::solver::Manifold;
 use crate::storage::BodyId;
 
-/// A load counts as heavy at this many times a body's mass. Single sweeps return such a one at a tenth of its speed.
+/// A load counts as heavy at this many times a body's mass. With one iteration to a pass, such a load rebounds at a
+/// tenth of its speed.
 const MASS_RATIO: f32 = 1.5;
 
-/// Below this speed, in m/s, what single sweeps return is too little to see.
+/// Below this speed, in m/s, that false rebound is too small to see.
 const LEAST_SPEED: f32 = 0.5;
 
 /// Two contacts pinch a body if the cosine between their pushes is below this.
-const PINCH: f32 = -0.5;
+const PINCH_COSINE: f32 = -0.5;
 
-/// The work that an island is given to spend on repeated sweeps in a step, in visits to its bodies and constraints. So one impact
-/// cannot multiply the cost of a heap.
+/// The work that an island is given to spend on extra iterations in a step, in visits to its bodies and constraints. So
+/// one impact cannot multiply the cost of a heap.
 const SPARE_WORK: usize = 4096;
 
-/// Fewer repeats than this in a step would change nothing.
-const FEWEST_SWEEPS: usize = 16;
+/// Fewer extra iterations than this in a step would change nothing.
+const FEWEST_ITERATIONS: usize = 16;
 
-/// What bears on one body.
+/// The heaviest moving load on one body, and whether the body may have to stop it.
 #[derive(Clone, Copy, Default)]
-struct Burden {
+struct BodyLoad {
     /// The body's own mass.
     mass: f32,
-    /// Whether it is on the move.
+    /// Whether the body is faster than [`LEAST_SPEED`].
     is_moving: bool,
     /// The mass of the heaviest moving body that it touches.
     load: f32,
-    /// The way in which that pushes it.
+    /// The direction in which the load pushes the body.
     push: Vec3,
-    /// Whether a joint or another contact opposes that.
+    /// Whether a joint or another contact opposes that push.
     is_held: bool,
     /// Whether it is in an impact.
-    is_struck: bool,
+    is_in_impact: bool,
 }
 
-impl Burden {
+impl BodyLoad {
     /// Takes in a manifold that the body is on one `side` of, and says whether it may now have to stop its load.
     fn note(
         &mut self,
@@ -64,24 +65,25 @@ impl Burden {
             return false;
         }
         let along = manifold.normal.dot(self.push.into());
-        self.is_held |= mechanism.is_some() || (if side == 0 { -along } else { along }) < PINCH;
+        self.is_held |= mechanism.is_some() || (if side == 0 { -along } else { along }) < PINCH_COSINE;
         // A tied mechanism may reach a limit at any moment.
-        self.is_struck |= is_tied || manifold.impact_speed(bodies, timestep).is_some_and(|speed| speed > LEAST_SPEED);
-        self.is_held && self.is_struck
+        self.is_in_impact |=
+            is_tied || manifold.impact_speed(bodies, timestep).is_some_and(|speed| speed > LEAST_SPEED);
+        self.is_held && self.is_in_impact
     }
 }
 
-/// Working memory for finding those islands.
+/// Working memory for finding the islands that need extra iterations.
 #[derive(Default)]
-pub struct Impacts {
+pub struct HeavyImpactFinder {
     /// By solver slot.
-    burdens: Vec<Burden>,
+    loads: Vec<BodyLoad>,
 }
 
-impl Impacts {
-    /// Gives them sweeps to spare.
+impl HeavyImpactFinder {
+    /// Gives spare iterations to the islands that need them.
     #[inline(never)]
-    pub fn allot_sweeps(
+    pub fn allot_iterations(
         &mut self,
         partition: &mut Partition,
         members: &[BodyId],
@@ -96,11 +98,11 @@ impl Impacts {
         for Edge { island, slot, ends, is_dynamic, .. } in &partition.manifolds {
             let island = &mut partition.islands[*island as usize];
             for side in 0..2 {
-                if is_dynamic[side] && is_eligible(island) && island.plan.spare_sweeps == 0 {
+                if is_dynamic[side] && is_eligible(island) && island.plan.spare_iterations == 0 {
                     let mechanism = if island.has_joints { mechanisms.find_for(ends[side]) } else { None };
                     let manifold = &network.contacts.manifolds[*slot];
-                    if self.burdens[ends[side] as usize].note(manifold, side, mechanism, network.bodies, timestep) {
-                        spare_sweeps_for(island);
+                    if self.loads[ends[side] as usize].note(manifold, side, mechanism, network.bodies, timestep) {
+                        grant_spare_iterations(island);
                     }
                 }
             }
@@ -108,20 +110,20 @@ impl Impacts {
     }
 
     fn find_loads(&mut self, partition: &Partition, members: &[BodyId], network: &Network) {
-        let (burdens, bodies) = (&mut self.burdens, &*network.bodies);
-        burdens.resize(partition.nodes.len(), Burden::default());
+        let (loads, bodies) = (&mut self.loads, &*network.bodies);
+        loads.resize(partition.nodes.len(), BodyLoad::default());
         for &id in members {
-            burdens[bodies.solver_slot(id) as usize] = Burden {
+            loads[bodies.solver_slot(id) as usize] = BodyLoad {
                 mass: bodies.records[id].inertia.inverse_mass.recip(),
                 is_moving: bodies.motions[id].velocity.linear.length() > LEAST_SPEED,
-                ..Burden::default()
+                ..BodyLoad::default()
             };
         }
         for edge in &partition.manifolds {
             if edge.is_mutual() && is_eligible(&partition.islands[edge.island as usize]) {
                 let [a, b] = edge.ends.map(|end| end as usize);
-                let (light, heavy, sign) = if burdens[a].mass < burdens[b].mass { (a, b, -1.0) } else { (b, a, 1.0) };
-                let (Burden { mass, is_moving, .. }, light) = (burdens[heavy], &mut burdens[light]);
+                let (light, heavy, sign) = if loads[a].mass < loads[b].mass { (a, b, -1.0) } else { (b, a, 1.0) };
+                let (BodyLoad { mass, is_moving, .. }, light) = (loads[heavy], &mut loads[light]);
                 if is_moving && mass > max(light.load, MASS_RATIO * light.mass) {
                     (light.load, light.push) = (mass, (network.contacts.manifolds[edge.slot].normal * sign).into());
                 }
@@ -130,14 +132,14 @@ impl Impacts {
     }
 }
 
-/// Gives an island as many sweeps to spare as it can afford.
-pub fn spare_sweeps_for(island: &mut Island) {
+/// Gives an island as many spare iterations as it can afford.
+pub fn grant_spare_iterations(island: &mut Island) {
     if is_eligible(island) {
-        island.plan.spare_sweeps = (SPARE_WORK / island.size()) as u32;
+        island.plan.spare_iterations = (SPARE_WORK / island.size()) as u32;
     }
 }
 
-/// One sweep solves a lone constraint, and a heap could afford too few.
+/// One iteration solves a lone constraint, and a heap could afford too few.
 fn is_eligible(island: &Island) -> bool {
-    island.constraint_count > 1 && island.size() * FEWEST_SWEEPS <= SPARE_WORK
+    island.constraint_count > 1 && island.size() * FEWEST_ITERATIONS <= SPARE_WORK
 }

@@ -1,15 +1,16 @@
-//! The islands of a step, found by union–find over the constraints that are in the solver, and kept while those stay the same.
+//! The islands of a step, found by union–find over the constraints that are in the solver, and kept while those
+//! constraints stay the same.
 //!
-//! They are exact in every step. An island that were split only now and then would hold bodies that no longer touch, and
-//! those would bear on each other's substeps.
+//! Islands are exact in every step. An island that was split only now and then would hold bodies that no longer touch,
+//! and those bodies would affect each other's substeps.
 
-use super::forest::Forest;
+use super::union_find::UnionFind;
 use crate::body::Bodies;
 use crate::island::Network;
 use crate::solver::{Conditions, Constraint, JointConstraint, Manifold, Plan, Slot};
 use crate::storage::{BodyId, sort_stably};
 
-/// A constraint, as it joins the bodies of an island.
+/// A constraint, as an edge of the graph of bodies.
 #[derive(Clone, Copy)]
 pub struct Edge {
     pub slot: Slot,
@@ -59,7 +60,7 @@ impl Edge {
     }
 }
 
-/// An awake body.
+/// An awake body, as a node of that graph.
 #[derive(Clone, Copy, Default)]
 pub struct Node {
     pub island: u32,
@@ -72,12 +73,12 @@ pub struct Node {
 pub struct Island {
     pub body_count: u32,
     pub constraint_count: u32,
-    /// Whether any of those cannot bounce.
+    /// Whether any of its constraints cannot bounce.
     pub has_inelastic: bool,
-    /// Whether any is a joint.
+    /// Whether any of its constraints is a joint.
     pub has_joints: bool,
-    /// Which of the planner's surveys is its own, or zero.
-    pub survey: u32,
+    /// The index of its statistics in the planner, or zero if it uses the defaults.
+    pub stats: u32,
     pub plan: Plan,
     /// The batch that it was last put in.
     pub batch: u32,
@@ -102,20 +103,21 @@ pub struct Partition {
     pub joints: Vec<Edge>,
     /// In solving order.
     pub manifolds: Vec<Edge>,
-    /// Whether its bodies and edges are those that it was last divided for, so that its islands stand.
+    /// Whether its bodies and edges are those that it was last divided for, so that its islands are still valid.
     pub is_kept: bool,
     /// The bodies that were last divided.
     members: Vec<BodyId>,
-    forest: Forest,
+    union_find: UnionFind,
 }
 
 impl Partition {
     const UNLABELLED: u32 = u32::MAX;
 
-    /// Takes in all the constraints that are in the solver.
+    /// Rebuilds the edges from all the constraints that are in the solver.
     pub fn renew(&mut self, network: &mut Network, conditions: &Conditions) {
         let Network { bodies, contacts, joints } = network;
-        let (mut joint_edges, mut manifolds) = (Renewal::of(&mut self.joints), Renewal::of(&mut self.manifolds));
+        let (mut joint_edges, mut manifolds) =
+            (EdgeRewriter::of(&mut self.joints), EdgeRewriter::of(&mut self.manifolds));
         joints.constraints.for_each_active(|slot, joint| {
             joint.begin_step(conditions.timestep);
             joint_edges.put(Edge::of_joint(slot, joint, bodies));
@@ -124,7 +126,7 @@ impl Partition {
             .manifolds
             .for_each_active(|slot, manifold| manifolds.put(Edge::of_manifold(slot, manifold, bodies, conditions)));
         let is_same = joint_edges.finish() & manifolds.finish() && self.members == bodies.awake();
-        // The order of the overflow rests on more than the edges tell.
+        // The order of the overflow colour depends on serial numbers, which the edges do not record.
         self.is_kept = is_same
             && !self.joints.first().is_some_and(|edge| edge.slot.describe::<JointConstraint>().is_overflow())
             && !self.manifolds.first().is_some_and(|edge| edge.slot.describe::<Manifold>().is_overflow());
@@ -148,23 +150,23 @@ impl Partition {
     pub fn find_islands(&mut self, members: &[BodyId], network: &Network) {
         self.order_overflow(network);
         members.clone_into(&mut self.members);
-        let Self { nodes, islands, joints, manifolds, forest, .. } = self;
+        let Self { nodes, islands, joints, manifolds, union_find, .. } = self;
         islands.clear();
         let bodies = &*network.bodies;
         nodes.resize(bodies.awake().len() + 1, Node::default());
-        forest.resize(nodes.len());
+        union_find.resize(nodes.len());
         for slot in members.iter().map(|&body| bodies.solver_slot(body)) {
-            forest.isolate(slot);
+            union_find.isolate(slot);
             nodes[slot as usize].island = Self::UNLABELLED;
         }
         for edges in [&*joints, &*manifolds] {
             for edge in edges.iter().filter(|edge| edge.is_mutual()) {
-                forest.join(edge.ends);
+                union_find.join(edge.ends);
             }
         }
         for &body in members {
             let slot = bodies.solver_slot(body);
-            let root = forest.root(slot) as usize;
+            let root = union_find.root(slot) as usize;
             if nodes[root].island == Self::UNLABELLED {
                 nodes[root].island = islands.len() as u32;
                 islands.push(Island::default());
@@ -201,14 +203,14 @@ impl Partition {
     }
 }
 
-/// A list of edges that is being written over.
-struct Renewal<'a> {
+/// Overwrites a list of edges, and detects whether the graph has changed.
+struct EdgeRewriter<'a> {
     edges: &'a mut Vec<Edge>,
     count: usize,
     is_same: bool,
 }
 
-impl<'a> Renewal<'a> {
+impl<'a> EdgeRewriter<'a> {
     fn of(edges: &'a mut Vec<Edge>) -> Self {
         Self { edges, count: 0, is_same: true }
     }
@@ -226,7 +228,7 @@ impl<'a> Renewal<'a> {
         self.count += 1;
     }
 
-    /// Says whether it joins the same bodies in the same ways as before.
+    /// Returns whether the list joins the same bodies in the same ways as before.
     fn finish(self) -> bool {
         let is_same = self.is_same && self.count == self.edges.len();
         self.edges.truncate(self.count);

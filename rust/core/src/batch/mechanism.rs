@@ -1,8 +1,8 @@
-//! Mechanisms: the sets of dynamic bodies that joints alone connect. Their masses tell what their joints may have to bear
-//! before any load has been measured, as when a slack chain is about to be jerked taut.
+//! Mechanisms: the sets of dynamic bodies that joints alone connect. Their masses tell what their joints may have to
+//! bear before any load has been measured, as when a slack chain is about to be jerked taut.
 
-use super::forest::Forest;
 use super::islands::{Edge, Partition};
+use super::union_find::UnionFind;
 use crate::body::Bodies;
 use crate::island::Network;
 use crate::math::{Aabb, Vec3A, max, min};
@@ -13,38 +13,40 @@ use crate::tolerance::Tolerance;
 /// The work that `n` loops add to a direct solve is about that of this many times `n^1.5` joints, as in a net.
 const LOOP_WORK: f32 = 4.0;
 
-/// How many times its weight a hanging load may pull with as it swings, is stopped short, or cracks its chain like a whip.
+/// How many times its weight a hanging load may pull with as it swings, is stopped short, or cracks its chain like a
+/// whip.
 const DYNAMIC_LOAD: f32 = 13.0;
 
-/// The same if it is hung between ties, as it may be taut.
+/// Replaces [`DYNAMIC_LOAD`] for a load that hangs between several ties, as its span may be taut.
 const SPAN_LOAD: f32 = 32.0;
 
-/// The most that the bodies of a mechanism should move against each other in a substep, over a joint's lever arm. A jerk
-/// can put all of a chain's speed into the turning of one link, with no warning.
-const JERK_STRIDE: f32 = 0.3;
+/// The most that the bodies of a mechanism should move against each other in a substep, over a joint's lever arm. A
+/// jerk can put all of a chain's speed into the turning of one link, with no warning.
+const JERK_TRAVEL: f32 = 0.3;
 
-/// The same for a body that strikes something. Its contact stops it at once, and the joints take some substeps to follow.
-const LANDING_STRIDE: f32 = 0.033;
+/// Replaces [`JERK_TRAVEL`] for a body in an impact. The contact stops the body at once, and the joints take some
+/// substeps to follow.
+const LANDING_TRAVEL: f32 = 0.033;
 
-/// What the joints of a mechanism must be ready for.
+/// The predicted cost, load and speed of a mechanism, from which its island is planned.
 #[derive(Clone, Copy)]
-pub struct Outlook {
-    /// The work of solving it directly, over that for a tree with as many joints.
+pub struct MechanismEstimate {
+    /// The work of a direct solve, over the work for a tree with as many joints.
     pub fill: f32,
-    /// The force that one of them could have to bear.
+    /// The force that one joint could have to bear, in newtons.
     pub load: f32,
-    /// The substeps a second that its speeds call for, times a joint's lever arm.
+    /// The substeps a second that the bodies' speeds call for, times a joint's lever arm.
     pub lever_rate: f32,
 }
 
 /// The totals of one mechanism.
 #[derive(Clone, Copy)]
 pub struct Mechanism {
-    /// What the rest come to.
-    pub outlook: Outlook,
-    /// The box around the velocities of its bodies, and of what it is tied to.
+    /// Derived from the other fields, once they are complete.
+    pub estimate: MechanismEstimate,
+    /// The AABB of the velocities of its bodies, and of what it is tied to.
     velocities: Aabb,
-    /// How fast any of its bodies is about to strike something.
+    /// The highest speed of any impact that its bodies are about to have, in m/s.
     impact_speed: f32,
     /// In 64 bits, so that the order of the sum does not show.
     mass: f64,
@@ -52,13 +54,13 @@ pub struct Mechanism {
     heaviest: [f32; 2],
     joint_count: u32,
     body_count: u32,
-    /// How many hold it to something that does not give way.
+    /// How many ties it has: joints to something that is not dynamic.
     tie_count: u32,
 }
 
 impl Mechanism {
     const EMPTY: Self = Self {
-        outlook: Outlook { fill: 0.0, load: 0.0, lever_rate: 0.0 },
+        estimate: MechanismEstimate { fill: 0.0, load: 0.0, lever_rate: 0.0 },
         velocities: Aabb::EMPTY,
         impact_speed: 0.0,
         mass: 0.0,
@@ -68,12 +70,12 @@ impl Mechanism {
         tie_count: 0,
     };
 
-    /// Whether it has only one joint, which one visit solves exactly.
+    /// Whether it has only one joint, which one iteration solves exactly.
     pub fn is_lone(&self) -> bool {
         self.joint_count == 1
     }
 
-    /// Whether it is held to something that does not give way.
+    /// Whether it is jointed to something that is not dynamic.
     pub fn is_tied(&self) -> bool {
         self.tie_count > 0
     }
@@ -88,8 +90,8 @@ impl Mechanism {
         self.joint_count > self.body_count - u32::from(!self.is_tied())
     }
 
-    /// The mass whose weight one of its joints could have to bear: a tie's share of the whole, or else the lighter of two bodies that
-    /// pull on each other.
+    /// The mass whose weight one of its joints could have to bear: a tie's share of the whole, or else the lighter of
+    /// two bodies that pull on each other.
     fn borne_mass(&self) -> f32 {
         match self.tie_count {
             0 => self.heaviest[1],
@@ -98,8 +100,8 @@ impl Mechanism {
         }
     }
 
-    /// How fast its bodies may be going into scenery that one of them has landed on. That one has stopped, and the rest are
-    /// still to be stopped through its joints.
+    /// How fast its bodies may be moving into scenery that one of them has landed on. The body that landed has stopped,
+    /// and the rest are still to be stopped through the joints.
     fn speed_into(&self, manifold: &Manifold, bodies: &Bodies) -> f32 {
         if manifold.is_mutual() || manifold.separations.min_element() > Tolerance::MIN_MARGIN {
             return 0.0;
@@ -108,14 +110,14 @@ impl Mechanism {
         manifold.normal.dot(bodies.motions[manifold.bodies[0]].velocity.linear - fastest)
     }
 
-    fn conclude(&mut self, acceleration: f32) {
+    fn update_estimate(&mut self, acceleration: f32) {
         // A tree has one joint fewer than it has bodies, besides its ties.
         let loops = (self.joint_count + 1 - self.tie_count - self.body_count) as f32;
         let speed = self.velocities.max.distance(self.velocities.min);
-        self.outlook = Outlook {
+        self.estimate = MechanismEstimate {
             fill: 1.0 + LOOP_WORK * loops * loops.sqrt() / self.joint_count as f32,
             load: acceleration * self.borne_mass(),
-            lever_rate: max(speed / JERK_STRIDE, self.impact_speed / LANDING_STRIDE),
+            lever_rate: max(speed / JERK_TRAVEL, self.impact_speed / LANDING_TRAVEL),
         };
     }
 }
@@ -123,16 +125,16 @@ impl Mechanism {
 /// Working memory for finding mechanisms.
 #[derive(Default)]
 pub struct Mechanisms {
-    forest: Forest,
+    union_find: UnionFind,
     totals: Vec<Mechanism>,
-    /// By solver slot: which of those a dynamic, jointed body is part of.
+    /// By solver slot: the index of the mechanism that a dynamic, jointed body is part of.
     places: Vec<u32>,
 }
 
 impl Mechanisms {
     const NONE: u32 = u32::MAX;
 
-    /// Finds those of a partition's joints.
+    /// Finds the mechanisms of a partition's joints, and makes their estimates.
     pub fn find(&mut self, partition: &Partition, members: &[BodyId], network: &Network, conditions: Conditions) {
         let (Partition { joints, manifolds, nodes, .. }, bodies) = (partition, &*network.bodies);
         if partition.is_kept {
@@ -173,38 +175,38 @@ impl Mechanisms {
                 total.impact_speed = max(total.impact_speed, max(speed, total.speed_into(manifold, bodies)));
             }
         }
-        self.totals.iter_mut().for_each(|total| total.conclude(conditions.gravity.length()));
+        self.totals.iter_mut().for_each(|total| total.update_estimate(conditions.gravity.length()));
     }
 
     /// Gives each body that the `joints` can move its place among the totals.
     fn label(&mut self, joints: &[Edge], members: &[BodyId], slot_count: usize, bodies: &Bodies) {
-        let Self { forest, totals, places } = self;
-        forest.resize(slot_count);
+        let Self { union_find, totals, places } = self;
+        union_find.resize(slot_count);
         places.resize(slot_count, Self::NONE);
         totals.clear();
         let slots = || members.iter().map(|&id| bodies.solver_slot(id));
         for slot in slots() {
-            forest.isolate(slot);
+            union_find.isolate(slot);
             places[slot as usize] = Self::NONE;
         }
-        joints.iter().filter(|edge| edge.is_mutual()).for_each(|edge| forest.join(edge.ends));
+        joints.iter().filter(|edge| edge.is_mutual()).for_each(|edge| union_find.join(edge.ends));
         for edge in joints {
-            let place = &mut places[forest.root(edge.owner()) as usize];
+            let place = &mut places[union_find.root(edge.owner()) as usize];
             if *place == Self::NONE {
                 *place = totals.len() as u32;
                 totals.push(Mechanism::EMPTY);
             }
         }
-        slots().for_each(|slot| places[slot as usize] = places[forest.root(slot) as usize]);
+        slots().for_each(|slot| places[slot as usize] = places[union_find.root(slot) as usize]);
     }
 
-    /// The one that the dynamic body in a solver slot is part of, if it has joints.
+    /// The mechanism that the dynamic body in a solver slot is part of, if it has joints.
     #[inline]
     pub fn find_for(&self, slot: u32) -> Option<&Mechanism> {
         self.totals.get(self.places[slot as usize] as usize)
     }
 
-    /// The one that the dynamic, jointed body in a solver slot is part of.
+    /// The mechanism that the dynamic, jointed body in a solver slot is part of.
     #[inline]
     pub fn of(&mut self, slot: u32) -> &mut Mechanism {
         &mut self.totals[self.places[slot as usize] as usize]

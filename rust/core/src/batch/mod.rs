@@ -1,14 +1,14 @@
 //! Solving the awake bodies, in batches of whole islands.
 //!
 //! The law of locality: **an island moves the same, to the bit, whatever else is in the world.** Each one chooses its
-//! own [`Plan`], and those that chose alike are put together in batches that fit in a processor's cache. What shares a
-//! batch, a bundle or a thread with an island has no bearing on its result.
+//! own [`Plan`], and islands with equal plans are put together in batches that fit in a processor's cache. What shares
+//! a batch, a bundle or a thread with an island has no bearing on its result.
 
-mod forest;
 mod impacts;
 mod islands;
 mod mechanism;
 mod plan;
+mod union_find;
 
 use islands::{Edge, Island, Partition};
 use plan::Planner;
@@ -19,13 +19,15 @@ use crate::parallel::TaskPool;
 use crate::solver::{Conditions, Entry, Plan, Problem, Results, Solver, Stores};
 use crate::storage::{BodyId, Id};
 
-/// A batch is full at this many bodies and constraints. Fewer would leave lanes empty, and more would overflow the cache.
+/// A batch is full at this many bodies and constraints. Fewer would leave lanes empty, and more would overflow the
+/// cache.
 const BATCH_SIZE: usize = 2048;
 
-/// How many times the memory and the work an island takes if its joints are solved directly.
+/// The factor on an island's memory and work if its joints are solved directly.
 const DIRECT_WEIGHT: usize = 6;
 
-/// With threads, a batch is full at this much work at the least, counted in bodies and constraints at the usual substeps.
+/// With threads, a batch is full at this much work at the least, counted in bodies and constraints at the usual
+/// substeps.
 const LEAST_SHARED_WORK: usize = 384;
 
 /// How many batches there are to be for each thread, so that they finish at about the same time.
@@ -53,7 +55,7 @@ pub struct Batches {
     /// The first `count` are in use.
     batches: Vec<Batch>,
     count: usize,
-    /// How many threads they were made for.
+    /// How many threads the batches were made for.
     thread_count: usize,
     /// The batches that have room.
     open: Vec<usize>,
@@ -67,12 +69,13 @@ impl Batches {
     pub fn solve(&mut self, network: &mut Network, conditions: Conditions, tasks: TaskPool) -> u32 {
         self.results.resize(network.bodies.awake().len());
         self.partition.renew(network, &conditions);
-        let limited_count = self.deal(network.bodies.awake(), network, conditions, tasks);
+        let limited_count = self.fill_batches(network.bodies.awake(), network, conditions, tasks);
         self.run(network, conditions, tasks);
         limited_count
     }
 
-    /// Solves the islands of `seeds` again from the start of the step, and replaces that list with all of their members.
+    /// Solves the islands of `seeds` again from the start of the step, and replaces that list with all of their
+    /// members.
     pub fn solve_again(
         &mut self,
         seeds: &mut Vec<BodyId>,
@@ -97,10 +100,10 @@ impl Batches {
                 self.partition.joints.push(Edge::of_joint(slot, &joints.constraints[slot], bodies));
             }
         }
-        // What joints bore as the step ended is of no use at its start, before the impact.
+        // The joints' impulses from the end of the step would be a bad warm start for its beginning, before the impact.
         self.partition.joints.iter().for_each(|edge| joints.constraints[edge.slot].forget_impulses());
         self.partition.sort_by_group();
-        self.deal(seeds, network, conditions, tasks);
+        self.fill_batches(seeds, network, conditions, tasks);
         self.run(network, conditions, tasks);
     }
 
@@ -110,7 +113,7 @@ impl Batches {
         self.results.displacements[bodies.solver_slot(id) as usize]
     }
 
-    /// Replaces some bodies with all the members of their islands.
+    /// Extends a list of bodies to all the members of their islands.
     pub fn gather(&mut self, bodies: &mut Vec<BodyId>, network: &Network) {
         self.is_gathered.resize(network.bodies.records.slots().len(), false);
         let mut is_new = |body: &BodyId| !std::mem::replace(&mut self.is_gathered[body.index()], true);
@@ -123,9 +126,9 @@ impl Batches {
         bodies.iter().for_each(|body| self.is_gathered[body.index()] = false);
     }
 
-    /// Puts the islands of `members` in batches, and returns how many of them wanted more substeps than they may have. If
-    /// the partition is kept, and the plans are the same, the batches stand.
-    fn deal(&mut self, members: &[BodyId], network: &Network, conditions: Conditions, tasks: TaskPool) -> u32 {
+    /// Puts the islands of `members` in batches, and returns how many of them wanted more substeps than they may have.
+    /// If the partition is kept, and the plans are the same, the last batches are reused.
+    fn fill_batches(&mut self, members: &[BodyId], network: &Network, conditions: Conditions, tasks: TaskPool) -> u32 {
         if !self.partition.is_kept {
             self.partition.find_islands(members, network);
         }
@@ -145,7 +148,7 @@ impl Batches {
             let node = &mut nodes[bodies.solver_slot(body) as usize];
             let island = &islands[node.island as usize];
             let problem = &mut batches[island.batch as usize].problem;
-            node.slot = problem.enrol(body);
+            node.slot = problem.add_body(body);
             if island.plan.has_supports {
                 problem.islands.push(island.place);
             }
@@ -159,7 +162,7 @@ impl Batches {
                     let (node, body) = (&mut nodes[place as usize], bodies.awake()[place as usize - 1]);
                     // A kinematic body is in no island, and each batch that it acts on moves a copy of it.
                     if problem.members.get((node.slot as usize).wrapping_sub(1)) != Some(&body) {
-                        node.slot = problem.enrol(body);
+                        node.slot = problem.add_body(body);
                     }
                     *slot = node.slot;
                 }
@@ -195,7 +198,7 @@ impl Batches {
             });
             let size = &mut batches[index].size;
             *size += weight(island);
-            if *size >= BATCH_SIZE || plan.spare_sweeps > 0 || tasks.size() > 1 && work(plan, *size) >= most_work {
+            if *size >= BATCH_SIZE || plan.spare_iterations > 0 || tasks.size() > 1 && work(plan, *size) >= most_work {
                 open.retain(|&other| other != index);
             }
             (island.batch, island.place) = (index as u32, batches[index].island_count);

@@ -1,4 +1,5 @@
-//! The awake bodies as the solver sees them: velocities, and motion since the step began.
+//! The awake bodies as the solver sees them: velocities, and motion since the step began. They are integrated by
+//! symplectic (semi-implicit) Euler.
 
 use super::gyroscope::{Gyroscopes, Spins};
 use super::{Conditions, Revision, Substep};
@@ -21,11 +22,11 @@ impl Forcing {
     const NONE: Self = Self { kick: Velocity::ZERO, linear_decay: 1.0, angular_decay: 1.0 };
 
     #[inline]
-    fn new(body: &Body, mobility: &InverseMass, gravity: Vec3A, h: f32) -> Self {
+    fn new(body: &Body, inverse_mass: &InverseMass, gravity: Vec3A, h: f32) -> Self {
         let properties = &body.properties;
         let decay = |damping: f32| if damping == 0.0 { 1.0 } else { libm::expf(-damping * h) };
-        let mut acceleration = mobility.response(body.force, body.torque);
-        let is_free = mobility.linear.cmpgt(Vec3A::ZERO);
+        let mut acceleration = inverse_mass.response(body.force, body.torque);
+        let is_free = inverse_mass.linear.cmpgt(Vec3A::ZERO);
         acceleration.linear += Vec3A::select(is_free, properties.acceleration(gravity), Vec3A::ZERO);
         Self {
             kick: acceleration * h,
@@ -45,7 +46,7 @@ pub struct SolverBodies {
     /// The rotation since the step began.
     pub turns: Vec<Quat>,
     /// Inverse mass and inertia, which stay fixed through the step.
-    pub mobilities: Vec<InverseMass>,
+    pub inverse_masses: Vec<InverseMass>,
     /// Gravity, forces and damping.
     pub forcings: Vec<Forcing>,
     /// What each velocity would be in this substep without constraints.
@@ -63,7 +64,7 @@ pub struct Span<'a> {
     free_velocities: &'a mut [Velocity],
     displacements: &'a mut [Displacement],
     turns: &'a mut [Quat],
-    mobilities: &'a mut [InverseMass],
+    inverse_masses: &'a mut [InverseMass],
     forcings: &'a mut [Forcing],
     gyroscopes: &'a mut Gyroscopes,
 }
@@ -92,7 +93,7 @@ impl SolverBodies {
         self.free_velocities.resize(self.velocities.len(), Velocity::ZERO);
         self.displacements.resize(count, Displacement::ZERO);
         self.turns.resize(count, Quat::IDENTITY);
-        self.mobilities.resize(count, InverseMass::default());
+        self.inverse_masses.resize(count, InverseMass::default());
         self.forcings.resize(count, Forcing::NONE);
         self.gyroscopes.resize_with(self.gyroscopes.len().max(count.div_ceil(SPAN)), Gyroscopes::default);
     }
@@ -146,14 +147,14 @@ impl SolverBodies {
             self.free_velocities[..self.turns.len()].chunks_mut(SPAN),
         );
         let (mut displacements, mut turns) = (self.displacements.chunks_mut(SPAN), self.turns.chunks_mut(SPAN));
-        let (mut mobilities, mut forcings) = (self.mobilities.chunks_mut(SPAN), self.forcings.chunks_mut(SPAN));
+        let (mut inverse_masses, mut forcings) = (self.inverse_masses.chunks_mut(SPAN), self.forcings.chunks_mut(SPAN));
         self.gyroscopes.iter_mut().map_while(move |gyroscopes| {
             Some(Span {
                 velocities: velocities.next()?,
                 free_velocities: free.next()?,
                 displacements: displacements.next()?,
                 turns: turns.next()?,
-                mobilities: mobilities.next()?,
+                inverse_masses: inverse_masses.next()?,
                 forcings: forcings.next()?,
                 gyroscopes,
             })
@@ -169,15 +170,15 @@ impl Span<'_> {
         }
         let locks = body.properties.locks;
         let (rotation, precesses) = (motion.pose.rotation, !body.inertia.is_isotropic && !locks.angular().any());
-        let mobility = body.inertia.world_inverse_mass(rotation, locks);
+        let inverse_mass = body.inertia.world_inverse_mass(rotation, locks);
         self.velocities[slot] = motion.velocity;
-        self.mobilities[slot] = mobility;
-        self.forcings[slot] = Forcing::new(body, &mobility, conditions.gravity, h);
+        self.inverse_masses[slot] = inverse_mass;
+        self.forcings[slot] = Forcing::new(body, &inverse_mass, conditions.gravity, h);
         if precesses {
             let spin = motion.velocity.angular;
             let clamped = if body.joint_count > 0 { body.inertia.clamped(rotation, spin * h) } else { None };
             if let Some(inertia) = &clamped {
-                self.mobilities[slot] = inertia.world_inverse_mass(rotation, locks);
+                self.inverse_masses[slot] = inertia.world_inverse_mass(rotation, locks);
             }
             let inertia = clamped.as_ref().unwrap_or(&body.inertia);
             self.gyroscopes.push(slot, rotation, body, inertia, spin * conditions.timestep);
@@ -186,15 +187,14 @@ impl Span<'_> {
 
     fn load_unmovable(&mut self, slot: usize, velocity: Velocity) {
         self.velocities[slot] = velocity;
-        self.mobilities[slot] = InverseMass::default();
+        self.inverse_masses[slot] = InverseMass::default();
         self.forcings[slot] = Forcing::NONE;
     }
 
     /// Starts a substep: applies forces, and for a warm start, again whatever the constraints added in the one before.
     ///
-    /// Lever arms and inertia are fixed through the step, so reapplying every
-    /// accumulated impulse would change each velocity by just that amount, at the price of a sweep over all
-    /// constraints.
+    /// Lever arms and inertia are fixed through the step, so reapplying every accumulated impulse would change each
+    /// velocity by just that amount, at the price of an iteration over all constraints.
     pub fn integrate_velocities(&mut self, substep: &Substep, is_warm: bool) {
         let (max_speed, max_spin) = (substep.response.max_speed, MAX_SUBSTEP_TURN * substep.rate);
         // A vector whose components are all under half of its limit needs no measuring.

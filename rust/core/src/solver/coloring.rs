@@ -12,7 +12,8 @@ impl Color {
     pub const COUNT: usize = 64;
     /// For constraints whose bodies have no colour left. These may share bodies, so each is solved alone.
     pub const OVERFLOW: Self = Self(0);
-    /// Constraints with a body that cannot give way take the colours from here up: solved last, they win.
+    /// Constraints with a static or kinematic body take the colours from here up. They are solved last, so they take
+    /// priority.
     const FIRST_FIXED: u8 = 40;
 
     /// Whether the first body of these constraints is static or kinematic.

@@ -1,4 +1,4 @@
-//! Constraints stored in the order that the solver reads them: by colour, and within a colour by kind.
+//! The constraint graph, stored in the order that the solver reads them: by colour, and within a colour by kind.
 
 use std::ops::{Index, IndexMut};
 
@@ -54,7 +54,7 @@ impl Slot {
         (self.0 & Self::NONE.0) as usize
     }
 
-    /// Whether the solver passes this constraint by.
+    /// Whether the solver skips this constraint.
     #[inline(always)]
     pub fn is_dormant(self) -> bool {
         self.group() as usize == Self::DORMANT
@@ -161,7 +161,7 @@ impl<C: Constraint> Graph<C> {
         self.groups[1..].iter().flatten()
     }
 
-    /// Has the constraints that are being solved start from no impulse.
+    /// Zeroes the impulses of the constraints that are being solved, so that they get no warm start.
     pub fn cool(&mut self) {
         self.groups[1..].iter_mut().flatten().for_each(|constraint| constraint.scale_impulses(0.0));
     }
@@ -197,7 +197,7 @@ impl<C: Constraint> Graph<C> {
         assert!(claims.windows(2).all(|pair| pair[0] != pair[1]), "two constraints of one colour share a body");
     }
 
-    /// Lends its constraints to a crew.
+    /// Lends its constraints to a task pool.
     pub fn share(&mut self) -> SharedGraph<'_, C> {
         let used = self.occupied.last().map_or(1, |&last| last as usize + 1);
         SharedGraph(self.groups[..used].iter_mut().map(|group| Shared::new(group)).collect())

@@ -21,19 +21,19 @@ pub fn invert_or_zero(value: Lanes) -> Lanes {
     value.simd_gt(Lanes::splat(f32::MIN_POSITIVE)) & (1.0 / value)
 }
 
-/// A body's entry in an array that may be changing.
-pub trait Reading {
+/// Reads a velocity from an array that is either plain or being written to.
+pub trait ReadVelocity {
     fn read(&self) -> Velocity;
 }
 
-impl Reading for Velocity {
+impl ReadVelocity for Velocity {
     #[inline(always)]
     fn read(&self) -> Velocity {
         *self
     }
 }
 
-impl Reading for Cell<Velocity> {
+impl ReadVelocity for Cell<Velocity> {
     #[inline(always)]
     fn read(&self) -> Velocity {
         self.get()
@@ -43,31 +43,31 @@ impl Reading for Cell<Velocity> {
 /// The solver slots of four bodies.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
-pub struct Slots(pub [u32; LANES]);
+pub struct BodySlots(pub [u32; LANES]);
 
-impl Slots {
+impl BodySlots {
     /// One side of up to four constraints.
     #[inline(always)]
     pub fn of(entries: &[Entry], side: usize) -> Self {
         Self(each_lane(|lane| entries.get(lane).map_or(Bodies::RESTING_SLOT, |entry| entry.bodies[side])))
     }
 
-    /// Each body's entry in `rows`.
+    /// Each body's entry in `values`.
     #[inline(always)]
-    pub fn gather<T: Copy>(&self, rows: &[T]) -> [T; LANES] {
-        each_lane(|lane| rows[self.0[lane] as usize])
+    pub fn gather<T: Copy>(&self, values: &[T]) -> [T; LANES] {
+        each_lane(|lane| values[self.0[lane] as usize])
     }
 
-    /// The same, from velocities or displacements.
+    /// Each body's entry among velocities or displacements.
     #[inline(always)]
-    fn read(&self, rows: &[impl Reading]) -> [Velocity; LANES] {
-        each_lane(|lane| rows[self.0[lane] as usize].read())
+    fn read(&self, values: &[impl ReadVelocity]) -> [Velocity; LANES] {
+        each_lane(|lane| values[self.0[lane] as usize].read())
     }
 
-    /// The angular part of each body's entry in `rows`.
+    /// The angular part of each body's entry in `values`.
     #[inline(always)]
-    pub fn angular(&self, rows: &[impl Reading]) -> Vec3Lanes {
-        Vec3Lanes::from_rows(each_lane(|lane| rows[self.0[lane] as usize].read().angular))
+    pub fn angular(&self, values: &[impl ReadVelocity]) -> Vec3Lanes {
+        Vec3Lanes::from_rows(each_lane(|lane| values[self.0[lane] as usize].read().angular))
     }
 }
 
@@ -80,14 +80,15 @@ pub struct Spatial {
     pub angular: Vec3Lanes,
 }
 
-/// One side of four constraints: which bodies, and how they answer impulses at the constraints' points.
+/// One side of four constraints: which bodies, and how they respond to impulses at the constraints' points.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Side {
     /// The bodies.
-    pub slots: Slots,
-    /// Where their velocities are written. Other threads may be reading a body that cannot move, so its go to a sink.
-    targets: Slots,
+    pub slots: BodySlots,
+    /// Where their velocities are written. Other threads may be reading a body that cannot move, so writes to such a
+    /// body go to a sink.
+    targets: BodySlots,
     /// From each centre of mass to the point.
     pub arm: Vec3Lanes,
     /// The inverse inertia tensors.
@@ -99,10 +100,10 @@ pub struct Side {
 impl Side {
     /// Reads the bodies' mass.
     #[inline(always)]
-    pub fn new(slots: Slots, arm: Vec3Lanes, preparation: &Preparation) -> Self {
-        let mobilities = slots.gather(&preparation.solver.mobilities);
-        let inverse_inertia = SymmetricLanes::from_rows(each_lane(|lane| mobilities[lane].angular));
-        let inverse_mass = each_lane(|lane| mobilities[lane].linear);
+    pub fn new(slots: BodySlots, arm: Vec3Lanes, preparation: &Preparation) -> Self {
+        let inverse_masses = slots.gather(&preparation.solver.inverse_masses);
+        let inverse_inertia = SymmetricLanes::from_rows(each_lane(|lane| inverse_masses[lane].angular));
+        let inverse_mass = each_lane(|lane| inverse_masses[lane].linear);
         let Vec3Lanes { x, y, z } = Vec3Lanes::from_rows(inverse_mass) + inverse_inertia.diagonal;
         let targets =
             cast((x + y + z).simd_eq(Lanes::ZERO).select::<Lanes>(cast([preparation.sink; LANES]), cast(slots)));
@@ -136,8 +137,8 @@ pub struct BodyPair<const MOVING: usize> {
 impl<const MOVING: usize> BodyPair<MOVING> {
     /// The motion of the second side's point against the first's, from velocities or displacements.
     #[inline(always)]
-    pub fn relative(&self, rows: &[impl Reading]) -> Spatial {
-        let b = self.b.slots.read(rows);
+    pub fn relative(&self, values: &[impl ReadVelocity]) -> Spatial {
+        let b = self.b.slots.read(values);
         let spin_b = Vec3Lanes::from_rows(each_lane(|lane| b[lane].angular));
         let swing_b = spin_b.cross(self.b.arm);
         let Some(side_a) = self.a.first() else {
@@ -146,7 +147,7 @@ impl<const MOVING: usize> BodyPair<MOVING> {
                 angular: spin_b,
             };
         };
-        let a = side_a.slots.read(rows);
+        let a = side_a.slots.read(values);
         let spin_a = Vec3Lanes::from_rows(each_lane(|lane| a[lane].angular));
         let linear = Vec3Lanes::from_rows(each_lane(|lane| b[lane].linear - a[lane].linear));
         Spatial { linear: linear + (swing_b - spin_a.cross(side_a.arm)), angular: spin_b - spin_a }
@@ -160,11 +161,11 @@ impl<const MOVING: usize> BodyPair<MOVING> {
 
     /// [`relative`](Self::relative) as a call, which keeps the download down where time matters little.
     #[inline(never)]
-    pub fn relative_out_of_line(&self, rows: &[impl Reading]) -> Spatial {
-        self.relative(rows)
+    pub fn relative_out_of_line(&self, values: &[impl ReadVelocity]) -> Spatial {
+        self.relative(values)
     }
 
-    /// The same for [`apply`](Self::apply).
+    /// [`apply`](Self::apply) as a call, for the same reason.
     #[inline(never)]
     pub fn apply_out_of_line(&self, velocities: &[Cell<Velocity>], impulse: Spatial) {
         self.apply(velocities, impulse.linear, Some(impulse.angular));

@@ -1,20 +1,20 @@
-//! The constraint solver, four lanes wide.
+//! The constraint solver: sequential impulses (projected Gauss–Seidel) with substeps, four SIMD lanes wide.
 //!
-//! A step is several substeps over one set of contacts. Each has a pass that corrects positions and a rigid pass that
-//! takes the added speed back out. [`Method`] tells how the first of those is done.
+//! A step is several substeps over one set of contacts. Each substep has a pass that corrects positions and a rigid
+//! pass that takes the added speed back out. [`Method`] tells how positions are corrected.
 
 mod bodies;
 mod coloring;
 mod contact;
+mod convergence;
 mod direct;
 mod graph;
 mod gyroscope;
-mod iteration;
 mod joint;
 mod lanes;
 mod method;
 mod problem;
-mod rebound;
+mod restitution;
 mod revision;
 mod schedule;
 mod softness;
@@ -23,13 +23,13 @@ mod substep;
 
 use bodies::SolverBodies;
 pub use contact::{Coefficients, MAX_POINTS, Manifold};
-use direct::Direct;
+use convergence::Convergence;
+use direct::DirectSolver;
 pub use graph::{Constraint, Graph, Slot};
-use iteration::Iteration;
 pub use joint::{Coordinates, Drive, Freedom, JointAxis, JointConstraint, JointLoad, JointSettings, Spring, TurnDrive};
 pub use method::Method;
 pub use problem::{Entry, Plan, Problem, Results, Stores};
-use rebound::Rebounds;
+use restitution::Restitution;
 use revision::Revision;
 use schedule::Schedule;
 use stepper::Stepper;
@@ -39,24 +39,27 @@ use crate::math::{Vec3A, Vec4};
 use crate::parallel::TaskPool;
 use crate::tuning::Response;
 
-/// One kind of sweep over the constraints.
+/// After each substep, an island gains its plan's spare iterations divided by this, rounded down.
+const REFILL_SUBSTEPS: u32 = 32;
+
+/// One kind of iteration over the constraints.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pass {
     /// Starts from the last impulses, applying what the bodies' own warm start has not.
     WarmStart,
     /// Starts from zero impulses.
     ColdStart,
-    /// Bears the blows of elastic impacts rigidly, before anything moves.
-    Hold,
+    /// Has joints and inelastic contacts bear the impulses of elastic impacts rigidly, before anything moves.
+    Support,
     /// Solves for positions.
     Push,
-    /// The same for contacts, with the slip that friction can hold.
+    /// XPBD's `Push` for contacts, which also takes out the slip that friction can hold.
     Project,
     /// Solves rigidly, for velocities alone.
     Relax,
-    /// The same for contacts that have been projected.
-    Settle,
-    /// Moves their friction anchors on to where the next step starts.
+    /// XPBD's `Relax` for contacts, which follows `Project`.
+    RelaxProjected,
+    /// Moves XPBD's friction anchors on to where the next step starts.
     CarryAnchors,
 }
 
@@ -67,9 +70,9 @@ pub struct Conditions {
     pub gravity: Vec3A,
     /// In seconds.
     pub timestep: f32,
-    /// How many parts the step is usually made in.
+    /// The usual number of substeps.
     pub substeps: u32,
-    /// The most parts that an island may take.
+    /// The most substeps that an island may take.
     pub max_substeps: u32,
     /// How constraints are enforced.
     pub method: Method,
@@ -83,11 +86,11 @@ pub struct Solver {
     bodies: SolverBodies,
     joints: Schedule<JointConstraint>,
     contacts: Schedule<Manifold>,
-    direct: Direct,
-    rebounds: Rebounds,
-    iteration: Iteration,
+    direct: DirectSolver,
+    restitution: Restitution,
+    convergence: Convergence,
     /// By slot, whether any constraint bears on a body.
-    is_borne: Vec<bool>,
+    is_constrained: Vec<bool>,
 }
 
 impl Solver {
@@ -111,45 +114,45 @@ impl Solver {
         self.bodies.load(stores.bodies, &problem.members, conditions, substep.h, tasks);
         // SAFETY: the caller's promise.
         unsafe {
-            self.restagger(problem, stores, substep, 1.0);
+            self.shift_velocity_lag(problem, stores, substep, 1.0);
             self.joints.prepare(joints, stores.bodies, &mut self.bodies, substep, tasks);
             self.contacts.prepare(manifolds, stores.bodies, &mut self.bodies, substep, tasks);
             if plan.is_direct {
                 let serial = |index: u64| stores.joints.entry(joints.0[index as usize].slot).serial.into();
                 self.direct.prepare(joints.0, &serial, &self.bodies);
             }
-            self.iteration.spare_sweeps = plan.spare_sweeps;
+            self.convergence.spare_iterations = plan.spare_iterations;
             for index in 0..plan.substeps {
                 let (islands, place) = (plan.has_supports.then_some(&problem.islands[..]), [index, plan.substeps]);
                 let stepper = &mut Stepper { solver: self, substep, islands, tasks, place };
                 substep.scheme.substep(stepper);
                 stepper.finish();
-                // Many substeps that each repeat a little must leave some for a late impact.
-                self.iteration.spare_sweeps += plan.spare_sweeps / 32;
+                // Otherwise many substeps that each repeat a little would leave no iterations for a late impact.
+                self.convergence.spare_iterations += plan.spare_iterations / REFILL_SUBSTEPS;
             }
             tasks.for_each(self.bodies.spans(), |mut span| {
                 let (gyroscopes, mut spins) = span.gyroscopes();
                 gyroscopes.finish(&mut spins);
             });
-            let kept = self.iteration.take_lasting_share(&self.bodies);
+            let kept = self.convergence.take_lasting_share(&self.bodies);
             self.joints.store(joints, &self.bodies.displacements, substep, kept, tasks);
             self.contacts.store(manifolds, &self.bodies.displacements, substep, kept, tasks);
-            self.restagger(problem, stores, substep, -1.0);
+            self.shift_velocity_lag(problem, stores, substep, -1.0);
             stores.publish(problem, &self.bodies);
         }
     }
 
-    /// A velocity lags its position by half a substep, and between steps that is the usual one. This takes the bodies in
-    /// free flight to the lag of shorter substeps, or with a negative `sign`, back. Extra substeps then leave a flight as it
-    /// was, and take nothing from a bounce.
+    /// A velocity lags its position by half a substep, and between steps that is half of the world's usual substep.
+    /// This shifts the bodies in free flight to the lag of the plan's shorter substeps, or with a negative `sign`,
+    /// back. Extra substeps then leave a trajectory as it was, and take no energy from a bounce.
     #[expect(unsafe_code, reason = "it has the terms of `solve`")]
     #[inline(never)]
-    unsafe fn restagger(&mut self, problem: &Problem, stores: &Stores, substep: &Substep, sign: f32) {
+    unsafe fn shift_velocity_lag(&mut self, problem: &Problem, stores: &Stores, substep: &Substep, sign: f32) {
         if substep.share == 1.0 {
             return;
         }
-        self.is_borne.clear();
-        self.is_borne.resize(problem.members.len() + 1, false);
+        self.is_constrained.clear();
+        self.is_constrained.resize(problem.members.len() + 1, false);
         let [joints, manifolds] = &problem.constraints;
         // SAFETY: the caller's promise.
         let loaded =
@@ -157,8 +160,8 @@ impl Solver {
         joints
             .iter()
             .chain(loaded)
-            .for_each(|entry| entry.bodies.iter().for_each(|&slot| self.is_borne[slot as usize] = true));
-        for slot in (1..self.is_borne.len()).filter(|&slot| !self.is_borne[slot]) {
+            .for_each(|entry| entry.bodies.iter().for_each(|&slot| self.is_constrained[slot as usize] = true));
+        for slot in (1..self.is_constrained.len()).filter(|&slot| !self.is_constrained[slot]) {
             self.bodies.kick(slot, sign * 0.5 * (1.0 / substep.share - 1.0));
         }
     }

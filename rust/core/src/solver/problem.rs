@@ -10,18 +10,19 @@ use crate::storage::BodyId;
 /// How a problem is solved.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Plan {
-    /// How many parts the step is made in.
+    /// The number of substeps.
     pub substeps: u32,
-    /// Whether its joints are solved all at once, after each sweep over them.
+    /// Whether its joints are solved all at once, after each iteration over them.
     pub is_direct: bool,
-    /// Whether each of its islands has one joint and no other constraint, so that a sweep solves it exactly.
+    /// Whether each of its islands has one joint and no other constraint, so that an iteration solves it exactly.
     pub is_lone: bool,
-    /// Whether its loads may bob on its joints.
+    /// Whether its loads may oscillate on its joints.
     pub is_sprung: bool,
-    /// Whether it expects an impact that other constraints may have to bear, which takes more sweeps.
+    /// Whether it expects an impact that other constraints may have to bear, which takes more iterations.
     pub has_supports: bool,
-    /// How many times a pass may be repeated until it converges, to begin with. If any, the problem has only one island.
-    pub spare_sweeps: u32,
+    /// How many times a pass may be repeated until it converges, to begin with. If any, the problem has only one
+    /// island.
+    pub spare_iterations: u32,
 }
 
 /// One constraint of a problem.
@@ -38,7 +39,7 @@ pub struct Entry {
 pub struct Problem {
     /// The bodies that move, in the order of their slots, which start at 1.
     pub members: Vec<BodyId>,
-    /// How many of those are its own. The rest are kinematic, and get their results from another problem.
+    /// How many of the members are its own. The rest are kinematic, and get their results from another problem.
     pub own_count: usize,
     /// The number of the island of each slot, among the problem's, if its plan has supports.
     pub islands: Vec<u32>,
@@ -57,7 +58,7 @@ impl Problem {
 
     /// Adds a body, and returns its slot.
     #[inline]
-    pub fn enrol(&mut self, body: BodyId) -> u32 {
+    pub fn add_body(&mut self, body: BodyId) -> u32 {
         self.members.push(body);
         self.members.len() as u32
     }
@@ -85,7 +86,7 @@ impl Results {
         self.angular_accelerations.resize(count + 1, Vec3A::ZERO);
     }
 
-    /// Lends them to a crew.
+    /// Lends them to a task pool.
     pub fn share(&mut self) -> SharedResults<'_> {
         SharedResults {
             velocities: Shared::new(&mut self.velocities),

@@ -4,35 +4,36 @@ use bytemuck::cast_mut;
 
 use crate::math::{Lanes, Vec3A, Vec3Lanes};
 
-/// It either extrapolates them or fades them. They must be given to it in the same order each time.
+/// Either extrapolates the impulses or scales them down. They must be passed to it in the same order each time.
 #[derive(Default)]
 pub struct Revision {
     /// Each value as it was last given.
     last: Vec<Lanes>,
     next: usize,
-    /// The share of their last change that is added.
+    /// The share of each value's last change that is added.
     momentum: f32,
-    /// The share that is taken off them instead, if any.
-    pub faded: f32,
-    /// Whether contacts have already counted that in their totals for the step.
+    /// The share that is taken off each value instead, if any.
+    pub reduction: f32,
+    /// Whether contacts have already counted the part that is taken off in their totals for the step.
     pub is_counted: bool,
 }
 
 impl Revision {
-    /// Readies it to add this share of each value's change since it was last given. The first time, that must be zero.
+    /// Prepares to add this share of each value's change since it was last given. The first time, the share must be
+    /// zero.
     pub fn extrapolate(&mut self, momentum: f32) {
-        (self.next, self.momentum, self.faded) = (0, momentum, 0.0);
+        (self.next, self.momentum, self.reduction) = (0, momentum, 0.0);
     }
 
-    /// Readies it to take this share off each value.
-    pub fn fade(&mut self, share: f32) {
-        self.faded = share;
+    /// Prepares to take this share off each value.
+    pub fn reduce(&mut self, share: f32) {
+        self.reduction = share;
     }
 
     #[inline(never)]
     pub fn apply(&mut self, value: &mut Lanes) {
-        if self.faded > 0.0 {
-            return *value *= 1.0 - self.faded;
+        if self.reduction > 0.0 {
+            return *value *= 1.0 - self.reduction;
         }
         if self.next == self.last.len() {
             self.last.push(*value);

@@ -8,7 +8,7 @@ use arrayvec::ArrayVec;
 
 use super::coloring::Color;
 use super::contact::{Impact, MAX_POINTS};
-use super::direct::Direct;
+use super::direct::DirectSolver;
 use super::graph::{Constraint, SharedGraph};
 use super::{Entry, Pass, Revision, SolverBodies, Substep};
 use crate::body::{Bodies, Displacement, Velocity};
@@ -24,7 +24,7 @@ const BLOCK_SIZE: usize = BLOCK_BUNDLES * LANES;
 /// A colour with fewer constraints than this is over before another thread could join in.
 const WORTH_SHARING: usize = 160;
 
-/// The bodies during one sweep, in which only their velocities change.
+/// The bodies during one iteration, in which only their velocities change.
 #[derive(Clone, Copy)]
 pub struct BodyView<'a> {
     pub velocities: &'a [Cell<Velocity>],
@@ -51,13 +51,13 @@ pub trait Block<C>: Send {
     /// Fills its bundles.
     fn prepare(&mut self, constraints: &[&C], entries: &[Entry], preparation: &Preparation);
     /// Visits every bundle.
-    fn sweep(&mut self, pass: Pass, view: &BodyView, substep: &Substep);
+    fn iterate(&mut self, pass: Pass, view: &BodyView, substep: &Substep);
     /// Adds an impact for each of its bundles that is about to bounce.
-    fn select(&self, _bodies: &SolverBodies, _substep: &Substep, _impacts: &mut Vec<Impact>) {}
-    /// Counts the blows of an impact among what a bundle's points have borne.
+    fn collect_impacts(&self, _bodies: &SolverBodies, _substep: &Substep, _impacts: &mut Vec<Impact>) {}
+    /// Adds the impulses of an impact to the step's totals for a bundle's points.
     fn add_impact_impulses(&mut self, _bundle: usize, _impulses: [Lanes; MAX_POINTS]) {}
     /// Gives its rows to the direct solver, if they are of a type that can be solved so.
-    fn export(&mut self, _pass: Pass, _velocities: &[Velocity], _direct: &mut Direct, _substep: &Substep) {}
+    fn export(&mut self, _pass: Pass, _velocities: &[Velocity], _direct: &mut DirectSolver, _substep: &Substep) {}
     /// Takes the changes of impulse for the rows that it gave.
     fn import(&mut self, _changes: &mut Iter<Lanes>) {}
     /// Revises all the impulses that its passes accumulate.
@@ -70,13 +70,13 @@ pub trait Block<C>: Send {
 pub trait Bundled: Constraint + Send + Sync + Sized + 'static {
     /// An empty block for one of its kinds.
     fn block(kind: usize) -> Box<dyn Block<Self>>;
-    /// Readies it for a solve.
+    /// Prepares the constraint for a solve.
     fn enter(&mut self, _substep: &Substep) {}
-    /// Readies it for the next step, given how far the bodies have moved.
+    /// Prepares the constraint for the next step, given how far the bodies have moved.
     fn leave(&mut self, _entry: &Entry, _displacements: &[Displacement]) {}
 }
 
-/// The blocks of one colour. Every sweep deals them out alike, so a block stays with one thread.
+/// The blocks of one colour. Every iteration shares them out alike, so a block stays with one thread.
 struct ColorGroup {
     color: Color,
     blocks: Range<usize>,
@@ -181,7 +181,7 @@ impl<C: Bundled> Schedule<C> {
 
     /// Visits every bundle once, colour by colour.
     #[expect(unsafe_code, reason = "the colouring keeps the threads apart")]
-    pub fn sweep(&mut self, pass: Pass, solver: &mut SolverBodies, substep: &Substep, tasks: TaskPool) {
+    pub fn iterate(&mut self, pass: Pass, solver: &mut SolverBodies, substep: &Substep, tasks: TaskPool) {
         let SolverBodies { velocities, displacements, turns, free_velocities, .. } = solver;
         let (velocities, displacements, turns, free_velocities) =
             (Shared::new(velocities), &displacements[..], &turns[..], &free_velocities[..]);
@@ -189,19 +189,20 @@ impl<C: Bundled> Schedule<C> {
             color_group.tasks(tasks).for_each(
                 self.blocks[color_group.blocks.clone()].iter_mut().map(|assignment| &mut *assignment.block),
                 |block| {
-                    // SAFETY: a block writes only to its sink and its dynamic bodies, which no other block of its colour has.
+                    // SAFETY: a block writes only to its sink and its dynamic bodies, which no other block of its
+                    // colour has.
                     let velocities = unsafe { velocities.cells() };
-                    block.sweep(pass, &BodyView { velocities, displacements, turns, free_velocities }, substep);
+                    block.iterate(pass, &BodyView { velocities, displacements, turns, free_velocities }, substep);
                 },
             );
         }
     }
 
-    /// The same, with the spins that contacts see.
+    /// Visits every bundle once, with the spins that contacts see.
     #[inline(never)]
-    pub fn sweep_in_frames(&mut self, pass: Pass, solver: &mut SolverBodies, substep: &Substep, tasks: TaskPool) {
+    pub fn iterate_in_frames(&mut self, pass: Pass, solver: &mut SolverBodies, substep: &Substep, tasks: TaskPool) {
         solver.switch_frames(false);
-        self.sweep(pass, solver, substep, tasks);
+        self.iterate(pass, solver, substep, tasks);
         solver.switch_frames(true);
     }
 
@@ -211,21 +212,27 @@ impl<C: Bundled> Schedule<C> {
     }
 
     /// Adds an impact for each bundle that is about to bounce.
-    pub fn select(&self, bodies: &SolverBodies, substep: &Substep, impacts: &mut Vec<Impact>) {
+    pub fn collect_impacts(&self, bodies: &SolverBodies, substep: &Substep, impacts: &mut Vec<Impact>) {
         for (index, assignment) in self.blocks.iter().enumerate() {
             let first = impacts.len();
-            assignment.block.select(bodies, substep, impacts);
+            assignment.block.collect_impacts(bodies, substep, impacts);
             impacts[first..].iter_mut().for_each(|impact| impact.place[0] = index);
         }
     }
 
-    /// Counts the blows of an impact among what the points at its place have borne.
+    /// Adds the impulses of an impact to the step's totals for the points of its bundle.
     pub fn add_impact_impulses(&mut self, [block, bundle]: [usize; 2], impulses: [Lanes; MAX_POINTS]) {
         self.blocks[block].block.add_impact_impulses(bundle, impulses);
     }
 
     /// Solves all of its constraints at once.
-    pub fn solve_directly(&mut self, pass: Pass, direct: &mut Direct, bodies: &mut SolverBodies, substep: &Substep) {
+    pub fn solve_directly(
+        &mut self,
+        pass: Pass,
+        direct: &mut DirectSolver,
+        bodies: &mut SolverBodies,
+        substep: &Substep,
+    ) {
         direct.rewind();
         self.blocks.iter_mut().for_each(|it| it.block.export(pass, &bodies.velocities, direct, substep));
         direct.solve(bodies);
@@ -233,7 +240,8 @@ impl<C: Bundled> Schedule<C> {
         self.blocks.iter_mut().for_each(|it| it.block.import(&mut changes));
     }
 
-    /// Writes the results back to the constraints that it was prepared with. They keep the share `kept` of their impulses.
+    /// Writes the results back to the constraints that it was prepared with. They keep the share `kept` of their
+    /// impulses.
     ///
     /// # Safety
     ///

@@ -19,7 +19,7 @@ pub struct Softness {
 }
 
 impl Softness {
-    /// No give, and no correction of errors.
+    /// No compliance, and no correction of errors.
     pub const RIGID: Self = Self { mass_scale: Lanes::ONE, bias_rate: Lanes::ZERO };
 
     /// The coefficients for a substep of `h` seconds. At 0 Hz a row is rigid, and leaves its error as it is.

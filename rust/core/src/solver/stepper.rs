@@ -1,7 +1,14 @@
 //! The stages that a method makes its substeps of.
 
-use super::{Direct, JointConstraint, Manifold, Pass, Revision, Schedule, Solver, SolverBodies, Substep};
+use super::{DirectSolver, JointConstraint, Manifold, Pass, Revision, Schedule, Solver, SolverBodies, Substep};
 use crate::parallel::TaskPool;
+
+/// A rigid pass may take one part in this many of the spare iterations, which leaves some for later passes.
+const RIGID_PARTS: u32 = 2;
+
+/// A push may take only one part in this many. The pass that takes the push back out has to converge further than the
+/// push did, or it would leave speed behind.
+const PUSH_PARTS: u32 = 6;
 
 /// A solver part of the way through a step.
 pub struct Stepper<'a> {
@@ -27,9 +34,9 @@ impl Stepper<'_> {
     #[inline(never)]
     pub fn start(&mut self, pass: Pass) {
         let (substep, is_first) = (self.substep, self.is_first());
-        self.fade(true);
-        let Solver { bodies, joints, contacts, direct, rebounds, .. } = self.solver;
-        rebounds.reflect(contacts, bodies, substep, self.islands);
+        self.drop_impact_impulses(true);
+        let Solver { bodies, joints, contacts, direct, restitution, .. } = self.solver;
+        restitution.reflect(contacts, bodies, substep, self.islands);
         self.tasks.for_each(bodies.spans(), |mut span| {
             // Leapfrog: half a substep at either end keeps each spin in time with its rotation.
             if is_first {
@@ -40,68 +47,68 @@ impl Stepper<'_> {
             let (gyroscopes, mut spins) = span.gyroscopes();
             gyroscopes.predict(&mut spins, substep.h);
         });
-        // Joints expect their bodies to turn at their free spins, and a blow has left a light one's far too high.
-        self.islands.inspect(|_| rebounds.swap_unstruck(bodies));
-        joints.sweep(pass, bodies, substep, self.tasks);
-        self.islands.inspect(|_| rebounds.swap_unstruck(bodies));
+        // Joints expect their bodies to turn at their free spins, and an impact leaves a light body's far too high.
+        self.islands.inspect(|_| restitution.swap_pre_impact_velocities(bodies));
+        joints.iterate(pass, bodies, substep, self.tasks);
+        self.islands.inspect(|_| restitution.swap_pre_impact_velocities(bodies));
         if substep.is_direct {
             direct.start(pass);
         }
     }
 
-    /// Has joints and dead contacts bear the blows of the impacts.
+    /// Has the supports, which are the joints and the inelastic contacts, bear the impulses of the impacts.
     #[inline(never)]
     pub fn solve_supports(&mut self) {
-        // An island with sweeps to spare is solved alone, and keeps them for the substeps that have blows.
-        let is_idle = self.solver.iteration.spare_sweeps > 0 && self.solver.rebounds.is_empty();
+        // An island with spare iterations is solved alone, and saves them for the substeps that have impacts.
+        let is_idle = self.solver.convergence.spare_iterations > 0 && self.solver.restitution.is_empty();
         if let Some(islands) = self.islands.filter(|_| !is_idle) {
-            self.sweep(Pass::Hold, Pass::Hold);
-            self.solver.rebounds.probe(&mut self.solver.bodies, islands);
-            self.sweep(Pass::Hold, Pass::Hold);
-            self.solver.rebounds.restore(&mut self.solver.bodies, islands);
-            self.sweep(Pass::Hold, Pass::Hold);
-            if self.solver.iteration.spare_sweeps > 0 {
-                self.solver.rebounds.retract(&mut self.solver.bodies, islands);
-                self.sweep(Pass::Hold, Pass::Hold);
+            self.solve_pass(Pass::Support, Pass::Support);
+            self.solver.restitution.probe_supports(&mut self.solver.bodies, islands);
+            self.solve_pass(Pass::Support, Pass::Support);
+            self.solver.restitution.compensate_supports(&mut self.solver.bodies, islands);
+            self.solve_pass(Pass::Support, Pass::Support);
+            if self.solver.convergence.spare_iterations > 0 {
+                self.solver.restitution.retract_excess(&mut self.solver.bodies, islands);
+                self.solve_pass(Pass::Support, Pass::Support);
             }
-            // The soft pass would take the blows for a load, and give way under it.
-            self.fade(false);
+            // The soft pass would mistake the impact impulses for a steady load, and yield to them.
+            self.drop_impact_impulses(false);
         }
-        self.solver.rebounds.report(&mut self.solver.contacts, self.islands);
+        self.solver.restitution.record_impulses(&mut self.solver.contacts, self.islands);
     }
 
-    /// Takes any impact that repeated sweeps have solved out of the impulses. See [`Revision::is_counted`].
+    /// Takes any impact that extra iterations have solved out of the impulses. See [`Revision::is_counted`].
     #[inline(never)]
-    fn fade(&mut self, is_counted: bool) {
-        let Solver { bodies, joints, contacts, direct, iteration, .. } = self.solver;
-        if let Some(revision) = iteration.fade(bodies) {
+    fn drop_impact_impulses(&mut self, is_counted: bool) {
+        let Solver { bodies, joints, contacts, direct, convergence, .. } = self.solver;
+        if let Some(revision) = convergence.drop_impact_impulses(bodies) {
             revision.is_counted = is_counted;
             revise(revision, bodies, joints, contacts, self.substep.is_direct.then_some(direct));
         }
     }
 
-    /// Makes one pass over the joints and the contacts, and repeats it until it converges if it has sweeps to spare.
+    /// Makes one pass over the joints and the contacts, and repeats it until it converges if there are iterations to
+    /// spare.
     #[inline(never)]
-    pub fn sweep(&mut self, for_joints: Pass, for_contacts: Pass) {
+    pub fn solve_pass(&mut self, for_joints: Pass, for_contacts: Pass) {
         let mut substep = *self.substep;
-        let Solver { bodies, joints, contacts, direct, iteration, .. } = self.solver;
-        // The pass that takes a push back out has to converge further than the push did, or it would leave speed behind.
-        iteration.start_pass(bodies, if for_joints == Pass::Push { 6 } else { 2 });
+        let Solver { bodies, joints, contacts, direct, convergence, .. } = self.solver;
+        convergence.start_pass(bodies, if for_joints == Pass::Push { PUSH_PARTS } else { RIGID_PARTS });
         loop {
-            joints.sweep(for_joints, bodies, &substep, self.tasks);
+            joints.iterate(for_joints, bodies, &substep, self.tasks);
             if substep.is_direct {
                 joints.solve_directly(for_joints, direct, bodies, &substep);
             }
-            contacts.sweep_in_frames(for_contacts, bodies, &substep, self.tasks);
-            let Some(revision) = iteration.advance(bodies, for_joints) else { return };
+            contacts.iterate_in_frames(for_contacts, bodies, &substep, self.tasks);
+            let Some(revision) = convergence.advance(bodies, for_joints) else { return };
             revise(revision, bodies, joints, contacts, substep.is_direct.then_some(direct));
             substep.is_repeat = true;
         }
     }
 
     /// Makes one pass over the contacts alone.
-    pub fn sweep_contacts(&mut self, pass: Pass) {
-        self.solver.contacts.sweep_in_frames(pass, &mut self.solver.bodies, self.substep, self.tasks);
+    pub fn iterate_contacts(&mut self, pass: Pass) {
+        self.solver.contacts.iterate_in_frames(pass, &mut self.solver.bodies, self.substep, self.tasks);
     }
 
     /// Moves the bodies at their velocities, and lets them precess unless they are pivoted.
@@ -136,7 +143,7 @@ fn revise(
     bodies: &mut SolverBodies,
     joints: &mut Schedule<JointConstraint>,
     contacts: &mut Schedule<Manifold>,
-    direct: Option<&mut Direct>,
+    direct: Option<&mut DirectSolver>,
 ) {
     bodies.revise_frames(revision);
     joints.revise(revision);

@@ -7,7 +7,7 @@ use crate::math::Lanes;
 use crate::tolerance::{DEMAND_MEMORY, DIRECT_COMPLIANCE, DIRECT_CORRECTION, JOINT, SPRUNG_MEMORY, Stiffness};
 use crate::tuning::Response;
 
-/// How four constraints fared in a step, as multiples of the error that is allowed them.
+/// The errors of four constraints after a step, as multiples of the error that is allowed them.
 pub struct Strain {
     /// The error that their load would settle at.
     pub load: Lanes,
@@ -28,13 +28,13 @@ pub struct Substep {
     pub timestep: f32,
     /// The share of a demand that outlasts the step.
     kept_demand: f32,
-    /// Whether its loads may bob on joints that are swept.
+    /// Whether loads may oscillate on joints that are iterated.
     pub is_sprung: bool,
     /// Whether joints are solved directly.
     pub is_direct: bool,
-    /// Whether they are solved exactly, directly or otherwise.
+    /// Whether joints are solved exactly: directly, or because each is alone in its island.
     pub is_exact: bool,
-    /// Whether the sweep in hand repeats a pass.
+    /// Whether the current iteration repeats a pass.
     pub is_repeat: bool,
     /// What the method does.
     pub scheme: &'static dyn Scheme,
@@ -63,8 +63,8 @@ impl Substep {
         }
     }
 
-    /// How the locks and limits of joints correct their errors. Where they are solved exactly, they need none of the damping
-    /// that would drain a pendulum. Beside any other constraint, they would ring without it.
+    /// How the locks and limits of joints correct their errors. Where they are solved exactly, they need none of the
+    /// damping that would drain a pendulum. Beside any other constraint, they would ring without it.
     pub(super) fn joint_softness(self) -> Softness {
         if self.is_exact {
             Softness {
@@ -76,7 +76,7 @@ impl Substep {
         }
     }
 
-    /// The demand of four constraints, given their `last` and their strain.
+    /// The demand of four constraints, given their `last` demand and their strain.
     ///
     /// An impact is a great load, but is over before it has sunk far. So a demand rises no faster than the error does.
     #[inline(always)]
@@ -97,7 +97,8 @@ impl Substep {
 }
 
 impl Conditions {
-    /// The demand of a rigid constraint whose load would accelerate its bodies by this many times its allowed sag, in 1/s².
+    /// The demand of a rigid constraint whose load would accelerate its bodies by this many times its allowed sag, in
+    /// 1/s².
     #[inline]
     pub(super) fn demand_under(self, load: f32, spring: Stiffness) -> f32 {
         (load * self.method.scheme().compliance(spring)).sqrt()

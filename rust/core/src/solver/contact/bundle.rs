@@ -1,4 +1,4 @@
-//! Four manifolds solved at once.
+//! Four contact manifolds solved at once, by sequential impulses.
 //!
 //! A manifold is solved in its own small space. With relative velocity v and spin ω at the middle of the patch, in
 //! the frame of normal n and tangents t and b, the point at (x, y) opens at the speed
@@ -8,7 +8,7 @@
 //! ```
 //!
 //! so three *opening rates* serve all four points, and three *slip rates* (v·t, v·b, ω·n) serve friction. Each
-//! sweep projects the bodies' velocities once, solves every row against those six numbers, and applies one impulse.
+//! iteration projects the bodies' velocities once, solves every row against those six numbers, and applies one impulse.
 //! Gaps follow from displacements through the same projection, which is exact for a rolling ball.
 
 use std::cell::Cell;
@@ -16,13 +16,16 @@ use std::cell::Cell;
 use bytemuck::Zeroable;
 
 use super::friction::{Friction, Rolling};
-use super::normal::{Goal, NormalSolve, Point};
+use super::normal::{NormalSolve, NormalTarget, Point};
 use crate::body::{Displacement, Velocity};
 use crate::math::{Lanes, Vec3Lanes};
 use crate::solver::lanes::{BodyPair, Spatial};
 use crate::solver::softness::Softness;
 use crate::solver::{Strain, Substep};
 use crate::tolerance::LANDED_GAP;
+
+/// A point has landed if its gap is under this share of the motion that its impulse prevents in a substep.
+const SHORTFALL_SHARE: f32 = 0.5;
 
 /// Four manifolds with room for `POINTS` points each.
 #[derive(Clone, Copy, Zeroable)]
@@ -39,9 +42,11 @@ pub struct Bundle<const POINTS: usize, const MOVING: usize> {
     pub least_bias: Lanes,
     /// See [`NormalSolve::block_threshold`].
     pub block_threshold: Lanes,
-    /// See [`NormalSolve::is_slender`]. One pass in each substep solves their points together, however little they change.
+    /// See [`NormalSolve::is_slender`]. One pass in each substep solves their points together, however little they
+    /// change.
     pub is_slender: Lanes,
-    /// The lanes that may bounce. Their points must arrive at full speed, so only those that bear a load are held early.
+    /// The lanes that may bounce. Their points must arrive at full speed, so only those that bear a load are held
+    /// early.
     pub is_elastic: Lanes,
     /// What the curve of a top's tip adds to its opening speed.
     pub tip_curve: Lanes,
@@ -90,7 +95,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         Spatial { linear, angular }
     }
 
-    /// Applies such impulses.
+    /// Applies impulses that are given along the opening rows and the slip rows.
     #[inline(always)]
     fn apply(&self, velocities: &[Cell<Velocity>], normal_impulse: Vec3Lanes, friction_impulse: Option<Vec3Lanes>) {
         let Spatial { linear, angular } = self.along_rows(normal_impulse, friction_impulse);
@@ -108,15 +113,15 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         self.rolling.warm_start(&self.pair, velocities);
     }
 
-    /// Lets gaps close but no more, and pushes overlap out softly. Friction sits this pass out: it would
-    /// react to the push, which topples tall stacks.
+    /// Lets the gaps of speculative points close but no more, and pushes overlap out softly. Friction is left out of
+    /// this pass, as it would react to the push, which topples tall stacks.
     #[inline(always)]
     pub fn push(&mut self, velocities: &[Cell<Velocity>], softness: Softness, substep: Substep) {
         let least_bias = self.least_bias;
-        let goal = |_, point: &Point| {
+        let target = |_, point: &Point| {
             let is_open = point.separation.simd_gt(Lanes::ZERO);
             let rate = (is_open & Lanes::splat(substep.rate)).fast_max(softness.bias_rate);
-            Goal {
+            NormalTarget {
                 mass_scale: (is_open & Lanes::ONE).fast_max(softness.mass_scale),
                 bias: (point.separation * rate).fast_max(least_bias),
             }
@@ -124,7 +129,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         // A rigid pass is made only once, so it solves the points together however little they change.
         let block_threshold = self.block_threshold & softness.mass_scale.simd_lt(Lanes::ONE);
         let normal_solve =
-            self.normal_solve(self.pair.relative(velocities)).solve(&mut self.points, block_threshold, goal);
+            self.normal_solve(self.pair.relative(velocities)).solve(&mut self.points, block_threshold, target);
         self.apply(velocities, normal_solve.added, None);
     }
 
@@ -134,7 +139,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         self.friction.measure_creep(slipped, self.load(), self.twist_load(), softness.bias_rate, substep.h);
         self.points.iter_mut().for_each(|point| point.impulse = Lanes::ZERO);
         (self.friction.impulse, self.rolling.impulse) = (Vec3Lanes::ZERO, Vec3Lanes::ZERO);
-        // The whole load now comes as a blow.
+        // From zero impulses, the whole load is one large change, so the points are always solved together.
         self.block_threshold = Lanes::ZERO;
     }
 
@@ -197,20 +202,21 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         let slip = self.slip(relative);
         // XPBD's velocity pass holds each point that its position pass pushed on, whatever gap that left.
         let holding_impulse = Lanes::splat(if is_projected { 0.0 } else { f32::INFINITY });
-        // A hard push of that pass can leave a point short of its mark, by a share of the way that it was kept from going.
-        let shortfall = Lanes::splat(0.5 * substep.h);
+        // A large impulse in the position pass can leave a small gap, in proportion to the motion that the impulse
+        // prevented.
+        let shortfall = Lanes::splat(SHORTFALL_SHARE * substep.h);
         let shortfall = if is_projected { shortfall } else { self.is_elastic & shortfall };
         let landed_gap = !self.is_elastic & Lanes::splat(LANDED_GAP);
         let block_threshold = !self.is_slender & self.block_threshold;
         let normal_solve = self.normal_solve(relative).solve(&mut self.points, block_threshold, |_, point| {
             let has_landed = ((point.separation - landed_gap) * point.mass).simd_lt(point.impulse * shortfall);
             let may_close = point.impulse.simd_le(holding_impulse);
-            Goal::rigid(may_close & (point.separation.fast_max(Lanes::ZERO) * substep.rate), has_landed)
+            NormalTarget::rigid(may_close & (point.separation.fast_max(Lanes::ZERO) * substep.rate), has_landed)
         });
         self.points.iter_mut().for_each(|point| point.step_impulse += point.impulse);
         let friction_impulse = self.friction.solve(slip, normal_solve.added, &self.points);
         self.apply(velocities, normal_solve.added, Some(friction_impulse));
-        // Like friction, it is limited by the load that has just been found.
+        // Like friction, rolling resistance is limited by the load that has just been found.
         self.resist_rolling(velocities);
     }
 }

@@ -15,7 +15,8 @@ const REGULARIZATION: f32 = 1e-5;
 /// Ratios are capped here, so that a patch without area multiplies no infinity by zero.
 const HUGE: f32 = 1e15;
 
-/// Coulomb friction over a patch, as one impulse and one twist. They share the load, through an ellipsoidal limit surface:
+/// Coulomb friction over a patch, as one impulse and one twist. They share the load, through an ellipsoidal limit
+/// surface:
 ///
 /// ```text
 /// |impulse|² + (twist / ρ)² ≤ (μ Σ λᵢ)²
@@ -29,7 +30,7 @@ pub struct Friction {
     /// Along x, along y, and twisting about the middle of the patch.
     pub impulse: Vec3Lanes,
     /// The sliding speed along x and y at which nothing slips.
-    pub belt: [Lanes; 2],
+    pub surface_velocity: [Lanes; 2],
     /// The xx, xy and yy entries of the effective mass for sliding.
     sticking_mass: Vec3Lanes,
     /// The smaller eigenvalue of that mass.
@@ -41,7 +42,7 @@ pub struct Friction {
     pub twist_mass: Lanes,
     /// For XPBD: how far the surfaces had slipped from where they stuck, when the step began.
     pub initial_creep: Vec3Lanes,
-    /// The same when the substep began.
+    /// For XPBD: that slip when the substep began.
     pub creep: Vec3Lanes,
 }
 
@@ -57,8 +58,9 @@ impl Friction {
         self.sliding_mass = scale / (0.5 + (half_difference * half_difference + xy * xy).sqrt());
     }
 
-    /// Finds how far the surfaces are from where they stuck, now that they have `slipped` since the step began. Beyond what
-    /// friction could take back at `bias_rate` under the last one's load, they have slid, and that place moves too.
+    /// Finds how far the surfaces are from their friction anchor, now that they have `slipped` since the step began. If
+    /// that is more than friction could take back at `bias_rate` under the last substep's load, they have slid, and the
+    /// anchor moves too.
     #[inline(always)]
     pub fn measure_creep(&mut self, slipped: Vec3Lanes, load: Lanes, twist_load: Lanes, bias_rate: Lanes, h: f32) {
         let (whole, reach) = (self.initial_creep + slipped, self.coefficient / bias_rate);
@@ -66,11 +68,13 @@ impl Friction {
         let sliding =
             Vec3Lanes { z: Lanes::ZERO, ..whole }.clamp_length(reach * load * invert_or_zero(self.sliding_mass));
         self.creep = Vec3Lanes { z: whole.z.fast_max(-most_twist).fast_min(most_twist), ..sliding };
-        self.initial_creep =
-            self.creep - slipped - Vec3Lanes { x: self.belt[0] * h, y: self.belt[1] * h, z: Lanes::ZERO };
+        self.initial_creep = self.creep
+            - slipped
+            - Vec3Lanes { x: self.surface_velocity[0] * h, y: self.surface_velocity[1] * h, z: Lanes::ZERO };
     }
 
-    /// Returns the impulse to add, given the `slip` rates from before the normal rows of these `points` added `normal_impulse`.
+    /// Returns the impulse to add, given the `slip` rates from before the normal rows of these `points` added
+    /// `normal_impulse`.
     #[inline(always)]
     pub fn solve<const POINTS: usize>(
         &mut self,
@@ -79,7 +83,7 @@ impl Friction {
         points: &[Point; POINTS],
     ) -> Vec3Lanes {
         let before = self.impulse;
-        let (x, y) = (slip.x - self.belt[0], slip.y - self.belt[1]);
+        let (x, y) = (slip.x - self.surface_velocity[0], slip.y - self.surface_velocity[1]);
         if POINTS > 1 {
             let [along_x, along_y, twisting] = self.coupling;
             let slip = Vec3Lanes {
@@ -87,7 +91,7 @@ impl Friction {
                 y: y + along_y.dot(normal_impulse),
                 z: slip.z + twisting.dot(normal_impulse),
             };
-            self.solve_patch(slip, Footprint::new(points, self.coefficient, self.twist_mass));
+            self.solve_patch(slip, LoadDistribution::new(points, self.coefficient, self.twist_mass));
         } else {
             let (x, y) = (x + self.coupling[0].x * normal_impulse.x, y + self.coupling[1].x * normal_impulse.x);
             self.solve_point(x, y, self.coefficient * points[0].impulse);
@@ -95,7 +99,7 @@ impl Friction {
         self.impulse - before
     }
 
-    /// The same as a call, which keeps the download down, if the `slip` is current.
+    /// [`solve`](Self::solve) for a `slip` that is current, as a call, which keeps the download down.
     #[inline(never)]
     pub fn solve_out_of_line<const POINTS: usize>(&mut self, slip: Vec3Lanes, points: &[Point; POINTS]) -> Vec3Lanes {
         self.solve(slip, Vec3Lanes::ZERO, points)
@@ -125,17 +129,19 @@ impl Friction {
         self.impulse.y = sticks.select(stick[1], slide[1] * scale);
     }
 
-    /// The same for a patch, which also twists.
+    /// Sticks or slides as [`solve_point`](Self::solve_point) does, for a patch, which also twists.
     #[inline(always)]
-    fn solve_patch(&mut self, slip: Vec3Lanes, footprint: Footprint) {
+    fn solve_patch(&mut self, slip: Vec3Lanes, distribution: LoadDistribution) {
         let turned = self.twist_mass * slip.z;
         let [x, y] = self.stick(slip.x - self.twist_coupling[0] * turned, slip.y - self.twist_coupling[1] * turned);
         let stick = Vec3Lanes { x, y, z: self.impulse.z - turned };
-        let (twist, room) = (stick.z - footprint.moment(x, y), footprint.limit * footprint.limit - (x * x + y * y));
-        let sticks = room.simd_gt(Lanes::ZERO) & (twist * twist).simd_le(footprint.spread * room);
+        let (twist, room) =
+            (stick.z - distribution.moment(x, y), distribution.limit * distribution.limit - (x * x + y * y));
+        let sticks = room.simd_gt(Lanes::ZERO) & (twist * twist).simd_le(distribution.spread * room);
         let held = Vec3Lanes::select(sticks, stick, Vec3Lanes::ZERO);
-        let slides = !sticks & footprint.limit.simd_gt(Lanes::ZERO);
-        self.impulse = if slides.any() { Vec3Lanes::select(slides, self.slide(slip, footprint), held) } else { held };
+        let slides = !sticks & distribution.limit.simd_gt(Lanes::ZERO);
+        self.impulse =
+            if slides.any() { Vec3Lanes::select(slides, self.slide(slip, distribution), held) } else { held };
     }
 
     /// The impulse within the ellipsoid that opposes the slip, as far as one step finds it.
@@ -143,9 +149,9 @@ impl Friction {
     /// Sliding and twisting each take a step with their own mass m. The nearest point of the ellipsoid then has each
     /// divided by `1 + k m`, where k is the speed of slipping over the limit once the steps have converged.
     #[inline(always)]
-    fn slide(&self, slip: Vec3Lanes, footprint: Footprint) -> Vec3Lanes {
-        let (Footprint { limit, center, spread }, old, tiny) =
-            (footprint, self.impulse, Lanes::splat(f32::MIN_POSITIVE));
+    fn slide(&self, slip: Vec3Lanes, distribution: LoadDistribution) -> Vec3Lanes {
+        let (LoadDistribution { limit, center, spread }, old, tiny) =
+            (distribution, self.impulse, Lanes::splat(f32::MIN_POSITIVE));
         let (x, y) = (slip.x - slip.z * center[1], slip.y + slip.z * center[0]);
         // A push there turns the bodies more readily than one at the middle.
         let arm = [
@@ -154,8 +160,10 @@ impl Friction {
         ];
         let inertia = self.twist_mass.fast_max(tiny);
         let mass = self.sliding_mass * (inertia / (inertia + self.sliding_mass * (arm[0] * arm[0] + arm[1] * arm[1])));
-        let (force, twist) =
-            ([old.x - mass * x, old.y - mass * y], old.z - footprint.moment(old.x, old.y) - self.twist_mass * slip.z);
+        let (force, twist) = (
+            [old.x - mass * x, old.y - mass * y],
+            old.z - distribution.moment(old.x, old.y) - self.twist_mass * slip.z,
+        );
 
         let speed = (x * x + y * y + spread * slip.z * slip.z).sqrt();
         let weight = ((limit + speed * mass) / (limit * spread + speed * self.twist_mass).fast_max(tiny))
@@ -165,22 +173,22 @@ impl Friction {
         let length = (force[0] * force[0] + force[1] * force[1] + share * twist * twist * weight).sqrt();
         let scale = (limit / length.fast_max(tiny)).fast_min(Lanes::splat(HUGE));
         let [x, y] = [force[0] * scale.fast_min(Lanes::ONE), force[1] * scale.fast_min(Lanes::ONE)];
-        Vec3Lanes { x, y, z: twist * (share * scale).fast_min(Lanes::ONE) + footprint.moment(x, y) }
+        Vec3Lanes { x, y, z: twist * (share * scale).fast_min(Lanes::ONE) + distribution.moment(x, y) }
     }
 }
 
 /// How a patch's load is spread.
 #[derive(Clone, Copy)]
-struct Footprint {
+struct LoadDistribution {
     /// The most impulse against sliding.
     limit: Lanes,
     /// The centre of pressure, from the middle of the patch.
     center: [Lanes; 2],
-    /// The load's mean squared distance from that.
+    /// The load's mean squared distance from the centre of pressure.
     spread: Lanes,
 }
 
-impl Footprint {
+impl LoadDistribution {
     #[inline(always)]
     fn new<const POINTS: usize>(points: &[Point; POINTS], coefficient: Lanes, twist_mass: Lanes) -> Self {
         let terms = |point: &Point| {
@@ -209,7 +217,7 @@ impl Footprint {
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C)]
 pub struct Rolling {
-    /// Whether any lane has some. The other fields mean nothing otherwise.
+    /// Whether any lane has rolling resistance. The other fields mean nothing otherwise.
     pub is_active: bool,
     pub arm: Lanes,
     pub mass: Lanes,

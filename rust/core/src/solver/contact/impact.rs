@@ -1,8 +1,8 @@
 //! Restitution, by generalised reflections (Smith, Kaufman, Vouga, Tamstorf and Grinspun, 2012).
 //!
-//! Before each substep, the elastic points that would close within it are reflected together. That may set others closing,
-//! and those are reflected in the next round. So a blow passes down a row of balls one at a time, while blows that truly
-//! come at once are shared. These impulses are over and done with, and stay out of the warm start.
+//! Before each substep, the elastic points that would close within it are reflected together. That may set other points
+//! closing, which are reflected in the next round. So an impact passes down a line of balls one at a time, while
+//! impacts that are truly simultaneous are shared. These impulses do not recur, so they stay out of the warm start.
 
 use std::cell::Cell;
 
@@ -10,31 +10,37 @@ use bytemuck::Zeroable;
 
 use super::bundle::Bundle;
 use super::manifold::{MAX_POINTS, Manifold};
-use super::normal::{Goal, NormalSolve, Point};
+use super::normal::{NormalSolve, NormalTarget, Point};
 use crate::body::Velocity;
 use crate::math::{Lanes, Quat, QuatLanes, Vec3Lanes};
-use crate::solver::lanes::{Side, Slots, Spatial, each_lane};
+use crate::solver::lanes::{BodySlots, Side, Spatial, each_lane};
 use crate::solver::{SolverBodies, Substep};
 use crate::tolerance::{LEAST_BOUNCE, SETTLING_TIME};
 
-/// What a bundle with an elastic lane needs to tell an impact.
+/// What a bundle with an elastic lane needs to detect an impact.
 #[derive(Clone, Copy)]
-pub struct Elastic {
+pub struct ElasticState {
     /// Which bundle of its block.
     pub bundle: usize,
     restitution: Lanes,
     /// The speed at which forces close it in a substep.
     closing_kick: Lanes,
-    /// The same if either body were held still.
+    /// The speed at which forces would close it in a substep if either body were held still.
     pressing_kick: Lanes,
-    /// Its points' separations, while some are hidden.
+    /// Its points' separations, saved while some points are disabled.
     separations: [Lanes; MAX_POINTS],
 }
 
-impl Elastic {
+impl ElasticState {
     #[inline(never)]
-    pub fn new(bundle: usize, sides: [Slots; 2], normal: Vec3Lanes, restitution: Lanes, solver: &SolverBodies) -> Self {
-        let kick = |slots: Slots| {
+    pub fn new(
+        bundle: usize,
+        sides: [BodySlots; 2],
+        normal: Vec3Lanes,
+        restitution: Lanes,
+        solver: &SolverBodies,
+    ) -> Self {
+        let kick = |slots: BodySlots| {
             let forcings = slots.gather(&solver.forcings);
             Vec3Lanes::from_rows(each_lane(|lane| forcings[lane].kick.linear)).dot(normal)
         };
@@ -49,25 +55,25 @@ impl Elastic {
         }
     }
 
-    /// Keeps the elastic points that bear no load out of a pass. They are no supports.
+    /// Keeps the elastic points that bear no load out of a pass. They do not count as supports.
     #[inline(never)]
-    pub fn hide(&mut self, points: &mut [Point]) {
+    pub fn disable_unloaded(&mut self, points: &mut [Point]) {
         for (point, kept) in points.iter_mut().zip(&mut self.separations) {
-            let is_hidden = self.restitution.simd_gt(Lanes::ZERO) & point.impulse.simd_le(Lanes::ZERO);
+            let is_disabled = self.restitution.simd_gt(Lanes::ZERO) & point.impulse.simd_le(Lanes::ZERO);
             *kept = point.separation;
-            point.separation = is_hidden.select(Lanes::splat(Manifold::ABSENT), *kept);
+            point.separation = is_disabled.select(Lanes::splat(Manifold::ABSENT), *kept);
         }
     }
 
-    /// Undoes that.
+    /// Undoes [`disable_unloaded`](Self::disable_unloaded).
     #[inline(never)]
-    pub fn reveal(&self, points: &mut [Point]) {
+    pub fn restore_separations(&self, points: &mut [Point]) {
         points.iter_mut().zip(self.separations).for_each(|(point, kept)| point.separation = kept);
     }
 
     /// Adds an impact if any of the bundle's points is about to close.
     #[inline(always)]
-    pub fn select<const POINTS: usize, const MOVING: usize>(
+    pub fn collect_impacts<const POINTS: usize, const MOVING: usize>(
         &self,
         bundle: &Bundle<POINTS, MOVING>,
         bodies: &SolverBodies,
@@ -96,8 +102,8 @@ impl Elastic {
         }
     }
 
-    /// The speed at which a point should part, or zero if it is not about to bounce. Its `load` is what that adds to its speed
-    /// in a substep.
+    /// The speed at which a point should part, or zero if it is not about to bounce. `load` is the speed that its
+    /// steady impulse adds in a substep.
     ///
     /// A point is reflected up to a substep's travel before it touches. It leaves at the speed that it would have there
     /// if it had gone on, bounced and come back. Symplectic Euler's velocities lag its positions by half a substep.
@@ -125,25 +131,26 @@ impl Elastic {
     }
 }
 
-/// The velocities that an impact changes: both alike, as the warm start repeats the difference.
-pub type Targets<'a> = [&'a [Cell<Velocity>]; 2];
+/// The velocities and the free velocities. An impact changes both alike, as the warm start repeats their difference.
+pub type ImpactVelocities<'a> = [&'a [Cell<Velocity>]; 2];
 
-/// One round's blows on one bundle.
+/// One round's impact on one bundle.
 #[derive(Clone, Copy, Zeroable)]
 pub struct Impact {
     /// The numbers of its block, and of its bundle in that.
     pub place: [usize; 2],
-    /// A copy of that bundle, whose impulses are the blows.
+    /// A copy of that bundle, whose impulses are those of the impact.
     bundle: Bundle<MAX_POINTS, 1>,
     /// The speed at which each selected point should part, and zero for the others.
     rebounds: [Lanes; MAX_POINTS],
     pressing_kick: Lanes,
-    /// The blows together, along the opening rows.
+    /// The sum of the points' impulses, along the opening rows.
     normal_impulse: Vec3Lanes,
 }
 
 impl Impact {
-    /// Takes up the inertia that the bodies have now. With that of the step's start, a tumbling body would gain energy.
+    /// Takes up the inertia that the bodies have now. With the inertia of the step's start, a tumbling body would gain
+    /// energy.
     #[inline(never)]
     fn turn(&mut self, turns: &[Quat]) {
         let bundle = &mut self.bundle;
@@ -156,55 +163,56 @@ impl Impact {
         }
         let opening_matrix = bundle.prepare_masses();
         for point in &mut bundle.points {
-            point.weigh::<MAX_POINTS>(opening_matrix);
+            point.prepare_mass::<MAX_POINTS>(opening_matrix);
             point.impulse = Lanes::ZERO;
         }
         bundle.friction.impulse = Vec3Lanes::ZERO;
     }
 
-    /// Sweeps once over the selected points.
-    pub fn reflect(&mut self, targets: Targets) {
+    /// Makes one iteration over the selected points.
+    pub fn reflect(&mut self, targets: ImpactVelocities) {
         let bundle = &mut self.bundle;
-        let goal = |index: usize, _: &_| Goal::rigid(-self.rebounds[index], self.rebounds[index].simd_gt(Lanes::ZERO));
+        let target =
+            |index: usize, _: &_| NormalTarget::rigid(-self.rebounds[index], self.rebounds[index].simd_gt(Lanes::ZERO));
         let rates = bundle.opening(bundle.pair.relative_out_of_line(targets[0]));
-        let added = NormalSolve::new(rates).solve(&mut bundle.points, bundle.block_threshold, goal).added;
+        let added = NormalSolve::new(rates).solve(&mut bundle.points, bundle.block_threshold, target).added;
         self.normal_impulse += added;
         self.apply(targets, self.bundle.along_rows(added, None));
     }
 
-    /// Applies the friction of the blows.
-    pub fn solve_friction(&mut self, targets: Targets) {
+    /// Applies the friction of the impact.
+    pub fn solve_friction(&mut self, targets: ImpactVelocities) {
         let bundle = &mut self.bundle;
         let slip = bundle.slip(bundle.pair.relative_out_of_line(targets[0]));
         let friction_impulse = bundle.friction.solve_out_of_line(slip, &bundle.points);
         self.apply(targets, self.bundle.along_rows(Vec3Lanes::ZERO, Some(friction_impulse)));
     }
 
-    /// Strikes this many `times` more.
-    pub fn repeat(&self, times: Lanes, targets: Targets) {
+    /// Applies the normal impulses again, multiplied by `times`.
+    pub fn repeat(&self, times: Lanes, targets: ImpactVelocities) {
         self.apply(targets, self.bundle.along_rows(self.normal_impulse * times, None));
     }
 
-    fn apply(&self, targets: Targets, impulse: Spatial) {
+    fn apply(&self, targets: ImpactVelocities, impulse: Spatial) {
         targets.into_iter().for_each(|velocities| self.bundle.pair.apply_out_of_line(velocities, impulse));
     }
 
-    /// The work that the blows would do at these velocities.
+    /// The work that the normal impulses would do at these velocities.
     pub fn work(&self, velocities: &[Velocity]) -> Lanes {
         self.normal_impulse.dot(self.bundle.opening(self.bundle.pair.relative_out_of_line(velocities)))
     }
 
-    /// The most that a substep's forces could take off that.
+    /// The most that a substep's forces could take off that work.
     pub fn work_of_forces(&self) -> Lanes {
         self.normal_impulse.x * self.pressing_kick
     }
 
     /// The dynamic body of each lane.
-    pub fn owners(&self) -> Slots {
+    pub fn owners(&self) -> BodySlots {
         self.bundle.pair.b.slots
     }
 
-    /// The blow on each point.
+    /// The impact impulse on each point.
     pub fn impulses(&self) -> [Lanes; MAX_POINTS] {
         each_lane(|index| self.bundle.points[index].impulse)
     }

@@ -1,4 +1,4 @@
-//! The contact constraint as it is kept from step to step.
+//! The contact manifold: the contact constraint as it is kept from step to step, with the impulses for its warm start.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -41,14 +41,14 @@ pub struct Coefficients {
     pub allowed_sag: f32,
 }
 
-/// What a manifold's points have been through, for those who read contacts.
+/// The identity and age of a manifold's points, for contact queries.
 #[derive(Clone, Copy, Debug)]
 pub struct History {
     /// A number for each point, which it keeps while it lasts.
     pub ids: [u8; MAX_POINTS],
     /// A bit for each point that has been through a step.
     solved: u8,
-    /// A bit for each that had been before the last step.
+    /// A bit for each point that had been solved before the last step.
     pub persisted: u8,
 }
 
@@ -61,13 +61,13 @@ impl History {
         self.persisted = std::mem::replace(&mut self.solved, u8::MAX);
     }
 
-    /// Has point `heir` carry on from point `former` of `old`. It trades numbers, so that they stay distinct.
+    /// Has point `successor` carry on from point `former` of `old`. Ids are swapped, so that they stay distinct.
     #[inline(always)]
-    fn continue_point(&mut self, heir: usize, old: &Self, former: usize) {
-        let (given_up, taken) = (self.ids[heir], old.ids[former]);
+    fn continue_point(&mut self, successor: usize, old: &Self, former: usize) {
+        let (given_up, taken) = (self.ids[successor], old.ids[former]);
         self.ids = self.ids.map(|id| if id == taken { given_up } else { id });
-        self.ids[heir] = taken;
-        self.solved |= (old.solved >> former & 1) << heir;
+        self.ids[successor] = taken;
+        self.solved |= (old.solved >> former & 1) << successor;
         self.persisted = self.solved;
     }
 }
@@ -85,7 +85,8 @@ pub struct Manifold {
     pub arms: [Vec3A; 2],
     /// The radius of each collider that is a capsule or a tip, and otherwise zero.
     pub roundings: [f32; 2],
-    /// If it [is on a rim](Self::is_on_rim), how far that one's axis lies along the normal. The rest lies along the tangent.
+    /// If it [is on a rim](Self::is_on_rim), how far the rim's axis lies along the normal. The rest lies along the
+    /// tangent.
     pub rim_rise: f32,
     /// Each point's x coordinate.
     pub x: Vec4,
@@ -243,8 +244,8 @@ impl Manifold {
         gaps
     }
 
-    /// Keeps each capsule's lever arm over its core, which has made one of these `turns`. If a recycled arm fell behind, the
-    /// load would act beside the capsule's axis, and drive it the way that it rolls.
+    /// Keeps each capsule's lever arm over its core, which has made one of these `turns`. If a recycled arm fell
+    /// behind, the load would act beside the capsule's axis, and drive it the way that it rolls.
     #[inline(never)]
     pub fn turn_arms(&mut self, turns: [Vec3A; 2]) {
         for (side, outward) in [self.normal, -self.normal].into_iter().enumerate() {
@@ -266,7 +267,8 @@ impl Manifold {
         )
     }
 
-    /// How fast its fastest point approaches, if any is within a step of an impact. Just after one, that is zero.
+    /// How fast its fastest point approaches, if any is within a step of an impact. Just after an impact, the speed is
+    /// zero.
     pub fn impact_speed(&self, bodies: &Bodies, timestep: f32) -> Option<f32> {
         let travel =
             self.separations - self.gaps_after(self.bodies.map(|body| bodies.effective_velocity(body) * timestep));
@@ -289,7 +291,8 @@ impl Manifold {
         }
     }
 
-    /// Gives way to a `fresh` one, if it is its pair's only manifold and the two are stored alike. Says whether it did.
+    /// Replaces it with a `fresh` manifold, if it is its pair's only one and the two are of one kind. Returns whether
+    /// it did.
     #[inline]
     pub fn renew(&mut self, fresh: &mut Self) -> bool {
         let fits = self.next == Slot::NONE && self.kind() == fresh.kind();
@@ -335,9 +338,9 @@ impl Manifold {
         let heights = self.separations - self.separations.min_element();
         for (former, (offset, impulse)) in old.offsets().zip(old.impulses.to_array()).enumerate() {
             let (dx, dy) = (self.x - (offset + shift).dot(self.tangent), self.y - (offset + shift).dot(bitangent));
-            let heir = (dx * dx + dy * dy + heights * heights).min_position();
-            self.impulses[heir] += impulse;
-            self.history.continue_point(heir, &old.history, former);
+            let successor = (dx * dx + dy * dy + heights * heights).min_position();
+            self.impulses[successor] += impulse;
+            self.history.continue_point(successor, &old.history, former);
         }
     }
 }

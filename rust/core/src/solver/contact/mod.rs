@@ -1,4 +1,5 @@
-//! The contact solver: one bundle type, specialised by point count and by whether the partner is static.
+//! The contact solver, by sequential impulses: one bundle type, specialised by point count and by whether the partner
+//! is static.
 
 mod bundle;
 mod friction;
@@ -10,14 +11,14 @@ mod transfer;
 mod turning;
 
 use bundle::Bundle;
-use impact::Elastic;
-pub use impact::{Impact, Targets};
+use impact::ElasticState;
+pub use impact::{Impact, ImpactVelocities};
 pub use manifold::{Coefficients, MAX_POINTS, Manifold};
 use normal::Point;
 use tip::Tips;
 use turning::Turning;
 
-use super::lanes::Slots;
+use super::lanes::BodySlots;
 use super::schedule::{Block, BodyView, Bundled, Preparation, first_bundles};
 use super::softness::Softness;
 use super::{Entry, Pass, Revision, SolverBodies, Substep};
@@ -31,8 +32,8 @@ struct ContactBlock<const POINTS: usize, const MOVING: usize> {
     bundles: Vec<Bundle<POINTS, MOVING>>,
     /// How many of them are in use.
     count: usize,
-    /// One for each bundle that may bounce.
-    elastic: Vec<Elastic>,
+    /// The state of each bundle that may bounce.
+    elastic: Vec<ElasticState>,
     /// The bundles whose ground turns.
     turning: Vec<Turning>,
     /// The bundles that tops stand on.
@@ -45,12 +46,12 @@ impl<const POINTS: usize, const MOVING: usize> Block<Manifold> for ContactBlock<
         prepare(self, manifolds, entries, preparation);
     }
 
-    fn sweep(&mut self, pass: Pass, view: &BodyView, substep: &Substep) {
-        sweep(self, pass, view, substep);
+    fn iterate(&mut self, pass: Pass, view: &BodyView, substep: &Substep) {
+        iterate(self, pass, view, substep);
     }
 
-    fn select(&self, bodies: &SolverBodies, substep: &Substep, impacts: &mut Vec<Impact>) {
-        select(self, bodies, substep, impacts);
+    fn collect_impacts(&self, bodies: &SolverBodies, substep: &Substep, impacts: &mut Vec<Impact>) {
+        collect_impacts(self, bodies, substep, impacts);
     }
 
     fn add_impact_impulses(&mut self, bundle: usize, impulses: [Lanes; MAX_POINTS]) {
@@ -85,8 +86,8 @@ fn prepare<const POINTS: usize, const MOVING: usize>(
     for (index, (bundle, (manifolds, entries))) in bundles.iter_mut().zip(parts).enumerate() {
         let restitution = bundle.prepare(manifolds, entries, preparation);
         if bundle.is_elastic.any() {
-            let sides = [Slots::of(entries, 0), Slots::of(entries, 1)];
-            block.elastic.push(Elastic::new(index, sides, bundle.normal, restitution, solver));
+            let sides = [BodySlots::of(entries, 0), BodySlots::of(entries, 1)];
+            block.elastic.push(ElasticState::new(index, sides, bundle.normal, restitution, solver));
         }
         if MOVING > 0 && manifolds.iter().any(|manifold| manifold.is_turning) {
             block.turning.push(Turning::new(index, manifolds, preparation.bodies));
@@ -98,7 +99,7 @@ fn prepare<const POINTS: usize, const MOVING: usize>(
 }
 
 #[inline(never)]
-fn sweep<const POINTS: usize, const MOVING: usize>(
+fn iterate<const POINTS: usize, const MOVING: usize>(
     block: &mut ContactBlock<POINTS, MOVING>,
     pass: Pass,
     view @ &BodyView { velocities, displacements, .. }: &BodyView,
@@ -107,7 +108,7 @@ fn sweep<const POINTS: usize, const MOVING: usize>(
     let is_start = matches!(pass, Pass::Push | Pass::ColdStart) && !substep.is_repeat;
     if MOVING > 0 && is_start {
         for turning in &block.turning {
-            turning.steer(&mut block.bundles[turning.index], view, substep.h, pass == Pass::Push);
+            turning.set_surface_velocities(&mut block.bundles[turning.index], view, substep.h, pass == Pass::Push);
         }
     }
     if Bundle::<POINTS, MOVING>::MAY_HAVE_TIPS && is_start {
@@ -120,38 +121,42 @@ fn sweep<const POINTS: usize, const MOVING: usize>(
     match pass {
         Pass::WarmStart => bundles.iter_mut().for_each(|bundle| bundle.warm_start(velocities)),
         Pass::ColdStart => bundles.iter_mut().for_each(|bundle| bundle.cold_start(displacements, softness(), substep)),
-        Pass::Hold | Pass::Push | Pass::Project => {
-            // A rigid push that converged would throw a heavy body out, unless the next pass had the sweeps to converge too.
-            let only_holds = pass == Pass::Hold || pass == Pass::Project && substep.is_repeat;
-            let softness = if only_holds { Softness::RIGID } else { softness() };
-            let elastic = if pass == Pass::Hold { &mut block.elastic[..] } else { &mut [] };
-            elastic.iter_mut().for_each(|elastic| elastic.hide(&mut bundles[elastic.bundle].points));
+        Pass::Support | Pass::Push | Pass::Project => {
+            // A rigid push that converged would throw a heavy body out, unless the next pass had the iterations to
+            // converge too.
+            let is_rigid = pass == Pass::Support || pass == Pass::Project && substep.is_repeat;
+            let softness = if is_rigid { Softness::RIGID } else { softness() };
+            let elastic = if pass == Pass::Support { &mut block.elastic[..] } else { &mut [] };
+            elastic.iter_mut().for_each(|elastic| elastic.disable_unloaded(&mut bundles[elastic.bundle].points));
             bundles.iter_mut().for_each(|bundle| bundle.push(velocities, softness, substep));
-            elastic.iter().for_each(|elastic| elastic.reveal(&mut bundles[elastic.bundle].points));
+            elastic.iter().for_each(|elastic| elastic.restore_separations(&mut bundles[elastic.bundle].points));
             if pass == Pass::Project {
                 bundles.iter_mut().for_each(|bundle| bundle.stick(velocities, softness));
             }
         }
-        Pass::Relax | Pass::Settle => {
+        Pass::Relax | Pass::RelaxProjected => {
             if substep.is_repeat {
-                bundles.iter_mut().for_each(|bundle| uncount(&mut bundle.points));
+                bundles.iter_mut().for_each(|bundle| subtract_from_totals(&mut bundle.points));
             }
             bundles
                 .iter_mut()
-                .for_each(|bundle| bundle.relax(velocities, displacements, substep, pass == Pass::Settle));
+                .for_each(|bundle| bundle.relax(velocities, displacements, substep, pass == Pass::RelaxProjected));
         }
         Pass::CarryAnchors => bundles.iter_mut().for_each(|bundle| bundle.carry_anchors(displacements)),
     }
 }
 
 #[inline(never)]
-fn select<const POINTS: usize, const MOVING: usize>(
+fn collect_impacts<const POINTS: usize, const MOVING: usize>(
     block: &ContactBlock<POINTS, MOVING>,
     bodies: &SolverBodies,
     substep: &Substep,
     impacts: &mut Vec<Impact>,
 ) {
-    block.elastic.iter().for_each(|elastic| elastic.select(&block.bundles[elastic.bundle], bodies, substep, impacts));
+    block
+        .elastic
+        .iter()
+        .for_each(|elastic| elastic.collect_impacts(&block.bundles[elastic.bundle], bodies, substep, impacts));
 }
 
 #[inline(never)]
@@ -170,17 +175,17 @@ fn store<const POINTS: usize, const MOVING: usize>(
 
 /// Takes the points' impulses out of the step's totals, as a repeated pass adds them again.
 #[inline(never)]
-fn uncount(points: &mut [Point]) {
+fn subtract_from_totals(points: &mut [Point]) {
     points.iter_mut().for_each(|point| point.step_impulse -= point.impulse);
 }
 
 #[inline(never)]
 fn revise(revision: &mut Revision, points: &mut [Point], others: [&mut Vec3Lanes; 2]) {
     for point in points {
-        if revision.faded == 0.0 {
+        if revision.reduction == 0.0 {
             revision.apply(&mut point.step_impulse);
         } else if !revision.is_counted {
-            point.step_impulse += point.impulse * revision.faded;
+            point.step_impulse += point.impulse * revision.reduction;
         }
         revision.apply(&mut point.impulse);
     }

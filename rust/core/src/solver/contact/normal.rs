@@ -1,19 +1,20 @@
-//! The rows that keep a manifold's points apart: `opening speed ≥ −bias`, with impulses that only push.
+//! The non-penetration rows, which keep a manifold's points apart: `opening speed ≥ −bias`, with impulses that only
+//! push.
 //!
-//! One Gauss–Seidel sweep keeps up with a resting load. It does not keep up with a blow: the first corner of a
-//! box that lands flat would take all of it, and set the box spinning. So when a sweep makes a large change, the
-//! points are solved together by the active-set method.
+//! One Gauss–Seidel iteration keeps up with a resting load, but not with an impact: the first corner of a box that
+//! lands flat would take the whole impulse, and set the box spinning. So when an iteration makes a large change, the
+//! points are solved together as a block, by the active-set method.
 
 use bytemuck::Zeroable;
 
 use crate::math::{Lanes, SymmetricLanes, Vec3Lanes};
 use crate::solver::lanes::invert_or_zero;
 
-/// A change of speed above this, in m/s, is a blow. It is a few times what gravity adds in a substep.
+/// A change of speed above this, in m/s, is an impact. It is a few times what gravity adds in a substep.
 const BLOCK_SOLVE_SPEED: f32 = 0.15;
 
-/// A body is slender when more than this share of the give at each of its points is translation, not tipping. Sweeps
-/// begin to leave such a body whirling on its base at a share of about 0.85.
+/// A body is slender when more than this share of the inverse effective mass at each of its points is translation, not
+/// tipping. Iterations begin to leave such a body whirling on its base at a share of about 0.85.
 const SLENDER: f32 = 0.75;
 
 /// Each round of the active-set method can release one point.
@@ -21,6 +22,9 @@ const BLOCK_ROUNDS: usize = 3;
 
 /// The share added to the block's diagonal. Four points on one plane are one more than can be independent.
 const REGULARIZATION: f32 = 1e-3;
+
+/// A bias, in m/s, that lets a point close at any speed, so that it gets no impulse.
+const DISABLED_BIAS: f32 = 1e9;
 
 /// One point of each of four manifolds.
 #[derive(Clone, Copy, Zeroable)]
@@ -39,9 +43,9 @@ pub struct Point {
 }
 
 impl Point {
-    /// Works out how it answers an impulse, as one of `POINTS`, from how the opening rows act on each other.
+    /// Works out its response and effective mass, as one of `POINTS`, from how the opening rows act on each other.
     #[inline(always)]
-    pub fn weigh<const POINTS: usize>(&mut self, opening_matrix: SymmetricLanes) {
+    pub fn prepare_mass<const POINTS: usize>(&mut self, opening_matrix: SymmetricLanes) {
         if POINTS > 1 {
             self.lever_squared = self.x * self.x + self.y * self.y;
             self.response = opening_matrix * Vec3Lanes { x: Lanes::ONE, y: self.x, z: self.y };
@@ -52,18 +56,18 @@ impl Point {
     }
 }
 
-/// What a pass asks of one point. See [`Softness`](crate::solver::softness::Softness).
+/// The mass scale and the bias that a pass solves one point with. See [`Softness`](crate::solver::softness::Softness).
 #[derive(Clone, Copy, Zeroable)]
-pub struct Goal {
+pub struct NormalTarget {
     pub mass_scale: Lanes,
     pub bias: Lanes,
 }
 
-impl Goal {
-    /// No give: the point may close at `speed` where `applies`, and elsewhere is let go.
+impl NormalTarget {
+    /// A rigid row: the point may close at `speed` where `applies`, and elsewhere gets no impulse.
     #[inline(always)]
     pub fn rigid(speed: Lanes, applies: Lanes) -> Self {
-        Self { mass_scale: Lanes::ONE, bias: applies.select(speed, Lanes::splat(1e9)) }
+        Self { mass_scale: Lanes::ONE, bias: applies.select(speed, Lanes::splat(DISABLED_BIAS)) }
     }
 }
 
@@ -101,55 +105,66 @@ impl<const POINTS: usize> NormalSolve<POINTS> {
 
     /// The change of impulse beyond which the points are solved together.
     #[inline(always)]
-    pub fn block_threshold(center_mobility: Lanes) -> Lanes {
-        BLOCK_SOLVE_SPEED * invert_or_zero(center_mobility)
+    pub fn block_threshold(center_inverse_mass: Lanes) -> Lanes {
+        BLOCK_SOLVE_SPEED * invert_or_zero(center_inverse_mass)
     }
 
-    /// The lanes of slender bodies on their ends. Their `points` act so much alike that sweeps would never stop them rocking.
+    /// The lanes of slender bodies on their ends. Their `points` act so much alike that iterations would never stop
+    /// them rocking.
     #[inline(always)]
-    pub fn is_slender(points: &[Point; POINTS], linear_mobility: Lanes) -> Lanes {
+    pub fn is_slender(points: &[Point; POINTS], linear_inverse_mass: Lanes) -> Lanes {
         let least_mass = points.iter().fold(Lanes::splat(f32::MAX), |least, point| least.fast_min(point.mass));
-        (linear_mobility * least_mass).simd_gt(Lanes::splat(SLENDER))
+        (linear_inverse_mass * least_mass).simd_gt(Lanes::splat(SLENDER))
     }
 
-    /// Brings each point's impulse to what its goal needs.
+    /// Brings each point's impulse to what its target needs.
     #[inline(always)]
     pub fn solve(
         mut self,
         points: &mut [Point; POINTS],
         block_threshold: Lanes,
-        goal: impl Fn(usize, &Point) -> Goal,
+        target: impl Fn(usize, &Point) -> NormalTarget,
     ) -> Self {
-        self.sweep(points, &goal, None);
-        let is_struck = self.added.x.abs().simd_gt(block_threshold);
-        if POINTS > 1 && is_struck.any() {
-            return self.block_solve(points, &std::array::from_fn(|index| goal(index, &points[index])), is_struck);
+        self.iterate(points, &target, None);
+        let is_in_impact = self.added.x.abs().simd_gt(block_threshold);
+        if POINTS > 1 && is_in_impact.any() {
+            return self.block_solve(points, &std::array::from_fn(|index| target(index, &points[index])), is_in_impact);
         }
         self
     }
 
-    /// Meets each point's goal in turn, in all lanes or in the `chosen` ones.
+    /// Meets each point's target in turn, in all lanes or in the `chosen` ones.
     #[inline(always)]
-    fn sweep(&mut self, points: &mut [Point; POINTS], goal: impl Fn(usize, &Point) -> Goal, chosen: Option<Lanes>) {
+    fn iterate(
+        &mut self,
+        points: &mut [Point; POINTS],
+        target: impl Fn(usize, &Point) -> NormalTarget,
+        chosen: Option<Lanes>,
+    ) {
         for (index, point) in points.iter_mut().enumerate() {
-            let impulse = self.wanted(point, goal(index, point)).fast_max(Lanes::ZERO);
+            let impulse = self.wanted(point, target(index, point)).fast_max(Lanes::ZERO);
             let impulse = chosen.map_or(impulse, |chosen| chosen.select(impulse, point.impulse));
             self.add_impulse(point, impulse - point.impulse);
             point.impulse = impulse;
         }
     }
 
-    /// The impulse that would meet a point's goal if no other point changed.
+    /// The impulse that would meet a point's target if no other point changed.
     #[inline(always)]
-    fn wanted(&self, point: &Point, Goal { mass_scale, bias }: Goal) -> Lanes {
+    fn wanted(&self, point: &Point, NormalTarget { mass_scale, bias }: NormalTarget) -> Lanes {
         (mass_scale * point.impulse - point.mass * bias) - mass_scale * point.mass * Self::at(point, self.rates)
     }
 
     /// Solves the points together, in the lanes that are `unsettled`.
     #[inline(never)]
-    fn block_solve(mut self, points: &mut [Point; POINTS], goals: &[Goal; POINTS], mut unsettled: Lanes) -> Self {
+    fn block_solve(
+        mut self,
+        points: &mut [Point; POINTS],
+        targets: &[NormalTarget; POINTS],
+        mut unsettled: Lanes,
+    ) -> Self {
         for _ in 0..BLOCK_ROUNDS {
-            let changes = self.block_changes(points, goals);
+            let changes = self.block_changes(points, targets);
             // Go only as far as the first point that would start to pull.
             let mut share = Lanes::ONE;
             for (point, &change) in points.iter().zip(&changes) {
@@ -160,7 +175,7 @@ impl<const POINTS: usize> NormalSolve<POINTS> {
                 self.add_impulse(point, impulse - point.impulse);
                 point.impulse = impulse;
             }
-            self.sweep(points, |index, _| goals[index], Some(unsettled));
+            self.iterate(points, |index, _| targets[index], Some(unsettled));
             unsettled &= share.simd_lt(Lanes::ONE);
             if unsettled.none() {
                 break;
@@ -169,14 +184,14 @@ impl<const POINTS: usize> NormalSolve<POINTS> {
         self
     }
 
-    /// The changes of impulse that meet the goals of all the points that push or need to, by Gaussian elimination.
+    /// The changes of impulse that meet the targets of all the points that push or need to, by Gaussian elimination.
     #[inline(always)]
-    fn block_changes(&self, points: &[Point; POINTS], goals: &[Goal; POINTS]) -> [Lanes; POINTS] {
+    fn block_changes(&self, points: &[Point; POINTS], targets: &[NormalTarget; POINTS]) -> [Lanes; POINTS] {
         let (mut matrix, mut changes) = ([[Lanes::ZERO; POINTS]; POINTS], [Lanes::ZERO; POINTS]);
-        for (row, (point, &goal)) in points.iter().zip(goals).enumerate() {
-            let wanted = self.wanted(point, goal);
+        for (row, (point, &target)) in points.iter().zip(targets).enumerate() {
+            let wanted = self.wanted(point, target);
             let is_active = point.impulse.fast_max(wanted).simd_gt(Lanes::ZERO);
-            let weight = is_active & (goal.mass_scale * point.mass);
+            let weight = is_active & (target.mass_scale * point.mass);
             for (entry, other) in matrix[row].iter_mut().zip(points) {
                 *entry = weight * Self::at(point, other.response);
             }

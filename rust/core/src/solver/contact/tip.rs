@@ -1,7 +1,8 @@
 //! The tips of tops, and the rims of coins that roll.
 //!
-//! A contact keeps one lever arm and one inertia for a step, in which a top may nod right round. It would gain energy, or
-//! lean further and further. So a tip's are turned in each substep and its curve is allowed for, as with a joint's anchor.
+//! A contact keeps one lever arm and one inertia for a step, in which a top may make a whole cycle of nutation. The top
+//! would gain energy, or lean further and further. So a tip's arm and inertia are turned in each substep, and its curve
+//! is allowed for, as with a joint's anchor.
 
 use super::bundle::Bundle;
 use super::manifold::Manifold;
@@ -9,7 +10,7 @@ use crate::math::{Lanes, QuatLanes, SymmetricLanes, Vec3A, Vec3Lanes};
 use crate::solver::lanes::{each_lane, invert_or_zero};
 use crate::solver::schedule::BodyView;
 
-/// What is kept of a bundle of lone points on static scenery, some of which are [tips](Manifold::is_tip).
+/// The extra state of a bundle of lone points on static scenery, some of which are [tips](Manifold::is_tip).
 pub struct Tips {
     /// Which bundle it is.
     pub index: usize,
@@ -20,7 +21,7 @@ pub struct Tips {
     /// The axis of each rim, and zero for a tip that is rounded in all directions.
     axis: Vec3Lanes,
     inverse_inertia: SymmetricLanes,
-    belt: [Lanes; 2],
+    surface_velocity: [Lanes; 2],
 }
 
 impl Tips {
@@ -41,7 +42,7 @@ impl Tips {
             radius,
             axis,
             inverse_inertia: side.inverse_inertia,
-            belt: bundle.friction.belt,
+            surface_velocity: bundle.friction.surface_velocity,
         }
     }
 
@@ -72,12 +73,13 @@ impl Tips {
         let [across, along_x, along_y] = [bundle.normal, bundle.tangent, bundle.bitangent];
         let opening_matrix = bundle.prepare_masses();
         let point = &mut bundle.points[0];
-        point.weigh::<POINTS>(opening_matrix);
+        point.prepare_mass::<POINTS>(opening_matrix);
         point.initial_separation += (shift + curve * Lanes::splat(h)).dot(across);
         bundle.tip_curve = curve.dot(across);
         let friction = &mut bundle.friction;
         friction.initial_creep += Vec3Lanes { x: shift.dot(along_x), y: shift.dot(along_y), z: Lanes::ZERO };
-        friction.belt = [self.belt[0] - curve.dot(along_x), self.belt[1] - curve.dot(along_y)];
+        friction.surface_velocity =
+            [self.surface_velocity[0] - curve.dot(along_x), self.surface_velocity[1] - curve.dot(along_y)];
 
         if is_warm {
             // The bodies have repeated the last substep's impulse at the old arm.

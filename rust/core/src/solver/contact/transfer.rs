@@ -7,7 +7,7 @@ use super::manifold::{MAX_POINTS, Manifold};
 use super::normal::NormalSolve;
 use crate::math::{LANES, Lanes, SymmetricLanes, Vec3Lanes, Vec4, transpose};
 use crate::solver::Entry;
-use crate::solver::lanes::{Side, Slots, each_lane, invert_or_zero};
+use crate::solver::lanes::{BodySlots, Side, each_lane, invert_or_zero};
 use crate::solver::schedule::Preparation;
 
 /// Reads one field of four manifolds into lanes.
@@ -27,7 +27,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
     #[inline(always)]
     pub fn prepare(&mut self, manifolds: &[&Manifold], entries: &[Entry], preparation: &Preparation) -> Lanes {
         let rows = each_lane(|lane| *manifolds.get(lane).unwrap_or(&&Manifold::EMPTY));
-        let slots = |side: usize| Slots::of(entries, side);
+        let slots = |side: usize| BodySlots::of(entries, side);
         if let Some(a) = self.pair.a.first_mut() {
             *a = Side::new(slots(0), vectors(columns!(rows.arms[0])), preparation);
         }
@@ -41,9 +41,9 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         self.is_elastic = restitution.simd_gt(Lanes::ZERO);
         let shares = Lanes::from(each_lane(|lane| f32::from(rows[lane].push_share)));
         self.least_bias = shares * (-preparation.substep.response.push_speed / f32::from(u8::MAX));
-        let belt = vectors(columns!(rows.surface_velocity));
+        let surface_velocity = vectors(columns!(rows.surface_velocity));
         self.friction.coefficient = friction;
-        self.friction.belt = [belt.dot(self.tangent), belt.dot(self.bitangent)];
+        self.friction.surface_velocity = [surface_velocity.dot(self.tangent), surface_velocity.dot(self.bitangent)];
         self.friction.impulse = vectors(columns!(rows.friction_impulse));
         self.friction.initial_creep = vectors(columns!(rows.creep));
         if Self::MAY_HAVE_TIPS {
@@ -61,9 +61,9 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         let opening_matrix = self.prepare_masses();
         self.prepare_points(rows, opening_matrix);
         if Self::HAS_AREA {
-            let linear_mobility = self.normal.dot(self.normal.scale(self.pair.inverse_mass()));
+            let linear_inverse_mass = self.normal.dot(self.normal.scale(self.pair.inverse_mass()));
             self.block_threshold = NormalSolve::<POINTS>::block_threshold(opening_matrix.diagonal.x);
-            self.is_slender = NormalSolve::is_slender(&self.points, linear_mobility);
+            self.is_slender = NormalSolve::is_slender(&self.points, linear_inverse_mass);
         }
         restitution
     }
@@ -108,7 +108,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
             if Self::HAS_AREA {
                 (point.x, point.y) = (x[index], y[index]);
             }
-            point.weigh::<POINTS>(opening_matrix);
+            point.prepare_mass::<POINTS>(opening_matrix);
             point.separation = separations[index];
             point.initial_separation = separations[index];
             point.impulse = impulses[index];

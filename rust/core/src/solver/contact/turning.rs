@@ -10,11 +10,11 @@ use crate::body::{Bodies, Velocity};
 use crate::math::{LANES, Lanes, Vec3A, Vec3Lanes};
 use crate::solver::schedule::BodyView;
 
-/// What is kept of the manifolds of a bundle whose first bodies may [turn](Manifold::is_turning).
+/// The extra state of a bundle whose first bodies may [turn](Manifold::is_turning).
 pub struct Turning {
     /// Which bundle it is.
     pub index: usize,
-    /// Of each manifold that does: its own surface velocity, and d as the step began.
+    /// For each manifold that turns: its own surface velocity, and d as the step began.
     lanes: [Option<[Vec3A; 2]>; LANES],
 }
 
@@ -30,8 +30,8 @@ impl Turning {
         Self { index, lanes }
     }
 
-    /// Sets the bundle's belts for the substep that is about to move its bodies.
-    pub fn steer<const POINTS: usize, const MOVING: usize>(
+    /// Sets the bundle's surface velocities for the substep that is about to move its bodies.
+    pub fn set_surface_velocities<const POINTS: usize, const MOVING: usize>(
         &self,
         bundle: &mut Bundle<POINTS, MOVING>,
         view: &BodyView,
@@ -39,9 +39,10 @@ impl Turning {
         is_warm: bool,
     ) {
         let Some(ground) = bundle.pair.a.first() else { return };
-        let (belt, is_turning) = self.surface_velocities([ground.slots.0, bundle.pair.b.slots.0], view, h, is_warm);
-        for (own, axis) in bundle.friction.belt.iter_mut().zip([bundle.tangent, bundle.bitangent]) {
-            *own = is_turning.select(belt.dot(axis), *own);
+        let (surface_velocity, is_turning) =
+            self.surface_velocities([ground.slots.0, bundle.pair.b.slots.0], view, h, is_warm);
+        for (own, axis) in bundle.friction.surface_velocity.iter_mut().zip([bundle.tangent, bundle.bitangent]) {
+            *own = is_turning.select(surface_velocity.dot(axis), *own);
         }
     }
 
@@ -53,7 +54,7 @@ impl Turning {
         h: f32,
         is_warm: bool,
     ) -> (Vec3Lanes, Lanes) {
-        let (mut belts, mut is_turning) = ([Vec3A::ZERO; LANES], [0.0; LANES]);
+        let (mut surface_velocities, mut is_turning) = ([Vec3A::ZERO; LANES], [0.0; LANES]);
         for (lane, entry) in self.lanes.iter().enumerate() {
             let Some([own, offset]) = *entry else { continue };
             let (a, b) = (slots[0][lane] as usize, slots[1][lane] as usize);
@@ -65,8 +66,8 @@ impl Turning {
                 // The warm start carries the last two substeps' velocities on in a straight line, past the curve.
                 ahead += spin.cross(velocity) * (h * h);
             }
-            (belts[lane], is_turning[lane]) = (own + spin.cross(ahead), 1.0);
+            (surface_velocities[lane], is_turning[lane]) = (own + spin.cross(ahead), 1.0);
         }
-        (Vec3Lanes::from_rows(belts), Lanes::from(is_turning).simd_gt(Lanes::ZERO))
+        (Vec3Lanes::from_rows(surface_velocities), Lanes::from(is_turning).simd_gt(Lanes::ZERO))
     }
 }

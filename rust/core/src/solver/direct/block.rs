@@ -13,7 +13,7 @@ use crate::math::Vec3A;
 pub struct Vector([f64x2; 3]);
 
 /// Row by row.
-pub type Block = [Vector; 6];
+pub type MatrixBlock = [Vector; 6];
 
 impl Vector {
     pub const ZERO: Self = Self([f64x2::ZERO; 3]);
@@ -81,7 +81,7 @@ impl Index<usize> for Vector {
     }
 }
 
-pub const IDENTITY: Block = [
+pub const IDENTITY: MatrixBlock = [
     Vector::from_array([1.0, 0.0, 0.0, 0.0, 0.0, 0.0]),
     Vector::from_array([0.0, 1.0, 0.0, 0.0, 0.0, 0.0]),
     Vector::from_array([0.0, 0.0, 1.0, 0.0, 0.0, 0.0]),
@@ -92,14 +92,14 @@ pub const IDENTITY: Block = [
 
 /// The sum of a block's rows, each times its `weight`.
 #[inline(always)]
-pub fn combine(rows: &Block, weight: impl Fn(usize) -> f64) -> Vector {
+pub fn combine(rows: &MatrixBlock, weight: impl Fn(usize) -> f64) -> Vector {
     let term = |index: usize| rows[index] * weight(index);
     (term(0) + term(1) + term(2)) + (term(3) + term(4) + term(5))
 }
 
 /// Adds the outer product `a bᵀ` to `sum`.
 #[inline(always)]
-pub fn add_outer(sum: &mut Block, a: &Vector, b: Vector) {
+pub fn add_outer(sum: &mut MatrixBlock, a: &Vector, b: Vector) {
     for (index, row) in sum.iter_mut().enumerate() {
         *row = *row + b * a[index];
     }
@@ -107,15 +107,16 @@ pub fn add_outer(sum: &mut Block, a: &Vector, b: Vector) {
 
 /// Adds `aᵀ b` to `sum`.
 #[inline(never)]
-pub fn add_product(sum: &mut Block, a: &Block, b: &Block) {
+pub fn add_product(sum: &mut MatrixBlock, a: &MatrixBlock, b: &MatrixBlock) {
     for (column, row) in sum.iter_mut().enumerate() {
         *row = *row + combine(b, |index| a[index][column]);
     }
 }
 
-/// Replaces a positive definite block with minus its inverse, by Gauss–Jordan elimination, which needs no pivoting.
+/// Replaces a positive definite block with minus its inverse, by Gauss–Jordan elimination. Such a block needs no row
+/// exchanges.
 #[inline(never)]
-pub fn negate_inverse(block: &mut Block) {
+pub fn negate_inverse(block: &mut MatrixBlock) {
     for (pivot, &unit) in IDENTITY.iter().enumerate() {
         let others = Vector::from_array([1.0; 6]) + unit * -1.0;
         let line = (block[pivot].scale(others) + unit * -1.0) * (-1.0 / block[pivot][pivot]);

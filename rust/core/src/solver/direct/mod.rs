@@ -6,17 +6,19 @@
 //! (M + G + Jᵀ E⁻¹ J) Δv = Jᵀ E⁻¹ r + t,    Δλ = E⁻¹ (r − J Δv)
 //! ```
 //!
-//! That matrix has the pattern of the bodies' own graph. So a joint to the world, a hub or a redundant row adds no fill,
-//! and a limit or a drive can come and go without a change of pattern. Its price is 64-bit arithmetic, as E is tiny.
+//! That matrix has the pattern of the bodies' own graph. So a joint to the world, a hub or a redundant row adds no
+//! fill, and a limit or a drive can come and go without a change of pattern. Its price is 64-bit arithmetic, as E is
+//! tiny.
 //!
-//! A light link in a taut chain would shake faster than the substeps can follow. G adds just the inertia that slows it to
-//! their pace (Andrews, Teichmann and Kry, 2017), and t is the torque that this inertia has yet to take. G also damps the
-//! bending of loaded joints, by an amount that vanishes with the substep. Otherwise every shiver would last for ever.
+//! A light link in a taut chain would shake faster than the substeps can follow. G adds just the inertia that slows it
+//! to their pace (Andrews, Teichmann and Kry, 2017), and t is the torque that this inertia has yet to take. G also
+//! damps the bending of loaded joints, by an amount that vanishes with the substep. Otherwise every vibration would
+//! last for ever.
 
 mod block;
 mod sparse;
 
-use block::{Block, IDENTITY, Vector, add_outer};
+use block::{IDENTITY, MatrixBlock, Vector, add_outer};
 use glam::Vec3Swizzles;
 use sparse::SparseMatrix;
 
@@ -38,10 +40,11 @@ const BENDING_DAMPING: f32 = 4.0;
 const PIVOTING_ROUNDS: usize = 12;
 
 /// The inverse mass of a locked axis, as a share of the sum over the body's axes.
-const LOCKED_MOBILITY: f64 = 1e-13;
+const LOCKED_INVERSE_MASS: f64 = 1e-13;
 
-/// A row is left out if its mobility is less than this share of what the bodies have in their freest direction.
-const LEAST_MOBILITY: f32 = 1e-8;
+/// A row is left out if its inverse effective mass is less than this share of what the bodies have in their freest
+/// direction.
+const LEAST_INVERSE_MASS: f32 = 1e-8;
 
 /// The node of a body that cannot be moved.
 const FIXED: usize = usize::MAX;
@@ -59,15 +62,15 @@ pub struct RowLanes {
 }
 
 #[derive(Clone, Copy)]
-struct Row {
+struct DirectRow {
     jacobians: [Vector; 2],
-    joint: Joint,
-    /// Its place among the changes of impulse.
+    joint: JointEdge,
+    /// Its index among the changes of impulse.
     place: usize,
     /// One over its compliance.
     weight: f64,
     /// Its residual, times its weight.
-    pull: f64,
+    weighted_residual: f64,
     /// How far its impulse may change, down and up.
     room: [f32; 2],
     /// Whether it is solved for. If not, its impulse stays at a bound.
@@ -77,36 +80,37 @@ struct Row {
 }
 
 #[derive(Clone, Copy)]
-struct Joint {
+struct JointEdge {
     nodes: [usize; 2],
     /// Where the block between them is, if both can move, and whether it is in the row of the second.
     block: Option<(usize, bool)>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Node {
+struct BodyNode {
     slot: usize,
     /// As the body is turned in this substep.
-    mobility: InverseMass,
+    inverse_mass: InverseMass,
     /// The inertia that is added about every axis.
     added_inertia: f32,
     /// The mass that is added along every axis.
     added_mass: f32,
-    /// The impulse that these and the damping have taken, which the bodies' warm start repeats.
+    /// The impulse that the added mass, the added inertia and the damping have taken, which the bodies' warm start
+    /// repeats.
     taken: Velocity,
 }
 
 /// Working memory for solving one problem's joints.
 #[derive(Default)]
-pub struct Direct {
+pub struct DirectSolver {
     /// In the order of the problem's entries.
-    joints: Vec<Joint>,
-    /// For each of those, the angular impulse with which it resists a unit of relative spin.
+    joints: Vec<JointEdge>,
+    /// For each joint, the angular impulse with which it resists a unit of relative spin.
     dampings: Vec<f32>,
-    nodes: Vec<Node>,
+    nodes: Vec<BodyNode>,
     /// Each solver slot's node.
     node_of: Vec<usize>,
-    rows: Vec<Row>,
+    rows: Vec<DirectRow>,
     matrix: SparseMatrix,
     /// Whether the rows have yet to be taken in for this substep.
     is_new: bool,
@@ -118,20 +122,20 @@ pub struct Direct {
     solution: Vec<Vector>,
 }
 
-impl Direct {
-    /// Lays out the matrix for a step. `rank` puts the entries in an order that other islands have no say in.
+impl DirectSolver {
+    /// Lays out the matrix for a step. `rank` puts the entries in an order that does not depend on other islands.
     #[inline(never)]
     pub fn prepare(&mut self, entries: &[Entry], rank: &dyn Fn(u64) -> u64, bodies: &SolverBodies) {
         let mut order: Vec<u64> = (0..entries.len() as u64).collect();
         sort_by_rank(&mut order, rank);
         self.nodes.clear();
         self.node_of.clear();
-        self.node_of.resize(bodies.mobilities.len(), FIXED);
+        self.node_of.resize(bodies.inverse_masses.len(), FIXED);
         for slot in order.iter().flat_map(|&index| entries[index as usize].bodies).map(|slot| slot as usize) {
-            let mobility = &bodies.mobilities[slot];
-            if self.node_of[slot] == FIXED && mobility.linear + mobility.angular.diagonal != Vec3A::ZERO {
+            let inverse_mass = &bodies.inverse_masses[slot];
+            if self.node_of[slot] == FIXED && inverse_mass.linear + inverse_mass.angular.diagonal != Vec3A::ZERO {
                 self.node_of[slot] = self.nodes.len();
-                self.nodes.push(Node { slot, ..Node::default() });
+                self.nodes.push(BodyNode { slot, ..BodyNode::default() });
             }
         }
         self.matrix.reset(self.nodes.len());
@@ -144,7 +148,7 @@ impl Direct {
         self.joints.clear();
         for nodes in entries.iter().map(nodes) {
             let block = (!nodes.contains(&FIXED)).then(|| self.matrix.locate(nodes[0], nodes[1]));
-            self.joints.push(Joint { nodes, block });
+            self.joints.push(JointEdge { nodes, block });
         }
     }
 
@@ -167,7 +171,7 @@ impl Direct {
         }
     }
 
-    /// Readies it to take in the rows of a pass.
+    /// Prepares to take in the rows of a pass.
     pub fn rewind(&mut self) {
         self.cursor = [0, 0];
         self.changes.clear();
@@ -184,7 +188,7 @@ impl Direct {
         let lanes = transpose([row.rate, row.impulse, row.bounds[0] - row.impulse, row.bounds[1] - row.impulse]);
         while let Some(own) = self.rows.get_mut(self.cursor[1]).filter(|own| own.place < first_place + LANES) {
             let [rate, impulse, down, up] = lanes[own.place % LANES].to_array();
-            own.pull = -(own.weight * f64::from(rate) + if row.is_soft { impulse.into() } else { 0.0 });
+            own.weighted_residual = -(own.weight * f64::from(rate) + if row.is_soft { impulse.into() } else { 0.0 });
             (own.room, own.is_active) = ([down, up], down < 0.0 && up > 0.0);
             self.cursor[1] += 1;
         }
@@ -198,24 +202,24 @@ impl Direct {
         first_place: usize,
     ) {
         let moments = [-(pair.a[0].arm.cross(linear) + angular), pair.b.arm.cross(linear) + angular];
-        let mobility = linear.dot(linear.scale(pair.inverse_mass()))
+        let inverse_mass = linear.dot(linear.scale(pair.inverse_mass()))
             + moments[0].dot(pair.a[0].inverse_inertia * moments[0])
             + moments[1].dot(pair.b.inverse_inertia * moments[1]);
-        let weights = invert_or_zero(row.compliance.fast_max(mobility * DIRECT_COMPLIANCE));
+        let weights = invert_or_zero(row.compliance.fast_max(inverse_mass * DIRECT_COMPLIANCE));
         // A row that the bodies' own locks already hold has only rounding errors to act on.
         let (Vec3Lanes { x, y, z }, spin) = (pair.inverse_mass(), pair.inverse_inertia().diagonal);
         let scale = linear.dot(linear) * (x + y + z)
             + (moments[0].dot(moments[0]) + moments[1].dot(moments[1])) * (spin.x + spin.y + spin.z);
-        let is_movable = mobility.simd_gt(scale * LEAST_MOBILITY);
+        let is_movable = inverse_mass.simd_gt(scale * LEAST_INVERSE_MASS);
         let weights = (row.bounds[0].simd_lt(row.bounds[1]) & is_movable & weights).to_array();
         let (linear, moments) = (linear.to_rows(), [moments[0].to_rows(), moments[1].to_rows()]);
         for lane in (0..LANES).filter(|&lane| weights[lane] > 0.0) {
-            self.rows.push(Row {
+            self.rows.push(DirectRow {
                 jacobians: [Vector::new(-linear[lane], moments[0][lane]), Vector::new(linear[lane], moments[1][lane])],
                 joint: self.joints[self.cursor[0] + lane],
                 place: first_place + lane,
                 weight: weights[lane].into(),
-                pull: 0.0,
+                weighted_residual: 0.0,
                 room: [0.0; 2],
                 is_active: false,
                 is_factored: false,
@@ -223,8 +227,8 @@ impl Direct {
         }
     }
 
-    /// Ends a bundle of `count` joints. Their loads resist the `turning` of each side, and the `shifting` of either, with these
-    /// stiffnesses, times `h²`.
+    /// Ends a bundle of `count` joints. Their loads resist the `turning` of each side, and the `shifting` of either,
+    /// with these stiffnesses, times `h²`.
     #[inline(never)]
     pub fn take_bodies(&mut self, pair: &BodyPair<1>, count: usize, turning: [Lanes; 2], shifting: Lanes) {
         let first = self.cursor[0];
@@ -246,7 +250,7 @@ impl Direct {
                     node.added_inertia += added[lane];
                     node.added_mass += 2.0 * GEOMETRIC_SHARE * shifting.as_array()[lane];
                     let angular = Symmetric { diagonal: diagonal[lane], mixed: mixed[lane] };
-                    node.mobility = InverseMass { linear: linear[lane], angular };
+                    node.inverse_mass = InverseMass { linear: linear[lane], angular };
                 }
             }
         }
@@ -254,12 +258,12 @@ impl Direct {
 
     /// Meets the rows that were taken in, changes the velocities, and leaves the changes of impulse.
     ///
-    /// A row that would pass a bound is held there, one that would leave its bound is set free, and all are solved again.
-    /// That is block principal pivoting (Júdice and Pires, 1994).
+    /// A row that would pass a bound is held there, one that would leave its bound is set free, and all are solved
+    /// again. That is block principal pivoting (Júdice and Pires, 1994).
     pub fn solve(&mut self, bodies: &mut SolverBodies) {
         let mut is_stale =
             std::mem::take(&mut self.is_new) || self.rows.iter().any(|row| row.is_active != row.is_factored);
-        self.settle_taken(bodies, -1.0);
+        self.add_taken(bodies, -1.0);
         for round in 0.. {
             if is_stale {
                 self.factor();
@@ -272,26 +276,27 @@ impl Direct {
         }
         for (node, change) in self.nodes.iter_mut().zip(&self.solution) {
             let [linear, angular] = change.parts();
-            let linear = Vec3A::select(node.mobility.linear.cmpgt(Vec3A::ZERO), linear, Vec3A::ZERO);
-            let angular = Vec3A::select(node.mobility.angular.diagonal.cmpgt(Vec3A::ZERO), angular, Vec3A::ZERO);
+            let linear = Vec3A::select(node.inverse_mass.linear.cmpgt(Vec3A::ZERO), linear, Vec3A::ZERO);
+            let angular = Vec3A::select(node.inverse_mass.angular.diagonal.cmpgt(Vec3A::ZERO), angular, Vec3A::ZERO);
             let velocity = &mut bodies.velocities[node.slot];
             *velocity = *velocity + Velocity { linear, angular };
             node.taken = Velocity::ZERO;
         }
-        self.settle_taken(bodies, 1.0);
+        self.add_taken(bodies, 1.0);
     }
 
     /// Adds `sign` times what the added inertia and the damping should have taken, at the present spins.
     #[inline(never)]
-    fn settle_taken(&mut self, bodies: &SolverBodies, sign: f32) {
+    fn add_taken(&mut self, bodies: &SolverBodies, sign: f32) {
         let Self { nodes, joints, dampings, .. } = self;
-        let spin = |node: &Node| bodies.velocities[node.slot].angular;
+        let spin = |node: &BodyNode| bodies.velocities[node.slot].angular;
         for node in nodes.iter_mut() {
             let gained = bodies.velocities[node.slot] - bodies.free_velocities[node.slot];
             node.taken.linear += (sign * node.added_mass) * (gained.linear + bodies.forcings[node.slot].kick.linear);
             node.taken.angular += (sign * node.added_inertia) * gained.angular;
         }
-        for (&Joint { nodes: [a, b], .. }, damping) in joints.iter().zip(dampings).filter(|it| it.0.block.is_some()) {
+        for (&JointEdge { nodes: [a, b], .. }, damping) in joints.iter().zip(dampings).filter(|it| it.0.block.is_some())
+        {
             let impulse = (sign * *damping) * (spin(&nodes[b]) - spin(&nodes[a]));
             nodes[a].taken.angular -= impulse;
             nodes[b].taken.angular += impulse;
@@ -339,7 +344,7 @@ impl Direct {
         self.solution.extend(self.nodes.iter().map(|node| Vector::new(node.taken.linear, node.taken.angular)));
         let changes: &[f32] = bytemuck::cast_slice(&self.changes);
         for row in &self.rows {
-            let impulse = if row.is_active { row.pull } else { changes[row.place].into() };
+            let impulse = if row.is_active { row.weighted_residual } else { changes[row.place].into() };
             for (&node, &jacobian) in row.joint.nodes.iter().zip(&row.jacobians) {
                 if let Some(sum) = self.solution.get_mut(node) {
                     *sum = *sum + jacobian * impulse;
@@ -356,7 +361,7 @@ impl Direct {
         for row in self.rows.iter_mut().filter(|row| row.is_active || may_free) {
             let rate =
                 |side: usize| self.solution.get(row.joint.nodes[side]).map_or(0.0, |&it| row.jacobians[side].dot(it));
-            let (wanted, [down, up]) = ((row.pull - row.weight * (rate(0) + rate(1))) as f32, row.room);
+            let (wanted, [down, up]) = ((row.weighted_residual - row.weight * (rate(0) + rate(1))) as f32, row.room);
             let change = &mut changes[row.place];
             if row.is_active {
                 (*change, row.is_active) = (clamp(wanted, down, up), !(wanted < down || wanted > up));
@@ -369,12 +374,12 @@ impl Direct {
     }
 }
 
-impl Node {
+impl BodyNode {
     /// Its mass matrix, with the added inertia.
     #[inline(always)]
-    fn mass(&self) -> Block {
-        let InverseMass { linear, angular: Symmetric { diagonal, mixed } } = self.mobility;
-        let least = LOCKED_MOBILITY * f64::from((linear + diagonal).element_sum());
+    fn mass(&self) -> MatrixBlock {
+        let InverseMass { linear, angular: Symmetric { diagonal, mixed } } = self.inverse_mass;
+        let least = LOCKED_INVERSE_MASS * f64::from((linear + diagonal).element_sum());
         let (mass, diagonal, mixed) = (
             (linear.as_dvec3() + least).recip() + f64::from(self.added_mass),
             diagonal.as_dvec3() + least,

@@ -1,13 +1,13 @@
-//! A symmetric positive definite matrix of blocks, whose pattern is a graph, and its LDLᵀ factors.
+//! A symmetric positive definite matrix of blocks, whose pattern is a graph, and its sparse LDLᵀ (Cholesky) factors.
 //!
-//! Nodes are eliminated in order of least degree (Tinney and Walker, 1967). A tree then makes no fill, and costs time in
-//! proportion to its size, as in Baraff's "Linear-Time Dynamics using Lagrange Multipliers" (1996).
+//! Nodes are eliminated in order of minimum degree (Tinney and Walker, 1967). A tree then makes no fill, and costs time
+//! in proportion to its size, as in Baraff's "Linear-Time Dynamics using Lagrange Multipliers" (1996).
 
 use std::ops::Range;
 
-use super::block::{Block, Vector, add_product, combine, negate_inverse};
+use super::block::{MatrixBlock, Vector, add_product, combine, negate_inverse};
 
-const ZERO: Block = [Vector::ZERO; 6];
+const ZERO: MatrixBlock = [Vector::ZERO; 6];
 
 #[derive(Default)]
 pub struct SparseMatrix {
@@ -16,13 +16,14 @@ pub struct SparseMatrix {
     /// Each node's place in that order.
     ranks: Vec<usize>,
     /// Each node's own block. Factoring leaves minus the inverse of its pivot.
-    pub diagonal: Vec<Block>,
+    pub diagonal: Vec<MatrixBlock>,
     /// Each node's part of `neighbours` and `blocks`.
     rows: Vec<Range<usize>>,
     /// The neighbours that are eliminated after a node, in that order.
     neighbours: Vec<usize>,
-    /// The blocks in a node's row for those neighbours. Factoring multiplies them by that.
-    pub blocks: Vec<Block>,
+    /// The blocks in a node's row for those neighbours. Factoring multiplies them by minus the inverse of the node's
+    /// pivot.
+    pub blocks: Vec<MatrixBlock>,
     /// Each node's neighbours among those that are left to eliminate.
     adjacency: Vec<Vec<usize>>,
 }

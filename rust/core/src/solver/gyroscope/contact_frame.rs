@@ -1,7 +1,7 @@
 //! What contacts see of a jointed body that tumbles.
 //!
-//! Contacts keep the inertia I₀ that a body began the step with. Once it has turned by R, their impulses are too large or too
-//! small for it, and can add energy without bound. Its joints need the world's frame, so it cannot stay in its
+//! Contacts keep the inertia I₀ that a body began the step with. Once it has turned by R, their impulses are too large
+//! or too small for it, and can add energy without bound. Its joints need the world's frame, so it cannot stay in its
 //! [swing frame](super::free) S. Instead, for as long as contacts are solved, its spin ω is replaced by
 //!
 //! ```text
@@ -20,7 +20,7 @@ use crate::solver::Revision;
 /// The error in a body's inertia, as a share, that contacts can bear in a step.
 const TOLERATED_ERROR: f32 = 0.25;
 
-/// One body's.
+/// The frame in which contacts see one body's spin.
 #[derive(Clone, Copy)]
 pub struct ContactFrame {
     slot: usize,
@@ -33,17 +33,18 @@ pub struct ContactFrame {
     swing: Quat,
     /// From the principal axes to the world's, now.
     present: Quat,
-    /// The same, less the swing and the start: the part of the turn that is about the axis.
+    /// The part of the body's turn that is about the axis: `present` without the swing and the start.
     twist: Quat,
-    /// What contacts have added to that in this substep.
+    /// The spin that contacts have added in this substep.
     added: Vec3A,
 }
 
 impl ContactFrame {
-    /// Whether a body needs one, if it makes this `turn` in a step and impacts may add `struck_turn` radians.
+    /// Whether a body needs a contact frame, if it makes this `turn` in a step and impacts may add `impact_turn`
+    /// radians.
     #[inline]
-    pub fn is_needed(inertia: &Inertia, frame: Quat, turn: Vec3A, struck_turn: f32) -> bool {
-        let (inverses, turn) = (inertia.inverse_moments, (frame.conjugate() * turn).abs() + struck_turn);
+    pub fn is_needed(inertia: &Inertia, frame: Quat, turn: Vec3A, impact_turn: f32) -> bool {
+        let (inverses, turn) = (inertia.inverse_moments, (frame.conjugate() * turn).abs() + impact_turn);
         let errors = turn * (inverses.yzx() - inverses.zxy());
         (errors * errors).cmpgt(inverses.yzx() * inverses.zxy() * (TOLERATED_ERROR * TOLERATED_ERROR)).any()
     }

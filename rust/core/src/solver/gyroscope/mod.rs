@@ -12,17 +12,17 @@ use contact_frame::ContactFrame;
 use glam::Vec3Swizzles;
 
 use super::bodies::Forcing;
-use super::lanes::{Slots, each_lane};
+use super::lanes::{BodySlots, each_lane};
 use crate::body::{Body, Inertia, Velocity};
 use crate::math::{LANES, Lanes, Quat, QuatLanes, Vec3A, Vec3Lanes};
 
 /// A body whose moments are within this ratio has much the same inertia however it turns, and needs no swing frame.
-const STOUT: f32 = 2.0;
+const PLAIN_MOMENT_RATIO: f32 = 2.0;
 
 /// Four bodies. Unused lanes have no moments and no couplings, and so change nothing.
 #[derive(Clone, Copy, Zeroable)]
 struct Bundle {
-    slots: Slots,
+    slots: BodySlots,
     /// From the principal axes to the world's, when the step began.
     frame: QuatLanes,
     moments: Vec3Lanes,
@@ -30,7 +30,8 @@ struct Bundle {
     couplings: Vec3Lanes,
     /// The axis that the swing frame follows, when the step began.
     axis: Vec3Lanes,
-    /// If they swing, the rotation from the swing frame to the world's. If they are pivoted, their turn before this substep.
+    /// If they swing, the rotation from the swing frame to the world's. If they are pivoted, their turn before this
+    /// substep.
     turned: QuatLanes,
     /// If they are pivoted, their angular acceleration in the last substep.
     acceleration: Vec3Lanes,
@@ -62,7 +63,7 @@ enum Class {
 pub struct Spins<'a> {
     /// The velocities.
     pub velocities: &'a mut [Velocity],
-    /// What they would be without constraints. Precession is no constraint's doing, so these change alike.
+    /// What they would be without constraints. Precession is not caused by constraints, so it changes these too.
     pub free: &'a mut [Velocity],
     /// The rotations since the step began.
     pub turns: &'a mut [Quat],
@@ -87,7 +88,7 @@ impl Gyroscopes {
         let inverse_moments = inertia.inverse_moments;
         let class = if body.is_top || body.joint_count > 0 {
             Class::Pivoted
-        } else if inverse_moments.max_element() > STOUT * inverse_moments.min_element() {
+        } else if inverse_moments.max_element() > PLAIN_MOMENT_RATIO * inverse_moments.min_element() {
             Class::Swinging
         } else {
             Class::Plain

@@ -7,9 +7,10 @@
 //! I (v − u) = h (I w) × w + p,    w = (u + v) / 2
 //! ```
 //!
-//! The torque is at right angles to w, and so does no work. Before the constraints are solved, it is predicted from the last
-//! substep's v − u, which is exact both for a rotor on a fixed axis and for a gyroscope that precesses steadily. After, it is
-//! corrected. The spin then turns with the body, which keeps its energy whatever that was turned by to undo an error.
+//! The torque is at right angles to w, and so does no work. Before the constraints are solved, it is predicted from the
+//! last substep's v − u, which is exact both for a rotor on a fixed axis and for a gyroscope that precesses steadily.
+//! After, it is corrected. The spin then turns with the body, which keeps its energy whatever that was turned by to
+//! undo an error.
 
 use bytemuck::Zeroable;
 
@@ -46,7 +47,7 @@ impl Gyroscopes {
         }
     }
 
-    /// Puts that right, at the end of the substep.
+    /// Corrects the predicted precession, at the end of the substep.
     pub fn correct(&mut self, spins: &mut Spins, h: f32) {
         let bundles = self.bundles[Class::Pivoted as usize].iter_mut();
         for (bundle, &Prediction { frame, before, change }) in bundles.zip(&self.predictions) {

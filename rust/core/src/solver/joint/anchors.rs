@@ -1,18 +1,19 @@
 //! The two ends of four joints, as they move through a step. This is the same for every form of joint.
 //!
-//! A joint's rates allow for the curve that its anchors follow during a substep, as the SHAKE integrator does (Ryckaert,
-//! Ciccotti and Berendsen, 1977). Holding them to a tangent instead would drain a pendulum.
+//! A joint's rates allow for the curve that its anchors follow during a substep, as the SHAKE integrator does
+//! (Ryckaert, Ciccotti and Berendsen, 1977). Holding them to a tangent instead would drain a pendulum.
 
 use bytemuck::Zeroable;
 
 use super::constraint::JointConstraint;
 use crate::math::{DVec3, LANES, Lanes, Quat, QuatLanes, SymmetricLanes, Vec3A, Vec3Lanes};
 use crate::solver::Entry;
-use crate::solver::lanes::{BodyPair, Side, Slots, Spatial, each_lane, invert_or_zero};
+use crate::solver::lanes::{BodyPair, BodySlots, Side, Spatial, each_lane, invert_or_zero};
 use crate::solver::schedule::{BodyView, Preparation};
 use crate::tolerance::{CURVE_FADE_TURN, CURVE_TRUSTED_TURNS};
 
-/// The error in a curve falls with the cube of the turn in a substep. Under this many radians, it is not worth correcting.
+/// The error in a curve falls with the cube of the turn in a substep. Under this many radians, it is not worth
+/// correcting.
 const FAST_TURN: f32 = 0.05;
 
 /// The anchors as the step began.
@@ -35,7 +36,7 @@ pub struct Curve {
 }
 
 impl Anchors {
-    /// Places them and their `pair` for up to four links, and returns the rotations of both bodies.
+    /// Sets up the anchors and their `pair` for up to four joints, and returns the rotations of both bodies.
     #[inline(never)]
     pub fn prepare(
         &mut self,
@@ -60,7 +61,7 @@ impl Anchors {
             }
             rotations[index] = QuatLanes::from_rows(turns);
             self.arms[index] = rotations[index].rotate(Vec3Lanes::from_rows(anchors)) - Vec3Lanes::from_rows(offsets);
-            *side = Side::new(Slots::of(entries, index), self.arms[index], preparation);
+            *side = Side::new(BodySlots::of(entries, index), self.arms[index], preparation);
             (self.inertia_turns[index], self.inverse_inertias[index]) = (side.inertia_turns(), side.inverse_inertia);
         }
         self.between = Vec3Lanes::from_rows(each_lane(|lane| (centers[1][lane] - centers[0][lane]).as_vec3a()));
@@ -89,7 +90,7 @@ impl Anchors {
 }
 
 impl Curve {
-    /// That of a `pair` over `h` seconds at these spins.
+    /// The curve of a `pair` over `h` seconds at these spins.
     #[inline(never)]
     pub fn new(pair: &BodyPair<1>, [base_spin, spin]: [Vec3Lanes; 2], h: f32) -> Self {
         let (base, moving) = (&pair.a[0], &pair.b);
@@ -105,8 +106,8 @@ impl Curve {
     }
 }
 
-/// By how much the mean velocity of the end of an `arm` that turns at `spin` for `h` seconds exceeds its first, `spin × arm`.
-/// This is the series of Rodrigues' formula.
+/// By how much the mean velocity of the end of an `arm` that turns at `spin` for `h` seconds exceeds its first,
+/// `spin × arm`. This is the series of Rodrigues' formula.
 #[inline(always)]
 fn chord_excess(spin: Vec3Lanes, arm: Vec3Lanes, h: f32) -> Vec3Lanes {
     let (swing, turn_squared) = (spin.cross(arm), spin.dot(spin) * (h * h));

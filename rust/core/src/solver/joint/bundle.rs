@@ -1,7 +1,7 @@
-//! Four joints solved at once.
+//! Four joints solved at once, by block Gauss–Seidel.
 //!
-//! A joint is measured once in each substep. Its locked coordinates are then solved as one block, and its drives
-//! and limits in what freedom that leaves, so one visit solves a lone joint exactly.
+//! A joint is measured once in each substep. Its locked coordinates are then solved as one block, and its drives and
+//! limits in what freedom that leaves, so one iteration solves a lone joint exactly.
 
 use std::cell::Cell;
 
@@ -15,14 +15,14 @@ use super::row::{JointContext, Row, wrap};
 use super::turn::TurnRow;
 use crate::body::Velocity;
 use crate::math::{Lanes, Quat, QuatLanes, Vec3Lanes, min, transpose};
-use crate::solver::lanes::{BodyPair, Reading, Spatial, each_lane};
+use crate::solver::lanes::{BodyPair, ReadVelocity, Spatial, each_lane};
 use crate::solver::schedule::{BodyView, Preparation};
 use crate::solver::softness::Softness;
 use crate::solver::{Entry, Pass, Revision, Strain, Substep};
 use crate::tolerance::{ALLOWED_BEND, JOINT, MAX_JOINT_CORRECTION};
 
-/// The curve that a joint's anchors follow in a substep can be this many times what it was in the last step, as when a whip
-/// cracks.
+/// The curve that a joint's anchors follow in a substep can be this many times what it was in the last step, as when a
+/// whip cracks.
 const SWING_MARGIN: f32 = 8.0;
 
 /// A bundle's optional rows.
@@ -44,28 +44,28 @@ impl<const N: usize> Extras<'_, N> {
 pub struct Bundle<F, const N: usize> {
     pub(super) pair: BodyPair<1>,
     pub(super) form: F,
-    swept: Matrix<N>,
+    pivoted: Matrix<N>,
     /// What each rate must be for its coordinate to stand still along the curve, negated.
     pub(super) curve: Column<N>,
     /// The speed at which each locked coordinate's error is pushed out.
     pub(super) correction: Column<N>,
-    /// Without what the locks add to hold against the rows. Softness acts on these alone, or a door would sag
-    /// as if the whole of its motor's reaction were borne by its inertia about its own centre.
+    /// The locks' impulses, without what they add to hold against the rows. Softness acts on these alone, or a door
+    /// would sag as if the whole of its motor's reaction were borne by its inertia about its own centre.
     pub(super) lock_impulses: Column<N>,
     /// The whole impulse in this substep, which the bodies' warm start repeats in the next.
     pub(super) applied: Spatial,
-    /// The sum of that over the substeps before.
+    /// The sum of `applied` over the earlier substeps.
     total: Spatial,
     anchors: Anchors,
     allowed_sag: Lanes,
     /// See [`Curve::is_fast`].
     is_fast: Lanes,
-    /// The errors that a direct solve leaves be, in metres and in radians.
-    backlog: [Lanes; 2],
+    /// The errors that a direct solve leaves uncorrected, in metres and in radians.
+    inherited_errors: [Lanes; 2],
     /// The locks' errors.
     errors: Column<N>,
-    /// For a distance: how fast its target grows, and how much it has yet to in this step.
-    reel: [Lanes; 2],
+    /// For a distance: how fast its target grows, and how much it has yet to grow in this step.
+    length_change: [Lanes; 2],
     /// The lanes that hold a joint.
     pub(super) is_present: Lanes,
     pub(super) softness: Softness,
@@ -75,7 +75,7 @@ pub struct Bundle<F, const N: usize> {
 }
 
 impl<F: Form<N>, const N: usize> Bundle<F, N> {
-    /// Fills the bundle from up to four links.
+    /// Fills the bundle from up to four joints.
     #[inline(always)]
     pub fn prepare(&mut self, joints: &[&JointConstraint], entries: &[Entry], preparation: &Preparation) {
         let substep = preparation.substep;
@@ -84,13 +84,15 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         self.allowed_sag = Lanes::from_array(each_lane(|lane| joints.get(lane).map_or(1.0, |joint| joint.allowed_sag)));
         self.is_present = Lanes::from_array([0.0, 1.0, 2.0, 3.0]).simd_lt(Lanes::splat(joints.len() as f32));
         if substep.is_direct {
-            let allowed =
-                each_lane(|lane| joints.get(lane).map_or([0.0; 2], |joint| joint.backlog.allowed(substep.timestep)));
-            self.backlog = [each_lane(|lane| allowed[lane][0]).into(), each_lane(|lane| allowed[lane][1]).into()];
+            let allowed = each_lane(|lane| {
+                joints.get(lane).map_or([0.0; 2], |joint| joint.error_history.tolerated(substep.timestep))
+            });
+            self.inherited_errors =
+                [each_lane(|lane| allowed[lane][0]).into(), each_lane(|lane| allowed[lane][1]).into()];
         }
         if N == 1 {
-            let speed = Lanes::from(each_lane(|lane| joints.get(lane).map_or(0.0, |joint| joint.reel.speed)));
-            self.reel = [speed, speed * substep.timestep];
+            let speed = Lanes::from(each_lane(|lane| joints.get(lane).map_or(0.0, |joint| joint.length_change.speed)));
+            self.length_change = [speed, speed * substep.timestep];
         }
         self.softness = softness_of(joints, &substep);
         for axis in 0..N {
@@ -137,7 +139,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         let mut coordinates = self.measure(view);
         self.curve = self.find_curve(view.free_velocities, substep.h);
         if N == 1 {
-            let [speed, to_come] = &mut self.reel;
+            let [speed, to_come] = &mut self.length_change;
             coordinates[0] += *to_come;
             *to_come -= *speed * substep.h;
         }
@@ -149,7 +151,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
                 form: &self.form,
                 coordinates,
                 is_locked: &self.is_locked,
-                swept: &self.swept,
+                pivoted: &self.pivoted,
                 softness,
                 substep,
             };
@@ -164,7 +166,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
                     turn.update(frames, &context);
                     for index in 0..3 {
                         impulses[TWIST + index] += turn.impulse[index];
-                        add_scaled(&mut reactions, &self.swept.0[TWIST + index], turn.impulse[index]);
+                        add_scaled(&mut reactions, &self.pivoted.0[TWIST + index], turn.impulse[index]);
                     }
                 }
             }
@@ -194,10 +196,10 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         self.form.measure(turns, separation)
     }
 
-    /// What the coordinates' rates miss in a substep of `h` seconds at these `velocities`, as the frames swing round their
-    /// bodies. It also notes which lanes are fast.
+    /// What the coordinates' rates miss in a substep of `h` seconds at these `velocities`, as the frames swing round
+    /// their bodies. It also notes which lanes are fast.
     #[inline(always)]
-    fn find_curve(&mut self, velocities: &[impl Reading], h: f32) -> Column<N> {
+    fn find_curve(&mut self, velocities: &[impl ReadVelocity], h: f32) -> Column<N> {
         let spins = [self.pair.a[0].slots.angular(velocities), self.pair.b.slots.angular(velocities)];
         let Curve { mut velocity, is_fast } = Curve::new(&self.pair, spins, h);
         self.is_fast = is_fast;
@@ -207,13 +209,13 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         }
         let mut rates = self.form.project(velocity);
         if N == 1 {
-            rates[0] -= self.reel[0];
+            rates[0] -= self.length_change[0];
         }
         rates
     }
 
-    /// Takes the curve again from the velocities that the bodies have moved at. The first was found from older ones, and that
-    /// lag would feed the nutation of a fast rotor, or drain it.
+    /// Takes the curve again from the velocities that the bodies have moved at. The first was found from older ones,
+    /// and that lag would feed the nutation of a fast rotor, or drain it.
     #[inline(never)]
     fn correct_curve(&mut self, velocities: &[Cell<Velocity>], h: f32) {
         let is_fast = self.is_fast;
@@ -225,18 +227,18 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
 
     #[inline(always)]
     fn factor(&mut self, coordinates: &Column<N>, softness: Softness, is_direct: bool) {
-        self.form.fill_matrix(&self.pair, &mut self.swept);
+        self.form.fill_matrix(&self.pair, &mut self.pivoted);
         if !F::IS_RIGID {
-            self.matrix = self.swept;
+            self.matrix = self.pivoted;
         }
-        self.swept.sweep(&column(|axis| self.if_locked(axis, Lanes::ZERO.simd_eq(Lanes::ZERO))));
+        self.pivoted.pivot(&column(|axis| self.if_locked(axis, Lanes::ZERO.simd_eq(Lanes::ZERO))));
         let limit = Lanes::splat(MAX_JOINT_CORRECTION);
         self.errors = column(|axis| {
             let error = if F::IS_RIGID { coordinates[axis] } else { coordinates[axis] - self.locked_at[axis] };
             if axis < TWIST { error } else { wrap(error) }
         });
         self.correction = column(|axis| {
-            let (mut error, old) = (self.errors[axis], self.backlog[axis / TWIST]);
+            let (mut error, old) = (self.errors[axis], self.inherited_errors[axis / TWIST]);
             if is_direct {
                 error -= error.fast_max(-old).fast_min(old);
             }
@@ -257,7 +259,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         let errors = column(|axis| {
             self.if_locked(axis, if is_soft { mass_scale * rates[axis] + self.correction[axis] } else { rates[axis] })
         });
-        let exact = self.swept.times(&errors);
+        let exact = self.pivoted.times(&errors);
         let mut added = column(|axis| {
             self.if_locked(
                 axis,
@@ -284,7 +286,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         let mut state = column(|axis| !self.is_locked[axis] & (rates[axis] + from_locks[axis]));
         if let Some(frames) = self.form.as_frames() {
             for turn in extras.turns {
-                turn.solve(frames, (&self.swept, &self.is_locked), &mut state, added);
+                turn.solve(frames, (&self.pivoted, &self.is_locked), &mut state, added);
             }
         }
         for row in extras.rows {
@@ -302,7 +304,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         revise_applied(&mut self.applied, &mut self.total, revision);
     }
 
-    /// How far the locks and limits have given, and would under this load if they were swept.
+    /// The errors of the locks and limits: now, and under this load if the joints were iterated.
     #[inline(always)]
     fn strain(&mut self, extras: &Extras<N>, substep: Substep) -> Strain {
         if F::IS_RIGID {
@@ -325,12 +327,12 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
     /// How far the anchors may stray from where the substep expects them.
     #[inline(always)]
     fn swing(&self, substep: Substep) -> Lanes {
-        let reeled = if N == 1 { self.reel[0] } else { Lanes::ZERO };
-        let curve = (0..N.min(TWIST)).fold(Lanes::ZERO, |sum, axis| sum + (self.curve[axis] + reeled).abs());
+        let length_rate = if N == 1 { self.length_change[0] } else { Lanes::ZERO };
+        let curve = (0..N.min(TWIST)).fold(Lanes::ZERO, |sum, axis| sum + (self.curve[axis] + length_rate).abs());
         curve * (SWING_MARGIN * substep.h)
     }
 
-    /// Writes the impulses and the mean load back to the links that the bundle was filled from.
+    /// Writes the impulses and the mean load back to the joints that the bundle was filled from.
     #[inline(always)]
     pub fn store(&mut self, extras: Extras<N>, joints: &mut [&mut JointConstraint], substep: Substep) {
         let [last, last_swing, ..] = transpose(each_lane(|lane| {
@@ -358,7 +360,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
                 *stored = impulse.as_array()[lane];
             }
             let errors = [errors[0].as_array()[lane], errors[1].as_array()[lane]];
-            joint.backlog.note(errors, [joint.allowed_sag, ALLOWED_BEND], &substep);
+            joint.error_history.record(errors, [joint.allowed_sag, ALLOWED_BEND], &substep);
             joint.stopped_rows = 0;
             for row in &*extras.rows {
                 joint.stopped_rows |= (row.is_stopped.to_bitmask() >> lane & 1) << row.number;
@@ -371,16 +373,16 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
     }
 }
 
-/// What leaves the warm start has still been borne.
+/// Revises the `applied` impulse. Any part that leaves the warm start still counts toward the step's `total`.
 #[inline(never)]
 fn revise_applied(applied: &mut Spatial, total: &mut Spatial, revision: &mut Revision) {
     for (applied, total) in [(&mut applied.linear, &mut total.linear), (&mut applied.angular, &mut total.angular)] {
-        *total += *applied * Lanes::splat(revision.faded);
+        *total += *applied * Lanes::splat(revision.reduction);
         revision.apply_to_vectors(applied);
     }
 }
 
-/// As stiff as the substeps allow, unless a joint is meant to give.
+/// The softness of each joint: as stiff as the substeps allow, unless its settings make it soft.
 #[inline(never)]
 fn softness_of(joints: &[&JointConstraint], substep: &Substep) -> Softness {
     let usual = substep.joint_softness();
@@ -392,7 +394,7 @@ fn softness_of(joints: &[&JointConstraint], substep: &Substep) -> Softness {
             let own = Softness::new(min(hertz, substep.rate / JOINT.substeps_per_period), damping_ratio, substep.h);
             (*mass_scale, *bias_rate) = (own.mass_scale.to_array()[0], own.bias_rate.to_array()[0]);
         } else {
-            *bias_rate *= joint.backlog.stiffness_share(substep);
+            *bias_rate *= joint.error_history.stiffness_share(substep);
         }
     }
     Softness { mass_scale: mass_scale.into(), bias_rate: bias_rate.into() }

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use super::definition::{Coordinates, Freedom, JointLoad, JointSettings};
-use super::upkeep::{Backlog, Reel};
+use super::history::{ErrorHistory, LengthChange};
 use crate::body::Bodies;
 use crate::math::{Vec3A, max};
 use crate::solver::Conditions;
@@ -11,12 +11,12 @@ use crate::solver::graph::Constraint;
 use crate::storage::{BodyId, JointId};
 use crate::tolerance::{ALLOWED_BEND, JOINT};
 
-/// The share of its last substeps that a swept joint asks for again. At just under a half, they halve from step to step.
+/// The share of its last substeps that an iterated joint asks for again. At just under a half, they halve from step to
+/// step.
 const LINGERING_SHARE: f32 = 0.49;
 
-/// A joint's optional scalar rows are numbered in solving order: twelve drives, the nearer stops of six limits, the cone,
-/// and the farther stops.
-/// Limits come last so that they win.
+/// A joint's optional scalar rows are numbered in solving order: twelve drives, the nearer stops of six limits, the
+/// cone, and the farther stops. Limits come last so that they take priority.
 pub const FIRST_LIMIT: usize = 12;
 /// The number of the cone's row.
 pub const CONE: usize = 18;
@@ -25,13 +25,14 @@ pub const FIRST_FAR_STOP: usize = 19;
 /// The bits for the two turn drives follow those of the scalar rows.
 pub const FIRST_TURN_DRIVE: usize = 25;
 
-/// Limits that are nearer together than this, in metres or radians, could be crossed in a substep, so both stops get a row.
-const NARROW: f32 = 0.25;
+/// Limits that are nearer together than this, in metres or radians, could be crossed in a substep, so both stops get a
+/// row.
+const NARROW_RANGE: f32 = 0.25;
 
 /// The first of the three angular coordinates.
 pub const TWIST: usize = 3;
 
-/// A drive that gives more than this share of its limit has stalled.
+/// A drive that exerts more than this share of its limit has stalled.
 const STALLED: f32 = 0.99;
 
 /// The specialised forms that the solver has for joints.
@@ -71,8 +72,8 @@ pub struct JointConstraint {
     pub demand: f32,
     /// The substeps a second that it would take to follow the curve of its anchors.
     pub swing_demand: f32,
-    pub(super) backlog: Backlog,
-    pub(super) reel: Reel,
+    pub(super) error_history: ErrorHistory,
+    pub(super) length_change: LengthChange,
     /// How many joints were made before it.
     pub serial: u32,
     /// Whether its settings make it soft.
@@ -101,8 +102,8 @@ impl JointConstraint {
             allowed_sag: 1.0,
             demand: 0.0,
             swing_demand: 0.0,
-            backlog: Backlog::UNKNOWN,
-            reel: Reel::default(),
+            error_history: ErrorHistory::UNKNOWN,
+            length_change: LengthChange::default(),
             serial: 0,
             is_soft: false,
             kind: JointKind::General,
@@ -124,7 +125,7 @@ impl JointConstraint {
             }
             _ => f32::NAN,
         };
-        self.reel.pay_out(length(settings) - length(&self.settings));
+        self.length_change.record(length(settings) - length(&self.settings));
         self.settings = *settings;
         (self.rows, self.is_soft) = (optional_rows(settings), settings.softness.is_some());
         let is_ball = self.rows == 0
@@ -143,19 +144,20 @@ impl JointConstraint {
     /// Is called once before each step that it is in.
     #[inline]
     pub fn begin_step(&mut self, timestep: f32) {
-        self.reel.begin_step(timestep);
+        self.length_change.begin_step(timestep);
     }
 
-    /// Has the next step start cold.
+    /// Zeroes its impulses, so that the next step has no warm start.
     pub fn forget_impulses(&mut self) {
         (self.lock_impulses, self.row_impulses) = Default::default();
         (self.turn_impulses, self.load) = Default::default();
     }
 
-    /// The least that it asks for after its last step. An impact goes on ringing through joints once its contact has parted.
+    /// The least that it asks for after its last step. An impact goes on ringing through joints once its contact has
+    /// parted.
     #[inline]
     pub fn lingering_demand(&self) -> f32 {
-        LINGERING_SHARE * self.backlog.rate
+        LINGERING_SHARE * self.error_history.rate
     }
 
     /// The base body, or the moving one if there is none, and the moving body.
@@ -173,9 +175,9 @@ impl JointConstraint {
         }
     }
 
-    /// Whether it is better swept than solved directly, given whether other joints `may_contradict` it.
-    pub fn needs_sweeps(&self, may_contradict: bool) -> bool {
-        !self.is_soft && (self.backlog.is_open || may_contradict && self.backlog.doubt > 0.0)
+    /// Whether it is better iterated than solved directly, given whether other joints `may_contradict` it.
+    pub fn must_be_iterated(&self, may_contradict: bool) -> bool {
+        !self.is_soft && (self.error_history.is_open || may_contradict && self.error_history.contradiction_timer > 0.0)
     }
 
     /// Whether any of its axes has a drive.
@@ -183,7 +185,8 @@ impl JointConstraint {
         self.rows & ((1 << FIRST_LIMIT) - 1) != 0
     }
 
-    /// What its demand would be if it bore this `force`, or if its drives pressed on its limits with all their strength.
+    /// What its demand would be if it bore this `force`, or if its drives pressed on its limits with all their
+    /// strength.
     #[inline]
     pub fn demand_under(&self, force: f32, may_stall: bool, bodies: &Bodies, conditions: Conditions) -> f32 {
         let inertias = [0, 1].map(|side| self.is_dynamic[side].then(|| &bodies.records[self.ends()[side]].inertia));
@@ -241,7 +244,7 @@ fn optional_rows(settings: &JointSettings) -> u32 {
             Freedom::Limited { lower, upper } => lower < upper && (index < TWIST || upper - lower < TAU),
             Freedom::Free => false,
         };
-        let is_narrow = matches!(axis.freedom, Freedom::Limited { lower, upper } if upper - lower < NARROW);
+        let is_narrow = matches!(axis.freedom, Freedom::Limited { lower, upper } if upper - lower < NARROW_RANGE);
         rows |= u32::from(is_limited) << (FIRST_LIMIT + index)
             | u32::from(is_limited && is_narrow) << (FIRST_FAR_STOP + index);
         rows |= (u32::from(axis.drives[0].is_some()) | u32::from(axis.drives[1].is_some()) << 1) << (2 * index);

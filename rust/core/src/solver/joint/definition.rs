@@ -64,9 +64,9 @@ impl JointAxis {
         self.drives.iter().flatten().fold(0.0, |most, drive| {
             let beyond = max(lower - drive.target_position, drive.target_position - upper);
             // In this order, the NaN of zero times infinity drops out.
-            let pull =
+            let force =
                 max(max(0.0, drive.spring.stiffness * beyond), drive.spring.damping * drive.target_velocity.abs());
-            max(most, min(pull, max(drive.max_force, -drive.min_force)))
+            max(most, min(force, max(drive.max_force, -drive.min_force)))
         })
     }
 }
@@ -110,7 +110,8 @@ pub struct JointSettings {
     pub cone: Option<Vec2>,
     /// Up to two drives on the whole rotation, such as a muscle and a ball joint's friction.
     pub turn_drives: [Option<TurnDrive>; 2],
-    /// The frequency in Hz and the damping ratio of its locks and limits, if they are to give more than they must.
+    /// The frequency in Hz and the damping ratio of its locks and limits, if they are to be softer than the solver
+    /// requires.
     pub softness: Option<[f32; 2]>,
     /// Whether the two bodies collide.
     pub collide_connected: bool,

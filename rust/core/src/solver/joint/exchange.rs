@@ -5,23 +5,23 @@ use super::form::Form;
 use super::matrix::{Column, add_scaled, column, dot};
 use crate::body::Velocity;
 use crate::math::{Lanes, Vec3Lanes};
-use crate::solver::direct::{Direct, RowLanes};
+use crate::solver::direct::{DirectSolver, RowLanes};
 use crate::solver::lanes::Spatial;
 use crate::solver::{Pass, Substep};
 
 impl<F: Form<N>, const N: usize> Bundle<F, N> {
-    /// Gives its locks and then its scalar rows.
+    /// Passes its locks, and then its scalar rows, to the direct solver.
     pub fn export(
         &self,
         pass: Pass,
         extras: Extras<N>,
         velocities: &[Velocity],
-        direct: &mut Direct,
+        direct: &mut DirectSolver,
         substep: &Substep,
     ) {
         let rates = self.form.project(self.pair.relative_out_of_line(velocities));
         let rates: Column<N> = column(|axis| rates[axis] + self.curve[axis]);
-        // A joint that is meant to give is left to the sweeps.
+        // A soft joint is left to the iterations.
         let is_exact = self.softness.mass_scale.simd_eq(substep.joint_softness().mass_scale) & self.is_present;
         let is_soft = pass == Pass::Push;
         for (axis, &rate) in rates.iter().enumerate() {

@@ -1,4 +1,4 @@
-//! What a joint measures, and the Jacobian of that: one form for each kind of joint.
+//! What a joint measures, and its Jacobian: one form for each kind of joint.
 
 use bytemuck::Zeroable;
 
@@ -10,8 +10,8 @@ use crate::solver::lanes::{BodyPair, Side, Spatial};
 /// Anchors nearer than this, in metres, give a distance joint no direction.
 const LEAST_DISTANCE: f32 = 1e-6;
 
-/// A rod or a rope counts as at least this long where its direction is weighed, in metres.
-const SHORTEST_PULL: f32 = 0.01;
+/// A rod or a rope counts as at least this long where its curvature is found, in metres.
+const LEAST_CURVATURE_RADIUS: f32 = 0.01;
 
 /// A set of `N` coordinates between two anchors. The first three, or fewer, are lengths.
 pub trait Form<const N: usize>: Copy + Zeroable {
@@ -45,7 +45,7 @@ pub trait Form<const N: usize>: Copy + Zeroable {
         column(|index| if index == axis { Lanes::ONE } else { Lanes::ZERO })
     }
 
-    /// How sharply a pull turns as one anchor moves sideways from the other, in 1/m.
+    /// How sharply the joint's force turns as one anchor moves sideways from the other, in 1/m.
     fn curvature(&self) -> Lanes {
         Lanes::ZERO
     }
@@ -65,7 +65,7 @@ pub struct Distance {
 
 impl Form<1> for Distance {
     fn curvature(&self) -> Lanes {
-        1.0 / self.length.fast_max(Lanes::splat(SHORTEST_PULL))
+        1.0 / self.length.fast_max(Lanes::splat(LEAST_CURVATURE_RADIUS))
     }
 
     #[inline(always)]
@@ -94,7 +94,8 @@ impl Form<1> for Distance {
 
     #[inline(always)]
     fn coriolis_bias(&self, velocity: Vec3Lanes, _base_spin: Vec3Lanes, h: f32) -> Vec3Lanes {
-        // The hypotenuse, not its parabola, which would be far out for a joint that is shorter than its stride.
+        // The hypotenuse, not its parabola, which would be far out for a joint that is shorter than its travel in a
+        // substep.
         let across = velocity.cross(self.direction);
         let squared = across.dot(across);
         self.direction * (2.0 * squared / (self.length + (self.length * self.length + squared * (h * h)).sqrt()))

@@ -1,4 +1,4 @@
-//! The six coordinates of one frame against another: offset, twist and swing.
+//! The six coordinates of one frame against another: the offset, and the swing–twist decomposition of the rotation.
 //!
 //! The relative rotation is `swing × twist`. Angular rates are taken along the axes of the *swung* frame, the base
 //! frame turned by the swing alone. About its y and z, they are the swing's rates, untouched by twisting.
@@ -16,6 +16,9 @@ use crate::solver::lanes::{BodyPair, Spatial};
 const LEAST_HALF_COSINE: f32 = 0.17;
 const MOST_STRETCH: f32 = 8.0;
 
+/// Below this cosine of half the swing, the twist is only rounding error, and is taken as zero.
+const TWISTLESS_HALF_COSINE: f32 = 1e-6;
+
 /// Shorter vectors than this have no direction.
 pub const TINY: f32 = 1e-12;
 
@@ -32,7 +35,7 @@ pub struct Frames {
     pub angular_axes: [Vec3Lanes; 3],
     /// The swing's y and z.
     pub swing: [Lanes; 2],
-    /// The unit vector of that.
+    /// The unit vector along the swing.
     swing_axis: [Lanes; 2],
     /// θ / sin θ − 1: how much faster the swing vector moves sideways than the axis does.
     stretch: Lanes,
@@ -53,7 +56,7 @@ impl Frames {
     fn decompose(&mut self) -> Lanes {
         let QuatLanes { vector, scalar } = self.rotations[0].conjugate() * self.rotations[1];
         let half_cosine = (scalar * scalar + vector.x * vector.x).sqrt();
-        let has_twist = half_cosine.simd_gt(Lanes::splat(1e-6));
+        let has_twist = half_cosine.simd_gt(Lanes::splat(TWISTLESS_HALF_COSINE));
         let (w, x) = (has_twist.select(scalar / half_cosine, Lanes::ONE), has_twist & (vector.x / half_cosine));
         let (y, z) = (vector.y * w - vector.z * x, vector.z * w + vector.y * x);
         let half_sine = (y * y + z * z).sqrt().fast_max(Lanes::splat(TINY));

@@ -52,7 +52,7 @@ impl<const N: usize> Matrix<N> {
         column(|row| dot(&self.0[row], vector))
     }
 
-    /// Beaton's sweep operator, on the coordinates L where `chosen` is set. With F for the others, it leaves
+    /// Pivots on the coordinates L where `chosen` is set, by Beaton's sweep operator. With F for the others, it leaves
     ///
     /// ```text
     /// LL: −K_LL⁻¹      LF: K_LL⁻¹ K_LF      FF: K_FF − K_FL K_LL⁻¹ K_LF
@@ -60,7 +60,7 @@ impl<const N: usize> Matrix<N> {
     ///
     /// which is all it takes to solve L exactly, and to solve F as if L were held. Each lane has its own L.
     #[inline(always)]
-    pub fn sweep(&mut self, chosen: &Column<N>) {
+    pub fn pivot(&mut self, chosen: &Column<N>) {
         for first in (0..N).step_by(3) {
             let block = first..(first + 3).min(N);
             let trace = block.clone().fold(Lanes::ZERO, |sum, index| sum + self.0[index][index]);

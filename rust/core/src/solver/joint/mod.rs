@@ -8,10 +8,10 @@ mod definition;
 mod exchange;
 mod form;
 mod frames;
+mod history;
 mod matrix;
 mod row;
 mod turn;
-mod upkeep;
 
 use std::ops::Range;
 use std::slice::Iter;
@@ -25,7 +25,7 @@ use frames::Frames;
 use row::Row;
 use turn::TurnRow;
 
-use super::direct::Direct;
+use super::direct::DirectSolver;
 use super::schedule::{Block, BodyView, Bundled, Preparation, first_bundles};
 use super::{Entry, Pass, Revision, Substep};
 use crate::body::Velocity;
@@ -36,7 +36,7 @@ use crate::math::Lanes;
 struct ExtraRows<const N: usize> {
     rows: Vec<Row<N>>,
     turns: Vec<TurnRow>,
-    /// Each bundle's part of both.
+    /// Each bundle's part of `rows` and of `turns`.
     ranges: Vec<[Range<usize>; 2]>,
 }
 
@@ -47,7 +47,7 @@ impl<const N: usize> ExtraRows<N> {
         self.ranges.clear();
     }
 
-    /// Adds the next bundle's rows: those that any of its links has.
+    /// Adds the next bundle's rows: those that any of its joints has.
     fn push(&mut self, joints: &[&JointConstraint], h: f32) {
         let (first_row, first_turn) = (self.rows.len(), self.turns.len());
         let mut wanted = joints.iter().fold(0, |rows, joint| rows | joint.rows);
@@ -93,11 +93,11 @@ impl<F: Form<N> + Send, const N: usize> Block<JointConstraint> for JointBlock<F,
         prepare(self, joints, entries, preparation);
     }
 
-    fn sweep(&mut self, pass: Pass, view: &BodyView, substep: &Substep) {
-        sweep(self, pass, view, substep);
+    fn iterate(&mut self, pass: Pass, view: &BodyView, substep: &Substep) {
+        iterate(self, pass, view, substep);
     }
 
-    fn export(&mut self, pass: Pass, velocities: &[Velocity], direct: &mut Direct, substep: &Substep) {
+    fn export(&mut self, pass: Pass, velocities: &[Velocity], direct: &mut DirectSolver, substep: &Substep) {
         export(self, pass, velocities, direct, substep);
     }
 
@@ -143,7 +143,7 @@ fn prepare<F: Form<N>, const N: usize>(
 }
 
 #[inline(never)]
-fn sweep<F: Form<N>, const N: usize>(block: &mut JointBlock<F, N>, pass: Pass, view: &BodyView, substep: &Substep) {
+fn iterate<F: Form<N>, const N: usize>(block: &mut JointBlock<F, N>, pass: Pass, view: &BodyView, substep: &Substep) {
     for (index, bundle) in block.bundles[..block.count].iter_mut().enumerate() {
         let extras = block.extras.of::<F>(index);
         match pass {
@@ -158,7 +158,7 @@ fn export<F: Form<N>, const N: usize>(
     block: &mut JointBlock<F, N>,
     pass: Pass,
     velocities: &[Velocity],
-    direct: &mut Direct,
+    direct: &mut DirectSolver,
     substep: &Substep,
 ) {
     for (index, bundle) in block.bundles[..block.count].iter().enumerate() {
@@ -179,10 +179,10 @@ fn store<F: Form<N>, const N: usize>(
 }
 
 impl Bundled for JointConstraint {
-    /// Sweeps could not balance the impulses of a direct solve, which may be vast.
+    /// Iterations could not balance the impulses of a direct solve, which may be vast.
     #[inline]
     fn enter(&mut self, substep: &Substep) {
-        if self.backlog.leaves_direct(substep) {
+        if self.error_history.leaves_direct(substep) {
             self.forget_impulses();
         }
     }

@@ -17,10 +17,14 @@ use crate::solver::direct::RowLanes;
 use crate::solver::lanes::{each_lane, invert_or_zero};
 use crate::solver::softness::Softness;
 use crate::solver::{Pass, Substep};
-use crate::tolerance::{MAX_DRIVE_STRIDE, MAX_JOINT_CORRECTION};
+use crate::tolerance::{MAX_DRIVE_CORRECTION, MAX_JOINT_CORRECTION};
 
 /// A drive's gain is capped here, where it is rigid to within rounding.
 const RIGID_GAIN: f32 = 1e9;
+
+/// The share of a substep at which a spring's force is taken, over `(ω h)²`. A spring is fully implicit from
+/// `(ω h)² = 1 / 2`, well before an explicit one would be unstable.
+const IMPLICIT_SLOPE: f32 = 2.0;
 
 /// How near to a limit, on either side, counts as on it, in metres or radians.
 const ON_STOP: f32 = 0.002;
@@ -41,10 +45,10 @@ fn wrap_about(angle: Lanes, [lower, upper]: [Lanes; 2]) -> Lanes {
     middle + wrap(angle - middle)
 }
 
-/// Where a drive's `target` lies on that turn. One that the limits bar presses on the stop that it was written beside,
-/// even if the other is nearer round the circle.
+/// Where a drive's `target` lies on the turn that is centred on its limits. A target beyond the limits presses on the
+/// stop that it was written beside, even if the other stop is nearer round the circle.
 #[inline(never)]
-fn aim(target: Lanes, [lower, upper]: [Lanes; 2]) -> Lanes {
+fn wrap_target(target: Lanes, [lower, upper]: [Lanes; 2]) -> Lanes {
     let excess = |angle: Lanes| (lower - angle).fast_max(angle - upper);
     let wrapped = wrap_about(target, [lower, upper]);
     (excess(wrapped).simd_gt(Lanes::splat(ON_STOP)) & excess(target).simd_lt(Lanes::splat(PI))).select(target, wrapped)
@@ -64,8 +68,8 @@ pub struct JointContext<'a, F, const N: usize> {
     pub form: &'a F,
     pub coordinates: Column<N>,
     pub is_locked: &'a Column<N>,
-    /// The matrix, swept on the locked coordinates.
-    pub swept: &'a Matrix<N>,
+    /// The inverse effective mass matrix, pivoted on the locked coordinates.
+    pub pivoted: &'a Matrix<N>,
     pub softness: Softness,
     pub substep: Substep,
 }
@@ -78,7 +82,7 @@ enum Role {
         position: Lanes,
         velocity: Lanes,
         stops: Option<[Lanes; 2]>,
-        reach: [Lanes; 2],
+        force_bounds: [Lanes; 2],
     },
     Limit {
         axis: usize,
@@ -99,7 +103,7 @@ struct RowSoftness {
 /// One row of each of four joints. Its bounds are zero in the lanes that lack it.
 #[derive(Clone, Copy)]
 pub struct Row<const N: usize> {
-    /// Which of a link's rows this is.
+    /// Which of a joint's rows this is.
     pub number: usize,
     role: Role,
     bounds: [Lanes; 2],
@@ -115,7 +119,7 @@ pub struct Row<const N: usize> {
 }
 
 impl<const N: usize> Row<N> {
-    /// Reads one row of up to four links.
+    /// Reads one row of up to four joints.
     pub fn new(number: usize, joints: &[&JointConstraint], h: f32) -> Self {
         let joint = |lane: usize| joints.get(lane).filter(|joint| joint.rows >> number & 1 != 0);
         let is_present = Lanes::from_array(each_lane(|lane| f32::from(joint(lane).is_some()))).simd_gt(Lanes::ZERO);
@@ -139,7 +143,7 @@ impl<const N: usize> Row<N> {
                 let [lower, upper, ..] = transpose(each_lane(limits));
                 [lower, upper]
             });
-            Role::Drive { axis: number / 2, spring, position, velocity, stops, reach: bounds }
+            Role::Drive { axis: number / 2, spring, position, velocity, stops, force_bounds: bounds }
         } else {
             let axis = number - if number > CONE { FIRST_FAR_STOP } else { FIRST_LIMIT };
             let [first, second, ..] = transpose(each_lane(|lane| match joint(lane).map(|joint| &joint.settings) {
@@ -189,7 +193,7 @@ impl<const N: usize> Row<N> {
             Role::Drive { axis, position, stops: Some(stops), .. } if axis >= TWIST => {
                 // Between limits there is only one way to the target, which may be the long way round.
                 let is_limited = stops[1].simd_lt(Lanes::splat(RIGID_GAIN));
-                let error = wrap_about(coordinates[axis], stops) - aim(position, stops);
+                let error = wrap_about(coordinates[axis], stops) - wrap_target(position, stops);
                 (form.gradient(axis), is_limited.select(error, offset(axis, position)))
             }
             Role::Drive { axis, position, .. } => (form.gradient(axis), offset(axis, position)),
@@ -205,14 +209,14 @@ impl<const N: usize> Row<N> {
             Role::Cone { radii } => cone_row(radii, *form),
         };
         self.direction = column(|index| !context.is_locked[index] & gradient[index]);
-        self.response = context.swept.times(&self.direction);
-        let mobility = dot(&self.direction, &self.response);
-        self.mass = invert_or_zero(mobility);
+        self.response = context.pivoted.times(&self.direction);
+        let inverse_mass = dot(&self.direction, &self.response);
+        self.mass = invert_or_zero(inverse_mass);
         self.softnesses = match self.role {
-            Role::Drive { axis, spring, velocity, stops, reach, .. } => {
-                let softness_in = self.drive_softness(spring, error, velocity, mobility, context.substep);
-                stops.map_or([softness_in; 2], |stops| {
-                    self.stop(softness_in, reach, gaps(axis, stops), context.softness, context.substep)
+            Role::Drive { axis, spring, velocity, stops, force_bounds, .. } => {
+                let drive = self.drive_softness(spring, error, velocity, inverse_mass, context.substep);
+                stops.map_or([drive; 2], |stops| {
+                    self.stop(drive, force_bounds, gaps(axis, stops), context.softness, context.substep)
                 })
             }
             _ => self.limit_softnesses(error, context.softness, context.substep),
@@ -227,55 +231,56 @@ impl<const N: usize> Row<N> {
         spring: [Lanes; 4],
         error: Lanes,
         velocity: Lanes,
-        mobility: Lanes,
+        inverse_mass: Lanes,
         substep: Substep,
     ) -> RowSoftness {
         let (h, cap) = (substep.h, Lanes::splat(RIGID_GAIN));
         let per_mass =
-            |absolute: Lanes, relative: Lanes| absolute.fast_min(Lanes::splat(f32::MAX)) * mobility + relative;
+            |absolute: Lanes, relative: Lanes| absolute.fast_min(Lanes::splat(f32::MAX)) * inverse_mass + relative;
         let stiffness = (per_mass(spring[0], spring[2]) * (h * h)).fast_min(cap);
         let damping = (per_mass(spring[1], spring[3]) * h).fast_min(cap);
-        let gain = damping + stiffness * (2.0 * stiffness).fast_min(Lanes::ONE);
+        let gain = damping + stiffness * (IMPLICIT_SLOPE * stiffness).fast_min(Lanes::ONE);
         let impulse_scale = 1.0 / (1.0 + gain);
-        let stride = (stiffness * impulse_scale * error)
-            .fast_max(Lanes::splat(-MAX_DRIVE_STRIDE))
-            .fast_min(Lanes::splat(MAX_DRIVE_STRIDE));
+        let correction = (stiffness * impulse_scale * error)
+            .fast_max(Lanes::splat(-MAX_DRIVE_CORRECTION))
+            .fast_min(Lanes::splat(MAX_DRIVE_CORRECTION));
         RowSoftness {
             mass_scale: gain * impulse_scale,
-            bias: self.mass * (stride * substep.rate - damping * impulse_scale * velocity),
+            bias: self.mass * (correction * substep.rate - damping * impulse_scale * velocity),
         }
     }
 
-    /// A limit gives way to a drive that is strong enough, and the two would pit ever greater impulses against each other.
+    /// A soft limit yields to a drive that is strong enough, and the two would build up ever greater opposing impulses.
     /// So such a drive stops on the limit by itself, and holds there like a lock, with no more than its own strength.
     #[inline(never)]
     fn stop(
         &mut self,
-        softness_in: RowSoftness,
-        reach: [Lanes; 2],
+        drive: RowSoftness,
+        force_bounds: [Lanes; 2],
         gaps: [Lanes; 2],
         softness: Softness,
         substep: Substep,
     ) -> [RowSoftness; 2] {
-        let is_up = softness_in.bias.simd_lt(Lanes::ZERO);
+        let is_up = drive.bias.simd_lt(Lanes::ZERO);
         let (gap, toward) = (is_up.select(gaps[1], gaps[0]), is_up.select(-self.mass, self.mass));
-        let stalled = softness_in.bias.abs() / (1.0 - softness_in.mass_scale).fast_max(Lanes::splat(1.0 / RIGID_GAIN));
-        let strength = stalled.fast_min(is_up.select(reach[1], -reach[0]));
+        let stalled = drive.bias.abs() / (1.0 - drive.mass_scale).fast_max(Lanes::splat(1.0 / RIGID_GAIN));
+        let strength = stalled.fast_min(is_up.select(force_bounds[1], -force_bounds[0]));
         let is_on = gap.simd_lt(Lanes::splat(ON_STOP)) | (self.is_stopped & gap.simd_le(gaps[0].fast_min(gaps[1])));
         let speed = gap * is_on.select(softness.bias_rate, Lanes::splat(substep.rate));
         let speed = speed.fast_max(Lanes::splat(-MAX_JOINT_CORRECTION));
         let stops =
-            strength.simd_gt(self.mass * (ON_STOP * substep.rate)) & softness_in.bias.abs().simd_gt(self.mass * speed);
+            strength.simd_gt(self.mass * (ON_STOP * substep.rate)) & drive.bias.abs().simd_gt(self.mass * speed);
         self.is_stopped = stops & is_on;
-        self.bounds = [(stops & !is_up).select(-strength, reach[0]), (stops & is_up).select(strength, reach[1])];
+        self.bounds =
+            [(stops & !is_up).select(-strength, force_bounds[0]), (stops & is_up).select(strength, force_bounds[1])];
         let or_own = |mass_scale: Lanes, bias: Lanes| RowSoftness {
-            mass_scale: stops.select(mass_scale, softness_in.mass_scale),
-            bias: stops.select(bias, softness_in.bias),
+            mass_scale: stops.select(mass_scale, drive.mass_scale),
+            bias: stops.select(bias, drive.bias),
         };
         [or_own(is_on.select(softness.mass_scale, Lanes::ONE), toward * speed), or_own(Lanes::ONE, Lanes::ZERO)]
     }
 
-    /// Like a contact: a gap may close within the substep, and overshoot is pushed back softly.
+    /// Like a speculative contact: a gap may close within the substep, and overshoot is pushed back softly.
     #[inline(always)]
     fn limit_softnesses(&self, gap: Lanes, softness: Softness, substep: Substep) -> [RowSoftness; 2] {
         let relax = RowSoftness { mass_scale: Lanes::ONE, bias: self.mass * gap.fast_max(Lanes::ZERO) * substep.rate };
@@ -288,11 +293,11 @@ impl<const N: usize> Row<N> {
         [push, relax]
     }
 
-    /// Whether it is on an angle, and where it holds a limit: the speed that its load adds in a substep, and the speed at
-    /// which it takes its error out.
+    /// Whether it is on an angle, and where it holds a limit: the speed that its load adds in a substep, and the speed
+    /// at which it takes its error out.
     pub fn limit_strain(&self) -> (bool, Lanes, Lanes) {
-        let mobility = invert_or_zero(self.mass);
-        let (load, correction) = (self.impulse.abs() * mobility, -self.softnesses[0].bias * mobility);
+        let inverse_mass = invert_or_zero(self.mass);
+        let (load, correction) = (self.impulse.abs() * inverse_mass, -self.softnesses[0].bias * inverse_mass);
         // A lane that lacks a limit has the row only for its neighbours' sake.
         let overshoot = self.bounds[1].simd_gt(Lanes::ZERO) & correction;
         match self.role {
@@ -323,11 +328,12 @@ impl<const N: usize> Row<N> {
 
     /// The row as the direct solver takes it, given its present `rate`.
     pub fn export(&self, pass: Pass, rate: Lanes) -> RowLanes {
-        let (RowSoftness { mass_scale, bias }, most_firmness) = (self.softness_in(pass), self.softnesses[0].mass_scale);
-        let is_present = (most_firmness * self.mass).simd_gt(Lanes::splat(f32::MIN_POSITIVE));
+        let (RowSoftness { mass_scale, bias }, push_mass_scale) =
+            (self.softness_in(pass), self.softnesses[0].mass_scale);
+        let is_present = (push_mass_scale * self.mass).simd_gt(Lanes::splat(f32::MIN_POSITIVE));
         RowLanes {
             rate: rate + bias * invert_or_zero(mass_scale * self.mass),
-            compliance: (1.0 - most_firmness) * invert_or_zero(most_firmness * self.mass),
+            compliance: (1.0 - push_mass_scale) * invert_or_zero(push_mass_scale * self.mass),
             is_soft: pass == Pass::Push || self.number < FIRST_LIMIT,
             impulse: self.impulse,
             bounds: [is_present & self.bounds[0], is_present & self.bounds[1]],

@@ -1,8 +1,8 @@
 //! A drive on the whole rotation: three rows that are solved together, under one limit on the torque.
 //!
-//! With W the angular mobility, backward Euler on the spring and damper asks that
+//! With W the inverse effective inertia, backward Euler on the spring and damper asks that
 //! `mass_scale × (ω + bias) + (compliance + (1 − mass_scale) W) λ = 0`. A spring in physical units has a compliance,
-//! and one given per unit of mass a firmness below 1.
+//! and one given per unit of mass a mass scale below 1.
 
 use bytemuck::Zeroable;
 
@@ -14,7 +14,7 @@ use super::matrix::{Column, Matrix, add_scaled, column};
 use super::row::{JointContext, spring_lanes};
 use crate::math::{Lanes, Quat, QuatLanes, Vec3A, Vec3Lanes};
 use crate::solver::lanes::{each_lane, invert_or_zero};
-use crate::tolerance::MAX_DRIVE_STRIDE;
+use crate::tolerance::MAX_DRIVE_CORRECTION;
 
 /// Stands in for infinite damping.
 const RIGID_DAMPING: f32 = 1e20;
@@ -22,7 +22,7 @@ const RIGID_DAMPING: f32 = 1e20;
 /// One turn drive of each of four joints. Its limit is zero in the lanes that lack it.
 #[derive(Clone, Copy, Zeroable)]
 pub struct TurnRow {
-    /// Which of a link's turn drives this is.
+    /// Which of a joint's turn drives this is.
     pub number: usize,
     target: QuatLanes,
     /// The target spin, times the share of the drive that is damping.
@@ -37,13 +37,13 @@ pub struct TurnRow {
     /// Along the angular coordinates.
     pub impulse: Column<3>,
     bias: Column<3>,
-    mobility: Matrix<3>,
+    inverse_inertia: Matrix<3>,
     negative_mass: Matrix<3>,
     is_free: Column<3>,
 }
 
 impl TurnRow {
-    /// Reads one turn drive of up to four links.
+    /// Reads one turn drive of up to four joints.
     pub fn new(number: usize, joints: &[&JointConstraint], h: f32) -> Self {
         let joint = |lane: usize| joints.get(lane).filter(|joint| joint.rows >> (FIRST_TURN_DRIVE + number) & 1 != 0);
         let drives: [Option<&TurnDrive>; 4] = each_lane(|lane| joint(lane)?.settings.turn_drives[number].as_ref());
@@ -83,23 +83,23 @@ impl TurnRow {
         let QuatLanes { vector, scalar } = moving * (base * self.target).conjugate();
         let half_sine = vector.length().fast_max(Lanes::splat(TINY));
         let speed = 2.0 * half_sine.atan2(scalar.abs()) * self.bias_rate;
-        let speed = speed.fast_min(Lanes::splat(MAX_DRIVE_STRIDE * context.substep.rate)).copysign(scalar);
+        let speed = speed.fast_min(Lanes::splat(MAX_DRIVE_CORRECTION * context.substep.rate)).copysign(scalar);
         self.bias = along_free(vector * (speed / half_sine) - base.rotate(self.target_velocity));
         self.impulse = along_free(self.world_impulse);
 
         for row in 0..3 {
-            let line = &context.swept.0[TWIST + row];
-            self.mobility.0[row] = column(|index| is_free[row] & is_free[index] & line[TWIST + index]);
+            let line = &context.pivoted.0[TWIST + row];
+            self.inverse_inertia.0[row] = column(|index| is_free[row] & is_free[index] & line[TWIST + index]);
         }
         self.is_free = is_free;
         self.negative_mass = self.negative_mass_with(self.compliance);
     }
 
-    /// Minus the inverse of the mobility, with `compliance` added to its diagonal.
+    /// Minus the inverse of W, with `compliance` added to W's diagonal.
     fn negative_mass_with(&self, compliance: Lanes) -> Matrix<3> {
-        let mut matrix = self.mobility;
+        let mut matrix = self.inverse_inertia;
         (0..3).for_each(|row| matrix.0[row][row] += compliance);
-        matrix.sweep(&self.is_free);
+        matrix.pivot(&self.is_free);
         matrix
     }
 
@@ -120,8 +120,8 @@ impl TurnRow {
         state: &mut Column<N>,
         added: &mut Column<N>,
     ) {
-        let ((swept, is_locked), old) = (joint, self.impulse);
-        let yielded = self.mobility.times(&old);
+        let ((pivoted, is_locked), old) = (joint, self.impulse);
+        let yielded = self.inverse_inertia.times(&old);
         let residual = column(|index| {
             let rate = !is_locked[TWIST + index] & state[TWIST + index];
             self.mass_scale * (rate + self.bias[index])
@@ -138,7 +138,7 @@ impl TurnRow {
         self.impulse = Vec3Lanes::select(holds, exact, strained).to_array();
         self.world_impulse = Vec3Lanes::combine(&frames.angular_axes, self.impulse);
         for index in 0..3 {
-            add_scaled(state, &swept.0[TWIST + index], self.impulse[index] - old[index]);
+            add_scaled(state, &pivoted.0[TWIST + index], self.impulse[index] - old[index]);
             added[TWIST + index] += self.impulse[index] - old[index];
         }
     }

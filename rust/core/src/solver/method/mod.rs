@@ -39,10 +39,10 @@ pub trait Scheme: Sync {
     fn softness(&self, spring: Stiffness, substep: &Substep) -> Softness;
     /// The error that such a constraint settles at, for each m/s that its load would add in a substep.
     fn sag(&self, softness: Softness) -> Lanes;
-    /// The same, over `h²` times the acceleration that its load would cause.
+    /// The error that such a constraint settles at, over `h²` times the acceleration that its load would cause.
     fn compliance(&self, spring: Stiffness) -> f32;
     /// A column buckles when the contacts at its foot sag by about twice `(width / height)²` of their bodies' thickness
-    /// (Greenhill, 1881). They are held to this many times that square.
+    /// (Greenhill, 1881). Their sag is held to this many times that square.
     fn buckling_sag(&self) -> f32;
     /// Whether bodies that only touch may fall asleep one by one.
     fn sleeps_one_by_one(&self) -> bool;

@@ -1,4 +1,4 @@
-//! Erin Catto's soft step, from Box2D and Box3D. Impulses carry over from one substep to the next, and errors are eased out
+//! Erin Catto's soft step, from Box2D and Box3D. Each substep is warm started from the last, and errors are eased out
 //! by stiff, overdamped springs.
 
 use std::f32::consts::TAU;
@@ -9,6 +9,9 @@ use crate::solver::softness::Softness;
 use crate::solver::{Pass, Stepper, Substep};
 use crate::tolerance::Stiffness;
 
+/// See [`Scheme::buckling_sag`]. It leaves a wide margin below the 2 at which a column buckles.
+const BUCKLING_SAG: f32 = 0.3;
+
 pub struct SoftStep;
 
 impl Scheme for SoftStep {
@@ -16,12 +19,12 @@ impl Scheme for SoftStep {
         stepper.start(Pass::WarmStart);
         // After that, the bodies repeat the contacts' impulses by themselves.
         if stepper.is_first() {
-            stepper.sweep_contacts(Pass::WarmStart);
+            stepper.iterate_contacts(Pass::WarmStart);
         }
         stepper.solve_supports();
-        stepper.sweep(Pass::Push, Pass::Push);
+        stepper.solve_pass(Pass::Push, Pass::Push);
         stepper.move_bodies();
-        stepper.sweep(Pass::Relax, Pass::Relax);
+        stepper.solve_pass(Pass::Relax, Pass::Relax);
     }
 
     fn softness(&self, spring: Stiffness, substep: &Substep) -> Softness {
@@ -37,7 +40,7 @@ impl Scheme for SoftStep {
     }
 
     fn buckling_sag(&self) -> f32 {
-        0.3
+        BUCKLING_SAG
     }
 
     fn sleeps_one_by_one(&self) -> bool {

@@ -1,11 +1,11 @@
 //! Union–find over solver slots, with path halving (Tarjan and van Leeuwen, 1984).
 
 #[derive(Default)]
-pub struct Forest {
+pub struct UnionFind {
     parents: Vec<u32>,
 }
 
-impl Forest {
+impl UnionFind {
     /// Makes room for `count` slots. Each must be [isolated](Self::isolate) before it is used.
     pub fn resize(&mut self, count: usize) {
         self.parents.resize(count, 0);
