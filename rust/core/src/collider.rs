@@ -46,7 +46,7 @@ pub struct Filter {
     pub collides_with: u32,
     /// Colliders that share a positive index always collide, and those that share a negative one never do.
     pub group_index: i32,
-    /// Whether it lets everything through.
+    /// Whether it only detects overlaps, and stops nothing.
     pub sensor: bool,
 }
 
@@ -90,7 +90,7 @@ pub struct Collider {
     pub serial: u32,
     /// The shape's outer radius, kept here because every contact reads it.
     pub outer_radius: f32,
-    /// Its inner radius, likewise, or infinity for a surface.
+    /// The shape's inner radius, kept for the same reason, or infinity for a surface.
     pub inner_radius: f32,
     /// How far from its body's centre of mass the shape's core reaches. A turn moves the surface by at most the
     /// angle times this, which is nothing for a ball about its own centre.
@@ -130,14 +130,15 @@ impl Collider {
         }
     }
 
-    /// Works out what depends on its place, given its body's centre of mass.
+    /// Computes the fields that depend on the collider's frame, given its body's centre of mass.
     pub fn measure(&mut self, center_of_mass: Vec3A) {
         let center = self.properties.local.transform_point(self.shape.center());
         self.swing_radius = center.distance(center_of_mass) + (self.outer_radius - self.shape.rounding());
         self.is_offset = self.properties.local != Isometry::IDENTITY;
     }
 
-    /// The box in the world that holds it and its share of a contact's margin, as its body travels on from `pose`.
+    /// The world AABB that contains the collider and half of the contact margin, throughout `travel` from the body's
+    /// `pose`.
     #[inline]
     pub fn bounds(&self, pose: Pose, travel: Travel) -> Aabb {
         let turned = Isometry { rotation: pose.rotation, translation: Vec3A::ZERO };

@@ -1,11 +1,13 @@
-//! Sleeping and waking. An island is a set of dynamic bodies that are linked by touch or by joints.
+//! Islands, for sleeping and waking. An island is a set of dynamic bodies that touching contacts or joints connect.
 //!
-//! Sleeping islands are not stored, so there is nothing to merge or split. One can only become ready to sleep when a body in
-//! it turns drowsy or a link breaks, and a flood from that body stops at the first restless one that it meets.
+//! Sleeping islands are not stored, so there is nothing to merge or split. An island can only become ready to sleep
+//! when one of its bodies becomes a sleep candidate or loses a constraint. A flood fill from that body stops at the
+//! first body that does not allow sleep.
 //!
-//! Under XPBD, some bodies of a heap creep or tremble long after the rest are still, so those that only touch sleep one
-//! by one. The others *linger*: they are solved against sleepers that do not give way, and stir those that they creep
-//! against or away from. Anything brisker wakes the whole island, so that no blow or push meets a sleeper as a wall.
+//! Under XPBD, some bodies of a heap creep or jitter long after the rest are still, so bodies that only contacts
+//! connect sleep one by one. The others *linger*: they are solved against sleeping bodies as if those were static, and
+//! make a sleeping body linger too if they creep against or away from it. Any faster motion wakes the whole island, so
+//! that no impact or push meets a sleeping body as a wall.
 
 use crate::body::{Bodies, Velocity};
 use crate::contact::Contacts;
@@ -15,10 +17,10 @@ use crate::solver::Manifold;
 use crate::state;
 use crate::storage::{BodyId, Id};
 
-/// A belt has stalled against what moves at less than this share of its speed.
-const STALLED: f32 = 0.1;
+/// A conveyor belt has stalled against a body that moves at less than this share of the belt's speed.
+const STALL_RATIO: f32 = 0.1;
 
-/// The bodies of a world and what links them.
+/// The constraint graph: a world's bodies, and the contacts and joints between them.
 pub struct Network<'a> {
     /// The bodies.
     pub bodies: &'a mut Bodies,
@@ -55,18 +57,20 @@ impl Network<'_> {
             }
             let belt = manifold.surface_velocity.reject_from_normalized(manifold.normal);
             let velocity = |side: usize| self.bodies.effective_velocity(manifold.bodies[side]).at(manifold.arms[side]);
-            (velocity(1) - velocity(0)).dot(belt) > STALLED * belt.length_squared()
+            (velocity(1) - velocity(0)).dot(belt) > STALL_RATIO * belt.length_squared()
         };
         let contacts = &*self.contacts;
         contacts.adjacency.around(id).any(|(contact, _)| contacts.manifolds_of(&contacts.records[contact]).any(conveys))
     }
 
-    /// Whether a body is drowsy, or only trembles against other bodies. One that swings or bounces alone is not.
+    /// Whether a body is a sleep candidate, or only jitters against other dynamic bodies. A body that swings or bounces
+    /// alone may not sleep.
     fn may_sleep(&self, id: BodyId) -> bool {
         let (records, contacts) = (&self.bodies.records, &*self.contacts);
-        let leans =
+        let touches_dynamic =
             |(contact, other): (_, BodyId)| contacts.records[contact].is_touching() && records[other].is_dynamic();
-        records[id].is_sleep_candidate || records[id].stay.is_long && contacts.adjacency.around(id).any(leans)
+        records[id].is_sleep_candidate
+            || records[id].dwell.is_long && contacts.adjacency.around(id).any(touches_dynamic)
     }
 
     /// Stops one body, and takes its constraints out of the solver.
@@ -103,10 +107,10 @@ impl Network<'_> {
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Mark {
     #[default]
-    Unseen,
-    /// Reached by the flood under way.
-    Flooded,
-    /// Known to be linked to a restless body, or to linger.
+    Unvisited,
+    /// Reached by the current flood fill.
+    Visited,
+    /// Known to linger, or to be connected to a body that does not allow sleep.
     KeptAwake,
 }
 
@@ -133,11 +137,11 @@ impl Islands {
         self.queue.push(id);
         while let Some(id) = self.queue.pop() {
             let body = &mut network.bodies.records[id];
-            body.rouse();
+            body.reset_sleep_timer();
             if body.properties.enabled && !body.is_static() && network.bodies.activate(id) {
                 network.resume(id);
                 let is_asleep = |&other: &BodyId| {
-                    !network.bodies.is_wide_awake(other) && network.bodies.records[other].is_dynamic()
+                    !network.bodies.is_fully_awake(other) && network.bodies.records[other].is_dynamic()
                 };
                 self.queue.extend(network.neighbours(id).filter(is_asleep));
             }
@@ -152,8 +156,8 @@ impl Islands {
         }
     }
 
-    /// Has a sleeping body linger, with all that are joined to it, until it has been still again.
-    pub fn stir(&mut self, id: BodyId, network: &mut Network) {
+    /// Makes a sleeping body linger, with every body that is jointed to it, until it has been still again.
+    pub fn wake_to_linger(&mut self, id: BodyId, network: &mut Network) {
         self.queue.push(id);
         while let Some(id) = self.queue.pop() {
             if !network.bodies.is_awake(id)
@@ -162,65 +166,66 @@ impl Islands {
             {
                 network.bodies.activate(id);
                 network.resume(id);
-                network.bodies.records[id].rouse();
+                network.bodies.records[id].reset_sleep_timer();
                 network.bodies.records[id].is_lingering = true;
                 self.queue.extend(network.joints.adjacency.around(id).map(|(_, other)| other));
             }
         }
     }
 
-    /// Stirs the sleepers that `id` touches.
-    pub fn stir_neighbours(&mut self, id: BodyId, network: &mut Network) {
+    /// Makes the sleeping neighbours of `id` linger.
+    pub fn wake_neighbours_to_linger(&mut self, id: BodyId, network: &mut Network) {
         self.queue.extend(network.neighbours(id));
-        self.stir(id, network);
+        self.wake_to_linger(id, network);
     }
 
-    /// Puts to sleep the drowsy bodies of each seeded island that is quiet, unless a belt is moving one of them.
-    pub fn settle(&mut self, network: &mut Network) {
+    /// Puts to sleep the sleep candidates of each seeded island whose bodies all allow it, unless a belt is moving one
+    /// of them.
+    pub fn sleep_ready_islands(&mut self, network: &mut Network) {
         if self.seeds.is_empty() {
             return;
         }
-        self.marks.resize(network.bodies.records.slots().len(), Mark::Unseen);
+        self.marks.resize(network.bodies.records.slots().len(), Mark::Unvisited);
         while let Some(seed) = self.seeds.pop() {
-            let is_candidate = network.bodies.is_awake(seed) && network.bodies.records[seed].is_quiet();
-            if !is_candidate || self.marks[seed.index()] != Mark::Unseen {
+            let is_candidate = network.bodies.is_awake(seed) && network.bodies.records[seed].allows_sleep();
+            if !is_candidate || self.marks[seed.index()] != Mark::Unvisited {
                 continue;
             }
             let first = self.queue.len();
-            let mut is_quiet = self.flood(seed, network);
+            let mut allows_sleep = self.flood_fill(seed, network);
             let island = first..self.queue.len();
-            for &id in if is_quiet { &self.queue[first..] } else { &[] } {
+            for &id in if allows_sleep { &self.queue[first..] } else { &[] } {
                 if network.is_conveyed(id) {
-                    // It seeds its island again after another wait.
-                    network.bodies.records[id].rouse();
-                    is_quiet = false;
+                    // The body seeds its island again after another wait.
+                    network.bodies.records[id].reset_sleep_timer();
+                    allows_sleep = false;
                 }
             }
             for index in island.clone() {
                 let id = self.queue[index];
-                if !(is_quiet && network.may_sleep(id)) {
-                    self.keep_awake(id, is_quiet, network);
+                if !(allows_sleep && network.may_sleep(id)) {
+                    self.keep_awake(id, allows_sleep, network);
                 }
             }
             for &id in &self.queue[island] {
-                if self.marks[id.index()] == Mark::Flooded {
+                if self.marks[id.index()] == Mark::Visited {
                     network.put_to_sleep(id);
                 }
             }
         }
         for id in self.queue.drain(..) {
-            self.marks[id.index()] = Mark::Unseen;
+            self.marks[id.index()] = Mark::Unvisited;
         }
     }
 
-    /// Keeps a flooded body awake, and all that are joined to it.
+    /// Keeps a visited body awake, with every body that is jointed to it.
     fn keep_awake(&mut self, id: BodyId, lingers: bool, network: &mut Network) {
         let end = self.queue.len();
         self.queue.push(id);
         while self.queue.len() > end
             && let Some(id) = self.queue.pop()
         {
-            if self.marks[id.index()] == Mark::Flooded {
+            if self.marks[id.index()] == Mark::Visited {
                 self.marks[id.index()] = Mark::KeptAwake;
                 network.bodies.records[id].is_lingering |= lingers;
                 self.queue.extend(network.joints.adjacency.around(id).map(|(_, other)| other));
@@ -245,17 +250,18 @@ impl Islands {
         count
     }
 
-    /// Queues the island of `seed`, and says whether all of it is quiet. Stops as soon as it is not.
-    fn flood(&mut self, seed: BodyId, network: &Network) -> bool {
+    /// Queues the island of `seed` breadth first, and returns whether all of its bodies allow sleep. Stops at the first
+    /// that does not.
+    fn flood_fill(&mut self, seed: BodyId, network: &Network) -> bool {
         let mut next = self.queue.len();
         self.queue.push(seed);
-        self.marks[seed.index()] = Mark::Flooded;
+        self.marks[seed.index()] = Mark::Visited;
         while let Some(&id) = self.queue.get(next) {
             for other in network.neighbours(id).filter(|&other| network.bodies.is_awake(other)) {
                 match self.marks[other.index()] {
-                    Mark::Flooded => {}
-                    Mark::Unseen if network.bodies.records[other].is_quiet() => {
-                        self.marks[other.index()] = Mark::Flooded;
+                    Mark::Visited => {}
+                    Mark::Unvisited if network.bodies.records[other].allows_sleep() => {
+                        self.marks[other.index()] = Mark::Visited;
                         self.queue.push(other);
                     }
                     _ => return false,

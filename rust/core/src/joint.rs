@@ -12,12 +12,13 @@ struct Record {
     slot: Slot,
     /// Whether it waits in the list of stale joints.
     is_stale: bool,
-    /// Its place in the list of watched joints.
-    watch: Option<u32>,
+    /// The joint's index in the list of monitored joints.
+    monitored_index: Option<u32>,
 }
 
-/// A lever arm counts for no more than this many inner radii, or the joints of wide, thin planks would gape.
-const LONGEST_LEVER: f32 = 10.0;
+/// A lever arm counts for no more than this many inner radii, or the joints of wide, thin planks would visibly
+/// separate.
+const MAX_LEVER_ARM: f32 = 10.0;
 
 /// The joints of a world.
 #[derive(Clone, Default)]
@@ -27,14 +28,14 @@ pub struct Joints {
     /// The joints themselves.
     pub constraints: Graph<JointConstraint>,
     records: Arena<JointId, Record>,
-    /// Joints that are out of the solver, and may belong in it, each below its serial number.
+    /// Joints that are out of the solver, and may belong in it. Each entry is `serial << 32 | id`.
     stale: Vec<u64>,
-    /// The joints in the solver that need a look after each step.
-    watched: Vec<JointId>,
+    /// The joints in the solver that are checked after each step, because they can break or have a motor.
+    monitored: Vec<JointId>,
     next_serial: u32,
 }
 
-state!(Joints { parts: [adjacency, constraints, records, stale, watched], values: [next_serial] });
+state!(Joints { parts: [adjacency, constraints, records, stale, monitored], values: [next_serial] });
 
 impl Joints {
     /// Adds a joint, which the next step puts in the solver if it has an awake body.
@@ -56,15 +57,15 @@ impl Joints {
         self.records.remove(id);
     }
 
-    /// How many there are.
+    /// How many joints there are.
     pub fn count(&self) -> usize {
         self.records.count()
     }
 
-    /// Where the joints are that are in the solver and have this body as their second. Over an island, that gives each once.
+    /// The slots of the active joints whose second body is `body`. Over an island's bodies, this gives each joint once.
     pub fn slots_owned_by(&self, body: BodyId) -> impl Iterator<Item = Slot> {
         let mut previous = None;
-        // A joint to the world comes up twice in a row.
+        // A joint to the world comes up twice in succession.
         let ids = self.adjacency.around(body).filter(move |&(id, _)| previous.replace(id) != Some(id));
         ids.map(|(id, _)| self.records[id].slot)
             .filter(move |&slot| !slot.is_dormant() && self.constraints[slot].bodies()[1] == body)
@@ -86,7 +87,7 @@ impl Joints {
         &mut self.constraints[self.records[id].slot]
     }
 
-    /// Has the next step see whether a joint belongs in the solver.
+    /// Has the next step check whether a joint belongs in the solver.
     pub fn mark_stale(&mut self, id: JointId) {
         let record = &mut self.records[id];
         if record.slot.is_dormant() && !std::mem::replace(&mut record.is_stale, true) {
@@ -94,13 +95,13 @@ impl Joints {
         }
     }
 
-    /// A joint's colour depends on those that were placed before it, so stale ones are lined up in the order in which
-    /// they were made, which other islands have no say in.
+    /// Sorts the stale joints by the order in which they were made. Graph colouring depends on the order of insertion,
+    /// and this order is independent of other islands.
     pub fn sort_stale(&mut self) {
         self.stale.sort_unstable();
     }
 
-    /// The next stale joint that has an awake body and something to move. It is no longer stale.
+    /// Takes the next stale joint that has an awake body and a dynamic one.
     pub fn next_to_solve(&mut self, bodies: &Bodies) -> Option<JointId> {
         while let Some(id) = self.stale.pop().map(|entry| JointId(entry as u32)) {
             if self.records[id].is_stale {
@@ -118,7 +119,7 @@ impl Joints {
         None
     }
 
-    /// Puts a joint in the solver. Its dynamic bodies must be awake by the time that runs.
+    /// Puts a joint in the solver. Its dynamic bodies must be awake by the time that the solver runs.
     pub fn activate(&mut self, id: JointId, bodies: &Bodies) {
         let mut constraint = self.take(id);
         let is_dynamic = |body: BodyId| bodies.records[body].is_dynamic();
@@ -127,29 +128,29 @@ impl Joints {
             let body = &bodies.records[constraint.ends()[side]];
             let arm = constraint.settings.frames[side].position.as_vec3a().distance(body.inertia.center);
             if constraint.is_dynamic[side] {
-                clamp(arm, min(body.inner_radius, body.size()), LONGEST_LEVER * body.inner_radius)
+                clamp(arm, min(body.inner_radius, body.size()), MAX_LEVER_ARM * body.inner_radius)
             } else {
                 f32::INFINITY
             }
         };
         constraint.allowed_sag = ALLOWED_GAP * min(size(0), size(1));
         if constraint.needs_watching() {
-            self.records[id].watch = Some(self.watched.len() as u32);
-            self.watched.push(id);
+            self.records[id].monitored_index = Some(self.monitored.len() as u32);
+            self.monitored.push(id);
         }
         self.records[id].slot = self.constraints.insert(constraint, true);
     }
 
     /// The joints in the solver that can break, or have a motor.
-    pub fn watched(&self) -> &[JointId] {
-        &self.watched
+    pub fn monitored(&self) -> &[JointId] {
+        &self.monitored
     }
 
     fn take(&mut self, id: JointId) -> JointConstraint {
-        if let Some(place) = self.records[id].watch.take() {
-            self.watched.swap_remove(place as usize);
-            if let Some(&moved) = self.watched.get(place as usize) {
-                self.records[moved].watch = Some(place);
+        if let Some(place) = self.records[id].monitored_index.take() {
+            self.monitored.swap_remove(place as usize);
+            if let Some(&moved) = self.monitored.get(place as usize) {
+                self.records[moved].monitored_index = Some(place);
             }
         }
         let slot = self.records[id].slot;

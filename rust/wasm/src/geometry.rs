@@ -18,7 +18,7 @@ fn coordinates(points: &[Vec3A]) -> Vec<f32> {
     points.iter().flat_map(Vec3A::to_array).collect()
 }
 
-/// The value, unless there is a fault to answer with.
+/// The value, or `None` after answering with the error as a `FaultRecord`.
 pub fn accepted<T>(result: Result<T, ShapeError>) -> Option<T> {
     result.map_err(answer_fault).ok()
 }

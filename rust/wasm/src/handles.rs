@@ -1,4 +1,4 @@
-//! Handles, which stop naming a slot once what was in it has been removed.
+//! Generational handles, which go stale once their body, collider or joint has been removed.
 
 use clatter_core::state::{State, Tape};
 
@@ -6,7 +6,7 @@ use crate::layout::Handle;
 
 /// Set in the entry of a vacant slot. No handle has it.
 const VACANT: u32 = 1 << 31;
-/// Names nothing.
+/// A handle that is never valid.
 pub const NONE: u32 = Handle::Mask as u32 + 1;
 const GENERATION_STEP: u32 = Handle::SlotMask as u32 + 1;
 

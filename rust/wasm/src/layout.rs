@@ -12,7 +12,7 @@ pub enum BodyRow {
     /// What the next step applies.
     Force = 13,
     Torque = 16,
-    /// The [`Edit`]s that the world has yet to take up. Each is in the edit queue.
+    /// The [`Edit`]s that the world has yet to apply. Each is in the edit queue.
     Edits = 19,
     Length = 20,
 }
@@ -21,7 +21,7 @@ pub enum BodyRow {
 #[wasm_bindgen]
 pub enum Edit {
     Pose = 1,
-    /// The pose, with nothing drawn on the way to it.
+    /// The pose, without interpolation from the old one.
     Teleport = 2,
     Velocity = 4,
     /// The force or the torque.
@@ -116,7 +116,7 @@ pub enum DriveRecord {
     Length = 15,
 }
 
-/// What a joint carried.
+/// A joint's force and torque.
 #[wasm_bindgen]
 pub enum LoadRecord {
     Force = 0,
@@ -237,7 +237,7 @@ pub enum QueryRecord {
     MaxDistance = 6,
     CollidesWith = 7,
     IncludeSensors = 8,
-    /// How many bodies it looks through.
+    /// How many bodies the query ignores.
     Excluded = 9,
     Length = 10,
 }

@@ -4,7 +4,7 @@
 //! [`mailbox`] or in a table that JavaScript views directly, and [`layout`] says where each field lies. No hot call
 //! allocates, and none runs the user's code.
 //!
-//! TypeScript has checked every value, and words every error. This side normalises rotations and directions,
+//! TypeScript has checked every value, and writes every error message. This side normalises rotations and directions,
 //! and ignores a handle whose body, collider or joint has gone.
 
 mod geometry;

@@ -7,6 +7,9 @@ use wasm_bindgen::prelude::*;
 
 use crate::layout::{Field, Mailbox};
 
+/// Scales even the smallest `f64` up to where its square does not underflow.
+const UNDERFLOW_RESCALE: f64 = 1e200;
+
 /// Some 64-bit floats, read and written by the names of their fields.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
@@ -59,19 +62,20 @@ impl<const LENGTH: usize> Record<LENGTH> {
         self.point(field).as_vec3a()
     }
 
-    /// At unit length, unless it is zero.
+    /// A vector, normalised unless it is zero.
     pub fn direction(&self, field: impl Field) -> Vec3A {
         let mut vector = self.point(field);
         if vector.length_squared() < f64::MIN_POSITIVE {
-            // Its squares have vanished. This brings even the least number back to where they do not.
-            vector *= 1e200;
+            // The squares have underflowed, but the direction is still meaningful.
+            vector *= UNDERFLOW_RESCALE;
         }
         // Every ray comes this way, and glam's `normalize` takes its root in software.
         let length = vector.length_squared().sqrt();
         if length > 0.0 { (vector * length.recip()).as_vec3a() } else { Vec3A::ZERO }
     }
 
-    /// At unit length. A quaternion passes through zero when it is written one component at a time.
+    /// A normalised quaternion, or the identity for zero, which a quaternion can pass through when it is written one
+    /// component at a time.
     pub fn rotation(&self, field: impl Field) -> DQuat {
         glam::DVec4::from_array(self.numbers(field)).try_normalize().map_or(DQuat::IDENTITY, DQuat::from_vec4)
     }

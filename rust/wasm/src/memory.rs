@@ -10,18 +10,18 @@ use wasm_bindgen::prelude::*;
 
 use crate::mailbox::address_of;
 
-/// The bits of a 64-bit float: how many such floats reach to the end of the highest block so far.
+/// The end of the highest block so far, counted in 64-bit floats, and stored as the bits of an `f64`.
 static HIGH_WATER: AtomicU64 = AtomicU64::new(0);
 
-struct Watched;
+struct TrackingAllocator;
 
 #[global_allocator]
-static ALLOCATOR: Watched = Watched;
+static ALLOCATOR: TrackingAllocator = TrackingAllocator;
 
 #[inline(never)]
-fn noted(block: *mut u8, size: usize) -> *mut u8 {
+fn track_block(block: *mut u8, size: usize) -> *mut u8 {
     if block.is_null() {
-        // Rust would trap, and say nothing. TypeScript words the error.
+        // Rust would trap with no message. TypeScript turns this into a proper error.
         wasm_bindgen::throw_str("out of memory");
     }
     // Positive floats are in the order of their bits.
@@ -30,15 +30,15 @@ fn noted(block: *mut u8, size: usize) -> *mut u8 {
 }
 
 // SAFETY: every call is passed on as it is.
-unsafe impl GlobalAlloc for Watched {
+unsafe impl GlobalAlloc for TrackingAllocator {
     #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        noted(unsafe { System.alloc(layout) }, layout.size())
+        track_block(unsafe { System.alloc(layout) }, layout.size())
     }
 
     #[inline(never)]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        noted(unsafe { System.realloc(block, layout, size) }, size)
+        track_block(unsafe { System.realloc(block, layout, size) }, size)
     }
 
     #[inline(never)]
@@ -47,10 +47,10 @@ unsafe impl GlobalAlloc for Watched {
     }
 }
 
-/// Whether so many bytes can be had. A call that runs out part of the way through cannot be undone.
+/// Whether this many bytes can be allocated. A call that runs out of memory part of the way through cannot be undone.
 #[wasm_bindgen(js_name = hasRoom)]
 pub fn has_room(bytes: f64) -> bool {
-    // In several pieces where one would be beyond the largest that Rust allows.
+    // Large requests are split, because Rust limits the size of one allocation.
     const PIECE: f64 = (1 << 30) as f64;
     let Ok(layout) = Layout::from_size_align(bytes.clamp(1.0, PIECE) as usize, 1) else { return false };
     // SAFETY: the size is not zero, and the block is freed as it was made.

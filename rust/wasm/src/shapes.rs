@@ -15,14 +15,14 @@ use crate::layout::{HitRecord, ManifoldRecord, PoseRecord, ShapeKind, ShapeRecor
 use crate::mailbox::{self, Record};
 
 /// A convex shape that lasts for one call.
-pub struct LooseShape {
+pub struct TemporaryShape {
     shape: Shape,
     record: Record,
     /// The shape's origin in the record's frame.
     offset: DVec3,
 }
 
-impl LooseShape {
+impl TemporaryShape {
     /// The shape at a place in the mailbox. A hull is left as a cloud about its mean, which takes no cooking.
     pub fn read(place: usize, kind: ShapeKind, coordinates: &[f64]) -> Self {
         let (record, points) = (mailbox::read(place), points(coordinates));
@@ -76,21 +76,21 @@ fn answer(found: Option<(f32, Proximity)>) -> bool {
 /// The distance is negative where they overlap.
 #[wasm_bindgen(js_name = measurePair)]
 pub fn measure_pair(kind_a: ShapeKind, points_a: &[f64], kind_b: ShapeKind, points_b: &[f64]) -> bool {
-    let (a, b) = (LooseShape::read(1, kind_a, points_a), LooseShape::read(2, kind_b, points_b));
+    let (a, b) = (TemporaryShape::read(1, kind_a, points_a), TemporaryShape::read(2, kind_b, points_b));
     answer(a.placed().proximity_to(b.placed()).map(|nearest| (nearest.gap, nearest)))
 }
 
-/// Slides the second shape as a `QueryRecord` says.
+/// Casts the second shape at the first, as a `QueryRecord` says.
 #[wasm_bindgen(js_name = castPair)]
 pub fn cast_pair(kind_a: ShapeKind, points_a: &[f64], kind_b: ShapeKind, points_b: &[f64]) -> bool {
-    let (a, b) = (LooseShape::read(1, kind_a, points_a), LooseShape::read(2, kind_b, points_b));
+    let (a, b) = (TemporaryShape::read(1, kind_a, points_a), TemporaryShape::read(2, kind_b, points_b));
     answer(b.placed().cast_at(a.placed(), mailbox::read(0).slide(0.0)))
 }
 
-/// Reads the two `PoseRecord`s at which they end. The distance is the time.
+/// Finds the time of impact, which it answers as the distance. Reads the two `PoseRecord`s at which the shapes end.
 #[wasm_bindgen(js_name = sweepPair)]
 pub fn sweep_pair(kind_a: ShapeKind, points_a: &[f64], kind_b: ShapeKind, points_b: &[f64]) -> bool {
-    let (a, b) = (LooseShape::read(1, kind_a, points_a), LooseShape::read(2, kind_b, points_b));
+    let (a, b) = (TemporaryShape::read(1, kind_a, points_a), TemporaryShape::read(2, kind_b, points_b));
     let [end_a, end_b] = [0, PoseRecord::Length as usize].map(|start| pose_at(&mailbox::read(0), start));
     answer(a.moving_to(end_a).time_of_impact(&b.moving_to(end_b)))
 }
@@ -98,7 +98,8 @@ pub fn sweep_pair(kind_a: ShapeKind, points_a: &[f64], kind_b: ShapeKind, points
 /// Returns how many points are within `reach`, and answers with a `ManifoldRecord`.
 #[wasm_bindgen(js_name = collidePair)]
 pub fn collide_pair(kind_a: ShapeKind, points_a: &[f64], kind_b: ShapeKind, points_b: &[f64], reach: f32) -> usize {
-    let (Some(a), Some(b)) = (LooseShape::cook(1, kind_a, points_a), LooseShape::cook(2, kind_b, points_b)) else {
+    let (Some(a), Some(b)) = (TemporaryShape::cook(1, kind_a, points_a), TemporaryShape::cook(2, kind_b, points_b))
+    else {
         return 0;
     };
     let (manifold, mut record) = (a.placed().manifold_with(b.placed(), reach), Record::blank());

@@ -10,7 +10,7 @@ extern "C" fn set_thread_count(count: usize) {
     pool::set_thread_count(count);
 }
 
-/// What a worker runs. Returns the address of its bell, counted in 32-bit words, or 0 if it is to end.
+/// What a worker runs. Returns the address of its futex word, counted in 32-bit words, or 0 if it is to end.
 #[unsafe(export_name = "serve")]
 extern "C" fn serve(number: usize) -> usize {
     pool::serve(number).map_or(0, |futex| futex.as_ptr().expose_provenance() / size_of::<u32>())

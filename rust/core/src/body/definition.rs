@@ -1,4 +1,4 @@
-//! What a caller says about a body.
+//! A body's definition: its type, settings and velocity.
 
 use std::ops::{Add, Mul, Sub};
 
@@ -52,7 +52,7 @@ pub struct BodyProperties {
     pub enabled: bool,
     /// Whether it may fall asleep.
     pub can_sleep: bool,
-    /// The speed that it is still below, in m/s, if that is not the world's.
+    /// Its own sleep threshold in place of the world's, in m/s.
     pub sleep_speed: Option<f32>,
     /// Whether it turns no more than an eighth of a circle in a step.
     pub caps_spin: bool,
@@ -71,7 +71,7 @@ pub struct BodyProperties {
 }
 
 impl BodyProperties {
-    /// Its acceleration in free fall, in m/s², locks aside.
+    /// The body's acceleration in free fall, in m/s², ignoring locks.
     #[inline]
     pub fn acceleration(&self, world_gravity: Vec3A) -> Vec3A {
         self.gravity.map_or(world_gravity, Vec3A::from) * self.gravity_scale

@@ -7,12 +7,16 @@ use crate::math::{Quat, Symmetric, Vec3A, min};
 use crate::shape::MassProperties;
 
 /// A body is thin when its least moment is under this share of its greatest.
-const THIN: f32 = 0.2;
+const THIN_RATIO: f32 = 0.2;
 
-/// How many times its swing in a substep a thin body is [blunted](Inertia::clamped) for. Half of this lets gimbals gain energy.
+/// A body is squat when its greatest moment is under this many times its least, as a spinning top's is.
+const SQUAT_RATIO: f32 = 4.0;
+
+/// The safety factor on a thin body's swing in a substep when its inertia is [clamped](Inertia::clamped). Half of this
+/// lets gimbals gain energy.
 const SWING_MARGIN: f32 = 2.0;
 
-/// Mass and inertia in the body's frame. The default cannot be moved.
+/// Mass and inertia in the body's frame. The default is an infinite mass.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Inertia {
     /// The centre of mass.
@@ -48,20 +52,21 @@ impl Inertia {
         0.5 * (linear.length_squared() + spin.dot(spin * (self.inverse_mass / self.inverse_moments)))
     }
 
-    /// Whether its moments are within a factor of four, as those of tops are.
+    /// Whether the principal moments are within [`SQUAT_RATIO`] of each other.
     #[inline]
     pub fn is_squat(&self) -> bool {
-        self.inverse_moments.max_element() < 4.0 * self.inverse_moments.min_element()
+        self.inverse_moments.max_element() < SQUAT_RATIO * self.inverse_moments.min_element()
     }
 
-    /// The same, with the moments of a thin body raised to suit its `turn` in a substep, in radians.
+    /// A thin body's inertia with its small moments raised to suit its `turn` in a substep, in radians, or `None` if
+    /// they need no raising.
     ///
-    /// A joint's warm start is a substep old. If a rod has swung meanwhile, part of a torque across it now acts about its
-    /// length, and spins it faster than a sweep can take back.
+    /// A joint's warm start is a substep old. If a rod has swung meanwhile, part of a torque across the rod now acts
+    /// about its length, and spins it faster than an iteration can correct.
     #[inline]
     pub fn clamped(&self, rotation: Quat, turn: Vec3A) -> Option<Self> {
         let (least, most) = (self.inverse_moments.min_element(), self.inverse_moments.max_element());
-        if most * THIN <= least {
+        if most * THIN_RATIO <= least {
             return None;
         }
         let long_axis = rotation * self.principal_axes * Vec3A::AXES[self.inverse_moments.max_position()];
@@ -71,7 +76,7 @@ impl Inertia {
             .then(|| Self { inverse_moments: self.inverse_moments.min(Vec3A::splat(least / share)), ..*self })
     }
 
-    /// How the body answers an impulse when it is turned by `rotation`.
+    /// The inverse mass and inverse inertia along the world's axes, when the body is turned by `rotation`.
     #[inline]
     pub fn world_inverse_mass(&self, rotation: Quat, locks: Locks) -> InverseMass {
         let angular = if self.is_isotropic {

@@ -12,6 +12,9 @@ use crate::math::{DVec3, Pose, Quat, Vec3A, Vec4, max};
 use crate::state;
 use crate::storage::{Arena, BodyId, ColliderList, Table};
 
+/// The size of a body that has neither colliders nor a mass to judge by, in metres.
+const FALLBACK_SIZE: f32 = 1.0;
+
 /// Where a body is and how it moves.
 #[derive(Clone, Copy, Debug)]
 pub struct Motion {
@@ -63,7 +66,7 @@ impl Travel {
         self.0.w
     }
 
-    /// The other's translation against this one's, and in w, the sum of their arcs.
+    /// The translation of `other` relative to this one, with the sum of their arcs in w.
     #[inline(always)]
     pub fn relative(self, other: Self) -> Vec4 {
         other.0 + self.0 * Vec4::new(-1.0, -1.0, -1.0, 1.0)
@@ -79,41 +82,42 @@ impl Travel {
 /// How a body moved in the last step and is expected to in the next. Both are zero unless it is awake.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Path {
-    /// What happened.
+    /// The motion in the last step.
     pub last: Travel,
-    /// What its velocity predicts.
+    /// The motion that the velocity predicts for the next step.
     pub next: Travel,
 }
 
-/// Where a still body's velocity is heading.
+/// How a still body's velocity is changing, which tells slow toppling from rest.
 #[derive(Clone, Copy, Default)]
-pub struct Trend {
-    /// The last sample: the sum of its velocity and its spin, each as a share of the most that is still.
-    pub pace: Vec3,
-    /// How that differs from the sample before.
+pub struct VelocityTrend {
+    /// The last sample: the sum of the linear and angular velocities, each as a share of its sleep threshold.
+    pub sample: Vec3,
+    /// The last sample minus the one before it.
     pub change: Vec3,
-    /// For how many steps it has been followed.
+    /// For how many steps the trend has been tracked.
     pub steps: u32,
-    /// Samples that showed the body on course to move again, less those since that did not. It sleeps only at zero.
+    /// How many samples predicted that the body will move again, less those since that did not. The body sleeps only at
+    /// zero.
     pub evidence: u32,
 }
 
-/// How long a body has stayed in one place, however it trembles there. Only XPBD keeps track.
+/// How long a body has stayed in one place, however much it jitters there. Only XPBD tracks this.
 #[derive(Clone, Copy, Default)]
-pub struct Stay {
-    /// The sum of its translation and its turn since it came there, the turn as an arc at its size.
+pub struct Dwell {
+    /// The sum of the body's translation and rotation since it arrived, with the rotation as an arc at its size.
     pub drift: Vec3,
-    /// In seconds.
+    /// The time in this place, in seconds.
     pub time: f32,
     /// For how many seconds it has done no more than creep from place to place.
     pub calm_time: f32,
-    /// Whether that is long enough for others to sleep without it.
+    /// Whether `calm_time` is long enough for the rest of the island to sleep without this body.
     pub is_calm: bool,
-    /// Whether it has been in this place so long that whatever speed it has is only trembling.
+    /// Whether `time` is so long that any speed that the body has is only jitter.
     pub is_long: bool,
 }
 
-/// The rest of a body.
+/// A body's mass, settings and bookkeeping.
 #[derive(Clone, Copy, Default)]
 pub struct Body {
     /// Its mass. It keeps this while it is not dynamic.
@@ -140,12 +144,12 @@ pub struct Body {
     /// For how many seconds it has been still.
     pub still_time: f32,
     /// How its velocity has changed in that time.
-    pub trend: Trend,
-    /// How long it has gone nowhere.
-    pub stay: Stay,
+    pub trend: VelocityTrend,
+    /// How long it has stayed in one place.
+    pub dwell: Dwell,
     /// Whether it spins on a tip in this step.
     pub is_top: bool,
-    /// Whether it may have to pass through those bodies to get out.
+    /// Whether it may have to pass through the bodies that it started inside, to get out of them.
     pub is_tangled: bool,
     /// Whether its contacts were renewed when it last came to rest, and it has hardly moved since.
     pub has_settled: bool,
@@ -155,8 +159,8 @@ pub struct Body {
     pub is_lingering: bool,
     /// Whether it waits in the world's list of edited bodies.
     pub is_edited: bool,
-    /// Whether it waits in the list of those that queries may miss.
-    pub is_misplaced: bool,
+    /// Whether it waits in the world's list of bodies whose AABBs are out of date for queries.
+    pub is_stale_for_queries: bool,
     /// Whether it was moved or reshaped by hand since the last step, and so wakes what it now touches.
     pub is_displaced: bool,
     /// Whether it was put to sleep by hand since the last step, so that what it rests on may not be known yet.
@@ -176,29 +180,30 @@ impl Body {
         velocity != Velocity::ZERO || !self.properties.can_sleep
     }
 
-    /// Takes note of a contact that may close by this many metres in the step.
+    /// Records a contact that may close by this many metres in the step.
     pub fn expect_impact(&mut self, closing: f32) {
         self.closing = Some(max(self.closing.unwrap_or(0.0), closing));
     }
 
-    /// Whether it lets the drowsy bodies of its island sleep.
+    /// Whether the sleep candidates of this body's island may sleep.
     #[inline]
-    pub fn is_quiet(&self) -> bool {
-        self.is_sleep_candidate || self.stay.is_calm || self.is_lingering
+    pub fn allows_sleep(&self) -> bool {
+        self.is_sleep_candidate || self.dwell.is_calm || self.is_lingering
     }
 
-    /// Starts its wait for sleep again.
-    pub fn rouse(&mut self) {
-        (self.still_time, self.is_sleep_candidate, self.stay) = (0.0, false, Stay::default());
+    /// Restarts the wait for sleep.
+    pub fn reset_sleep_timer(&mut self) {
+        (self.still_time, self.is_sleep_candidate, self.dwell) = (0.0, false, Dwell::default());
     }
 
-    /// Roughly its radius. Without colliders, that of a ball of its mass and its greatest moment of inertia.
+    /// Roughly the body's radius. Without colliders, it is the radius of a ball with the same mass and greatest moment.
     pub fn size(&self) -> f32 {
         if self.inner_radius.is_finite() {
             return self.swing_radius + self.inner_radius;
         }
+        // A solid ball has I = 2/5 m r².
         let squared = 2.5 * self.inertia.inverse_mass / self.inertia.inverse_moments.min_element();
-        if squared.is_normal() { squared.sqrt() } else { 1.0 }
+        if squared.is_normal() { squared.sqrt() } else { FALLBACK_SIZE }
     }
 
     /// Whether it has joints, and an inertia that depends on how it is turned.
@@ -227,7 +232,7 @@ pub struct Bodies {
     pub previous_velocities: Table<BodyId, Velocity>,
     /// Each body's colliders.
     pub colliders: Table<BodyId, ColliderList>,
-    /// What contact recycling reads.
+    /// Each body's last and predicted motion, for contact recycling.
     pub paths: Table<BodyId, Path>,
     awake: Vec<BodyId>,
     solver_slots: Table<BodyId, u32>,
@@ -284,7 +289,7 @@ impl Bodies {
 
     /// Whether it is awake, and not merely lingering.
     #[inline]
-    pub fn is_wide_awake(&self, id: BodyId) -> bool {
+    pub fn is_fully_awake(&self, id: BodyId) -> bool {
         self.is_awake(id) && !self.records[id].is_lingering
     }
 

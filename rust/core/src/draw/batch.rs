@@ -81,11 +81,11 @@ impl Batch {
         for (word_index, word) in self.changed.iter_mut().enumerate() {
             let bits = std::mem::take(word);
             // A run begins or ends wherever a bit differs from the one before it.
-            let mut borders = bits ^ (bits << 1 | carry);
+            let mut edges = bits ^ (bits << 1 | carry);
             carry = bits >> (WORD_BITS - 1);
-            while borders != 0 {
-                let index = word_index * WORD_BITS + borders.trailing_zeros() as usize;
-                borders &= borders - 1;
+            while edges != 0 {
+                let index = word_index * WORD_BITS + edges.trailing_zeros() as usize;
+                edges &= edges - 1;
                 match open.take() {
                     Some(first) => visit(Run { first, matrices: &self.matrices[first..index] }),
                     None => open = Some(index),

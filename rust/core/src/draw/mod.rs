@@ -1,4 +1,4 @@
-//! Works out where bodies are drawn between two steps, at a cost that follows what moves.
+//! Interpolates bodies between two steps for drawing, at a cost proportional to the number that move.
 
 mod batch;
 mod pending;
@@ -106,7 +106,7 @@ impl Drawing {
         });
     }
 
-    /// Rebuilds each instance matrix that is out of date, and visits the runs of neighbours that those make.
+    /// Rebuilds each instance matrix that is out of date, and visits each run of consecutive rebuilt matrices.
     pub fn draw_instances(&mut self, world: &World, alpha: f32, mut visit: impl FnMut(BatchId, Run)) {
         self.instances.retain(|body| {
             let Target::Instance(instance) = &self.targets[body.0 as usize] else { return false };

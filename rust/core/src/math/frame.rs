@@ -39,8 +39,8 @@ impl Isometry {
     /// `other` as this frame sees it, when both are given in one outer frame.
     #[inline]
     pub fn to_local(self, other: Self) -> Self {
-        let undo = self.rotation.conjugate();
-        Self { rotation: undo * other.rotation, translation: undo * (other.translation - self.translation) }
+        let inverse = self.rotation.conjugate();
+        Self { rotation: inverse * other.rotation, translation: inverse * (other.translation - self.translation) }
     }
 }
 

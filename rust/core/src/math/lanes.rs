@@ -21,20 +21,20 @@ pub fn transpose<Row: Pod>(rows: [Row; LANES]) -> [Lanes; 4] {
     Lanes::transpose(cast(rows))
 }
 
-/// The place and value of the highest score among all lanes of all `scores`. It is the first place if all are NaN.
+/// The index and value of the highest score among all lanes of all `scores`. The index is 0 if all are NaN.
 #[inline(always)]
 pub fn highest_lane(scores: impl Iterator<Item = Lanes>) -> (usize, f32) {
-    let (mut best, mut best_places) = (Lanes::NEG_INFINITY, Lanes::ZERO);
-    let mut places = u32x4::from_array([0, 1, 2, 3]);
+    let (mut best, mut best_indices) = (Lanes::NEG_INFINITY, Lanes::ZERO);
+    let mut indices = u32x4::from_array([0, 1, 2, 3]);
     for score in scores {
         let is_better = score.simd_gt(best);
-        best_places = is_better.select(cast(places), best_places);
+        best_indices = is_better.select(cast(indices), best_indices);
         best = best.fast_max(score);
-        places += u32x4::splat(LANES as u32);
+        indices += u32x4::splat(LANES as u32);
     }
     let top = cast::<_, Vec4>(best).max_element();
     let lane = best.simd_eq(Lanes::splat(top)).to_bitmask().trailing_zeros() as usize % LANES;
-    (cast::<_, [u32; LANES]>(best_places)[lane] as usize, top)
+    (cast::<_, [u32; LANES]>(best_indices)[lane] as usize, top)
 }
 
 /// Four vectors.

@@ -1,4 +1,4 @@
-//! Vectors, frames and boxes, one at a time and four lanes wide.
+//! Vectors, frames and AABBs, one at a time and four lanes wide.
 //!
 //! Only world positions are 64-bit. Everything relative is 32-bit, and is narrowed after subtracting.
 

@@ -1,11 +1,11 @@
-//! How many threads a step should use. The leader must wait for an item that a helper has begun, so a helper that the
-//! system keeps descheduling costs more than it gives, and sits out for a while.
+//! How many threads a step should use. The leader must wait for any item that a helper has begun, so a helper that the
+//! system keeps descheduling costs more than it saves, and is parked for a while.
 
-/// What a step with a stall adds to the grievance. Any other takes one off.
-const STALL: u32 = 4;
-/// The grievance at which a helper is benched.
+/// What a step with a stall adds to the stall score. Any other step subtracts 1.
+const STALL_PENALTY: u32 = 4;
+/// The stall score at which helpers are parked.
 const PARKING_SCORE: u32 = 10;
-/// After how many steps without another benching a helper gets a new chance.
+/// After this many steps with no further parking, one parked helper is used again.
 const COOLDOWN: u32 = 120;
 
 pub struct Governor {
@@ -22,9 +22,10 @@ impl Governor {
         thread_count.saturating_sub(self.parked).max(1)
     }
 
-    /// Takes note of a step that was allowed `used` threads.
-    pub fn review(&mut self, used: usize, has_stalled: bool) {
-        self.stall_score = if has_stalled { self.stall_score + STALL } else { self.stall_score.saturating_sub(1) };
+    /// Records a step that was allowed `used` threads.
+    pub fn record_step(&mut self, used: usize, has_stalled: bool) {
+        self.stall_score =
+            if has_stalled { self.stall_score + STALL_PENALTY } else { self.stall_score.saturating_sub(1) };
         self.cooldown = self.cooldown.saturating_sub(1);
         if self.stall_score >= PARKING_SCORE {
             *self = Self { parked: self.parked + (used / 2).max(1), stall_score: 0, cooldown: COOLDOWN };
@@ -41,7 +42,7 @@ mod tests {
     fn run(governor: &mut Governor, steps: u32, stalls: impl Fn(u32, usize) -> bool) -> usize {
         for step in 0..steps {
             let used = governor.allow(8);
-            governor.review(used, stalls(step, used));
+            governor.record_step(used, stalls(step, used));
         }
         governor.allow(8)
     }

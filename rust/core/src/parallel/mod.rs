@@ -1,7 +1,7 @@
 //! Sharing a step's work among threads.
 //!
-//! Each item of work writes only what is its own, and results are taken up in the items' order. So they are the same to
-//! the bit whichever thread ran which item.
+//! Each item of work writes only its own data, and results are merged in the items' order. So the results are
+//! bit-identical whichever thread ran which item.
 
 #[cfg(any(not(target_family = "wasm"), target_feature = "atomics"))]
 mod governor;
@@ -45,7 +45,7 @@ impl TaskPool<'_> {
     /// The calling thread alone.
     pub const SERIAL: Self = Self(None);
 
-    /// How many threads it has.
+    /// How many threads take part.
     #[inline(always)]
     pub fn size(self) -> usize {
         PoolGuard::thread_count(self.0)
@@ -57,7 +57,7 @@ impl TaskPool<'_> {
         PoolGuard::for_each(self.0, true, items, work);
     }
 
-    /// Cuts a list into parts of at least `least` entries, and gives each an output of its own. `work` also gets the
+    /// Splits a list into parts of at least `least` entries, and gives each part its own output. `work` also gets the
     /// index at which its part starts. Returns the outputs that were used.
     #[inline(always)]
     pub fn scatter<'o, T: Send, Output: Default + Send>(

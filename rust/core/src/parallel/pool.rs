@@ -1,8 +1,10 @@
-//! The threads that help whichever thread is stepping a world. The host starts them, and has each call [`serve`].
+//! A work-stealing task pool. The thread that steps a world is the *leader*. The host starts the other threads, the
+//! *helpers*, and has each call [`serve`].
 //!
-//! A job is dealt out in equal shares, so that a thread meets the same data from one job to the next. A thread that
-//! has finished its share takes from the far end of the others'. So the leader never waits for a helper to arrive,
-//! only for the items that helpers have begun. Nor does it ever block, which a browser's main thread may not.
+//! A job's items are split into equal ranges, so that a thread sees the same data from one job to the next. A thread
+//! that has finished its range steals from the far end of the others. So the leader never waits for a helper to arrive,
+//! only for the items that helpers have begun. The leader spins and never blocks, because a browser's main thread may
+//! not block.
 
 #![expect(unsafe_code, reason = "a job borrows from the leader's stack")]
 
@@ -21,25 +23,25 @@ pub const MAX_THREADS: usize = 32;
 /// A longer list of items is run as several jobs.
 const MAX_ITEMS: usize = 256;
 
-/// How often a helper looks for a job before it sleeps. It comes to a few tenths of a millisecond, which bridges the
-/// stages that the leader runs alone. A leader that waits as long for a brief item has met a stall.
+/// How many times a helper polls for a job before it sleeps. That takes a few tenths of a millisecond, which bridges
+/// the stages that the leader runs alone. If the leader waits as long for a brief item, the step has stalled.
 const SPIN_COUNT: u32 = 1 << 19;
 
-/// In a cache line of its own.
+/// Keeps a value in its own cache line, to avoid false sharing.
 #[repr(align(128))]
 struct CachePadded<T>(T);
 
 type Job<'a> = &'a (dyn Fn(usize) + Sync);
 
 struct PoolState {
-    /// Counts the jobs, and the other events that helpers must look up from waiting for.
+    /// Incremented for each job, and for any other change that waiting helpers must notice.
     serial: AtomicU32,
-    /// It dangles except while items are claimed and unfinished.
+    /// The current job. The pointer dangles except while items are claimed and unfinished.
     job: AtomicPtr<Job<'static>>,
-    /// Helpers that are numbered this or higher go home.
+    /// Helpers that are numbered this or higher return from `serve` for good.
     thread_count: AtomicUsize,
     /// Helpers that are numbered this or higher sleep. It is 1 between steps.
-    on_duty: AtomicUsize,
+    active_count: AtomicUsize,
     has_failed: AtomicBool,
 }
 
@@ -47,15 +49,15 @@ static POOL: CachePadded<PoolState> = CachePadded(PoolState {
     serial: AtomicU32::new(0),
     job: AtomicPtr::new(std::ptr::null_mut()),
     thread_count: AtomicUsize::new(1),
-    on_duty: AtomicUsize::new(1),
+    active_count: AtomicUsize::new(1),
     has_failed: AtomicBool::new(false),
 });
-/// Each thread's unclaimed items: the first in the low half, and the end in the high.
-static SHARES: [CachePadded<AtomicU32>; MAX_THREADS] = [const { CachePadded(AtomicU32::new(0)) }; MAX_THREADS];
+/// Each thread's range of unclaimed items, with the start in the low 16 bits and the end in the high 16.
+static RANGES: [CachePadded<AtomicU32>; MAX_THREADS] = [const { CachePadded(AtomicU32::new(0)) }; MAX_THREADS];
 static UNFINISHED: CachePadded<AtomicUsize> = CachePadded(AtomicUsize::new(0));
 /// For each helper, 1 while it is asleep or about to be.
 static FUTEX_WORDS: CachePadded<[AtomicU32; MAX_THREADS]> = CachePadded([const { AtomicU32::new(0) }; MAX_THREADS]);
-/// Whoever holds this leads. It is only ever tried, never waited for.
+/// The thread that holds this lock is the leader. The lock is only ever tried, never waited for.
 static GOVERNOR: Mutex<Governor> = Mutex::new(Governor::NEW);
 
 /// Sets how many threads share the work, the leader included. Helpers beyond them return from [`serve`].
@@ -64,11 +66,11 @@ pub fn set_thread_count(count: usize) {
     if let Ok(mut governor) = GOVERNOR.try_lock() {
         *governor = Governor::NEW;
     }
-    announce(MAX_THREADS);
+    wake_helpers(MAX_THREADS);
 }
 
-/// Helps with jobs until there is a lull, and returns a bell: the host must then wait while that is 1, and call again.
-/// Returns nothing once `number`, which is at least 1, is not below the thread count.
+/// Runs jobs until none comes for a while, and returns a futex word: the host must wait while that word is 1, and then
+/// call again. Returns `None` once `number`, which is at least 1, is not below the thread count.
 ///
 /// The waiting is left to the host because Node 20's baseline compiler corrupts a local around wasm's own `wait`.
 pub fn serve(number: usize) -> Option<&'static AtomicU32> {
@@ -78,12 +80,12 @@ pub fn serve(number: usize) -> Option<&'static AtomicU32> {
         if number >= pool.thread_count.load(SeqCst) {
             return None;
         }
-        let on_duty = pool.on_duty.load(Relaxed);
-        if number < on_duty {
-            help(number, on_duty);
+        let active_count = pool.active_count.load(Relaxed);
+        if number < active_count {
+            run_items(number, active_count);
         }
         let mut spins = SPIN_COUNT;
-        while spins > 0 && pool.serial.load(Relaxed) == serial && number < pool.on_duty.load(Relaxed) {
+        while spins > 0 && pool.serial.load(Relaxed) == serial && number < pool.active_count.load(Relaxed) {
             spins -= 1;
         }
         if pool.serial.load(Relaxed) == serial {
@@ -101,7 +103,7 @@ pub fn report_failure() {
 }
 
 /// Wakes the helpers that are numbered below `thread_count`.
-fn announce(thread_count: usize) {
+fn wake_helpers(thread_count: usize) {
     POOL.0.serial.fetch_add(1, SeqCst);
     for futex in FUTEX_WORDS.0[1..thread_count].iter().filter(|futex| futex.load(SeqCst) != 0) {
         futex.store(0, SeqCst);
@@ -114,11 +116,11 @@ fn announce(thread_count: usize) {
 }
 
 /// Runs items until none is unclaimed.
-fn help(number: usize, thread_count: usize) {
+fn run_items(number: usize, thread_count: usize) {
     let mut finished = 0;
     for owner in (number..thread_count).chain(0..number) {
-        while let Some(item) = claim(&SHARES[owner].0, owner == number) {
-            // SAFETY: the claim saw the shares that were dealt after this job was posted, and the leader keeps the
+        while let Some(item) = claim(&RANGES[owner].0, owner == number) {
+            // SAFETY: the claim saw the ranges that were stored after this job was posted, and the leader keeps the
             // job alive until this item is counted as finished.
             let job = unsafe { *POOL.0.job.load(Relaxed) };
             job(item);
@@ -131,10 +133,10 @@ fn help(number: usize, thread_count: usize) {
 }
 
 #[inline]
-fn claim(share: &AtomicU32, from_front: bool) -> Option<usize> {
+fn claim(unclaimed: &AtomicU32, from_front: bool) -> Option<usize> {
     let shrink =
         |range: u32| (range & 0xffff < range >> 16).then(|| if from_front { range + 1 } else { range - 0x10000 });
-    let range = share.fetch_update(Acquire, Relaxed, shrink).ok()?;
+    let range = unclaimed.fetch_update(Acquire, Relaxed, shrink).ok()?;
     Some(if from_front { range & 0xffff } else { (range >> 16) - 1 } as usize)
 }
 
@@ -151,8 +153,8 @@ impl PoolGuard {
         let available = Some(POOL.0.thread_count.load(Relaxed)).filter(|&count| count > 1)?;
         let governor = GOVERNOR.try_lock().ok()?;
         let thread_count = governor.allow(available);
-        POOL.0.on_duty.store(thread_count, Relaxed);
-        announce(thread_count);
+        POOL.0.active_count.store(thread_count, Relaxed);
+        wake_helpers(thread_count);
         Some(Self { governor, thread_count, has_stalled: Cell::new(false) })
     }
 
@@ -169,7 +171,7 @@ impl PoolGuard {
         mut items: impl Iterator<Item = T>,
         work: impl Fn(T) + Sync,
     ) {
-        // Kept apart, so that the work is compiled once for both ways of running it.
+        // Hidden from the optimiser, so that `work` is compiled once for both the serial and the parallel path.
         let work: &(dyn Fn(T) + Sync) = std::hint::black_box(&work);
         let Some(guard) = guard.filter(|guard| guard.thread_count > 1 && !guard.has_stalled.get()) else {
             return items.for_each(work);
@@ -194,12 +196,12 @@ impl PoolGuard {
         POOL.0.job.store(std::ptr::from_ref(&job).cast_mut().cast(), Relaxed);
         UNFINISHED.0.store(count, Relaxed);
         let thread_count = self.thread_count;
-        let border = |number: usize| (count * number).div_ceil(thread_count) as u32;
-        for (number, share) in SHARES[..thread_count].iter().enumerate() {
-            share.0.store(border(number) | border(number + 1) << 16, Release);
+        let range_start = |number: usize| (count * number).div_ceil(thread_count) as u32;
+        for (number, unclaimed) in RANGES[..thread_count].iter().enumerate() {
+            unclaimed.0.store(range_start(number) | range_start(number + 1) << 16, Release);
         }
-        announce(thread_count);
-        help(0, thread_count);
+        wake_helpers(thread_count);
+        run_items(0, thread_count);
         let mut spins = SPIN_COUNT;
         while UNFINISHED.0.load(Acquire) != 0 {
             assert!(!POOL.0.has_failed.load(Relaxed), "a helper thread has crashed");
@@ -213,8 +215,8 @@ impl PoolGuard {
 
 impl Drop for PoolGuard {
     fn drop(&mut self) {
-        POOL.0.on_duty.store(1, Relaxed);
-        self.governor.review(self.thread_count, self.has_stalled.get());
+        POOL.0.active_count.store(1, Relaxed);
+        self.governor.record_step(self.thread_count, self.has_stalled.get());
     }
 }
 

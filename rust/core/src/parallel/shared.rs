@@ -4,7 +4,7 @@
 
 use std::cell::Cell;
 
-/// An array that is lent to a crew.
+/// An array that is shared among the threads of a task pool.
 pub struct Shared<'a, T>(&'a [Cell<T>]);
 
 // SAFETY: the only ways to the entries are unsafe, and make their callers keep the threads apart.

@@ -4,7 +4,7 @@ mod tape;
 
 pub use tape::{Buffer, Direction, PAGE_SIZE, Page, PageStore, Tape};
 
-/// Something whose contents bear on later steps.
+/// Data that affects later steps, and so must be saved.
 pub trait State {
     /// Writes itself to the tape, or reads itself back, as the tape's direction says.
     fn transfer(&mut self, tape: &mut Tape);

@@ -1,4 +1,4 @@
-//! A stream of raw bytes that leaves in pages, so that whoever keeps it needs no memory in this module.
+//! A stream of raw bytes that is handed over in pages, so that saved states can be kept outside wasm memory.
 
 #![expect(unsafe_code, reason = "plain data is copied as bytes, padding included")]
 
@@ -9,18 +9,18 @@ use super::CustomState;
 /// In bytes.
 pub const PAGE_SIZE: usize = 16 * 1024;
 
-/// Allocators start every list at a multiple of this, and so every page, which a spool may rely on.
+/// Allocators align every list to a multiple of this many bytes, and so every page. A [`PageStore`] may rely on that.
 const PAGE_ALIGNMENT: usize = 8;
 
-/// A stretch of a tape.
+/// One page of a tape.
 pub type Page = [MaybeUninit<u8>; PAGE_SIZE];
 
-/// Where what is shorter than a page is gathered into one.
+/// Gathers data that is shorter than a page into whole pages.
 #[repr(align(64))]
 pub struct Buffer(Page);
 
 impl Buffer {
-    /// One that holds nothing.
+    /// An empty buffer.
     pub const BLANK: Self = Self([MaybeUninit::new(0); PAGE_SIZE]);
 }
 
@@ -39,7 +39,7 @@ pub type PageStore<'a> = &'a mut dyn FnMut(usize, &mut Page);
 /// See [`State`](super::State).
 pub struct Tape<'a> {
     direction: Direction,
-    /// Absent from a tape that only counts bytes.
+    /// `None` for a tape that only counts bytes.
     medium: Option<(&'a mut Buffer, PageStore<'a>)>,
     /// How many bytes have been through the buffer, and how many have bypassed it.
     buffered: usize,
@@ -68,7 +68,7 @@ impl<'a> Tape<'a> {
         tape.buffered + tape.bypassed
     }
 
-    /// Roughly how many bytes `transfer` would save, found in time that does not depend on that.
+    /// Roughly how many bytes `transfer` would save, in time that does not depend on the size of the state.
     pub fn measure(transfer: impl FnOnce(&mut Self)) -> usize {
         let mut tape = Self { direction: Direction::Save, medium: None, buffered: 0, bypassed: 0, open_page: 0 };
         transfer(&mut tape);
@@ -81,7 +81,7 @@ impl<'a> Tape<'a> {
         self.bytes(bytes_of(value));
     }
 
-    /// The same, without a call, for use in loops.
+    /// Like [`value`](Self::value), but with the common case inlined, for use in loops.
     #[inline(always)]
     pub fn entry<T: Copy>(&mut self, value: &mut T) {
         let (offset, size) = (self.buffered % PAGE_SIZE, size_of::<T>());

@@ -31,7 +31,7 @@ impl<Edge> State for Adjacency<Edge> {
     }
 }
 
-/// A place in a body's list of edges. It borrows nothing, and the edge it last gave may be unlinked.
+/// A position in a body's list of edges. A cursor borrows nothing, and the edge that it last returned may be unlinked.
 pub struct Cursor(u32);
 
 impl Cursor {
@@ -81,17 +81,17 @@ impl<Edge: Id> Adjacency<Edge> {
 
     /// The start of the edges of whichever body has fewer, found in time that does not depend on the other.
     pub fn shorter_cursor(&self, bodies: [BodyId; 2]) -> Cursor {
-        self.cursor(self.less_linked(bodies)[0])
+        self.cursor(self.by_degree(bodies)[0])
     }
 
     /// The edges that join two bodies.
     pub fn between(&self, bodies: [BodyId; 2]) -> impl Iterator<Item = Edge> {
-        let [near, far] = self.less_linked(bodies);
+        let [near, far] = self.by_degree(bodies);
         self.around(near).filter_map(move |(edge, other)| (other == far).then_some(edge))
     }
 
     /// The two bodies, the one with fewer edges first.
-    fn less_linked(&self, [a, b]: [BodyId; 2]) -> [BodyId; 2] {
+    fn by_degree(&self, [a, b]: [BodyId; 2]) -> [BodyId; 2] {
         let mut edges_b = self.around(b);
         if self.around(a).all(|_| edges_b.next().is_some()) { [a, b] } else { [b, a] }
     }

@@ -42,8 +42,8 @@ ids!(
     ExclusionId
 );
 
-/// Sorts a list by each entry's `rank`. Slots are reused in an order that depends on the whole world, so whatever bears on
-/// a result is taken in the order of serial numbers, and not of ids.
+/// Sorts a list by each entry's `rank`. Slots are reused in an order that depends on the whole world, so anything that
+/// affects a result is ranked by serial number and not by id.
 pub fn sort_by_rank(list: &mut [u64], rank: &dyn Fn(u64) -> u64) {
     if list.len() > 1 {
         let mut ranked: Vec<u128> =
@@ -53,7 +53,7 @@ pub fn sort_by_rank(list: &mut [u64], rank: &dyn Fn(u64) -> u64) {
     }
 }
 
-/// Sorts any list by `rank`, and keeps ties in order. Each use of the library's sort on a new type adds kilobytes of code.
+/// A stable sort of any list by `rank`. Each use of the library's sort on a new type adds kilobytes of code.
 pub fn sort_stably<T: Copy>(list: &mut [T], rank: &dyn Fn(&T) -> u64) {
     if list.len() > 1 {
         let (unsorted, mut places) = (list.to_vec(), (0..list.len() as u64).collect::<Vec<_>>());

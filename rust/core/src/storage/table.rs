@@ -17,46 +17,46 @@ pub trait Id: Copy {
 /// One value for each id, where something else hands the ids out.
 #[derive(Clone, Debug)]
 pub struct Table<I, T> {
-    rows: Vec<T>,
+    values: Vec<T>,
     id: PhantomData<I>,
 }
 
 impl<I, T> Default for Table<I, T> {
     fn default() -> Self {
-        Self { rows: Vec::new(), id: PhantomData }
+        Self { values: Vec::new(), id: PhantomData }
     }
 }
 
 impl<I: Id, T: Clone> Table<I, T> {
     /// The values, by index.
     pub fn as_slice(&self) -> &[T] {
-        &self.rows
+        &self.values
     }
 
-    /// Lends the values to a crew.
+    /// Shares the values among the threads of a task pool.
     pub fn share(&mut self) -> Shared<'_, T> {
-        Shared::new(&mut self.rows)
+        Shared::new(&mut self.values)
     }
 
     /// Sets the value for `id`, growing the table to reach it.
     pub fn put(&mut self, id: I, value: T) {
-        match self.rows.get_mut(id.index()) {
-            Some(row) => *row = value,
-            None => self.rows.resize(id.index() + 1, value),
+        match self.values.get_mut(id.index()) {
+            Some(entry) => *entry = value,
+            None => self.values.resize(id.index() + 1, value),
         }
     }
 }
 
 impl<I, T: Copy> State for Table<I, T> {
     fn transfer(&mut self, tape: &mut Tape) {
-        tape.list(&mut self.rows);
+        tape.list(&mut self.values);
     }
 }
 
 impl<I, T: CustomState> Table<I, T> {
     /// Saves or restores values that are not plain data.
     pub fn transfer_each(&mut self, tape: &mut Tape) {
-        tape.each(&mut self.rows);
+        tape.each(&mut self.values);
     }
 }
 
@@ -65,14 +65,14 @@ impl<I: Id, T> Index<I> for Table<I, T> {
 
     #[inline(always)]
     fn index(&self, id: I) -> &T {
-        &self.rows[id.index()]
+        &self.values[id.index()]
     }
 }
 
 impl<I: Id, T> IndexMut<I> for Table<I, T> {
     #[inline(always)]
     fn index_mut(&mut self, id: I) -> &mut T {
-        &mut self.rows[id.index()]
+        &mut self.values[id.index()]
     }
 }
 
@@ -92,12 +92,12 @@ impl<I, T> Default for Arena<I, T> {
 impl<I: Id, T: Clone> Arena<I, T> {
     /// Stores `value` in a free slot.
     pub fn insert(&mut self, value: T) -> I {
-        let id = self.free.pop().unwrap_or_else(|| I::from_index(self.table.rows.len()));
+        let id = self.free.pop().unwrap_or_else(|| I::from_index(self.table.values.len()));
         self.table.put(id, value);
         id
     }
 
-    /// Lends the values to a crew.
+    /// Shares the values among the threads of a task pool.
     pub fn share(&mut self) -> Shared<'_, T> {
         self.table.share()
     }
@@ -109,12 +109,12 @@ impl<I: Id, T: Clone> Arena<I, T> {
 
     /// How many slots are in use.
     pub fn count(&self) -> usize {
-        self.table.rows.len() - self.free.len()
+        self.table.values.len() - self.free.len()
     }
 
     /// Every id handed out so far, in use or not.
     pub fn slots(&self) -> impl ExactSizeIterator<Item = I> + use<I, T> {
-        (0..self.table.rows.len()).map(I::from_index)
+        (0..self.table.values.len()).map(I::from_index)
     }
 }
 

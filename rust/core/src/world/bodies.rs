@@ -16,7 +16,7 @@ impl World {
 
     /// Removes a body and its colliders, and wakes what it touched.
     pub fn remove_body(&mut self, id: BodyId) {
-        self.withdraw(id);
+        self.remove_from_simulation(id);
         for collider in std::mem::take(&mut self.bodies.colliders[id]) {
             self.free_collider(collider);
         }
@@ -35,18 +35,18 @@ impl World {
         if (old.body_type, old.enabled) == (properties.body_type, properties.enabled) {
             self.bodies.records[id].properties = properties;
         } else {
-            self.change_role(id, properties);
+            self.change_type_or_enabled(id, properties);
         }
-        let damping_alone =
+        let with_old_damping =
             BodyProperties { linear_damping: old.linear_damping, angular_damping: old.angular_damping, ..properties };
-        if damping_alone != old {
+        if with_old_damping != old {
             self.wake(id);
             self.mark_edited(id);
         }
     }
 
-    /// Gives a body another type, or takes it into or out of the simulation. The contacts that still apply go on.
-    fn change_role(&mut self, id: BodyId, properties: BodyProperties) {
+    /// Changes a body's type, or enables or disables it. The contacts that still apply are kept.
+    fn change_type_or_enabled(&mut self, id: BodyId, properties: BodyProperties) {
         let (islands, mut network) = self.network();
         islands.wake_neighbours(id, &mut network);
         network.suspend(id);
@@ -61,16 +61,16 @@ impl World {
         for index in 0..self.bodies.colliders[id].len() {
             self.insert_proxy(self.bodies.colliders[id][index]);
         }
-        self.review_contacts(id, None);
+        self.refilter_contacts(id, None);
         self.displace(id);
     }
 
-    /// Takes a body out of the simulation for good.
-    fn withdraw(&mut self, id: BodyId) {
+    /// Removes a body's broad-phase proxies and contacts, before the body itself is removed.
+    fn remove_from_simulation(&mut self, id: BodyId) {
         self.wake_new_sleepers_near(id, None);
         self.remove_proxies(id);
         self.bodies.records[id].properties.enabled = false;
-        self.review_contacts(id, None);
+        self.refilter_contacts(id, None);
     }
 
     /// Replaces a body's mass. Its origin stays where it is.
@@ -79,7 +79,7 @@ impl World {
         let motion = &mut self.bodies.motions[id];
         motion.center_offset = motion.pose.rotation * inertia.center;
         self.bodies.records[id].inertia = inertia;
-        self.remeasure(id);
+        self.update_body_radii(id);
         self.displace(id);
     }
 
@@ -114,8 +114,8 @@ impl World {
         self.bodies.motions[id].velocity
     }
 
-    /// Sets a body's velocity, and wakes it: even a kinematic one that is to stand still, so that it makes no
-    /// difference whether an earlier velocity was seen.
+    /// Sets a body's velocity and wakes it. A kinematic body wakes even for a zero velocity, so that the result does
+    /// not depend on whether an earlier edit reached the world.
     pub fn set_velocity(&mut self, id: BodyId, velocity: Velocity) {
         self.bodies.motions[id].velocity = velocity;
         let (islands, mut network) = self.network();
@@ -160,8 +160,8 @@ impl World {
         }
     }
 
-    /// Before `id` stops being a support: wakes the bodies, or `only` one, that may rest on it without a contact
-    /// to show for it, because no step has run since they were put to sleep.
+    /// Wakes the bodies near `id`, or `only` one of them, that were put to sleep by hand since the last step. They may
+    /// rest on `id` without having a contact yet, so this must run before `id` stops supporting them.
     pub(super) fn wake_new_sleepers_near(&mut self, id: BodyId, only: Option<BodyId>) {
         if self.newly_asleep.is_empty() || !self.bodies.records[id].properties.enabled {
             return;
@@ -187,9 +187,9 @@ impl World {
         &self.moved
     }
 
-    /// Brings the boxes and predicted paths of edited bodies up to date. A step begins with this.
+    /// Brings the AABBs and predicted paths of edited bodies up to date. A step begins with this.
     pub(super) fn flush_edits(&mut self) {
-        self.misplaced.drain(..).for_each(|id| self.bodies.records[id].is_misplaced = false);
+        self.stale_for_queries.drain(..).for_each(|id| self.bodies.records[id].is_stale_for_queries = false);
         self.broad.recall();
         while let Some(id) = self.edited.pop() {
             let body = &mut self.bodies.records[id];
@@ -201,23 +201,24 @@ impl World {
                         velocity.angular = velocity.angular.clamp_length_max(self.settings.max_spin(body));
                     }
                 }
-                self.look_ahead(id);
+                self.predict_motion(id);
             }
         }
     }
 
-    /// Lets the trees find edited bodies where they are now. A query begins with this, and leaves no other trace.
+    /// Updates the broad phase so that queries find edited bodies where they are now. Every query begins with this, and
+    /// it has no effect on the simulation.
     #[inline]
     pub(crate) fn show_edits(&mut self) {
-        if !self.misplaced.is_empty() {
-            self.lend_boxes();
+        if !self.stale_for_queries.is_empty() {
+            self.set_query_aabbs();
         }
         self.broad.tidy();
     }
 
-    fn lend_boxes(&mut self) {
-        while let Some(id) = self.misplaced.pop() {
-            self.bodies.records[id].is_misplaced = false;
+    fn set_query_aabbs(&mut self) {
+        while let Some(id) = self.stale_for_queries.pop() {
+            self.bodies.records[id].is_stale_for_queries = false;
             if self.bodies.records[id].properties.enabled {
                 for &collider in &self.bodies.colliders[id] {
                     self.broad.lend(collider, self.resting_bounds(collider));
@@ -227,15 +228,16 @@ impl World {
     }
 
     pub(super) fn mark_edited(&mut self, id: BodyId) {
-        if !std::mem::replace(&mut self.bodies.records[id].is_misplaced, true) {
-            self.misplaced.push(id);
+        if !std::mem::replace(&mut self.bodies.records[id].is_stale_for_queries, true) {
+            self.stale_for_queries.push(id);
         }
         if !std::mem::replace(&mut self.bodies.records[id].is_edited, true) {
             self.edited.push(id);
         }
     }
 
-    /// For a body whose geometry was changed by hand: wakes it, what it touched, and what it turns out to touch now.
+    /// Handles a body that was moved or reshaped by hand: wakes the body and its old neighbours, and marks it so that
+    /// the next step wakes its new neighbours.
     pub(super) fn displace(&mut self, id: BodyId) {
         self.wake(id);
         self.mark_edited(id);

@@ -1,4 +1,4 @@
-//! The collision stages of a step: finding pairs, and bringing their manifolds up to date.
+//! The collision stages of a step: the broad phase finds new pairs, and the narrow phase updates their manifolds.
 
 use super::exclusions::Exclusions;
 use super::{BodyId, ColliderId, World};
@@ -10,27 +10,27 @@ use crate::parallel::{MAX_PARTS, TaskPool};
 use crate::solver::Manifold;
 use crate::storage::{ContactId, JointId, sort_by_rank};
 
-/// The bits that it takes to number the parts of the findings.
+/// How many bits index the parts of the narrow phase's output.
 const PART_BITS: u32 = MAX_PARTS.ilog2();
 
-/// What two colliders do when they meet.
+/// How two overlapping colliders interact.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Relation {
     /// They push each other.
     Solid,
-    /// This one, a sensor, notices the other.
+    /// The given collider is a sensor, and detects the other.
     Sensing(ColliderId),
 }
 
-/// What decides the relation between two colliders.
-pub(super) struct Rules<'a> {
+/// Collision filtering by body type, groups, exclusions and joints.
+pub(super) struct PairFilter<'a> {
     scene: Scene<'a>,
     exclusions: &'a Exclusions,
     joints: &'a Joints,
 }
 
-impl Rules<'_> {
-    /// Their relation, unless they ignore each other.
+impl PairFilter<'_> {
+    /// The relation between two colliders, or `None` if they ignore each other.
     pub fn relation(&self, pair: [ColliderId; 2]) -> Option<Relation> {
         let (a, b) = (&self.scene.colliders[pair[0]], &self.scene.colliders[pair[1]]);
         let (body_a, body_b) = (&self.scene.bodies.records[a.body], &self.scene.bodies.records[b.body]);
@@ -42,31 +42,32 @@ impl Rules<'_> {
             }
             _ => return None,
         };
-        let can_meet = a.body != b.body
+        let can_collide = a.body != b.body
             && (body_a.properties.enabled && body_b.properties.enabled)
             && (a.shape.is_convex() || b.shape.is_convex())
             && filter_a.matches(filter_b);
-        (can_meet && !self.keep_apart([a.body, b.body])).then_some(relation)
+        (can_collide && !self.is_pair_excluded([a.body, b.body])).then_some(relation)
     }
 
-    fn keep_apart(&self, bodies: [BodyId; 2]) -> bool {
+    fn is_pair_excluded(&self, bodies: [BodyId; 2]) -> bool {
         let forbids = |joint: JointId| !self.joints.constraint(joint).settings.collide_connected;
         self.exclusions.contains(bodies) || self.joints.adjacency.between(bodies).any(forbids)
     }
 }
 
 impl World {
-    pub(super) fn rules(&self) -> Rules<'_> {
-        Rules { scene: self.scene(), exclusions: &self.exclusions, joints: &self.joints }
+    pub(super) fn pair_filter(&self) -> PairFilter<'_> {
+        PairFilter { scene: self.scene(), exclusions: &self.exclusions, joints: &self.joints }
     }
 
-    /// Makes a contact for each new pair of overlapping boxes that has a body that `is_due`. A later call takes up the rest.
+    /// Makes a contact for each new pair of overlapping AABBs that has a body for which `is_due` holds. The other pairs
+    /// are postponed to a later call.
     #[inline(never)]
     pub(super) fn find_pairs(&mut self, tasks: TaskPool, is_due: &dyn Fn(BodyId) -> bool) {
         let mut found = std::mem::take(&mut self.found);
         let scene = self.settings.scene(&self.bodies, &self.colliders);
-        let rules = Rules { scene, exclusions: &self.exclusions, joints: &self.joints };
-        self.broad.find_pairs(tasks, |pair| rules.relation(pair).is_some(), &mut found);
+        let pair_filter = PairFilter { scene, exclusions: &self.exclusions, joints: &self.joints };
+        self.broad.find_pairs(tasks, |pair| pair_filter.relation(pair).is_some(), &mut found);
         found.append(&mut self.postponed);
         found.retain(|&key| {
             let is_due = pair_of(key).iter().any(|&id| is_due(self.colliders[id].body));
@@ -84,7 +85,7 @@ impl World {
         self.found = found;
     }
 
-    /// Puts the keys of some pairs in the order in which their colliders were made, each once.
+    /// Sorts pair keys by the order in which their colliders were made, and removes duplicates.
     pub(super) fn sort_pairs(&self, keys: &mut Vec<u64>) {
         sort_by_rank(keys, &|key| key_of(pair_of(key).map(|id| ColliderId(self.colliders[id].serial))));
         keys.dedup();
@@ -104,7 +105,7 @@ impl World {
         }
     }
 
-    /// Does that for the contacts that are watched from the place `done` on.
+    /// Updates the active contacts from the index `done` on.
     pub(super) fn update_contacts_from(&mut self, mut done: usize, tasks: TaskPool) {
         let mut parts = std::mem::take(&mut self.output);
         while done < self.contacts.active_count() {
@@ -135,8 +136,8 @@ impl World {
         self.seams.clear();
     }
 
-    /// A manifold's colour depends on those that were placed before it, so outcomes are taken in the order in which their
-    /// contacts were made, which other islands have no say in.
+    /// Applies the narrow phase's outcomes in the order in which their contacts were made. Graph colouring depends on
+    /// the order of insertion, and this order is independent of other islands.
     fn apply_outputs(&mut self, parts: &mut [NarrowOutput]) {
         let mut order = std::mem::take(&mut self.outcomes);
         for (part, output) in (0..).zip(&mut *parts) {
@@ -170,17 +171,17 @@ impl World {
         let contact = &self.contacts.records[id];
         let ([a, b], was_touching) = (contact.bodies, contact.is_touching());
         if !manifolds.is_empty() {
-            self.pass_on_waking(a, b);
-            self.pass_on_waking(b, a);
+            self.propagate_wake(a, b);
+            self.propagate_wake(b, a);
         } else if was_touching {
             self.islands.seed(a);
             self.islands.seed(b);
             self.announce_end(id);
         }
-        // A sleeper must answer a lingering body that comes up to it, or leaves it.
+        // A sleeping body must respond when a lingering body begins or ceases to touch it.
         if manifolds.is_empty() == was_touching && [a, b].iter().any(|&body| self.bodies.records[body].is_lingering) {
             let (islands, mut network) = self.network();
-            [a, b].into_iter().for_each(|body| islands.stir(body, &mut network));
+            [a, b].into_iter().for_each(|body| islands.wake_to_linger(body, &mut network));
         }
         let is_active = self.is_awake(a) || self.is_awake(b);
         self.contacts.set_manifolds(id, manifolds, is_active);
@@ -191,12 +192,12 @@ impl World {
         }
     }
 
-    /// Wakes a sleeping or lingering body that something awake, or moved by hand, touches.
+    /// Wakes `to` if it is asleep or lingering, and `from` is fully awake or was moved by hand.
     #[inline]
-    fn pass_on_waking(&mut self, from: BodyId, to: BodyId) {
-        if !self.bodies.is_wide_awake(to)
+    fn propagate_wake(&mut self, from: BodyId, to: BodyId) {
+        if !self.bodies.is_fully_awake(to)
             && self.bodies.records[to].is_dynamic()
-            && (self.bodies.is_wide_awake(from) || self.bodies.records[from].is_displaced)
+            && (self.bodies.is_fully_awake(from) || self.bodies.records[from].is_displaced)
         {
             self.wake(to);
         }

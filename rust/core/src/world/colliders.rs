@@ -1,4 +1,4 @@
-//! Adding, editing and removing colliders, and keeping their boxes and contacts in step.
+//! Adding, editing and removing colliders, and keeping their AABBs and contacts up to date.
 
 use super::collide::Relation;
 use super::{BodyId, ColliderId, ColliderProperties, Filter, World};
@@ -14,7 +14,7 @@ impl World {
         let id = self.colliders.insert(Collider::new(body, self.next_serial, shape, properties));
         self.next_serial = self.next_serial.wrapping_add(1);
         self.bodies.colliders[body].push(id);
-        self.measure(id);
+        self.update_radii(id);
         self.insert_proxy(id);
         self.wake(body);
         self.mark_edited(body);
@@ -29,10 +29,10 @@ impl World {
             self.broad.remove(id);
         }
         self.colliders[id].properties.filter = Filter { groups: 0, ..Filter::default() };
-        self.review_contacts(body, Some(id));
+        self.refilter_contacts(body, Some(id));
         self.bodies.colliders[body].retain(|other| *other != id);
         self.free_collider(id);
-        self.remeasure(body);
+        self.update_body_radii(body);
         self.wake(body);
     }
 
@@ -40,10 +40,10 @@ impl World {
     pub fn set_collider_properties(&mut self, id: ColliderId, properties: ColliderProperties) {
         let (body, old) = (self.collider_body(id), self.colliders[id].properties);
         self.colliders[id].properties = properties;
-        self.review_contacts(body, Some(id));
+        self.refilter_contacts(body, Some(id));
         self.wake(body);
         if old.local != properties.local {
-            self.remeasure(body);
+            self.update_body_radii(body);
         }
         if (old.local, old.filter) != (properties.local, properties.filter)
             && self.bodies.records[body].properties.enabled
@@ -57,7 +57,7 @@ impl World {
     pub fn resize_collider(&mut self, id: ColliderId, shape: Shape) {
         let Collider { body, serial, properties, .. } = self.colliders[id];
         self.colliders[id] = Collider::new(body, serial, shape, properties);
-        self.remeasure(body);
+        self.update_body_radii(body);
         self.displace(body);
     }
 
@@ -76,13 +76,13 @@ impl World {
     }
 
     pub(super) fn free_collider(&mut self, id: ColliderId) {
-        // The slot lingers, and must not keep cooked geometry alive.
+        // A freed slot keeps its value, which must not keep cooked geometry alive.
         self.colliders[id].shape = Shape::Plane;
         self.colliders.remove(id);
     }
 
-    /// Works out a collider's radii, and takes them into its body's.
-    fn measure(&mut self, id: ColliderId) {
+    /// Computes a collider's radii, and merges them into its body's.
+    fn update_radii(&mut self, id: ColliderId) {
         let collider = &mut self.colliders[id];
         let body = &mut self.bodies.records[collider.body];
         collider.measure(body.inertia.center);
@@ -90,11 +90,11 @@ impl World {
         body.inner_radius = min(body.inner_radius, collider.inner_radius);
     }
 
-    pub(super) fn remeasure(&mut self, id: BodyId) {
+    pub(super) fn update_body_radii(&mut self, id: BodyId) {
         let body = &mut self.bodies.records[id];
         (body.swing_radius, body.inner_radius) = (0.0, f32::INFINITY);
         for index in 0..self.bodies.colliders[id].len() {
-            self.measure(self.bodies.colliders[id][index]);
+            self.update_radii(self.bodies.colliders[id][index]);
         }
     }
 
@@ -105,7 +105,7 @@ impl World {
         }
     }
 
-    /// The box that a collider needs where it is.
+    /// A collider's AABB at its current pose, with no allowance for motion.
     pub(super) fn resting_bounds(&self, id: ColliderId) -> Aabb {
         self.colliders[id].bounds(self.pose(self.collider_body(id)), Travel::default())
     }
@@ -116,16 +116,16 @@ impl World {
         }
     }
 
-    /// Predicts a body's next step, and makes room for it in the broad phase.
-    pub(super) fn look_ahead(&mut self, id: BodyId) {
+    /// Predicts a body's motion in the next step, and fits its broad-phase AABBs to that motion.
+    pub(super) fn predict_motion(&mut self, id: BodyId) {
         let body = &self.bodies.records[id];
         let travel = Travel::new(self.bodies.effective_velocity(id) * self.settings.timestep, body.swing_radius);
         self.bodies.paths[id].next = travel;
-        self.make_room(id, travel);
+        self.fit_aabbs(id, travel);
     }
 
-    /// Makes sure that a body's boxes hold it as it travels on from its pose.
-    pub(super) fn make_room(&mut self, id: BodyId, travel: Travel) {
+    /// Makes sure that a body's broad-phase AABBs contain it throughout `travel` from its current pose.
+    pub(super) fn fit_aabbs(&mut self, id: BodyId, travel: Travel) {
         for &collider_id in &self.bodies.colliders[id] {
             let collider = &self.colliders[collider_id];
             let needed = collider.bounds(self.bodies.motions[id].pose, travel);
@@ -137,23 +137,23 @@ impl World {
         }
     }
 
-    /// After an edit to a body, or to `only` one of its colliders: wakes what it touches, drops the contacts that no
-    /// longer apply, and has the rest evaluated afresh.
-    pub(super) fn review_contacts(&mut self, id: BodyId, only: Option<ColliderId>) {
+    /// Filters the contacts of an edited body again, or those of `only` one of its colliders. Touching bodies wake,
+    /// contacts that no longer apply are removed, and the rest are invalidated.
+    pub(super) fn refilter_contacts(&mut self, id: BodyId, only: Option<ColliderId>) {
         let mut cursor = self.contacts.adjacency.cursor(id);
         while let Some((contact, _)) = cursor.next(&self.contacts.adjacency) {
             if only.is_none_or(|only| self.contacts.records[contact].colliders.contains(&only)) {
-                self.review_contact(contact);
+                self.refilter_contact(contact);
             }
         }
     }
 
-    /// After a change to whether two bodies collide.
-    pub(super) fn review_pair(&mut self, bodies: [BodyId; 2]) {
+    /// Filters the contacts between two bodies again, and has the broad phase look for pairs that are now allowed.
+    pub(super) fn refilter_pair(&mut self, bodies: [BodyId; 2]) {
         let mut cursor = self.contacts.adjacency.shorter_cursor(bodies);
         while let Some((contact, _)) = cursor.next(&self.contacts.adjacency) {
             if self.contacts.records[contact].bodies.iter().all(|body| bodies.contains(body)) {
-                self.review_contact(contact);
+                self.refilter_contact(contact);
             }
         }
         let searcher = bodies[usize::from(self.bodies.records[bodies[0]].is_static())];
@@ -162,14 +162,14 @@ impl World {
         }
     }
 
-    fn review_contact(&mut self, id: ContactId) {
+    fn refilter_contact(&mut self, id: ContactId) {
         let contact = &self.contacts.records[id];
         let (colliders, bodies) = (contact.colliders, contact.bodies);
         let relation = contact.sensor().map_or(Relation::Solid, Relation::Sensing);
         if contact.is_touching() {
             bodies.into_iter().for_each(|body| self.wake(body));
         }
-        if self.rules().relation(colliders) == Some(relation) {
+        if self.pair_filter().relation(colliders) == Some(relation) {
             let ordered = self.scene().order(colliders);
             self.contacts.reorder(id, ordered);
             self.contacts.invalidate(id);

@@ -10,15 +10,15 @@ use crate::storage::ContactId;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[expect(missing_docs, reason = "each variant explains its fields")]
 pub enum Event {
-    /// A joint carried this load, which was too much, and has been removed.
+    /// A joint broke under this load, and has been removed.
     JointBreak { joint: JointId, load: JointLoad },
     /// Two colliders began to push on each other, having approached at this speed in m/s.
     ContactBegin { colliders: [ColliderId; 2], speed: f32 },
-    /// They parted, or no longer collide.
+    /// Two colliders separated, or no longer collide.
     ContactEnd { colliders: [ColliderId; 2] },
     /// A collider began to overlap a sensor.
     SensorEnter { sensor: ColliderId, visitor: ColliderId },
-    /// It left, or is no longer noticed.
+    /// A collider left a sensor, or is no longer detected by it.
     SensorExit { sensor: ColliderId, visitor: ColliderId },
 }
 
@@ -77,7 +77,7 @@ impl World {
             self.contacts.records[id].set_announced(true);
             self.events.contacts.push(Event::ContactBegin { colliders, speed });
         } else if contact.announced().is_some() && !is_pushing {
-            // A load that lifts for a moment does not end a contact; a gap does.
+            // A contact ends when a gap opens, and not when its impulse is briefly zero.
             let parted = self.scene().tolerance(contact.colliders).flush();
             if manifolds().all(|manifold| manifold.separations.min_element() > parted) {
                 self.announce_end(id);

@@ -3,7 +3,7 @@
 use crate::state;
 use crate::storage::{Adjacency, Arena, BodyId, ExclusionId};
 
-/// A graph of the pairs, so that a body's own can be dropped with it.
+/// The pairs are stored as a graph, so that removing a body can remove its pairs.
 #[derive(Clone, Default)]
 pub struct Exclusions {
     ids: Arena<ExclusionId, ()>,

@@ -1,7 +1,7 @@
-//! Taking in the solver's result.
+//! The end of a step: applying the solver's result to the bodies, and updating their AABBs and sleep timers.
 
 use super::passivity::excess_scale;
-use super::sleep::{Progress, becomes_sleep_candidate, time_stay};
+use super::sleep::{DwellChange, becomes_sleep_candidate, update_dwell};
 use super::{BodyId, ColliderId, Settings, Velocity, World};
 use crate::body::{Body, Motion, Travel};
 use crate::math::{Aabb, Vec3A};
@@ -10,55 +10,59 @@ use crate::solver::Results;
 use crate::storage::Id;
 use crate::tolerance::Tolerance;
 
-/// How many bodies a thread takes at a time, at least.
-const PART: usize = 64;
+/// The fewest bodies in one task.
+const MIN_BODIES_PER_TASK: usize = 64;
 
 /// A body has come to rest when it has been still for this many seconds, which is well before it falls asleep.
-const SETTLING_TIME: f32 = 0.15;
+const TIME_TO_SETTLE: f32 = 0.15;
 
-/// What became of a body that the rest of the world must hear of.
+/// A settled body stays settled unless it moves this many times [`Tolerance::flush`] in a step. Renewing its contacts
+/// can move it by less.
+const UNSETTLING_TRAVEL: f32 = 2.0;
+
+/// A change in a body that affects other data, and so is handled after the parallel stage.
 #[derive(Clone, Copy)]
 enum BodyEvent {
-    /// It has come to rest. Its contacts must not have drifted by the time that it sleeps on them.
+    /// The body has come to rest. Its recycled contacts must be accurate by the time that it sleeps on them.
     Settled,
-    /// It has gained kinetic energy, which this factor on its velocity would undo.
-    Energized(f32),
-    /// It has been still long enough to sleep, or calm long enough for others to.
-    Quiet,
-    /// It is lingering, and has crept out of its place.
+    /// The body has gained kinetic energy, which this factor on its velocity would undo.
+    GainedEnergy(f32),
+    /// The body has been still long enough to sleep, or calm long enough for the rest of its island to.
+    AllowsSleep,
+    /// The body is lingering, and has crept out of its place.
     Crept,
-    /// It was lingering, and is now going somewhere.
+    /// The body was lingering, and now moves faster than a creep.
     Moved,
-    /// It is kinematic, and has come to rest.
+    /// The body is kinematic, and has come to rest.
     Stopped,
-    /// Forces beyond the range of 32-bit numbers have stopped it.
+    /// The body's motion overflowed 32-bit floats, so it has been stopped.
     NonFinite,
 }
 
-/// What advancing some bodies leaves to be done in order.
+/// One task's output, which is applied serially and in order.
 #[derive(Default)]
-pub(super) struct Advances {
-    news: Vec<(BodyId, BodyEvent)>,
-    boxes: Vec<(ColliderId, Aabb)>,
+pub(super) struct AdvanceOutput {
+    events: Vec<(BodyId, BodyEvent)>,
+    aabbs: Vec<(ColliderId, Aabb)>,
 }
 
 impl World {
-    /// Moves each awake body, times its stillness, and predicts its next step.
+    /// Moves each awake body, updates its sleep timers, and predicts its next step.
     #[inline(never)]
     pub(super) fn advance_bodies(&mut self, tasks: TaskPool) {
         self.moved.clear();
         self.moved.extend_from_slice(self.bodies.awake());
-        let mut parts = std::mem::take(&mut self.advances);
-        for Advances { news, boxes } in self.advance_side_by_side(&mut parts, tasks) {
-            boxes.drain(..).for_each(|(collider, bounds)| self.broad.set_box(collider, bounds));
-            for (id, news) in news.drain(..) {
-                match news {
-                    BodyEvent::Settled => self.review_resting_contacts(id),
-                    BodyEvent::Energized(scale) => self.remove_excess_energy(id, scale),
-                    BodyEvent::Quiet => self.islands.seed(id),
+        let mut parts = std::mem::take(&mut self.advance_outputs);
+        for AdvanceOutput { events, aabbs } in self.advance_in_parallel(&mut parts, tasks) {
+            aabbs.drain(..).for_each(|(collider, bounds)| self.broad.set_box(collider, bounds));
+            for (id, event) in events.drain(..) {
+                match event {
+                    BodyEvent::Settled => self.refresh_resting_contacts(id),
+                    BodyEvent::GainedEnergy(scale) => self.remove_excess_energy(id, scale),
+                    BodyEvent::AllowsSleep => self.islands.seed(id),
                     BodyEvent::Crept => {
                         let (islands, mut network) = self.network();
-                        islands.stir_neighbours(id, &mut network);
+                        islands.wake_neighbours_to_linger(id, &mut network);
                     }
                     BodyEvent::Moved => self.wake(id),
                     BodyEvent::Stopped => self.stopped.push(id),
@@ -66,16 +70,20 @@ impl World {
                 }
             }
         }
-        self.advances = parts;
+        self.advance_outputs = parts;
     }
 
     #[expect(unsafe_code, reason = "each body is on the awake list once")]
-    fn advance_side_by_side<'a>(&mut self, parts: &'a mut Vec<Advances>, tasks: TaskPool) -> &'a mut [Advances] {
+    fn advance_in_parallel<'a>(
+        &mut self,
+        parts: &'a mut Vec<AdvanceOutput>,
+        tasks: TaskPool,
+    ) -> &'a mut [AdvanceOutput] {
         let Self { bodies, colliders, broad, settings, solver, .. } = self;
         let solved = &solver.results;
         let (records, motions, paths) = (bodies.records.share(), bodies.motions.share(), bodies.paths.share());
         let (poses, velocities) = (bodies.previous_poses.share(), bodies.previous_velocities.share());
-        tasks.scatter(&mut self.moved, PART, parts, |start, ids, Advances { news, boxes }| {
+        tasks.scatter(&mut self.moved, MIN_BODIES_PER_TASK, parts, |start, ids, AdvanceOutput { events, aabbs }| {
             for (slot, &id) in (start + 1..).zip(&*ids) {
                 let at = id.index();
                 // SAFETY: no other part has this body.
@@ -83,13 +91,13 @@ impl World {
                     (records.entry(at), motions.entry(at), paths.entry(at), poses.entry(at), velocities.entry(at))
                 };
                 (*pose, *velocity) = (motion.pose, motion.velocity);
-                advance(body, motion, &mut path.last, (solved, slot), settings, |item| news.push((id, item)));
+                advance(body, motion, &mut path.last, (solved, slot), settings, |event| events.push((id, event)));
                 path.next = Travel::new(motion.velocity * settings.timestep, body.swing_radius);
                 for &collider_id in &bodies.colliders[id] {
                     let collider = &colliders[collider_id];
                     let (needed, ahead) = (collider.bounds(motion.pose, path.next), path.next.translation());
                     if let Some(bounds) = broad.better_box(collider_id, needed, ahead, collider.outer_radius) {
-                        boxes.push((collider_id, bounds));
+                        aabbs.push((collider_id, bounds));
                     }
                 }
             }
@@ -111,7 +119,7 @@ impl World {
     }
 }
 
-/// Moves one body as the solver found.
+/// Applies the solver's result to one body.
 #[inline]
 fn advance(
     body: &mut Body,
@@ -119,7 +127,7 @@ fn advance(
     travel: &mut Travel,
     (solved, slot): (&Results, usize),
     settings: &Settings,
-    mut tell: impl FnMut(BodyEvent),
+    mut emit: impl FnMut(BodyEvent),
 ) {
     let (velocity, displacement) = (solved.velocities[slot], solved.displacements[slot]);
     // A body that has not turned keeps its rotation to the bit.
@@ -131,41 +139,42 @@ fn advance(
         body.angular_acceleration = solved.angular_accelerations[slot];
     }
     (body.force, body.torque, body.closing, body.is_top) = (Vec3A::ZERO, Vec3A::ZERO, None, false);
-    // Squared, because later stages take their lengths.
+    // The squares must be finite too, because later stages take the lengths of these vectors.
     let squares = |vectors: Velocity| vectors.linear * vectors.linear + vectors.angular * vectors.angular;
     if !((squares(velocity) + squares(displacement)).element_sum() + rotation.length_squared()).is_finite() {
         motion.velocity = Velocity::ZERO;
-        return tell(BodyEvent::NonFinite);
+        return emit(BodyEvent::NonFinite);
     }
     motion.advance(displacement.linear, rotation, body.inertia.center);
     *travel = Travel::new(displacement, body.swing_radius);
     if !body.is_dynamic() {
         if !body.is_driven(motion.velocity) {
-            tell(BodyEvent::Stopped);
+            emit(BodyEvent::Stopped);
         }
         return;
     }
     // The next step would cap the spin anyway, and must not predict more than it will do.
     motion.velocity = Velocity { angular: velocity.angular.clamp_length_max(settings.max_spin(body)), ..velocity };
     let is_new_sleep_candidate = becomes_sleep_candidate(body, velocity, displacement, settings);
-    match time_stay(body, displacement, settings) {
-        Progress::Calmed => tell(BodyEvent::Quiet),
-        Progress::Crept if body.is_lingering => tell(BodyEvent::Crept),
-        Progress::Moved if body.is_lingering => tell(BodyEvent::Moved),
+    match update_dwell(body, displacement, settings) {
+        DwellChange::Calmed => emit(BodyEvent::AllowsSleep),
+        DwellChange::Crept if body.is_lingering => emit(BodyEvent::Crept),
+        DwellChange::Moved if body.is_lingering => emit(BodyEvent::Moved),
         _ => {}
     }
     if is_new_sleep_candidate {
-        return tell(BodyEvent::Quiet);
+        return emit(BodyEvent::AllowsSleep);
     }
     if let Some(scale) = excess {
-        return tell(BodyEvent::Energized(scale));
+        return emit(BodyEvent::GainedEnergy(scale));
     }
-    // New contacts may stir it a little, which must not count as coming to rest again.
+    // Renewed contacts may move the body a little, which must not count as coming to rest again.
     if body.has_settled && body.still_time == 0.0 {
-        body.has_settled = travel.against(Travel::default()) < 2.0 * Tolerance::for_radius(body.size()).flush();
+        body.has_settled =
+            travel.against(Travel::default()) < UNSETTLING_TRAVEL * Tolerance::for_radius(body.size()).flush();
     }
-    let is_settled = body.still_time > SETTLING_TIME;
+    let is_settled = body.still_time > TIME_TO_SETTLE;
     if is_settled && !std::mem::replace(&mut body.has_settled, true) {
-        tell(BodyEvent::Settled);
+        emit(BodyEvent::Settled);
     }
 }

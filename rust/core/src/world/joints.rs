@@ -14,7 +14,7 @@ impl World {
         id
     }
 
-    /// Changes what a joint holds, and wakes its bodies.
+    /// Changes a joint's settings, and wakes its bodies.
     pub fn set_joint(&mut self, id: JointId, settings: JointSettings) {
         let constraint = self.joints.suspend(id);
         let (ends, changes_collisions) =
@@ -36,7 +36,7 @@ impl World {
         self.after_joint_edit(ends, changes_collisions);
     }
 
-    /// What a joint carried in the last step that solved it.
+    /// A joint's force and torque in the last step that solved it.
     pub fn joint_load(&self, id: JointId) -> JointLoad {
         self.joints.constraint(id).load
     }
@@ -46,7 +46,7 @@ impl World {
         self.joints.constraint(id).row_impulses[2 * axis + drive] / self.settings.substep()
     }
 
-    /// The same for a turn drive, along the world's axes.
+    /// The torque of the first or second turn drive as the last step ended, along the world's axes.
     pub fn turn_drive_load(&self, id: JointId, drive: usize) -> Vec3A {
         self.joints.constraint(id).turn_impulses[drive] / self.settings.substep()
     }
@@ -65,7 +65,7 @@ impl World {
     fn after_joint_edit(&mut self, ends: [BodyId; 2], changes_collisions: bool) {
         ends.into_iter().for_each(|body| self.wake(body));
         if changes_collisions && ends[0] != ends[1] {
-            self.review_pair(ends);
+            self.refilter_pair(ends);
         }
     }
 
@@ -82,12 +82,12 @@ impl World {
         }
     }
 
-    /// Breaks the joints that carried too much, and keeps the bodies of running motors awake.
+    /// Breaks overloaded joints, and keeps the bodies of running motors awake.
     pub(super) fn inspect_joints(&mut self) {
         let h = self.settings.substep();
-        // From the end, because a joint that breaks leaves its place to the last one.
-        for place in (0..self.joints.watched().len()).rev() {
-            let joint = self.joints.watched()[place];
+        // Iterate backwards, because removing a joint moves the last one into its place.
+        for place in (0..self.joints.monitored().len()).rev() {
+            let joint = self.joints.monitored()[place];
             let constraint = self.joints.constraint(joint);
             if constraint.is_overloaded() {
                 self.events.joints.push(Event::JointBreak { joint, load: constraint.load });

@@ -21,7 +21,7 @@ use continuous::Continuous;
 pub use events::Event;
 use events::Events;
 use exclusions::Exclusions;
-use finish::Advances;
+use finish::AdvanceOutput;
 use overlap::Overlaps;
 pub use step::{Stage, Stats};
 
@@ -62,7 +62,7 @@ pub struct Settings {
     pub sleep_spin: f32,
     /// For how many seconds all of an island must be still before it sleeps.
     pub time_to_sleep: f32,
-    /// Departures from the usual simulation.
+    /// Switches and limits that most worlds leave at their defaults.
     pub tuning: Tuning,
 }
 
@@ -101,10 +101,10 @@ pub struct World {
     next_serial: u32,
     /// How many islands wanted more substeps than they may have, in the last step.
     limited_islands: u32,
-    /// Bodies whose boxes and predicted paths are out of date.
+    /// Bodies whose AABBs and predicted paths are out of date.
     edited: Vec<BodyId>,
-    /// Those of them that queries may miss.
-    misplaced: Vec<BodyId>,
+    /// The edited bodies whose AABBs have not been updated for queries.
+    stale_for_queries: Vec<BodyId>,
     /// Bodies that were moved or reshaped by hand since the last step.
     displaced: Vec<BodyId>,
     /// Bodies that were put to sleep by hand since the last step.
@@ -114,14 +114,14 @@ pub struct World {
     /// Kinematic bodies that came to rest in this step.
     stopped: Vec<BodyId>,
     solver: Batches,
-    /// The keys of the pairs that a search has found.
+    /// The keys of the new pairs that the broad phase has found.
     found: Vec<u64>,
-    /// Those of them that wait for a later search in the same step.
+    /// The new pairs that wait for a later search in the same step.
     postponed: Vec<u64>,
     output: Vec<NarrowOutput>,
-    /// The findings' outcomes, in the order in which they are applied.
+    /// Sort keys for the narrow phase's outcomes, which give the order in which they are applied.
     outcomes: Vec<u64>,
-    advances: Vec<Advances>,
+    advance_outputs: Vec<AdvanceOutput>,
     /// Contacts with scenery that this step evaluated, and that may turn out to be ghosts.
     seams: Vec<u64>,
     continuous: Continuous,
@@ -138,17 +138,17 @@ state!(World {
         islands,
         overlaps,
         edited,
-        misplaced,
+        stale_for_queries,
         displaced,
         newly_asleep
     ],
     custom: [colliders],
     values: [settings, next_serial, limited_islands],
-    scratch: [moved, stopped, solver, found, postponed, output, outcomes, advances, seams, continuous]
+    scratch: [moved, stopped, solver, found, postponed, output, outcomes, advance_outputs, seams, continuous]
 });
 
 impl Settings {
-    /// In seconds.
+    /// The length of a substep, in seconds.
     fn substep(&self) -> f32 {
         self.timestep / self.substeps as f32
     }
@@ -204,7 +204,7 @@ impl World {
         }
     }
 
-    /// How many groups of dynamic bodies there are that touch or are joined. It visits every body.
+    /// How many islands there are, awake or asleep. This visits every body.
     pub fn count_islands(&mut self) -> usize {
         let (islands, network) = self.network();
         islands.count(&network)
@@ -216,7 +216,7 @@ impl World {
             self.exclusions.set([a, b], !collide);
             self.wake_new_sleepers_near(a, Some(b));
             self.wake_new_sleepers_near(b, Some(a));
-            self.review_pair([a, b]);
+            self.refilter_pair([a, b]);
         }
     }
 

@@ -1,22 +1,22 @@
 //! Passivity: scenery that stands still does no work on what it stops.
 //!
-//! Contacts that nearly oppose each other, as in a wedge, are too ill-conditioned for a few Gauss–Seidel sweeps. What
-//! is left over of their warm start, or of their push out of an overlap, would fire a body out. So a body that only
-//! such scenery acts on ends a step with no more kinetic energy than it began with, plus the work of its own forces.
+//! Contacts that nearly oppose each other, as in a wedge, are too ill-conditioned for a few Gauss–Seidel iterations.
+//! The residual of their warm start, or of their depenetration, would launch the body. So a body that only such scenery
+//! acts on ends a step with no more kinetic energy than it began with, plus the work of its own forces.
 
 use super::{BodyId, Settings, Velocity, World};
 use crate::body::{Body, BodyType, Motion};
 use crate::math::{Quat, Vec3A, max};
 use crate::solver::{Constraint, Manifold};
 
-/// A change of speed below this, in m/s, is too small to be worth weighing. It is about twice what gravity adds in a step.
-const NOTICEABLE: f32 = 0.3;
+/// Energy is not checked for a change of speed below this, in m/s. It is about twice what gravity adds in a step.
+const MIN_SPEED_CHANGE: f32 = 0.3;
 
 /// The share by which integration may raise kinetic energy in a step.
 const ENERGY_ERROR: f32 = 0.02;
 
-/// If a step gave a body more kinetic energy than its own forces account for, the factor on its velocity that undoes
-/// that. It began with the motion `start`, and went by `translation`.
+/// The factor on a body's velocity that removes any kinetic energy that its own forces do not account for. The body
+/// began the step with the motion `start`, and moved by `translation`.
 #[inline]
 pub(super) fn excess_scale(
     body: &Body,
@@ -27,7 +27,7 @@ pub(super) fn excess_scale(
 ) -> Option<f32> {
     let change = velocity - start.velocity;
     let squared = change.linear.length_squared() + (change.angular * body.swing_radius).length_squared();
-    if squared < NOTICEABLE * NOTICEABLE || body.torque != Vec3A::ZERO || body.joint_count > 0 {
+    if squared < MIN_SPEED_CHANGE * MIN_SPEED_CHANGE || body.torque != Vec3A::ZERO || body.joint_count > 0 {
         return None;
     }
     let acceleration = body.properties.acceleration(settings.gravity) + body.force * body.inertia.inverse_mass;
@@ -47,7 +47,7 @@ impl World {
         }
         slots.into_iter().for_each(|slot| self.contacts.manifolds[slot].scale_impulses(0.0));
         self.bodies.motions[id].velocity = self.bodies.motions[id].velocity * scale;
-        self.look_ahead(id);
+        self.predict_motion(id);
     }
 }
 

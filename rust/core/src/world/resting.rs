@@ -1,4 +1,4 @@
-//! Mending a body's contacts as it comes to rest, so that it does not sleep deep in anything.
+//! Refreshing a body's contacts as it comes to rest, so that it does not fall asleep with deep penetration.
 
 use super::{BodyId, BodyType, World};
 use crate::math::{clamp, max};
@@ -10,10 +10,13 @@ use crate::tolerance::Tolerance;
 /// A body's own weight sinks it into a wedge by less than this many times `g h²`, where `h` is a substep.
 const WEDGE_SAG: f32 = 3.0;
 
+/// Penetration below this share of the slop is too shallow to be worth releasing, even without gravity.
+const MIN_WEDGE_DEPTH: f32 = 0.5;
+
 impl World {
-    /// Looks at the contacts of a body that has just come to rest.
+    /// Frees a body that has just come to rest from any wedge, or else renews the contacts of its hulls.
     #[cold]
-    pub(super) fn review_resting_contacts(&mut self, id: BodyId) {
+    pub(super) fn refresh_resting_contacts(&mut self, id: BodyId) {
         let is_hull = |&collider| matches!(self.colliders[collider].shape, Shape::Hull(_));
         let has_hull = self.bodies.colliders[id].iter().any(is_hull);
         if self.release_from_wedge(id) {
@@ -25,14 +28,15 @@ impl World {
         }
     }
 
-    /// A body that was driven between opposing faces of scenery is held there by the friction of its own overlap. This
-    /// takes that friction away until it has been pushed some way out, and says whether it did.
+    /// A body that was driven between opposing faces of scenery is held there by the friction that its own penetration
+    /// causes. This removes the friction until the body has been pushed some way out, and returns whether it was
+    /// wedged.
     fn release_from_wedge(&mut self, id: BodyId) -> bool {
         let slots = self.contacts.slots_around(id, |manifold| manifold.partner == BodyType::Static);
         let tolerance = Tolerance::for_radius(self.bodies.records[id].size());
         let gravity = self.bodies.records[id].properties.acceleration(self.settings.gravity);
         let sag = gravity.length() * self.settings.substep() * self.settings.substep();
-        let least_depth = max(0.5 * tolerance.slop(), WEDGE_SAG * sag);
+        let least_depth = max(MIN_WEDGE_DEPTH * tolerance.slop(), WEDGE_SAG * sag);
         let manifolds = || slots.iter().map(|&slot| &self.contacts.manifolds[slot]);
         let opposes = |deep: &Manifold| {
             manifolds()
@@ -41,7 +45,7 @@ impl World {
         let is_wedged = manifolds().any(|own| own.separations.min_element() < -least_depth && opposes(own));
         for &slot in slots.iter().filter(|_| is_wedged) {
             let manifold = &mut self.contacts.manifolds[slot];
-            // Without friction to hold it, the load that has built up would fire the body out.
+            // Without friction, the accumulated normal impulse would launch the body.
             if std::mem::take(&mut manifold.coefficients.friction) > 0.0 {
                 manifold.scale_impulses(0.0);
             }

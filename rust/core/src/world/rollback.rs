@@ -1,4 +1,4 @@
-//! What a restored world needs besides its tape, and the hash by which two worlds are compared.
+//! Rollback support: restoring the shapes that a saved state omits, and the hash by which two worlds are compared.
 
 use super::{ColliderId, World};
 use crate::math::{Pose, Vec3A};
@@ -10,7 +10,7 @@ struct Digest(u64);
 impl Digest {
     #[inline(never)]
     fn word(&mut self, word: u64) {
-        // The shift brings the high bits, which a product leaves to themselves, down to the next word.
+        // Multiplication only carries bits upwards, so the shift mixes the high bits back into the low ones.
         let mixed = (self.0 ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         self.0 = mixed ^ mixed >> 29;
     }

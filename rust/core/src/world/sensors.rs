@@ -16,7 +16,7 @@ impl World {
         })
     }
 
-    /// Notices what enters and leaves sensors as the bodies make the moves that the solver found.
+    /// Detects what enters and leaves sensors along the motion that the solver found.
     pub(super) fn update_sensors(&mut self) {
         if !self.contacts.has_sensors() {
             return;
@@ -27,12 +27,12 @@ impl World {
                 Travel::new(self.solver.displacement(&self.bodies, body), self.bodies.records[body].swing_radius)
             };
             if let Some(id) = self.contacts.charge_sensor(place, travel) {
-                self.sense(id);
+                self.update_sensor_contact(id);
             }
         }
     }
 
-    fn sense(&mut self, id: ContactId) {
+    fn update_sensor_contact(&mut self, id: ContactId) {
         let contact = &self.contacts.records[id];
         let (colliders, bodies) = (contact.colliders, contact.bodies);
         if !self.broad.are_near(colliders) {
@@ -48,7 +48,7 @@ impl World {
         {
             gap = -gap;
         }
-        // What crosses within the step enters now, and leaves in the next.
+        // A collider that passes right through within the step enters now, and leaves in the next step.
         let has_crossed = gap > 0.0
             && contact.announced().is_none()
             && swept_pair.is_fast()

@@ -1,11 +1,11 @@
-//! The step.
+//! The stages of a step, in order: broad phase, narrow phase, solver, CCD, then events and sleep.
 
 use super::World;
 use crate::island::Network;
 use crate::parallel::{PoolGuard, TaskPool};
 
 /// With fewer awake bodies than this, waking other threads costs more than they save.
-const WORTH_SHARING: usize = 400;
+const MIN_PARALLEL_BODIES: usize = 400;
 
 /// What a world holds.
 #[derive(Clone, Copy, Debug, Default)]
@@ -18,7 +18,7 @@ pub struct Stats {
     pub colliders: u32,
     /// All joints.
     pub joints: u32,
-    /// Pairs of colliders whose boxes overlap.
+    /// Pairs of colliders whose AABBs overlap.
     pub pairs: u32,
     /// Manifolds in the solver.
     pub manifolds: u32,
@@ -37,14 +37,14 @@ pub enum Stage {
     Solver,
     /// Continuous collision, for the bodies that left their predicted paths.
     Continuous,
-    /// Sensors, events, moving bodies and their boxes, and sleep.
+    /// Sensors, events, moving bodies and their AABBs, and sleep.
     Finish,
 }
 
 impl World {
-    /// Advances the simulation by one timestep. `finished` hears of the end of each stage.
+    /// Advances the simulation by one timestep. `finished` is called at the end of each stage.
     pub fn step(&mut self, finished: impl Fn(Stage)) {
-        let guard = if self.bodies.awake().len() >= WORTH_SHARING { PoolGuard::take() } else { None };
+        let guard = if self.bodies.awake().len() >= MIN_PARALLEL_BODIES { PoolGuard::take() } else { None };
         let tasks = TaskPool(guard.as_ref());
 
         self.flush_edits();

@@ -40,7 +40,7 @@ impl World {
         for &collider in &self.bodies.colliders[id] {
             assert_eq!(self.colliders[collider].body, id, "{collider:?} is listed on the wrong body");
             let bounds = self.colliders[collider].bounds(motion.pose, Travel::default());
-            assert!(self.broad.holds(collider, bounds), "{collider:?} has left its box in the broad phase");
+            assert!(self.broad.holds(collider, bounds), "{collider:?} has left its AABB in the broad phase");
         }
     }
 
@@ -48,12 +48,12 @@ impl World {
     fn validate_contact(&self, id: ContactId) -> usize {
         let contact = &self.contacts.records[id];
         let relation = contact.sensor().map_or(Relation::Solid, Relation::Sensing);
-        assert!(self.rules().relation(contact.colliders) == Some(relation), "{id:?} should not exist");
+        assert!(self.pair_filter().relation(contact.colliders) == Some(relation), "{id:?} should not exist");
         assert!(self.broad.remembers(key_of(contact.colliders)), "the broad phase has forgotten {id:?}");
         assert_eq!(contact.colliders, self.scene().order(contact.colliders), "{id:?} is out of order");
         assert_eq!(contact.bodies, contact.colliders.map(|id| self.collider_body(id)), "{id:?} has the wrong bodies");
         let is_awake = contact.bodies.iter().any(|&body| self.is_awake(body));
-        assert!(contact.is_watched() || !is_awake, "{id:?} has an awake body and is not watched");
+        assert!(contact.is_watched() || !is_awake, "{id:?} has an awake body and is not active");
         let mut active_count = 0;
         for slot in self.contacts.slots_of(contact) {
             let manifold = &self.contacts.manifolds[slot];

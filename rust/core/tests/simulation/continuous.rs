@@ -90,7 +90,7 @@ fn a_spinning_blade_strikes_a_thin_post() {
 }
 
 #[test]
-fn a_ball_that_is_struck_within_a_step_stays_on_its_side_of_a_wall() {
+fn a_ball_that_is_hit_within_a_step_stays_on_its_side_of_a_wall() {
     for (name, wall) in walls() {
         let mut rig = Rig::weightless();
         let wall = rig.add(wall);

@@ -195,7 +195,7 @@ fn a_rocking_plank_loses_a_little_more_than_its_landings_must() {
     let lift = |rig: &Rig| rig.position(body).y - 0.5 * thickness;
     let start = lift(&rig);
     let rebound = rig.most(90, |rig| if rig.position(body).x < 0.0 { lift(rig) } else { 0.0 });
-    // The contacts give a little, and take some more.
+    // The contacts are slightly compliant, and dissipate some more energy.
     assert!((share - 0.15..=share).contains(&(rebound / start)), "it rose to {} of its height", rebound / start);
 }
 

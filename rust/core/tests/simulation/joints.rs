@@ -15,10 +15,10 @@ const WELD: [bool; 6] = [true; 6];
 fn joint(rig: &Rig, base: Option<BodyId>, moving: BodyId, anchor: Vec3A, locks: [bool; 6]) -> JointSettings {
     let frame = |body: Option<BodyId>| {
         let pose = body.map_or(Pose::IDENTITY, |body| rig.pose(body));
-        let undo = pose.rotation.conjugate();
+        let inverse = pose.rotation.conjugate();
         Pose {
-            position: (undo * (anchor - pose.position.as_vec3a())).as_dvec3(),
-            rotation: undo * Quat::from_rotation_y(-FRAC_PI_2),
+            position: (inverse * (anchor - pose.position.as_vec3a())).as_dvec3(),
+            rotation: inverse * Quat::from_rotation_y(-FRAC_PI_2),
         }
     };
     let mut settings = JointSettings {

@@ -1,4 +1,4 @@
-//! A world with short ways to fill it.
+//! A test world, with helpers for building scenes.
 
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;

@@ -6,17 +6,17 @@ use crate::assert_near;
 use crate::rig::*;
 
 /// Level ground that is made of many pieces, from x = 0 to 60.
-fn patchworks() -> [(&'static str, Vec<Part>); 5] {
-    let row = |width: f32, y: f32, shape: clatter_core::shape::Shape| -> Vec<Part> {
+fn tiled_floors() -> [(&'static str, Vec<Part>); 5] {
+    let tiles = |width: f32, y: f32, shape: clatter_core::shape::Shape| -> Vec<Part> {
         (0..=(60.0 / width) as u32).map(|n| fixed(shape.clone(), v(n as f32 * width, y, 0.0))).collect()
     };
     let corners = (0..8).map(|n| v((n & 1) as f32 - 0.5, (n >> 1 & 1) as f32 - 0.5, 10.0 * (n >> 2) as f32 - 5.0));
     [
         ("one mesh", vec![fixed(grid(160, 0.5, |_, _| 0.0), v(30.0, 0.0, 0.0))]),
-        ("boxes", row(1.0, -0.5, cuboid(1.0, 1.0, 10.0))),
-        ("hulls", row(1.0, -0.5, hull(corners))),
-        ("meshes", row(6.0, 0.0, grid(6, 1.0, |_, _| 0.0))),
-        ("heightfields", row(6.0, 0.0, terrain(6, 1.0, |_, _| 0.0))),
+        ("boxes", tiles(1.0, -0.5, cuboid(1.0, 1.0, 10.0))),
+        ("hulls", tiles(1.0, -0.5, hull(corners))),
+        ("meshes", tiles(6.0, 0.0, grid(6, 1.0, |_, _| 0.0))),
+        ("heightfields", tiles(6.0, 0.0, terrain(6, 1.0, |_, _| 0.0))),
     ]
 }
 
@@ -31,7 +31,7 @@ fn sliding_over_seams_changes_nothing() {
         dynamic(cylinder(0.3, 0.5), v(1.0, 0.25, -1.0)),
     ];
     let mut bumps = Vec::new();
-    for (name, ground) in patchworks() {
+    for (name, ground) in tiled_floors() {
         for slider in &sliders {
             for speed in [0.7, 2.0, 5.0, 9.0] {
                 let mut rig = Rig::new();

@@ -72,7 +72,7 @@ fn a_sleeper_falls_when_its_support_goes_in_any_way() {
 }
 
 #[test]
-fn a_stack_that_starts_asleep_stays_so_until_it_is_struck() {
+fn a_stack_that_starts_asleep_stays_so_until_an_impact() {
     let mut rig = Rig::on(floor());
     let bodies = stack(&mut rig, 0.0);
     bodies.into_iter().for_each(|body| rig.sleep(body));

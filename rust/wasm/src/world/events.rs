@@ -123,7 +123,7 @@ impl RawWorld {
 }
 
 impl RawWorld {
-    /// It leaves edits to rows waiting, as contacts are those of the last step.
+    /// Queued edits to rows are not applied, because the contacts are those of the last step.
     fn list_contacts(&mut self, find: impl FnOnce(&World, &mut Vec<ContactPoint>)) -> usize {
         self.contacts.clear();
         find(&self.world, &mut self.contacts);

@@ -1,4 +1,4 @@
-//! Adding, changing and removing joints. The `draft` calls describe one, and `addJoint` or `setJoint` takes it up.
+//! Adding, changing and removing joints. The `draft` calls describe one, and `addJoint` or `setJoint` applies it.
 
 use clatter_core::math::{Pose, Vec2};
 use clatter_core::world::{Coordinates, Drive, Freedom, JointId, JointLoad, JointSettings, Spring, TurnDrive};
@@ -28,7 +28,7 @@ impl Record {
     }
 }
 
-/// Takes the first place that is free.
+/// Stores `value` in the first free entry.
 fn append<T>(places: &mut [Option<T>], value: T) {
     if let Some(place) = places.iter_mut().find(|place| place.is_none()) {
         *place = Some(value);
@@ -37,7 +37,7 @@ fn append<T>(places: &mut [Option<T>], value: T) {
 
 #[wasm_bindgen]
 impl RawWorld {
-    /// Begins a joint that holds nothing. Reads the `FrameRecord` of its base, then that of what moves.
+    /// Begins a joint with every axis free. Reads the `FrameRecord` of its base, then that of its moving body.
     #[wasm_bindgen(js_name = draftFrames)]
     pub fn draft_frames(&mut self, by_distance: bool) {
         self.draft = JointSettings {
@@ -87,7 +87,7 @@ impl RawWorld {
         append(&mut self.draft.turn_drives, drive);
     }
 
-    /// Says whether the bodies collide, and what parts them.
+    /// Sets whether the bodies collide, and the force and torque that break the joint.
     #[wasm_bindgen(js_name = draftBond)]
     pub fn draft_bond(&mut self, collide_connected: bool, break_force: f32, break_torque: f32) {
         self.draft.collide_connected = collide_connected;

@@ -22,7 +22,7 @@ use crate::mailbox::{self, Record};
 
 #[wasm_bindgen]
 extern "C" {
-    /// Times a step. It keeps the times itself, as a fraction that crossed the border would be boxed.
+    /// Times a step. The times stay in JavaScript, because a float that crossed the border would be boxed.
     #[wasm_bindgen(typescript_type = "{ lap(stage: number): void }")]
     pub type Stopwatch;
 
@@ -48,7 +48,7 @@ pub struct RawWorld {
     alpha: f32,
     drawn: Vec<draw::Drawn>,
     runs: Vec<draw::RunOut>,
-    /// The bodies that a query looks through.
+    /// The bodies that a query ignores.
     excluded: Vec<BodyId>,
     /// What the last query found.
     hits: Vec<QueryHit>,
@@ -116,7 +116,8 @@ impl RawWorld {
 }
 
 impl RawWorld {
-    /// The world, once it has taken up the edits to its rows. Every call starts with this, so that it sees them.
+    /// The world, after applying the queued edits to its rows. Every call starts with this, so that it sees those
+    /// edits.
     #[inline]
     fn current(&mut self) -> &mut World {
         if self.rows.has_edits() {

@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 use super::RawWorld;
 use crate::layout::{HitRecord, QueryRecord, ShapeKind, WindRecord};
 use crate::mailbox::{self, Record};
-use crate::shapes::LooseShape;
+use crate::shapes::TemporaryShape;
 
 impl Record {
     #[inline(always)]
@@ -20,7 +20,7 @@ impl Record {
 }
 
 #[inline(always)]
-fn keeping(all: bool, hits: &mut Vec<QueryHit>) -> Hits<'_> {
+fn hit_collector(all: bool, hits: &mut Vec<QueryHit>) -> Hits<'_> {
     if all { Hits::all(hits) } else { Hits::nearest(hits) }
 }
 
@@ -30,7 +30,7 @@ fn answer_vectors([first, second]: [DVec3; 2]) {
 
 #[wasm_bindgen]
 impl RawWorld {
-    /// Puts a body at `index` in the list of those that a query looks through. The list ends there.
+    /// Puts a body at `index` in the list of those that a query ignores. The list ends there.
     pub fn exclude(&mut self, index: usize, handle: u32) {
         self.excluded.truncate(index);
         self.excluded.extend(self.body(handle));
@@ -41,24 +41,24 @@ impl RawWorld {
         self.query(|world, record, filter, hits| {
             let Slide { direction, max_distance, .. } = record.slide(0.0);
             let ray = Ray { origin: record.point(QueryRecord::Origin), direction, max_distance };
-            world.cast_ray(ray, filter, keeping(all, hits));
+            world.cast_ray(ray, filter, hit_collector(all, hits));
         })
     }
 
     #[wasm_bindgen(js_name = castShape)]
     pub fn cast_shape(&mut self, kind: ShapeKind, points: &[f64], allowed_depth: f32, all: bool) -> usize {
-        let shape = LooseShape::read(1, kind, points);
+        let shape = TemporaryShape::read(1, kind, points);
         self.query(|world, record, filter, hits| {
-            world.cast_shape(shape.placed(), record.slide(allowed_depth), filter, keeping(all, hits));
+            world.cast_shape(shape.placed(), record.slide(allowed_depth), filter, hit_collector(all, hits));
         })
     }
 
     pub fn overlap(&mut self, kind: ShapeKind, points: &[f64]) -> usize {
-        let shape = LooseShape::read(1, kind, points);
+        let shape = TemporaryShape::read(1, kind, points);
         self.query(|world, _, filter, hits| world.overlap(shape.placed(), filter, hits))
     }
 
-    /// The second record holds the box's lowest corner, then its highest.
+    /// The second record holds the AABB's lowest corner, then its highest.
     #[wasm_bindgen(js_name = overlapBounds)]
     pub fn overlap_bounds(&mut self) -> usize {
         let corners = [0, 3].map(|start| mailbox::read(1).point(start));
@@ -69,14 +69,14 @@ impl RawWorld {
     pub fn closest_points(&mut self, all: bool) -> usize {
         self.query(|world, record, filter, hits| {
             let (point, reach) = (record.point(QueryRecord::Origin), record.float(QueryRecord::MaxDistance));
-            world.closest_points(point, reach, filter, keeping(all, hits));
+            world.closest_points(point, reach, filter, hit_collector(all, hits));
         })
     }
 
     /// Each hit is a plane, and its distance is the depth.
     #[wasm_bindgen(js_name = collideMover)]
     pub fn collide_mover(&mut self, kind: ShapeKind, points: &[f64]) -> usize {
-        let shape = LooseShape::read(1, kind, points);
+        let shape = TemporaryShape::read(1, kind, points);
         self.query(|world, _, filter, hits| world.collide_mover(shape.placed(), filter, hits))
     }
 

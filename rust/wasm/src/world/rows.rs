@@ -18,7 +18,7 @@ pub fn velocity_of(row: &Row) -> Velocity {
     Velocity { linear: row.vector(BodyRow::Velocity), angular: row.vector(BodyRow::AngularVelocity) }
 }
 
-fn push_of(row: &Row) -> [Vec3A; 2] {
+fn force_and_torque_of(row: &Row) -> [Vec3A; 2] {
     [row.vector(BodyRow::Force), row.vector(BodyRow::Torque)]
 }
 
@@ -26,7 +26,8 @@ pub struct Rows {
     rows: Vec<Row>,
     /// A count, then that many edits. It has room for each kind of edit to every row.
     edit_queue: Vec<f64>,
-    /// The rows that may hold a force. It stays there until the step, so that a body takes it along if it leaves.
+    /// The rows that may hold a force. A force stays in its row until the step, so that a body that is removed keeps
+    /// it.
     pushed: Vec<BodyId>,
 }
 
@@ -57,7 +58,7 @@ impl Rows {
             self.edit_queue.resize(room.max(self.edit_queue.len()), 0.0);
         }
         self.rows[slot] = row;
-        if push_of(&row) != [Vec3A::ZERO; 2] {
+        if force_and_torque_of(&row) != [Vec3A::ZERO; 2] {
             self.pushed.push(body);
         }
     }
@@ -67,8 +68,8 @@ impl Rows {
         self.edit_queue[0] != 0.0
     }
 
-    /// Takes up the edits, in the order that each kind was first made to each row. The outcome is then the same
-    /// however often this runs between them.
+    /// Applies the edits, in the order in which each kind was first made to each row. The outcome is then the same
+    /// however often this runs between edits.
     pub fn apply_edits(&mut self, world: &mut World, drawing: &mut Drawing) {
         let count = std::mem::take(&mut self.edit_queue[0]) as usize;
         for &entry in &self.edit_queue[1..=count] {
@@ -90,7 +91,7 @@ impl Rows {
     pub fn apply_forces(&mut self, world: &mut World) {
         for body in self.pushed.drain(..) {
             let row = &mut self.rows[body.0 as usize];
-            let [force, torque] = push_of(row);
+            let [force, torque] = force_and_torque_of(row);
             row.put(BodyRow::Force, [0.0; 3]).put(BodyRow::Torque, [0.0; 3]);
             // A removed body's row is blank, and a disabled one is not awake.
             if [force, torque] != [Vec3A::ZERO; 2] && world.is_awake(body) {

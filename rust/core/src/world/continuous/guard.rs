@@ -1,7 +1,7 @@
-//! The last resort of continuous collision: a centre that would still end up behind something is put back in front.
+//! The last resort of CCD: a ray cast along the path of a shape's centre, and a position correction if it tunnels.
 //!
-//! Contacts can lose a shape that is crushed by far heavier ones, or a rod that whirls faster than its sweep can
-//! follow. As long as its centre stays on its own side, the next step's contact pushes it out the right way.
+//! Contacts can fail to stop a shape that is crushed by far heavier bodies, or a rod that spins faster than its sweep
+//! can follow. As long as the centre stays on its own side, the next step's contact pushes the shape out the right way.
 
 use super::{ColliderId, Continuous, World};
 use crate::broad::pair_of;
@@ -12,23 +12,31 @@ use crate::shape::Shape;
 /// How far from the surface a centre is kept, as a share of its shape's inner radius.
 const CLEARANCE: f32 = 0.25;
 
-/// A centre that is turned aside by one face may meet another, up to the three of a corner.
+/// A centre is corrected only once it has lost this share of its clearance, so that a corrected centre is not corrected
+/// again.
+const CORRECTION_THRESHOLD: f32 = 0.5;
+
+/// A centre that is deflected by one face may hit another, up to the three of a corner.
 const MAX_FACES: usize = 3;
 
-/// Seen from a shape that turns, a centre's path is curved. It is followed in chords that span at most this, in radians.
+/// The most corrections for one chord. One face's correction can undo another's, so each face gets two.
+const MAX_CORRECTIONS: usize = 2 * MAX_FACES;
+
+/// In a rotating shape's frame, a centre's path is curved. It is approximated by chords that each span at most this
+/// angle, in radians.
 const CHORD_TURN: f32 = 0.25;
 
-/// That is enough for any turn that substeps can follow, and bounds the work if a solve has gone astray.
-const MOST_CHORDS: f32 = 512.0;
+/// Enough chords for any rotation that substeps can follow. The limit bounds the work if the solver has diverged.
+const MAX_CHORDS: f32 = 512.0;
 
 impl World {
-    /// Moves the centres of the guarded pairs' second shapes back, where they would end up behind the first.
+    /// For each guarded pair, moves the second shape back if its centre would end up behind the first shape.
     pub(super) fn guard_centers(&mut self, Continuous { guarded, pushed, .. }: &mut Continuous) {
         self.sort_pairs(guarded);
-        // One wall's push can send a centre into another, so the bodies that were pushed are gone over again.
+        // One wall's correction can send a centre into another wall, so the bodies that were moved are checked again.
         for round in 0..=MAX_FACES {
             for &key in &*guarded {
-                // Scenery has the last word.
+                // The last round corrects only against scenery, which takes priority.
                 let pair = self.scene().order(pair_of(key));
                 if round < MAX_FACES || !self.bodies.records[self.collider_body(pair[0])].is_dynamic() {
                     self.guard(pair, pushed);
@@ -47,8 +55,8 @@ impl World {
         if !(self.is_awake(body) && self.bodies.records[body].is_dynamic()) || self.may_be_tangled(pair) {
             return;
         }
-        let meeting = self.scene().meeting(pair, |body| self.solver.displacement(&self.bodies, body));
-        let push = if meeting.is_one_way() { Vec3A::ZERO } else { push_back(&meeting.swept_pair) };
+        let collider_pair = self.scene().meeting(pair, |body| self.solver.displacement(&self.bodies, body));
+        let push = if collider_pair.is_one_way() { Vec3A::ZERO } else { push_back(&collider_pair.swept_pair) };
         if push != Vec3A::ZERO {
             let push = Vec3A::select(self.bodies.records[body].properties.locks.linear(), Vec3A::ZERO, push);
             self.solver.results.displacements[self.bodies.solver_slot(body) as usize].linear += push;
@@ -62,35 +70,41 @@ impl World {
 fn push_back(SweptPair { a, b, sweep, .. }: &SweptPair) -> Vec3A {
     let center_at = |time: f32| sweep.relative_at(time).transform_point(b.center());
     let turn = sweep.a.displacement.angular.length();
-    let (chords, clearance) = (1 + min(turn / CHORD_TURN, MOST_CHORDS) as u32, CLEARANCE * b.inner_radius());
+    let (chords, clearance) = (1 + min(turn / CHORD_TURN, MAX_CHORDS) as u32, CLEARANCE * b.inner_radius());
     let mut end = center_at(0.0);
-    let mut kept = end;
+    let mut corrected = end;
     for chord in 1..=chords {
-        let (start, last) = (kept, std::mem::replace(&mut end, center_at(chord as f32 / chords as f32)));
-        kept = end + (start - last);
-        for _ in 0..2 * MAX_FACES {
-            let Some(push) = crossing(a, start, kept, clearance).or_else(|| grazing(a, kept, clearance)) else { break };
-            kept += push;
+        let (start, last) = (corrected, std::mem::replace(&mut end, center_at(chord as f32 / chords as f32)));
+        corrected = end + (start - last);
+        for _ in 0..MAX_CORRECTIONS {
+            let Some(push) = crossing_correction(a, start, corrected, clearance)
+                .or_else(|| grazing_correction(a, corrected, clearance))
+            else {
+                break;
+            };
+            corrected += push;
         }
     }
-    sweep.a.frame_at(1.0).rotation * (kept - end)
+    sweep.a.frame_at(1.0).rotation * (corrected - end)
 }
 
-/// The push that a centre needs if its way from `start` to `end` leads into the shape, or nearly.
-fn crossing(shape: &Shape, start: Vec3A, end: Vec3A, clearance: f32) -> Option<Vec3A> {
+/// The correction for a centre whose path from `start` to `end` enters the shape, or nearly does.
+fn crossing_correction(shape: &Shape, start: Vec3A, end: Vec3A, clearance: f32) -> Option<Vec3A> {
     let (direction, length) = (end - start).normalize_and_length();
     let hit = shape.cast_ray(start, direction, length + clearance).filter(|hit| hit.distance > 0.0)?;
     let shortfall = clearance - hit.normal.dot(direction) * (length - hit.distance);
-    (shortfall > 0.5 * clearance).then(|| hit.normal * shortfall)
+    (shortfall > CORRECTION_THRESHOLD * clearance).then(|| hit.normal * shortfall)
 }
 
-/// The push that a centre needs if it has crept up to a triangle at a slant, until rounding would let it through.
-fn grazing(shape: &Shape, center: Vec3A, clearance: f32) -> Option<Vec3A> {
+/// The correction for a centre that has approached a triangle at a shallow angle, so closely that rounding could let it
+/// through.
+fn grazing_correction(shape: &Shape, center: Vec3A, clearance: f32) -> Option<Vec3A> {
     let mut push = None;
     shape.for_each_triangle(Aabb::around(center, Vec3A::splat(clearance)), &mut |triangle| {
         let normal = triangle.area_vector().normalize_or_zero();
         let outward = normal * normal.dot(center - triangle.vertices[0]).signum();
-        let hit = || shape.cast_ray(center, -outward, 0.5 * clearance).filter(|hit| hit.distance > 0.0);
+        let hit =
+            || shape.cast_ray(center, -outward, CORRECTION_THRESHOLD * clearance).filter(|hit| hit.distance > 0.0);
         push = push.or_else(|| hit().map(|hit| hit.normal * (clearance - hit.distance)));
     });
     push

@@ -1,16 +1,16 @@
-//! The bound on what overlaps may cost. A thousand bodies at one point make half a million pairs.
+//! A bound on the cost of initial overlaps: a thousand bodies at one point would make half a million pairs.
 //!
-//! The rule: **two bodies that each have [`CROWDED`] overlaps do not meet until one of them has fewer.** A few overlaps
-//! each are enough to carry a clump apart, and its bodies still meet everything else at once.
+//! The rule: **two bodies that each have [`CROWDED`] overlaps get no contact until one of them has fewer.** A few
+//! overlaps each are enough to push a clump apart, and its bodies still collide with everything else at once.
 
-use super::{CROWDED, scramble};
+use super::{CROWDED, hash_bits};
 use crate::body::Velocity;
 use crate::broad::{key_of, pair_of};
 use crate::storage::{BodyId, ColliderId, Id};
 use crate::world::World;
 
 impl World {
-    /// Has the bodies that were crowded, and no longer are, look for the pairs that waited.
+    /// Has the broad phase search again for the deferred pairs of bodies that are no longer crowded.
     pub(in crate::world) fn resume_waiting_pairs(&mut self) {
         self.overlaps.waiting.retain(|&body| {
             let is_crowded = self.bodies.records[body].overlap_count >= CROWDED;
@@ -21,16 +21,17 @@ impl World {
         });
     }
 
-    /// Takes the pairs that must wait out of those that were `found`, which are sorted.
+    /// Removes the pairs that must be deferred from `found`, which is sorted.
     pub(in crate::world) fn defer_crowded_pairs(&mut self, found: &mut Vec<u64>) {
         let mut overlaps = std::mem::take(&mut self.overlaps);
         let (counts, order) = (&mut overlaps.labels, &mut overlaps.keys);
         counts.resize(self.bodies.records.slots().len(), 0);
-        let loose_bodies = |key: u64| {
+        let dynamic_bodies = |key: u64| {
             let colliders = pair_of(key).map(|id| &self.colliders[id]);
-            let is_loose =
-                colliders.iter().all(|it| !it.properties.filter.sensor && self.bodies.records[it.body].is_dynamic());
-            is_loose.then(|| colliders.map(|collider| collider.body))
+            let is_dynamic_pair = colliders
+                .iter()
+                .all(|collider| !collider.properties.filter.sensor && self.bodies.records[collider.body].is_dynamic());
+            is_dynamic_pair.then(|| colliders.map(|collider| collider.body))
         };
         let are_crowded = |bodies: [BodyId; 2], counts: &[u32]| {
             bodies.iter().all(|&body| self.bodies.records[body].overlap_count + counts[body.index()] >= CROWDED)
@@ -38,13 +39,15 @@ impl World {
 
         // Most pairs could not be crowded even if all the new ones overlapped, and need no test.
         for (index, &key) in (0..).zip(&*found) {
-            let Some(bodies) = loose_bodies(key) else { continue };
+            let Some(bodies) = dynamic_bodies(key) else { continue };
             bodies.iter().for_each(|body| counts[body.index()] += 1);
-            // Taken in order, the first few bodies would be given every overlap. So each pair draws a lot, from its
-            // places among the pairs of its own two bodies.
-            order.push(scramble(key_of(bodies.map(|body| ColliderId(counts[body.index()])))) << 32 | index);
+            // In sorted order, the first few bodies would get every overlap. So the pairs are shuffled by a hash of
+            // each pair's index among the pairs of its own two bodies.
+            order.push(hash_bits(key_of(bodies.map(|body| ColliderId(counts[body.index()])))) << 32 | index);
         }
-        order.retain(|&lot| loose_bodies(found[lot as u32 as usize]).is_some_and(|bodies| are_crowded(bodies, counts)));
+        order.retain(|&entry| {
+            dynamic_bodies(found[entry as u32 as usize]).is_some_and(|bodies| are_crowded(bodies, counts))
+        });
         let clear = |counts: &mut [u32], keys: &[u64]| {
             keys.iter().flat_map(|&key| pair_of(key)).for_each(|id| counts[self.colliders[id].body.index()] = 0);
         };
@@ -52,7 +55,7 @@ impl World {
         if !order.is_empty() {
             order.sort_unstable();
             let mut waits = vec![false; counts.len()];
-            for index in order.drain(..).map(|lot| lot as u32 as usize) {
+            for index in order.drain(..).map(|entry| entry as u32 as usize) {
                 let pair = pair_of(found[index]);
                 let bodies = pair.map(|id| self.colliders[id].body);
                 if are_crowded(bodies, counts) {

@@ -1,16 +1,20 @@
 //! Depenetration: dynamic bodies that start inside each other.
 //!
-//! One overlap is pushed out by its contact, at the push-out speed. Several need not agree: along a row their speeds add
-//! up, and the parts of tangled compounds push against each other, which levers the bodies away. So each *clump* of
-//! overlapping bodies is given one motion that suits all of its contacts, a uniform expansion about its centre of mass:
+//! A single overlap is resolved by its contact, at the push-out speed. Several overlaps can conflict: along a line of
+//! bodies their speeds add up, and the parts of interlocked compounds push against each other, which levers the bodies
+//! away. So each *clump* (connected set) of overlapping bodies is given one motion that suits all of its contacts, a
+//! uniform expansion about its centre of mass:
 //!
 //! ```text
 //! vᵢ = H (xᵢ − x̄),    H = push-out speed / (2 max |xᵢ − x̄|)
 //! ```
 //!
-//! A contact is asked to open only as fast as that would open it, `H n · (x_b − x_a)`. The solver finds the least
-//! change of velocity that meets those demands, so it adds no more energy than the expansion has. All the pushes are
-//! still contacts, and so conserve momentum.
+//! Each contact's target separation speed is the one that the expansion gives it, `H n · (x_b − x_a)`. The solver finds
+//! the least change of velocity that meets those targets, so it adds no more energy than the expansion has. All the
+//! impulses still come from contacts, and so conserve momentum.
+//!
+//! Bodies are *tangled* if their contact normals do not lead apart. They are pushed along the line between their
+//! centres instead, and may pass through each other.
 
 mod crowd;
 mod scenery;
@@ -27,16 +31,17 @@ use crate::storage::{ColliderId, ContactId, Id};
 const CROWDED: u32 = 8;
 
 /// The slowest that an overlap in a clump is pushed out, as a share of the push-out speed.
-const LEAST_SHARE: f32 = 0.12;
+const MIN_PUSH_SHARE: f32 = 0.12;
 
-/// A clump of more bodies than this expands faster, by the square root of its excess. Spread over the ground, it is that
-/// much wider, and so takes the same time to come apart.
+/// A clump of more bodies than this expands faster, by the square root of the ratio. Spread over the ground, such a
+/// clump is wider by that factor, and so takes the same time to separate.
 const LARGE_CLUMP: f32 = 16.0;
 
 /// Two contacts whose normals have a cosine below this (107°) push against each other.
-const OPPOSED: f32 = -0.3;
+const OPPOSED_COSINE: f32 = -0.3;
 
-/// Bodies whose centres are nearer than this share of the smaller one's size have no nearest way out worth taking.
+/// When two centres are nearer than this share of the smaller body's size, the direction of least penetration is
+/// arbitrary.
 const CONCENTRIC: f32 = 0.4;
 
 /// How far apart a hash sets centres that coincide, as a share of their bodies' size.
@@ -45,14 +50,14 @@ const TIE_BREAK: f32 = 1e-3;
 /// The bodies that are inside each other.
 #[derive(Default)]
 pub(super) struct Overlaps {
-    /// The contacts that began deep, and that this step found still are, each below its serial number.
+    /// The contacts that began with deep penetration and still have it. Each entry is `serial << 32 | id`.
     pub contacts: Vec<u64>,
     /// Their dynamic bodies, in the order of their first contacts.
     members: Vec<BodyId>,
-    /// The keys of each body that straddles scenery with each piece that is near it, sorted. The pieces themselves bear no
-    /// mark, because other islands rest on them too.
+    /// The sorted keys of the pairs of a body that straddles scenery and a piece of scenery near it. The scenery itself
+    /// is not flagged, because other islands rest on it too.
     straddles: Vec<u64>,
-    /// The bodies that have pairs waiting, in order.
+    /// The bodies that have deferred pairs, in order.
     waiting: Vec<BodyId>,
     /// The dynamic bodies of the contacts that are with scenery.
     in_scenery: Vec<u64>,
@@ -72,7 +77,7 @@ state!(Overlaps {
 #[derive(Clone, Copy, Default)]
 struct Clump {
     parent: usize,
-    /// Its member's place within the clump, counted from 1.
+    /// The member's index within its clump, counted from 1.
     rank: u32,
     contact_count: u32,
     member_count: u32,
@@ -82,18 +87,18 @@ struct Clump {
 }
 
 /// SplitMix64's finaliser (Steele, Lea and Flood, 2014).
-fn scramble(seed: u64) -> u64 {
+fn hash_bits(seed: u64) -> u64 {
     let mix = |bits: u64, shift: u32, factor: u64| (bits ^ bits >> shift).wrapping_mul(factor);
     mix(mix(mix(seed, 30, 0xbf58_476d_1ce4_e5b9), 27, 0x94d0_49bb_1331_11eb), 31, 1)
 }
 
-/// A key has room for two bodies as well as for two colliders.
+/// Packs two bodies into a key, as the broad phase packs two colliders.
 fn key_of_bodies(bodies: [BodyId; 2]) -> u64 {
     key_of(bodies.map(|body| ColliderId(body.0)))
 }
 
 impl Overlaps {
-    /// The root of a member's clump. A member's label is its place, counted from 1.
+    /// The root of a member's clump, found with path halving. A member's label is its index plus 1.
     fn clump_of(&mut self, body: BodyId) -> usize {
         let mut node = self.labels[body.index()] as usize - 1;
         while self.clumps[node].parent != node {
@@ -122,7 +127,7 @@ impl World {
             side.is_none()
         });
         self.find_clumps(&mut work);
-        // Pairs go by their labels, whose order other islands have no say in.
+        // Pairs are sorted by their labels, whose order is independent of other islands.
         let body_pairs = work.contacts.drain(..).map(|entry| self.contacts.records[ContactId(entry as u32)].bodies);
         work.keys.extend(body_pairs.map(|bodies| key_of(bodies.map(|body| ColliderId(work.labels[body.index()] - 1)))));
         work.keys.sort_unstable();
@@ -187,15 +192,21 @@ impl World {
     /// A member's centre of mass, shifted by a hash of its rank just far enough to tell it from others at the same point.
     fn distinct_center(&self, work: &Overlaps, place: usize) -> DVec3 {
         let body = work.members[place];
-        let [x, y, z, ..] = scramble(work.clumps[place].rank.into()).to_le_bytes().map(f32::from);
+        let [x, y, z, ..] = hash_bits(work.clumps[place].rank.into()).to_le_bytes().map(f32::from);
         let shift = (Vec3A::new(x, y, z) / 255.0 - 0.5) * TIE_BREAK * self.bodies.records[body].size();
         self.bodies.motions[body].center() + shift.as_dvec3()
     }
 
-    /// Has the contacts between two bodies of a clump open as its expansion would open them.
-    fn follow_expansion(&mut self, bodies: [BodyId; 2], between: Vec3A, clump: Clump, fresh: &mut Vec<Manifold>) {
+    /// Sets the contacts between two bodies of a clump to separate at the speed that its expansion gives them.
+    fn follow_expansion(
+        &mut self,
+        bodies: [BodyId; 2],
+        between: Vec3A,
+        clump: Clump,
+        new_manifolds: &mut Vec<Manifold>,
+    ) {
         let [a, b] = bodies.map(|body| &self.bodies.records[body]);
-        // The normals of shapes that coincide, or of a few out of a crowd, say nothing of the way out.
+        // The normals between concentric shapes, or between a few bodies of a crowd, do not point the way out.
         let is_crowded = a.overlap_count.min(b.overlap_count) >= CROWDED;
         let is_concentric = clump.contact_count > 1 && between.length() < CONCENTRIC * min(a.size(), b.size());
         let is_tangled = is_crowded || is_concentric || self.is_wedged(bodies);
@@ -203,7 +214,7 @@ impl World {
             return;
         }
         bodies.iter().for_each(|&body| self.bodies.records[body].is_tangled |= is_tangled);
-        let haste = max(1.0, (clump.member_count as f32 / LARGE_CLUMP).sqrt());
+        let speed_scale = max(1.0, (clump.member_count as f32 / LARGE_CLUMP).sqrt());
         let mut cursor = self.contacts.adjacency.shorter_cursor(bodies);
         while let Some((id, _)) = cursor.next(&self.contacts.adjacency) {
             let contact = &self.contacts.records[id];
@@ -213,30 +224,31 @@ impl World {
             for &manifold in self.contacts.manifolds_of(contact) {
                 let outward = if manifold.bodies == bodies { between } else { -between };
                 let mut manifold = if is_tangled { manifold.through_centers(outward) } else { manifold };
-                let share = haste * max(manifold.normal.dot(outward) / (2.0 * clump.radius), LEAST_SHARE);
+                let share = speed_scale * max(manifold.normal.dot(outward) / (2.0 * clump.radius), MIN_PUSH_SHARE);
                 manifold.push_share = (share * f32::from(u8::MAX)) as u8;
-                // It takes over the impulses again as it replaces itself.
+                // `set_manifolds` carries the old manifold's impulses over, so they must not be counted twice.
                 manifold.scale_impulses(0.0);
-                fresh.push(manifold);
+                new_manifolds.push(manifold);
             }
-            self.contacts.set_manifolds(id, fresh, self.is_awake(bodies[0]) || self.is_awake(bodies[1]));
+            self.contacts.set_manifolds(id, new_manifolds, self.is_awake(bodies[0]) || self.is_awake(bodies[1]));
             if is_tangled {
                 self.contacts.records[id].overlap = InitialOverlap::TANGLED;
             }
             self.contacts.invalidate(id);
-            fresh.clear();
+            new_manifolds.clear();
         }
     }
 
-    /// Whether the way out of an overlap between these bodies is barred, by another of their contacts or otherwise.
+    /// Whether two bodies are already tangled, or another of their contacts opposes the normal of an overlap between
+    /// them.
     fn is_wedged(&self, bodies: [BodyId; 2]) -> bool {
         let contacts = || self.contacts.adjacency.between(bodies).map(|id| &self.contacts.records[id]);
-        let normals = |deep_alone: bool| {
-            let chosen = contacts().filter(move |contact| contact.overlap.exists() || !deep_alone);
+        let normals = |only_deep: bool| {
+            let chosen = contacts().filter(move |contact| contact.overlap.exists() || !only_deep);
             let manifolds = chosen.flat_map(|contact| self.contacts.manifolds_of(contact));
             manifolds.map(|manifold| if manifold.bodies == bodies { manifold.normal } else { -manifold.normal })
         };
         contacts().any(|contact| contact.overlap == InitialOverlap::TANGLED)
-            || normals(true).any(|way_out| normals(false).any(|normal| normal.dot(way_out) < OPPOSED))
+            || normals(true).any(|way_out| normals(false).any(|normal| normal.dot(way_out) < OPPOSED_COSINE))
     }
 }

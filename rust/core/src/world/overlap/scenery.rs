@@ -1,10 +1,12 @@
-//! A body that starts with some of its colliders right through thin scenery, or with one in a seam.
+//! Depenetration of a body that *straddles* scenery: it starts with some of its colliders right through thin scenery,
+//! or with one in a seam.
 //!
-//! Each part's shortest way out leads to the side that its own centre is on, so the parts push against each other. The
-//! body has one way out instead: to the side that its centre of mass is on. Until it is clear, each part that is deep in
-//! the scenery pushes its centre of mass away from the face that it sees there, and the far side stops nothing.
+//! Each collider's direction of least penetration leads to the side that its own centre is on, so the colliders push
+//! against each other. The body is given one direction instead: towards the side that its centre of mass is on. Until
+//! the body is clear, each deep collider pushes that centre away from the face that is visible from it, and contacts
+//! with the far side are dropped.
 
-use super::{OPPOSED, Overlaps, key_of_bodies};
+use super::{OPPOSED_COSINE, Overlaps, key_of_bodies};
 use crate::contact::{Contact, InitialOverlap};
 use crate::math::{DVec3, Vec3A, min};
 use crate::shape::{Shape, ShapeHit};
@@ -12,8 +14,12 @@ use crate::solver::{Constraint, Manifold};
 use crate::storage::{BodyId, ColliderId, ContactId, sort_by_rank};
 use crate::world::World;
 
-/// A contact that is within this cosine (25°) of the way out leads there too.
-const SAME_WAY: f32 = 0.9;
+/// A contact whose normal is within this cosine (25°) of the exit direction also pushes the body out.
+const ALIGNED_COSINE: f32 = 0.9;
+
+/// The ray that looks for a face is this many times as long as the distance to its target, which may be short of the
+/// face.
+const RAY_LENGTH_FACTOR: f32 = 2.0;
 
 /// A plane in the world.
 #[derive(Clone, Copy)]
@@ -29,9 +35,9 @@ impl World {
         side.filter(|_| contact.sensor().is_none())
     }
 
-    /// If a body that overlaps scenery straddles it, has its contacts with scenery lead it out.
+    /// If a body straddles the scenery that it overlaps, replaces its manifolds with ones that push it out to one side.
     pub(super) fn free_from_scenery(&mut self, body: BodyId, work: &mut Overlaps) {
-        let Overlaps { members, straddles, keys: scenery, manifolds: fresh, .. } = work;
+        let Overlaps { members, straddles, keys: scenery, manifolds: new_manifolds, .. } = work;
         let with_scenery = |id: ContactId| Some((id, self.scenery_side(&self.contacts.records[id])?));
         let contacts: Vec<_> = self.contacts.adjacency.around(body).filter_map(|(id, _)| with_scenery(id)).collect();
         scenery.extend(contacts.iter().map(|&(id, side)| u64::from(self.contacts.records[id].colliders[side].0)));
@@ -49,14 +55,14 @@ impl World {
                 continue;
             }
             for manifold in self.contacts.manifolds_of(contact) {
-                fresh.extend(self.leading_out(manifold, contact.colliders[1 - side], scenery));
+                new_manifolds.extend(self.exit_manifold(manifold, contact.colliders[1 - side], scenery));
             }
-            // They take over the impulses again as they replace themselves.
-            fresh.iter_mut().for_each(|manifold| manifold.scale_impulses(0.0));
-            self.contacts.set_manifolds(id, fresh, self.is_awake(body));
+            // `set_manifolds` carries the old manifolds' impulses over, so they must not be counted twice.
+            new_manifolds.iter_mut().for_each(|manifold| manifold.scale_impulses(0.0));
+            self.contacts.set_manifolds(id, new_manifolds, self.is_awake(body));
             self.contacts.records[id].overlap = InitialOverlap::TANGLED;
             self.contacts.invalidate(id);
-            fresh.clear();
+            new_manifolds.clear();
         }
         scenery.clear();
     }
@@ -66,7 +72,7 @@ impl World {
         let records = || contacts.iter().map(|&(id, side)| (&self.contacts.records[id], side));
         let is_opposed = |own: &Manifold| {
             let mut others = records().flat_map(|(contact, _)| self.contacts.manifolds_of(contact));
-            others.any(|other| other.normal.dot(own.normal) < OPPOSED)
+            others.any(|other| other.normal.dot(own.normal) < OPPOSED_COSINE)
         };
         records().filter(|(contact, _)| contact.overlap.exists()).any(|(contact, side)| {
             let tolerance = self.scene().tolerance(contact.colliders);
@@ -76,35 +82,35 @@ impl World {
                     && self.comes_out_behind(manifold, contact.colliders[side])
             };
             // A part that is in a seam is pushed only sideways, from both sides.
-            let is_caught = |manifold: &Manifold| {
+            let is_in_seam = |manifold: &Manifold| {
                 let face = || self.near_face(manifold, scenery, tolerance.flush());
-                is_opposed(manifold) && face().is_some_and(|face| face.normal.dot(manifold.normal) < SAME_WAY)
+                is_opposed(manifold) && face().is_some_and(|face| face.normal.dot(manifold.normal) < ALIGNED_COSINE)
             };
             contact.overlap == InitialOverlap::TANGLED
-                || self.contacts.manifolds_of(contact).any(|manifold| is_through(manifold) || is_caught(manifold))
+                || self.contacts.manifolds_of(contact).any(|manifold| is_through(manifold) || is_in_seam(manifold))
         })
     }
 
     /// Whether the deepest point of a manifold has come out of the other side of the `scenery`.
     fn comes_out_behind(&self, manifold: &Manifold, scenery: ColliderId) -> bool {
-        let tip = self.bodies.motions[manifold.bodies[1]].center() + manifold.arms[1].as_dvec3();
+        let deepest = self.bodies.motions[manifold.bodies[1]].center() + manifold.arms[1].as_dvec3();
         let Shape::Mesh(mesh) = &self.colliders[scenery].shape else {
-            return self.hit_on(scenery, tip, manifold.normal, 0.0).is_none();
+            return self.hit_on(scenery, deepest, manifold.normal, 0.0).is_none();
         };
         let frame = self.collider_pose(scenery);
-        !mesh.encloses(frame.rotation.conjugate() * (tip - frame.position).as_vec3a())
+        !mesh.encloses(frame.rotation.conjugate() * (deepest - frame.position).as_vec3a())
     }
 
-    /// What takes the place of a manifold between `part` and one of the colliders in `scenery`.
-    fn leading_out(&self, manifold: &Manifold, part: ColliderId, scenery: &[u64]) -> Option<Manifold> {
+    /// The replacement for a manifold between `part` and a collider in `scenery`, or `None` if it would block the exit.
+    fn exit_manifold(&self, manifold: &Manifold, part: ColliderId, scenery: &[u64]) -> Option<Manifold> {
         let tolerance = self.scene().tolerance(self.contacts.records[manifold.contact].colliders);
         let gap = manifold.separations.min_element();
         let Some(face) = self.near_face(manifold, scenery, tolerance.flush()) else { return Some(*manifold) };
         let alignment = face.normal.dot(manifold.normal);
         if gap > -tolerance.flush() {
-            return (alignment > OPPOSED).then_some(*manifold);
+            return (alignment > OPPOSED_COSINE).then_some(*manifold);
         }
-        if gap > -tolerance.margin && alignment > SAME_WAY {
+        if gap > -tolerance.margin && alignment > ALIGNED_COSINE {
             return Some(*manifold);
         }
         let (shape, frame) = (&self.colliders[part].shape, self.collider_pose(part));
@@ -118,13 +124,14 @@ impl World {
         })
     }
 
-    /// The face of the `scenery` that a body's centre of mass sees when it looks at a point `depth` under a manifold.
+    /// The face of the `scenery` that is hit by a ray from the body's centre of mass towards a point `depth` under the
+    /// manifold.
     fn near_face(&self, manifold: &Manifold, scenery: &[u64], depth: f32) -> Option<Face> {
         let [first, center] = manifold.bodies.map(|body| self.bodies.motions[body].center());
         let to_point = (first - center).as_vec3a() + manifold.arms[0] - manifold.normal * depth;
         let (direction, distance) = to_point.normalize_and_length();
         let hits = scenery.iter().map(|&id| ColliderId(id as u32));
-        let hits = hits.filter_map(|id| Some((id, self.hit_on(id, center, direction, 2.0 * distance)?)));
+        let hits = hits.filter_map(|id| Some((id, self.hit_on(id, center, direction, RAY_LENGTH_FACTOR * distance)?)));
         let (id, hit) = hits.min_by(|a, b| a.1.distance.total_cmp(&b.1.distance))?;
         let (shape, frame) = (&self.colliders[id].shape, self.collider_pose(id));
         if hit.distance > 0.0 {
@@ -133,7 +140,7 @@ impl World {
         if !shape.is_convex() || matches!(shape, Shape::Plane) {
             return None;
         }
-        // From within a solid, it is the nearer of the two that face along the normal.
+        // The ray starts inside a solid, so use the nearer of its two support planes along the normal.
         let [front, back] = [manifold.normal, -manifold.normal].map(|normal| {
             let point = frame.transform_point(shape.support(frame.rotation.conjugate() * normal));
             Face { point: point + (normal * shape.rounding()).as_dvec3(), normal }
@@ -145,9 +152,12 @@ impl World {
     /// A ray's hit on one collider, along the world's axes.
     fn hit_on(&self, id: ColliderId, origin: DVec3, direction: Vec3A, reach: f32) -> Option<ShapeHit> {
         let frame = self.collider_pose(id);
-        let undo = frame.rotation.conjugate();
-        let hit =
-            self.colliders[id].shape.cast_ray(undo * (origin - frame.position).as_vec3a(), undo * direction, reach)?;
+        let inverse = frame.rotation.conjugate();
+        let hit = self.colliders[id].shape.cast_ray(
+            inverse * (origin - frame.position).as_vec3a(),
+            inverse * direction,
+            reach,
+        )?;
         Some(ShapeHit { normal: frame.rotation * hit.normal, ..hit })
     }
 }
