@@ -1,7 +1,38 @@
 import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
+import { createNodeResolver, importX } from 'eslint-plugin-import-x';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
+
+/** What each optional entry point may import from the rest of `ts`. Nothing else may import from them. */
+const ENTRY_POINTS = {
+  game: ['index.ts', 'trig.ts'],
+  scene: ['index.ts', 'trig.ts'],
+  rows: ['index.ts', 'internal.ts'],
+  threads: ['input', 'wasm'],
+};
+
+/** The lowest layers, and all that each may import from. */
+const FOUNDATIONS = {
+  input: ['errors.ts'],
+  wasm: ['errors.ts', 'input'],
+  live: ['errors.ts', 'input'],
+  geometry: ['errors.ts', 'input', 'wasm'],
+};
+
+const LAYERS = [
+  ...Object.entries({ ...ENTRY_POINTS, ...FOUNDATIONS }).map(([folder, allowed]) => ({
+    target: `ts/${folder}`,
+    from: 'ts',
+    except: [folder, ...allowed],
+    message: `ts/${folder} may import only ${allowed.join(', ')}.`,
+  })),
+  {
+    target: ['ts/*.ts', `ts/!(${Object.keys(ENTRY_POINTS).join('|')})/**`],
+    from: Object.keys(ENTRY_POINTS).map((folder) => `ts/${folder}`),
+    message: 'The main entry point does not depend on the optional ones.',
+  },
+];
 
 export default defineConfig(
   globalIgnores(['**/dist', 'target', 'ts/wasm/generated']),
@@ -19,6 +50,16 @@ export default defineConfig(
     files: ['ts/**/*.ts'],
     extends: [typescript.configs.recommendedTypeCheckedOnly],
     languageOptions: { parserOptions: { projectService: true } },
-    rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
+    plugins: { 'import-x': importX },
+    settings: {
+      'import-x/extensions': ['.ts'],
+      'import-x/parsers': { '@typescript-eslint/parser': ['.ts'] },
+      'import-x/resolver-next': [createNodeResolver({ extensionAlias: { '.js': ['.ts', '.js'] } })],
+    },
+    rules: {
+      '@typescript-eslint/explicit-module-boundary-types': 'error',
+      'import-x/no-cycle': ['error', { ignoreExternal: true }],
+      'import-x/no-restricted-paths': ['error', { basePath: import.meta.dirname, zones: LAYERS }],
+    },
   },
 );

@@ -72,7 +72,8 @@ export { WheelJoint, type WheelJointOptions } from './joints/wheel.js';
 export { MassProperties } from './mass/mass-properties.js';
 export { DEFAULT_DENSITY, type MassSpecification, type MeshMassOptions } from './mass/records.js';
 export { Voxels, type VoxelOptions } from './mass/voxels.js';
-export type { ExplosionOptions, WindOptions } from './queries/air.js';
+export type { WindOptions } from './body/wind.js';
+export type { ExplosionOptions } from './queries/explosion.js';
 export { clipVelocity, solvePlanes, type MoverHit, type MoverPlane } from './queries/mover.js';
 export {
   shapeCast,

@@ -8,7 +8,6 @@ import { assignVector, liveQuaternion, liveVector } from '../live/vectors.js';
 import { fromRecord, recordOf, type MassProperties } from '../mass/mass-properties.js';
 import { checkPositive, scaleTo } from '../mass/records.js';
 import type { Voxels } from '../mass/voxels.js';
-import { applyWind, type WindOptions } from '../queries/air.js';
 import { readBounds } from '../queries/bounds.js';
 import { BodyRecord, Edit, MassRecord } from '../wasm/generated/clatter.js';
 import type { World } from '../world/world.js';
@@ -20,6 +19,7 @@ import type { Behavior, BodyInstance, BodyOptions, BodyType, ObjectBodyOptions }
 import { addBehavior, addCollider, removeBehavior, removeCollider } from './parts.js';
 import { ANGULAR_VELOCITY, POSITION, QUATERNION, VELOCITY } from './row.js';
 import { BodyState, checkSleepSpeed, OWN_GRAVITY } from './state.js';
+import { applyWind, type WindOptions } from './wind.js';
 
 // Here, because the declarations of every entry point lead to this file's.
 export type {} from '../old-three.js';

@@ -4,7 +4,7 @@ import { MAX_COORDINATE } from '../input/limits.js';
 import { QueryRecord } from '../wasm/generated/clatter.js';
 import { heap, mailbox } from '../wasm/runtime.js';
 import type { Simulation } from '../world/simulation.js';
-import { explode, type ExplosionOptions } from './air.js';
+import { explode, type ExplosionOptions } from './explosion.js';
 import { sendBounds } from './bounds.js';
 import { allPassing, firstPassing, readHit, readOverlap } from './hits.js';
 import { CAST_DEPTH, readPlane, withoutSeams, type MoverHit } from './mover.js';

@@ -1,6 +1,6 @@
 // Between a scene's actors and rows.
 import * as v from 'valibot';
-import { PhysicsError } from '../errors.js';
+import { PhysicsError } from '../index.js';
 import { BODY_INPUTS, BODY_SETTINGS, LOADS, MOTION } from './format/body.js';
 import { byLowerCase, copy, own, pathTo, type Fields } from './format/data.js';
 import { ENDS, JOINT_OVERRIDES, type JointEntry } from './format/joint.js';

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { PhysicsError } from '../errors.js';
+import { PhysicsError } from '../index.js';
 import { checkData, rowsOf } from './actors.js';
 import { own, pathTo } from './format/data.js';
 import { DATA, inherit, readScene, readWorld, type Scene, type SceneSource } from './format/scene.js';

@@ -1,7 +1,6 @@
 import { Quaternion, Vector3 } from 'three';
-import { PhysicsError } from '../errors.js';
-import { checkNumber, mustBe } from '../input/check.js';
-import { FRACTION } from '../input/limits.js';
+import { PhysicsError } from '../index.js';
+import { checkNumber, FRACTION, mustBe } from '../internal.js';
 import type { Quat, Vec3 } from './format/values.js';
 import { physicsOf, type Rows } from './rows.js';
 

@@ -1,7 +1,5 @@
-import { PhysicsError } from '../errors.js';
-import { checkNumber, describe, mustBe } from '../input/check.js';
-import { TIMESTEP } from '../input/limits.js';
-import { DeferredError } from '../world/stepper.js';
+import { PhysicsError } from '../index.js';
+import { checkNumber, DeferredError, describe, mustBe, TIMESTEP } from '../internal.js';
 import { actorOf, checkData, makeRow, type Prefabs } from './actors.js';
 import { copy, own, put, suggest, type Fields } from './format/data.js';
 import { DATA, VERSION, type Scene, type SceneWorld } from './format/scene.js';

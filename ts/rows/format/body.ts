@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { FACTOR, MASS } from '../../input/limits.js';
+import { FACTOR, MASS } from '../../internal.js';
 import { SHAPE } from './shape.js';
 import { AMOUNT, COEFFICIENT, NO_TURN, NOT_NEGATIVE, OFF, ON, POINT, ROTATION, SWITCH, TEXT } from './values.js';
 import { VECTOR, ZERO, choice, fields, list, number, someFields } from './values.js';

@@ -1,7 +1,7 @@
 // JSON values: copying them, comparing them, and saying where in one a mistake is.
 import { closestMatch } from 'leven';
-import { PhysicsError } from '../../errors.js';
-import { describe } from '../../input/check.js';
+import { PhysicsError } from '../../index.js';
+import { describe } from '../../internal.js';
 
 export const MAX_DEPTH = 64;
 

@@ -1,6 +1,6 @@
 // The stored format. Its types, its checks and the JSON Schema in the package all come from here.
 import * as v from 'valibot';
-import { PhysicsError } from '../../errors.js';
+import { PhysicsError } from '../../index.js';
 import { copy, isFields, type Fields } from './data.js';
 import { parseText } from './text.js';
 import { fields, list, must, named, number, object, read, someFields, TEXT, type Schema } from './values.js';

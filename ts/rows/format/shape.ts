@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { FACTOR, GROUP_INDEX, MAX_CELLS, SIZE as SIZES } from '../../input/limits.js';
+import { FACTOR, GROUP_INDEX, MAX_CELLS, SIZE as SIZES } from '../../internal.js';
 import { ALL_BITS, COEFFICIENT, FRACTION, LENGTH, NO_TURN, NOT_NEGATIVE, OFF, OFFSET, ON, POINT } from './values.js';
 import {
   ROTATION,

@@ -1,6 +1,6 @@
 // Scene files as people save and type them: JSON, or JSON5 with its comments and trailing commas.
 import { parse, type ValueNode } from '@humanwhocodes/momoa';
-import { PhysicsError } from '../../errors.js';
+import { PhysicsError } from '../../index.js';
 import { isFields, MAX_DEPTH, pathTo, put, type Fields } from './data.js';
 
 const STRINGS = /"[^"\\]*(?:\\.[^"\\]*)*"/g;

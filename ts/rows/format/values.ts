@@ -1,8 +1,7 @@
 // The parts that the format is described with. Each message ends a sentence that starts with the value's path.
 import * as v from 'valibot';
-import { PhysicsError } from '../../errors.js';
-import { describe } from '../../input/check.js';
-import * as limits from '../../input/limits.js';
+import { PhysicsError } from '../../index.js';
+import { describe, limits } from '../../internal.js';
 import { isFields, pathTo, suggest, type Path } from './data.js';
 
 /** A point or a vector: `[x, y, z]`. */

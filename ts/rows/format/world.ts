@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { MAX_CELLS, MAX_COORDINATE, SUBSTEPS } from '../../input/limits.js';
+import { MAX_CELLS, MAX_COORDINATE, SUBSTEPS } from '../../internal.js';
 import { BODY, STATIC_BODY } from './body.js';
 import { JOINT } from './joint.js';
 import { ALL_BITS, COEFFICIENT, DAMPING_RATIO, HERTZ, LENGTH, NOT_NEGATIVE, ON, SIZE, TEXT, VECTOR } from './values.js';

@@ -1,8 +1,8 @@
 // A car of a chassis, four wheels and four wheel joints. It faces along its x, with y up and its axles along z.
 import { Vector3 } from 'three';
 import * as v from 'valibot';
-import { PhysicsError } from '../../errors.js';
-import { MASS } from '../../input/limits.js';
+import { PhysicsError } from '../../index.js';
+import { MASS } from '../../internal.js';
 import type { BodyEntry } from '../format/body.js';
 import type { JointEntry } from '../format/joint.js';
 import { COEFFICIENT, DAMPING_RATIO, fields, FRACTION, list, NO_TURN, number, OFF, POINT } from '../format/values.js';

@@ -2,7 +2,7 @@
 import type { Vector3 } from 'three';
 import { Quaternion } from 'three';
 import * as v from 'valibot';
-import { MASS } from '../../input/limits.js';
+import { MASS } from '../../internal.js';
 import type { BodyEntry } from '../format/body.js';
 import type { JointEntry } from '../format/joint.js';
 import { COEFFICIENT, fields, FRAME, LENGTH, NO_TURN, number, POINT, read, ROTATION } from '../format/values.js';

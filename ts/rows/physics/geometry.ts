@@ -1,6 +1,6 @@
 // The points of each geometry, in its body's frame.
 import { Vector3 } from 'three';
-import { PhysicsError } from '../../errors.js';
+import { PhysicsError } from '../../index.js';
 import { own, pathTo, suggest, type Fields } from '../format/data.js';
 import { GRID_ASSET, MESH_ASSET, type FullShape } from '../format/shape.js';
 import { NO_TURN, read, ZERO, type Schema } from '../format/values.js';

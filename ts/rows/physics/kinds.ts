@@ -1,5 +1,5 @@
-import { PhysicsError } from '../../errors.js';
-import { mustBe } from '../../input/check.js';
+import { PhysicsError } from '../../index.js';
+import { mustBe } from '../../internal.js';
 import { BODY, type FullBody } from '../format/body.js';
 import { isFields, own, pathTo } from '../format/data.js';
 import { JOINT, type JointEntry } from '../format/joint.js';

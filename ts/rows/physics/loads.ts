@@ -1,7 +1,7 @@
 // What a row does to its body in a step: held forces, a target, wind and pushes.
 import { Vector3 } from 'three';
-import { rotationVectorOf } from '../../body/mechanics.js';
 import type { Body } from '../../index.js';
+import { rotationVectorOf } from '../../internal.js';
 import { LOADS, type Loads } from '../format/body.js';
 import { read } from '../format/values.js';
 import type { Row } from '../types.js';

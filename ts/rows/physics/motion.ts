@@ -1,8 +1,6 @@
 // A body's pose and velocities, between its row and the engine.
-import { bodyState, type Body } from '../../body/body.js';
-import type { Row as BodyCells } from '../../body/row.js';
-import { BodyRow } from '../../wasm/generated/clatter.js';
-import { blankRecord } from '../../wasm/runtime.js';
+import type { Body } from '../../index.js';
+import { blankRecord, BodyRow, bodyState, type Row as BodyCells } from '../../internal.js';
 import { MOTION, type Motion } from '../format/body.js';
 import { read, type Quat, type Vec3 } from '../format/values.js';
 import type { Row } from '../types.js';

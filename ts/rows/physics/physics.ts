@@ -1,6 +1,5 @@
-import { PhysicsError, World, type Body, type WorldState } from '../../index.js';
-import type { DeferredError } from '../../world/stepper.js';
-import { tuneWorld } from '../../world/tuning.js';
+import { type Body, PhysicsError, World, type WorldState } from '../../index.js';
+import { type DeferredError, tuneWorld } from '../../internal.js';
 import type { Loads } from '../format/body.js';
 import { blame } from '../format/data.js';
 import { ENDS } from '../format/joint.js';

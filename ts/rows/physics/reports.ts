@@ -1,7 +1,7 @@
 // What bodies learn of each other: `touching`, `visitors` and `hits`.
 import type { Vector3 } from 'three';
 import type { Body, ContactEvent, SensorEvent, World } from '../../index.js';
-import { manifoldsOf } from '../../world/tuning.js';
+import { manifoldsOf } from '../../internal.js';
 import { toVec3 } from '../vectors.js';
 import { RowBody } from './row-body.js';
 import { shapeOf, solidOf, type Solid } from './solid.js';

@@ -1,10 +1,17 @@
 import { Vector3 } from 'three';
 import { Joint, type JointMeasurement, type JointOptions } from '../../index.js';
-import { draftDrive, draftFrames, draftFreedom, draftOrientationDrive } from '../../joints/draft.js';
-import { measureFrames, unwrapAngle } from '../../joints/frames.js';
-import { JointState } from '../../joints/state.js';
-import type { RawWorld } from '../../wasm/generated/clatter.js';
-import { heap, mailbox } from '../../wasm/runtime.js';
+import {
+  draftDrive,
+  draftFrames,
+  draftFreedom,
+  draftOrientationDrive,
+  heap,
+  JointState,
+  mailbox,
+  measureFrames,
+  type RawWorld,
+  unwrapAngle,
+} from '../../internal.js';
 import { TWIST, type Rig } from './rigs.js';
 
 class RigState extends JointState {

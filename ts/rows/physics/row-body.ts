@@ -1,5 +1,5 @@
-import { InvalidMassError, type Collider } from '../../index.js';
-import { tuneBody } from '../../world/tuning.js';
+import { type Collider, InvalidMassError } from '../../index.js';
+import { tuneBody } from '../../internal.js';
 import { BODY_OVERRIDES, BODY_SETTINGS, MOTION, type BodySettings, type FullBody } from '../format/body.js';
 import { blame, same } from '../format/data.js';
 import { read } from '../format/values.js';

@@ -1,6 +1,6 @@
 import type { Quaternion } from 'three';
 import type { Body, World } from '../../index.js';
-import { tuneJoint } from '../../world/tuning.js';
+import { tuneJoint } from '../../internal.js';
 import { JOINT, JOINT_FIELDS, JOINT_OVERRIDES, type FullJoint, type JointEntry } from '../format/joint.js';
 import { read } from '../format/values.js';
 import type { Row } from '../types.js';

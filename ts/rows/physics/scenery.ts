@@ -1,6 +1,6 @@
 // What the world row stands for: the settings, the static bodies and the explosions.
 import type { World } from '../../index.js';
-import { tuneWorld } from '../../world/tuning.js';
+import { tuneWorld } from '../../internal.js';
 import { read } from '../format/values.js';
 import { EXPLOSIONS, WORLD_OVERRIDES, WORLD_ROW, WORLD_SETTINGS } from '../format/world.js';
 import type { Explosion, FullWorld, WorldSettings } from '../format/world.js';

@@ -1,8 +1,7 @@
 // What a rule can ask of one body, as the last step left it.
 import { Matrix3, Vector3 } from 'three';
-import { PhysicsError, type Body } from '../../index.js';
-import { mustBe } from '../../input/check.js';
-import { manifoldsOf } from '../../world/tuning.js';
+import { type Body, PhysicsError } from '../../index.js';
+import { manifoldsOf, mustBe } from '../../internal.js';
 import type { MassData } from '../format/body.js';
 import type { Vec3 } from '../format/values.js';
 import { solidOf } from '../physics/solid.js';

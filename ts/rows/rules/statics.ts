@@ -1,7 +1,7 @@
 // What can be told of static bodies from their entries alone, with no world.
 import { Box3, Vector3 } from 'three';
 import { ConvexCollider } from '../../index.js';
-import { checkArray, checkNumber, checkOptions } from '../../input/check.js';
+import { checkArray, checkNumber, checkOptions } from '../../internal.js';
 import { STATIC_BODY, type StaticBody } from '../format/body.js';
 import { blame, isFields } from '../format/data.js';
 import type { SceneWorld } from '../format/scene.js';

@@ -1,8 +1,6 @@
 // What a rule can ask of the world as a whole.
-import { PhysicsError } from '../../errors.js';
-import { MAX_BODIES } from '../../input/limits.js';
-import { countIslands } from '../../world/tuning.js';
-import type { World } from '../../world/world.js';
+import { PhysicsError, type World } from '../../index.js';
+import { countIslands, MAX_BODIES } from '../../internal.js';
 import { LENGTH, list, read, VECTOR, type Vec3 } from '../format/values.js';
 import { CHUNK, WORLD_SETTINGS, type Chunk } from '../format/world.js';
 import { WORLD_KIND } from '../physics/kinds.js';

@@ -1,13 +1,10 @@
-// Explosions and wind. Wasm works out the pushes, and they reach a body as any other does.
-import { Vector3, type Vector3Like } from 'three';
+// Explosions. Wasm works out the impulses, and they reach a body as any other does.
+import type { Vector3Like } from 'three';
 import { bodyState, type Body } from '../body/body.js';
-import { armTo, load, strike } from '../body/mechanics.js';
-import type { BodyState } from '../body/state.js';
-import { checkNumber, checkOptions, checkVector, writeVector } from '../input/check.js';
-import { COEFFICIENT, LENGTH, MAX_SPEED, NOT_NEGATIVE, type Range } from '../input/limits.js';
+import { armTo, strike } from '../body/mechanics.js';
+import { checkNumber, checkOptions } from '../input/check.js';
+import { LENGTH, MAX_SPEED, type Range } from '../input/limits.js';
 import { smallestMoment } from '../mass/records.js';
-import { WindRecord } from '../wasm/generated/clatter.js';
-import { blankRecord, heap, mailbox, post } from '../wasm/runtime.js';
 import type { Simulation } from '../world/simulation.js';
 import { allPassing, readHit } from './hits.js';
 import { labelsFor, sendOptions, sendOrigin } from './request.js';
@@ -23,24 +20,9 @@ export interface ExplosionOptions extends QueryFilter {
   impulsePerArea: number;
 }
 
-/** What `Body.applyWind` takes. */
-export interface WindOptions {
-  /** The coefficient of the force along the flow. @default 1 */
-  drag?: number;
-  /** The coefficient of the force across the flow, on faces that it meets at a slant. @default 0 */
-  lift?: number;
-  /** Air that passes faster than this, in m/s, pushes no harder. @default Infinity */
-  maxSpeed?: number;
-  /** Of the air, in kg/m³. @default 1.225 */
-  density?: number;
-}
-
 /** In N·s/m². */
 const IMPULSE_PER_AREA: Range = { min: -1e12, max: 1e12 };
 const EXPLODE = /* @__PURE__ */ labelsFor('World.explode');
-const _wind = /* @__PURE__ */ blankRecord(WindRecord.Length);
-const _force = /* @__PURE__ */ new Vector3();
-const _torque = /* @__PURE__ */ new Vector3();
 
 /** Refuses a blast that could take any body past the speed limit, before it has pushed the first. */
 function checkStrength(pushes: readonly QueryHit[], impulsePerArea: number): void {
@@ -76,21 +58,4 @@ export function explode(simulation: Simulation | undefined, position: Vector3Lik
     const state = bodyState(body, call);
     strike(state, impulse, armTo(state, point, call), call);
   }
-}
-
-export function applyWind(state: BodyState, velocity: Vector3Like, options: WindOptions): void {
-  const call = 'Body.applyWind';
-  const { drag = 1, lift = 0, maxSpeed = Infinity, density = 1.225 } = checkOptions(options, call);
-  writeVector(_wind, WindRecord.Velocity, checkVector(velocity, MAX_SPEED, 'Body.applyWind: velocity'));
-  _wind[WindRecord.Drag] = checkNumber(drag, COEFFICIENT, 'Body.applyWind: drag');
-  _wind[WindRecord.Lift] = checkNumber(lift, COEFFICIENT, 'Body.applyWind: lift');
-  _wind[WindRecord.MaxSpeed] = checkNumber(maxSpeed, NOT_NEGATIVE, 'Body.applyWind: maxSpeed');
-  _wind[WindRecord.Density] = checkNumber(density, COEFFICIENT, 'Body.applyWind: density');
-  const { simulation, handle } = state.requireMember(call);
-  post(_wind);
-  simulation.raw.windLoad(handle);
-  _force.fromArray(heap(), mailbox());
-  _torque.fromArray(heap(), mailbox() + 3);
-  // Still air lets a body sleep.
-  if (_force.lengthSq() + _torque.lengthSq() > 0) load(state, _force, _torque, velocity, call);
 }

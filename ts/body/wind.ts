@@ -1,0 +1,41 @@
+// Wind on one body. Wasm works out the load, and it reaches the body as any other does.
+import { Vector3, type Vector3Like } from 'three';
+import { checkNumber, checkOptions, checkVector, writeVector } from '../input/check.js';
+import { COEFFICIENT, MAX_SPEED, NOT_NEGATIVE } from '../input/limits.js';
+import { WindRecord } from '../wasm/generated/clatter.js';
+import { blankRecord, heap, mailbox, post } from '../wasm/runtime.js';
+import { load } from './mechanics.js';
+import type { BodyState } from './state.js';
+
+/** What `Body.applyWind` takes. */
+export interface WindOptions {
+  /** The coefficient of the force along the flow. @default 1 */
+  drag?: number;
+  /** The coefficient of the force across the flow, on faces that it meets at a slant. @default 0 */
+  lift?: number;
+  /** Air that passes faster than this, in m/s, pushes no harder. @default Infinity */
+  maxSpeed?: number;
+  /** Of the air, in kg/m³. @default 1.225 */
+  density?: number;
+}
+
+const _wind = /* @__PURE__ */ blankRecord(WindRecord.Length);
+const _force = /* @__PURE__ */ new Vector3();
+const _torque = /* @__PURE__ */ new Vector3();
+
+export function applyWind(state: BodyState, velocity: Vector3Like, options: WindOptions): void {
+  const call = 'Body.applyWind';
+  const { drag = 1, lift = 0, maxSpeed = Infinity, density = 1.225 } = checkOptions(options, call);
+  writeVector(_wind, WindRecord.Velocity, checkVector(velocity, MAX_SPEED, 'Body.applyWind: velocity'));
+  _wind[WindRecord.Drag] = checkNumber(drag, COEFFICIENT, 'Body.applyWind: drag');
+  _wind[WindRecord.Lift] = checkNumber(lift, COEFFICIENT, 'Body.applyWind: lift');
+  _wind[WindRecord.MaxSpeed] = checkNumber(maxSpeed, NOT_NEGATIVE, 'Body.applyWind: maxSpeed');
+  _wind[WindRecord.Density] = checkNumber(density, COEFFICIENT, 'Body.applyWind: density');
+  const { simulation, handle } = state.requireMember(call);
+  post(_wind);
+  simulation.raw.windLoad(handle);
+  _force.fromArray(heap(), mailbox());
+  _torque.fromArray(heap(), mailbox() + 3);
+  // Still air lets a body sleep.
+  if (_force.lengthSq() + _torque.lengthSq() > 0) load(state, _force, _torque, velocity, call);
+}
