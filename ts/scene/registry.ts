@@ -3,11 +3,11 @@ import { InvalidMassError, InvalidMeshError, type Body, type Joint, type World }
 import { blame } from './blame.js';
 import type { Edit } from './inputs.js';
 import { makeJoint } from './joints.js';
-import { Ledger } from './ledger.js';
+import { ObjectMap } from './object-map.js';
 import { compoundOver, has, isSeparate, read } from './markup.js';
-import { Patrol } from './patrol.js';
+import { Poller } from './poller.js';
 import { publish } from './publish.js';
-import { Recipe } from './recipe.js';
+import { BodyDescriptor } from './descriptor.js';
 import { Rig, type RigContext } from './rig.js';
 import { isInstancedMesh } from './triangles.js';
 
@@ -19,10 +19,10 @@ function isTooSmall(error: unknown): boolean {
 export class Registry {
   readonly world: World;
   /** An object has one rig, or one for each of its instances. */
-  readonly rigs = new Ledger<readonly Rig[]>((rigs) => this.firstHeld(rigs) !== undefined);
-  readonly joints = new Ledger<Joint>((joint) => this.holds(joint.broken ? (joint.bodyB ?? joint.bodyA) : joint));
+  readonly rigs = new ObjectMap<readonly Rig[]>((rigs) => this.firstHeld(rigs) !== undefined);
+  readonly joints = new ObjectMap<Joint>((joint) => this.holds(joint.broken ? (joint.bodyB ?? joint.bodyA) : joint));
   private readonly rigOfBody = new WeakMap<Body, Rig>();
-  private readonly patrol = new Patrol((object) => this.heedEdits(object));
+  private readonly poller = new Poller((object) => this.heedEdits(object));
   private readonly context: RigContext = { omitted: new WeakSet(), carrierOver: (object) => this.carrierOver(object) };
 
   constructor(world: World) {
@@ -44,11 +44,11 @@ export class Registry {
           if (compound && !fresh.has(compound) && this.lacks(compound, object)) grown.add(compound);
           if (compound || world.bodyOf(object)?.object === object) return;
           fresh.add(object);
-          this.addBodies(new Recipe(object, call), bodies);
+          this.addBodies(new BodyDescriptor(object, call), bodies);
         });
       }
       for (const object of objects) blame(call, object, () => this.addJoint(object, joints));
-      for (const compound of grown) this.redress(compound, call);
+      for (const compound of grown) this.rebuild(compound, call);
       for (const object of fresh) publish(object, this.rigs.current(object) ?? []);
     } catch (error) {
       for (const joint of joints) world.removeJoint(joint);
@@ -58,16 +58,16 @@ export class Registry {
     return bodies;
   }
 
-  redress(object: Object3D, call: string, edit: Edit = 'rigidbody', leaving?: ReadonlySet<Object3D>): void {
+  rebuild(object: Object3D, call: string, edit: Edit = 'rigidbody', leaving?: ReadonlySet<Object3D>): void {
     const rigs = this.rigs.current(object);
     if (!rigs) return;
     blame(call, object, () => {
-      const recipe = new Recipe(object, call);
+      const descriptor = new BodyDescriptor(object, call);
       for (const rig of rigs.filter(({ body }) => this.holds(body))) {
-        if (edit === 'rigidbody') rig.dress(recipe, leaving);
-        else rig.refit(recipe);
+        if (edit === 'rigidbody') rig.build(descriptor, leaving);
+        else rig.refit(descriptor);
       }
-      if (recipe.isWatched) this.patrol.add(object);
+      if (descriptor.isWatched) this.poller.add(object);
     });
     publish(object, rigs);
   }
@@ -80,7 +80,7 @@ export class Registry {
       return compound && !leaving.has(compound) && this.rigs.current(compound) && shrunk.add(compound);
     });
     // This may be refused, so it comes first.
-    for (const compound of shrunk) this.redress(compound, call, 'rigidbody', leaving);
+    for (const compound of shrunk) this.rebuild(compound, call, 'rigidbody', leaving);
     for (const object of shed) this.context.omitted.add(object);
     for (const object of objects) {
       const joint = this.joints.current(object);
@@ -94,14 +94,14 @@ export class Registry {
   }
 
   lookForEdits(): void {
-    const { world, patrol } = this;
-    if (patrol.mayLackSome(world.stepCount)) {
+    const { world, poller } = this;
+    if (poller.mayLackSome(world.stepCount)) {
       for (const body of world.bodies) {
         const rig = this.rigOfBody.get(body);
-        if (rig?.isWatched) patrol.add(rig.object);
+        if (rig?.isWatched) poller.add(rig.object);
       }
     }
-    patrol.walk(world.stepCount);
+    poller.poll(world.stepCount);
   }
 
   private holds({ world }: Body | Joint): boolean {
@@ -119,7 +119,7 @@ export class Registry {
     const edit = rig?.findEdit();
     if (!rig || !edit) return rig !== undefined;
     try {
-      if (isSeparate(object) || has(object, 'collision')) this.redress(object, 'ScenePhysics', edit);
+      if (isSeparate(object) || has(object, 'collision')) this.rebuild(object, 'ScenePhysics', edit);
       else this.remove([object], 'ScenePhysics');
     } catch (error) {
       rig.refuseEdit();
@@ -139,21 +139,21 @@ export class Registry {
     return this.rigs.current(compound)?.[0].hasShapeOf(child) === false;
   }
 
-  private addBodies(recipe: Recipe, added: Body[]): void {
-    const { object } = recipe;
+  private addBodies(descriptor: BodyDescriptor, added: Body[]): void {
+    const { object } = descriptor;
     // A mesh may have more instances than when it was last added.
     const rigs = [...(this.rigs.current(object) ?? [])];
     const count = isInstancedMesh(object) ? object.count : 1;
     if (rigs.length >= count) return;
     for (let index = rigs.length; index < count; index++) {
-      const rig = new Rig(recipe, index, this.context);
-      rig.dress(recipe);
+      const rig = new Rig(descriptor, index, this.context);
+      rig.build(descriptor);
       added.push(this.world.addBody(rig.body));
       this.rigOfBody.set(rig.body, rig);
       rigs.push(rig);
     }
     this.rigs.add(object, rigs);
-    if (recipe.isWatched) this.patrol.add(object);
+    if (descriptor.isWatched) this.poller.add(object);
   }
 
   private addJoint(object: Object3D, added: Joint[]): void {

@@ -12,7 +12,7 @@ import { CompoundKeeper, weigh } from './compound.js';
 import { Follow, type Carrier } from './follow.js';
 import type { Edit, Inputs } from './inputs.js';
 import type { Part } from './part.js';
-import type { Recipe } from './recipe.js';
+import type { BodyDescriptor } from './descriptor.js';
 import { Transform } from './transform.js';
 import { isInstancedMesh } from './triangles.js';
 
@@ -43,8 +43,8 @@ export class Rig implements Carrier {
   /** The inputs as they were when an edit was refused, which is not tried again. */
   private refused: Inputs | undefined;
 
-  /** Makes a static body without colliders, for `dress` to finish. */
-  constructor({ object, follows, inputs }: Recipe, index: number, context: RigContext) {
+  /** Makes a static body without colliders, for `build` to finish. */
+  constructor({ object, follows, inputs }: BodyDescriptor, index: number, context: RigContext) {
     this.object = object;
     this.context = context;
     this.canFollow = follows;
@@ -53,27 +53,27 @@ export class Rig implements Carrier {
     this.body = new Body({ type: 'static', ...drawn, movesObject: !follows });
   }
 
-  /** Gives the body the shapes and settings of a recipe, in place of those that it had from another. */
-  dress(recipe: Recipe, leaving?: ReadonlySet<Object3D>): void {
-    const { damping = 0, gravityScale = 1 } = recipe.rigidbody;
-    const { linearDamping = damping, angularDamping = damping } = recipe.rigidbody;
-    if (recipe.follows && !this.canFollow) {
+  /** Gives the body the shapes and settings of a descriptor, in place of those that it had from another. */
+  build(descriptor: BodyDescriptor, leaving?: ReadonlySet<Object3D>): void {
+    const { damping = 0, gravityScale = 1 } = descriptor.rigidbody;
+    const { linearDamping = damping, angularDamping = damping } = descriptor.rigidbody;
+    if (descriptor.follows && !this.canFollow) {
       throw new PhysicsError(
         'a body cannot become kinematic or a trigger in place. Remove the object and add it again.',
       );
     }
     const settings = { linearDamping, angularDamping, gravityScale };
-    this.reshape(recipe, recipe.type, settings, leaving);
+    this.reshape(descriptor, descriptor.type, settings, leaving);
     Object.assign(this.body, settings);
-    this.follow(recipe.follows);
+    this.follow(descriptor.follows);
     this.jump();
   }
 
   /** Gives it only the shapes and their mass, so that what the program has set on the body stays. */
-  refit(recipe: Recipe): void {
+  refit(descriptor: BodyDescriptor): void {
     const { rotation } = this.origin;
-    this.reshape(recipe, this.body.type);
-    if (!recipe.follows) this.jump();
+    this.reshape(descriptor, this.body.type);
+    if (!descriptor.follows) this.jump();
     // A change of sign in a scale turns the object's axes by half a turn.
     else if (Math.abs(rotation.dot(this.origin.rotation)) < Math.SQRT1_2) this.follow(true);
   }
@@ -102,13 +102,18 @@ export class Rig implements Carrier {
   }
 
   /** `leaving` are children of a compound that are about to be removed. */
-  private reshape(recipe: Recipe, type: BodyType, settings?: BodyOptions, leaving?: ReadonlySet<Object3D>): void {
+  private reshape(
+    descriptor: BodyDescriptor,
+    type: BodyType,
+    settings?: BodyOptions,
+    leaving?: ReadonlySet<Object3D>,
+  ): void {
     const { body } = this;
-    const { mass, density } = recipe.rigidbody;
+    const { mass, density } = descriptor.rigidbody;
     const origin = new Transform().descend(null, this.object).enter(body.instance).seenFrom(this.drawn().quaternion);
     // A rewind may have brought back a shape that was removed.
     const isGone = (child: Object3D): boolean => this.context.omitted.has(child) && !this.hasShapeOf(child);
-    const parts = recipe.makeParts(origin, (child) => leaving?.has(child) || isGone(child));
+    const parts = descriptor.makeParts(origin, (child) => leaving?.has(child) || isGone(child));
     const colliders = parts.map((part) => part.collider);
     const weight = weigh(colliders, density);
     if (type === 'dynamic' && !weight && !body.massProperties) {
@@ -121,13 +126,13 @@ export class Rig implements Carrier {
     const outdated = body.colliders.filter((collider) => sources.has(collider));
     if (type !== 'dynamic') body.setType(type);
     if (massProperties) body.setMassProperties(massProperties);
-    const inputs = (this.latest = recipe.inputs);
+    const inputs = (this.latest = descriptor.inputs);
     for (const { collider, object } of parts) sources.set(body.addCollider(collider), { object, inputs });
     for (const collider of outdated) body.removeCollider(collider);
     body.setType(type);
     this.origin = origin;
-    this.isWatched = recipe.isWatched;
-    this.keepCompound(recipe, parts);
+    this.isWatched = descriptor.isWatched;
+    this.keepCompound(descriptor, parts);
   }
 
   /** Has a stand-in refuse whatever the body would, while that is still as it was. */
@@ -159,11 +164,11 @@ export class Rig implements Carrier {
     body.setPose(position, quaternion);
   }
 
-  private keepCompound(recipe: Recipe, parts: readonly Part[]): void {
+  private keepCompound(descriptor: BodyDescriptor, parts: readonly Part[]): void {
     const { object, body, origin } = this;
     for (const behavior of body.behaviors) if (behavior instanceof CompoundKeeper) body.removeBehavior(behavior);
-    if (recipe.collision?.type !== 'compound') return;
-    body.addBehavior(new CompoundKeeper(object, recipe.compoundFrame(origin), parts));
+    if (descriptor.collision?.type !== 'compound') return;
+    body.addBehavior(new CompoundKeeper(object, descriptor.compoundFrame(origin), parts));
   }
 
   private follow(follows: boolean): void {

@@ -51,7 +51,7 @@ export class ScenePhysics implements Plugin {
    */
   updateObject(object: Object3D): void {
     const call = 'ScenePhysics.updateObject';
-    this.#registry?.redress(blame(call, checkObject(object, call), () => compoundOver(object)) ?? object, call);
+    this.#registry?.rebuild(blame(call, checkObject(object, call), () => compoundOver(object)) ?? object, call);
   }
 
   /** Removes one object's body and joint, or its shape if it is part of a compound. It keeps its components. */

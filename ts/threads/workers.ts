@@ -29,7 +29,7 @@ const PROGRAM = `({ module, memory, number }, tell) => {
   tell('ready');
   try {
     const words = new Int32Array(memory.buffer);
-    for (let bell; (bell = exports.serve(number)); ) Atomics.wait(words, bell, 1);
+    for (let futex; (futex = exports.serve(number)); ) Atomics.wait(words, futex, 1);
   } catch (error) {
     exports.reportFailure();
     throw error;

@@ -56,7 +56,10 @@ function solidColliders(shape: FullShape): Collider[] {
   return [new BoxCollider({ size, offset: vector(pos), rotation: rotation(rot) })];
 }
 
-function dress(collider: Collider, { baseMaterial, filter, isSensor, oneWay, explosionScale }: FullShape): void {
+function applyShapeSettings(
+  collider: Collider,
+  { baseMaterial, filter, isSensor, oneWay, explosionScale }: FullShape,
+): void {
   const toOwnAxes = collider.rotation.clone().conjugate();
   collider.friction = baseMaterial.friction;
   collider.restitution = baseMaterial.restitution;
@@ -75,7 +78,7 @@ function makePart(shape: FullShape, assets: Assets, path: string): Part {
   const grid = shape.heightField && readGrid(shape, assets, path);
   return blame(path, () => {
     const colliders = mesh ? [meshCollider(mesh)] : grid ? [gridCollider(grid)] : solidColliders(shape);
-    for (const collider of colliders) dress(collider, shape);
+    for (const collider of colliders) applyShapeSettings(collider, shape);
     return { shape, colliders };
   });
 }

@@ -12,7 +12,7 @@ import type { Transform } from './transform.js';
 import { isInstancedMesh } from './triangles.js';
 
 /** What an object's components ask for. */
-export class Recipe {
+export class BodyDescriptor {
   readonly object: Object3D;
   readonly type: BodyType;
   readonly rigidbody: Markup<'rigidbody'>;

@@ -1,10 +1,10 @@
 import type { Object3D } from 'three';
 
-/** The most objects that one step looks at, so that a level at rest costs the same whatever its size. */
+/** The most objects that one step polls, so that a level at rest costs the same whatever its size. */
 const VISITS_PER_STEP = 128;
 
-/** Objects that take turns at being looked at. */
-export class Patrol {
+/** Polls objects for edits, a few in each step, in turn. */
+export class Poller {
   private readonly objects: Object3D[] = [];
   private readonly members = new Set<Object3D>();
   private readonly visit: (object: Object3D) => boolean;
@@ -28,7 +28,7 @@ export class Patrol {
   }
 
   /** Whose turn it is follows from the step's number, so that a replay takes the same turns. */
-  walk(stepCount: number): void {
+  poll(stepCount: number): void {
     const { objects } = this;
     const { length } = objects;
     const start = length > VISITS_PER_STEP ? (stepCount % length) * VISITS_PER_STEP : 0;

@@ -8,9 +8,9 @@ interface History<T extends object> {
 
 /**
  * What has been made for each object. Bodies and joints leave a world and come back without notice, as when it is
- * rewound, so the ledger never records which one is current: it asks.
+ * rewound, so the map never records which one is current: it asks.
  */
-export class Ledger<T extends object> {
+export class ObjectMap<T extends object> {
   private readonly histories = new WeakMap<Object3D, History<T>>();
   private readonly isCurrent: (item: T) => boolean;
 
