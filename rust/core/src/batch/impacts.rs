@@ -41,35 +41,19 @@ struct BodyLoad {
     load: f32,
     /// The direction in which the load pushes the body.
     push: Vec3,
-    /// Whether a joint or another contact opposes that push.
-    is_held: bool,
-    /// Whether it is in an impact.
-    is_in_impact: bool,
+    /// Whether a kinematic body is pushing it, so that a heavy body at rest is a load too.
+    is_driven: bool,
 }
 
 impl BodyLoad {
-    /// Takes in a manifold that the body is on one `side` of, and says whether it may now have to stop its load.
-    fn note(
-        &mut self,
-        manifold: &Manifold,
-        side: usize,
-        mechanism: Option<&Mechanism>,
-        bodies: &Bodies,
-        timestep: f32,
-    ) -> bool {
+    /// Whether the body has a heavy load, and is held against that by its joints or by the `manifold` that it is on one `side` of.
+    fn is_pinched(&self, manifold: &Manifold, side: usize, mechanism: Option<&Mechanism>) -> bool {
         let is_tied = mechanism.is_some_and(Mechanism::is_tied);
         // The lighter parts of a loose mechanism move as one, and its heaviest is a load to them.
         let (heaviest, rest) = mechanism.filter(|_| !is_tied).map_or((0.0, 0.0), Mechanism::masses);
-        let load = max(self.load, heaviest);
-        if load <= MASS_RATIO * max(self.mass, rest) {
-            return false;
-        }
         let along = manifold.normal.dot(self.push.into());
-        self.is_held |= mechanism.is_some() || (if side == 0 { -along } else { along }) < PINCH_COSINE;
-        // A tied mechanism may reach a limit at any moment.
-        self.is_in_impact |=
-            is_tied || manifold.impact_speed(bodies, timestep).is_some_and(|speed| speed > LEAST_SPEED);
-        self.is_held && self.is_in_impact
+        max(self.load, heaviest) > MASS_RATIO * max(self.mass, rest)
+            && (mechanism.is_some() || (if side == 0 { -along } else { along }) < PINCH_COSINE)
     }
 }
 
@@ -98,13 +82,27 @@ impl HeavyImpactFinder {
         for Edge { island, slot, ends, is_dynamic, .. } in &partition.manifolds {
             let island = &mut partition.islands[*island as usize];
             for side in 0..2 {
-                if is_dynamic[side] && is_eligible(island) && island.plan.spare_iterations == 0 {
+                if is_dynamic[side] && is_eligible(island) {
                     let mechanism = if island.has_joints { mechanisms.find_for(ends[side]) } else { None };
-                    let manifold = &network.contacts.manifolds[*slot];
-                    if self.loads[ends[side] as usize].note(manifold, side, mechanism, network.bodies, timestep) {
-                        grant_spare_iterations(island);
+                    if self.loads[ends[side] as usize].is_pinched(&network.contacts.manifolds[*slot], side, mechanism) {
+                        island.is_pinched = true;
+                        // A tied mechanism may reach a limit at any moment.
+                        if mechanism.is_some_and(Mechanism::is_tied) {
+                            grant_spare_iterations(island);
+                        }
                     }
                 }
+            }
+        }
+        // The impact may be anywhere along a row of bodies.
+        for edge in &partition.manifolds {
+            let (island, manifold) =
+                (&mut partition.islands[edge.island as usize], &network.contacts.manifolds[edge.slot]);
+            if island.is_pinched
+                && island.plan.spare_iterations == 0
+                && manifold.impact_speed(network.bodies, timestep).is_some_and(|speed| speed > LEAST_SPEED)
+            {
+                grant_spare_iterations(island);
             }
         }
     }
@@ -119,12 +117,15 @@ impl HeavyImpactFinder {
                 ..BodyLoad::default()
             };
         }
+        for &Edge { ends: [partner, body], .. } in partition.manifolds.iter().filter(|edge| !edge.is_mutual()) {
+            loads[body as usize].is_driven |= partner != Bodies::RESTING_SLOT;
+        }
         for edge in &partition.manifolds {
             if edge.is_mutual() && is_eligible(&partition.islands[edge.island as usize]) {
                 let [a, b] = edge.ends.map(|end| end as usize);
                 let (light, heavy, sign) = if loads[a].mass < loads[b].mass { (a, b, -1.0) } else { (b, a, 1.0) };
                 let (BodyLoad { mass, is_moving, .. }, light) = (loads[heavy], &mut loads[light]);
-                if is_moving && mass > max(light.load, MASS_RATIO * light.mass) {
+                if (is_moving || light.is_driven) && mass > max(light.load, MASS_RATIO * light.mass) {
                     (light.load, light.push) = (mass, (network.contacts.manifolds[edge.slot].normal * sign).into());
                 }
             }

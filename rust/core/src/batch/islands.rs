@@ -77,6 +77,8 @@ pub struct Island {
     pub has_inelastic: bool,
     /// Whether any of its constraints is a joint.
     pub has_joints: bool,
+    /// Whether a light body in it is held against a heavy one that moves.
+    pub is_pinched: bool,
     /// The index of its statistics in the planner, or zero if it uses the defaults.
     pub stats: u32,
     pub plan: Plan,

@@ -152,7 +152,10 @@ impl Planner {
         self.all_stats.clear();
         self.all_stats.push(IslandStats::defaults());
         let usual = Plan { substeps: conditions.substeps, ..Plan::default() };
-        partition.islands.iter_mut().for_each(|island| (island.plan, island.stats) = (usual, 0));
+        partition
+            .islands
+            .iter_mut()
+            .for_each(|island| (island.plan, island.stats, island.is_pinched) = (usual, 0, false));
         self.measure_bodies(partition, members, network, conditions);
         if !partition.joints.is_empty() {
             self.measure_joints(partition, members, network, conditions);

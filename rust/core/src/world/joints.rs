@@ -2,7 +2,11 @@
 
 use super::{BodyId, Event, JointId, JointLoad, JointSettings, Velocity, World};
 use crate::math::Vec3A;
+use crate::parallel::TaskPool;
 use crate::solver::JointConstraint;
+
+/// Beyond this many times its strength, a joint that bore nothing in a step is nearer the truth than one that bore it all.
+const SMASHING_LOAD: f32 = 2.0;
 
 impl World {
     /// Joins `moving` to another body, or to the world, and wakes both. Remove it before either body.
@@ -82,6 +86,30 @@ impl World {
         }
     }
 
+    /// Breaks the joints that the solve has loaded far past their strength, and solves their islands again without them.
+    /// Otherwise a flimsy fence would stop a lorry before it broke.
+    #[inline(never)]
+    pub(super) fn break_smashed_joints(&mut self, tasks: TaskPool) {
+        let mut freed = Vec::new();
+        for place in (0..self.joints.monitored().len()).rev() {
+            let joint = self.joints.monitored()[place];
+            let constraint = self.joints.constraint(joint);
+            if constraint.is_overloaded(SMASHING_LOAD) {
+                freed.extend(constraint.ends().into_iter().filter(|&body| self.bodies.records[body].is_dynamic()));
+                self.break_joint(joint);
+            }
+        }
+        if !freed.is_empty() {
+            self.solver.results.resize(self.bodies.awake().len());
+            self.solve_again(&mut freed, tasks);
+        }
+    }
+
+    fn break_joint(&mut self, joint: JointId) {
+        self.events.joints.push(Event::JointBreak { joint, load: self.joints.constraint(joint).load });
+        self.remove_joint(joint);
+    }
+
     /// Breaks overloaded joints, and keeps the bodies of running motors awake.
     pub(super) fn inspect_joints(&mut self) {
         let h = self.settings.substep();
@@ -89,9 +117,8 @@ impl World {
         for place in (0..self.joints.monitored().len()).rev() {
             let joint = self.joints.monitored()[place];
             let constraint = self.joints.constraint(joint);
-            if constraint.is_overloaded() {
-                self.events.joints.push(Event::JointBreak { joint, load: constraint.load });
-                self.remove_joint(joint);
+            if constraint.is_overloaded(1.0) {
+                self.break_joint(joint);
             } else if constraint.is_running(h) {
                 constraint.ends().into_iter().for_each(|body| self.wake(body));
             }

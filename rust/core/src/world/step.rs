@@ -60,6 +60,7 @@ impl World {
         finished(Stage::NarrowPhase);
 
         self.solve(tasks);
+        self.break_smashed_joints(tasks);
         finished(Stage::Solver);
 
         self.solve_continuous(tasks);

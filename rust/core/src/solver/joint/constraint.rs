@@ -203,8 +203,9 @@ impl JointConstraint {
     }
 
     /// Whether the last step's load was more than it can bear.
-    pub fn is_overloaded(&self) -> bool {
-        self.load.force.length() > self.settings.break_force || self.load.torque.length() > self.settings.break_torque
+    pub fn is_overloaded(&self, factor: f32) -> bool {
+        self.load.force.length() > factor * self.settings.break_force
+            || self.load.torque.length() > factor * self.settings.break_torque
     }
 
     /// Whether it can break, or has a motor that is set to run.

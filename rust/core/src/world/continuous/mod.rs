@@ -192,7 +192,7 @@ impl World {
     }
 
     /// Solves the islands of `bodies` again, and replaces that list with all of their members.
-    fn solve_again(&mut self, bodies: &mut Vec<BodyId>, tasks: TaskPool) {
+    pub(super) fn solve_again(&mut self, bodies: &mut Vec<BodyId>, tasks: TaskPool) {
         let conditions = self.settings.conditions();
         let mut network = Network { bodies: &mut self.bodies, contacts: &mut self.contacts, joints: &mut self.joints };
         self.solver.solve_again(bodies, &mut network, conditions, tasks);
