@@ -6,7 +6,7 @@ import { Dice } from '../../bench/scenes/random/dice.js';
 import { seeds } from './bounce-support.js';
 import { trace, X, Y, Z } from './joint-support.js';
 import { add, box } from './props.js';
-import { addFloor, ball, cube, expectNear, GRAVITY, makeWorld, run, vec } from './support.js';
+import { addFloor, addStatic, ball, cube, expectNear, GRAVITY, makeWorld, run, vec } from './support.js';
 
 /** Lets a body fall from `height`, and returns the fastest that it rises, as a share of the speed that it lands at. */
 function reboundOf(world: World, body: Body, height: number) {
@@ -100,4 +100,63 @@ it('a ram that throws a door open against its limit gains no energy', () => {
     return (ram.velocity.lengthSq() + (0.5 ** 2 / 6) * ram.angularVelocity.lengthSq()) / speed ** 2;
   });
   expect(Math.max(...shares)).toBeLessThanOrEqual(1);
+});
+
+it.each([5, 20])('a lorry at %d m/s drives on through a fence that breaks', (speed) => {
+  for (const seed of seeds(8)) {
+    const world = makeWorld({ gravity: vec() });
+    const bodyA = add(world, [box(0.1, 1, 2)], { mass: 10 });
+    const joint = world.addJoint(new FixedJoint({ bodyA, breakForce: 1000 }));
+    const position = vec(-new Dice(seed).between(1, 2));
+    const lorry = world.addBody(cube(1, { mass: 1500, position, velocity: vec(speed) }));
+    run(world, 40);
+    expect(joint.broken).toBe(true);
+    expectNear(lorry.velocity.x, (speed * 1500) / 1510, 0.02);
+  }
+});
+
+it('a kinematic pusher moves a heavy crate at its own speed through a light box', () => {
+  const speeds = seeds(8).map((seed) => {
+    const [world, dice] = [makeWorld({ gravity: vec() }), new Dice(seed)];
+    world.addBody(cube(1, { type: 'kinematic', position: vec(-1), velocity: vec(2) }));
+    world.addBody(cube(0.5, { mass: 5 }));
+    const crate = world.addBody(cube(1, { mass: dice.scale(50, 500), position: vec(dice.between(1, 1.3)) }));
+    run(world, 60);
+    return crate.velocity.x;
+  });
+  expect(Math.max(...speeds)).toBeLessThan(2 * 1.15);
+});
+
+describe('a ram that drives a spaced row of crates into a wall', () => {
+  /** The fastest that each of 40 rams comes back, as a share of its speed. */
+  const findRebounds = () =>
+    seeds(40).map((seed) => {
+      const [world, dice] = [makeWorld(), new Dice(seed)];
+      addFloor(world);
+      addStatic(world, box(1, 4, 9), vec(0.5, 2));
+      const [count, gap, speed] = [dice.pick([2, 3, 4, 5]), dice.between(0.01, 0.15), dice.between(2, 12)];
+      times(count, (n) => world.addBody(cube(0.6, { mass: 10, position: vec(0.3 - (0.6 + gap) * (n + 1), 0.3) })));
+      const position = vec(-(0.6 + gap) * count - dice.between(2, 2.3), 0.3);
+      const ram = add(world, [box(3, 0.6, 1.6, { friction: 0 })], {
+        mass: dice.scale(200, 3000),
+        position,
+        velocity: vec(speed),
+      });
+      return Math.max(...trace(world, 90, () => -ram.velocity.x)) / speed;
+    });
+
+  it('gains no speed', () => expect(Math.max(...findRebounds())).toBeLessThan(1));
+
+  // The last crate sinks into the wall before it has a contact there, and is pushed out over more iterations than are spare.
+  it.fails('stops dead', () => expect(Math.max(...findRebounds())).toBeLessThan(0.15));
+});
+
+// Each elastic contact passes the impact on in turn, and the echoes between them use it up.
+it.fails('a ball bounces on a board that lies on a slightly elastic floor', () => {
+  const world = makeWorld();
+  addFloor(world, { restitution: 0.2 });
+  add(world, [box(1, 0.1, 1)], { mass: 5, position: vec(0, 0.05) });
+  expect(
+    reboundOf(world, world.addBody(ball(0.1, { mass: 5, position: vec(0, 1.2) }, { restitution: 0.8 })), 1),
+  ).toBeGreaterThan(0.7);
 });

@@ -17,6 +17,12 @@ use crate::storage::BodyId;
 /// tenth of its speed.
 const MASS_RATIO: f32 = 1.5;
 
+/// A load must also be this share of its island's mass. In a pile of mixed masses, one rebound among many is not worth the time.
+const LEAST_MASS_SHARE: f32 = 0.2;
+
+/// A contact that has sunk by this many times its allowed sag would be pushed out fast enough to throw a load.
+const SUNK_DEPTH: f32 = 2.0;
+
 /// Below this speed, in m/s, that false rebound is too small to see.
 const LEAST_SPEED: f32 = 0.5;
 
@@ -41,7 +47,7 @@ struct BodyLoad {
     load: f32,
     /// The direction in which the load pushes the body.
     push: Vec3,
-    /// Whether a kinematic body is pushing it, so that a heavy body at rest is a load too.
+    /// Whether a kinematic body is pushing it. A heavy body at rest is then a load too.
     is_driven: bool,
 }
 
@@ -100,32 +106,44 @@ impl HeavyImpactFinder {
                 (&mut partition.islands[edge.island as usize], &network.contacts.manifolds[edge.slot]);
             if island.is_pinched
                 && island.plan.spare_iterations == 0
-                && manifold.impact_speed(network.bodies, timestep).is_some_and(|speed| speed > LEAST_SPEED)
+                && (island.is_sunk
+                    || manifold.impact_speed(network.bodies, timestep).is_some_and(|speed| speed > LEAST_SPEED))
             {
                 grant_spare_iterations(island);
             }
         }
     }
 
-    fn find_loads(&mut self, partition: &Partition, members: &[BodyId], network: &Network) {
+    fn find_loads(&mut self, partition: &mut Partition, members: &[BodyId], network: &Network) {
         let (loads, bodies) = (&mut self.loads, &*network.bodies);
         loads.resize(partition.nodes.len(), BodyLoad::default());
         for &id in members {
-            loads[bodies.solver_slot(id) as usize] = BodyLoad {
-                mass: bodies.records[id].inertia.inverse_mass.recip(),
+            let (slot, mass) = (bodies.solver_slot(id) as usize, bodies.records[id].inertia.inverse_mass.recip());
+            partition.islands[partition.nodes[slot].island as usize].mass += f64::from(mass);
+            loads[slot] = BodyLoad {
+                mass,
                 is_moving: bodies.motions[id].velocity.linear.length() > LEAST_SPEED,
                 ..BodyLoad::default()
             };
         }
-        for &Edge { ends: [partner, body], .. } in partition.manifolds.iter().filter(|edge| !edge.is_mutual()) {
-            loads[body as usize].is_driven |= partner != Bodies::RESTING_SLOT;
+        for edge @ &Edge { ends: [partner, body], .. } in &partition.manifolds {
+            loads[body as usize].is_driven |= !edge.is_mutual() && partner != Bodies::RESTING_SLOT;
+            let island = &mut partition.islands[edge.island as usize];
+            if is_eligible(island) {
+                let manifold = &network.contacts.manifolds[edge.slot];
+                island.is_sunk |= -manifold.separations.min_element() > SUNK_DEPTH * manifold.coefficients.allowed_sag;
+            }
         }
         for edge in &partition.manifolds {
             if edge.is_mutual() && is_eligible(&partition.islands[edge.island as usize]) {
                 let [a, b] = edge.ends.map(|end| end as usize);
                 let (light, heavy, sign) = if loads[a].mass < loads[b].mass { (a, b, -1.0) } else { (b, a, 1.0) };
                 let (BodyLoad { mass, is_moving, .. }, light) = (loads[heavy], &mut loads[light]);
-                if (is_moving || light.is_driven) && mass > max(light.load, MASS_RATIO * light.mass) {
+                let island = &partition.islands[edge.island as usize];
+                if (is_moving || light.is_driven || island.is_sunk)
+                    && mass > LEAST_MASS_SHARE * island.mass as f32
+                    && mass > max(light.load, MASS_RATIO * light.mass)
+                {
                     (light.load, light.push) = (mass, (network.contacts.manifolds[edge.slot].normal * sign).into());
                 }
             }

@@ -79,6 +79,10 @@ pub struct Island {
     pub has_joints: bool,
     /// Whether a light body in it is held against a heavy one that moves.
     pub is_pinched: bool,
+    /// Whether one of its contacts has sunk further than it is allowed, and is being pushed out.
+    pub is_sunk: bool,
+    /// The sum of its bodies' masses, in 64 bits so that their order does not show.
+    pub mass: f64,
     /// The index of its statistics in the planner, or zero if it uses the defaults.
     pub stats: u32,
     pub plan: Plan,

@@ -152,10 +152,9 @@ impl Planner {
         self.all_stats.clear();
         self.all_stats.push(IslandStats::defaults());
         let usual = Plan { substeps: conditions.substeps, ..Plan::default() };
-        partition
-            .islands
-            .iter_mut()
-            .for_each(|island| (island.plan, island.stats, island.is_pinched) = (usual, 0, false));
+        partition.islands.iter_mut().for_each(|island| {
+            (island.plan, island.stats, island.is_pinched, island.is_sunk, island.mass) = (usual, 0, false, false, 0.0)
+        });
         self.measure_bodies(partition, members, network, conditions);
         if !partition.joints.is_empty() {
             self.measure_joints(partition, members, network, conditions);
