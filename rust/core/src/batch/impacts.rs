@@ -10,7 +10,7 @@ use super::mechanism::{Mechanism, Mechanisms};
 use crate::body::Bodies;
 use crate::island::Network;
 use crate::math::max;
-use crate::solver::Manifold;
+use crate::solver::{Conditions, Manifold};
 use crate::storage::BodyId;
 
 /// A load counts as heavy at this many times a body's mass. With one iteration to a pass, such a load rebounds at a
@@ -79,12 +79,12 @@ impl HeavyImpactFinder {
         members: &[BodyId],
         mechanisms: &Mechanisms,
         network: &Network,
-        timestep: f32,
+        Conditions { timestep, method, .. }: Conditions,
     ) {
         if !partition.islands.iter().any(is_eligible) {
             return;
         }
-        self.find_loads(partition, members, network);
+        self.find_loads(partition, members, network, method.scheme().repeats_push_out());
         for Edge { island, slot, ends, is_dynamic, .. } in &partition.manifolds {
             let island = &mut partition.islands[*island as usize];
             for side in 0..2 {
@@ -114,7 +114,7 @@ impl HeavyImpactFinder {
         }
     }
 
-    fn find_loads(&mut self, partition: &mut Partition, members: &[BodyId], network: &Network) {
+    fn find_loads(&mut self, partition: &mut Partition, members: &[BodyId], network: &Network, heeds_depth: bool) {
         let (loads, bodies) = (&mut self.loads, &*network.bodies);
         loads.resize(partition.nodes.len(), BodyLoad::default());
         for &id in members {
@@ -129,7 +129,7 @@ impl HeavyImpactFinder {
         for edge @ &Edge { ends: [partner, body], .. } in &partition.manifolds {
             loads[body as usize].is_driven |= !edge.is_mutual() && partner != Bodies::RESTING_SLOT;
             let island = &mut partition.islands[edge.island as usize];
-            if is_eligible(island) {
+            if heeds_depth && is_eligible(island) {
                 let manifold = &network.contacts.manifolds[edge.slot];
                 island.is_sunk |= -manifold.separations.min_element() > SUNK_DEPTH * manifold.coefficients.allowed_sag;
             }

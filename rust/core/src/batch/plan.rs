@@ -159,7 +159,7 @@ impl Planner {
         if !partition.joints.is_empty() {
             self.measure_joints(partition, members, network, conditions);
         }
-        self.impacts.allot_iterations(partition, members, &self.mechanisms, network, conditions.timestep);
+        self.impacts.allot_iterations(partition, members, &self.mechanisms, network, conditions);
         for &Edge { slot, island: index, demand, is_elastic, .. } in &partition.manifolds {
             let island = &mut partition.islands[index as usize];
             let stats = &self.all_stats[island.stats as usize];

@@ -46,4 +46,6 @@ pub trait Scheme: Sync {
     fn buckling_sag(&self) -> f32;
     /// Whether bodies that only touch may fall asleep one by one.
     fn sleeps_one_by_one(&self) -> bool;
+    /// Whether a repeated pass still pushes overlaps out.
+    fn repeats_push_out(&self) -> bool;
 }

@@ -46,4 +46,8 @@ impl Scheme for SoftStep {
     fn sleeps_one_by_one(&self) -> bool {
         false
     }
+
+    fn repeats_push_out(&self) -> bool {
+        true
+    }
 }

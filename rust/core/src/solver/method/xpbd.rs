@@ -61,4 +61,8 @@ impl Scheme for Xpbd {
     fn sleeps_one_by_one(&self) -> bool {
         true
     }
+
+    fn repeats_push_out(&self) -> bool {
+        false
+    }
 }
