@@ -119,18 +119,22 @@ describe('joints that no pose satisfies', () => {
 });
 
 /** Drops a tonne on a level bridge of hinged planks, and returns its height in each step. */
-function dropOnBridge() {
+function dropOnBridge(x = 5) {
   const world = makeWorld();
   const planks = times(20, (n) => add(world, [box(0.5, 0.1, 2)], { mass: 30, position: vec(n / 2 + 0.25) }));
   for (let n = 0; n <= 20; n++) {
     const pair = { bodyA: planks[Math.min(n, 19)], bodyB: n % 20 ? planks[n - 1] : undefined };
     world.addJoint(new HingeJoint({ ...pair, anchor: vec(n / 2), axis: Z, collideConnected: false }));
   }
-  const load = world.addBody(cube(1, { mass: 1000, position: vec(5, 1.5) }));
+  const load = world.addBody(cube(1, { mass: 1000, position: vec(x, 1.5) }));
   return trace(world, 240, () => load.position.y);
 }
 
 it('a taut bridge does not throw a load that falls on it', () => expect(Math.max(...dropOnBridge())).toBeLessThan(1.5));
+
+it.each([4.9, 4.7, 4.1])('nor one that falls %d m along it', (x) => {
+  expect(Math.max(...dropOnBridge(x).slice(30))).toBeLessThan(0.9);
+});
 
 // On level planks its middle would be 55 cm up.
 it('nor does it sag', () => expectNear(dropOnBridge().at(-1), 0.55, 0.15));

@@ -37,8 +37,11 @@ pub struct Convergence {
     pub spare_iterations: u32,
     /// How many of the spare iterations the current pass may take.
     allowed_iterations: u32,
-    /// Whether a pass has been repeated in this substep.
-    has_repeated: bool,
+    /// Whether a pass has been repeated since the impulses were last faded, if they may be.
+    needs_fading: bool,
+    /// Whether impacts are faded out of the warm start. A chain that is solved directly needs its loads, for its
+    /// geometric stiffness.
+    pub may_fade: bool,
 }
 
 impl Convergence {
@@ -73,7 +76,7 @@ impl Convergence {
         if change <= tolerance * least_mass {
             return None;
         }
-        (self.spare_iterations, self.has_repeated) = (self.spare_iterations - 1, true);
+        (self.spare_iterations, self.needs_fading) = (self.spare_iterations - 1, self.may_fade);
         let ratio = change / std::mem::replace(&mut self.change, change);
         let momentum = if ratio < 1.0 { ratio * ratio } else { 0.0 };
         for (velocity, history) in bodies.velocities.iter_mut().zip(&mut self.history) {
@@ -103,7 +106,7 @@ impl Convergence {
     #[inline(never)]
     pub fn take_lasting_share(&mut self, bodies: &SolverBodies) -> f32 {
         let mut share = 1.0;
-        if !std::mem::take(&mut self.has_repeated) {
+        if !std::mem::take(&mut self.needs_fading) {
             return share;
         }
         for (slot, inverse_mass) in bodies.inverse_masses.iter().enumerate() {

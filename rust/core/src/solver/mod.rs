@@ -122,6 +122,7 @@ impl Solver {
                 self.direct.prepare(joints.0, &serial, &self.bodies);
             }
             self.convergence.spare_iterations = plan.spare_iterations;
+            self.convergence.may_fade = !plan.is_direct || problem.constraints[0].len() == 1;
             for index in 0..plan.substeps {
                 let (islands, place) = (plan.has_supports.then_some(&problem.islands[..]), [index, plan.substeps]);
                 let stepper = &mut Stepper { solver: self, substep, islands, tasks, place };
