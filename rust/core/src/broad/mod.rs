@@ -1,7 +1,7 @@
-//! The broad phase: which colliders are near each other.
+//! The broad phase: finds the pairs of colliders whose AABBs overlap, with two dynamic BVHs.
 //!
-//! Each collider has a box with room to spare, in one tree if its body is static and in another if not. Only a
-//! collider that leaves its box gets a new one and looks for new neighbours, so the cost follows what moves.
+//! Each collider has a fat AABB, in one tree if its body is static and in another if not. As in Box2D, only a collider
+//! that leaves its AABB gets a new one and searches for new pairs, so the cost follows what moves.
 //!
 //! Queries reshape the trees, so the order in which a tree gives its leaves must never reach the simulation.
 
@@ -21,7 +21,7 @@ use crate::storage::{ColliderId, Table};
 const ROOM_SHARE: f32 = 0.1;
 /// The most room that is left, in metres.
 const MAX_ROOM: f32 = 0.05;
-/// For how many further steps of steady motion a new box makes room.
+/// For how many further steps of steady motion a new AABB makes room.
 const STEPS_AHEAD: f32 = 4.0;
 
 /// How many colliders a thread searches for at a time, at least.
@@ -30,16 +30,23 @@ const SEARCHES_PER_PART: usize = 16;
 const STATIC: u8 = 0;
 const MOVING: u8 = 1;
 
+/// An AABB with more than this many times the usual room is shrunk. The excess keeps it from being resized in every
+/// step.
+const SHRINK_ROOMS: f32 = 2.0;
+
+/// The most that an AABB reaches ahead, in radii of its collider, so that a fast one does not collect distant pairs.
+const MAX_RADII_AHEAD: f32 = 2.0;
+
 /// A collider's place in the broad phase.
 #[derive(Clone, Copy)]
 struct Proxy {
     bounds: Aabb,
     /// Which tree holds it, if any does.
     tree: Option<u8>,
-    /// Whether it has yet to look for neighbours.
-    is_restless: bool,
-    /// Whether its leaf has another box for now, for the sake of queries.
-    is_on_loan: bool,
+    /// Whether it is in the move buffer, and so has yet to search for new pairs.
+    has_moved: bool,
+    /// Whether its leaf has a temporary AABB, which only queries use.
+    is_overridden: bool,
 }
 
 /// The trees, and the pairs that have been reported and not yet forgotten.
@@ -47,14 +54,14 @@ struct Proxy {
 pub struct BroadPhase {
     trees: [Tree; 2],
     proxies: Table<ColliderId, Proxy>,
-    restless: Vec<ColliderId>,
-    on_loan: Vec<ColliderId>,
+    move_buffer: Vec<ColliderId>,
+    overridden: Vec<ColliderId>,
     pairs: PairSet,
     /// The keys of the pairs that each part of a search has found.
     parts: Vec<Vec<u64>>,
 }
 
-state!(BroadPhase { parts: [trees, proxies, restless, on_loan, pairs], scratch: [parts] });
+state!(BroadPhase { parts: [trees, proxies, move_buffer, overridden, pairs], scratch: [parts] });
 
 impl BroadPhase {
     /// The static tree and the moving one. Their keys are collider ids.
@@ -71,33 +78,34 @@ impl BroadPhase {
     pub fn insert(&mut self, id: ColliderId, bounds: Aabb, is_static: bool) {
         let tree = if is_static { STATIC } else { MOVING };
         self.trees[usize::from(tree)].insert(id.0, bounds);
-        self.proxies.put(id, Proxy { bounds, tree: Some(tree), is_restless: true, is_on_loan: false });
-        self.restless.push(id);
+        self.proxies.put(id, Proxy { bounds, tree: Some(tree), has_moved: true, is_overridden: false });
+        self.move_buffer.push(id);
     }
 
     /// Takes out a collider that was inserted.
     pub fn remove(&mut self, id: ColliderId) {
         let proxy = &mut self.proxies[id];
-        proxy.is_restless = false;
+        proxy.has_moved = false;
         if let Some(tree) = proxy.tree.take() {
             self.trees[usize::from(tree)].remove(id.0);
         }
     }
 
-    /// A new box for a collider, unless its own holds `needed` and is not left huge by motion that has stopped.
+    /// A new fat AABB for a collider, unless its present one holds `needed` and is not oversized from motion that has
+    /// stopped.
     #[inline]
     pub fn better_box(&self, id: ColliderId, needed: Aabb, translation: Vec3A, radius: f32) -> Option<Aabb> {
         let proxy = &self.proxies[id];
         let room = min(ROOM_SHARE * radius, MAX_ROOM);
-        let most_room = 2.0 * room + (STEPS_AHEAD + 1.0) * translation.abs().max_element();
+        let most_room = SHRINK_ROOMS * room + (STEPS_AHEAD + 1.0) * translation.abs().max_element();
         if proxy.bounds.contains(needed) && needed.grown(most_room).contains(proxy.bounds) {
             return None;
         }
-        let ahead = (translation * STEPS_AHEAD).clamp_length_max(2.0 * radius);
+        let ahead = (translation * STEPS_AHEAD).clamp_length_max(MAX_RADII_AHEAD * radius);
         Some(if proxy.tree? == STATIC { needed } else { needed.grown(room).swept(ahead) })
     }
 
-    /// Gives a collider a new box.
+    /// Gives a collider a new AABB.
     #[inline]
     pub fn set_box(&mut self, id: ColliderId, bounds: Aabb) {
         let proxy = &mut self.proxies[id];
@@ -110,19 +118,19 @@ impl BroadPhase {
     /// Makes sure that queries find a collider that is now within `needed`, in a way that the simulation cannot see.
     pub fn lend(&mut self, id: ColliderId, needed: Aabb) {
         let proxy = &mut self.proxies[id];
-        if let Some(tree) = proxy.tree.filter(|_| proxy.is_on_loan || !proxy.bounds.contains(needed)) {
+        if let Some(tree) = proxy.tree.filter(|_| proxy.is_overridden || !proxy.bounds.contains(needed)) {
             self.trees[usize::from(tree)].update(id.0, needed);
-            if !std::mem::replace(&mut proxy.is_on_loan, true) {
-                self.on_loan.push(id);
+            if !std::mem::replace(&mut proxy.is_overridden, true) {
+                self.overridden.push(id);
             }
         }
     }
 
     /// Undoes every [`lend`](Self::lend).
     pub fn recall(&mut self) {
-        for id in self.on_loan.drain(..) {
+        for id in self.overridden.drain(..) {
             let proxy = &mut self.proxies[id];
-            if let (true, Some(tree)) = (std::mem::take(&mut proxy.is_on_loan), proxy.tree) {
+            if let (true, Some(tree)) = (std::mem::take(&mut proxy.is_overridden), proxy.tree) {
                 self.trees[usize::from(tree)].update(id.0, proxy.bounds);
             }
         }
@@ -130,12 +138,12 @@ impl BroadPhase {
 
     /// Has a collider look for neighbours again, as it must when what it collides with changes.
     pub fn revisit(&mut self, id: ColliderId) {
-        if !std::mem::replace(&mut self.proxies[id].is_restless, true) {
-            self.restless.push(id);
+        if !std::mem::replace(&mut self.proxies[id].has_moved, true) {
+            self.move_buffer.push(id);
         }
     }
 
-    /// Finds the pairs whose boxes may have begun to overlap and that are `wanted`, and adds their keys to `found`,
+    /// Finds the pairs whose AABBs may have begun to overlap and that are `wanted`, and adds their keys to `found`,
     /// in no set order and perhaps more than once.
     pub fn find_pairs(
         &mut self,
@@ -144,15 +152,15 @@ impl BroadPhase {
         found: &mut Vec<u64>,
     ) {
         self.tidy();
-        let Self { trees, proxies, restless, pairs, parts, .. } = self;
-        let parts = tasks.scatter(restless, SEARCHES_PER_PART, parts, |_, restless, found| {
-            for &id in &*restless {
-                let Proxy { bounds, tree: Some(tree), is_restless: true, .. } = proxies[id] else { continue };
+        let Self { trees, proxies, move_buffer, pairs, parts, .. } = self;
+        let parts = tasks.scatter(move_buffer, SEARCHES_PER_PART, parts, |_, move_buffer, found| {
+            for &id in &*move_buffer {
+                let Proxy { bounds, tree: Some(tree), has_moved: true, .. } = proxies[id] else { continue };
                 for searched in &trees[usize::from(tree == STATIC)..] {
                     searched.for_each_overlap(bounds, |other| {
-                        // Of two restless neighbours, the first finds the pair.
+                        // If both colliders have moved, the one with the lower id finds the pair.
                         let (other, key) = (ColliderId(other), key_of([id, ColliderId(other)]));
-                        if (id < other || !proxies[other].is_restless) && !pairs.contains(key) && wanted([id, other]) {
+                        if (id < other || !proxies[other].has_moved) && !pairs.contains(key) && wanted([id, other]) {
                             found.push(key);
                         }
                     });
@@ -160,7 +168,7 @@ impl BroadPhase {
             }
         });
         parts.iter_mut().for_each(|part| found.append(part));
-        restless.drain(..).for_each(|id| proxies[id].is_restless = false);
+        move_buffer.drain(..).for_each(|id| proxies[id].has_moved = false);
     }
 
     /// Keeps a pair from being found again, until it is forgotten.
@@ -173,12 +181,12 @@ impl BroadPhase {
         self.pairs.contains(key)
     }
 
-    /// Whether a collider's box holds `bounds`.
+    /// Whether a collider's AABB holds `bounds`.
     pub fn holds(&self, id: ColliderId, bounds: Aabb) -> bool {
         self.proxies[id].bounds.contains(bounds)
     }
 
-    /// Visits the colliders that can move and are within this one's box as `bounds_of` gives them, in no set order.
+    /// Visits the colliders that can move and whose `bounds_of` overlaps the fat AABB of `id`, in no set order.
     pub fn for_each_moving_neighbour(
         &self,
         id: ColliderId,
@@ -193,7 +201,7 @@ impl BroadPhase {
         });
     }
 
-    /// Whether two colliders' boxes still overlap.
+    /// Whether two colliders' AABBs still overlap.
     #[inline]
     pub fn are_near(&self, [a, b]: [ColliderId; 2]) -> bool {
         self.proxies[a].bounds.overlaps(self.proxies[b].bounds)

@@ -1,4 +1,4 @@
-//! Builds from the top down, splitting by the surface area heuristic over bins
+//! Builds a BVH from the top down, splitting by the binned surface area heuristic (SAH)
 //! (Wald, "On fast Construction of SAH-based Bounding Volume Hierarchies", 2007).
 
 use arrayvec::ArrayVec;
@@ -9,6 +9,9 @@ use crate::state;
 
 /// The most places along an axis that a split is chosen from.
 const BINS: usize = 16;
+
+/// A short run gets one bin for this many items, beyond the two that any split needs, as empty bins only cost time.
+const ITEMS_PER_BIN: usize = 4;
 
 /// A leaf, or a whole subtree that is kept as it is.
 #[derive(Clone, Copy, Debug)]
@@ -32,16 +35,16 @@ impl Item {
 
 /// A run of items that will share a subtree.
 #[derive(Clone, Copy, Debug)]
-struct Group {
+struct ItemGroup {
     start: usize,
     end: usize,
     bounds: Aabb,
-    /// The box around the items' doubled centres.
+    /// The AABB around the items' doubled centres.
     centers: Aabb,
     leaf_count: u32,
 }
 
-impl Group {
+impl ItemGroup {
     fn of(items: &[Item], start: usize, end: usize) -> Self {
         let mut group = Self { start, end, bounds: Aabb::EMPTY, centers: Aabb::EMPTY, leaf_count: 0 };
         for item in &items[start..end] {
@@ -64,21 +67,21 @@ pub struct Builder {
     pub items: Vec<Item>,
     /// Nodes to overwrite, last first, before any is added.
     pub free_nodes: Vec<u32>,
-    unbuilt: Vec<(u32, Group)>,
+    unbuilt: Vec<(u32, ItemGroup)>,
 }
 
 state!(Builder { parts: [free_nodes], scratch: [items, unbuilt] });
 
 impl Builder {
-    /// Builds one tree of all the items, and shows `made` each node's index, contents and number of leaves.
+    /// Builds one tree of all the items, and calls `made` with each node's index, contents and number of leaves.
     /// The root is the first node taken.
     pub fn build(&mut self, nodes: &mut Vec<Node>, made: &mut dyn FnMut(u32, &Node, u32)) {
         let root = self.take_node(nodes);
-        self.unbuilt.push((root, Group::of(&self.items, 0, self.items.len())));
+        self.unbuilt.push((root, ItemGroup::of(&self.items, 0, self.items.len())));
         while let Some((index, group)) = self.unbuilt.pop() {
             let mut node = Node::EMPTY;
             for (lane, part) in divide(&mut self.items, group).into_iter().enumerate() {
-                node.set_box(lane, part.bounds);
+                node.set_aabb(lane, part.bounds);
                 node.children[lane] = if part.len() == 1 {
                     self.items[part.start].child
                 } else {
@@ -105,24 +108,24 @@ impl Builder {
 /// Shares a group among the lanes of a node, by splitting the largest part for as long as lanes are left.
 // Browsers swap in optimised code only between calls, so a long build must not be one call.
 #[inline(never)]
-fn divide(items: &mut [Item], group: Group) -> ArrayVec<Group, LANES> {
+fn divide(items: &mut [Item], group: ItemGroup) -> ArrayVec<ItemGroup, LANES> {
     if group.len() <= LANES {
-        return (group.start..group.end).map(|index| Group::of(items, index, index + 1)).collect();
+        return (group.start..group.end).map(|index| ItemGroup::of(items, index, index + 1)).collect();
     }
     let mut parts = ArrayVec::new();
     parts.push(group);
     while !parts.is_full() {
         // A part that fits in one node is split only if that saves the node.
         let spare = parts.remaining_capacity();
-        let worth_splitting = |part: &Group| part.len() > LANES || (2..=spare + 1).contains(&part.len());
+        let worth_splitting = |part: &ItemGroup| part.len() > LANES || (2..=spare + 1).contains(&part.len());
         let larger = |a: usize, b: usize| if half_area(parts[b].bounds) > half_area(parts[a].bounds) { b } else { a };
         let Some(largest) = (0..parts.len()).filter(|&part| worth_splitting(&parts[part])).reduce(larger) else {
             break;
         };
-        let Group { start, end, centers, leaf_count, .. } = parts[largest];
+        let ItemGroup { start, end, centers, leaf_count, .. } = parts[largest];
         let middle = start + partition(&mut items[start..end], centers, leaf_count);
-        parts[largest] = Group::of(items, start, middle);
-        parts.push(Group::of(items, middle, end));
+        parts[largest] = ItemGroup::of(items, start, middle);
+        parts.push(ItemGroup::of(items, middle, end));
     }
     parts
 }
@@ -131,7 +134,7 @@ fn divide(items: &mut [Item], group: Group) -> ArrayVec<Group, LANES> {
 #[inline(never)]
 fn partition(items: &mut [Item], centers: Aabb, leaf_count: u32) -> usize {
     let spread = centers.max - centers.min;
-    let (axis, bin_count) = (spread.max_position(), (items.len() / 4 + 2).min(BINS));
+    let (axis, bin_count) = (spread.max_position(), (items.len() / ITEMS_PER_BIN + 2).min(BINS));
     let (low, scale) = (centers.min[axis], bin_count as f32 / spread[axis]);
     let place = |item: &Item| (item.bounds.min[axis] + item.bounds.max[axis] - low) * scale;
 
@@ -153,7 +156,7 @@ fn partition(items: &mut [Item], centers: Aabb, leaf_count: u32) -> usize {
     middle
 }
 
-/// Where half of the leaves have gone by. When all the centres coincide, no other split is better.
+/// The index that has half of the leaves before it. When all the centres coincide, no other split is better.
 fn halfway(items: &[Item], leaf_count: u32) -> usize {
     let mut passed = 0;
     let is_past = |item: &Item| {

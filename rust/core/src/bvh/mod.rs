@@ -1,4 +1,4 @@
-//! A bounding volume hierarchy whose nodes have four children, tested at once.
+//! A bounding volume hierarchy (BVH) of AABBs. Each node has four children, which are tested at once with SIMD.
 //!
 //! Meshes build one and keep it. The broad phase edits its nodes and rebuilds parts of it.
 

@@ -1,4 +1,4 @@
-//! Four boxes and what they hold.
+//! A BVH node: four AABBs, stored by coordinate, and the children that they bound.
 
 use bytemuck::cast_mut;
 
@@ -36,7 +36,7 @@ impl Child {
     }
 }
 
-/// Up to four children and their boxes. An unused lane's box is inside out, so that it fails every test.
+/// Up to four children and their AABBs. An unused lane's AABB is inside out, so that it fails every test.
 #[derive(Clone, Copy, Debug)]
 pub struct Node {
     /// The lowest corners, then the highest, so that a ray can index them by its direction's signs.
@@ -51,29 +51,29 @@ impl Node {
         Self { corners, children: [Child::NONE; LANES] }
     };
 
-    /// Each lane's box.
+    /// Each lane's AABB.
     #[inline]
-    pub fn boxes(&self) -> [Aabb; LANES] {
+    pub fn aabbs(&self) -> [Aabb; LANES] {
         let (min, max) = (self.corners[0].to_rows(), self.corners[1].to_rows());
         std::array::from_fn(|lane| Aabb { min: min[lane], max: max[lane] })
     }
 
-    /// The box around all of its children.
+    /// The AABB around all of its children.
     #[inline]
     pub fn bounds(&self) -> Aabb {
-        let [a, b, c, d] = self.boxes();
+        let [a, b, c, d] = self.aabbs();
         a.union(b).union(c.union(d))
     }
 
     #[inline]
-    pub fn set_box(&mut self, lane: usize, Aabb { min, max }: Aabb) {
+    pub fn set_aabb(&mut self, lane: usize, Aabb { min, max }: Aabb) {
         let rows: &mut [[f32; LANES]; 6] = cast_mut(&mut self.corners);
         for (row, value) in rows.iter_mut().zip([min.x, min.y, min.z, max.x, max.y, max.z]) {
             row[lane] = value;
         }
     }
 
-    /// A bit for each lane whose box touches the one from `min` to `max`.
+    /// A bit for each lane whose AABB touches the one from `min` to `max`.
     #[inline(always)]
     pub(super) fn overlapping(&self, min: Vec3Lanes, max: Vec3Lanes) -> u32 {
         let at_most = |a: Vec3Lanes, b: Vec3Lanes| a.x.simd_le(b.x) & a.y.simd_le(b.y) & a.z.simd_le(b.z);
@@ -81,7 +81,7 @@ impl Node {
     }
 }
 
-/// Half the surface area of a box, to which the chance of a query meeting it is proportional.
+/// Half the surface area of an AABB, to which the chance of a query meeting it is proportional.
 #[inline]
 pub fn half_area(bounds: Aabb) -> f32 {
     let size = (bounds.max - bounds.min).max(Vec3A::ZERO);

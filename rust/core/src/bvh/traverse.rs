@@ -1,4 +1,5 @@
-//! Finds the leaves that a box touches, standing still or sliding along a line, and those near a point.
+//! BVH traversal: finds the leaves that overlap an AABB, those that a ray or a swept AABB hits (by the slab test of Kay
+//! and Kajiya, 1986), and those near a point.
 
 use arrayvec::ArrayVec;
 use bytemuck::cast as reinterpret;
@@ -9,8 +10,11 @@ use crate::math::{Aabb, LANES, Lanes, Vec3A, Vec3Lanes};
 /// A direction's components are taken to be at least this large, so that no product is zero times infinity.
 const LEAST_COMPONENT: f32 = 1e-30;
 
-/// Boxes are widened by this, in metres, so that a ray that runs along a face is inside it.
+/// AABBs are widened by this, in metres, so that a ray that runs along a face is inside it.
 const LEAST_MARGIN: f32 = 1e-12;
+
+/// The rounding error allowed for in a probe's position, as a share of its coordinates.
+const ROUNDING: f32 = 2.0 * f32::EPSILON;
 
 /// What is left to visit. It allocates only in a tree far deeper than a balanced one.
 struct Stack<Entry> {
@@ -51,7 +55,7 @@ fn take_lane(mask: &mut u32) -> usize {
     lane
 }
 
-/// Visits the key of every leaf whose box touches `bounds`.
+/// Visits the key of every leaf whose AABB touches `bounds`.
 #[inline]
 pub fn for_each_overlap(nodes: &[Node], bounds: Aabb, mut visit: impl FnMut(u32)) {
     let (min, max) = (Vec3Lanes::splat(bounds.min), Vec3Lanes::splat(bounds.max));
@@ -75,21 +79,21 @@ pub fn for_each_overlap(nodes: &[Node], bounds: Aabb, mut visit: impl FnMut(u32)
     }
 }
 
-/// Something that meets boxes one after another.
+/// A query that reaches AABBs in order of distance.
 pub trait Probe {
-    /// A bit for each of a node's boxes that it meets within `max_distance`, and how far it goes to meet each.
-    fn meet(&self, node: &Node, max_distance: f32) -> (u32, [f32; LANES]);
+    /// A bit for each of a node's AABBs that it meets within `max_distance`, and how far it goes to meet each.
+    fn intersect(&self, node: &Node, max_distance: f32) -> (u32, [f32; LANES]);
 
     /// Whether it meets `bounds` within `max_distance`.
-    fn meets(&self, bounds: Aabb, max_distance: f32) -> bool {
+    fn intersects(&self, bounds: Aabb, max_distance: f32) -> bool {
         let corners = [bounds.min, bounds.max].map(Vec3Lanes::splat);
-        self.meet(&Node { corners, ..Node::EMPTY }, max_distance).0 != 0
+        self.intersect(&Node { corners, ..Node::EMPTY }, max_distance).0 != 0
     }
 }
 
-/// A box that slides along a line, prepared for slab tests.
+/// An AABB that slides along a line, prepared for slab tests.
 pub struct BoxCast {
-    /// The box's foremost and hindmost corners at the start.
+    /// The AABB's foremost and hindmost corners at the start.
     leading: Vec3Lanes,
     trailing: Vec3Lanes,
     reciprocal: Vec3Lanes,
@@ -101,7 +105,7 @@ impl BoxCast {
     /// A ray has `half_extents` of zero. They are widened to cover the rounding of `origin`.
     #[inline(always)]
     pub fn new(origin: Vec3A, direction: Vec3A, half_extents: Vec3A) -> Self {
-        let reach = (half_extents + origin.abs() * (2.0 * f32::EPSILON) + LEAST_MARGIN).copysign(direction);
+        let reach = (half_extents + origin.abs() * ROUNDING + LEAST_MARGIN).copysign(direction);
         Self {
             leading: Vec3Lanes::splat(origin + reach),
             trailing: Vec3Lanes::splat(origin - reach),
@@ -115,7 +119,7 @@ impl BoxCast {
 
 impl Probe for BoxCast {
     #[inline(always)]
-    fn meet(&self, node: &Node, max_distance: f32) -> (u32, [f32; LANES]) {
+    fn intersect(&self, node: &Node, max_distance: f32) -> (u32, [f32; LANES]) {
         let corner = |sides: usize| Vec3Lanes {
             x: node.corners[sides & 1].x,
             y: node.corners[sides >> 1 & 1].y,
@@ -129,11 +133,11 @@ impl Probe for BoxCast {
     }
 }
 
-/// A point is a ball that grows from there.
+/// A point reaches each AABB at its distance from that AABB.
 impl Probe for Vec3A {
     #[inline(always)]
-    fn meet(&self, node: &Node, max_distance: f32) -> (u32, [f32; LANES]) {
-        let rounding = self.abs() * (2.0 * f32::EPSILON);
+    fn intersect(&self, node: &Node, max_distance: f32) -> (u32, [f32; LANES]) {
+        let rounding = self.abs() * ROUNDING;
         let below = node.corners[0] - Vec3Lanes::splat(self + rounding);
         let above = Vec3Lanes::splat(self - rounding) - node.corners[1];
         let outside = |below: Lanes, above: Lanes| below.fast_max(above).fast_max(Lanes::ZERO);
@@ -157,7 +161,7 @@ pub fn cast(nodes: &[Node], probe: &impl Probe, mut max_distance: f32, mut visit
     loop {
         if let Some(index) = child.as_node() {
             let node = &nodes[index as usize];
-            let (mut hits, distances) = probe.meet(node, max_distance);
+            let (mut hits, distances) = probe.intersect(node, max_distance);
             if hits != 0 {
                 let lane = take_lane(&mut hits);
                 let mut nearest = (node.children[lane], distances[lane]);

@@ -1,5 +1,5 @@
-//! The narrow phase as a stage. Most contacts stay as they were in kind, and are renewed in place, side by side.
-//! What would change anything but the contact itself is left as findings, for the world to take up in order.
+//! The narrow phase as a stage of the step. Most contacts keep their kind of manifold, and are renewed in place, in
+//! parallel. Any change that reaches beyond the contact goes into a [`NarrowOutput`], which the world applies in order.
 
 use std::hint::black_box;
 use std::ops::Range;
@@ -16,17 +16,24 @@ use crate::storage::{BodyId, ContactId, Id, Table};
 use crate::tolerance::{FAST_MOTION, SAFE_DEPTH, Tolerance};
 
 /// A shape has sunk far when the overlap is more than this share of its inner radius.
-const SUNK: f32 = 0.1;
+const SUNK_DEPTH: f32 = 0.1;
 
-/// A pair that has come to overlap by more than this share of the thinner one's inner radius asks for substeps, whatever its
-/// load. It has turned too fast for its normal, and short substeps push it out before the next step's error is added.
-const DEEP: f32 = 0.25;
+/// A pair that overlaps by more than this share of the thinner shape's inner radius demands substeps, whatever its
+/// load. The pair has turned too fast for its normal, and short substeps push it out before the next step adds more
+/// error.
+const DEEP_OVERLAP: f32 = 0.25;
 
-/// How many it asks for in a second, for each such radius of depth.
-const RECOVERY: f32 = 4000.0;
+/// The substeps per second that such a pair demands, for each inner radius of depth.
+const DEMAND_PER_DEPTH: f32 = 4000.0;
 
-/// How many watches a thread takes at a time, at least.
-const PART: usize = 64;
+/// How many active contacts a thread takes at a time, at least.
+const CONTACTS_PER_PART: usize = 64;
+
+/// At an impact, a patch counts as missed by the solver if it is deeper than this share of the impact's depth.
+const MISSED_DEPTH: f32 = 0.5;
+
+/// An initial overlap must shrink by this share of the slop in a step, or it has stalled.
+const LEAST_SHRINKAGE: f32 = 0.1;
 
 /// What evaluating one contact found.
 #[derive(Clone)]
@@ -35,7 +42,7 @@ pub struct Outcome {
     pub id: ContactId,
     /// Its new slack.
     pub slack: Slack,
-    /// Its new manifolds, among the findings.
+    /// Its new manifolds, as a range of the output's.
     pub manifolds: Range<usize>,
 }
 
@@ -46,13 +53,15 @@ pub struct NarrowOutput {
     pub outcomes: Vec<Outcome>,
     /// The manifolds of all the outcomes.
     pub manifolds: Vec<Manifold>,
-    /// The contacts whose boxes have parted.
+    /// The contacts whose AABBs no longer overlap.
     pub parted: Vec<ContactId>,
     /// The keys of the pairs whose second shape is fast enough, or sunk far enough, to get through the first.
     pub guarded: Vec<u64>,
-    /// Contacts with scenery that may turn out to be ghosts, each below the bits of its gap.
+    /// Contacts with scenery that may turn out to be ghosts: the id in the low 32 bits, and the gap's ordered bits
+    /// above.
     pub seams: Vec<u64>,
-    /// The contacts whose bodies started inside each other, and still are, each below its serial number.
+    /// The contacts whose bodies started inside each other, and still are: the id in the low 32 bits, and the serial
+    /// number above.
     pub overlaps: Vec<u64>,
     /// Anisotropic bodies with joints, and how far a fresh manifold is about to close on each.
     pub impacts: Vec<(BodyId, f32)>,
@@ -62,9 +71,9 @@ pub struct NarrowOutput {
 }
 
 impl Contacts {
-    /// Charges the last step's motion to the watch list from `start` on, and evaluates the contacts whose slack would
-    /// not last through the next step. Returns how many of `parts` hold the findings.
-    #[expect(unsafe_code, reason = "each contact is on the watch list once")]
+    /// Accumulates the last step's motion in the active contacts from `start` on, and evaluates those whose slack would
+    /// not last through the next step. Returns how many of `parts` hold output.
+    #[expect(unsafe_code, reason = "each contact is in the active list once")]
     pub fn update(
         &mut self,
         start: usize,
@@ -74,28 +83,28 @@ impl Contacts {
         tasks: TaskPool,
     ) -> usize {
         let (records, manifolds, adjacency) = (self.records.share(), self.manifolds.share(), &self.adjacency);
-        let visit = |watch: &mut ActiveContact, output: &mut NarrowOutput| {
-            // SAFETY: a contact has one watch, and so one thread.
-            let contact = unsafe { records.entry(watch.contact.index()) };
+        let visit = |entry: &mut ActiveContact, output: &mut NarrowOutput| {
+            // SAFETY: a contact is in the active list once, so only one thread visits it.
+            let contact = unsafe { records.entry(entry.contact.index()) };
             if !broad.are_near(contact.colliders) {
-                return output.parted.push(watch.contact);
+                return output.parted.push(entry.contact);
             }
             // SAFETY: a manifold belongs to one contact.
             let old = contact.is_touching().then(|| unsafe { manifolds.entry(contact.first_manifold) });
-            let outcome = output.evaluate(watch.contact, contact, scene);
+            let outcome = output.evaluate(entry.contact, contact, scene);
             let [a, b] = contact.bodies;
             if !outcome.manifolds.is_empty() && !scene.bodies.records[a].is_dynamic() && adjacency.has_several(b) {
                 let gap = output.manifolds[outcome.manifolds.start].separations.min_element();
-                output.seams.push(u64::from(ordered_bits(gap)) << 32 | u64::from(watch.contact.0));
+                output.seams.push(u64::from(ordered_bits(gap)) << 32 | u64::from(entry.contact.0));
             }
             if renew(contact, old, &mut output.manifolds[outcome.manifolds.clone()], scene.bodies) {
-                watch.slack = outcome.slack;
+                entry.slack = outcome.slack;
                 output.manifolds.truncate(outcome.manifolds.start);
             } else {
                 output.outcomes.push(outcome);
             }
         };
-        let used = tasks.scatter(&mut self.active[start..], PART, parts, |_, active, output| {
+        let used = tasks.scatter(&mut self.active[start..], CONTACTS_PER_PART, parts, |_, active, output| {
             for active in active.chunks_mut(u64::BITS as usize) {
                 let due = accumulate_all_motion(active, &scene.bodies.paths);
                 // WebAssembly has no prefetch, but the cache misses of plain reads overlap if nothing waits for them.
@@ -117,19 +126,19 @@ impl Contacts {
     pub fn add_impact(
         &mut self,
         id: ContactId,
-        meeting: &ColliderPair,
+        pair: &ColliderPair,
         time: f32,
         depth: f32,
         scene: Scene,
         output: &mut NarrowOutput,
     ) {
         let NarrowOutput { workspace, manifolds, .. } = output;
-        meeting.swept_pair.find_touches_from(time, workspace);
-        let turn = meeting.swept_pair.sweep.a.frame_at(time).rotation;
-        for touch in &workspace.touches {
-            let is_missed = touch.time > time || touch.patch.gap < -0.5 * depth;
-            if is_missed && !self.records[id].is_passing && meeting.blocks(turn * touch.patch.normal) {
-                meeting.add_manifolds(id, touch, scene.bodies, manifolds);
+        pair.swept_pair.find_patches_from(time, workspace);
+        let turn = pair.swept_pair.sweep.a.frame_at(time).rotation;
+        for timed in &workspace.patches {
+            let is_missed = timed.time > time || timed.patch.gap < -MISSED_DEPTH * depth;
+            if is_missed && !self.records[id].is_passing && pair.blocks(turn * timed.patch.normal) {
+                pair.add_manifolds(id, timed, scene.bodies, manifolds);
             }
         }
         self.invalidate(id);
@@ -219,12 +228,13 @@ fn next_overlap(contact: &Contact, last_axis: Axis, gap: f32, tolerance: Toleran
     // Bodies that are on their way out of others may be pushed into each other.
     let spreads = a.overlap_count > 0 && b.overlap_count > 0;
     let is_inside = contact.overlap.exists() || spreads || is_new && gap < -tolerance.margin;
-    // A shallow one shrinks slowly of itself.
-    let has_shrunk = gap > min(last_axis.gap() + 0.1 * tolerance.slop(), -tolerance.margin);
+    // A shallow overlap always counts as shrinking, because the solver pushes it out only slowly.
+    let has_shrunk = gap > min(last_axis.gap() + LEAST_SHRINKAGE * tolerance.slop(), -tolerance.margin);
     if is_inside { contact.overlap.after_step(has_shrunk) } else { InitialOverlap::NONE }
 }
 
-/// Charges up to 64 watches for the last step, and returns a bit for each that will not last through the next.
+/// Takes the last step's motion off the slack of up to 64 active contacts, and returns a bit for each whose slack will
+/// not last through the next step.
 #[inline(never)]
 fn accumulate_all_motion(active: &mut [ActiveContact], paths: &Table<BodyId, Path>) -> u64 {
     let (bundles, rest) = active.as_chunks_mut::<LANES>();
@@ -238,57 +248,58 @@ fn accumulate_all_motion(active: &mut [ActiveContact], paths: &Table<BodyId, Pat
     bundles.iter_mut().rev().fold(due, |due, bundle| due << LANES | u64::from(accumulate_motion(bundle, paths)))
 }
 
-/// The same for four, with no branch. Sensors are charged elsewhere.
+/// Does that for four contacts, with no branch. Sensors accumulate their motion elsewhere.
 #[inline(always)]
 fn accumulate_motion(active: &mut [ActiveContact; LANES], paths: &Table<BodyId, Path>) -> u32 {
     let (mut last, mut next, mut slacks) = ([Vec4::ZERO; LANES], [Vec4::ZERO; LANES], [Vec4::ZERO; LANES]);
-    for (lane, watch) in active.iter().enumerate() {
-        let (a, b) = (&paths[watch.bodies[0]], &paths[watch.bodies[1]]);
+    for (lane, entry) in active.iter().enumerate() {
+        let (a, b) = (&paths[entry.bodies[0]], &paths[entry.bodies[1]]);
         (last[lane], next[lane]) = (a.last.relative(b.last), a.next.relative(b.next));
-        slacks[lane] = Vec4::new(watch.slack.distance, watch.slack.translation_share, watch.is_sensor.into(), 0.0);
+        slacks[lane] = Vec4::new(entry.slack.distance, entry.slack.translation_share, entry.is_sensor.into(), 0.0);
     }
     let [distance, share, is_sensor, _] = transpose(slacks);
     let is_solid = is_sensor.simd_eq(Lanes::ZERO);
     let motion = |[x, y, z, arcs]: [Lanes; 4]| Vec3Lanes { x, y, z }.length() * share.fast_min(Lanes::ONE) + arcs;
     let left = distance - (is_solid & motion(transpose(last)));
-    for (watch, left) in active.iter_mut().zip(left.to_array()) {
-        watch.slack.distance = left;
+    for (entry, left) in active.iter_mut().zip(left.to_array()) {
+        entry.slack.distance = left;
     }
     (is_solid & left.simd_le(motion(transpose(next)))).to_bitmask()
 }
 
 impl NarrowOutput {
     fn evaluate(&mut self, id: ContactId, contact: &mut Contact, scene: Scene) -> Outcome {
-        let meeting = &scene.predict(contact.colliders);
+        let pair = &scene.predict(contact.colliders);
         let last_axis = contact.axis;
-        let mut slack = meeting.swept_pair.find_touches(&mut contact.axis, &mut self.workspace);
-        contact.is_passing = meeting.is_one_way() && self.let_through(contact, meeting);
-        if !scene.tuning.is_speculative && !meeting.swept_pair.is_fast() {
-            let slop = meeting.swept_pair.tolerance().slop();
-            self.workspace.touches.retain(|touch| touch.patch.gap <= slop);
+        let mut slack = pair.swept_pair.find_patches(&mut contact.axis, &mut self.workspace);
+        contact.is_passing = pair.is_one_way() && self.let_through(contact, pair);
+        if !scene.tuning.is_speculative && !pair.swept_pair.is_fast() {
+            let slop = pair.swept_pair.tolerance().slop();
+            self.workspace.patches.retain(|timed| timed.patch.gap <= slop);
             slack = Slack::STALE;
         }
         let first = self.manifolds.len();
-        for touch in &self.workspace.touches {
-            meeting.add_manifolds(id, touch, scene.bodies, &mut self.manifolds);
+        for timed in &self.workspace.patches {
+            pair.add_manifolds(id, timed, scene.bodies, &mut self.manifolds);
         }
         for manifold in &self.manifolds[first..] {
             let jointed =
                 manifold.bodies.into_iter().filter(|&body| scene.bodies.records[body].is_jointed_and_anisotropic());
-            jointed.for_each(|body| self.impacts.push((body, meeting.closing(manifold, scene.bodies))));
+            jointed.for_each(|body| self.impacts.push((body, pair.closing(manifold, scene.bodies))));
             if manifold.is_tip {
                 self.tops.push(manifold.bodies[1]);
                 slack = Slack::STALE;
             }
         }
-        // Gliding changes the lever arm on ground that can move, and where there is no manifold, nothing tracks the gap.
+        // Sliding changes the lever arm on ground that can move, and where there is no manifold, nothing tracks the
+        // gap.
         if slack.translation_share < 1.0
             && (self.manifolds.len() == first || scene.bodies.records[contact.bodies[0]].is_dynamic())
         {
-            slack = if meeting.swept_pair.is_fast() { Slack::STALE } else { Slack::of(slack.distance) };
+            slack = if pair.swept_pair.is_fast() { Slack::STALE } else { Slack::of(slack.distance) };
         }
-        let swept_pair = &meeting.swept_pair;
-        let gap = self.workspace.touches.iter().fold(f32::INFINITY, |least, touch| min(least, touch.patch.gap));
+        let swept_pair = &pair.swept_pair;
+        let gap = self.workspace.patches.iter().fold(f32::INFINITY, |least, timed| min(least, timed.patch.gap));
         let (tolerance, inner_radius) = (swept_pair.tolerance(), swept_pair.b.inner_radius());
         // A patch from several triangles has the gap of the first, which need not be the deepest.
         let points = self.manifolds[first..].iter().filter(|_| swept_pair.a.has_triangles());
@@ -301,40 +312,41 @@ impl NarrowOutput {
         } else {
             let depth = -deepest
                 / min(inner_radius, if swept_pair.a.is_convex() { swept_pair.a.inner_radius() } else { inner_radius });
-            for manifold in self.manifolds[first..].iter_mut().filter(|_| depth > DEEP) {
-                manifold.demand = depth * RECOVERY;
+            for manifold in self.manifolds[first..].iter_mut().filter(|_| depth > DEEP_OVERLAP) {
+                manifold.demand = depth * DEMAND_PER_DEPTH;
             }
         }
         if swept_pair.is_thin()
             && (swept_pair.motion > FAST_MOTION * inner_radius
-                || gap < -SUNK * inner_radius
+                || gap < -SUNK_DEPTH * inner_radius
                 || self.workspace.is_sunken)
         {
             self.guarded.push(key_of(contact.colliders));
-            // The pair needs no guard until its motion, with the most that it can stray unswept, could bring the centre out.
+            // The pair needs no guard until its motion, plus the most that it can stray without being swept, could
+            // carry the second shape's centre through the first.
             let room =
                 if self.workspace.is_sunken { 0.0 } else { (1.0 - SAFE_DEPTH) * inner_radius + min(deepest, 0.0) };
             slack = if room > 0.0 { Slack::of(min(slack.distance, room)) } else { Slack::STALE };
         }
         if self.manifolds.len() > first {
-            // A lever arm that lagged behind its rider would drive a turntable round.
-            let is_carousel = self.manifolds[first].is_turning && self.manifolds[first].is_mutual();
-            let recycles = !is_carousel
+            // A recycled lever arm would lag behind a body that rides on a turntable, and so drive the turntable round.
+            let is_turntable = self.manifolds[first].is_turning && self.manifolds[first].is_mutual();
+            let recycles = !is_turntable
                 && contact.bodies.iter().all(|&body| scene.bodies.records[body].properties.recycles_contacts);
             slack.distance = min(slack.distance, if recycles { scene.tuning.recycle_distance } else { 0.0 });
         }
         Outcome { id, slack, manifolds: first..self.manifolds.len() }
     }
 
-    /// Drops the touches that a one-way collider does not stop, and says whether that was all of them. A shape that
+    /// Drops the patches that a one-way collider does not stop, and says whether that was all of them. A shape that
     /// has begun to pass through goes on until it is clear, or it would be thrown out once past the middle.
-    fn let_through(&mut self, contact: &Contact, meeting: &ColliderPair) -> bool {
-        let (touches, swept_pair) = (&mut self.workspace.touches, &meeting.swept_pair);
-        let had_touches = !touches.is_empty();
-        touches.retain(|touch| {
-            let is_inside = contact.is_passing && touch.patch.gap < -swept_pair.tolerance().flush();
-            !is_inside && meeting.blocks(swept_pair.sweep.a.frame.rotation * touch.patch.normal)
+    fn let_through(&mut self, contact: &Contact, pair: &ColliderPair) -> bool {
+        let (patches, swept_pair) = (&mut self.workspace.patches, &pair.swept_pair);
+        let had_patches = !patches.is_empty();
+        patches.retain(|timed| {
+            let is_inside = contact.is_passing && timed.patch.gap < -swept_pair.tolerance().flush();
+            !is_inside && pair.blocks(swept_pair.sweep.a.frame.rotation * timed.patch.normal)
         });
-        had_touches && touches.is_empty()
+        had_patches && patches.is_empty()
     }
 }

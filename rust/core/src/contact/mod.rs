@@ -1,4 +1,5 @@
-//! Pairs of colliders that are near each other, from the broad phase's report until their boxes part.
+//! Persistent contacts: pairs of colliders, from when the broad phase reports them until their AABBs part. A contact
+//! keeps its manifolds and their impulses from step to step, for warm starting.
 //!
 //! Most pairs need no collision test in most steps. Each has a *slack*: how far its bodies may move against each
 //! other before its manifolds, or their absence, could be wrong. Until that is used up the manifolds are kept as
@@ -38,7 +39,7 @@ pub struct Contact {
     pub axis: Axis,
     /// Where its first manifold is, which leads to the others.
     pub first_manifold: Slot,
-    /// Whether one is on its way through the other, which is one-way.
+    /// Whether one collider is passing through the other, which is a one-way collider.
     pub is_passing: bool,
     /// Whether it has yet to be evaluated.
     is_new: bool,
@@ -48,8 +49,8 @@ pub struct Contact {
     sensor: Option<Which>,
     /// The collider that an event named first, from when it began until it ends.
     announced: Option<Which>,
-    /// Its place in the watch list, counted from 1.
-    watch: Option<NonZeroU32>,
+    /// Its place in the active list, counted from 1.
+    active_place: Option<NonZeroU32>,
 }
 
 impl Contact {
@@ -70,7 +71,7 @@ impl Contact {
         self.announced.map(|which| self.starting_with(which))
     }
 
-    /// Notes that an event has named it, the sensor first if it has one, or with `false`, that it is over.
+    /// Records that a begin event has named the contact, with the sensor first if it has one. `false` records its end.
     pub fn set_announced(&mut self, is_announced: bool) {
         self.announced = is_announced.then(|| self.sensor.unwrap_or(false));
     }
@@ -79,13 +80,13 @@ impl Contact {
         [self.colliders[usize::from(is_second)], self.colliders[usize::from(!is_second)]]
     }
 
-    /// Whether each step looks at it.
+    /// Whether it is in the active list, which each step visits.
     pub fn is_watched(&self) -> bool {
-        self.watch.is_some()
+        self.active_place.is_some()
     }
 
     fn place(&self) -> Option<u32> {
-        self.watch.map(|number| number.get() - 1)
+        self.active_place.map(|number| number.get() - 1)
     }
 }
 
@@ -132,7 +133,7 @@ impl Contacts {
             overlap: InitialOverlap::NONE,
             sensor: sensor.map(|id| id == colliders[1]),
             announced: None,
-            watch: None,
+            active_place: None,
         });
         self.next_serial = self.next_serial.wrapping_add(1);
         self.adjacency.link(id, bodies);
@@ -158,21 +159,21 @@ impl Contacts {
         }
     }
 
-    /// How long the watch list is. Waking a body makes it longer.
+    /// How long the active list is. Waking a body makes it longer.
     pub fn active_count(&self) -> usize {
         self.active.len()
     }
 
-    /// The contact at a place in the watch list, which may since have left it.
+    /// The contact at a place in the active list, which may since have left it.
     pub fn watched(&self, place: usize) -> ContactId {
         self.active[place].contact
     }
 
-    /// The contacts on the watch list.
-    pub fn all_watched(&self) -> impl Iterator<Item = ContactId> {
+    /// The contacts in the active list.
+    pub fn all_active(&self) -> impl Iterator<Item = ContactId> {
         let places = (0..).zip(&self.active);
         places
-            .filter_map(|(place, watch)| (self.records[watch.contact].place() == Some(place)).then_some(watch.contact))
+            .filter_map(|(place, entry)| (self.records[entry.contact].place() == Some(place)).then_some(entry.contact))
     }
 
     /// A contact's manifolds.
@@ -181,14 +182,14 @@ impl Contacts {
         self.slots_of(contact).map(|slot| &self.manifolds[slot])
     }
 
-    /// Where they are.
+    /// The slots of a contact's manifolds.
     #[inline]
     pub fn slots_of(&self, contact: &Contact) -> impl Iterator<Item = Slot> {
         let some = |slot: Slot| (slot != Slot::NONE).then_some(slot);
         std::iter::successors(some(contact.first_manifold), move |&slot| some(self.manifolds[slot].next))
     }
 
-    /// Where all of a body's manifolds are, or none of them unless each one `qualifies`.
+    /// The slots of all of a body's manifolds, if every manifold `qualifies`, and otherwise none.
     pub fn slots_around(&self, body: BodyId, qualifies: fn(&Manifold) -> bool) -> Vec<Slot> {
         let slots = || self.adjacency.around(body).flat_map(|(id, _)| self.slots_of(&self.records[id]));
         let mut found = Vec::new();
@@ -203,13 +204,13 @@ impl Contacts {
         self.sensor_count > 0
     }
 
-    /// If the contact at a place in the watch list is a sensor's, charges it for its bodies' `travel`, and returns
-    /// it if that uses up its slack.
+    /// If the active contact at `place` is a sensor's, takes its bodies' `travel` off its slack, and returns the
+    /// contact if the slack is used up.
     #[inline]
     pub fn charge_sensor(&mut self, place: usize, travel: impl Fn(BodyId) -> Travel) -> Option<ContactId> {
-        let watch = self.active.get_mut(place).filter(|watch| watch.is_sensor)?;
-        watch.slack.distance -= travel(watch.bodies[0]).against(travel(watch.bodies[1]));
-        (watch.slack.distance < 0.0).then_some(watch.contact)
+        let entry = self.active.get_mut(place).filter(|entry| entry.is_sensor)?;
+        entry.slack.distance -= travel(entry.bodies[0]).against(travel(entry.bodies[1]));
+        (entry.slack.distance < 0.0).then_some(entry.contact)
     }
 
     /// Has the next step evaluate a contact afresh.
@@ -218,11 +219,11 @@ impl Contacts {
         self.set_slack(id, Slack::STALE);
     }
 
-    /// Puts a contact on the watch list, as stale, unless it is there.
+    /// Puts a contact in the active list, as stale, unless it is there.
     pub fn watch(&mut self, id: ContactId) {
         let contact = &mut self.records[id];
-        if contact.watch.is_none() {
-            contact.watch = NonZeroU32::new(self.active.len() as u32 + 1);
+        if contact.active_place.is_none() {
+            contact.active_place = NonZeroU32::new(self.active.len() as u32 + 1);
             self.active.push(ActiveContact {
                 contact: id,
                 bodies: contact.bodies,
@@ -232,28 +233,28 @@ impl Contacts {
         }
     }
 
-    /// Takes a contact off the watch list. No other contact moves in the list until [`Self::compact`].
+    /// Takes a contact out of the active list. No other contact moves in the list until [`Self::compact`].
     pub fn unwatch(&mut self, id: ContactId) {
         self.set_slack(id, Slack::of(f32::INFINITY));
         self.vacancies.extend(self.records[id].place().map(u64::from));
-        self.records[id].watch = None;
+        self.records[id].active_place = None;
     }
 
-    /// Sets how far a watched contact's bodies may move before it is evaluated again.
+    /// Sets how far an active contact's bodies may move before it is evaluated again.
     #[inline]
     pub fn set_slack(&mut self, id: ContactId, slack: Slack) {
-        if let Some(watch) = self.records[id].place() {
-            self.active[watch as usize].slack = slack;
+        if let Some(place) = self.records[id].place() {
+            self.active[place as usize].slack = slack;
         }
     }
 
-    /// Closes the gaps in the watch list.
+    /// Closes the gaps in the active list.
     pub fn compact(&mut self) {
         self.vacancies.sort_unstable();
         while let Some(vacancy) = self.vacancies.pop() {
             self.active.swap_remove(vacancy as usize);
             if let Some(moved) = self.active.get(vacancy as usize) {
-                self.records[moved.contact].watch = NonZeroU32::new(vacancy as u32 + 1);
+                self.records[moved.contact].active_place = NonZeroU32::new(vacancy as u32 + 1);
             }
         }
     }
@@ -271,9 +272,9 @@ impl Contacts {
         }
         while self.records[id].is_touching() {
             let old = self.pop_manifold(id);
-            let heir = fresh.iter_mut().min_by(|a, b| a.difference_from(&old).total_cmp(&b.difference_from(&old)));
-            if let Some(heir) = heir.filter(|heir| heir.may_inherit(&old)) {
-                heir.inherit(&old);
+            let successor = fresh.iter_mut().min_by(|a, b| a.difference_from(&old).total_cmp(&b.difference_from(&old)));
+            if let Some(successor) = successor.filter(|successor| successor.may_inherit(&old)) {
+                successor.inherit(&old);
             }
         }
         let first = &mut self.records[id].first_manifold;

@@ -1,20 +1,20 @@
 //! What a contact remembers of an overlap that its bodies started with.
 
 /// An overlap that has not shrunk in this many steps is held by something else.
-const PATIENCE: u8 = 6;
+const MAX_STALLED_STEPS: u8 = 6;
 
 /// The state of an overlap between two bodies that have been in each other since they met or were placed.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct InitialOverlap(u8);
 
 impl InitialOverlap {
-    /// There is none.
+    /// There is no initial overlap.
     pub const NONE: Self = Self(0);
 
-    /// Its own normal is no way out, and will not be trusted again.
-    pub const TANGLED: Self = Self(PATIENCE + 1);
+    /// Pushing along the contact's own normal does not separate the bodies, so that normal is not trusted again.
+    pub const TANGLED: Self = Self(MAX_STALLED_STEPS + 1);
 
-    /// Whether there is one.
+    /// Whether there is an initial overlap.
     #[inline]
     pub fn exists(self) -> bool {
         self != Self::NONE

@@ -1,4 +1,4 @@
-//! From bodies and colliders to the narrow phase, and from its patches to manifolds.
+//! Prepares collider pairs for the narrow phase, and turns its patches into the solver's contact manifolds.
 
 use arrayvec::ArrayVec;
 
@@ -24,11 +24,21 @@ const ONE_WAY_ALIGNMENT: f32 = 0.5;
 /// On a hull or on triangles, points that are within this share of the slop above the lowest are level with it.
 const LEVEL: f32 = 0.5;
 
-/// A dynamic body that turns slower than this about a contact's normal, in rad/s, is only swaying.
-const LEAST_CAROUSEL_SPIN: f32 = 0.02;
+/// A dynamic body that turns slower than this about a contact's normal, in rad/s, is only swaying, and is no turntable.
+const LEAST_TURNTABLE_SPIN: f32 = 0.02;
 
 /// Two dynamic bodies go round together if their spins differ by less than this share.
 const SPIN_AGREEMENT: f32 = 0.2;
+
+/// The share of the second-order term that [`false_approach`] allows for. The error reaches half of that term by the
+/// end of the step, and is growing fastest then, so a little more is needed.
+const FALSE_APPROACH_SHARE: f32 = 0.6;
+
+/// A point this many flush tolerances above the lowest carries no load, and so does not move the centre of friction.
+const RAISED_GAP: f32 = 2.0;
+
+/// The least weight of a point in the centre of friction, so that the weights never sum to zero.
+const LEAST_WEIGHT: f32 = 1e-6;
 
 /// What the narrow phase reads of a world.
 #[derive(Clone, Copy)]
@@ -51,8 +61,9 @@ pub struct ColliderPair<'a> {
 }
 
 impl<'a> Scene<'a> {
-    /// Puts a pair in the narrow phase's order. First comes a surface, and last a sphere. Otherwise scenery is
-    /// first, so that its seams can be examined, and then whichever the specialised routines expect there.
+    /// Puts a pair in the narrow phase's order. A plane, mesh or heightfield comes first, and a sphere last. Otherwise
+    /// scenery comes first, so that its ghost contacts can be removed, and then the shape that the specialised routines
+    /// expect there.
     pub fn order(self, pair: [ColliderId; 2]) -> [ColliderId; 2] {
         let rank = |id: ColliderId| {
             let Collider { shape, body, serial, outer_radius, .. } = &self.colliders[id];
@@ -80,7 +91,7 @@ impl<'a> Scene<'a> {
         read(0) + read(1)
     }
 
-    /// A pair's scale.
+    /// The tolerances for a pair's size.
     pub fn tolerance(self, [a, b]: [ColliderId; 2]) -> Tolerance {
         Tolerance::for_radius(min(self.colliders[a].outer_radius, self.colliders[b].outer_radius))
     }
@@ -154,19 +165,20 @@ impl ColliderPair<'_> {
         manifold.offsets().map(closing).fold(0.0, max)
     }
 
-    /// Adds the manifolds for a touch to `found`, with no impulses yet, unless none of its points will come near in
+    /// Adds the manifolds for a patch to `found`, with no impulses yet, unless none of its points will come near in
     /// this step.
     #[inline]
-    pub fn add_manifolds(&self, contact: ContactId, touch: &TimedPatch, bodies: &Bodies, found: &mut Vec<Manifold>) {
+    pub fn add_manifolds(&self, contact: ContactId, timed: &TimedPatch, bodies: &Bodies, found: &mut Vec<Manifold>) {
         let [a, b] = self.colliders;
         let (first, second) = (&bodies.records[a.body], &bodies.records[b.body]);
-        for points in touch.patch.points.chunks(MAX_POINTS) {
-            let Some(manifold) = self.add_geometry(touch, points, found) else { continue };
+        for points in timed.patch.points.chunks(MAX_POINTS) {
+            let Some(manifold) = self.add_geometry(timed, points, found) else { continue };
             manifold.coefficients = self.coefficients([first.is_dynamic(), second.is_dynamic()]);
             let Sweep { a: track_a, b: track_b, .. } = &self.swept_pair.sweep;
-            let belts = [a.properties.material.surface_velocity, b.properties.material.surface_velocity];
-            if belts != [Vec3A::ZERO; 2] {
-                manifold.surface_velocity = track_a.frame.rotation * belts[0] - track_b.frame.rotation * belts[1];
+            let surface_velocities = [a.properties.material.surface_velocity, b.properties.material.surface_velocity];
+            if surface_velocities != [Vec3A::ZERO; 2] {
+                manifold.surface_velocity =
+                    track_a.frame.rotation * surface_velocities[0] - track_b.frame.rotation * surface_velocities[1];
             }
             (manifold.contact, manifold.bodies, manifold.partner) =
                 (contact, [a.body, b.body], first.properties.body_type);
@@ -184,12 +196,13 @@ impl ColliderPair<'_> {
                 manifold.separations +=
                     Vec4::splat(false_approach(manifold, [track_a, track_b].map(|track| track.displacement.angular)));
             }
-            if touch.time == 0.0 && second.is_dynamic() && may_be_tip(manifold, &self.swept_pair, second) {
+            if timed.time == 0.0 && second.is_dynamic() && may_be_tip(manifold, &self.swept_pair, second) {
                 mark_tip(manifold, &self.swept_pair);
             }
             manifold.is_turning = is_turning(manifold, bodies);
             if manifold.is_turning && manifold.partner == BodyType::Dynamic {
-                // The ground feels its rider where that is half way through the step, or the rider would drive it round.
+                // The lever arm on the supporting body is taken half way through the step. A lagging arm would drive
+                // that body round.
                 let [ground, rider] = [track_a, track_b].map(|track| track.displacement.linear);
                 manifold.arms[0] += 0.5 * (rider - ground).reject_from_normalized(manifold.normal);
             }
@@ -215,7 +228,7 @@ impl ColliderPair<'_> {
         }
     }
 
-    /// Adds a manifold that has its geometry alone. A touch from later in the step is traced back to the gaps that,
+    /// Adds a manifold that has its geometry alone. A patch from later in the step is traced back to the gaps that,
     /// closing at the present rates, bring the shapes together at its time.
     #[inline]
     fn add_geometry<'m>(
@@ -229,8 +242,8 @@ impl ColliderPair<'_> {
         let between = sweep.between + sweep.translation() * time;
         let normal = rotation * patch.normal;
         // Friction acts amid the points that bear load. Counting the raised ones would make a spinning top wander.
-        let (lowest, raised) = (patch.deepest(), patch.deepest() + 2.0 * tolerance.flush());
-        // On facets that are all but level, a body would rock for ever, so it bears on them all.
+        let (lowest, raised) = (patch.deepest(), patch.deepest() + RAISED_GAP * tolerance.flush());
+        // A body would rock for ever on facets that are almost level, so their gaps are made equal.
         let has_facets = |shape: &Shape| shape.has_triangles() || matches!(shape, Shape::Hull(_));
         let level =
             if has_facets(self.swept_pair.a) || has_facets(self.swept_pair.b) { LEVEL * tolerance.slop() } else { 0.0 };
@@ -244,7 +257,7 @@ impl ColliderPair<'_> {
             let opening = normal.dot(sweep.b.displacement.at(arm) - sweep.a.displacement.at(arm + between));
             let closing = max(-opening, 0.0);
             if gap - closing * (1.0 - time) <= tolerance.margin {
-                let weight = clamp((raised - gap) / tolerance.flush(), 1e-6, 1.0);
+                let weight = clamp((raised - gap) / tolerance.flush(), LEAST_WEIGHT, 1.0);
                 middle += arm.extend(gap) * weight;
                 total_weight += weight;
                 kept.push((arm, gap + closing * time));
@@ -277,13 +290,13 @@ impl ColliderPair<'_> {
     }
 }
 
-/// How far the solver, whose lever arms stand still, will see two bodies close that in truth only make these `turns`
-/// together. Between parts that are joined and touch, it would have the contact fight the joint, and brake them.
+/// The false closing distance that the solver sees, because its lever arms are fixed, when two bodies only make these
+/// `turns` together. Between jointed parts that touch, this error would set the contact against the joint, and brake
+/// them.
 #[inline(never)]
 fn false_approach(manifold: &Manifold, turns: [Vec3A; 2]) -> f32 {
     let between = manifold.arms[0] - manifold.arms[1];
-    // It is half of this by the end of the step, and closing fastest then.
-    max(0.6 * turns[0].cross(between).dot(turns[1].cross(manifold.normal)), 0.0)
+    max(FALSE_APPROACH_SHARE * turns[0].cross(between).dot(turns[1].cross(manifold.normal)), 0.0)
 }
 
 /// See [`Manifold::is_turning`]. Bodies that merely tumble over each other do not count.
@@ -295,7 +308,7 @@ fn is_turning(manifold: &Manifold, bodies: &Bodies) -> bool {
         BodyType::Kinematic => spin(0) != Vec3A::ZERO,
         BodyType::Dynamic => {
             let yaw = spin(0).dot(manifold.normal).abs();
-            yaw > LEAST_CAROUSEL_SPIN
+            yaw > LEAST_TURNTABLE_SPIN
                 && spin(0).distance_squared(spin(1)) < (SPIN_AGREEMENT * yaw) * (SPIN_AGREEMENT * yaw)
         }
     }

@@ -1,4 +1,5 @@
-//! Finding the [tips](Manifold::is_tip): the lone points that bodies spin or roll on, which the solver follows in each substep.
+//! Finding the [tips](Manifold::is_tip): the lone points that bodies spin or roll on, which the solver follows in each
+//! substep.
 
 use crate::body::{Body, BodyType};
 use crate::math::{Vec3A, Vec4};
@@ -9,7 +10,14 @@ use crate::solver::Manifold;
 /// A body that turns on one point by more than this in a step, in radians, is a top.
 const TOP_TURN: f32 = 0.15;
 
-/// Whether a fresh manifold is worth a closer look. Its second `body` is dynamic.
+/// A tip stays within this many slops of the surface through the step. A point that goes farther is landing or leaving.
+const TIP_GAP: f32 = 2.0;
+
+/// The rim's other point must be higher by this many times what the step's tilt lowers it, so that it surely stays
+/// clear.
+const LANDING_MARGIN: f32 = 2.0;
+
+/// Whether a fresh manifold passes the cheap tests for a tip. Its second `body` is dynamic.
 #[inline]
 pub fn may_be_tip(manifold: &Manifold, swept_pair: &SweptPair, body: &Body) -> bool {
     (manifold.partner, manifold.on_face) == (BodyType::Static, true)
@@ -20,7 +28,7 @@ pub fn may_be_tip(manifold: &Manifold, swept_pair: &SweptPair, body: &Body) -> b
         && !body.inertia.is_isotropic
 }
 
-/// Makes it a tip if one of its points stays down through the step, and no other comes down.
+/// Marks a manifold as a tip if one of its points stays in contact through the step, and no other point lands.
 #[inline(never)]
 pub fn mark_tip(manifold: &mut Manifold, swept_pair: &SweptPair) {
     let (track, tolerance) = (&swept_pair.sweep.b, swept_pair.tolerance());
@@ -28,7 +36,7 @@ pub fn mark_tip(manifold: &mut Manifold, swept_pair: &SweptPair) {
     let low = usize::from(gaps.y < gaps.x);
     let offset = manifold.tangent * manifold.x[low] + manifold.bitangent() * manifold.y[low];
     let arm = manifold.arms[1] + offset;
-    if gaps[low] + normal.dot(track.displacement.at(arm)).abs() > 2.0 * tolerance.slop() {
+    if gaps[low] + normal.dot(track.displacement.at(arm)).abs() > TIP_GAP * tolerance.slop() {
         return;
     }
     let axis = track.frame.rotation * Vec3A::Y;
@@ -46,10 +54,10 @@ pub fn mark_tip(manifold: &mut Manifold, swept_pair: &SweptPair) {
         }
     };
 
-    // A rim touches with a different part of itself in every moment. If it is nearly level, that part races round it.
+    // The contact point moves along a rim as it rolls. If the rim is nearly level, the point moves too fast to follow.
     let swing = track.displacement.angular.cross(axis);
     let span = Vec3A::new(manifold.x.x - manifold.x.y, manifold.y.x - manifold.y.y, 0.0).length();
-    let is_lone = gaps[1 - low] - gaps[low] > 2.0 * span * swing.dot(normal).abs() + tolerance.precision();
+    let is_lone = gaps[1 - low] - gaps[low] > LANDING_MARGIN * span * swing.dot(normal).abs() + tolerance.precision();
     let lowest = track.frame.translation + axis * height + (axis * rise - normal) * (radius / across.length());
     if is_lone && swing.length() < across.length() && lowest.distance(arm) < tolerance.margin {
         manifold.arms = [manifold.arms[0] + offset, lowest];

@@ -1,8 +1,9 @@
-//! Box against box, by the fifteen separating axes of Gottschalk, Lin and Manocha (1996), three at a time.
+//! Box against box by the separating axis test (SAT), on the fifteen axes of Gottschalk, Lin and Manocha, "OBBTree"
+//! (1996), three at a time.
 
 use glam::Vec3Swizzles;
 
-use super::convex::Reference;
+use super::convex::{AXIS_PREFERENCE, Reference};
 use super::pair::Placed;
 use super::patch::{Axis, Patch};
 use super::segment;
@@ -27,12 +28,12 @@ impl EdgeAxis {
     }
 }
 
-/// The best of the faces' axes, and whose it is. The second's must be better by `preference`.
+/// The face axis with the largest gap, and the box that has it. The second box must win by `preference`.
 #[inline(always)]
 fn best_face_axis(placed: &Placed, [a, b]: [Vec3A; 2], preference: f32) -> (Reference, Vec3A, f32) {
     let (axes, offset) = (&placed.axes, placed.pair.frame.translation);
-    let (spread, offset_in_b) = (axes.abs(), placed.inverse_axes * offset);
-    let gaps_a = offset.abs() - a - spread * b;
+    let (abs_axes, offset_in_b) = (axes.abs(), placed.inverse_axes * offset);
+    let gaps_a = offset.abs() - a - abs_axes * b;
     let gaps_b = offset_in_b.abs() - b - placed.inverse_axes.abs() * a;
     if gaps_b.max_element() > gaps_a.max_element() + preference {
         (Reference::B, *axes * Vec3A::AXES[gaps_b.max_position()].copysign(offset_in_b), gaps_b.max_element())
@@ -41,7 +42,8 @@ fn best_face_axis(placed: &Placed, [a, b]: [Vec3A; 2], preference: f32) -> (Refe
     }
 }
 
-/// The best axis between two boxes with half extents `a` and `b`. Their distance is at least its gap.
+/// The axis with the largest gap between two boxes with half extents `a` and `b`. The gap is a lower bound on their
+/// distance.
 pub fn separate(placed: &Placed, a: Vec3A, b: Vec3A) -> Axis {
     let ((_, normal, gap), edges) = (best_face_axis(placed, [a, b], 0.0), best_edge_axis(placed, [a, b]));
     if edges.gap > gap { Axis::new(edges.normal(placed), edges.gap) } else { Axis::new(normal, gap) }
@@ -50,7 +52,7 @@ pub fn separate(placed: &Placed, a: Vec3A, b: Vec3A) -> Axis {
 /// Collides two boxes with half extents `a` and `b`.
 pub fn collide(placed: &Placed, a: Vec3A, b: Vec3A) -> Patch {
     // A later kind of axis must be clearly better, or the choice would flicker between resting faces.
-    let preference = 0.25 * placed.pair.tolerance.slop();
+    let preference = AXIS_PREFERENCE * placed.pair.tolerance.slop();
     let (reference, normal, gap) = best_face_axis(placed, [a, b], preference);
     if gap > placed.pair.reach {
         return Patch::apart(normal, gap);
@@ -66,13 +68,13 @@ pub fn collide(placed: &Placed, a: Vec3A, b: Vec3A) -> Patch {
 }
 
 fn best_edge_axis(placed: &Placed, [a, b]: [Vec3A; 2]) -> EdgeAxis {
-    let (axes, spread, offset) = (&placed.axes, placed.axes.abs(), placed.pair.frame.translation);
+    let (axes, abs_axes, offset) = (&placed.axes, placed.axes.abs(), placed.pair.frame.translation);
     let mut best = EdgeAxis { gap: f32::NEG_INFINITY, along_a: 0, along_b: 0 };
     for (along_b, next, last) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
         // Lane i is for the axis across the first box's edge i and this edge of the second.
-        let edge = spread.col(along_b);
+        let edge = abs_axes.col(along_b);
         let radius_a = a.yzx() * edge.zxy() + a.zxy() * edge.yzx();
-        let radius_b = spread.col(last) * b[next] + spread.col(next) * b[last];
+        let radius_b = abs_axes.col(last) * b[next] + abs_axes.col(next) * b[last];
         let sine_squared = edge.yzx() * edge.yzx() + edge.zxy() * edge.zxy();
         let gaps = (axes.col(along_b).cross(offset).abs() - radius_a - radius_b) / sine_squared.sqrt();
         let gaps = Vec3A::select(sine_squared.cmpgt(Vec3A::splat(PARALLEL_EDGES)), gaps, Vec3A::NEG_INFINITY);

@@ -1,4 +1,4 @@
-//! Sutherland and Hodgman's clipping of a feature to the prism over a face.
+//! Sutherland–Hodgman clipping ("Reentrant Polygon Clipping", 1974) of a feature to the prism over a face.
 
 use super::feature::Polygon;
 use crate::math::Vec3A;
@@ -6,7 +6,7 @@ use crate::math::Vec3A;
 /// The rounding error allowed for in a prism's wall, as a share of its edge.
 const EDGE_ROUNDING: f32 = 1e-6;
 
-/// Clips `subject` to the prism that `face` sweeps along `axis`, about which the face runs counter-clockwise.
+/// Clips `subject` to the prism made by extruding `face` along `axis`, about which the face runs counter-clockwise.
 ///
 /// The prism is widened by `leeway`, so that a point on an edge that two faces share belongs to at least one.
 #[inline]

@@ -1,4 +1,5 @@
-//! Contact points between any two convex pieces, from the features that face each other across an axis.
+//! Contact manifolds between any two convex pieces: the incident feature is clipped against the reference face
+//! (Gregorius, "Robust Contact Creation for Physics Simulations", 2015).
 //!
 //! The axis comes from the true shapes, so cylinders and cones are round: only their caps stand in as polygons.
 
@@ -23,6 +24,9 @@ pub(super) const CLIP_ALIGNMENT: f32 = 0.5;
 /// Segments within this cosine of parallel may touch at both ends.
 const SEGMENT_ALIGNMENT: f32 = 0.95;
 
+/// Gaps within this share of the slop count as equal, so that the choice of axis does not flicker between steps.
+pub(super) const AXIS_PREFERENCE: f32 = 0.25;
+
 /// Contact points before they are reduced.
 pub(super) type Candidates = ArrayVec<PatchPoint, { 2 * MAX_HULL_VERTICES + 1 }>;
 
@@ -34,7 +38,7 @@ pub enum Reference {
 }
 
 impl Placed<'_> {
-    /// The contact across a known axis, which has no points if that is beyond reach.
+    /// The patch across a known axis. It has no points if the gap is beyond reach.
     #[inline]
     pub fn patch_within_reach(&self, separation: Separation) -> Patch {
         if separation.gap > self.pair.reach {
@@ -43,7 +47,7 @@ impl Placed<'_> {
         self.patch_across(separation)
     }
 
-    /// The contact across a known axis.
+    /// The patch across a known axis.
     pub fn patch_across(&self, separation: Separation) -> Patch {
         let (mut a, mut b) = (Feature::new(), Feature::new());
         self.feature_a(separation.normal, &mut a);
@@ -51,7 +55,7 @@ impl Placed<'_> {
         let alignments = [a.normal.dot(separation.normal), -b.normal.dot(separation.normal)];
 
         // A face's own normal is exact, and holds still from step to step.
-        let allowance = 0.25 * self.pair.tolerance.slop();
+        let allowance = AXIS_PREFERENCE * self.pair.tolerance.slop();
         for (reference, normal, alignment) in
             [(Reference::A, a.normal, alignments[0]), (Reference::B, -b.normal, alignments[1])]
         {
@@ -81,7 +85,8 @@ impl Placed<'_> {
         Patch { slack: min(patch.slack, min(a.slack, b.slack)), ..patch }
     }
 
-    /// Clips whichever feature is turned farther from `normal` against the other. That uses up its points.
+    /// Clips whichever feature is turned farther from `normal` against the other. The clipped feature's points are
+    /// overwritten.
     pub(super) fn clip_features(&self, a: &mut Feature, b: &mut Feature, normal: Vec3A, candidates: &mut Candidates) {
         let alignments = [a.normal.dot(normal), -b.normal.dot(normal)];
         if alignments[0] >= alignments[1] && alignments[0] > CLIP_ALIGNMENT {
@@ -93,7 +98,7 @@ impl Placed<'_> {
         }
     }
 
-    /// The contact that lies over one piece's face, whose normal is `normal` or its opposite.
+    /// The patch that lies over one piece's face, whose normal is `normal` or its opposite.
     pub fn patch_on_face(&self, reference: Reference, normal: Vec3A, gap: f32) -> Patch {
         let (mut a, mut b) = (Feature::new(), Feature::new());
         self.feature_a(normal, &mut a);
@@ -111,7 +116,8 @@ impl Placed<'_> {
         patch
     }
 
-    /// The contact with a first piece that fills all below a plane, `clearance` under the second's origin.
+    /// The patch against a first piece that is a half-space, whose plane is `clearance` under the second shape's
+    /// origin.
     pub fn patch_on_plane(&self, normal: Vec3A, clearance: f32) -> Patch {
         let separation = |point: Vec3A| clearance + normal.dot(point) - self.rounding;
         let mut patch = Patch { on_face: true, ..Patch::apart(normal, separation(self.support_b(normal))) };
@@ -120,7 +126,7 @@ impl Placed<'_> {
             self.feature_b(normal, &mut feature);
             self.add_adjacent_vertices(normal, &mut feature);
             for &point in &feature.points {
-                self.offer(point, separation(point), normal, &mut candidates);
+                self.add_candidate(point, separation(point), normal, &mut candidates);
             }
             patch.select(&candidates, &self.pair);
             patch.slack = min(patch.slack, feature.slack);
@@ -153,7 +159,7 @@ impl Placed<'_> {
 
     /// Adds the surface point under a point of the second core, if it is within reach.
     #[inline(always)]
-    pub(super) fn offer(&self, on_core: Vec3A, separation: f32, normal: Vec3A, candidates: &mut Candidates) {
+    pub(super) fn add_candidate(&self, on_core: Vec3A, separation: f32, normal: Vec3A, candidates: &mut Candidates) {
         if separation <= self.pair.reach && !candidates.is_full() {
             candidates.push(PatchPoint::new(on_core - normal * self.pair.b.rounding(), separation));
         }
@@ -173,11 +179,11 @@ impl Placed<'_> {
         for &point in clip(incident, &mut spare, &face.points, outward, self.pair.tolerance.precision()) {
             let height = rise.dot(point - face.points[0]);
             let on_core = if reference == Reference::A { point } else { point + normal * height };
-            self.offer(on_core, height - self.rounding, normal, candidates);
+            self.add_candidate(on_core, height - self.rounding, normal, candidates);
         }
     }
 
-    /// Offers the ends of the stretch over which two nearly parallel sides run together.
+    /// Adds the ends of the interval over which two nearly parallel sides overlap.
     fn clip_to_segment(&self, a: [Vec3A; 2], b: [Vec3A; 2], normal: Vec3A, candidates: &mut Candidates) {
         let (along_a, along_b) = (a[1] - a[0], b[1] - b[0]);
         let (shared, Piece::Solid(shape)) = (along_a.dot(along_b), self.pair.a) else { return };
@@ -195,7 +201,7 @@ impl Placed<'_> {
             let height = between.dot(normal);
             // Both sides curve away from a point that lies to one side of the normal.
             let drop = (between.length_squared() - height * height) * curvature;
-            self.offer(on_b, height + drop - self.rounding, normal, candidates);
+            self.add_candidate(on_b, height + drop - self.rounding, normal, candidates);
         }
     }
 

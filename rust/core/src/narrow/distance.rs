@@ -1,4 +1,5 @@
-//! True distances between two convex pieces, for queries. Contacts make do with less.
+//! Exact distance and penetration depth between two convex pieces, for queries: closed forms, or else GJK and EPA.
+//! Contacts use a rougher search.
 
 use super::convex::SNAP_ALIGNMENT;
 use super::feature::Feature;
@@ -14,23 +15,23 @@ impl Placed<'_> {
     pub fn first_axis(&self) -> Vec3A {
         match self.pair.a {
             Piece::Solid(a) => {
-                sphere::outward(a, self.center_b()).map_or_else(|| self.between_centers(), |way| way.normal)
+                sphere::outward(a, self.center_b()).map_or_else(|| self.between_centers(), |outward| outward.normal)
             }
-            Piece::Triangle { .. } => self.sunk_under().unwrap_or_else(|| self.between_centers()),
+            Piece::Triangle { .. } => self.buried_normal().unwrap_or_else(|| self.between_centers()),
         }
     }
 
-    /// The way between the nearest points, searched from a unit `hint`. Where the cores overlap, the gap is negative
-    /// and no more is known. Beyond the pair's reach, it may fall short.
+    /// The separation of the nearest points, searched from a unit `hint`. If the cores overlap, the gap is negative but
+    /// is not the true depth. Beyond the pair's reach, the gap is only a lower bound.
     pub fn distance(&self, hint: Vec3A) -> Separation {
-        if let Some(normal) = self.sunk_under() {
+        if let Some(normal) = self.buried_normal() {
             return self.along(normal);
         }
         if let Some(exact) = self.closed_form() {
             return exact;
         }
         let (mut found, margin) = (self.nearest(hint), self.pair.tolerance.margin);
-        // GJK loses its way between cores that all but touch.
+        // GJK's direction is unreliable between cores that almost touch.
         if (found.gap + self.rounding).abs() < margin {
             found = self.separate(Axis::new(found.normal, found.gap), 0.0);
         }
@@ -38,8 +39,8 @@ impl Placed<'_> {
     }
 
     /// Completes what [`distance`](Self::distance) found, so that an overlap has its true depth and normal.
-    pub fn way_out(&self, found: Separation) -> Separation {
-        if found.gap + self.rounding > 0.0 || self.sunk_under().is_some() {
+    pub fn penetration(&self, found: Separation) -> Separation {
+        if found.gap + self.rounding > 0.0 || self.buried_normal().is_some() {
             return found;
         }
         let least = self.closed_form().unwrap_or_else(|| self.snapped(self.separate(Axis::default(), 0.0)));
@@ -73,8 +74,9 @@ impl Placed<'_> {
         Separation { normal, gap: self.gap_along(normal), witness: self.support_b(normal) }
     }
 
-    /// The normal of a terrain triangle, if the second shape's centre is under it and it reaches the solid ground.
-    fn sunk_under(&self) -> Option<Vec3A> {
+    /// The normal of a heightfield's triangle, if the second shape's centre is under the triangle and the shape reaches
+    /// the solid layer there.
+    fn buried_normal(&self) -> Option<Vec3A> {
         let Piece::Triangle { triangle, thickness: thickness @ f32::MIN_POSITIVE.. } = self.pair.a else { return None };
         let (front, center) = (triangle::front(triangle), self.center_b());
         let is_under = front.dot(center - triangle.vertices[0]) < 0.0 && triangle::is_over(triangle, center, Vec3A::Y);
@@ -86,11 +88,11 @@ impl Placed<'_> {
         let (normal, gap) = match (self.pair.a, self.pair.b) {
             (Piece::Solid(Shape::Plane), _) => return Some(self.along(Vec3A::Y)),
             (Piece::Solid(a), Shape::Sphere { .. }) => {
-                sphere::outward(a, self.center_b()).map(|way| (way.normal, way.distance - self.rounding))?
+                sphere::outward(a, self.center_b()).map(|outward| (outward.normal, outward.distance - self.rounding))?
             }
             (Piece::Triangle { triangle, .. }, Shape::Sphere { .. }) => {
-                let way = triangle::outward(triangle, self.center_b(), self.between_centers());
-                (way.normal, way.distance - self.rounding)
+                let outward = triangle::outward(triangle, self.center_b(), self.between_centers());
+                (outward.normal, outward.distance - self.rounding)
             }
             _ => return None,
         };

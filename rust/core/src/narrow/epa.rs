@@ -1,5 +1,5 @@
-//! The expanding polytope algorithm (van den Bergen, "Proximity Queries and Penetration Depth Computation on 3D Game
-//! Objects", 2001).
+//! Penetration depth by EPA, the expanding polytope algorithm (van den Bergen, "Proximity Queries and Penetration Depth
+//! Computation on 3D Game Objects", 2001).
 //!
 //! A polytope inside the Minkowski difference is grown at its face nearest the origin. That face's distance bounds the
 //! overlap from below, and every axis tried bounds it from above, so the least overlap is found wherever it lies. The
@@ -16,10 +16,13 @@ const MAX_VERTICES: usize = 64;
 /// The search ends when the bounds agree to this share of the overlap.
 const ACCURACY: f32 = 0.02;
 
+/// The search also ends when the bounds agree to this share of the slop, as a shallow overlap needs no more.
+const DEPTH_PRECISION: f32 = 0.25;
+
 #[derive(Clone, Copy)]
-struct Face {
+struct PolytopeFace {
     normal: Vec3A,
-    /// From the origin, negative if that is outside.
+    /// The distance from the origin, which is negative if the origin is outside the face.
     distance: f32,
     /// Counter-clockwise from outside.
     corners: [u8; 3],
@@ -28,7 +31,7 @@ struct Face {
 #[derive(Default)]
 struct Polytope {
     vertices: ArrayVec<Vec3A, MAX_VERTICES>,
-    faces: ArrayVec<Face, { 2 * MAX_VERTICES }>,
+    faces: ArrayVec<PolytopeFace, { 2 * MAX_VERTICES }>,
 }
 
 impl Polytope {
@@ -37,21 +40,21 @@ impl Polytope {
         let normal = (b - a).cross(c - a).normalize_or_zero();
         let distance = if normal == Vec3A::ZERO { f32::INFINITY } else { normal.dot(a) };
         // Rounding can tangle the horizon. That only spoils the bound, as every axis is measured on the true shapes.
-        _ = self.faces.try_push(Face { normal, distance, corners });
+        _ = self.faces.try_push(PolytopeFace { normal, distance, corners });
     }
 
     /// Replaces the faces that `point` sees with a cone from their horizon.
     fn expand(&mut self, point: Vec3A) {
         let mut horizon = ArrayVec::<[u8; 2], { 6 * MAX_VERTICES }>::new();
-        self.faces.retain(|&mut Face { normal, distance, corners: [a, b, c] }| {
-            let is_seen = normal.dot(point) > distance;
-            for [start, end] in [[a, b], [b, c], [c, a]].into_iter().filter(|_| is_seen) {
+        self.faces.retain(|&mut PolytopeFace { normal, distance, corners: [a, b, c] }| {
+            let is_visible = normal.dot(point) > distance;
+            for [start, end] in [[a, b], [b, c], [c, a]].into_iter().filter(|_| is_visible) {
                 match horizon.iter().position(|&edge| edge == [end, start]) {
                     Some(shared) => _ = horizon.swap_remove(shared),
                     None => horizon.push([start, end]),
                 }
             }
-            !is_seen
+            !is_visible
         });
         self.vertices.push(point);
         for [start, end] in horizon {
@@ -72,7 +75,7 @@ impl Placed<'_> {
             }
             (point, best)
         };
-        // Of an axis and its opposite, the one that reaches farther from `from` gives the stouter tetrahedron.
+        // Of an axis and its opposite, the one that reaches farther from `from` gives the less degenerate tetrahedron.
         let mut farther = |axis: Vec3A, from: Vec3A| {
             let (ahead, behind) = (support(axis).0, support(-axis).0);
             if axis.dot(ahead - from) > axis.dot(from - behind) { ahead } else { behind }
@@ -90,7 +93,8 @@ impl Placed<'_> {
                 return support(start).1.0;
             };
             let (point, (axis, overlap)) = support(face.normal);
-            let is_found = overlap - face.distance <= max(ACCURACY * overlap, 0.25 * self.pair.tolerance.slop());
+            let is_found =
+                overlap - face.distance <= max(ACCURACY * overlap, DEPTH_PRECISION * self.pair.tolerance.slop());
             if is_found || overlap < 0.0 || polytope.vertices.is_full() {
                 return axis;
             }

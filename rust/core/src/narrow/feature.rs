@@ -1,4 +1,4 @@
-//! The part of a convex shape that faces a direction: a point, a segment or a flat face.
+//! Support features, for clipping: the point, segment or flat face of a convex shape that faces a direction.
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
@@ -9,23 +9,23 @@ use crate::math::{Mat3A, Vec3A, clamp, min};
 use crate::shape::{Hull, MAX_HULL_VERTICES, Shape};
 use crate::tolerance::Tolerance;
 
-/// A cap that is tilted by more than this, in radians, turns its polygon to put a corner at the lowest point of
-/// the rim. A flatter one keeps it still, or the corners would wander with every tremor.
+/// A cap that is tilted by more than this, in radians, turns its polygon to put a corner at the lowest point of the
+/// rim. A flatter cap keeps its polygon fixed, or the contact points would move with every slight tilt.
 const CAP_TILT: f32 = 0.01;
 
-/// A small cap that bears on something may tilt this far first, while its rim drops by less than [`LEVEL_DROP`]. What
-/// the polygon then leaves out is well within the slop.
+/// A small cap in a contact counts as level up to this tilt, in radians, as long as its rim drops by less than
+/// [`LEVEL_DROP`]. What the polygon then leaves out is well within the slop.
 const SMALL_CAP_TILT: f32 = 0.035;
 
-/// In metres.
+/// How far the rim of a small cap may drop while the cap counts as level, in metres.
 const LEVEL_DROP: f32 = 0.003;
 
-/// A tilted rim bears on a level stretch, which reaches this many times as far as its speed would roll it in a step. A lone
-/// point would lag behind the rim as it rocked, and so drive it to rock for ever.
+/// A tilted rim rests on a short tangent segment, which reaches this many times as far as the rim would roll in a step.
+/// A single point would lag behind the rim as it rocked, and keep it rocking for ever.
 const ROLL_MARGIN: f32 = 2.0;
 
-/// The most that the stretch reaches to either side, over the radius: half the side of an octagon around the circle.
-const MOST_LEVEL: f32 = 0.4;
+/// The greatest half length of that segment, as a share of the radius: half the side of an octagon around the circle.
+const MAX_ROLL_SHARE: f32 = 0.4;
 
 /// Two shapes are in line if one is off the other's axis by less than this share of its radius.
 const OFF_CENTER: f32 = 0.25;
@@ -33,12 +33,12 @@ const OFF_CENTER: f32 = 0.25;
 /// Room for any face, and for what is left of one when another clips it.
 pub type Polygon = ArrayVec<Vec3A, { 2 * MAX_HULL_VERTICES }>;
 
-/// What a cap is about to bear on, along its own shape's axes.
+/// What a cap needs to know of its contact, along its own shape's axes.
 #[derive(Clone, Copy)]
-pub struct Bearing {
+pub struct CapContact {
     /// From the shape to the other one.
     pub offset: Vec3A,
-    /// How the direction that it faces will change in this step.
+    /// How the contact's normal will change in this step.
     pub drift: Vec3A,
 }
 
@@ -52,7 +52,7 @@ pub struct Feature {
     pub face: usize,
     /// On a hull: the farthest vertex, in the hull's frame.
     pub support: Vec3A,
-    /// How far the shapes may move before a rim has rolled off it, in metres.
+    /// How far the shapes may move before a rim has rolled off this feature, in metres.
     pub slack: f32,
     /// Whether it stands in for the cap of a cylinder or a cone.
     pub is_cap: bool,
@@ -71,17 +71,17 @@ impl Feature {
         }
     }
 
-    /// Becomes the feature of `shape` that holds its farthest point along the unit `direction`. The `bearing` is
+    /// Becomes the feature of `shape` that holds its farthest point along the unit `direction`. The `contact` is
     /// for a contact, and is only asked for if that is a cap.
     #[inline]
-    pub fn find(&mut self, shape: &Shape, direction: Vec3A, bearing: impl Fn() -> Option<Bearing>) {
+    pub fn find(&mut self, shape: &Shape, direction: Vec3A, contact: impl Fn() -> Option<CapContact>) {
         self.points.clear();
         self.normal = Vec3A::ZERO;
         match *shape {
             Shape::Capsule { half_length, .. } => self.add([Vec3A::Y * half_length, Vec3A::Y * -half_length]),
             Shape::Box { half_extents } => self.box_face(half_extents, direction),
             Shape::Cylinder { radius, half_height } if direction.y.abs() > FRAC_1_SQRT_2 => {
-                self.cap(radius, half_height.copysign(direction.y), direction, bearing());
+                self.cap(radius, half_height.copysign(direction.y), direction, contact());
             }
             Shape::Cylinder { radius, half_height } => {
                 let side = radial(direction) * radius;
@@ -91,7 +91,7 @@ impl Feature {
                 let outward = radial(direction);
                 let side_normal = (outward * (2.0 * half_height) + Vec3A::Y * radius).normalize();
                 if -direction.y > direction.dot(side_normal) {
-                    self.cap(radius, -half_height, direction, bearing());
+                    self.cap(radius, -half_height, direction, contact());
                 } else {
                     self.add([Vec3A::Y * half_height, outward * radius - Vec3A::Y * half_height]);
                 }
@@ -148,22 +148,23 @@ impl Feature {
         self.add([center + u + v, center - u + v, center - u - v, center + u - v]);
     }
 
-    /// An octagon inscribed in the circle at `height`. A level one has a corner toward what it bears on, which may overhang
-    /// there. A tilted one has its lowest corner drawn out along the tangent, as far as the rim may roll in the step.
-    fn cap(&mut self, radius: f32, height: f32, direction: Vec3A, bearing: Option<Bearing>) {
+    /// Becomes an octagon inscribed in the circle at `height`. A level octagon has a corner toward the other shape,
+    /// which may overhang there. A tilted octagon has its lowest corner stretched along the tangent, as far as the rim
+    /// may roll in the step.
+    fn cap(&mut self, radius: f32, height: f32, direction: Vec3A, contact: Option<CapContact>) {
         (self.normal, self.is_cap) = (Vec3A::Y * height.signum(), true);
         let tilt = direction.xz().length();
-        let is_tilted = tilt > bearing.map_or(CAP_TILT, |_| clamp(LEVEL_DROP / radius, CAP_TILT, SMALL_CAP_TILT));
-        let aside = bearing.map(|it| it.offset).filter(|offset| offset.xz().length() > OFF_CENTER * radius);
+        let is_tilted = tilt > contact.map_or(CAP_TILT, |_| clamp(LEVEL_DROP / radius, CAP_TILT, SMALL_CAP_TILT));
+        let aside = contact.map(|contact| contact.offset).filter(|offset| offset.xz().length() > OFF_CENTER * radius);
         let u = radial(if is_tilted { direction } else { aside.unwrap_or(Vec3A::X) }) * radius;
         let v = self.normal.cross(u);
         let (between, beyond) = ((u + v) * FRAC_1_SQRT_2, (v - u) * FRAC_1_SQRT_2);
         let center = Vec3A::Y * height;
-        if is_tilted && let Some(Bearing { drift, .. }) = bearing {
+        if is_tilted && let Some(CapContact { drift, .. }) = contact {
             let (drop, roll) = (radius * tilt, drift.dot(v).abs() + Tolerance::MIN_MARGIN);
-            let level = min(ROLL_MARGIN * roll / drop, MOST_LEVEL);
-            self.add([center + u - v * level, center + u + v * level]);
-            self.slack = level * drop;
+            let roll_share = min(ROLL_MARGIN * roll / drop, MAX_ROLL_SHARE);
+            self.add([center + u - v * roll_share, center + u + v * roll_share]);
+            self.slack = roll_share * drop;
         } else {
             self.add([center + u]);
         }

@@ -1,4 +1,5 @@
-//! Removing ghost contacts: those with edges and faces that lie buried in a continuous surface.
+//! Removes ghost contacts (internal edge collisions): those with edges and faces that lie buried in a continuous
+//! surface.
 //!
 //! Every contact puts a plane between a shape and the scenery, and the solver keeps the shape in front of it. So the
 //! shape cannot run into anything that lies on or behind that plane. This needs no connectivity, and so works alike
@@ -40,7 +41,7 @@ pub struct OccludingPlane {
 }
 
 impl OccludingPlane {
-    /// The plane of a touch that has points, found with the second shape's origin at `origin`.
+    /// The plane of a patch that has points, found with the second shape's origin at `origin`.
     pub(super) fn of(TimedPatch { patch, time }: &TimedPatch, origin: Vec3A, motion: Displacement) -> Self {
         let point = patch.points[0];
         let offset = patch.normal.dot(point.position() + origin) - point.separation();
@@ -68,8 +69,8 @@ impl OccludingPlane {
         deepest.all(|point| self.hides(point.position() + origin - patch.normal * point.separation(), pair))
     }
 
-    /// Whether the shape would come down on a touch even if this contact stopped it, as it does when it tips over the
-    /// contact. The plane then holds up only the part of the shape that is on it.
+    /// Whether the shape would land on a patch even if this plane's contact stopped it, as happens when the shape tips
+    /// over that contact. The plane then supports only the part of the shape that is on it.
     fn leaves_exposed(&self, TimedPatch { patch, time }: &TimedPatch, pair: &ShapePair, motion: Displacement) -> bool {
         patch.points.iter().any(|point| {
             let from_scenery = patch.normal * point.separation() + motion.at(point.position()) * (1.0 - time);
@@ -90,11 +91,11 @@ impl OccludingPlane {
         is_resting && patch.normal.dot(self.normal).abs() < BLOCKING && self.hides_piece(pair)
     }
 
-    /// If a touch is a ghost, replaces it with the contact, if any, on the surface that it is buried in. It was found
-    /// with the second shape's origin at `origin`, and `start` is its pair at the start of the step.
+    /// If a patch is a ghost, replaces it with the contact, if any, on the surface that it is buried in. The patch was
+    /// found with the second shape's origin at `origin`, and `start` is its pair at the start of the step.
     #[inline]
-    pub(super) fn remove_ghost(&self, touch: &mut TimedPatch, origin: Vec3A, start: &ShapePair, motion: Displacement) {
-        let TimedPatch { patch, time } = touch;
+    pub(super) fn remove_ghost(&self, timed: &mut TimedPatch, origin: Vec3A, start: &ShapePair, motion: Displacement) {
+        let TimedPatch { patch, time } = timed;
         let is_later = *time > 0.0;
         let alignment = patch.normal.dot(self.normal);
         let is_suspect = !patch.points.is_empty()
@@ -106,37 +107,37 @@ impl OccludingPlane {
         let flush = start.tolerance.flush();
         if is_suspect && self.hides_patch(patch, origin, flush, start) {
             let below = Self { offset: self.offset - 2.0 * flush, ..*self };
-            if !(below.hides_patch(patch, origin, flush, start) && self.leaves_exposed(touch, start, motion)) {
-                self.replace(touch, start, motion);
+            if !(below.hides_patch(patch, origin, flush, start) && self.leaves_exposed(timed, start, motion)) {
+                self.replace(timed, start, motion);
             }
         }
     }
 
-    fn replace(&self, touch: &mut TimedPatch, start: &ShapePair, motion: Displacement) {
+    fn replace(&self, timed: &mut TimedPatch, start: &ShapePair, motion: Displacement) {
         let is_sunken = self.hides_piece(start);
         let placed = Placed::new(start);
         let normal = self.continuing_face(&placed);
         let continues = normal.dot(self.normal) > SAME_SURFACE;
-        let is_second_bump = !self.on_face && touch.time == 0.0 && touch.patch.normal.dot(self.normal) > SAME_SURFACE;
+        let is_second_bump = !self.on_face && timed.time == 0.0 && timed.patch.normal.dot(self.normal) > SAME_SURFACE;
         if is_sunken && (!continues || is_second_bump) {
-            return self.turn_onto_plane(touch, start, motion);
+            return self.turn_onto_plane(timed, start, motion);
         }
-        // A shape that is behind that face's plane really does come at the piece from the side, as at a wall.
-        let least_gap = min(min(touch.patch.gap, self.gap), 0.0) - start.tolerance.flush();
+        // A shape that is behind that face's plane really does hit the piece from the side, as it would a wall.
+        let least_gap = min(min(timed.patch.gap, self.gap), 0.0) - start.tolerance.flush();
         let is_other_face =
-            normal != Vec3A::ZERO && !(touch.patch.on_face && normal.dot(touch.patch.normal) > SAME_SURFACE);
+            normal != Vec3A::ZERO && !(timed.patch.on_face && normal.dot(timed.patch.normal) > SAME_SURFACE);
         if is_other_face && (is_sunken || placed.gap_along(normal) >= least_gap) {
             let below = face_below(&placed, normal);
             if below.deepest() >= least_gap {
                 let is_touching = below.gap <= start.tolerance.slop();
                 let ahead = placed.patch_ahead(normal, motion, least_gap).filter(|_| !is_touching);
                 // A face that the step ends just short of must still occlude the edge of the next.
-                let is_short = touch.time > 0.0 && continues && !is_sunken && below.points.is_empty();
+                let is_short = timed.time > 0.0 && continues && !is_sunken && below.points.is_empty();
                 let patch = ahead.or_else(|| is_short.then(|| face_plane(&placed, normal))).unwrap_or(below);
                 if patch.points.is_empty() {
-                    return self.turn_onto_plane(touch, start, motion);
+                    return self.turn_onto_plane(timed, start, motion);
                 }
-                *touch = TimedPatch { patch, time: 0.0 };
+                *timed = TimedPatch { patch, time: 0.0 };
             }
         }
     }
@@ -151,12 +152,13 @@ impl OccludingPlane {
         feature.normal
     }
 
-    /// Lets a piece that has no face in the surface still bear the shape, but no longer block it.
-    fn turn_onto_plane(&self, touch: &mut TimedPatch, start: &ShapePair, motion: Displacement) {
-        let is_near = touch.time == 0.0 && touch.patch.gap <= start.tolerance.margin;
-        let (may_bear, patch) = (is_near || self.leaves_exposed(touch, start, motion), &mut touch.patch);
+    /// Gives a patch this plane's normal, so that a piece with no face in the surface still supports the shape, but no
+    /// longer blocks it.
+    fn turn_onto_plane(&self, timed: &mut TimedPatch, start: &ShapePair, motion: Displacement) {
+        let is_near = timed.time == 0.0 && timed.patch.gap <= start.tolerance.margin;
+        let (may_support, patch) = (is_near || self.leaves_exposed(timed, start, motion), &mut timed.patch);
         let alignment = patch.normal.dot(self.normal);
-        if !may_bear || patch.on_face || alignment < BLOCKING {
+        if !may_support || patch.on_face || alignment < BLOCKING {
             return patch.points.clear();
         }
         let rounding = (patch.normal - self.normal) * start.b.rounding();
@@ -168,8 +170,8 @@ impl OccludingPlane {
     }
 }
 
-/// If `travel` runs a shape into a piece along `normal`, but the shape is flush with a face that it skims along, the
-/// contact on that face. It has only clipped the face's edge.
+/// The contact on a face that the shape is flush with and slides along, if `travel` runs the shape into the piece along
+/// `normal`. Such a shape has only caught the edge of that face.
 pub(super) fn skimmed_face(pair: &ShapePair, normal: Vec3A, travel: Vec3A) -> Option<Patch> {
     let Piece::Solid(shape @ (Shape::Box { .. } | Shape::Hull(_))) = pair.a else { return None };
     let closing = -normal.dot(travel);

@@ -1,4 +1,4 @@
-//! Contact points on the faces of a hull that adjoin the one that touches.
+//! Manifold points on the faces of a hull that adjoin the touching face.
 //!
 //! A scanned or sculpted hull has many small faces where a box has one. Clipping the touching face alone would leave
 //! the corners of the others free to sink. So every face is clipped that has a corner which could land while the
@@ -14,6 +14,9 @@ use crate::shape::{Hull, MAX_HULL_VERTICES, Shape};
 
 /// The most that a pair is taken to turn while a manifold lasts, in radians: the margin is a fifth of a small shape.
 const MAX_TILT: f32 = 0.2;
+
+/// Points nearer to each other than this share of the margin are one corner, found from two faces.
+const SAME_POINT: f32 = 0.05;
 
 /// Some faces of one hull.
 type Indices = ArrayVec<u8, { 2 * MAX_HULL_VERTICES }>;
@@ -54,7 +57,7 @@ impl Placed<'_> {
             return;
         }
         let (mut a, mut b, mut points) = (Feature::new(), Feature::new(), Candidates::new());
-        // Index 0 stands for the touching feature, and the caller clips the pair of those.
+        // Index 0 stands for the touching feature. The caller clips the two touching features against each other.
         for (index_a, index_b) in (0..=faces_a.len()).flat_map(|a| (0..=faces_b.len()).map(move |b| (a, b))).skip(1) {
             match hulls[0].zip(index_a.checked_sub(1)) {
                 Some((hull, index)) => {
@@ -72,8 +75,8 @@ impl Placed<'_> {
             }
             self.clip_features(&mut a, &mut b, normal, &mut points);
             for point in points.drain(..).filter(|point| point.separation() <= gap + margin) {
-                // Faces share their corners, and the touching pair needs half of the room.
-                let is_new = found.iter().all(|old| old.position().distance(point.position()) > 0.05 * margin);
+                // Faces share their corners, and half of the capacity is reserved for the two touching features.
+                let is_new = found.iter().all(|old| old.position().distance(point.position()) > SAME_POINT * margin);
                 if is_new && found.len() < MAX_HULL_VERTICES {
                     found.push(point);
                 }
@@ -93,8 +96,8 @@ impl Placed<'_> {
         }
     }
 
-    /// A bit for each vertex, off the `touching` face, that could come to be the farthest along `direction`. While it is
-    /// recycled, a pair turns by at most the margin over the smaller shape's radius.
+    /// A bit for each vertex, off the `touching` face, that could become the farthest along `direction`. While its
+    /// manifold is recycled, a pair turns by at most the margin divided by the smaller shape's radius.
     #[inline]
     fn adjacent_vertices(&self, hull: &Hull, touching: &Feature, direction: Vec3A) -> u128 {
         let ShapePair { a, b, tolerance, .. } = self.pair;
@@ -103,7 +106,7 @@ impl Placed<'_> {
         hull.vertices_within_tilt(direction, touching.support, tilt) & !hull.face_mask(touching.face)
     }
 
-    /// Lists the faces that have any of those vertices, and are level enough to be clipped.
+    /// Lists the faces that have any of the adjacent vertices, and are level enough to be clipped.
     fn find_adjacent_faces(&self, hull: &Hull, touching: &Feature, direction: Vec3A, faces: &mut Indices) {
         let adjacent = self.adjacent_vertices(hull, touching, direction);
         if adjacent != 0 {

@@ -1,13 +1,13 @@
-//! A convex shape against a mesh or a heightfield through one step.
+//! Manifolds between a convex shape and a mesh or a heightfield, through one step.
 //!
-//! Each triangle nearby offers a contact. Ghosts are removed, and the rest are clustered by normal, so that a shape on
-//! many triangles needs few manifolds.
+//! Each nearby triangle gives a speculative contact, or a contact at its time of impact. Ghost contacts are removed,
+//! and the rest are clustered by normal, so that a shape on many triangles needs few manifolds.
 
 use super::ghost::OccludingPlane;
 use super::pair::{Piece, Placed, ShapePair};
 use super::patch::{Axis, Patch, PatchPoint, deepest};
 use super::separation::Separation;
-use super::surface::{ALL_EDGES, Role, Surface};
+use super::surface::{ALL_EDGES, Surface, TriangleRole};
 use super::swept_pair::{SweptPair, TimedPatch, Workspace};
 use super::triangle;
 use crate::body::Displacement;
@@ -27,15 +27,25 @@ const SAME_WAY_OUT: f32 = 0.9;
 /// A shape skims a face if it closes on it by less than this share of its travel (30°).
 const SKIMMING: f32 = 0.5;
 
+/// A point is moved this share of the way to the shape's centre before a ray is cast at it, so that its own triangle
+/// does not hide it.
+const VISIBILITY_NUDGE: f32 = 0.01;
+
+/// A patch's visibility is tested this share of the safe depth above its triangle, for the same reason.
+const VISIBILITY_LIFT: f32 = 0.5;
+
+/// Merging two normals may change a gap by this many flush tolerances over a step, so faster shapes merge less.
+const CLUSTER_DRIFT: f32 = 2.0;
+
 /// One triangle's contact.
 #[derive(Clone)]
 struct TriangleContact {
-    touch: TimedPatch,
-    role: Role,
+    timed: TimedPatch,
+    role: TriangleRole,
     triangle: Triangle,
-    /// Where the second shape's origin is at the time of the touch.
+    /// Where the second shape's origin is at the time of the patch.
     origin: Vec3A,
-    /// If the triangle also has a touch from later in the step, the time of that. Only one of the two is kept.
+    /// The time of the triangle's other patch, if it has one from later in the step. Only one of the two is kept.
     impact_time: Option<f32>,
 }
 
@@ -43,36 +53,36 @@ struct TriangleContact {
 #[derive(Clone, Default)]
 pub struct TriangleContacts {
     found: Vec<TriangleContact>,
-    /// Indices into `found`, each below its sort key.
+    /// Indices into `found` in the low 31 bits, with a sort key above them.
     order: Vec<u64>,
     points: Vec<PatchPoint>,
 }
 
 /// What is the same for every triangle of a pair.
-struct Approach<'a> {
+struct MeshContext<'a> {
     surface: Surface<'a>,
     /// See [`Sweep::relative_motion`](super::Sweep::relative_motion).
     motion: Displacement,
-    /// The translation of its centre of mass, and how far the turning of the first shape can bend that path.
+    /// The translation of the second shape's centre of mass, and how far the first shape's turning can bend that path.
     translation: Vec3A,
     bend: f32,
-    /// Along the second shape's own axes, a box that holds it and its margin through the step.
+    /// Along the second shape's own axes, an AABB that holds that shape and its margin through the step.
     bounds: Aabb,
-    /// Whether it moves farther than the margin, so that speculative contacts must be confirmed.
+    /// Whether the shape moves farther than the margin, so that speculative contacts must be confirmed.
     is_swept: bool,
-    /// Whether it can get deep into an edge that is not its nearest yet.
+    /// Whether the shape can get deep into an edge that is not yet its nearest feature.
     is_fast: bool,
-    /// Whether it turns so far that the paths of its points are not straight to within the margin.
+    /// Whether the shape turns so far that the paths of its points are not straight to within the margin.
     is_turning: bool,
-    /// How far the paths of its points bend from straight lines.
+    /// How far the paths of the shape's points bend from straight lines.
     curve: f32,
 }
 
 impl SweptPair<'_> {
-    /// Fills the workspace's `touches`, when the first shape has triangles.
-    pub(super) fn touch_triangles(&self, start: &ShapePair, workspace: &mut Workspace) {
+    /// Fills the workspace's `patches`, when the first shape has triangles.
+    pub(super) fn collide_triangles(&self, start: &ShapePair, workspace: &mut Workspace) {
         let (placed, found) = (Placed::new(start), &mut workspace.triangles.found);
-        let (approach, margin) = (self.approach(&placed), start.tolerance.margin);
+        let (context, margin) = (self.mesh_context(&placed), start.tolerance.margin);
         let (mut buried, thickness) =
             (None, if let Shape::Heightfield(field) = self.a { field.thickness() } else { 0.0 });
         found.clear();
@@ -80,28 +90,28 @@ impl SweptPair<'_> {
             if thickness > 0.0 && buried.is_none() {
                 buried = triangle::buried_contact(start, triangle, thickness);
             }
-            self.add_contact(&placed.against(Piece::Triangle { triangle, thickness }), triangle, &approach, found);
+            self.add_contact(&placed.against(Piece::Triangle { triangle, thickness }), triangle, &context, found);
         });
         if let Some(patch) = buried {
-            return workspace.touches.push(TimedPatch { patch, time: 0.0 });
+            return workspace.patches.push(TimedPatch { patch, time: 0.0 });
         }
-        if found.iter().any(|contact| contact.touch.time > 0.0) {
-            self.drop_unreachable(approach.motion, found);
+        if found.iter().any(|contact| contact.timed.time > 0.0) {
+            self.drop_unreachable(context.motion, found);
         }
         let depth = SAFE_DEPTH * self.b.inner_radius();
         workspace.is_sunken =
-            found.iter().any(|contact| contact.role == Role::Grazed || contact.touch.patch.gap < -depth);
+            found.iter().any(|contact| contact.role == TriangleRole::Grazed || contact.timed.patch.gap < -depth);
         if workspace.is_sunken {
             self.keep_one_side(&placed, found);
         }
-        self.remove_ghosts(start, approach.motion, workspace);
-        self.cluster(start, approach.motion, workspace);
+        self.remove_ghosts(start, context.motion, workspace);
+        self.cluster(start, context.motion, workspace);
     }
 
-    fn approach(&self, placed: &Placed) -> Approach<'_> {
+    fn mesh_context(&self, placed: &Placed) -> MeshContext<'_> {
         let (motion, (translation, turning)) = (self.sweep.relative_motion(0.0), self.sweep.relative_travel());
         let (margin, distance) = (placed.pair.tolerance.margin, placed.pair.reach - placed.pair.tolerance.margin);
-        Approach {
+        MeshContext {
             surface: Surface::new(self.a, &placed.pair, motion.linear.length()),
             motion,
             translation,
@@ -115,41 +125,49 @@ impl SweptPair<'_> {
     }
 
     #[inline]
-    fn add_contact(&self, placed: &Placed, triangle: &Triangle, approach: &Approach, found: &mut Vec<TriangleContact>) {
+    fn add_contact(
+        &self,
+        placed: &Placed,
+        triangle: &Triangle,
+        context: &MeshContext,
+        found: &mut Vec<TriangleContact>,
+    ) {
         let (tolerance, origin) = (placed.pair.tolerance, placed.pair.frame.translation);
         let face = placed.face_axis(triangle);
-        let tipping = approach.motion.angular.cross(face.normal).length() * self.sweep.b.swing_radius;
-        let descent = tipping + approach.bend - face.normal.dot(approach.translation);
+        let tipping = context.motion.angular.cross(face.normal).length() * self.sweep.b.swing_radius;
+        let descent = tipping + context.bend - face.normal.dot(context.translation);
         if face.gap - tolerance.margin > max(descent, 0.0) {
             return;
         }
-        // The planes of a rough surface cut through a long shape far from their triangles, so its own axes tell more.
+        // The planes of a rough surface cut through a long shape far from their triangles, so test the shape's own axes
+        // too.
         let [a, b, c] = triangle.vertices.map(|vertex| placed.inverse_axes * (vertex - origin));
-        if !approach.bounds.overlaps(Aabb { min: a.min(b).min(c), max: a.max(b).max(c) }) {
+        if !context.bounds.overlaps(Aabb { min: a.min(b).min(c), max: a.max(b).max(c) }) {
             return;
         }
-        let at_start = |(patch, role): (Patch, Role)| TriangleContact {
-            touch: TimedPatch { patch, time: 0.0 },
+        let at_start = |(patch, role): (Patch, TriangleRole)| TriangleContact {
+            timed: TimedPatch { patch, time: 0.0 },
             role,
             triangle: *triangle,
             origin,
             impact_time: None,
         };
-        let present = approach.surface.contact(placed, triangle, face).filter(|(patch, _)| !patch.points.is_empty());
+        let present = context.surface.contact(placed, triangle, face).filter(|(patch, _)| !patch.points.is_empty());
         let is_touching = present.as_ref().is_some_and(|(patch, _)| patch.gap <= tolerance.slop());
-        if !approach.is_swept {
+        if !context.is_swept {
             return found.extend(present.map(at_start));
         }
         // The corners of a fast shape come down on faces that it is skimming already.
-        let is_skimming = approach.is_fast && descent < SKIMMING * approach.translation.length();
+        let is_skimming = context.is_fast && descent < SKIMMING * context.translation.length();
         let may_land = descent > max(face.gap, tolerance.slop()) && (is_skimming || !is_touching);
-        if may_land && let Some(patch) = self.face_ahead(placed, triangle, face, approach) {
-            let is_nearest = present.as_ref().is_some_and(|(patch, role)| patch.on_face && *role == Role::Nearest);
-            if !(is_touching || is_nearest || approach.is_turning) {
-                return found.push(at_start((patch, Role::Nearest)));
+        if may_land && let Some(patch) = self.face_ahead(placed, triangle, face, context) {
+            let is_nearest =
+                present.as_ref().is_some_and(|(patch, role)| patch.on_face && *role == TriangleRole::Nearest);
+            if !(is_touching || is_nearest || context.is_turning) {
+                return found.push(at_start((patch, TriangleRole::Nearest)));
             }
-            found.extend(is_skimming.then(|| at_start((patch, Role::Supporting))));
-            if !approach.is_turning {
+            found.extend(is_skimming.then(|| at_start((patch, TriangleRole::Supporting))));
+            if !context.is_turning {
                 return found.extend(present.map(at_start));
             }
         }
@@ -157,22 +175,24 @@ impl SweptPair<'_> {
             return found.extend(present.map(at_start));
         }
         // Only the shape's own corners can land within a smooth surface, and their paths have been followed.
-        let is_crossed = present.as_ref().is_some_and(|(patch, _)| patch.is_crossed_by(approach.motion, tolerance));
-        let has_rim =
-            || face.gap < -tolerance.slop() || approach.surface.has_convex_edge(triangle, ALL_EDGES, face.normal);
-        let may_hit = descent > face.gap && (approach.is_turning || (is_crossed || approach.is_fast) && has_rim());
-        if may_hit && let Some(impact) = self.sweep.impact(&placed.pair, Axis::default(), tolerance.slop(), 1.0) {
+        let is_crossed = present.as_ref().is_some_and(|(patch, _)| patch.is_crossed_by(context.motion, tolerance));
+        let has_convex_edge =
+            || face.gap < -tolerance.slop() || context.surface.has_convex_edge(triangle, ALL_EDGES, face.normal);
+        let may_hit =
+            descent > face.gap && (context.is_turning || (is_crossed || context.is_fast) && has_convex_edge());
+        if may_hit && let Some(impact) = self.sweep.time_of_impact(&placed.pair, Axis::default(), tolerance.slop(), 1.0)
+        {
             let later = Placed::new(&ShapePair { a: placed.pair.a, ..self.pair_at_impact(impact.time) });
-            let contact = approach.surface.contact(&later, triangle, later.face_axis(triangle));
-            if let Some((patch, role @ (Role::Nearest | Role::Supporting))) =
+            let contact = context.surface.contact(&later, triangle, later.face_axis(triangle));
+            if let Some((patch, role @ (TriangleRole::Nearest | TriangleRole::Supporting))) =
                 contact.filter(|(patch, _)| !patch.points.is_empty())
             {
-                let (touch, origin) = (TimedPatch { patch, time: impact.time }, later.pair.frame.translation);
+                let (timed, origin) = (TimedPatch { patch, time: impact.time }, later.pair.frame.translation);
                 found.extend(
                     present
                         .map(|speculative| TriangleContact { impact_time: Some(impact.time), ..at_start(speculative) }),
                 );
-                return found.push(TriangleContact { touch, role, triangle: *triangle, origin, impact_time: None });
+                return found.push(TriangleContact { timed, role, triangle: *triangle, origin, impact_time: None });
             }
         }
         found.extend(present.filter(|_| !is_crossed).map(at_start));
@@ -180,27 +200,33 @@ impl SweptPair<'_> {
 
     /// The contact on a face that the shape runs into without first passing one of its convex edges.
     #[inline]
-    fn face_ahead(&self, placed: &Placed, triangle: &Triangle, face: Separation, approach: &Approach) -> Option<Patch> {
+    fn face_ahead(
+        &self,
+        placed: &Placed,
+        triangle: &Triangle,
+        face: Separation,
+        context: &MeshContext,
+    ) -> Option<Patch> {
         let tolerance = placed.pair.tolerance;
         let least_gap = -min(tolerance.margin, SAFE_DEPTH * self.b.inner_radius());
-        if face.gap < least_gap || approach.curve > SAFE_DEPTH * self.b.inner_radius() {
+        if face.gap < least_gap || context.curve > SAFE_DEPTH * self.b.inner_radius() {
             return None;
         }
-        let mut patch = placed.patch_ahead(face.normal, approach.motion, least_gap)?;
+        let mut patch = placed.patch_ahead(face.normal, context.motion, least_gap)?;
         patch.points.retain(|point| {
-            let travel = approach.motion.at(point.position());
+            let travel = context.motion.at(point.position());
             let landing = point.position() - travel * (max(point.separation(), 0.0) / face.normal.dot(travel));
-            !approach.surface.has_convex_edge(triangle, placed.edges_passed(triangle, landing), face.normal)
+            !context.surface.has_convex_edge(triangle, placed.edges_passed(triangle, landing), face.normal)
         });
         (!patch.points.is_empty()).then_some(patch)
     }
 
-    /// Once the predicted path has gone deep into the surface, what it meets next is met from within. Those triangles
-    /// fall back on their speculative contacts.
+    /// Drops the impacts that come after the predicted path has gone deep into the surface, because those are hits from
+    /// inside. Their triangles fall back on speculative contacts.
     fn drop_unreachable(&self, motion: Displacement, found: &mut Vec<TriangleContact>) {
         let depth = SAFE_DEPTH * self.b.inner_radius();
         let mut horizon = 1.0;
-        for TriangleContact { touch: TimedPatch { patch, time }, .. } in
+        for TriangleContact { timed: TimedPatch { patch, time }, .. } in
             found.iter().filter(|contact| contact.impact_time.is_none())
         {
             for point in &patch.points {
@@ -208,10 +234,11 @@ impl SweptPair<'_> {
                 horizon = min(horizon, time + max(point.separation() + depth, 0.0) / closing);
             }
         }
-        found.retain(|contact| contact.impact_time.map_or(contact.touch.time <= horizon, |time| time > horizon));
+        found.retain(|contact| contact.impact_time.map_or(contact.timed.time <= horizon, |time| time > horizon));
     }
 
-    /// A shape that has sunk through a surface meets it from both sides. Only the side that its centre sees counts.
+    /// A shape that has sunk through a surface touches it from both sides. This keeps the side that is visible from the
+    /// shape's centre.
     #[cold]
     fn keep_one_side(&self, placed: &Placed, found: &mut Vec<TriangleContact>) {
         let (center, depth) = (placed.center_b(), SAFE_DEPTH * self.b.inner_radius());
@@ -219,59 +246,65 @@ impl SweptPair<'_> {
             let (direction, distance) = (point + placed.pair.frame.translation - center).normalize_and_length();
             self.a.cast_ray(center, direction, distance).is_none_or(|hit| hit.distance == 0.0)
         };
-        found.retain(|TriangleContact { touch: TimedPatch { patch, .. }, role, .. }| {
-            *role != Role::Grazed
-                || !is_visible(patch.middle().position().lerp(center - placed.pair.frame.translation, 0.01))
+        found.retain(|TriangleContact { timed: TimedPatch { patch, .. }, role, .. }| {
+            *role != TriangleRole::Grazed
+                || !is_visible(patch.middle().position().lerp(center - placed.pair.frame.translation, VISIBILITY_NUDGE))
         });
-        let is_seen = |TriangleContact { touch: TimedPatch { patch, time }, .. }: &TriangleContact| {
+        let is_seen = |TriangleContact { timed: TimedPatch { patch, time }, .. }: &TriangleContact| {
             let middle = patch.middle();
-            *time > 0.0 || is_visible(middle.position() + patch.normal * max(0.5 * depth - middle.separation(), 0.0))
+            *time > 0.0
+                || is_visible(
+                    middle.position() + patch.normal * max(VISIBILITY_LIFT * depth - middle.separation(), 0.0),
+                )
         };
-        // A shape that crosses the surface beside its rim may have no other way out than one that it cannot see.
+        // If the shape crosses the surface beside a boundary edge, its only way out may be a hidden one, which must
+        // then stay.
         let slop = placed.pair.tolerance.slop();
-        if found.iter().any(|contact| contact.touch.patch.gap < -depth)
-            && found.iter().any(|contact| contact.touch.patch.gap <= slop && is_seen(contact))
+        if found.iter().any(|contact| contact.timed.patch.gap < -depth)
+            && found.iter().any(|contact| contact.timed.patch.gap <= slop && is_seen(contact))
         {
             found.retain(is_seen);
         }
     }
 
-    /// Visits the contacts from the most certain to the least. Each one that stands occludes those after it.
+    /// Visits the contacts from the most certain to the least. Each contact that is kept occludes those after it.
     fn remove_ghosts(&self, start: &ShapePair, motion: Displacement, workspace: &mut Workspace) {
         let Workspace { triangles: TriangleContacts { found, order, .. }, occluders, .. } = workspace;
         order.clear();
-        order.extend(found.iter().enumerate().map(|(index, TriangleContact { touch, role, .. })| {
-            let face_bonus = if touch.patch.on_face { start.tolerance.slop() } else { 0.0 };
+        order.extend(found.iter().enumerate().map(|(index, TriangleContact { timed, role, .. })| {
+            let face_bonus = if timed.patch.on_face { start.tolerance.slop() } else { 0.0 };
             let (class, key) = match role {
-                Role::Nearest | Role::Supporting => (0, touch.patch.gap - face_bonus + touch.time * start.reach),
-                Role::Pierced | Role::Grazed => (1, -touch.patch.gap),
+                TriangleRole::Nearest | TriangleRole::Supporting => {
+                    (0, timed.patch.gap - face_bonus + timed.time * start.reach)
+                }
+                TriangleRole::Pierced | TriangleRole::Grazed => (1, -timed.patch.gap),
             };
             class << 63 | u64::from(ordered_bits(key)) << 31 | index as u64
         }));
         order.sort_unstable();
         for index in indices(order) {
-            let TriangleContact { touch, role, triangle, origin, .. } = &mut found[index];
+            let TriangleContact { timed, role, triangle, origin, .. } = &mut found[index];
             let pair = ShapePair { a: Piece::of(self.a, triangle), ..*start };
             for occluder in &*occluders {
-                if matches!(role, Role::Nearest | Role::Supporting) {
-                    occluder.remove_ghost(touch, *origin, &pair, motion);
-                } else if occluder.normal.dot(touch.patch.normal) < SAME_WAY_OUT
+                if matches!(role, TriangleRole::Nearest | TriangleRole::Supporting) {
+                    occluder.remove_ghost(timed, *origin, &pair, motion);
+                } else if occluder.normal.dot(timed.patch.normal) < SAME_WAY_OUT
                     && occluder.gap < 0.0
-                    && occluder.hides_patch(&touch.patch, *origin, f32::INFINITY, &pair)
+                    && occluder.hides_patch(&timed.patch, *origin, f32::INFINITY, &pair)
                 {
-                    touch.patch.points.clear();
+                    timed.patch.points.clear();
                 }
             }
-            if *role != Role::Supporting && !touch.patch.points.is_empty() {
-                let plane = OccludingPlane::of(touch, *origin, motion);
+            if *role != TriangleRole::Supporting && !timed.patch.points.is_empty() {
+                let plane = OccludingPlane::of(timed, *origin, motion);
                 match occluders.iter_mut().find(|occluder| occluder.agrees_with(plane.normal)) {
                     Some(occluder) => occluder.overshoot = max(occluder.overshoot, plane.overshoot),
-                    None => occluders.push(OccludingPlane { gap: plane.gap + touch.time * start.reach, ..plane }),
+                    None => occluders.push(OccludingPlane { gap: plane.gap + timed.time * start.reach, ..plane }),
                 }
             }
         }
         // The walls under a floor can seem deeper than it, and so come before it.
-        for TriangleContact { touch: TimedPatch { patch, .. }, triangle, .. } in
+        for TriangleContact { timed: TimedPatch { patch, .. }, triangle, .. } in
             found.iter_mut().filter(|_| occluders.len() > 1)
         {
             let pair = ShapePair { a: Piece::of(self.a, triangle), ..*start };
@@ -283,12 +316,12 @@ impl SweptPair<'_> {
 
     /// Merges the patches whose normals differ too little to matter over the step.
     fn cluster(&self, start: &ShapePair, motion: Displacement, workspace: &mut Workspace) {
-        let Workspace { touches, triangles: TriangleContacts { found, order, points }, .. } = workspace;
+        let Workspace { patches, triangles: TriangleContacts { found, order, points }, .. } = workspace;
         let tolerance = start.tolerance;
         let widest = if matches!(self.b, Shape::Box { .. } | Shape::Hull(_)) { CLUSTER_FLAT } else { CLUSTER_ROUND };
-        let angle = min(widest, 2.0 * tolerance.flush() / motion.linear.length());
+        let angle = min(widest, CLUSTER_DRIFT * tolerance.flush() / motion.linear.length());
         for (rank, index) in indices(order).enumerate() {
-            let first = &found[index].touch;
+            let first = &found[index].timed;
             if first.patch.points.is_empty() {
                 continue;
             }
@@ -296,7 +329,7 @@ impl SweptPair<'_> {
             let (mut merged, mut normal) = (TimedPatch { patch, time: first.time }, Vec3A::ZERO);
             points.clear();
             for other in indices(&order[rank..]) {
-                let TimedPatch { patch, time } = &mut found[other].touch;
+                let TimedPatch { patch, time } = &mut found[other].timed;
                 if !patch.points.is_empty() && patch.normal.distance_squared(merged.patch.normal) <= angle * angle {
                     let (own_normal, lag, known) = (patch.normal, *time - merged.time, points.len());
                     for point in patch.points.drain(..) {
@@ -305,7 +338,7 @@ impl SweptPair<'_> {
                             points.push(PatchPoint::new(point.position(), point.separation() + closing * lag));
                         }
                     }
-                    // Only the triangles that bear load have a say in the normal.
+                    // Only the triangles that bear load contribute to the normal.
                     normal += own_normal * max(tolerance.flush() - (deepest(&points[known..]) - merged.patch.gap), 0.0);
                 }
             }
@@ -315,7 +348,7 @@ impl SweptPair<'_> {
                 merged.patch.normal = normal.normalize_or(merged.patch.normal);
             }
             if !points.is_empty() {
-                touches.push_mut(merged).patch.select(points, start);
+                patches.push_mut(merged).patch.select(points, start);
             }
         }
     }

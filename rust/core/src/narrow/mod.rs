@@ -1,7 +1,8 @@
 //! The narrow phase: where two shapes touch.
 //!
-//! [`collide`] answers for two convex pieces at one instant. [`SweptPair`] builds on it for two whole shapes that
-//! move through a step.
+//! [`collide`] finds the contact patch of two convex pieces at one instant: by SAT for boxes, by closed forms for
+//! spheres and capsules, and by GJK and EPA for the rest. [`SweptPair`] builds on it for two whole shapes that move
+//! through a step, with speculative contacts and continuous collision detection (CCD).
 
 mod boxes;
 mod clip;
@@ -70,7 +71,7 @@ fn collide_solids(a: &Shape, pair: &ShapePair, hint: Axis) -> Patch {
     }
 }
 
-/// The same, for the axis alone. A triangle is taken to have no thickness.
+/// Like [`collide`], but finds only the separating axis. A triangle is taken to have no thickness.
 pub fn separate(pair: &ShapePair, hint: Axis) -> Axis {
     let placed = Placed::new(pair);
     let Separation { normal, gap, .. } = match (pair.a, pair.b) {

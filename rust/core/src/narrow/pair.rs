@@ -1,6 +1,6 @@
-//! Two convex pieces, placed against each other.
+//! Two convex pieces in a common frame, with the support mappings that GJK, EPA and clipping use.
 
-use super::feature::{Bearing, Feature};
+use super::feature::{CapContact, Feature};
 use crate::math::{Isometry, Mat3A, Vec3A};
 use crate::shape::{Shape, Triangle};
 use crate::tolerance::Tolerance;
@@ -52,7 +52,7 @@ impl<'a> Piece<'a> {
     }
 }
 
-/// A question for the narrow phase.
+/// The input to the narrow phase at one instant.
 #[derive(Clone, Copy)]
 pub struct ShapePair<'a> {
     /// The first piece, in whose frame the work is done.
@@ -63,7 +63,7 @@ pub struct ShapePair<'a> {
     pub frame: Isometry,
     /// Points with a wider gap than this are left out.
     pub reach: f32,
-    /// The pair's scale.
+    /// The tolerances for the pair's size.
     pub tolerance: Tolerance,
     /// For a contact in which either has a cap: how the second will turn against the first in this step.
     pub turn: Option<glam::Vec3>,
@@ -79,7 +79,7 @@ pub struct Placed<'a> {
     /// The second shape's axes.
     pub axes: Mat3A,
     pub(super) inverse_axes: Mat3A,
-    /// The sum of both roundings.
+    /// The sum of the radii by which the two cores are grown.
     pub rounding: f32,
 }
 
@@ -120,9 +120,10 @@ impl<'a> Placed<'a> {
     pub fn feature_a(&self, normal: Vec3A, feature: &mut Feature) {
         match self.pair.a {
             Piece::Solid(shape) => feature.find(shape, normal, || {
-                self.pair
-                    .turn
-                    .map(|turn| Bearing { offset: self.pair.frame.translation, drift: Vec3A::from(turn).cross(normal) })
+                self.pair.turn.map(|turn| CapContact {
+                    offset: self.pair.frame.translation,
+                    drift: Vec3A::from(turn).cross(normal),
+                })
             }),
             Piece::Triangle { triangle, .. } => {
                 let ([a, b, c], front) = (triangle.vertices, super::triangle::front(triangle));
@@ -141,7 +142,7 @@ impl<'a> Placed<'a> {
             // The origin of a surface says nothing of where it is touched.
             let is_convex = matches!(self.pair.a, Piece::Solid(shape) if shape.is_convex());
             let offset = if is_convex { self.inverse_axes * -self.pair.frame.translation } else { Vec3A::ZERO };
-            self.pair.turn.map(|turn| Bearing { offset, drift: self.inverse_axes * Vec3A::from(turn).cross(normal) })
+            self.pair.turn.map(|turn| CapContact { offset, drift: self.inverse_axes * Vec3A::from(turn).cross(normal) })
         });
         feature.rotate(&self.axes);
     }

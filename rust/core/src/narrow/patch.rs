@@ -1,4 +1,4 @@
-//! The result of colliding two convex pieces.
+//! Contact patches: the normal and points that colliding two convex pieces gives, before they become manifolds.
 
 use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
@@ -87,8 +87,8 @@ impl Patch {
         Axis::new(self.normal, self.gap)
     }
 
-    /// Whether the solver would stop `motion` at this contact. Off a face that takes less, as it stops a point that has
-    /// all but landed, though that may only be passing.
+    /// Whether the solver would stop `motion` at this contact. Off a face the threshold is lower, because the solver
+    /// stops a point that has almost landed, even if that point is only passing by.
     #[inline]
     pub fn is_crossed_by(&self, motion: Displacement, tolerance: Tolerance) -> bool {
         let least_gap = if self.on_face { -tolerance.slop() } else { LANDED_GAP + tolerance.flush() };

@@ -15,11 +15,26 @@ const SPANNING_POINTS: usize = 4;
 /// Among points that are level, the farthest in this direction comes first, so that the choice does not flicker.
 const TIE_BREAK: Vec3A = Vec3A::new(0.6, 0.7, 0.4);
 
-/// A point of a moving shape may go unguarded if it can sink by no more than this share of the motion in a step.
+/// A point of a moving shape may be left out if it can sink by no more than this share of the motion in a step.
 const PASSING_DEPTH: f32 = 0.05;
 
+/// Points within this share of the slop above the lowest count as level with it, so that noise does not reorder them.
+const LEVEL_GAP: f32 = 0.5;
+
+/// A point at rest is added if its gap is this share of the slop less than the chosen points imply. Less is noise.
+const UNSUPPORTED_DEPTH: f32 = 0.25;
+
+/// An added point lies at least this share of the margin from the others, or it would add no support.
+const LEAST_SPACING: f32 = 0.25;
+
+/// This share of the slop is added to a point's height in its score, so that the lowest point's score is finite.
+const LEAST_HEIGHT: f32 = 0.25;
+
+/// Points within this share of the slop above the lowest are taken to carry the load.
+const LOADED_GAP: f32 = 0.25;
+
 impl Patch {
-    /// Takes the `candidates` that hold the others up.
+    /// Keeps the `candidates` that are enough to stop the others from sinking in.
     #[inline]
     pub fn select(&mut self, candidates: &[PatchPoint], pair: &ShapePair) {
         self.points.clear();
@@ -30,39 +45,45 @@ impl Patch {
         }
     }
 
-    /// The same for many candidates, on a pair that goes `motion` metres in a step.
+    /// Reduces more than four candidates, for a pair that moves `motion` metres in a step.
     fn reduce(&mut self, candidates: &[PatchPoint], tolerance: Tolerance, motion: f32) {
         let lowest = deepest(candidates);
-        // A load that has sunk the pair in bears on points that much higher too. Were they told apart any more finely,
-        // each new patch would have other points and another stiffness, and a deep heap would never stop trembling.
+        // Under load the pair sinks in, and points that much higher carry load too. If they were ranked any more
+        // finely, each new patch would have other points and another stiffness, and a deep pile would never stop
+        // jittering.
         let sag = max(-lowest, 0.0);
-        self.select_spanning(candidates, lowest, tolerance, 0.5 * tolerance.slop() + sag + motion);
+        self.select_spanning(candidates, lowest, tolerance, LEVEL_GAP * tolerance.slop() + sag + motion);
         // A faster pair uses up any slack in this step.
         if motion < tolerance.margin {
-            self.review_outline(candidates, lowest, tolerance, sag);
+            self.check_outline(candidates, lowest, tolerance, sag);
         }
-        self.select_unguarded(candidates, lowest, tolerance, 0.25 * tolerance.slop() + PASSING_DEPTH * motion);
+        self.select_unsupported(
+            candidates,
+            lowest,
+            tolerance,
+            UNSUPPORTED_DEPTH * tolerance.slop() + PASSING_DEPTH * motion,
+        );
         // A full patch may have left out points that are nearly as low.
         if self.points.is_full() {
             self.slack = tolerance.flush() + sag;
         }
     }
 
-    /// Takes a deep point, and up to three that span the most area with it, in order around their outline. One that is
-    /// `drop` above the `lowest` counts for half.
+    /// Takes a deep point, and up to three that span the most area with it, in order around their outline. A point that
+    /// is `drop` above the `lowest` scores half.
     fn select_spanning(&mut self, candidates: &[PatchPoint], lowest: f32, tolerance: Tolerance, drop: f32) {
-        let (normal, level) = (self.normal, Lanes::splat(lowest + 0.5 * tolerance.slop()));
+        let (normal, level) = (self.normal, Lanes::splat(lowest + LEVEL_GAP * tolerance.slop()));
         let (first, _) = best(candidates, |positions, gaps| {
             gaps.simd_le(level).select(positions.dot(Vec3Lanes::splat(TIE_BREAK)), Lanes::NEG_INFINITY)
         });
-        // A body at rest would rock on wide points that are a hair higher than the ones that it truly stands on.
-        let worth = |gaps: Lanes| drop / (gaps + (drop - lowest));
+        // A body at rest would rock on wide points that are slightly higher than the ones that it truly stands on.
+        let weight = |gaps: Lanes| drop / (gaps + (drop - lowest));
         let a = first.position();
-        let (second, _) = best(candidates, |positions, gaps| distances_squared(positions, a).sqrt() * worth(gaps));
+        let (second, _) = best(candidates, |positions, gaps| distances_squared(positions, a).sqrt() * weight(gaps));
         let b = second.position();
         let least_width = tolerance.slop() * min(drop / tolerance.margin, 1.0);
         let (left, least_area) = (normal.cross(b - a), least_width * a.distance(b));
-        let (third, area) = best(candidates, |positions, gaps| heights(positions, left, a).abs() * worth(gaps));
+        let (third, area) = best(candidates, |positions, gaps| heights(positions, left, a).abs() * weight(gaps));
         self.points.push(first);
         self.points.push(second);
         if area <= least_area {
@@ -74,7 +95,7 @@ impl Patch {
         let [ab, bc, ca] = [(b - a).cross(up), (c - b).cross(up), (a - c).cross(up)];
         let (fourth, area) = best(candidates, |positions, gaps| {
             heights(positions, ab, a).fast_max(heights(positions, bc, b)).fast_max(heights(positions, ca, c))
-                * worth(gaps)
+                * weight(gaps)
         });
         if area > least_area {
             let d = fourth.position();
@@ -82,24 +103,25 @@ impl Patch {
         }
     }
 
-    /// Adds points whose gaps are less than those already taken would give them, by over `depth`. First comes the one
-    /// that the least tilt about its nearest neighbour would land: one that is merely low may add no support.
-    fn select_unguarded(&mut self, candidates: &[PatchPoint], lowest: f32, tolerance: Tolerance, depth: f32) {
+    /// Adds points whose gaps are more than `depth` below the plane through the points already taken. The point that
+    /// the least tilt about its nearest neighbour would land comes first, because a point that is merely low may add no
+    /// support.
+    fn select_unsupported(&mut self, candidates: &[PatchPoint], lowest: f32, tolerance: Tolerance, depth: f32) {
         let (origin, gap, slope) = (self.points[0].position(), self.points[0].separation(), self.gap_gradient());
         // A fourth point that lies above the plane of the others raises what is interpolated around it.
         let raise = |fourth: &PatchPoint| max(fourth.separation() - slope.dot(fourth.position() - origin), gap);
         let limit = Lanes::splat(self.points.get(3).map_or(gap, raise) - depth);
         // Of two points, the deep one need not be at the end of the line.
         let line = if let [_, end] = self.points[..] { end.position() - origin } else { Vec3A::ZERO };
-        let (highest, spacing) = (Lanes::splat(gap + tolerance.margin), Lanes::splat(0.25 * tolerance.margin));
+        let (highest, spacing) = (Lanes::splat(gap + tolerance.margin), Lanes::splat(LEAST_SPACING * tolerance.margin));
         while !self.points.is_full() {
             let (next, score) = best(candidates, |positions, gaps| {
-                let is_unguarded = (gaps - heights(positions, slope, origin)).simd_lt(limit)
+                let is_unsupported = (gaps - heights(positions, slope, origin)).simd_lt(limit)
                     | heights(positions, line, origin).simd_lt(Lanes::ZERO);
                 let squares = self.points.iter().map(|taken| distances_squared(positions, taken.position()));
                 let distances = squares.fold(Lanes::INFINITY, Lanes::fast_min).sqrt();
-                let is_wanted = is_unguarded & gaps.simd_lt(highest) & distances.simd_gt(spacing);
-                is_wanted & (distances / (gaps + (0.25 * tolerance.slop() - lowest)))
+                let is_wanted = is_unsupported & gaps.simd_lt(highest) & distances.simd_gt(spacing);
+                is_wanted & (distances / (gaps + (LEAST_HEIGHT * tolerance.slop() - lowest)))
             });
             if score <= 0.0 {
                 return;
@@ -108,20 +130,22 @@ impl Patch {
         }
     }
 
-    /// A point that juts out past the outline of those taken sinks in as the patch tilts toward it, which limits the slack.
-    /// A body that stands on fewer than three points is about to tilt, so such a point is taken too if it is low.
-    fn review_outline(&mut self, candidates: &[PatchPoint], lowest: f32, tolerance: Tolerance, sag: f32) {
+    /// A point that juts out past the outline of those taken sinks in as the patch tilts toward it, which limits the
+    /// slack. A body that stands on fewer than three points is about to tilt, so such a point is taken too if it is
+    /// low.
+    fn check_outline(&mut self, candidates: &[PatchPoint], lowest: f32, tolerance: Tolerance, sag: f32) {
         let (middle, mut end, slop) = (self.middle().position(), self.points[0].position(), tolerance.slop());
         let reach = (slop + sag) * end.distance(middle);
-        let may_tilt = self.points.iter().filter(|point| point.separation() <= lowest + 0.25 * slop + sag).count() < 3;
+        let may_tilt =
+            self.points.iter().filter(|point| point.separation() <= lowest + LOADED_GAP * slop + sag).count() < 3;
         self.slack = f32::INFINITY;
         for index in (0..self.points.len()).rev() {
             let start = self.points[index].position();
             let across = (std::mem::replace(&mut end, start) - start).cross(self.normal);
             let outward = across.normalize_or_zero() * if across.dot(middle - start) > 0.0 { -1.0 } else { 1.0 };
             let (point, score) = best(candidates, |positions, gaps| {
-                let juts = heights(positions, outward, start);
-                juts.simd_gt(Lanes::splat(slop)).select(-(reach / juts).fast_max(gaps), Lanes::NEG_INFINITY)
+                let overhangs = heights(positions, outward, start);
+                overhangs.simd_gt(Lanes::splat(slop)).select(-(reach / overhangs).fast_max(gaps), Lanes::NEG_INFINITY)
             });
             self.slack = min(self.slack, -score);
             let is_low = score.is_finite() && point.separation() < lowest + slop;

@@ -8,11 +8,11 @@ use super::feature::Feature;
 use super::pair::Placed;
 use crate::math::Vec3A;
 
-/// How many times the place of a crossing is refined. One is exact for parallel caps.
-const ROUNDS: usize = 3;
+/// How many fixed-point iterations refine a crossing. One is exact for parallel caps.
+const ITERATIONS: usize = 3;
 
 impl Placed<'_> {
-    /// Adds those points, if the features `a` and `b` are both caps.
+    /// Adds the points at which the rims cross, if the features `a` and `b` are both caps.
     #[inline(always)]
     pub(super) fn add_rim_crossings(&self, a: &Feature, b: &Feature, normal: Vec3A, found: &mut Candidates) {
         if a.is_cap && b.is_cap && a.normal.dot(normal) > CLIP_ALIGNMENT {
@@ -21,7 +21,8 @@ impl Placed<'_> {
     }
 
     /// On the first cap's plane, the second rim is the ellipse `c + u cos φ + v sin φ`. Its distance from the first
-    /// centre is linear in the cosine and the sine, but for the ellipse's own radius, which each round takes from the last.
+    /// centre is linear in the cosine and the sine, but for the ellipse's own radius, which each iteration takes from
+    /// the last.
     fn cross_rims(&self, a: &Feature, b: &Feature, normal: Vec3A, found: &mut Candidates) {
         let ([center_a, radius_a, _], [center_b, spoke_u, spoke_v]) = (a.rim(), b.rim());
         let rise = a.normal / a.normal.dot(normal);
@@ -30,15 +31,15 @@ impl Placed<'_> {
         let squared = x * x + y * y;
         for side in [-1.0, 1.0] {
             let (mut cosine, mut sine) = (1.0, 0.0);
-            for _ in 0..ROUNDS {
+            for _ in 0..ITERATIONS {
                 let along = 0.5 * (radius * radius - c.length_squared() - (u * cosine + v * sine).length_squared());
                 let across = side * (squared - along * along).sqrt();
                 (cosine, sine) = ((x * along - y * across) / squared, (y * along + x * across) / squared);
             }
-            // This fails for rims that do not cross, whose angles are not numbers.
+            // This fails for rims that do not cross, whose angles are NaN.
             if ((c + u * cosine + v * sine).length() - radius).abs() < self.pair.tolerance.slop() {
                 let point = center_b + spoke_u * cosine + spoke_v * sine;
-                self.offer(point, rise.dot(point - center_a), normal, found);
+                self.add_candidate(point, rise.dot(point - center_a), normal, found);
             }
         }
     }

@@ -1,4 +1,5 @@
-//! Nearest points on line segments, and between two capsules.
+//! Closest points on line segments, and between two capsules (see Ericson, "Real-Time Collision Detection", 2005,
+//! section 5.1).
 
 use super::pair::Placed;
 use super::separation::Separation;

@@ -1,9 +1,10 @@
-//! The axis that best separates any two convex pieces, whether they are apart or overlap.
+//! The axis that best separates any two convex pieces, whether they are apart or overlap, by GJK and EPA.
 //!
-//! GJK (Gilbert, Johnson and Keerthi, 1988) finds the nearest points of shapes that are apart. Overlapping ones are
-//! first drawn just clear along the best axis so far. The axis that GJK then finds is at least as good, so a few
-//! rounds climb to a direction of locally least overlap. Started from the last step's normal, one round is usually
-//! enough. An overlap that is new or deep may have a better way out elsewhere, which [EPA](super::epa) finds.
+//! GJK (Gilbert, Johnson and Keerthi, 1988) finds the nearest points of shapes that are apart. Overlapping shapes are
+//! first moved just clear of each other along the best axis so far. The axis that GJK then finds is at least as good,
+//! so a few rounds climb to a direction of locally least overlap. Started from the last step's normal, one round is
+//! usually enough. An overlap that is new or deep may be shallower along a quite different axis, which
+//! [EPA](super::epa) finds.
 
 use super::pair::{Piece, Placed};
 use super::patch::Axis;
@@ -12,22 +13,34 @@ use super::triangle;
 use crate::math::{Vec3A, max, min};
 use crate::shape::Shape;
 
+/// The most iterations in one run of GJK, which only converges in the limit on a curved shape.
 const MAX_ITERATIONS: usize = 32;
+
+/// How many iterations may fail to shorten the distance.
 /// On a long, thin simplex, rounding can hide the progress of an iteration that still improves the direction.
 const MAX_STALLS: usize = 3;
+
+/// The most runs of GJK in one climb.
 const MAX_ROUNDS: usize = 32;
 
 /// How far to each side of its starting normal a search first looks, in radians: about what a contact turns by
 /// between two searches.
 const STRADDLE: f32 = 0.03;
 
-/// How far clear the cores are drawn, as a share of the margin.
+/// How far apart overlapping cores are moved for GJK, as a share of the margin.
 const CLEARANCE: f32 = 0.1;
 
-/// An overlap of more than this many margins takes several steps to undo, so a contact needs it only roughly: to this
-/// share of its depth.
+/// An overlap of more than this many margins takes several steps to undo, so a contact needs it only roughly.
 const DEEP: f32 = 4.0;
+
+/// The error that a contact accepts in such an overlap, as a share of the excess depth.
 pub const ROUGH: f32 = 0.01;
+
+/// A climb ends when another round would shift the second core by less than this many times the precision.
+const SETTLED_SHIFT: f32 = 2.0;
+
+/// The sine of 120°. The directions that it gives only seed a search, so three digits are enough.
+const SINE_OF_THIRD_TURN: f32 = 0.866;
 
 /// A separating axis, or the axis of least overlap.
 #[derive(Clone, Copy, Debug)]
@@ -61,7 +74,7 @@ impl Placed<'_> {
     pub(super) fn nearest(&self, normal: Vec3A) -> Separation {
         let (first, gap) = self.vertex(normal);
         let (mut best, mut simplex) = (Separation { normal, gap, witness: first.on_b }, Simplex::new(first));
-        self.approach(&mut simplex, Vec3A::ZERO, self.pair.tolerance.precision(), &mut best);
+        self.gjk(&mut simplex, Vec3A::ZERO, self.pair.tolerance.precision(), &mut best);
         Separation { witness: simplex.witness(), ..best }
     }
 
@@ -80,6 +93,7 @@ impl Placed<'_> {
         (Vertex { difference, on_b }, -normal.dot(difference) - self.rounding)
     }
 
+    /// Hill-climbs from `normal` to an axis whose gap is a local maximum.
     fn climb(&self, normal: Vec3A, roughness: f32) -> Separation {
         let (first, gap) = self.vertex(normal);
         let mut best = Separation { normal, gap, witness: first.on_b };
@@ -97,9 +111,9 @@ impl Placed<'_> {
             let lift = max(CLEARANCE * self.pair.tolerance.margin - (best.gap + self.rounding), 0.0);
             let precision =
                 max(self.pair.tolerance.precision(), roughness * (lift - DEEP * self.pair.tolerance.margin));
-            self.approach(&mut simplex, best.normal * lift, precision, &mut best);
+            self.gjk(&mut simplex, best.normal * lift, precision, &mut best);
             // Another round would only move the second core by the difference between the two lifts.
-            let is_settled = lift * best.normal.distance(before) <= 2.0 * precision;
+            let is_settled = lift * best.normal.distance(before) <= SETTLED_SHIFT * precision;
             if is_settled || best.gap > self.pair.reach {
                 break;
             }
@@ -109,7 +123,7 @@ impl Placed<'_> {
 
     /// GJK, with the second core moved by `lift`. Each direction that it tries is a candidate for `best`.
     #[inline]
-    fn approach(&self, simplex: &mut Simplex, lift: Vec3A, precision: f32, best: &mut Separation) {
+    fn gjk(&self, simplex: &mut Simplex, lift: Vec3A, precision: f32, best: &mut Separation) {
         let (mut least_distance, mut stalls) = (f32::INFINITY, 0);
         for iteration in 1.. {
             let offset = simplex.reduce(lift);
@@ -138,10 +152,11 @@ impl Placed<'_> {
 #[inline(always)]
 fn around(normal: Vec3A) -> [Vec3A; 3] {
     let (u, v) = normal.any_orthonormal_pair();
-    [u, v * 0.866 - u * 0.5, v * -0.866 - u * 0.5]
+    [u, v * SINE_OF_THIRD_TURN - u * 0.5, v * -SINE_OF_THIRD_TURN - u * 0.5]
 }
 
-/// For the primitives, the axes stand in: they are a box's normals, and a round shape's caps and sides.
+/// Visits the normals of a hull's faces. A primitive gives its six axis directions, which are a box's normals, and
+/// stand in for a round shape's caps and sides.
 pub fn for_each_face_normal(shape: &Shape, visit: &mut dyn FnMut(Vec3A)) {
     match shape {
         Shape::Hull(hull) => (0..hull.face_count()).for_each(|face| visit(hull.face_normal(face))),

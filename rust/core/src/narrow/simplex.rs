@@ -1,7 +1,7 @@
-//! The simplex of Gilbert, Johnson and Keerthi's algorithm, for a point that lies outside the set.
+//! The simplex of GJK (Gilbert, Johnson and Keerthi, 1988), and its point nearest to a target, by Voronoi regions.
 //!
-//! The way to the point is always built from cross products, never by subtracting the nearest point from it, so it
-//! stays square to an edge or a face however long that is and however near the point.
+//! The offset to the target is always built from cross products, never by subtracting the nearest point from the
+//! target. It therefore stays perpendicular to an edge or a face, however long that is and however near the target.
 
 use crate::math::Vec3A;
 
@@ -17,7 +17,7 @@ pub struct Vertex {
 /// The point of a simplex that is nearest to the target.
 #[derive(Clone, Copy)]
 struct Nearest {
-    /// From there to the target.
+    /// From the nearest point to the target.
     offset: Vec3A,
     distance_squared: f32,
     /// Its barycentric coordinates.
@@ -68,8 +68,8 @@ impl Simplex {
         (0..self.count).fold(Vec3A::ZERO, |sum, index| sum + self.vertices[index].on_b * self.weights[index])
     }
 
-    /// Keeps only the feature that is nearest to `target`, and returns the way from it to the target.
-    /// That is zero if the simplex holds the target.
+    /// Keeps only the feature that is nearest to `target`, and returns the offset from that feature to the target.
+    /// The offset is zero if the simplex holds the target.
     pub fn reduce(&mut self, target: Vec3A) -> Vec3A {
         let corner = |index: usize| self.vertices[index].difference - target;
         let points = [corner(0), corner(1), corner(2), corner(3)];

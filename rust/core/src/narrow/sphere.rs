@@ -7,7 +7,10 @@ use super::segment::nearest_point;
 use crate::math::{Vec3A, clamp};
 use crate::shape::Shape;
 
-/// The way from a surface to a point.
+/// An offset shorter than this, in metres, is too short to normalise.
+const LEAST_DISTANCE: f32 = 1e-12;
+
+/// The direction and signed distance from a surface to a point.
 #[derive(Clone, Copy)]
 pub struct Outward {
     /// The surface's normal.
@@ -23,7 +26,7 @@ impl Outward {
     #[inline]
     pub fn along(offset: Vec3A, fallback: Vec3A) -> Self {
         let distance = offset.length();
-        Self { normal: if distance > 1e-12 { offset / distance } else { fallback }, distance, on_face: false }
+        Self { normal: if distance > LEAST_DISTANCE { offset / distance } else { fallback }, distance, on_face: false }
     }
 
     /// The contact of a sphere whose centre is the point.
@@ -38,7 +41,7 @@ impl Outward {
     }
 }
 
-/// The way from the core of `shape` to `point`, if there is a closed form for it.
+/// The direction and distance from the core of `shape` to `point`, if they have a closed form.
 #[inline]
 pub fn outward(shape: &Shape, point: Vec3A) -> Option<Outward> {
     Some(match *shape {

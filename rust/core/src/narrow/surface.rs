@@ -27,16 +27,26 @@ const SLIGHT_BEND: f32 = 0.05;
 /// A bit for each edge of a triangle.
 pub const ALL_EDGES: u32 = 0b111;
 
-/// How a triangle's contact stands to those of the rest of its surface, most trusted first.
+/// A shape that moves less than this share of the margin in a step is coming to rest, and feels every ridge.
+const RESTING_MOTION: f32 = 0.25;
+
+/// A face has the shape's nearest point if its clipped points come within this share of the slop of the plane's gap.
+const NEAREST_GAP: f32 = 0.25;
+
+/// A point is moved this share of the way to its triangle's centroid, so that a line to it misses the shared edges.
+const CENTROID_NUDGE: f32 = 0.05;
+
+/// How a triangle's contact ranks against those of the rest of its surface, most trusted first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum TriangleRole {
     /// No neighbour is nearer.
     Nearest,
     /// A neighbour is nearer, but this face holds up points that could land next.
     Supporting,
-    /// The shape has sunk through the surface here, and must go back though the way past an edge be shorter.
+    /// The shape has sunk through the surface here, and must go back even if the way out past an edge is shorter.
     Pierced,
-    /// The triangle is only just in a shape that lies across its plane. That counts only if the surface cuts a part of it off.
+    /// The triangle barely enters a shape that lies across its plane. The contact counts only if the surface cuts off a
+    /// part of the shape.
     Grazed,
 }
 
@@ -51,12 +61,13 @@ pub struct Surface<'a> {
 impl<'a> Surface<'a> {
     /// The surface of `shape`, for a pair whose second shape goes `distance` along it in a step.
     ///
-    /// Across a slight ridge, the faces on either side hold a flat-sided shape up as well as the edge would, for far
-    /// less work. Their normals are off by the bend, which must not add up to a step's worth of bump. A shape
-    /// that is coming to rest would rock on them, and is seldom collided, so it gets the edge.
+    /// Across a slight ridge, the faces on either side support a flat-sided shape as well as the edge would, for far
+    /// less work. Their normals are off by the bend, so the bend times the step's travel must stay within the flush
+    /// tolerance. A shape that is coming to rest would rock on those faces, and is seldom collided, so it gets the
+    /// edge.
     pub fn new(shape: &'a Shape, pair: &ShapePair, distance: f32) -> Self {
         let has_flat_sides = matches!(pair.b, Shape::Box { .. } | Shape::Hull(_));
-        let bend = if has_flat_sides && distance > 0.25 * pair.tolerance.margin {
+        let bend = if has_flat_sides && distance > RESTING_MOTION * pair.tolerance.margin {
             pair.tolerance.flush() / distance
         } else {
             0.0
@@ -72,16 +83,16 @@ impl<'a> Surface<'a> {
         (0..3).any(|edge| edges >> edge & 1 != 0 && is_convex(edge))
     }
 
-    /// The contact with `triangle`, which is the pair's first piece, unless it is out of reach or a neighbour has it.
-    /// `face` is its [face axis](Placed::face_axis).
-    pub fn contact(self, placed: &Placed, triangle: &Triangle, face: Separation) -> Option<(Patch, Role)> {
+    /// The contact with `triangle`, which is the pair's first piece, unless it is out of reach or belongs to a
+    /// neighbour. `face` is its [face axis](Placed::face_axis).
+    pub fn contact(self, placed: &Placed, triangle: &Triangle, face: Separation) -> Option<(Patch, TriangleRole)> {
         let ShapePair { b, tolerance, reach, frame, .. } = placed.pair;
         if let Shape::Sphere { radius } = *b {
-            let way = triangle::outward(triangle, frame.translation, face.normal);
-            let on_triangle = frame.translation - way.normal * way.distance;
-            let is_real = way.distance - radius <= reach
-                && (way.on_face || self.is_local_minimum(triangle, way.normal, on_triangle, tolerance.flush()));
-            return is_real.then(|| (way.patch(radius, &placed.pair), Role::Nearest));
+            let outward = triangle::outward(triangle, frame.translation, face.normal);
+            let on_triangle = frame.translation - outward.normal * outward.distance;
+            let is_real = outward.distance - radius <= reach
+                && (outward.on_face || self.is_local_minimum(triangle, outward.normal, on_triangle, tolerance.flush()));
+            return is_real.then(|| (outward.patch(radius, &placed.pair), TriangleRole::Nearest));
         }
         let safe_depth = SAFE_DEPTH * b.inner_radius();
         // Within this depth of the plane, the shape cannot be wholly on its far side anywhere.
@@ -102,7 +113,7 @@ impl<'a> Surface<'a> {
         // The shortest way out for a cone or a hull can lead its centre through the surface.
         let keeps_side = nearest.gap > -safe_depth || nearest.normal.dot(placed.center_b() - on_triangle) >= 0.0;
         if keeps_side && self.is_local_minimum(triangle, nearest.normal, on_triangle, tolerance.flush()) {
-            return Some((placed.patch_across(nearest), Role::Nearest));
+            return Some((placed.patch_across(nearest), TriangleRole::Nearest));
         }
         if is_in_front {
             return face_contact(placed, face);
@@ -113,8 +124,8 @@ impl<'a> Surface<'a> {
             let gap = placed.gap_along(normal);
             return (gap >= -tolerance.margin).then(|| face_contact(placed, Separation { normal, gap, ..face }))?;
         }
-        let role = if nearest.gap < -safe_depth { Role::Pierced } else { Role::Grazed };
-        Some((way_back(placed, self.side_of_center(placed, triangle, on_triangle), nearest), role))
+        let role = if nearest.gap < -safe_depth { TriangleRole::Pierced } else { TriangleRole::Grazed };
+        Some((push_back_patch(placed, self.side_of_center(placed, triangle, on_triangle), nearest), role))
     }
 
     /// The normal of the side of a triangle that can be reached from the second shape's centre without crossing the
@@ -122,7 +133,7 @@ impl<'a> Surface<'a> {
     #[cold]
     fn side_of_center(self, placed: &Placed, triangle: &Triangle, point: Vec3A) -> Vec3A {
         let (center, [a, b, c]) = (placed.center_b(), triangle.vertices);
-        let target = point.lerp((a + b + c) / 3.0, 0.05);
+        let target = point.lerp((a + b + c) / 3.0, CENTROID_NUDGE);
         let mut normal = triangle::facing(triangle, center);
         let reach = Aabb { min: center.min(target), max: center.max(target) };
         self.shape.for_each_triangle(reach, &mut |other| {
@@ -135,8 +146,8 @@ impl<'a> Surface<'a> {
 
     /// Whether no neighbour that meets the triangle within `nearness` of `point` rises through the plane there.
     ///
-    /// At a corner, only two of the triangles around it are known. If it juts out at all, some of them have a convex edge
-    /// there, and the contact is left to those.
+    /// At a vertex, only two of the neighbouring triangles are known. If the vertex protrudes at all, some triangles
+    /// around it have a convex edge there, and the contact is left to those.
     fn is_local_minimum(self, triangle: &Triangle, normal: Vec3A, point: Vec3A, nearness: f32) -> bool {
         let mut near_edges = 0_u32;
         for index in 0..3 {
@@ -160,17 +171,21 @@ impl<'a> Surface<'a> {
 }
 
 /// The part of the shape that lies over the face.
-fn face_contact(placed: &Placed, face: Separation) -> Option<(Patch, Role)> {
+fn face_contact(placed: &Placed, face: Separation) -> Option<(Patch, TriangleRole)> {
     let patch = placed.patch_on_face(Reference::A, face.normal, face.gap);
     let gap = patch.deepest();
-    let role = if gap - face.gap <= 0.25 * placed.pair.tolerance.slop() { Role::Nearest } else { Role::Supporting };
+    let role = if gap - face.gap <= NEAREST_GAP * placed.pair.tolerance.slop() {
+        TriangleRole::Nearest
+    } else {
+        TriangleRole::Supporting
+    };
     (!patch.points.is_empty()).then_some((Patch { gap, ..patch }, role))
 }
 
 /// Pushes a shape out toward the side that its centre is on, which is the side that it came from: continuous collision
 /// lets no centre through a surface.
 #[cold]
-fn way_back(placed: &Placed, normal: Vec3A, nearest: Separation) -> Patch {
+fn push_back_patch(placed: &Placed, normal: Vec3A, nearest: Separation) -> Patch {
     let mut patch = placed.patch_on_face(Reference::A, normal, 0.0);
     if patch.deepest() > nearest.gap {
         patch = placed.patch_across(Separation { normal, ..nearest });

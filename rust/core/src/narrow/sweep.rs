@@ -1,4 +1,7 @@
-//! Two shapes moving through a step, and the time at which they meet.
+//! Time of impact of two moving shapes, for continuous collision detection (CCD), by conservative advancement (Mirtich,
+//! "Impulse-based Dynamic Simulation of Rigid Body Systems", 1996).
+//!
+//! Each advance is the gap divided by an upper bound on the closing speed, so it cannot step past an impact.
 
 use super::pair::{Placed, ShapePair};
 use super::patch::Axis;
@@ -7,6 +10,7 @@ use crate::body::Displacement;
 use crate::math::{Aabb, Isometry, Lanes, Quat, Vec3A, max, min};
 use crate::shape::Shape;
 
+/// The most advances in one search. A search that needs more reports an uncertain impact.
 const MAX_ADVANCES: usize = 24;
 
 /// The search for an impact stops once the shapes overlap by this share of the depth that it aims for.
@@ -44,14 +48,15 @@ impl Track {
     }
 }
 
-/// When two shapes meet.
+/// When two shapes first touch.
 #[derive(Clone, Copy, Debug)]
 pub struct TimeOfImpact {
     /// The share of the step that has passed.
     pub time: f32,
     /// The normal then, along the world's axes.
     pub normal: Vec3A,
-    /// False when the search gave up, as it does on shapes that spin very near each other. They do not meet sooner.
+    /// False when the search gave up, as it does on shapes that spin very near each other. The time is then a lower
+    /// bound.
     pub is_certain: bool,
 }
 
@@ -82,8 +87,9 @@ impl Sweep {
         })
     }
 
-    /// If the first shape turns: the second's translation and turn in a step as the first sees them at `time`, and
-    /// a bound on how far its path bends from that. On something wide that turns, this is far less than its rim moves.
+    /// If the first shape turns, returns the second's translation and turn per step in the first's frame at `time`, and
+    /// a bound on how far its path bends from that. On a wide turning body, this is far less than the motion of the
+    /// rim.
     #[inline]
     fn seen_from_a(&self, time: f32) -> Option<(Vec3A, Vec3A, f32)> {
         let turn = self.a.displacement.angular;
@@ -129,10 +135,11 @@ impl Sweep {
     pub fn relative_travel(&self) -> (Vec3A, f32) {
         let (translation, turn, bend) =
             self.seen_from_a(0.0).unwrap_or((self.translation(), self.b.displacement.angular, 0.0));
+        // No turn moves a point farther than the diameter of its circle.
         (self.a.frame.rotation.conjugate() * translation, min(turn.length(), 2.0) * self.b.swing_radius + bend)
     }
 
-    /// A box in the first shape's frame that holds `b`, the second shape, from its `start` frame through the step.
+    /// An AABB in the first shape's frame that holds `b`, the second shape, from its `start` frame through the step.
     pub fn bounds(&self, b: &Shape, start: Isometry) -> Aabb {
         let (translation, turning) = self.relative_travel();
         b.bounds(start).swept(translation).grown(turning)
@@ -153,9 +160,9 @@ impl Sweep {
 
     /// The first time before `limit` at which a pair, given at the start, overlaps by `depth` more than it did then.
     ///
-    /// This is Brian Mirtich's conservative advancement (1996). Aiming for a slight overlap, not a slight gap, means
-    /// that shapes which only graze or slide along each other do not meet.
-    pub fn impact(&self, start: &ShapePair, hint: Axis, depth: f32, limit: f32) -> Option<TimeOfImpact> {
+    /// Aiming for a slight overlap, not a slight gap, means that shapes which only graze or slide along each other have
+    /// no impact.
+    pub fn time_of_impact(&self, start: &ShapePair, hint: Axis, depth: f32, limit: f32) -> Option<TimeOfImpact> {
         let mut pair = ShapePair { reach: self.motion(), ..*start };
         if hint.normal() == Vec3A::ZERO {
             // A cheap axis rules most pairs out.

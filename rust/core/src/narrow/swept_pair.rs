@@ -1,7 +1,7 @@
-//! Two whole shapes through one step: which of their pieces touch, and when.
+//! Speculative contacts and continuous collision detection (CCD) for two whole shapes through one step.
 //!
 //! Slow pairs get speculative contacts where they stand. A fast pair that is still apart is swept instead, and gets
-//! the contact of its moment of impact, or none if it misses. Either way the solver does the stopping, so an impact
+//! the contact of its time of impact, or none if it misses. Either way the solver does the stopping, so an impact
 //! shares momentum and bounces like any other contact.
 
 use super::collide;
@@ -14,13 +14,21 @@ use crate::math::{Vec3A, max, min};
 use crate::shape::Shape;
 use crate::tolerance::{FAST_MOTION, Tolerance};
 
-/// The farthest that a contact on open ground is kept, in metres.
-const MAX_GLIDE: f32 = 1.0;
+/// The farthest that a shape may slide over a wide flat face before its contact is found again, in metres.
+const MAX_SLIDE: f32 = 1.0;
 
-/// The share of the slop to which an elastic impact is swept. Pool balls then part within about a tenth of a degree.
-const AIM: f32 = 0.1;
+/// The overlap at which an elastic impact's sweep stops, as a share of the slop. Pool balls then part within about a
+/// tenth of a degree of the true direction.
+const ELASTIC_DEPTH: f32 = 0.1;
 
-/// How far two shapes may move against each other before their touches must be found again.
+/// A shape is thin if its inner radius is below this share of the pair's size, as the other could then reach through
+/// it.
+const THIN_RADIUS: f32 = 0.25;
+
+/// A pair that is apart is collided again before its gap can fall below this share of the margin.
+const KEPT_CLEARANCE: f32 = 0.5;
+
+/// How far two shapes may move against each other before their patches must be found again.
 #[derive(Clone, Copy)]
 pub struct Slack {
     /// In metres.
@@ -30,7 +38,7 @@ pub struct Slack {
 }
 
 impl Slack {
-    /// None: the touches are for this step alone.
+    /// No slack: the patches are for this step alone.
     pub const STALE: Self = Self::of(f32::NEG_INFINITY);
 
     /// Any motion counts in full.
@@ -48,14 +56,15 @@ pub struct TimedPatch {
     pub time: f32,
 }
 
-/// Reusable memory for encounters, which holds the last one's result.
+/// Reusable memory for swept pairs, which holds the last pair's result.
 #[derive(Clone, Default)]
 pub struct Workspace {
     /// One for each normal.
-    pub touches: Vec<TimedPatch>,
-    /// The planes of the second shape's other contacts with scenery. The caller fills this, and an encounter empties it.
+    pub patches: Vec<TimedPatch>,
+    /// The planes of the second shape's other contacts with scenery. The caller fills this, and finding patches empties
+    /// it.
     pub occluders: Vec<OccludingPlane>,
-    /// Whether the second shape may be deep in some triangle, whatever touches were kept.
+    /// Whether the second shape may be deep in some triangle, whatever patches were kept.
     pub is_sunken: bool,
     pub(super) triangles: TriangleContacts,
 }
@@ -72,7 +81,7 @@ pub struct SweptPair<'a> {
     pub size: f32,
     /// Whether the first is on a static or kinematic body. Things skim along those, so a near miss must not be a hit.
     pub is_scenery: bool,
-    /// Whether they may bounce, which takes the normal of the very moment of impact.
+    /// Whether they may bounce, which needs the normal at the exact time of impact.
     pub is_elastic: bool,
     /// The sweep's [motion](Sweep::motion), which is often asked for.
     pub motion: f32,
@@ -85,7 +94,7 @@ impl<'a> SweptPair<'a> {
         Self { a, b, sweep, size, is_scenery, is_elastic: false, motion: sweep.motion() }
     }
 
-    /// The pair's scale.
+    /// The tolerances for the pair's size.
     #[inline]
     pub fn tolerance(&self) -> Tolerance {
         Tolerance::for_radius(self.size)
@@ -109,41 +118,41 @@ impl<'a> SweptPair<'a> {
         self.sweep.relative_motion(0.0).angular.into()
     }
 
-    /// Fills the workspace's `touches`, and returns how long they will last.
+    /// Fills the workspace's `patches`, and returns how long they will last.
     /// `axis` carries the normal from one call to the next.
     #[inline]
-    pub fn find_touches(&self, axis: &mut Axis, workspace: &mut Workspace) -> Slack {
-        workspace.touches.clear();
+    pub fn find_patches(&self, axis: &mut Axis, workspace: &mut Workspace) -> Slack {
+        workspace.patches.clear();
         workspace.is_sunken = false;
         let (motion, margin) = (self.motion, self.tolerance().margin);
         let start = self.pair(0.0, margin + motion);
         let mut slack = if self.a.has_triangles() {
-            self.touch_triangles(&start, workspace);
+            self.collide_triangles(&start, workspace);
             Slack::of(margin)
         } else {
-            self.touch_solid(&start, axis, workspace)
+            self.collide_solid(&start, axis, workspace)
         };
-        for touch in &workspace.touches {
-            if touch.patch.slack < slack.distance {
-                // A glide changes no gap by more than another, so it may go as far as before.
+        for timed in &workspace.patches {
+            if timed.patch.slack < slack.distance {
+                // Sliding changes all gaps alike, so the pair may still slide as far as before.
                 if slack.translation_share < 1.0 {
-                    slack.translation_share *= touch.patch.slack / slack.distance;
+                    slack.translation_share *= timed.patch.slack / slack.distance;
                 }
-                slack.distance = touch.patch.slack;
+                slack.distance = timed.patch.slack;
             }
         }
         workspace.occluders.clear();
         slack
     }
 
-    /// The same for the rest of the step from `time` on.
-    pub fn find_touches_from(&self, time: f32, workspace: &mut Workspace) {
+    /// Like [`find_patches`](Self::find_patches), for the rest of the step from `time` on.
+    pub fn find_patches_from(&self, time: f32, workspace: &mut Workspace) {
         let rest = Self::new(self.a, self.b, self.sweep.rest_from(time), self.size, self.is_scenery);
-        rest.find_touches(&mut Axis::default(), workspace);
-        workspace.touches.iter_mut().for_each(|touch| touch.time = time + (1.0 - time) * touch.time);
+        rest.find_patches(&mut Axis::default(), workspace);
+        workspace.patches.iter_mut().for_each(|timed| timed.time = time + (1.0 - time) * timed.time);
     }
 
-    /// Whether the pair moves too far in a step to be judged where it stands.
+    /// Whether the pair moves too far in a step for a speculative contact, and must be swept.
     #[inline]
     pub fn is_fast(&self) -> bool {
         self.motion > FAST_MOTION * self.size
@@ -153,7 +162,7 @@ impl<'a> SweptPair<'a> {
     #[inline]
     pub fn is_thin(&self) -> bool {
         !matches!(self.a, Shape::Plane)
-            && self.a.inner_radius() < max(0.25 * self.size, self.sweep.translation().length())
+            && self.a.inner_radius() < max(THIN_RADIUS * self.size, self.sweep.translation().length())
     }
 
     /// The gap at `time`, negative for overlap. Beyond the margin it is only a lower bound.
@@ -175,12 +184,12 @@ impl<'a> SweptPair<'a> {
         Slack::of(if gap > 0.0 { gap } else { min(-gap, self.tolerance().margin) })
     }
 
-    /// The first certain impact that goes `depth` deep and that `accepts` the normal of.
+    /// The first certain impact that goes `depth` deep and whose normal passes `accepts`.
     pub fn first_impact(&self, depth: f32, accepts: impl Fn(Vec3A) -> bool) -> Option<TimeOfImpact> {
         let start = self.pair(0.0, 0.0);
         let mut first: Option<TimeOfImpact> = None;
         let mut visit = |piece: Piece| {
-            let impact = self.sweep.impact(
+            let impact = self.sweep.time_of_impact(
                 &ShapePair { a: piece, ..start },
                 Axis::default(),
                 depth,
@@ -199,49 +208,51 @@ impl<'a> SweptPair<'a> {
     }
 
     #[inline]
-    fn touch_solid(&self, start: &ShapePair, axis: &mut Axis, workspace: &mut Workspace) -> Slack {
+    fn collide_solid(&self, start: &ShapePair, axis: &mut Axis, workspace: &mut Workspace) -> Slack {
         let tolerance = start.tolerance;
-        let mut touch = TimedPatch { patch: collide(start, *axis), time: 0.0 };
-        *axis = touch.patch.axis();
-        let slack = max(touch.patch.gap - 0.5 * tolerance.margin, tolerance.margin);
-        let is_fast = self.is_fast() || self.may_skim_past(start, &touch.patch);
+        let mut timed = TimedPatch { patch: collide(start, *axis), time: 0.0 };
+        *axis = timed.patch.axis();
+        let slack = max(timed.patch.gap - KEPT_CLEARANCE * tolerance.margin, tolerance.margin);
+        let is_fast = self.is_fast() || self.may_skim_past(start, &timed.patch);
         let mut pair = *start;
         // Nothing skims along a body that moves freely, so the sweep may end nearer to its surface.
-        let depth = if self.is_elastic && !self.is_scenery { AIM * tolerance.slop() } else { tolerance.slop() };
+        let depth =
+            if self.is_elastic && !self.is_scenery { ELASTIC_DEPTH * tolerance.slop() } else { tolerance.slop() };
         // A corner that is just beside a face has no gap along its normal, and no point on it either.
-        let is_apart = touch.patch.gap > depth || touch.patch.points.is_empty();
-        let is_aimed = self.is_elastic && is_apart && !touch.patch.on_face;
-        let kept_for = if is_aimed { min(touch.patch.gap, tolerance.margin) } else { tolerance.margin };
-        if is_fast && is_apart && touch.patch.gap <= start.reach || is_aimed && touch.patch.gap < self.motion {
-            let time = match self.sweep.impact(start, *axis, depth, 1.0) {
+        let is_apart = timed.patch.gap > depth || timed.patch.points.is_empty();
+        let needs_exact_normal = self.is_elastic && is_apart && !timed.patch.on_face;
+        let kept_for = if needs_exact_normal { min(timed.patch.gap, tolerance.margin) } else { tolerance.margin };
+        if is_fast && is_apart && timed.patch.gap <= start.reach || needs_exact_normal && timed.patch.gap < self.motion
+        {
+            let time = match self.sweep.time_of_impact(start, *axis, depth, 1.0) {
                 Some(impact) => impact.time,
                 // A pair that has just bounced may be sent back together within the step.
-                None if self.is_elastic && !self.is_scenery && self.is_parting(&touch.patch) => 0.0,
+                None if self.is_elastic && !self.is_scenery && self.is_parting(&timed.patch) => 0.0,
                 None if is_fast => return Slack::STALE,
                 None => 1.0,
             };
             pair = self.pair_at_impact(time);
-            touch = TimedPatch { patch: collide(&pair, *axis), time };
+            timed = TimedPatch { patch: collide(&pair, *axis), time };
         }
         if self.is_scenery
-            && touch.patch.gap <= tolerance.slop()
-            && !(touch.patch.on_face && self.open_ground(&pair) > 0.0)
-            && let Some(patch) = skimmed_face(&pair, touch.patch.normal, self.sweep.relative_motion(touch.time).linear)
+            && timed.patch.gap <= tolerance.slop()
+            && !(timed.patch.on_face && self.room_on_face(&pair) > 0.0)
+            && let Some(patch) = skimmed_face(&pair, timed.patch.normal, self.sweep.relative_motion(timed.time).linear)
         {
-            touch.patch = patch;
+            timed.patch = patch;
         }
         let origin = pair.frame.translation;
         for occluder in &workspace.occluders {
-            occluder.remove_ghost(&mut touch, origin, start, self.sweep.relative_motion(0.0));
+            occluder.remove_ghost(&mut timed, origin, start, self.sweep.relative_motion(0.0));
         }
-        *axis = touch.patch.axis();
-        if touch.patch.points.is_empty() {
-            return if is_fast && touch.patch.gap <= start.reach { Slack::STALE } else { Slack::of(slack) };
+        *axis = timed.patch.axis();
+        if timed.patch.points.is_empty() {
+            return if is_fast && timed.patch.gap <= start.reach { Slack::STALE } else { Slack::of(slack) };
         }
-        let open_ground = if touch.time == 0.0 && touch.patch.on_face { self.open_ground(start) } else { 0.0 };
-        workspace.touches.push(touch);
-        if open_ground > tolerance.margin {
-            Slack { distance: tolerance.margin, translation_share: tolerance.margin / open_ground }
+        let room_on_face = if timed.time == 0.0 && timed.patch.on_face { self.room_on_face(start) } else { 0.0 };
+        workspace.patches.push(timed);
+        if room_on_face > tolerance.margin {
+            Slack { distance: tolerance.margin, translation_share: tolerance.margin / room_on_face }
         } else if is_fast {
             Slack::STALE
         } else {
@@ -259,23 +270,23 @@ impl<'a> SweptPair<'a> {
     fn may_skim_past(&self, start: &ShapePair, patch: &Patch) -> bool {
         self.is_scenery
             && patch.gap > start.tolerance.slop()
-            && !(patch.on_face && self.open_ground(start) > 0.0)
+            && !(patch.on_face && self.room_on_face(start) > 0.0)
             && patch.is_crossed_by(self.sweep.relative_motion(0.0), start.tolerance)
     }
 
     /// How far the second shape can go and still be wholly over the flat face of the first that it is on.
     #[inline]
-    fn open_ground(&self, pair: &ShapePair) -> f32 {
+    fn room_on_face(&self, pair: &ShapePair) -> f32 {
         let room = match *self.a {
             Shape::Plane => f32::INFINITY,
             Shape::Box { half_extents } => {
                 let room = half_extents - pair.frame.transform_point(self.b.center()).abs() - self.b.outer_radius();
-                // The least is across the face; the middle one is to its nearest edge.
+                // The least element is along the face's normal. The middle element is the distance to its nearest edge.
                 room.element_sum() - room.min_element() - room.max_element()
             }
             _ => 0.0,
         };
-        min(room, MAX_GLIDE)
+        min(room, MAX_SLIDE)
     }
 
     /// The pair at `time`, reaching as far as the rest of the step can take it.

@@ -29,7 +29,7 @@ pub fn edges_passed(triangle: &Triangle, point: Vec3A, axis: Vec3A) -> u32 {
     is_beyond(a, b) | is_beyond(b, c) << 1 | is_beyond(c, a) << 2
 }
 
-/// Whether `point` lies within the prism that the triangle sweeps along `axis`, which points to its front.
+/// Whether `point` lies within the prism made by extruding the triangle along `axis`, which points to its front.
 #[inline]
 pub fn is_over(triangle: &Triangle, point: Vec3A, axis: Vec3A) -> bool {
     edges_passed(triangle, point, axis) == 0
@@ -66,7 +66,7 @@ pub fn collide(pair: &ShapePair, triangle: &Triangle, thickness: f32, hint: Axis
     placed.patch_within_reach(placed.separate_from(triangle, placed.face_axis(triangle), hint))
 }
 
-/// The way from a triangle to a point, given the unit `normal` of the side that is [`facing`] it.
+/// The direction and distance from a triangle to a point, given the unit `normal` of the side that is [`facing`] it.
 #[inline]
 pub fn outward(triangle: &Triangle, point: Vec3A, normal: Vec3A) -> Outward {
     if is_over(triangle, point, triangle.area_vector()) {
@@ -117,7 +117,8 @@ impl Placed<'_> {
         let mut start = hint;
         if hint.normal() == Vec3A::ZERO {
             start = Axis::new(face.normal, f32::INFINITY);
-            // The face is a poor start for a shape that lies across its plane, and most of those are clear of it.
+            // The face is a poor start for a shape that lies across its plane, and most such shapes are clear of the
+            // triangle.
             if face.gap < -self.pair.tolerance.margin {
                 let nearest = self.nearest(face.normal);
                 if nearest.gap > self.pair.reach {
@@ -138,7 +139,7 @@ impl Placed<'_> {
         }
         let core = [self.axes.y_axis * half_length, self.axes.y_axis * -half_length];
         let mut nearest = (Vec3A::INFINITY, Vec3A::ZERO);
-        let mut offer = |offset: Vec3A, witness: Vec3A| {
+        let mut keep_nearer = |offset: Vec3A, witness: Vec3A| {
             if offset.length_squared() < nearest.0.length_squared() {
                 nearest = (offset, witness);
             }
@@ -146,10 +147,10 @@ impl Placed<'_> {
         for edge in 0..3 {
             let [start, end] = triangle.edge(edge);
             let [on_edge, witness] = nearest_points([start - origin, end - origin], core);
-            offer(witness - on_edge, witness);
+            keep_nearer(witness - on_edge, witness);
         }
         for end in core.into_iter().filter(|&end| self.edges_passed(triangle, end) == 0) {
-            offer(face.normal * face.normal.dot(end + (origin - triangle.vertices[0])), end);
+            keep_nearer(face.normal * face.normal.dot(end + (origin - triangle.vertices[0])), end);
         }
         let (normal, distance) = nearest.0.normalize_and_length();
         let gap = distance - self.rounding;

@@ -1,4 +1,6 @@
-//! What blasts and wind do to bodies. Both act on the area that a shape turns to them, and nothing shelters it.
+//! Explosions and wind. Both act on a shape's projected area, and no shape shelters another.
+//!
+//! Wind gives each facet the force ½ ρ v² A, times a coefficient of drag or lift.
 
 use super::{Hits, PlacedShape, QueryFilter, QueryHit};
 use crate::math::{DVec3, Vec3A, min};

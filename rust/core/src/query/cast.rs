@@ -1,10 +1,10 @@
-//! Shape casts.
+//! Shape casts, by conservative advancement along a straight line.
 //!
 //! The shape advances to the plane that separates it from a piece, again and again. The distance between convex
 //! shapes is a convex function of how far one has slid, so this is Newton's method, and it never steps too far
 //! (van den Bergen, "Ray Casting against General Convex Objects", 2004).
 
-use super::meeting::{QueryPair, touching_gap};
+use super::proximity::{QueryPair, TARGET_GAP, touching_gap};
 use super::{Hits, PlacedShape, Proximity, QueryFilter, QueryHit};
 use crate::bvh::BoxCast;
 use crate::math::{DVec3, Vec3A, max, min};
@@ -12,7 +12,8 @@ use crate::narrow::{Piece, Placed, Separation};
 use crate::shape::Shape;
 use crate::world::World;
 
-/// Even a cast that only just meets a curve quarters its gap each time. One that needs more is sliding along it.
+/// The most advances toward one piece. Even a cast that only just hits a curved surface quarters its gap with each
+/// advance, so a cast that needs more is sliding along the surface.
 const MAX_ADVANCES: usize = 48;
 
 /// A cast that nears a surface by less than this, in metres for each metre, runs along it.
@@ -20,6 +21,9 @@ const PARALLEL: f32 = 1e-5;
 
 /// A normal within this cosine (0.8°) of a triangle's own is that of its face.
 const FACE_ALIGNMENT: f32 = 0.9999;
+
+/// The leeway lets a grazing shape lie no deeper than this share of its width, so that a thin shape still hits.
+const MAX_GRAZE_DEPTH: f32 = 0.25;
 
 /// The straight path of a shape.
 #[derive(Clone, Copy, Debug)]
@@ -32,9 +36,9 @@ pub struct Slide {
     pub allowed_depth: f32,
 }
 
-/// Where a slide ends at one piece.
+/// Where a cast hits one piece.
 #[derive(Clone, Copy)]
-struct Stop {
+struct PieceHit {
     distance: f32,
     /// The distance, and a little more for an edge, so that a face that is met at the same place counts instead.
     rank: f32,
@@ -47,42 +51,35 @@ impl PlacedShape<'_> {
     /// How far this convex shape slides before it meets `obstacle`, and where they meet. If they overlap at the
     /// start, the distance is 0 and the normal is the way out.
     pub fn cast_at(self, obstacle: Self, slide: Slide) -> Option<(f32, Proximity)> {
-        let meeting = QueryPair::new(obstacle, self);
-        let direction = meeting.turn.conjugate() * slide.direction.as_dvec3();
-        let mut caster = Caster { meeting, direction, slide, first: None };
+        let pair = QueryPair::new(obstacle, self);
+        let direction = pair.turn.conjugate() * slide.direction.as_dvec3();
+        let mut caster = Caster { pair, direction, slide, first: None };
         if obstacle.shape.has_triangles() {
-            let mut offer = |triangle: &_| caster.offer(Piece::of(obstacle.shape, triangle));
-            obstacle.shape.for_each_triangle_along(
-                meeting.bounds(),
-                direction.as_vec3a(),
-                slide.max_distance,
-                &mut offer,
-            );
+            let mut visit = |triangle: &_| caster.cast_at_piece(Piece::of(obstacle.shape, triangle));
+            obstacle.shape.for_each_triangle_along(pair.bounds(), direction.as_vec3a(), slide.max_distance, &mut visit);
         } else {
-            caster.offer(Piece::Solid(obstacle.shape));
+            caster.cast_at_piece(Piece::Solid(obstacle.shape));
         }
-        caster
-            .first
-            .map(|stop| (stop.distance, QueryPair { position: stop.position, ..meeting }.proximity(stop.separation)))
+        caster.first.map(|hit| (hit.distance, QueryPair { position: hit.position, ..pair }.proximity(hit.separation)))
     }
 }
 
-/// A cast at one obstacle, in that one's frame.
+/// A cast at one obstacle, in the obstacle's frame.
 struct Caster<'a> {
-    meeting: QueryPair<'a>,
+    pair: QueryPair<'a>,
     direction: DVec3,
     /// Its reach shrinks as pieces are met.
     slide: Slide,
-    first: Option<Stop>,
+    first: Option<PieceHit>,
 }
 
 impl Caster<'_> {
     /// Casts at a piece, and returns the reach that is left. Of pieces that are met at once, the deepest counts.
-    fn offer(&mut self, piece: Piece) -> f32 {
-        if let Some(stop) = self.advance(piece)
-            && self.first.is_none_or(|first| (stop.rank, stop.separation.gap) < (first.rank, first.separation.gap))
+    fn cast_at_piece(&mut self, piece: Piece) -> f32 {
+        if let Some(hit) = self.advance(piece)
+            && self.first.is_none_or(|first| (hit.rank, hit.separation.gap) < (first.rank, first.separation.gap))
         {
-            (self.first, self.slide.max_distance) = (Some(stop), min(stop.rank, self.slide.max_distance));
+            (self.first, self.slide.max_distance) = (Some(hit), min(hit.rank, self.slide.max_distance));
         }
         self.slide.max_distance
     }
@@ -91,13 +88,13 @@ impl Caster<'_> {
         -self.direction.dot(normal.as_dvec3()) as f32
     }
 
-    fn advance(&self, piece: Piece) -> Option<Stop> {
+    fn advance(&self, piece: Piece) -> Option<PieceHit> {
         let Slide { max_distance, allowed_depth, .. } = self.slide;
-        let (mut meeting, mut travelled) = (self.meeting, 0.0);
-        let mut placed = meeting.place(piece, f32::INFINITY);
+        let (mut pair, mut travelled) = (self.pair, 0.0);
+        let mut placed = pair.place(piece, f32::INFINITY);
         let mut found = self.start(&placed)?;
         if allowed_depth == 0.0 && found.gap < -touching_gap(&placed, found.normal) && !self.grazes(&placed, 0.0, 0.0) {
-            return Some(Stop { distance: 0.0, rank: 0.0, position: meeting.position, separation: found });
+            return Some(PieceHit { distance: 0.0, rank: 0.0, position: pair.position, separation: found });
         }
         if self.comes_from_beneath(piece) {
             return None;
@@ -111,43 +108,44 @@ impl Caster<'_> {
             }
             if room <= touching {
                 let distance = (travelled + f64::from(max(room, 0.0) / closing)) as f32;
-                let is_met = distance <= max_distance && !self.grazes(&placed, target, meeting.widest_touch());
+                let is_hit = distance <= max_distance && !self.grazes(&placed, target, pair.max_touching_gap());
                 let is_edge = matches!(piece, Piece::Triangle { triangle, .. }
                     if triangle.area_vector().normalize().dot(found.normal).abs() < FACE_ALIGNMENT);
                 let rank = if is_edge { distance + touching / closing } else { distance };
-                return is_met.then_some(Stop { distance, rank, position: meeting.position, separation: found });
+                return is_hit.then_some(PieceHit { distance, rank, position: pair.position, separation: found });
             }
             // Stopping just short keeps rounding from carrying a flat shape through a triangle.
-            travelled += f64::from((room - 0.5 * touching) / closing);
+            travelled += f64::from((room - TARGET_GAP * touching) / closing);
             if travelled > f64::from(max_distance) {
                 return None;
             }
-            meeting.position = self.meeting.position + self.direction * travelled;
-            placed = meeting.place(piece, f32::INFINITY);
+            pair.position = self.pair.position + self.direction * travelled;
+            placed = pair.place(piece, f32::INFINITY);
             found = placed.distance(found.normal);
         }
         None
     }
 
-    /// How the shape starts out, unless the first axis shows that it never arrives, as it does for most triangles.
+    /// The separation at the start, or `None` if the first axis shows that the cast misses, as it does for most
+    /// triangles.
     fn start(&self, placed: &Placed) -> Option<Separation> {
         let axis = placed.first_axis();
         let (room, closing) = (placed.gap_along(axis) - touching_gap(placed, axis), self.closing(axis));
         if room > 0.0 && (closing <= PARALLEL || closing * self.slide.max_distance < room) {
             return None;
         }
-        Some(placed.way_out(placed.distance(axis)))
+        Some(placed.penetration(placed.distance(axis)))
     }
 
     fn comes_from_beneath(&self, piece: Piece) -> bool {
-        let (Shape::Heightfield(_), Piece::Triangle { triangle, .. }) = (self.meeting.a.shape, piece) else {
+        let (Shape::Heightfield(_), Piece::Triangle { triangle, .. }) = (self.pair.a.shape, piece) else {
             return false;
         };
         self.closing(triangle.area_vector().normalize()) < -PARALLEL
     }
 
-    /// Whether the shape is only sliding along a face or leaving it, as it does when it comes to the next tile of a floor.
-    /// It may lie `leeway` deeper than touching, as it may have in a larger tile that it started on.
+    /// Whether the shape is only sliding along a face or leaving it, as it does when it comes to the next tile of a
+    /// floor. It may lie `leeway` deeper than touching, as it may have in a larger tile that it started on.
     fn grazes(&self, placed: &Placed, target: f32, leeway: f32) -> bool {
         let mut is_grazing = false;
         let mut test = |axis: Vec3A| {
@@ -155,7 +153,7 @@ impl Caster<'_> {
                 let touching = touching_gap(placed, axis);
                 // A shape with no width would slip between two tiles.
                 let width = axis.dot(placed.support_b(-axis) - placed.support_b(axis)) + 2.0 * placed.pair.b.rounding();
-                let depth = max(touching, min(touching + leeway, 0.25 * width));
+                let depth = max(touching, min(touching + leeway, MAX_GRAZE_DEPTH * width));
                 is_grazing |= width > 2.0 * touching && placed.gap_along(axis) >= target - depth;
             }
         };
@@ -175,8 +173,8 @@ impl World {
     pub fn cast_shape(&mut self, shape: PlacedShape<'_>, slide: Slide, filter: QueryFilter<'_>, hits: Hits<'_>) {
         self.show_edits();
         let bounds = shape.extent().placed_at(shape.pose.position);
-        let sweep = BoxCast::new(bounds.center(), slide.direction, bounds.half_extents());
-        self.search(&sweep, slide.max_distance, filter, hits, |collider, max_distance| {
+        let probe = BoxCast::new(bounds.center(), slide.direction, bounds.half_extents());
+        self.search(&probe, slide.max_distance, filter, hits, |collider, max_distance| {
             let (distance, Proximity { gap, point, normal }) =
                 shape.cast_at(self.placed_collider(collider), Slide { max_distance, ..slide })?;
             Some(QueryHit { collider, distance: if distance > 0.0 { distance } else { min(gap, 0.0) }, point, normal })

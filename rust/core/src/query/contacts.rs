@@ -49,8 +49,8 @@ impl World {
             for manifold in self.contacts.manifolds_of(contact) {
                 let [a, b] = manifold.bodies.map(|body| self.bodies.previous_velocities[body]);
                 let sign = if manifold.bodies == contact.bodies { 1.0 } else { -1.0 };
-                let rubbed = manifold.friction_impulse;
-                let friction = manifold.tangent * rubbed.x + manifold.bitangent() * rubbed.y;
+                let friction_impulse = manifold.friction_impulse;
+                let friction = manifold.tangent * friction_impulse.x + manifold.bitangent() * friction_impulse.y;
                 for (index, offset) in manifold.offsets().enumerate() {
                     let opening = b.at(manifold.arms[1] + offset) - a.at(manifold.arms[0] + offset);
                     visit(ManifoldPoint {
@@ -61,7 +61,7 @@ impl World {
                         substep_impulse: manifold.impulses[index],
                         opening_speed: manifold.normal.dot(opening),
                         resistance: [friction * sign, manifold.rolling_impulse * sign],
-                        twist_impulse: rubbed.z,
+                        twist_impulse: friction_impulse.z,
                     });
                 }
             }
@@ -70,7 +70,7 @@ impl World {
 
     /// Visits the points that pushed in the last step.
     pub fn contact_points(&self, mut visit: impl FnMut(ContactPoint)) {
-        for id in self.contacts.all_watched() {
+        for id in self.contacts.all_active() {
             self.visit_points(&self.contacts.records[id], &mut visit);
         }
     }

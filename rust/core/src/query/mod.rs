@@ -1,11 +1,12 @@
-//! Questions about where things are in a world. Every query sees all edits made before it.
+//! Spatial queries on a world: ray casts, shape casts, overlaps and closest points. Every query sees all edits made
+//! before it.
 
 mod air;
 mod cast;
 mod contacts;
-mod meeting;
 mod near;
 mod pair;
+mod proximity;
 mod ray;
 #[cfg(test)]
 mod tests;
@@ -13,8 +14,8 @@ mod tests;
 pub use air::{Blast, Wind};
 pub use cast::Slide;
 pub use contacts::{ContactPoint, ManifoldPoint};
-pub use meeting::{PlacedShape, Proximity};
 pub use pair::{MovingShape, PairManifold};
+pub use proximity::{PlacedShape, Proximity};
 pub use ray::Ray;
 
 use crate::bvh::Probe;
@@ -90,7 +91,7 @@ impl<'a> Hits<'a> {
         Self { keeps_all: false, ..Self::all(found) }
     }
 
-    /// Takes a hit within `reach`, and returns how far the query is still of interest.
+    /// Takes a hit within `reach`, and returns the query's new reach.
     /// A negative distance puts it ahead of others at 0.
     fn take(&mut self, hit: QueryHit, reach: f32) -> f32 {
         match self.found.first_mut() {
@@ -108,7 +109,7 @@ impl<'a> Hits<'a> {
 }
 
 impl World {
-    /// Offers `test` each collider that passes `filter` and whose box `probe` meets, with the reach that is left.
+    /// Calls `test` for each collider that passes `filter` and whose AABB `probe` meets, with the reach that is left.
     #[inline]
     fn search(
         &self,

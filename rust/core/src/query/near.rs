@@ -1,6 +1,6 @@
-//! What lies at or near a place: overlaps, closest points, bounds, and the planes that hem a character in.
+//! Overlap, closest point and AABB queries, and the collision planes for a character mover.
 
-use super::meeting::QueryPair;
+use super::proximity::QueryPair;
 use super::{Hits, PlacedShape, Proximity, QueryFilter, QueryHit};
 use crate::math::{Aabb, DVec3, Pose, Quat, Vec3A, max};
 use crate::narrow::Piece;
@@ -14,7 +14,7 @@ impl PlacedShape<'_> {
     /// Whether this convex shape overlaps or touches `other`. A mesh is only its triangles.
     pub fn overlaps(self, other: Self) -> bool {
         let mut is_touching = false;
-        QueryPair::new(other, self).for_each_touch(&mut |_, _| is_touching = true);
+        QueryPair::new(other, self).for_each_touching_piece(&mut |_, _| is_touching = true);
         is_touching
     }
 }
@@ -22,12 +22,12 @@ impl PlacedShape<'_> {
 impl World {
     /// Finds the colliders that a convex shape overlaps or touches. Only the `collider` of each hit means anything.
     pub fn overlap(&mut self, shape: PlacedShape<'_>, filter: QueryFilter<'_>, hits: &mut Vec<QueryHit>) {
-        self.list(shape.bounds(), filter, hits, &|collider| shape.overlaps(collider));
+        self.collect_overlaps(shape.bounds(), filter, hits, &|collider| shape.overlaps(collider));
     }
 
-    /// Like [`overlap`](Self::overlap), for the colliders whose bounds touch the box between two corners.
+    /// Like [`overlap`](Self::overlap), for the colliders whose bounds touch the AABB between two corners.
     pub fn overlap_bounds(&mut self, corners: [DVec3; 2], filter: QueryFilter<'_>, hits: &mut Vec<QueryHit>) {
-        self.list(corners, filter, hits, &|collider| {
+        self.collect_overlaps(corners, filter, hits, &|collider| {
             let [low, high] = collider.bounds();
             (low.cmple(corners[1]) & corners[0].cmple(high)).all()
         });
@@ -48,23 +48,23 @@ impl World {
     pub fn collide_mover(&mut self, shape: PlacedShape<'_>, filter: QueryFilter<'_>, planes: &mut Vec<QueryHit>) {
         let mut planes = Hits::all(planes);
         self.for_each_candidate(shape.bounds(), filter, &mut |collider, placed_collider| {
-            let meeting = QueryPair::new(placed_collider, shape);
-            meeting.for_each_touch(&mut |placed, found| {
-                let way_out = placed.way_out(found);
+            let pair = QueryPair::new(placed_collider, shape);
+            pair.for_each_touching_piece(&mut |placed, found| {
+                let penetration = placed.penetration(found);
                 if let (Shape::Heightfield(_), Piece::Triangle { triangle, .. }) =
                     (placed_collider.shape, placed.pair.a)
-                    && triangle.area_vector().dot(way_out.normal) < 0.0
+                    && triangle.area_vector().dot(penetration.normal) < 0.0
                 {
                     return;
                 }
-                let Proximity { gap, point, normal } = meeting.proximity(way_out);
+                let Proximity { gap, point, normal } = pair.proximity(penetration);
                 planes.take(QueryHit { collider, distance: max(0.0, -gap), point, normal }, 0.0);
             });
         });
         planes.finish();
     }
 
-    /// The lowest and highest corners of the box around a body's colliders. It is inside out if there are none.
+    /// The lowest and highest corners of the AABB around a body's colliders. It is inside out if there are none.
     pub fn body_bounds(&self, id: BodyId) -> [DVec3; 2] {
         self.bodies.colliders[id].iter().fold([DVec3::INFINITY, DVec3::NEG_INFINITY], |all, &collider| {
             let [low, high] = self.placed_collider(collider).bounds();
@@ -72,7 +72,7 @@ impl World {
         })
     }
 
-    fn list(
+    fn collect_overlaps(
         &mut self,
         corners: [DVec3; 2],
         filter: QueryFilter<'_>,
@@ -95,7 +95,7 @@ impl World {
         visit: &mut dyn FnMut(ColliderId, PlacedShape<'_>),
     ) {
         self.show_edits();
-        // The trees' boxes are rounded outward, so rounding this one to the nearest loses nothing.
+        // The trees' AABBs are rounded outward, so rounding this one to the nearest loses nothing.
         let bounds = Aabb { min: low.as_vec3a(), max: high.as_vec3a() };
         for tree in self.broad.trees() {
             tree.for_each_overlap(bounds, |key| {

@@ -1,8 +1,8 @@
-//! Questions about two convex shapes, with no world.
+//! Queries on two convex shapes, with no world: distance, manifold, and time of impact by conservative advancement.
 
 use arrayvec::ArrayVec;
 
-use super::meeting::{QueryPair, touching_gap};
+use super::proximity::{QueryPair, TARGET_GAP, touching_gap};
 use super::{PlacedShape, Proximity};
 use crate::body::Displacement;
 use crate::math::{DVec3, Isometry, Pose, Vec3A, max, min};
@@ -13,7 +13,8 @@ use crate::tolerance::Tolerance;
 /// How many advances toward an impact may be as short as they like.
 const FINE_ADVANCES: usize = 256;
 
-/// Later ones take at least this share of the motion, so that shapes that spin very near each other come to an end.
+/// Later advances take at least this share of the motion, so that the search ends for shapes that spin very near each
+/// other.
 const LEAST_ADVANCE: f32 = 1e-4;
 
 /// A convex shape on a frame that moves at a steady speed, and turns the shorter way about its origin.
@@ -53,14 +54,14 @@ impl<'a> MovingShape<'a> {
         let sweep = Sweep { a: self.track(), b: other.track(), between };
         let (mut time, mut advances) = (0.0, 0);
         loop {
-            let meeting = QueryPair::new(self.at(&sweep.a, time), other.at(&sweep.b, time));
-            let placed = meeting.place(Piece::Solid(self.shape), f32::INFINITY);
-            let found = placed.way_out(placed.distance(placed.first_axis()));
-            let (touching, nearest) = (touching_gap(&placed, found.normal), meeting.proximity(found));
+            let pair = QueryPair::new(self.at(&sweep.a, time), other.at(&sweep.b, time));
+            let placed = pair.place(Piece::Solid(self.shape), f32::INFINITY);
+            let found = placed.penetration(placed.distance(placed.first_axis()));
+            let (touching, nearest) = (touching_gap(&placed, found.normal), pair.proximity(found));
             if found.gap <= touching {
                 return Some((time as f32, nearest));
             }
-            let (room, closing) = (found.gap - 0.5 * touching, sweep.closing(nearest.normal, time as f32));
+            let (room, closing) = (found.gap - TARGET_GAP * touching, sweep.closing(nearest.normal, time as f32));
             if closing * ((1.0 - time) as f32) < room {
                 return None;
             }
@@ -89,9 +90,8 @@ impl PlacedShape<'_> {
     /// The contact that a simulation would give two convex shapes, with the points that are within `reach`.
     pub fn manifold_with(self, other: Self, reach: f32) -> PairManifold {
         let tolerance = Tolerance::for_radius(min(self.shape.outer_radius(), other.shape.outer_radius()));
-        let meeting = QueryPair { tolerance, ..QueryPair::new(self, other) };
-        let patch =
-            collide(&meeting.place(Piece::Solid(self.shape), reach + tolerance.precision()).pair, Axis::default());
+        let pair = QueryPair { tolerance, ..QueryPair::new(self, other) };
+        let patch = collide(&pair.place(Piece::Solid(self.shape), reach + tolerance.precision()).pair, Axis::default());
         let turn = |vector: Vec3A| self.pose.rotation * vector;
         let points = patch
             .points

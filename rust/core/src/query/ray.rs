@@ -10,6 +10,9 @@ use crate::world::World;
 /// A ray from more than this many of a shape's radii away is brought closer before it is narrowed to 32 bits.
 const FAR_RADII: f32 = 128.0;
 
+/// Such a ray restarts this many of the shape's radii short of it, which is surely outside.
+const CLEARANCE_RADII: f32 = 2.0;
+
 /// A half line, or the first part of one.
 #[derive(Clone, Copy, Debug)]
 pub struct Ray {
@@ -25,8 +28,8 @@ impl World {
     /// Finds the first hit on each collider along a ray.
     pub fn cast_ray(&mut self, ray: Ray, filter: QueryFilter<'_>, hits: Hits<'_>) {
         self.show_edits();
-        let sweep = BoxCast::new(ray.origin.as_vec3a(), ray.direction, Vec3A::ZERO);
-        self.search(&sweep, ray.max_distance, filter, hits, |id, max_distance| {
+        let probe = BoxCast::new(ray.origin.as_vec3a(), ray.direction, Vec3A::ZERO);
+        self.search(&probe, ray.max_distance, filter, hits, |id, max_distance| {
             self.ray_hit(id, Ray { max_distance, ..ray })
         });
     }
@@ -38,7 +41,7 @@ impl World {
         let (mut origin, mut skipped, mut reach) = (offset.as_vec3a(), 0.0, ray.max_distance);
         let far = FAR_RADII * collider.outer_radius;
         if origin.length_squared() > far * far {
-            skipped = clear_run(&collider.shape, offset, direction);
+            skipped = skippable_distance(&collider.shape, offset, direction);
             (origin, reach) = ((offset + direction * skipped).as_vec3a(), f32::INFINITY);
         }
         let undo = pose.rotation.conjugate();
@@ -55,8 +58,8 @@ impl World {
 
 /// How far a ray that starts at `offset` from a shape's origin can go and still be well short of the shape.
 #[cold]
-fn clear_run(shape: &Shape, offset: DVec3, direction: DVec3) -> f64 {
-    let clearance = 2.0 * (shape.center().length() + shape.outer_radius());
+fn skippable_distance(shape: &Shape, offset: DVec3, direction: DVec3) -> f64 {
+    let clearance = CLEARANCE_RADII * (shape.center().length() + shape.outer_radius());
     let run = -offset.dot(direction) / direction.length_squared() - f64::from(clearance);
     if run > 0.0 { run } else { 0.0 }
 }

@@ -6,14 +6,14 @@ use super::{ShapeError, TriangleMesh};
 use crate::math::DVec3;
 
 #[derive(Clone, Default)]
-pub struct Surface {
+pub struct TestMesh {
     pub positions: Vec<DVec3>,
     pub indices: Vec<u32>,
 }
 
-impl Surface {
+impl TestMesh {
     /// A grid of quads over the unit square, facing along the cross product of its u and v directions.
-    pub fn patch(across: u32, along: u32, point: impl Fn(f64, f64) -> DVec3) -> Self {
+    pub fn grid(across: u32, along: u32, point: impl Fn(f64, f64) -> DVec3) -> Self {
         let share = |step, steps| f64::from(step) / f64::from(steps);
         let places = (0..=along).flat_map(|v| (0..=across).map(move |u| (share(u, across), share(v, along))));
         let quads = (0..along).flat_map(|v| (0..across).map(move |u| v * (across + 1) + u));
@@ -27,14 +27,14 @@ impl Surface {
         let (x, y, z) = (DVec3::X, DVec3::Y, DVec3::Z);
         let faces = [(x, y), (y, x), (y, z), (z, y), (x, z), (z, x)];
         let face = |(a, b): (DVec3, DVec3)| {
-            Self::patch(segments, segments, |u, v| a * (u - 0.5) + b * (v - 0.5) + 0.5 * a.cross(b))
+            Self::grid(segments, segments, |u, v| a * (u - 0.5) + b * (v - 0.5) + 0.5 * a.cross(b))
         };
         faces.map(face).into_iter().fold(Self::default(), Self::join)
     }
 
     /// Turns a profile of radius and height, drawn from the bottom up, about the y axis.
     pub fn lathe(around: u32, along: u32, profile: impl Fn(f64) -> (f64, f64)) -> Self {
-        Self::patch(around, along, |u, v| {
+        Self::grid(around, along, |u, v| {
             let (radius, height) = profile(v);
             DVec3::new(radius * (TAU * u).sin(), height, radius * (TAU * u).cos())
         })

@@ -1,4 +1,4 @@
-//! The shapes that colliders have, each in its own frame, and what can be asked of one shape alone.
+//! The shapes that colliders have, each in its own frame, with their AABBs, support mappings and mass properties.
 
 mod cloud;
 mod error;
@@ -37,6 +37,9 @@ pub const MAX_CELLS: usize = 1 << 24;
 
 /// How far a plane is taken to reach, in metres: past any world, yet small enough to square.
 const PLANE_REACH: f32 = 1e9;
+
+/// A normal's component below this is rounding: a quarter turn in 32 bits leaves a few units in the other components.
+const AXIS_ROUNDING: f32 = 4.0 * f32::EPSILON;
 
 /// A solid or a surface. Round shapes stand along y, and primitives are centred on the origin.
 #[derive(Clone, Debug)]
@@ -77,7 +80,7 @@ impl Shape {
         matches!(self, Self::Mesh(_) | Self::Heightfield(_))
     }
 
-    /// The box around the shape when it is placed at `frame`. It is tight for a convex shape.
+    /// The AABB around the shape when it is placed at `frame`. It is tight for a convex shape.
     #[inline]
     pub fn bounds(&self, frame: Isometry) -> Aabb {
         let Isometry { rotation, translation } = frame;
@@ -218,11 +221,10 @@ fn rim_support(radius: f32, height: f32, direction: Vec3A) -> Vec3A {
     (direction * scale).with_y(height)
 }
 
-/// A huge box, cut at the surface if the plane faces along an axis.
+/// A huge AABB, cut at the surface if the plane faces along an axis.
 fn plane_bounds(frame: Isometry) -> Aabb {
     let normal = frame.rotation * Vec3A::Y;
-    // A quarter turn in 32 bits leaves a few units of rounding in the other components.
-    let facing = normal.abs().cmpgt(Vec3A::splat(4.0 * f32::EPSILON));
+    let facing = normal.abs().cmpgt(Vec3A::splat(AXIS_ROUNDING));
     let reach = Vec3A::splat(PLANE_REACH);
     if facing.bitmask().count_ones() > 1 {
         return Aabb::around(frame.translation, reach);

@@ -33,7 +33,7 @@ impl Shape {
             Self::Cone { radius, half_height } => cone_span(origin, direction, radius, half_height),
             Self::Hull(ref hull) => hull.span(origin, direction),
             Self::Cloud(_) => None,
-            Self::Plane => Span::WHOLE.behind(Vec3A::Y, origin.y, direction.y),
+            Self::Plane => RaySpan::WHOLE.behind(Vec3A::Y, origin.y, direction.y),
             Self::Mesh(ref mesh) => return mesh.cast_ray(origin, direction, max_distance),
             Self::Heightfield(ref field) => return field.cast_ray(origin, direction, max_distance),
         }?;
@@ -49,14 +49,14 @@ impl Shape {
 
 /// The stretch of a line that is inside a convex solid. It is empty if it ends before it begins.
 #[derive(Clone, Copy)]
-pub(super) struct Span {
+pub(super) struct RaySpan {
     pub enter: f32,
     pub exit: f32,
     /// Points out of the solid where the line enters, and has any length.
     pub normal: Vec3A,
 }
 
-impl Span {
+impl RaySpan {
     const WHOLE: Self = Self { enter: f32::NEG_INFINITY, exit: f32::INFINITY, normal: Vec3A::ZERO };
 
     /// The part behind a plane, when the line starts `height` in front of it and rises at `rate`.
@@ -80,31 +80,31 @@ impl Span {
     }
 }
 
-/// `direction` may have any length but zero.
+/// The span of a line inside a ball. `direction` may have any length but zero.
 #[inline]
-fn sphere_span(origin: Vec3A, direction: Vec3A, radius: f32) -> Option<Span> {
+fn sphere_span(origin: Vec3A, direction: Vec3A, radius: f32) -> Option<RaySpan> {
     let per_length_squared = 1.0 / direction.length_squared();
     let middle = -origin.dot(direction) * per_length_squared;
     let closest = origin + direction * middle;
     let room = radius * radius - closest.length_squared();
     (room >= 0.0).then(|| {
         let half = (room * per_length_squared).sqrt();
-        Span { enter: middle - half, exit: middle + half, normal: closest - direction * half }
+        RaySpan { enter: middle - half, exit: middle + half, normal: closest - direction * half }
     })
 }
 
-/// Through an endless cylinder.
+/// The span of a line inside an infinite cylinder along y.
 #[inline]
-fn tube_span(origin: Vec3A, direction: Vec3A, radius: f32) -> Option<Span> {
+fn tube_span(origin: Vec3A, direction: Vec3A, radius: f32) -> Option<RaySpan> {
     let (origin, direction) = (origin.with_y(0.0), direction.with_y(0.0));
     if direction.length_squared() < f32::EPSILON * f32::EPSILON {
-        return (origin.length_squared() <= radius * radius).then_some(Span::WHOLE);
+        return (origin.length_squared() <= radius * radius).then_some(RaySpan::WHOLE);
     }
     sphere_span(origin, direction, radius)
 }
 
 #[inline]
-fn capsule_span(origin: Vec3A, direction: Vec3A, radius: f32, half_length: f32) -> Option<Span> {
+fn capsule_span(origin: Vec3A, direction: Vec3A, radius: f32, half_length: f32) -> Option<RaySpan> {
     let tube = tube_span(origin, direction, radius)?;
     // Where the line crosses the tube beyond an end, it crosses the capsule on that end's ball or not at all.
     let crossing = |distance: f32| {
@@ -112,11 +112,11 @@ fn capsule_span(origin: Vec3A, direction: Vec3A, radius: f32, half_length: f32) 
         let end = clamp(height, -half_length, half_length);
         if end == height { Some(tube) } else { sphere_span(origin - Vec3A::Y * end, direction, radius) }
     };
-    Some(Span { exit: crossing(tube.exit)?.exit, ..crossing(tube.enter)? })
+    Some(RaySpan { exit: crossing(tube.exit)?.exit, ..crossing(tube.enter)? })
 }
 
 #[inline]
-pub(super) fn box_span(origin: Vec3A, direction: Vec3A, half_extents: Vec3A) -> Option<Span> {
+pub(super) fn box_span(origin: Vec3A, direction: Vec3A, half_extents: Vec3A) -> Option<RaySpan> {
     let parallel = direction.cmpeq(Vec3A::ZERO);
     if (parallel & origin.abs().cmpgt(half_extents)).any() {
         return None;
@@ -126,12 +126,12 @@ pub(super) fn box_span(origin: Vec3A, direction: Vec3A, half_extents: Vec3A) -> 
     let exits = Vec3A::select(parallel, Vec3A::INFINITY, (far_corner - origin) / direction);
     let enter = enters.max_element();
     let normal = Vec3A::select(enters.cmpeq(Vec3A::splat(enter)), -Vec3A::ONE.copysign(direction), Vec3A::ZERO);
-    Some(Span { enter, exit: exits.min_element(), normal })
+    Some(RaySpan { enter, exit: exits.min_element(), normal })
 }
 
 /// Solves x² + z² = (slope · y)² from the tip, in 64 bits because the roots merge there.
-fn cone_span(origin: Vec3A, direction: Vec3A, radius: f32, half_height: f32) -> Option<Span> {
-    let mut span = Span::WHOLE.between_caps(origin, direction, half_height)?;
+fn cone_span(origin: Vec3A, direction: Vec3A, radius: f32, half_height: f32) -> Option<RaySpan> {
+    let mut span = RaySpan::WHOLE.between_caps(origin, direction, half_height)?;
     let (from_tip, along) = (origin.as_dvec3() - (Vec3A::Y * half_height).as_dvec3(), direction.as_dvec3());
     let middle = -from_tip.dot(along);
     let closest = from_tip + along * middle;
@@ -157,5 +157,5 @@ fn cone_span(origin: Vec3A, direction: Vec3A, radius: f32, half_height: f32) -> 
         span.enter = (middle + enter) as f32;
         span.normal = (form * (closest + along * enter)).as_vec3a();
     }
-    Some(Span { exit: min(span.exit, (middle + exit) as f32), ..span })
+    Some(RaySpan { exit: min(span.exit, (middle + exit) as f32), ..span })
 }

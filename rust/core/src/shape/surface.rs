@@ -4,11 +4,11 @@ use super::{Heightfield, Shape, Triangle};
 use crate::bvh::BoxCast;
 use crate::math::{Aabb, Vec3A, max, min};
 
-/// A box crosses a heightfield in at most this many strides, however fine the grid.
+/// An AABB crosses a heightfield in at most this many strides, however fine the grid.
 const MAX_STRIDES: f32 = 4096.0;
 
 impl Shape {
-    /// Visits each triangle whose box, or the solid ground beneath it, touches `bounds`.
+    /// Visits each triangle whose AABB, or the solid ground beneath it, touches `bounds`.
     pub fn for_each_triangle(&self, bounds: Aabb, visit: &mut dyn FnMut(&Triangle)) {
         match self {
             Self::Mesh(mesh) => mesh.for_each_triangle(bounds, visit),
@@ -29,7 +29,7 @@ impl Shape {
     }
 
     /// Visits the triangles that `bounds` may meet as it slides along a unit `direction`, some more than once.
-    /// `visit` returns how far the slide is still of interest.
+    /// `visit` returns the cast's new reach.
     pub fn for_each_triangle_along(
         &self,
         bounds: Aabb,
@@ -59,7 +59,7 @@ impl Shape {
         }
     }
 
-    /// Visits the triangles that may be the nearest to `point`. `visit` returns how far is still of interest.
+    /// Visits the triangles that may be the nearest to `point`. `visit` returns the search's new reach.
     pub fn for_each_triangle_near(&self, point: Vec3A, reach: f32, visit: &mut dyn FnMut(&Triangle) -> f32) {
         match self {
             Self::Mesh(mesh) => mesh.search(&point, reach, visit),
@@ -72,7 +72,7 @@ impl Shape {
 }
 
 impl Heightfield {
-    /// Between what distances a sliding box touches the field's own.
+    /// The distances between which a swept AABB overlaps the heightfield's AABB.
     fn crossing(&self, bounds: Aabb, direction: Vec3A) -> Option<(f32, f32)> {
         let half_extents = self.bounds.half_extents() + bounds.half_extents();
         let span = super::ray::box_span(bounds.center() - self.bounds.center(), direction, half_extents)?;
@@ -80,13 +80,13 @@ impl Heightfield {
         (enter <= span.exit).then_some((enter, span.exit))
     }
 
-    /// A box that holds the nearest ground to `point`, if that is within `reach`.
+    /// An AABB that holds the nearest ground to `point`, if that is within `reach`.
     fn vicinity(&self, point: Vec3A, reach: f32) -> Aabb {
         let inside = point.max(self.bounds.min).min(self.bounds.max);
         let ground = inside.with_y(self.surface_height(inside.x, inside.z).unwrap_or(inside.y));
-        // The field's box is convex, so squared distances through its nearest point add up, at the least.
-        let (to_ground, to_box) = (ground.as_dvec3() - point.as_dvec3(), inside.as_dvec3() - point.as_dvec3());
-        let spread = ((to_ground.length_squared() - to_box.length_squared()) as f32).abs().sqrt();
+        // The field's AABB is convex, so for any point in it, |to point|² ≥ |to `inside`|² + |from `inside` to point|².
+        let (to_ground, to_aabb) = (ground.as_dvec3() - point.as_dvec3(), inside.as_dvec3() - point.as_dvec3());
+        let spread = ((to_ground.length_squared() - to_aabb.length_squared()) as f32).abs().sqrt();
         Aabb::around(inside, Vec3A::splat(min(spread, reach) + self.cell_size))
     }
 }

@@ -1,4 +1,4 @@
-//! Finds how loose triangles join up: which vertices are one point, and which sides are one edge.
+//! Vertex welding, by spatial hashing, and edge adjacency for a triangle soup.
 
 use bytemuck::{Pod, Zeroable, cast_slice_mut};
 use rustc_hash::FxHashMap;
@@ -33,7 +33,7 @@ pub fn checked_triangles(indices: &[u32], vertex_count: usize) -> Result<&[[u32;
     }
 }
 
-/// The lowest and highest corners of the box around the vertices that `triangles` use, which must be finite.
+/// The lowest and highest corners of the AABB around the vertices that `triangles` use, which must be finite.
 pub fn checked_bounds(triangles: &[[u32; 3]], position: impl Fn(u32) -> DVec3) -> Result<(DVec3, DVec3), ShapeError> {
     triangles.as_flattened().iter().try_fold((DVec3::INFINITY, DVec3::NEG_INFINITY), |(low, high), &vertex| {
         let point = position(vertex);
@@ -69,7 +69,7 @@ impl Welded {
 
     /// Says of each triangle whether it is the first with its corners, whichever way they face. On the way it visits
     /// each edge, as the sides of those first triangles alone.
-    pub fn find_originals(&self, visit: &mut dyn FnMut(&[Side])) -> Vec<bool> {
+    pub fn find_originals(&self, visit: &mut dyn FnMut(&[HalfEdge])) -> Vec<bool> {
         let mut is_original = vec![true; self.triangles.len()];
         // Two triangles on one edge are the same if the same point is opposite it.
         let mut last_edge_opposite = vec![0; self.sources.len()];
@@ -90,14 +90,14 @@ impl Welded {
     }
 
     /// Visits each edge, as all the sides of triangles that lie along it, in the order of the triangles.
-    pub fn for_each_edge(&self, visit: &mut dyn FnMut(&[Side])) {
+    pub fn for_each_edge(&self, visit: &mut dyn FnMut(&[HalfEdge])) {
         // A counting sort by the lower end leaves runs so short that sorting each by the higher end is cheap.
         let ends = |index: usize| {
             let corners = self.triangles[index / 3];
             let (start, end) = (corners[index % 3], corners[(index + 1) % 3]);
             (start.min(end) as usize, start.max(end))
         };
-        let mut sides = vec![Side(0); 3 * self.triangles.len()];
+        let mut sides = vec![HalfEdge(0); 3 * self.triangles.len()];
         let mut starts = vec![0_u32; self.sources.len() + 1];
         for index in 0..sides.len() {
             starts[ends(index).0] += 1;
@@ -108,17 +108,17 @@ impl Welded {
         for index in (0..sides.len()).rev() {
             let (low, high) = ends(index);
             starts[low] -= 1;
-            sides[starts[low] as usize] = Side(u64::from(high) << 32 | index as u64);
+            sides[starts[low] as usize] = HalfEdge(u64::from(high) << 32 | index as u64);
         }
         for run in starts.windows(2) {
             let run = &mut sides[run[0] as usize..run[1] as usize];
-            cast_slice_mut::<Side, u64>(run).sort_unstable();
+            cast_slice_mut::<HalfEdge, u64>(run).sort_unstable();
             run.chunk_by(|a, b| a.0 >> 32 == b.0 >> 32).for_each(&mut *visit);
         }
     }
 
     /// The corners of a side's triangle: its start, its end, and the one opposite.
-    pub fn corners_from(&self, side: Side) -> [u32; 3] {
+    pub fn corners_from(&self, side: HalfEdge) -> [u32; 3] {
         [0, 1, 2].map(|step| self.triangles[side.triangle()][(side.corner() + step) % 3])
     }
 }
@@ -129,12 +129,12 @@ pub fn retain_flagged<Item>(items: &mut Vec<Item>, flags: &[bool]) {
     items.retain(|_| flags.next() == Some(&true));
 }
 
-/// One side of one triangle: its higher end, above its place among all sides.
+/// One side of one triangle. The high 32 bits are its higher point, and the low 32 bits its index among all sides.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
-pub struct Side(u64);
+pub struct HalfEdge(u64);
 
-impl Side {
+impl HalfEdge {
     pub fn triangle(self) -> usize {
         self.0 as u32 as usize / 3
     }

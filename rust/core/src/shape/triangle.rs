@@ -25,7 +25,7 @@ impl Triangle {
         (b - a).cross(c - a)
     }
 
-    /// The box around it.
+    /// The AABB around it.
     #[inline]
     pub fn bounds(&self) -> Aabb {
         let [a, b, c] = self.vertices;

@@ -1,8 +1,8 @@
-//! A hierarchy of boxes that move, whose upkeep costs in proportion to what moved.
+//! A dynamic AABB tree (BVH), whose upkeep costs in proportion to what moved.
 //!
-//! An edit only enlarges the boxes above its leaf and flags their nodes. [`Tree::tidy`] shrinks the flagged nodes once
-//! enough edits have paid for it, and rebuilds them once they have grown loose, keeping the other subtrees whole, as
-//! Box3D does.
+//! An edit only enlarges the AABBs above its leaf and flags their nodes. [`Tree::tidy`] shrinks the flagged nodes once
+//! there have been enough edits to amortise that, and rebuilds them once they have grown loose, keeping the other
+//! subtrees whole, as Box3D does.
 
 #[cfg(test)]
 mod tests;
@@ -35,14 +35,14 @@ impl ChildSlot {
 enum Place {
     #[default]
     Absent,
-    /// At this index among the arrivals.
-    Arriving(u32),
+    /// At this index among the pending leaves.
+    Pending(u32),
     Leaf(ChildSlot),
 }
 
-/// What is known of a node besides what queries read.
+/// A node's data for upkeep, which queries do not read.
 #[derive(Clone, Copy, Debug, Default)]
-struct Record {
+struct NodeRecord {
     /// The lane that holds it, unless it is the root.
     parent: ChildSlot,
     /// Its [`bvh::half_area`] when it was built.
@@ -53,69 +53,69 @@ struct Record {
     is_flagged: bool,
 }
 
-/// Boxes, each known by a key. Keys are small, because they index a table.
+/// AABBs, each known by a key. Keys are small, because they index a table.
 #[derive(Clone, Debug, Default)]
 pub struct Tree {
     nodes: Vec<Node>,
-    records: Vec<Record>,
+    records: Vec<NodeRecord>,
     places: Vec<Place>,
-    /// Leaves that wait for the next tidying to get a node, so that many can be built in at once.
-    arrivals: Vec<Item>,
+    /// Leaves that wait for the next `tidy` to get a node, so that many can be built in at once.
+    pending: Vec<Item>,
     /// How many keys it holds.
     len: usize,
     flagged_count: usize,
-    /// Edits since the last refit, and tidyings since the first of them.
-    credit: usize,
-    /// The work lost to looseness since the last rebuild, in visits to a node.
-    wear: f32,
+    /// The number of edits since the last refit, plus the calls to `tidy` since the first of those edits.
+    edit_count: usize,
+    /// An estimate of the node visits that loose AABBs have wasted since the last rebuild.
+    wasted_visits: f32,
     /// How many items have been through partial rebuilds since the last full one.
-    patched_count: usize,
+    partial_rebuild_items: usize,
     builder: Builder,
     /// Scratch: the nodes to refit or rebuild, parents first.
     opened: Vec<u32>,
 }
 
 state!(Tree {
-    parts: [nodes, records, places, arrivals, builder],
-    values: [len, flagged_count, credit, wear, patched_count],
+    parts: [nodes, records, places, pending, builder],
+    values: [len, flagged_count, edit_count, wasted_visits, partial_rebuild_items],
     scratch: [opened]
 });
 
 impl Tree {
-    /// Adds `key`, in place of any box that it had.
+    /// Adds `key`, in place of any AABB that it had.
     pub fn insert(&mut self, key: u32, bounds: Aabb) {
         self.remove(key);
-        *grown_to_hold(&mut self.places, key) = Place::Arriving(self.arrivals.len() as u32);
-        self.arrivals.push(Item::leaf(key, bounds));
+        *grown_to_hold(&mut self.places, key) = Place::Pending(self.pending.len() as u32);
+        self.pending.push(Item::leaf(key, bounds));
         self.len += 1;
-        self.credit += 1;
+        self.edit_count += 1;
     }
 
     /// Takes `key` out, if it is there.
     pub fn remove(&mut self, key: u32) {
         match self.places.get_mut(key as usize).map(std::mem::take).unwrap_or_default() {
             Place::Absent => return,
-            Place::Arriving(index) => {
-                self.arrivals.swap_remove(index as usize);
-                if let Some(moved) = self.arrivals.get(index as usize).and_then(|item| item.child.as_leaf()) {
-                    self.places[moved as usize] = Place::Arriving(index);
+            Place::Pending(index) => {
+                self.pending.swap_remove(index as usize);
+                if let Some(moved) = self.pending.get(index as usize).and_then(|item| item.child.as_leaf()) {
+                    self.places[moved as usize] = Place::Pending(index);
                 }
             }
             Place::Leaf(slot) => {
                 self.nodes[slot.node()].children[slot.lane()] = Child::NONE;
                 self.write_leaf(slot, Aabb::EMPTY);
-                self.wear += 1.0;
+                self.wasted_visits += 1.0;
             }
         }
         self.len -= 1;
     }
 
-    /// Gives `key` a new box, if it is there.
+    /// Gives `key` a new AABB, if it is there.
     #[inline]
     pub fn update(&mut self, key: u32, bounds: Aabb) {
         match self.places.get(key as usize).copied().unwrap_or_default() {
             Place::Absent => {}
-            Place::Arriving(index) => self.arrivals[index as usize].bounds = bounds,
+            Place::Pending(index) => self.pending[index as usize].bounds = bounds,
             Place::Leaf(slot) => self.write_leaf(slot, bounds),
         }
     }
@@ -123,15 +123,15 @@ impl Tree {
     /// Does the upkeep that is due. Queries are right without it, but grow slow.
     #[inline]
     pub fn tidy(&mut self) {
-        if self.credit > 0 {
-            self.catch_up();
+        if self.edit_count > 0 {
+            self.maintain();
         }
     }
 
-    /// Visits every key whose box touches `bounds`.
+    /// Visits every key whose AABB touches `bounds`.
     #[inline]
     pub fn for_each_overlap(&self, bounds: Aabb, mut visit: impl FnMut(u32)) {
-        for item in &self.arrivals {
+        for item in &self.pending {
             if let Some(key) = item.child.as_leaf().filter(|_| item.bounds.overlaps(bounds)) {
                 visit(key);
             }
@@ -139,23 +139,23 @@ impl Tree {
         bvh::for_each_overlap(&self.nodes, bounds, visit);
     }
 
-    /// Visits the keys whose boxes `probe` meets, nearer subtrees first.
+    /// Visits the keys whose AABBs `probe` meets, nearer subtrees first.
     ///
     /// `visit` gets a key and the present limit, and returns the new limit.
     #[inline]
     pub fn search(&self, probe: &impl Probe, mut max_distance: f32, mut visit: impl FnMut(u32, f32) -> f32) {
-        for item in &self.arrivals {
-            if let Some(key) = item.child.as_leaf().filter(|_| probe.meets(item.bounds, max_distance)) {
+        for item in &self.pending {
+            if let Some(key) = item.child.as_leaf().filter(|_| probe.intersects(item.bounds, max_distance)) {
                 max_distance = visit(key, max_distance);
             }
         }
         bvh::cast(&self.nodes, probe, max_distance, visit);
     }
 
-    /// Sets a leaf's box, then enlarges and flags the nodes above it until one needs neither.
+    /// Sets a leaf's AABB, then enlarges and flags the nodes above it until one needs neither.
     fn write_leaf(&mut self, slot: ChildSlot, bounds: Aabb) {
-        self.nodes[slot.node()].set_box(slot.lane(), bounds);
-        self.credit += 1;
+        self.nodes[slot.node()].set_aabb(slot.lane(), bounds);
+        self.edit_count += 1;
         let mut node = slot.node();
         loop {
             let record = &mut self.records[node];
@@ -165,11 +165,11 @@ impl Tree {
                 return;
             }
             let (parent, lane) = (&mut self.nodes[record.parent.node()], record.parent.lane());
-            let around = parent.boxes()[lane];
+            let around = parent.aabbs()[lane];
             if was_flagged && around.contains(bounds) {
                 return;
             }
-            parent.set_box(lane, around.union(bounds));
+            parent.set_aabb(lane, around.union(bounds));
             node = record.parent.node();
         }
     }

@@ -5,23 +5,23 @@ use crate::bvh::BoxCast;
 use crate::math::Vec3A;
 use crate::testing::{Random, seeded};
 
-/// A tree beside a plain list of the same boxes.
+/// A tree beside a plain list of the same AABBs.
 #[derive(Default)]
 struct Mirror {
     tree: Tree,
-    boxes: Vec<Option<Aabb>>,
+    aabbs: Vec<Option<Aabb>>,
 }
 
 impl Mirror {
     fn set(&mut self, key: u32, bounds: Aabb) {
-        match grown_to_hold(&mut self.boxes, key).replace(bounds) {
+        match grown_to_hold(&mut self.aabbs, key).replace(bounds) {
             Some(_) => self.tree.update(key, bounds),
             None => self.tree.insert(key, bounds),
         }
     }
 
     fn keys_where(&self, test: impl Fn(Aabb) -> bool) -> Vec<u32> {
-        (0..self.boxes.len() as u32).filter(|&key| self.boxes[key as usize].is_some_and(&test)).collect()
+        (0..self.aabbs.len() as u32).filter(|&key| self.aabbs[key as usize].is_some_and(&test)).collect()
     }
 
     fn assert_overlaps(&self, bounds: Aabb) {
@@ -40,14 +40,14 @@ impl Mirror {
         };
         let mut nearest = f32::INFINITY;
         self.tree.search(&BoxCast::new(origin, direction, half_extents), f32::INFINITY, |key, limit| {
-            nearest = limit.min(entry(self.boxes[key as usize].unwrap()));
+            nearest = limit.min(entry(self.aabbs[key as usize].unwrap()));
             nearest
         });
-        assert_eq!(nearest, self.boxes.iter().flatten().map(|&bounds| entry(bounds)).fold(f32::INFINITY, f32::min));
+        assert_eq!(nearest, self.aabbs.iter().flatten().map(|&bounds| entry(bounds)).fold(f32::INFINITY, f32::min));
     }
 }
 
-fn random_box(random: &mut Random) -> Aabb {
+fn random_aabb(random: &mut Random) -> Aabb {
     Aabb::around(random.vector(20.0), random.vector(2.0).abs())
 }
 
@@ -78,21 +78,21 @@ proptest! {
         let (mut random, mut mirror) = (Random::new(seed), Mirror::default());
         for _ in 0..1500 {
             let key = random.below(keys);
-            match (random.below(40), *grown_to_hold(&mut mirror.boxes, key)) {
+            match (random.below(40), *grown_to_hold(&mut mirror.aabbs, key)) {
                 (0, _) => mirror.set(key, Aabb::around(Vec3A::ZERO, Vec3A::splat(1e9))),
                 (1..4, _) => mirror.set(key, cube_at(Vec3A::ONE)),
                 (4..14, _) => {
                     mirror.tree.remove(key);
-                    mirror.boxes[key as usize] = None;
+                    mirror.aabbs[key as usize] = None;
                 }
                 (14..30, Some(old)) => mirror.set(key, Aabb::around(old.center() + random.vector(0.5), old.half_extents())),
-                _ => mirror.set(key, random_box(&mut random)),
+                _ => mirror.set(key, random_aabb(&mut random)),
             }
             if random.below(tidy_period) == 0 {
                 mirror.tree.tidy();
             }
             if random.below(8) == 0 {
-                mirror.assert_overlaps(random_box(&mut random).grown(3.0));
+                mirror.assert_overlaps(random_aabb(&mut random).grown(3.0));
                 mirror.assert_cast(random.vector(30.0), random.direction(), random.vector(1.0).max(Vec3A::ZERO));
             }
         }
@@ -101,7 +101,7 @@ proptest! {
 }
 
 #[test]
-fn sorted_and_identical_arrivals_leave_a_shallow_tree() {
+fn sorted_and_identical_insertions_leave_a_shallow_tree() {
     for (spacing, tidy_period) in [(2.0, 1), (2.0, 1000), (2.0, 20_000), (0.0, 1), (0.0, 1000), (0.0, 20_000)] {
         let mut tree = Tree::default();
         for key in 1..=20_000 {
@@ -115,7 +115,7 @@ fn sorted_and_identical_arrivals_leave_a_shallow_tree() {
 }
 
 #[test]
-fn a_tree_stays_tight_while_its_boxes_wander() {
+fn a_tree_stays_tight_while_its_aabbs_move() {
     for movers in [100, 3000] {
         let (mut random, mut tree) = (Random::new(1), Tree::default());
         let mut centers: Vec<Vec3A> = (0..3000).map(grid_point).collect();
@@ -159,7 +159,7 @@ fn a_chain_deeper_than_the_stack_drops_nothing() {
         for lane in 0..if index % 4 == 0 { LANES } else { 1 } {
             node.children[lane] =
                 if index % 4 == 0 { Child::node(index + 1 + lane as u32) } else { Child::leaf(index) };
-            node.set_box(lane, bounds.grown(lane as f32));
+            node.set_aabb(lane, bounds.grown(lane as f32));
         }
     }
     let (mut overlaps, mut hits) = (0, 0);

@@ -42,13 +42,13 @@ fn scenery(kind: u32, random: &mut Random) -> Shape {
 }
 
 /// A shape on some scenery.
-struct Setting {
+struct Fixture {
     a: Shape,
     b: Shape,
     frame: Isometry,
 }
 
-impl Setting {
+impl Fixture {
     fn new(scenery_kind: u32, kind: u32, random: &mut Random) -> Self {
         let size = Vec3A::new(random.between(0.3, 2.0), random.between(0.03, 0.3), random.between(0.1, 1.0));
         let b = match kind {
@@ -60,17 +60,17 @@ impl Setting {
         let tilt = Quat::from_scaled_axis((random.vector(0.001) * 2000f32.powf(random.between(0.0, 1.0))).into());
         let rotation = tilt * Quat::from_rotation_y(random.between(0.0, 6.3));
         let frame = Isometry { rotation, translation: random.vector(0.5).with_y(5.0) };
-        let mut setting = Self { a: scenery(scenery_kind, random), b, frame };
-        let slop = setting.tolerance().slop();
+        let mut fixture = Self { a: scenery(scenery_kind, random), b, frame };
+        let slop = fixture.tolerance().slop();
         for _ in 0..200 {
-            let gap = setting.gap(setting.frame);
-            setting.frame.translation.y -= gap.min(0.5);
+            let gap = fixture.gap(fixture.frame);
+            fixture.frame.translation.y -= gap.min(0.5);
             if gap < slop {
                 break;
             }
         }
-        setting.frame.translation.y += slop * random.between(-0.5, 2.0);
-        setting
+        fixture.frame.translation.y += slop * random.between(-0.5, 2.0);
+        fixture
     }
 
     fn tolerance(&self) -> Tolerance {
@@ -99,8 +99,8 @@ impl Setting {
         least
     }
 
-    /// The touches, and how far they may be trusted.
-    fn touches(&self) -> (Vec<TimedPatch>, f32) {
+    /// The patches, and their slack.
+    fn patches(&self) -> (Vec<TimedPatch>, f32) {
         let track = |rotation: Quat| Track {
             frame: Isometry { rotation, translation: Vec3A::ZERO },
             displacement: Displacement::ZERO,
@@ -109,8 +109,8 @@ impl Setting {
         let sweep = Sweep { a: track(Quat::IDENTITY), b: track(self.frame.rotation), between: self.frame.translation };
         let swept_pair = SweptPair::new(&self.a, &self.b, sweep, self.b.outer_radius(), true);
         let mut workspace = Workspace::default();
-        let slack = swept_pair.find_touches(&mut Axis::default(), &mut workspace);
-        (workspace.touches, slack.distance.min(self.tolerance().margin))
+        let slack = swept_pair.find_patches(&mut Axis::default(), &mut workspace);
+        (workspace.patches, slack.distance.min(self.tolerance().margin))
     }
 }
 
@@ -119,14 +119,14 @@ proptest! {
 
     #[test]
     fn every_normal_separates_the_shape_from_a_piece_at_its_points(seed: u64, a in 0..4u32, b in 0..CONVEX_KINDS + 3) {
-        let setting = Setting::new(a, b, &mut Random::new(seed));
-        let (tolerance, gap) = (setting.tolerance(), setting.gap(setting.frame));
-        for TimedPatch { patch, .. } in setting.touches().0 {
+        let fixture = Fixture::new(a, b, &mut Random::new(seed));
+        let (tolerance, gap) = (fixture.tolerance(), fixture.gap(fixture.frame));
+        for TimedPatch { patch, .. } in fixture.patches().0 {
             prop_assert!(patch.deepest() >= gap.min(0.0) - tolerance.slop(), "{patch:?} is deeper than {gap}");
             for point in &patch.points {
-                let foot = setting.frame.translation + point.position() - patch.normal * point.separation();
+                let foot = fixture.frame.translation + point.position() - patch.normal * point.separation();
                 let mut is_separated = false;
-                setting.for_each_piece(setting.frame, &mut |placed| {
+                fixture.for_each_piece(fixture.frame, &mut |placed| {
                     let Piece::Triangle { triangle, .. } = placed.pair.a else {
                         return is_separated = placed.gap_along(patch.normal) >= gap - tolerance.slop();
                     };
@@ -143,25 +143,25 @@ proptest! {
     }
 
     #[test]
-    fn no_point_can_sink_in_unguarded_while_a_manifold_lasts(seed: u64, a in 0..4u32, b in 0..CONVEX_KINDS + 3) {
+    fn no_point_can_sink_in_unnoticed_while_a_manifold_lasts(seed: u64, a in 0..4u32, b in 0..CONVEX_KINDS + 3) {
         let mut random = Random::new(seed);
-        let setting = Setting::new(a, b, &mut random);
-        let ((touches, slack), tolerance) = (setting.touches(), setting.tolerance());
-        let reach = setting.b.outer_radius() + setting.b.center().length();
+        let fixture = Fixture::new(a, b, &mut random);
+        let ((patches, slack), tolerance) = (fixture.patches(), fixture.tolerance());
+        let reach = fixture.b.outer_radius() + fixture.b.center().length();
         for _ in 0..12 {
             let share = random.between(0.0, 1.0);
             let motion = Displacement {
                 linear: random.direction() * slack * share,
                 angular: random.direction() * slack * (1.0 - share) / reach,
             };
-            let gaps = touches.iter().flat_map(|TimedPatch { patch, .. }| {
+            let gaps = patches.iter().flat_map(|TimedPatch { patch, .. }| {
                 patch.points.iter().map(|point| point.separation() + patch.normal.dot(motion.at(point.position())))
             });
             let foreseen = gaps.fold(0.0, f32::min);
-            let rotation = Quat::from_scaled_axis(motion.angular.into()) * setting.frame.rotation;
-            let gap = setting.gap(Isometry { rotation, translation: setting.frame.translation + motion.linear });
+            let rotation = Quat::from_scaled_axis(motion.angular.into()) * fixture.frame.rotation;
+            let gap = fixture.gap(Isometry { rotation, translation: fixture.frame.translation + motion.linear });
             // The solver leaves no foreseen overlap, so only what is sunk beyond that goes unnoticed.
-            prop_assert!(gap >= 1.5 * foreseen - tolerance.flush(), "it sinks to {gap}, not {foreseen}, with {touches:?}");
+            prop_assert!(gap >= 1.5 * foreseen - tolerance.flush(), "it sinks to {gap}, not {foreseen}, with {patches:?}");
         }
     }
 }

@@ -68,11 +68,11 @@ impl Heightfield {
             let place = self.to_grid(Vec3A::new(x, 0.0, z));
             let cell = self.cell_at(place);
             let within = place - cell.as_dvec2();
-            self.facet(cell, within).height(within) as f32
+            self.plane_under(cell, within).height(within) as f32
         })
     }
 
-    /// Visits each triangle whose box, stretched down by the thickness, touches `bounds`.
+    /// Visits each triangle whose AABB, stretched down by the thickness, touches `bounds`.
     #[inline]
     pub fn for_each_triangle(&self, bounds: Aabb, mut visit: impl FnMut(Triangle)) {
         let bounds = Aabb { max: bounds.max + Vec3A::Y * self.thickness, ..bounds };

@@ -26,7 +26,7 @@ proptest! {
     #![proptest_config(seeded(48))]
 
     #[test]
-    fn a_box_finds_the_triangles_that_it_touches_or_is_just_under(seed: u64) {
+    fn an_aabb_finds_the_triangles_that_it_touches_or_is_just_under(seed: u64) {
         let mut random = Random::new(seed);
         let field = hills(&mut random);
         let (all, mesh) = (triangles_in(&field, field.bounds), as_mesh(&field));

@@ -1,4 +1,5 @@
-//! From a cloud of points to a [`Hull`].
+//! Builds a [`Hull`] from a cloud of points: Quickhull on an integer grid, then simplification and merging of coplanar
+//! faces.
 
 use super::quickhull::{GRID_SIZE, widest_simplex};
 use super::simplify::{area_vector, essential_hull, merge_coplanar};
@@ -15,6 +16,9 @@ const DETAIL_OF_WIDTH: f32 = 1e-5;
 /// Detail above this share of a hull's thickness is never noise, however wide or far away the hull is.
 const DETAIL_OF_THICKNESS: f32 = 1.0 / 64.0;
 
+/// Detail below this many rounding errors is noise, as two points may each have moved by one.
+const DETAIL_OF_ROUNDING: f32 = 2.0;
+
 impl Hull {
     /// The convex hull of any number of points, simplified if it has more than [`super::MAX_HULL_VERTICES`] corners.
     pub fn new(points: &[DVec3]) -> Result<Self, ShapeError> {
@@ -22,7 +26,7 @@ impl Hull {
             return Err(ShapeError::Empty);
         }
         ShapeError::check_finite(points.iter().flat_map(DVec3::to_array))?;
-        // Narrowing first makes the hull convex as it is stored.
+        // Narrowing to 32 bits first makes the hull convex as it is stored.
         let points: Vec<Vec3A> = points.iter().map(|point| point.as_vec3a()).collect();
         let bounds = Aabb::of_points(points.iter().copied());
         let width = (bounds.max - bounds.min).max_element();
@@ -40,7 +44,7 @@ impl Hull {
             return Err(ShapeError::Flat);
         }
 
-        let noise = max(DETAIL_OF_WIDTH * width, 2.0 * rounding);
+        let noise = max(DETAIL_OF_WIDTH * width, DETAIL_OF_ROUNDING * rounding);
         let tolerance = f64::from(min(noise, DETAIL_OF_THICKNESS * thickness)) * steps_per_metre;
         let (corners, triangles) = essential_hull(&grid, &all, tolerance);
         let solid = triangles.iter().map(|triangle| triangle.map(|corner| points[corner as usize].as_dvec3()));

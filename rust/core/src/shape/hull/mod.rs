@@ -9,7 +9,7 @@ mod tests;
 use bytemuck::cast;
 
 use super::MassProperties;
-use super::ray::Span;
+use super::ray::RaySpan;
 use crate::math::{Aabb, Isometry, LANES, Lanes, Mat3A, Vec3A, Vec3Lanes, Vec4, highest_lane};
 
 /// The most vertices that a hull keeps. Its vertices and faces can then be numbered in a byte.
@@ -154,7 +154,7 @@ impl Hull {
 
     /// Clips a line by every face.
     #[inline]
-    pub(super) fn span(&self, origin: Vec3A, direction: Vec3A) -> Option<Span> {
+    pub(super) fn span(&self, origin: Vec3A, direction: Vec3A) -> Option<RaySpan> {
         let (origin, direction) = (Vec3Lanes::splat(origin), Vec3Lanes::splat(direction));
         let (mut exits, mut passes_by) = (Lanes::INFINITY, Lanes::ZERO);
         let (face, enter) = highest_lane(self.plane_lanes.iter().map(|planes| {
@@ -165,7 +165,7 @@ impl Hull {
             rate.simd_lt(Lanes::ZERO).select(crossing, Lanes::NEG_INFINITY)
         }));
         let exit = cast::<_, Vec4>(exits).min_element();
-        passes_by.none().then(|| Span { enter, exit, normal: self.face_normal(face) })
+        passes_by.none().then(|| RaySpan { enter, exit, normal: self.face_normal(face) })
     }
 }
 

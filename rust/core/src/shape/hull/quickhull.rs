@@ -13,8 +13,8 @@ pub const GRID_SIZE: f64 = (1 << 30) as f64;
 /// A point this many grid steps above a facet is surely outside it: rounding is a millionth of that.
 const SURELY_OUTSIDE: f64 = 0.5;
 
-/// How much more the height of a point at the rim of the grid counts than one in the middle. Of the points along
-/// an edge, which are equally high, this picks an end, and so wastes none of the vertex budget.
+/// How much more the height of a point at the rim of the grid counts than that of a point in the middle. Of the points
+/// along an edge, which are equally high, this picks an end, and so wastes none of the vertex budget.
 const RIM_BIAS: f64 = 0.25;
 
 /// Three indices of points, counter-clockwise from outside.
@@ -81,11 +81,11 @@ pub fn widest_simplex(points: &[DVec3], candidates: &[u32]) -> ([u32; 4], f64) {
 
 /// The hull of those `points` that are `candidates`, which must not be flat.
 ///
-/// The farthest points are added first, so stopping at `budget` vertices leaves a good likeness.
+/// The farthest points are added first, so stopping at `budget` vertices leaves a good approximation.
 pub fn triangulate(points: &[DVec3], candidates: &[u32], budget: usize) -> Vec<Corners> {
     let ([a, b, c, d], _) = widest_simplex(points, candidates);
     let mut facets = Vec::from([[a, b, c], [b, a, d], [c, b, d], [a, c, d]].map(|corners| Facet::new(points, corners)));
-    share_out(points, candidates, &mut facets);
+    assign_outside_points(points, candidates, &mut facets);
     loop {
         let (peak, height) = highest(facets.iter().map(|facet| facet.peak));
         // By Euler's formula, a closed surface of triangles has two for each vertex, less four.
@@ -98,18 +98,18 @@ pub fn triangulate(points: &[DVec3], candidates: &[u32], budget: usize) -> Vec<C
 
 /// Replaces the facets that `vertex` can see with a fan from it to their horizon.
 fn add_vertex(points: &[DVec3], vertex: u32, facets: &mut Vec<Facet>) {
-    let seen: Vec<Facet> = facets.extract_if(.., |facet| facet.is_below(points[vertex as usize])).collect();
-    let edges: Vec<[u32; 2]> = seen.iter().flat_map(|facet| sides(facet.corners)).collect();
+    let visible: Vec<Facet> = facets.extract_if(.., |facet| facet.is_below(points[vertex as usize])).collect();
+    let edges: Vec<[u32; 2]> = visible.iter().flat_map(|facet| sides(facet.corners)).collect();
     let horizon = edges.iter().filter(|&&[start, end]| !edges.contains(&[end, start]));
     let kept = facets.len();
     facets.extend(horizon.map(|&[start, end]| Facet::new(points, [start, end, vertex])));
-    for facet in &seen {
-        share_out(points, &facet.outside, &mut facets[kept..]);
+    for facet in &visible {
+        assign_outside_points(points, &facet.outside, &mut facets[kept..]);
     }
 }
 
 /// Gives each of `candidates` to the facet that it is highest above, if any.
-fn share_out(points: &[DVec3], candidates: &[u32], facets: &mut [Facet]) {
+fn assign_outside_points(points: &[DVec3], candidates: &[u32], facets: &mut [Facet]) {
     for &index in candidates {
         let point = points[index as usize];
         let (owner, height) = highest(facets.iter().map(|facet| facet.height(point)).enumerate());

@@ -1,17 +1,19 @@
-//! Turns an exact hull of triangles into the one that was meant: without the vertices and creases that only rounding
-//! put there.
+//! Simplifies an exact hull of triangles, by removing the vertices and creases that only rounding put there.
 
 use super::MAX_HULL_VERTICES;
 use super::quickhull::{Corners, highest, sides, triangulate};
 use crate::math::DVec3;
 use crate::shape::triangle::is_near_triangle;
 
+/// The vertex budget of the first attempt. Some vertices are spent on points that are pruned later, so a hull that just
+/// fits needs room to be found.
+const TRIAL_BUDGET: usize = MAX_HULL_VERTICES * 3 / 2;
+
 /// The hull of `candidates` without any vertex that stands less than `tolerance` out from the rest, as its vertices
 /// and its triangles.
 pub fn essential_hull(points: &[DVec3], candidates: &[u32], tolerance: f64) -> (Vec<u32>, Vec<Corners>) {
     let within = |budget| prune(points, triangulate(points, candidates, budget), tolerance);
-    // Some vertices are spent on points that are pruned later, so a hull that just fits needs room to be found.
-    let roomy = within(MAX_HULL_VERTICES * 3 / 2);
+    let roomy = within(TRIAL_BUDGET);
     if roomy.0.len() <= MAX_HULL_VERTICES { roomy } else { within(MAX_HULL_VERTICES) }
 }
 
@@ -23,7 +25,7 @@ fn prune(points: &[DVec3], mut triangles: Vec<Corners>, tolerance: f64) -> (Vec<
                 vertices.push(corner);
             }
         }
-        // A vertex is dropped on the strength of its neighbours, so they must stay until the hull is rebuilt.
+        // A vertex is dropped because its neighbours cover it, so they must stay until the hull is rebuilt.
         let mut relied_on = Vec::new();
         vertices.retain(|&vertex| {
             relied_on.contains(&vertex)

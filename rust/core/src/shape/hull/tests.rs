@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::math::DVec3;
-use crate::shape::fixtures::Surface;
+use crate::shape::fixtures::TestMesh;
 use crate::shape::{ShapeError, farthest_corner};
 use crate::testing::{Random, seeded};
 
@@ -82,7 +82,7 @@ proptest! {
     fn a_rounded_box_has_six_faces(seed: u64, segments in 1..8u32, is_far: bool) {
         let mut random = Random::new(seed);
         let size = random.vector(3.0).abs().as_dvec3() + 0.1;
-        let points = Surface::cube(segments).map(|point| point * size).positions;
+        let points = TestMesh::cube(segments).map(|point| point * size).positions;
         let hull = faithful_hull(&scattered(&points, &mut random, if is_far { 300.0 } else { 1.0 }), &mut random);
         prop_assert_eq!((hull.vertices().len(), hull.face_count()), (8, 6));
     }
@@ -90,7 +90,7 @@ proptest! {
     #[test]
     fn a_rounded_prism_has_whole_caps(seed: u64, sides in 3..=64usize) {
         let mut random = Random::new(seed);
-        let hull = faithful_hull(&scattered(&Surface::cylinder(sides as u32).positions, &mut random, 2.0), &mut random);
+        let hull = faithful_hull(&scattered(&TestMesh::cylinder(sides as u32).positions, &mut random, 2.0), &mut random);
         prop_assert_eq!((hull.vertices().len(), hull.face_count()), (2 * sides, sides + 2));
     }
 
@@ -105,7 +105,7 @@ proptest! {
 
 #[test]
 fn a_prism_with_as_many_corners_as_the_budget_keeps_them_all() {
-    let (mut random, prism) = (Random::new(1), Surface::cylinder(64));
+    let (mut random, prism) = (Random::new(1), TestMesh::cylinder(64));
     for _ in 0..30 {
         assert_eq!(faithful_hull(&scattered(&prism.positions, &mut random, 2.0), &mut random).face_count(), 66);
     }
@@ -113,7 +113,7 @@ fn a_prism_with_as_many_corners_as_the_budget_keeps_them_all() {
 
 #[test]
 fn a_dense_ball_is_simplified_to_the_vertex_budget() {
-    let hull = Hull::new(&Surface::sphere(100).positions).unwrap();
+    let hull = Hull::new(&TestMesh::sphere(100).positions).unwrap();
     assert_well_formed(&hull);
     assert_eq!(hull.vertices().len(), MAX_HULL_VERTICES);
     assert!(hull.inner_radius > 0.95, "{}", hull.inner_radius);
@@ -122,14 +122,14 @@ fn a_dense_ball_is_simplified_to_the_vertex_budget() {
 #[test]
 fn a_box_weighs_what_the_formula_says() {
     let (size, offset) = (DVec3::new(1.0, 2.0, 4.0), DVec3::new(100.0, -7.0, 3.0));
-    let weighed = Hull::new(&Surface::cube(2).map(|point| point * size + offset).positions).unwrap().unit_mass;
+    let weighed = Hull::new(&TestMesh::cube(2).map(|point| point * size + offset).positions).unwrap().unit_mass;
     assert!((weighed.mass - 8.0).abs() < 1e-12 && weighed.center.abs_diff_eq(offset, 1e-12));
     assert!(weighed.inertia.abs_diff_eq(MassProperties::cuboid(0.5 * size, 1.0).inertia, 1e-12));
 }
 
 #[test]
 fn the_support_face_meets_the_vertex_even_if_another_is_better_aligned() {
-    let hull = Hull::new(&Surface::cube(1).positions).unwrap();
+    let hull = Hull::new(&TestMesh::cube(1).positions).unwrap();
     let face = hull.support_face(Vec3A::new(1.0, 0.2, 0.1), Vec3A::new(-0.5, 0.5, 0.5));
     assert_eq!(hull.face_normal(face), Vec3A::Y);
 }

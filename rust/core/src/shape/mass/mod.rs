@@ -63,8 +63,8 @@ impl MassProperties {
         }
         let (cell, count) = (Self::cuboid(DVec3::splat(0.5 * cell_size), density), centers.len() as f64);
         let center = centers.iter().sum::<DVec3>() / count;
-        let spread: DMat3 = centers.iter().map(|&cell_center| outer_square(cell_center - center)).sum();
-        Self { mass: cell.mass * count, center, inertia: cell.inertia * count + inertia_of(spread) * cell.mass }
+        let second_moments: DMat3 = centers.iter().map(|&cell_center| outer_square(cell_center - center)).sum();
+        Self { mass: cell.mass * count, center, inertia: cell.inertia * count + inertia_of(second_moments) * cell.mass }
     }
 
     /// The same solid at the density that makes it weigh `mass`.
@@ -73,7 +73,7 @@ impl MassProperties {
         Self { mass, center: self.center, inertia: self.inertia * scale }
     }
 
-    /// Both solids as one.
+    /// Both solids as one, by the parallel axis theorem.
     pub fn combine(self, other: Self) -> Self {
         let (mass, apart) = (self.mass + other.mass, other.center - self.center);
         let share = if mass > 0.0 { other.mass / mass } else { 0.0 };
@@ -98,7 +98,7 @@ fn outer_square(vector: DVec3) -> DMat3 {
     DMat3::from_cols(vector * vector.x, vector * vector.y, vector * vector.z)
 }
 
-/// The inertia tensor of mass whose second moments, ∫ r rᵀ dm, are `spread`.
-fn inertia_of(spread: DMat3) -> DMat3 {
-    DMat3::from_diagonal(DVec3::splat(spread.diagonal().element_sum())) - spread
+/// The inertia tensor of mass whose second moments, ∫ r rᵀ dm, are `second_moments`.
+fn inertia_of(second_moments: DMat3) -> DMat3 {
+    DMat3::from_diagonal(DVec3::splat(second_moments.diagonal().element_sum())) - second_moments
 }

@@ -9,8 +9,8 @@ const NEGLIGIBLE_PRODUCT: f64 = 1e-12;
 /// Moments within this share of each other are one moment, so that symmetric solids spin as such.
 const EQUAL_MOMENTS: f64 = 1e-6;
 
-/// Convergence is quadratic: five sweeps reach the last digit.
-const SWEEPS: usize = 8;
+/// How many times each pair of axes is rotated. Convergence is quadratic: five cycles reach the last digit.
+const CYCLES: usize = 8;
 
 const AXIS_PAIRS: [(usize, usize); 3] = [(0, 1), (0, 2), (1, 2)];
 
@@ -20,8 +20,8 @@ impl MassProperties {
     /// The rotation is exactly the identity for a diagonal tensor.
     pub fn principal(&self) -> (DVec3, DQuat) {
         let (mut tensor, mut axes) = (self.inertia, DMat3::IDENTITY);
-        for &(p, q) in AXIS_PAIRS.iter().cycle().take(SWEEPS * AXIS_PAIRS.len()) {
-            if let Some(turn) = clearing_turn(&tensor, p, q) {
+        for &(p, q) in AXIS_PAIRS.iter().cycle().take(CYCLES * AXIS_PAIRS.len()) {
+            if let Some(turn) = jacobi_rotation(&tensor, p, q) {
                 tensor = turn.transpose() * tensor * turn;
                 axes *= turn;
             }
@@ -38,7 +38,7 @@ impl MassProperties {
 }
 
 /// The smallest turn in the plane of axes `p` and `q` that clears their product of inertia, if they have one.
-fn clearing_turn(tensor: &DMat3, p: usize, q: usize) -> Option<DMat3> {
+fn jacobi_rotation(tensor: &DMat3, p: usize, q: usize) -> Option<DMat3> {
     let (first, second, product) = (tensor.col(p)[p], tensor.col(q)[q], tensor.col(p)[q]);
     (product.abs() > NEGLIGIBLE_PRODUCT * (first.abs() + second.abs())).then(|| {
         let cotangent_of_double = (second - first) / (2.0 * product);

@@ -24,7 +24,10 @@ const LEAST_AREA: f32 = 1e-18;
 /// How many triangles are fetched at a time.
 const BATCH: usize = 32;
 
-/// Welded triangles in a hierarchy of boxes. None is degenerate or repeated.
+/// The rounding error of a vertex in a ray's frame, as a share of the largest coordinate.
+const RAY_ROUNDING: f32 = 4.0 * f32::EPSILON;
+
+/// Welded triangles in a BVH. None is degenerate or repeated.
 #[derive(Clone, Debug)]
 pub struct TriangleMesh {
     vertices: Vec<Vec3A>,
@@ -50,8 +53,8 @@ impl TriangleMesh {
         if surface.triangles.is_empty() {
             return Err(ShapeError::Empty);
         }
-        let (wings, closure, lone_sides) = join_up(&mut surface);
-        let nodes = build_hierarchy(&surface.triangles, &vertices);
+        let (wings, closure, boundary_edges) = find_adjacency(&mut surface);
+        let nodes = build_bvh(&surface.triangles, &vertices);
         let mut mesh = Self {
             bounds: nodes[ROOT as usize].bounds(),
             vertices,
@@ -60,7 +63,7 @@ impl TriangleMesh {
             closure,
             nodes,
         };
-        if !lone_sides.into_iter().all(|corners| mesh.is_sealed(corners, tolerance)) {
+        if !boundary_edges.into_iter().all(|corners| mesh.is_sealed(corners, tolerance)) {
             mesh.closure = Closure::Open;
         }
         Ok(mesh)
@@ -87,7 +90,7 @@ impl TriangleMesh {
         self.vertices[self.wings[triangle.index as usize][edge] as usize]
     }
 
-    /// Visits each triangle whose box touches `bounds`.
+    /// Visits each triangle whose AABB touches `bounds`.
     #[inline]
     pub fn for_each_triangle(&self, bounds: Aabb, visit: &mut dyn FnMut(&Triangle)) {
         // Fetched together, the triangles' cache misses overlap.
@@ -107,7 +110,7 @@ impl TriangleMesh {
         flush(&mut indices);
     }
 
-    /// Visits the triangles whose boxes `probe` meets. `visit` returns how far it is still of interest.
+    /// Visits the triangles whose AABBs `probe` meets. `visit` returns the search's new reach.
     pub(super) fn search(&self, probe: &impl Probe, max_distance: f32, visit: &mut dyn FnMut(&Triangle) -> f32) {
         bvh::cast(&self.nodes, probe, max_distance, |index, _| visit(&self.triangle(index)));
     }
@@ -129,13 +132,13 @@ impl TriangleMesh {
         nearest
     }
 
-    /// Visits the triangles that a ray crosses, with their distances. `visit` returns how far it is still of interest.
+    /// Visits the triangles that a ray crosses, with their distances. `visit` returns the search's new reach.
     #[inline]
     fn for_each_crossing(&self, origin: Vec3A, direction: Vec3A, reach: f32, mut visit: impl FnMut(u32, f32) -> f32) {
         let (right, up) = direction.any_orthonormal_pair();
         let to_ray = Mat3A::from_cols(right, up, direction).transpose();
-        // Rounding in the ray's frame may give a hit to a triangle whose box the ray just misses.
-        let margin = 4.0 * f32::EPSILON * (farthest_corner(self.bounds) + origin.abs()).max_element();
+        // Rounding in the ray's frame may give a hit to a triangle whose AABB the ray just misses.
+        let margin = RAY_ROUNDING * (farthest_corner(self.bounds) + origin.abs()).max_element();
         bvh::cast(&self.nodes, &BoxCast::new(origin, direction, Vec3A::splat(margin)), reach, |index, limit| {
             let corners =
                 self.triangles[index as usize].map(|corner| to_ray * (self.vertices[corner as usize] - origin));
@@ -163,10 +166,10 @@ fn has_area(triangle: &Triangle) -> bool {
     triangle.area_vector().length() > max(rounding * bounds.min.distance(bounds.max), LEAST_AREA)
 }
 
-/// Drops repeated triangles, and finds the wings of the rest and how they join. Last come the edges that have only one
-/// triangle, as its corners from the start of that edge.
-fn join_up(surface: &mut Welded) -> (Vec<[u32; 3]>, Closure, Vec<[u32; 3]>) {
-    let (mut closure, mut lone_sides) = (Closure::Oriented, Vec::new());
+/// Drops repeated triangles. Returns the wings of the rest, the mesh's closure, and the boundary edges, each as its
+/// triangle's corners from the start of that edge.
+fn find_adjacency(surface: &mut Welded) -> (Vec<[u32; 3]>, Closure, Vec<[u32; 3]>) {
+    let (mut closure, mut boundary_edges) = (Closure::Oriented, Vec::new());
     let mut wings: Vec<[u32; 3]> = surface.triangles.iter().map(|&[a, b, c]| [c, a, b]).collect();
     let is_original = surface.find_originals(&mut |sides| {
         if let &[first, second] = sides {
@@ -179,16 +182,16 @@ fn join_up(surface: &mut Welded) -> (Vec<[u32; 3]>, Closure, Vec<[u32; 3]>) {
         } else {
             closure = Closure::NonManifold;
             if let &[side] = sides {
-                lone_sides.push(surface.corners_from(side));
+                boundary_edges.push(surface.corners_from(side));
             }
         }
     });
     retain_flagged(&mut surface.triangles, &is_original);
     retain_flagged(&mut wings, &is_original);
-    (wings, closure, lone_sides)
+    (wings, closure, boundary_edges)
 }
 
-fn build_hierarchy(triangles: &[[u32; 3]], vertices: &[Vec3A]) -> Vec<Node> {
+fn build_bvh(triangles: &[[u32; 3]], vertices: &[Vec3A]) -> Vec<Node> {
     let mut builder = Builder::default();
     let boxes = triangles.iter().map(|&corners| triangle_of(vertices, corners, 0).bounds());
     builder.items = boxes.enumerate().map(|(index, bounds)| Item::leaf(index as u32, bounds)).collect();

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::shape::MAX_TRIANGLES;
-use crate::shape::fixtures::Surface;
+use crate::shape::fixtures::TestMesh;
 use crate::testing::{Random, seeded};
 
 fn all_triangles(mesh: &TriangleMesh) -> impl Iterator<Item = (u32, Triangle)> {
@@ -16,11 +16,12 @@ fn exact_distance(triangle: Triangle, origin: Vec3A, direction: Vec3A) -> Option
     (solution.min_element() >= 0.0 && solution.x + solution.y <= 1.0).then_some(solution.z)
 }
 
-/// Whether the edge is convex from the front and from the back, where a level triangle, facing up, meets others with these far corners.
+/// Whether the edge is convex from the front and from the back, where a level triangle, facing up, meets others with
+/// these far corners.
 fn crease_with(far_corners: &[DVec3], is_wound_alike: bool) -> (bool, bool) {
-    let mut surface = Surface { positions: vec![DVec3::ZERO, DVec3::Z, DVec3::X], indices: vec![0, 1, 2] };
+    let mut surface = TestMesh { positions: vec![DVec3::ZERO, DVec3::Z, DVec3::X], indices: vec![0, 1, 2] };
     for &corner in far_corners {
-        let wing = Surface { positions: vec![DVec3::Z, DVec3::ZERO, corner], indices: vec![0, 1, 2] };
+        let wing = TestMesh { positions: vec![DVec3::Z, DVec3::ZERO, corner], indices: vec![0, 1, 2] };
         surface = surface.join(if is_wound_alike { wing } else { wing.flipped() });
     }
     let mesh = surface.to_mesh().unwrap();
@@ -38,7 +39,7 @@ proptest! {
             let center = random.vector(5.0);
             [(); 3].map(|()| (center + random.vector(1.5)).as_dvec3())
         };
-        let soup = Surface { positions: (0..count).flat_map(corners).collect(), indices: (0..3 * count).collect() };
+        let soup = TestMesh { positions: (0..count).flat_map(corners).collect(), indices: (0..3 * count).collect() };
         let mesh = soup.to_mesh().unwrap();
         for _ in 0..40 {
             let (bounds, mut found) = (Aabb::around(random.vector(5.0), random.vector(2.0).abs()), Vec::new());
@@ -57,7 +58,7 @@ proptest! {
     #[test]
     fn no_ray_leaks_through_a_vertex_or_an_edge(seed: u64, is_box: bool) {
         let mut random = Random::new(seed);
-        let mesh = if is_box { Surface::cube(5) } else { Surface::sphere(10) }.to_mesh().unwrap();
+        let mesh = if is_box { TestMesh::cube(5) } else { TestMesh::sphere(10) }.to_mesh().unwrap();
         for (_, Triangle { vertices: [a, b, _], .. }) in all_triangles(&mesh) {
             let origin = random.vector(0.3);
             for target in [a, a.midpoint(b)] {
@@ -86,8 +87,8 @@ fn only_ridges_and_unshared_edges_are_convex_however_neighbours_are_wound() {
 #[test]
 fn seams_are_welded_and_junk_is_dropped_at_any_scale() {
     for scale in [1e-4, 1.0, 1e3] {
-        let line = Surface::patch(5, 1, |u, v| DVec3::new(0.1, 0.2, 0.3) * (u + 0.37 * v + 2.0));
-        let junk = Surface::sphere(12).join(Surface::sphere(12).flipped()).join(line);
+        let line = TestMesh::grid(5, 1, |u, v| DVec3::new(0.1, 0.2, 0.3) * (u + 0.37 * v + 2.0));
+        let junk = TestMesh::sphere(12).join(TestMesh::sphere(12).flipped()).join(line);
         let mesh = junk.map(|point| point * scale).to_mesh().unwrap();
         assert_eq!(mesh.triangles.len(), 2 * 24 * 11);
         for (_, triangle) in all_triangles(&mesh) {
@@ -99,8 +100,8 @@ fn seams_are_welded_and_junk_is_dropped_at_any_scale() {
 
 #[test]
 fn a_mesh_without_area_or_beyond_the_limit_is_refused() {
-    assert_eq!(Surface::cube(1).map(|point| point * DVec3::X).to_mesh().err(), Some(ShapeError::Empty));
-    assert_eq!(Surface::cube(1).map(|_| DVec3::ZERO).to_mesh().err(), Some(ShapeError::Empty));
+    assert_eq!(TestMesh::cube(1).map(|point| point * DVec3::X).to_mesh().err(), Some(ShapeError::Empty));
+    assert_eq!(TestMesh::cube(1).map(|_| DVec3::ZERO).to_mesh().err(), Some(ShapeError::Empty));
     let refusal = TriangleMesh::new(&[0.0; 3], &vec![0; 3 * MAX_TRIANGLES + 3]).err();
     assert_eq!(refusal, Some(ShapeError::TooLarge { count: 10_000_001, limit: 10_000_000 }));
 }

@@ -1,8 +1,8 @@
-//! The volume that a closed mesh encloses.
+//! Tests whether a point is inside a closed mesh, by its winding number and by ray stabbing.
 //!
-//! A point is inside if the mesh winds around it. But exported meshes have doubled faces, inner walls and mirrored parts,
-//! whose windings cancel or mean nothing. So a point is also inside if no path leads out from it, which is ray stabbing
-//! (Nooruddin and Turk, 2003) repeated from the places that the rays reach.
+//! A point is inside if the mesh winds around it. But exported meshes have doubled faces, inner walls and mirrored
+//! parts, whose windings cancel or mean nothing. So a point is also inside if no path leads out from it, which is ray
+//! stabbing (Nooruddin and Turk, 2003) repeated from the places that the rays reach.
 
 use arrayvec::ArrayVec;
 
@@ -10,7 +10,8 @@ use super::TriangleMesh;
 use crate::math::{Aabb, Vec3A, min};
 use crate::shape::triangle::is_near_triangle;
 
-/// Well spread, and along no axis or diagonal that a model is likely to have.
+/// The directions of the winding rays. They are well spread, and along no axis or diagonal that a model is likely to
+/// have.
 const PROBES: [Vec3A; 5] = [
     Vec3A::new(0.13, 0.97, 0.21),
     Vec3A::new(-0.17, -0.96, 0.23),
@@ -23,7 +24,7 @@ const PROBES: [Vec3A; 5] = [
 const VIEWPOINTS: usize = 12;
 const RAYS: usize = 12;
 
-/// How far along a ray, as a share of the way to its hit, lies the viewpoint that it offers.
+/// How far along a ray, as a share of the way to its hit, the next candidate viewpoint lies.
 const ADVANCE: f32 = 0.8;
 
 /// The step of a low-discrepancy sequence in the unit cube: the negative powers of the root of x⁴ = x + 1.
@@ -34,7 +35,7 @@ const SEQUENCE_STEP: Vec3A = Vec3A::new(0.819_172_5, 0.671_043_6, 0.549_700_5);
 pub enum Closure {
     /// Some edge has only one triangle, and lies on no other.
     Open,
-    /// It has no such rim, but it has T-junctions, or edges with more than two triangles.
+    /// The mesh has no such boundary, but has T-junctions, or edges with more than two triangles.
     NonManifold,
     /// Every edge has two triangles, but some neighbours are wound against each other.
     Unoriented,
@@ -48,10 +49,10 @@ impl TriangleMesh {
         if self.closure == Closure::Open || !self.bounds.contains(Aabb::around(point, Vec3A::ZERO)) {
             return false;
         }
-        // One ray can be misled by an edge, so most of them decide.
+        // One ray can be misled by an edge, so the majority decides.
         let majority = PROBES.len() / 2 + 1;
         let votes = PROBES.iter().filter(|probe| self.winds_around(point, probe.normalize()));
-        self.closure != Closure::NonManifold && votes.take(majority).count() == majority || self.shuts_in(point)
+        self.closure != Closure::NonManifold && votes.take(majority).count() == majority || self.has_no_exit(point)
     }
 
     /// Whether the edge between a triangle's first two corners lies on some other triangle, as it does at a T-junction.
@@ -74,8 +75,9 @@ impl TriangleMesh {
         if self.closure == Closure::Oriented { winding != 0 } else { winding % 2 != 0 }
     }
 
-    /// Whether no way leads out from `point`, and yet it is not in a cavity, where an oriented mesh shows only one side.
-    fn shuts_in(&self, point: Vec3A) -> bool {
+    /// Whether no way leads out from `point`, and yet it is not in a cavity, where an oriented mesh shows only one
+    /// side.
+    fn has_no_exit(&self, point: Vec3A) -> bool {
         // The places that rays have reached, each with its distance from the nearest viewpoint so far.
         let mut reached = ArrayVec::<(Vec3A, f32), { VIEWPOINTS * RAYS }>::new();
         let mut viewpoints = ArrayVec::<Vec3A, VIEWPOINTS>::new();

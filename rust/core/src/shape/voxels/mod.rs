@@ -1,4 +1,4 @@
-//! Fills a surface with cubic cells, even if it is not closed.
+//! Solid voxelisation by ray stabbing: fills a surface with cubic cells, even if it is not closed.
 //!
 //! From each cell's centre a line runs out along each of the six axis directions, and counts the triangles that it
 //! leaves through, less those that it enters through. Inside a closed surface no count is zero, however its parts

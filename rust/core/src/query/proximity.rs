@@ -1,4 +1,5 @@
-//! Any shape and a convex one, at rest. The work is done in the first one's frame.
+//! Distance and overlap between any shape and a convex shape, both at rest. The work is done in the first shape's
+//! frame.
 
 use crate::math::{Aabb, DQuat, DVec3, Isometry, Pose, Quat, Vec3A, max, min};
 use crate::narrow::{Piece, Placed, Separation, ShapePair};
@@ -11,11 +12,24 @@ const MARGIN_SHARE: f32 = 0.01;
 /// A point has no size to scale by, so it takes that of the other shape, up to this many metres.
 const POINT_SIZE: f32 = 1.0;
 
-/// The size is at least this share of the second shape's radius, or the margin would be lost in that one's rounding.
+/// The size is at least this share of the second shape's radius, or the margin would be lost in that shape's rounding
+/// errors.
 const LEAST_SHARE: f32 = 0.05;
 
-/// The size of two points, in metres.
+/// The size of a pair in which both shapes are points, in metres.
 const LEAST_SIZE: f32 = 1e-6;
+
+/// The rounding error of a transformed point, as a share of its coordinates.
+const ROUNDING: f32 = 4.0 * f32::EPSILON;
+
+/// A gap within this many times the search's precision counts as touching.
+const TOUCHING_PRECISIONS: f32 = 2.0;
+
+/// A bound on the touching gap, in the same unit, with as much again for rounding.
+const MAX_TOUCHING_PRECISIONS: f32 = 4.0;
+
+/// A cast aims for this share of the touching gap, so that it counts as touching and yet does not overlap.
+pub(super) const TARGET_GAP: f32 = 0.5;
 
 /// A shape somewhere in the world.
 #[derive(Clone, Copy, Debug)]
@@ -27,12 +41,12 @@ pub struct PlacedShape<'a> {
 }
 
 impl PlacedShape<'_> {
-    /// The box around it, measured from its position.
+    /// The AABB around it, measured from its position.
     pub(super) fn extent(&self) -> Aabb {
         self.shape.bounds(self.pose.relative_to(self.pose.position))
     }
 
-    /// The lowest and highest corners of the box around it.
+    /// The lowest and highest corners of the AABB around it.
     pub fn bounds(&self) -> [DVec3; 2] {
         let Aabb { min, max } = self.extent();
         [min, max].map(|corner| self.pose.position + corner.as_dvec3())
@@ -92,18 +106,18 @@ impl<'a> QueryPair<'a> {
         Isometry { rotation: self.rotation, translation: self.position.as_vec3a() }
     }
 
-    /// A box that holds the second shape, with room for rounding.
+    /// An AABB that holds the second shape, with room for rounding.
     pub fn bounds(&self) -> Aabb {
         let frame = self.frame();
-        self.b.bounds(frame).grown(self.tolerance.margin + 4.0 * f32::EPSILON * frame.translation.abs().max_element())
+        self.b.bounds(frame).grown(self.tolerance.margin + ROUNDING * frame.translation.abs().max_element())
     }
 
     /// A bound on the [`touching_gap`] of the second shape against a first of any size, with room for rounding.
-    pub fn widest_touch(&self) -> f32 {
-        4.0 * Tolerance { margin: MARGIN_SHARE * self.b.outer_radius() }.precision()
+    pub fn max_touching_gap(&self) -> f32 {
+        MAX_TOUCHING_PRECISIONS * Tolerance { margin: MARGIN_SHARE * self.b.outer_radius() }.precision()
     }
 
-    /// Takes a result to the world.
+    /// Transforms a separation into the world's frame.
     pub fn proximity(&self, Separation { normal, gap, witness }: Separation) -> Proximity {
         let point = self.position + (witness - normal * (self.b.rounding() + gap)).as_dvec3();
         let normal = (self.turn * normal.as_dvec3()).as_vec3a();
@@ -111,7 +125,7 @@ impl<'a> QueryPair<'a> {
     }
 
     /// Visits each piece that the second shape overlaps or touches.
-    pub fn for_each_touch(&self, visit: &mut dyn FnMut(&Placed, Separation)) {
+    pub fn for_each_touching_piece(&self, visit: &mut dyn FnMut(&Placed, Separation)) {
         let mut test = |piece: Piece| {
             let placed = self.place(piece, self.tolerance.margin);
             let found = placed.distance(placed.first_axis());
@@ -134,7 +148,7 @@ impl<'a> QueryPair<'a> {
             let placed = self.place(piece, max(limit, self.tolerance.margin));
             let found = placed.distance(placed.first_axis());
             if found.gap <= limit {
-                nearest = Some(placed.way_out(found));
+                nearest = Some(placed.penetration(found));
             }
             max(min(found.gap, limit), 0.0)
         };
@@ -154,5 +168,5 @@ impl<'a> QueryPair<'a> {
 pub(super) fn touching_gap(placed: &Placed, normal: Vec3A) -> f32 {
     let ShapePair { a, b, frame, tolerance, .. } = placed.pair;
     let magnitude = normal.abs().dot(frame.translation.abs() + a.support(normal).abs()) + b.outer_radius();
-    2.0 * tolerance.precision() + 4.0 * f32::EPSILON * magnitude
+    TOUCHING_PRECISIONS * tolerance.precision() + ROUNDING * magnitude
 }
