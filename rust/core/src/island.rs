@@ -21,7 +21,7 @@ use crate::storage::{BodyId, Id};
 const STALL_RATIO: f32 = 0.1;
 
 /// The constraint graph: a world's bodies, and the contacts and joints between them.
-pub struct Network<'a> {
+pub struct ConstraintGraph<'a> {
     /// The bodies.
     pub bodies: &'a mut Bodies,
     /// Their contacts.
@@ -30,7 +30,7 @@ pub struct Network<'a> {
     pub joints: &'a mut Joints,
 }
 
-impl Network<'_> {
+impl ConstraintGraph<'_> {
     /// The bodies that `id` touches or is joined to.
     pub fn neighbours(&self, id: BodyId) -> impl Iterator<Item = BodyId> {
         let contacts = &*self.contacts;
@@ -95,7 +95,7 @@ impl Network<'_> {
     fn resume(&mut self, id: BodyId) {
         let mut cursor = self.contacts.adjacency.cursor(id);
         while let Some((contact, _)) = cursor.next(&self.contacts.adjacency) {
-            self.contacts.watch(contact);
+            self.contacts.activate(contact);
         }
         let mut cursor = self.joints.adjacency.cursor(id);
         while let Some((joint, _)) = cursor.next(&self.joints.adjacency) {
@@ -133,83 +133,82 @@ impl Islands {
     }
 
     /// Wakes a body that can move, and its island, and restarts their wait for sleep.
-    pub fn wake(&mut self, id: BodyId, network: &mut Network) {
+    pub fn wake(&mut self, id: BodyId, graph: &mut ConstraintGraph) {
         self.queue.push(id);
         while let Some(id) = self.queue.pop() {
-            let body = &mut network.bodies.records[id];
+            let body = &mut graph.bodies.records[id];
             body.reset_sleep_timer();
-            if body.properties.enabled && !body.is_static() && network.bodies.activate(id) {
-                network.resume(id);
-                let is_asleep = |&other: &BodyId| {
-                    !network.bodies.is_fully_awake(other) && network.bodies.records[other].is_dynamic()
-                };
-                self.queue.extend(network.neighbours(id).filter(is_asleep));
+            if body.properties.enabled && !body.is_static() && graph.bodies.activate(id) {
+                graph.resume(id);
+                let is_asleep =
+                    |&other: &BodyId| !graph.bodies.is_fully_awake(other) && graph.bodies.records[other].is_dynamic();
+                self.queue.extend(graph.neighbours(id).filter(is_asleep));
             }
         }
     }
 
     /// Wakes the dynamic bodies that `id` touches or is joined to.
-    pub fn wake_neighbours(&mut self, id: BodyId, network: &mut Network) {
-        self.queue.extend(network.neighbours(id).filter(|&other| network.bodies.records[other].is_dynamic()));
+    pub fn wake_neighbours(&mut self, id: BodyId, graph: &mut ConstraintGraph) {
+        self.queue.extend(graph.neighbours(id).filter(|&other| graph.bodies.records[other].is_dynamic()));
         if let Some(last) = self.queue.pop() {
-            self.wake(last, network);
+            self.wake(last, graph);
         }
     }
 
     /// Makes a sleeping body linger, with every body that is jointed to it, until it has been still again.
-    pub fn wake_to_linger(&mut self, id: BodyId, network: &mut Network) {
+    pub fn wake_to_linger(&mut self, id: BodyId, graph: &mut ConstraintGraph) {
         self.queue.push(id);
         while let Some(id) = self.queue.pop() {
-            if !network.bodies.is_awake(id)
-                && network.bodies.records[id].is_dynamic()
-                && network.bodies.records[id].properties.enabled
+            if !graph.bodies.is_awake(id)
+                && graph.bodies.records[id].is_dynamic()
+                && graph.bodies.records[id].properties.enabled
             {
-                network.bodies.activate(id);
-                network.resume(id);
-                network.bodies.records[id].reset_sleep_timer();
-                network.bodies.records[id].is_lingering = true;
-                self.queue.extend(network.joints.adjacency.around(id).map(|(_, other)| other));
+                graph.bodies.activate(id);
+                graph.resume(id);
+                graph.bodies.records[id].reset_sleep_timer();
+                graph.bodies.records[id].is_lingering = true;
+                self.queue.extend(graph.joints.adjacency.around(id).map(|(_, other)| other));
             }
         }
     }
 
     /// Makes the sleeping neighbours of `id` linger.
-    pub fn wake_neighbours_to_linger(&mut self, id: BodyId, network: &mut Network) {
-        self.queue.extend(network.neighbours(id));
-        self.wake_to_linger(id, network);
+    pub fn wake_neighbours_to_linger(&mut self, id: BodyId, graph: &mut ConstraintGraph) {
+        self.queue.extend(graph.neighbours(id));
+        self.wake_to_linger(id, graph);
     }
 
     /// Puts to sleep the sleep candidates of each seeded island whose bodies all allow it, unless a belt is moving one
     /// of them.
-    pub fn sleep_ready_islands(&mut self, network: &mut Network) {
+    pub fn sleep_ready_islands(&mut self, graph: &mut ConstraintGraph) {
         if self.seeds.is_empty() {
             return;
         }
-        self.marks.resize(network.bodies.records.slots().len(), Mark::Unvisited);
+        self.marks.resize(graph.bodies.records.slots().len(), Mark::Unvisited);
         while let Some(seed) = self.seeds.pop() {
-            let is_candidate = network.bodies.is_awake(seed) && network.bodies.records[seed].allows_sleep();
+            let is_candidate = graph.bodies.is_awake(seed) && graph.bodies.records[seed].allows_sleep();
             if !is_candidate || self.marks[seed.index()] != Mark::Unvisited {
                 continue;
             }
             let first = self.queue.len();
-            let mut allows_sleep = self.flood_fill(seed, network);
+            let mut allows_sleep = self.flood_fill(seed, graph);
             let island = first..self.queue.len();
             for &id in if allows_sleep { &self.queue[first..] } else { &[] } {
-                if network.is_conveyed(id) {
+                if graph.is_conveyed(id) {
                     // The body seeds its island again after another wait.
-                    network.bodies.records[id].reset_sleep_timer();
+                    graph.bodies.records[id].reset_sleep_timer();
                     allows_sleep = false;
                 }
             }
             for index in island.clone() {
                 let id = self.queue[index];
-                if !(allows_sleep && network.may_sleep(id)) {
-                    self.keep_awake(id, allows_sleep, network);
+                if !(allows_sleep && graph.may_sleep(id)) {
+                    self.keep_awake(id, allows_sleep, graph);
                 }
             }
             for &id in &self.queue[island] {
                 if self.marks[id.index()] == Mark::Visited {
-                    network.put_to_sleep(id);
+                    graph.put_to_sleep(id);
                 }
             }
         }
@@ -219,7 +218,7 @@ impl Islands {
     }
 
     /// Keeps a visited body awake, with every body that is jointed to it.
-    fn keep_awake(&mut self, id: BodyId, lingers: bool, network: &mut Network) {
+    fn keep_awake(&mut self, id: BodyId, lingers: bool, graph: &mut ConstraintGraph) {
         let end = self.queue.len();
         self.queue.push(id);
         while self.queue.len() > end
@@ -227,15 +226,15 @@ impl Islands {
         {
             if self.marks[id.index()] == Mark::Visited {
                 self.marks[id.index()] = Mark::KeptAwake;
-                network.bodies.records[id].is_lingering |= lingers;
-                self.queue.extend(network.joints.adjacency.around(id).map(|(_, other)| other));
+                graph.bodies.records[id].is_lingering |= lingers;
+                self.queue.extend(graph.joints.adjacency.around(id).map(|(_, other)| other));
             }
         }
     }
 
     /// How many islands there are, awake or asleep. It visits every body.
-    pub fn count(&mut self, network: &Network) -> usize {
-        let records = &network.bodies.records;
+    pub fn count(&mut self, graph: &ConstraintGraph) -> usize {
+        let records = &graph.bodies.records;
         let is_member = |id: BodyId| records[id].is_dynamic() && records[id].properties.enabled;
         let (mut is_seen, mut count) = (vec![false; records.slots().len()], 0);
         for seed in records.slots().filter(|&id| is_member(id)) {
@@ -243,7 +242,7 @@ impl Islands {
             self.queue.push(seed);
             while let Some(id) = self.queue.pop() {
                 if !std::mem::replace(&mut is_seen[id.index()], true) {
-                    self.queue.extend(network.neighbours(id).filter(|&other| is_member(other)));
+                    self.queue.extend(graph.neighbours(id).filter(|&other| is_member(other)));
                 }
             }
         }
@@ -252,15 +251,15 @@ impl Islands {
 
     /// Queues the island of `seed` breadth first, and returns whether all of its bodies allow sleep. Stops at the first
     /// that does not.
-    fn flood_fill(&mut self, seed: BodyId, network: &Network) -> bool {
+    fn flood_fill(&mut self, seed: BodyId, graph: &ConstraintGraph) -> bool {
         let mut next = self.queue.len();
         self.queue.push(seed);
         self.marks[seed.index()] = Mark::Visited;
         while let Some(&id) = self.queue.get(next) {
-            for other in network.neighbours(id).filter(|&other| network.bodies.is_awake(other)) {
+            for other in graph.neighbours(id).filter(|&other| graph.bodies.is_awake(other)) {
                 match self.marks[other.index()] {
                     Mark::Visited => {}
-                    Mark::Unvisited if network.bodies.records[other].allows_sleep() => {
+                    Mark::Unvisited if graph.bodies.records[other].allows_sleep() => {
                         self.marks[other.index()] = Mark::Visited;
                         self.queue.push(other);
                     }

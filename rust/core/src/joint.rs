@@ -2,14 +2,14 @@
 
 use crate::body::Bodies;
 use crate::math::{clamp, min};
-use crate::solver::{Constraint, Graph, JointConstraint, Slot};
+use crate::solver::{Constraint, ConstraintSlot, Graph, JointConstraint};
 use crate::state;
 use crate::storage::{Adjacency, Arena, BodyId, JointId};
 use crate::tolerance::ALLOWED_GAP;
 
 #[derive(Clone, Copy, Default)]
 struct Record {
-    slot: Slot,
+    slot: ConstraintSlot,
     /// Whether it waits in the list of stale joints.
     is_stale: bool,
     /// The joint's index in the list of monitored joints.
@@ -63,7 +63,7 @@ impl Joints {
     }
 
     /// The slots of the active joints whose second body is `body`. Over an island's bodies, this gives each joint once.
-    pub fn slots_owned_by(&self, body: BodyId) -> impl Iterator<Item = Slot> {
+    pub fn slots_owned_by(&self, body: BodyId) -> impl Iterator<Item = ConstraintSlot> {
         let mut previous = None;
         // A joint to the world comes up twice in succession.
         let ids = self.adjacency.around(body).filter(move |&(id, _)| previous.replace(id) != Some(id));
@@ -134,7 +134,7 @@ impl Joints {
             }
         };
         constraint.allowed_sag = ALLOWED_GAP * min(size(0), size(1));
-        if constraint.needs_watching() {
+        if constraint.needs_monitoring() {
             self.records[id].monitored_index = Some(self.monitored.len() as u32);
             self.monitored.push(id);
         }

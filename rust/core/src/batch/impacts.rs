@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::islands::{Edge, Island, Partition};
 use super::mechanism::{Mechanism, Mechanisms};
 use crate::body::Bodies;
-use crate::island::Network;
+use crate::island::ConstraintGraph;
 use crate::math::max;
 use crate::solver::{Conditions, Manifold};
 use crate::storage::BodyId;
@@ -78,19 +78,19 @@ impl HeavyImpactFinder {
         partition: &mut Partition,
         members: &[BodyId],
         mechanisms: &Mechanisms,
-        network: &Network,
+        graph: &ConstraintGraph,
         Conditions { timestep, method, .. }: Conditions,
     ) {
         if !partition.islands.iter().any(is_eligible) {
             return;
         }
-        self.find_loads(partition, members, network, method.scheme().repeats_push_out());
+        self.find_loads(partition, members, graph, method.scheme().repeats_push_out());
         for Edge { island, slot, ends, is_dynamic, .. } in &partition.manifolds {
             let island = &mut partition.islands[*island as usize];
             for side in 0..2 {
                 if is_dynamic[side] && is_eligible(island) {
                     let mechanism = if island.has_joints { mechanisms.find_for(ends[side]) } else { None };
-                    if self.loads[ends[side] as usize].is_pinched(&network.contacts.manifolds[*slot], side, mechanism) {
+                    if self.loads[ends[side] as usize].is_pinched(&graph.contacts.manifolds[*slot], side, mechanism) {
                         island.is_pinched = true;
                         // A tied mechanism may reach a limit at any moment.
                         if mechanism.is_some_and(Mechanism::is_tied) {
@@ -103,19 +103,25 @@ impl HeavyImpactFinder {
         // The impact may be anywhere along a row of bodies.
         for edge in &partition.manifolds {
             let (island, manifold) =
-                (&mut partition.islands[edge.island as usize], &network.contacts.manifolds[edge.slot]);
+                (&mut partition.islands[edge.island as usize], &graph.contacts.manifolds[edge.slot]);
             if island.is_pinched
                 && island.plan.spare_iterations == 0
                 && (island.is_sunk
-                    || manifold.impact_speed(network.bodies, timestep).is_some_and(|speed| speed > LEAST_SPEED))
+                    || manifold.impact_speed(graph.bodies, timestep).is_some_and(|speed| speed > LEAST_SPEED))
             {
                 grant_spare_iterations(island);
             }
         }
     }
 
-    fn find_loads(&mut self, partition: &mut Partition, members: &[BodyId], network: &Network, heeds_depth: bool) {
-        let (loads, bodies) = (&mut self.loads, &*network.bodies);
+    fn find_loads(
+        &mut self,
+        partition: &mut Partition,
+        members: &[BodyId],
+        graph: &ConstraintGraph,
+        heeds_depth: bool,
+    ) {
+        let (loads, bodies) = (&mut self.loads, &*graph.bodies);
         loads.resize(partition.nodes.len(), BodyLoad::default());
         for &id in members {
             let (slot, mass) = (bodies.solver_slot(id) as usize, bodies.records[id].inertia.inverse_mass.recip());
@@ -130,7 +136,7 @@ impl HeavyImpactFinder {
             loads[body as usize].is_driven |= !edge.is_mutual() && partner != Bodies::RESTING_SLOT;
             let island = &mut partition.islands[edge.island as usize];
             if heeds_depth && is_eligible(island) {
-                let manifold = &network.contacts.manifolds[edge.slot];
+                let manifold = &graph.contacts.manifolds[edge.slot];
                 island.is_sunk |= -manifold.separations.min_element() > SUNK_DEPTH * manifold.coefficients.allowed_sag;
             }
         }
@@ -144,7 +150,7 @@ impl HeavyImpactFinder {
                     && mass > LEAST_MASS_SHARE * island.mass as f32
                     && mass > max(light.load, MASS_RATIO * light.mass)
                 {
-                    (light.load, light.push) = (mass, (network.contacts.manifolds[edge.slot].normal * sign).into());
+                    (light.load, light.push) = (mass, (graph.contacts.manifolds[edge.slot].normal * sign).into());
                 }
             }
         }

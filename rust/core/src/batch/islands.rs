@@ -6,14 +6,14 @@
 
 use super::union_find::UnionFind;
 use crate::body::Bodies;
-use crate::island::Network;
-use crate::solver::{Conditions, Constraint, JointConstraint, Manifold, Plan, Slot};
+use crate::island::ConstraintGraph;
+use crate::solver::{Conditions, Constraint, ConstraintSlot, JointConstraint, Manifold, Plan};
 use crate::storage::{BodyId, sort_stably};
 
 /// A constraint, as an edge of the graph of bodies.
 #[derive(Clone, Copy)]
 pub struct Edge {
-    pub slot: Slot,
+    pub slot: ConstraintSlot,
     /// The solver slots of its bodies among all the awake ones.
     pub ends: [u32; 2],
     /// The substeps a second that it asks for.
@@ -28,7 +28,12 @@ pub struct Edge {
 impl Edge {
     /// A manifold that has yet to be solved is given the demand that its masses suggest.
     #[inline(always)]
-    pub fn of_manifold(slot: Slot, manifold: &mut Manifold, bodies: &Bodies, conditions: &Conditions) -> Self {
+    pub fn of_manifold(
+        slot: ConstraintSlot,
+        manifold: &mut Manifold,
+        bodies: &Bodies,
+        conditions: &Conditions,
+    ) -> Self {
         if manifold.demand < 0.0 {
             manifold.demand = manifold.expected_demand(bodies, conditions);
         }
@@ -44,7 +49,7 @@ impl Edge {
     }
 
     #[inline(always)]
-    pub fn of_joint(slot: Slot, joint: &JointConstraint, bodies: &Bodies) -> Self {
+    pub fn of_joint(slot: ConstraintSlot, joint: &JointConstraint, bodies: &Bodies) -> Self {
         let base = joint.base.map_or(Bodies::RESTING_SLOT, |base| bodies.solver_slot(base));
         let ends = [base, bodies.solver_slot(joint.moving)];
         Self { slot, ends, demand: joint.demand, island: 0, is_elastic: false, is_dynamic: joint.is_dynamic }
@@ -62,7 +67,7 @@ impl Edge {
 
 /// An awake body, as a node of that graph.
 #[derive(Clone, Copy, Default)]
-pub struct Node {
+pub struct BodyPlace {
     pub island: u32,
     /// Its slot in the last batch that it was put in.
     pub slot: u32,
@@ -103,7 +108,7 @@ impl Island {
 #[derive(Default)]
 pub struct Partition {
     /// By solver slot.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<BodyPlace>,
     pub islands: Vec<Island>,
     /// In solving order.
     pub joints: Vec<Edge>,
@@ -120,8 +125,8 @@ impl Partition {
     const UNLABELLED: u32 = u32::MAX;
 
     /// Rebuilds the edges from all the constraints that are in the solver.
-    pub fn renew(&mut self, network: &mut Network, conditions: &Conditions) {
-        let Network { bodies, contacts, joints } = network;
+    pub fn renew(&mut self, graph: &mut ConstraintGraph, conditions: &Conditions) {
+        let ConstraintGraph { bodies, contacts, joints } = graph;
         let (mut joint_edges, mut manifolds) =
             (EdgeRewriter::of(&mut self.joints), EdgeRewriter::of(&mut self.manifolds));
         joints.constraints.for_each_active(|slot, joint| {
@@ -153,13 +158,13 @@ impl Partition {
 
     /// Labels the `members` and the edges with their islands.
     #[inline(never)]
-    pub fn find_islands(&mut self, members: &[BodyId], network: &Network) {
-        self.order_overflow(network);
+    pub fn find_islands(&mut self, members: &[BodyId], graph: &ConstraintGraph) {
+        self.order_overflow(graph);
         members.clone_into(&mut self.members);
         let Self { nodes, islands, joints, manifolds, union_find, .. } = self;
         islands.clear();
-        let bodies = &*network.bodies;
-        nodes.resize(bodies.awake().len() + 1, Node::default());
+        let bodies = &*graph.bodies;
+        nodes.resize(bodies.awake().len() + 1, BodyPlace::default());
         union_find.resize(nodes.len());
         for slot in members.iter().map(|&body| bodies.solver_slot(body)) {
             union_find.isolate(slot);
@@ -193,14 +198,14 @@ impl Partition {
 
     /// Constraints of one colour can be solved in any order. Those of the overflow cannot, and the order that they are
     /// stored in depends on other islands, so they are put in the order in which they were made.
-    fn order_overflow(&mut self, Network { contacts, joints, .. }: &Network) {
+    fn order_overflow(&mut self, ConstraintGraph { contacts, joints, .. }: &ConstraintGraph) {
         let rank_joint = |edge: &Edge| u64::from(joints.constraints[edge.slot].serial);
         let rank_manifold = |edge: &Edge| {
             let contact = &contacts.records[contacts.manifolds[edge.slot].contact];
             u64::from(contact.serial) << 16
                 | contacts.slots_of(contact).take_while(|&slot| slot != edge.slot).count() as u64
         };
-        let order = |edges: &mut [Edge], is_overflow: fn(Slot) -> bool, rank: &dyn Fn(&Edge) -> u64| {
+        let order = |edges: &mut [Edge], is_overflow: fn(ConstraintSlot) -> bool, rank: &dyn Fn(&Edge) -> u64| {
             let count = edges.partition_point(|edge| is_overflow(edge.slot));
             sort_stably(&mut edges[..count], &|edge| u64::from(edge.slot.group()) << 48 | rank(edge));
         };

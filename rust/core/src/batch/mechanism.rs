@@ -4,7 +4,7 @@
 use super::islands::{Edge, Partition};
 use super::union_find::UnionFind;
 use crate::body::Bodies;
-use crate::island::Network;
+use crate::island::ConstraintGraph;
 use crate::math::{Aabb, Vec3A, max, min};
 use crate::solver::{Conditions, Constraint, Manifold};
 use crate::storage::BodyId;
@@ -135,8 +135,8 @@ impl Mechanisms {
     const NONE: u32 = u32::MAX;
 
     /// Finds the mechanisms of a partition's joints, and makes their estimates.
-    pub fn find(&mut self, partition: &Partition, members: &[BodyId], network: &Network, conditions: Conditions) {
-        let (Partition { joints, manifolds, nodes, .. }, bodies) = (partition, &*network.bodies);
+    pub fn find(&mut self, partition: &Partition, members: &[BodyId], graph: &ConstraintGraph, conditions: Conditions) {
+        let (Partition { joints, manifolds, nodes, .. }, bodies) = (partition, &*graph.bodies);
         if partition.is_kept {
             self.totals.fill(Mechanism::EMPTY);
         } else {
@@ -168,7 +168,7 @@ impl Mechanisms {
             if places == [Self::NONE; 2] {
                 continue;
             }
-            let manifold = &network.contacts.manifolds[edge.slot];
+            let manifold = &graph.contacts.manifolds[edge.slot];
             let speed = manifold.impact_speed(bodies, conditions.timestep).unwrap_or(0.0);
             for place in places.into_iter().filter(|&place| place != Self::NONE) {
                 let total = &mut self.totals[place as usize];

@@ -14,7 +14,7 @@ use islands::{Edge, Island, Partition};
 use plan::Planner;
 
 use crate::body::{Bodies, Displacement};
-use crate::island::Network;
+use crate::island::ConstraintGraph;
 use crate::parallel::TaskPool;
 use crate::solver::{Conditions, Entry, Plan, Problem, Results, Solver, Stores};
 use crate::storage::{BodyId, Id};
@@ -66,11 +66,11 @@ pub struct Batches {
 
 impl Batches {
     /// Solves all the awake bodies, and returns how many islands wanted more substeps than they may have.
-    pub fn solve(&mut self, network: &mut Network, conditions: Conditions, tasks: TaskPool) -> u32 {
-        self.results.resize(network.bodies.awake().len());
-        self.partition.renew(network, &conditions);
-        let limited_count = self.fill_batches(network.bodies.awake(), network, conditions, tasks);
-        self.run(network, conditions, tasks);
+    pub fn solve(&mut self, graph: &mut ConstraintGraph, conditions: Conditions, tasks: TaskPool) -> u32 {
+        self.results.resize(graph.bodies.awake().len());
+        self.partition.renew(graph, &conditions);
+        let limited_count = self.fill_batches(graph.bodies.awake(), graph, conditions, tasks);
+        self.run(graph, conditions, tasks);
         limited_count
     }
 
@@ -79,13 +79,13 @@ impl Batches {
     pub fn solve_again(
         &mut self,
         seeds: &mut Vec<BodyId>,
-        network: &mut Network,
+        graph: &mut ConstraintGraph,
         conditions: Conditions,
         tasks: TaskPool,
     ) {
-        self.gather(seeds, network);
+        self.gather(seeds, graph);
         self.partition.clear();
-        let Network { bodies, contacts, joints } = network;
+        let ConstraintGraph { bodies, contacts, joints } = graph;
         for &body in &*seeds {
             for (id, _) in contacts.adjacency.around(body) {
                 let mut slot = contacts.records[id].first_manifold;
@@ -103,8 +103,8 @@ impl Batches {
         // The joints' impulses from the end of the step would be a bad warm start for its beginning, before the impact.
         self.partition.joints.iter().for_each(|edge| joints.constraints[edge.slot].forget_impulses());
         self.partition.sort_by_group();
-        self.fill_batches(seeds, network, conditions, tasks);
-        self.run(network, conditions, tasks);
+        self.fill_batches(seeds, graph, conditions, tasks);
+        self.run(graph, conditions, tasks);
     }
 
     /// How far the last solve moved a body.
@@ -114,13 +114,13 @@ impl Batches {
     }
 
     /// Extends a list of bodies to all the members of their islands.
-    pub fn gather(&mut self, bodies: &mut Vec<BodyId>, network: &Network) {
-        self.is_gathered.resize(network.bodies.records.slots().len(), false);
+    pub fn gather(&mut self, bodies: &mut Vec<BodyId>, graph: &ConstraintGraph) {
+        self.is_gathered.resize(graph.bodies.records.slots().len(), false);
         let mut is_new = |body: &BodyId| !std::mem::replace(&mut self.is_gathered[body.index()], true);
         bodies.retain(&mut is_new);
         let mut next = 0;
         while let Some(&body) = bodies.get(next) {
-            bodies.extend(network.neighbours(body).filter(|other| network.is_simulated(*other) && is_new(other)));
+            bodies.extend(graph.neighbours(body).filter(|other| graph.is_simulated(*other) && is_new(other)));
             next += 1;
         }
         bodies.iter().for_each(|body| self.is_gathered[body.index()] = false);
@@ -128,11 +128,17 @@ impl Batches {
 
     /// Puts the islands of `members` in batches, and returns how many of them wanted more substeps than they may have.
     /// If the partition is kept, and the plans are the same, the last batches are reused.
-    fn fill_batches(&mut self, members: &[BodyId], network: &Network, conditions: Conditions, tasks: TaskPool) -> u32 {
+    fn fill_batches(
+        &mut self,
+        members: &[BodyId],
+        graph: &ConstraintGraph,
+        conditions: Conditions,
+        tasks: TaskPool,
+    ) -> u32 {
         if !self.partition.is_kept {
-            self.partition.find_islands(members, network);
+            self.partition.find_islands(members, graph);
         }
-        let limited_count = self.planner.plan(&mut self.partition, members, network, conditions);
+        let limited_count = self.planner.plan(&mut self.partition, members, graph, conditions);
         let has_plan = |island: &Island| self.batches[island.batch as usize].plan == island.plan;
         if std::mem::replace(&mut self.thread_count, tasks.size()) == tasks.size()
             && self.partition.is_kept
@@ -143,7 +149,7 @@ impl Batches {
         self.assign_batches(conditions, tasks);
 
         let Self { partition: Partition { nodes, islands, joints, manifolds, .. }, batches, .. } = self;
-        let bodies = &*network.bodies;
+        let bodies = &*graph.bodies;
         for &body in members {
             let node = &mut nodes[bodies.solver_slot(body) as usize];
             let island = &islands[node.island as usize];
@@ -207,7 +213,12 @@ impl Batches {
     }
 
     #[expect(unsafe_code, reason = "each island is in one batch")]
-    fn run(&mut self, Network { bodies, contacts, joints }: &mut Network, conditions: Conditions, tasks: TaskPool) {
+    fn run(
+        &mut self,
+        ConstraintGraph { bodies, contacts, joints }: &mut ConstraintGraph,
+        conditions: Conditions,
+        tasks: TaskPool,
+    ) {
         let Self { results, batches, count, solvers, .. } = self;
         let stores = Stores {
             bodies,

@@ -9,7 +9,7 @@
 use super::impacts::{HeavyImpactFinder, grant_spare_iterations};
 use super::islands::{Edge, Island, Partition};
 use super::mechanism::{MechanismEstimate, Mechanisms};
-use crate::island::Network;
+use crate::island::ConstraintGraph;
 use crate::math::{Aabb, Vec3A, max, min};
 use crate::solver::{Conditions, Plan};
 use crate::storage::BodyId;
@@ -144,7 +144,7 @@ impl Planner {
         &mut self,
         partition: &mut Partition,
         members: &[BodyId],
-        network: &Network,
+        graph: &ConstraintGraph,
         conditions: Conditions,
     ) -> u32 {
         self.unmet.keys.clear();
@@ -155,17 +155,17 @@ impl Planner {
         partition.islands.iter_mut().for_each(|island| {
             (island.plan, island.stats, island.is_pinched, island.is_sunk, island.mass) = (usual, 0, false, false, 0.0)
         });
-        self.measure_bodies(partition, members, network, conditions);
+        self.measure_bodies(partition, members, graph, conditions);
         if !partition.joints.is_empty() {
-            self.measure_joints(partition, members, network, conditions);
+            self.measure_joints(partition, members, graph, conditions);
         }
-        self.impacts.allot_iterations(partition, members, &self.mechanisms, network, conditions);
+        self.impacts.allot_iterations(partition, members, &self.mechanisms, graph, conditions);
         for &Edge { slot, island: index, demand, is_elastic, .. } in &partition.manifolds {
             let island = &mut partition.islands[index as usize];
             let stats = &self.all_stats[island.stats as usize];
             let mut demand = demand * stats.stiffening;
-            let manifold = || &network.contacts.manifolds[slot];
-            if is_elastic && let Some(speed) = manifold().impact_speed(network.bodies, conditions.timestep) {
+            let manifold = || &graph.contacts.manifolds[slot];
+            if is_elastic && let Some(speed) = manifold().impact_speed(graph.bodies, conditions.timestep) {
                 island.plan.has_supports = island.has_inelastic;
                 // An impact's impulse is scaled by how much of it the joints absorb, which a single iteration would
                 // misjudge.
@@ -198,10 +198,10 @@ impl Planner {
         &mut self,
         partition: &mut Partition,
         members: &[BodyId],
-        network: &Network,
+        graph: &ConstraintGraph,
         conditions: Conditions,
     ) {
-        let (bodies, least_spin) = (&*network.bodies, PRECESSING_TURN / self.unmet.h);
+        let (bodies, least_spin) = (&*graph.bodies, PRECESSING_TURN / self.unmet.h);
         for &id in members {
             let (island, motion) = (partition.nodes[bodies.solver_slot(id) as usize].island, &bodies.motions[id]);
             let (body, spin) = (&bodies.records[id], motion.velocity.angular);
@@ -232,12 +232,12 @@ impl Planner {
         &mut self,
         partition: &mut Partition,
         members: &[BodyId],
-        network: &Network,
+        graph: &ConstraintGraph,
         conditions: Conditions,
     ) {
-        self.mechanisms.find(partition, members, network, conditions);
+        self.mechanisms.find(partition, members, graph, conditions);
         for edge in &partition.joints {
-            let (joint, mechanism) = (&network.joints.constraints[edge.slot], self.mechanisms.of(edge.owner()));
+            let (joint, mechanism) = (&graph.joints.constraints[edge.slot], self.mechanisms.of(edge.owner()));
             let MechanismEstimate { fill, load, lever_rate } = mechanism.estimate;
             let (is_tied, may_stall) = (mechanism.is_tied(), joint.has_drives() && !mechanism.is_lone());
             let island = &mut partition.islands[edge.island as usize];
@@ -250,7 +250,7 @@ impl Planner {
             stats.direct_work = stats.direct_work.saturating_add((DIRECT_WORK * fill) as u32);
             let load = if fill < MOST_FILL { load } else { 0.0 };
             let expected = if load > 0.0 || may_stall {
-                joint.demand_under(load, may_stall, network.bodies, conditions)
+                joint.demand_under(load, may_stall, graph.bodies, conditions)
             } else {
                 0.0
             };

@@ -94,7 +94,7 @@ impl BroadPhase {
     /// A new fat AABB for a collider, unless its present one holds `needed` and is not oversized from motion that has
     /// stopped.
     #[inline]
-    pub fn better_box(&self, id: ColliderId, needed: Aabb, translation: Vec3A, radius: f32) -> Option<Aabb> {
+    pub fn refitted_aabb(&self, id: ColliderId, needed: Aabb, translation: Vec3A, radius: f32) -> Option<Aabb> {
         let proxy = &self.proxies[id];
         let room = min(ROOM_SHARE * radius, MAX_ROOM);
         let most_room = SHRINK_ROOMS * room + (STEPS_AHEAD + 1.0) * translation.abs().max_element();
@@ -107,16 +107,16 @@ impl BroadPhase {
 
     /// Gives a collider a new AABB.
     #[inline]
-    pub fn set_box(&mut self, id: ColliderId, bounds: Aabb) {
+    pub fn set_aabb(&mut self, id: ColliderId, bounds: Aabb) {
         let proxy = &mut self.proxies[id];
         let Some(tree) = proxy.tree else { return };
         proxy.bounds = bounds;
         self.trees[usize::from(tree)].update(id.0, bounds);
-        self.revisit(id);
+        self.mark_moved(id);
     }
 
     /// Makes sure that queries find a collider that is now within `needed`, in a way that the simulation cannot see.
-    pub fn lend(&mut self, id: ColliderId, needed: Aabb) {
+    pub fn override_aabb(&mut self, id: ColliderId, needed: Aabb) {
         let proxy = &mut self.proxies[id];
         if let Some(tree) = proxy.tree.filter(|_| proxy.is_overridden || !proxy.bounds.contains(needed)) {
             self.trees[usize::from(tree)].update(id.0, needed);
@@ -126,8 +126,8 @@ impl BroadPhase {
         }
     }
 
-    /// Undoes every [`lend`](Self::lend).
-    pub fn recall(&mut self) {
+    /// Undoes every [`override_aabb`](Self::override_aabb).
+    pub fn restore_aabbs(&mut self) {
         for id in self.overridden.drain(..) {
             let proxy = &mut self.proxies[id];
             if let (true, Some(tree)) = (std::mem::take(&mut proxy.is_overridden), proxy.tree) {
@@ -137,7 +137,7 @@ impl BroadPhase {
     }
 
     /// Has a collider look for neighbours again, as it must when what it collides with changes.
-    pub fn revisit(&mut self, id: ColliderId) {
+    pub fn mark_moved(&mut self, id: ColliderId) {
         if !std::mem::replace(&mut self.proxies[id].has_moved, true) {
             self.move_buffer.push(id);
         }

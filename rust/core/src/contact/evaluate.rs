@@ -59,7 +59,7 @@ pub struct NarrowOutput {
     pub guarded: Vec<u64>,
     /// Contacts with scenery that may turn out to be ghosts: the id in the low 32 bits, and the gap's ordered bits
     /// above.
-    pub seams: Vec<u64>,
+    pub ghost_candidates: Vec<u64>,
     /// The contacts whose bodies started inside each other, and still are: the id in the low 32 bits, and the serial
     /// number above.
     pub overlaps: Vec<u64>,
@@ -95,7 +95,7 @@ impl Contacts {
             let [a, b] = contact.bodies;
             if !outcome.manifolds.is_empty() && !scene.bodies.records[a].is_dynamic() && adjacency.has_several(b) {
                 let gap = output.manifolds[outcome.manifolds.start].separations.min_element();
-                output.seams.push(u64::from(ordered_bits(gap)) << 32 | u64::from(entry.contact.0));
+                output.ghost_candidates.push(u64::from(ordered_bits(gap)) << 32 | u64::from(entry.contact.0));
             }
             if renew(contact, old, &mut output.manifolds[outcome.manifolds.clone()], scene.bodies) {
                 entry.slack = outcome.slack;

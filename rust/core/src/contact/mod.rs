@@ -19,7 +19,7 @@ pub use scene::Scene;
 
 use crate::body::Travel;
 use crate::narrow::{Axis, Slack};
-use crate::solver::{Graph, Manifold, Slot};
+use crate::solver::{ConstraintSlot, Graph, Manifold};
 use crate::state;
 use crate::storage::{Adjacency, Arena, BodyId, ColliderId, ContactId};
 
@@ -38,7 +38,7 @@ pub struct Contact {
     /// The last axis, in the first collider's frame.
     pub axis: Axis,
     /// Where its first manifold is, which leads to the others.
-    pub first_manifold: Slot,
+    pub first_manifold: ConstraintSlot,
     /// Whether one collider is passing through the other, which is a one-way collider.
     pub is_passing: bool,
     /// Whether it has yet to be evaluated.
@@ -48,7 +48,7 @@ pub struct Contact {
     /// Which of the colliders is a sensor, if one is. Such a contact never has manifolds.
     sensor: Option<Which>,
     /// The collider that an event named first, from when it began until it ends.
-    announced: Option<Which>,
+    reported: Option<Which>,
     /// Its place in the active list, counted from 1.
     active_place: Option<NonZeroU32>,
 }
@@ -57,7 +57,7 @@ impl Contact {
     /// Whether the colliders touch, or are about to.
     #[inline]
     pub fn is_touching(&self) -> bool {
-        self.first_manifold != Slot::NONE
+        self.first_manifold != ConstraintSlot::NONE
     }
 
     /// The collider that is a sensor, if one is.
@@ -67,13 +67,13 @@ impl Contact {
 
     /// The colliders as an event named them, from when it began until it ends.
     #[inline]
-    pub fn announced(&self) -> Option<[ColliderId; 2]> {
-        self.announced.map(|which| self.starting_with(which))
+    pub fn reported(&self) -> Option<[ColliderId; 2]> {
+        self.reported.map(|which| self.starting_with(which))
     }
 
     /// Records that a begin event has named the contact, with the sensor first if it has one. `false` records its end.
-    pub fn set_announced(&mut self, is_announced: bool) {
-        self.announced = is_announced.then(|| self.sensor.unwrap_or(false));
+    pub fn set_reported(&mut self, is_announced: bool) {
+        self.reported = is_announced.then(|| self.sensor.unwrap_or(false));
     }
 
     fn starting_with(&self, is_second: Which) -> [ColliderId; 2] {
@@ -81,7 +81,7 @@ impl Contact {
     }
 
     /// Whether it is in the active list, which each step visits.
-    pub fn is_watched(&self) -> bool {
+    pub fn is_active(&self) -> bool {
         self.active_place.is_some()
     }
 
@@ -127,12 +127,12 @@ impl Contacts {
             bodies,
             serial: self.next_serial,
             axis: Axis::default(),
-            first_manifold: Slot::NONE,
+            first_manifold: ConstraintSlot::NONE,
             is_passing: false,
             is_new: true,
             overlap: InitialOverlap::NONE,
             sensor: sensor.map(|id| id == colliders[1]),
-            announced: None,
+            reported: None,
             active_place: None,
         });
         self.next_serial = self.next_serial.wrapping_add(1);
@@ -143,7 +143,7 @@ impl Contacts {
     /// Takes a contact out, with its manifolds.
     pub fn remove(&mut self, id: ContactId) {
         self.set_manifolds(id, &mut [], false);
-        self.unwatch(id);
+        self.deactivate(id);
         self.sensor_count -= usize::from(self.records[id].sensor.is_some());
         self.adjacency.unlink(id);
         self.records.remove(id);
@@ -155,7 +155,7 @@ impl Contacts {
         if contact.colliders != colliders {
             (contact.colliders, contact.axis, contact.is_new) = (colliders, Axis::default(), true);
             contact.bodies.reverse();
-            (contact.sensor, contact.announced) = (contact.sensor.map(Not::not), contact.announced.map(Not::not));
+            (contact.sensor, contact.reported) = (contact.sensor.map(Not::not), contact.reported.map(Not::not));
         }
     }
 
@@ -165,7 +165,7 @@ impl Contacts {
     }
 
     /// The contact at a place in the active list, which may since have left it.
-    pub fn watched(&self, place: usize) -> ContactId {
+    pub fn active_at(&self, place: usize) -> ContactId {
         self.active[place].contact
     }
 
@@ -184,13 +184,13 @@ impl Contacts {
 
     /// The slots of a contact's manifolds.
     #[inline]
-    pub fn slots_of(&self, contact: &Contact) -> impl Iterator<Item = Slot> {
-        let some = |slot: Slot| (slot != Slot::NONE).then_some(slot);
+    pub fn slots_of(&self, contact: &Contact) -> impl Iterator<Item = ConstraintSlot> {
+        let some = |slot: ConstraintSlot| (slot != ConstraintSlot::NONE).then_some(slot);
         std::iter::successors(some(contact.first_manifold), move |&slot| some(self.manifolds[slot].next))
     }
 
     /// The slots of all of a body's manifolds, if every manifold `qualifies`, and otherwise none.
-    pub fn slots_around(&self, body: BodyId, qualifies: fn(&Manifold) -> bool) -> Vec<Slot> {
+    pub fn slots_around(&self, body: BodyId, qualifies: fn(&Manifold) -> bool) -> Vec<ConstraintSlot> {
         let slots = || self.adjacency.around(body).flat_map(|(id, _)| self.slots_of(&self.records[id]));
         let mut found = Vec::new();
         if slots().all(|slot| qualifies(&self.manifolds[slot])) {
@@ -207,7 +207,7 @@ impl Contacts {
     /// If the active contact at `place` is a sensor's, takes its bodies' `travel` off its slack, and returns the
     /// contact if the slack is used up.
     #[inline]
-    pub fn charge_sensor(&mut self, place: usize, travel: impl Fn(BodyId) -> Travel) -> Option<ContactId> {
+    pub fn accumulate_sensor_motion(&mut self, place: usize, travel: impl Fn(BodyId) -> Travel) -> Option<ContactId> {
         let entry = self.active.get_mut(place).filter(|entry| entry.is_sensor)?;
         entry.slack.distance -= travel(entry.bodies[0]).against(travel(entry.bodies[1]));
         (entry.slack.distance < 0.0).then_some(entry.contact)
@@ -215,12 +215,12 @@ impl Contacts {
 
     /// Has the next step evaluate a contact afresh.
     pub fn invalidate(&mut self, id: ContactId) {
-        self.watch(id);
+        self.activate(id);
         self.set_slack(id, Slack::STALE);
     }
 
     /// Puts a contact in the active list, as stale, unless it is there.
-    pub fn watch(&mut self, id: ContactId) {
+    pub fn activate(&mut self, id: ContactId) {
         let contact = &mut self.records[id];
         if contact.active_place.is_none() {
             contact.active_place = NonZeroU32::new(self.active.len() as u32 + 1);
@@ -234,7 +234,7 @@ impl Contacts {
     }
 
     /// Takes a contact out of the active list. No other contact moves in the list until [`Self::compact`].
-    pub fn unwatch(&mut self, id: ContactId) {
+    pub fn deactivate(&mut self, id: ContactId) {
         self.set_slack(id, Slack::of(f32::INFINITY));
         self.vacancies.extend(self.records[id].place().map(u64::from));
         self.records[id].active_place = None;
@@ -264,7 +264,7 @@ impl Contacts {
     pub fn set_manifolds(&mut self, id: ContactId, fresh: &mut [Manifold], is_active: bool) {
         let slot = self.records[id].first_manifold;
         if let [manifold] = fresh
-            && slot != Slot::NONE
+            && slot != ConstraintSlot::NONE
             && slot.is_dormant() != is_active
             && self.manifolds[slot].renew(manifold)
         {
@@ -286,7 +286,7 @@ impl Contacts {
     /// Takes a contact's manifolds out of the solver, keeping their impulses, until it is evaluated again.
     pub fn suspend(&mut self, id: ContactId) {
         if !self.records[id].first_manifold.is_dormant() {
-            let mut next = Slot::NONE;
+            let mut next = ConstraintSlot::NONE;
             while self.records[id].is_touching() {
                 let manifold = self.pop_manifold(id);
                 next = self.manifolds.insert(Manifold { next, ..manifold }, false);

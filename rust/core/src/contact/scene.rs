@@ -99,7 +99,7 @@ impl<'a> Scene<'a> {
     /// An ordered pair as its velocities will move it.
     #[inline]
     pub fn predict(self, pair: [ColliderId; 2]) -> ColliderPair<'a> {
-        self.meeting(pair, |body| self.displacement(body))
+        self.collider_pair(pair, |body| self.displacement(body))
     }
 
     /// How far a body's velocity will move it.
@@ -110,7 +110,11 @@ impl<'a> Scene<'a> {
 
     /// An ordered pair whose bodies move by the given displacements.
     #[inline]
-    pub fn meeting(self, pair: [ColliderId; 2], displacement: impl Fn(BodyId) -> Displacement) -> ColliderPair<'a> {
+    pub fn collider_pair(
+        self,
+        pair: [ColliderId; 2],
+        displacement: impl Fn(BodyId) -> Displacement,
+    ) -> ColliderPair<'a> {
         let (a, b) = (&self.colliders[pair[0]], &self.colliders[pair[1]]);
         let track = |collider: &Collider| {
             let motion = &self.bodies.motions[collider.body];

@@ -27,7 +27,7 @@ const MAX_GRAZE_DEPTH: f32 = 0.25;
 
 /// The straight path of a shape.
 #[derive(Clone, Copy, Debug)]
-pub struct Slide {
+pub struct ShapeCast {
     /// A unit vector.
     pub direction: Vec3A,
     /// How far it reaches, in metres. It may be infinite.
@@ -50,7 +50,7 @@ struct PieceHit {
 impl PlacedShape<'_> {
     /// How far this convex shape slides before it meets `obstacle`, and where they meet. If they overlap at the
     /// start, the distance is 0 and the normal is the way out.
-    pub fn cast_at(self, obstacle: Self, slide: Slide) -> Option<(f32, Proximity)> {
+    pub fn cast_at(self, obstacle: Self, slide: ShapeCast) -> Option<(f32, Proximity)> {
         let pair = QueryPair::new(obstacle, self);
         let direction = pair.turn.conjugate() * slide.direction.as_dvec3();
         let mut caster = Caster { pair, direction, slide, first: None };
@@ -69,7 +69,7 @@ struct Caster<'a> {
     pair: QueryPair<'a>,
     direction: DVec3,
     /// Its reach shrinks as pieces are met.
-    slide: Slide,
+    slide: ShapeCast,
     first: Option<PieceHit>,
 }
 
@@ -89,7 +89,7 @@ impl Caster<'_> {
     }
 
     fn advance(&self, piece: Piece) -> Option<PieceHit> {
-        let Slide { max_distance, allowed_depth, .. } = self.slide;
+        let ShapeCast { max_distance, allowed_depth, .. } = self.slide;
         let (mut pair, mut travelled) = (self.pair, 0.0);
         let mut placed = pair.place(piece, f32::INFINITY);
         let mut found = self.start(&placed)?;
@@ -170,13 +170,13 @@ impl Caster<'_> {
 
 impl World {
     /// Finds where a sliding convex shape first meets each collider. Of those that it starts in, the deepest is first.
-    pub fn cast_shape(&mut self, shape: PlacedShape<'_>, slide: Slide, filter: QueryFilter<'_>, hits: Hits<'_>) {
-        self.show_edits();
+    pub fn cast_shape(&mut self, shape: PlacedShape<'_>, slide: ShapeCast, filter: QueryFilter<'_>, hits: Hits<'_>) {
+        self.sync_for_queries();
         let bounds = shape.extent().placed_at(shape.pose.position);
         let probe = BoxCast::new(bounds.center(), slide.direction, bounds.half_extents());
         self.search(&probe, slide.max_distance, filter, hits, |collider, max_distance| {
             let (distance, Proximity { gap, point, normal }) =
-                shape.cast_at(self.placed_collider(collider), Slide { max_distance, ..slide })?;
+                shape.cast_at(self.placed_collider(collider), ShapeCast { max_distance, ..slide })?;
             Some(QueryHit { collider, distance: if distance > 0.0 { distance } else { min(gap, 0.0) }, point, normal })
         });
     }

@@ -12,7 +12,7 @@ mod ray;
 mod tests;
 
 pub use air::{Blast, Wind};
-pub use cast::Slide;
+pub use cast::ShapeCast;
 pub use contacts::{ContactPoint, ManifoldPoint};
 pub use pair::{MovingShape, PairManifold};
 pub use proximity::{PlacedShape, Proximity};

@@ -35,7 +35,7 @@ impl World {
 
     /// Finds each collider's nearest point to `point`. Inside a solid, that is `point`, and the normal is the way out.
     pub fn closest_points(&mut self, point: DVec3, max_distance: f32, filter: QueryFilter<'_>, hits: Hits<'_>) {
-        self.show_edits();
+        self.sync_for_queries();
         let probe = PlacedShape { shape: &POINT, pose: Pose { position: point, rotation: Quat::IDENTITY } };
         self.search(&point.as_vec3a(), max_distance, filter, hits, |collider, reach| {
             let nearest = QueryPair::new(self.placed_collider(collider), probe).nearest(reach)?;
@@ -94,7 +94,7 @@ impl World {
         filter: QueryFilter<'_>,
         visit: &mut dyn FnMut(ColliderId, PlacedShape<'_>),
     ) {
-        self.show_edits();
+        self.sync_for_queries();
         // The trees' AABBs are rounded outward, so rounding this one to the nearest loses nothing.
         let bounds = Aabb { min: low.as_vec3a(), max: high.as_vec3a() };
         for tree in self.broad.trees() {

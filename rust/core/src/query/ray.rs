@@ -27,7 +27,7 @@ pub struct Ray {
 impl World {
     /// Finds the first hit on each collider along a ray.
     pub fn cast_ray(&mut self, ray: Ray, filter: QueryFilter<'_>, hits: Hits<'_>) {
-        self.show_edits();
+        self.sync_for_queries();
         let probe = BoxCast::new(ray.origin.as_vec3a(), ray.direction, Vec3A::ZERO);
         self.search(&probe, ray.max_distance, filter, hits, |id, max_distance| {
             self.ray_hit(id, Ray { max_distance, ..ray })

@@ -26,9 +26,9 @@ pub trait Constraint {
 
 /// Where a constraint is stored. It changes when another one in its group is removed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Slot(u32);
+pub struct ConstraintSlot(u32);
 
-impl Slot {
+impl ConstraintSlot {
     /// The group of constraints that are not being solved.
     const DORMANT: usize = 0;
 
@@ -101,7 +101,7 @@ impl<C> SharedGraph<'_, C> {
     /// Nothing else may use it while the reference lasts.
     #[inline(always)]
     #[expect(unsafe_code, clippy::mut_from_ref, reason = "it passes on the terms of `Shared::entry`")]
-    pub unsafe fn entry(&self, slot: Slot) -> &mut C {
+    pub unsafe fn entry(&self, slot: ConstraintSlot) -> &mut C {
         // SAFETY: the caller's promise.
         unsafe { self.0[slot.group() as usize].entry(slot.index()) }
     }
@@ -128,25 +128,25 @@ impl<C: Constraint> Default for Graph<C> {
 
 impl<C: Constraint> Graph<C> {
     /// Adds a constraint, to be solved if `is_active`, and else only kept.
-    pub fn insert(&mut self, constraint: C, is_active: bool) -> Slot {
+    pub fn insert(&mut self, constraint: C, is_active: bool) -> ConstraintSlot {
         let group = if is_active {
             let color = self.coloring.claim(constraint.bodies(), constraint.is_mutual());
             1 + usize::from(color.0) * C::KINDS + constraint.kind()
         } else {
-            Slot::DORMANT
+            ConstraintSlot::DORMANT
         };
         if is_active && self.groups[group].is_empty() {
             self.occupied.insert(self.occupied.partition_point(|&other| other < group as u32), group as u32);
         }
         self.groups[group].push(constraint);
-        Slot::new(group, self.groups[group].len() - 1)
+        ConstraintSlot::new(group, self.groups[group].len() - 1)
     }
 
     /// Takes a constraint out. If another one moves into its slot, also returns where that one was.
-    pub fn remove(&mut self, slot: Slot) -> (C, Option<Slot>) {
+    pub fn remove(&mut self, slot: ConstraintSlot) -> (C, Option<ConstraintSlot>) {
         let group = &mut self.groups[slot.group() as usize];
         let removed = group.swap_remove(slot.index());
-        let last = Slot::new(slot.group() as usize, group.len());
+        let last = ConstraintSlot::new(slot.group() as usize, group.len());
         if !slot.is_dormant() {
             if group.is_empty() {
                 self.occupied.retain(|&other| other != slot.group());
@@ -162,7 +162,7 @@ impl<C: Constraint> Graph<C> {
     }
 
     /// Zeroes the impulses of the constraints that are being solved, so that they get no warm start.
-    pub fn cool(&mut self) {
+    pub fn clear_impulses(&mut self) {
         self.groups[1..].iter_mut().flatten().for_each(|constraint| constraint.scale_impulses(0.0));
     }
 
@@ -173,10 +173,10 @@ impl<C: Constraint> Graph<C> {
 
     /// Visits the constraints that are being solved, in solving order.
     #[inline]
-    pub fn for_each_active(&mut self, mut visit: impl FnMut(Slot, &mut C)) {
+    pub fn for_each_active(&mut self, mut visit: impl FnMut(ConstraintSlot, &mut C)) {
         for group in self.occupied.iter().map(|&group| group as usize) {
             for (index, constraint) in self.groups[group].iter_mut().enumerate() {
-                visit(Slot::new(group, index), constraint);
+                visit(ConstraintSlot::new(group, index), constraint);
             }
         }
     }
@@ -186,7 +186,7 @@ impl<C: Constraint> Graph<C> {
         assert_eq!(self.active().count(), self.active_count(), "a group that is in use is not listed");
         let mut claims = Vec::new();
         for group in self.occupied.iter().map(|&group| group as usize) {
-            let Group { color, kind } = Slot::new(group, 0).describe::<C>();
+            let Group { color, kind } = ConstraintSlot::new(group, 0).describe::<C>();
             for constraint in &self.groups[group] {
                 assert_eq!(constraint.kind(), kind, "a constraint is stored as the wrong kind");
                 let dynamic = &constraint.bodies()[usize::from(!constraint.is_mutual())..];
@@ -212,18 +212,18 @@ impl<C: Copy> State for Graph<C> {
     }
 }
 
-impl<C> Index<Slot> for Graph<C> {
+impl<C> Index<ConstraintSlot> for Graph<C> {
     type Output = C;
 
     #[inline]
-    fn index(&self, slot: Slot) -> &C {
+    fn index(&self, slot: ConstraintSlot) -> &C {
         &self.groups[slot.group() as usize][slot.index()]
     }
 }
 
-impl<C> IndexMut<Slot> for Graph<C> {
+impl<C> IndexMut<ConstraintSlot> for Graph<C> {
     #[inline]
-    fn index_mut(&mut self, slot: Slot) -> &mut C {
+    fn index_mut(&mut self, slot: ConstraintSlot) -> &mut C {
         &mut self.groups[slot.group() as usize][slot.index()]
     }
 }

@@ -1,7 +1,7 @@
 //! What the solver is given, and where its results go.
 
 use super::graph::SharedGraph;
-use super::{JointConstraint, Manifold, Slot, SolverBodies};
+use super::{ConstraintSlot, JointConstraint, Manifold, SolverBodies};
 use crate::body::{Bodies, Displacement, Velocity};
 use crate::math::{Quat, Vec3A};
 use crate::parallel::Shared;
@@ -29,7 +29,7 @@ pub struct Plan {
 #[derive(Clone, Copy)]
 pub struct Entry {
     /// Where it is stored.
-    pub slot: Slot,
+    pub slot: ConstraintSlot,
     /// The slots of its two sides among the problem's bodies.
     pub bodies: [u32; 2],
 }

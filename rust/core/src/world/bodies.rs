@@ -47,9 +47,9 @@ impl World {
 
     /// Changes a body's type, or enables or disables it. The contacts that still apply are kept.
     fn change_type_or_enabled(&mut self, id: BodyId, properties: BodyProperties) {
-        let (islands, mut network) = self.network();
-        islands.wake_neighbours(id, &mut network);
-        network.suspend(id);
+        let (islands, mut graph) = self.graph();
+        islands.wake_neighbours(id, &mut graph);
+        graph.suspend(id);
         self.wake_new_sleepers_near(id, None);
         self.remove_proxies(id);
         self.bodies.deactivate(id);
@@ -118,8 +118,8 @@ impl World {
     /// not depend on whether an earlier edit reached the world.
     pub fn set_velocity(&mut self, id: BodyId, velocity: Velocity) {
         self.bodies.motions[id].velocity = velocity;
-        let (islands, mut network) = self.network();
-        islands.wake(id, &mut network);
+        let (islands, mut graph) = self.graph();
+        islands.wake(id, &mut graph);
         self.mark_edited(id);
     }
 
@@ -143,8 +143,8 @@ impl World {
     pub fn wake(&mut self, id: BodyId) {
         let body = &self.bodies.records[id];
         if body.is_dynamic() || body.is_driven(self.velocity(id)) {
-            let (islands, mut network) = self.network();
-            islands.wake(id, &mut network);
+            let (islands, mut graph) = self.graph();
+            islands.wake(id, &mut graph);
         }
     }
 
@@ -156,7 +156,7 @@ impl World {
             if !std::mem::replace(&mut body.is_newly_asleep, true) {
                 self.newly_asleep.push(id);
             }
-            self.network().1.put_to_sleep(id);
+            self.graph().1.put_to_sleep(id);
         }
     }
 
@@ -166,7 +166,7 @@ impl World {
         if self.newly_asleep.is_empty() || !self.bodies.records[id].properties.enabled {
             return;
         }
-        self.show_edits();
+        self.sync_for_queries();
         let mut near = Vec::new();
         for &collider in &self.bodies.colliders[id] {
             let bounds_of = |other| self.resting_bounds(other);
@@ -190,7 +190,7 @@ impl World {
     /// Brings the AABBs and predicted paths of edited bodies up to date. A step begins with this.
     pub(super) fn flush_edits(&mut self) {
         self.stale_for_queries.drain(..).for_each(|id| self.bodies.records[id].is_stale_for_queries = false);
-        self.broad.recall();
+        self.broad.restore_aabbs();
         while let Some(id) = self.edited.pop() {
             let body = &mut self.bodies.records[id];
             if std::mem::take(&mut body.is_edited) && body.properties.enabled {
@@ -209,7 +209,7 @@ impl World {
     /// Updates the broad phase so that queries find edited bodies where they are now. Every query begins with this, and
     /// it has no effect on the simulation.
     #[inline]
-    pub(crate) fn show_edits(&mut self) {
+    pub(crate) fn sync_for_queries(&mut self) {
         if !self.stale_for_queries.is_empty() {
             self.set_query_aabbs();
         }
@@ -221,7 +221,7 @@ impl World {
             self.bodies.records[id].is_stale_for_queries = false;
             if self.bodies.records[id].properties.enabled {
                 for &collider in &self.bodies.colliders[id] {
-                    self.broad.lend(collider, self.resting_bounds(collider));
+                    self.broad.override_aabb(collider, self.resting_bounds(collider));
                 }
             }
         }
@@ -246,8 +246,8 @@ impl World {
         }
         self.displaced.push(id);
         self.wake_new_sleepers_near(id, None);
-        let (islands, mut network) = self.network();
-        islands.wake_neighbours(id, &mut network);
+        let (islands, mut graph) = self.graph();
+        islands.wake_neighbours(id, &mut graph);
         self.invalidate_contacts(id);
     }
 }

@@ -125,15 +125,17 @@ impl World {
     #[inline(never)]
     fn remove_ghosts(&mut self, output: &mut NarrowOutput) {
         let records = &self.contacts.records;
-        sort_by_rank(&mut self.seams, &|seam| seam >> 32 << 32 | u64::from(records[ContactId(seam as u32)].serial));
-        for index in 0..self.seams.len() {
+        sort_by_rank(&mut self.ghost_candidates, &|seam| {
+            seam >> 32 << 32 | u64::from(records[ContactId(seam as u32)].serial)
+        });
+        for index in 0..self.ghost_candidates.len() {
             let scene = self.settings.scene(&self.bodies, &self.colliders);
-            self.contacts.remove_ghosts(ContactId(self.seams[index] as u32), scene, output);
+            self.contacts.remove_ghosts(ContactId(self.ghost_candidates[index] as u32), scene, output);
             if !output.outcomes.is_empty() {
                 self.apply_outputs(std::slice::from_mut(output));
             }
         }
-        self.seams.clear();
+        self.ghost_candidates.clear();
     }
 
     /// Applies the narrow phase's outcomes in the order in which their contacts were made. Graph colouring depends on
@@ -147,7 +149,7 @@ impl World {
             }
             self.continuous.guarded.append(&mut output.guarded);
             self.overlaps.contacts.append(&mut output.overlaps);
-            self.seams.append(&mut output.seams);
+            self.ghost_candidates.append(&mut output.ghost_candidates);
             output.tops.drain(..).for_each(|body| self.bodies.records[body].is_top = true);
             for (body, closing) in output.impacts.drain(..) {
                 self.bodies.records[body].expect_impact(closing);
@@ -180,15 +182,15 @@ impl World {
         }
         // A sleeping body must respond when a lingering body begins or ceases to touch it.
         if manifolds.is_empty() == was_touching && [a, b].iter().any(|&body| self.bodies.records[body].is_lingering) {
-            let (islands, mut network) = self.network();
-            [a, b].into_iter().for_each(|body| islands.wake_to_linger(body, &mut network));
+            let (islands, mut graph) = self.graph();
+            [a, b].into_iter().for_each(|body| islands.wake_to_linger(body, &mut graph));
         }
         let is_active = self.is_awake(a) || self.is_awake(b);
         self.contacts.set_manifolds(id, manifolds, is_active);
         if is_active {
             self.contacts.set_slack(id, slack);
         } else {
-            self.contacts.unwatch(id);
+            self.contacts.deactivate(id);
         }
     }
 

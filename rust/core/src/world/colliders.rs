@@ -48,7 +48,7 @@ impl World {
         if (old.local, old.filter) != (properties.local, properties.filter)
             && self.bodies.records[body].properties.enabled
         {
-            self.broad.revisit(id);
+            self.broad.mark_moved(id);
             self.displace(body);
         }
     }
@@ -130,9 +130,9 @@ impl World {
             let collider = &self.colliders[collider_id];
             let needed = collider.bounds(self.bodies.motions[id].pose, travel);
             if let Some(bounds) =
-                self.broad.better_box(collider_id, needed, travel.translation(), collider.outer_radius)
+                self.broad.refitted_aabb(collider_id, needed, travel.translation(), collider.outer_radius)
             {
-                self.broad.set_box(collider_id, bounds);
+                self.broad.set_aabb(collider_id, bounds);
             }
         }
     }
@@ -158,7 +158,7 @@ impl World {
         }
         let searcher = bodies[usize::from(self.bodies.records[bodies[0]].is_static())];
         if self.bodies.records[searcher].properties.enabled {
-            self.bodies.colliders[searcher].iter().for_each(|&collider| self.broad.revisit(collider));
+            self.bodies.colliders[searcher].iter().for_each(|&collider| self.broad.mark_moved(collider));
         }
     }
 

@@ -45,7 +45,7 @@ impl World {
         for id in self.contacts.records.slots() {
             let contact = &mut self.contacts.records[id];
             if contact.sensor().is_none() {
-                contact.set_announced(false);
+                contact.set_reported(false);
             }
         }
     }
@@ -61,7 +61,7 @@ impl World {
         if std::mem::take(&mut self.events.is_catching_up) {
             self.contacts.records.slots().for_each(|id| self.report_contact(id));
         } else if self.events.tracks_contacts {
-            (0..self.contacts.active_count()).for_each(|place| self.report_contact(self.contacts.watched(place)));
+            (0..self.contacts.active_count()).for_each(|place| self.report_contact(self.contacts.active_at(place)));
         }
     }
 
@@ -72,11 +72,11 @@ impl World {
         }
         let manifolds = || self.contacts.manifolds_of(contact);
         let is_pushing = manifolds().any(|manifold| (manifold.step_impulses + manifold.impulses).element_sum() > 0.0);
-        if contact.announced().is_none() && is_pushing {
+        if contact.reported().is_none() && is_pushing {
             let (colliders, speed) = (contact.colliders, self.approach_speed(contact));
-            self.contacts.records[id].set_announced(true);
+            self.contacts.records[id].set_reported(true);
             self.events.contacts.push(Event::ContactBegin { colliders, speed });
-        } else if contact.announced().is_some() && !is_pushing {
+        } else if contact.reported().is_some() && !is_pushing {
             // A contact ends when a gap opens, and not when its impulse is briefly zero.
             let parted = self.scene().tolerance(contact.colliders).flush();
             if manifolds().all(|manifold| manifold.separations.min_element() > parted) {
@@ -100,11 +100,11 @@ impl World {
     /// Reports that a collider has entered a sensor.
     pub(super) fn announce_entry(&mut self, id: ContactId) {
         let contact = &mut self.contacts.records[id];
-        if contact.announced().is_none() {
-            contact.set_announced(true);
+        if contact.reported().is_none() {
+            contact.set_reported(true);
             self.events
                 .sensors
-                .extend(contact.announced().map(|[sensor, visitor]| Event::SensorEnter { sensor, visitor }));
+                .extend(contact.reported().map(|[sensor, visitor]| Event::SensorEnter { sensor, visitor }));
         }
     }
 
@@ -112,11 +112,11 @@ impl World {
     #[inline]
     pub(super) fn announce_end(&mut self, id: ContactId) {
         let contact = &mut self.contacts.records[id];
-        match (contact.announced(), contact.sensor()) {
+        match (contact.reported(), contact.sensor()) {
             (Some([sensor, visitor]), Some(_)) => self.events.sensors.push(Event::SensorExit { sensor, visitor }),
             (Some(colliders), None) => self.events.contacts.push(Event::ContactEnd { colliders }),
             (None, _) => {}
         }
-        contact.set_announced(false);
+        contact.set_reported(false);
     }
 }

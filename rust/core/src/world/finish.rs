@@ -54,15 +54,15 @@ impl World {
         self.moved.extend_from_slice(self.bodies.awake());
         let mut parts = std::mem::take(&mut self.advance_outputs);
         for AdvanceOutput { events, aabbs } in self.advance_in_parallel(&mut parts, tasks) {
-            aabbs.drain(..).for_each(|(collider, bounds)| self.broad.set_box(collider, bounds));
+            aabbs.drain(..).for_each(|(collider, bounds)| self.broad.set_aabb(collider, bounds));
             for (id, event) in events.drain(..) {
                 match event {
                     BodyEvent::Settled => self.refresh_resting_contacts(id),
                     BodyEvent::GainedEnergy(scale) => self.remove_excess_energy(id, scale),
                     BodyEvent::AllowsSleep => self.islands.seed(id),
                     BodyEvent::Crept => {
-                        let (islands, mut network) = self.network();
-                        islands.wake_neighbours_to_linger(id, &mut network);
+                        let (islands, mut graph) = self.graph();
+                        islands.wake_neighbours_to_linger(id, &mut graph);
                     }
                     BodyEvent::Moved => self.wake(id),
                     BodyEvent::Stopped => self.stopped.push(id),
@@ -96,7 +96,7 @@ impl World {
                 for &collider_id in &bodies.colliders[id] {
                     let collider = &colliders[collider_id];
                     let (needed, ahead) = (collider.bounds(motion.pose, path.next), path.next.translation());
-                    if let Some(bounds) = broad.better_box(collider_id, needed, ahead, collider.outer_radius) {
+                    if let Some(bounds) = broad.refitted_aabb(collider_id, needed, ahead, collider.outer_radius) {
                         aabbs.push((collider_id, bounds));
                     }
                 }

@@ -61,7 +61,7 @@ impl World {
             self.bodies.colliders[body].iter().filter(|&&id| !self.colliders[id].properties.filter.sensor)
         };
         solid(a).flat_map(|&first| solid(b).map(move |&second| self.scene().order([first, second]))).any(|pair| {
-            let swept_pair = self.scene().meeting(pair, |_| Velocity::ZERO).swept_pair;
+            let swept_pair = self.scene().collider_pair(pair, |_| Velocity::ZERO).swept_pair;
             swept_pair.b.is_convex() && swept_pair.gap_at(0.0) < swept_pair.tolerance().slop()
         })
     }
@@ -87,7 +87,7 @@ impl World {
     }
 
     /// Breaks the joints that the solve has loaded far past their strength, and solves their islands again without them.
-    /// Otherwise a flimsy fence would stop a lorry before it broke.
+    /// Otherwise a weak fence would stop a lorry before it broke.
     #[inline(never)]
     pub(super) fn break_smashed_joints(&mut self, tasks: TaskPool) {
         let mut freed = Vec::new();

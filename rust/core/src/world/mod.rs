@@ -32,7 +32,7 @@ use crate::broad::BroadPhase;
 use crate::collider::Collider;
 pub use crate::collider::{ColliderProperties, Filter, Material};
 use crate::contact::{Contacts, NarrowOutput, Scene};
-use crate::island::{Islands, Network};
+use crate::island::{ConstraintGraph, Islands};
 use crate::joint::Joints;
 use crate::math::Vec3A;
 use crate::solver::Conditions;
@@ -123,7 +123,7 @@ pub struct World {
     outcomes: Vec<u64>,
     advance_outputs: Vec<AdvanceOutput>,
     /// Contacts with scenery that this step evaluated, and that may turn out to be ghosts.
-    seams: Vec<u64>,
+    ghost_candidates: Vec<u64>,
     continuous: Continuous,
 }
 
@@ -144,7 +144,18 @@ state!(World {
     ],
     custom: [colliders],
     values: [settings, next_serial, limited_islands],
-    scratch: [moved, stopped, solver, found, postponed, output, outcomes, advance_outputs, seams, continuous]
+    scratch: [
+        moved,
+        stopped,
+        solver,
+        found,
+        postponed,
+        output,
+        outcomes,
+        advance_outputs,
+        ghost_candidates,
+        continuous
+    ]
 });
 
 impl Settings {
@@ -206,8 +217,8 @@ impl World {
 
     /// How many islands there are, awake or asleep. This visits every body.
     pub fn count_islands(&mut self) -> usize {
-        let (islands, network) = self.network();
-        islands.count(&network)
+        let (islands, graph) = self.graph();
+        islands.count(&graph)
     }
 
     /// Lets two different bodies collide, or not.
@@ -224,10 +235,10 @@ impl World {
         self.settings.scene(&self.bodies, &self.colliders)
     }
 
-    fn network(&mut self) -> (&mut Islands, Network<'_>) {
+    fn graph(&mut self) -> (&mut Islands, ConstraintGraph<'_>) {
         (
             &mut self.islands,
-            Network { bodies: &mut self.bodies, contacts: &mut self.contacts, joints: &mut self.joints },
+            ConstraintGraph { bodies: &mut self.bodies, contacts: &mut self.contacts, joints: &mut self.joints },
         )
     }
 }

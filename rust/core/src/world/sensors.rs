@@ -12,7 +12,7 @@ impl World {
     pub fn sensor_visitors(&self, sensor: ColliderId) -> impl Iterator<Item = ColliderId> {
         self.contacts.adjacency.around(self.collider_body(sensor)).filter_map(move |(id, _)| {
             let contact = &self.contacts.records[id];
-            contact.announced().filter(|_| contact.sensor() == Some(sensor)).map(|[_, visitor]| visitor)
+            contact.reported().filter(|_| contact.sensor() == Some(sensor)).map(|[_, visitor]| visitor)
         })
     }
 
@@ -26,7 +26,7 @@ impl World {
             let travel = |body| {
                 Travel::new(self.solver.displacement(&self.bodies, body), self.bodies.records[body].swing_radius)
             };
-            if let Some(id) = self.contacts.charge_sensor(place, travel) {
+            if let Some(id) = self.contacts.accumulate_sensor_motion(place, travel) {
                 self.update_sensor_contact(id);
             }
         }
@@ -39,7 +39,7 @@ impl World {
             return self.remove_contact(id);
         }
         let swept_pair =
-            self.scene().meeting(colliders, |body| self.solver.displacement(&self.bodies, body)).swept_pair;
+            self.scene().collider_pair(colliders, |body| self.solver.displacement(&self.bodies, body)).swept_pair;
         let mut gap = swept_pair.gap_at(1.0);
         if let Shape::Mesh(mesh) = swept_pair.a
             && gap > 0.0
@@ -50,7 +50,7 @@ impl World {
         }
         // A collider that passes right through within the step enters now, and leaves in the next step.
         let has_crossed = gap > 0.0
-            && contact.announced().is_none()
+            && contact.reported().is_none()
             && swept_pair.is_fast()
             && swept_pair.first_impact(swept_pair.tolerance().slop(), |_| true).is_some();
         let slack = if has_crossed { Slack::STALE } else { swept_pair.slack_about(gap) };
@@ -62,7 +62,7 @@ impl World {
         if has_crossed || bodies.iter().any(|&body| self.is_awake(body)) {
             self.contacts.set_slack(id, slack);
         } else {
-            self.contacts.unwatch(id);
+            self.contacts.deactivate(id);
         }
     }
 }

@@ -46,11 +46,11 @@ impl World {
         while let Some(id) = self.stopped.pop() {
             self.bodies.deactivate(id);
             self.invalidate_contacts(id);
-            let (islands, network) = self.network();
-            network.neighbours(id).for_each(|other| islands.seed(other));
+            let (islands, graph) = self.graph();
+            graph.neighbours(id).for_each(|other| islands.seed(other));
         }
-        let (islands, mut network) = self.network();
-        islands.sleep_ready_islands(&mut network);
+        let (islands, mut graph) = self.graph();
+        islands.sleep_ready_islands(&mut graph);
     }
 }
 

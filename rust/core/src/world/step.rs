@@ -1,7 +1,7 @@
 //! The stages of a step, in order: broad phase, narrow phase, solver, CCD, then events and sleep.
 
 use super::World;
-use crate::island::Network;
+use crate::island::ConstraintGraph;
 use crate::parallel::{PoolGuard, TaskPool};
 
 /// With fewer awake bodies than this, waking other threads costs more than they save.
@@ -81,10 +81,11 @@ impl World {
     fn solve(&mut self, tasks: TaskPool) {
         let Self { solver, bodies, contacts, joints, settings, .. } = self;
         if !settings.tuning.starts_warm {
-            contacts.manifolds.cool();
-            joints.constraints.cool();
+            contacts.manifolds.clear_impulses();
+            joints.constraints.clear_impulses();
         }
-        self.limited_islands = solver.solve(&mut Network { bodies, contacts, joints }, settings.conditions(), tasks);
+        self.limited_islands =
+            solver.solve(&mut ConstraintGraph { bodies, contacts, joints }, settings.conditions(), tasks);
     }
 
     /// The current counts.

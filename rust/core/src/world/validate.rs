@@ -53,7 +53,7 @@ impl World {
         assert_eq!(contact.colliders, self.scene().order(contact.colliders), "{id:?} is out of order");
         assert_eq!(contact.bodies, contact.colliders.map(|id| self.collider_body(id)), "{id:?} has the wrong bodies");
         let is_awake = contact.bodies.iter().any(|&body| self.is_awake(body));
-        assert!(contact.is_watched() || !is_awake, "{id:?} has an awake body and is not active");
+        assert!(contact.is_active() || !is_awake, "{id:?} has an awake body and is not active");
         let mut active_count = 0;
         for slot in self.contacts.slots_of(contact) {
             let manifold = &self.contacts.manifolds[slot];

@@ -2,7 +2,7 @@
 //! found, and answers with the first as a `HitRecord`. Unless `all` is set, it finds only the nearest.
 
 use clatter_core::math::DVec3;
-use clatter_core::query::{Blast, Hits, QueryFilter, QueryHit, Ray, Slide, Wind};
+use clatter_core::query::{Blast, Hits, QueryFilter, QueryHit, Ray, ShapeCast, Wind};
 use clatter_core::world::{BodyId, World};
 use wasm_bindgen::prelude::*;
 
@@ -13,9 +13,9 @@ use crate::shapes::TemporaryShape;
 
 impl Record {
     #[inline(always)]
-    pub fn slide(&self, allowed_depth: f32) -> Slide {
+    pub fn slide(&self, allowed_depth: f32) -> ShapeCast {
         let (direction, max_distance) = (self.direction(QueryRecord::Direction), self.float(QueryRecord::MaxDistance));
-        Slide { direction, max_distance, allowed_depth }
+        ShapeCast { direction, max_distance, allowed_depth }
     }
 }
 
@@ -39,7 +39,7 @@ impl RawWorld {
     #[wasm_bindgen(js_name = castRay)]
     pub fn cast_ray(&mut self, all: bool) -> usize {
         self.query(|world, record, filter, hits| {
-            let Slide { direction, max_distance, .. } = record.slide(0.0);
+            let ShapeCast { direction, max_distance, .. } = record.slide(0.0);
             let ray = Ray { origin: record.point(QueryRecord::Origin), direction, max_distance };
             world.cast_ray(ray, filter, hit_collector(all, hits));
         })

@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::body::{Bodies, BodyType, Displacement};
 use crate::math::{Mat3A, Vec3A, Vec4, max, min};
 use crate::solver::Conditions;
-use crate::solver::graph::{Constraint, Slot};
+use crate::solver::graph::{Constraint, ConstraintSlot};
 use crate::storage::{BodyId, ContactId};
 use crate::tolerance::{CONTACT, LANDED_GAP};
 
@@ -113,7 +113,7 @@ pub struct Manifold {
     /// The pair of colliders that it belongs to.
     pub contact: ContactId,
     /// Where that pair's next manifold is.
-    pub next: Slot,
+    pub next: ConstraintSlot,
     /// The substeps a second at which its recent load would sink it no more than is allowed. It is negative until the
     /// pair has been solved.
     pub demand: f32,
@@ -163,7 +163,7 @@ impl Manifold {
         coefficients: Coefficients { friction: 0.0, restitution: 0.0, rolling_arm: 0.0, allowed_sag: 1.0 },
         bodies: [BodyId(0); 2],
         contact: ContactId(0),
-        next: Slot::NONE,
+        next: ConstraintSlot::NONE,
         demand: -1.0,
         push_share: u8::MAX,
         point_count: 0,
@@ -295,7 +295,7 @@ impl Manifold {
     /// it did.
     #[inline]
     pub fn renew(&mut self, fresh: &mut Self) -> bool {
-        let fits = self.next == Slot::NONE && self.kind() == fresh.kind();
+        let fits = self.next == ConstraintSlot::NONE && self.kind() == fresh.kind();
         if fits {
             if fresh.may_inherit(self) {
                 fresh.inherit(self);

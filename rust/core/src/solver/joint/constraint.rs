@@ -209,7 +209,7 @@ impl JointConstraint {
     }
 
     /// Whether it can break, or has a motor that is set to run.
-    pub fn needs_watching(&self) -> bool {
+    pub fn needs_monitoring(&self) -> bool {
         self.settings.break_force.is_finite()
             || self.settings.break_torque.is_finite()
             || self.is_running(f32::INFINITY)

@@ -55,7 +55,7 @@ impl World {
         if !(self.is_awake(body) && self.bodies.records[body].is_dynamic()) || self.may_be_tangled(pair) {
             return;
         }
-        let collider_pair = self.scene().meeting(pair, |body| self.solver.displacement(&self.bodies, body));
+        let collider_pair = self.scene().collider_pair(pair, |body| self.solver.displacement(&self.bodies, body));
         let push = if collider_pair.is_one_way() { Vec3A::ZERO } else { push_back(&collider_pair.swept_pair) };
         if push != Vec3A::ZERO {
             let push = Vec3A::select(self.bodies.records[body].properties.locks.linear(), Vec3A::ZERO, push);

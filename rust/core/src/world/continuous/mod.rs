@@ -13,7 +13,7 @@ use super::{BodyId, ColliderId, World};
 use crate::body::{Displacement, Travel};
 use crate::broad::{key_of, pair_of};
 use crate::contact::NarrowOutput;
-use crate::island::Network;
+use crate::island::ConstraintGraph;
 use crate::math::{max, min};
 use crate::parallel::TaskPool;
 use crate::tolerance::SAFE_DEPTH;
@@ -123,7 +123,7 @@ impl World {
             return None;
         }
         let colliders = self.scene().order(pair);
-        let collider_pair = self.scene().meeting(colliders, |body| self.displacement(body));
+        let collider_pair = self.scene().collider_pair(colliders, |body| self.displacement(body));
         let (swept_pair, depth) = (&collider_pair.swept_pair, self.allowed_depth(colliders));
         if swept_pair.motion <= depth {
             return None;
@@ -161,8 +161,9 @@ impl World {
             }
         }
         // The new pairs of other islands wait for the end of the step, as they would if nothing had been missed.
-        let network = Network { bodies: &mut self.bodies, contacts: &mut self.contacts, joints: &mut self.joints };
-        self.solver.gather(to_sweep, &network);
+        let graph =
+            ConstraintGraph { bodies: &mut self.bodies, contacts: &mut self.contacts, joints: &mut self.joints };
+        self.solver.gather(to_sweep, &graph);
         let mut members: Vec<u64> = to_sweep.iter().map(|body| body.0.into()).collect();
         members.sort_unstable();
         self.find_pairs(tasks, &|body| members.binary_search(&body.0.into()).is_ok());
@@ -179,7 +180,7 @@ impl World {
                 continue;
             };
             let scene = self.settings.scene(&self.bodies, &self.colliders);
-            let collider_pair = scene.meeting(colliders, |body| self.solver.displacement(&self.bodies, body));
+            let collider_pair = scene.collider_pair(colliders, |body| self.solver.displacement(&self.bodies, body));
             let (depth, closing) = (self.allowed_depth(colliders), collider_pair.swept_pair.motion);
             self.contacts.add_impact(id, &collider_pair, time, depth, scene, output);
             for body in bodies {
@@ -194,7 +195,8 @@ impl World {
     /// Solves the islands of `bodies` again, and replaces that list with all of their members.
     pub(super) fn solve_again(&mut self, bodies: &mut Vec<BodyId>, tasks: TaskPool) {
         let conditions = self.settings.conditions();
-        let mut network = Network { bodies: &mut self.bodies, contacts: &mut self.contacts, joints: &mut self.joints };
-        self.solver.solve_again(bodies, &mut network, conditions, tasks);
+        let mut graph =
+            ConstraintGraph { bodies: &mut self.bodies, contacts: &mut self.contacts, joints: &mut self.joints };
+        self.solver.solve_again(bodies, &mut graph, conditions, tasks);
     }
 }

@@ -15,7 +15,7 @@ impl World {
         self.overlaps.waiting.retain(|&body| {
             let is_crowded = self.bodies.records[body].overlap_count >= CROWDED;
             if !is_crowded && self.bodies.records[body].properties.enabled {
-                self.bodies.colliders[body].iter().for_each(|&collider| self.broad.revisit(collider));
+                self.bodies.colliders[body].iter().for_each(|&collider| self.broad.mark_moved(collider));
             }
             is_crowded
         });
@@ -62,7 +62,8 @@ impl World {
                     found[index] = u64::MAX;
                     bodies.iter().for_each(|body| waits[body.index()] = true);
                 } else {
-                    let swept_pair = self.scene().meeting(self.scene().order(pair), |_| Velocity::ZERO).swept_pair;
+                    let swept_pair =
+                        self.scene().collider_pair(self.scene().order(pair), |_| Velocity::ZERO).swept_pair;
                     let overlaps = swept_pair.gap_at(0.0) < -swept_pair.tolerance().margin;
                     bodies.iter().for_each(|body| counts[body.index()] += u32::from(overlaps));
                 }
