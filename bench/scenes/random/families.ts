@@ -18,7 +18,7 @@ export const randomFamilies: Record<string, RandomFamily> = {
   hills: dropsOn(hills),
   stairs: dropsOn(stairs),
   logs: dropsOn(logs),
-  tracks: { count: 100, seconds: 2, draw: track },
+  tracks: { count: 100, seconds: 2, laneWidth: 12, draw: track },
   stacks: { count: 100, seconds: 5, draw: stack },
   chains: { count: 50, seconds: 4, draw: chain },
   knocks: { count: 100, seconds: 0.5, gravity: 0, draw: knock },

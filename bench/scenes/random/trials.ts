@@ -46,6 +46,8 @@ export interface RandomFamily {
   count: number;
   seconds: number;
   gravity?: number;
+  /** If its bodies fly far along x, the trials lie side by side in lanes of this width, so that they cannot collide. */
+  laneWidth?: number;
   /** Builds a trial about the origin, within 20 m of it. */
   draw(dice: Dice): Trial;
 }
@@ -55,12 +57,12 @@ export interface RandomScene extends Scene {
   judge(world: Simulation): (Breach | undefined)[];
 }
 
-/** A seed's trials, 40 m apart. They keep notes as they are judged, so each can be played only once. */
+/** A seed's trials, 40 m apart or in lanes. They keep notes as they are judged, so each can be played only once. */
 export function drawTrials(family: RandomFamily, seed: number): PlacedTrial[] {
-  const dice = new Dice(seed);
-  return times(family.count, (n) => ({
+  const [dice, { count, laneWidth }] = [new Dice(seed), family];
+  return times(count, (n) => ({
     ...family.draw(dice),
-    origin: [(n % 10) * 40 - 180, 0, Math.floor(n / 10) * 40 - 180],
+    origin: laneWidth ? [0, 0, (n - count / 2) * laneWidth] : [(n % 10) * 40 - 180, 0, Math.floor(n / 10) * 40 - 180],
   }));
 }
 
