@@ -1,4 +1,5 @@
 // All that `clatter/rows` may use besides the public API. The linter holds it to that. No entry point exports this.
+/** @internal */
 export { bodyState } from './body/body.js';
 export { rotationVectorOf } from './body/mechanics.js';
 export type { Row } from './body/row.js';
