@@ -8,9 +8,9 @@ export interface Cells {
 
 /** Writes one number of the field that begins at `start`. Writing an equal value is not an edit. */
 export function editCell(cells: Cells, start: number, component: number, value: number): void {
-  const changed = cells.read(start + component) !== value;
+  if (cells.read(start + component) === value) return;
   cells.write(start + component, value);
-  if (changed) cells.edited(start);
+  cells.edited(start);
 }
 
 /** Cells in a plain array that is laid out as a record of the border, ready to be posted. */

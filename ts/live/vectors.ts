@@ -26,9 +26,9 @@ function refuse({ label, limit }: Field, parts: readonly unknown[]): never {
 }
 
 function replace(cells: Cells, index: number, value: number): number {
-  const changed = cells.read(index) !== value;
+  if (cells.read(index) === value) return 0;
   cells.write(index, value);
-  return Number(changed);
+  return 1;
 }
 
 /** Writes a whole vector, or none of it. */

@@ -8,7 +8,7 @@ import type { Simulation } from '../world/simulation.js';
 import type { Stepper } from '../world/stepper.js';
 import { overwrite, SavedBodies } from './bodies.js';
 import { SavedJoints } from './joints.js';
-import { Pages } from './pages.js';
+import { Pages } from '../engine/pages.js';
 
 /** The parts of a world that outlast its simulation. */
 export interface Surroundings {
@@ -34,7 +34,7 @@ export class Snapshot {
   save(simulation: Simulation, { settings, stepper }: Surroundings): void {
     // If memory runs out part of the way through, what is left must not be restored.
     this.simulation = undefined;
-    this.byteLength = simulation.raw.save(this.pages);
+    this.byteLength = this.pages.save(simulation.raw, simulation.bases);
     this.bodies.save(simulation);
     this.joints.save(simulation.joints);
     this.behaving = stepper.behaving.items;
@@ -73,7 +73,7 @@ export class Snapshot {
     if (bodiesDiffer) bodies.checkAvailable(simulation, call);
     joints.evict(simulation.joints);
     if (bodiesDiffer) bodies.evict(simulation);
-    simulation.raw.restore(this.pages);
+    this.pages.restore(simulation.raw);
     simulation.findRows();
     if (bodiesDiffer) bodies.revive(simulation, call);
     joints.revive(simulation.joints);

@@ -3,6 +3,7 @@ import type { RowTable } from '../body/row.js';
 import type { BodyState } from '../body/state.js';
 import { InstanceDrawer } from '../draw/instances.js';
 import { ObjectDrawer } from '../draw/objects.js';
+import type { Bases } from '../engine/pages.js';
 import { PhysicsError } from '../errors.js';
 import type { Dispatcher } from '../events/dispatcher.js';
 import { Reports } from '../events/reports.js';
@@ -32,6 +33,7 @@ export class Simulation implements RowTable {
   readonly instances: InstanceDrawer;
   readonly behaving: Roster<BodyState>;
   readonly stopwatch = new Stopwatch();
+  readonly bases: Bases = [];
   rows = 0;
   editQueue = 0;
   /** How many bodies there is known to be memory for. */

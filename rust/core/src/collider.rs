@@ -1,10 +1,12 @@
 //! A shape on a body, with its material and filter.
 
+use std::ops::{Deref, DerefMut};
+
 use crate::body::Travel;
 use crate::math::{Aabb, Isometry, Pose, Vec3A, min};
 use crate::shape::Shape;
-use crate::state::{CustomState, Tape};
-use crate::storage::BodyId;
+use crate::state::{State, Tape};
+use crate::storage::{BodyId, ColliderId, TrackedArena, TrackedTable};
 use crate::tolerance::Tolerance;
 
 /// How a surface behaves in a contact.
@@ -78,10 +80,10 @@ pub struct ColliderProperties {
 }
 
 /// A shape on a body.
-#[derive(Clone, Debug)]
-pub struct Collider {
+#[derive(Clone, Copy, Debug)]
+pub struct Collider<S = Shape> {
     /// The geometry.
-    pub shape: Shape,
+    pub shape: S,
     /// Its place, material and filter.
     pub properties: ColliderProperties,
     /// The body that carries it.
@@ -99,18 +101,43 @@ pub struct Collider {
     pub is_offset: bool,
 }
 
-/// Cooked geometry is too big to copy, so whoever restores a world puts the shapes back.
-impl CustomState for Collider {
-    fn blank() -> Self {
-        Self::new(BodyId::default(), 0, Shape::Plane, ColliderProperties::default())
-    }
+/// The colliders of a world.
+#[derive(Default)]
+pub struct Colliders {
+    records: TrackedArena<ColliderId, Collider>,
+    /// What saved states hold. Cooked geometry is too big to copy, so whoever restores a world puts the shapes back.
+    shapeless: TrackedTable<ColliderId, Collider<()>>,
+}
 
+impl State for Colliders {
     fn transfer(&mut self, tape: &mut Tape) {
-        let Self { shape: _, properties, body, serial, outer_radius, inner_radius, swing_radius, is_offset } = self;
-        let mut rest = (*body, *serial, *outer_radius, *inner_radius, *swing_radius, *is_offset);
-        tape.entry(properties);
-        tape.entry(&mut rest);
-        (*body, *serial, *outer_radius, *inner_radius, *swing_radius, *is_offset) = rest;
+        self.records.transfer_through(
+            tape,
+            &mut self.shapeless,
+            |collider| collider.with_shape(()),
+            |saved, present| saved.with_shape(present.map_or(Shape::Plane, |collider| collider.shape.clone())),
+        );
+    }
+}
+
+impl Deref for Colliders {
+    type Target = TrackedArena<ColliderId, Collider>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.records
+    }
+}
+
+impl DerefMut for Colliders {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.records
+    }
+}
+
+impl<S> Collider<S> {
+    fn with_shape<T>(&self, shape: T) -> Collider<T> {
+        let Self { properties, body, serial, outer_radius, inner_radius, swing_radius, is_offset, .. } = *self;
+        Collider { shape, properties, body, serial, outer_radius, inner_radius, swing_radius, is_offset }
     }
 }
 

@@ -21,7 +21,7 @@ pub mod query;
 pub mod shape;
 mod solver;
 pub mod state;
-mod storage;
+pub mod storage;
 #[cfg(test)]
 mod testing;
 mod tolerance;

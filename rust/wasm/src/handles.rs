@@ -37,11 +37,6 @@ impl Handles {
         (self.0.get(slot as usize) == Some(&handle)).then_some(slot)
     }
 
-    /// The slots that are filled.
-    pub fn filled(&self) -> impl Iterator<Item = u32> {
-        self.0.iter().filter(|&entry| entry & VACANT == 0).map(|entry| entry & Handle::SlotMask as u32)
-    }
-
     /// Makes `handle` stale, and returns its slot unless it was stale already.
     pub fn retire(&mut self, handle: u32) -> Option<u32> {
         self.slot(handle).inspect(|&slot| self.vacate(slot))

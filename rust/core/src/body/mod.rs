@@ -10,7 +10,7 @@ use glam::Vec3;
 
 use crate::math::{DVec3, Pose, Quat, Vec3A, Vec4, max};
 use crate::state;
-use crate::storage::{Arena, BodyId, ColliderList, Table};
+use crate::storage::{BodyId, ColliderId, Lists, TrackedArena, TrackedTable};
 
 /// The size of a body that has neither colliders nor a mass to judge by, in metres.
 const FALLBACK_SIZE: f32 = 1.0;
@@ -223,24 +223,23 @@ impl Body {
 #[derive(Clone, Default)]
 pub struct Bodies {
     /// Settings, mass and bookkeeping.
-    pub records: Arena<BodyId, Body>,
+    pub records: TrackedArena<BodyId, Body>,
     /// Poses and velocities.
-    pub motions: Table<BodyId, Motion>,
+    pub motions: TrackedTable<BodyId, Motion>,
     /// The poses before the last step, for interpolation.
-    pub previous_poses: Table<BodyId, Pose>,
+    pub previous_poses: TrackedTable<BodyId, Pose>,
     /// The velocities before the last step.
-    pub previous_velocities: Table<BodyId, Velocity>,
+    pub previous_velocities: TrackedTable<BodyId, Velocity>,
     /// Each body's colliders.
-    pub colliders: Table<BodyId, ColliderList>,
+    pub colliders: Lists<BodyId, ColliderId>,
     /// Each body's last and predicted motion, for contact recycling.
-    pub paths: Table<BodyId, Path>,
+    pub paths: TrackedTable<BodyId, Path>,
     awake: Vec<BodyId>,
-    solver_slots: Table<BodyId, u32>,
+    solver_slots: TrackedTable<BodyId, u32>,
 }
 
 state!(Bodies {
-    parts: [records, motions, previous_poses, previous_velocities, paths, awake, solver_slots],
-    custom: [colliders]
+    parts: [records, motions, previous_poses, previous_velocities, colliders, paths, awake, solver_slots]
 });
 
 impl Bodies {
@@ -255,7 +254,6 @@ impl Bodies {
         self.motions.put(id, Motion { pose, velocity, center_offset: pose.rotation * inertia.center });
         self.previous_poses.put(id, pose);
         self.previous_velocities.put(id, Velocity::ZERO);
-        self.colliders.put(id, ColliderList::default());
         self.paths.put(id, Path::default());
         self.solver_slots.put(id, Self::RESTING_SLOT);
         id

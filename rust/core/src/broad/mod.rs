@@ -15,7 +15,8 @@ pub use tree::Tree;
 use crate::math::{Aabb, Vec3A, min};
 use crate::parallel::TaskPool;
 use crate::state;
-use crate::storage::{ColliderId, Table};
+use crate::state::{Direction, Tape};
+use crate::storage::{ColliderId, TrackedTable};
 
 /// The room left around a moving collider, as a share of its radius.
 const ROOM_SHARE: f32 = 0.1;
@@ -53,7 +54,7 @@ struct Proxy {
 #[derive(Clone, Default)]
 pub struct BroadPhase {
     trees: [Tree; 2],
-    proxies: Table<ColliderId, Proxy>,
+    proxies: TrackedTable<ColliderId, Proxy>,
     move_buffer: Vec<ColliderId>,
     overridden: Vec<ColliderId>,
     pairs: PairSet,
@@ -61,12 +62,31 @@ pub struct BroadPhase {
     parts: Vec<Vec<u64>>,
 }
 
-state!(BroadPhase { parts: [trees, proxies, move_buffer, overridden, pairs], scratch: [parts] });
+state!(BroadPhase { parts: [proxies, move_buffer, overridden, pairs], scratch: [trees, parts], after: match_trees });
 
 impl BroadPhase {
     /// The static tree and the moving one. Their keys are collider ids.
     pub fn trees(&self) -> &[Tree; 2] {
         &self.trees
+    }
+
+    /// The trees are not saved, as their shape has no effect. A restore edits the leaves whose proxies it has changed.
+    fn match_trees(&mut self, tape: &mut Tape) {
+        match tape.direction() {
+            Direction::Measure => tape.measure_only(self.trees.iter().map(Tree::bytes).sum()),
+            Direction::Save => {}
+            Direction::Restore => self.proxies.for_each_restored(|id| {
+                for (number, tree) in (0..).zip(&mut self.trees) {
+                    let proxy = self.proxies.get(id).filter(|proxy| proxy.tree == Some(number));
+                    tree.set(id.0, proxy.map(|proxy| proxy.bounds));
+                }
+            }),
+        }
+    }
+
+    /// The colliders that have been given an AABB for queries since the last step.
+    pub fn overridden(&self) -> &[ColliderId] {
+        &self.overridden
     }
 
     /// Restores the trees' quality, if edits have worn it down.

@@ -5,7 +5,6 @@ use arrayvec::ArrayVec;
 
 use super::{Child, Node, half_area};
 use crate::math::{Aabb, LANES, Vec3A};
-use crate::state;
 
 /// The most places along an axis that a split is chosen from.
 const BINS: usize = 16;
@@ -69,8 +68,6 @@ pub struct Builder {
     pub free_nodes: Vec<u32>,
     unbuilt: Vec<(u32, ItemGroup)>,
 }
-
-state!(Builder { parts: [free_nodes], scratch: [items, unbuilt] });
 
 impl Builder {
     /// Builds one tree of all the items, and calls `made` with each node's index, contents and number of leaves.

@@ -12,7 +12,7 @@ use crate::math::{LANES, Lanes, Vec3Lanes, Vec4, max, min, ordered_bits, transpo
 use crate::narrow::{Axis, OccludingPlane, Slack, Workspace};
 use crate::parallel::TaskPool;
 use crate::solver::{Constraint, Manifold};
-use crate::storage::{BodyId, ContactId, Id, Table};
+use crate::storage::{BodyId, ContactId, Id, TrackedTable};
 use crate::tolerance::{FAST_MOTION, SAFE_DEPTH, Tolerance};
 
 /// A shape has sunk far when the overlap is more than this share of its inner radius.
@@ -236,7 +236,7 @@ fn next_overlap(contact: &Contact, last_axis: Axis, gap: f32, tolerance: Toleran
 /// Takes the last step's motion off the slack of up to 64 active contacts, and returns a bit for each whose slack will
 /// not last through the next step.
 #[inline(never)]
-fn accumulate_all_motion(active: &mut [ActiveContact], paths: &Table<BodyId, Path>) -> u64 {
+fn accumulate_all_motion(active: &mut [ActiveContact], paths: &TrackedTable<BodyId, Path>) -> u64 {
     let (bundles, rest) = active.as_chunks_mut::<LANES>();
     let mut due = 0;
     if let Some(&first) = rest.first() {
@@ -250,7 +250,7 @@ fn accumulate_all_motion(active: &mut [ActiveContact], paths: &Table<BodyId, Pat
 
 /// Does that for four contacts, with no branch. Sensors accumulate their motion elsewhere.
 #[inline(always)]
-fn accumulate_motion(active: &mut [ActiveContact; LANES], paths: &Table<BodyId, Path>) -> u32 {
+fn accumulate_motion(active: &mut [ActiveContact; LANES], paths: &TrackedTable<BodyId, Path>) -> u32 {
     let (mut last, mut next, mut slacks) = ([Vec4::ZERO; LANES], [Vec4::ZERO; LANES], [Vec4::ZERO; LANES]);
     for (lane, entry) in active.iter().enumerate() {
         let (a, b) = (&paths[entry.bodies[0]], &paths[entry.bodies[1]]);

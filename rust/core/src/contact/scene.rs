@@ -5,12 +5,12 @@ use arrayvec::ArrayVec;
 use super::Contact;
 use super::tip::{mark_tip, may_be_tip};
 use crate::body::{Bodies, BodyType, Displacement};
-use crate::collider::Collider;
+use crate::collider::{Collider, Colliders};
 use crate::math::{Isometry, Vec3A, Vec4, clamp, max, min};
 use crate::narrow::{PatchPoint, Sweep, SweptPair, TimedPatch, Track};
 use crate::shape::Shape;
 use crate::solver::{Coefficients, MAX_POINTS, Manifold};
-use crate::storage::{Arena, BodyId, ColliderId, ContactId};
+use crate::storage::{BodyId, ColliderId, ContactId};
 use crate::tolerance::{ALLOWED_SAG, Tolerance};
 use crate::tuning::Tuning;
 
@@ -46,7 +46,7 @@ pub struct Scene<'a> {
     /// The bodies.
     pub bodies: &'a Bodies,
     /// Their colliders.
-    pub colliders: &'a Arena<ColliderId, Collider>,
+    pub colliders: &'a Colliders,
     /// How far ahead pairs are swept, in seconds: a step, unless that is turned off.
     pub horizon: f32,
     /// The world's switches.

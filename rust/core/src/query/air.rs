@@ -66,7 +66,7 @@ impl World {
     /// The force of a wind on a body's solid convex colliders, and its torque about the centre of mass.
     pub fn wind_load(&self, id: BodyId, wind: Wind) -> [DVec3; 2] {
         let (motion, mut load) = (&self.bodies.motions[id], [DVec3::ZERO; 2]);
-        for &collider in &self.bodies.colliders[id] {
+        for collider in self.bodies.colliders.of(id) {
             if self.colliders[collider].properties.filter.sensor {
                 continue;
             }

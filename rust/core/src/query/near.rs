@@ -66,7 +66,7 @@ impl World {
 
     /// The lowest and highest corners of the AABB around a body's colliders. It is inside out if there are none.
     pub fn body_bounds(&self, id: BodyId) -> [DVec3; 2] {
-        self.bodies.colliders[id].iter().fold([DVec3::INFINITY, DVec3::NEG_INFINITY], |all, &collider| {
+        self.colliders_of(id).fold([DVec3::INFINITY, DVec3::NEG_INFINITY], |all, collider| {
             let [low, high] = self.placed_collider(collider).bounds();
             [all[0].min(low), all[1].max(high)]
         })

@@ -1,7 +1,7 @@
 //! Greedy graph colouring. No two constraints of one colour share a dynamic body, so they can be solved side by side.
 
 use crate::state;
-use crate::storage::{BodyId, Id};
+use crate::storage::{BodyId, TrackedTable};
 
 /// A set of constraints that are solved together. Colours are solved in ascending order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ impl Color {
 /// The colours that each body's constraints use.
 #[derive(Clone, Default)]
 pub struct Coloring {
-    used: Vec<u64>,
+    used: TrackedTable<BodyId, u64>,
 }
 
 state!(Coloring { parts: [used] });
@@ -33,10 +33,10 @@ state!(Coloring { parts: [used] });
 impl Coloring {
     /// Picks a colour for a constraint whose second body is dynamic.
     pub fn claim(&mut self, [a, b]: [BodyId; 2], a_is_dynamic: bool) -> Color {
-        self.used.resize(self.used.len().max(a.max(b).index() + 1), 0);
+        self.used.reach(a.max(b), 0);
         let fixed_colors = u64::MAX << Color::FIRST_FIXED;
-        let allowed = if a_is_dynamic { !(fixed_colors | 1 | self.used[a.index()]) } else { fixed_colors };
-        let free = allowed & !self.used[b.index()];
+        let allowed = if a_is_dynamic { !(fixed_colors | 1 | self.used[a]) } else { fixed_colors };
+        let free = allowed & !self.used[b];
         let color = if free == 0 { Color::OVERFLOW } else { Color(free.trailing_zeros() as u8) };
         self.toggle([a, b], color);
         color
@@ -48,9 +48,9 @@ impl Coloring {
     }
 
     fn toggle(&mut self, [a, b]: [BodyId; 2], color: Color) {
-        self.used[b.index()] ^= 1 << color.0;
+        self.used[b] ^= 1 << color.0;
         if !color.is_fixed() {
-            self.used[a.index()] ^= 1 << color.0;
+            self.used[a] ^= 1 << color.0;
         }
     }
 }

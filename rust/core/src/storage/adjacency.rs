@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::{BodyId, Id};
+use super::{BodyId, Id, TrackedTable};
 use crate::state::{State, Tape};
 
 const NONE: u32 = u32::MAX;
@@ -19,14 +19,14 @@ struct End {
 /// with thousands of contacts.
 #[derive(Clone, Debug, Default)]
 pub struct Adjacency<Edge> {
-    first: Vec<u32>,
+    first: TrackedTable<BodyId, u32>,
     ends: Vec<End>,
     edge: PhantomData<Edge>,
 }
 
 impl<Edge> State for Adjacency<Edge> {
     fn transfer(&mut self, tape: &mut Tape) {
-        tape.list(&mut self.first);
+        self.first.transfer(tape);
         tape.list(&mut self.ends);
     }
 }
@@ -49,9 +49,9 @@ impl<Edge: Id> Adjacency<Edge> {
     pub fn link(&mut self, edge: Edge, bodies: [BodyId; 2]) {
         self.ends.resize(self.ends.len().max(2 * edge.index() + 2), End::default());
         for (side, body) in bodies.into_iter().enumerate() {
-            self.first.resize(self.first.len().max(body.index() + 1), NONE);
+            self.first.reach(body, NONE);
             let end = (2 * edge.index() + side) as u32;
-            let next = std::mem::replace(&mut self.first[body.index()], end);
+            let next = std::mem::replace(&mut self.first[body], end);
             self.ends[end as usize] = End { body, previous: NONE, next };
             if let Some(next) = self.ends.get_mut(next as usize) {
                 next.previous = end;
@@ -65,7 +65,7 @@ impl<Edge: Id> Adjacency<Edge> {
             let End { body, previous, next } = self.ends[2 * edge.index() + side];
             match self.ends.get_mut(previous as usize) {
                 Some(previous) => previous.next = next,
-                None => self.first[body.index()] = next,
+                None => self.first[body] = next,
             }
             if let Some(next) = self.ends.get_mut(next as usize) {
                 next.previous = previous;
@@ -76,7 +76,7 @@ impl<Edge: Id> Adjacency<Edge> {
     /// The start of a body's edges, for a walk that changes things as it goes.
     #[inline]
     pub fn cursor(&self, body: BodyId) -> Cursor {
-        Cursor(self.first.get(body.index()).copied().unwrap_or(NONE))
+        Cursor(self.first.get(body).copied().unwrap_or(NONE))
     }
 
     /// The start of the edges of whichever body has fewer, found in time that does not depend on the other.

@@ -1,13 +1,24 @@
 //! Flat containers, and the ids that index them.
 
 mod adjacency;
+mod lists;
 mod table;
 
 pub use adjacency::Adjacency;
-use smallvec::SmallVec;
-pub use table::{Arena, Id, Table};
+pub use lists::Lists;
+pub use table::{Arena, Id, Table, TrackedArena, TrackedTable};
 
-use crate::state::{CustomState, Tape};
+impl Id for u32 {
+    #[inline(always)]
+    fn from_index(index: usize) -> Self {
+        index as Self
+    }
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        self as usize
+    }
+}
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident),*) => {$(
@@ -59,24 +70,5 @@ pub fn sort_stably<T: Copy>(list: &mut [T], rank: &dyn Fn(&T) -> u64) {
         let (unsorted, mut places) = (list.to_vec(), (0..list.len() as u64).collect::<Vec<_>>());
         sort_by_rank(&mut places, &|place| rank(&unsorted[place as usize]));
         list.iter_mut().zip(places).for_each(|(entry, place)| *entry = unsorted[place as usize]);
-    }
-}
-
-/// The colliders of one body.
-pub type ColliderList = SmallVec<[ColliderId; 2]>;
-
-impl CustomState for ColliderList {
-    fn blank() -> Self {
-        Self::new()
-    }
-
-    #[inline]
-    fn transfer(&mut self, tape: &mut Tape) {
-        let mut count = self.len();
-        tape.entry(&mut count);
-        if count != self.len() {
-            self.resize(count, ColliderId::default());
-        }
-        self.iter_mut().for_each(|id| tape.entry(id));
     }
 }

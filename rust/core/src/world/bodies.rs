@@ -17,9 +17,7 @@ impl World {
     /// Removes a body and its colliders, and wakes what it touched.
     pub fn remove_body(&mut self, id: BodyId) {
         self.remove_from_simulation(id);
-        for collider in std::mem::take(&mut self.bodies.colliders[id]) {
-            self.free_collider(collider);
-        }
+        self.for_each_collider(id, Self::free_collider);
         self.exclusions.forget(id);
         self.bodies.remove(id);
     }
@@ -58,9 +56,7 @@ impl World {
         if properties.body_type == BodyType::Static {
             self.bodies.motions[id].velocity = Velocity::ZERO;
         }
-        for index in 0..self.bodies.colliders[id].len() {
-            self.insert_proxy(self.bodies.colliders[id][index]);
-        }
+        self.for_each_collider(id, Self::insert_proxy);
         self.refilter_contacts(id, None);
         self.displace(id);
     }
@@ -168,7 +164,7 @@ impl World {
         }
         self.sync_for_queries();
         let mut near = Vec::new();
-        for &collider in &self.bodies.colliders[id] {
+        for collider in self.bodies.colliders.of(id) {
             let bounds_of = |other| self.resting_bounds(other);
             self.broad.for_each_moving_neighbour(collider, bounds_of, |other| {
                 near.push(u64::from(self.collider_body(other).0))
@@ -180,6 +176,11 @@ impl World {
                 self.wake(other);
             }
         }
+    }
+
+    /// The bodies that the next step simulates.
+    pub fn awake_bodies(&self) -> &[BodyId] {
+        self.bodies.awake()
     }
 
     /// The bodies that the last step simulated, including any that then fell asleep.
@@ -220,17 +221,21 @@ impl World {
         while let Some(id) = self.stale_for_queries.pop() {
             self.bodies.records[id].is_stale_for_queries = false;
             if self.bodies.records[id].properties.enabled {
-                for &collider in &self.bodies.colliders[id] {
+                for collider in self.bodies.colliders.of(id) {
                     self.broad.override_aabb(collider, self.resting_bounds(collider));
                 }
             }
         }
     }
 
-    pub(super) fn mark_edited(&mut self, id: BodyId) {
+    pub(super) fn mark_stale_for_queries(&mut self, id: BodyId) {
         if !std::mem::replace(&mut self.bodies.records[id].is_stale_for_queries, true) {
             self.stale_for_queries.push(id);
         }
+    }
+
+    pub(super) fn mark_edited(&mut self, id: BodyId) {
+        self.mark_stale_for_queries(id);
         if !std::mem::replace(&mut self.bodies.records[id].is_edited, true) {
             self.edited.push(id);
         }

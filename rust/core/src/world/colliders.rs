@@ -13,7 +13,7 @@ impl World {
     pub fn add_collider(&mut self, body: BodyId, shape: Shape, properties: ColliderProperties) -> ColliderId {
         let id = self.colliders.insert(Collider::new(body, self.next_serial, shape, properties));
         self.next_serial = self.next_serial.wrapping_add(1);
-        self.bodies.colliders[body].push(id);
+        self.bodies.colliders.push(body, id);
         self.update_radii(id);
         self.insert_proxy(id);
         self.wake(body);
@@ -30,7 +30,6 @@ impl World {
         }
         self.colliders[id].properties.filter = Filter { groups: 0, ..Filter::default() };
         self.refilter_contacts(body, Some(id));
-        self.bodies.colliders[body].retain(|other| *other != id);
         self.free_collider(id);
         self.update_body_radii(body);
         self.wake(body);
@@ -67,6 +66,11 @@ impl World {
         self.colliders[id].body
     }
 
+    /// A body's colliders, in the order that they were added.
+    pub fn colliders_of(&self, id: BodyId) -> impl Iterator<Item = ColliderId> {
+        self.bodies.colliders.of(id)
+    }
+
     /// Where a collider's shape is in the world.
     #[inline]
     pub fn collider_pose(&self, id: ColliderId) -> Pose {
@@ -78,6 +82,7 @@ impl World {
     pub(super) fn free_collider(&mut self, id: ColliderId) {
         // A freed slot keeps its value, which must not keep cooked geometry alive.
         self.colliders[id].shape = Shape::Plane;
+        self.bodies.colliders.remove(self.colliders[id].body, id);
         self.colliders.remove(id);
     }
 
@@ -93,8 +98,15 @@ impl World {
     pub(super) fn update_body_radii(&mut self, id: BodyId) {
         let body = &mut self.bodies.records[id];
         (body.swing_radius, body.inner_radius) = (0.0, f32::INFINITY);
-        for index in 0..self.bodies.colliders[id].len() {
-            self.update_radii(self.bodies.colliders[id][index]);
+        self.for_each_collider(id, Self::update_radii);
+    }
+
+    /// Applies an edit to each of a body's colliders. It may free them.
+    pub(super) fn for_each_collider(&mut self, body: BodyId, edit: fn(&mut Self, ColliderId)) {
+        let mut next = self.bodies.colliders.first(body);
+        while let Some(id) = next {
+            edit(self, id);
+            next = self.bodies.colliders.after(id);
         }
     }
 
@@ -112,7 +124,7 @@ impl World {
 
     pub(super) fn remove_proxies(&mut self, id: BodyId) {
         if self.bodies.records[id].properties.enabled {
-            self.bodies.colliders[id].iter().for_each(|&collider| self.broad.remove(collider));
+            self.bodies.colliders.of(id).for_each(|collider| self.broad.remove(collider));
         }
     }
 
@@ -126,7 +138,7 @@ impl World {
 
     /// Makes sure that a body's broad-phase AABBs contain it throughout `travel` from its current pose.
     pub(super) fn fit_aabbs(&mut self, id: BodyId, travel: Travel) {
-        for &collider_id in &self.bodies.colliders[id] {
+        for collider_id in self.bodies.colliders.of(id) {
             let collider = &self.colliders[collider_id];
             let needed = collider.bounds(self.bodies.motions[id].pose, travel);
             if let Some(bounds) =
@@ -158,7 +170,7 @@ impl World {
         }
         let searcher = bodies[usize::from(self.bodies.records[bodies[0]].is_static())];
         if self.bodies.records[searcher].properties.enabled {
-            self.bodies.colliders[searcher].iter().for_each(|&collider| self.broad.mark_moved(collider));
+            self.bodies.colliders.of(searcher).for_each(|collider| self.broad.mark_moved(collider));
         }
     }
 

@@ -81,8 +81,10 @@ impl World {
     ) -> &'a mut [AdvanceOutput] {
         let Self { bodies, colliders, broad, settings, solver, .. } = self;
         let solved = &solver.results;
-        let (records, motions, paths) = (bodies.records.share(), bodies.motions.share(), bodies.paths.share());
-        let (poses, velocities) = (bodies.previous_poses.share(), bodies.previous_velocities.share());
+        let moved = &self.moved;
+        let (records, motions) = (bodies.records.share(moved), bodies.motions.share(moved));
+        let (poses, velocities) = (bodies.previous_poses.share(moved), bodies.previous_velocities.share(moved));
+        let paths = bodies.paths.share(moved);
         tasks.scatter(&mut self.moved, MIN_BODIES_PER_TASK, parts, |start, ids, AdvanceOutput { events, aabbs }| {
             for (slot, &id) in (start + 1..).zip(&*ids) {
                 let at = id.index();
@@ -93,7 +95,7 @@ impl World {
                 (*pose, *velocity) = (motion.pose, motion.velocity);
                 advance(body, motion, &mut path.last, (solved, slot), settings, |event| events.push((id, event)));
                 path.next = Travel::new(motion.velocity * settings.timestep, body.swing_radius);
-                for &collider_id in &bodies.colliders[id] {
+                for collider_id in bodies.colliders.of(id) {
                     let collider = &colliders[collider_id];
                     let (needed, ahead) = (collider.bounds(motion.pose, path.next), path.next.translation());
                     if let Some(bounds) = broad.refitted_aabb(collider_id, needed, ahead, collider.outer_radius) {

@@ -57,10 +57,8 @@ impl World {
 
     /// Whether any solid colliders of two bodies overlap or touch, whatever their filters say.
     pub fn bodies_overlap(&self, a: BodyId, b: BodyId) -> bool {
-        let solid = |body: BodyId| {
-            self.bodies.colliders[body].iter().filter(|&&id| !self.colliders[id].properties.filter.sensor)
-        };
-        solid(a).flat_map(|&first| solid(b).map(move |&second| self.scene().order([first, second]))).any(|pair| {
+        let solid = |body: BodyId| self.colliders_of(body).filter(|&id| !self.colliders[id].properties.filter.sensor);
+        solid(a).flat_map(|first| solid(b).map(move |second| self.scene().order([first, second]))).any(|pair| {
             let swept_pair = self.scene().collider_pair(pair, |_| Velocity::ZERO).swept_pair;
             swept_pair.b.is_convex() && swept_pair.gap_at(0.0) < swept_pair.tolerance().slop()
         })

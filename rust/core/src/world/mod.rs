@@ -29,7 +29,7 @@ use crate::batch::Batches;
 use crate::body::{Bodies, Body};
 pub use crate::body::{BodyDef, BodyProperties, BodyType, Locks, Velocity};
 use crate::broad::BroadPhase;
-use crate::collider::Collider;
+use crate::collider::Colliders;
 pub use crate::collider::{ColliderProperties, Filter, Material};
 use crate::contact::{Contacts, NarrowOutput, Scene};
 use crate::island::{ConstraintGraph, Islands};
@@ -38,7 +38,6 @@ use crate::math::Vec3A;
 use crate::solver::Conditions;
 pub use crate::solver::{Coordinates, Drive, Freedom, JointAxis, JointLoad, JointSettings, Method, Spring, TurnDrive};
 use crate::state;
-use crate::storage::Arena;
 pub use crate::storage::{BodyId, ColliderId, JointId};
 use crate::tolerance::{CAPPED_TURN, MAX_SUBSTEP_TURN};
 pub use crate::tuning::Tuning;
@@ -89,7 +88,7 @@ impl Default for Settings {
 pub struct World {
     settings: Settings,
     pub(crate) bodies: Bodies,
-    pub(crate) colliders: Arena<ColliderId, Collider>,
+    pub(crate) colliders: Colliders,
     pub(crate) broad: BroadPhase,
     pub(crate) contacts: Contacts,
     joints: Joints,
@@ -130,6 +129,7 @@ pub struct World {
 state!(World {
     parts: [
         bodies,
+        colliders,
         broad,
         contacts,
         joints,
@@ -142,7 +142,6 @@ state!(World {
         displaced,
         newly_asleep
     ],
-    custom: [colliders],
     values: [settings, next_serial, limited_islands],
     scratch: [
         moved,
@@ -155,7 +154,8 @@ state!(World {
         advance_outputs,
         ghost_candidates,
         continuous
-    ]
+    ],
+    after: requeue_overridden
 });
 
 impl Settings {
@@ -183,7 +183,7 @@ impl Settings {
         }
     }
 
-    fn scene<'a>(&'a self, bodies: &'a Bodies, colliders: &'a Arena<ColliderId, Collider>) -> Scene<'a> {
+    fn scene<'a>(&'a self, bodies: &'a Bodies, colliders: &'a Colliders) -> Scene<'a> {
         let horizon = if self.tuning.is_continuous { self.timestep } else { 0.0 };
         Scene { bodies, colliders, horizon, tuning: &self.tuning }
     }

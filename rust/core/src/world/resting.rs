@@ -17,8 +17,8 @@ impl World {
     /// Frees a body that has just come to rest from any wedge, or else renews the contacts of its hulls.
     #[cold]
     pub(super) fn refresh_resting_contacts(&mut self, id: BodyId) {
-        let is_hull = |&collider| matches!(self.colliders[collider].shape, Shape::Hull(_));
-        let has_hull = self.bodies.colliders[id].iter().any(is_hull);
+        let is_hull = |collider| matches!(self.colliders[collider].shape, Shape::Hull(_));
+        let has_hull = self.colliders_of(id).any(is_hull);
         if self.release_from_wedge(id) {
             self.bodies.records[id].has_settled = false;
         } else if has_hull {

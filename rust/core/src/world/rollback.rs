@@ -1,8 +1,9 @@
 //! Rollback support: restoring the shapes that a saved state omits, and the hash by which two worlds are compared.
 
-use super::{ColliderId, World};
+use super::{BodyId, ColliderId, World};
 use crate::math::{Pose, Vec3A};
 use crate::shape::Shape;
+use crate::state::{Direction, Tape};
 
 /// A 64-bit hash that is the same on every host.
 struct Digest(u64);
@@ -30,9 +31,19 @@ impl World {
         self.colliders[id].shape = shape;
     }
 
-    /// The pose in every body's slot.
-    pub fn poses(&self) -> impl Iterator<Item = Pose> {
-        self.bodies.motions.as_slice().iter().map(|motion| motion.pose)
+    /// After a restore, visits every body that may have moved, with the pose that it now has.
+    pub fn for_each_restored_pose(&self, mut visit: impl FnMut(BodyId, Pose)) {
+        let motions = &self.bodies.motions;
+        motions.for_each_restored(|id| motions.get(id).into_iter().for_each(|motion| visit(id, motion.pose)));
+    }
+
+    /// The AABBs that only queries use are not saved, so the next query must set them again.
+    pub(super) fn requeue_overridden(&mut self, tape: &mut Tape) {
+        if tape.direction() == Direction::Restore {
+            for index in 0..self.broad.overridden().len() {
+                self.mark_stale_for_queries(self.collider_body(self.broad.overridden()[index]));
+            }
+        }
     }
 
     /// A hash of where every body is and how it moves, and of the impulses that the next step starts from.

@@ -37,7 +37,7 @@ impl World {
         let is_finite =
             motion.pose.position.is_finite() && (motion.velocity.linear + motion.velocity.angular).is_finite();
         assert!(is_finite && motion.pose.rotation.is_normalized(), "{id:?} has the motion {motion:?}");
-        for &collider in &self.bodies.colliders[id] {
+        for collider in self.bodies.colliders.of(id) {
             assert_eq!(self.colliders[collider].body, id, "{collider:?} is listed on the wrong body");
             let bounds = self.colliders[collider].bounds(motion.pose, Travel::default());
             assert!(self.broad.holds(collider, bounds), "{collider:?} has left its AABB in the broad phase");

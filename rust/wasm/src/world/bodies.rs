@@ -70,6 +70,7 @@ impl RawWorld {
 
     pub fn sleep(&mut self, handle: u32) {
         let Some(body) = self.body(handle) else { return };
+        self.rows.touch(body);
         self.current().sleep(body);
     }
 

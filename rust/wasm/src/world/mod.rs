@@ -10,9 +10,7 @@ mod rollback;
 mod rows;
 
 use clatter_core::draw::Drawing;
-use clatter_core::math::Pose;
 use clatter_core::query::{ContactPoint, QueryHit};
-use clatter_core::state;
 use clatter_core::state::{State, Tape};
 use clatter_core::world::{BodyId, ColliderId, Event, JointSettings, World};
 use wasm_bindgen::prelude::*;
@@ -52,15 +50,7 @@ pub struct RawWorld {
     excluded: Vec<BodyId>,
     /// What the last query found.
     hits: Vec<QueryHit>,
-    /// Where the bodies were before a restore.
-    former_poses: Vec<Pose>,
 }
-
-// TypeScript puts the shapes and the drawing back.
-state!(RawWorld {
-    parts: [world, body_handles, collider_handles, joint_handles, rows],
-    scratch: [draft, events, contacts, shapes, drawing, alpha, drawn, runs, excluded, hits, former_poses]
-});
 
 #[wasm_bindgen]
 impl RawWorld {
@@ -83,7 +73,6 @@ impl RawWorld {
             runs: Vec::new(),
             excluded: Vec::new(),
             hits: Vec::new(),
-            former_poses: Vec::new(),
         }
     }
 

@@ -1,10 +1,11 @@
 //! Saving and restoring. JavaScript keeps the bytes, so that a state needs no freeing.
 
 use std::cell::RefCell;
+use std::mem::MaybeUninit;
 
 use clatter_core::shape::Shape;
-use clatter_core::state::{Buffer, Direction, PAGE_SIZE, Page, State, Tape};
-use clatter_core::world::{BodyId, ColliderId};
+use clatter_core::state::{Buffer, Bytes, Direction, PAGE_SIZE, Page, State, Store, Tape};
+use clatter_core::world::ColliderId;
 use wasm_bindgen::prelude::*;
 
 use super::RawWorld;
@@ -13,17 +14,47 @@ use crate::mailbox::{self, Record};
 
 #[wasm_bindgen]
 extern "C" {
-    /// The pages of one state. Addresses and lengths are counted in 64-bit floats.
-    #[wasm_bindgen(
-        typescript_type = "Record<'keep' | 'recall', (page: number, address: number, length: number) => void>"
-    )]
+    /// The bytes of one state. A page goes by its address, in 64-bit floats, as a view of it would be garbage.
+    #[wasm_bindgen(typescript_type = "object")]
     pub type Pages;
 
     #[wasm_bindgen(method)]
     fn keep(this: &Pages, page: usize, address: usize, length: usize);
 
     #[wasm_bindgen(method)]
-    fn recall(this: &Pages, page: usize, address: usize, length: usize);
+    fn recall(this: &Pages, page: usize, address: usize);
+
+    #[wasm_bindgen(method, js_name = keepBase)]
+    fn keep_base(this: &Pages, table: usize, block: usize, bytes: &[MaybeUninit<u8>]);
+
+    #[wasm_bindgen(method, js_name = recallBase)]
+    fn recall_base(this: &Pages, table: usize, block: usize, bytes: &mut [MaybeUninit<u8>]);
+
+    #[wasm_bindgen(method, js_name = hasSameBase)]
+    fn has_same_base(this: &Pages, table: usize, block: Option<usize>) -> bool;
+}
+
+struct ScriptStore<'a>(&'a Pages, Direction);
+
+impl Store for ScriptStore<'_> {
+    fn page(&mut self, number: usize, page: &mut Page) {
+        let address = page.as_mut_ptr().expose_provenance() / size_of::<f64>();
+        match self.1 {
+            Direction::Restore => self.0.recall(number, address),
+            _ => self.0.keep(number, address, PAGE_SIZE / size_of::<f64>()),
+        }
+    }
+
+    fn base(&mut self, table: usize, block: usize, bytes: &mut Bytes) {
+        match self.1 {
+            Direction::Restore => self.0.recall_base(table, block, bytes),
+            _ => self.0.keep_base(table, block, bytes),
+        }
+    }
+
+    fn has_same_base(&self, table: usize, block: Option<usize>) -> bool {
+        self.0.has_same_base(table, block)
+    }
 }
 
 thread_local! {
@@ -41,14 +72,7 @@ impl RawWorld {
     /// `pages` must have been saved from this world. The tables may move.
     pub fn restore(&mut self, pages: &Pages) {
         self.current();
-        self.former_poses.clear();
-        self.former_poses.extend(self.world.poses());
         self.run_tape(Direction::Restore, pages);
-        for body in self.body_handles.filled().map(BodyId) {
-            if self.world.is_awake(body) || self.former_poses.get(body.0 as usize) != Some(&self.world.pose(body)) {
-                self.drawing.mark(body);
-            }
-        }
     }
 
     /// Gives a restored collider its shape: the one that was `cooked`, or else a primitive whose dimensions it reads.
@@ -66,16 +90,30 @@ impl RawWorld {
     }
 }
 
+impl State for RawWorld {
+    /// TypeScript puts the shapes and the drawing's targets back.
+    fn transfer(&mut self, tape: &mut Tape) {
+        self.world.transfer(tape);
+        if tape.direction() == Direction::Restore {
+            // The rows still hold the poses from before.
+            self.world.for_each_restored_pose(|body, pose| {
+                if self.rows.pose(body) != Some(pose) {
+                    self.drawing.mark(body);
+                }
+            });
+            self.world.awake_bodies().iter().for_each(|&body| self.drawing.mark(body));
+        }
+        self.rows.transfer(tape);
+        for handles in [&mut self.body_handles, &mut self.collider_handles, &mut self.joint_handles] {
+            handles.transfer(tape);
+        }
+    }
+}
+
 impl RawWorld {
     #[expect(unsafe_code, reason = "only TypeScript can vouch for the pages")]
     fn run_tape(&mut self, direction: Direction, pages: &Pages) -> usize {
-        let mut store = |number, page: &mut Page| {
-            let (address, length) = (std::ptr::from_mut(page).expose_provenance() / 8, PAGE_SIZE / 8);
-            match direction {
-                Direction::Save => pages.keep(number, address, length),
-                Direction::Restore => pages.recall(number, address, length),
-            }
-        };
+        let mut store = ScriptStore(pages, direction);
         // SAFETY: TypeScript hides a state's pages from users, and refuses one that another world saved.
         BUFFER.with_borrow_mut(|buffer| unsafe { Tape::run(direction, buffer, &mut store, |tape| self.transfer(tape)) })
     }

@@ -10,7 +10,6 @@ mod upkeep;
 
 use crate::bvh::{self, Builder, Child, Item, Node, Probe, ROOT};
 use crate::math::{Aabb, LANES};
-use crate::state;
 
 /// One lane of one node.
 #[derive(Clone, Copy, Debug, Default)]
@@ -75,12 +74,6 @@ pub struct Tree {
     opened: Vec<u32>,
 }
 
-state!(Tree {
-    parts: [nodes, records, places, pending, builder],
-    values: [len, flagged_count, edit_count, wasted_visits, partial_rebuild_items],
-    scratch: [opened]
-});
-
 impl Tree {
     /// Adds `key`, in place of any AABB that it had.
     pub fn insert(&mut self, key: u32, bounds: Aabb) {
@@ -118,6 +111,24 @@ impl Tree {
             Place::Pending(index) => self.pending[index as usize].bounds = bounds,
             Place::Leaf(slot) => self.write_leaf(slot, bounds),
         }
+    }
+
+    /// Makes `bounds` the AABB of `key`, or takes it out if there are none. It is no edit if nothing changes.
+    pub fn set(&mut self, key: u32, bounds: Option<Aabb>) {
+        match (bounds, self.places.get(key as usize)) {
+            (None, _) => self.remove(key),
+            (Some(bounds), Some(&Place::Leaf(slot))) => {
+                if self.nodes[slot.node()].aabbs()[slot.lane()] != bounds {
+                    self.write_leaf(slot, bounds);
+                }
+            }
+            (Some(bounds), _) => self.insert(key, bounds),
+        }
+    }
+
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.nodes[..]) + size_of_val(&self.records[..]) + size_of_val(&self.places[..])
     }
 
     /// Does the upkeep that is due. Queries are right without it, but grow slow.

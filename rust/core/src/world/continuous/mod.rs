@@ -104,7 +104,7 @@ impl World {
     #[inline(never)]
     fn find_missed_impacts(&self, id: BodyId, work: &mut Continuous) {
         let travel = self.travel(id);
-        for &own in &self.bodies.colliders[id] {
+        for own in self.bodies.colliders.of(id) {
             let mut first: Option<MissedImpact> = None;
             // The BVHs visit their leaves in no fixed order, so serial numbers break ties.
             let rank = |impact: &MissedImpact| (impact.time, impact.colliders.map(|id| self.colliders[id].serial));

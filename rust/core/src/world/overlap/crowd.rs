@@ -15,7 +15,7 @@ impl World {
         self.overlaps.waiting.retain(|&body| {
             let is_crowded = self.bodies.records[body].overlap_count >= CROWDED;
             if !is_crowded && self.bodies.records[body].properties.enabled {
-                self.bodies.colliders[body].iter().for_each(|&collider| self.broad.mark_moved(collider));
+                self.bodies.colliders.of(body).for_each(|collider| self.broad.mark_moved(collider));
             }
             is_crowded
         });

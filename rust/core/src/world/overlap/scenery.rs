@@ -77,7 +77,7 @@ impl World {
         records().filter(|(contact, _)| contact.overlap.exists()).any(|(contact, side)| {
             let tolerance = self.scene().tolerance(contact.colliders);
             let is_through = |manifold: &Manifold| {
-                self.bodies.colliders[manifold.bodies[1]].len() > 1
+                self.colliders_of(manifold.bodies[1]).nth(1).is_some()
                     && manifold.separations.min_element() < -tolerance.margin
                     && self.comes_out_behind(manifold, contact.colliders[side])
             };
