@@ -15,3 +15,23 @@ export class InvalidMeshError extends PhysicsError {
   /** The name of its class, which survives minifying. */
   override name = 'InvalidMeshError';
 }
+
+/** @internal Holds back the first exception from user code, until the work around it is complete. */
+export class DeferredError {
+  private caught = false;
+  private error: unknown;
+
+  keep(error: unknown): void {
+    if (this.caught) return;
+    this.caught = true;
+    this.error = error;
+  }
+
+  rethrow(): void {
+    if (!this.caught) return;
+    const { error } = this;
+    this.caught = false;
+    this.error = undefined;
+    throw error;
+  }
+}

@@ -26,7 +26,7 @@ export {
   type CylinderColliderOptions,
   type SphereColliderOptions,
 } from './colliders/primitives.js';
-export type { ColliderOptions } from './colliders/state.js';
+export type { ColliderOptions } from './colliders/record.js';
 export type { PhysicsHelperColors } from './debug/colors.js';
 export { PhysicsHelper, type PhysicsHelperMode, type PhysicsHelperOptions } from './debug/physics-helper.js';
 export { InvalidMassError, InvalidMeshError, PhysicsError, PhysicsError as EulerError } from './errors.js';
@@ -43,7 +43,7 @@ export type { GeometrySource } from './geometry/read.js';
 export { bakeGeometry } from './geometry/write.js';
 export { DistanceJoint, type DistanceJointOptions, type JointAnchors } from './joints/distance.js';
 export type { JointMeasurement } from './joints/frames.js';
-export { Joint } from './joints/joint.js';
+export { Joint, type CollideConnected, type JointOptions } from './joints/joint.js';
 export {
   ConeTwistJoint,
   FixedJoint,
@@ -64,9 +64,7 @@ export type {
   OrientationDriveOptions,
   SwingLimit,
 } from './joints/settings.js';
-export type { AnchoredJointOptions } from './joints/six-dof-state.js';
-export { SixDofJoint, type PerAxis, type SixDofJointOptions } from './joints/six-dof.js';
-export type { CollideConnected, JointOptions } from './joints/state.js';
+export { SixDofJoint, type AnchoredJointOptions, type PerAxis, type SixDofJointOptions } from './joints/six-dof.js';
 export { TargetJoint, type TargetJointOptions } from './joints/target.js';
 export { WheelJoint, type WheelJointOptions } from './joints/wheel.js';
 export { MassProperties } from './mass/mass-properties.js';
@@ -96,7 +94,7 @@ export type {
   QueryHit,
   ShapeCastOptions,
 } from './queries/types.js';
-export { WorldState } from './rollback/world-state.js';
+export { WorldState } from './world/world-state.js';
 export { useWasm } from './wasm/runtime.js';
 export type { Plugin } from './world/plugin.js';
 export type { Solver, WorldOptions } from './world/settings.js';

@@ -3,14 +3,8 @@ import { Matrix3, Matrix4, type InstancedMesh, type Object3D } from 'three';
 import { PhysicsError } from '../errors.js';
 import { Frame, Placement } from '../geometry/frame.js';
 import { checkNumber, checkObject3D, describe, mustBe } from '../input/check.js';
+import type { Source } from './create.js';
 import type { BodyInstance, BodyOptions } from './options.js';
-
-/** An instance, with the scale that it is drawn at. */
-export interface BoundInstance {
-  readonly instance: BodyInstance;
-  /** From the mesh's geometry to the body's frame, by columns. */
-  readonly scale: readonly number[];
-}
 
 const _placement = /* @__PURE__ */ new Placement();
 const _parent = /* @__PURE__ */ new Frame();
@@ -31,34 +25,47 @@ export function checkBoundObject(object: Object3D, call: string): Object3D {
   throw new PhysicsError(`${call}: an InstancedMesh draws many bodies, not one. Use world.addInstances for it.`);
 }
 
-function locateInstance({ mesh, index }: BodyInstance): Placement {
-  return _placement.setFromMatrix(_matrix.fromArray(mesh.instanceMatrix.array, 16 * index), mesh);
+/** Splits the matrices of a mesh's instances into poses in the world, and scales. */
+export class InstanceReader extends Placement {
+  /** What is left of the instance's world matrix once its pose is taken out, by columns. */
+  readonly scale = new Matrix3().elements;
+  private readonly mesh: InstancedMesh;
+
+  constructor(mesh: InstancedMesh) {
+    super();
+    this.mesh = mesh;
+    this.parent.follow(mesh);
+  }
+
+  /** The result is overwritten by the next call. */
+  read(index: number): this {
+    this.setFromLocal(_matrix.fromArray(this.mesh.instanceMatrix.array, 16 * index));
+    const { elements } = _matrix.premultiply(this.parent.matrix).premultiply(this.getInverse(_inverse));
+    for (let entry = 0; entry < 9; entry++) this.scale[entry] = elements[entry + Math.floor(entry / 3)];
+    return this;
+  }
 }
 
-/** An instance's scale is what is left of its world matrix once its pose is taken out. */
-export function measureInstance(mesh: InstancedMesh, index: number): BoundInstance {
-  const instance = Object.freeze({ mesh, index });
-  const placement = locateInstance(instance);
-  _matrix.premultiply(placement.parent.matrix).premultiply(placement.getInverse(_inverse));
-  return { instance, scale: new Matrix3().setFromMatrix4(_matrix).elements };
-}
-
-export function bindInstance({ object, instance }: BodyOptions, call: string): BoundInstance | undefined {
+/** The instance that a body's options name, with the scale that it is drawn at. */
+export function checkInstance({ object, instance }: BodyOptions, call: string): Source['instance'] {
   if (instance === undefined) return undefined;
   if (object) throw new PhysicsError(`${call}: a body has an object or an instance, not both. Leave one out.`);
   const mesh = checkInstancedMesh(instance?.mesh, `${call}: instance.mesh`);
   const range = { min: 0, max: mesh.instanceMatrix.count - 1, integer: true };
-  return measureInstance(mesh, checkNumber(instance.index, range, `${call}: instance.index`));
+  const index = checkNumber(instance.index, range, `${call}: instance.index`);
+  return { mesh, index, scale: new InstanceReader(mesh).read(index).scale };
 }
 
 /** Where an object or an instance is in the world. The result is overwritten by the next call. */
 export function locate(object?: Object3D, instance?: BodyInstance): Placement | undefined {
-  return object ? _placement.setFromObject(object) : instance && locateInstance(instance);
+  if (!instance) return object && _placement.setFromObject(object);
+  const { mesh, index } = instance;
+  return _placement.setFromMatrix(_matrix.fromArray(mesh.instanceMatrix.array, 16 * index), mesh);
 }
 
 /** Refuses a space that would stretch a dynamic body as it turns. */
-export function checkDrawnRigid(object: Object3D | undefined, instance: BodyInstance | undefined, call: string): void {
-  const parent = object?.parent ?? instance?.mesh;
+export function checkDrawnRigid(object: Object3D | undefined, mesh: InstancedMesh | undefined, call: string): void {
+  const parent = object?.parent ?? mesh;
   if (!parent) return;
   _parent.follow(parent);
   if (_parent.isUniform()) return;

@@ -1,41 +1,58 @@
 import { Box3, Matrix3, Vector3, type Object3D, type Quaternion, type QuaternionLike, type Vector3Like } from 'three';
 import type { Collider } from '../colliders/collider.js';
+import { HANDLE } from '../engine/handle.js';
 import { PhysicsError } from '../errors.js';
 import type { Contact } from '../events/types.js';
-import { checkBoolean, checkNumber, checkTarget, checkVector, mustBe } from '../input/check.js';
-import { COEFFICIENT, FACTOR, MAX_COMPONENT } from '../input/limits.js';
-import { assignVector, liveQuaternion, liveVector } from '../live/vectors.js';
+import { checkBoolean, checkNumber, checkOptions, checkTarget, mustBe } from '../input/check.js';
+import { COEFFICIENT, FACTOR, MAX_GRAVITY } from '../input/limits.js';
+import { assignVector, liveQuaternion, liveVector, type Field } from '../live/vectors.js';
 import { fromRecord, recordOf, type MassProperties } from '../mass/mass-properties.js';
-import { checkPositive, scaleTo } from '../mass/records.js';
+import { checkDynamicMass, checkPositive, scaleTo, type Mass } from '../mass/records.js';
 import type { Voxels } from '../mass/voxels.js';
 import { readBounds } from '../queries/bounds.js';
-import { BodyRecord, Edit, MassRecord } from '../wasm/generated/clatter.js';
+import { BodyRecord, Edit, PointKind } from '../wasm/generated/clatter.js';
 import type { World } from '../world/world.js';
-import { Blueprint } from './blueprint.js';
-import { objectBlueprint } from './from-meshes.js';
+import { checkBoundObject, checkInstance } from './binding.js';
+import { checkSleepSpeed, configure, DEFAULT_RECORD, PLAIN } from './create.js';
+import { BARE, configureForObject } from './from-meshes.js';
 import { checkLocks, liveLocks, type Locks } from './locks.js';
-import * as mechanics from './mechanics.js';
+import {
+  addImpulse,
+  addLoad,
+  checkPoint,
+  momentOf,
+  SPIN,
+  steer,
+  VELOCITY,
+  velocityAt,
+  worldInverseInertia,
+  ZERO,
+} from './motion.js';
 import type { Behavior, BodyInstance, BodyOptions, BodyType, ObjectBodyOptions } from './options.js';
-import { addBehavior, addCollider, removeBehavior, removeCollider } from './parts.js';
-import { ANGULAR_VELOCITY, POSITION, QUATERNION, VELOCITY } from './row.js';
-import { BodyState, checkSleepSpeed, OWN_GRAVITY } from './state.js';
+import { addBehavior, addCollider, removeBehavior, removeCollider, setType } from './parts.js';
+import { directionToWorld, pointToLocal, pointToWorld, POSITION, QUATERNION, teleport, worldCenter } from './pose.js';
+import { BodyState, listOf } from './state.js';
+import { weigh } from './weigh.js';
 import { applyWind, type WindOptions } from './wind.js';
 
 // Here, because the declarations of every entry point lead to this file's.
 export type {} from '../old-three.js';
 
-/** @internal What lies behind a body, or nothing for any other value. */
-export let findBodyState: (value: unknown) => BodyState | undefined;
+const OWN_GRAVITY: Field = { label: 'Body.gravity', start: BodyRecord.Gravity, limit: MAX_GRAVITY };
 
-/** @internal What lies behind a body. Refuses any other value. */
-export function bodyState(value: unknown, label: string): BodyState {
-  const state = findBodyState(value);
-  if (state) return state;
-  throw new PhysicsError(mustBe(label, 'a Body', value));
+/** The objects that a body makes when they are first asked for, besides the two that most programs do ask for. */
+interface Views {
+  velocity?: Vector3;
+  angularVelocity?: Vector3;
+  gravity?: Vector3;
+  locks?: Locks;
+  instance?: BodyInstance;
+  /** The public copy of a mass, for as long as that is the body's. */
+  mass?: { readonly record: Mass; readonly properties: MassProperties };
 }
 
 function checkInPlace(vector: Vector3, label: string): Vector3 {
-  return checkVector(checkTarget(vector, label), MAX_COMPONENT, label);
+  return checkPoint(checkTarget(vector, label), label);
 }
 
 /**
@@ -51,30 +68,40 @@ export class Body {
   readonly #state: BodyState;
   #position?: Vector3;
   #quaternion?: Quaternion;
-  #velocity?: Vector3;
-  #angularVelocity?: Vector3;
-  #gravity?: Vector3;
-  #locks?: Locks;
-
-  static {
-    findBodyState = (value) => (typeof value === 'object' && value && #state in value ? value.#state : undefined);
-  }
+  #views?: Views;
 
   /** @throws InvalidMassError if it is dynamic, and has neither `massProperties` nor a solid collider. */
   constructor(options: BodyOptions = {}) {
-    const blueprint = Blueprint.from(options);
-    this.#state = new BodyState(this, blueprint);
-    this.userData = blueprint.userData ?? {};
+    const call = 'Body';
+    this.#state = new BodyState(this, DEFAULT_RECORD.slice(), PLAIN);
+    const object =
+      checkOptions(options, call).object === undefined ? undefined : checkBoundObject(options.object as Object3D, call);
+    configure(this.#state, options, { object, instance: checkInstance(options, call), from: 'colliders' }, call);
+    this.userData = options.userData ?? {};
+    if (options.mass === undefined) this.#keepMass(options.massProperties);
   }
 
   /** A body where `object` is, weighed from the meshes under it, which it will then move. It is in no world yet. */
   static fromObject(object: Object3D, options: ObjectBodyOptions = {}): Body {
-    return new Body(objectBlueprint(object, options, 'Body.fromObject'));
+    return bodyOfObject(object, options, 'Body.fromObject');
+  }
+
+  /** @internal */
+  get [HANDLE](): BodyState {
+    return this.#state;
   }
 
   /** The world that it is in. */
   get world(): World | undefined {
-    return this.#state.member?.simulation.world;
+    return this.#state.simulation?.world;
+  }
+
+  /**
+   * A whole number that its world gives it when it is added, counting from 1, and gives no other body unless a restore
+   * undoes that. It is kept after removal, until the body is added again. Before it is first added, it is 0.
+   */
+  get id(): number {
+    return this.#state.read(BodyRecord.Id);
   }
 
   /** How it moves. See {@link setType}. */
@@ -84,7 +111,7 @@ export class Body {
 
   /** Whether its type is `'dynamic'`. */
   get isDynamic(): boolean {
-    return this.#state.type === 'dynamic';
+    return this.#state.isDynamic;
   }
 
   /** The object that follows it. */
@@ -94,17 +121,17 @@ export class Body {
 
   /** The instance that follows it. */
   get instance(): BodyInstance | undefined {
-    return this.#state.bound?.instance;
+    return this.#state.origin.mesh && ((this.#views ??= {}).instance ??= this.#state.instance);
   }
 
   /** Its volume as cells, if it was made with any. */
   get voxels(): Voxels | undefined {
-    return this.#state.voxels;
+    return this.#state.origin.voxels;
   }
 
   /** What it collides as. */
   get colliders(): readonly Collider[] {
-    return Object.freeze(this.#state.colliders);
+    return (this.#state.colliders = Object.freeze(listOf(this.#state.colliders)));
   }
 
   /** Its behaviours, in the order that they run. */
@@ -114,13 +141,12 @@ export class Body {
 
   /** The points at which it pushed on other bodies in the last step that it was awake for. A new array. */
   get contacts(): Contact[] {
-    const { member } = this.#state;
-    return member?.simulation.reports.contactsOf(member) ?? [];
+    return this.#state.simulation?.reports.contactsOf(this.#state) ?? [];
   }
 
   /** The origin of its frame, in metres. */
   get position(): Vector3 {
-    return (this.#position ??= liveVector(this.#state.row, POSITION));
+    return (this.#position ??= liveVector(this.#state, POSITION));
   }
   set position(value: Vector3Like) {
     this.position.copy(value);
@@ -128,7 +154,7 @@ export class Body {
 
   /** Its orientation. */
   get quaternion(): Quaternion {
-    return (this.#quaternion ??= liveQuaternion(this.#state.row, QUATERNION));
+    return (this.#quaternion ??= liveQuaternion(this.#state, QUATERNION));
   }
   set quaternion(value: QuaternionLike) {
     this.quaternion.copy(value);
@@ -136,7 +162,7 @@ export class Body {
 
   /** Of its centre of mass, in m/s. */
   get velocity(): Vector3 {
-    return (this.#velocity ??= liveVector(this.#state.row, VELOCITY));
+    return ((this.#views ??= {}).velocity ??= liveVector(this.#state, VELOCITY));
   }
   set velocity(value: Vector3Like) {
     this.velocity.copy(value);
@@ -144,7 +170,7 @@ export class Body {
 
   /** About the world's axes, in rad/s. */
   get angularVelocity(): Vector3 {
-    return (this.#angularVelocity ??= liveVector(this.#state.row, ANGULAR_VELOCITY));
+    return ((this.#views ??= {}).angularVelocity ??= liveVector(this.#state, SPIN));
   }
   set angularVelocity(value: Vector3Like) {
     this.angularVelocity.copy(value);
@@ -172,7 +198,9 @@ export class Body {
    * @default null
    */
   get gravity(): Vector3 | null {
-    return this.#state.read(BodyRecord.HasGravity) ? (this.#gravity ??= liveVector(this.#state, OWN_GRAVITY)) : null;
+    return this.#state.read(BodyRecord.HasGravity)
+      ? ((this.#views ??= {}).gravity ??= liveVector(this.#state, OWN_GRAVITY))
+      : null;
   }
   set gravity(value: Vector3Like | null) {
     if (value != null) assignVector(this.#state, OWN_GRAVITY, value.x, value.y, value.z);
@@ -212,12 +240,12 @@ export class Body {
   set enabled(value: boolean) {
     if (checkBoolean(value, 'Body.enabled') === this.enabled) return;
     this.#state.edit(BodyRecord.Enabled, Number(value));
-    this.#state.row.mark(Edit.Velocity);
+    this.#state.mark(Edit.Velocity);
   }
 
   /** The world axes that it may not move along or turn about. Edit it in place, or assign all of them at once. */
   get locks(): Locks {
-    return (this.#locks ??= liveLocks(this.#state));
+    return ((this.#views ??= {}).locks ??= liveLocks(this.#state));
   }
   set locks(value: Partial<Locks>) {
     this.#state.edit(BodyRecord.Locks, checkLocks(value, 'Body.locks'));
@@ -225,8 +253,7 @@ export class Body {
 
   /** In kg, and `Infinity` unless it is dynamic. */
   get mass(): number {
-    const { mass } = this.#state;
-    return this.isDynamic && mass ? mass[MassRecord.Mass] : Infinity;
+    return this.isDynamic ? this.#state.read(BodyRecord.Mass) : Infinity;
   }
 
   /** In 1/kg, and 0 unless it is dynamic. */
@@ -237,17 +264,19 @@ export class Body {
   /** Its mass properties, in its own frame. A body that has never been dynamic has none, unless it was given them. */
   get massProperties(): MassProperties | undefined {
     const state = this.#state;
-    return (state.massProperties ??= state.mass && fromRecord(state.mass));
+    const kept = this.#views?.mass;
+    if (kept?.record.every((value, index) => value === state.read(BodyRecord.Mass + index))) return kept.properties;
+    return this.#keepMass(state.mass && fromRecord(state.mass));
   }
 
   /** Where its centre of mass is, as a new vector. That is its origin if it has no mass properties. */
   get worldCenterOfMass(): Vector3 {
-    return mechanics.worldCenter(this.#state, new Vector3());
+    return worldCenter(this.#state, new Vector3());
   }
 
   /** Turns an angular impulse into a change of angular velocity, in 1/(kg·m²), locks included. A new matrix. */
   get worldInverseInertia(): Matrix3 {
-    return mechanics.worldInverseInertia(this.#state, new Matrix3());
+    return this.getWorldInverseInertia(new Matrix3());
   }
 
   /** Whether it is a dynamic body that the simulation is leaving alone until something disturbs it. */
@@ -257,62 +286,71 @@ export class Body {
 
   /** Changes how it moves. It keeps its mass for when it is dynamic again, and its velocities unless it is static. */
   setType(type: BodyType): void {
-    this.#state.setType(type);
+    setType(this.#state, type);
   }
 
   /** Changes its mass, in kg, and its inertia in proportion. Wakes it. */
   setMass(mass: number): void {
     const call = 'Body.setMass';
     checkPositive(mass, `${call}: mass`);
-    this.#state.setMass(scaleTo(this.#state.weigh(call), { mass }), call);
+    this.#state.setMass(checkDynamicMass(scaleTo(this.#state.mass ?? weigh(this.#state, call), { mass }), call));
   }
 
   /** Replaces its mass, centre of mass and inertia. Wakes it. */
   setMassProperties(properties: MassProperties): void {
     const call = 'Body.setMassProperties';
-    this.#state.setMass(recordOf(properties, `${call}: properties`), call, properties);
+    this.#state.setMass(checkDynamicMass(recordOf(properties, `${call}: properties`), call));
+    this.#keepMass(properties);
   }
 
   /** Teleports it: nothing is drawn on the way. It keeps its velocities, and its orientation if none is given. */
   setPose(position: Vector3Like, quaternion?: QuaternionLike): void {
-    mechanics.teleport(this.#state, position, quaternion);
+    teleport(this.#state, position, quaternion);
   }
 
   /** Gives a kinematic body in a world the velocities that reach a pose in one step. It keeps them afterwards. */
   moveTo(position: Vector3Like, quaternion?: QuaternionLike): void {
-    mechanics.steer(this.#state, position, quaternion);
+    steer(this.#state, position, quaternion);
   }
 
   /** Adds a force, in N, that acts through the next step: at a point in the world, or at the centre of mass. */
   applyForce(force: Vector3Like, worldPoint?: Vector3Like): void {
-    checkVector(force, MAX_COMPONENT, 'Body.applyForce: force');
-    const arm = mechanics.armTo(this.#state, worldPoint, 'Body.applyForce: worldPoint');
-    mechanics.push(this.#state, force, arm, 'Body.applyForce');
+    checkPoint(force, 'Body.applyForce: force');
+    if (worldPoint !== undefined) checkPoint(worldPoint, 'Body.applyForce: worldPoint');
+    const torque = worldPoint ? momentOf(this.#state, force, worldPoint, PointKind.World) : ZERO;
+    addLoad(this.#state, force, torque, force, 'Body.applyForce');
   }
 
   /** Like {@link applyForce}, with the point in the body's frame. The force is still along the world's axes. */
   applyForceAtLocalPoint(force: Vector3Like, localPoint: Vector3Like): void {
-    checkVector(force, MAX_COMPONENT, 'Body.applyForceAtLocalPoint: force');
-    const arm = mechanics.armToLocal(this.#state, localPoint, 'Body.applyForceAtLocalPoint: localPoint');
-    mechanics.push(this.#state, force, arm, 'Body.applyForceAtLocalPoint');
+    checkPoint(force, 'Body.applyForceAtLocalPoint: force');
+    checkPoint(localPoint, 'Body.applyForceAtLocalPoint: localPoint');
+    const torque = momentOf(this.#state, force, localPoint, PointKind.Local);
+    addLoad(this.#state, force, torque, force, 'Body.applyForceAtLocalPoint');
   }
 
   /** Adds a torque, in N·m about the world's axes, that acts through the next step. */
   applyTorque(torque: Vector3Like): void {
-    checkVector(torque, MAX_COMPONENT, 'Body.applyTorque: torque');
-    mechanics.push(this.#state, torque, undefined, 'Body.applyTorque');
+    checkPoint(torque, 'Body.applyTorque: torque');
+    addLoad(this.#state, ZERO, torque, torque, 'Body.applyTorque');
   }
 
   /** Changes its velocities at once, by an impulse in N·s at a point in the world, or at the centre of mass. */
   applyImpulse(impulse: Vector3Like, worldPoint?: Vector3Like): void {
-    checkVector(impulse, MAX_COMPONENT, 'Body.applyImpulse: impulse');
-    const arm = mechanics.armTo(this.#state, worldPoint, 'Body.applyImpulse: worldPoint');
-    mechanics.strike(this.#state, impulse, arm, 'Body.applyImpulse');
+    checkPoint(impulse, 'Body.applyImpulse: impulse');
+    if (worldPoint !== undefined) checkPoint(worldPoint, 'Body.applyImpulse: worldPoint');
+    addImpulse(this.#state, impulse, worldPoint, 'Body.applyImpulse');
   }
 
   /** Adds the force of air that moves at `velocity`, in m/s, through the next step. The body must be in a world. */
   applyWind(velocity: Vector3Like, options: WindOptions = {}): void {
     applyWind(this.#state, velocity, options);
+  }
+
+  /** Writes {@link worldInverseInertia} to `target`, which saves allocating. */
+  getWorldInverseInertia(target: Matrix3): Matrix3 {
+    if (target?.isMatrix3) return worldInverseInertia(this.#state, target);
+    throw new PhysicsError(mustBe('Body.getWorldInverseInertia: target', 'a three.js Matrix3', target));
   }
 
   /** The box around its colliders, which is empty if it has none. The body must be in a world. */
@@ -322,31 +360,32 @@ export class Body {
 
   /** The velocity, in m/s, of the part of it that is at a point in the world. */
   pointVelocity(worldPoint: Vector3Like, target: Vector3 = new Vector3()): Vector3 {
-    const arm = mechanics.armTo(this.#state, worldPoint, 'Body.pointVelocity: worldPoint');
-    return mechanics.velocityAt(this.#state, arm, checkTarget(target, 'Body.pointVelocity: target'));
+    const point =
+      worldPoint === undefined ? this.worldCenterOfMass : checkPoint(worldPoint, 'Body.pointVelocity: worldPoint');
+    return velocityAt(this.#state, point, checkTarget(target, 'Body.pointVelocity: target'));
   }
 
   /** Where a point of its own frame is in the world. Leaves `localPoint` alone. */
   pointToWorld(localPoint: Vector3Like, target: Vector3 = new Vector3()): Vector3 {
-    checkVector(localPoint, MAX_COMPONENT, 'Body.pointToWorld: localPoint');
-    return mechanics.pointToWorld(this.#state.row, localPoint, checkTarget(target, 'Body.pointToWorld: target'));
+    checkPoint(localPoint, 'Body.pointToWorld: localPoint');
+    return pointToWorld(this.#state, localPoint, checkTarget(target, 'Body.pointToWorld: target'));
   }
 
   /** Takes a point from its frame to the world, in place. */
   localToWorld(point: Vector3): Vector3 {
     checkInPlace(point, 'Body.localToWorld: point');
-    return mechanics.pointToWorld(this.#state.row, point, point);
+    return pointToWorld(this.#state, point, point);
   }
 
   /** Takes a point from the world to its frame, in place. */
   worldToLocal(point: Vector3): Vector3 {
-    return mechanics.pointToLocal(this.#state.row, checkInPlace(point, 'Body.worldToLocal: point'));
+    return pointToLocal(this.#state, checkInPlace(point, 'Body.worldToLocal: point'));
   }
 
   /** Turns a vector from its axes to the world's, in place. The length is kept. */
   directionToWorld(direction: Vector3): Vector3 {
     checkInPlace(direction, 'Body.directionToWorld: direction');
-    return mechanics.directionToWorld(this.#state.row, direction);
+    return directionToWorld(this.#state, direction);
   }
 
   /** Wakes it, and all that it touches. */
@@ -380,4 +419,18 @@ export class Body {
   removeBehavior(behavior: Behavior): void {
     removeBehavior(this.#state, behavior);
   }
+
+  /** Keeps the object that shows the mass which it now has. */
+  #keepMass(properties: MassProperties | undefined): MassProperties | undefined {
+    if (properties) (this.#views ??= {}).mass = { record: this.#state.mass as Mass, properties };
+    return properties;
+  }
+}
+
+/** @internal */
+export function bodyOfObject(object: Object3D, options: ObjectBodyOptions, call: string): Body {
+  const body = new Body(BARE);
+  configureForObject(body[HANDLE], object, options, call);
+  body.userData = options.userData ?? body.userData;
+  return body;
 }

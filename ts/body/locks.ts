@@ -1,5 +1,5 @@
+import type { BodyHandle } from '../engine/bodies.js';
 import { checkBoolean, checkChoice, checkOptions } from '../input/check.js';
-import type { WatchedRecord } from '../live/cells.js';
 import { BodyRecord } from '../wasm/generated/clatter.js';
 
 /** The world axes that a dynamic body may not move along, or turn about. */
@@ -21,29 +21,22 @@ export interface Locks {
 /** In the order of their bits. */
 const NAMES = ['linearX', 'linearY', 'linearZ', 'angularX', 'angularY', 'angularZ'] as const;
 
-/** The bit of `angularX`. */
-export const FIRST_ANGULAR_LOCK = 3;
-
-export function isLocked(bits: number, bit: number): boolean {
-  return ((bits >> bit) & 1) === 1;
-}
-
 export function checkLocks(locks: Partial<Locks>, label: string): number {
   for (const name of Object.keys(checkOptions(locks, label))) checkChoice(name, NAMES, `${label}: each name`);
   const bitOf = (name: keyof Locks): number => Number(checkBoolean(locks[name] ?? false, `${label}.${name}`));
   return NAMES.reduce((bits, name, bit) => bits | (bitOf(name) << bit), 0);
 }
 
-/** A view of the locks among a body's properties. */
-export function liveLocks(properties: WatchedRecord): Locks {
+/** A view of the locks in a body's record. */
+export function liveLocks(body: BodyHandle): Locks {
   const locks = {} as Locks;
   NAMES.forEach((name, bit) => {
     Object.defineProperty(locks, name, {
       enumerable: true,
-      get: () => isLocked(properties.read(BodyRecord.Locks), bit),
+      get: () => ((body.read(BodyRecord.Locks) >> bit) & 1) === 1,
       set: (value: boolean) => {
-        const others = properties.read(BodyRecord.Locks) & ~(1 << bit);
-        properties.edit(BodyRecord.Locks, others | (Number(checkBoolean(value, `Body.locks.${name}`)) << bit));
+        const others = body.read(BodyRecord.Locks) & ~(1 << bit);
+        body.edit(BodyRecord.Locks, others | (Number(checkBoolean(value, `Body.locks.${name}`)) << bit));
       },
     });
   });

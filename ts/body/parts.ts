@@ -1,30 +1,55 @@
-// Adding and removing a body's colliders and behaviours.
+// Changing a body's type, colliders and behaviours.
 import type { Collider } from '../colliders/collider.js';
 import { PhysicsError } from '../errors.js';
-import { checkHooks, mustBe } from '../input/check.js';
-import type { Behavior } from './options.js';
-import { checkCollider, type BodyState } from './state.js';
+import { checkChoice, checkHooks, mustBe } from '../input/check.js';
+import { checkDynamicMass } from '../mass/records.js';
+import { checkDrawnRigid } from './binding.js';
+import { checkCollider } from './create.js';
+import type { Behavior, BodyType } from './options.js';
+import { listOf, TYPES, type BodyState } from './state.js';
+import { weigh } from './weigh.js';
 
-export function addCollider(state: BodyState, collider: Collider): void {
-  const call = 'Body.addCollider';
-  checkCollider(collider, state.type, call);
-  if (state.colliders.includes(collider)) return;
-  state.member?.attach(collider, call);
-  state.colliders = [...state.colliders, collider];
+export function setType(state: BodyState, type: BodyType): void {
+  const call = 'Body.setType';
+  if (checkChoice(type, TYPES, `${call}: type`) === state.type) return;
+  if (type === 'dynamic') {
+    for (const collider of listOf(state.colliders)) checkCollider(collider, type, call);
+    if (state.table) checkDrawnRigid(state.object, state.origin.mesh, call);
+    if (!state.mass) state.setMass(checkDynamicMass(weigh(state, call), call));
+  }
+  state.setKind(TYPES.indexOf(type));
+  state.table?.typeChanged(state);
+}
+
+function setColliders(state: BodyState, colliders: readonly Collider[]): void {
+  state.colliders = colliders;
+  state.table?.partsChanged(state);
   state.wake();
 }
 
+export function addCollider(state: BodyState, collider: Collider): void {
+  const call = 'Body.addCollider';
+  const colliders = listOf(state.colliders);
+  checkCollider(collider, state.type, call);
+  if (colliders.includes(collider)) return;
+  state.simulation?.attach(state, collider, call);
+  setColliders(state, [...colliders, collider]);
+}
+
 export function removeCollider(state: BodyState, collider: Collider): void {
-  if (!state.colliders.includes(collider)) return;
-  state.member?.detach(collider);
-  state.colliders = state.colliders.filter((other) => other !== collider);
-  state.wake();
-  state.member?.simulation.reports.send();
+  const colliders = listOf(state.colliders);
+  if (!colliders.includes(collider)) return;
+  state.simulation?.detach(state, collider);
+  setColliders(
+    state,
+    colliders.filter((other) => other !== collider),
+  );
+  state.simulation?.reports.send();
 }
 
 function setBehaviors(state: BodyState, behaviors: readonly Behavior[]): void {
   state.behaviors = behaviors;
-  state.member?.behaviorsChanged();
+  state.table?.partsChanged(state);
 }
 
 function dropBehavior(state: BodyState, behavior: Behavior): void {

@@ -3,8 +3,8 @@ import { Vector3, type Vector3Like } from 'three';
 import { checkNumber, checkOptions, checkVector, writeVector } from '../input/check.js';
 import { COEFFICIENT, MAX_SPEED, NOT_NEGATIVE } from '../input/limits.js';
 import { WindRecord } from '../wasm/generated/clatter.js';
-import { blankRecord, heap, mailbox, post } from '../wasm/runtime.js';
-import { load } from './mechanics.js';
+import { blankRecord, post } from '../wasm/runtime.js';
+import { addLoad, readAnswer } from './motion.js';
 import type { BodyState } from './state.js';
 
 /** What `Body.applyWind` takes. */
@@ -31,11 +31,11 @@ export function applyWind(state: BodyState, velocity: Vector3Like, options: Wind
   _wind[WindRecord.Lift] = checkNumber(lift, COEFFICIENT, 'Body.applyWind: lift');
   _wind[WindRecord.MaxSpeed] = checkNumber(maxSpeed, NOT_NEGATIVE, 'Body.applyWind: maxSpeed');
   _wind[WindRecord.Density] = checkNumber(density, COEFFICIENT, 'Body.applyWind: density');
-  const { simulation, handle } = state.requireMember(call);
+  const { raw } = state.requireSimulation(call);
   post(_wind);
-  simulation.raw.windLoad(handle);
-  _force.fromArray(heap(), mailbox());
-  _torque.fromArray(heap(), mailbox() + 3);
+  raw.windLoad(state.slot);
+  readAnswer(0, _force);
+  readAnswer(1, _torque);
   // Still air lets a body sleep.
-  if (_force.lengthSq() + _torque.lengthSq() > 0) load(state, _force, _torque, velocity, call);
+  if (_force.lengthSq() + _torque.lengthSq() > 0) addLoad(state, _force, _torque, velocity, call);
 }

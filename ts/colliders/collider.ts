@@ -1,22 +1,21 @@
 import type { Quaternion, QuaternionLike, Vector3, Vector3Like } from 'three';
-import { PhysicsError } from '../errors.js';
-import { checkBoolean, checkNumber, mustBe } from '../input/check.js';
+import type { ColliderHandle } from '../engine/colliders.js';
+import { HANDLE } from '../engine/handle.js';
+import { checkBoolean, checkNumber } from '../input/check.js';
 import { BITS, COEFFICIENT, FACTOR, FRACTION, GROUP_INDEX } from '../input/limits.js';
 import { liveQuaternion, liveVector } from '../live/vectors.js';
 import { fromRecord, type MassProperties } from '../mass/mass-properties.js';
 import { checkSpecification, scaleTo, type MassSpecification } from '../mass/records.js';
 import { ColliderRecord } from '../wasm/generated/clatter.js';
+import { colliderHandle, makeHandle, weighCollider, type ColliderOptions } from './record.js';
+import { OFFSET, ONE_WAY, ROTATION, SURFACE_VELOCITY } from './record.js';
 import type { ShapeData } from './shape.js';
-import { ColliderState, OFFSET, ONE_WAY, ROTATION, SURFACE_VELOCITY, type ColliderOptions } from './state.js';
 
 /** The name of a collider's shape. */
 export type ColliderShape =
   'sphere' | 'box' | 'capsule' | 'cylinder' | 'cone' | 'convex' | 'plane' | 'heightfield' | 'mesh';
 
 const WITHOUT_VOLUME: readonly ColliderShape[] = ['plane', 'heightfield', 'mesh'];
-
-/** @internal What lies behind a collider. Refuses any other value. */
-export let colliderState: (value: unknown, call: string) => ColliderState;
 
 /**
  * A shape that a body collides as, with its material and filter. The shape is fixed but for a capsule's length,
@@ -27,27 +26,23 @@ export abstract class Collider {
   /** The name of its shape. */
   abstract readonly shape: ColliderShape;
 
-  readonly #state: ColliderState;
-  #offset?: Vector3;
-  #rotation?: Quaternion;
-  #surfaceVelocity?: Vector3;
-  #oneWay?: Vector3;
-
-  static {
-    colliderState = (value, call) => {
-      if (typeof value === 'object' && value && #state in value) return value.#state;
-      throw new PhysicsError(mustBe(`${call}: each collider`, 'a Collider, such as a BoxCollider', value));
-    };
-  }
+  readonly #handle: ColliderHandle;
+  /** The live vectors that have been asked for. */
+  #views?: Partial<Record<'offset' | 'surfaceVelocity' | 'oneWay', Vector3> & { rotation: Quaternion }>;
 
   /** @internal */
   protected constructor(shape: ShapeData, options: ColliderOptions, call: string) {
-    this.#state = new ColliderState(shape, options, call);
+    this.#handle = makeHandle(shape, options, call);
+  }
+
+  /** @internal */
+  get [HANDLE](): ColliderHandle {
+    return this.#handle;
   }
 
   /** Where it is in its body's frame, in metres. It may be edited in place. @default (0, 0, 0) */
   get offset(): Vector3 {
-    return (this.#offset ??= liveVector(this.#state, OFFSET));
+    return ((this.#views ??= {}).offset ??= liveVector(this.#handle, OFFSET));
   }
   set offset(value: Vector3Like) {
     this.offset.copy(value);
@@ -55,7 +50,7 @@ export abstract class Collider {
 
   /** How it is turned in its body's frame. It may be edited in place. */
   get rotation(): Quaternion {
-    return (this.#rotation ??= liveQuaternion(this.#state, ROTATION));
+    return ((this.#views ??= {}).rotation ??= liveQuaternion(this.#handle, ROTATION));
   }
   set rotation(value: QuaternionLike) {
     this.rotation.copy(value);
@@ -63,71 +58,71 @@ export abstract class Collider {
 
   /** Coulomb's coefficient. A pair uses the geometric mean. @default 0.5 */
   get friction(): number {
-    return this.#state.read(ColliderRecord.Friction);
+    return this.#handle.read(ColliderRecord.Friction);
   }
   set friction(value: number) {
-    this.#state.edit(ColliderRecord.Friction, checkNumber(value, COEFFICIENT, 'Collider.friction'));
+    this.#handle.edit(ColliderRecord.Friction, checkNumber(value, COEFFICIENT, 'Collider.friction'));
   }
 
   /** The share of an impact's speed that comes back, from 0 to 1. A pair uses the larger. @default 0 */
   get restitution(): number {
-    return this.#state.read(ColliderRecord.Restitution);
+    return this.#handle.read(ColliderRecord.Restitution);
   }
   set restitution(value: number) {
-    this.#state.edit(ColliderRecord.Restitution, checkNumber(value, FRACTION, 'Collider.restitution'));
+    this.#handle.edit(ColliderRecord.Restitution, checkNumber(value, FRACTION, 'Collider.restitution'));
   }
 
   /** Resists rolling with a torque of up to this × load × radius. A pair uses the larger. @default 0 */
   get rollingResistance(): number {
-    return this.#state.read(ColliderRecord.RollingResistance);
+    return this.#handle.read(ColliderRecord.RollingResistance);
   }
   set rollingResistance(value: number) {
-    this.#state.edit(ColliderRecord.RollingResistance, checkNumber(value, COEFFICIENT, 'Collider.rollingResistance'));
+    this.#handle.edit(ColliderRecord.RollingResistance, checkNumber(value, COEFFICIENT, 'Collider.rollingResistance'));
   }
 
   /** The groups that it is in, as 32 bits. @default 1 */
   get collisionGroups(): number {
-    return this.#state.read(ColliderRecord.Groups);
+    return this.#handle.read(ColliderRecord.Groups);
   }
   set collisionGroups(value: number) {
-    this.#state.edit(ColliderRecord.Groups, checkNumber(value, BITS, 'Collider.collisionGroups') >>> 0);
+    this.#handle.edit(ColliderRecord.Groups, checkNumber(value, BITS, 'Collider.collisionGroups') >>> 0);
   }
 
   /** The groups that it collides with. Each of a pair must accept the other. @default 0xffffffff */
   get collidesWith(): number {
-    return this.#state.read(ColliderRecord.CollidesWith);
+    return this.#handle.read(ColliderRecord.CollidesWith);
   }
   set collidesWith(value: number) {
-    this.#state.edit(ColliderRecord.CollidesWith, checkNumber(value, BITS, 'Collider.collidesWith') >>> 0);
+    this.#handle.edit(ColliderRecord.CollidesWith, checkNumber(value, BITS, 'Collider.collidesWith') >>> 0);
   }
 
   /** Overrules the groups: two that share a positive index always collide, and a negative one never. @default 0 */
   get groupIndex(): number {
-    return this.#state.read(ColliderRecord.GroupIndex);
+    return this.#handle.read(ColliderRecord.GroupIndex);
   }
   set groupIndex(value: number) {
-    this.#state.edit(ColliderRecord.GroupIndex, checkNumber(value, GROUP_INDEX, 'Collider.groupIndex'));
+    this.#handle.edit(ColliderRecord.GroupIndex, checkNumber(value, GROUP_INDEX, 'Collider.groupIndex'));
   }
 
   /** Multiplies the impulse that explosions give it. @default 1 */
   get explosionScale(): number {
-    return this.#state.read(ColliderRecord.ExplosionScale);
+    return this.#handle.read(ColliderRecord.ExplosionScale);
   }
   set explosionScale(value: number) {
-    this.#state.edit(ColliderRecord.ExplosionScale, checkNumber(value, FACTOR, 'Collider.explosionScale'));
+    this.#handle.edit(ColliderRecord.ExplosionScale, checkNumber(value, FACTOR, 'Collider.explosionScale'));
   }
 
   /** Whether it lets everything through. @default false */
   get sensor(): boolean {
-    return this.#state.read(ColliderRecord.Sensor) === 1;
+    return this.#handle.read(ColliderRecord.Sensor) === 1;
   }
   set sensor(value: boolean) {
-    this.#state.edit(ColliderRecord.Sensor, Number(checkBoolean(value, 'Collider.sensor')));
+    this.#handle.edit(ColliderRecord.Sensor, Number(checkBoolean(value, 'Collider.sensor')));
   }
 
   /** How fast its surface runs, in m/s along its own axes. It may be edited in place. @default (0, 0, 0) */
   get surfaceVelocity(): Vector3 {
-    return (this.#surfaceVelocity ??= liveVector(this.#state, SURFACE_VELOCITY));
+    return ((this.#views ??= {}).surfaceVelocity ??= liveVector(this.#handle, SURFACE_VELOCITY));
   }
   set surfaceVelocity(value: Vector3Like | undefined) {
     this.surfaceVelocity.copy(value ?? { x: 0, y: 0, z: 0 });
@@ -135,7 +130,7 @@ export abstract class Collider {
 
   /** Unless this is zero, it is solid only to what lies on the side that this points to. @default (0, 0, 0) */
   get oneWay(): Vector3 {
-    return (this.#oneWay ??= liveVector(this.#state, ONE_WAY));
+    return ((this.#views ??= {}).oneWay ??= liveVector(this.#handle, ONE_WAY));
   }
   set oneWay(value: Vector3Like | undefined) {
     this.oneWay.copy(value ?? { x: 0, y: 0, z: 0 });
@@ -144,13 +139,13 @@ export abstract class Collider {
   /** What its shape weighs, in its body's frame. A plane, heightfield or mesh weighs nothing, and gives undefined. */
   massProperties(specification: MassSpecification = {}): MassProperties | undefined {
     const amount = checkSpecification(specification, 'Collider.massProperties');
-    const solid = this.#state.weigh();
+    const solid = weighCollider(this.#handle);
     return solid && fromRecord(scaleTo(solid, amount));
   }
 
   /** Whether their groups and their shapes let the two meet. */
   canCollideWith(other: Collider): boolean {
-    colliderState(other, 'Collider.canCollideWith');
+    colliderHandle(other, 'Collider.canCollideWith');
     if (WITHOUT_VOLUME.includes(this.shape) && WITHOUT_VOLUME.includes(other.shape)) return false;
     if (this.groupIndex !== 0 && this.groupIndex === other.groupIndex) return this.groupIndex > 0;
     return (this.collisionGroups & other.collidesWith) !== 0 && (other.collisionGroups & this.collidesWith) !== 0;

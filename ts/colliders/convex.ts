@@ -1,5 +1,7 @@
 import { Vector3, type BufferGeometry, type Vector3Like } from 'three';
-import { geometryError } from '../geometry/faults.js';
+import { geometryError } from '../engine/faults.js';
+import { HANDLE } from '../engine/handle.js';
+import { ShapeSource } from '../engine/shapes.js';
 import { readTriangles, type GeometrySource } from '../geometry/read.js';
 import { toBufferGeometry, unpackPoints } from '../geometry/write.js';
 import { checkOptions, checkPoints } from '../input/check.js';
@@ -8,8 +10,8 @@ import { collectMass } from '../mass/records.js';
 import { RawHull, ShapeKind } from '../wasm/generated/clatter.js';
 import { ensureStarted } from '../wasm/runtime.js';
 import { Collider } from './collider.js';
-import { PREPARED, ShapeSource, type Prepared, type ShapeData } from './shape.js';
-import type { ColliderOptions } from './state.js';
+import { PREPARED, type Prepared } from './shape.js';
+import type { ColliderOptions } from './record.js';
 
 /** What `new ConvexCollider` takes. */
 export interface ConvexColliderOptions extends ColliderOptions {
@@ -33,10 +35,6 @@ interface Polyhedron {
   readonly edges: readonly (readonly [number, number])[];
 }
 
-interface HullData extends ShapeData {
-  readonly corners: Float64Array;
-}
-
 function withHull<T>(points: Float64Array, call: string, read: (hull: RawHull) => T): T {
   ensureStarted();
   const hull = RawHull.build(points);
@@ -46,12 +44,13 @@ function withHull<T>(points: Float64Array, call: string, read: (hull: RawHull) =
   return result;
 }
 
-function prepareHull(points: Float64Array, call: string): HullData {
+function prepareHull(points: Float64Array, call: string): ShapeSource {
   return withHull(points, call, (hull) => {
     const corners = hull.vertices();
     hull.weigh();
     const source = new ShapeSource(ShapeKind.Hull, [corners], (raw) => raw.cookHull(corners));
-    return { kind: ShapeKind.Hull, size: [], source, corners, mass: collectMass() };
+    source.hull = { corners, mass: collectMass() };
+    return source;
   });
 }
 
@@ -73,16 +72,13 @@ export function hullOptions(points: Float64Array, call: string): ConvexColliderO
 /** The smallest convex shape around some points. One with more than 128 corners is simplified to that many. */
 export class ConvexCollider extends Collider {
   readonly shape = 'convex';
-  readonly #corners: Float64Array;
   #described: Polyhedron | undefined;
 
   /** @throws InvalidMeshError if the points enclose no volume. */
   constructor(options: ConvexColliderOptions) {
     const call = 'ConvexCollider';
-    const prepared = (checkOptions(options, call) as Prepared)[PREPARED] as HullData | undefined;
-    const data = prepared ?? prepareHull(checkPoints(options.points, MAX_OFFSET, `${call}: points`), call);
-    super(data, options, call);
-    this.#corners = data.corners;
+    const prepared = (checkOptions(options, call) as Prepared)[PREPARED];
+    super(prepared ?? prepareHull(checkPoints(options.points, MAX_OFFSET, `${call}: points`), call), options, call);
   }
 
   /** The hull of the vertices that are drawn. */
@@ -121,6 +117,10 @@ export class ConvexCollider extends Collider {
   }
 
   #describe(): Polyhedron {
-    return (this.#described ??= withHull(this.#corners, 'ConvexCollider', describeHull));
+    return (this.#described ??= withHull(
+      this[HANDLE].source?.hull?.corners as Float64Array,
+      'ConvexCollider',
+      describeHull,
+    ));
   }
 }

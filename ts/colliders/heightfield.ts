@@ -1,11 +1,11 @@
 import type { BufferGeometry } from 'three';
+import { ShapeSource } from '../engine/shapes.js';
 import { toBufferGeometry } from '../geometry/write.js';
 import { checkNumber, checkOptions, isWithin, mustBe } from '../input/check.js';
 import { MAX_CELLS, MAX_OFFSET, SIZE } from '../input/limits.js';
 import { ShapeKind } from '../wasm/generated/clatter.js';
 import { Collider } from './collider.js';
-import { ShapeSource } from './shape.js';
-import type { ColliderOptions } from './state.js';
+import type { ColliderOptions } from './record.js';
 
 /** What `new HeightfieldCollider` takes. */
 export interface HeightfieldColliderOptions extends ColliderOptions {
@@ -78,7 +78,7 @@ export class HeightfieldCollider extends Collider {
     const source = new ShapeSource(ShapeKind.Heightfield, content, (raw) =>
       raw.cookHeightfield(new Float32Array(heights), rows, columns, cellSize, thickness),
     );
-    super({ kind: ShapeKind.Heightfield, size: [], source }, options, CALL);
+    super(source, options, CALL);
     this.#grid = grid;
   }
 

@@ -1,13 +1,15 @@
 import { Triangle, type BufferGeometry } from 'three';
-import { geometryError } from '../geometry/faults.js';
+import { geometryError } from '../engine/faults.js';
+import { HANDLE } from '../engine/handle.js';
+import { ShapeSource } from '../engine/shapes.js';
 import { readTriangles, type GeometrySource, type Triangles } from '../geometry/read.js';
 import { toBufferGeometry } from '../geometry/write.js';
 import { checkOptions } from '../input/check.js';
 import { RawMesh, ShapeKind } from '../wasm/generated/clatter.js';
 import { ensureStarted } from '../wasm/runtime.js';
 import { Collider } from './collider.js';
-import { PREPARED, ShapeSource, type Prepared, type ShapeData } from './shape.js';
-import type { ColliderOptions } from './state.js';
+import { PREPARED, type Prepared } from './shape.js';
+import type { ColliderOptions } from './record.js';
 
 /** What `new MeshCollider` takes. */
 export interface MeshColliderOptions extends ColliderOptions {
@@ -19,8 +21,6 @@ interface Surface {
   readonly positions: Float32Array;
   readonly indices: Uint32Array;
 }
-
-interface MeshData extends ShapeData, Surface {}
 
 /** A triangle whose area is this share of the square on its longest side is plainly not degenerate. */
 const PLAIN_AREA = 1e-3;
@@ -47,13 +47,12 @@ function clean({ positions, indices }: Surface, call: string): Surface {
   return surface;
 }
 
-function prepareMesh(triangles: Triangles, call: string): MeshData {
+function prepareMesh(triangles: Triangles, call: string): ShapeSource {
   const positions = new Float32Array(triangles.positions);
   const { indices } = triangles;
   // Cleaning costs as much as cooking, so it is asked to judge only a mesh that looks hopeless.
   if (!hasPlainTriangle({ positions, indices })) clean({ positions, indices }, call);
-  const source = new ShapeSource(ShapeKind.Mesh, [positions, indices], (raw) => raw.cookMesh(positions, indices));
-  return { kind: ShapeKind.Mesh, size: [], source, positions, indices };
+  return new ShapeSource(ShapeKind.Mesh, [positions, indices], (raw) => raw.cookMesh(positions, indices));
 }
 
 /** @internal Options from which any number of colliders can be made that share some triangles. */
@@ -64,16 +63,13 @@ export function meshOptions(triangles: Triangles, call: string): MeshColliderOpt
 /** Triangles that are solid from both sides, for static and kinematic bodies. They may be open or concave. */
 export class MeshCollider extends Collider {
   readonly shape = 'mesh';
-  readonly #surface: Surface;
   #triangleCount: number | undefined;
 
   /** @throws InvalidMeshError if no triangle has any area, and RangeError beyond 10,000,000 triangles. */
   constructor(options: MeshColliderOptions) {
     const call = 'MeshCollider';
-    const prepared = (checkOptions(options, call) as Prepared)[PREPARED] as MeshData | undefined;
-    const data = prepared ?? prepareMesh(readTriangles(options.geometry, call), call);
-    super(data, options, call);
-    this.#surface = data;
+    const prepared = (checkOptions(options, call) as Prepared)[PREPARED];
+    super(prepared ?? prepareMesh(readTriangles(options.geometry, call), call), options, call);
   }
 
   /** How many triangles it has, not counting those that are degenerate or repeated. */
@@ -85,5 +81,10 @@ export class MeshCollider extends Collider {
   toGeometry(): BufferGeometry {
     const { positions, indices } = clean(this.#surface, 'MeshCollider.toGeometry');
     return toBufferGeometry(positions, indices);
+  }
+
+  get #surface(): Surface {
+    const [positions, indices] = this[HANDLE].source?.content as [Float32Array, Uint32Array];
+    return { positions, indices };
   }
 }

@@ -1,9 +1,10 @@
 import { Vector3, type Vector3Like } from 'three';
+import { HANDLE } from '../engine/handle.js';
 import { checkOptions } from '../input/check.js';
-import { ShapeKind } from '../wasm/generated/clatter.js';
-import { Collider, colliderState } from './collider.js';
+import { ColliderRecord, ShapeKind } from '../wasm/generated/clatter.js';
+import { Collider } from './collider.js';
 import { boxSize, capsuleSize, roundSize, sphereSize } from './shape.js';
-import type { ColliderOptions } from './state.js';
+import type { ColliderOptions } from './record.js';
 
 /** What `new SphereCollider` takes. */
 export interface SphereColliderOptions extends ColliderOptions {
@@ -33,7 +34,7 @@ export interface CylinderColliderOptions extends SphereColliderOptions {
 export type ConeColliderOptions = CylinderColliderOptions;
 
 function sizeOf(collider: Collider): readonly number[] {
-  return colliderState(collider, 'Collider').shape.size;
+  return collider[HANDLE].copy(ColliderRecord.Size, 3);
 }
 
 /** A ball. */
@@ -91,9 +92,7 @@ export class CapsuleCollider extends Collider {
     return 2 * sizeOf(this)[1];
   }
   set length(value: number) {
-    if (value === this.length) return;
-    const call = 'CapsuleCollider';
-    colliderState(this, call).resize({ kind: ShapeKind.Capsule, size: capsuleSize(this.radius, value, call) });
+    this[HANDLE].edit(ColliderRecord.Size + 1, capsuleSize(this.radius, value, 'CapsuleCollider')[1]);
   }
 }
 

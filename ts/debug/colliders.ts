@@ -1,8 +1,9 @@
 // Lists a world's colliders for drawing. It reads the records behind them, as thousands of live vectors would be slow.
 import type { Color } from 'three';
-import { BodyRecord, ColliderRecord, ShapeKind } from '../wasm/generated/clatter.js';
-import type { Attachment } from '../world/collider-table.js';
-import type { Member } from '../world/member.js';
+import type { BodyState } from '../body/state.js';
+import type { Collider } from '../colliders/collider.js';
+import { HANDLE } from '../engine/handle.js';
+import { ShapeKind } from '../wasm/generated/clatter.js';
 import type { PhysicsHelperColors } from './colors.js';
 import { BOX, CONE, CYLINDER, DOME, PLANE, sketchOf, SPHERE, TUBE, type Sketch } from './figures.js';
 import type { Layer } from './layer.js';
@@ -13,15 +14,15 @@ const _placement = /* @__PURE__ */ new Placement();
 /** By the shape that a world stores, so that equal hulls share one. */
 const sketches = /* @__PURE__ */ new WeakMap<object, Sketch>();
 
-function cookedSketch({ collider, stored }: Attachment): Sketch {
-  const key = stored ?? collider;
+function cookedSketch(collider: Collider): Sketch {
+  const key = collider[HANDLE].table?.shapeOf(collider[HANDLE]) ?? collider;
   let sketch = sketches.get(key);
   if (!sketch) sketches.set(key, (sketch = sketchOf(collider)));
   return sketch;
 }
 
-function drawCapsule(size: readonly number[], color: Color, layer: Layer): void {
-  const { scale, lift } = _placement;
+function drawCapsule(color: Color, layer: Layer): void {
+  const { size, scale, lift } = _placement;
   scale[0] = scale[2] = size[0];
   scale[1] = size[1];
   if (size[1] > 0) layer.draw(TUBE, _placement.toMatrix(), color);
@@ -33,13 +34,13 @@ function drawCapsule(size: readonly number[], color: Color, layer: Layer): void 
   }
 }
 
-function drawShape(attachment: Attachment, color: Color, layer: Layer): void {
-  const { kind, size } = attachment.state.shape;
-  const { scale } = _placement;
+function drawShape(collider: Collider, color: Color, layer: Layer): void {
+  const { kind } = collider[HANDLE];
+  const { size, scale } = _placement;
   let sketch: Sketch;
   switch (kind) {
     case ShapeKind.Capsule:
-      return drawCapsule(size, color, layer);
+      return drawCapsule(color, layer);
     case ShapeKind.Box:
       sketch = BOX;
       for (let axis = 0; axis < 3; axis++) scale[axis] = size[axis];
@@ -55,22 +56,20 @@ function drawShape(attachment: Attachment, color: Color, layer: Layer): void {
       scale[1] = size[1];
       break;
     default:
-      sketch = kind === ShapeKind.Plane ? PLANE : cookedSketch(attachment);
+      sketch = kind === ShapeKind.Plane ? PLANE : cookedSketch(collider);
       scale[0] = scale[1] = scale[2] = 1;
   }
   layer.draw(sketch, _placement.toMatrix(), color);
 }
 
-export function drawColliders(member: Member, colors: PhysicsHelperColors, layer: Layer): void {
-  const { state, attachments } = member;
-  const isEnabled = state.values[BodyRecord.Enabled] === 1;
+export function drawColliders(state: BodyState, colors: PhysicsHelperColors, layer: Layer): void {
+  const { colliders, enabled } = state.body;
   let color = state.type === 'static' ? colors.static : colors.kinematic;
-  if (state.type === 'dynamic') color = member.isAwake() ? colors.awake : colors.sleeping;
-  _placement.setBody(state.row);
-  for (let index = 0; index < attachments.length; index++) {
-    const { values } = attachments[index].state;
-    _placement.setCollider(values);
-    const own = values[ColliderRecord.Sensor] === 1 ? colors.sensor : color;
-    drawShape(attachments[index], isEnabled ? own : colors.disabled, layer);
+  if (state.isDynamic) color = state.isSleeping ? colors.sleeping : colors.awake;
+  _placement.setBody(state);
+  for (let index = 0; index < colliders.length; index++) {
+    _placement.setCollider(colliders[index][HANDLE]);
+    const own = colliders[index].sensor ? colors.sensor : color;
+    drawShape(colliders[index], enabled ? own : colors.disabled, layer);
   }
 }

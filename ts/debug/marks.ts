@@ -1,5 +1,5 @@
 import { Box3, Matrix4, Vector3, type Color } from 'three';
-import { worldCenter } from '../body/mechanics.js';
+import { worldCenter } from '../body/pose.js';
 import type { BodyState } from '../body/state.js';
 import type { Collider } from '../colliders/collider.js';
 import type { Contact } from '../events/types.js';
@@ -36,7 +36,8 @@ export class Marks {
     if (state.type === 'dynamic') this.cross(worldCenter(state, _a), color);
   }
 
-  bounds({ body, colliders }: BodyState, color: Color): void {
+  bounds({ body }: BodyState, color: Color): void {
+    const { colliders } = body;
     if (colliders.length === 0 || colliders.some(isEndless)) return;
     const { x, y, z } = body.getBounds(_bounds).getSize(_a);
     this.layer.draw(BOX, _matrix.makeScale(x / 2, y / 2, z / 2).setPosition(_bounds.getCenter(_a)), color);

@@ -1,9 +1,10 @@
 import { Object3D, type ColorRepresentation } from 'three';
+import { NONE } from '../body/state.js';
+import { HANDLE } from '../engine/handle.js';
 import { PhysicsError } from '../errors.js';
 import { checkBoolean, checkChoice, checkNumber, checkOptions, mustBe } from '../input/check.js';
 import { FRACTION, SIZE } from '../input/limits.js';
-import type { Member } from '../world/member.js';
-import { World, worldParts } from '../world/world.js';
+import { World } from '../world/world.js';
 import { drawColliders } from './colliders.js';
 import { defaultColors, type PhysicsHelperColors } from './colors.js';
 import { Layer } from './layer.js';
@@ -36,7 +37,6 @@ export interface PhysicsHelperOptions {
 }
 
 const MODES: readonly PhysicsHelperMode[] = ['outline', 'solid', 'none'];
-const NO_MEMBERS: readonly Member[] = [];
 
 /** Object3D has a `dispose` to override only in the newer versions of three. */
 const Base = Object3D as unknown as new () => Object3D & { dispose(): void };
@@ -140,12 +140,12 @@ export class PhysicsHelper extends Base {
     this.#solids.material.depthTest = this.#outlines.material.depthTest = this.depthTest;
 
     const shapes = mode === 'solid' ? this.#solids : this.#outlines;
-    const members = worldParts(world).simulation?.bodies.members ?? NO_MEMBERS;
-    for (let index = 0; index < members.length; index++) {
-      const member = members[index];
-      if (mode !== 'none') drawColliders(member, colors, shapes);
-      if (this.centersOfMass) marks.centerOfMass(member.state, colors.centerOfMass);
-      if (this.bounds) marks.bounds(member.state, colors.bounds);
+    const bodies = world[HANDLE].table?.bodies.list ?? NONE;
+    for (let index = 0; index < bodies.length; index++) {
+      const state = bodies[index];
+      if (mode !== 'none') drawColliders(state, colors, shapes);
+      if (this.centersOfMass) marks.centerOfMass(state, colors.centerOfMass);
+      if (this.bounds) marks.bounds(state, colors.bounds);
     }
     if (this.joints) for (const joint of world.joints) marks.joint(joint, colors.joint);
     if (this.contacts) for (const contact of world.contacts) marks.contact(contact, colors.contact);

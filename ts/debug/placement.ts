@@ -1,7 +1,9 @@
 // The matrices of colliders. Numbers go from call to call in arrays, as arguments would be boxed.
 import { Matrix4 } from 'three';
-import type { Row } from '../body/row.js';
-import { BodyRow, ColliderRecord } from '../wasm/generated/clatter.js';
+import type { BodyHandle } from '../engine/bodies.js';
+import type { ColliderHandle } from '../engine/colliders.js';
+import { ColliderRecord, PoseRecord } from '../wasm/generated/clatter.js';
+import { heap, longRecordAddress } from '../wasm/runtime.js';
 
 /** Writes the rotation matrix of the quaternion at `start`, which may have any length, by columns. */
 function writeAxes(values: ArrayLike<number>, start: number, axes: Float64Array): void {
@@ -23,6 +25,8 @@ function writeAxes(values: ArrayLike<number>, start: number, axes: Float64Array)
 
 /** Builds the matrix of one figure after another: set the body, the collider, then `scale` and `lift`. */
 export class Placement {
+  /** The collider's dimensions, if it is a primitive. */
+  readonly size = new Float64Array(3);
   /** Along the collider's axes. */
   readonly scale = new Float64Array(3);
   /** How far up the collider's y the figure is, in metres. */
@@ -35,17 +39,19 @@ export class Placement {
   private readonly origin = new Float64Array(3);
   private readonly matrix = new Matrix4();
 
-  setBody(row: Row): void {
+  setBody(body: BodyHandle): void {
     const { pose } = this;
-    for (let index = 0; index < 3; index++) pose[index] = row.read(BodyRow.Position + index);
-    for (let index = 0; index < 4; index++) pose[3 + index] = row.read(BodyRow.Quaternion + index);
-    writeAxes(pose, 3, this.bodyAxes);
+    for (let index = 0; index < pose.length; index++) pose[index] = body.read(index);
+    writeAxes(pose, PoseRecord.Quaternion, this.bodyAxes);
   }
 
-  setCollider(record: readonly number[]): void {
+  setCollider(collider: ColliderHandle): void {
     const { pose, bodyAxes, ownAxes, axes, origin } = this;
-    const offset: number = ColliderRecord.Offset;
-    writeAxes(record, ColliderRecord.Rotation, ownAxes);
+    collider.post();
+    const record = heap();
+    const offset = longRecordAddress() + ColliderRecord.Offset;
+    for (let axis = 0; axis < 3; axis++) this.size[axis] = record[longRecordAddress() + ColliderRecord.Size + axis];
+    writeAxes(record, longRecordAddress() + ColliderRecord.Rotation, ownAxes);
     for (let row = 0; row < 3; row++) {
       const x = bodyAxes[row];
       const y = bodyAxes[row + 3];

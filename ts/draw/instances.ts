@@ -1,10 +1,10 @@
 import type { InstancedMesh, Object3D } from 'three';
 import type { Body } from '../body/body.js';
+import type { BodyState } from '../body/state.js';
+import { Roster } from '../engine/roster.js';
 import { Frame } from '../geometry/frame.js';
 import { RunRecord, type RawWorld } from '../wasm/generated/clatter.js';
-import { heap, heap32, post } from '../wasm/runtime.js';
-import type { Member } from '../world/member.js';
-import { Roster } from '../world/roster.js';
+import { heap, heap32, mailbox, post } from '../wasm/runtime.js';
 
 const MATRIX_LENGTH = 16;
 
@@ -13,7 +13,9 @@ interface Batch {
   readonly id: number;
   readonly mesh: InstancedMesh;
   readonly frame: Frame;
-  readonly members: Map<number, Member>;
+  /** By the index of their instances. */
+  readonly members: (BodyState | undefined)[];
+  memberCount: number;
   /** Whether any member has had `movesObject` off. */
   hasLeaders: boolean;
   /** The last run that held every member, kept because making a view allocates. */
@@ -32,35 +34,37 @@ export class InstanceDrawer {
   }
 
   bodyOf(mesh: Object3D, index: number): Body | undefined {
-    return this.byMesh.get(mesh)?.members.get(index)?.state.body;
+    return this.byMesh.get(mesh)?.members[Number.isInteger(index) ? index : -1]?.body;
   }
 
-  bind(member: Member): void {
-    const { bound } = member.state;
-    if (!bound) return;
-    const { mesh, index } = bound.instance;
+  bind(state: BodyState): void {
+    const { mesh, scale, movesObject } = state.origin;
+    if (!mesh) return;
+    const index = state.follower as number;
     const batch = this.byMesh.get(mesh) ?? this.addBatch(mesh);
-    batch.members.set(index, member);
-    batch.hasLeaders ||= !member.state.movesObject;
-    post(bound.scale);
-    this.raw.bindInstance(member.handle, batch.id, index);
+    batch.members[index] = state;
+    batch.memberCount++;
+    batch.hasLeaders ||= !movesObject;
+    post(scale);
+    this.raw.bindInstance(state.slot, batch.id, index);
   }
 
-  unbind({ state }: Member): void {
-    if (!state.bound) return;
-    const { mesh, index } = state.bound.instance;
-    const batch = this.byMesh.get(mesh);
-    if (!batch?.members.delete(index) || batch.members.size > 0) return;
+  unbind({ origin: { mesh }, follower }: BodyState): void {
+    const batch = mesh && this.byMesh.get(mesh);
+    if (!batch) return;
+    batch.members[follower as number] = undefined;
+    if (--batch.memberCount > 0) return;
     this.raw.removeBatch(batch.id);
     this.byId[batch.id] = undefined;
     this.byMesh.delete(mesh);
     this.batches.delete(batch);
   }
 
-  draw(): void {
+  draw(moment: { readonly alpha: number }): void {
     const { items } = this.batches;
     if (items.length === 0) return;
     for (let index = 0; index < items.length; index++) this.follow(items[index]);
+    heap()[mailbox()] = moment.alpha;
     const length = this.raw.drawInstances() * RunRecord.Length;
     const start = this.raw.runsAddress();
     const view = heap();
@@ -75,7 +79,7 @@ export class InstanceDrawer {
 
   private addBatch(mesh: InstancedMesh): Batch {
     const id = this.raw.addBatch();
-    const batch = { id, mesh, frame: new Frame(), members: new Map(), hasLeaders: false, wholeRun: undefined };
+    const batch = { id, mesh, frame: new Frame(), members: [], memberCount: 0, hasLeaders: false, wholeRun: undefined };
     this.byId[id] = batch;
     this.byMesh.set(mesh, batch);
     this.batches.add(batch);
@@ -95,9 +99,9 @@ function copyRun(batch: Batch, source: number, first: number, count: number): vo
   const target = batch.mesh.instanceMatrix.array;
   const length = count * MATRIX_LENGTH;
   const offset = first * MATRIX_LENGTH;
-  if (batch.hasLeaders || count < batch.members.size || offset + length > target.length) {
+  if (batch.hasLeaders || count < batch.memberCount || offset + length > target.length) {
     for (let start = 0; start < length; start += MATRIX_LENGTH) {
-      if (batch.hasLeaders && !batch.members.get(first + start / MATRIX_LENGTH)?.state.isDrawn) continue;
+      if (batch.hasLeaders && !batch.members[first + start / MATRIX_LENGTH]?.isDrawn) continue;
       for (let index = start; index < start + MATRIX_LENGTH; index++) target[offset + index] = floats[source + index];
     }
     return;

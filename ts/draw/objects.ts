@@ -1,18 +1,18 @@
 import { Quaternion, Vector3, type Object3D } from 'three';
 import type { Body } from '../body/body.js';
+import { rotationOf } from '../body/pose.js';
+import type { BodyState } from '../body/state.js';
+import { Roster } from '../engine/roster.js';
 import { Frame, pivotShift, type Pivoted } from '../geometry/frame.js';
-import { BodyRow, DrawnRecord, type RawWorld } from '../wasm/generated/clatter.js';
-import { heap } from '../wasm/runtime.js';
-import type { Member } from '../world/member.js';
-import { Roster } from '../world/roster.js';
+import { readVector } from '../live/vectors.js';
+import { BodyKind, BodyRecord, DrawnRecord, type RawWorld } from '../wasm/generated/clatter.js';
+import { heap, mailbox } from '../wasm/runtime.js';
 
 interface Binding {
-  readonly member: Member;
-  readonly object: Object3D;
+  readonly state: BodyState;
   family: Family | undefined;
-  /** The address of its pose, in the pass that `duePass` names. */
+  /** The address of the pose that it is due to take in this pass, or 0. */
   pose: number;
-  duePass: number;
   settledPass: number;
 }
 
@@ -20,7 +20,7 @@ interface Binding {
 interface Family {
   readonly parent: Object3D | null;
   readonly frame: Frame;
-  readonly children: Set<Binding>;
+  childCount: number;
   /** The children that are not static: they stay with their bodies, even asleep, when the parent moves. */
   readonly anchored: Set<Binding>;
   checkedPass: number;
@@ -45,44 +45,41 @@ export class ObjectDrawer {
   }
 
   bodyOf(object: Object3D): Body | undefined {
-    return this.byObject.get(object)?.member.state.body;
+    return this.byObject.get(object)?.state.body;
   }
 
-  bind(member: Member): void {
-    const { object } = member.state;
+  bind(state: BodyState): void {
+    const { object, slot } = state;
     if (!object) return;
-    const binding = { member, object, family: undefined, pose: 0, duePass: -1, settledPass: -1 };
-    while (this.bySlot.length < member.slot) this.bySlot.push(undefined);
-    this.bySlot[member.slot] = binding;
+    const binding = { state, family: undefined, pose: 0, settledPass: -1 };
+    while (this.bySlot.length < slot) this.bySlot.push(undefined);
+    this.bySlot[slot] = binding;
     this.byObject.set(object, binding);
     this.join(binding);
-    this.raw.bindObject(member.handle);
+    this.raw.bindObject(slot);
   }
 
-  unbind({ slot }: Member): void {
+  unbind({ slot }: BodyState): void {
     const binding = this.bySlot[slot];
     if (!binding) return;
     this.leave(binding);
-    this.byObject.delete(binding.object);
+    this.byObject.delete(objectOf(binding));
     this.bySlot[slot] = undefined;
   }
 
   /** Takes note of a body's new type. */
-  review({ slot }: Member): void {
+  review({ slot }: BodyState): void {
     const binding = this.bySlot[slot];
-    if (binding) this.join(binding);
+    if (binding && binding.family?.anchored.has(binding) !== isAnchored(binding)) this.join(binding);
   }
 
-  draw(): void {
+  draw(moment: { readonly alpha: number }): void {
     if (this.byObject.size === 0) return;
-    const pass = ++this.pass;
+    this.pass++;
+    heap()[mailbox()] = moment.alpha;
     const length = this.raw.drawObjects() * DrawnRecord.Length;
     const start = this.raw.drawnAddress();
-    for (let at = start; at < start + length; at += DrawnRecord.Length) {
-      const binding = this.drawnAt(at);
-      binding.pose = at;
-      binding.duePass = pass;
-    }
+    for (let at = start; at < start + length; at += DrawnRecord.Length) this.drawnAt(at).pose = at;
     for (let at = start; at < start + length; at += DrawnRecord.Length) this.settle(this.drawnAt(at));
     const { items } = this.watched;
     for (let index = 0; index < items.length; index++) {
@@ -98,17 +95,19 @@ export class ObjectDrawer {
   private settle(binding: Binding): void {
     if (binding.settledPass === this.pass) return;
     binding.settledPass = this.pass;
-    const adopted = binding.family?.parent !== binding.object.parent;
+    const { state, pose } = binding;
+    binding.pose = 0;
+    const adopted = binding.family?.parent !== objectOf(binding).parent;
     const family = adopted || !binding.family ? this.join(binding) : binding.family;
     const displaced = (this.hasMoved(family) || adopted) && family.anchored.has(binding);
-    if (!binding.member.state.isDrawn) return;
-    if (binding.duePass === this.pass) {
-      readPose(binding.pose);
+    if (!state.isDrawn) return;
+    if (pose !== 0) {
+      readPose(pose);
     } else if (displaced) {
-      binding.member.state.row.getVector(BodyRow.Position, _position);
-      binding.member.state.row.getRotation(_quaternion);
+      readVector(state, BodyRecord.Position, _position);
+      rotationOf(state, _quaternion);
     } else return;
-    if (family.frame.toLocal(_position, _quaternion)) place(binding.object);
+    if (family.frame.toLocal(_position, _quaternion)) place(objectOf(binding));
   }
 
   /** Whether a parent has moved since it was last looked at. Bound ancestors are drawn first, as they move it. */
@@ -126,15 +125,15 @@ export class ObjectDrawer {
 
   private join(binding: Binding): Family {
     this.leave(binding);
-    const { parent } = binding.object;
+    const { parent } = objectOf(binding);
     let family = this.families.get(parent);
     if (!family) {
-      family = { parent, frame: new Frame(), children: new Set(), anchored: new Set(), checkedPass: -1, movedPass: -1 };
+      family = { parent, frame: new Frame(), childCount: 0, anchored: new Set(), checkedPass: -1, movedPass: -1 };
       family.frame.follow(parent);
       this.families.set(parent, family);
     }
-    family.children.add(binding);
-    if (binding.member.state.type !== 'static') {
+    family.childCount++;
+    if (isAnchored(binding)) {
       family.anchored.add(binding);
       this.watched.add(family);
     }
@@ -144,11 +143,18 @@ export class ObjectDrawer {
   private leave(binding: Binding): void {
     const { family } = binding;
     if (!family) return;
-    family.children.delete(binding);
     family.anchored.delete(binding);
     if (family.anchored.size === 0) this.watched.delete(family);
-    if (family.children.size === 0) this.families.delete(family.parent);
+    if (--family.childCount === 0) this.families.delete(family.parent);
   }
+}
+
+function objectOf({ state }: Binding): Object3D {
+  return state.follower as Object3D;
+}
+
+function isAnchored({ state }: Binding): boolean {
+  return state.kind !== BodyKind.Static;
 }
 
 /** Reads the scratch pose. three's `fromArray` meets every kind of array, which makes it slow here. */

@@ -52,6 +52,7 @@ export class PersistentArray<T> {
   /** The indices of all the chunks that have been written in it or in `version` since they were one. */
   suspects(version: Version<T>): number[] {
     const indices: number[] = [];
+    if (this.isAt(version)) return indices;
     for (let number = 0; number < Math.max(version.length, this.chunks.length); number++) {
       if (version[number] === this.chunks[number]) continue;
       for (let offset = 0; offset < CHUNK_LENGTH; offset++) indices.push(number * CHUNK_LENGTH + offset);

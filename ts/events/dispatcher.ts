@@ -1,7 +1,6 @@
-import { PhysicsError } from '../errors.js';
+import { Roster } from '../engine/roster.js';
+import { DeferredError, PhysicsError } from '../errors.js';
 import { checkChoice, mustBe } from '../input/check.js';
-import { Roster } from '../world/roster.js';
-import { DeferredError } from '../world/stepper.js';
 import type { WorldEventMap, WorldListener } from './types.js';
 
 type EventName = keyof WorldEventMap;

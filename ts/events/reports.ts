@@ -1,16 +1,24 @@
 import { Vector3 } from 'three';
 import type { BodyState } from '../body/state.js';
-import type { ColliderState } from '../colliders/state.js';
+import type { ColliderHandle } from '../engine/colliders.js';
 import type { OverlapHit } from '../queries/types.js';
-import { ContactRecord, EventKind, EventRecord, type RawWorld } from '../wasm/generated/clatter.js';
+import { ContactRecord, EventRecord, type RawWorld } from '../wasm/generated/clatter.js';
 import { blankRecord, collect, heap, mailbox } from '../wasm/runtime.js';
-import type { Attachment } from '../world/collider-table.js';
-import type { Member } from '../world/member.js';
 import type { Simulation } from '../world/simulation.js';
 import type { Dispatcher } from './dispatcher.js';
-import type { Contact } from './types.js';
+import type { Contact, ContactPair } from './types.js';
+
+/** In the order of `EventKind`. */
+const NAMES = ['jointBreak', 'contactBegin', 'contactEnd', 'sensorEnter', 'sensorExit'] as const;
 
 const _event = /* @__PURE__ */ blankRecord(EventRecord.Length);
+
+/** The two colliders that four slots stand for. */
+export function readPair(simulation: Simulation, slots: ArrayLike<number>, at: number): ContactPair {
+  const { body: bodyA, collider: colliderA } = simulation.overlapAt(slots, at);
+  const { body: bodyB, collider: colliderB } = simulation.overlapAt(slots, at + 2);
+  return { bodyA, bodyB, colliderA, colliderB };
+}
 
 /** Turns what wasm reports of contacts, sensors and joints into objects. It runs none of the user's code. */
 export class Reports {
@@ -41,20 +49,21 @@ export class Reports {
     this.built = undefined;
   }
 
-  contactsOf(member: Member): Contact[] {
-    return this.readContacts(this.raw.findBodyContacts(member.handle));
+  contactsOf({ slot }: BodyState): Contact[] {
+    return this.readContacts(this.raw.findBodyContacts(slot));
   }
 
   /** What is in a sensor, on one of the bodies that carry it or on any. */
-  visitorsOf(sensor: ColliderState, carrier: BodyState | undefined): OverlapHit[] {
-    const { colliders } = this.simulation;
-    const visitors = new Set<Attachment>();
-    const uses = carrier ? (carrier.member?.attachments ?? []) : colliders.usesOf(sensor);
-    for (const { state, member, handle } of uses) {
-      if (state !== sensor || member.simulation !== this.simulation) continue;
-      for (const slot of this.raw.sensorVisitors(handle)) visitors.add(colliders.at(slot));
-    }
-    return Array.from(visitors, ({ member, collider }) => ({ body: member.state.body, collider }));
+  visitorsOf(sensor: ColliderHandle, carrier: BodyState | undefined): OverlapHit[] {
+    const { simulation } = this;
+    const slot = sensor.slotIn(simulation.colliders);
+    if (slot === undefined || (carrier && carrier.simulation !== simulation)) return [];
+    const slots = this.raw.sensorVisitors(slot, carrier?.slot);
+    // One collider may be in the sensors of several bodies.
+    const visitors = new Map<string, OverlapHit>();
+    for (let at = 0; at < slots.length; at += 2)
+      visitors.set(`${slots[at]} ${slots[at + 1]}`, simulation.overlapAt(slots, at));
+    return [...visitors.values()];
   }
 
   /** Queues wasm's events. They name slots, so this follows each step and each removal, before a slot is used again. */
@@ -63,7 +72,7 @@ export class Reports {
     const count = this.raw.takeEvents();
     for (let index = 0; index < count; index++) {
       this.raw.readEvent(index);
-      this.enqueue(collect(_event));
+      this.enqueue(collect(_event), index);
     }
   }
 
@@ -72,49 +81,23 @@ export class Reports {
     this.dispatcher.send();
   }
 
-  private enqueue(record: readonly number[]): void {
-    const kind: EventKind = record[EventRecord.Kind];
-    const first = record[EventRecord.First];
-    const second = record[EventRecord.Second];
-    switch (kind) {
-      case EventKind.JointBreak:
-        return this.enqueueBreak(first);
-      case EventKind.ContactBegin:
-        return this.enqueueContact('contactBegin', first, second, record[EventRecord.Speed]);
-      case EventKind.ContactEnd:
-        return this.enqueueContact('contactEnd', first, second, 0);
-      case EventKind.SensorEnter:
-        return this.enqueueVisit('sensorEnter', first, second);
-      case EventKind.SensorExit:
-        return this.enqueueVisit('sensorExit', first, second);
+  private enqueue(record: readonly number[], index: number): void {
+    const name = NAMES[record[EventRecord.Kind]];
+    if (name === 'jointBreak') return this.enqueueBreak(record[EventRecord.First]);
+    if (!this.dispatcher.isHeard(name)) return;
+    if (name === 'sensorEnter' || name === 'sensorExit') {
+      const { body: sensorBody, collider: sensor } = this.simulation.overlapAt(record, EventRecord.First);
+      const { body, collider } = this.simulation.overlapAt(record, EventRecord.Second);
+      return this.dispatcher.enqueue(name, { sensor, sensorBody, collider, body });
     }
+    const { bodyA, bodyB, colliderA, colliderB } = readPair(this.simulation, record, EventRecord.First);
+    const contacts = this.readContacts(this.raw.findEventContacts(index));
+    this.dispatcher.enqueue(name, { bodyA, bodyB, colliderA, colliderB, contacts, speed: record[EventRecord.Speed] });
   }
 
   private enqueueBreak(slot: number): void {
-    const joint = this.simulation.joints.noteBreak(slot);
+    const { joint } = this.simulation.joints.noteBreak(slot);
     this.dispatcher.enqueue('jointBreak', { joint, force: joint.force.length(), torque: joint.torque.length() });
-  }
-
-  private enqueueContact(name: 'contactBegin' | 'contactEnd', slotA: number, slotB: number, speed: number): void {
-    if (!this.dispatcher.isHeard(name)) return;
-    const a = this.simulation.colliders.at(slotA);
-    const b = this.simulation.colliders.at(slotB);
-    this.dispatcher.enqueue(name, {
-      bodyA: a.member.state.body,
-      bodyB: b.member.state.body,
-      colliderA: a.collider,
-      colliderB: b.collider,
-      contacts: name === 'contactBegin' ? this.readContacts(this.raw.findPairContacts(a.handle, b.handle)) : [],
-      speed,
-    });
-  }
-
-  private enqueueVisit(name: 'sensorEnter' | 'sensorExit', sensorSlot: number, visitorSlot: number): void {
-    if (!this.dispatcher.isHeard(name)) return;
-    const sensor = this.simulation.colliders.at(sensorSlot);
-    const { member, collider } = this.simulation.colliders.at(visitorSlot);
-    const sensorBody = sensor.member.state.body;
-    this.dispatcher.enqueue(name, { sensor: sensor.collider, sensorBody, collider, body: member.state.body });
   }
 
   private readContacts(count: number): Contact[] {
@@ -127,13 +110,12 @@ export class Reports {
     this.raw.readContact(index);
     const view = heap();
     const start = mailbox();
-    const a = this.simulation.colliders.at(view[start + ContactRecord.ColliderA]);
-    const b = this.simulation.colliders.at(view[start + ContactRecord.ColliderB]);
+    const { bodyA, bodyB, colliderA, colliderB } = readPair(this.simulation, view, start + ContactRecord.First);
     return {
-      bodyA: a.member.state.body,
-      bodyB: b.member.state.body,
-      colliderA: a.collider,
-      colliderB: b.collider,
+      bodyA,
+      bodyB,
+      colliderA,
+      colliderB,
       point: new Vector3().fromArray(view, start + ContactRecord.Point),
       normal: new Vector3().fromArray(view, start + ContactRecord.Normal),
       depth: view[start + ContactRecord.Depth],

@@ -1,10 +1,8 @@
-import { Matrix3, Matrix4, Vector3, type Vector3Like } from 'three';
+import { Matrix3, Vector3, type Vector3Like } from 'three';
 import type { Body } from '../index.js';
 
 const _arm = /* @__PURE__ */ new Vector3();
 const _turn = /* @__PURE__ */ new Vector3();
-const _axes = /* @__PURE__ */ new Matrix3();
-const _rotation = /* @__PURE__ */ new Matrix4();
 
 /** A copy of a body's velocities and mass, on which impulses can be tried out. */
 export class Motion {
@@ -22,13 +20,7 @@ export class Motion {
     body.pointVelocity(this.center, this.velocity);
     this.angularVelocity.copy(body.angularVelocity).multiplyScalar(body.type === 'static' ? 0 : 1);
     this.inverseMass.set(+!locks.linearX, +!locks.linearY, +!locks.linearZ).multiplyScalar(inverseMass);
-    if (!body.isDynamic || !massProperties) this.inverseInertia.multiplyScalar(0);
-    else if (locks.angularX || locks.angularY || locks.angularZ) this.inverseInertia.copy(body.worldInverseInertia);
-    else {
-      // The same as `worldInverseInertia`, without the new matrix.
-      _axes.setFromMatrix4(_rotation.makeRotationFromQuaternion(body.quaternion));
-      this.inverseInertia.copy(massProperties.inertia).invert().premultiply(_axes).multiply(_axes.transpose());
-    }
+    body.getWorldInverseInertia(this.inverseInertia);
     return this;
   }
 

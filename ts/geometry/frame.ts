@@ -92,25 +92,26 @@ export class Placement {
     this.position.copy(object.position);
     toUnitLength(this.quaternion.copy(object.quaternion));
     this.position.add(pivotShift(object, this.quaternion));
-    return this.within(object.parent);
+    this.parent.follow(object.parent);
+    this.parent.toWorld(this.position, this.quaternion);
+    return this;
   }
 
   /** Finds what `matrix` places in the space of `parent`. */
   setFromMatrix(matrix: Matrix4, parent: Object3D | null): this {
-    this.position.setFromMatrixPosition(matrix);
-    rotationOf(matrix, this.quaternion);
-    return this.within(parent);
+    this.parent.follow(parent);
+    return this.setFromLocal(matrix);
+  }
+
+  /** Likewise, in the space that `parent` was last brought up to. */
+  setFromLocal(matrix: Matrix4): this {
+    this.parent.toWorld(this.position.setFromMatrixPosition(matrix), rotationOf(matrix, this.quaternion));
+    return this;
   }
 
   /** The matrix that takes the world into this pose's frame. */
   getInverse(target: Matrix4): Matrix4 {
     _turn.copy(this.quaternion).conjugate();
     return target.compose(_x.copy(this.position).negate().applyQuaternion(_turn), _turn, ONE);
-  }
-
-  private within(parent: Object3D | null): this {
-    this.parent.follow(parent);
-    this.parent.toWorld(this.position, this.quaternion);
-    return this;
   }
 }

@@ -1,13 +1,13 @@
-import { Quaternion, Vector3, type Vector3Like } from 'three';
+import { Vector3, type Vector3Like } from 'three';
+import { HANDLE } from '../engine/handle.js';
 import { checkTarget } from '../input/check.js';
 import { COEFFICIENT, LENGTH, STIFFNESS } from '../input/limits.js';
 import { flag, Form, numberIn } from '../live/forms.js';
-import type { RawWorld } from '../wasm/generated/clatter.js';
-import { draftElastic, draftFrames } from './draft.js';
-import { locatePoint } from './frames.js';
-import { Joint } from './joint.js';
+import { AxisRecord, DriveRecord, JointRecord, SpringRecord } from '../wasm/generated/clatter.js';
+import { locateOrigin } from './frames.js';
+import { Joint, type JointOptions } from './joint.js';
 import { POINT } from './settings.js';
-import { JointState, type JointOptions } from './state.js';
+import type { JointState } from './state.js';
 
 /** What `new DistanceJoint` takes. */
 export interface DistanceJointOptions extends JointOptions {
@@ -46,92 +46,87 @@ interface DistanceSettings {
 
 const CALL = 'DistanceJoint';
 const DISTANCE = /* @__PURE__ */ new Form<DistanceSettings>(CALL, {
-  anchorA: POINT,
-  anchorB: POINT,
-  length: numberIn(LENGTH, 0),
-  compliance: numberIn(COEFFICIENT, 0),
-  slack: flag(false),
-  damping: numberIn(COEFFICIENT, 0),
+  anchorA: [JointRecord.FrameA, POINT],
+  anchorB: [JointRecord.FrameB, POINT],
+  length: [JointRecord.Own, numberIn(LENGTH, 0)],
+  compliance: [JointRecord.Own + 1, numberIn(COEFFICIENT, 0)],
+  slack: [JointRecord.Own + 2, flag(false)],
+  damping: [JointRecord.Decay, numberIn(COEFFICIENT, 0)],
 });
 
-const _base = { position: /* @__PURE__ */ new Vector3(), quaternion: /* @__PURE__ */ new Quaternion() };
-const _moving = { position: /* @__PURE__ */ new Vector3(), quaternion: /* @__PURE__ */ new Quaternion() };
-
-class DistanceState extends JointState {
-  readonly settings: DistanceSettings;
-
-  constructor(options: DistanceJointOptions) {
-    super(options, CALL);
-    this.settings = DISTANCE.fromOptions(options, CALL);
-  }
-
-  draft(raw: RawWorld): void {
-    const { anchorA, anchorB, length, compliance, slack, damping } = this.settings;
-    _base.position.copy(this.b ? anchorA : anchorB);
-    _moving.position.copy(this.b ? anchorB : anchorA);
-    draftFrames(raw, _base, _moving, true);
-    if (compliance * STIFFNESS.max > 1) draftElastic(raw, length, 1 / compliance, damping, slack);
-    else raw.draftLimits(0, slack ? -Infinity : length, length);
-  }
+/** Holds the distance with limits, or else with a spring. One that is slack pulls, but never pushes. */
+function derive(state: JointState): void {
+  const [length, compliance, slack] = state.copy(JointRecord.Own, 3);
+  const isElastic = compliance * STIFFNESS.max > 1;
+  const drive = JointRecord.Axes + AxisRecord.Drive;
+  state.write(JointRecord.Axes + AxisRecord.IsLimited, Number(!isElastic));
+  state.write(JointRecord.Axes + AxisRecord.Lower, slack ? -Infinity : length);
+  state.write(JointRecord.Axes + AxisRecord.Upper, length);
+  state.write(drive + DriveRecord.IsPresent, Number(isElastic));
+  state.write(drive + DriveRecord.TargetPosition, length);
+  state.write(drive + SpringRecord.Stiffness, 1 / compliance);
+  state.write(drive + SpringRecord.Frequency, NaN);
+  state.write(drive + SpringRecord.Strength, slack ? 0 : Infinity);
 }
 
 /** Keeps two points a distance apart: a rod, a rope or a spring. */
 export class DistanceJoint extends Joint {
-  readonly #state: DistanceState;
-
   constructor(options: DistanceJointOptions) {
-    const state = new DistanceState(options);
-    super(state, options);
-    this.#state = state;
+    super(options, CALL);
+    const state = this[HANDLE];
+    DISTANCE.encodeOptions(options, state.detached, CALL);
+    state.write(JointRecord.ByDistance, 1);
+    state.write(JointRecord.MinForce, -Infinity);
+    (state.derive = derive)(state);
     if (options.length === undefined) this.length = this.currentAnchors().distance;
   }
 
   /** Where it holds body A, in A's frame. */
   get anchorA(): Vector3 {
-    return DISTANCE.get(this.#state.settings, 'anchorA', this.#state);
+    return DISTANCE.get(this[HANDLE].scope, 'anchorA');
   }
   set anchorA(value: Vector3Like) {
-    DISTANCE.set(this.#state.settings, 'anchorA', value, this.#state);
+    DISTANCE.set(this[HANDLE].scope, 'anchorA', value);
   }
 
   /** Where it holds body B, in B's frame, or its fixed end in the world if there is no B. */
   get anchorB(): Vector3 {
-    return DISTANCE.get(this.#state.settings, 'anchorB', this.#state);
+    return DISTANCE.get(this[HANDLE].scope, 'anchorB');
   }
   set anchorB(value: Vector3Like) {
-    DISTANCE.set(this.#state.settings, 'anchorB', value, this.#state);
+    DISTANCE.set(this[HANDLE].scope, 'anchorB', value);
   }
 
   /** The distance to keep, in metres. */
   get length(): number {
-    return this.#state.settings.length;
+    return DISTANCE.get(this[HANDLE].scope, 'length');
   }
   set length(value: number) {
-    DISTANCE.set(this.#state.settings, 'length', value, this.#state);
+    DISTANCE.set(this[HANDLE].scope, 'length', value);
   }
 
   /** In m/N. Above 0 it is a spring of stiffness 1 / compliance. @default 0 */
   get compliance(): number {
-    return this.#state.settings.compliance;
+    return DISTANCE.get(this[HANDLE].scope, 'compliance');
   }
   set compliance(value: number) {
-    DISTANCE.set(this.#state.settings, 'compliance', value, this.#state);
+    DISTANCE.set(this[HANDLE].scope, 'compliance', value);
   }
 
   /** Whether it only pulls, like a rope. @default false */
   get slack(): boolean {
-    return this.#state.settings.slack;
+    return DISTANCE.get(this[HANDLE].scope, 'slack');
   }
   set slack(value: boolean) {
-    DISTANCE.set(this.#state.settings, 'slack', value, this.#state);
+    DISTANCE.set(this[HANDLE].scope, 'slack', value);
   }
 
   /** The rate at which a spring's motion along itself decays, in 1/s. @default 0 */
   get damping(): number {
-    return this.#state.settings.damping;
+    return DISTANCE.get(this[HANDLE].scope, 'damping');
   }
   set damping(value: number) {
-    DISTANCE.set(this.#state.settings, 'damping', value, this.#state);
+    DISTANCE.set(this[HANDLE].scope, 'damping', value);
   }
 
   /** How hard it pulled in the last step, in N. It is negative for a push, and 0 while a rope is slack. */
@@ -144,11 +139,10 @@ export class DistanceJoint extends Joint {
 
   /** Where its ends are, as the bodies stand now. */
   currentAnchors(target: JointAnchors = { pointA: new Vector3(), pointB: new Vector3(), distance: 0 }): JointAnchors {
-    const { a, b, settings } = this.#state;
     checkTarget(target?.pointA, 'DistanceJoint.currentAnchors: target.pointA');
     checkTarget(target.pointB, 'DistanceJoint.currentAnchors: target.pointB');
-    locatePoint(a, settings.anchorA, target.pointA);
-    target.distance = locatePoint(b, settings.anchorB, target.pointB).distanceTo(target.pointA);
+    locateOrigin(this[HANDLE], JointRecord.FrameA, target.pointA);
+    target.distance = locateOrigin(this[HANDLE], JointRecord.FrameB, target.pointB).distanceTo(target.pointA);
     return target;
   }
 }

@@ -1,20 +1,51 @@
-import type { Vector3 } from 'three';
+import { Vector3 } from 'three';
 import type { Body } from '../body/body.js';
+import { bodyState } from '../body/state.js';
+import { HANDLE } from '../engine/handle.js';
 import { PhysicsError } from '../errors.js';
-import { mustBe } from '../input/check.js';
-import { LoadRecord } from '../wasm/generated/clatter.js';
+import { checkOptions } from '../input/check.js';
+import { choice, Form } from '../live/forms.js';
+import { JointRecord, LoadRecord } from '../wasm/generated/clatter.js';
+import { blankRecord } from '../wasm/runtime.js';
 import type { World } from '../world/world.js';
-import { COMMON, type CollideConnected, type JointOptions, type JointState } from './state.js';
+import { STRENGTH } from './settings.js';
+import { JointState } from './state.js';
 
-/** @internal What lies behind a joint, or nothing for any other value. */
-export let findJointState: (value: unknown) => JointState | undefined;
+/** Whether two joined bodies collide. `'unlessOverlapping'` is decided when the joint is added to a world. */
+export type CollideConnected = boolean | 'unlessOverlapping';
 
-/** @internal What lies behind a joint. Refuses any other value. */
-export function jointState(value: unknown, label: string): JointState {
-  const state = findJointState(value);
-  if (state) return state;
-  throw new PhysicsError(mustBe(label, 'a Joint, such as a HingeJoint', value));
+/** What every joint takes. Vectors, limits and drives are copied. */
+export interface JointOptions {
+  /** The base, which B moves against. Without a B, this moves against the world. */
+  bodyA: Body;
+  /** The body that moves against A. */
+  bodyB?: Body;
+  /** Whether the two still collide. @default true */
+  collideConnected?: CollideConnected;
+  /** It breaks once it carries more than this, in N. @default Infinity */
+  breakForce?: number;
+  /** It breaks once it carries more than this, in N·m. @default Infinity */
+  breakTorque?: number;
+  /** Yours to use. @default {} */
+  userData?: Record<string, unknown>;
 }
+
+interface CommonSettings {
+  collideConnected: CollideConnected;
+  breakForce: number;
+  breakTorque: number;
+}
+
+const COMMON = /* @__PURE__ */ new Form<CommonSettings>('Joint', {
+  collideConnected: [
+    JointRecord.CollideConnected,
+    choice([false, true, 'unlessOverlapping'] as const, 'true, false or "unlessOverlapping"'),
+  ],
+  breakForce: [JointRecord.BreakForce, STRENGTH],
+  breakTorque: [JointRecord.BreakTorque, STRENGTH],
+});
+
+const BLANK = /* @__PURE__ */ blankRecord(JointRecord.Length);
 
 /**
  * Ties a body to another, or to the world. It acts once it is given to `World.addJoint`.
@@ -27,19 +58,28 @@ export abstract class Joint {
 
   readonly #state: JointState;
 
-  static {
-    findJointState = (value) => (typeof value === 'object' && value && #state in value ? value.#state : undefined);
+  /** @internal */
+  protected constructor(options: JointOptions, call: string) {
+    const { bodyA, bodyB, userData = {} } = checkOptions(options, call);
+    const record = BLANK.slice();
+    COMMON.encodeOptions(options, record, call);
+    const a = bodyState(bodyA, `${call}: bodyA`);
+    const b = bodyB == null ? undefined : bodyState(bodyB, `${call}: bodyB`);
+    if (a === b) {
+      throw new PhysicsError(`${call}: bodyA and bodyB are the same body. Leave bodyB out to tie it to the world.`);
+    }
+    this.#state = new JointState(this, record, a, b);
+    this.userData = userData;
   }
 
   /** @internal */
-  protected constructor(state: JointState, { userData = {} }: JointOptions) {
-    this.#state = state;
-    this.userData = userData;
+  get [HANDLE](): JointState {
+    return this.#state;
   }
 
   /** The world that it is in. */
   get world(): World | undefined {
-    return this.#state.link?.table.world;
+    return this.#state.table?.world;
   }
 
   /** The base, or the body that moves if there is no {@link bodyB}. */
@@ -54,36 +94,36 @@ export abstract class Joint {
 
   /** Whether its bodies collide. It can be set only while the joint is in no world. @default true */
   get collideConnected(): boolean {
-    return this.#state.link?.collides ?? this.collideConnectedSetting !== false;
+    return this.#state.read(this.world ? JointRecord.Collides : JointRecord.CollideConnected) !== 0;
   }
   set collideConnected(value: CollideConnected) {
-    if (this.#state.link) {
+    if (this.world) {
       throw new PhysicsError(
         'Joint.collideConnected: it is fixed while the joint is in a world. Remove the joint, set it, and add it again.',
       );
     }
-    COMMON.set(this.#state.common, 'collideConnected', value, this.#state);
+    COMMON.set(this.#state.scope, 'collideConnected', value);
   }
 
   /** What was asked for as {@link collideConnected}. */
   get collideConnectedSetting(): CollideConnected {
-    return this.#state.common.collideConnected;
+    return COMMON.get(this.#state.scope, 'collideConnected');
   }
 
   /** It breaks once its {@link force} is above this, in N. @default Infinity */
   get breakForce(): number {
-    return this.#state.common.breakForce;
+    return this.#state.read(JointRecord.BreakForce);
   }
   set breakForce(value: number) {
-    COMMON.set(this.#state.common, 'breakForce', value, this.#state);
+    COMMON.set(this.#state.scope, 'breakForce', value);
   }
 
   /** It breaks once its {@link torque} is above this, in N·m. @default Infinity */
   get breakTorque(): number {
-    return this.#state.common.breakTorque;
+    return this.#state.read(JointRecord.BreakTorque);
   }
   set breakTorque(value: number) {
-    COMMON.set(this.#state.common, 'breakTorque', value, this.#state);
+    COMMON.set(this.#state.scope, 'breakTorque', value);
   }
 
   /** Whether it has broken, and so left its world. Adding it again mends it. */
@@ -93,11 +133,16 @@ export abstract class Joint {
 
   /** Its mean force on the moving body in the last step, in N along the world's axes. A new vector. */
   get force(): Vector3 {
-    return this.#state.load(LoadRecord.Force);
+    return this.#load(LoadRecord.Force);
   }
 
   /** Its mean torque on the moving body in the last step, in N·m about that body's anchor. A new vector. */
   get torque(): Vector3 {
-    return this.#state.load(LoadRecord.Torque);
+    return this.#load(LoadRecord.Torque);
+  }
+
+  #load(part: LoadRecord): Vector3 {
+    const { load } = this.#state;
+    return load ? new Vector3().fromArray(load, part) : new Vector3();
   }
 }

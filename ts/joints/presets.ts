@@ -1,8 +1,26 @@
 // The everyday joints, each a setting of the general one.
+import { HANDLE } from '../engine/handle.js';
 import { Form } from '../live/forms.js';
-import { CONE, type JointDrive, type JointLimits, type OrientationDriveOptions, type SwingLimit } from './settings.js';
-import { SixDofState, type AnchoredJointOptions } from './six-dof-state.js';
-import { SixDofJoint } from './six-dof.js';
+import { AxisRecord, JointRecord } from '../wasm/generated/clatter.js';
+import { ANGULAR, axisAt, AxisSetting, LINEAR } from './axes.js';
+import { measureFrames } from './frames.js';
+import { CONE, DRIVE, FREEDOM, LIMITS_OR_FREE } from './settings.js';
+import type { JointDrive, JointLimits, OrientationDriveOptions, SwingLimit } from './settings.js';
+import { SixDofJoint, type AnchoredJointOptions } from './six-dof.js';
+
+const HINGE = 'HingeJoint';
+const HINGE_LIMITS = /* @__PURE__ */ new AxisSetting(HINGE, 'limits', ANGULAR, AxisRecord.Lower, LIMITS_OR_FREE);
+const HINGE_MOTOR = /* @__PURE__ */ new AxisSetting(HINGE, 'motor', ANGULAR, AxisRecord.Drive, DRIVE);
+
+const SLIDER = 'SliderJoint';
+const SLIDER_LIMITS = /* @__PURE__ */ new AxisSetting(SLIDER, 'limits', LINEAR, AxisRecord.Lower, LIMITS_OR_FREE);
+const SLIDER_MOTOR = /* @__PURE__ */ new AxisSetting(SLIDER, 'motor', LINEAR, AxisRecord.Drive, DRIVE);
+
+const BALL = 'ConeTwistJoint';
+const TWIST_LIMITS = /* @__PURE__ */ new AxisSetting(BALL, 'twistLimits', ANGULAR, AxisRecord.Lower, LIMITS_OR_FREE);
+const SWING = /* @__PURE__ */ new Form<Pick<ConeTwistJoint, 'swingLimit'>>(BALL, {
+  swingLimit: [JointRecord.Cone, CONE],
+});
 
 /** What `new HingeJoint` takes. */
 export interface HingeJointOptions extends AnchoredJointOptions {
@@ -16,35 +34,34 @@ export interface HingeJointOptions extends AnchoredJointOptions {
 
 /** Turns about its axis, and moves in no other way: a door, an axle, a knee. */
 export class HingeJoint extends SixDofJoint {
-  readonly #state: SixDofState;
+  /** @internal */
+  protected static override readonly label: string = HINGE;
 
   constructor(options: HingeJointOptions) {
-    const state = new SixDofState(options, 'HingeJoint');
-    state.setLimits('angular', options.limits, 'HingeJoint: limits');
-    state.setMotor('angularDrives', options.motor, 'HingeJoint: motor');
-    super(options, state);
-    this.#state = state;
+    super(options);
+    HINGE_LIMITS.encode(options.limits, this[HANDLE]);
+    HINGE_MOTOR.encode(options.motor, this[HANDLE]);
   }
 
   /** How far it may turn, in radians. */
   get limits(): JointLimits | undefined {
-    return this.#state.limitsOf('angular');
+    return HINGE_LIMITS.get(this[HANDLE]);
   }
   set limits(value: JointLimits | undefined) {
-    this.#state.setLimits('angular', value, 'HingeJoint.limits');
+    HINGE_LIMITS.set(this[HANDLE], value);
   }
 
   /** What turns it. */
   get motor(): JointDrive | undefined {
-    return this.#state.motorOf('angularDrives');
+    return HINGE_MOTOR.get(this[HANDLE]);
   }
   set motor(value: JointDrive | undefined) {
-    this.#state.setMotor('angularDrives', value, 'HingeJoint.motor');
+    HINGE_MOTOR.set(this[HANDLE], value);
   }
 
   /** How far it has turned since it was made, in radians, right-handed about its axis. */
   get angle(): number {
-    return this.#state.measure().twist;
+    return measureFrames(this[HANDLE]).twist;
   }
 }
 
@@ -60,42 +77,44 @@ export interface SliderJointOptions extends AnchoredJointOptions {
 
 /** Slides along its axis, and moves in no other way: a drawer, a piston, a lift. */
 export class SliderJoint extends SixDofJoint {
-  readonly #state: SixDofState;
+  /** @internal */
+  protected static override readonly label: string = SLIDER;
 
   constructor(options: SliderJointOptions) {
-    const state = new SixDofState(options, 'SliderJoint');
-    state.setLimits('linear', options.limits, 'SliderJoint: limits');
-    state.setMotor('linearDrives', options.motor, 'SliderJoint: motor');
-    super(options, state);
-    this.#state = state;
+    super(options);
+    SLIDER_LIMITS.encode(options.limits, this[HANDLE]);
+    SLIDER_MOTOR.encode(options.motor, this[HANDLE]);
   }
 
   /** How far it may slide, in metres. */
   get limits(): JointLimits | undefined {
-    return this.#state.limitsOf('linear');
+    return SLIDER_LIMITS.get(this[HANDLE]);
   }
   set limits(value: JointLimits | undefined) {
-    this.#state.setLimits('linear', value, 'SliderJoint.limits');
+    SLIDER_LIMITS.set(this[HANDLE], value);
   }
 
   /** What moves it. */
   get motor(): JointDrive | undefined {
-    return this.#state.motorOf('linearDrives');
+    return SLIDER_MOTOR.get(this[HANDLE]);
   }
   set motor(value: JointDrive | undefined) {
-    this.#state.setMotor('linearDrives', value, 'SliderJoint.motor');
+    SLIDER_MOTOR.set(this[HANDLE], value);
   }
 
   /** How far it has slid since it was made, in metres. */
   get position(): number {
-    return this.#state.measure().linear.x;
+    return measureFrames(this[HANDLE]).linear.x;
   }
 }
 
 /** Holds two bodies as one until it breaks or is removed. What never parts is better made one body. */
 export class FixedJoint extends SixDofJoint {
+  /** @internal */
+  protected static override readonly label: string = 'FixedJoint';
+
   constructor(options: AnchoredJointOptions) {
-    super(options, new SixDofState(options, 'FixedJoint'));
+    super(options);
   }
 }
 
@@ -111,34 +130,32 @@ export interface ConeTwistJointOptions extends AnchoredJointOptions {
   friction?: number;
 }
 
-const SWING = /* @__PURE__ */ new Form<Pick<SixDofState, 'swingLimit'>>('ConeTwistJoint', { swingLimit: CONE });
-
 /** A ball joint, whose tilt and twist can be limited: a shoulder, a hip, a link of a chain. */
 export class ConeTwistJoint extends SixDofJoint {
-  readonly #state: SixDofState;
+  /** @internal */
+  protected static override readonly label: string = BALL;
 
   constructor(options: ConeTwistJointOptions) {
-    const state = new SixDofState(options, 'ConeTwistJoint');
-    state.axes.angular.fill('free');
-    state.setLimits('angular', options.twistLimits, 'ConeTwistJoint: twistLimits');
-    state.swingLimit = CONE.copy(options.swingLimit, 'ConeTwistJoint: swingLimit');
-    super(options, state);
-    this.#state = state;
+    super(options);
+    const state = this[HANDLE];
+    for (let axis = ANGULAR; axis < 6; axis++) FREEDOM.encode('free', state.detached, axisAt(axis), BALL);
+    TWIST_LIMITS.encode(options.twistLimits, state);
+    SWING.encodeOptions(options, state.detached, BALL);
   }
 
   /** How far its axis may tilt, in radians: the half angle of a round cone, or two of an oval one. */
   get swingLimit(): number | SwingLimit | undefined {
-    return SWING.get(this.#state, 'swingLimit', this.#state);
+    return SWING.get(this[HANDLE].scope, 'swingLimit');
   }
   set swingLimit(value: number | SwingLimit | undefined) {
-    SWING.set(this.#state, 'swingLimit', value, this.#state);
+    SWING.set(this[HANDLE].scope, 'swingLimit', value);
   }
 
   /** How far it may turn about its axis, in radians. */
   get twistLimits(): JointLimits | undefined {
-    return this.#state.limitsOf('angular');
+    return TWIST_LIMITS.get(this[HANDLE]);
   }
   set twistLimits(value: JointLimits | undefined) {
-    this.#state.setLimits('angular', value, 'ConeTwistJoint.twistLimits');
+    TWIST_LIMITS.set(this[HANDLE], value);
   }
 }

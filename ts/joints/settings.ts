@@ -1,7 +1,5 @@
 // The parts that joints are set up from, and what each may hold.
 import type { Quaternion, QuaternionLike, Vector3, Vector3Like } from 'three';
-import { PhysicsError } from '../errors.js';
-import { mustBe } from '../input/check.js';
 import {
   DAMPING_RATIO,
   FREQUENCY,
@@ -11,7 +9,27 @@ import {
   NOT_NEGATIVE,
   STIFFNESS,
 } from '../input/limits.js';
-import { either, Form, numberIn, optional, ROTATION, vectorWithin, type Kind } from '../live/forms.js';
+import {
+  choice,
+  either,
+  Form,
+  isObject,
+  maybeIn,
+  NOTHING,
+  numberIn,
+  optional,
+  ROTATION,
+  vectorWithin,
+  type Kind,
+} from '../live/forms.js';
+import {
+  AxisRecord,
+  ConeRecord,
+  DriveRecord,
+  OrientationRecord,
+  PoseRecord,
+  SpringRecord,
+} from '../wasm/generated/clatter.js';
 
 /** How far an axis may go from where the joint was made, in metres or radians. */
 export interface JointLimits {
@@ -88,50 +106,71 @@ export const POINT = /* @__PURE__ */ vectorWithin(MAX_COORDINATE);
 /** A limit on a force or a torque, which is none by default. */
 export const STRENGTH = /* @__PURE__ */ numberIn(NOT_NEGATIVE, Infinity);
 
-export const FRAME = /* @__PURE__ */ new Form<JointFrame>('JointFrame', { position: POINT, quaternion: ROTATION });
+export const FRAME = /* @__PURE__ */ new Form<JointFrame>('JointFrame', {
+  position: [0, POINT],
+  quaternion: [PoseRecord.Quaternion, ROTATION],
+});
 
-function checkOrder({ lower, upper }: JointLimits, label: string): void {
+function checkOrder(record: readonly number[], at: number, label: string): void {
+  const [lower, upper] = [record[at + AxisRecord.Lower], record[at + AxisRecord.Upper]];
   if (lower <= upper) return;
   throw new RangeError(`${label}: lower (${lower}) is above upper (${upper}). Swap them, or assign both at once.`);
 }
 
 const LIMITS = /* @__PURE__ */ new Form<JointLimits>(
   'JointLimits',
-  { lower: numberIn({ min: -Infinity, max: MAX_OFFSET }), upper: numberIn({ min: -MAX_OFFSET, max: Infinity }) },
+  {
+    lower: [AxisRecord.Lower, numberIn({ min: -Infinity, max: MAX_OFFSET })],
+    upper: [AxisRecord.Upper, numberIn({ min: -MAX_OFFSET, max: Infinity })],
+  },
   checkOrder,
 );
-export const OPTIONAL_LIMITS = /* @__PURE__ */ optional(LIMITS);
 
-export const FREEDOM: Kind<JointFreedom> = /* @__PURE__ */ either(LIMITS, {
-  copy(value = 'locked', label) {
-    if (value === 'locked' || value === 'free') return value;
-    throw new PhysicsError(mustBe(label, '"locked", "free" or { lower, upper }', value));
-  },
+export const FREEDOM: Kind<JointFreedom> = /* @__PURE__ */ either(
+  LIMITS,
+  choice(['free', 'locked'] as const, '"locked", "free" or { lower, upper }'),
+  isObject,
+);
+
+/** An axis's freedom as limits alone. Without them, it is as locked or as free as it was. */
+export const OPTIONAL_LIMITS = /* @__PURE__ */ optional(LIMITS, { ...NOTHING, length: 1 });
+
+/** Likewise, but without them it is free. */
+export const LIMITS_OR_FREE = /* @__PURE__ */ optional(LIMITS, {
+  ...NOTHING,
+  length: 1,
+  encode: (_, record, at) => (record[at] = 0),
 });
 
 const HALF_ANGLE = /* @__PURE__ */ numberIn({ min: 0, max: Math.PI });
-export const CONE = /* @__PURE__ */ optional(
-  either(new Form<SwingLimit>('SwingLimit', { aboutY: HALF_ANGLE, aboutZ: HALF_ANGLE }), HALF_ANGLE),
-);
+const OVAL = /* @__PURE__ */ new Form<SwingLimit>('SwingLimit', {
+  aboutY: [ConeRecord.AboutY, HALF_ANGLE],
+  aboutZ: [ConeRecord.AboutZ, HALF_ANGLE],
+});
+export const CONE = /* @__PURE__ */ optional(either(OVAL, HALF_ANGLE, isObject));
 
 // A drive keeps no defaults, as that of one field depends on the others.
-const MAX_FORCE = /* @__PURE__ */ optional(STRENGTH);
+const MAX_FORCE = [SpringRecord.Strength, /* @__PURE__ */ maybeIn(NOT_NEGATIVE)] as const;
 const SPRING = {
-  stiffness: /* @__PURE__ */ optional(numberIn(STIFFNESS)),
-  damping: /* @__PURE__ */ optional(numberIn(NOT_NEGATIVE)),
-  frequency: /* @__PURE__ */ optional(numberIn(FREQUENCY)),
-  dampingRatio: /* @__PURE__ */ optional(numberIn(DAMPING_RATIO)),
-};
+  stiffness: [SpringRecord.Stiffness, /* @__PURE__ */ maybeIn(STIFFNESS)],
+  damping: [SpringRecord.Damping, /* @__PURE__ */ maybeIn(NOT_NEGATIVE)],
+  frequency: [SpringRecord.Frequency, /* @__PURE__ */ maybeIn(FREQUENCY)],
+  dampingRatio: [SpringRecord.DampingRatio, /* @__PURE__ */ maybeIn(DAMPING_RATIO)],
+} as const;
 
 export const DRIVE = /* @__PURE__ */ optional(
   new Form<JointDrive>('JointDrive', {
-    targetPosition: optional(numberIn({ min: -MAX_OFFSET, max: MAX_OFFSET })),
-    targetVelocity: optional(numberIn({ min: -MAX_SPEED, max: MAX_SPEED })),
+    targetPosition: [DriveRecord.TargetPosition, maybeIn({ min: -MAX_OFFSET, max: MAX_OFFSET })],
+    targetVelocity: [DriveRecord.TargetVelocity, maybeIn({ min: -MAX_SPEED, max: MAX_SPEED })],
     ...SPRING,
     maxForce: MAX_FORCE,
   }),
 );
 
 export const ORIENTATION_DRIVE = /* @__PURE__ */ optional(
-  new Form<OrientationDrive>('OrientationDrive', { target: ROTATION, ...SPRING, maxTorque: MAX_FORCE }),
+  new Form<OrientationDrive>('OrientationDrive', {
+    target: [OrientationRecord.Target, ROTATION],
+    ...SPRING,
+    maxTorque: MAX_FORCE,
+  }),
 );

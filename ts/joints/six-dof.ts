@@ -1,7 +1,13 @@
-import { Vector3 } from 'three';
-import { checkTarget } from '../input/check.js';
-import type { JointMeasurement } from './frames.js';
-import { Joint } from './joint.js';
+import { Vector3, type Vector3Like } from 'three';
+import { HANDLE } from '../engine/handle.js';
+import { PhysicsError } from '../errors.js';
+import { checkTarget, checkVector } from '../input/check.js';
+import { MAX_COORDINATE } from '../input/limits.js';
+import { readVector } from '../live/vectors.js';
+import { BodyRecord } from '../wasm/generated/clatter.js';
+import { AXES, FRAMES } from './axes.js';
+import { measureFrames, orientAlong, placeFrames, type JointMeasurement } from './frames.js';
+import { Joint, type JointOptions } from './joint.js';
 import type {
   JointDrive,
   JointFrame,
@@ -10,7 +16,19 @@ import type {
   OrientationDrive,
   OrientationDriveOptions,
 } from './settings.js';
-import { AXES, FRAMES, SixDofState, type AnchoredJointOptions } from './six-dof-state.js';
+import type { JointState } from './state.js';
+
+/** Where a joint is: an anchor and an axis as its bodies stand now, or else a frame in each. */
+export interface AnchoredJointOptions extends JointOptions {
+  /** The point that it is at, in the world. By default, body A's origin. */
+  anchor?: Vector3Like;
+  /** Its x axis, in the world. @default (1, 0, 0) */
+  axis?: Vector3Like;
+  /** Its frame in body A. With `frameB`, it takes the place of `anchor` and `axis`. */
+  frameA?: JointFrameOptions;
+  /** Its frame in body B, or in the world if there is no B. */
+  frameB?: JointFrameOptions;
+}
 
 /** One setting for each of a joint's x, y and z. */
 export type PerAxis<T> = [x: T, y: T, z: T];
@@ -33,94 +51,104 @@ export interface SixDofJointOptions extends AnchoredJointOptions {
   linearFriction?: number;
 }
 
+function encodeFrames(state: JointState, options: AnchoredJointOptions, call: string): void {
+  const { anchor, axis, frameA, frameB } = options;
+  if (frameA !== undefined && frameB !== undefined) return FRAMES.encodeOptions(options, state.detached, call);
+  if (frameA !== undefined || frameB !== undefined) {
+    throw new PhysicsError(`${call}: only one of frameA and frameB is given. Give both, or an anchor and an axis.`);
+  }
+  if (anchor !== undefined) checkVector(anchor, MAX_COORDINATE, `${call}: anchor`);
+  placeFrames(state, anchor ?? readVector(state.a, BodyRecord.Position, new Vector3()), orientAlong(axis, call));
+}
+
 /** The general joint: each of the six ways in which one frame can move against another is locked, limited or free. */
 export class SixDofJoint extends Joint {
-  readonly #state: SixDofState;
+  /** @internal What errors call it. */
+  protected static readonly label: string = 'SixDofJoint';
 
-  constructor(options: SixDofJointOptions);
-  /** @internal */
-  constructor(options: SixDofJointOptions, state: SixDofState);
-  constructor(options: SixDofJointOptions, state = new SixDofState(options, 'SixDofJoint')) {
-    super(state, options);
-    this.#state = state;
+  constructor(options: SixDofJointOptions) {
+    const call = new.target.label;
+    super(options, call);
+    encodeFrames(this[HANDLE], options, call);
+    AXES.encodeOptions(options, this[HANDLE].detached, call);
   }
 
   /** Its frame in body A. */
   get frameA(): JointFrame {
-    return FRAMES.get(this.#state.frames, 'frameA', this.#state);
+    return FRAMES.get(this[HANDLE].scope, 'frameA');
   }
   set frameA(value: JointFrameOptions) {
-    FRAMES.set(this.#state.frames, 'frameA', value, this.#state);
+    FRAMES.set(this[HANDLE].scope, 'frameA', value);
   }
 
   /** Its frame in body B, or in the world if there is no B. */
   get frameB(): JointFrame {
-    return FRAMES.get(this.#state.frames, 'frameB', this.#state);
+    return FRAMES.get(this[HANDLE].scope, 'frameB');
   }
   set frameB(value: JointFrameOptions) {
-    FRAMES.set(this.#state.frames, 'frameB', value, this.#state);
+    FRAMES.set(this[HANDLE].scope, 'frameB', value);
   }
 
   /** How it may move along the base frame's x, y and z. */
   get linear(): PerAxis<JointFreedom> {
-    return AXES.get(this.#state.axes, 'linear', this.#state);
+    return AXES.get(this[HANDLE].scope, 'linear');
   }
   set linear(value: readonly JointFreedom[]) {
-    AXES.set(this.#state.axes, 'linear', value, this.#state);
+    AXES.set(this[HANDLE].scope, 'linear', value);
   }
 
   /** How it may twist about the moving frame's x, and swing about y and z. */
   get angular(): PerAxis<JointFreedom> {
-    return AXES.get(this.#state.axes, 'angular', this.#state);
+    return AXES.get(this[HANDLE].scope, 'angular');
   }
   set angular(value: readonly JointFreedom[]) {
-    AXES.set(this.#state.axes, 'angular', value, this.#state);
+    AXES.set(this[HANDLE].scope, 'angular', value);
   }
 
   /** A drive, or none, along each axis. */
   get linearDrives(): PerAxis<JointDrive | undefined> {
-    return AXES.get(this.#state.axes, 'linearDrives', this.#state);
+    return AXES.get(this[HANDLE].scope, 'linearDrives');
   }
   set linearDrives(value: readonly (JointDrive | undefined)[]) {
-    AXES.set(this.#state.axes, 'linearDrives', value, this.#state);
+    AXES.set(this[HANDLE].scope, 'linearDrives', value);
   }
 
   /** A drive, or none, about each axis. */
   get angularDrives(): PerAxis<JointDrive | undefined> {
-    return AXES.get(this.#state.axes, 'angularDrives', this.#state);
+    return AXES.get(this[HANDLE].scope, 'angularDrives');
   }
   set angularDrives(value: readonly (JointDrive | undefined)[]) {
-    AXES.set(this.#state.axes, 'angularDrives', value, this.#state);
+    AXES.set(this[HANDLE].scope, 'angularDrives', value);
   }
 
   /** A drive on the whole rotation. */
   get orientationDrive(): OrientationDrive | undefined {
-    return AXES.get(this.#state.axes, 'orientationDrive', this.#state);
+    return AXES.get(this[HANDLE].scope, 'orientationDrive');
   }
   set orientationDrive(value: OrientationDriveOptions | undefined) {
-    AXES.set(this.#state.axes, 'orientationDrive', value, this.#state);
+    AXES.set(this[HANDLE].scope, 'orientationDrive', value);
   }
 
   /** The torque that resists turning, in N·m: about each free axis, or in all if none is locked. @default 0 */
   get friction(): number {
-    return this.#state.axes.friction;
+    return AXES.get(this[HANDLE].scope, 'friction');
   }
   set friction(value: number) {
-    AXES.set(this.#state.axes, 'friction', value, this.#state);
+    AXES.set(this[HANDLE].scope, 'friction', value);
   }
 
   /** The force that resists sliding along each free axis, in N. @default 0 */
   get linearFriction(): number {
-    return this.#state.axes.linearFriction;
+    return AXES.get(this[HANDLE].scope, 'linearFriction');
   }
   set linearFriction(value: number) {
-    AXES.set(this.#state.axes, 'linearFriction', value, this.#state);
+    AXES.set(this[HANDLE].scope, 'linearFriction', value);
   }
 
   /** Where the moving frame is against the base frame, as the bodies stand now. */
   measure(target: JointMeasurement = { linear: new Vector3(), twist: 0, swing: new Vector3() }): JointMeasurement {
     checkTarget(target?.linear, 'SixDofJoint.measure: target.linear');
     checkTarget(target.swing, 'SixDofJoint.measure: target.swing');
-    return this.#state.measure(target);
+    return measureFrames(this[HANDLE], target);
   }
 }

@@ -1,13 +1,23 @@
-import { Quaternion, Vector3, type QuaternionLike, type Vector3Like } from 'three';
-import { bodyState, type Body } from '../body/body.js';
-import { checkRotation, checkVector } from '../input/check.js';
+import { Quaternion, type QuaternionLike, type Vector3Like } from 'three';
+import type { Body } from '../body/body.js';
+import { bodyState } from '../body/state.js';
+import { HANDLE } from '../engine/handle.js';
+import { checkOptions, checkRotation, checkVector } from '../input/check.js';
 import { DAMPING_RATIO, FREQUENCY, MAX_COORDINATE, MAX_SPEED } from '../input/limits.js';
-import { flag, Form, numberIn, optional, ROTATION, type Watcher } from '../live/forms.js';
-import { DRIVE, FRAME, ORIENTATION_DRIVE, POINT, STRENGTH } from './settings.js';
-import type { JointDrive, JointFrame, OrientationDrive } from './settings.js';
-import { SixDofState } from './six-dof-state.js';
-import { SixDofJoint } from './six-dof.js';
-import type { JointOptions } from './state.js';
+import { flag, Form, maybeIn, numberIn, ROTATION } from '../live/forms.js';
+import {
+  AxisRecord,
+  DriveRecord,
+  JointRecord,
+  OrientationRecord,
+  PoseRecord,
+  SpringRecord,
+} from '../wasm/generated/clatter.js';
+import { axisAt } from './axes.js';
+import type { JointOptions } from './joint.js';
+import { FRAME, POINT, STRENGTH, type JointFrame } from './settings.js';
+import { SixDofJoint, type SixDofJointOptions } from './six-dof.js';
+import type { JointState } from './state.js';
 
 /** What `new TargetJoint` takes. */
 export interface TargetJointOptions extends Pick<JointOptions, 'breakForce' | 'breakTorque' | 'userData'> {
@@ -44,44 +54,72 @@ interface Pull {
 
 const CALL = 'TargetJoint';
 const PULL = /* @__PURE__ */ new Form<Pull>(CALL, {
-  frequency: numberIn(FREQUENCY, 5),
-  turnFrequency: optional(numberIn(FREQUENCY)),
-  dampingRatio: numberIn(DAMPING_RATIO, 1),
-  maxForce: STRENGTH,
-  maxTorque: STRENGTH,
-  turns: flag(true),
+  frequency: [JointRecord.Own, numberIn(FREQUENCY, 5)],
+  turnFrequency: [JointRecord.Own + 1, maybeIn(FREQUENCY)],
+  dampingRatio: [JointRecord.Own + 2, numberIn(DAMPING_RATIO, 1)],
+  maxForce: [JointRecord.Own + 3, STRENGTH],
+  maxTorque: [JointRecord.Own + 4, STRENGTH],
+  turns: [JointRecord.Own + 5, flag(true)],
 });
 
+/** Where the target's pose lies in the record, and its velocity after that. */
+const GOAL = JointRecord.Own + 6;
+const GOAL_VELOCITY = GOAL + PoseRecord.Length;
+
+const UNHELD: Partial<SixDofJointOptions> = {
+  linear: ['free', 'free', 'free'],
+  angular: ['free', 'free', 'free'],
+  linearDrives: [{}, {}, {}],
+  orientationDrive: {},
+  frameB: {},
+};
 const STILL: Vector3Like = { x: 0, y: 0, z: 0 };
 const _rotation = /* @__PURE__ */ new Quaternion();
 
+/** The base frame sits at the target but keeps the world's axes, so that the force limits do not turn with it. */
+function derive(state: JointState): void {
+  const { scope } = state;
+  const frequency = PULL.get(scope, 'frequency');
+  const setSpring = (at: number, hertz: number, strength: 'maxForce' | 'maxTorque'): void => {
+    state.write(at + SpringRecord.Frequency, hertz);
+    state.write(at + SpringRecord.DampingRatio, PULL.get(scope, 'dampingRatio'));
+    state.write(at + SpringRecord.Strength, PULL.get(scope, strength));
+  };
+  for (let axis = 0; axis < 3; axis++) {
+    const drive = axisAt(axis) + AxisRecord.Drive;
+    state.write(JointRecord.FrameB + axis, state.read(GOAL + axis));
+    state.write(drive + DriveRecord.TargetVelocity, state.read(GOAL_VELOCITY + axis));
+    state.write(drive + DriveRecord.IsPresent, 1);
+    setSpring(drive, frequency, 'maxForce');
+  }
+  const turn: number = JointRecord.OrientationDrive;
+  for (let part = 0; part < 4; part++) {
+    state.write(turn + OrientationRecord.Target + part, state.read(GOAL + PoseRecord.Quaternion + part));
+  }
+  state.write(turn + OrientationRecord.IsPresent, 1);
+  setSpring(turn, PULL.get(scope, 'turns') ? (PULL.get(scope, 'turnFrequency') ?? frequency) : 0, 'maxTorque');
+}
+
 /** Pulls a body toward a pose in the world, as a spring does: to drag it, carry it or lead it. */
 export class TargetJoint extends SixDofJoint {
-  readonly #state: SixDofState;
-  readonly #pull: Pull;
-  readonly #goal: JointFrame;
-  readonly #velocity = new Vector3();
-  readonly #watcher: Watcher = { edited: () => this.#apply() };
-  #target?: JointFrame;
+  /** @internal */
+  protected static override readonly label: string = CALL;
 
   constructor(options: TargetJointOptions) {
-    const pull = PULL.fromOptions(options, CALL);
+    const { anchor = STILL, position, quaternion, breakForce, breakTorque, userData } = checkOptions(options, CALL);
     const { body: bodyA } = bodyState(options.body, `${CALL}: body`);
-    const { breakForce, breakTorque, userData } = options;
-    const anchor = POINT.copy(options.anchor, `${CALL}: anchor`);
-    const general = { bodyA, frameA: { position: anchor }, frameB: {}, breakForce, breakTorque, userData };
-    const state = new SixDofState(general, CALL);
-    super(general, state);
-    this.#state = state;
-    this.#pull = pull;
-    this.#goal = {
-      position: POINT.copy(options.position ?? bodyA.pointToWorld(anchor), `${CALL}: position`),
-      quaternion: ROTATION.copy(options.quaternion ?? bodyA.quaternion, `${CALL}: quaternion`),
-    };
-    state.own = [pull, this.#goal, this.#velocity];
-    state.axes.linear.fill('free');
-    state.axes.angular.fill('free');
-    this.#apply();
+    const frameA = { position: checkVector(anchor, MAX_COORDINATE, `${CALL}: anchor`) };
+    super({ ...UNHELD, bodyA, frameA, breakForce, breakTorque, userData });
+    const state = this[HANDLE];
+    PULL.encodeOptions(options, state.detached, CALL);
+    POINT.encode(position ?? bodyA.pointToWorld(anchor), state.detached, GOAL, `${CALL}: position`);
+    ROTATION.encode(
+      quaternion ?? bodyA.quaternion,
+      state.detached,
+      GOAL + PoseRecord.Quaternion,
+      `${CALL}: quaternion`,
+    );
+    (state.derive = derive)(state);
   }
 
   /** The body that it pulls. */
@@ -91,55 +129,55 @@ export class TargetJoint extends SixDofJoint {
 
   /** The pose that it pulls toward, in the world. It may be edited in place. */
   get target(): JointFrame {
-    return (this.#target ??= FRAME.view(this.#goal, this.#watcher));
+    return FRAME.decode(this[HANDLE].scope, GOAL);
   }
 
   /** How fast it springs to the target, in Hz, whatever its mass. 0 lets go. @default 5 */
   get frequency(): number {
-    return this.#pull.frequency;
+    return PULL.get(this[HANDLE].scope, 'frequency');
   }
   set frequency(value: number) {
-    PULL.set(this.#pull, 'frequency', value, this.#watcher);
+    PULL.set(this[HANDLE].scope, 'frequency', value);
   }
 
   /** How fast it turns to the target, in Hz. While undefined, it follows {@link frequency}. */
   get turnFrequency(): number {
-    return this.#pull.turnFrequency ?? this.frequency;
+    return PULL.get(this[HANDLE].scope, 'turnFrequency') ?? this.frequency;
   }
   set turnFrequency(value: number | undefined) {
-    PULL.set(this.#pull, 'turnFrequency', value, this.#watcher);
+    PULL.set(this[HANDLE].scope, 'turnFrequency', value);
   }
 
   /** Below 1 it overshoots. @default 1 */
   get dampingRatio(): number {
-    return this.#pull.dampingRatio;
+    return PULL.get(this[HANDLE].scope, 'dampingRatio');
   }
   set dampingRatio(value: number) {
-    PULL.set(this.#pull, 'dampingRatio', value, this.#watcher);
+    PULL.set(this[HANDLE].scope, 'dampingRatio', value);
   }
 
   /** The most that it pulls with along each axis of the world, in N. @default Infinity */
   get maxForce(): number {
-    return this.#pull.maxForce;
+    return PULL.get(this[HANDLE].scope, 'maxForce');
   }
   set maxForce(value: number) {
-    PULL.set(this.#pull, 'maxForce', value, this.#watcher);
+    PULL.set(this[HANDLE].scope, 'maxForce', value);
   }
 
   /** The most that it turns with, in N·m. @default Infinity */
   get maxTorque(): number {
-    return this.#pull.maxTorque;
+    return PULL.get(this[HANDLE].scope, 'maxTorque');
   }
   set maxTorque(value: number) {
-    PULL.set(this.#pull, 'maxTorque', value, this.#watcher);
+    PULL.set(this[HANDLE].scope, 'maxTorque', value);
   }
 
   /** Whether it turns the body as well. @default true */
   get turns(): boolean {
-    return this.#pull.turns;
+    return PULL.get(this[HANDLE].scope, 'turns');
   }
   set turns(value: boolean) {
-    PULL.set(this.#pull, 'turns', value, this.#watcher);
+    PULL.set(this[HANDLE].scope, 'turns', value);
   }
 
   /**
@@ -148,35 +186,14 @@ export class TargetJoint extends SixDofJoint {
    * @param velocity The target's own, in m/s, so that the body does not trail it. It is 0 unless it is given.
    */
   setTarget(position: Vector3Like, quaternion?: QuaternionLike, velocity: Vector3Like = STILL): void {
-    const goal = this.#goal;
-    checkVector(position, MAX_COORDINATE, 'TargetJoint.setTarget: position');
+    const state = this[HANDLE];
+    const { x, y, z } = checkVector(position, MAX_COORDINATE, 'TargetJoint.setTarget: position');
     checkVector(velocity, MAX_SPEED, 'TargetJoint.setTarget: velocity');
-    if (quaternion === undefined) _rotation.copy(goal.quaternion);
+    if (quaternion === undefined) _rotation.copy(this.target.quaternion);
     else checkRotation(quaternion, 'TargetJoint.setTarget: quaternion', _rotation);
-    if (goal.position.equals(position) && goal.quaternion.equals(_rotation) && this.#velocity.equals(velocity)) return;
-    goal.position.copy(position);
-    goal.quaternion.copy(_rotation);
-    this.#velocity.copy(velocity);
-    this.#apply();
-  }
-
-  /** The base frame sits at the target but keeps the world's axes, so that the force limits do not turn with it. */
-  #apply(): void {
-    const { frames, axes } = this.#state;
-    const { frequency, turnFrequency = frequency, dampingRatio, maxForce, maxTorque, turns } = this.#pull;
-    frames.frameB.position.copy(this.#goal.position);
-    for (let axis = 0; axis < 3; axis++) {
-      const drive = (axes.linearDrives[axis] ??= DRIVE.copy({}, CALL) as JointDrive);
-      drive.targetVelocity = this.#velocity.getComponent(axis);
-      drive.frequency = frequency;
-      drive.dampingRatio = dampingRatio;
-      drive.maxForce = maxForce;
-    }
-    const turn = (axes.orientationDrive ??= ORIENTATION_DRIVE.copy({}, CALL) as OrientationDrive);
-    turn.target.copy(this.#goal.quaternion);
-    turn.frequency = turns ? turnFrequency : 0;
-    turn.dampingRatio = dampingRatio;
-    turn.maxTorque = maxTorque;
-    this.#state.edited();
+    const goal = [x, y, z, _rotation.x, _rotation.y, _rotation.z, _rotation.w, velocity.x, velocity.y, velocity.z];
+    if (goal.every((value, index) => value === state.read(GOAL + index))) return;
+    goal.forEach((value, index) => state.write(GOAL + index, value));
+    state.edited(GOAL);
   }
 }

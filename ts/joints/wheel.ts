@@ -1,11 +1,12 @@
 import { Quaternion, type Vector3Like } from 'three';
+import { HANDLE } from '../engine/handle.js';
 import { PhysicsError } from '../errors.js';
 import { mustBe } from '../input/check.js';
-import { Form, type Watcher } from '../live/forms.js';
-import { orientAlong, unitAlong } from './frames.js';
-import { DRIVE, OPTIONAL_LIMITS, type JointDrive, type JointLimits } from './settings.js';
-import { SixDofState, type AnchoredJointOptions } from './six-dof-state.js';
-import { SixDofJoint } from './six-dof.js';
+import { AxisRecord, DriveRecord, JointRecord, PoseRecord } from '../wasm/generated/clatter.js';
+import { ANGULAR, axisAt, AxisSetting, LINEAR } from './axes.js';
+import { measureFrames, orientAlong, unitAlong } from './frames.js';
+import { DRIVE, FREEDOM, OPTIONAL_LIMITS, type JointDrive, type JointLimits } from './settings.js';
+import { SixDofJoint, type AnchoredJointOptions } from './six-dof.js';
 
 /** What `new WheelJoint` takes. Body A is the chassis, body B the wheel, `anchor` the hub and `axis` the axle. */
 export interface WheelJointOptions extends AnchoredJointOptions {
@@ -25,20 +26,26 @@ export interface WheelJointOptions extends AnchoredJointOptions {
   friction?: number;
 }
 
-interface Mount {
-  suspension: JointDrive | undefined;
-  suspensionLimits: JointLimits | undefined;
-  steering: JointDrive | undefined;
-  steeringLimits: JointLimits | undefined;
-}
-
 const CALL = 'WheelJoint';
-const MOUNT = /* @__PURE__ */ new Form<Mount>(CALL, {
-  suspension: DRIVE,
-  suspensionLimits: OPTIONAL_LIMITS,
-  steering: DRIVE,
-  steeringLimits: OPTIONAL_LIMITS,
-});
+const TRAVEL = LINEAR + 1;
+const STEER = ANGULAR + 1;
+const SUSPENSION = /* @__PURE__ */ new AxisSetting(CALL, 'suspension', TRAVEL, AxisRecord.Drive, DRIVE);
+const SUSPENSION_LIMITS = /* @__PURE__ */ new AxisSetting(
+  CALL,
+  'suspensionLimits',
+  TRAVEL,
+  AxisRecord.Lower,
+  OPTIONAL_LIMITS,
+);
+const STEERING = /* @__PURE__ */ new AxisSetting(CALL, 'steering', STEER, AxisRecord.Drive, DRIVE);
+const STEERING_LIMITS = /* @__PURE__ */ new AxisSetting(
+  CALL,
+  'steeringLimits',
+  STEER,
+  AxisRecord.Lower,
+  OPTIONAL_LIMITS,
+);
+const MOTOR = /* @__PURE__ */ new AxisSetting(CALL, 'motor', ANGULAR, AxisRecord.Drive, DRIVE);
 
 /** The sine of the least angle between `up` and the axle. Any nearer, and rounding would pick the direction. */
 const LEAST_SINE = 1e-6;
@@ -54,82 +61,84 @@ function rollToward({ axis, up = { x: 0, y: 1, z: 0 } }: WheelJointOptions): Qua
 
 /** Holds a wheel to a chassis. It spins about its axle, and can travel on a spring and steer. */
 export class WheelJoint extends SixDofJoint {
-  readonly #state: SixDofState;
-  readonly #mount: Mount;
-  readonly #watcher: Watcher = { edited: () => this.#apply() };
+  /** @internal */
+  protected static override readonly label: string = CALL;
 
   constructor(options: WheelJointOptions) {
-    const state = new SixDofState(options, CALL);
-    super(options, state);
-    this.#state = state;
-    state.own = this.#mount = MOUNT.fromOptions(options, CALL);
+    super(options);
+    const state = this[HANDLE];
+    const record = state.detached;
+    SUSPENSION.encode(options.suspension, state);
+    SUSPENSION_LIMITS.encode(options.suspensionLimits, state);
+    STEERING.encode(options.steering, state);
+    STEERING_LIMITS.encode(options.steeringLimits, state);
     if (options.frameA === undefined) {
       const roll = rollToward(options);
-      state.frames.frameA.quaternion.multiply(roll);
-      state.frames.frameB.quaternion.multiply(roll);
+      for (const at of [JointRecord.FrameA, JointRecord.FrameB].map((frame) => frame + PoseRecord.Quaternion)) {
+        new Quaternion().fromArray(record, at).multiply(roll).toArray(record, at);
+      }
     }
-    state.axes.angular[0] = 'free';
-    state.setMotor('angularDrives', options.motor, `${CALL}: motor`);
-    this.#apply();
+    FREEDOM.encode('free', record, axisAt(ANGULAR), CALL);
+    MOTOR.encode(options.motor, state);
+    this.#lockUnlessDriven(TRAVEL);
+    this.#lockUnlessDriven(STEER);
   }
 
   /** The spring that carries the chassis. */
   get suspension(): JointDrive | undefined {
-    return MOUNT.get(this.#mount, 'suspension', this.#watcher);
+    return SUSPENSION.get(this[HANDLE]);
   }
   set suspension(value: JointDrive | undefined) {
-    MOUNT.set(this.#mount, 'suspension', value, this.#watcher);
+    SUSPENSION.set(this[HANDLE], value);
+    this.#lockUnlessDriven(TRAVEL);
   }
 
   /** How far the wheel may travel up, in metres. */
   get suspensionLimits(): JointLimits | undefined {
-    return MOUNT.get(this.#mount, 'suspensionLimits', this.#watcher);
+    return SUSPENSION_LIMITS.get(this[HANDLE]);
   }
   set suspensionLimits(value: JointLimits | undefined) {
-    MOUNT.set(this.#mount, 'suspensionLimits', value, this.#watcher);
+    SUSPENSION_LIMITS.set(this[HANDLE], value);
   }
 
   /** What steers the wheel. Its `targetPosition` is the angle to steer to. */
   get steering(): JointDrive | undefined {
-    return MOUNT.get(this.#mount, 'steering', this.#watcher);
+    return STEERING.get(this[HANDLE]);
   }
   set steering(value: JointDrive | undefined) {
-    MOUNT.set(this.#mount, 'steering', value, this.#watcher);
+    STEERING.set(this[HANDLE], value);
+    this.#lockUnlessDriven(STEER);
   }
 
   /** How far the wheel may steer, in radians. */
   get steeringLimits(): JointLimits | undefined {
-    return MOUNT.get(this.#mount, 'steeringLimits', this.#watcher);
+    return STEERING_LIMITS.get(this[HANDLE]);
   }
   set steeringLimits(value: JointLimits | undefined) {
-    MOUNT.set(this.#mount, 'steeringLimits', value, this.#watcher);
+    STEERING_LIMITS.set(this[HANDLE], value);
   }
 
   /** What spins the wheel, right-handed about its axle, or brakes it. */
   get motor(): JointDrive | undefined {
-    return this.#state.motorOf('angularDrives');
+    return MOTOR.get(this[HANDLE]);
   }
   set motor(value: JointDrive | undefined) {
-    this.#state.setMotor('angularDrives', value, 'WheelJoint.motor');
+    MOTOR.set(this[HANDLE], value);
   }
 
   /** How far the wheel has travelled up since the joint was made, in metres. */
   get suspensionTravel(): number {
-    return this.#state.measure().linear.y;
+    return measureFrames(this[HANDLE]).linear.y;
   }
 
   /** How far the wheel is steered, in radians, right-handed about `up`. */
   get steeringAngle(): number {
-    return this.#state.measure().swing.y;
+    return measureFrames(this[HANDLE]).swing.y;
   }
 
-  #apply(): void {
-    const { axes } = this.#state;
-    const { suspension, suspensionLimits, steering, steeringLimits } = this.#mount;
-    axes.linear[1] = suspensionLimits ?? (suspension ? 'free' : 'locked');
-    axes.linearDrives[1] = suspension;
-    axes.angular[1] = steeringLimits ?? (steering ? 'free' : 'locked');
-    axes.angularDrives[1] = steering;
-    this.#state.edited();
+  /** Limits overrule the lock. */
+  #lockUnlessDriven(axis: number): void {
+    const at = axisAt(axis);
+    this[HANDLE].edit(at + AxisRecord.IsLocked, 1 - this[HANDLE].read(at + AxisRecord.Drive + DriveRecord.IsPresent));
   }
 }

@@ -1,157 +1,182 @@
-// Nested settings that are kept as plain data, and shown through live views that are made on first use. A view's
-// fields are own, enumerable accessors, so spreading it or turning it into JSON gives the settings.
-import { Quaternion, Vector3, type QuaternionLike, type Vector3Like } from 'three';
+// Nested settings that lie in a record, and are shown through live views that are made on first use. A view's fields
+// are own, enumerable accessors, so spreading it or turning it into JSON gives the settings.
+import { Quaternion, type QuaternionLike, type Vector3, type Vector3Like } from 'three';
 import { PhysicsError } from '../errors.js';
 import {
   checkArray,
   checkBoolean,
   checkNumber,
-  checkOptions,
   checkRotation,
   checkVector,
   mustBe,
+  writeVector,
 } from '../input/check.js';
 import { MAX_COMPONENT, type Range } from '../input/limits.js';
-import type { Cells } from './cells.js';
+import type { Scope } from './scope.js';
 import { liveQuaternion, liveVector } from './vectors.js';
 
-/** The owner of some settings. */
-export interface Watcher {
-  edited(): void;
-}
-
-/** What one setting may hold. */
+/** What one setting may hold, and how it lies in a record. */
 export interface Kind<T> {
-  /** Checks what a user gave, and returns data that the user cannot reach. */
-  copy(value: unknown, label: string): T;
-  /** Makes the view of data that is an object. */
-  view?(data: T, watcher: Watcher, label: string): T;
+  readonly length: number;
+  /** Whether an assignment overwrites it, so that its view stays live. Any other object is replaced. */
+  readonly isInPlace?: boolean;
+  /** Checks what a user gave, and writes it to `record` from `at`. */
+  encode(value: unknown, record: number[], at: number, label: string): void;
+  /** The setting as users see it. */
+  decode(scope: Scope, at: number, label: string): T;
 }
 
 export type Triple<T> = [T, T, T];
 
+const _rotation = /* @__PURE__ */ new Quaternion();
+
+function cell<T>(encode: (value: unknown, label: string) => number, decode: (cell: number) => T): Kind<T> {
+  return {
+    length: 1,
+    encode: (value, record, at, label) => (record[at] = encode(value, label)),
+    decode: (scope, at) => decode(scope.read(at)),
+  };
+}
+
 export function numberIn(range: Range, fallback?: number): Kind<number> {
-  return { copy: (value = fallback, label) => checkNumber(value, range, label) };
+  return cell((value = fallback, label) => checkNumber(value, range, label), Number);
+}
+
+/** A number that may be left out, which makes it NaN. */
+export function maybeIn(range: Range): Kind<number | undefined> {
+  return cell(
+    (value, label) => (value == null ? NaN : checkNumber(value, range, label)),
+    (number) => (Number.isNaN(number) ? undefined : number),
+  );
 }
 
 export function flag(fallback: boolean): Kind<boolean> {
-  return { copy: (value = fallback, label) => checkBoolean(value, label) };
+  return cell((value = fallback, label) => Number(checkBoolean(value, label)), Boolean);
 }
 
-/** An object of one kind, or else a plain value of another. */
-export function either<T, U>(object: Kind<T>, plain: Kind<U>): Kind<T | U> {
+/** One of a few plain values, held as its index. The second is the default. */
+export function choice<T>(values: readonly T[], expected: string): Kind<T> {
+  const encode = (value: unknown = values[1], label: string): number => {
+    if (values.includes(value as T)) return values.indexOf(value as T);
+    throw new PhysicsError(mustBe(label, expected, value));
+  };
+  return cell(encode, (index) => values[index]);
+}
+
+/** A setting of one kind if `isFirst`, and else of another. A flag follows the two, and the one that is not used is kept. */
+export function either<T, U>(first: Kind<T>, second: Kind<U>, isFirst: (value: unknown) => boolean): Kind<T | U> {
+  const flagAt = first.length + second.length;
   return {
-    copy: (value, label) => (typeof value === 'object' && value ? object : plain).copy(value, label),
-    view: (data, watcher, label) => object.view?.(data as T, watcher, label) ?? data,
+    length: flagAt + 1,
+    encode(value, record, at, label) {
+      if (isFirst(value)) first.encode(value, record, at, label);
+      else second.encode(value, record, at + first.length, label);
+      record[at + flagAt] = Number(isFirst(value));
+    },
+    decode: (scope, at, label) =>
+      scope.read(at + flagAt) ? first.decode(scope, at, label) : second.decode(scope, at + first.length, label),
   };
 }
 
-export function optional<T>(kind: Kind<T>): Kind<T | undefined> {
-  return {
-    copy: (value, label) => (value == null ? undefined : kind.copy(value, label)),
-    view: (data, watcher, label) => kind.view?.(data as T, watcher, label),
-  };
+export function isObject(value: unknown): value is object {
+  return typeof value === 'object' && value !== null;
 }
 
-const COMPONENTS = ['x', 'y', 'z', 'w'] as const;
+export const NOTHING: Kind<undefined> = { length: 0, encode() {}, decode: () => undefined };
 
-function cellsOf(data: Vector3 | Quaternion, watcher: Watcher): Cells {
-  const components = data as Quaternion;
-  return {
-    read: (index) => components[COMPONENTS[index]],
-    write: (index, value) => void (components[COMPONENTS[index]] = value),
-    edited: () => watcher.edited(),
-  };
+export function optional<T>(kind: Kind<T>, absent = NOTHING): Kind<T | undefined> {
+  return either(kind, absent, (value) => value != null);
 }
 
 /** A vector that is zero by default. */
 export function vectorWithin(limit: number): Kind<Vector3> {
   return {
-    copy: (value, label) =>
-      value === undefined ? new Vector3() : new Vector3().copy(checkVector(value as Vector3Like, limit, label)),
-    view: (data, watcher, label) => liveVector(cellsOf(data, watcher), { label, start: 0, limit }),
+    length: 3,
+    isInPlace: true,
+    encode: (value = { x: 0, y: 0, z: 0 }, record, at, label) =>
+      writeVector(record, at, checkVector(value as Vector3Like, limit, label)),
+    decode: (scope, at, label) => (scope.child(at).view ??= liveVector(scope, { label, start: at, limit })) as Vector3,
   };
 }
 
 /** A rotation that is none by default. Edits in place may leave it at any length. */
 export const ROTATION: Kind<Quaternion> = {
-  copy: (value, label) =>
-    value === undefined ? new Quaternion() : checkRotation(value as QuaternionLike, label, new Quaternion()),
-  view: (data, watcher, label) => liveQuaternion(cellsOf(data, watcher), { label, start: 0, limit: MAX_COMPONENT }),
+  length: 4,
+  isInPlace: true,
+  encode(value, record, at, label) {
+    if (value === undefined) _rotation.identity();
+    else checkRotation(value as QuaternionLike, label, _rotation);
+    _rotation.toArray(record, at);
+  },
+  decode: (scope, at, label) =>
+    (scope.child(at).view ??= liveQuaternion(scope, { label, start: at, limit: MAX_COMPONENT })) as Quaternion,
 };
 
-function isSame(a: unknown, b: unknown): boolean {
-  if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return a === b;
-  return Object.entries(a).every(([key, value]) => isSame(value, (b as Record<string, unknown>)[key]));
-}
+const SCOPE = Symbol('scope');
 
-const views = /* @__PURE__ */ new WeakMap<object, unknown>();
-const DATA = Symbol('data');
-const WATCHER = Symbol('watcher');
+type Fields<T> = { readonly [K in keyof T]-?: readonly [at: number, kind: Kind<T[K]>] };
 
-interface View<T> {
-  readonly [DATA]: T;
-  readonly [WATCHER]: Watcher;
-}
-
-type Kinds<T> = { readonly [K in keyof T]-?: Kind<T[K]> };
+/** Refuses fields that are each valid, but not together. */
+type Check = (record: readonly number[], at: number, label: string) => void;
 
 /** Settings with fixed names. */
 export class Form<T extends object> implements Kind<T> {
+  readonly length: number;
   private readonly name: string;
-  private readonly kinds: Kinds<T>;
+  private readonly fields: Fields<T>;
   private readonly keys: (keyof T & string)[];
   /** What errors call each field when it is edited. */
   private readonly labels = {} as Record<keyof T, string>;
   private readonly accessors: PropertyDescriptorMap = {};
-  private readonly checkWhole: ((data: T, label: string) => void) | undefined;
+  private readonly check: Check | undefined;
 
-  /** @param checkWhole Refuses fields that are each valid, but not together. */
-  constructor(name: string, kinds: Kinds<T>, checkWhole?: (data: T, label: string) => void) {
+  constructor(name: string, fields: Fields<T>, check?: Check) {
     this.name = name;
-    this.kinds = kinds;
-    this.keys = Object.keys(kinds) as (keyof T & string)[];
-    this.checkWhole = checkWhole;
+    this.fields = fields;
+    this.keys = Object.keys(fields) as (keyof T & string)[];
+    this.length = Math.max(...this.keys.map((key) => fields[key][0] + fields[key][1].length));
+    this.check = check;
     for (const key of this.keys) {
       this.labels[key] = this.labelOf(name, key);
       this.accessors[key] = accessor(this, key);
     }
   }
 
-  /** The settings among a constructor's options. */
-  fromOptions(options: object, call: string): T {
-    return this.fill(checkOptions(options, call), (key) => `${call}: ${key}`);
+  /** Writes the settings among a constructor's options. */
+  encodeOptions(options: object, record: number[], call: string): void {
+    this.fill(options, record, 0, (key) => `${call}: ${key}`);
   }
 
-  copy(value: unknown, label: string): T {
+  encode(value: unknown, record: number[], at: number, label: string): void {
     this.checkShape(value, label);
-    const data = this.fill(value as object, (key) => this.labelOf(label, key));
-    this.checkWhole?.(data, label);
-    return data;
+    this.fill(value as object, record, at, (key) => this.labelOf(label, key));
+    this.check?.(record, at, label);
   }
 
-  view(data: T, watcher: Watcher): T {
-    const view = Object.defineProperties(this.blank(), this.accessors);
-    return Object.seal(Object.defineProperties(view, { [DATA]: { value: data }, [WATCHER]: { value: watcher } }));
+  decode(scope: Scope, at: number): T {
+    const own = scope.child(at);
+    own.view ??= Object.seal(Object.defineProperties(this.blank(), { ...this.accessors, [SCOPE]: { value: own } }));
+    return own.view as T;
   }
 
   /** A field as users see it. */
-  get<K extends keyof T>(data: T, key: K, watcher: Watcher): T[K] {
-    const value = data[key];
-    if (typeof value !== 'object' || !value) return value;
-    if (!views.has(value)) views.set(value, this.kinds[key].view?.(value, watcher, this.labels[key]));
-    return views.get(value) as T[K];
+  get<K extends keyof T>(scope: Scope, key: K): T[K] {
+    const field = this.fields[key];
+    return field[1].decode(scope, field[0], this.labels[key]);
   }
 
-  /** Replaces a field, unless it is equal. A vector or a quaternion is overwritten instead, so its view stays live. */
-  set(data: T, key: keyof T, value: unknown, watcher: Watcher, label: string = this.labels[key]): void {
-    const old = data[key];
-    const next = this.kinds[key].copy(value, label);
-    if (isSame(old, next)) return;
-    this.checkWhole?.({ ...data, [key]: next }, this.name);
-    if (old instanceof Vector3 || old instanceof Quaternion) old.copy(next as Vector3 & Quaternion);
-    else data[key] = next;
-    watcher.edited();
+  /** Changes a field, unless it is equal. */
+  set(scope: Scope, key: keyof T, value: unknown, label: string = this.labels[key]): void {
+    const [at, kind] = this.fields[key];
+    const start = this.check ? 0 : at;
+    const next = scope.copy(start, (this.check ? this : kind).length);
+    kind.encode(value, next, at - start, label);
+    // Adding zero turns -0 into 0, and `Object.is` takes NaN as equal to itself.
+    if (next.every((cell, index) => Object.is(cell + 0, scope.read(start + index) + 0))) return;
+    this.check?.(next, 0, this.name);
+    if (isObject(value) && !kind.isInPlace) scope.detachChild(at, kind.length);
+    next.forEach((cell, index) => scope.write(start + index, cell));
+    scope.edited(at);
   }
 
   protected blank(): T {
@@ -163,37 +188,42 @@ export class Form<T extends object> implements Kind<T> {
   }
 
   protected checkShape(value: unknown, label: string): void {
-    if (typeof value === 'object' && value && !Array.isArray(value)) return;
+    if (isObject(value) && !Array.isArray(value)) return;
     throw new PhysicsError(mustBe(label, `an object such as { ${this.keys.join(', ')} }`, value));
   }
 
-  private fill(source: object, labelOf: (key: string) => string): T {
-    const data = this.blank();
-    for (const key of this.keys) data[key] = this.kinds[key].copy((source as T)[key], labelOf(key));
-    return data;
+  private fill(source: object, record: number[], start: number, labelOf: (key: string) => string): void {
+    for (const key of this.keys) {
+      const [at, kind] = this.fields[key];
+      kind.encode((source as T)[key], record, start + at, labelOf(key));
+    }
   }
 }
 
 function accessor<T extends object>(form: Form<T>, key: keyof T): PropertyDescriptor {
   return {
     enumerable: true,
-    get(this: View<T>): unknown {
-      return form.get(this[DATA], key, this[WATCHER]);
+    get(this: { [SCOPE]: Scope }): unknown {
+      return form.get(this[SCOPE], key);
     },
-    set(this: View<T>, value: unknown): void {
-      form.set(this[DATA], key, value, this[WATCHER]);
+    set(this: { [SCOPE]: Scope }, value: unknown): void {
+      form.set(this[SCOPE], key, value);
     },
   };
 }
 
-/** One setting for each of x, y and z, in an array. Those that are left out take their default. */
+/** One setting for each of x, y and z, `stride` apart, shown as an array. Those that are left out take their default. */
 export class TripleForm<T> extends Form<Triple<T>> {
-  constructor(name: string, kind: Kind<T>) {
-    super(name, [kind, kind, kind]);
+  constructor(name: string, kind: Kind<T>, stride: number) {
+    super(name, [
+      [0, kind],
+      [stride, kind],
+      [2 * stride, kind],
+    ]);
   }
 
-  override copy(value: unknown = [], label: string): Triple<T> {
-    return super.copy(value, label);
+  override encode(value: unknown = [], record: number[], at: number, label: string): void {
+    super.encode(value, record, at, label);
   }
 
   protected override blank(): Triple<T> {

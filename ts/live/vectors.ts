@@ -1,8 +1,8 @@
 // Real Vector3s and Quaternions whose components are accessors onto cells. The accessors are own and enumerable,
 // so that spreading, JSON.stringify and structuredClone see what they would see on a plain one.
 import { Quaternion, Vector3, type QuaternionLike } from 'three';
-import { componentError, isWithin } from '../input/check.js';
-import { editCell, type Cells } from './cells.js';
+import { editCell, type Cells } from '../engine/handle.js';
+import { componentError, isWithin, toUnitLength } from '../input/check.js';
 
 /** Where a vector lies among its owner's cells, and what may be written to it. */
 export interface Field {
@@ -23,6 +23,17 @@ const AXES = ['x', 'y', 'z', 'w'] as const;
 
 function refuse({ label, limit }: Field, parts: readonly unknown[]): never {
   throw componentError(label, Object.fromEntries(parts.map((part, axis) => [AXES[axis], part])), parts, limit);
+}
+
+export function readVector(cells: Cells, start: number, target: Vector3): Vector3 {
+  return target.set(cells.read(start), cells.read(start + 1), cells.read(start + 2));
+}
+
+/** The rotation at unit length, whatever was written. */
+export function readRotation(cells: Cells, start: number, target: Quaternion): Quaternion {
+  return toUnitLength(
+    target.set(cells.read(start), cells.read(start + 1), cells.read(start + 2), cells.read(start + 3)),
+  );
 }
 
 function replace(cells: Cells, index: number, value: number): number {

@@ -1,6 +1,6 @@
 // Mass properties as the border's records. All the integration is in wasm.
 import { InvalidMassError } from '../errors.js';
-import { geometryError } from '../geometry/faults.js';
+import { geometryError } from '../engine/faults.js';
 import type { Triangles } from '../geometry/read.js';
 import { checkBoolean, checkNumber, checkOptions, isWithin, mustBe } from '../input/check.js';
 import { INERTIA, LENGTH, MASS, MAX_OFFSET } from '../input/limits.js';
@@ -61,10 +61,6 @@ export function scaleTo(source: Mass, { mass, density = DEFAULT_DENSITY }: MassS
   const factor = mass === undefined ? density : mass / source[MassRecord.Mass];
   for (let index = XX; index <= ZZ; index++) scaled[index] *= factor;
   return scaled;
-}
-
-export function smallestMoment(mass: Mass): number {
-  return Math.min(mass[XX], mass[YY], mass[ZZ]);
 }
 
 export function largestMoment(mass: Mass): number {

@@ -1,6 +1,6 @@
 import { Box3, Vector3 } from 'three';
 import { InvalidMeshError } from '../errors.js';
-import { geometryError } from '../geometry/faults.js';
+import { geometryError } from '../engine/faults.js';
 import { readTriangles, type GeometrySource, type Triangles } from '../geometry/read.js';
 import { unpackPoints } from '../geometry/write.js';
 import { checkNumber, checkOptions } from '../input/check.js';
@@ -8,7 +8,7 @@ import { SIZE } from '../input/limits.js';
 import { fillWithCells } from '../wasm/generated/clatter.js';
 import { ensureStarted } from '../wasm/runtime.js';
 import { fromRecord, type MassProperties } from './mass-properties.js';
-import { checkSpecification, scaleTo, weighCubes, type Mass, type MassSpecification } from './records.js';
+import { checkSpecification, scaleTo, weighCubes, type MassSpecification } from './records.js';
 
 /** What `Voxels.fromGeometry` takes. */
 export interface VoxelOptions {
@@ -17,11 +17,6 @@ export interface VoxelOptions {
 }
 
 const DEFAULT_CELLS_ALONG = 16;
-
-/** @internal Fills triangles that have been read already. */
-export let voxelize: (triangles: Triangles, cellSize: number | undefined, call: string) => Voxels;
-/** @internal The cells at unit density. */
-export let weighVoxels: (voxels: Voxels) => Mass;
 
 function defaultCellSize({ positions }: Triangles): number {
   const { x, y, z } = new Box3().setFromArray(positions).getSize(new Vector3());
@@ -35,18 +30,6 @@ export class Voxels {
   readonly #centers: Float64Array;
   #cells: readonly Vector3[] | undefined;
 
-  static {
-    voxelize = (triangles, requested, call) => {
-      const cellSize = checkNumber(requested ?? defaultCellSize(triangles), SIZE, `${call}: cellSize`);
-      ensureStarted();
-      const centers = fillWithCells(triangles.positions, triangles.indices, cellSize);
-      if (!centers) throw geometryError(call);
-      if (centers.length > 0) return new Voxels(cellSize, centers);
-      throw new InvalidMeshError(`${call}: no cell of ${cellSize} m lies inside the mesh. Use a smaller cellSize.`);
-    };
-    weighVoxels = (voxels) => weighCubes(voxels.#centers, voxels.cellSize);
-  }
-
   private constructor(cellSize: number, centers: Float64Array) {
     this.cellSize = cellSize;
     this.#centers = centers;
@@ -55,7 +38,17 @@ export class Voxels {
   /** Fills a mesh with cells. @throws RangeError if the grid would have more than 16,777,216. */
   static fromGeometry(geometry: GeometrySource, options: VoxelOptions = {}): Voxels {
     const call = 'Voxels.fromGeometry';
-    return voxelize(readTriangles(geometry, call), checkOptions(options, call).cellSize, call);
+    return Voxels.fromTriangles(readTriangles(geometry, call), checkOptions(options, call).cellSize, call);
+  }
+
+  /** @internal Fills triangles that have been read already. */
+  static fromTriangles(triangles: Triangles, requested: number | undefined, call: string): Voxels {
+    const cellSize = checkNumber(requested ?? defaultCellSize(triangles), SIZE, `${call}: cellSize`);
+    ensureStarted();
+    const centers = fillWithCells(triangles.positions, triangles.indices, cellSize);
+    if (!centers) throw geometryError(call);
+    if (centers.length > 0) return new Voxels(cellSize, centers);
+    throw new InvalidMeshError(`${call}: no cell of ${cellSize} m lies inside the mesh. Use a smaller cellSize.`);
   }
 
   /** The centre of each cell. */
@@ -75,6 +68,7 @@ export class Voxels {
 
   /** What the cells weigh. */
   massProperties(specification: MassSpecification = {}): MassProperties {
-    return fromRecord(scaleTo(weighVoxels(this), checkSpecification(specification, 'Voxels.massProperties')));
+    const amount = checkSpecification(specification, 'Voxels.massProperties');
+    return fromRecord(scaleTo(weighCubes(this.#centers, this.cellSize), amount));
   }
 }

@@ -21,9 +21,9 @@ export function sendBounds(box: Box3, label: string): boolean {
 }
 
 export function readBounds(state: BodyState, target: Box3): Box3 {
-  const { simulation, handle } = state.requireMember('Body.getBounds');
+  const { raw } = state.requireSimulation('Body.getBounds');
   checkBox(target, 'Body.getBounds: target');
-  simulation.raw.bodyBounds(handle);
+  raw.bodyBounds(state.slot);
   target.min.fromArray(heap(), mailbox());
   target.max.fromArray(heap(), mailbox() + 3);
   return target;

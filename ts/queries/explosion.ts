@@ -1,10 +1,11 @@
 // Explosions. Wasm works out the impulses, and they reach a body as any other does.
 import type { Vector3Like } from 'three';
-import { bodyState, type Body } from '../body/body.js';
-import { armTo, strike } from '../body/mechanics.js';
+import type { Body } from '../body/body.js';
+import { addImpulse, momentOf } from '../body/motion.js';
+import { HANDLE } from '../engine/handle.js';
 import { checkNumber, checkOptions } from '../input/check.js';
 import { LENGTH, MAX_SPEED, type Range } from '../input/limits.js';
-import { smallestMoment } from '../mass/records.js';
+import { PointKind } from '../wasm/generated/clatter.js';
 import type { Simulation } from '../world/simulation.js';
 import { allPassing, readHit } from './hits.js';
 import { labelsFor, sendOptions, sendOrigin } from './request.js';
@@ -29,10 +30,10 @@ function checkStrength(pushes: readonly QueryHit[], impulsePerArea: number): voi
   const { call } = EXPLODE;
   const speeds = new Map<Body, number>();
   for (const { body, point, normal: impulse } of pushes) {
-    const state = bodyState(body, call);
-    if (!state.mass) continue;
+    const state = body[HANDLE];
+    if (!state.isDynamic) continue;
     const before = speeds.get(body) ?? body.velocity.length() + body.angularVelocity.length();
-    const turning = armTo(state, point, call).cross(impulse).length() / smallestMoment(state.mass);
+    const turning = momentOf(state, impulse, point, PointKind.World).length() / state.smallestMoment;
     const after = before + impulse.length() * body.inverseMass + turning;
     if (!(after <= MAX_SPEED)) {
       throw new RangeError(
@@ -54,8 +55,5 @@ export function explode(simulation: Simulation | undefined, position: Vector3Lik
   if (!simulation) return;
   const pushes = allPassing(simulation, simulation.raw.blast(radius, falloff, impulsePerArea), filter, readHit);
   checkStrength(pushes, impulsePerArea);
-  for (const { body, point, normal: impulse } of pushes) {
-    const state = bodyState(body, call);
-    strike(state, impulse, armTo(state, point, call), call);
-  }
+  for (const { body, point, normal: impulse } of pushes) addImpulse(body[HANDLE], impulse, point, call);
 }

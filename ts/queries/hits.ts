@@ -1,5 +1,7 @@
 // Reads what a query found. Everything is copied out of wasm before a filter runs, as it may do anything.
 import { Vector3 } from 'three';
+import { listOf } from '../body/state.js';
+import { HANDLE } from '../engine/handle.js';
 import { HitRecord } from '../wasm/generated/clatter.js';
 import { heap, mailbox } from '../wasm/runtime.js';
 import type { Simulation } from '../world/simulation.js';
@@ -17,16 +19,15 @@ export function readVector(field: number): Vector3 {
 }
 
 export function readOverlap(simulation: Simulation): OverlapHit {
-  const { member, collider } = simulation.colliders.at(heap()[mailbox() + HitRecord.Collider]);
-  return { body: member.state.body, collider };
+  return simulation.overlapAt(heap(), mailbox() + HitRecord.Collider);
 }
 
 export function readHit(simulation: Simulation): QueryHit {
   const view = heap();
   const start = mailbox();
-  const { member, collider } = simulation.colliders.at(view[start + HitRecord.Collider]);
+  const { body, collider } = simulation.overlapAt(view, start + HitRecord.Collider);
   return {
-    body: member.state.body,
+    body,
     collider,
     distance: view[start + HitRecord.Distance],
     point: vectorAt(view, start + HitRecord.Point),
@@ -45,7 +46,7 @@ function readAll<T>(simulation: Simulation, count: number, read: (simulation: Si
 
 /** Asks a filter about a hit, unless an earlier call of it has removed the collider. */
 function passes({ world }: Simulation, { body, collider }: OverlapHit, filter: NonNullable<Filter>): boolean {
-  return body.world === world && body.colliders.includes(collider) && filter(body, collider);
+  return body.world === world && listOf(body[HANDLE].colliders).includes(collider) && filter(body, collider);
 }
 
 /** Those of the last query's `count` hits that `filter` approves. */

@@ -86,10 +86,8 @@ function writeResult(results: RayResults, ray: number, source: Simulation | unde
     if (points) points[3 * ray + axis] = source ? view[start + HitRecord.Point + axis] : 0;
     if (normals) normals[3 * ray + axis] = source ? view[start + HitRecord.Normal + axis] : 0;
   }
-  if (!bodies && !colliders) return;
-  const attachment = source?.colliders.at(view[start + HitRecord.Collider]);
-  if (bodies) bodies[ray] = attachment?.member.state.body;
-  if (colliders) colliders[ray] = attachment?.collider;
+  if (bodies) bodies[ray] = source?.bodies.at(view[start + HitRecord.Collider]).body;
+  if (colliders) colliders[ray] = source?.colliderObjects.at(view[start + HitRecord.Collider + 1]);
 }
 
 export function castRays(

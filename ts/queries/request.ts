@@ -1,7 +1,9 @@
 // Checks a query's arguments, and posts them for the call into wasm that follows.
 import { Quaternion, type QuaternionLike, type Vector3Like } from 'three';
-import { bodyState, type Body } from '../body/body.js';
-import { Collider, colliderState } from '../colliders/collider.js';
+import type { Body } from '../body/body.js';
+import { bodyState } from '../body/state.js';
+import { Collider } from '../colliders/collider.js';
+import { HANDLE } from '../engine/handle.js';
 import { PhysicsError } from '../errors.js';
 import {
   checkBoolean,
@@ -15,7 +17,7 @@ import {
   writeVector,
 } from '../input/check.js';
 import { BITS, LENGTH, MAX_COORDINATE, MAX_OFFSET, NOT_NEGATIVE } from '../input/limits.js';
-import { ColliderRecord, QueryRecord, ShapeKind, ShapeRecord } from '../wasm/generated/clatter.js';
+import { ColliderRecord, PoseRecord, QueryRecord, ShapeKind, ShapeRecord } from '../wasm/generated/clatter.js';
 import { blankRecord, heap, mailbox, post } from '../wasm/runtime.js';
 import type { Simulation } from '../world/simulation.js';
 import type { CastOptions, ConvexShape } from './types.js';
@@ -55,9 +57,9 @@ const _rotation = /* @__PURE__ */ new Quaternion();
 
 /** Sends a body to look through, if it is in this world. Returns how many have then been sent. */
 function excludeBody(simulation: Simulation | undefined, count: number, body: Body, label: string): number {
-  const { member } = bodyState(body, label);
-  if (!member || member.simulation !== simulation) return count;
-  simulation.raw.exclude(count, member.handle);
+  const state = bodyState(body, label);
+  if (!simulation || state.simulation !== simulation) return count;
+  simulation.raw.exclude(count, state.slot);
   return count + 1;
 }
 
@@ -101,19 +103,17 @@ export function writeRotation(record: number[], start: number, value: Quaternion
 }
 
 function readCollider(collider: Collider, label: string): ShapeArguments {
-  const { shape, values } = colliderState(collider, label);
-  const { kind, size, corners = NO_POINTS } = shape;
+  const handle = collider[HANDLE];
+  const { kind } = handle;
   if (kind === ShapeKind.Plane || kind === ShapeKind.Mesh || kind === ShapeKind.Heightfield) {
     throw new PhysicsError(
       `${label} must be convex, but is a ${collider.shape}. Use a sphere, box, capsule, cylinder, cone or convex hull.`,
     );
   }
-  for (let axis = 0; axis < 3; axis++) {
-    _shape[ShapeRecord.Size + axis] = size[axis] ?? 0;
-    _shape[ShapeRecord.Offset + axis] = values[ColliderRecord.Offset + axis];
-  }
-  _rotation.fromArray(values, ColliderRecord.Rotation).toArray(_shape, ShapeRecord.Rotation);
-  return { kind, points: corners };
+  for (let axis = 0; axis < 3; axis++) _shape[ShapeRecord.Size + axis] = handle.read(ColliderRecord.Size + axis);
+  for (let at = 0; at < Number(PoseRecord.Length); at++)
+    _shape[ShapeRecord.Offset + at] = handle.read(ColliderRecord.Offset + at);
+  return { kind, points: handle.source?.hull?.corners ?? NO_POINTS };
 }
 
 function readShape(shape: ConvexShape, label: string): ShapeArguments {

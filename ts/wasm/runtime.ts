@@ -123,6 +123,11 @@ export function mailbox(): number {
   return mailboxStart;
 }
 
+/** Where a call reads the record of a world, a body, a collider or a joint: second, and as far as it may need. */
+export function longRecordAddress(): number {
+  return mailboxStart + Mailbox.RecordLength;
+}
+
 /** Leaves a record for the next call into wasm, which may read several. */
 export function post(record: readonly number[], place = 0): void {
   const view = heap();
@@ -134,7 +139,7 @@ export function post(record: readonly number[], place = 0): void {
 export function blankRecord(length: number): number[] {
   const record = [0.5];
   for (let index = 0; index < length; index++) record[index] = 0;
-  return record;
+  return record.slice(0, length);
 }
 
 /** Copies the answer of the last call into wasm to `record`. */
@@ -144,16 +149,28 @@ export function collect(record: number[]): number[] {
   return record;
 }
 
-/** The net under a world that was dropped without `dispose()`. */
-const forgotten = /* @__PURE__ */ new FinalizationRegistry<RawWorld>(freeWorld);
+/** What is left to clear away once a world is collected. */
+interface Remains {
+  readonly raw: RawWorld;
+  dispose(): void;
+}
 
-/** Makes a world in wasm, which lives until {@link freeWorld} or until `owner` is collected. */
-export function allocateWorld(owner: object, settings: readonly number[]): RawWorld {
-  post(settings);
+/** The net under a world that was dropped without `dispose()`. */
+const forgotten = /* @__PURE__ */ new FinalizationRegistry<Remains>((remains) => {
+  remains.dispose();
+  freeWorld(remains.raw);
+});
+
+/** Makes a world in wasm from the record that has been posted. It lives until {@link freeWorld}. */
+export function allocateWorld(): RawWorld {
   const raw = new RawWorld();
-  forgotten.register(owner, raw, raw);
   liveWorlds++;
   return raw;
+}
+
+/** Has a world freed once `owner` is collected, if it has not been by then. */
+export function freeWith(owner: object, remains: Remains): void {
+  forgotten.register(owner, remains, remains.raw);
 }
 
 export function freeWorld(raw: RawWorld): void {
@@ -172,7 +189,7 @@ export function freeWorld(raw: RawWorld): void {
 /** Whether an error has cut short a call on a world, which can then be neither used nor freed. */
 export function isLost(raw: RawWorld): boolean {
   try {
-    raw.rowsAddress();
+    raw.bodiesAddress();
     return false;
   } catch {
     return true;

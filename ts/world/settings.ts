@@ -1,10 +1,11 @@
 import type { Vector3Like } from 'three';
+import { Handle } from '../engine/handle.js';
 import { checkChoice, checkNumber, checkVector, writeVector } from '../input/check.js';
-import { ISLAND_SUBSTEPS, MAX_GRAVITY, NOT_NEGATIVE, SUBSTEPS, TIMESTEP } from '../input/limits.js';
-import { WatchedRecord } from '../live/cells.js';
+import { ISLAND_SUBSTEPS, MAX_GRAVITY, NOT_NEGATIVE, STEPS_PER_FRAME, SUBSTEPS, TIMESTEP } from '../input/limits.js';
 import type { Field } from '../live/vectors.js';
-import { SettingsRecord, SolverKind } from '../wasm/generated/clatter.js';
+import { SolverKind, WorldRecord } from '../wasm/generated/clatter.js';
 import { blankRecord } from '../wasm/runtime.js';
+import type { Simulation } from './simulation.js';
 
 /**
  * The way in which contacts and joints are solved. Both simulate every shape and every joint.
@@ -46,41 +47,45 @@ export interface WorldOptions {
   timeToSleep?: number;
 }
 
-export const GRAVITY: Field = { label: 'World.gravity', start: SettingsRecord.Gravity, limit: MAX_GRAVITY };
+export const GRAVITY: Field = { label: 'World.gravity', start: WorldRecord.Gravity, limit: MAX_GRAVITY };
 
 /** A negative speed stands for none. */
 export function checkThreshold(speed: number | undefined, label: string): number {
   return speed === undefined ? -1 : checkNumber(speed, NOT_NEGATIVE, label);
 }
 
-/** The settings that the core needs. */
-export class Settings extends WatchedRecord {
+/** The handle of a world's settings and its clock. */
+export class Settings extends Handle<Simulation> {
   readonly solver: Solver;
-  readonly edited: () => void;
   /** Starts out as no number, so that the host keeps the fraction boxed and hands it out without allocating. */
   private boxedTimestep: number | undefined = undefined;
 
-  constructor(options: WorldOptions, edited: () => void) {
+  constructor(options: WorldOptions) {
     const { gravity = { x: 0, y: -9.81, z: 0 }, timestep = 1 / 60, substeps = 4, solver = 'soft-step' } = options;
     const { sleepSpeed = 0.05, sleepSpin = 0.035, timeToSleep = 0.5, maxSubsteps = 64, restitutionThreshold } = options;
-    const values = blankRecord(SettingsRecord.Length);
-    writeVector(values, SettingsRecord.Gravity, checkVector(gravity, MAX_GRAVITY, 'World: gravity'));
-    values[SettingsRecord.Timestep] = checkNumber(timestep, TIMESTEP, 'World: timestep');
-    values[SettingsRecord.Substeps] = checkNumber(substeps, SUBSTEPS, 'World: substeps');
-    values[SettingsRecord.MaxSubsteps] = checkNumber(maxSubsteps, ISLAND_SUBSTEPS, 'World: maxSubsteps');
-    values[SettingsRecord.BounceSpeed] = checkThreshold(restitutionThreshold, 'World: restitutionThreshold');
-    values[SettingsRecord.SleepSpeed] = checkNumber(sleepSpeed, NOT_NEGATIVE, 'World: sleepSpeed');
-    values[SettingsRecord.SleepSpin] = checkNumber(sleepSpin, NOT_NEGATIVE, 'World: sleepSpin');
-    values[SettingsRecord.TimeToSleep] = checkNumber(timeToSleep, NOT_NEGATIVE, 'World: timeToSleep');
+    const values = blankRecord(WorldRecord.Length);
+    const { maxStepsPerFrame = 8 } = options;
+    values[WorldRecord.MaxStepsPerFrame] = checkNumber(maxStepsPerFrame, STEPS_PER_FRAME, 'World: maxStepsPerFrame');
+    writeVector(values, WorldRecord.Gravity, checkVector(gravity, MAX_GRAVITY, 'World: gravity'));
+    values[WorldRecord.Timestep] = checkNumber(timestep, TIMESTEP, 'World: timestep');
+    values[WorldRecord.Substeps] = checkNumber(substeps, SUBSTEPS, 'World: substeps');
+    values[WorldRecord.MaxSubsteps] = checkNumber(maxSubsteps, ISLAND_SUBSTEPS, 'World: maxSubsteps');
+    values[WorldRecord.BounceSpeed] = checkThreshold(restitutionThreshold, 'World: restitutionThreshold');
+    values[WorldRecord.SleepSpeed] = checkNumber(sleepSpeed, NOT_NEGATIVE, 'World: sleepSpeed');
+    values[WorldRecord.SleepSpin] = checkNumber(sleepSpin, NOT_NEGATIVE, 'World: sleepSpin');
+    values[WorldRecord.TimeToSleep] = checkNumber(timeToSleep, NOT_NEGATIVE, 'World: timeToSleep');
     checkChoice(solver, ['soft-step', 'xpbd'], 'World: solver');
-    values[SettingsRecord.Solver] = solver === 'xpbd' ? SolverKind.Xpbd : SolverKind.SoftStep;
+    values[WorldRecord.Solver] = solver === 'xpbd' ? SolverKind.Xpbd : SolverKind.SoftStep;
     super(values);
     this.solver = solver;
-    this.edited = edited;
+  }
+
+  edited(): void {
+    this.table?.raw.applySettings();
   }
 
   get timestep(): number {
-    const timestep = this.values[SettingsRecord.Timestep];
+    const timestep = this.read(WorldRecord.Timestep);
     if (this.boxedTimestep !== timestep) this.boxedTimestep = timestep;
     return this.boxedTimestep;
   }

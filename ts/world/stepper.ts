@@ -1,62 +1,46 @@
-import type { BodyState } from '../body/state.js';
-import { PhysicsError } from '../errors.js';
+import { NONE, type BodyState } from '../body/state.js';
+import type { Roster } from '../engine/roster.js';
+import { DeferredError, PhysicsError } from '../errors.js';
 import type { Dispatcher } from '../events/dispatcher.js';
 import { mustBe } from '../input/check.js';
+import { WorldRecord } from '../wasm/generated/clatter.js';
 import type { Plugin } from './plugin.js';
-import { Roster } from './roster.js';
+import type { Settings } from './settings.js';
 import type { World } from './world.js';
 
 /** A step that is short by this share of itself still runs, so that frames of exactly one step never run none. */
 const ROUNDING = 1e-9;
 
-/** Holds back the first exception from user code, until the work around it is complete. */
-export class DeferredError {
-  private caught = false;
-  private error: unknown;
-
-  keep(error: unknown): void {
-    if (this.caught) return;
-    this.caught = true;
-    this.error = error;
-  }
-
-  rethrow(): void {
-    if (!this.caught) return;
-    const { error } = this;
-    this.caught = false;
-    this.error = undefined;
-    throw error;
-  }
-}
-
-/** A world's clock, and the order in which user code runs around the simulation. */
+/** Advances a world's clock, and sets the order in which user code runs around the simulation. */
 export class Stepper {
-  readonly plugins = new Roster<Plugin>();
-  /** The bodies that have behaviours. */
-  readonly behaving = new Roster<BodyState>();
-  stepCount = 0;
-  /** How far between the last two steps bodies are drawn. */
-  alpha = 0;
-  /** Time that has been given but not simulated, in steps. */
-  leftover = 0;
-  /** Whether the simulation is a step ahead of the count, as it is while listeners run. */
-  isAhead = false;
+  /** Whether the simulation is a step ahead of the count that users see, as it is while listeners run. */
+  private isAhead = false;
   private stepping = false;
   private readonly failure = new DeferredError();
   private readonly world: World;
-  private readonly simulate: () => void;
+  private readonly settings: Settings;
+  private readonly plugins: Roster<Plugin>;
   private readonly events: Dispatcher;
 
-  constructor(world: World, events: Dispatcher, simulate: () => void) {
-    this.events = events;
+  constructor(world: World, settings: Settings, plugins: Roster<Plugin>, events: Dispatcher) {
     this.world = world;
-    this.simulate = simulate;
+    this.settings = settings;
+    this.plugins = plugins;
+    this.events = events;
+  }
+
+  get stepCount(): number {
+    return this.settings.read(WorldRecord.StepCount) - Number(this.isAhead);
+  }
+
+  get alpha(): number {
+    return this.settings.read(WorldRecord.Alpha);
   }
 
   /** Runs one step, after which bodies are drawn where it left them. */
   stepOnce(call: string): void {
     this.refuseNesting(call);
-    this.alpha = 1;
+    this.settings.write(WorldRecord.Alpha, 1);
     this.run(1);
   }
 
@@ -66,9 +50,11 @@ export class Stepper {
     if (typeof dt !== 'number') throw new PhysicsError(mustBe(`${call}: dt`, 'the seconds since the last frame', dt));
     const { timestep, maxStepsPerFrame } = this.world;
     if (!(dt > 0)) return;
-    const due = this.leftover + Math.min(dt / timestep, maxStepsPerFrame);
+    const due = this.settings.read(WorldRecord.Leftover) + Math.min(dt / timestep, maxStepsPerFrame);
     const steps = Math.min(Math.floor(due + ROUNDING), maxStepsPerFrame);
-    this.alpha = this.leftover = Math.max(due - steps, 0);
+    const leftover = Math.max(due - steps, 0);
+    this.settings.write(WorldRecord.Leftover, leftover);
+    this.settings.write(WorldRecord.Alpha, leftover);
     this.run(steps);
   }
 
@@ -93,11 +79,11 @@ export class Stepper {
     this.runPlugins('beforeStep');
     this.runBehaviors();
     this.runPlugins('applyForces');
-    this.simulate();
+    this.settings.table?.step();
+    this.settings.write(WorldRecord.StepCount, this.stepCount + 1);
     this.isAhead = true;
     this.sendEvents();
     this.isAhead = false;
-    this.stepCount++;
     this.runPlugins('afterStep');
   }
 
@@ -122,7 +108,7 @@ export class Stepper {
   }
 
   private runBehaviors(): void {
-    const { items } = this.behaving;
+    const items = this.settings.table?.bodies.behaving.items ?? NONE;
     for (let index = 0; index < items.length; index++) this.runBehaviorsOf(items[index]);
   }
 

@@ -1,13 +1,13 @@
 // What scene files can set and read, and no three.js program should need. None of it is exported from the package.
 import { Vector3 } from 'three';
-import { bodyState, type Body } from '../body/body.js';
+import type { Body } from '../body/body.js';
+import { HANDLE } from '../engine/handle.js';
+import { readPair } from '../events/reports.js';
 import type { ContactPair } from '../events/types.js';
 import { checkNumber } from '../input/check.js';
-import { DAMPING_RATIO, FREQUENCY, NOT_NEGATIVE, TIMESTEP, type Range } from '../input/limits.js';
-import { jointState, type Joint } from '../joints/joint.js';
-import { BodyRecord, ContactRecord, Mailbox, ManifoldPointRecord } from '../wasm/generated/clatter.js';
-import { SettingsRecord, TuningRecord } from '../wasm/generated/clatter.js';
-import { worldParts, type World } from './world.js';
+import { DAMPING_RATIO, NOT_NEGATIVE, TIMESTEP, type Range } from '../input/limits.js';
+import { BodyRecord, ContactRecord, Mailbox, ManifoldPointRecord, WorldRecord } from '../wasm/generated/clatter.js';
+import type { World } from './world.js';
 
 /** Box3D's settings. What is left out stays as it was, and is at first Box3D's default. */
 export interface WorldTuning {
@@ -24,57 +24,63 @@ export interface WorldTuning {
   enableSpeculative?: boolean;
 }
 
+const VECTORS = {
+  position: BodyRecord.Position,
+  quaternion: BodyRecord.Quaternion,
+  velocity: BodyRecord.Velocity,
+  angularVelocity: BodyRecord.AngularVelocity,
+};
+
 const SWITCH: Range = { min: 0, max: 1 };
 
 /** Where each setting lies, what it may be, and its default. */
-const FIELDS: readonly [keyof WorldTuning, TuningRecord, Range, number][] = [
-  ['contactHertz', TuningRecord.ContactHertz, NOT_NEGATIVE, 30],
-  ['contactDampingRatio', TuningRecord.ContactDampingRatio, DAMPING_RATIO, 10],
-  ['contactSpeed', TuningRecord.PushSpeed, NOT_NEGATIVE, 3],
-  ['maximumLinearSpeed', TuningRecord.MaxSpeed, NOT_NEGATIVE, 400],
-  ['contactRecycleDistance', TuningRecord.RecycleDistance, NOT_NEGATIVE, 0.05],
-  ['enableSleep', TuningRecord.Sleeps, SWITCH, 1],
-  ['enableContinuous', TuningRecord.IsContinuous, SWITCH, 1],
-  ['enableWarmStarting', TuningRecord.StartsWarm, SWITCH, 1],
-  ['enableSpeculative', TuningRecord.IsSpeculative, SWITCH, 1],
+const FIELDS: readonly [keyof WorldTuning, WorldRecord, Range, number][] = [
+  ['contactHertz', WorldRecord.ContactHertz, NOT_NEGATIVE, 30],
+  ['contactDampingRatio', WorldRecord.ContactDampingRatio, DAMPING_RATIO, 10],
+  ['contactSpeed', WorldRecord.PushSpeed, NOT_NEGATIVE, 3],
+  ['maximumLinearSpeed', WorldRecord.MaxSpeed, NOT_NEGATIVE, 400],
+  ['contactRecycleDistance', WorldRecord.RecycleDistance, NOT_NEGATIVE, 0.05],
+  ['enableSleep', WorldRecord.Sleeps, SWITCH, 1],
+  ['enableContinuous', WorldRecord.IsContinuous, SWITCH, 1],
+  ['enableWarmStarting', WorldRecord.StartsWarm, SWITCH, 1],
+  ['enableSpeculative', WorldRecord.IsSpeculative, SWITCH, 1],
 ];
 
-/** From this frequency up, a joint is as stiff as the solver can make it. */
-const RIGID_HERTZ = 60;
-
 export function tuneWorld(world: World, tuning: WorldTuning): void {
-  const { settings } = worldParts(world);
-  const values = settings.values.slice();
-  values[SettingsRecord.Timestep] = checkNumber(tuning.timestep ?? world.timestep, TIMESTEP, 'timestep');
-  values[SettingsRecord.IsTuned] = 1;
+  const settings = world[HANDLE];
+  const values = settings.copy(0, WorldRecord.Length);
+  values[WorldRecord.Timestep] = checkNumber(tuning.timestep ?? world.timestep, TIMESTEP, 'timestep');
   for (const [name, field, range, fallback] of FIELDS) {
-    values[field] = checkNumber(Number(tuning[name] ?? values[field] ?? fallback), range, name);
+    values[field] = checkNumber(
+      Number(tuning[name] ?? (values[WorldRecord.IsTuned] ? values[field] : fallback)),
+      range,
+      name,
+    );
   }
-  if (values.every((value, index) => value === settings.values[index])) return;
-  Object.assign(settings.values, values);
+  values[WorldRecord.IsTuned] = 1;
+  if (values.every((value, index) => value === settings.read(index))) return;
+  values.forEach((value, index) => settings.write(index, value));
   settings.edited();
 }
 
 export function tuneBody(body: Body, tuning: { allowFastRotation?: boolean; enableContactRecycling?: boolean }): void {
-  const state = bodyState(body, 'body');
+  const state = body[HANDLE];
   const { allowFastRotation, enableContactRecycling } = tuning;
   if (allowFastRotation !== undefined) state.edit(BodyRecord.CapsSpin, Number(!allowFastRotation));
   if (enableContactRecycling !== undefined) state.edit(BodyRecord.RecyclesContacts, Number(enableContactRecycling));
 }
 
-export function tuneJoint(joint: Joint, tuning: { hertz?: number; dampingRatio?: number }): void {
-  const state = jointState(joint, 'joint');
-  const hertz = checkNumber(tuning.hertz ?? RIGID_HERTZ, FREQUENCY, 'constraintHertz');
-  const dampingRatio = checkNumber(tuning.dampingRatio ?? 2, DAMPING_RATIO, 'constraintDampingRatio');
-  const give = hertz < RIGID_HERTZ ? { hertz, dampingRatio } : undefined;
-  if (give?.hertz === state.give?.hertz && give?.dampingRatio === state.give?.dampingRatio) return;
-  state.give = give;
-  state.edited();
-}
-
 /** How many groups of dynamic bodies there are that touch or are joined. It visits every body. */
 export function countIslands(world: World): number {
-  return worldParts(world).simulation?.raw.countIslands() ?? 0;
+  return world[HANDLE].table?.raw.countIslands() ?? 0;
+}
+
+/** Copies one of a body's vectors to two arrays. Its live view would allocate for each number. */
+export function copyVector(body: Body, name: keyof typeof VECTORS, first: number[], second: number[]): void {
+  const state = body[HANDLE];
+  const start = VECTORS[name];
+  // Adding zero turns -0, which JSON would lose, into 0.
+  for (let index = 0; index < first.length; index++) first[index] = second[index] = state.read(start + index) + 0;
 }
 
 export interface ManifoldPoint {
@@ -102,22 +108,16 @@ export interface Manifold extends ContactPair {
 
 /** Every patch at which a body touches another, or is about to, awake or asleep. */
 export function manifoldsOf(body: Body): Manifold[] {
-  const { member } = bodyState(body, 'body');
-  if (!member) return [];
-  const { raw, colliders } = member.simulation;
-  const records = raw.manifoldPoints(member.handle);
+  const { simulation, slot } = body[HANDLE];
+  if (!simulation) return [];
+  const records = simulation.raw.manifoldPoints(slot);
   const manifolds: Manifold[] = [];
   for (let start = 0; start < records.length; start += Mailbox.RecordLength) {
     const read = (field: number): number => records[start + field];
     const vector = (field: number): Vector3 => new Vector3().fromArray(records, start + field);
     if (read(ManifoldPointRecord.Index) === 0) {
-      const a = colliders.at(read(ContactRecord.ColliderA));
-      const b = colliders.at(read(ContactRecord.ColliderB));
       manifolds.push({
-        bodyA: a.member.state.body,
-        bodyB: b.member.state.body,
-        colliderA: a.collider,
-        colliderB: b.collider,
+        ...readPair(simulation, records, start + ContactRecord.First),
         normal: vector(ContactRecord.Normal).negate(),
         frictionImpulse: vector(ManifoldPointRecord.Friction),
         twistImpulse: read(ManifoldPointRecord.Twist),

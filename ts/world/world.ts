@@ -1,33 +1,36 @@
-import type { InstancedMesh, Object3D, Vector3, Vector3Like } from 'three';
-import { checkInstancedMesh } from '../body/binding.js';
-import { Body, bodyState, findBodyState } from '../body/body.js';
-import { instanceBlueprints, objectBlueprint } from '../body/from-meshes.js';
+import type { Box3, InstancedMesh, Object3D, Vector3, Vector3Like } from 'three';
+import { Body, bodyOfObject } from '../body/body.js';
 import type { InstanceBodyOptions, ObjectBodyOptions } from '../body/options.js';
-import { colliderState, type Collider } from '../colliders/collider.js';
+import { BodyState, bodyState } from '../body/state.js';
+import type { Collider } from '../colliders/collider.js';
+import { colliderHandle } from '../colliders/record.js';
+import { HANDLE, handleOf } from '../engine/handle.js';
 import { PhysicsError } from '../errors.js';
 import { Dispatcher } from '../events/dispatcher.js';
 import type { Contact, WorldEventMap, WorldListener } from '../events/types.js';
-import { checkBoolean, checkHooks, checkNumber, checkOptions, mustBe } from '../input/check.js';
+import { checkBoolean, checkNumber, checkOptions } from '../input/check.js';
 import { FRACTION, ISLAND_SUBSTEPS, NOT_NEGATIVE, STEPS_PER_FRAME, SUBSTEPS } from '../input/limits.js';
-import { findJointState, type Joint } from '../joints/joint.js';
+import type { Joint } from '../joints/joint.js';
+import { JointState, jointState } from '../joints/state.js';
 import { liveVector } from '../live/vectors.js';
-import type { OverlapHit } from '../queries/types.js';
-import { WorldQueries } from '../queries/world-queries.js';
-import { blankState, snapshotOf, type Surroundings, type WorldState } from '../rollback/world-state.js';
-import { SettingsRecord, StatsRecord } from '../wasm/generated/clatter.js';
-import { blankRecord, collect, post } from '../wasm/runtime.js';
-import type { Member } from './member.js';
-import type { Plugin } from './plugin.js';
+import { explode, type ExplosionOptions } from '../queries/explosion.js';
+import type { MoverHit } from '../queries/mover.js';
+import { castRays, type Floats, type RayResults } from '../queries/rays.js';
+import * as search from '../queries/search.js';
+import type { CastOptions, ConvexShape, OverlapHit, OverlapOptions } from '../queries/types.js';
+import type { QueryFilter, QueryHit, ShapeCastOptions } from '../queries/types.js';
+import { StatsRecord, WorldRecord } from '../wasm/generated/clatter.js';
+import { blankRecord, collect } from '../wasm/runtime.js';
+import { addInstances } from './instances.js';
+import { Plugins, type Plugin } from './plugin.js';
 import { checkThreshold, GRAVITY, Settings, type Solver, type WorldOptions } from './settings.js';
 import { Simulation } from './simulation.js';
 import { readStats, type WorldStats } from './stats.js';
-import { DeferredError, Stepper } from './stepper.js';
+import { Stepper } from './stepper.js';
+import { snapshotOf, WorldState } from './world-state.js';
 
 const _moment = { alpha: 0.5 };
 const NO_OPTIONS = /* @__PURE__ */ Object.freeze({});
-
-/** @internal The parts of a world that its tuning reaches. */
-export let worldParts: (world: World) => { settings: Settings; simulation: Simulation | undefined };
 
 /**
  * A set of bodies, and the clock that moves them.
@@ -38,32 +41,29 @@ export let worldParts: (world: World) => { settings: Settings; simulation: Simul
  * world.addBody(crate, { collider: 'box' });
  * world.update(secondsSinceLastFrame);
  */
-export class World extends WorldQueries {
+export class World {
   readonly #settings: Settings;
   readonly #gravity: Vector3;
   readonly #events = new Dispatcher();
-  readonly #stepper = new Stepper(this, this.#events, () => this.#simulation?.step());
-  readonly #surroundings: Surroundings;
-  #maxStepsPerFrame: number;
-  /** Absent from `dispose` until a body is next added. */
-  #simulation: Simulation | undefined;
-
-  static {
-    worldParts = (world) => ({ settings: world.#settings, simulation: world.#simulation });
-  }
+  readonly #plugins = new Plugins(this);
+  readonly #stepper: Stepper;
 
   /** @throws PhysicsError on a host without WebAssembly SIMD. */
   constructor(options: WorldOptions = {}) {
-    super(() => this.#simulation);
-    const { maxStepsPerFrame = 8 } = checkOptions(options, 'World');
-    this.#maxStepsPerFrame = checkNumber(maxStepsPerFrame, STEPS_PER_FRAME, 'World: maxStepsPerFrame');
-    this.#settings = new Settings(options, () => {
-      post(this.#settings.values);
-      this.#simulation?.raw.setSettings();
-    });
+    this.#settings = new Settings(checkOptions(options, 'World'));
     this.#gravity = liveVector(this.#settings, GRAVITY);
-    this.#surroundings = { settings: this.#settings, stepper: this.#stepper, events: this.#events };
+    this.#stepper = new Stepper(this, this.#settings, this.#plugins, this.#events);
     this.#open();
+  }
+
+  /** @internal */
+  get [HANDLE](): Settings {
+    return this.#settings;
+  }
+
+  /** Absent from `dispose` until a body is next added. */
+  get #simulation(): Simulation | undefined {
+    return this.#settings.table;
   }
 
   /** In m/s². Edit it in place; a change wakes every body. @default (0, -9.81, 0) */
@@ -86,59 +86,59 @@ export class World extends WorldQueries {
 
   /** The parts that a step is solved in, from 1 to 256. Strained bodies get more by themselves. @default 4 */
   get substeps(): number {
-    return this.#settings.read(SettingsRecord.Substeps);
+    return this.#settings.read(WorldRecord.Substeps);
   }
   set substeps(value: number) {
-    this.#settings.edit(SettingsRecord.Substeps, checkNumber(value, SUBSTEPS, 'World.substeps'));
+    this.#settings.edit(WorldRecord.Substeps, checkNumber(value, SUBSTEPS, 'World.substeps'));
   }
 
   /** The most substeps that an island takes, up to 4096. It is never less than `substeps`. @default 64 */
   get maxSubsteps(): number {
-    return Math.max(this.#settings.read(SettingsRecord.MaxSubsteps), this.substeps);
+    return Math.max(this.#settings.read(WorldRecord.MaxSubsteps), this.substeps);
   }
   set maxSubsteps(value: number) {
-    this.#settings.edit(SettingsRecord.MaxSubsteps, checkNumber(value, ISLAND_SUBSTEPS, 'World.maxSubsteps'));
+    this.#settings.edit(WorldRecord.MaxSubsteps, checkNumber(value, ISLAND_SUBSTEPS, 'World.maxSubsteps'));
   }
 
   /** A fixed speed below which nothing bounces, in m/s. While undefined, each contact works out its own. */
   get restitutionThreshold(): number | undefined {
-    const speed = this.#settings.read(SettingsRecord.BounceSpeed);
+    const speed = this.#settings.read(WorldRecord.BounceSpeed);
     return speed < 0 ? undefined : speed;
   }
   set restitutionThreshold(value: number | undefined) {
-    this.#settings.edit(SettingsRecord.BounceSpeed, checkThreshold(value, 'World.restitutionThreshold'));
+    this.#settings.edit(WorldRecord.BounceSpeed, checkThreshold(value, 'World.restitutionThreshold'));
   }
 
   /** The most steps that one call to `step` or `update` runs. Time beyond them is dropped. @default 8 */
   get maxStepsPerFrame(): number {
-    return this.#maxStepsPerFrame;
+    return this.#settings.read(WorldRecord.MaxStepsPerFrame);
   }
   set maxStepsPerFrame(value: number) {
-    this.#maxStepsPerFrame = checkNumber(value, STEPS_PER_FRAME, 'World.maxStepsPerFrame');
+    this.#settings.write(WorldRecord.MaxStepsPerFrame, checkNumber(value, STEPS_PER_FRAME, 'World.maxStepsPerFrame'));
   }
 
   /** A body is still while it is slower than this, in m/s. @default 0.05 */
   get sleepSpeed(): number {
-    return this.#settings.read(SettingsRecord.SleepSpeed);
+    return this.#settings.read(WorldRecord.SleepSpeed);
   }
   set sleepSpeed(value: number) {
-    this.#settings.edit(SettingsRecord.SleepSpeed, checkNumber(value, NOT_NEGATIVE, 'World.sleepSpeed'));
+    this.#settings.edit(WorldRecord.SleepSpeed, checkNumber(value, NOT_NEGATIVE, 'World.sleepSpeed'));
   }
 
   /** A body is still while it turns slower than this, in rad/s. @default 0.035 */
   get sleepSpin(): number {
-    return this.#settings.read(SettingsRecord.SleepSpin);
+    return this.#settings.read(WorldRecord.SleepSpin);
   }
   set sleepSpin(value: number) {
-    this.#settings.edit(SettingsRecord.SleepSpin, checkNumber(value, NOT_NEGATIVE, 'World.sleepSpin'));
+    this.#settings.edit(WorldRecord.SleepSpin, checkNumber(value, NOT_NEGATIVE, 'World.sleepSpin'));
   }
 
   /** How long bodies are still before they sleep, in seconds. @default 0.5 */
   get timeToSleep(): number {
-    return this.#settings.read(SettingsRecord.TimeToSleep);
+    return this.#settings.read(WorldRecord.TimeToSleep);
   }
   set timeToSleep(value: number) {
-    this.#settings.edit(SettingsRecord.TimeToSleep, checkNumber(value, NOT_NEGATIVE, 'World.timeToSleep'));
+    this.#settings.edit(WorldRecord.TimeToSleep, checkNumber(value, NOT_NEGATIVE, 'World.timeToSleep'));
   }
 
   /** The steps that have been run. */
@@ -168,7 +168,7 @@ export class World extends WorldQueries {
 
   /** Its joints, in the order they were added. Removing joints while looping over it is safe. */
   get joints(): readonly Joint[] {
-    return this.#simulation?.joints.roster.items ?? [];
+    return this.#simulation?.joints.lend() ?? [];
   }
 
   /** The points that pushed bodies apart in the last step. It costs nothing until it is read. */
@@ -178,7 +178,7 @@ export class World extends WorldQueries {
 
   /** Its plugins, in the order that they run. */
   get plugins(): readonly Plugin[] {
-    return this.#stepper.plugins.items;
+    return this.#plugins.items;
   }
 
   /** What it holds, and what its last step cost. A new object. */
@@ -198,19 +198,14 @@ export class World extends WorldQueries {
     if (source instanceof Body && options !== undefined) {
       throw new PhysicsError(`${call}: options apply only to an object. Give a body its options in new Body(options).`);
     }
-    const body = source instanceof Body ? source : new Body(objectBlueprint(source, options ?? NO_OPTIONS, call));
+    const body = source instanceof Body ? source : bodyOfObject(source, options ?? NO_OPTIONS, call);
     this.#open().add(bodyState(body, 'World.addBody: body'), call);
     return body;
   }
 
   /** Adds one body for each of a mesh's `count` instances, and returns them in order. Each keeps its scale. */
   addInstances(mesh: InstancedMesh, options: InstanceBodyOptions = {}): Body[] {
-    const call = 'World.addInstances';
-    this.#open().checkRoomFor(checkInstancedMesh(mesh, `${call}: mesh`).count, call);
-    const bodies = instanceBlueprints(mesh, options, call).map((each) => new Body(each));
-    const states = bodies.map((body) => bodyState(body, call));
-    this.#open().addAll(states, call);
-    return bodies;
+    return addInstances(() => this.#open(), mesh, options);
   }
 
   /**
@@ -218,22 +213,22 @@ export class World extends WorldQueries {
    * Its `contactEnd` and `sensorExit` events are sent at once, or after those that are waiting if a listener calls it.
    */
   removeBody(body: Body): void {
-    const member = findBodyState(body)?.member;
-    if (!member || member.simulation !== this.#simulation) return;
-    member.simulation.remove(member);
+    const state = handleOf(body, BodyState);
+    if (state?.simulation?.world !== this) return;
+    state.simulation.remove(state);
     this.#events.send();
   }
 
   /** Adds a joint, unless it is here already. @throws PhysicsError unless its bodies are in this world. */
   addJoint<T extends Joint>(joint: T): T {
-    this.#open().joints.add(joint);
+    this.#open().joints.add(jointState(joint, 'World.addJoint: joint'));
     return joint;
   }
 
   /** Removes a joint, if it is here, and wakes its bodies. */
   removeJoint(joint: Joint): void {
-    const link = findJointState(joint)?.link;
-    if (link?.table.world === this) link.table.remove(link);
+    const state = handleOf(joint, JointState);
+    if (state?.table?.world === this) state.table.remove(state);
   }
 
   /** Calls a listener with each event of one kind, and returns a function that stops it. Adding it twice does nothing. */
@@ -251,49 +246,120 @@ export class World extends WorldQueries {
 
   /** What is in a sensor as of the last step, asleep or not. For one that bodies share, `sensorBody` picks one of them. */
   inSensor(sensor: Collider, sensorBody?: Body): OverlapHit[] {
-    const state = colliderState(sensor, 'World.inSensor');
+    const state = colliderHandle(sensor, 'World.inSensor');
     const carrier = sensorBody && bodyState(sensorBody, 'World.inSensor: sensorBody');
     return this.#simulation?.reports.visitorsOf(state, carrier) ?? [];
   }
 
+  /** The body that has an {@link Body.id | id}, if it is here. */
+  getBody(id: number): Body | undefined {
+    return this.#simulation?.bodies.find(id)?.body;
+  }
+
   /** The body that draws an instance of a mesh, or else the body of the object or of its nearest bound ancestor. */
   bodyOf(object: Object3D, instanceId?: number): Body | undefined {
-    const simulation = this.#simulation;
-    let body = instanceId === undefined ? undefined : simulation?.instances.bodyOf(object, instanceId);
-    for (let at: Object3D | null = object; at && !body; at = at.parent) body = simulation?.objects.bodyOf(at);
+    const bodies = this.#simulation?.bodies;
+    let body = instanceId === undefined ? undefined : bodies?.instances.bodyOf(object, instanceId);
+    for (let at: Object3D | null = object; at && !body; at = at.parent) body = bodies?.objects.bodyOf(at);
     return body;
   }
 
   /** Says whether two of its bodies collide with each other. That holds until either is removed. */
   setCollisionsBetween(bodyA: Body, bodyB: Body, collide: boolean): void {
     const call = 'World.setCollisionsBetween';
-    const a = this.#memberOf(bodyA, `${call}: bodyA`);
-    const b = this.#memberOf(bodyB, `${call}: bodyB`);
+    const a = this.#slotOf(bodyA, `${call}: bodyA`);
+    const b = this.#slotOf(bodyB, `${call}: bodyB`);
     checkBoolean(collide, `${call}: collide`);
-    if (a !== b) a.simulation.raw.setCollisionsBetween(a.handle, b.handle, collide);
+    if (a !== b) this.#simulation?.raw.setCollisionsBetween(a, b, collide);
   }
 
   /** Adds a plugin, unless it is here already, and runs its `install`. */
   use<T extends Plugin>(plugin: T): T {
-    if (typeof plugin?.name !== 'string' || typeof plugin !== 'object') {
-      throw new PhysicsError(mustBe('World.use: plugin', 'an object with a name', plugin));
-    }
-    checkHooks(plugin, ['install', 'beforeStep', 'applyForces', 'afterStep', 'dispose'], 'World.use: plugin');
-    const { plugins } = this.#stepper;
-    if (plugins.has(plugin)) return plugin;
-    plugins.add(plugin);
-    try {
-      plugin.install?.(this);
-    } catch (error) {
-      plugins.delete(plugin);
-      throw error;
-    }
+    this.#plugins.install(plugin);
     return plugin;
   }
 
   /** Removes a plugin, if it is here, and runs its `dispose`. */
   removePlugin(plugin: Plugin): void {
-    if (this.#stepper.plugins.delete(plugin)) plugin.dispose?.(this);
+    this.#plugins.remove(plugin);
+  }
+
+  /** The first collider that a ray meets. `direction` may have any length but zero. */
+  castRay(origin: Vector3Like, direction: Vector3Like, options: CastOptions = NO_OPTIONS): QueryHit | undefined {
+    return search.castRay(this.#simulation, origin, direction, options);
+  }
+
+  /** Every collider that a ray meets, nearest first. */
+  castRayAll(origin: Vector3Like, direction: Vector3Like, options: CastOptions = NO_OPTIONS): QueryHit[] {
+    return search.castRayAll(this.#simulation, origin, direction, options);
+  }
+
+  /** Casts a ray for every three numbers in `origins`, allocating nothing. Returns how many of them hit. */
+  castRays(
+    origins: Floats,
+    directions: Floats,
+    results: RayResults,
+    options: Omit<CastOptions, 'filter'> = NO_OPTIONS,
+  ): number {
+    return castRays(this.#simulation, origins, directions, results, options);
+  }
+
+  /** The first collider that a shape meets as it slides. One that it starts in is met at 0, with the way out as normal. */
+  castShape(
+    shape: ConvexShape,
+    position: Vector3Like,
+    direction: Vector3Like,
+    options: ShapeCastOptions = NO_OPTIONS,
+  ): QueryHit | undefined {
+    return search.castShape(this.#simulation, shape, position, direction, options);
+  }
+
+  /** Every collider that a shape meets as it slides, nearest first. */
+  castShapeAll(
+    shape: ConvexShape,
+    position: Vector3Like,
+    direction: Vector3Like,
+    options: ShapeCastOptions = NO_OPTIONS,
+  ): QueryHit[] {
+    return search.castShapeAll(this.#simulation, shape, position, direction, options);
+  }
+
+  /** Every collider that a shape overlaps or touches. */
+  overlap(shape: ConvexShape, position: Vector3Like, options: OverlapOptions = NO_OPTIONS): OverlapHit[] {
+    return search.overlap(this.#simulation, shape, position, options);
+  }
+
+  /** Every collider whose own axis-aligned bounds overlap or touch `box`. */
+  overlapBounds(box: Box3, options: QueryFilter = NO_OPTIONS): OverlapHit[] {
+    return search.overlapBounds(this.#simulation, box, options);
+  }
+
+  /** The nearest point of any collider. Inside a solid that is `position` itself, and the normal is the way out. */
+  closestPoint(position: Vector3Like, options: CastOptions = NO_OPTIONS): QueryHit | undefined {
+    return search.closestPoint(this.#simulation, position, options);
+  }
+
+  /**
+   * The share of `translation`, from 0 to 1, that a character's shape can move. It may sink 6 mm into a collider, and
+   * one that it starts in stops it only from going deeper.
+   */
+  castMover(
+    shape: ConvexShape,
+    position: Vector3Like,
+    translation: Vector3Like,
+    options: OverlapOptions = NO_OPTIONS,
+  ): number {
+    return search.castMover(this.#simulation, shape, position, translation, options);
+  }
+
+  /** The planes of all that a character's shape touches or is sunk in, deepest first, for `solvePlanes`. */
+  collideMover(shape: ConvexShape, position: Vector3Like, options: OverlapOptions = NO_OPTIONS): MoverHit[] {
+    return search.collideMover(this.#simulation, shape, position, options);
+  }
+
+  /** Pushes dynamic bodies away at once, each collider at its nearest point and by the area that it turns to the blast. */
+  explode(position: Vector3Like, options: ExplosionOptions): void {
+    explode(this.#simulation, position, options);
   }
 
   /** Runs exactly one step. If a plugin, a behaviour or a listener throws, the step completes first. */
@@ -325,20 +391,35 @@ export class World extends WorldQueries {
    *
    * @param into An earlier state to overwrite, which saves allocating.
    */
-  saveState(into: WorldState = blankState()): WorldState {
-    snapshotOf(into, 'World.saveState: into').save(this.#open(), this.#surroundings);
+  saveState(into: WorldState = new WorldState()): WorldState {
+    const snapshot = snapshotOf(into, 'World.saveState: into');
+    this.#plugins.save(snapshot);
+    snapshot.save(this.#open());
+    snapshot.stepCount = this.#settings.read(WorldRecord.StepCount);
     return into;
   }
 
   /**
    * Rewinds to a state that this world saved, so that the same calls give the same steps, to the bit. Bodies and joints
-   * that were added since are removed, and those that were removed come back. It sends no events, and leaves plugins,
-   * listeners, behaviours' own fields and `userData` alone.
+   * that were added since are removed, and those that were removed come back. It sends no events, and leaves
+   * listeners, behaviours' own fields, `userData`, and plugins that have no `restoreOwnState` alone.
    *
    * @throws PhysicsError during a step or a listener, or if one of the state's bodies is now in another world.
    */
   restoreState(state: WorldState): void {
-    snapshotOf(state, 'World.restoreState: state').restore(this.#simulation, this.#surroundings);
+    const call = 'World.restoreState';
+    const snapshot = snapshotOf(state, 'World.restoreState: state');
+    const simulation = this.#simulation;
+    if (!simulation || simulation !== snapshot.simulation) {
+      throw new PhysicsError(
+        `${call}: the state is from another world, or from before this one was disposed of. Use one that it saved since.`,
+      );
+    }
+    this.#stepper.refuseNesting(call);
+    if (this.#events.sending) throw new PhysicsError(`${call}: a listener is running. Call this once it has returned.`);
+    snapshot.restore(simulation, call);
+    this.#events.discard();
+    this.#plugins.restore(snapshot);
   }
 
   /** Sixteen hexadecimal digits that follow from every body's motion. Peers whose hashes differ are out of step. */
@@ -351,28 +432,22 @@ export class World extends WorldQueries {
 
   /** Removes every plugin, last first, and every body and joint, and frees the memory. They remain usable. Sends no events. */
   dispose(): void {
-    const failure = new DeferredError();
     this.#events.isMuted = true;
-    for (const plugin of [...this.plugins].reverse()) {
-      try {
-        this.removePlugin(plugin);
-      } catch (error) {
-        failure.keep(error);
-      }
+    try {
+      this.#plugins.removeAll();
+    } finally {
+      this.#simulation?.dispose();
+      this.#events.isMuted = false;
     }
-    this.#simulation?.dispose();
-    this.#simulation = undefined;
-    this.#events.isMuted = false;
-    failure.rethrow();
   }
 
   #open(): Simulation {
-    return (this.#simulation ??= new Simulation(this, this.#settings.values, this.#stepper.behaving, this.#events));
+    return this.#simulation ?? new Simulation(this, this.#settings, this.#events);
   }
 
-  #memberOf(body: Body, label: string): Member {
-    const { member } = bodyState(body, label);
-    if (member && member.simulation === this.#simulation) return member;
+  #slotOf(body: Body, label: string): number {
+    const state = bodyState(body, label);
+    if (state.simulation?.world === this) return state.slot;
     throw new PhysicsError(`${label} is not in this world. Add it first.`);
   }
 }

@@ -99,6 +99,8 @@ pub struct Collider<S = Shape> {
     pub swing_radius: f32,
     /// Whether its frame differs from its body's.
     pub is_offset: bool,
+    /// Whether it is still on its body. A freed slot keeps its value.
+    pub is_attached: bool,
 }
 
 /// The colliders of a world.
@@ -115,8 +117,19 @@ impl State for Colliders {
             tape,
             &mut self.shapeless,
             |collider| collider.with_shape(()),
-            |saved, present| saved.with_shape(present.map_or(Shape::Plane, |collider| collider.shape.clone())),
+            |saved| saved.with_shape(Shape::Plane),
         );
+    }
+}
+
+impl Colliders {
+    /// Visits every collider that the last restore may have changed.
+    pub fn for_each_restored(&self, mut visit: impl FnMut(ColliderId)) {
+        self.shapeless.for_each_restored(|id| {
+            if self.shapeless.get(id).is_some_and(|collider| collider.is_attached) {
+                visit(id);
+            }
+        });
     }
 }
 
@@ -136,8 +149,9 @@ impl DerefMut for Colliders {
 
 impl<S> Collider<S> {
     fn with_shape<T>(&self, shape: T) -> Collider<T> {
-        let Self { properties, body, serial, outer_radius, inner_radius, swing_radius, is_offset, .. } = *self;
-        Collider { shape, properties, body, serial, outer_radius, inner_radius, swing_radius, is_offset }
+        let Self { properties, body, serial, outer_radius, inner_radius, swing_radius, is_offset, is_attached, .. } =
+            *self;
+        Collider { shape, properties, body, serial, outer_radius, inner_radius, swing_radius, is_offset, is_attached }
     }
 }
 
@@ -154,6 +168,7 @@ impl Collider {
             serial,
             swing_radius: 0.0,
             is_offset: false,
+            is_attached: true,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use clatter_core::math::{DQuat, DVec3, Vec3A};
+use clatter_core::math::{DVec3, Vec3A};
 use clatter_core::shape::{Hull, Shape, ShapeError, TriangleMesh, voxelize};
 use wasm_bindgen::prelude::*;
 
@@ -47,13 +47,6 @@ fn answer_fault(error: ShapeError) {
 #[wasm_bindgen(js_name = fillWithCells)]
 pub fn fill_with_cells(positions: &[f64], indices: &[u32], cell_size: f64) -> Option<Vec<f64>> {
     accepted(voxelize(points(positions), indices, cell_size)).map(bytemuck::cast_vec)
-}
-
-/// Answers with the axis of a unit quaternion's shorter turn, times its angle.
-#[wasm_bindgen(js_name = rotationVector)]
-pub fn rotation_vector(x: f64, y: f64, z: f64, w: f64) {
-    let turn = DQuat::from_xyzw(x, y, z, w) * 1.0_f64.copysign(w);
-    mailbox::answer(Record::blank().put(0, turn.to_scaled_axis().to_array()));
 }
 
 /// A hull that is built to be read, and freed straight away.

@@ -2,9 +2,9 @@
 
 use wasm_bindgen::prelude::*;
 
-/// A row of a world's table of bodies, which live vectors read and write.
+/// All of a body. JavaScript queues its edits to what lies before `Edits`, and has the rest applied at once.
 #[wasm_bindgen]
-pub enum BodyRow {
+pub enum BodyRecord {
     Position = 0,
     Quaternion = 3,
     Velocity = 7,
@@ -14,10 +14,29 @@ pub enum BodyRow {
     Torque = 16,
     /// The [`Edit`]s that the world has yet to apply. Each is in the edit queue.
     Edits = 19,
-    Length = 20,
+    /// A `MassRecord`, which is all zero until the body has been weighed.
+    Mass = 20,
+    Locks = 33,
+    Kind,
+    Enabled,
+    CanSleep,
+    LinearDamping,
+    AngularDamping,
+    GravityScale,
+    /// Negative for the world's.
+    SleepSpeed,
+    CapsSpin,
+    RecyclesContacts,
+    /// Whether `Gravity` stands in for the world's.
+    HasGravity,
+    Gravity,
+    Id = 47,
+    /// Its index in the order that users see.
+    Place,
+    Length,
 }
 
-/// One bit for each way in which JavaScript changes a row.
+/// One bit for each way in which JavaScript changes a body's motion.
 #[wasm_bindgen]
 pub enum Edit {
     Pose = 1,
@@ -37,26 +56,24 @@ pub enum BodyKind {
     Static,
 }
 
+/// A force or an impulse, and where it acts.
 #[wasm_bindgen]
-pub enum BodyRecord {
-    Kind,
-    Enabled,
-    CanSleep,
-    LinearDamping,
-    AngularDamping,
-    GravityScale,
-    Locks,
-    /// Negative for the world's.
-    SleepSpeed,
-    CapsSpin,
-    RecyclesContacts,
-    /// Whether `Gravity` stands in for the world's.
-    HasGravity,
-    Gravity,
-    Length = 14,
+pub enum LeverRecord {
+    Amount = 0,
+    Point = 3,
 }
 
-/// A primitive's dimensions are a record of their own.
+/// The frame that the point of a `LeverRecord` is in.
+#[wasm_bindgen]
+#[derive(Clone, Copy)]
+pub enum PointKind {
+    /// There is no point, and the centre of mass stands for it.
+    Center,
+    World,
+    Local,
+}
+
+/// Each primitive says what its three dimensions are.
 #[wasm_bindgen]
 #[derive(Clone, Copy)]
 pub enum ShapeKind {
@@ -90,30 +107,105 @@ pub enum ColliderRecord {
     Sensor = 18,
     GroupIndex = 19,
     ExplosionScale = 20,
-    Length = 21,
+    /// A `ShapeKind`.
+    Kind = 21,
+    /// A primitive's dimensions.
+    Size = 22,
+    Length = 25,
+}
+
+/// All of a joint but its bodies. A blank one holds nothing.
+#[wasm_bindgen]
+pub enum JointRecord {
+    /// What was asked for: 0 for false, 1 for true and 2 for "unless overlapping".
+    CollideConnected = 0,
+    /// What that came to.
+    Collides,
+    BreakForce,
+    BreakTorque,
+    /// Whether there is no body B, so that its frame is the base and lies in the world.
+    ToWorld,
+    /// Whether its only axis is the distance between the frames.
+    ByDistance,
+    /// Of the drive along that distance: its most force toward shorter ones, and its damping for each kilogram.
+    MinForce,
+    Decay,
+    /// Whether its locks and limits yield at `Hertz` and `DampingRatio`.
+    IsSoft,
+    Hertz,
+    DampingRatio,
+    Friction,
+    LinearFriction,
+    /// A `PoseRecord`.
+    FrameA = 13,
+    FrameB = 20,
+    /// A `ConeRecord`.
+    Cone = 27,
+    /// An `OrientationRecord`.
+    OrientationDrive = 32,
+    /// A motor on the whole rotation, along the base frame's axes.
+    MotorSpin = 42,
+    MotorTorque = 45,
+    /// Six `AxisRecord`s: the linear axes, the twist, and the swings about y and z.
+    Axes = 46,
+    /// Room for the settings that one kind of joint works the others out from.
+    Own = 130,
+    Length = 146,
 }
 
 #[wasm_bindgen]
-pub enum FrameRecord {
-    Position = 0,
-    Quaternion = 3,
-    Length = 7,
+pub enum AxisRecord {
+    Lower,
+    Upper,
+    /// It counts only while the axis is not limited.
+    IsLocked,
+    IsLimited,
+    /// A `DriveRecord`.
+    Drive,
+    /// A motor beside the drive.
+    MotorVelocity = 12,
+    MotorForce,
+    Length,
 }
 
-/// A drive on one axis of a joint, or on its whole rotation.
+/// What is left out is NaN.
+#[wasm_bindgen]
+pub enum SpringRecord {
+    Stiffness,
+    Damping,
+    Frequency,
+    DampingRatio,
+    /// The most force or torque.
+    Strength,
+    Length,
+}
+
+/// It follows a [`SpringRecord`].
 #[wasm_bindgen]
 pub enum DriveRecord {
-    Stiffness = 0,
-    Damping = 1,
-    StiffnessPerMass = 2,
-    DampingPerMass = 3,
-    MinForce = 4,
-    MaxForce = 5,
-    TargetPosition = 6,
-    TargetVelocity = 7,
-    TargetRotation = 8,
-    TargetSpin = 12,
-    Length = 15,
+    TargetPosition = 5,
+    TargetVelocity,
+    IsPresent,
+    Length,
+}
+
+/// It follows a [`SpringRecord`].
+#[wasm_bindgen]
+pub enum OrientationRecord {
+    Target = 5,
+    IsPresent = 9,
+    Length,
+}
+
+/// The half angles of an oval cone, or that of a round one.
+#[wasm_bindgen]
+pub enum ConeRecord {
+    AboutY,
+    AboutZ,
+    Round,
+    IsOval,
+    IsPresent,
+    Length,
 }
 
 /// A joint's force and torque.
@@ -137,36 +229,36 @@ pub enum EventKind {
 #[wasm_bindgen]
 pub enum EventRecord {
     Kind = 6,
-    /// The slot of a joint, of a sensor, or of the first of two colliders.
+    /// The slot of a joint. For a sensor, or the first of two colliders, that of its body and then of its definition.
     First = 7,
-    /// The slot of the other collider.
-    Second = 8,
-    Speed = 9,
-    Length = 10,
+    /// Those of the other collider.
+    Second = 9,
+    Speed = 11,
+    Length = 12,
 }
 
 #[wasm_bindgen]
 pub enum ContactRecord {
-    /// Its slot.
-    ColliderA = 0,
-    ColliderB = 1,
-    Point = 2,
-    Normal = 5,
-    Depth = 8,
-    NormalImpulse = 9,
+    /// The slot of a collider's body, then that of its definition.
+    First = 0,
+    Second = 2,
+    Point = 4,
+    Normal = 7,
+    Depth = 10,
+    NormalImpulse = 11,
 }
 
 /// It follows a [`ContactRecord`].
 #[wasm_bindgen]
 pub enum ManifoldPointRecord {
-    Index = 10,
-    Id = 11,
-    Persisted = 12,
-    SubstepImpulse = 13,
-    OpeningSpeed = 14,
-    Friction = 15,
-    Rolling = 18,
-    Twist = 21,
+    Index = 12,
+    Id = 13,
+    Persisted = 14,
+    SubstepImpulse = 15,
+    OpeningSpeed = 16,
+    Friction = 17,
+    Rolling = 20,
+    Twist = 23,
 }
 
 #[wasm_bindgen]
@@ -177,29 +269,24 @@ pub enum MassRecord {
     Length = 13,
 }
 
+/// A world's settings, and its clock.
 #[wasm_bindgen]
-pub enum SettingsRecord {
+pub enum WorldRecord {
     Gravity = 0,
     Timestep = 3,
-    Substeps = 4,
-    SleepSpeed = 5,
-    SleepSpin = 6,
-    TimeToSleep = 7,
+    Substeps,
+    SleepSpeed,
+    SleepSpin,
+    TimeToSleep,
     /// A `SolverKind`.
-    Solver = 8,
+    Solver,
     /// `Substeps` counts in its place if that is more.
-    MaxSubsteps = 9,
+    MaxSubsteps,
     /// Negative for none.
-    BounceSpeed = 10,
-    /// Whether a `TuningRecord` follows.
-    IsTuned = 11,
-    Length = 12,
-}
-
-/// It follows a [`SettingsRecord`].
-#[wasm_bindgen]
-pub enum TuningRecord {
-    ContactHertz = 12,
+    BounceSpeed,
+    /// Whether the nine fields that follow replace their defaults.
+    IsTuned,
+    ContactHertz,
     ContactDampingRatio,
     PushSpeed,
     MaxSpeed,
@@ -208,6 +295,13 @@ pub enum TuningRecord {
     IsContinuous,
     StartsWarm,
     IsSpeculative,
+    MaxStepsPerFrame,
+    StepCount,
+    /// How far between the last two steps bodies are drawn.
+    Alpha,
+    /// Time that has been given but not simulated, in steps.
+    Leftover,
+    Length,
 }
 
 #[wasm_bindgen]
@@ -282,11 +376,11 @@ pub enum ManifoldRecord {
 
 #[wasm_bindgen]
 pub enum HitRecord {
-    /// Its slot.
+    /// The slot of its body, then that of its definition.
     Collider = 0,
-    Distance = 1,
-    Point = 2,
-    Normal = 5,
+    Distance = 2,
+    Point = 3,
+    Normal = 6,
 }
 
 /// Where to draw an object.
@@ -333,19 +427,11 @@ pub enum FaultRecord {
     Length,
 }
 
-/// A handle is a slot with a generation above it. It has 30 bits, so that JavaScript never boxes one.
-#[wasm_bindgen]
-pub enum Handle {
-    SlotMask = 0x00ff_ffff,
-    Mask = 0x3fff_ffff,
-}
-
+/// It has one short record, and then either two more or a long one.
 #[wasm_bindgen]
 pub enum Mailbox {
-    /// How many records it holds.
-    Places = 3,
-    /// The room for each.
-    RecordLength = 22,
+    /// The room for each short record.
+    RecordLength = 24,
 }
 
 /// The name of a field, which stands for its offset.
@@ -371,7 +457,7 @@ macro_rules! fields {
     )*};
 }
 
-fields!(FrameRecord, DriveRecord, LoadRecord, EventRecord, ContactRecord, ManifoldPointRecord);
-fields!(BodyRow, BodyRecord, ColliderRecord, MassRecord, SettingsRecord, TuningRecord, StatsRecord);
-fields!(QueryRecord, ShapeRecord, WindRecord, ManifoldRecord);
-fields!(HitRecord, DrawnRecord, RunRecord, FaultRecord);
+fields!(BodyRecord, LeverRecord, ColliderRecord, MassRecord, WorldRecord, StatsRecord);
+fields!(JointRecord, AxisRecord, SpringRecord, DriveRecord, OrientationRecord, ConeRecord, LoadRecord);
+fields!(EventRecord, ContactRecord, ManifoldPointRecord, QueryRecord, ShapeRecord, PoseRecord, WindRecord);
+fields!(ManifoldRecord, HitRecord, DrawnRecord, RunRecord, FaultRecord);

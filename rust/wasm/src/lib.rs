@@ -4,14 +4,15 @@
 //! [`mailbox`] or in a table that JavaScript views directly, and [`layout`] says where each field lies. No hot call
 //! allocates, and none runs the user's code.
 //!
-//! TypeScript has checked every value, and writes every error message. This side normalises rotations and directions,
-//! and ignores a handle whose body, collider or joint has gone.
+//! TypeScript has checked every value, and writes every error message. It also passes only slots that are in
+//! use. This side normalises rotations and directions.
 
 mod geometry;
-mod handles;
+mod joint;
 mod layout;
 mod mailbox;
 mod mass;
+mod mechanics;
 mod memory;
 mod records;
 mod shapes;

@@ -1,11 +1,11 @@
 //! A few records at a fixed address, for the arguments and the answer of one call.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 
-use clatter_core::math::{DQuat, DVec3, Vec3A};
+use clatter_core::math::{DQuat, DVec3, Pose, Vec3A};
 use wasm_bindgen::prelude::*;
 
-use crate::layout::{Field, Mailbox};
+use crate::layout::{Field, JointRecord, Mailbox};
 
 /// Scales even the smallest `f64` up to where its square does not underflow.
 const UNDERFLOW_RESCALE: f64 = 1e200;
@@ -22,8 +22,7 @@ impl<const LENGTH: usize> Record<LENGTH> {
 
     #[inline(always)]
     pub fn numbers<const COUNT: usize>(&self, field: impl Field) -> [f64; COUNT] {
-        let start = field.offset();
-        std::array::from_fn(|index| self.0[start + index])
+        *self.slice(field)
     }
 
     #[inline(always)]
@@ -63,21 +62,33 @@ impl<const LENGTH: usize> Record<LENGTH> {
     }
 
     /// A vector, normalised unless it is zero.
+    #[inline(always)]
     pub fn direction(&self, field: impl Field) -> Vec3A {
-        let mut vector = self.point(field);
-        if vector.length_squared() < f64::MIN_POSITIVE {
-            // The squares have underflowed, but the direction is still meaningful.
-            vector *= UNDERFLOW_RESCALE;
-        }
-        // Every ray comes this way, and glam's `normalize` takes its root in software.
-        let length = vector.length_squared().sqrt();
-        if length > 0.0 { (vector * length.recip()).as_vec3a() } else { Vec3A::ZERO }
+        direction(self.point(field))
     }
 
     /// A normalised quaternion, or the identity for zero, which a quaternion can pass through when it is written one
     /// component at a time.
+    #[inline(always)]
     pub fn rotation(&self, field: impl Field) -> DQuat {
-        glam::DVec4::from_array(self.numbers(field)).try_normalize().map_or(DQuat::IDENTITY, DQuat::from_vec4)
+        rotation(self.slice(field))
+    }
+
+    /// A position, then a quaternion.
+    #[inline(always)]
+    pub fn pose(&self, field: impl Field) -> Pose {
+        pose(self.slice(field))
+    }
+
+    /// A record within this one.
+    #[inline(always)]
+    pub fn part<const COUNT: usize>(&self, field: impl Field) -> Record<COUNT> {
+        Record(self.numbers(field))
+    }
+
+    #[inline(always)]
+    fn slice<const COUNT: usize>(&self, field: impl Field) -> &[f64; COUNT] {
+        self.0[field.offset()..].first_chunk().expect("the field is in the record")
     }
 
     #[inline(always)]
@@ -88,21 +99,60 @@ impl<const LENGTH: usize> Record<LENGTH> {
     }
 }
 
-thread_local! {
-    static MAILBOX: [Cell<Record>; Mailbox::Places as usize] =
-        const { [const { Cell::new(Record::blank()) }; Mailbox::Places as usize] };
+impl<const LENGTH: usize> Default for Record<LENGTH> {
+    fn default() -> Self {
+        Self::blank()
+    }
 }
 
-/// One of the records that JavaScript posted for this call.
+fn direction(mut vector: DVec3) -> Vec3A {
+    if vector.length_squared() < f64::MIN_POSITIVE {
+        // The squares have underflowed, but the direction is still meaningful.
+        vector *= UNDERFLOW_RESCALE;
+    }
+    // Every ray comes this way, and glam's `normalize` takes its root in software.
+    let length = vector.length_squared().sqrt();
+    if length > 0.0 { (vector * length.recip()).as_vec3a() } else { Vec3A::ZERO }
+}
+
+#[inline(never)]
+fn rotation(numbers: &[f64; 4]) -> DQuat {
+    glam::DVec4::from_array(*numbers).try_normalize().map_or(DQuat::IDENTITY, DQuat::from_vec4)
+}
+
+#[inline(never)]
+fn pose([x, y, z, turn @ ..]: &[f64; 7]) -> Pose {
+    Pose { position: DVec3::new(*x, *y, *z), rotation: rotation(turn).as_quat() }
+}
+
+const SHORT: usize = Mailbox::RecordLength as usize;
+
+thread_local! {
+    /// No record is longer than a joint's.
+    static MAILBOX: RefCell<Record<{ SHORT + JointRecord::Length as usize }>> = const { RefCell::new(Record::blank()) };
+}
+
+/// One of the short records that JavaScript posted for this call.
 #[inline(always)]
 pub fn read(place: usize) -> Record {
-    MAILBOX.with(|mailbox| mailbox[place].get())
+    MAILBOX.with_borrow(|mailbox| mailbox.part(place * SHORT))
+}
+
+/// The record of a world, a body, a collider or a joint, which comes second.
+#[inline(always)]
+pub fn read_long<const LENGTH: usize>() -> Record<LENGTH> {
+    MAILBOX.with_borrow(|mailbox| mailbox.part(SHORT))
 }
 
 /// Leaves the answer to this call.
-#[inline(always)]
+#[inline(never)]
 pub fn answer(record: &Record) {
-    MAILBOX.with(|mailbox| mailbox[0].set(*record));
+    MAILBOX.with_borrow_mut(|mailbox| mailbox.0[..SHORT].copy_from_slice(&record.0));
+}
+
+#[inline(never)]
+pub fn answer_vectors([first, second]: [DVec3; 2]) {
+    answer(Record::blank().put(0, first.to_array()).put(3, second.to_array()));
 }
 
 /// Where some 64-bit floats are, as an index into a view of the whole memory.
@@ -112,5 +162,5 @@ pub fn address_of<T>(values: &[T]) -> usize {
 
 #[wasm_bindgen(js_name = mailboxAddress)]
 pub fn mailbox_address() -> usize {
-    MAILBOX.with(|mailbox| address_of(mailbox))
+    MAILBOX.with_borrow(|mailbox| address_of(&mailbox.0))
 }

@@ -42,7 +42,7 @@ pub fn weigh_cells(centers: &[f64], cell_size: f64) {
 /// Reads two masses.
 #[wasm_bindgen(js_name = combineMasses)]
 pub fn combine_masses() {
-    answer(mailbox::read(0).mass().combine(mailbox::read(1).mass()));
+    answer(mailbox::read(0).mass(0).combine(mailbox::read(1).mass(0)));
 }
 
 /// Reads a mass, then an offset and a rotation as a `ColliderRecord` has them.
@@ -50,6 +50,6 @@ pub fn combine_masses() {
 pub fn place_mass() {
     let frame = mailbox::read(1);
     answer(
-        mailbox::read(0).mass().placed(frame.point(ColliderRecord::Offset), frame.rotation(ColliderRecord::Rotation)),
+        mailbox::read(0).mass(0).placed(frame.point(ColliderRecord::Offset), frame.rotation(ColliderRecord::Rotation)),
     );
 }

@@ -1,52 +1,68 @@
 //! The core's types, to and from records.
 
-use clatter_core::math::{DMat3, Isometry};
+use clatter_core::math::{DMat3, Isometry, Vec3A};
 use clatter_core::shape::{MassProperties, Shape};
 use clatter_core::world::{
-    BodyProperties, BodyType, ColliderProperties, Filter, Locks, Material, Method, Settings, Stats, Tuning,
+    BodyProperties, BodyType, ColliderProperties, Filter, JointLoad, Locks, Material, Method, Settings, Stats, Tuning,
+    Velocity,
 };
 
 use crate::layout::{
-    BodyKind, BodyRecord, ColliderRecord, MassRecord, SettingsRecord, ShapeKind, SolverKind, StatsRecord, TuningRecord,
+    BodyKind, BodyRecord, ColliderRecord, Field, LoadRecord, MassRecord, ShapeKind, SolverKind, StatsRecord,
+    WorldRecord,
 };
 use crate::mailbox::Record;
 
-impl Record {
+pub type WorldCells = Record<{ WorldRecord::Length as usize }>;
+pub type BodyCells = Record<{ BodyRecord::Length as usize }>;
+pub type ColliderCells = Record<{ ColliderRecord::Length as usize }>;
+
+impl WorldCells {
     pub fn settings(&self) -> Settings {
-        let substeps = self.integer(SettingsRecord::Substeps);
-        let tuning = if self.flag(SettingsRecord::IsTuned) { self.tuning() } else { Tuning::default() };
+        let substeps = self.integer(WorldRecord::Substeps);
+        let tuning = if self.flag(WorldRecord::IsTuned) { self.tuning() } else { Tuning::default() };
         Settings {
-            gravity: self.vector(SettingsRecord::Gravity),
-            timestep: self.float(SettingsRecord::Timestep),
+            gravity: self.vector(WorldRecord::Gravity),
+            timestep: self.float(WorldRecord::Timestep),
             substeps,
-            max_substeps: self.integer(SettingsRecord::MaxSubsteps).max(substeps),
-            method: match self.integer(SettingsRecord::Solver) {
+            max_substeps: self.integer(WorldRecord::MaxSubsteps).max(substeps),
+            method: match self.integer(WorldRecord::Solver) {
                 kind if kind == SolverKind::Xpbd as u32 => Method::Xpbd,
                 _ => Method::SoftStep,
             },
-            sleep_speed: self.float(SettingsRecord::SleepSpeed),
-            sleep_spin: self.float(SettingsRecord::SleepSpin),
-            time_to_sleep: self.float(SettingsRecord::TimeToSleep),
-            tuning: Tuning { bounce_speed: self.speed(SettingsRecord::BounceSpeed), ..tuning },
+            sleep_speed: self.float(WorldRecord::SleepSpeed),
+            sleep_spin: self.float(WorldRecord::SleepSpin),
+            time_to_sleep: self.float(WorldRecord::TimeToSleep),
+            tuning: Tuning { bounce_speed: self.speed(WorldRecord::BounceSpeed), ..tuning },
         }
     }
 
     fn tuning(&self) -> Tuning {
         Tuning {
-            contact_hertz: self.float(TuningRecord::ContactHertz),
-            contact_damping_ratio: self.float(TuningRecord::ContactDampingRatio),
-            push_speed: self.float(TuningRecord::PushSpeed),
+            contact_hertz: self.float(WorldRecord::ContactHertz),
+            contact_damping_ratio: self.float(WorldRecord::ContactDampingRatio),
+            push_speed: self.float(WorldRecord::PushSpeed),
             bounce_speed: None,
-            max_speed: self.float(TuningRecord::MaxSpeed).min(Tuning::default().max_speed),
-            recycle_distance: self.float(TuningRecord::RecycleDistance),
-            sleeps: self.flag(TuningRecord::Sleeps),
-            is_continuous: self.flag(TuningRecord::IsContinuous),
-            starts_warm: self.flag(TuningRecord::StartsWarm),
-            is_speculative: self.flag(TuningRecord::IsSpeculative),
+            max_speed: self.float(WorldRecord::MaxSpeed).min(Tuning::default().max_speed),
+            recycle_distance: self.float(WorldRecord::RecycleDistance),
+            sleeps: self.flag(WorldRecord::Sleeps),
+            is_continuous: self.flag(WorldRecord::IsContinuous),
+            starts_warm: self.flag(WorldRecord::StartsWarm),
+            is_speculative: self.flag(WorldRecord::IsSpeculative),
         }
     }
+}
 
-    pub fn body_properties(&self) -> BodyProperties {
+impl BodyCells {
+    pub fn velocity(&self) -> Velocity {
+        Velocity { linear: self.vector(BodyRecord::Velocity), angular: self.vector(BodyRecord::AngularVelocity) }
+    }
+
+    pub fn force_and_torque(&self) -> [Vec3A; 2] {
+        [self.vector(BodyRecord::Force), self.vector(BodyRecord::Torque)]
+    }
+
+    pub fn properties(&self) -> BodyProperties {
         BodyProperties {
             body_type: match self.integer(BodyRecord::Kind) {
                 kind if kind == BodyKind::Dynamic as u32 => BodyType::Dynamic,
@@ -65,8 +81,16 @@ impl Record {
             locks: Locks(self.integer(BodyRecord::Locks) as u8),
         }
     }
+}
 
-    pub fn collider_properties(&self) -> ColliderProperties {
+impl ColliderCells {
+    pub fn shape_kind(&self) -> ShapeKind {
+        use ShapeKind::*;
+        [Sphere, Box, Capsule, Cylinder, Cone, Plane, Hull, Mesh, Heightfield]
+            [self.integer(ColliderRecord::Kind) as usize]
+    }
+
+    pub fn properties(&self) -> ColliderProperties {
         ColliderProperties {
             local: Isometry {
                 rotation: self.rotation(ColliderRecord::Rotation).as_quat(),
@@ -88,27 +112,36 @@ impl Record {
             },
         }
     }
+}
 
-    /// The shape that has these dimensions, unless `kind` is one that has to be cooked.
-    pub fn primitive(&self, kind: ShapeKind) -> Option<Shape> {
-        let size = self.vector(0);
-        Some(match kind {
-            ShapeKind::Sphere => Shape::Sphere { radius: size.x },
-            ShapeKind::Box => Shape::Box { half_extents: size },
-            ShapeKind::Capsule => Shape::Capsule { radius: size.x, half_length: size.y },
-            ShapeKind::Cylinder => Shape::Cylinder { radius: size.x, half_height: size.y },
-            ShapeKind::Cone => Shape::Cone { radius: size.x, half_height: size.y },
-            ShapeKind::Plane => Shape::Plane,
-            ShapeKind::Hull | ShapeKind::Mesh | ShapeKind::Heightfield => return None,
-        })
-    }
+/// The shape that has these dimensions, unless `kind` is one that has to be cooked.
+pub fn primitive(kind: ShapeKind, size: Vec3A) -> Option<Shape> {
+    Some(match kind {
+        ShapeKind::Sphere => Shape::Sphere { radius: size.x },
+        ShapeKind::Box => Shape::Box { half_extents: size },
+        ShapeKind::Capsule => Shape::Capsule { radius: size.x, half_length: size.y },
+        ShapeKind::Cylinder => Shape::Cylinder { radius: size.x, half_height: size.y },
+        ShapeKind::Cone => Shape::Cone { radius: size.x, half_height: size.y },
+        ShapeKind::Plane => Shape::Plane,
+        ShapeKind::Hull | ShapeKind::Mesh | ShapeKind::Heightfield => return None,
+    })
+}
 
-    pub fn mass(&self) -> MassProperties {
+impl<const LENGTH: usize> Record<LENGTH> {
+    #[inline(always)]
+    pub fn mass(&self, field: impl Field) -> MassProperties {
+        let record: Record<{ MassRecord::Length as usize }> = self.part(field);
         MassProperties {
-            mass: self.number(MassRecord::Mass),
-            center: self.point(MassRecord::Center),
-            inertia: DMat3::from_cols_array(&self.numbers(MassRecord::Inertia)),
+            mass: record.number(MassRecord::Mass),
+            center: record.point(MassRecord::Center),
+            inertia: DMat3::from_cols_array(&record.numbers(MassRecord::Inertia)),
         }
+    }
+}
+
+impl Record {
+    pub fn from_load(JointLoad { force, torque }: JointLoad) -> Self {
+        *Self::blank().put(LoadRecord::Force, force.to_array()).put(LoadRecord::Torque, torque.to_array())
     }
 
     pub fn from_mass(MassProperties { mass, center, inertia }: MassProperties) -> Self {

@@ -13,6 +13,7 @@ use wasm_bindgen::prelude::*;
 use crate::geometry::points;
 use crate::layout::{HitRecord, ManifoldRecord, PoseRecord, ShapeKind, ShapeRecord};
 use crate::mailbox::{self, Record};
+use crate::records::primitive;
 
 /// A convex shape that lasts for one call.
 pub struct TemporaryShape {
@@ -27,7 +28,7 @@ impl TemporaryShape {
     pub fn read(place: usize, kind: ShapeKind, coordinates: &[f64]) -> Self {
         let (record, points) = (mailbox::read(place), points(coordinates));
         let mut offset = record.point(ShapeRecord::Offset);
-        let shape = record.primitive(kind).unwrap_or_else(|| {
+        let shape = primitive(kind, record.vector(ShapeRecord::Size)).unwrap_or_else(|| {
             let mean = points.iter().sum::<DVec3>() / points.len() as f64;
             offset += record.rotation(ShapeRecord::Rotation) * mean;
             let centered = points.iter().map(|&point| (point - mean).as_vec3a()).collect();
@@ -39,8 +40,8 @@ impl TemporaryShape {
     /// Like [`read`](Self::read), but a hull gets its faces.
     fn cook(place: usize, kind: ShapeKind, coordinates: &[f64]) -> Option<Self> {
         let record = mailbox::read(place);
-        let shape =
-            record.primitive(kind).or_else(|| Some(Shape::Hull(Arc::new(Hull::new(points(coordinates)).ok()?))))?;
+        let shape = primitive(kind, record.vector(ShapeRecord::Size))
+            .or_else(|| Some(Shape::Hull(Arc::new(Hull::new(points(coordinates)).ok()?))))?;
         Some(Self { shape, record, offset: record.point(ShapeRecord::Offset) })
     }
 
@@ -54,12 +55,8 @@ impl TemporaryShape {
     fn moving_to(&self, end: Pose) -> MovingShape<'_> {
         let rotation = self.record.rotation(ShapeRecord::Rotation).as_quat();
         let local = Isometry { rotation, translation: self.offset.as_vec3a() };
-        MovingShape { shape: &self.shape, local, start: pose_at(&self.record, ShapeRecord::Position as usize), end }
+        MovingShape { shape: &self.shape, local, start: self.record.pose(ShapeRecord::Position), end }
     }
-}
-
-fn pose_at(record: &Record, start: usize) -> Pose {
-    Pose { position: record.point(start), rotation: record.rotation(start + PoseRecord::Quaternion as usize).as_quat() }
 }
 
 fn answer(found: Option<(f32, Proximity)>) -> bool {
@@ -91,7 +88,7 @@ pub fn cast_pair(kind_a: ShapeKind, points_a: &[f64], kind_b: ShapeKind, points_
 #[wasm_bindgen(js_name = sweepPair)]
 pub fn sweep_pair(kind_a: ShapeKind, points_a: &[f64], kind_b: ShapeKind, points_b: &[f64]) -> bool {
     let (a, b) = (TemporaryShape::read(1, kind_a, points_a), TemporaryShape::read(2, kind_b, points_b));
-    let [end_a, end_b] = [0, PoseRecord::Length as usize].map(|start| pose_at(&mailbox::read(0), start));
+    let [end_a, end_b] = [0, PoseRecord::Length as usize].map(|start| mailbox::read(0).pose(start));
     answer(a.moving_to(end_a).time_of_impact(&b.moving_to(end_b)))
 }
 

@@ -1,11 +1,11 @@
 // A joint row's `measured`.
 import { Vector3 } from 'three';
 import type { Body, JointFreedom, JointMeasurement } from '../../index.js';
+import type { Rig, RigJoint } from '../../internal.js';
 import type { FullJoint } from '../format/joint.js';
 import type { Measured } from '../types.js';
 import { toVec3 } from '../vectors.js';
-import type { RigJoint } from './rig-joint.js';
-import { SWING_Y, TWIST, X, type Rig } from './rigs.js';
+import { SWING_Y, TWIST, X } from './rigs.js';
 
 /** How far a coordinate is from where it may be. */
 function excess(value: number, freedom: JointFreedom = 'free'): number {

@@ -1,6 +1,6 @@
 // A body's pose and velocities, between its row and the engine.
 import type { Body } from '../../index.js';
-import { blankRecord, BodyRow, bodyState, type Row as BodyCells } from '../../internal.js';
+import { blankRecord, copyVector } from '../../internal.js';
 import { MOTION, type Motion } from '../format/body.js';
 import { read, type Quat, type Vec3 } from '../format/values.js';
 import type { Row } from '../types.js';
@@ -60,14 +60,6 @@ export function pushMotion(row: Row, body: Body, agreed: Agreed): boolean {
   return true;
 }
 
-/** Copies one of a body's vectors. Its live view would allocate for each number. */
-function transfer(source: BodyCells, start: BodyRow, agreed: number[], array: number[]): void {
-  for (let index = 0; index < agreed.length; index++) {
-    // Adding zero turns -0, which JSON would lose, into 0.
-    agreed[index] = array[index] = source.read(start + index) + 0;
-  }
-}
-
 /** Writes a body to its row, into arrays of its own: one that a rule put there may be shared with anything. */
 export class MotionWriter {
   private pos: Vec3 | undefined;
@@ -81,13 +73,12 @@ export class MotionWriter {
     if (!this.vel || this.vel !== data.vel) data.vel = this.vel = unboxed(agreed.vel);
     if (!this.spin || this.spin !== data.spin) data.spin = this.spin = unboxed(agreed.spin);
     const isMoving = agreed.awake || isAwake(body);
-    const { row: source } = bodyState(body, 'body');
-    transfer(source, BodyRow.Position, agreed.pos, this.pos);
+    copyVector(body, 'position', agreed.pos, this.pos);
     // The engine would stir the last bits of a rotation that it has only been given.
-    if (isMoving || !isUnit(agreed.rot)) transfer(source, BodyRow.Quaternion, agreed.rot, this.rot);
+    if (isMoving || !isUnit(agreed.rot)) copyVector(body, 'quaternion', agreed.rot, this.rot);
     else Object.assign(this.rot, agreed.rot);
-    transfer(source, BodyRow.Velocity, agreed.vel, this.vel);
-    transfer(source, BodyRow.AngularVelocity, agreed.spin, this.spin);
+    copyVector(body, 'velocity', agreed.vel, this.vel);
+    copyVector(body, 'angularVelocity', agreed.spin, this.spin);
     data.awake = agreed.awake = isAwake(body);
   }
 }

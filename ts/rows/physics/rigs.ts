@@ -2,43 +2,20 @@
 // twist about x and the swings about y and z.
 import type { Vector3 } from 'three';
 import { Quaternion } from 'three';
-import type { JointDrive, JointFrame, JointFreedom, OrientationDrive } from '../../index.js';
+import type { JointFreedom } from '../../index.js';
+import type { AxisMotor, AxisSpring, Rig } from '../../internal.js';
 import type { FullJoint, JointOf } from '../format/joint.js';
 import { rotation, vector } from '../vectors.js';
 
 export const [X, Y, Z, TWIST, SWING_Y, SWING_Z] = [0, 1, 2, 3, 4, 5];
-
-export interface AxisDrive extends JointDrive {
-  readonly axis: number;
-  readonly minForce?: number;
-}
-
-export interface TurnDrive extends OrientationDrive {
-  /** Along the base frame's axes. */
-  readonly spin?: Vector3;
-}
-
-/** A joint as the engine takes it. It is never changed. */
-export interface Rig {
-  readonly frameA: JointFrame;
-  readonly frameB: JointFrame;
-  /** Whether its only axis is the distance between the frames. */
-  readonly byDistance?: boolean;
-  /** By axis. One that is left out is free. */
-  readonly freedoms: readonly JointFreedom[];
-  readonly cone?: number;
-  /** Springs come before motors, so that a motor has the last word. */
-  readonly springs: readonly AxisDrive[];
-  readonly motors: readonly AxisDrive[];
-  readonly turnSpring?: TurnDrive;
-  readonly turnMotor?: TurnDrive;
-}
 
 type Axes = Omit<Partial<Rig>, 'frameA' | 'frameB'>;
 
 /** Takes the engine's x, y and z to an entry's z, x and y, for the types that turn about z. */
 const ABOUT_Z = new Quaternion(-0.5, -0.5, -0.5, 0.5);
 const TURNS_ABOUT_Z = ['revolute', 'wheel', 'spherical', 'parallel'];
+/** From this frequency up, a joint is as stiff as the solver can make it. */
+const RIGID_HERTZ = 60;
 const NO_TURN = new Quaternion();
 const LINEAR = [X, Y, Z];
 const LOCKED: readonly JointFreedom[] = ['locked', 'locked', 'locked'];
@@ -48,11 +25,11 @@ function limit(isOn: boolean, lower: number, upper: number): JointFreedom {
   return isOn ? { lower, upper } : 'free';
 }
 
-function spring(axis: number, frequency: number, dampingRatio: number, more?: Partial<AxisDrive>): AxisDrive[] {
+function spring(axis: number, frequency: number, dampingRatio: number, more?: Partial<AxisSpring>): AxisSpring[] {
   return frequency > 0 && more?.maxForce !== 0 ? [{ axis, frequency, dampingRatio, ...more }] : [];
 }
 
-function motor(axis: number, targetVelocity: number, maxForce: number): AxisDrive[] {
+function motor(axis: number, targetVelocity: number, maxForce: number): AxisMotor[] {
   return maxForce > 0 ? [{ axis, targetVelocity, maxForce }] : [];
 }
 
@@ -61,7 +38,7 @@ function turnSpring(frequency: number, dampingRatio: number, maxTorque: number, 
 }
 
 function turnMotor(spin: Vector3, maxTorque: number): Axes {
-  return maxTorque > 0 ? { turnMotor: { target: NO_TURN, spin, maxTorque } } : {};
+  return maxTorque > 0 ? { turnMotor: { spin, maxTorque } } : {};
 }
 
 function distance(it: JointOf<'distance'>): Axes {
@@ -157,5 +134,7 @@ export function makeRig(entry: FullJoint, turnOfA: Quaternion): Rig {
   }));
   const toBase = turnOfA.clone().multiply(frameA.quaternion).conjugate();
   const axes = TYPES[entry.type] as (entry: FullJoint, toBase: Quaternion) => Axes;
-  return { frameA, frameB, freedoms: [], springs: [], motors: [], ...axes(entry, toBase) };
+  const { constraintHertz: hertz, constraintDampingRatio: dampingRatio } = entry;
+  const softness = hertz < RIGID_HERTZ ? ([hertz, dampingRatio] as const) : undefined;
+  return { frameA, frameB, softness, freedoms: [], springs: [], motors: [], ...axes(entry, toBase) };
 }

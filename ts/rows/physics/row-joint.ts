@@ -1,6 +1,6 @@
 import type { Quaternion } from 'three';
 import type { Body, World } from '../../index.js';
-import { tuneJoint } from '../../internal.js';
+import { RigJoint, type Rig } from '../../internal.js';
 import { JOINT, JOINT_FIELDS, JOINT_OVERRIDES, type FullJoint, type JointEntry } from '../format/joint.js';
 import { read } from '../format/values.js';
 import type { Row } from '../types.js';
@@ -8,8 +8,7 @@ import { vector } from '../vectors.js';
 import { measure } from './measure.js';
 import { isAwake } from './motion.js';
 import { dataPath, hasChanged, override, readOverrides, type Overrides } from './overrides.js';
-import { RigJoint } from './rig-joint.js';
-import { followsBase, makeRig, type Rig } from './rigs.js';
+import { followsBase, makeRig } from './rigs.js';
 
 /** All that changes about a row's joint outside the engine. It is replaced, never changed. */
 export interface JointMemory {
@@ -46,8 +45,7 @@ export class RowJoint {
     this.row = row;
     this.entry = entry;
     this.memory = remember(overrides, settings, bodyA);
-    this.joint = new RigJoint({ bodyA, bodyB, collideConnected: settings.collideConnected }, () => this.memory.rig);
-    this.tune();
+    this.joint = new RigJoint({ bodyA, bodyB, collideConnected: settings.collideConnected }, this.memory.rig);
   }
 
   /** Gives the joint whatever has changed on the row. */
@@ -84,17 +82,10 @@ export class RowJoint {
   private change(world: World, overrides: Overrides, settings: FullJoint): void {
     const { joint, memory } = this;
     this.memory = remember(overrides, settings, joint.bodyA);
-    this.tune();
-    if (settings.type === memory.settings.type && settings.collideConnected === joint.collideConnected) {
-      return joint.rigChanged();
-    }
+    joint.setRig(this.memory.rig);
+    if (settings.type === memory.settings.type && settings.collideConnected === joint.collideConnected) return;
     world.removeJoint(joint);
     joint.collideConnected = settings.collideConnected;
     world.addJoint(joint);
-  }
-
-  private tune(): void {
-    const { constraintHertz, constraintDampingRatio } = this.memory.settings;
-    tuneJoint(this.joint, { hertz: constraintHertz, dampingRatio: constraintDampingRatio });
   }
 }

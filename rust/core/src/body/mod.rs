@@ -2,9 +2,11 @@
 
 mod definition;
 mod inertia;
+mod mechanics;
 
 pub use definition::{BodyDef, BodyProperties, BodyType, Displacement, Locks, Velocity};
 pub use inertia::{Inertia, InverseMass};
+pub use mechanics::{RigidBody, rotation_vector};
 
 use glam::Vec3;
 

@@ -197,6 +197,11 @@ impl<C: Constraint> Graph<C> {
         assert!(claims.windows(2).all(|pair| pair[0] != pair[1]), "two constraints of one colour share a body");
     }
 
+    /// Every constraint, active or dormant.
+    pub fn all(&self) -> impl Iterator<Item = &C> {
+        self.groups.iter().flatten()
+    }
+
     /// Lends its constraints to a task pool.
     pub fn share(&mut self) -> SharedGraph<'_, C> {
         let used = self.occupied.last().map_or(1, |&last| last as usize + 1);

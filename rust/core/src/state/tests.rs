@@ -114,5 +114,5 @@ fn a_state_comes_to_hold_only_what_keeps_changing() {
     assert!(size_after_writing(1) >= 120_000);
     assert!(size_after_writing(1000) < 400);
     assert!(size_after_writing(1) >= 120_000);
-    assert!((0..5).map(|_| size_after_writing(1000)).last() < Some(400));
+    assert!((0..10).map(|_| size_after_writing(1000)).last() < Some(400));
 }

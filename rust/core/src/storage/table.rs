@@ -164,7 +164,7 @@ impl<I: Id, T: Clone> TrackedArena<I, T> {
         tape: &mut Tape,
         mirror: &mut TrackedTable<I, Plain>,
         plain: impl Fn(&T) -> Plain,
-        restored: impl Fn(Plain, Option<&T>) -> T,
+        restored: impl Fn(Plain) -> T,
     ) {
         let Table { values, changes, .. } = &mut self.table;
         if tape.direction() == Direction::Measure {
@@ -176,8 +176,8 @@ impl<I: Id, T: Clone> TrackedArena<I, T> {
         if tape.direction() == Direction::Restore {
             values.truncate(mirror.values.len());
             mirror.for_each_restored(|id| match (mirror.get(id), values.get_mut(id.index())) {
-                (Some(&saved), Some(value)) => *value = restored(saved, Some(value)),
-                (Some(&saved), None) => values.push(restored(saved, None)),
+                (Some(&saved), Some(value)) => *value = restored(saved),
+                (Some(&saved), None) => values.push(restored(saved)),
                 (None, _) => {}
             });
         }

@@ -81,8 +81,9 @@ impl World {
 
     pub(super) fn free_collider(&mut self, id: ColliderId) {
         // A freed slot keeps its value, which must not keep cooked geometry alive.
-        self.colliders[id].shape = Shape::Plane;
-        self.bodies.colliders.remove(self.colliders[id].body, id);
+        let collider = &mut self.colliders[id];
+        (collider.shape, collider.is_attached) = (Shape::Plane, false);
+        self.bodies.colliders.remove(collider.body, id);
         self.colliders.remove(id);
     }
 

@@ -40,6 +40,20 @@ impl World {
         self.after_joint_edit(ends, changes_collisions);
     }
 
+    /// A body's joints, or else all of the world's, in the order that they were added.
+    pub fn joints_in_order(&self, body: Option<BodyId>) -> impl Iterator<Item = JointId> {
+        let mut keys = Vec::new();
+        let mut list = |joint: &JointConstraint| keys.push(u64::from(joint.serial) << 32 | u64::from(joint.id.0));
+        match body {
+            Some(body) => self.joints.adjacency.around(body).for_each(|(id, _)| list(self.joints.constraint(id))),
+            None => self.joints.constraints.all().for_each(list),
+        }
+        keys.sort_unstable();
+        // A joint to the world has its body at both ends.
+        keys.dedup();
+        keys.into_iter().map(|key| JointId(key as u32))
+    }
+
     /// A joint's force and torque in the last step that solved it.
     pub fn joint_load(&self, id: JointId) -> JointLoad {
         self.joints.constraint(id).load

@@ -27,7 +27,7 @@ pub use step::{Stage, Stats};
 
 use crate::batch::Batches;
 use crate::body::{Bodies, Body};
-pub use crate::body::{BodyDef, BodyProperties, BodyType, Locks, Velocity};
+pub use crate::body::{BodyDef, BodyProperties, BodyType, Locks, RigidBody, Velocity, rotation_vector};
 use crate::broad::BroadPhase;
 use crate::collider::Colliders;
 pub use crate::collider::{ColliderProperties, Filter, Material};

@@ -26,7 +26,14 @@ impl Digest {
 }
 
 impl World {
-    /// After a restore, gives a slot the shape that it had when the world was saved.
+    /// The colliders that the last restore has left without their shapes.
+    pub fn restored_colliders(&self) -> Vec<ColliderId> {
+        let mut restored = Vec::new();
+        self.colliders.for_each_restored(|id| restored.push(id));
+        restored
+    }
+
+    /// Gives one of those the shape that it had when the world was saved.
     pub fn restore_shape(&mut self, id: ColliderId, shape: Shape) {
         self.colliders[id].shape = shape;
     }

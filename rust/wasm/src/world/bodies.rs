@@ -5,78 +5,89 @@ use clatter_core::world::{BodyDef, BodyId};
 use wasm_bindgen::prelude::*;
 
 use super::RawWorld;
-use super::rows::{Row, pose_of, velocity_of};
-use crate::mailbox::{self, Record};
+use crate::layout::BodyRecord;
+use crate::mailbox::{self, address_of};
+use crate::records::BodyCells;
 
 #[wasm_bindgen]
 impl RawWorld {
-    /// Reads its properties, its row and, if it has one, its mass. Returns its handle. The tables may move.
+    /// Reads its record, and returns its slot. The table and the edit queue may move.
     #[wasm_bindgen(js_name = addBody)]
-    pub fn add_body(&mut self, has_mass: bool) -> u32 {
-        let row: Row = Record(mailbox::read(1).numbers(0));
+    pub fn add_body(&mut self) -> u32 {
+        let mut record: BodyCells = mailbox::read_long();
         let body = self.current().add_body(BodyDef {
-            properties: mailbox::read(0).body_properties(),
-            pose: pose_of(&row),
-            velocity: velocity_of(&row),
-            mass: has_mass.then(|| mailbox::read(2).mass()),
+            properties: record.properties(),
+            pose: record.pose(BodyRecord::Position),
+            velocity: record.velocity(),
+            mass: record.flag(BodyRecord::Mass).then(|| record.mass(BodyRecord::Mass)),
         });
-        self.rows.replace(body, row);
+        self.bodies.insert(body, &mut record);
         self.drawing.bind(body, Target::None);
-        self.body_handles.issue(body.0)
+        body.0
     }
 
-    /// Its joints and colliders must be removed first, so that their handles go stale too.
+    /// Its joints and colliders must be removed first.
     #[wasm_bindgen(js_name = removeBody)]
-    pub fn remove_body(&mut self, handle: u32) {
-        let Some(body) = self.body_handles.retire(handle).map(BodyId) else { return };
-        self.current().remove_body(body);
-        self.rows.replace(body, Row::blank());
-        self.drawing.bind(body, Target::None);
+    pub fn remove_body(&mut self, body: u32) {
+        self.current().remove_body(BodyId(body));
+        self.bodies.remove(BodyId(body));
     }
 
-    #[wasm_bindgen(js_name = rowsAddress)]
-    pub fn rows_address(&mut self) -> usize {
-        self.rows.address()
+    #[wasm_bindgen(js_name = bodiesAddress)]
+    pub fn bodies_address(&mut self) -> usize {
+        address_of(self.bodies.records.as_slice())
     }
 
     #[wasm_bindgen(js_name = editQueueAddress)]
     pub fn edit_queue_address(&self) -> usize {
-        self.rows.edit_queue_address()
+        self.bodies.edit_queue_address()
     }
 
-    /// Reads its properties.
-    #[wasm_bindgen(js_name = setBodyProperties)]
-    pub fn set_body_properties(&mut self, handle: u32) {
-        let Some(body) = self.body(handle) else { return };
-        self.current().set_body_properties(body, mailbox::read(0).body_properties());
+    /// The slots of all the bodies, in the order that users see.
+    #[wasm_bindgen(js_name = bodyOrder)]
+    pub fn body_order(&self) -> Vec<u32> {
+        self.bodies.order().iter().map(|body| body.0).collect()
     }
 
-    /// Reads its mass.
-    #[wasm_bindgen(js_name = setMass)]
-    pub fn set_mass(&mut self, handle: u32) {
-        let Some(body) = self.body(handle) else { return };
-        self.current().set_mass(body, mailbox::read(0).mass());
+    /// Takes up an edit to the settings in its record.
+    #[wasm_bindgen(js_name = applyBodySettings)]
+    pub fn apply_body_settings(&mut self, body: u32) {
+        let properties = self.edited_record(body).properties();
+        self.world.set_body_properties(BodyId(body), properties);
+    }
+
+    /// Takes up an edit to the mass in its record.
+    #[wasm_bindgen(js_name = applyMass)]
+    pub fn apply_mass(&mut self, body: u32) {
+        let mass = self.edited_record(body).mass(BodyRecord::Mass);
+        self.world.set_mass(BodyId(body), mass);
     }
 
     #[wasm_bindgen(js_name = isAwake)]
-    pub fn is_awake(&mut self, handle: u32) -> bool {
-        self.body(handle).is_some_and(|body| self.current().is_awake(body))
+    pub fn is_awake(&mut self, body: u32) -> bool {
+        self.current().is_awake(BodyId(body))
     }
 
-    pub fn wake(&mut self, handle: u32) {
-        let Some(body) = self.body(handle) else { return };
-        self.current().wake(body);
+    pub fn wake(&mut self, body: u32) {
+        self.current().wake(BodyId(body));
     }
 
-    pub fn sleep(&mut self, handle: u32) {
-        let Some(body) = self.body(handle) else { return };
-        self.rows.touch(body);
-        self.current().sleep(body);
+    /// Its record's velocities and forces must have been cleared.
+    pub fn sleep(&mut self, body: u32) {
+        self.edited_record(body);
+        self.world.sleep(BodyId(body));
     }
 
     #[wasm_bindgen(js_name = setCollisionsBetween)]
-    pub fn set_collisions_between(&mut self, handle_a: u32, handle_b: u32, collide: bool) {
-        let (Some(a), Some(b)) = (self.body(handle_a), self.body(handle_b)) else { return };
-        self.current().set_collisions_between(a, b, collide);
+    pub fn set_collisions_between(&mut self, a: u32, b: u32, collide: bool) {
+        self.current().set_collisions_between(BodyId(a), BodyId(b), collide);
+    }
+}
+
+impl RawWorld {
+    /// A record that JavaScript has written. Borrowing it mutably is what has the next saved state copy it.
+    fn edited_record(&mut self, body: u32) -> &mut BodyCells {
+        self.current();
+        &mut self.bodies.records[BodyId(body)]
     }
 }

@@ -1,115 +1,122 @@
-//! Cooking shapes, and adding, changing and removing colliders.
+//! Adding, changing and removing colliders.
+//!
+//! What users call a collider may sit on many bodies. Here it is a *definition*, with one of the core's colliders for
+//! each of those bodies.
 
-use std::sync::Arc;
-
-use clatter_core::shape::{Heightfield, Hull, Shape, ShapeError, TriangleMesh};
-use clatter_core::world::ColliderId;
+use clatter_core::shape::Shape;
+use clatter_core::state;
+use clatter_core::storage::{Lists, Table, TrackedArena, TrackedTable};
+use clatter_core::world::{BodyId, ColliderId};
 use wasm_bindgen::prelude::*;
 
 use super::RawWorld;
-use crate::geometry::{accepted, points};
-use crate::layout::ShapeKind;
-use crate::mailbox;
+use crate::layout::ColliderRecord;
+use crate::mailbox::{self, address_of};
+use crate::records::{ColliderCells, primitive};
 
-/// The hulls, meshes and heightfields that colliders can share. TypeScript counts the references to each.
 #[derive(Default)]
-pub struct CookedShapes {
-    shapes: Vec<Option<Shape>>,
-    vacant: Vec<usize>,
+pub struct Definitions {
+    records: TrackedArena<u32, ColliderCells>,
+    uses: Lists<u32, ColliderId>,
+    /// The definition of each collider. It outlasts the collider, for the events of its removal.
+    pub of: TrackedTable<ColliderId, u32>,
+    /// The id of each one's cooked shape, if it has one.
+    cooked: Table<u32, u32>,
 }
 
-impl CookedShapes {
-    fn insert(&mut self, cooked: Result<Shape, ShapeError>) -> Option<usize> {
-        let shape = accepted(cooked)?;
-        let id = self.vacant.pop().unwrap_or_else(|| {
-            self.shapes.push(None);
-            self.shapes.len() - 1
-        });
-        self.shapes[id] = Some(shape);
-        Some(id)
-    }
+// A shape that has left the world is cooked again under another id, which TypeScript supplies.
+state!(Definitions { parts: [records, uses, of], scratch: [cooked] });
 
-    pub fn get(&self, id: usize) -> Option<Shape> {
-        self.shapes.get(id)?.clone()
-    }
-
-    fn remove(&mut self, id: usize) {
-        if self.shapes.get_mut(id).and_then(Option::take).is_some() {
-            self.vacant.push(id);
-        }
+impl Definitions {
+    /// A definition's colliders, in the order of their slots.
+    pub fn colliders(&self, definition: u32) -> impl Iterator<Item = ColliderId> + use<> {
+        let mut slots: Vec<u64> = self.uses.of(definition).map(|collider| collider.0.into()).collect();
+        slots.sort_unstable();
+        slots.into_iter().map(|slot| ColliderId(slot as u32))
     }
 }
 
 #[wasm_bindgen]
 impl RawWorld {
-    /// Returns the shape's id, or answers with a `FaultRecord`.
-    #[wasm_bindgen(js_name = cookHull)]
-    pub fn cook_hull(&mut self, cloud: &[f64]) -> Option<usize> {
-        self.shapes.insert(Hull::new(points(cloud)).map(|hull| Shape::Hull(Arc::new(hull))))
+    /// Reads a definition's record, and returns its slot. The table may move.
+    #[wasm_bindgen(js_name = defineCollider)]
+    pub fn define_collider(&mut self) -> u32 {
+        self.definitions.records.insert(mailbox::read_long())
     }
 
-    /// Returns the shape's id, or answers with a `FaultRecord`.
-    #[wasm_bindgen(js_name = cookMesh)]
-    pub fn cook_mesh(&mut self, positions: &[f32], indices: &[u32]) -> Option<usize> {
-        self.shapes.insert(TriangleMesh::new(positions, indices).map(|mesh| Shape::Mesh(Arc::new(mesh))))
+    /// Gives a hull, a mesh or a heightfield its shape.
+    #[wasm_bindgen(js_name = setCooked)]
+    pub fn set_cooked(&mut self, definition: u32, shape: u32) {
+        self.definitions.cooked.put(definition, shape);
     }
 
-    /// Returns the shape's id, or answers with a `FaultRecord`.
-    #[wasm_bindgen(js_name = cookHeightfield)]
-    pub fn cook_heightfield(
-        &mut self,
-        heights: &[f32],
-        rows: usize,
-        columns: usize,
-        cell_size: f32,
-        thickness: f32,
-    ) -> Option<usize> {
-        let field = Heightfield::new(heights, rows, columns, cell_size, thickness);
-        self.shapes.insert(field.map(|field| Shape::Heightfield(Arc::new(field))))
+    #[wasm_bindgen(js_name = collidersAddress)]
+    pub fn colliders_address(&self) -> usize {
+        address_of(self.definitions.records.table().as_slice())
     }
 
-    #[wasm_bindgen(js_name = freeShape)]
-    pub fn free_shape(&mut self, shape: usize) {
-        self.shapes.remove(shape);
+    #[wasm_bindgen(js_name = attachCollider)]
+    pub fn attach_collider(&mut self, body: u32, definition: u32) {
+        let (shape, properties) = (self.shape_of(definition), self.definitions.records[definition].properties());
+        let collider = self.current().add_collider(BodyId(body), shape, properties);
+        self.definitions.uses.push(definition, collider);
+        self.definitions.of.put(collider, definition);
     }
 
-    /// Reads its properties, then its dimensions. Returns its handle.
-    #[wasm_bindgen(js_name = addPrimitiveCollider)]
-    pub fn add_primitive_collider(&mut self, body: u32, kind: ShapeKind) -> u32 {
-        self.add_collider(body, mailbox::read(1).primitive(kind))
-    }
-
-    /// Reads its properties. Returns its handle.
-    #[wasm_bindgen(js_name = addCookedCollider)]
-    pub fn add_cooked_collider(&mut self, body: u32, shape: usize) -> u32 {
-        self.add_collider(body, self.shapes.get(shape))
-    }
-
-    #[wasm_bindgen(js_name = removeCollider)]
-    pub fn remove_collider(&mut self, handle: u32) {
-        let Some(collider) = self.collider_handles.retire(handle).map(ColliderId) else { return };
+    /// Returns whether that was the definition's last use, which frees its slot.
+    #[wasm_bindgen(js_name = detachCollider)]
+    pub fn detach_collider(&mut self, body: u32, definition: u32) -> bool {
+        let Some(collider) = self.collider_on(body, definition) else { return false };
         self.current().remove_collider(collider);
+        self.definitions.uses.remove(definition, collider);
+        let is_unused = self.definitions.uses.first(definition).is_none();
+        if is_unused {
+            self.definitions.records.remove(definition);
+        }
+        is_unused
     }
 
-    /// Reads the new dimensions of a primitive.
-    #[wasm_bindgen(js_name = resizeCollider)]
-    pub fn resize_collider(&mut self, handle: u32, kind: ShapeKind) {
-        let (Some(collider), Some(shape)) = (self.collider(handle), mailbox::read(0).primitive(kind)) else { return };
-        self.current().resize_collider(collider, shape);
+    /// Takes up an edit to a record: to its size, or else to the rest.
+    #[wasm_bindgen(js_name = applyCollider)]
+    pub fn apply_collider(&mut self, definition: u32, is_resized: bool) {
+        self.current();
+        // Borrowing it mutably is what has the next saved state copy it.
+        let record = &mut self.definitions.records[definition];
+        let properties = record.properties();
+        for collider in self.definitions.colliders(definition) {
+            if is_resized {
+                self.world.resize_collider(collider, self.shape_of(definition));
+            } else {
+                self.world.set_collider_properties(collider, properties);
+            }
+        }
     }
 
-    /// Reads its properties.
-    #[wasm_bindgen(js_name = setColliderProperties)]
-    pub fn set_collider_properties(&mut self, handle: u32) {
-        let Some(collider) = self.collider(handle) else { return };
-        self.current().set_collider_properties(collider, mailbox::read(0).collider_properties());
+    /// Ends a restore, once every definition has its cooked shape again.
+    #[wasm_bindgen(js_name = restoreShapes)]
+    pub fn restore_shapes(&mut self) {
+        for collider in self.world.restored_colliders() {
+            self.world.restore_shape(collider, self.shape_of(self.definitions.of[collider]));
+        }
+    }
+
+    /// The slots of the records that the last restore may have changed.
+    #[wasm_bindgen(js_name = restoredDefinitions)]
+    pub fn restored_definitions(&self) -> Vec<u32> {
+        let mut slots = Vec::new();
+        self.definitions.records.table().for_each_restored(|slot| slots.push(slot));
+        slots
     }
 }
 
 impl RawWorld {
-    fn add_collider(&mut self, body: u32, shape: Option<Shape>) -> u32 {
-        let (Some(body), Some(shape)) = (self.body(body), shape) else { return crate::handles::NONE };
-        let collider = self.current().add_collider(body, shape, mailbox::read(0).collider_properties());
-        self.collider_handles.issue(collider.0)
+    pub(super) fn collider_on(&self, body: u32, definition: u32) -> Option<ColliderId> {
+        self.world.colliders_of(BodyId(body)).find(|&collider| self.definitions.of[collider] == definition)
+    }
+
+    fn shape_of(&self, definition: u32) -> Shape {
+        let record = &self.definitions.records[definition];
+        primitive(record.shape_kind(), record.vector(ColliderRecord::Size))
+            .unwrap_or_else(|| self.cooked[self.definitions.cooked[definition]].clone())
     }
 }

@@ -1,6 +1,7 @@
 //! Binding bodies to what shows them, and listing what has to be drawn.
 
 use clatter_core::draw::{BatchId, Instance, Run, Target};
+use clatter_core::world::BodyId;
 use glam::{DAffine3, DMat3, DMat4};
 use wasm_bindgen::prelude::*;
 
@@ -14,23 +15,24 @@ pub type RunOut = Record<{ RunRecord::Length as usize }>;
 #[wasm_bindgen]
 impl RawWorld {
     #[wasm_bindgen(js_name = bindObject)]
-    pub fn bind_object(&mut self, handle: u32) {
-        let Some(body) = self.body(handle) else { return };
-        self.drawing.bind(body, Target::Object);
+    pub fn bind_object(&mut self, body: u32) {
+        self.drawing.bind(BodyId(body), Target::Object);
     }
 
     /// Reads the instance's scale, as a 3 × 3 matrix.
     #[wasm_bindgen(js_name = bindInstance)]
-    pub fn bind_instance(&mut self, handle: u32, batch: u32, index: u32) {
-        let Some(body) = self.body(handle) else { return };
+    pub fn bind_instance(&mut self, body: u32, batch: u32, index: u32) {
         let scale = DMat3::from_cols_array(&mailbox::read(0).numbers(0)).as_mat3().into();
-        self.drawing.bind(body, Target::Instance(Instance { batch: BatchId(batch), index, scale }));
+        self.drawing.bind(BodyId(body), Target::Instance(Instance { batch: BatchId(batch), index, scale }));
+    }
+
+    pub fn unbind(&mut self, body: u32) {
+        self.drawing.bind(BodyId(body), Target::None);
     }
 
     /// Has a body drawn even if it does not move.
-    pub fn redraw(&mut self, handle: u32) {
-        let Some(body) = self.body(handle) else { return };
-        self.drawing.mark(body);
+    pub fn redraw(&mut self, body: u32) {
+        self.drawing.mark(BodyId(body));
     }
 
     #[wasm_bindgen(js_name = addBatch)]
@@ -50,41 +52,35 @@ impl RawWorld {
         self.drawing.move_batch(BatchId(batch), DAffine3::from_mat4(from_world));
     }
 
-    /// Reads how far through the last step to draw.
-    #[wasm_bindgen(js_name = setAlpha)]
-    pub fn set_alpha(&mut self) {
-        self.alpha = mailbox::read(0).float(0);
-    }
-
-    /// Returns how many `DrawnRecord`s it has left at `drawnAddress`.
+    /// Reads how far through the last step to draw. Returns how many `DrawnRecord`s it has left at `drawnAddress`.
     #[wasm_bindgen(js_name = drawObjects)]
     pub fn draw_objects(&mut self) -> usize {
         self.current();
-        self.drawn.clear();
-        self.drawing.draw_objects(&self.world, self.alpha, |body, pose| {
-            self.drawn.push(
+        self.answers.drawn.clear();
+        self.drawing.draw_objects(&self.world, mailbox::read(0).float(0), |body, pose| {
+            self.answers.drawn.push(
                 *Drawn::blank()
                     .put(DrawnRecord::Body, [body.0])
                     .put(DrawnRecord::Position, pose.position.to_array())
                     .put(DrawnRecord::Quaternion, pose.rotation.to_array()),
             );
         });
-        self.drawn.len()
+        self.answers.drawn.len()
     }
 
     #[wasm_bindgen(js_name = drawnAddress)]
     pub fn drawn_address(&self) -> usize {
-        address_of(&self.drawn)
+        address_of(&self.answers.drawn)
     }
 
-    /// Returns how many `RunRecord`s it has left at `runsAddress`. Those of one batch come together.
+    /// Likewise for the `RunRecord`s at `runsAddress`. Those of one batch come together.
     #[wasm_bindgen(js_name = drawInstances)]
     pub fn draw_instances(&mut self) -> usize {
         self.current();
-        self.runs.clear();
-        self.drawing.draw_instances(&self.world, self.alpha, |batch, Run { first, matrices }| {
+        self.answers.runs.clear();
+        self.drawing.draw_instances(&self.world, mailbox::read(0).float(0), |batch, Run { first, matrices }| {
             let source = matrices.as_ptr().expose_provenance() / size_of::<f32>();
-            self.runs.push(
+            self.answers.runs.push(
                 *RunOut::blank()
                     .put(RunRecord::Batch, [batch.0])
                     .put(RunRecord::First, [first as u32])
@@ -92,11 +88,11 @@ impl RawWorld {
                     .put(RunRecord::Source, [source as u32]),
             );
         });
-        self.runs.len()
+        self.answers.runs.len()
     }
 
     #[wasm_bindgen(js_name = runsAddress)]
     pub fn runs_address(&self) -> usize {
-        address_of(&self.runs)
+        address_of(&self.answers.runs)
     }
 }

@@ -1,22 +1,26 @@
-//! One world, with the tables that JavaScript shares.
+//! One world, with the tables of records that JavaScript's handles read and write.
 
 mod bodies;
+mod body_table;
 mod colliders;
 mod draw;
 mod events;
 mod joints;
 mod queries;
 mod rollback;
-mod rows;
+mod shapes;
 
 use clatter_core::draw::Drawing;
 use clatter_core::query::{ContactPoint, QueryHit};
+use clatter_core::shape::Shape;
 use clatter_core::state::{State, Tape};
-use clatter_core::world::{BodyId, ColliderId, Event, JointSettings, World};
+use clatter_core::storage::{Arena, TrackedTable};
+use clatter_core::world::{BodyId, ColliderId, Event, JointId, World};
 use wasm_bindgen::prelude::*;
 
-use crate::handles::Handles;
-use crate::mailbox::{self, Record};
+use crate::joint::JointCells;
+use crate::mailbox::{self, Record, address_of};
+use crate::records::WorldCells;
 
 #[wasm_bindgen]
 extern "C" {
@@ -29,21 +33,27 @@ extern "C" {
 }
 
 #[wasm_bindgen]
+#[derive(Default)]
 pub struct RawWorld {
     world: World,
-    body_handles: Handles,
-    collider_handles: Handles,
-    joint_handles: Handles,
-    /// The joint that is being described.
-    draft: JointSettings,
+    /// Its settings and its clock.
+    record: WorldCells,
+    bodies: body_table::BodyTable,
+    definitions: colliders::Definitions,
+    joints: TrackedTable<JointId, JointCells>,
+    /// The hulls, meshes and heightfields that definitions can share.
+    cooked: Arena<u32, Shape>,
+    drawing: Drawing,
+    answers: Answers,
+}
+
+/// What one call leaves for the next few to read.
+#[derive(Default)]
+struct Answers {
     /// The events that were last taken.
     events: Vec<Event>,
     /// The contact points that were last found.
     contacts: Vec<ContactPoint>,
-    rows: rows::Rows,
-    shapes: colliders::CookedShapes,
-    drawing: Drawing,
-    alpha: f32,
     drawn: Vec<draw::Drawn>,
     runs: Vec<draw::RunOut>,
     /// The bodies that a query ignores.
@@ -54,40 +64,32 @@ pub struct RawWorld {
 
 #[wasm_bindgen]
 impl RawWorld {
-    /// Reads its settings.
+    /// Reads its record.
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
-        Self {
-            world: World::new(mailbox::read(0).settings()),
-            body_handles: Handles::default(),
-            collider_handles: Handles::default(),
-            joint_handles: Handles::default(),
-            draft: JointSettings::default(),
-            events: Vec::new(),
-            contacts: Vec::new(),
-            rows: rows::Rows::default(),
-            shapes: colliders::CookedShapes::default(),
-            drawing: Drawing::default(),
-            alpha: 0.0,
-            drawn: Vec::new(),
-            runs: Vec::new(),
-            excluded: Vec::new(),
-            hits: Vec::new(),
-        }
+        let mut raw = Self { record: mailbox::read_long(), ..Self::default() };
+        raw.apply_settings();
+        raw
     }
 
-    /// Reads its settings.
-    #[wasm_bindgen(js_name = setSettings)]
-    pub fn set_settings(&mut self) {
-        self.current().set_settings(mailbox::read(0).settings());
+    #[wasm_bindgen(js_name = recordAddress)]
+    pub fn record_address(&self) -> usize {
+        address_of(&self.record.0)
+    }
+
+    /// Takes up an edit to the settings in its record.
+    #[wasm_bindgen(js_name = applySettings)]
+    pub fn apply_settings(&mut self) {
+        let settings = self.record.settings();
+        self.current().set_settings(settings);
     }
 
     pub fn step(&mut self, stopwatch: &Stopwatch) {
         self.current();
-        self.rows.apply_forces(&mut self.world);
+        self.bodies.apply_forces(&mut self.world);
         self.world.step(|stage| stopwatch.lap(stage as u32));
         for &body in self.world.moved_bodies() {
-            self.rows.write_motion(body, self.world.pose(body), self.world.velocity(body));
+            self.bodies.write_motion(body, self.world.pose(body), self.world.velocity(body));
             self.drawing.mark(body);
         }
     }
@@ -105,22 +107,19 @@ impl RawWorld {
 }
 
 impl RawWorld {
-    /// The world, after applying the queued edits to its rows. Every call starts with this, so that it sees those
+    /// The world, after applying the queued edits to its bodies. Every call starts with this, so that it sees those
     /// edits.
     #[inline]
     fn current(&mut self) -> &mut World {
-        if self.rows.has_edits() {
-            self.rows.apply_edits(&mut self.world, &mut self.drawing);
+        if self.bodies.has_edits() {
+            self.bodies.apply_edits(&mut self.world, &mut self.drawing);
         }
         &mut self.world
     }
 
-    #[inline]
-    fn body(&self, handle: u32) -> Option<BodyId> {
-        self.body_handles.slot(handle).map(BodyId)
-    }
-
-    fn collider(&self, handle: u32) -> Option<ColliderId> {
-        self.collider_handles.slot(handle).map(ColliderId)
+    /// A collider as JavaScript knows it: the slot of its body, then that of its definition.
+    #[inline(never)]
+    fn slots_of(&self, collider: ColliderId) -> [u32; 2] {
+        [self.world.collider_body(collider).0, self.definitions.of[collider]]
     }
 }

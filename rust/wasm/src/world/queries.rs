@@ -1,14 +1,13 @@
 //! Queries. Each reads a `QueryRecord`, and then a `ShapeRecord` if it takes a shape. It returns how many hits it
 //! found, and answers with the first as a `HitRecord`. Unless `all` is set, it finds only the nearest.
 
-use clatter_core::math::DVec3;
 use clatter_core::query::{Blast, Hits, QueryFilter, QueryHit, Ray, ShapeCast, Wind};
 use clatter_core::world::{BodyId, World};
 use wasm_bindgen::prelude::*;
 
 use super::RawWorld;
 use crate::layout::{HitRecord, QueryRecord, ShapeKind, WindRecord};
-use crate::mailbox::{self, Record};
+use crate::mailbox::{self, Record, answer_vectors};
 use crate::shapes::TemporaryShape;
 
 impl Record {
@@ -24,16 +23,12 @@ fn hit_collector(all: bool, hits: &mut Vec<QueryHit>) -> Hits<'_> {
     if all { Hits::all(hits) } else { Hits::nearest(hits) }
 }
 
-fn answer_vectors([first, second]: [DVec3; 2]) {
-    mailbox::answer(Record::blank().put(0, first.to_array()).put(3, second.to_array()));
-}
-
 #[wasm_bindgen]
 impl RawWorld {
     /// Puts a body at `index` in the list of those that a query ignores. The list ends there.
-    pub fn exclude(&mut self, index: usize, handle: u32) {
-        self.excluded.truncate(index);
-        self.excluded.extend(self.body(handle));
+    pub fn exclude(&mut self, index: usize, body: u32) {
+        self.answers.excluded.truncate(index);
+        self.answers.excluded.push(BodyId(body));
     }
 
     #[wasm_bindgen(js_name = castRay)]
@@ -91,10 +86,10 @@ impl RawWorld {
     /// Answers with one of the last query's hits.
     #[wasm_bindgen(js_name = readHit)]
     pub fn read_hit(&self, index: usize) {
-        if let Some(hit) = self.hits.get(index) {
+        if let Some(hit) = self.answers.hits.get(index) {
             mailbox::answer(
                 Record::blank()
-                    .put(HitRecord::Collider, [hit.collider.0])
+                    .put(HitRecord::Collider, self.slots_of(hit.collider))
                     .put(HitRecord::Distance, [hit.distance])
                     .put(HitRecord::Point, hit.point.to_array())
                     .put(HitRecord::Normal, hit.normal.to_array()),
@@ -104,15 +99,14 @@ impl RawWorld {
 
     /// Answers with the lowest corner, then the highest.
     #[wasm_bindgen(js_name = bodyBounds)]
-    pub fn body_bounds(&mut self, handle: u32) {
-        let Some(body) = self.body(handle) else { return };
-        answer_vectors(self.current().body_bounds(body));
+    pub fn body_bounds(&mut self, body: u32) {
+        answer_vectors(self.current().body_bounds(BodyId(body)));
     }
 
     /// Reads a `WindRecord`. Answers with the force, then the torque.
     #[wasm_bindgen(js_name = windLoad)]
-    pub fn wind_load(&mut self, handle: u32) {
-        let (Some(body), record) = (self.body(handle), mailbox::read(0)) else { return };
+    pub fn wind_load(&mut self, body: u32) {
+        let record = mailbox::read(0);
         let wind = Wind {
             velocity: record.vector(WindRecord::Velocity),
             density: record.float(WindRecord::Density),
@@ -120,7 +114,7 @@ impl RawWorld {
             lift: record.float(WindRecord::Lift),
             max_speed: record.float(WindRecord::MaxSpeed),
         };
-        answer_vectors(self.current().wind_load(body, wind));
+        answer_vectors(self.current().wind_load(BodyId(body), wind));
     }
 }
 
@@ -129,11 +123,12 @@ impl RawWorld {
     fn query(&mut self, run: impl FnOnce(&mut World, &Record, QueryFilter<'_>, &mut Vec<QueryHit>)) -> usize {
         self.current();
         let record = mailbox::read(0);
-        let excluded: &[BodyId] = self.excluded.get(..record.integer(QueryRecord::Excluded) as usize).unwrap_or(&[]);
+        let excluded: &[BodyId] =
+            self.answers.excluded.get(..record.integer(QueryRecord::Excluded) as usize).unwrap_or(&[]);
         let (collides_with, include_sensors) =
             (record.integer(QueryRecord::CollidesWith), record.flag(QueryRecord::IncludeSensors));
-        run(&mut self.world, &record, QueryFilter { collides_with, include_sensors, excluded }, &mut self.hits);
+        run(&mut self.world, &record, QueryFilter { collides_with, include_sensors, excluded }, &mut self.answers.hits);
         self.read_hit(0);
-        self.hits.len()
+        self.answers.hits.len()
     }
 }

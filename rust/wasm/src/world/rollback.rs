@@ -3,13 +3,11 @@
 use std::cell::RefCell;
 use std::mem::MaybeUninit;
 
-use clatter_core::shape::Shape;
 use clatter_core::state::{Buffer, Bytes, Direction, PAGE_SIZE, Page, State, Store, Tape};
-use clatter_core::world::ColliderId;
 use wasm_bindgen::prelude::*;
 
 use super::RawWorld;
-use crate::layout::ShapeKind;
+use crate::layout::BodyRecord;
 use crate::mailbox::{self, Record};
 
 #[wasm_bindgen]
@@ -75,13 +73,6 @@ impl RawWorld {
         self.run_tape(Direction::Restore, pages);
     }
 
-    /// Gives a restored collider its shape: the one that was `cooked`, or else a primitive whose dimensions it reads.
-    #[wasm_bindgen(js_name = restoreShape)]
-    pub fn restore_shape(&mut self, slot: u32, kind: ShapeKind, cooked: Option<usize>) {
-        let shape = cooked.map_or_else(|| mailbox::read(0).primitive(kind), |id| self.shapes.get(id));
-        self.world.restore_shape(ColliderId(slot), shape.unwrap_or(Shape::Plane));
-    }
-
     /// Answers with its high 32 bits, then its low.
     #[wasm_bindgen(js_name = stateHash)]
     pub fn state_hash(&mut self) {
@@ -91,22 +82,23 @@ impl RawWorld {
 }
 
 impl State for RawWorld {
-    /// TypeScript puts the shapes and the drawing's targets back.
+    /// TypeScript puts the cooked shapes and the drawing's targets back.
     fn transfer(&mut self, tape: &mut Tape) {
-        self.world.transfer(tape);
+        let Self { world, record, bodies, definitions, joints, drawing, cooked: _, answers: _ } = self;
+        world.transfer(tape);
         if tape.direction() == Direction::Restore {
-            // The rows still hold the poses from before.
-            self.world.for_each_restored_pose(|body, pose| {
-                if self.rows.pose(body) != Some(pose) {
-                    self.drawing.mark(body);
+            // The records still hold the poses from before.
+            world.for_each_restored_pose(|body, pose| {
+                if bodies.records.get(body).is_none_or(|former| former.pose(BodyRecord::Position) != pose) {
+                    drawing.mark(body);
                 }
             });
-            self.world.awake_bodies().iter().for_each(|&body| self.drawing.mark(body));
+            world.awake_bodies().iter().for_each(|&body| drawing.mark(body));
         }
-        self.rows.transfer(tape);
-        for handles in [&mut self.body_handles, &mut self.collider_handles, &mut self.joint_handles] {
-            handles.transfer(tape);
-        }
+        tape.value(record);
+        bodies.transfer(tape);
+        definitions.transfer(tape);
+        joints.transfer(tape);
     }
 }
 

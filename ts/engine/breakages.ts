@@ -1,10 +1,14 @@
-import { Roster } from '../world/roster.js';
-import type { JointState } from './state.js';
+import { Roster } from './roster.js';
+
+interface Breakable {
+  readonly table: object | undefined;
+  breakage: Breakage | undefined;
+}
 
 /** What broke a joint. */
 export interface Breakage {
   /** Weak, or a world would keep every joint that ever broke in it. */
-  readonly joint: WeakRef<JointState>;
+  readonly joint: WeakRef<Breakable>;
   /** The `LoadRecord` of that step. */
   readonly load: readonly number[];
 }
@@ -18,16 +22,16 @@ export class Breakages {
     return this.roster.items;
   }
 
-  add(state: JointState, load: readonly number[]): void {
-    this.roster.add((state.breakage = { joint: new WeakRef(state), load }));
+  add(joint: Breakable, load: readonly number[]): void {
+    this.roster.add((joint.breakage = { joint: new WeakRef(joint), load }));
     if (this.breaksUntilSweep-- > 0) return;
     for (const breakage of this.items) if (!breakage.joint.deref()) this.roster.delete(breakage);
     this.breaksUntilSweep = this.items.length;
   }
 
-  mend(state: JointState): void {
-    if (state.breakage) this.roster.delete(state.breakage);
-    state.breakage = undefined;
+  mend(joint: Breakable): void {
+    if (joint.breakage) this.roster.delete(joint.breakage);
+    joint.breakage = undefined;
   }
 
   /** Goes back to what {@link items} once was. */
@@ -35,12 +39,12 @@ export class Breakages {
     const former = this.items;
     if (!this.roster.reset(items)) return;
     for (const breakage of former) {
-      const state = breakage.joint.deref();
-      if (state?.breakage === breakage) state.breakage = undefined;
+      const joint = breakage.joint.deref();
+      if (joint?.breakage === breakage) joint.breakage = undefined;
     }
     for (const breakage of items) {
-      const state = breakage.joint.deref();
-      if (state && !state.link) state.breakage = breakage;
+      const joint = breakage.joint.deref();
+      if (joint && !joint.table) joint.breakage = breakage;
     }
   }
 }

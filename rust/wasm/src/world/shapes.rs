@@ -1,0 +1,51 @@
+//! Cooking hulls, meshes and heightfields. TypeScript counts the references to each.
+
+use std::sync::Arc;
+
+use clatter_core::shape::{Heightfield, Hull, Shape, ShapeError, TriangleMesh};
+use wasm_bindgen::prelude::*;
+
+use super::RawWorld;
+use crate::geometry::{accepted, points};
+
+/// Each of these returns the shape's id, or else answers with a `FaultRecord`.
+#[wasm_bindgen]
+impl RawWorld {
+    #[wasm_bindgen(js_name = cookHull)]
+    pub fn cook_hull(&mut self, cloud: &[f64]) -> Option<u32> {
+        self.keep(Hull::new(points(cloud)).map(|hull| Shape::Hull(Arc::new(hull))))
+    }
+
+    #[wasm_bindgen(js_name = cookMesh)]
+    pub fn cook_mesh(&mut self, positions: &[f32], indices: &[u32]) -> Option<u32> {
+        self.keep(TriangleMesh::new(positions, indices).map(|mesh| Shape::Mesh(Arc::new(mesh))))
+    }
+
+    #[wasm_bindgen(js_name = cookHeightfield)]
+    pub fn cook_heightfield(
+        &mut self,
+        heights: &[f32],
+        rows: usize,
+        columns: usize,
+        cell_size: f32,
+        thickness: f32,
+    ) -> Option<u32> {
+        let field = Heightfield::new(heights, rows, columns, cell_size, thickness);
+        self.keep(field.map(|field| Shape::Heightfield(Arc::new(field))))
+    }
+}
+
+#[wasm_bindgen]
+impl RawWorld {
+    #[wasm_bindgen(js_name = freeShape)]
+    pub fn free_shape(&mut self, shape: u32) {
+        self.cooked[shape] = Shape::Plane;
+        self.cooked.remove(shape);
+    }
+}
+
+impl RawWorld {
+    fn keep(&mut self, cooked: Result<Shape, ShapeError>) -> Option<u32> {
+        accepted(cooked).map(|shape| self.cooked.insert(shape))
+    }
+}

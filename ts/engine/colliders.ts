@@ -1,0 +1,172 @@
+import { ColliderRecord, type RawWorld, type ShapeKind } from '../wasm/generated/clatter.js';
+import { heap } from '../wasm/runtime.js';
+import { Handle, HandleTable } from './handle.js';
+import { entryOf, type Version } from './persistent-array.js';
+import { ShapeStore, type ShapeSource, type StoredShape } from './shapes.js';
+
+/**
+ * A collider may be in several worlds. Each has a copy of its record, and an edit reaches them all.
+ *
+ * Nothing leads from here to a body or a world, or a collider that is shared would keep every world alive.
+ */
+export class ColliderHandle extends Handle<ColliderTable> {
+  /** What a hull, a mesh or a heightfield is cooked from. */
+  readonly source: ShapeSource | undefined;
+  /** Its slots in the worlds other than that of `table`. */
+  others: Map<ColliderTable, number> | undefined = undefined;
+
+  constructor(record: number[], source: ShapeSource | undefined) {
+    super(record);
+    this.source = source;
+  }
+
+  get kind(): ShapeKind {
+    return this.read(ColliderRecord.Kind);
+  }
+
+  slotIn(table: ColliderTable): number | undefined {
+    return table === this.table ? this.slot : this.others?.get(table);
+  }
+
+  override write(index: number, value: number): void {
+    super.write(index, value);
+    if (this.others) for (const [table, slot] of this.others) heap()[table.addressOf(slot) + index] = value;
+  }
+
+  edited(start: ColliderRecord): void {
+    this.table?.apply(this.slot, start);
+    if (this.others) for (const [table, slot] of this.others) table.apply(slot, start);
+  }
+
+  override enter(table: ColliderTable, slot: number): void {
+    if (!this.table) return super.enter(table, slot);
+    (this.others ??= new Map()).set(table, slot);
+    table.hasShared = this.table.hasShared = true;
+  }
+
+  override leave(table: ColliderTable): void {
+    const { others } = this;
+    if (!others?.size) return super.leave(table);
+    if (others.delete(table)) return;
+    [[this.table, this.slot]] = others;
+    others.delete(this.table);
+  }
+
+  /** Passes the record that one world has restored on to its other worlds. */
+  spread(from: ColliderTable, slot: number): void {
+    for (const [table, own] of [[this.table, this.slot], ...(this.others ?? [])] as [ColliderTable, number][]) {
+      for (const [start, end] of PARTS) {
+        const source = heap().subarray(from.addressOf(slot) + start, from.addressOf(slot) + end);
+        if (source.every((value, index) => value === heap()[table.addressOf(own) + start + index])) continue;
+        heap().set(source, table.addressOf(own) + start);
+        table.apply(own, start);
+      }
+    }
+  }
+}
+
+/** Wasm applies the size apart from the rest. */
+const PARTS = [
+  [ColliderRecord.Offset, ColliderRecord.Size],
+  [ColliderRecord.Size, ColliderRecord.Length],
+];
+
+/** The colliders in a world, each once however many bodies carry it. */
+export class ColliderTable extends HandleTable<ColliderHandle> {
+  /** Whether any of them has been in another world as well. */
+  hasShared = false;
+  private readonly shapes: ShapeStore;
+  private readonly cooked = new Map<ColliderHandle, StoredShape>();
+  /** Their shapes are kept until it is known that a restore does not bring them back in other slots. */
+  private readonly unbound: ColliderHandle[] = [];
+
+  constructor(raw: RawWorld) {
+    super(raw, ColliderRecord.Length);
+    this.shapes = new ShapeStore(raw);
+  }
+
+  addressOf(slot: number): number {
+    return this.address + slot * this.stride;
+  }
+
+  /** The shape that it shares with all the equal hulls, meshes or heightfields here. */
+  shapeOf(collider: ColliderHandle): StoredShape | undefined {
+    return this.cooked.get(collider);
+  }
+
+  /** Takes up an edit to the field that begins at `start`. */
+  apply(slot: number, start: ColliderRecord): void {
+    this.raw.applyCollider(slot, start >= ColliderRecord.Size);
+  }
+
+  /** Puts a collider on the body in a slot, and returns its own slot. */
+  attach(body: number, collider: ColliderHandle, call: string): number {
+    let slot = collider.slotIn(this);
+    if (slot === undefined) {
+      this.cook(collider, call);
+      collider.post();
+      slot = this.raw.defineCollider();
+      this.locate();
+      this.bind(collider, slot);
+    }
+    this.raw.attachCollider(body, slot);
+    return slot;
+  }
+
+  /** Takes a collider off a body, and returns its slot if that is now free. `removed` runs while the slot leads to it. */
+  detach(body: number, collider: ColliderHandle, removed: () => void): number | undefined {
+    const slot = collider.slotIn(this);
+    const isFree = slot !== undefined && this.raw.detachCollider(body, slot);
+    removed();
+    if (!isFree) return undefined;
+    this.unbind(collider, slot);
+    this.discardShapes();
+    return slot;
+  }
+
+  /** Cooks the shapes that a restore will bring back. It is the one part of a restore that can be refused. */
+  prepare(version: Version<ColliderHandle>, call: string): void {
+    for (const slot of this.handles.suspects(version)) {
+      const collider = entryOf(version, slot);
+      if (collider) this.cook(collider, call);
+    }
+  }
+
+  override rebind(version: Version<ColliderHandle>): void {
+    super.rebind(version);
+    this.discardShapes();
+    this.raw.restoreShapes();
+    if (!this.hasShared) return;
+    for (const slot of this.raw.restoredDefinitions()) {
+      const collider = this.handles.at(slot);
+      if (collider?.others) collider.spread(this, slot);
+    }
+  }
+
+  protected override bind(collider: ColliderHandle, slot: number): void {
+    super.bind(collider, slot);
+    if (collider.source) this.raw.setCooked(slot, (this.shapeOf(collider) as StoredShape).id);
+  }
+
+  protected override unbind(collider: ColliderHandle, slot: number): void {
+    super.unbind(collider, slot);
+    if (collider.source) this.unbound.push(collider);
+  }
+
+  protected locate(): void {
+    this.address = this.raw.collidersAddress();
+  }
+
+  private cook(collider: ColliderHandle, call: string): void {
+    const { source } = collider;
+    if (source && !this.cooked.has(collider)) this.cooked.set(collider, this.shapes.acquire(source, call));
+  }
+
+  private discardShapes(): void {
+    for (let collider; (collider = this.unbound.pop());) {
+      if (collider.slotIn(this) !== undefined) continue;
+      this.shapes.release(this.shapeOf(collider) as StoredShape);
+      this.cooked.delete(collider);
+    }
+  }
+}
