@@ -56,17 +56,22 @@ function heapInUse(): number {
   return process.memoryUsage().heapUsed;
 }
 
-function round(fill: (world: World) => unknown): MakingResult {
+/** Fills a new world, and measures that. */
+function round(measure: (fill: () => unknown) => number): number {
   const world = new World();
-  const before = heapInUse();
-  const milliseconds = timeOf(() => fill(world));
-  const bytes = (heapInUse() - before) / BODIES;
+  const result = measure(() => fill(world));
   if (world.stats.bodies !== BODIES) throw new Error('bodies are missing');
   world.dispose();
-  return { microseconds: (1000 * milliseconds) / BODIES, bytes };
+  return result / BODIES;
+}
+
+function bytesTakenBy(work: () => unknown): number {
+  const before = heapInUse();
+  work();
+  return heapInUse() - before;
 }
 
 const fill = WAYS[process.argv[2]]();
-const rounds = times(WARM_UP_ROUNDS + ROUNDS, () => round(fill)).slice(WARM_UP_ROUNDS);
-const median = (key: keyof MakingResult) => rounds.map((each) => each[key]).sort((a, b) => a - b)[ROUNDS >> 1];
-report<MakingResult>({ microseconds: median('microseconds'), bytes: median('bytes') });
+// A forced collection throws optimised code away, so the memory is measured last.
+const durations = times(WARM_UP_ROUNDS + ROUNDS, () => round(timeOf)).slice(WARM_UP_ROUNDS);
+report<MakingResult>({ microseconds: 1000 * durations.sort((a, b) => a - b)[ROUNDS >> 1], bytes: round(bytesTakenBy) });

@@ -73,11 +73,12 @@ export class Body {
   /** @throws InvalidMassError if it is dynamic, and has neither `massProperties` nor a solid collider. */
   constructor(options: BodyOptions = {}) {
     const call = 'Body';
-    this.#state = new BodyState(this, DEFAULT_RECORD.slice(), PLAIN);
+    this.#state = new BodyState(this, DEFAULT_RECORD, PLAIN);
+    this.userData = options?.userData ?? {};
+    if (options === BARE) return;
     const object =
       checkOptions(options, call).object === undefined ? undefined : checkBoundObject(options.object as Object3D, call);
     configure(this.#state, options, { object, instance: checkInstance(options, call), from: 'colliders' }, call);
-    this.userData = options.userData ?? {};
     if (options.mass === undefined) this.#keepMass(options.massProperties);
   }
 

@@ -56,7 +56,8 @@ function defaultRecord(): number[] {
 }
 
 const _rotation = /* @__PURE__ */ new Quaternion();
-export const DEFAULT_RECORD: readonly number[] = /* @__PURE__ */ defaultRecord();
+/** New bodies share it until they are configured. */
+export const DEFAULT_RECORD = /* @__PURE__ */ defaultRecord();
 
 /** A negative speed stands for the world's. */
 export function checkSleepSpeed(speed: number | null | undefined, label: string): number {
@@ -141,9 +142,9 @@ function simplest(origin: Origin, isWeighed: boolean): Origin {
   return from === 'colliders' ? PLAIN : PLAIN_MESHES;
 }
 
-/** Sets up a new body, whose record holds the defaults. */
+/** Sets up a new body. */
 export function configure(state: BodyState, options: BodyOptions, source: Source, call: string): void {
-  const { detached: record } = state;
+  const record = (state.detached = DEFAULT_RECORD.slice());
   const { massProperties, mass } = options;
   record[BodyRecord.Kind] = TYPES.indexOf(checkChoice(options.type ?? 'dynamic', TYPES, `${call}: type`));
   readSettings(record, options, call);

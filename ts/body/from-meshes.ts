@@ -9,8 +9,8 @@ import { configure, type Source } from './create.js';
 import type { BodyOptions, InstanceBodyOptions, ObjectBodyOptions } from './options.js';
 import type { BodyState } from './state.js';
 
-/** Makes the body that has the least to set up, for meshes to fill in. */
-export const BARE: BodyOptions = { type: 'static' };
+/** Makes a body that has yet to be configured. */
+export const BARE: BodyOptions = {};
 
 /** What is measured from some meshes, once, for all the bodies that look like them. */
 export interface Model extends Pick<Source, 'from' | 'voxels' | 'triangles'> {

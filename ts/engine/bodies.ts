@@ -168,7 +168,7 @@ export class BodyTable<Body extends BodyHandle> extends HandleTable<Body> {
     this.detach(body, body.isSleeping);
   }
 
-  protected locate(): void {
+  locate(): void {
     this.address = this.raw.bodiesAddress();
     this.editQueue = this.raw.editQueueAddress();
   }

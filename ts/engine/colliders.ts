@@ -153,7 +153,7 @@ export class ColliderTable extends HandleTable<ColliderHandle> {
     if (collider.source) this.unbound.push(collider);
   }
 
-  protected locate(): void {
+  locate(): void {
     this.address = this.raw.collidersAddress();
   }
 

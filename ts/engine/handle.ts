@@ -1,7 +1,7 @@
 // A handle is what JavaScript keeps of a world's settings, a body, a collider or a joint. All that can change about one
 // is a record of 64-bit floats, which lies in wasm memory while it is in a world, and in a plain array while it is not.
 import type { RawWorld } from '../wasm/generated/clatter.js';
-import { blankRecord, heap, longRecordAddress, post } from '../wasm/runtime.js';
+import { blankRecord, collect, heap, longRecordAddress, post } from '../wasm/runtime.js';
 import { entryOf, PersistentArray, type Version } from './persistent-array.js';
 
 /** The key under which a public object gives its handle to the rest of the package. No entry point exports it. */
@@ -69,9 +69,9 @@ export abstract class Handle<Home extends Table = Table> implements Cells {
 
   /** A copy of a part of its record. */
   copy(start: number, length: number): number[] {
-    const values = blankRecord(length);
-    for (let index = 0; index < length; index++) values[index] = this.read(start + index);
-    return values;
+    const { table } = this;
+    if (!table) return this.detached.slice(start, start + length);
+    return collect(blankRecord(length), table.address + this.slot * table.stride + start);
   }
 
   /** Leaves its record for the next call into wasm. */
@@ -109,7 +109,7 @@ export abstract class HandleTable<H extends Handle> implements Table {
   }
 
   /** Looks up the address, after a call that may have moved it. */
-  protected abstract locate(): void;
+  abstract locate(): void;
 
   at(slot: number): H {
     return this.handles.at(slot) as H;

@@ -91,7 +91,7 @@ export class JointTable<Joint extends JointHandle> extends HandleTable<Joint> {
     this.revision++;
   }
 
-  protected locate(): void {
+  locate(): void {
     this.address = this.raw.jointsAddress();
   }
 }

@@ -31,7 +31,7 @@ export class PersistentArray<T> {
   }
 
   values(): T[] {
-    return this.chunks.flat().filter((value) => value !== undefined);
+    return ([] as Chunk<T>).concat(...this.chunks).filter((value) => value !== undefined);
   }
 
   save(): Version<T> {

@@ -135,17 +135,19 @@ export function post(record: readonly number[], place = 0): void {
   for (let index = 0; index < record.length; index++) view[start + index] = record[index];
 }
 
-/** A record to fill in. Its elements are doubles from the start, so that all records look alike to the JIT. */
+/** The fraction makes these doubles from the start, so that all records look alike to the JIT. */
+const ZEROS = [0.5];
+
+/** A record to fill in. */
 export function blankRecord(length: number): number[] {
-  const record = [0.5];
-  for (let index = 0; index < length; index++) record[index] = 0;
-  return record.slice(0, length);
+  while (ZEROS.length <= length) ZEROS.push(0);
+  return ZEROS.slice(1, 1 + length);
 }
 
-/** Copies the answer of the last call into wasm to `record`. */
-export function collect(record: number[]): number[] {
+/** Copies the answer of the last call into wasm to `record`, or else what lies at an address. */
+export function collect(record: number[], address = mailboxStart): number[] {
   const view = heap();
-  for (let index = 0; index < record.length; index++) record[index] = view[mailboxStart + index];
+  for (let index = 0; index < record.length; index++) record[index] = view[address + index];
   return record;
 }
 

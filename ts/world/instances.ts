@@ -88,8 +88,8 @@ class Prototypes {
 
 function copyOf({ state: source, makeFitted }: Prototype, index: number, poses: Float64Array): BodyState {
   const state = new Body(BARE)[HANDLE];
-  const { detached: record } = state;
-  for (let at = 0; at < record.length; at++) record[at] = source.detached[at];
+  // It can borrow the prototype's record, as it is added at once.
+  const record = (state.detached = source.detached);
   for (let at = 0; at < Number(PoseRecord.Length); at++) record[at] = poses[index * PoseRecord.Length + at];
   state.origin = source.origin;
   state.follower = index;
@@ -119,6 +119,7 @@ export function addInstances(open: () => Simulation, mesh: InstancedMesh, option
   const simulation = open();
   for (let index = 0; index < count; index++) simulation.checkUnbound(mesh, index, CALL);
   if (count > 0 && (type ?? 'dynamic') === 'dynamic') checkDrawnRigid(undefined, mesh, CALL);
+  simulation.reserve(count, CALL);
   const bodies: Body[] = [];
   try {
     for (let index = 0; index < count; index++) {

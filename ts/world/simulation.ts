@@ -90,7 +90,7 @@ export class Simulation implements Table {
   /** Adds a body that is in no world, and whose object or instance can be bound. */
   admit(state: BodyState, call: string): void {
     this.checkRoomFor(1, call);
-    this.checkMemory(call);
+    this.checkMemory(this.bodies.count, call);
     const { detached } = state;
     this.bodies.add(state);
     try {
@@ -141,10 +141,18 @@ export class Simulation implements Table {
     freeWorld(this.raw);
   }
 
+  /** Makes room for many bodies at once. */
+  reserve(count: number, call: string): void {
+    this.checkMemory(this.bodies.count + count, call);
+    this.raw.reserve(count);
+    this.bodies.locate();
+    this.colliders.locate();
+  }
+
   /** Wasm's tables double as they fill, so it is enough to look ahead each time that they have. */
-  private checkMemory(call: string): void {
-    if (this.bodies.count < this.vettedSize) return;
-    checkMemory(this.bodies.count * BYTES_PER_BODY, call);
-    this.vettedSize *= 2;
+  private checkMemory(size: number, call: string): void {
+    if (size < this.vettedSize) return;
+    checkMemory(size * BYTES_PER_BODY, call);
+    this.vettedSize = Math.max(2 * this.bodies.count, size);
   }
 }

@@ -47,8 +47,12 @@ impl Changes {
     /// Notes that the table has grown from one length to another.
     #[inline(never)]
     pub fn extend(&mut self, from: usize, to: usize) {
-        self.cover(to);
-        (from..to).for_each(|index| self.mark(index));
+        for index in from..to {
+            if index / BLOCK == self.blocks.len() {
+                self.blocks.push(Block::default());
+            }
+            self.blocks[index / BLOCK].recent |= 1 << (index % BLOCK);
+        }
     }
 
     /// Visits the entries that have been written since the last call, for a table that is not saved itself.
@@ -68,7 +72,6 @@ impl Changes {
     /// Saves or restores a table's entries, which have `size` bytes each.
     #[inline(never)]
     pub(super) fn transfer(&mut self, tape: &mut Tape, table: usize, entries: &mut Bytes, size: usize) {
-        self.cover(entries.len() / size);
         match tape.direction() {
             Direction::Measure => tape.measure_only(entries.len()),
             Direction::Save => self.save(tape, table, entries, size),
@@ -117,10 +120,6 @@ impl Changes {
                 next_changed = tape.count(END);
             }
         }
-    }
-
-    fn cover(&mut self, length: usize) {
-        self.blocks.resize(self.blocks.len().max(length.div_ceil(BLOCK)), Block::default());
     }
 }
 

@@ -59,6 +59,11 @@ impl<I: Id, T: Clone, const TRACKED: bool> Table<I, T, TRACKED> {
         }
     }
 
+    /// Makes room for so many more values at once, which saves copying the table as it doubles.
+    pub fn reserve(&mut self, count: usize) {
+        self.values.reserve(count);
+    }
+
     /// Sets the value for `id`, growing the table to reach it.
     pub fn put(&mut self, id: I, value: T) {
         if id.index() < self.values.len() { self[id] = value } else { self.reach(id, value) }
@@ -122,6 +127,11 @@ impl<I: Id, T: Clone, const TRACKED: bool> Arena<I, T, TRACKED> {
         let id = self.free.pop().unwrap_or_else(|| I::from_index(self.table.values.len()));
         self.table.put(id, value);
         id
+    }
+
+    /// See [`Table::reserve`].
+    pub fn reserve(&mut self, count: usize) {
+        self.table.reserve(count.saturating_sub(self.free.len()));
     }
 
     /// Frees a slot. Its value stays there until the slot is reused.

@@ -14,6 +14,13 @@ impl World {
         id
     }
 
+    /// Makes room in the largest tables for so many more bodies, with a collider each.
+    pub fn reserve(&mut self, count: usize) {
+        self.bodies.records.reserve(count);
+        self.bodies.motions.reserve(count);
+        self.colliders.reserve(count);
+    }
+
     /// Removes a body and its colliders, and wakes what it touched.
     pub fn remove_body(&mut self, id: BodyId) {
         self.remove_from_simulation(id);

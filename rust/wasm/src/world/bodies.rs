@@ -26,6 +26,13 @@ impl RawWorld {
         body.0
     }
 
+    /// Makes room in the largest tables for so many more bodies, with a collider each. The tables may move.
+    pub fn reserve(&mut self, count: usize) {
+        self.world.reserve(count);
+        self.bodies.records.reserve(count);
+        self.definitions.records.reserve(count);
+    }
+
     /// Its joints and colliders must be removed first.
     #[wasm_bindgen(js_name = removeBody)]
     pub fn remove_body(&mut self, body: u32) {

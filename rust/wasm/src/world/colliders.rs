@@ -16,7 +16,7 @@ use crate::records::{ColliderCells, primitive};
 
 #[derive(Default)]
 pub struct Definitions {
-    records: TrackedArena<u32, ColliderCells>,
+    pub records: TrackedArena<u32, ColliderCells>,
     uses: Lists<u32, ColliderId>,
     /// The definition of each collider. It outlasts the collider, for the events of its removal.
     pub of: TrackedTable<ColliderId, u32>,

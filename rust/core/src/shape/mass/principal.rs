@@ -9,7 +9,7 @@ const NEGLIGIBLE_PRODUCT: f64 = 1e-12;
 /// Moments within this share of each other are one moment, so that symmetric solids spin as such.
 const EQUAL_MOMENTS: f64 = 1e-6;
 
-/// How many times each pair of axes is rotated. Convergence is quadratic: five cycles reach the last digit.
+/// The most times that each pair of axes is rotated. Convergence is quadratic: five cycles reach the last digit.
 const CYCLES: usize = 8;
 
 const AXIS_PAIRS: [(usize, usize); 3] = [(0, 1), (0, 2), (1, 2)];
@@ -20,10 +20,13 @@ impl MassProperties {
     /// The rotation is exactly the identity for a diagonal tensor.
     pub fn principal(&self) -> (DVec3, DQuat) {
         let (mut tensor, mut axes) = (self.inertia, DMat3::IDENTITY);
+        let mut idle_pairs = 0;
         for &(p, q) in AXIS_PAIRS.iter().cycle().take(CYCLES * AXIS_PAIRS.len()) {
+            idle_pairs += 1;
             if let Some(turn) = jacobi_rotation(&tensor, p, q) {
-                tensor = turn.transpose() * tensor * turn;
-                axes *= turn;
+                (tensor, axes, idle_pairs) = (turn.transpose() * tensor * turn, axes * turn, 0);
+            } else if idle_pairs == AXIS_PAIRS.len() {
+                break;
             }
         }
         let mut moments = tensor.diagonal();
