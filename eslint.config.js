@@ -6,8 +6,8 @@ import typescript from 'typescript-eslint';
 
 /** What each optional entry point may import from the rest of `ts`. Nothing else may import from them. */
 const ENTRY_POINTS = {
-  game: ['index.ts', 'trig.ts'],
-  scene: ['index.ts', 'trig.ts'],
+  game: ['index.ts', 'internal.ts'],
+  scene: ['index.ts', 'internal.ts'],
   rows: ['index.ts', 'internal.ts'],
   threads: ['input', 'wasm'],
 };
@@ -16,8 +16,9 @@ const ENTRY_POINTS = {
 const FOUNDATIONS = {
   input: ['errors.ts'],
   wasm: ['errors.ts', 'input'],
-  live: ['errors.ts', 'input'],
-  geometry: ['errors.ts', 'input', 'wasm'],
+  engine: ['errors.ts', 'input', 'wasm'],
+  live: ['errors.ts', 'input', 'engine'],
+  geometry: ['errors.ts', 'input'],
 };
 
 const LAYERS = [
@@ -60,6 +61,13 @@ export default defineConfig(
       '@typescript-eslint/explicit-module-boundary-types': 'error',
       'import-x/no-cycle': ['error', { ignoreExternal: true }],
       'import-x/no-restricted-paths': ['error', { basePath: import.meta.dirname, zones: LAYERS }],
+      'import-x/no-mutable-exports': 'error',
+    },
+  },
+  {
+    files: ['ts/{engine,wasm}/*.ts'],
+    rules: {
+      'no-restricted-imports': ['error', { name: 'three', message: 'The engine layer knows nothing of three.' }],
     },
   },
 );

@@ -1,4 +1,4 @@
-// All that `clatter/rows` may use besides the public API. The linter holds it to that. No entry point exports this.
+// All that the optional entry points may use besides the public API. The linter holds them to it. None exports this.
 /** @internal */
 export { rotationVectorOf } from './body/pose.js';
 export { DeferredError } from './errors.js';
@@ -19,3 +19,4 @@ export * as limits from './input/limits.js';
 export { RigJoint, type AxisMotor, type AxisSpring, type Rig } from './joints/rig.js';
 export { blankRecord } from './wasm/runtime.js';
 export { copyVector, countIslands, manifoldsOf, tuneBody, tuneWorld } from './world/tuning.js';
+export { atan2, cos, sin } from './trig.js';

@@ -1,6 +1,6 @@
 // Euler angles to a quaternion, the same to the bit on every host, which `Math.sin` is not.
 import { Quaternion } from 'three';
-import { cos, sin } from '../trig.js';
+import { cos, sin } from '../internal.js';
 
 function turnAbout(axis: number, angle: number): Quaternion {
   const parts = [0, 0, 0, cos(angle / 2)];

@@ -1,7 +1,7 @@
 import { Vector3, type Object3D, type Vector3Like } from 'three';
 import type { Body, Collider } from '../../index.js';
 import * as check from '../check.js';
-import { cos, sin } from '../../trig.js';
+import { cos, sin } from '../../internal.js';
 
 /** What `new CharacterController` takes. */
 export interface CharacterControllerOptions {

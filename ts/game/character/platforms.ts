@@ -1,7 +1,7 @@
 // A character makes its own move in a world that stands still. These then allow for what moves during the step.
 import { Vector3 } from 'three';
 import type { Body } from '../../index.js';
-import { cos, sin } from '../../trig.js';
+import { cos, sin } from '../../internal.js';
 import type { Mover, Touch } from './mover.js';
 import { slide } from './slide.js';
 

@@ -1,6 +1,6 @@
 import { Quaternion, Vector3 } from 'three';
 import { ConeTwistJoint, type Body, type JointLimits } from '../../index.js';
-import { atan2 } from '../../trig.js';
+import { atan2 } from '../../internal.js';
 
 /** What a joint may do. */
 export interface Range {

@@ -1,6 +1,6 @@
 import { Vector3 } from 'three';
 import * as check from '../check.js';
-import { atan2, cos, sin } from '../../trig.js';
+import { atan2, cos, sin } from '../../internal.js';
 import type { RaycastVehicleOptions } from './options.js';
 import type { Wheel } from './wheel.js';
 

@@ -4,7 +4,7 @@ import { Vector3 } from 'three';
 import type { Body, QueryHit } from '../../index.js';
 import { Motion } from '../motion.js';
 import { beltVelocity } from '../surface.js';
-import { cos, sin } from '../../trig.js';
+import { cos, sin } from '../../internal.js';
 import { Row } from './row.js';
 import type { Wheel } from './wheel.js';
 
