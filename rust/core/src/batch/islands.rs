@@ -52,7 +52,7 @@ impl Edge {
     pub fn of_joint(slot: ConstraintSlot, joint: &JointConstraint, bodies: &Bodies) -> Self {
         let base = joint.base.map_or(Bodies::RESTING_SLOT, |base| bodies.solver_slot(base));
         let ends = [base, bodies.solver_slot(joint.moving)];
-        Self { slot, ends, demand: joint.demand, island: 0, is_elastic: false, is_dynamic: joint.is_dynamic }
+        Self { slot, ends, demand: joint.demand, island: 0, is_elastic: false, is_dynamic: joint.moves() }
     }
 
     pub fn is_mutual(&self) -> bool {

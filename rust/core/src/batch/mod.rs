@@ -13,7 +13,7 @@ mod union_find;
 use islands::{Edge, Island, Partition};
 use plan::Planner;
 
-use crate::body::{Bodies, Displacement};
+use crate::body::Bodies;
 use crate::island::ConstraintGraph;
 use crate::parallel::TaskPool;
 use crate::solver::{Conditions, Entry, Plan, Problem, Results, Solver, Stores};
@@ -91,7 +91,7 @@ impl Batches {
                 let mut slot = contacts.records[id].first_manifold;
                 while !slot.is_dormant() && contacts.manifolds[slot].bodies[1] == body {
                     let manifold = &mut contacts.manifolds[slot];
-                    manifold.rewind(manifold.bodies.map(|body| self.displacement(bodies, body)));
+                    manifold.rewind(manifold.bodies.map(|body| self.results.displacement(bodies, body)));
                     self.partition.manifolds.push(Edge::of_manifold(slot, manifold, bodies, &conditions));
                     slot = manifold.next;
                 }
@@ -105,12 +105,6 @@ impl Batches {
         self.partition.sort_by_group();
         self.fill_batches(seeds, graph, conditions, tasks);
         self.run(graph, conditions, tasks);
-    }
-
-    /// How far the last solve moved a body.
-    #[inline]
-    pub fn displacement(&self, bodies: &Bodies, id: BodyId) -> Displacement {
-        self.results.displacements[bodies.solver_slot(id) as usize]
     }
 
     /// Extends a list of bodies to all the members of their islands.

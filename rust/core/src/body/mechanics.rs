@@ -71,9 +71,10 @@ impl RigidBody {
         let free = free_axes(self.locks.angular());
         let (projection, locked) = (DMat3::from_diagonal(free), DMat3::from_diagonal(1.0 - free));
         let projected = product(&projection, &axes);
-        // The locked axes are given a unit inertia of their own, which the inverse leaves as it is.
+        // The locked axes are given a unit inertia of their own, so that there is an inverse.
         let inertia = product(&product(&projected, &self.mass.inertia), &projected.transpose()) + locked;
-        inertia.inverse() - locked
+        // Adding zero turns -0 into 0.
+        product(&projection, &inertia.inverse()) + DMat3::ZERO
     }
 
     /// The linear and the angular velocity after an impulse at `arm` from the centre of mass.

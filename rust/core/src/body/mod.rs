@@ -263,6 +263,7 @@ impl Bodies {
 
     /// Frees a body's slot.
     pub fn remove(&mut self, id: BodyId) {
+        debug_assert!(self.records[id].joint_count == 0, "{id:?} is being removed before its joints");
         self.deactivate(id);
         self.records[id] = Body::default();
         self.records[id].properties.enabled = false;
@@ -301,6 +302,7 @@ impl Bodies {
 
     /// Adds a body to the awake list, and says whether it was missing or lingering.
     pub fn activate(&mut self, id: BodyId) -> bool {
+        debug_assert!(!self.records[id].is_static(), "{id:?} is static, and cannot wake");
         let was_resting = !self.is_awake(id);
         if was_resting {
             self.awake.push(id);

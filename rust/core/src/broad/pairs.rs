@@ -41,6 +41,7 @@ impl PairSet {
 
     /// Adds a pair that is not there.
     pub fn insert(&mut self, key: u64) {
+        debug_assert!(!self.contains(key), "the pair is there already");
         self.count += 1;
         if 4 * self.count > 3 * self.keys.len() {
             let larger = vec![VACANT; 2 * self.keys.len()];
@@ -51,6 +52,7 @@ impl PairSet {
 
     /// Takes out a pair that is there, and closes the gap (Knuth's algorithm 6.4 R).
     pub fn remove(&mut self, key: u64) {
+        debug_assert!(self.contains(key), "the pair is not there");
         let mask = self.keys.len() - 1;
         let mut gap = self.place_of(key);
         let mut place = (gap + 1) & mask;

@@ -44,6 +44,10 @@ impl Coloring {
 
     /// Gives back a colour that was claimed for these bodies.
     pub fn release(&mut self, bodies: [BodyId; 2], color: Color) {
+        debug_assert!(
+            color == Color::OVERFLOW || self.used[bodies[1]] & 1 << color.0 != 0,
+            "{color:?} was not claimed"
+        );
         self.toggle(bodies, color);
     }
 

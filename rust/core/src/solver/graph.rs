@@ -16,12 +16,28 @@ pub trait Constraint {
     const KINDS: usize;
     /// Which of those forms it takes.
     fn kind(&self) -> usize;
-    /// Its bodies. If only one is dynamic, that is the second.
-    fn bodies(&self) -> [BodyId; 2];
-    /// Whether both bodies are dynamic.
-    fn is_mutual(&self) -> bool;
+    /// Its bodies, in the order of the solver's two sides.
+    fn ends(&self) -> [BodyId; 2];
+    /// Which of those it may change the velocity of. At least one.
+    ///
+    /// The threaded solver's safety rests on this alone. Its colour [claims](Coloring::claim) these bodies, and its bundle
+    /// [writes](super::lanes::Side::new) to no others.
+    fn moves(&self) -> [bool; 2];
     /// Multiplies the impulses that it keeps for a warm start.
     fn scale_impulses(&mut self, factor: f32);
+
+    /// Its bodies. If it moves only one, that is the second.
+    #[inline]
+    fn bodies(&self) -> [BodyId; 2] {
+        let [a, b] = self.ends();
+        if self.moves()[1] { [a, b] } else { [b, a] }
+    }
+
+    /// Whether it moves both bodies.
+    #[inline]
+    fn is_mutual(&self) -> bool {
+        self.moves() == [true; 2]
+    }
 }
 
 /// Where a constraint is stored. It changes when another one in its group is removed.
@@ -130,6 +146,7 @@ impl<C: Constraint> Graph<C> {
     /// Adds a constraint, to be solved if `is_active`, and else only kept.
     pub fn insert(&mut self, constraint: C, is_active: bool) -> ConstraintSlot {
         let group = if is_active {
+            debug_assert_ne!(constraint.moves(), [false; 2], "a constraint that moves nothing is being solved");
             let color = self.coloring.claim(constraint.bodies(), constraint.is_mutual());
             1 + usize::from(color.0) * C::KINDS + constraint.kind()
         } else {

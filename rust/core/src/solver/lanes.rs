@@ -2,10 +2,10 @@
 
 use std::cell::Cell;
 
-use bytemuck::{Pod, Zeroable, cast};
+use bytemuck::{Pod, Zeroable};
 
-use super::Entry;
 use super::schedule::Preparation;
+use super::{Constraint, Entry};
 use crate::body::{Bodies, Velocity};
 use crate::math::{LANES, Lanes, SymmetricLanes, Vec3A, Vec3Lanes};
 
@@ -86,7 +86,7 @@ pub struct Spatial {
 pub struct Side {
     /// The bodies.
     pub slots: BodySlots,
-    /// Where their velocities are written. Other threads may be reading a body that cannot move, so writes to such a
+    /// Where their velocities are written. Other threads may be reading a body that a constraint does not [move](Constraint::moves), so writes to such a
     /// body go to a sink.
     targets: BodySlots,
     /// From each centre of mass to the point.
@@ -98,15 +98,25 @@ pub struct Side {
 }
 
 impl Side {
-    /// Reads the bodies' mass.
+    /// One side of up to four constraints, whose entries name their bodies.
     #[inline(always)]
-    pub fn new(slots: BodySlots, arm: Vec3Lanes, preparation: &Preparation) -> Self {
+    pub fn new<C: Constraint>(
+        (constraints, entries): (&[&C], &[Entry]),
+        side: usize,
+        arm: Vec3Lanes,
+        preparation: &Preparation,
+    ) -> Self {
+        let slots = BodySlots::of(entries, side);
+        // A sleeping body that a lingering one leans on shares its slot with all the others that are not awake.
+        let is_moved = |lane: usize| slots.0[lane] != Bodies::RESTING_SLOT && constraints[lane].moves()[side];
+        let targets = BodySlots(each_lane(|lane| if is_moved(lane) { slots.0[lane] } else { preparation.sink }));
         let inverse_masses = slots.gather(&preparation.solver.inverse_masses);
         let inverse_inertia = SymmetricLanes::from_rows(each_lane(|lane| inverse_masses[lane].angular));
         let inverse_mass = each_lane(|lane| inverse_masses[lane].linear);
-        let Vec3Lanes { x, y, z } = Vec3Lanes::from_rows(inverse_mass) + inverse_inertia.diagonal;
-        let targets =
-            cast((x + y + z).simd_eq(Lanes::ZERO).select::<Lanes>(cast([preparation.sink; LANES]), cast(slots)));
+        debug_assert!(
+            (0..LANES).all(|lane| is_moved(lane) || inverse_mass[lane] + inverse_masses[lane].angular.diagonal == Vec3A::ZERO),
+            "a body that responds to impulses has not been claimed"
+        );
         Self { slots, targets, arm, inverse_inertia, inverse_mass }
     }
 

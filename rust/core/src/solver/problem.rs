@@ -2,7 +2,7 @@
 
 use super::graph::SharedGraph;
 use super::{ConstraintSlot, JointConstraint, Manifold, SolverBodies};
-use crate::body::{Bodies, Displacement, Velocity};
+use crate::body::{Bodies, Displacement, Travel, Velocity};
 use crate::math::{Quat, Vec3A};
 use crate::parallel::Shared;
 use crate::storage::BodyId;
@@ -84,6 +84,18 @@ impl Results {
         self.displacements.resize(count + 1, Displacement::ZERO);
         self.turns.resize(count + 1, Quat::IDENTITY);
         self.angular_accelerations.resize(count + 1, Vec3A::ZERO);
+    }
+
+    /// How far a body has moved.
+    #[inline]
+    pub fn displacement(&self, bodies: &Bodies, id: BodyId) -> Displacement {
+        self.displacements[bodies.solver_slot(id) as usize]
+    }
+
+    /// A summary of that.
+    #[inline]
+    pub fn travel(&self, bodies: &Bodies, id: BodyId) -> Travel {
+        Travel::new(self.displacement(bodies, id), bodies.records[id].swing_radius)
     }
 
     /// Lends them to a task pool.

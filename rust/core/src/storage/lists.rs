@@ -40,6 +40,7 @@ impl Untyped {
     #[inline(never)]
     fn remove(&mut self, owner: u32, item: u32) {
         let Links { previous, next } = self.links[item];
+        debug_assert_eq!(self.around(owner, previous).next, item, "the item is not in that list");
         self.around(owner, previous).next = next;
         self.around(owner, next).previous = previous;
     }

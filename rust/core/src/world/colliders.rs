@@ -1,6 +1,6 @@
 //! Adding, editing and removing colliders, and keeping their AABBs and contacts up to date.
 
-use super::collide::Relation;
+use super::pairs::Relation;
 use super::{BodyId, ColliderId, ColliderProperties, Filter, World};
 use crate::body::Travel;
 use crate::collider::Collider;

@@ -1,9 +1,10 @@
 //! Adding, editing and removing joints, and their part in a step.
 
 use super::{BodyId, Event, JointId, JointLoad, JointSettings, Velocity, World};
+use crate::batch::Batches;
 use crate::math::Vec3A;
 use crate::parallel::TaskPool;
-use crate::solver::JointConstraint;
+use crate::solver::{Constraint, JointConstraint};
 
 /// Beyond this many times its strength, a joint that bore nothing in a step is nearer the truth than one that bore it all.
 const SMASHING_LOAD: f32 = 2.0;
@@ -101,7 +102,7 @@ impl World {
     /// Breaks the joints that the solve has loaded far past their strength, and solves their islands again without them.
     /// Otherwise a weak fence would stop a lorry before it broke.
     #[inline(never)]
-    pub(super) fn break_smashed_joints(&mut self, tasks: TaskPool) {
+    pub(super) fn break_smashed_joints(&mut self, solver: &mut Batches, tasks: TaskPool) {
         let mut freed = Vec::new();
         for place in (0..self.joints.monitored().len()).rev() {
             let joint = self.joints.monitored()[place];
@@ -112,8 +113,8 @@ impl World {
             }
         }
         if !freed.is_empty() {
-            self.solver.results.resize(self.bodies.awake().len());
-            self.solve_again(&mut freed, tasks);
+            solver.results.resize(self.bodies.awake().len());
+            self.solve_again(&mut freed, solver, tasks);
         }
     }
 

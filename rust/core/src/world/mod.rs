@@ -1,14 +1,16 @@
 //! A simulation: its bodies, the edits that can be made to them, and the step.
 
 mod bodies;
-mod collide;
 mod colliders;
 mod continuous;
+mod edits;
 mod events;
 mod exclusions;
-mod finish;
+mod integrate;
 mod joints;
+mod narrow_phase;
 mod overlap;
+mod pairs;
 mod passivity;
 mod resting;
 mod rollback;
@@ -17,21 +19,20 @@ mod sleep;
 mod step;
 mod validate;
 
-use continuous::Continuous;
+use edits::Edits;
 pub use events::Event;
 use events::Events;
 use exclusions::Exclusions;
-use finish::AdvanceOutput;
 use overlap::Overlaps;
+use step::Pipeline;
 pub use step::{Stage, Stats};
 
-use crate::batch::Batches;
 use crate::body::{Bodies, Body};
 pub use crate::body::{BodyDef, BodyProperties, BodyType, Locks, RigidBody, Velocity, rotation_vector};
 use crate::broad::BroadPhase;
 use crate::collider::Colliders;
 pub use crate::collider::{ColliderProperties, Filter, Material};
-use crate::contact::{Contacts, NarrowOutput, Scene};
+use crate::contact::{Contacts, Scene};
 use crate::island::{ConstraintGraph, Islands};
 use crate::joint::Joints;
 use crate::math::Vec3A;
@@ -96,65 +97,21 @@ pub struct World {
     exclusions: Exclusions,
     islands: Islands,
     overlaps: Overlaps,
+    edits: Edits,
     /// How many colliders have been made.
     next_serial: u32,
     /// How many islands wanted more substeps than they may have, in the last step.
     limited_islands: u32,
-    /// Bodies whose AABBs and predicted paths are out of date.
-    edited: Vec<BodyId>,
-    /// The edited bodies whose AABBs have not been updated for queries.
-    stale_for_queries: Vec<BodyId>,
-    /// Bodies that were moved or reshaped by hand since the last step.
-    displaced: Vec<BodyId>,
-    /// Bodies that were put to sleep by hand since the last step.
-    newly_asleep: Vec<BodyId>,
     /// The bodies that the last step simulated.
     moved: Vec<BodyId>,
-    /// Kinematic bodies that came to rest in this step.
-    stopped: Vec<BodyId>,
-    solver: Batches,
-    /// The keys of the new pairs that the broad phase has found.
-    found: Vec<u64>,
-    /// The new pairs that wait for a later search in the same step.
-    postponed: Vec<u64>,
-    output: Vec<NarrowOutput>,
-    /// Sort keys for the narrow phase's outcomes, which give the order in which they are applied.
-    outcomes: Vec<u64>,
-    advance_outputs: Vec<AdvanceOutput>,
-    /// Contacts with scenery that this step evaluated, and that may turn out to be ghosts.
-    ghost_candidates: Vec<u64>,
-    continuous: Continuous,
+    /// A step takes it out, so that no stage can reach another through the world.
+    pipeline: Option<Box<Pipeline>>,
 }
 
 state!(World {
-    parts: [
-        bodies,
-        colliders,
-        broad,
-        contacts,
-        joints,
-        events,
-        exclusions,
-        islands,
-        overlaps,
-        edited,
-        stale_for_queries,
-        displaced,
-        newly_asleep
-    ],
+    parts: [bodies, colliders, broad, contacts, joints, events, exclusions, islands, overlaps, edits],
     values: [settings, next_serial, limited_islands],
-    scratch: [
-        moved,
-        stopped,
-        solver,
-        found,
-        postponed,
-        output,
-        outcomes,
-        advance_outputs,
-        ghost_candidates,
-        continuous
-    ],
+    scratch: [moved, pipeline],
     after: requeue_overridden
 });
 

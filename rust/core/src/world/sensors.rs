@@ -2,9 +2,9 @@
 //! entering or leaving. So a sensor costs nothing while all around it is at rest.
 
 use super::{ColliderId, World};
-use crate::body::Travel;
 use crate::narrow::Slack;
 use crate::shape::Shape;
+use crate::solver::Results;
 use crate::storage::ContactId;
 
 impl World {
@@ -17,29 +17,26 @@ impl World {
     }
 
     /// Detects what enters and leaves sensors along the motion that the solver found.
-    pub(super) fn update_sensors(&mut self) {
+    pub(super) fn update_sensors(&mut self, results: &Results) {
         if !self.contacts.has_sensors() {
             return;
         }
         self.contacts.compact();
         for place in 0..self.contacts.active_count() {
-            let travel = |body| {
-                Travel::new(self.solver.displacement(&self.bodies, body), self.bodies.records[body].swing_radius)
-            };
-            if let Some(id) = self.contacts.accumulate_sensor_motion(place, travel) {
-                self.update_sensor_contact(id);
+            if let Some(id) = self.contacts.accumulate_sensor_motion(place, |body| results.travel(&self.bodies, body)) {
+                self.update_sensor_contact(id, results);
             }
         }
     }
 
-    fn update_sensor_contact(&mut self, id: ContactId) {
+    fn update_sensor_contact(&mut self, id: ContactId, results: &Results) {
         let contact = &self.contacts.records[id];
         let (colliders, bodies) = (contact.colliders, contact.bodies);
         if !self.broad.are_near(colliders) {
             return self.remove_contact(id);
         }
         let swept_pair =
-            self.scene().collider_pair(colliders, |body| self.solver.displacement(&self.bodies, body)).swept_pair;
+            self.scene().collider_pair(colliders, |body| results.displacement(&self.bodies, body)).swept_pair;
         let mut gap = swept_pair.gap_at(1.0);
         if let Shape::Mesh(mesh) = swept_pair.a
             && gap > 0.0

@@ -4,7 +4,7 @@
 //! sampled, and the body stays awake while the changes between samples, extrapolated as a geometric series, would take
 //! it over the sleep threshold. Jitter has no steady direction, and settling decays too fast, so neither counts.
 
-use super::{Settings, Velocity, World};
+use super::{BodyId, Settings, Velocity, World};
 use crate::body::{Body, Displacement, Dwell, VelocityTrend};
 use crate::math::{Vec3A, max, min};
 use crate::tolerance::Tolerance;
@@ -42,8 +42,8 @@ const DISPLACEMENT_WEIGHT: f32 = 0.5;
 impl World {
     /// Deactivates the kinematic bodies that have stopped, and puts to sleep the islands that have been still long
     /// enough.
-    pub(super) fn fall_asleep(&mut self) {
-        while let Some(id) = self.stopped.pop() {
+    pub(super) fn fall_asleep(&mut self, stopped: &[BodyId]) {
+        for &id in stopped.iter().rev() {
             self.bodies.deactivate(id);
             self.invalidate_contacts(id);
             let (islands, graph) = self.graph();

@@ -1,7 +1,12 @@
 //! The stages of a step, in order: broad phase, narrow phase, solver, CCD, then events and sleep.
 
-use super::World;
-use crate::island::ConstraintGraph;
+use super::continuous::{Continuous, Rerun};
+use super::integrate::Integrator;
+use super::narrow_phase::{NarrowPhase, NarrowReport};
+use super::overlap::Depenetration;
+use super::pairs::PairSearch;
+use super::{BodyId, World};
+use crate::batch::Batches;
 use crate::parallel::{PoolGuard, TaskPool};
 
 /// With fewer awake bodies than this, waking other threads costs more than they save.
@@ -41,51 +46,78 @@ pub enum Stage {
     Finish,
 }
 
+/// The stages, each with working memory of its own. All that passes between them is either part of the world, or an
+/// argument in [`run`](Self::run).
+#[derive(Default)]
+pub(super) struct Pipeline {
+    pairs: PairSearch,
+    narrow: NarrowPhase,
+    report: NarrowReport,
+    depenetration: Depenetration,
+    solver: Batches,
+    continuous: Continuous,
+    integrator: Integrator,
+}
+
+impl Pipeline {
+    fn run(&mut self, world: &mut World, tasks: TaskPool, finished: impl Fn(Stage)) {
+        let Self { pairs, narrow, report, depenetration, solver, continuous, integrator } = self;
+
+        world.flush_edits();
+        world.resume_waiting_pairs();
+        pairs.run(world, &|_| true, tasks);
+        finished(Stage::BroadPhase);
+
+        world.update_joints();
+        narrow.run(world, report, tasks);
+        world.retire_edits();
+        let straddles = depenetration.run(world, &mut report.overlaps);
+        // Again, for the joints of the bodies that contacts have woken.
+        world.update_joints();
+        finished(Stage::NarrowPhase);
+
+        world.solve(solver, tasks);
+        world.break_smashed_joints(solver, tasks);
+        finished(Stage::Solver);
+
+        continuous.run(world, straddles, Rerun { pairs, narrow, report, solver, tasks });
+        finished(Stage::Continuous);
+
+        world.update_sensors(&solver.results);
+        world.report_contacts();
+        let stopped = integrator.run(world, &solver.results, tasks);
+        world.inspect_joints();
+        world.fall_asleep(stopped);
+        debug_assert!(pairs.is_finished() && report.guarded.is_empty(), "a stage has left work for the next step");
+        finished(Stage::Finish);
+    }
+}
+
 impl World {
     /// Advances the simulation by one timestep. `finished` is called at the end of each stage.
     pub fn step(&mut self, finished: impl Fn(Stage)) {
         let guard = if self.bodies.awake().len() >= MIN_PARALLEL_BODIES { PoolGuard::take() } else { None };
-        let tasks = TaskPool(guard.as_ref());
-
-        self.flush_edits();
-        self.resume_waiting_pairs();
-        self.find_pairs(tasks, &|_| true);
-        finished(Stage::BroadPhase);
-
-        self.update_joints();
-        self.update_contacts(tasks);
-        self.coordinate_overlaps();
-        // Again, for the joints of the bodies that contacts have woken.
-        self.update_joints();
-        finished(Stage::NarrowPhase);
-
-        self.solve(tasks);
-        self.break_smashed_joints(tasks);
-        finished(Stage::Solver);
-
-        self.solve_continuous(tasks);
-        finished(Stage::Continuous);
-
-        self.update_sensors();
-        self.report_contacts();
-        self.advance_bodies(tasks);
-        self.inspect_joints();
-        self.fall_asleep();
-        finished(Stage::Finish);
-
+        let mut pipeline = self.pipeline.take().unwrap_or_default();
+        pipeline.run(self, TaskPool(guard.as_ref()), finished);
+        self.pipeline = Some(pipeline);
         if cfg!(debug_assertions) {
             self.validate();
         }
     }
 
-    fn solve(&mut self, tasks: TaskPool) {
-        let Self { solver, bodies, contacts, joints, settings, .. } = self;
-        if !settings.tuning.starts_warm {
-            contacts.manifolds.clear_impulses();
-            joints.constraints.clear_impulses();
+    fn solve(&mut self, solver: &mut Batches, tasks: TaskPool) {
+        if !self.settings.tuning.starts_warm {
+            self.contacts.manifolds.clear_impulses();
+            self.joints.constraints.clear_impulses();
         }
-        self.limited_islands =
-            solver.solve(&mut ConstraintGraph { bodies, contacts, joints }, settings.conditions(), tasks);
+        let conditions = self.settings.conditions();
+        self.limited_islands = solver.solve(&mut self.graph().1, conditions, tasks);
+    }
+
+    /// Solves the islands of `bodies` again, and replaces that list with all of their members.
+    pub(super) fn solve_again(&mut self, bodies: &mut Vec<BodyId>, solver: &mut Batches, tasks: TaskPool) {
+        let conditions = self.settings.conditions();
+        solver.solve_again(bodies, &mut self.graph().1, conditions, tasks);
     }
 
     /// The current counts.

@@ -1,6 +1,6 @@
 //! The invariants of a world between steps. A debug build checks them after every step.
 
-use super::collide::Relation;
+use super::pairs::Relation;
 use super::{BodyId, World};
 use crate::body::Travel;
 use crate::broad::key_of;

@@ -13,3 +13,4 @@ mod seams;
 mod sleeping;
 mod stacking;
 mod strain;
+mod threads;

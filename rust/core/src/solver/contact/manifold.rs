@@ -356,13 +356,13 @@ impl Constraint for Manifold {
     }
 
     #[inline]
-    fn bodies(&self) -> [BodyId; 2] {
+    fn ends(&self) -> [BodyId; 2] {
         self.bodies
     }
 
     #[inline]
-    fn is_mutual(&self) -> bool {
-        self.partner == BodyType::Dynamic
+    fn moves(&self) -> [bool; 2] {
+        [self.partner == BodyType::Dynamic, true]
     }
 
     fn scale_impulses(&mut self, factor: f32) {

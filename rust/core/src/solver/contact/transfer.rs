@@ -7,7 +7,7 @@ use super::manifold::{MAX_POINTS, Manifold};
 use super::normal::NormalSolve;
 use crate::math::{LANES, Lanes, SymmetricLanes, Vec3Lanes, Vec4, transpose};
 use crate::solver::Entry;
-use crate::solver::lanes::{BodySlots, Side, each_lane, invert_or_zero};
+use crate::solver::lanes::{Side, each_lane, invert_or_zero};
 use crate::solver::schedule::Preparation;
 
 /// Reads one field of four manifolds into lanes.
@@ -27,11 +27,10 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
     #[inline(always)]
     pub fn prepare(&mut self, manifolds: &[&Manifold], entries: &[Entry], preparation: &Preparation) -> Lanes {
         let rows = each_lane(|lane| *manifolds.get(lane).unwrap_or(&&Manifold::EMPTY));
-        let slots = |side: usize| BodySlots::of(entries, side);
         if let Some(a) = self.pair.a.first_mut() {
-            *a = Side::new(slots(0), vectors(columns!(rows.arms[0])), preparation);
+            *a = Side::new((manifolds, entries), 0, vectors(columns!(rows.arms[0])), preparation);
         }
-        self.pair.b = Side::new(slots(1), vectors(columns!(rows.arms[1])), preparation);
+        self.pair.b = Side::new((manifolds, entries), 1, vectors(columns!(rows.arms[1])), preparation);
         self.normal = vectors(columns!(rows.normal));
         self.tangent = vectors(columns!(rows.tangent));
         self.bitangent = self.normal.cross(self.tangent);

@@ -8,7 +8,7 @@ use bytemuck::Zeroable;
 use super::constraint::JointConstraint;
 use crate::math::{DVec3, LANES, Lanes, Quat, QuatLanes, SymmetricLanes, Vec3A, Vec3Lanes};
 use crate::solver::Entry;
-use crate::solver::lanes::{BodyPair, BodySlots, Side, Spatial, each_lane, invert_or_zero};
+use crate::solver::lanes::{BodyPair, Side, Spatial, each_lane, invert_or_zero};
 use crate::solver::schedule::{BodyView, Preparation};
 use crate::tolerance::{CURVE_FADE_TURN, CURVE_TRUSTED_TURNS};
 
@@ -61,7 +61,7 @@ impl Anchors {
             }
             rotations[index] = QuatLanes::from_rows(turns);
             self.arms[index] = rotations[index].rotate(Vec3Lanes::from_rows(anchors)) - Vec3Lanes::from_rows(offsets);
-            *side = Side::new(BodySlots::of(entries, index), self.arms[index], preparation);
+            *side = Side::new((joints, entries), index, self.arms[index], preparation);
             (self.inertia_turns[index], self.inverse_inertias[index]) = (side.inertia_turns(), side.inverse_inertia);
         }
         self.between = Vec3Lanes::from_rows(each_lane(|lane| (centers[1][lane] - centers[0][lane]).as_vec3a()));

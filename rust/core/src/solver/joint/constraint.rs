@@ -160,11 +160,6 @@ impl JointConstraint {
         LINGERING_SHARE * self.error_history.rate
     }
 
-    /// The base body, or the moving one if there is none, and the moving body.
-    pub fn ends(&self) -> [BodyId; 2] {
-        [self.base.unwrap_or(self.moving), self.moving]
-    }
-
     /// Where a coordinate is locked, if it is.
     #[inline]
     pub fn lock(&self, axis: usize) -> Option<f32> {
@@ -264,13 +259,13 @@ impl Constraint for JointConstraint {
         self.kind as usize
     }
 
-    fn bodies(&self) -> [BodyId; 2] {
-        let [base, moving] = self.ends();
-        if self.is_dynamic[1] { [base, moving] } else { [moving, base] }
+    /// A joint to the world has its body at both ends.
+    fn ends(&self) -> [BodyId; 2] {
+        [self.base.unwrap_or(self.moving), self.moving]
     }
 
-    fn is_mutual(&self) -> bool {
-        self.is_dynamic == [true; 2]
+    fn moves(&self) -> [bool; 2] {
+        self.is_dynamic
     }
 
     fn scale_impulses(&mut self, factor: f32) {

@@ -3,7 +3,7 @@
 //! Contacts can fail to stop a shape that is crushed by far heavier bodies, or a rod that spins faster than its sweep
 //! can follow. As long as the centre stays on its own side, the next step's contact pushes the shape out the right way.
 
-use super::{ColliderId, Continuous, World};
+use super::{ColliderId, Continuous, Results, Straddles, World};
 use crate::broad::pair_of;
 use crate::math::{Aabb, Vec3A, min};
 use crate::narrow::SweptPair;
@@ -29,39 +29,45 @@ const CHORD_TURN: f32 = 0.25;
 /// Enough chords for any rotation that substeps can follow. The limit bounds the work if the solver has diverged.
 const MAX_CHORDS: f32 = 512.0;
 
-impl World {
+impl Continuous {
     /// For each guarded pair, moves the second shape back if its centre would end up behind the first shape.
-    pub(super) fn guard_centers(&mut self, Continuous { guarded, pushed, .. }: &mut Continuous) {
-        self.sort_pairs(guarded);
+    pub(super) fn guard_centers(
+        &mut self,
+        world: &mut World,
+        guarded: &mut Vec<u64>,
+        straddles: &Straddles,
+        results: &mut Results,
+    ) {
+        world.sort_pairs(guarded);
         // One wall's correction can send a centre into another wall, so the bodies that were moved are checked again.
         for round in 0..=MAX_FACES {
             for &key in &*guarded {
                 // The last round corrects only against scenery, which takes priority.
-                let pair = self.scene().order(pair_of(key));
-                if round < MAX_FACES || !self.bodies.records[self.collider_body(pair[0])].is_dynamic() {
-                    self.guard(pair, pushed);
+                let pair = world.scene().order(pair_of(key));
+                if round < MAX_FACES || !world.bodies.records[world.collider_body(pair[0])].is_dynamic() {
+                    self.guard(world, pair, straddles, results);
                 }
             }
-            pushed.sort_unstable();
-            let was_pushed = |id: ColliderId| pushed.binary_search(&self.colliders[id].body.0.into()).is_ok();
+            self.pushed.sort_unstable();
+            let was_pushed = |id: ColliderId| self.pushed.binary_search(&world.colliders[id].body.0.into()).is_ok();
             guarded.retain(|&key| pair_of(key).into_iter().any(was_pushed));
-            pushed.clear();
+            self.pushed.clear();
         }
         guarded.clear();
     }
 
-    fn guard(&mut self, pair: [ColliderId; 2], pushed: &mut Vec<u64>) {
-        let body = self.collider_body(pair[1]);
-        if !(self.is_awake(body) && self.bodies.records[body].is_dynamic()) || self.may_be_tangled(pair) {
+    fn guard(&mut self, world: &mut World, pair: [ColliderId; 2], straddles: &Straddles, results: &mut Results) {
+        let body = world.collider_body(pair[1]);
+        if !(world.is_awake(body) && world.bodies.records[body].is_dynamic()) || straddles.may_be_tangled(world, pair) {
             return;
         }
-        let collider_pair = self.scene().collider_pair(pair, |body| self.solver.displacement(&self.bodies, body));
+        let collider_pair = world.scene().collider_pair(pair, |body| results.displacement(&world.bodies, body));
         let push = if collider_pair.is_one_way() { Vec3A::ZERO } else { push_back(&collider_pair.swept_pair) };
         if push != Vec3A::ZERO {
-            let push = Vec3A::select(self.bodies.records[body].properties.locks.linear(), Vec3A::ZERO, push);
-            self.solver.results.displacements[self.bodies.solver_slot(body) as usize].linear += push;
-            self.invalidate_contacts(body);
-            pushed.push(body.0.into());
+            let push = Vec3A::select(world.bodies.records[body].properties.locks.linear(), Vec3A::ZERO, push);
+            results.displacements[world.bodies.solver_slot(body) as usize].linear += push;
+            world.invalidate_contacts(body);
+            self.pushed.push(body.0.into());
         }
     }
 }

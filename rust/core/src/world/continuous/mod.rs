@@ -8,14 +8,17 @@
 
 mod guard;
 
-use super::collide::Relation;
+use super::narrow_phase::{NarrowPhase, NarrowReport};
+use super::overlap::Straddles;
+use super::pairs::{PairSearch, Relation};
 use super::{BodyId, ColliderId, World};
-use crate::body::{Displacement, Travel};
+use crate::batch::Batches;
+use crate::body::Displacement;
 use crate::broad::{key_of, pair_of};
 use crate::contact::NarrowOutput;
-use crate::island::ConstraintGraph;
 use crate::math::{max, min};
 use crate::parallel::TaskPool;
+use crate::solver::Results;
 use crate::tolerance::SAFE_DEPTH;
 
 /// How many times an island can be solved again in a step. Each round carries an impact across one more gap.
@@ -33,7 +36,16 @@ struct MissedImpact {
     colliders: [ColliderId; 2],
 }
 
-/// Working memory for continuous collision. Nothing in it outlasts a step.
+/// The earlier stages, which are run again for an island that has missed an impact.
+pub(super) struct Rerun<'a> {
+    pub pairs: &'a mut PairSearch,
+    pub narrow: &'a mut NarrowPhase,
+    pub report: &'a mut NarrowReport,
+    pub solver: &'a mut Batches,
+    pub tasks: TaskPool<'a>,
+}
+
+/// The stage, with its working memory.
 #[derive(Default)]
 pub(super) struct Continuous {
     /// The bodies that may have left their predicted paths, and are to be swept.
@@ -41,90 +53,150 @@ pub(super) struct Continuous {
     /// The keys of the pairs that have missed an impact.
     missed: Vec<u64>,
     output: NarrowOutput,
-    /// The keys of the pairs whose second shape could get through the first in this step.
-    pub guarded: Vec<u64>,
     /// The slots of the bodies that [`guard`] has just moved.
     pushed: Vec<u64>,
 }
 
-impl World {
-    /// Corrects the solver's result wherever a shape would tunnel through another.
+impl Continuous {
+    /// Corrects the solver's results wherever a shape would tunnel through another.
     #[inline(never)]
-    pub(super) fn solve_continuous(&mut self, tasks: TaskPool) {
-        let mut work = std::mem::take(&mut self.continuous);
-        if self.settings.tuning.is_continuous {
-            work.to_sweep.extend(self.bodies.awake().iter().filter(|&&id| self.has_left_path(id)));
+    pub fn run(&mut self, world: &mut World, straddles: &Straddles, mut rerun: Rerun) {
+        if world.settings.tuning.is_continuous {
+            let paths = Paths { world, results: &rerun.solver.results, straddles };
+            self.to_sweep.extend(world.bodies.awake().iter().filter(|&&id| paths.has_left_path(id)));
         }
         for round in 0..=MAX_ROUNDS {
             // Every AABB is fitted before any body is swept, so that the order of the bodies does not matter.
-            work.to_sweep.iter().for_each(|&id| self.fit_aabbs(id, self.travel(id)));
-            for index in 0..work.to_sweep.len() {
-                self.find_missed_impacts(work.to_sweep[index], &mut work);
+            self.to_sweep.iter().for_each(|&id| world.fit_aabbs(id, rerun.solver.results.travel(&world.bodies, id)));
+            let paths = Paths { world, results: &rerun.solver.results, straddles };
+            for id in self.to_sweep.drain(..) {
+                paths.find_missed_impacts(id, &mut self.missed, &mut rerun.report.guarded);
             }
-            work.to_sweep.clear();
-            if round == MAX_ROUNDS || work.missed.is_empty() {
+            if round == MAX_ROUNDS || self.missed.is_empty() {
                 break;
             }
-            self.add_missed_contacts(&mut work, tasks);
-            self.solve_again(&mut work.to_sweep, tasks);
-            work.to_sweep.retain(|&id| self.has_left_path(id));
+            self.wake_islands(world, &mut rerun);
+            self.add_missed_contacts(world, straddles, &mut rerun);
+            world.solve_again(&mut self.to_sweep, rerun.solver, rerun.tasks);
+            let paths = Paths { world, results: &rerun.solver.results, straddles };
+            self.to_sweep.retain(|&id| paths.has_left_path(id));
         }
-        work.missed.clear();
-        work.guarded.append(&mut self.continuous.guarded);
-        self.guard_centers(&mut work);
-        self.continuous = work;
+        self.missed.clear();
+        self.guard_centers(world, &mut rerun.report.guarded, straddles, &mut rerun.solver.results);
         // Sensors along the new paths need pairs too.
-        self.find_pairs(tasks, &|_| true);
+        rerun.pairs.run(world, &|_| true, rerun.tasks);
     }
 
+    /// Wakes the bodies of the missed impacts, lists their islands in `to_sweep`, and updates those islands' contacts.
+    fn wake_islands(&mut self, world: &mut World, Rerun { pairs, narrow, report, solver, tasks }: &mut Rerun) {
+        let Self { to_sweep, missed, .. } = self;
+        let known = world.contacts.active_count();
+        world.sort_pairs(missed);
+        for body in missed.iter().flat_map(|&key| pair_of(key)).map(|id| world.colliders[id].body) {
+            to_sweep.extend(world.bodies.records[body].is_dynamic().then_some(body));
+        }
+        for &body in &*to_sweep {
+            if !world.bodies.is_fully_awake(body) {
+                world.wake(body);
+            }
+        }
+        // The new pairs of other islands wait for the end of the step, as they would if nothing had been missed.
+        solver.gather(to_sweep, &world.graph().1);
+        let mut members: Vec<u64> = to_sweep.iter().map(|body| body.0.into()).collect();
+        members.sort_unstable();
+        pairs.run(world, &|body| members.binary_search(&body.0.into()).is_ok(), *tasks);
+        world.update_joints();
+        narrow.run_from(known, world, report, *tasks);
+        world.update_joints();
+        solver.results.resize(world.bodies.awake().len());
+    }
+
+    /// Makes manifolds for each missed impact.
+    fn add_missed_contacts(
+        &mut self,
+        world: &mut World,
+        straddles: &Straddles,
+        Rerun { report, solver, .. }: &mut Rerun,
+    ) {
+        let results = &solver.results;
+        for key in self.missed.drain(..) {
+            let impact = Paths { world, results, straddles }.missed_impact(pair_of(key), &mut report.guarded);
+            let Some(MissedImpact { time, colliders }) = impact else { continue };
+            let bodies = colliders.map(|id| world.colliders[id].body);
+            let contacts = &world.contacts;
+            let Some(id) = contacts.adjacency.between(bodies).find(|&id| contacts.records[id].colliders == colliders)
+            else {
+                continue;
+            };
+            let scene = world.settings.scene(&world.bodies, &world.colliders);
+            let collider_pair = scene.collider_pair(colliders, |body| results.displacement(&world.bodies, body));
+            let (depth, closing) = (world.allowed_depth(colliders), collider_pair.swept_pair.motion);
+            world.contacts.add_impact(id, &collider_pair, time, depth, scene, &mut self.output);
+            for body in bodies {
+                let body = &mut world.bodies.records[body];
+                if body.is_jointed_and_anisotropic() {
+                    body.expect_impact(closing);
+                }
+            }
+        }
+    }
+}
+
+/// The paths that the solver has found for a world's bodies.
+struct Paths<'a> {
+    world: &'a World,
+    results: &'a Results,
+    straddles: &'a Straddles,
+}
+
+impl Paths<'_> {
     #[inline]
     fn displacement(&self, id: BodyId) -> Displacement {
-        self.solver.displacement(&self.bodies, id)
-    }
-
-    fn travel(&self, id: BodyId) -> Travel {
-        Travel::new(self.displacement(id), self.bodies.records[id].swing_radius)
+        self.results.displacement(&self.world.bodies, id)
     }
 
     /// Whether some point of a body ends far from the straight line that its contacts were made for.
     #[inline]
     fn has_left_path(&self, id: BodyId) -> bool {
-        let (body, actual) = (&self.bodies.records[id], self.displacement(id));
-        let (predicted, turn) = (self.bodies.paths[id].next, actual.angular.length());
+        let (body, actual) = (&self.world.bodies.records[id], self.displacement(id));
+        let (predicted, turn) = (self.world.bodies.paths[id].next, actual.angular.length());
         let allowed = SAFE_DEPTH * body.inner_radius;
         let error = actual.linear.distance(predicted.translation()) + 0.5 * turn * turn * body.swing_radius;
         // For most bodies even the sum of both rotations is within the limit, which saves loading their velocities.
         error + turn * body.swing_radius + predicted.arc() > allowed && {
-            let predicted_turn = self.bodies.motions[id].velocity.angular * self.settings.timestep;
+            let predicted_turn = self.world.bodies.motions[id].velocity.angular * self.world.settings.timestep;
             error + actual.angular.distance(predicted_turn) * body.swing_radius > allowed
         }
     }
 
     /// Sweeps each of a body's colliders along its path, and records the earliest impact that penetrates too deep.
     #[inline(never)]
-    fn find_missed_impacts(&self, id: BodyId, work: &mut Continuous) {
-        let travel = self.travel(id);
-        for own in self.bodies.colliders.of(id) {
+    fn find_missed_impacts(&self, id: BodyId, missed: &mut Vec<u64>, guarded: &mut Vec<u64>) {
+        let travel = self.results.travel(&self.world.bodies, id);
+        for own in self.world.bodies.colliders.of(id) {
             let mut first: Option<MissedImpact> = None;
             // The BVHs visit their leaves in no fixed order, so serial numbers break ties.
-            let rank = |impact: &MissedImpact| (impact.time, impact.colliders.map(|id| self.colliders[id].serial));
-            for tree in self.broad.trees() {
-                tree.for_each_overlap(self.colliders[own].bounds(self.pose(id), travel), |other| {
-                    let found = self.missed_impact([own, ColliderId(other)], &mut work.guarded);
+            let rank =
+                |impact: &MissedImpact| (impact.time, impact.colliders.map(|id| self.world.colliders[id].serial));
+            for tree in self.world.broad.trees() {
+                tree.for_each_overlap(self.world.colliders[own].bounds(self.world.pose(id), travel), |other| {
+                    let found = self.missed_impact([own, ColliderId(other)], guarded);
                     first = found.filter(|found| first.is_none_or(|first| rank(found) < rank(&first))).or(first);
                 });
             }
-            work.missed.extend(first.map(|impact| key_of(impact.colliders)));
+            missed.extend(first.map(|impact| key_of(impact.colliders)));
         }
     }
 
     fn missed_impact(&self, pair: [ColliderId; 2], guarded: &mut Vec<u64>) -> Option<MissedImpact> {
-        if self.may_be_tangled(pair) || self.pair_filter().relation(pair) != Some(Relation::Solid) {
+        if self.straddles.may_be_tangled(self.world, pair)
+            || self.world.pair_filter().relation(pair) != Some(Relation::Solid)
+        {
             return None;
         }
-        let colliders = self.scene().order(pair);
-        let collider_pair = self.scene().collider_pair(colliders, |body| self.displacement(body));
-        let (swept_pair, depth) = (&collider_pair.swept_pair, self.allowed_depth(colliders));
+        let colliders = self.world.scene().order(pair);
+        let collider_pair = self.world.scene().collider_pair(colliders, |body| self.displacement(body));
+        let (swept_pair, depth) = (&collider_pair.swept_pair, self.world.allowed_depth(colliders));
         if swept_pair.motion <= depth {
             return None;
         }
@@ -132,7 +204,9 @@ impl World {
         let time = swept_pair.first_impact(depth, |normal| collider_pair.blocks(normal))?.time;
         Some(MissedImpact { time, colliders })
     }
+}
 
+impl World {
     /// How much penetration a pair may gain in one step and leave to the next step's contact: half way to the thinner
     /// shape's middle, for each dynamic body. A pair with high restitution is allowed far less, or it would bounce
     /// late.
@@ -145,58 +219,5 @@ impl World {
             * SAFE_DEPTH
             * max(1.0 - energy_kept * energy_kept, ELASTIC_DEPTH)
             * min(a.inner_radius, b.inner_radius)
-    }
-
-    /// Makes manifolds for each missed impact, wakes its bodies, and lists them in `to_sweep`.
-    fn add_missed_contacts(&mut self, work: &mut Continuous, tasks: TaskPool) {
-        let Continuous { to_sweep, missed, output, guarded, .. } = work;
-        let known = self.contacts.active_count();
-        self.sort_pairs(missed);
-        for body in missed.iter().flat_map(|&key| pair_of(key)).map(|id| self.colliders[id].body) {
-            to_sweep.extend(self.bodies.records[body].is_dynamic().then_some(body));
-        }
-        for &body in &*to_sweep {
-            if !self.bodies.is_fully_awake(body) {
-                self.wake(body);
-            }
-        }
-        // The new pairs of other islands wait for the end of the step, as they would if nothing had been missed.
-        let graph =
-            ConstraintGraph { bodies: &mut self.bodies, contacts: &mut self.contacts, joints: &mut self.joints };
-        self.solver.gather(to_sweep, &graph);
-        let mut members: Vec<u64> = to_sweep.iter().map(|body| body.0.into()).collect();
-        members.sort_unstable();
-        self.find_pairs(tasks, &|body| members.binary_search(&body.0.into()).is_ok());
-        self.update_joints();
-        self.update_contacts_from(known, tasks);
-        self.update_joints();
-        self.solver.results.resize(self.bodies.awake().len());
-        for key in missed.drain(..) {
-            let Some(MissedImpact { time, colliders }) = self.missed_impact(pair_of(key), guarded) else { continue };
-            let bodies = colliders.map(|id| self.colliders[id].body);
-            let contacts = &self.contacts;
-            let Some(id) = contacts.adjacency.between(bodies).find(|&id| contacts.records[id].colliders == colliders)
-            else {
-                continue;
-            };
-            let scene = self.settings.scene(&self.bodies, &self.colliders);
-            let collider_pair = scene.collider_pair(colliders, |body| self.solver.displacement(&self.bodies, body));
-            let (depth, closing) = (self.allowed_depth(colliders), collider_pair.swept_pair.motion);
-            self.contacts.add_impact(id, &collider_pair, time, depth, scene, output);
-            for body in bodies {
-                let body = &mut self.bodies.records[body];
-                if body.is_jointed_and_anisotropic() {
-                    body.expect_impact(closing);
-                }
-            }
-        }
-    }
-
-    /// Solves the islands of `bodies` again, and replaces that list with all of their members.
-    pub(super) fn solve_again(&mut self, bodies: &mut Vec<BodyId>, tasks: TaskPool) {
-        let conditions = self.settings.conditions();
-        let mut graph =
-            ConstraintGraph { bodies: &mut self.bodies, contacts: &mut self.contacts, joints: &mut self.joints };
-        self.solver.solve_again(bodies, &mut graph, conditions, tasks);
     }
 }

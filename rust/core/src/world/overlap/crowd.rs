@@ -20,21 +20,31 @@ impl World {
             is_crowded
         });
     }
+}
 
+/// Working memory for applying the rule.
+#[derive(Default)]
+pub(in crate::world) struct CrowdFilter {
+    /// How many new overlaps each body has. They are all zero between uses.
+    counts: Vec<u32>,
+    order: Vec<u64>,
+}
+
+impl CrowdFilter {
     /// Removes the pairs that must be deferred from `found`, which is sorted.
-    pub(in crate::world) fn defer_crowded_pairs(&mut self, found: &mut Vec<u64>) {
-        let mut overlaps = std::mem::take(&mut self.overlaps);
-        let (counts, order) = (&mut overlaps.labels, &mut overlaps.keys);
-        counts.resize(self.bodies.records.slots().len(), 0);
+    pub fn defer_pairs(&mut self, world: &mut World, found: &mut Vec<u64>) {
+        let Self { counts, order } = self;
+        debug_assert!(counts.iter().all(|&count| count == 0), "the last search left its counts behind");
+        counts.resize(world.bodies.records.slots().len(), 0);
         let dynamic_bodies = |key: u64| {
-            let colliders = pair_of(key).map(|id| &self.colliders[id]);
+            let colliders = pair_of(key).map(|id| &world.colliders[id]);
             let is_dynamic_pair = colliders
                 .iter()
-                .all(|collider| !collider.properties.filter.sensor && self.bodies.records[collider.body].is_dynamic());
+                .all(|collider| !collider.properties.filter.sensor && world.bodies.records[collider.body].is_dynamic());
             is_dynamic_pair.then(|| colliders.map(|collider| collider.body))
         };
         let are_crowded = |bodies: [BodyId; 2], counts: &[u32]| {
-            bodies.iter().all(|&body| self.bodies.records[body].overlap_count + counts[body.index()] >= CROWDED)
+            bodies.iter().all(|&body| world.bodies.records[body].overlap_count + counts[body.index()] >= CROWDED)
         };
 
         // Most pairs could not be crowded even if all the new ones overlapped, and need no test.
@@ -49,7 +59,7 @@ impl World {
             dynamic_bodies(found[entry as u32 as usize]).is_some_and(|bodies| are_crowded(bodies, counts))
         });
         let clear = |counts: &mut [u32], keys: &[u64]| {
-            keys.iter().flat_map(|&key| pair_of(key)).for_each(|id| counts[self.colliders[id].body.index()] = 0);
+            keys.iter().flat_map(|&key| pair_of(key)).for_each(|id| counts[world.colliders[id].body.index()] = 0);
         };
         clear(counts, found);
         if !order.is_empty() {
@@ -57,22 +67,21 @@ impl World {
             let mut waits = vec![false; counts.len()];
             for index in order.drain(..).map(|entry| entry as u32 as usize) {
                 let pair = pair_of(found[index]);
-                let bodies = pair.map(|id| self.colliders[id].body);
+                let bodies = pair.map(|id| world.colliders[id].body);
                 if are_crowded(bodies, counts) {
                     found[index] = u64::MAX;
                     bodies.iter().for_each(|body| waits[body.index()] = true);
                 } else {
                     let swept_pair =
-                        self.scene().collider_pair(self.scene().order(pair), |_| Velocity::ZERO).swept_pair;
+                        world.scene().collider_pair(world.scene().order(pair), |_| Velocity::ZERO).swept_pair;
                     let overlaps = swept_pair.gap_at(0.0) < -swept_pair.tolerance().margin;
                     bodies.iter().for_each(|body| counts[body.index()] += u32::from(overlaps));
                 }
             }
             found.retain(|&key| key != u64::MAX);
             counts.fill(0);
-            overlaps.waiting.drain(..).for_each(|body| waits[body.index()] = true);
-            overlaps.waiting.extend(self.bodies.records.slots().filter(|body| waits[body.index()]));
+            world.overlaps.waiting.drain(..).for_each(|body| waits[body.index()] = true);
+            world.overlaps.waiting.extend(world.bodies.records.slots().filter(|body| waits[body.index()]));
         }
-        self.overlaps = overlaps;
     }
 }

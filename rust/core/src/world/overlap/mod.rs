@@ -19,6 +19,8 @@
 mod crowd;
 mod scenery;
 
+pub(super) use crowd::CrowdFilter;
+
 use super::{BodyId, World};
 use crate::broad::{key_of, pair_of};
 use crate::contact::InitialOverlap;
@@ -47,18 +49,28 @@ const CONCENTRIC: f32 = 0.4;
 /// How far apart a hash sets centres that coincide, as a share of their bodies' size.
 const TIE_BREAK: f32 = 1e-3;
 
-/// The bodies that are inside each other.
+/// What a world remembers of overlaps from one step to the next.
 #[derive(Default)]
 pub(super) struct Overlaps {
-    /// The contacts that began with deep penetration and still have it. Each entry is `serial << 32 | id`.
-    pub contacts: Vec<u64>,
-    /// Their dynamic bodies, in the order of their first contacts.
-    members: Vec<BodyId>,
-    /// The sorted keys of the pairs of a body that straddles scenery and a piece of scenery near it. The scenery itself
-    /// is not flagged, because other islands rest on it too.
-    straddles: Vec<u64>,
+    /// The bodies whose `overlap_count` or `is_tangled` is set.
+    flagged: Vec<BodyId>,
     /// The bodies that have deferred pairs, in order.
     waiting: Vec<BodyId>,
+}
+
+state!(Overlaps { parts: [flagged, waiting] });
+
+/// The sorted keys of the pairs of a body that straddles scenery and a piece of scenery near it. The scenery itself is
+/// not flagged, because other islands rest on it too.
+#[derive(Default)]
+pub(super) struct Straddles(Vec<u64>);
+
+/// The stage, with its working memory.
+#[derive(Default)]
+pub(super) struct Depenetration {
+    /// The overlapping bodies, in the order of their first contacts.
+    members: Vec<BodyId>,
+    straddles: Straddles,
     /// The dynamic bodies of the contacts that are with scenery.
     in_scenery: Vec<u64>,
     /// A number for each body, all zero between uses.
@@ -67,11 +79,6 @@ pub(super) struct Overlaps {
     clumps: Vec<Clump>,
     manifolds: Vec<Manifold>,
 }
-
-state!(Overlaps {
-    parts: [members, waiting],
-    scratch: [contacts, straddles, in_scenery, labels, keys, clumps, manifolds]
-});
 
 /// A node of the union–find forest over the members. The totals are those of its clump if it is a root.
 #[derive(Clone, Copy, Default)]
@@ -97,7 +104,7 @@ fn key_of_bodies(bodies: [BodyId; 2]) -> u64 {
     key_of(bodies.map(|body| ColliderId(body.0)))
 }
 
-impl Overlaps {
+impl Depenetration {
     /// The root of a member's clump, found with path halving. A member's label is its index plus 1.
     fn clump_of(&mut self, body: BodyId) -> usize {
         let mut node = self.labels[body.index()] as usize - 1;
@@ -107,96 +114,100 @@ impl Overlaps {
         }
         node
     }
-}
 
-impl World {
     /// Sets the contacts of each clump to push it apart as a whole, and frees the bodies that straddle scenery.
+    /// It takes the narrow phase's `contacts` with deep penetration.
     #[inline(never)]
-    pub(super) fn coordinate_overlaps(&mut self) {
-        let mut work = std::mem::take(&mut self.overlaps);
-        for body in work.members.drain(..) {
-            let body = &mut self.bodies.records[body];
+    pub fn run(&mut self, world: &mut World, contacts: &mut Vec<u64>) -> &Straddles {
+        for body in world.overlaps.flagged.drain(..) {
+            let body = &mut world.bodies.records[body];
             (body.overlap_count, body.is_tangled) = (0, false);
         }
-        work.straddles.clear();
-        work.contacts.sort_unstable();
-        work.contacts.retain(|&entry| {
-            let contact = &self.contacts.records[ContactId(entry as u32)];
-            let side = self.scenery_side(contact);
-            work.in_scenery.extend(side.map(|side| u64::from(contact.bodies[1 - side].0)));
+        self.straddles.0.clear();
+        contacts.sort_unstable();
+        contacts.retain(|&entry| {
+            let contact = &world.contacts.records[ContactId(entry as u32)];
+            let side = world.scenery_side(contact);
+            self.in_scenery.extend(side.map(|side| u64::from(contact.bodies[1 - side].0)));
             side.is_none()
         });
-        self.find_clumps(&mut work);
+        self.find_clumps(world, contacts);
         // Pairs are sorted by their labels, whose order is independent of other islands.
-        let body_pairs = work.contacts.drain(..).map(|entry| self.contacts.records[ContactId(entry as u32)].bodies);
-        work.keys.extend(body_pairs.map(|bodies| key_of(bodies.map(|body| ColliderId(work.labels[body.index()] - 1)))));
-        work.keys.sort_unstable();
-        work.keys.dedup();
-        while let Some(key) = work.keys.pop() {
+        let body_pairs = contacts.drain(..).map(|entry| world.contacts.records[ContactId(entry as u32)].bodies);
+        self.keys.extend(body_pairs.map(|bodies| key_of(bodies.map(|body| ColliderId(self.labels[body.index()] - 1)))));
+        self.keys.sort_unstable();
+        self.keys.dedup();
+        while let Some(key) = self.keys.pop() {
             let places = pair_of(key).map(Id::index);
-            let bodies = places.map(|place| work.members[place]);
-            let between = self.distinct_center(&work, places[1]) - self.distinct_center(&work, places[0]);
-            let root = work.clump_of(bodies[0]);
-            self.follow_expansion(bodies, between.as_vec3a(), work.clumps[root], &mut work.manifolds);
+            let bodies = places.map(|place| self.members[place]);
+            let between = self.distinct_center(world, places[1]) - self.distinct_center(world, places[0]);
+            let root = self.clump_of(bodies[0]);
+            world.follow_expansion(bodies, between.as_vec3a(), self.clumps[root], &mut self.manifolds);
         }
-        work.members.iter().for_each(|body| work.labels[body.index()] = 0);
-        work.clumps.clear();
-        work.in_scenery.sort_unstable();
-        work.in_scenery.dedup();
-        while let Some(body) = work.in_scenery.pop() {
-            self.free_from_scenery(BodyId(body as u32), &mut work);
+        self.members.iter().for_each(|body| self.labels[body.index()] = 0);
+        self.clumps.clear();
+        self.in_scenery.sort_unstable();
+        self.in_scenery.dedup();
+        while let Some(body) = self.in_scenery.pop() {
+            world.free_from_scenery(BodyId(body as u32), self);
         }
-        work.straddles.sort_unstable();
-        self.overlaps = work;
+        self.straddles.0.sort_unstable();
+        world.overlaps.flagged.append(&mut self.members);
+        &self.straddles
     }
 
-    /// Whether two colliders' bodies started so tangled that they may have to pass through each other to part.
-    pub(super) fn may_be_tangled(&self, pair: [ColliderId; 2]) -> bool {
-        let bodies = pair.map(|id| self.collider_body(id));
-        bodies.iter().all(|&body| self.bodies.records[body].is_tangled)
-            || self.overlaps.straddles.binary_search(&key_of_bodies(bodies)).is_ok()
-    }
-
-    fn find_clumps(&mut self, work: &mut Overlaps) {
-        work.labels.resize(self.bodies.records.slots().len(), 0);
-        for index in 0..work.contacts.len() {
-            let bodies = self.contacts.records[ContactId(work.contacts[index] as u32)].bodies;
+    fn find_clumps(&mut self, world: &mut World, contacts: &[u64]) {
+        debug_assert!(self.labels.iter().all(|&label| label == 0), "the last step left its labels behind");
+        self.labels.resize(world.bodies.records.slots().len(), 0);
+        for &entry in contacts {
+            let bodies = world.contacts.records[ContactId(entry as u32)].bodies;
             for body in bodies {
-                self.bodies.records[body].overlap_count += 1;
-                if work.labels[body.index()] == 0 {
-                    work.clumps.push(Clump { parent: work.members.len(), ..Clump::default() });
-                    work.members.push(body);
-                    work.labels[body.index()] = work.members.len() as u32;
+                world.bodies.records[body].overlap_count += 1;
+                if self.labels[body.index()] == 0 {
+                    self.clumps.push(Clump { parent: self.members.len(), ..Clump::default() });
+                    self.members.push(body);
+                    self.labels[body.index()] = self.members.len() as u32;
                 }
             }
-            let [a, b] = bodies.map(|body| work.clump_of(body));
-            work.clumps[b].parent = a;
-            work.clumps[a].contact_count += 1 + if a == b { 0 } else { work.clumps[b].contact_count };
+            let [a, b] = bodies.map(|body| self.clump_of(body));
+            self.clumps[b].parent = a;
+            self.clumps[a].contact_count += 1 + if a == b { 0 } else { self.clumps[b].contact_count };
         }
-        for index in 0..work.members.len() {
-            let (body, root) = (work.members[index], work.clump_of(work.members[index]));
-            let mass = f64::from(self.bodies.records[body].inertia.inverse_mass).recip();
-            work.clumps[root].member_count += 1;
-            work.clumps[index].rank = work.clumps[root].member_count;
-            let center = self.distinct_center(work, index);
-            work.clumps[root].mass += mass;
-            work.clumps[root].moment += center * mass;
+        for index in 0..self.members.len() {
+            let (body, root) = (self.members[index], self.clump_of(self.members[index]));
+            let mass = f64::from(world.bodies.records[body].inertia.inverse_mass).recip();
+            self.clumps[root].member_count += 1;
+            self.clumps[index].rank = self.clumps[root].member_count;
+            let center = self.distinct_center(world, index);
+            self.clumps[root].mass += mass;
+            self.clumps[root].moment += center * mass;
         }
-        for index in 0..work.members.len() {
-            let (root, center) = (work.clump_of(work.members[index]), self.distinct_center(work, index));
-            let clump = &mut work.clumps[root];
+        for index in 0..self.members.len() {
+            let (root, center) = (self.clump_of(self.members[index]), self.distinct_center(world, index));
+            let clump = &mut self.clumps[root];
             clump.radius = max(clump.radius, center.distance(clump.moment / clump.mass) as f32);
         }
     }
 
     /// A member's centre of mass, shifted by a hash of its rank just far enough to tell it from others at the same point.
-    fn distinct_center(&self, work: &Overlaps, place: usize) -> DVec3 {
-        let body = work.members[place];
-        let [x, y, z, ..] = hash_bits(work.clumps[place].rank.into()).to_le_bytes().map(f32::from);
-        let shift = (Vec3A::new(x, y, z) / 255.0 - 0.5) * TIE_BREAK * self.bodies.records[body].size();
-        self.bodies.motions[body].center() + shift.as_dvec3()
+    fn distinct_center(&self, world: &World, place: usize) -> DVec3 {
+        let body = self.members[place];
+        let [x, y, z, ..] = hash_bits(self.clumps[place].rank.into()).to_le_bytes().map(f32::from);
+        let shift = (Vec3A::new(x, y, z) / 255.0 - 0.5) * TIE_BREAK * world.bodies.records[body].size();
+        world.bodies.motions[body].center() + shift.as_dvec3()
     }
+}
 
+impl Straddles {
+    /// Whether two colliders' bodies started so tangled that they may have to pass through each other to part.
+    pub fn may_be_tangled(&self, world: &World, pair: [ColliderId; 2]) -> bool {
+        let bodies = pair.map(|id| world.collider_body(id));
+        bodies.iter().all(|&body| world.bodies.records[body].is_tangled)
+            || self.0.binary_search(&key_of_bodies(bodies)).is_ok()
+    }
+}
+
+impl World {
     /// Sets the contacts between two bodies of a clump to separate at the speed that its expansion gives them.
     fn follow_expansion(
         &mut self,

@@ -6,7 +6,7 @@
 //! the body is clear, each deep collider pushes that centre away from the face that is visible from it, and contacts
 //! with the far side are dropped.
 
-use super::{OPPOSED_COSINE, Overlaps, key_of_bodies};
+use super::{Depenetration, OPPOSED_COSINE, Straddles, key_of_bodies};
 use crate::contact::{Contact, InitialOverlap};
 use crate::math::{DVec3, Vec3A, min};
 use crate::shape::{Shape, ShapeHit};
@@ -36,8 +36,9 @@ impl World {
     }
 
     /// If a body straddles the scenery that it overlaps, replaces its manifolds with ones that push it out to one side.
-    pub(super) fn free_from_scenery(&mut self, body: BodyId, work: &mut Overlaps) {
-        let Overlaps { members, straddles, keys: scenery, manifolds: new_manifolds, .. } = work;
+    pub(super) fn free_from_scenery(&mut self, body: BodyId, work: &mut Depenetration) {
+        let Depenetration { members, straddles: Straddles(straddles), keys: scenery, manifolds: new_manifolds, .. } =
+            work;
         let with_scenery = |id: ContactId| Some((id, self.scenery_side(&self.contacts.records[id])?));
         let contacts: Vec<_> = self.contacts.adjacency.around(body).filter_map(|(id, _)| with_scenery(id)).collect();
         scenery.extend(contacts.iter().map(|&(id, side)| u64::from(self.contacts.records[id].colliders[side].0)));

@@ -1,4 +1,4 @@
-//! The end of a step: applying the solver's result to the bodies, and updating their AABBs and sleep timers.
+//! The only stage that moves bodies. It applies the solver's results, and updates AABBs and sleep timers.
 
 use super::passivity::excess_scale;
 use super::sleep::{DwellChange, becomes_sleep_candidate, update_dwell};
@@ -41,46 +41,57 @@ enum BodyEvent {
 
 /// One task's output, which is applied serially and in order.
 #[derive(Default)]
-pub(super) struct AdvanceOutput {
+struct AdvanceOutput {
     events: Vec<(BodyId, BodyEvent)>,
     aabbs: Vec<(ColliderId, Aabb)>,
 }
 
-impl World {
-    /// Moves each awake body, updates its sleep timers, and predicts its next step.
+/// The stage, with its working memory.
+#[derive(Default)]
+pub(super) struct Integrator {
+    parts: Vec<AdvanceOutput>,
+    stopped: Vec<BodyId>,
+}
+
+impl Integrator {
+    /// Moves each awake body, updates its sleep timers, and predicts its next step. Returns the kinematic bodies that
+    /// have come to rest.
     #[inline(never)]
-    pub(super) fn advance_bodies(&mut self, tasks: TaskPool) {
-        self.moved.clear();
-        self.moved.extend_from_slice(self.bodies.awake());
-        let mut parts = std::mem::take(&mut self.advance_outputs);
-        for AdvanceOutput { events, aabbs } in self.advance_in_parallel(&mut parts, tasks) {
-            aabbs.drain(..).for_each(|(collider, bounds)| self.broad.set_aabb(collider, bounds));
+    pub fn run(&mut self, world: &mut World, solved: &Results, tasks: TaskPool) -> &[BodyId] {
+        debug_assert!(solved.velocities.len() > world.bodies.awake().len(), "an awake body has no result");
+        self.stopped.clear();
+        world.moved.clear();
+        world.moved.extend_from_slice(world.bodies.awake());
+        for AdvanceOutput { events, aabbs } in world.advance_in_parallel(solved, &mut self.parts, tasks) {
+            aabbs.drain(..).for_each(|(collider, bounds)| world.broad.set_aabb(collider, bounds));
             for (id, event) in events.drain(..) {
                 match event {
-                    BodyEvent::Settled => self.refresh_resting_contacts(id),
-                    BodyEvent::GainedEnergy(scale) => self.remove_excess_energy(id, scale),
-                    BodyEvent::AllowsSleep => self.islands.seed(id),
+                    BodyEvent::Settled => world.refresh_resting_contacts(id),
+                    BodyEvent::GainedEnergy(scale) => world.remove_excess_energy(id, scale),
+                    BodyEvent::AllowsSleep => world.islands.seed(id),
                     BodyEvent::Crept => {
-                        let (islands, mut graph) = self.graph();
+                        let (islands, mut graph) = world.graph();
                         islands.wake_neighbours_to_linger(id, &mut graph);
                     }
-                    BodyEvent::Moved => self.wake(id),
+                    BodyEvent::Moved => world.wake(id),
                     BodyEvent::Stopped => self.stopped.push(id),
-                    BodyEvent::NonFinite => self.forget_impulses(id),
+                    BodyEvent::NonFinite => world.forget_impulses(id),
                 }
             }
         }
-        self.advance_outputs = parts;
+        &self.stopped
     }
+}
 
+impl World {
     #[expect(unsafe_code, reason = "each body is on the awake list once")]
     fn advance_in_parallel<'a>(
         &mut self,
+        solved: &Results,
         parts: &'a mut Vec<AdvanceOutput>,
         tasks: TaskPool,
     ) -> &'a mut [AdvanceOutput] {
-        let Self { bodies, colliders, broad, settings, solver, .. } = self;
-        let solved = &solver.results;
+        let Self { bodies, colliders, broad, settings, .. } = self;
         let moved = &self.moved;
         let (records, motions) = (bodies.records.share(moved), bodies.motions.share(moved));
         let (poses, velocities) = (bodies.previous_poses.share(moved), bodies.previous_velocities.share(moved));
