@@ -2,7 +2,7 @@
 import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { adaptGlue, adaptTypes } from './lib/bindings.js';
+import { MORE_TYPES, withoutMemory } from './lib/bindings.js';
 import { embed } from './lib/embed.js';
 import { ensurePackages, runPackage } from './lib/packages.js';
 import { root, run } from './lib/system.js';
@@ -13,12 +13,13 @@ const generated = join(root, 'ts/wasm/generated');
 const dist = join(root, 'dist');
 
 ensurePackages(root);
-const { binary, glue, types } = buildWasm('plain', values.profile);
-const binaries = { binary, 'threaded-binary': buildWasm('threads', values.profile).binary };
+const { binary } = buildWasm('plain', values.profile);
+const threaded = buildWasm('threads', values.profile);
+const binaries = { binary, 'threaded-binary': threaded.binary };
 
 mkdirSync(generated, { recursive: true });
-writeFileSync(join(generated, 'clatter.js'), adaptGlue(glue));
-writeFileSync(join(generated, 'clatter.d.ts'), adaptTypes(types));
+writeFileSync(join(generated, 'clatter.js'), withoutMemory(threaded.glue));
+writeFileSync(join(generated, 'clatter.d.ts'), threaded.types + MORE_TYPES);
 for (const [name, bytes] of Object.entries(binaries)) {
   const embedded = embed(bytes);
   writeFileSync(join(generated, `${name}.js`), embedded.source);

@@ -112,11 +112,11 @@ export function buildWasm(name, profile) {
   const build = BUILDS[name];
   const compiled = compile(build, env);
   const folder = join(build.folder, 'bindings');
-  const flags = ['--target', 'web', '--omit-default-module-path', '--remove-producers-section'];
+  const flags = ['--target', 'bundler', '--remove-producers-section'];
   run(ensureWasmBindgen(env), [compiled, ...flags, '--out-name', 'clatter', '--out-dir', folder]);
   return {
     binary: optimise(join(folder, 'clatter_bg.wasm'), build, profile),
-    glue: readFileSync(join(folder, 'clatter.js'), 'utf8'),
+    glue: readFileSync(join(folder, 'clatter_bg.js'), 'utf8'),
     types: readFileSync(join(folder, 'clatter.d.ts'), 'utf8'),
   };
 }

@@ -3,7 +3,8 @@ import { PhysicsError } from '../errors.js';
 import { mustBe } from '../input/check.js';
 import { embeddedBytes, type EmbeddedModule } from './embedded.js';
 import { binary } from './generated/binary.js';
-import { hasRoom, highWaterAddress, mailboxAddress, Mailbox, RawWorld, start } from './generated/clatter.js';
+import * as bindings from './generated/clatter.js';
+import { hasRoom, highWaterAddress, mailboxAddress, Mailbox, RawWorld } from './generated/clatter.js';
 
 /** A module whose one function returns `i8x16.popcnt(i8x16.splat(0))`. */
 const SIMD_PROBE = 'AGFzbQEAAAABBQFgAAF7AwIBAAoKAQgAQQD9D/1iCw==';
@@ -58,8 +59,25 @@ export function checkMemory(bytes: number, call: string): void {
   );
 }
 
+/** The bindings, with clatter's own errors in place of those that they throw. */
+function importsFor(shared: WebAssembly.Memory | undefined): WebAssembly.ModuleImports {
+  const imports = { ...bindings, memory: shared } as unknown as Record<string, (...values: number[]) => void>;
+  const name = Object.keys(imports).find((key) => key.includes('wbindgen_throw')) as string;
+  const original = imports[name];
+  imports[name] = (...values) => {
+    try {
+      original(...values);
+    } catch (error) {
+      throw errorFor((error as Error).message);
+    }
+  };
+  return imports;
+}
+
 function instantiate(module: WebAssembly.Module, shared?: WebAssembly.Memory): WebAssembly.Exports {
-  const exports = start(module, errorFor, shared);
+  const { exports } = new WebAssembly.Instance(module, { './clatter_bg.js': importsFor(shared) });
+  bindings.__wbg_set_wasm(exports);
+  (exports.__wbindgen_start as () => void)();
   memory = exports.memory as WebAssembly.Memory;
   hasLeaked = false;
   restart = shared ? undefined : (): void => void instantiate(module);
