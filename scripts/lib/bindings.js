@@ -9,7 +9,9 @@ import { fail } from './system.js';
 export function withoutMemory(glue) {
   const lines = glue.split('\n');
   const kept = lines.filter((line) => !line.startsWith('export const memory = '));
-  return kept.length === lines.length - 1 ? kept.join('\n') : fail("wasm-bindgen's output has changed. Update bindings.js.");
+  return kept.length === lines.length - 1
+    ? kept.join('\n')
+    : fail("wasm-bindgen's output has changed. Update bindings.js.");
 }
 
 /** What the generated declarations lack. Without `Symbol.dispose`, users would need a `lib` setting for it. */

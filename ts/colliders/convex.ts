@@ -3,11 +3,11 @@ import { geometryError } from '../engine/faults.js';
 import { HANDLE } from '../engine/handle.js';
 import { ShapeSource } from '../engine/shapes.js';
 import { readTriangles, type GeometrySource } from '../geometry/read.js';
-import { toBufferGeometry, unpackPoints } from '../geometry/write.js';
+import { toBufferGeometry } from '../geometry/write.js';
 import { checkOptions, checkPoints } from '../input/check.js';
 import { MAX_OFFSET } from '../input/limits.js';
 import { collectMass } from '../mass/records.js';
-import { RawHull, ShapeKind } from '../wasm/generated/clatter.js';
+import { describeHull, hullCorners, ShapeKind } from '../wasm/generated/clatter.js';
 import { ensureStarted } from '../wasm/runtime.js';
 import { Collider } from './collider.js';
 import { PREPARED, type Prepared } from './shape.js';
@@ -35,33 +35,21 @@ interface Polyhedron {
   readonly edges: readonly (readonly [number, number])[];
 }
 
-function withHull<T>(points: Float64Array, call: string, read: (hull: RawHull) => T): T {
-  ensureStarted();
-  const hull = RawHull.build(points);
-  if (!hull) throw geometryError(call);
-  const result = read(hull);
-  hull.free();
-  return result;
-}
-
 function prepareHull(points: Float64Array, call: string): ShapeSource {
-  return withHull(points, call, (hull) => {
-    const corners = hull.vertices();
-    hull.weigh();
-    const source = new ShapeSource(ShapeKind.Hull, [corners], (raw) => raw.cookHull(corners));
-    source.hull = { corners, mass: collectMass() };
-    return source;
-  });
+  ensureStarted();
+  const corners = hullCorners(points);
+  if (!corners) throw geometryError(call);
+  const source = new ShapeSource(ShapeKind.Hull, [corners], (raw) => raw.cookHull(corners));
+  source.hull = { corners, mass: collectMass() };
+  return source;
 }
 
-function describeHull(hull: RawHull): Polyhedron {
-  const ends = hull.edges();
-  const faces = Array.from({ length: hull.faceCount() }, (_, face) => {
-    const plane = hull.facePlane(face);
-    return { indices: [...hull.faceVertices(face)], normal: new Vector3().fromArray(plane), distance: plane[3] };
-  });
-  const edges = Array.from({ length: ends.length / 2 }, (_, edge) => [ends[2 * edge], ends[2 * edge + 1]] as const);
-  return { vertices: unpackPoints(hull.vertices()), faces, edges };
+function describe(corners: Float64Array): Polyhedron {
+  // Its vectors come as plain objects.
+  const hull = describeHull(corners) as Polyhedron | undefined;
+  if (!hull) throw geometryError('ConvexCollider');
+  const faces = hull.faces.map((face) => ({ ...face, normal: new Vector3().copy(face.normal) }));
+  return { vertices: hull.vertices.map((vertex) => new Vector3().copy(vertex)), faces, edges: hull.edges };
 }
 
 /** @internal Options from which any number of colliders can be made around packed points, at the cost of one. */
@@ -117,10 +105,6 @@ export class ConvexCollider extends Collider {
   }
 
   #describe(): Polyhedron {
-    return (this.#described ??= withHull(
-      this[HANDLE].source?.hull?.corners as Float64Array,
-      'ConvexCollider',
-      describeHull,
-    ));
+    return (this.#described ??= describe(this[HANDLE].source?.hull?.corners as Float64Array));
   }
 }

@@ -5,7 +5,7 @@ import { ShapeSource } from '../engine/shapes.js';
 import { readTriangles, type GeometrySource, type Triangles } from '../geometry/read.js';
 import { toBufferGeometry } from '../geometry/write.js';
 import { checkOptions } from '../input/check.js';
-import { RawMesh, ShapeKind } from '../wasm/generated/clatter.js';
+import { cleanMesh, ShapeKind } from '../wasm/generated/clatter.js';
 import { ensureStarted } from '../wasm/runtime.js';
 import { Collider } from './collider.js';
 import { PREPARED, type Prepared } from './shape.js';
@@ -40,11 +40,9 @@ function hasPlainTriangle({ positions, indices }: Surface): boolean {
 /** The triangles as a world keeps them: welded, and without the degenerate and the repeated. */
 function clean({ positions, indices }: Surface, call: string): Surface {
   ensureStarted();
-  const mesh = RawMesh.build(positions, indices);
+  const mesh = cleanMesh(positions, indices);
   if (!mesh) throw geometryError(call);
-  const surface = { positions: mesh.vertices(), indices: mesh.indices() };
-  mesh.free();
-  return surface;
+  return { positions: mesh[0], indices: mesh[1] };
 }
 
 function prepareMesh(triangles: Triangles, call: string): ShapeSource {

@@ -17,7 +17,6 @@ import { WorldRecord, type RawWorld } from '../wasm/generated/clatter.js';
 import { allocateWorld, checkMemory, freeWith, freeWorld, isLost } from '../wasm/runtime.js';
 import { Bodies } from './bodies.js';
 import type { Settings } from './settings.js';
-import { Stopwatch } from './stats.js';
 import type { World } from './world.js';
 
 /** What doubling the tables may take, for each body that is in them, with room to step. */
@@ -36,7 +35,6 @@ export class Simulation implements Table {
   readonly colliderObjects = new PersistentArray<Collider>();
   readonly joints: Joints;
   readonly reports: Reports;
-  readonly stopwatch = new Stopwatch();
   readonly bases: Bases = [];
   private readonly settings: Settings;
   /** How many bodies there is known to be memory for. */
@@ -120,8 +118,7 @@ export class Simulation implements Table {
   }
 
   step(): void {
-    this.stopwatch.start();
-    this.raw.step(this.stopwatch);
+    this.raw.step();
     this.reports.gather();
   }
 

@@ -1,5 +1,3 @@
-import { StatsRecord } from '../wasm/generated/clatter.js';
-
 /** The milliseconds that the simulation took in the last step, without plugins and behaviours. */
 export interface StepTimes {
   /** All of the stages together. */
@@ -36,48 +34,4 @@ export interface WorldStats {
   readonly bytes: number;
   /** The time that the last step took, by stage. After 300 steps unread, it is that of one of the last 300. */
   readonly time: StepTimes;
-}
-
-const STAGE_COUNT = 5;
-/** Reading the clock allocates. So once the times have gone unread for this many steps, only one in as many is timed. */
-const ATTENTION = 300;
-
-/** Times the stages of a step, which wasm numbers in the order of {@link StepTimes}. */
-export class Stopwatch {
-  /** When the step began, and when each stage ended. */
-  private readonly moments = new Float64Array(1 + STAGE_COUNT);
-
-  private stepsUnread = 0;
-  private isRunning = false;
-
-  start(): void {
-    this.isRunning = this.stepsUnread < ATTENTION || this.stepsUnread === 2 * ATTENTION;
-    this.stepsUnread = this.stepsUnread === 2 * ATTENTION ? ATTENTION : this.stepsUnread + 1;
-    this.lap(-1);
-  }
-
-  lap(stage: number): void {
-    if (this.isRunning) this.moments[stage + 1] = performance.now();
-  }
-
-  read(): number[] {
-    this.stepsUnread = 0;
-    return Array.from({ length: STAGE_COUNT }, (_, stage) => this.moments[stage + 1] - this.moments[stage]);
-  }
-}
-
-export function readStats(record: readonly number[], stopwatch = new Stopwatch()): WorldStats {
-  const [broadPhase, narrowPhase, solver, continuous, finish] = stopwatch.read();
-  const total = broadPhase + narrowPhase + solver + continuous + finish;
-  return {
-    bodies: record[StatsRecord.Bodies],
-    awakeBodies: record[StatsRecord.AwakeBodies],
-    colliders: record[StatsRecord.Colliders],
-    joints: record[StatsRecord.Joints],
-    pairs: record[StatsRecord.Pairs],
-    manifolds: record[StatsRecord.Manifolds],
-    limitedIslands: record[StatsRecord.LimitedIslands],
-    bytes: record[StatsRecord.Bytes],
-    time: { total, broadPhase, narrowPhase, solver, continuous, finish },
-  };
 }

@@ -1,12 +1,12 @@
 // What scene files can set and read, and no three.js program should need. None of it is exported from the package.
-import { Vector3 } from 'three';
+import type { Vector3Like } from 'three';
 import type { Body } from '../body/body.js';
 import { HANDLE } from '../engine/handle.js';
 import { readPair } from '../events/reports.js';
 import type { ContactPair } from '../events/types.js';
 import { checkNumber } from '../input/check.js';
 import { DAMPING_RATIO, NOT_NEGATIVE, TIMESTEP, type Range } from '../input/limits.js';
-import { BodyRecord, ContactRecord, Mailbox, ManifoldPointRecord, WorldRecord } from '../wasm/generated/clatter.js';
+import { BodyRecord, WorldRecord } from '../wasm/generated/clatter.js';
 import type { World } from './world.js';
 
 /** Box3D's settings. What is left out stays as it was, and is at first Box3D's default. */
@@ -84,7 +84,7 @@ export function copyVector(body: Body, name: keyof typeof VECTORS, first: number
 }
 
 export interface ManifoldPoint {
-  point: Vector3;
+  point: Vector3Like;
   separation: number;
   /** In the last substep. */
   normalImpulse: number;
@@ -99,10 +99,10 @@ export interface ManifoldPoint {
 /** Its impulses are those on B in the last substep. */
 export interface Manifold extends ContactPair {
   /** From A toward B. */
-  normal: Vector3;
-  frictionImpulse: Vector3;
+  normal: Vector3Like;
+  frictionImpulse: Vector3Like;
   twistImpulse: number;
-  rollingImpulse: Vector3;
+  rollingImpulse: Vector3Like;
   points: ManifoldPoint[];
 }
 
@@ -110,30 +110,6 @@ export interface Manifold extends ContactPair {
 export function manifoldsOf(body: Body): Manifold[] {
   const { simulation, slot } = body[HANDLE];
   if (!simulation) return [];
-  const records = simulation.raw.manifoldPoints(slot);
-  const manifolds: Manifold[] = [];
-  for (let start = 0; start < records.length; start += Mailbox.RecordLength) {
-    const read = (field: number): number => records[start + field];
-    const vector = (field: number): Vector3 => new Vector3().fromArray(records, start + field);
-    if (read(ManifoldPointRecord.Index) === 0) {
-      manifolds.push({
-        ...readPair(simulation, records, start + ContactRecord.First),
-        normal: vector(ContactRecord.Normal).negate(),
-        frictionImpulse: vector(ManifoldPointRecord.Friction),
-        twistImpulse: read(ManifoldPointRecord.Twist),
-        rollingImpulse: vector(ManifoldPointRecord.Rolling),
-        points: [],
-      });
-    }
-    manifolds[manifolds.length - 1].points.push({
-      point: vector(ContactRecord.Point),
-      separation: -read(ContactRecord.Depth),
-      normalImpulse: read(ManifoldPointRecord.SubstepImpulse),
-      totalNormalImpulse: read(ContactRecord.NormalImpulse),
-      normalVelocity: read(ManifoldPointRecord.OpeningSpeed),
-      featureId: read(ManifoldPointRecord.Id),
-      persisted: read(ManifoldPointRecord.Persisted) !== 0,
-    });
-  }
-  return manifolds;
+  const found = simulation.raw.manifolds(slot) as (Omit<Manifold, keyof ContactPair> & { slots: number[] })[];
+  return found.map(({ slots, ...manifold }) => ({ ...readPair(simulation, slots, 0), ...manifold }));
 }

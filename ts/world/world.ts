@@ -19,13 +19,13 @@ import { castRays, type Floats, type RayResults } from '../queries/rays.js';
 import * as search from '../queries/search.js';
 import type { CastOptions, ConvexShape, OverlapHit, OverlapOptions } from '../queries/types.js';
 import type { QueryFilter, QueryHit, ShapeCastOptions } from '../queries/types.js';
-import { StatsRecord, WorldRecord } from '../wasm/generated/clatter.js';
+import { emptyStats, WorldRecord } from '../wasm/generated/clatter.js';
 import { blankRecord, collect } from '../wasm/runtime.js';
 import { addInstances } from './instances.js';
 import { Plugins, type Plugin } from './plugin.js';
 import { checkThreshold, GRAVITY, Settings, type Solver, type WorldOptions } from './settings.js';
 import { Simulation } from './simulation.js';
-import { readStats, type WorldStats } from './stats.js';
+import type { WorldStats } from './stats.js';
 import { Stepper } from './stepper.js';
 import { snapshotOf, WorldState } from './world-state.js';
 
@@ -183,10 +183,7 @@ export class World {
 
   /** What it holds, and what its last step cost. A new object. */
   get stats(): WorldStats {
-    const record = blankRecord(StatsRecord.Length);
-    if (!this.#simulation) return readStats(record);
-    this.#simulation.raw.stats();
-    return readStats(collect(record), this.#simulation.stopwatch);
+    return (this.#simulation?.raw.stats() ?? emptyStats()) as WorldStats;
   }
 
   /** Adds a body, unless it is here already. @throws PhysicsError if it is in another world. */

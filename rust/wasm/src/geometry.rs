@@ -4,10 +4,13 @@ use std::sync::Arc;
 
 use clatter_core::math::{DVec3, Vec3A};
 use clatter_core::shape::{Hull, Shape, ShapeError, TriangleMesh, voxelize};
+use js_sys::{Array, Float32Array, Uint32Array};
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use crate::layout::{Fault, FaultRecord};
 use crate::mailbox::{self, Record};
+use crate::plain::{Vector, to_object};
 
 /// Groups coordinates in threes.
 pub fn points(coordinates: &[f64]) -> &[DVec3] {
@@ -49,64 +52,47 @@ pub fn fill_with_cells(positions: &[f64], indices: &[u32], cell_size: f64) -> Op
     accepted(voxelize(points(positions), indices, cell_size)).map(bytemuck::cast_vec)
 }
 
-/// A hull that is built to be read, and freed straight away.
-#[wasm_bindgen]
-pub struct RawHull(Arc<Hull>);
-
-#[wasm_bindgen]
-impl RawHull {
-    pub fn build(cloud: &[f64]) -> Option<RawHull> {
-        accepted(Hull::new(points(cloud))).map(|hull| Self(Arc::new(hull)))
-    }
-
-    pub fn vertices(&self) -> Vec<f64> {
-        coordinates(self.0.vertices()).into_iter().map(f64::from).collect()
-    }
-
-    /// Two vertices for each edge.
-    pub fn edges(&self) -> Vec<u8> {
-        self.0.edges().iter().flat_map(|edge| edge.vertices).collect()
-    }
-
-    #[wasm_bindgen(js_name = faceCount)]
-    pub fn face_count(&self) -> usize {
-        self.0.face_count()
-    }
-
-    /// The normal, then the offset along it.
-    #[wasm_bindgen(js_name = facePlane)]
-    pub fn face_plane(&self, face: usize) -> Vec<f32> {
-        self.0.face_normal(face).extend(self.0.face_offset(face)).to_array().to_vec()
-    }
-
-    #[wasm_bindgen(js_name = faceVertices)]
-    pub fn face_vertices(&self, face: usize) -> Vec<u8> {
-        self.0.face_vertices(face).to_vec()
-    }
-
-    /// Answers with its mass at unit density.
-    pub fn weigh(&self) {
-        if let Some(mass) = Shape::Hull(self.0.clone()).mass_properties(1.0) {
-            crate::mass::answer(mass);
-        }
-    }
+#[derive(Serialize)]
+struct Face<'a> {
+    indices: &'a [u8],
+    normal: Vector,
+    distance: f32,
 }
 
-/// A mesh that is built to be read, and freed straight away.
-#[wasm_bindgen]
-pub struct RawMesh(TriangleMesh);
+#[derive(Serialize)]
+struct Polyhedron<'a> {
+    faces: Vec<Face<'a>>,
+    edges: Vec<[u8; 2]>,
+    vertices: Vec<Vector>,
+}
 
-#[wasm_bindgen]
-impl RawMesh {
-    pub fn build(positions: &[f32], indices: &[u32]) -> Option<RawMesh> {
-        accepted(TriangleMesh::new(positions, indices)).map(Self)
-    }
+/// The corners of the hull of some points. Answers with its mass at unit density.
+#[wasm_bindgen(js_name = hullCorners)]
+pub fn hull_corners(cloud: &[f64]) -> Option<Vec<f64>> {
+    let hull = accepted(Hull::new(points(cloud)))?;
+    let corners = coordinates(hull.vertices()).into_iter().map(f64::from).collect();
+    Shape::Hull(Arc::new(hull)).mass_properties(1.0).map(crate::mass::answer).and(Some(corners))
+}
 
-    pub fn vertices(&self) -> Vec<f32> {
-        coordinates(self.0.vertices())
-    }
+/// The vertices, edges and faces of the hull of some corners.
+#[wasm_bindgen(js_name = describeHull, unchecked_return_type = "unknown")]
+pub fn describe_hull(corners: &[f64]) -> JsValue {
+    let Some(hull) = accepted(Hull::new(points(corners))) else { return JsValue::UNDEFINED };
+    let face = |face| Face {
+        indices: hull.face_vertices(face),
+        normal: hull.face_normal(face).into(),
+        distance: hull.face_offset(face),
+    };
+    to_object(&Polyhedron {
+        faces: (0..hull.face_count()).map(face).collect(),
+        edges: hull.edges().iter().map(|edge| edge.vertices).collect(),
+        vertices: hull.vertices().iter().map(|&vertex| vertex.into()).collect(),
+    })
+}
 
-    pub fn indices(&self) -> Vec<u32> {
-        self.0.indices().to_vec()
-    }
+/// The positions and the indices of a mesh as a world keeps it: welded, and without degenerate or repeated triangles.
+#[wasm_bindgen(js_name = cleanMesh, unchecked_return_type = "[Float32Array, Uint32Array] | undefined")]
+pub fn clean_mesh(positions: &[f32], indices: &[u32]) -> Option<Array> {
+    let mesh = accepted(TriangleMesh::new(positions, indices))?;
+    Some(Array::of2(&Float32Array::from(&coordinates(mesh.vertices())[..]), &Uint32Array::from(mesh.indices())))
 }

@@ -248,19 +248,6 @@ pub enum ContactRecord {
     NormalImpulse = 11,
 }
 
-/// It follows a [`ContactRecord`].
-#[wasm_bindgen]
-pub enum ManifoldPointRecord {
-    Index = 12,
-    Id = 13,
-    Persisted = 14,
-    SubstepImpulse = 15,
-    OpeningSpeed = 16,
-    Friction = 17,
-    Rolling = 20,
-    Twist = 23,
-}
-
 #[wasm_bindgen]
 pub enum MassRecord {
     Mass = 0,
@@ -308,19 +295,6 @@ pub enum WorldRecord {
 pub enum SolverKind {
     SoftStep,
     Xpbd,
-}
-
-#[wasm_bindgen]
-pub enum StatsRecord {
-    Bodies,
-    AwakeBodies,
-    Colliders,
-    Joints,
-    Pairs,
-    Manifolds,
-    LimitedIslands,
-    Bytes,
-    Length,
 }
 
 /// A query reads the fields that it has a use for.
@@ -431,7 +405,7 @@ pub enum FaultRecord {
 #[wasm_bindgen]
 pub enum Mailbox {
     /// The room for each short record.
-    RecordLength = 24,
+    RecordLength = 19,
 }
 
 /// The name of a field, which stands for its offset.
@@ -457,7 +431,7 @@ macro_rules! fields {
     )*};
 }
 
-fields!(BodyRecord, LeverRecord, ColliderRecord, MassRecord, WorldRecord, StatsRecord);
+fields!(BodyRecord, LeverRecord, ColliderRecord, MassRecord, WorldRecord);
 fields!(JointRecord, AxisRecord, SpringRecord, DriveRecord, OrientationRecord, ConeRecord, LoadRecord);
-fields!(EventRecord, ContactRecord, ManifoldPointRecord, QueryRecord, ShapeRecord, PoseRecord, WindRecord);
+fields!(EventRecord, ContactRecord, QueryRecord, ShapeRecord, PoseRecord, WindRecord);
 fields!(ManifoldRecord, HitRecord, DrawnRecord, RunRecord, FaultRecord);

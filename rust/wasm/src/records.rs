@@ -3,13 +3,12 @@
 use clatter_core::math::{DMat3, Isometry, Vec3A};
 use clatter_core::shape::{MassProperties, Shape};
 use clatter_core::world::{
-    BodyProperties, BodyType, ColliderProperties, Filter, JointLoad, Locks, Material, Method, Settings, Stats, Tuning,
+    BodyProperties, BodyType, ColliderProperties, Filter, JointLoad, Locks, Material, Method, Settings, Tuning,
     Velocity,
 };
 
 use crate::layout::{
-    BodyKind, BodyRecord, ColliderRecord, Field, LoadRecord, MassRecord, ShapeKind, SolverKind, StatsRecord,
-    WorldRecord,
+    BodyKind, BodyRecord, ColliderRecord, Field, LoadRecord, MassRecord, ShapeKind, SolverKind, WorldRecord,
 };
 use crate::mailbox::Record;
 
@@ -149,17 +148,5 @@ impl Record {
             .put(MassRecord::Mass, [mass])
             .put(MassRecord::Center, center.to_array())
             .put(MassRecord::Inertia, inertia.to_cols_array())
-    }
-
-    pub fn from_stats(stats: Stats, bytes: usize) -> Self {
-        *Self::blank()
-            .put(StatsRecord::Bodies, [stats.bodies])
-            .put(StatsRecord::AwakeBodies, [stats.awake_bodies])
-            .put(StatsRecord::Colliders, [stats.colliders])
-            .put(StatsRecord::Joints, [stats.joints])
-            .put(StatsRecord::Pairs, [stats.pairs])
-            .put(StatsRecord::Manifolds, [stats.manifolds])
-            .put(StatsRecord::LimitedIslands, [stats.limited_islands])
-            .put(StatsRecord::Bytes, [bytes as u32])
     }
 }

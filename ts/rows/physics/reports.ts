@@ -1,5 +1,5 @@
 // What bodies learn of each other: `touching`, `visitors` and `hits`.
-import type { Vector3 } from 'three';
+import { Vector3, type Vector3Like } from 'three';
 import type { Body, ContactEvent, SensorEvent, World } from '../../index.js';
 import { manifoldsOf } from '../../internal.js';
 import { toVec3 } from '../vectors.js';
@@ -32,9 +32,9 @@ export function listen(world: World): void {
 interface Impact {
   readonly a: Solid;
   readonly b: Solid;
-  readonly point: Vector3;
+  readonly point: Vector3Like;
   /** From a to b. */
-  readonly normal: Vector3;
+  readonly normal: Vector3Like;
   readonly speed: number;
 }
 
@@ -55,7 +55,7 @@ export function findImpacts(solid: Solid, threshold: number, impacts: Impacts): 
   }
 }
 
-function writeHit(solid: Solid, other: Solid, { point, speed }: Impact, normal: Vector3): void {
+function writeHit(solid: Solid, other: Solid, { point, speed }: Impact, normal: Vector3Like): void {
   if (!(solid instanceof RowBody)) return;
   const hits = (solid.row.data.hits ??= []);
   hits.push({ with: other.id, point: toVec3(point), normal: toVec3(normal), speed });
@@ -67,6 +67,6 @@ export function writeHits(impacts: Impacts, earlier: Impacts): void {
   for (const [pair, impact] of impacts) {
     if (earlier.has(pair)) continue;
     writeHit(impact.b, impact.a, impact, impact.normal);
-    writeHit(impact.a, impact.b, impact, impact.normal.clone().negate());
+    writeHit(impact.a, impact.b, impact, new Vector3().copy(impact.normal).negate());
   }
 }

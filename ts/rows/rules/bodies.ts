@@ -82,8 +82,8 @@ export function contacts(w: Rows, row: Row): Contact[] {
       frictionImpulse: toVec3(manifold.frictionImpulse),
       rollingImpulse: toVec3(manifold.rollingImpulse),
       points: points.map(({ point, ...figures }) => ({
-        anchorA: toVec3(point.clone().sub(bodyA.worldCenterOfMass)),
-        anchorB: toVec3(point.clone().sub(bodyB.worldCenterOfMass)),
+        anchorA: toVec3(new Vector3().subVectors(point, bodyA.worldCenterOfMass)),
+        anchorB: toVec3(new Vector3().subVectors(point, bodyB.worldCenterOfMass)),
         ...figures,
       })),
     });

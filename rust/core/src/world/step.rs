@@ -60,7 +60,7 @@ pub(super) struct Pipeline {
 }
 
 impl Pipeline {
-    fn run(&mut self, world: &mut World, tasks: TaskPool, finished: impl Fn(Stage)) {
+    fn run(&mut self, world: &mut World, tasks: TaskPool, mut finished: impl FnMut(Stage)) {
         let Self { pairs, narrow, report, depenetration, solver, continuous, integrator } = self;
 
         world.flush_edits();
@@ -95,7 +95,7 @@ impl Pipeline {
 
 impl World {
     /// Advances the simulation by one timestep. `finished` is called at the end of each stage.
-    pub fn step(&mut self, finished: impl Fn(Stage)) {
+    pub fn step(&mut self, finished: impl FnMut(Stage)) {
         let guard = if self.bodies.awake().len() >= MIN_PARALLEL_BODIES { PoolGuard::take() } else { None };
         let mut pipeline = self.pipeline.take().unwrap_or_default();
         pipeline.run(self, TaskPool(guard.as_ref()), finished);

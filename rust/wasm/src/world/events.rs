@@ -2,11 +2,36 @@
 
 use clatter_core::query::ContactPoint;
 use clatter_core::world::{BodyId, Event, World};
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use super::RawWorld;
-use crate::layout::{ContactRecord, EventKind, EventRecord, ManifoldPointRecord};
+use crate::layout::{ContactRecord, EventKind, EventRecord};
 use crate::mailbox::{self, Record};
+use crate::plain::{Vector, to_object};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Manifold {
+    slots: [u32; 4],
+    normal: Vector,
+    friction_impulse: Vector,
+    twist_impulse: f32,
+    rolling_impulse: Vector,
+    points: Vec<ManifoldPoint>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ManifoldPoint {
+    point: Vector,
+    separation: f32,
+    normal_impulse: f32,
+    total_normal_impulse: f32,
+    normal_velocity: f32,
+    feature_id: u8,
+    persisted: bool,
+}
 
 #[wasm_bindgen]
 impl RawWorld {
@@ -54,24 +79,36 @@ impl RawWorld {
         mailbox::answer(&self.contact_record(&self.answers.contacts[index]));
     }
 
-    /// A `ContactRecord` and a `ManifoldPointRecord` for each point of a body's manifolds, a mailbox record apart.
-    #[wasm_bindgen(js_name = manifoldPoints)]
-    pub fn manifold_points(&self, body: u32) -> Vec<f64> {
-        let mut records = Vec::new();
+    /// Every patch at which a body touches another, or is about to.
+    #[wasm_bindgen(unchecked_return_type = "unknown")]
+    pub fn manifolds(&self, body: u32) -> JsValue {
+        let mut manifolds = Vec::new();
         self.world.manifold_points(BodyId(body), |point| {
-            let mut record = self.contact_record(&point.contact);
-            record
-                .put(ManifoldPointRecord::Index, [point.index])
-                .put(ManifoldPointRecord::Id, [point.id])
-                .put(ManifoldPointRecord::Persisted, [point.persisted])
-                .put(ManifoldPointRecord::SubstepImpulse, [point.substep_impulse])
-                .put(ManifoldPointRecord::OpeningSpeed, [point.opening_speed])
-                .put(ManifoldPointRecord::Friction, point.resistance[0].to_array())
-                .put(ManifoldPointRecord::Rolling, point.resistance[1].to_array())
-                .put(ManifoldPointRecord::Twist, [point.twist_impulse]);
-            records.extend_from_slice(&record.0);
+            let ContactPoint { colliders, point: position, normal, depth, normal_impulse } = point.contact;
+            if point.index == 0 {
+                let [[body_a, a], [body_b, b]] = colliders.map(|collider| self.slots_of(collider));
+                manifolds.push(Manifold {
+                    slots: [body_a, a, body_b, b],
+                    normal: (-normal).into(),
+                    friction_impulse: point.resistance[0].into(),
+                    twist_impulse: point.twist_impulse,
+                    rolling_impulse: point.resistance[1].into(),
+                    points: Vec::new(),
+                });
+            }
+            if let Some(manifold) = manifolds.last_mut() {
+                manifold.points.push(ManifoldPoint {
+                    point: position.into(),
+                    separation: -depth,
+                    normal_impulse: point.substep_impulse,
+                    total_normal_impulse: normal_impulse,
+                    normal_velocity: point.opening_speed,
+                    feature_id: point.id,
+                    persisted: point.persisted,
+                });
+            }
         });
-        records
+        to_object(&manifolds)
     }
 
     /// What is in a sensor, on one body or else on any: the slot of a body and that of a definition for each visit.

@@ -9,28 +9,18 @@ mod joints;
 mod queries;
 mod rollback;
 mod shapes;
+mod stats;
 
 use clatter_core::draw::Drawing;
 use clatter_core::query::{ContactPoint, QueryHit};
 use clatter_core::shape::Shape;
-use clatter_core::state::{State, Tape};
 use clatter_core::storage::{Arena, TrackedTable};
 use clatter_core::world::{BodyId, ColliderId, Event, JointId, World};
 use wasm_bindgen::prelude::*;
 
 use crate::joint::JointCells;
-use crate::mailbox::{self, Record, address_of};
+use crate::mailbox::{self, address_of};
 use crate::records::WorldCells;
-
-#[wasm_bindgen]
-extern "C" {
-    /// Times a step. The times stay in JavaScript, because a float that crossed the border would be boxed.
-    #[wasm_bindgen(typescript_type = "{ lap(stage: number): void }")]
-    pub type Stopwatch;
-
-    #[wasm_bindgen(method)]
-    fn lap(this: &Stopwatch, stage: u32);
-}
 
 #[wasm_bindgen]
 #[derive(Default)]
@@ -45,6 +35,7 @@ pub struct RawWorld {
     cooked: Arena<u32, Shape>,
     drawing: Drawing,
     answers: Answers,
+    stopwatch: stats::Stopwatch,
 }
 
 /// What one call leaves for the next few to read.
@@ -84,20 +75,15 @@ impl RawWorld {
         self.current().set_settings(settings);
     }
 
-    pub fn step(&mut self, stopwatch: &Stopwatch) {
+    pub fn step(&mut self) {
+        self.stopwatch.start();
         self.current();
         self.bodies.apply_forces(&mut self.world);
-        self.world.step(|stage| stopwatch.lap(stage as u32));
+        self.world.step(|stage| self.stopwatch.lap(stage));
         for &body in self.world.moved_bodies() {
             self.bodies.write_motion(body, self.world.pose(body), self.world.velocity(body));
             self.drawing.mark(body);
         }
-    }
-
-    /// Answers with a `StatsRecord`.
-    pub fn stats(&mut self) {
-        let bytes = Tape::measure(|tape| self.transfer(tape));
-        mailbox::answer(&Record::from_stats(self.current().stats(), bytes));
     }
 
     #[wasm_bindgen(js_name = countIslands)]
