@@ -3,6 +3,8 @@ import type { RollbackResult } from '../trials/rollback.js';
 import { bestOf, type Plan } from './plan.js';
 
 const BODIES = 1000;
+const AMONG_SCENERY = 100;
+const SCENERY = [0, 30_000, 300_000];
 const REWINDABLE = ['clatter', 'rapier'];
 
 /** The cost of saving and restoring a world, beside that of the same engine's step. */
@@ -13,5 +15,22 @@ export async function compareRollback({ engines, rounds }: Plan): Promise<void> 
     const { step, save, restore, bytes } = await bestOf<RollbackResult>(rounds, 'rollback', engine, BODIES);
     const withShare = (time: number) => `${rounded(time)} (${rounded((100 * time) / step)}%)`;
     printRow(engine, [step, withShare(save), withShare(restore), bytes / 1000]);
+  }
+
+  printHead(`Rollback of ${AMONG_SCENERY} awake bodies among static ones: ms`, 'static', [
+    'step',
+    'save',
+    'restore',
+    'state kB',
+  ]);
+  for (const scenery of SCENERY) {
+    const { step, save, restore, bytes } = await bestOf<RollbackResult>(
+      rounds,
+      'rollback',
+      'clatter',
+      AMONG_SCENERY,
+      scenery,
+    );
+    printRow(scenery, [step, save, restore, bytes / 1000]);
   }
 }

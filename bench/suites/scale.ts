@@ -1,6 +1,7 @@
 import { isolate } from '../isolate.js';
 import { printHead, printRow } from '../table.js';
 import type { ChurnResult } from '../trials/churn.js';
+import type { MakingResult } from '../trials/making.js';
 import type { ScaleResult } from '../trials/scale.js';
 import { bestOf, type Plan } from './plan.js';
 
@@ -19,6 +20,12 @@ export async function measureScale({ rounds }: Plan): Promise<void> {
   printHead('Adding and removing: ms', 'bodies', ['make and add', 'next step', 'remove', 'next step']);
   const churn = await bestOf<ChurnResult>(rounds, 'churn', CHURNED_BODIES);
   printRow(CHURNED_BODIES, [churn.add, churn.stepAfterAdding, churn.remove, churn.stepAfterRemoving]);
+
+  printHead('Making and adding a body, when warm', 'way', ['µs', 'JS bytes']);
+  for (const way of ['new Body', 'addBody(mesh)', 'addInstances']) {
+    const { microseconds, bytes } = await bestOf<MakingResult>(rounds, 'making', way);
+    printRow(way, [microseconds, bytes]);
+  }
 
   printHead('Garbage from world.update', 'bodies', ['bytes a frame']);
   printRow(DRAWN_BODIES, [await isolate<number>('garbage', DRAWN_BODIES)]);

@@ -1,6 +1,8 @@
 // Saving and restoring a heap of so many awake bodies, as a game with rollback does between its steps.
 import { report } from '../isolate.js';
 import { timeOf } from '../play.js';
+import { times } from '../scenes/math.js';
+import { box, fixed } from '../scenes/parts.js';
 import type { Scene } from '../scenes/scene.js';
 import { shallowHeap } from '../scenes/speed.js';
 
@@ -52,8 +54,10 @@ const engines: Record<string, (scene: Scene) => Promise<Rewindable>> = {
   },
 };
 
-const [engine, count] = process.argv.slice(2);
+const [engine, count, scenery = 0] = process.argv.slice(2);
 const scene = shallowHeap(Number(count));
+const tileAt = (index: number) => fixed(box(0.4, 0.4, 0.4), [100 + (index % 500), 0, Math.floor(index / 500)]);
+scene.bodies = [...times(Number(scenery), tileAt), ...scene.bodies];
 const world = await engines[engine](scene);
 
 function rewindOften(rounds: number): RollbackResult {

@@ -3,7 +3,7 @@ import type { Object3D } from 'three';
 import { fit, type ColliderMaker } from '../colliders/fit.js';
 import { readTriangles, type Triangles } from '../geometry/read.js';
 import { checkChoice, checkOptions } from '../input/check.js';
-import { Voxels } from '../mass/voxels.js';
+import { FILL, Voxels } from '../mass/voxels.js';
 import { checkBoundObject } from './binding.js';
 import { configure, type Source } from './create.js';
 import type { BodyOptions, InstanceBodyOptions, ObjectBodyOptions } from './options.js';
@@ -22,7 +22,7 @@ export function measureModel(read: () => Triangles, options: InstanceBodyOptions
   const { shape = 'mesh', cellSize, collider } = options;
   const asCells = checkChoice(shape, ['mesh', 'voxels'], `${call}: shape`) === 'voxels';
   let triangles: Triangles | undefined;
-  const voxels = asCells ? Voxels.fromTriangles((triangles = read()), cellSize, call) : undefined;
+  const voxels = asCells ? Voxels[FILL]((triangles = read()), cellSize, call) : undefined;
   const makeFitted = typeof collider === 'string' ? fit(collider, (triangles ??= read()), call) : undefined;
   return { from: asCells ? 'voxels' : 'meshes', voxels, triangles, makeFitted };
 }

@@ -16,6 +16,9 @@ export interface VoxelOptions {
   cellSize?: number;
 }
 
+/** @internal No entry point exports it. */
+export const FILL = Symbol('fill');
+
 const DEFAULT_CELLS_ALONG = 16;
 
 function defaultCellSize({ positions }: Triangles): number {
@@ -38,11 +41,11 @@ export class Voxels {
   /** Fills a mesh with cells. @throws RangeError if the grid would have more than 16,777,216. */
   static fromGeometry(geometry: GeometrySource, options: VoxelOptions = {}): Voxels {
     const call = 'Voxels.fromGeometry';
-    return Voxels.fromTriangles(readTriangles(geometry, call), checkOptions(options, call).cellSize, call);
+    return Voxels[FILL](readTriangles(geometry, call), checkOptions(options, call).cellSize, call);
   }
 
   /** @internal Fills triangles that have been read already. */
-  static fromTriangles(triangles: Triangles, requested: number | undefined, call: string): Voxels {
+  static [FILL](triangles: Triangles, requested: number | undefined, call: string): Voxels {
     const cellSize = checkNumber(requested ?? defaultCellSize(triangles), SIZE, `${call}: cellSize`);
     ensureStarted();
     const centers = fillWithCells(triangles.positions, triangles.indices, cellSize);

@@ -288,6 +288,8 @@ pub enum WorldRecord {
     Alpha,
     /// Time that has been given but not simulated, in steps.
     Leftover,
+    /// The id that was last given to a body.
+    LastId,
     Length,
 }
 

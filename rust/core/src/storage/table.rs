@@ -77,6 +77,11 @@ impl<I: Id, T> TrackedTable<I, T> {
         Shared::new(&mut self.values)
     }
 
+    /// Notes a change to a value that was not made through this table, and returns the value.
+    pub fn touch(&mut self, id: I) -> &T {
+        &mut self[id]
+    }
+
     /// Visits every id whose value the last restore may have changed, or has cut off.
     pub fn for_each_restored(&self, mut visit: impl FnMut(I)) {
         self.changes.for_each_restored(&mut |index| visit(I::from_index(index)));
@@ -166,6 +171,11 @@ impl<I: Id, T: Clone> TrackedArena<I, T> {
     /// See [`TrackedTable::share`].
     pub fn share(&mut self, ids: &[I]) -> Shared<'_, T> {
         self.table.share(ids)
+    }
+
+    /// See [`TrackedTable::touch`].
+    pub fn touch(&mut self, id: I) -> &T {
+        self.table.touch(id)
     }
 
     /// Saves or restores values that are not plain data, by way of a `mirror` of their plain parts.

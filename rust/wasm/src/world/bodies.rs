@@ -5,7 +5,7 @@ use clatter_core::world::{BodyDef, BodyId};
 use wasm_bindgen::prelude::*;
 
 use super::RawWorld;
-use crate::layout::BodyRecord;
+use crate::layout::{BodyRecord, WorldRecord};
 use crate::mailbox::{self, address_of};
 use crate::records::BodyCells;
 
@@ -21,7 +21,9 @@ impl RawWorld {
             velocity: record.velocity(),
             mass: record.flag(BodyRecord::Mass).then(|| record.mass(BodyRecord::Mass)),
         });
-        self.bodies.insert(body, &mut record);
+        let id = self.record.number(WorldRecord::LastId) + 1.0;
+        self.record.put(WorldRecord::LastId, [id]);
+        self.bodies.insert(body, record.put(BodyRecord::Id, [id]));
         self.drawing.bind(body, Target::None);
         body.0
     }
@@ -92,9 +94,9 @@ impl RawWorld {
 }
 
 impl RawWorld {
-    /// A record that JavaScript has written. Borrowing it mutably is what has the next saved state copy it.
-    fn edited_record(&mut self, body: u32) -> &mut BodyCells {
+    /// A record that JavaScript has written.
+    fn edited_record(&mut self, body: u32) -> &BodyCells {
         self.current();
-        &mut self.bodies.records[BodyId(body)]
+        self.bodies.records.touch(BodyId(body))
     }
 }

@@ -15,8 +15,6 @@ pub struct BodyTable {
     /// The first `count` entries are the bodies as users see them listed. A removal moves the last into the gap.
     order: TrackedTable<u32, BodyId>,
     count: u32,
-    /// The `Id` that was last given out.
-    last_id: f64,
     /// A count, then that many edits. It has room for each kind of edit to every body.
     edit_queue: Vec<f64>,
     /// The bodies that may have a force. A force stays in its record until the step, so that a body that is removed
@@ -25,12 +23,12 @@ pub struct BodyTable {
 }
 
 // The queue is empty whenever a world is saved or restored, and never gets shorter.
-state!(BodyTable { parts: [records, order, pushed], values: [count, last_id], scratch: [edit_queue] });
+state!(BodyTable { parts: [records, order, pushed], values: [count], scratch: [edit_queue] });
 
 impl Default for BodyTable {
     fn default() -> Self {
         let (records, order) = Default::default();
-        Self { records, order, count: 0, last_id: 0.0, edit_queue: vec![0.0], pushed: Vec::new() }
+        Self { records, order, count: 0, edit_queue: vec![0.0], pushed: Vec::new() }
     }
 }
 
@@ -43,10 +41,9 @@ impl BodyTable {
         &self.order.as_slice()[..self.count as usize]
     }
 
-    /// Stores the record of a body that has just been added, and gives it an id and a place in the order.
+    /// Stores the record of a body that has just been added, and gives it a place in the order.
     pub fn insert(&mut self, body: BodyId, record: &mut BodyCells) {
-        self.last_id += 1.0;
-        self.records.put(body, *record.put(BodyRecord::Id, [self.last_id]).put(BodyRecord::Place, [self.count]));
+        self.records.put(body, *record.put(BodyRecord::Place, [self.count]));
         self.order.put(self.count, body);
         self.count += 1;
         let room = 1 + self.count as usize * (Edit::Span as usize).ilog2() as usize;

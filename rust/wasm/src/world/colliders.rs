@@ -71,6 +71,8 @@ impl RawWorld {
         self.definitions.uses.remove(definition, collider);
         let is_unused = self.definitions.uses.first(definition).is_none();
         if is_unused {
+            // It may be edited elsewhere before a restore brings it back.
+            self.definitions.records.touch(definition);
             self.definitions.records.remove(definition);
         }
         is_unused
@@ -80,9 +82,7 @@ impl RawWorld {
     #[wasm_bindgen(js_name = applyCollider)]
     pub fn apply_collider(&mut self, definition: u32, is_resized: bool) {
         self.current();
-        // Borrowing it mutably is what has the next saved state copy it.
-        let record = &mut self.definitions.records[definition];
-        let properties = record.properties();
+        let properties = self.definitions.records.touch(definition).properties();
         for collider in self.definitions.colliders(definition) {
             if is_resized {
                 self.world.resize_collider(collider, self.shape_of(definition));

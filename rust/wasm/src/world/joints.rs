@@ -27,9 +27,7 @@ impl RawWorld {
     /// Takes up an edit to its record.
     #[wasm_bindgen(js_name = applyJoint)]
     pub fn apply_joint(&mut self, joint: u32) {
-        // Borrowing it mutably is what has the next saved state copy it.
-        let record = &mut self.joints[JointId(joint)];
-        let settings = record.settings();
+        let settings = self.joints.touch(JointId(joint)).settings();
         self.current().set_joint(JointId(joint), settings);
     }
 
