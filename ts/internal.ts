@@ -2,19 +2,8 @@
 /** @internal */
 export { rotationVectorOf } from './body/pose.js';
 export { DeferredError } from './errors.js';
-export { checkArray, checkNumber, checkOptions, describe, mustBe } from './input/check.js';
-export {
-  FACTOR,
-  FRACTION,
-  GROUP_INDEX,
-  MASS,
-  MAX_BODIES,
-  MAX_CELLS,
-  MAX_COORDINATE,
-  SIZE,
-  SUBSTEPS,
-  TIMESTEP,
-} from './input/limits.js';
+export * from './input/check.js';
+export * from './input/limits.js';
 export * as limits from './input/limits.js';
 export { RigJoint, type AxisMotor, type AxisSpring, type Rig } from './joints/rig.js';
 export { blankRecord } from './wasm/runtime.js';

@@ -1,7 +1,8 @@
 import { Matrix3, Matrix4, Quaternion, Vector3, type Vector3Like } from 'three';
 import { PhysicsError, type Behavior, type Body, type World } from '../../index.js';
-import * as check from '../check.js';
+import { checkNumber, checkOptions, mustBe } from '../../internal.js';
 import { gravityOn } from '../gravity.js';
+import { checkVelocity, COEFFICIENT } from '../limits.js';
 import { Immersion } from './immersion.js';
 import { hullOf, type Hull } from './lumps.js';
 
@@ -52,11 +53,11 @@ export class Buoyancy implements Behavior {
   #drag = 0;
 
   constructor(options: BuoyancyOptions = {}) {
-    const { waterHeight = 0, density = 1000, drag = 2, current } = check.record(options, 'Buoyancy: options');
+    const { waterHeight = 0, density = 1000, drag = 2, current } = checkOptions(options, 'Buoyancy');
     this.waterHeight = waterHeight;
     this.density = density;
     this.drag = drag;
-    if (current !== undefined) this.current.copy(check.velocity(current, 'Buoyancy: current'));
+    if (current !== undefined) this.current.copy(checkVelocity(current, 'Buoyancy: current'));
   }
 
   /** Where the surface is. */
@@ -64,12 +65,9 @@ export class Buoyancy implements Behavior {
     return this.#waterHeight;
   }
   set waterHeight(value: WaterHeight) {
-    check.demand(
-      typeof value === 'function' || isHeight(value),
-      'Buoyancy.waterHeight',
-      'a number or a function',
-      value,
-    );
+    if (typeof value !== 'function' && !isHeight(value)) {
+      throw new PhysicsError(mustBe('Buoyancy.waterHeight', 'a number or a function', value));
+    }
     this.#waterHeight = value;
   }
 
@@ -78,7 +76,7 @@ export class Buoyancy implements Behavior {
     return this.#density;
   }
   set density(value: number) {
-    this.#density = check.inRange(value, check.COEFFICIENT, 'Buoyancy.density');
+    this.#density = checkNumber(value, COEFFICIENT, 'Buoyancy.density');
   }
 
   /** The force on what is under water, for each kg that it displaces and each m/s through the water, in 1/s. */
@@ -86,7 +84,7 @@ export class Buoyancy implements Behavior {
     return this.#drag;
   }
   set drag(value: number) {
-    this.#drag = check.inRange(value, check.COEFFICIENT, 'Buoyancy.drag');
+    this.#drag = checkNumber(value, COEFFICIENT, 'Buoyancy.drag');
   }
 
   /** `Body.addBehavior` calls this. @throws PhysicsError if the body has no voxels. */
@@ -101,7 +99,7 @@ export class Buoyancy implements Behavior {
   fixedUpdate(body: Body, timestep: number, world: World): void {
     const { voxels, massProperties } = body;
     if (!voxels || !massProperties || !body.isDynamic || !body.enabled) return;
-    check.velocity(this.current, 'Buoyancy.current');
+    checkVelocity(this.current, 'Buoyancy.current');
     this.#immerse(body, hullOf(voxels), massProperties.centerOfMass, world);
     const { volume, moment } = this.#immersion;
     if (volume === 0) return;
@@ -128,7 +126,7 @@ export class Buoyancy implements Behavior {
     for (const { center, size, volume } of hull.lumps) {
       const { x, y, z } = _point.copy(center).applyMatrix4(_matrix);
       const surface = typeof water === 'number' ? water : water(x, z, time);
-      if (!isHeight(surface)) check.demand(false, 'Buoyancy: what waterHeight returns', 'a number', surface);
+      if (!isHeight(surface)) throw new PhysicsError(mustBe('Buoyancy: what waterHeight returns', 'a number', surface));
       // A tilted box is taken for an upright one whose volume is as widely spread in height.
       const height = _vector.copy(size).multiply(_up).length();
       const depth = surface - y + height / 2;

@@ -1,6 +1,7 @@
 import { Vector3, type Vector3Like } from 'three';
-import { Body, CapsuleCollider, type Plugin, type World } from '../../index.js';
-import * as check from '../check.js';
+import { Body, CapsuleCollider, PhysicsError, type Plugin, type World } from '../../index.js';
+import { checkBoolean, checkNumber, checkOptions, checkVector, MAX_COORDINATE, mustBe } from '../../internal.js';
+import { checkVelocity, isInReach, SPEED } from '../limits.js';
 import { takeKnocks } from './bodies.js';
 import type { CharacterGround } from './footing.js';
 import { Locomotion } from './locomotion.js';
@@ -35,7 +36,7 @@ export class CharacterController implements Plugin {
   readonly #locomotion: Locomotion;
 
   constructor(options: CharacterControllerOptions = {}) {
-    const { object, position, collisionGroups, collidesWith } = check.record(options, 'CharacterController: options');
+    const { object, position, collisionGroups, collidesWith } = checkOptions(options, 'CharacterController');
     const build = (this.#build = new Build(options));
     const body = (this.body = new Body({ type: 'kinematic', object, position }));
     const axis = build.up.clone().applyQuaternion(body.quaternion.clone().conjugate());
@@ -91,14 +92,13 @@ export class CharacterController implements Plugin {
 
   /** Walks at a velocity over the ground, in m/s, until it is given another. The vertical part is left out. */
   walk(velocity: Vector3Like): void {
-    this.#build.flatten(
-      this.#locomotion.state.wish.copy(check.velocity(velocity, 'CharacterController.walk: velocity')),
-    );
+    checkVelocity(velocity, 'CharacterController.walk: velocity');
+    this.#build.flatten(this.#locomotion.state.wish.copy(velocity));
   }
 
   /** Jumps at a speed, in m/s, if it is on the ground. Returns whether it was. */
   jump(speed: number = 5): boolean {
-    check.inRange(speed, check.SPEED, 'CharacterController.jump: speed');
+    checkNumber(speed, SPEED, 'CharacterController.jump: speed');
     if (!this.isGrounded) return false;
     this.launch(_vector.copy(this.#build.up).multiplyScalar(speed));
     return true;
@@ -106,7 +106,7 @@ export class CharacterController implements Plugin {
 
   /** Throws it, on the ground or off it: for a jump pad, a blast or a second jump. It replaces any fall. In m/s. */
   launch(velocity: Vector3Like): void {
-    check.velocity(velocity, 'CharacterController.launch: velocity');
+    checkVelocity(velocity, 'CharacterController.launch: velocity');
     const { momentum } = this.#locomotion.state;
     const { up } = this.#build;
     if (this.isGrounded && up.dot(velocity) > 0) this.#locomotion.standOn(undefined);
@@ -117,12 +117,12 @@ export class CharacterController implements Plugin {
 
   /** Crouches, or with `false` stands up as soon as there is room. */
   crouch(down: boolean = true): void {
-    this.#locomotion.state.wantsToCrouch = check.flag(down, 'CharacterController.crouch: down');
+    this.#locomotion.state.wantsToCrouch = checkBoolean(down, 'CharacterController.crouch: down');
   }
 
   /** Puts its feet somewhere else, at rest. */
   teleport(position: Vector3Like): void {
-    this.body.setPose(check.finite(position, 'CharacterController.teleport: position'));
+    this.body.setPose(checkVector(position, MAX_COORDINATE, 'CharacterController.teleport: position'));
     this.body.velocity.set(0, 0, 0);
     this.#locomotion.standOn(undefined);
     this.#locomotion.state.momentum.set(0, 0, 0);
@@ -178,7 +178,7 @@ export class CharacterController implements Plugin {
 
   #isActiveIn(world: World): boolean {
     const { body } = this;
-    return body.world === world && body.enabled && body.type === 'kinematic' && check.isInReach(body.position);
+    return body.world === world && body.enabled && body.type === 'kinematic' && isInReach(body.position);
   }
 
   #changeStance(): void {
@@ -196,6 +196,6 @@ export class CharacterController implements Plugin {
 }
 
 function checkState(state: CharacterState, label: string): CharacterState {
-  check.demand(state instanceof CharacterState, label, 'the result of saveState', state);
-  return state;
+  if (state instanceof CharacterState) return state;
+  throw new PhysicsError(mustBe(label, 'the result of saveState', state));
 }

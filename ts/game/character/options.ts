@@ -1,7 +1,7 @@
-import { Vector3, type Object3D, type Vector3Like } from 'three';
-import type { Body, Collider } from '../../index.js';
-import * as check from '../check.js';
-import { cos, sin } from '../../internal.js';
+import type { Object3D, Vector3, Vector3Like } from 'three';
+import { PhysicsError, type Body, type Collider } from '../../index.js';
+import { checkNumber, cos, mustBe, NOT_NEGATIVE, sin, type Range } from '../../internal.js';
+import { checkAxis, MASS, SIZE } from '../limits.js';
 
 /** What `new CharacterController` takes. */
 export interface CharacterControllerOptions {
@@ -40,7 +40,7 @@ export interface CharacterControllerOptions {
 
 /** A slope that is exactly at the limit is within it, whatever the rounding. In radians. */
 const SLOPE_ROUNDING = 1e-3;
-const SLOPE: check.Range = [0, 1.5];
+const SLOPE: Range = { min: 0, max: 1.5 };
 /** 80 kg over the height and the squared radius of the default capsule. */
 const BULK = 80 / (1.8 * 0.3 * 0.3);
 
@@ -62,18 +62,20 @@ export class Build {
   constructor(options: CharacterControllerOptions) {
     const call = 'CharacterController';
     const { height = 1.8, maxSlope = Math.PI / 4, up = { x: 0, y: 1, z: 0 }, filter } = options;
-    this.height = check.inRange(height, check.SIZE, `${call}: height`);
+    this.height = checkNumber(height, SIZE, `${call}: height`);
     const { radius = height / 6, stepHeight = height / 6 } = options;
-    this.radius = check.inRange(radius, [height / 1000, height / 2], `${call}: radius`);
+    this.radius = checkNumber(radius, { min: height / 1000, max: height / 2 }, `${call}: radius`);
     const { crouchHeight = Math.max(0.6 * height, 2 * radius), mass = BULK * height * radius * radius } = options;
-    this.crouchHeight = check.inRange(crouchHeight, [2 * radius, height], `${call}: crouchHeight`);
-    this.stepHeight = check.inRange(stepHeight, [0, height], `${call}: stepHeight`);
-    this.mass = check.inRange(mass, check.MASS, `${call}: mass`);
-    this.pushForce = check.inRange(options.pushForce ?? 8 * mass, check.NOT_NEGATIVE, `${call}: pushForce`);
-    this.up = new Vector3().copy(check.direction(up, `${call}: up`)).normalize();
-    check.demand(filter === undefined || typeof filter === 'function', `${call}: filter`, 'a function', filter);
+    this.crouchHeight = checkNumber(crouchHeight, { min: 2 * radius, max: height }, `${call}: crouchHeight`);
+    this.stepHeight = checkNumber(stepHeight, { min: 0, max: height }, `${call}: stepHeight`);
+    this.mass = checkNumber(mass, MASS, `${call}: mass`);
+    this.pushForce = checkNumber(options.pushForce ?? 8 * mass, NOT_NEGATIVE, `${call}: pushForce`);
+    this.up = checkAxis(up, `${call}: up`);
+    if (filter !== undefined && typeof filter !== 'function') {
+      throw new PhysicsError(mustBe(`${call}: filter`, 'a function', filter));
+    }
     this.filter = filter;
-    const slope = check.inRange(maxSlope, SLOPE, `${call}: maxSlope`) + SLOPE_ROUNDING;
+    const slope = checkNumber(maxSlope, SLOPE, `${call}: maxSlope`) + SLOPE_ROUNDING;
     this.slopeCosine = cos(slope);
     this.slopeSine = sin(slope);
     this.skin = radius / 100;

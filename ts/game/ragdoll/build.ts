@@ -1,6 +1,7 @@
-import { Quaternion, Vector3 } from 'three';
+import { Quaternion } from 'three';
 import { Body, DEFAULT_DENSITY, PhysicsError } from '../../index.js';
-import * as check from '../check.js';
+import { checkNumber, checkOptions } from '../../internal.js';
+import { checkAxis, MASS } from '../limits.js';
 import { rotationOf } from '../pose.js';
 import { Link, type Range } from './link.js';
 import type { RagdollOptions } from './options.js';
@@ -9,7 +10,7 @@ import type { PartPlan, Plan } from './plan.js';
 export function buildBodies({ parts, mass: usual }: Plan, options: RagdollOptions): Body[] {
   const { mass = usual, friction = 0.8, collisionGroups, collidesWith } = options;
   const volume = parts.reduce((sum, { collider }) => sum + collider.massProperties({ density: 1 })!.mass, 0);
-  const density = mass === undefined ? DEFAULT_DENSITY : check.inRange(mass, check.MASS, 'Ragdoll: mass') / volume;
+  const density = mass === undefined ? DEFAULT_DENSITY : checkNumber(mass, MASS, 'Ragdoll: mass') / volume;
   return parts.map(({ bone, collider }) => {
     collider.friction = friction;
     if (collisionGroups !== undefined) collider.collisionGroups = collisionGroups;
@@ -23,7 +24,7 @@ function rangeOf({ bone, along, limits: natural }: PartPlan, options: RagdollOpt
   const common = swingLimit === undefined && twistLimits === undefined ? natural : { swingLimit, twistLimits };
   const chosen = { ...common, ...(Object.hasOwn(limits, bone.name) ? limits[bone.name] : undefined) };
   return {
-    axis: new Vector3().copy(check.direction(chosen.axis ?? along, `Ragdoll: limits.${bone.name}.axis`)).normalize(),
+    axis: checkAxis(chosen.axis ?? along, `Ragdoll: limits.${bone.name}.axis`),
     swingLimit: chosen.swingLimit ?? 0.8,
     twistLimits: chosen.twistLimits ?? { lower: -0.5, upper: 0.5 },
   };
@@ -32,9 +33,8 @@ function rangeOf({ bone, along, limits: natural }: PartPlan, options: RagdollOpt
 /** One for each part but the first. */
 export function buildLinks({ parts }: Plan, bodies: readonly Body[], options: RagdollOptions): Link[] {
   const jointed = parts.slice(1).map(({ bone }) => bone.name);
-  const stranger = Object.keys(check.record(options.limits ?? {}, 'Ragdoll: limits')).find(
-    (name) => !jointed.includes(name),
-  );
+  const named = Object.keys(checkOptions(options.limits ?? {}, 'Ragdoll: limits'));
+  const stranger = named.find((name) => !jointed.includes(name));
   if (stranger !== undefined) {
     throw new PhysicsError(
       `Ragdoll: limits names "${stranger}", which has no joint. Use one of: ${jointed.join(', ')}.`,

@@ -1,6 +1,7 @@
 import { Bone, Group, Quaternion, Vector3, type Vector3Tuple } from 'three';
 import { BoxCollider, CapsuleCollider, type Collider } from '../../index.js';
-import * as check from '../check.js';
+import { checkNumber, checkRotation, checkVector, MAX_COMPONENT } from '../../internal.js';
+import { SIZE } from '../limits.js';
 import type { HumanoidOptions, RagdollLimits } from './options.js';
 import type { PartPlan, Plan } from './plan.js';
 
@@ -90,14 +91,12 @@ function colliderOf({ joint, span: [low, high], girth }: Segment, scale: number)
 
 /** Eleven parts, on bones of their own. */
 export function planHumanoid({ height = HEIGHT, position, quaternion }: HumanoidOptions): Plan {
-  const scale = check.inRange(height, check.SIZE, 'Ragdoll: height') / HEIGHT;
+  const scale = checkNumber(height, SIZE, 'Ragdoll: height') / HEIGHT;
   const root = new Group();
-  if (position !== undefined) root.position.copy(check.finite(position, 'Ragdoll: position'));
+  if (position !== undefined) root.position.copy(checkVector(position, MAX_COMPONENT, 'Ragdoll: position'));
   if (quaternion !== undefined) {
-    const { x, y, z, w } = quaternion ?? {};
-    const turn = new Quaternion(x, y, z, w ?? NaN);
-    check.demand(turn.length() > 0 && turn.length() < Infinity, 'Ragdoll: quaternion', 'a rotation', quaternion);
-    root.quaternion.copy(turn.normalize());
+    checkRotation(quaternion, 'Ragdoll: quaternion', new Quaternion());
+    root.quaternion.copy(quaternion).normalize();
   }
   const all = segments();
   const parts: PartPlan[] = [];

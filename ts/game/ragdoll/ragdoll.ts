@@ -8,7 +8,8 @@ import {
   type Plugin,
   type World,
 } from '../../index.js';
-import * as check from '../check.js';
+import { checkBoolean, checkNumber, checkOptions, mustBe, NOT_NEGATIVE } from '../../internal.js';
+import { FREQUENCY } from '../limits.js';
 import { buildBodies, buildLinks } from './build.js';
 import { planHumanoid } from './humanoid.js';
 import { heftOf, type Link } from './link.js';
@@ -42,7 +43,7 @@ export class Ragdoll implements Plugin {
 
   /** A humanoid of eleven parts, standing with its arms at its sides. */
   constructor(options: HumanoidOptions = {}) {
-    this.#plan = plans.get(check.record(options, 'Ragdoll: options')) ?? planHumanoid(options);
+    this.#plan = plans.get(checkOptions(options, 'Ragdoll')) ?? planHumanoid(options);
     this.bodies = Object.freeze(buildBodies(this.#plan, options));
     this.#links = buildLinks(this.#plan, this.bodies, options);
     this.joints = Object.freeze(this.#links.map(({ joint }) => joint));
@@ -52,7 +53,7 @@ export class Ragdoll implements Plugin {
 
   /** A ragdoll for a SkinnedMesh, or for all of them under an object. Each part is the hull of its bone's skin. */
   static fromSkinnedMesh(model: Object3D, options: SkinnedRagdollOptions = {}): Ragdoll {
-    const own = { ...check.record(options, 'Ragdoll.fromSkinnedMesh: options') };
+    const own = { ...checkOptions(options, 'Ragdoll.fromSkinnedMesh') };
     plans.set(own, planSkeleton(model, own));
     return new Ragdoll(own);
   }
@@ -74,7 +75,7 @@ export class Ragdoll implements Plugin {
 
   /** The part that poses a bone. @throws PhysicsError if there is none. */
   part(boneName: string): Body {
-    check.demand(typeof boneName === 'string', 'Ragdoll.part: boneName', 'a string', boneName);
+    if (typeof boneName !== 'string') throw new PhysicsError(mustBe('Ragdoll.part: boneName', 'a string', boneName));
     const body = this.bodies.find(({ object }) => object?.name === boneName);
     if (body) return body;
     const names = this.bodies.map(({ object }) => object?.name).join(', ');
@@ -84,10 +85,10 @@ export class Ragdoll implements Plugin {
   /** Turns every joint toward the pose of `target` from now on. Limits widen to take in each such pose. */
   drive(options: RagdollDriveOptions = {}): void {
     const call = 'Ragdoll.drive';
-    const { frequency = 6, maxTorque = Infinity, holdRoot = true } = check.record(options, `${call}: options`);
-    check.inRange(frequency, check.FREQUENCY, `${call}: frequency`);
-    check.inRange(maxTorque, check.NOT_NEGATIVE, `${call}: maxTorque`);
-    this.#holdsRoot = check.flag(holdRoot, `${call}: holdRoot`);
+    const { frequency = 6, maxTorque = Infinity, holdRoot = true } = checkOptions(options, call);
+    checkNumber(frequency, FREQUENCY, `${call}: frequency`);
+    checkNumber(maxTorque, NOT_NEGATIVE, `${call}: maxTorque`);
+    this.#holdsRoot = checkBoolean(holdRoot, `${call}: holdRoot`);
     for (const link of this.#links) link.tense(2 * Math.PI * frequency, maxTorque);
     // The hold's frequency suits the first part alone, which has to carry all the rest.
     const [root] = this.bodies;

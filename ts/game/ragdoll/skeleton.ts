@@ -1,7 +1,7 @@
 // Chooses the bones of a model that get bodies, and wraps each in the hull of its skin.
 import { Vector3, type Matrix4, type Object3D } from 'three';
 import { ConvexCollider, InvalidMeshError, PhysicsError } from '../../index.js';
-import * as check from '../check.js';
+import { mustBe } from '../../internal.js';
 import { rigidFrameOf } from '../pose.js';
 import type { SkinnedRagdollOptions } from './options.js';
 import type { PartPlan, Plan } from './plan.js';
@@ -67,7 +67,7 @@ function choose(anatomy: Anatomy, names: readonly string[] | undefined): Piece[]
     return divide(anatomy, ({ volume }) => volume >= LEAST_SHARE * total);
   }
   const areNames = Array.isArray(names) && names.every((name) => typeof name === 'string');
-  check.demand(areNames, `${CALL}: bones`, 'an array of names', names);
+  if (!areNames) throw new PhysicsError(mustBe(`${CALL}: bones`, 'an array of names', names));
   const pieces = divide(anatomy, ({ bone }) => names.includes(bone.name));
   const missing = names.findIndex((name) => !pieces.some(({ bone }) => bone.name === name));
   if (missing < 0) return pieces;
@@ -85,7 +85,9 @@ function restOf(anatomy: Anatomy, bone: Object3D, parent: Object3D): Matrix4 | u
 
 export function planSkeleton(model: Object3D, { bones }: SkinnedRagdollOptions): Plan {
   const meshes = model?.isObject3D ? skinnedMeshesUnder(model) : [];
-  check.demand(meshes.length > 0, `${CALL}: model`, 'a SkinnedMesh that is bound to a skeleton, or hold one', model);
+  if (meshes.length === 0) {
+    throw new PhysicsError(mustBe(`${CALL}: model`, 'a SkinnedMesh that is bound to a skeleton, or hold one', model));
+  }
   const anatomy = readFlesh(meshes);
   const pieces = choose(anatomy, bones);
   if (pieces.length === 0) {
@@ -101,6 +103,6 @@ export function planSkeleton(model: Object3D, { bones }: SkinnedRagdollOptions):
   const lines = pieces.map(({ bone }) => [bone, ...ancestorsOf(bone)]);
   const shared = lines[0].filter((candidate) => lines.every((line) => line.includes(candidate)));
   const root = shared.findLast((candidate) => anatomy.has(candidate)) ?? shared[0];
-  check.demand(root, `${CALL}: model`, 'a model whose bones have a common ancestor', model);
+  if (!root) throw new PhysicsError(mustBe(`${CALL}: model`, 'a model whose bones have a common ancestor', model));
   return { root, parts, meshes };
 }

@@ -1,6 +1,6 @@
 import { Matrix4, Vector3, type Object3D } from 'three';
 import { bakeGeometry, PhysicsError, type Body } from '../../index.js';
-import * as check from '../check.js';
+import { checkObject3D } from '../../internal.js';
 import { rigidFrameOf } from '../pose.js';
 import type { Layout } from './layout.js';
 import type { WheelState } from './state.js';
@@ -20,8 +20,7 @@ export class WheelDrawing {
   private readonly pose = new Matrix4();
 
   constructor(object: Object3D, chassis: Body, label: string) {
-    check.demand(object?.isObject3D, label, 'a three.js Object3D', object);
-    let carrier = object.parent;
+    let carrier = checkObject3D(object, label).parent;
     while (carrier && carrier !== chassis.object) carrier = carrier.parent;
     if (!carrier || !object.parent) {
       throw new PhysicsError(`${label} is not under the chassis's object. Use chassis.object.attach(wheel).`);

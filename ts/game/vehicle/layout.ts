@@ -1,6 +1,7 @@
 import { Vector3 } from 'three';
-import * as check from '../check.js';
-import { atan2, cos, sin } from '../../internal.js';
+import { PhysicsError } from '../../index.js';
+import { atan2, checkDirection, cos, mustBe, sin } from '../../internal.js';
+import { checkAxis } from '../limits.js';
 import type { RaycastVehicleOptions } from './options.js';
 import type { Wheel } from './wheel.js';
 
@@ -22,9 +23,9 @@ export class Layout {
   readonly left: Vector3;
 
   constructor({ up = { x: 0, y: 1, z: 0 }, forward = { x: 0, y: 0, z: 1 } }: RaycastVehicleOptions) {
-    this.up = new Vector3().copy(check.direction(up, 'RaycastVehicle: up')).normalize();
-    this.left = this.up.clone().cross(check.direction(forward, 'RaycastVehicle: forward')).normalize();
-    check.demand(this.left.lengthSq() > 0, 'RaycastVehicle: forward', 'across up', forward);
+    this.up = checkAxis(up, 'RaycastVehicle: up');
+    this.left = this.up.clone().cross(checkDirection(forward, 'RaycastVehicle: forward')).normalize();
+    if (this.left.lengthSq() === 0) throw new PhysicsError(mustBe('RaycastVehicle: forward', 'across up', forward));
     this.forward = this.left.clone().cross(this.up);
   }
 

@@ -1,7 +1,8 @@
 import { Vector3 } from 'three';
 import type { Body, MassProperties, World } from '../../index.js';
+import { checkBoolean, checkNumber, FRACTION } from '../../internal.js';
 import { gravityOn } from '../gravity.js';
-import * as check from '../check.js';
+import { COEFFICIENT } from '../limits.js';
 import { Motion } from '../motion.js';
 import { beltVelocity } from '../surface.js';
 import { Layout, Steering } from './layout.js';
@@ -42,7 +43,7 @@ export class RunningGear {
     const middle = (Math.min(...places) + Math.max(...places)) / 2;
     this.wheels.forEach((wheel, index) => {
       const isInFront = places[index] > middle + wheel.radius / 2;
-      wheel.steers = check.flag(wheels[index].steers ?? isInFront, `${call}: wheels[${index}].steers`);
+      wheel.steers = checkBoolean(wheels[index].steers ?? isInFront, `${call}: wheels[${index}].steers`);
     });
     this.steering = new Steering(this.wheels, layout);
     this.conditions = {
@@ -56,8 +57,8 @@ export class RunningGear {
       brake: 0,
       brakeForce: 0,
       handbrake: false,
-      rollingResistance: check.inRange(rollingResistance, check.COEFFICIENT, `${call}: rollingResistance`),
-      rollInfluence: check.inRange(rollInfluence, check.FRACTION, `${call}: rollInfluence`),
+      rollingResistance: checkNumber(rollingResistance, COEFFICIENT, `${call}: rollingResistance`),
+      rollInfluence: checkNumber(rollInfluence, FRACTION, `${call}: rollInfluence`),
     };
     this.tyres = this.wheels.map((wheel) => new Tyre(wheel, this.conditions));
     this.ray = new WheelRay(chassis);

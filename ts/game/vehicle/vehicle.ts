@@ -1,14 +1,15 @@
 import { Vector3 } from 'three';
-import { Body, type Plugin, type World } from '../../index.js';
-import * as check from '../check.js';
+import { Body, PhysicsError, type Plugin, type World } from '../../index.js';
+import { checkBoolean, checkNumber, checkOptions, FRACTION, mustBe, NOT_NEGATIVE, type Range } from '../../internal.js';
+import { isInReach } from '../limits.js';
 import type { RaycastVehicleOptions } from './options.js';
 import { RunningGear } from './running-gear.js';
 import { VehicleState } from './state.js';
 import type { VehicleWheel } from './wheel.js';
 
-const EITHER_WAY: check.Range = [-1, 1];
-const STEERING_ANGLE: check.Range = [0, Math.PI / 2];
-const FORCE: check.Range = [0, 1e12];
+const EITHER_WAY: Range = { min: -1, max: 1 };
+const STEERING_ANGLE: Range = { min: 0, max: Math.PI / 2 };
+const FORCE: Range = { min: 0, max: 1e12 };
 
 const _forward = /* @__PURE__ */ new Vector3();
 
@@ -36,14 +37,18 @@ export class RaycastVehicle implements Plugin {
 
   constructor(options: RaycastVehicleOptions) {
     const call = 'RaycastVehicle';
-    const { chassis, wheels, maxSteeringAngle = 0.6 } = check.record(options, `${call}: options`);
-    check.demand(chassis instanceof Body && chassis.massProperties, `${call}: chassis`, 'a dynamic Body', chassis);
-    check.demand(Array.isArray(wheels) && wheels.length > 0, `${call}: wheels`, 'an array of one or more', wheels);
+    const { chassis, wheels, maxSteeringAngle = 0.6 } = checkOptions(options, call);
+    if (!(chassis instanceof Body && chassis.massProperties)) {
+      throw new PhysicsError(mustBe(`${call}: chassis`, 'a dynamic Body', chassis));
+    }
+    if (!Array.isArray(wheels) || wheels.length === 0) {
+      throw new PhysicsError(mustBe(`${call}: wheels`, 'an array of one or more', wheels));
+    }
     this.chassis = chassis;
     this.#state = new VehicleState(wheels.length);
     this.#gear = new RunningGear(options, this.#state);
     this.#drivenCount = this.#gear.wheels.filter(({ driven }) => driven).length;
-    this.#maxSteeringAngle = check.inRange(maxSteeringAngle, STEERING_ANGLE, `${call}: maxSteeringAngle`);
+    this.#maxSteeringAngle = checkNumber(maxSteeringAngle, STEERING_ANGLE, `${call}: maxSteeringAngle`);
     this.engineForce = options.engineForce ?? 5 * chassis.massProperties.mass;
     this.brakeForce = options.brakeForce ?? Infinity;
     this.maxSpeed = options.maxSpeed ?? 50;
@@ -64,7 +69,7 @@ export class RaycastVehicle implements Plugin {
     return this.#state.throttle;
   }
   set throttle(value: number) {
-    this.#control('throttle', check.inRange(value, EITHER_WAY, 'RaycastVehicle.throttle'));
+    this.#control('throttle', checkNumber(value, EITHER_WAY, 'RaycastVehicle.throttle'));
   }
 
   /** From 0 to 1. It acts on every wheel and locks none, so the vehicle still steers. */
@@ -72,7 +77,7 @@ export class RaycastVehicle implements Plugin {
     return this.#state.brake;
   }
   set brake(value: number) {
-    this.#control('brake', check.inRange(value, check.FRACTION, 'RaycastVehicle.brake'));
+    this.#control('brake', checkNumber(value, FRACTION, 'RaycastVehicle.brake'));
   }
 
   /** From -1, full right, to 1, full left. */
@@ -80,7 +85,7 @@ export class RaycastVehicle implements Plugin {
     return this.#state.steering;
   }
   set steering(value: number) {
-    this.#control('steering', check.inRange(value, EITHER_WAY, 'RaycastVehicle.steering'));
+    this.#control('steering', checkNumber(value, EITHER_WAY, 'RaycastVehicle.steering'));
   }
 
   /** Whether the wheels that do not steer are locked. */
@@ -88,7 +93,7 @@ export class RaycastVehicle implements Plugin {
     return this.#state.handbrake;
   }
   set handbrake(value: boolean) {
-    this.#control('handbrake', check.flag(value, 'RaycastVehicle.handbrake'));
+    this.#control('handbrake', checkBoolean(value, 'RaycastVehicle.handbrake'));
   }
 
   /** What the driven wheels push with together at full throttle, in N. */
@@ -96,7 +101,7 @@ export class RaycastVehicle implements Plugin {
     return this.#engineForce;
   }
   set engineForce(value: number) {
-    this.#engineForce = check.inRange(value, FORCE, 'RaycastVehicle.engineForce');
+    this.#engineForce = checkNumber(value, FORCE, 'RaycastVehicle.engineForce');
   }
 
   /** What the brakes hold together, in N. */
@@ -104,7 +109,7 @@ export class RaycastVehicle implements Plugin {
     return this.#brakeForce;
   }
   set brakeForce(value: number) {
-    this.#brakeForce = check.inRange(value, check.NOT_NEGATIVE, 'RaycastVehicle.brakeForce');
+    this.#brakeForce = checkNumber(value, NOT_NEGATIVE, 'RaycastVehicle.brakeForce');
   }
 
   /** The speed at which the engine stops pushing, in m/s. */
@@ -112,7 +117,7 @@ export class RaycastVehicle implements Plugin {
     return this.#maxSpeed;
   }
   set maxSpeed(value: number) {
-    this.#maxSpeed = check.inRange(value, check.NOT_NEGATIVE, 'RaycastVehicle.maxSpeed');
+    this.#maxSpeed = checkNumber(value, NOT_NEGATIVE, 'RaycastVehicle.maxSpeed');
   }
 
   /** Copies what the world's own state leaves out: the controls and the wheels. Pass an old state to reuse it. */
@@ -163,7 +168,7 @@ export class RaycastVehicle implements Plugin {
 
   #isActiveIn(world: World): boolean {
     const { chassis } = this;
-    return chassis.world === world && chassis.enabled && chassis.isDynamic && check.isInReach(chassis.position);
+    return chassis.world === world && chassis.enabled && chassis.isDynamic && isInReach(chassis.position);
   }
 
   #control<Name extends 'throttle' | 'brake' | 'steering' | 'handbrake'>(name: Name, value: VehicleState[Name]): void {
@@ -188,8 +193,7 @@ export class RaycastVehicle implements Plugin {
   }
 
   #checkState(state: VehicleState, label: string): VehicleState {
-    const isRight = state instanceof VehicleState && state.wheels.length === this.wheels.length;
-    check.demand(isRight, label, 'the result of saveState on a vehicle with as many wheels', state);
-    return state;
+    if (state instanceof VehicleState && state.wheels.length === this.wheels.length) return state;
+    throw new PhysicsError(mustBe(label, 'the result of saveState on a vehicle with as many wheels', state));
   }
 }

@@ -1,6 +1,7 @@
 import { Vector3 } from 'three';
 import type { Body } from '../../index.js';
-import * as check from '../check.js';
+import { checkBoolean, checkNumber, checkOptions, checkVector, MAX_COMPONENT, type Range } from '../../internal.js';
+import { COEFFICIENT, FREQUENCY, SIZE } from '../limits.js';
 import { WheelDrawing } from './drawing.js';
 import type { Layout } from './layout.js';
 import type { RaycastVehicleOptions, VehicleWheelOptions } from './options.js';
@@ -32,6 +33,7 @@ export interface VehicleWheel {
 
 /** The gravity that the default spring is chosen for, in m/s². */
 const EARTH = 9.81;
+const TRAVEL: Range = { min: SIZE.min / 10, max: SIZE.max };
 
 export class Wheel implements VehicleWheel {
   readonly state: WheelState;
@@ -55,30 +57,31 @@ export class Wheel implements VehicleWheel {
     state: WheelState,
     label: string,
   ) {
-    const { object, driven = true, grip = vehicle.grip ?? 1 } = check.record(options, label);
+    const { object, driven = true, grip = vehicle.grip ?? 1 } = checkOptions(options, label);
     this.state = state;
     this.drawing = object === undefined ? undefined : new WheelDrawing(object, vehicle.chassis, `${label}.object`);
-    this.position = new Vector3().copy(check.finite((options.position ?? this.drawing?.hub)!, `${label}.position`));
+    const position = options.position ?? this.drawing?.hub;
+    this.position = new Vector3().copy(checkVector(position!, MAX_COMPONENT, `${label}.position`));
     const radius = options.radius ?? vehicle.wheelRadius ?? this.drawing?.measureRadius(layout.left);
-    this.radius = check.inRange(radius!, check.SIZE, `${label}.radius`);
-    this.driven = check.flag(driven, `${label}.driven`);
-    this.#grip = check.inRange(grip, check.COEFFICIENT, `${label}.grip`);
+    this.radius = checkNumber(radius, SIZE, `${label}.radius`);
+    this.driven = checkBoolean(driven, `${label}.driven`);
+    this.#grip = checkNumber(grip, COEFFICIENT, `${label}.grip`);
 
     const suspension = { ...vehicle.suspension, ...options.suspension };
     const { travel = 0.6 * this.radius, frequency, dampingRatio = 0.5 } = suspension;
-    this.travel = check.inRange(travel, [check.SIZE[0] / 10, check.SIZE[1]], `${label}.suspension.travel`);
-    this.dampingRatio = check.inRange(dampingRatio, check.COEFFICIENT, `${label}.suspension.dampingRatio`);
+    this.travel = checkNumber(travel, TRAVEL, `${label}.suspension.travel`);
+    this.dampingRatio = checkNumber(dampingRatio, COEFFICIENT, `${label}.suspension.dampingRatio`);
     this.frequency =
       frequency === undefined
         ? Math.sqrt((2 * EARTH) / travel)
-        : 2 * Math.PI * check.inRange(frequency, check.FREQUENCY, `${label}.suspension.frequency`);
+        : 2 * Math.PI * checkNumber(frequency, FREQUENCY, `${label}.suspension.frequency`);
   }
 
   get grip(): number {
     return this.#grip;
   }
   set grip(value: number) {
-    this.#grip = check.inRange(value, check.COEFFICIENT, 'VehicleWheel.grip');
+    this.#grip = checkNumber(value, COEFFICIENT, 'VehicleWheel.grip');
   }
 
   get ground(): Body | undefined {
