@@ -34,8 +34,8 @@ export interface Start {
   readonly options: BootOptions;
 }
 
-/** @internal What lies behind some rows. Refuses any other value. */
-export let physicsOf: (w: Rows, call: string) => Physics;
+/** The key under which rows give their physics to `physicsOf`. */
+const PHYSICS = Symbol('physics');
 
 /** A game's state as rows of JSON, with the physics and the rules that step them. `boot` makes one. */
 export class Rows {
@@ -54,14 +54,6 @@ export class Rows {
   #nextId: number;
   #isStepping = false;
 
-  static {
-    physicsOf = (w, call) => {
-      if (!(w instanceof Rows)) throw new PhysicsError(mustBe(`${call}: w`, 'what boot returned', w));
-      if (w.#physics) return w.#physics;
-      throw new PhysicsError(`${call}: these rows have been disposed. Boot the scene again.`);
-    };
-  }
-
   /** @internal */
   constructor({ world, prefabs, rows, nextId, sim, options }: Start) {
     this.world = world;
@@ -70,6 +62,11 @@ export class Rows {
     this.#nextId = nextId;
     this.#physics = new Physics(this, options);
     for (const row of rows) this.#byId.set(row.id, row);
+  }
+
+  /** @internal */
+  get [PHYSICS](): Physics | undefined {
+    return this.#physics;
   }
 
   /** Every row, by rising id. Spawning and ending rows while looping over it is safe. */
@@ -234,6 +231,13 @@ export class Rows {
       }
     }
   }
+}
+
+/** @internal What lies behind some rows. Refuses any other value. */
+export function physicsOf(w: Rows, call: string): Physics {
+  if (!(w instanceof Rows)) throw new PhysicsError(mustBe(`${call}: w`, 'what boot returned', w));
+  if (w[PHYSICS]) return w[PHYSICS];
+  throw new PhysicsError(`${call}: these rows have been disposed. Boot the scene again.`);
 }
 
 /** Gives an object the fields of another, in the same order. */
