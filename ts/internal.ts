@@ -2,6 +2,7 @@
 /** @internal */
 export { rotationVectorOf } from './body/pose.js';
 export { DeferredError } from './errors.js';
+export { unpackPoints } from './geometry/write.js';
 export * from './input/check.js';
 export * from './input/limits.js';
 export * as limits from './input/limits.js';

@@ -14,10 +14,6 @@ export function toVec3({ x, y, z }: Vector3Like): Vec3 {
   return [x + 0, y + 0, z + 0];
 }
 
-export function unflatten(points: readonly number[]): Vector3[] {
-  return Array.from({ length: points.length / 3 }, (_, index) => vector(points, 3 * index));
-}
-
 /** The series for the sine over its angle, from `order` 1, or for the cosine, from 0. Exact within an eighth turn. */
 function series(angle: number, order: number): number {
   let sum = 1;

@@ -1,6 +1,5 @@
 // A ragdoll of eleven capsules. It stands on its origin and faces along z, with its arms down.
-import type { Vector3 } from 'three';
-import { Quaternion } from 'three';
+import { Quaternion, type Vector3 } from 'three';
 import * as v from 'valibot';
 import { MASS } from '../../internal.js';
 import type { BodyEntry } from '../format/body.js';

@@ -1,11 +1,12 @@
 // The points of each geometry, in its body's frame.
 import { Vector3 } from 'three';
 import { PhysicsError } from '../../index.js';
+import { unpackPoints } from '../../internal.js';
 import { own, pathTo, suggest, type Fields } from '../format/data.js';
 import { GRID_ASSET, MESH_ASSET, type FullShape } from '../format/shape.js';
 import { NO_TURN, read, ZERO, type Schema } from '../format/values.js';
 import type { Assets } from '../types.js';
-import { onCircle, rotation, unflatten, vector } from '../vectors.js';
+import { onCircle, rotation, vector } from '../vectors.js';
 
 type Hull = NonNullable<FullShape['hull']>;
 
@@ -53,7 +54,7 @@ export function place(points: Vector3[], { pos, rot, scale }: Pick<FullShape, 'p
 }
 
 export function hullPoints(hull: Hull): Vector3[] {
-  return place(unflatten(hull.points), hull);
+  return place(unpackPoints(hull.points), hull);
 }
 
 function ownPoints({ box, hull, cylinder, cone, rock, compound }: FullShape): Vector3[][] {
@@ -86,7 +87,7 @@ function dataOf<T>(schema: Schema<unknown, T>, geometry: Fields & { asset?: stri
 export function readMesh(shape: FullShape, assets: Assets, path: string): Mesh {
   const mesh = shape.mesh as NonNullable<FullShape['mesh']>;
   const { positions, indices } = dataOf(MESH_ASSET, mesh, assets, `${path}.mesh`);
-  const points = place(place(unflatten(positions), mesh), shape);
+  const points = place(place(unpackPoints(positions), mesh), shape);
   if (indices.length > 0 && indices.length % 3 === 0 && indices.every((index) => index < points.length)) {
     return { points, indices };
   }

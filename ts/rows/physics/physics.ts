@@ -5,9 +5,10 @@ import { blame } from '../format/data.js';
 import { ENDS } from '../format/joint.js';
 import { readWorld } from '../format/scene.js';
 import { read } from '../format/values.js';
+import type { Chunk } from '../format/world.js';
 import type { Rows } from '../rows.js';
 import type { Assets, BootOptions, Row } from '../types.js';
-import { NO_GROUND, Streamer, type Ground } from './ground.js';
+import { makeChunk, NO_GROUND, streamGround, type Ground } from './ground.js';
 import { Kinds, WORLD_KIND } from './kinds.js';
 import { applyLoads, readLoads } from './loads.js';
 import { dataPath } from './overrides.js';
@@ -38,7 +39,7 @@ export class Physics {
   /** Absent until the world row has stepped. */
   scenery: Scenery | undefined;
   private readonly w: Rows;
-  private readonly streamer: Streamer;
+  private readonly makeChunk = (chunk: Chunk): Solid[] => makeChunk(this.w, this.kinds, this.assets, chunk);
   private readonly joints = new Map<number, RowJoint>();
   private ground = NO_GROUND;
   private impacts = NO_IMPACTS;
@@ -48,7 +49,6 @@ export class Physics {
     this.w = w;
     this.assets = assets;
     this.kinds = new Kinds(w, mods);
-    this.streamer = new Streamer(w, this.kinds, assets);
     listen(this.world);
   }
 
@@ -113,7 +113,7 @@ export class Physics {
       ? pushScenery(world, this.scenery)
       : makeScenery(world, worldRow, readWorld(w.world), assets));
     this.removeEnded();
-    this.ground = this.streamer.stream(world, worldRow, this.ground);
+    this.ground = streamGround(world, worldRow, this.ground, this.makeChunk);
     const { rows } = w;
     // An iterator over a frozen array allocates for each item.
     for (let index = 0; index < rows.length; index++) if (!this.joints.has(rows[index].id)) this.pushBody(rows[index]);

@@ -1,7 +1,6 @@
 // Each type of joint as a setting of the engine's one description: six axes, which are the three linear ones, the
 // twist about x and the swings about y and z.
-import type { Vector3 } from 'three';
-import { Quaternion } from 'three';
+import { Quaternion, type Vector3 } from 'three';
 import type { JointFreedom } from '../../index.js';
 import type { AxisMotor, AxisSpring, Rig } from '../../internal.js';
 import type { FullJoint, JointOf } from '../format/joint.js';

@@ -2,11 +2,12 @@
 import { Box3, Vector3 } from 'three';
 import type * as v from 'valibot';
 import type { OverlapHit, PointCloud, QueryFilter, QueryHit, World } from '../../index.js';
+import { unpackPoints } from '../../internal.js';
 import { POINTS } from '../format/shape.js';
 import { ALL_BITS, fields, LENGTH, read, tuple, VECTOR, within, type Vec3 } from '../format/values.js';
 import { shapeOf, solidOf } from '../physics/solid.js';
 import type { Rows } from '../rows.js';
-import { toVec3, unflatten, vector } from '../vectors.js';
+import { toVec3, vector } from '../vectors.js';
 import { steppedPhysics } from './world.js';
 
 /** `[minX, minY, minZ, maxX, maxY, maxZ]`. */
@@ -53,7 +54,7 @@ export function readVector(value: readonly number[], label: string): Vector3 {
 
 export function readCloud(points: ArrayLike<number>, radius: number, call: string, name = ''): Required<PointCloud> {
   return {
-    points: unflatten(read(POINTS, points, `${call}: points${name}`)),
+    points: unpackPoints(read(POINTS, points, `${call}: points${name}`)),
     radius: read(LENGTH, radius, `${call}: radius${name}`),
   };
 }

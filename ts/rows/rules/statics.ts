@@ -92,17 +92,10 @@ export function outline(
     const assets = from ? physicsOf(from instanceof Page ? from.w : from, 'outline').assets : {};
     return groupsOf(full, assets, path).map((points) => place(points, frame).map(toVec3));
   }
-  const centers = 'center' in round ? [round.center] : [round.center1, round.center2];
+  const centers = ('center' in round ? [round.center] : [round.center1, round.center2]).map((center) => vector(center));
   const ball = (center: Vector3): Vector3[] => [
     center,
     ...AXES.flatMap((axis) => [1, -1].map((side) => center.clone().addScaledVector(axis, side * round.radius))),
   ];
-  return [
-    place(
-      centers.map((center) => vector(center)),
-      frame,
-    )
-      .flatMap(ball)
-      .map(toVec3),
-  ];
+  return [place(centers, frame).flatMap(ball).map(toVec3)];
 }
