@@ -153,8 +153,7 @@ export class CharacterController implements Plugin {
   /** Moves, now that behaviours have set the platforms going. The world calls this. */
   applyForces(world: World): void {
     if (!this.#isActiveIn(world)) return;
-    this.#mover.begin(world, this.body.position);
-    this.#mover.take(this.#stance);
+    this.#mover.begin(world, this.body.position, this.#stance);
     this.#locomotion.catchUp(world);
     recover(this.#mover);
     this.#changeStance();
@@ -185,7 +184,7 @@ export class CharacterController implements Plugin {
     const { state } = this.#locomotion;
     if (state.wantsToCrouch === state.isCrouching || (!state.wantsToCrouch && !this.#hasHeadroom())) return;
     state.isCrouching = state.wantsToCrouch;
-    this.#mover.take(this.#stance);
+    this.#mover.stance = this.#stance;
     this.#stance.fit(this.#collider);
   }
 

@@ -32,6 +32,7 @@ export class Mover {
   /** Of the feet. */
   readonly position = new Vector3();
   readonly build: Build;
+  stance!: Stance;
   /** Says which bodies to look through for now. */
   ignores: ((body: Body) => boolean) | undefined;
   /** What `touches` last found. */
@@ -39,7 +40,6 @@ export class Mover {
   /** What its body carries, which has its groups. */
   private readonly collider: Collider;
   private world!: World;
-  private stance!: Stance;
   /** The one-way colliders that the capsule is on its way through. */
   private readonly passing: OverlapHit[] = [];
   /** The direction of the cast that is being made, or zero. */
@@ -52,15 +52,12 @@ export class Mover {
     this.query = { exclude: body, maxDistance: Infinity, filter: (other, collider) => this.meets(other, collider) };
   }
 
-  begin(world: World, position: Vector3): void {
+  begin(world: World, position: Vector3, stance: Stance): void {
     this.world = world;
+    this.stance = stance;
     this.position.copy(position);
     this.ignores = undefined;
     this.query.collidesWith = this.collider.collidesWith;
-  }
-
-  take(stance: Stance): void {
-    this.stance = stance;
   }
 
   /** What the capsule touches, deepest first. */

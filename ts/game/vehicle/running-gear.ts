@@ -3,13 +3,12 @@ import type { Body, MassProperties, World } from '../../index.js';
 import { checkBoolean, checkNumber, FRACTION } from '../../internal.js';
 import { gravityOn } from '../gravity.js';
 import { COEFFICIENT } from '../limits.js';
-import { Motion } from '../motion.js';
 import { beltVelocity } from '../surface.js';
 import { Layout, Steering } from './layout.js';
 import type { RaycastVehicleOptions } from './options.js';
 import { WheelRay } from './rays.js';
 import type { VehicleState } from './state.js';
-import { Tyre, type Conditions } from './tyre.js';
+import { Conditions, Tyre } from './tyre.js';
 import { Wheel } from './wheel.js';
 
 /** Sweeps over the wheels. What they leave unsolved stretches the rubber, and so is made up in the next step. */
@@ -24,7 +23,7 @@ export class RunningGear {
   readonly layout: Layout;
   readonly wheels: readonly Wheel[];
   readonly steering: Steering;
-  readonly conditions: Conditions;
+  readonly conditions = new Conditions();
   private readonly chassis: Body;
   private readonly tyres: readonly Tyre[];
   private readonly ray: WheelRay;
@@ -46,20 +45,8 @@ export class RunningGear {
       wheel.steers = checkBoolean(wheels[index].steers ?? isInFront, `${call}: wheels[${index}].steers`);
     });
     this.steering = new Steering(this.wheels, layout);
-    this.conditions = {
-      timestep: 0,
-      mass: 0,
-      gravity: 0,
-      up: new Vector3(),
-      left: new Vector3(),
-      motion: new Motion(),
-      drive: 0,
-      brake: 0,
-      brakeForce: 0,
-      handbrake: false,
-      rollingResistance: checkNumber(rollingResistance, COEFFICIENT, `${call}: rollingResistance`),
-      rollInfluence: checkNumber(rollInfluence, FRACTION, `${call}: rollInfluence`),
-    };
+    this.conditions.rollingResistance = checkNumber(rollingResistance, COEFFICIENT, `${call}: rollingResistance`);
+    this.conditions.rollInfluence = checkNumber(rollInfluence, FRACTION, `${call}: rollInfluence`);
     this.tyres = this.wheels.map((wheel) => new Tyre(wheel, this.conditions));
     this.ray = new WheelRay(chassis);
   }

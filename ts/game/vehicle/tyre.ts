@@ -9,22 +9,22 @@ import { Row } from './row.js';
 import type { Wheel } from './wheel.js';
 
 /** What the tyres of a vehicle share in one step. Vectors are in the world. */
-export interface Conditions {
-  timestep: number;
-  mass: number;
+export class Conditions {
+  timestep = 0;
+  mass = 0;
   /** In m/s². */
-  gravity: number;
-  readonly up: Vector3;
-  readonly left: Vector3;
-  readonly motion: Motion;
+  gravity = 0;
+  readonly up = new Vector3();
+  readonly left = new Vector3();
+  readonly motion = new Motion();
   /** The force of each driven wheel, in N. */
-  drive: number;
-  brake: number;
+  drive = 0;
+  brake = 0;
   /** Of each wheel, in N. */
-  brakeForce: number;
-  handbrake: boolean;
-  rollingResistance: number;
-  rollInfluence: number;
+  brakeForce = 0;
+  handbrake = false;
+  rollingResistance = 0;
+  rollInfluence = 0;
 }
 
 /** The friction of a collider on which a tyre has all its grip: the default. */
