@@ -1,6 +1,7 @@
 // Readers that turn a value, as a programmer or an exporter wrote it, into checked plain data.
 import { MathUtils, type Euler, type QuaternionLike } from 'three';
 import { PhysicsError } from '../index.js';
+import { describe } from '../internal.js';
 import { fromEuler } from './rotation.js';
 
 /** `label` is the field's path, such as `collision.radius`. */
@@ -11,9 +12,9 @@ type Read<F extends Fields> = { [Name in keyof F]?: ReturnType<F[Name]> };
 
 const AXES = ['x', 'y', 'z', 'w'];
 
+/** Like `describe`, but it spells out a short list, as a component would have it. */
 function show(value: unknown): string {
-  if (typeof value === 'string') return JSON.stringify(value);
-  if (typeof value !== 'object' || value === null) return typeof value === 'function' ? 'a function' : String(value);
+  if (typeof value !== 'object' || value === null) return describe(value);
   const parts: unknown[] = Array.isArray(value) ? value : Object.values(value);
   const isShort = parts.length <= 4 && parts.every((part) => typeof part !== 'object');
   return isShort ? `[${parts.map(show).join(', ')}]` : 'an object';

@@ -1,5 +1,6 @@
 import type { Object3D } from 'three';
 import type { Body, SensorEvent, World } from '../index.js';
+import { DeferredError } from '../internal.js';
 
 /** Hears bodies come into a trigger and leave it: once for each body, however many shapes either has. */
 export interface TriggerListeners {
@@ -42,15 +43,15 @@ export class Triggers {
     if (this.tallies.size === 0) return;
     const calls = [...this.tallies].flatMap(([trigger, tallies]) => this.callsFor(trigger, tallies, world));
     this.tallies.clear();
-    const errors: unknown[] = [];
+    const failure = new DeferredError();
     for (const call of calls) {
       try {
         call();
       } catch (error) {
-        errors.push(error);
+        failure.keep(error);
       }
     }
-    if (errors.length > 0) throw errors[0];
+    failure.rethrow();
   }
 
   private listenersOf({ object, instance }: Body): Set<TriggerListeners> | undefined {
