@@ -17,7 +17,8 @@ const WATCHDOG = new Script('work()');
 const PATIENCE = 120_000;
 
 /** The methods that only a world calls. */
-const HOOK = /\.(install|beforeStep|applyForces|afterStep|attach|fixedUpdate)$|^(Char|Rag|Scene).*\.dispose$/;
+const HOOK =
+  /\.(install|beforeStep|applyForces|afterStep|attach|fixedUpdate|(save|restore)OwnState)$|^(Char|Rag|Scene).*\.dispose$/;
 
 async function play(seed: number, turns: number[]) {
   const walk = new Walk(seed, await ClatterPhysics());

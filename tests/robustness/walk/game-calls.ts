@@ -31,7 +31,13 @@ function ragdoll(v: Values, bone: string) {
 export const GAME_CALLS: Record<string, Arguments> = {
   'new CharacterController': (v) => {
     const build = { height: 2, radius: 0.4, crouchHeight: 1, stepHeight: 0.4, maxSlope: 1, mass: 60, pushForce: 900 };
-    const rest = { object: v.any('Object3D'), up: v.vector(1), filter: v.filter(), ...groups(v) };
+    const rest = {
+      object: v.any('Object3D'),
+      up: v.vector(1),
+      filter: v.filter(),
+      rewindsWithWorld: true,
+      ...groups(v),
+    };
     return [{ position: v.vector().setY(v.pick(-2, 0)), ...v.some({ ...build, ...rest }) }];
   },
   'CharacterController.walk': (v) => [v.vector(5)],
@@ -43,7 +49,13 @@ export const GAME_CALLS: Record<string, Arguments> = {
   'CharacterController.restoreState': (v) => [v.any('CharacterState')],
 
   'new RaycastVehicle': (v) => {
-    const handling = { grip: 1.5, maxSteeringAngle: 0.4, rollingResistance: 0.1, rollInfluence: 1 };
+    const handling = {
+      grip: 1.5,
+      maxSteeringAngle: 0.4,
+      rollingResistance: 0.1,
+      rollInfluence: 1,
+      rewindsWithWorld: true,
+    };
     const rest = v.some({ ...handling, suspension: suspension(v), forward: vec(1), up: vec(0, 1, 0.1) });
     const wheels = v.list(v.pick(1, 4, 4), () => wheel(v));
     return [{ chassis: v.body(), wheels, wheelRadius: v.number(0.3, 2), ...rest, ...someOf(v, ENGINE) }];

@@ -34,9 +34,11 @@ export class CharacterController implements Plugin {
   readonly #crouching: Stance;
   readonly #mover: Mover;
   readonly #locomotion: Locomotion;
+  readonly #rewindsWithWorld: boolean;
 
   constructor(options: CharacterControllerOptions = {}) {
     const { object, position, collisionGroups, collidesWith } = checkOptions(options, 'CharacterController');
+    this.#rewindsWithWorld = checkBoolean(options.rewindsWithWorld ?? false, 'CharacterController: rewindsWithWorld');
     const build = (this.#build = new Build(options));
     const body = (this.body = new Body({ type: 'kinematic', object, position }));
     const axis = build.up.clone().applyQuaternion(body.quaternion.clone().conjugate());
@@ -163,6 +165,16 @@ export class CharacterController implements Plugin {
   /** Gives way to what struck it. The world calls this. */
   afterStep(world: World): void {
     if (this.#isActiveIn(world)) takeKnocks(this.#build, this.body, this.isGrounded, this.#locomotion.state.momentum);
+  }
+
+  /** Saves its state with the world's, if it `rewindsWithWorld`. `World.saveState` calls this. */
+  saveOwnState(_world: World, previous: CharacterState | undefined): CharacterState | undefined {
+    return this.#rewindsWithWorld ? this.saveState(previous) : undefined;
+  }
+
+  /** Goes back to what `saveOwnState` gave, if that was anything. `World.restoreState` calls this. */
+  restoreOwnState(_world: World, state: CharacterState | undefined): void {
+    if (state) this.restoreState(state);
   }
 
   /** Removes its body. `World.removePlugin` calls this. */

@@ -36,6 +36,8 @@ export interface CharacterControllerOptions {
   collidesWith?: number;
   /** Returns false for a collider that is no obstacle to it. */
   filter?: (body: Body, collider: Collider) => boolean;
+  /** Whether the world's `saveState` and `restoreState` take in its own state too. @default false */
+  rewindsWithWorld?: boolean;
 }
 
 /** A slope that is exactly at the limit is within it, whatever the rounding. In radians. */

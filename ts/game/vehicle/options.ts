@@ -57,4 +57,6 @@ export interface RaycastVehicleOptions {
   forward?: Vector3Like;
   /** In the chassis's frame. @default (0, 1, 0) */
   up?: Vector3Like;
+  /** Whether the world's `saveState` and `restoreState` take in its own state too. @default false */
+  rewindsWithWorld?: boolean;
 }

@@ -31,13 +31,14 @@ export class RaycastVehicle implements Plugin {
   readonly #gear: RunningGear;
   readonly #drivenCount: number;
   readonly #maxSteeringAngle: number;
+  readonly #rewindsWithWorld: boolean;
   #engineForce = 0;
   #brakeForce = 0;
   #maxSpeed = 0;
 
   constructor(options: RaycastVehicleOptions) {
     const call = 'RaycastVehicle';
-    const { chassis, wheels, maxSteeringAngle = 0.6 } = checkOptions(options, call);
+    const { chassis, wheels, maxSteeringAngle = 0.6, rewindsWithWorld = false } = checkOptions(options, call);
     if (!(chassis instanceof Body && chassis.massProperties)) {
       throw new PhysicsError(mustBe(`${call}: chassis`, 'a dynamic Body', chassis));
     }
@@ -49,6 +50,7 @@ export class RaycastVehicle implements Plugin {
     this.#gear = new RunningGear(options, this.#state);
     this.#drivenCount = this.#gear.wheels.filter(({ driven }) => driven).length;
     this.#maxSteeringAngle = checkNumber(maxSteeringAngle, STEERING_ANGLE, `${call}: maxSteeringAngle`);
+    this.#rewindsWithWorld = checkBoolean(rewindsWithWorld, `${call}: rewindsWithWorld`);
     this.engineForce = options.engineForce ?? 5 * chassis.massProperties.mass;
     this.brakeForce = options.brakeForce ?? Infinity;
     this.maxSpeed = options.maxSpeed ?? 50;
@@ -164,6 +166,16 @@ export class RaycastVehicle implements Plugin {
     const isAlone =
       chassis.contacts.length === 0 && !world.joints.some(({ bodyA, bodyB }) => chassis === bodyA || chassis === bodyB);
     if (isAlone && this.#gear.isUndisturbed(world)) chassis.sleep();
+  }
+
+  /** Saves its state with the world's, if it `rewindsWithWorld`. `World.saveState` calls this. */
+  saveOwnState(_world: World, previous: VehicleState | undefined): VehicleState | undefined {
+    return this.#rewindsWithWorld ? this.saveState(previous) : undefined;
+  }
+
+  /** Goes back to what `saveOwnState` gave, if that was anything. `World.restoreState` calls this. */
+  restoreOwnState(_world: World, state: VehicleState | undefined): void {
+    if (state) this.restoreState(state);
   }
 
   #isActiveIn(world: World): boolean {
