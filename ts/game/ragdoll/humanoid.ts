@@ -95,8 +95,9 @@ export function planHumanoid({ height = HEIGHT, position, quaternion }: Humanoid
   const root = new Group();
   if (position !== undefined) root.position.copy(checkVector(position, MAX_COMPONENT, 'Ragdoll: position'));
   if (quaternion !== undefined) {
-    checkRotation(quaternion, 'Ragdoll: quaternion', new Quaternion());
-    root.quaternion.copy(quaternion).normalize();
+    const { x, y, z, w = NaN } = quaternion ?? {};
+    checkRotation(root.quaternion.copy(new Quaternion(x, y, z, w)), 'Ragdoll: quaternion', new Quaternion());
+    root.quaternion.normalize();
   }
   const all = segments();
   const parts: PartPlan[] = [];
