@@ -4,7 +4,7 @@ import type { BodyState } from '../body/state.js';
 import { Roster } from '../engine/roster.js';
 import { Frame } from '../geometry/frame.js';
 import { RunRecord, type RawWorld } from '../wasm/generated/clatter.js';
-import { heap, heap32, mailbox, post } from '../wasm/runtime.js';
+import { heap, heap32, post } from '../wasm/runtime.js';
 
 const MATRIX_LENGTH = 16;
 
@@ -60,11 +60,10 @@ export class InstanceDrawer {
     this.batches.delete(batch);
   }
 
-  draw(moment: { readonly alpha: number }): void {
+  draw(): void {
     const { items } = this.batches;
     if (items.length === 0) return;
     for (let index = 0; index < items.length; index++) this.follow(items[index]);
-    heap()[mailbox()] = moment.alpha;
     const length = this.raw.drawInstances() * RunRecord.Length;
     const start = this.raw.runsAddress();
     const view = heap();

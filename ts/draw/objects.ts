@@ -6,7 +6,7 @@ import { Roster } from '../engine/roster.js';
 import { Frame, pivotShift, type Pivoted } from '../geometry/frame.js';
 import { readVector } from '../live/vectors.js';
 import { BodyKind, BodyRecord, DrawnRecord, type RawWorld } from '../wasm/generated/clatter.js';
-import { heap, mailbox } from '../wasm/runtime.js';
+import { heap } from '../wasm/runtime.js';
 
 interface Binding {
   readonly state: BodyState;
@@ -73,10 +73,9 @@ export class ObjectDrawer {
     if (binding && binding.family?.anchored.has(binding) !== isAnchored(binding)) this.join(binding);
   }
 
-  draw(moment: { readonly alpha: number }): void {
+  draw(): void {
     if (this.byObject.size === 0) return;
     this.pass++;
-    heap()[mailbox()] = moment.alpha;
     const length = this.raw.drawObjects() * DrawnRecord.Length;
     const start = this.raw.drawnAddress();
     for (let at = start; at < start + length; at += DrawnRecord.Length) this.drawnAt(at).pose = at;

@@ -4,7 +4,7 @@ import { checkChoice, checkNumber, checkVector, writeVector } from '../input/che
 import { ISLAND_SUBSTEPS, MAX_GRAVITY, NOT_NEGATIVE, STEPS_PER_FRAME, SUBSTEPS, TIMESTEP } from '../input/limits.js';
 import type { Field } from '../live/vectors.js';
 import { SolverKind, WorldRecord } from '../wasm/generated/clatter.js';
-import { blankRecord } from '../wasm/runtime.js';
+import { blankRecord, heap } from '../wasm/runtime.js';
 import type { Simulation } from './simulation.js';
 
 /**
@@ -78,6 +78,17 @@ export class Settings extends Handle<Simulation> {
     values[WorldRecord.Solver] = solver === 'xpbd' ? SolverKind.Xpbd : SolverKind.SoftStep;
     super(values);
     this.solver = solver;
+  }
+
+  // The clock is read and written in every frame. Code that sees one class of handle is inlined, and boxes no fractions.
+
+  override read(index: number): number {
+    return this.table ? heap()[this.table.address + index] : this.detached[index];
+  }
+
+  override write(index: number, value: number): void {
+    if (this.table) heap()[this.table.address + index] = value;
+    else this.detached[index] = value;
   }
 
   edited(): void {

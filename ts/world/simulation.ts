@@ -14,7 +14,7 @@ import { MAX_BODIES } from '../input/limits.js';
 import { Joints } from '../joints/state.js';
 import type { OverlapHit } from '../queries/types.js';
 import { WorldRecord, type RawWorld } from '../wasm/generated/clatter.js';
-import { allocateWorld, checkMemory, freeWith, freeWorld, isLost } from '../wasm/runtime.js';
+import { allocateWorld, checkMemory, freeWith, freeWorld, heap, isLost, mailbox } from '../wasm/runtime.js';
 import { Bodies } from './bodies.js';
 import type { Settings } from './settings.js';
 import type { World } from './world.js';
@@ -122,11 +122,13 @@ export class Simulation implements Table {
     this.reports.gather();
   }
 
-  /** `alpha` comes in a field, as a fraction that is passed to a call is boxed. */
-  draw(moment: { readonly alpha: number }): void {
+  /** By default it draws at the clock's `alpha`, which is left in wasm, as a fraction that is passed to a call is boxed. */
+  draw(alpha?: number): void {
+    heap()[mailbox()] = alpha ?? heap()[this.address + WorldRecord.Alpha];
+    this.raw.setAlpha();
     // An instanced mesh may hang from a bound object, so objects go first.
-    this.bodies.objects.draw(moment);
-    this.bodies.instances.draw(moment);
+    this.bodies.objects.draw();
+    this.bodies.instances.draw();
   }
 
   /** Detaches every handle, and frees the wasm memory. */

@@ -33,10 +33,6 @@ export class Stepper {
     return this.settings.read(WorldRecord.StepCount) - Number(this.isAhead);
   }
 
-  get alpha(): number {
-    return this.settings.read(WorldRecord.Alpha);
-  }
-
   /** Runs one step, after which bodies are drawn where it left them. */
   stepOnce(call: string): void {
     this.refuseNesting(call);

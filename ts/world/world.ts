@@ -29,7 +29,6 @@ import type { WorldStats } from './stats.js';
 import { Stepper } from './stepper.js';
 import { snapshotOf, WorldState } from './world-state.js';
 
-const _moment = { alpha: 0.5 };
 const NO_OPTIONS = /* @__PURE__ */ Object.freeze({});
 
 /**
@@ -153,7 +152,7 @@ export class World {
 
   /** Where bodies are drawn between the step before last (0) and the last (1). It is 1 after `fixedStep`. */
   get interpolationAlpha(): number {
-    return this.#stepper.alpha;
+    return this.#settings.read(WorldRecord.Alpha);
   }
 
   /** The moment that is drawn, in seconds: up to one step behind `time`. */
@@ -372,14 +371,14 @@ export class World {
 
   /** Moves objects and instances to their bodies, `alpha` of the way through the last step. */
   syncObjects(alpha: number = this.interpolationAlpha): void {
-    _moment.alpha = checkNumber(alpha, FRACTION, 'World.syncObjects: alpha');
-    this.#simulation?.draw(_moment);
+    checkNumber(alpha, FRACTION, 'World.syncObjects: alpha');
+    this.#simulation?.draw(alpha);
   }
 
   /** Call it once a frame: it does {@link step}, then {@link syncObjects}. Returns {@link interpolationAlpha}. */
   update(dt: number): number {
     this.#stepper.advance(dt, 'World.update');
-    this.#simulation?.draw(this.#stepper);
+    this.#simulation?.draw();
     return this.interpolationAlpha;
   }
 

@@ -141,7 +141,7 @@ const WIDE_MASKS = [0x100000000 * 0x100000000, Number.MAX_SAFE_INTEGER];
 const MASK_MESSAGE = must('a whole number that uses only the first 32 bits, or has every bit set');
 
 /** Filter bits, as an unsigned 32-bit number. */
-const BITS: Schema<number | bigint, number> = v.pipe(
+export const BITS: Schema<number | bigint, number> = v.pipe(
   v.custom<number | bigint>((value) => typeof value === 'number' || typeof value === 'bigint', MASK_MESSAGE),
   v.transform(Number),
   v.union([v.picklist(WIDE_MASKS), number(limits.BITS, MASK_MESSAGE)], MASK_MESSAGE),

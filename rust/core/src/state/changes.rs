@@ -4,6 +4,8 @@
 //! number of states share, and a state's own tape has the entries that differ from their base. A block gets a new base
 //! once carrying entries that no longer change has cost more than that would.
 
+use std::ops::Range;
+
 use super::{Bytes, Direction, Tape};
 
 /// How many entries a block has: one for each bit of a word.
@@ -13,9 +15,6 @@ const BLOCK: usize = u64::BITS as usize;
 /// between steps makes no new bases.
 const MAX_NEEDLESS_COPIES: u32 = 2 * BLOCK as u32;
 
-/// Follows the last changed block on a tape.
-const END: usize = usize::MAX;
-
 /// Each word has a bit for each entry.
 #[derive(Clone, Copy, Debug, Default)]
 struct Block {
@@ -23,9 +22,14 @@ struct Block {
     recent: u64,
     /// Written before that, and since the base was made.
     earlier: u64,
-    /// Overwritten or cut off by the last restore.
-    restored: u64,
     needless_copies: u32,
+}
+
+/// Some of the entries of one block.
+#[derive(Clone, Copy, Debug)]
+struct Selection {
+    block: usize,
+    bits: u64,
 }
 
 /// Which entries of one table have been written.
@@ -33,15 +37,21 @@ struct Block {
 pub struct Changes {
     /// It never gets shorter, so that it can name the entries that a restore cuts off.
     blocks: Vec<Block>,
+    /// The numbers of the blocks that have a bit set. Nothing visits the others.
+    dirty: Vec<u64>,
     /// How many blocks have a base.
     based: usize,
+    /// The entries on the last tape.
+    taped: Vec<Selection>,
+    /// The entries that the last restore overwrote or cut off, in order.
+    restored: Vec<Selection>,
 }
 
 impl Changes {
     /// Notes that an entry is about to be written.
     #[inline(never)]
     pub fn mark(&mut self, index: usize) {
-        self.blocks[index / BLOCK].recent |= 1 << (index % BLOCK);
+        self.dirtied(index / BLOCK).recent |= 1 << (index % BLOCK);
     }
 
     /// Notes that the table has grown from one length to another.
@@ -51,93 +61,131 @@ impl Changes {
             if index / BLOCK == self.blocks.len() {
                 self.blocks.push(Block::default());
             }
-            self.blocks[index / BLOCK].recent |= 1 << (index % BLOCK);
+            self.mark(index);
         }
     }
 
-    /// Visits the entries that have been written since the last call, for a table that is not saved itself.
+    /// Visits the entries that have been written since the last call, in order, for a table that is not saved itself.
     pub fn drain(&mut self, visit: &mut dyn FnMut(usize)) {
-        for (number, block) in self.blocks.iter_mut().enumerate() {
-            for_each_bit(number, std::mem::take(&mut block.recent), visit);
+        self.dirty.sort_unstable();
+        for block in self.dirty.drain(..).map(|number| number as usize) {
+            Selection { block, bits: std::mem::take(&mut self.blocks[block].recent) }.for_each(visit);
         }
     }
 
     /// Visits every entry that the last restore may have changed, including those that are now past the end.
     pub fn for_each_restored(&self, visit: &mut dyn FnMut(usize)) {
-        for (number, block) in self.blocks.iter().enumerate() {
-            for_each_bit(number, block.restored, visit);
-        }
+        self.restored.iter().for_each(|selection| selection.for_each(visit));
     }
 
     /// Saves or restores a table's entries, which have `size` bytes each.
     #[inline(never)]
     pub(super) fn transfer(&mut self, tape: &mut Tape, table: usize, entries: &mut Bytes, size: usize) {
-        match tape.direction() {
-            Direction::Measure => tape.measure_only(entries.len()),
-            Direction::Save => self.save(tape, table, entries, size),
-            Direction::Restore => self.restore(tape, table, entries, size),
+        if tape.direction() == Direction::Measure {
+            return tape.measure_only(entries.len());
         }
-        if tape.direction() != Direction::Measure {
-            self.based = (entries.len() / size).div_ceil(BLOCK);
+        let length = entries.len();
+        let range = |block: usize| (block * BLOCK * size).min(length)..((block + 1) * BLOCK * size).min(length);
+        if tape.direction() == Direction::Save {
+            self.choose_entries(&mut |block| tape.base(table, block, &mut entries[range(block)]));
+            tape.list(&mut self.taped);
+        } else {
+            tape.list(&mut self.taped);
+            self.note_other_bases(tape, table);
+            self.take_saved_bits(&mut |block| {
+                if !range(block).is_empty() {
+                    tape.base(table, block, &mut entries[range(block)]);
+                }
+            });
         }
+        self.based = (length / size).div_ceil(BLOCK);
+        self.for_each_taped_run(&mut |run| tape.bytes(&mut entries[run.start * size..run.end * size]));
     }
 
-    fn save(&mut self, tape: &mut Tape, table: usize, entries: &mut Bytes, size: usize) {
-        for (number, (block, bytes)) in self.blocks.iter_mut().zip(entries.chunks_mut(BLOCK * size)).enumerate() {
+    #[inline(always)]
+    fn dirtied(&mut self, number: usize) -> &mut Block {
+        let block = &mut self.blocks[number];
+        if block.recent | block.earlier == 0 {
+            self.dirty.push(number as u64);
+        }
+        block
+    }
+
+    /// Lists what a save puts on the tape, and has `rebase` copy the blocks that get a new base instead.
+    fn choose_entries(&mut self, rebase: &mut dyn FnMut(usize)) {
+        self.taped.clear();
+        self.dirty.sort_unstable();
+        self.dirty.retain(|&number| {
+            let (number, block) = (number as usize, &mut self.blocks[number as usize]);
             let needless = (block.earlier & !block.recent).count_ones();
             block.needless_copies = if needless == 0 { 0 } else { block.needless_copies + needless };
             block.earlier |= std::mem::take(&mut block.recent);
             if number >= self.based || block.needless_copies >= MAX_NEEDLESS_COPIES {
-                tape.base(table, number, bytes);
+                rebase(number);
                 *block = Block::default();
-            } else if block.earlier != 0 {
-                tape.count(number);
-                tape.value(&mut block.earlier);
-                transfer_runs(tape, block.earlier, bytes, size);
+            } else {
+                self.taped.push(Selection { block: number, bits: block.earlier });
             }
-        }
-        tape.count(END);
+            block.earlier != 0
+        });
     }
 
-    fn restore(&mut self, tape: &mut Tape, table: usize, entries: &mut Bytes, size: usize) {
-        let has_same_bases = tape.has_same_base(table, None);
-        let mut next_changed = tape.count(END);
-        let mut chunks = entries.chunks_mut(BLOCK * size);
-        for (number, block) in self.blocks.iter_mut().enumerate() {
-            let mut saved = 0;
-            if number == next_changed {
-                tape.value(&mut saved);
-            }
-            let is_same = has_same_bases || tape.has_same_base(table, Some(number));
-            let differing = if is_same { block.recent | block.earlier } else { u64::MAX };
-            *block = Block { recent: 0, earlier: saved, restored: differing | saved, ..*block };
-            let Some(bytes) = chunks.next() else { continue };
-            if differing & !saved != 0 {
-                tape.base(table, number, bytes);
-            }
-            if saved != 0 {
-                transfer_runs(tape, saved, bytes, size);
-                next_changed = tape.count(END);
+    /// Every entry counts as written in a block whose base is not that of the state which is being restored.
+    fn note_other_bases(&mut self, tape: &Tape, table: usize) {
+        if !tape.has_same_base(table, None) {
+            for number in (0..self.blocks.len()).filter(|&number| !tape.has_same_base(table, Some(number))) {
+                self.dirtied(number).recent = u64::MAX;
             }
         }
     }
-}
 
-#[inline(never)]
-fn for_each_bit(block: usize, mut bits: u64, visit: &mut dyn FnMut(usize)) {
-    while bits != 0 {
-        visit(block * BLOCK + bits.trailing_zeros() as usize);
-        bits &= bits - 1;
+    /// Goes back to the bits of the state that is being restored. `revert` copies the base of each block that has written
+    /// entries which the tape lacks.
+    fn take_saved_bits(&mut self, revert: &mut dyn FnMut(usize)) {
+        for index in 0..self.taped.len() {
+            let Selection { block, bits } = self.taped[index];
+            self.dirtied(block).recent |= bits;
+        }
+        self.restored.clear();
+        self.dirty.sort_unstable();
+        let mut taped = self.taped.iter().peekable();
+        self.dirty.retain(|&number| {
+            let (number, block) = (number as usize, &mut self.blocks[number as usize]);
+            let saved = taped.next_if(|taped| taped.block == number).map_or(0, |taped| taped.bits);
+            let written = std::mem::take(&mut block.recent) | std::mem::replace(&mut block.earlier, saved);
+            self.restored.push(Selection { block: number, bits: written });
+            if written != saved {
+                revert(number);
+            }
+            saved != 0
+        });
+    }
+
+    /// Visits the longest runs of neighbouring entries, so that a busy table is copied in whole pages.
+    fn for_each_taped_run(&self, visit: &mut dyn FnMut(Range<usize>)) {
+        let mut run = 0..0;
+        for &Selection { block, mut bits } in &self.taped {
+            while bits != 0 {
+                // Adding the lowest set bit carries it to just past the end of its run.
+                let carried = bits.wrapping_add(bits & bits.wrapping_neg());
+                let [start, end] = [bits, carried].map(|bits| block * BLOCK + bits.trailing_zeros() as usize);
+                if start != run.end {
+                    visit(std::mem::replace(&mut run, start..start));
+                }
+                run.end = end;
+                bits &= carried;
+            }
+        }
+        visit(run);
     }
 }
 
-/// Transfers the entries of a block whose bits are set, with one copy for each run of neighbours.
-#[inline(never)]
-fn transfer_runs(tape: &mut Tape, mut bits: u64, block: &mut Bytes, size: usize) {
-    while bits != 0 {
-        // Adding the lowest set bit carries it to just past the end of its run.
-        let carried = bits.wrapping_add(bits & bits.wrapping_neg());
-        tape.bytes(&mut block[bits.trailing_zeros() as usize * size..carried.trailing_zeros() as usize * size]);
-        bits &= carried;
+impl Selection {
+    #[inline(never)]
+    fn for_each(mut self, visit: &mut dyn FnMut(usize)) {
+        while self.bits != 0 {
+            visit(self.block * BLOCK + self.bits.trailing_zeros() as usize);
+            self.bits &= self.bits - 1;
+        }
     }
 }

@@ -148,7 +148,7 @@ impl<'a> Tape<'a> {
 
     /// Returns `count` when saving, and the saved one when restoring.
     #[inline(never)]
-    pub(super) fn count(&mut self, mut count: usize) -> usize {
+    fn count(&mut self, mut count: usize) -> usize {
         self.value(&mut count);
         count
     }

@@ -52,35 +52,41 @@ impl RawWorld {
         self.drawing.move_batch(BatchId(batch), DAffine3::from_mat4(from_world));
     }
 
-    /// Reads how far through the last step to draw. Returns how many `DrawnRecord`s it has left at `drawnAddress`.
+    /// Reads how far through the last step to draw.
+    #[wasm_bindgen(js_name = setAlpha)]
+    pub fn set_alpha(&mut self) {
+        self.scratch.alpha = mailbox::read(0).float(0);
+    }
+
+    /// Returns how many `DrawnRecord`s it has left at `drawnAddress`.
     #[wasm_bindgen(js_name = drawObjects)]
     pub fn draw_objects(&mut self) -> usize {
         self.current();
-        self.answers.drawn.clear();
-        self.drawing.draw_objects(&self.world, mailbox::read(0).float(0), |body, pose| {
-            self.answers.drawn.push(
+        self.scratch.drawn.clear();
+        self.drawing.draw_objects(&self.world, self.scratch.alpha, |body, pose| {
+            self.scratch.drawn.push(
                 *Drawn::blank()
                     .put(DrawnRecord::Body, [body.0])
                     .put(DrawnRecord::Position, pose.position.to_array())
                     .put(DrawnRecord::Quaternion, pose.rotation.to_array()),
             );
         });
-        self.answers.drawn.len()
+        self.scratch.drawn.len()
     }
 
     #[wasm_bindgen(js_name = drawnAddress)]
     pub fn drawn_address(&self) -> usize {
-        address_of(&self.answers.drawn)
+        address_of(&self.scratch.drawn)
     }
 
-    /// Likewise for the `RunRecord`s at `runsAddress`. Those of one batch come together.
+    /// Returns how many `RunRecord`s it has left at `runsAddress`. Those of one batch come together.
     #[wasm_bindgen(js_name = drawInstances)]
     pub fn draw_instances(&mut self) -> usize {
         self.current();
-        self.answers.runs.clear();
-        self.drawing.draw_instances(&self.world, mailbox::read(0).float(0), |batch, Run { first, matrices }| {
+        self.scratch.runs.clear();
+        self.drawing.draw_instances(&self.world, self.scratch.alpha, |batch, Run { first, matrices }| {
             let source = matrices.as_ptr().expose_provenance() / size_of::<f32>();
-            self.answers.runs.push(
+            self.scratch.runs.push(
                 *RunOut::blank()
                     .put(RunRecord::Batch, [batch.0])
                     .put(RunRecord::First, [first as u32])
@@ -88,11 +94,11 @@ impl RawWorld {
                     .put(RunRecord::Source, [source as u32]),
             );
         });
-        self.answers.runs.len()
+        self.scratch.runs.len()
     }
 
     #[wasm_bindgen(js_name = runsAddress)]
     pub fn runs_address(&self) -> usize {
-        address_of(&self.answers.runs)
+        address_of(&self.scratch.runs)
     }
 }

@@ -43,15 +43,15 @@ impl RawWorld {
     /// Returns how many events there have been since the last call, for `readEvent` to give in order.
     #[wasm_bindgen(js_name = takeEvents)]
     pub fn take_events(&mut self) -> usize {
-        self.answers.events.clear();
-        self.answers.events.extend(self.world.drain_events());
-        self.answers.events.len()
+        self.scratch.events.clear();
+        self.scratch.events.extend(self.world.drain_events());
+        self.scratch.events.len()
     }
 
     /// Answers with an `EventRecord`.
     #[wasm_bindgen(js_name = readEvent)]
     pub fn read_event(&self, index: usize) {
-        mailbox::answer(&self.event_record(self.answers.events[index]));
+        mailbox::answer(&self.event_record(self.scratch.events[index]));
     }
 
     /// Returns how many points pushed in the last step, for `readContact`.
@@ -69,14 +69,14 @@ impl RawWorld {
     /// Returns how many points the colliders of a `ContactBegin` event share, for `readContact`.
     #[wasm_bindgen(js_name = findEventContacts)]
     pub fn find_event_contacts(&mut self, index: usize) -> usize {
-        let Event::ContactBegin { colliders, .. } = self.answers.events[index] else { return 0 };
+        let Event::ContactBegin { colliders, .. } = self.scratch.events[index] else { return 0 };
         self.list_contacts(|world, found| world.pair_contact_points(colliders, |point| found.push(point)))
     }
 
     /// Answers with a `ContactRecord`.
     #[wasm_bindgen(js_name = readContact)]
     pub fn read_contact(&self, index: usize) {
-        mailbox::answer(&self.contact_record(&self.answers.contacts[index]));
+        mailbox::answer(&self.contact_record(&self.scratch.contacts[index]));
     }
 
     /// Every patch at which a body touches another, or is about to.
@@ -156,8 +156,8 @@ impl RawWorld {
 
     /// Queued edits to rows are not applied, because the contacts are those of the last step.
     fn list_contacts(&mut self, find: impl FnOnce(&World, &mut Vec<ContactPoint>)) -> usize {
-        self.answers.contacts.clear();
-        find(&self.world, &mut self.answers.contacts);
-        self.answers.contacts.len()
+        self.scratch.contacts.clear();
+        find(&self.world, &mut self.scratch.contacts);
+        self.scratch.contacts.len()
     }
 }

@@ -34,17 +34,18 @@ pub struct RawWorld {
     /// The hulls, meshes and heightfields that definitions can share.
     cooked: Arena<u32, Shape>,
     drawing: Drawing,
-    answers: Answers,
+    scratch: Scratch,
     stopwatch: stats::Stopwatch,
 }
 
 /// What one call leaves for the next few to read.
 #[derive(Default)]
-struct Answers {
+struct Scratch {
     /// The events that were last taken.
     events: Vec<Event>,
     /// The contact points that were last found.
     contacts: Vec<ContactPoint>,
+    alpha: f32,
     drawn: Vec<draw::Drawn>,
     runs: Vec<draw::RunOut>,
     /// The bodies that a query ignores.

@@ -27,8 +27,8 @@ fn hit_collector(all: bool, hits: &mut Vec<QueryHit>) -> Hits<'_> {
 impl RawWorld {
     /// Puts a body at `index` in the list of those that a query ignores. The list ends there.
     pub fn exclude(&mut self, index: usize, body: u32) {
-        self.answers.excluded.truncate(index);
-        self.answers.excluded.push(BodyId(body));
+        self.scratch.excluded.truncate(index);
+        self.scratch.excluded.push(BodyId(body));
     }
 
     #[wasm_bindgen(js_name = castRay)]
@@ -86,7 +86,7 @@ impl RawWorld {
     /// Answers with one of the last query's hits.
     #[wasm_bindgen(js_name = readHit)]
     pub fn read_hit(&self, index: usize) {
-        if let Some(hit) = self.answers.hits.get(index) {
+        if let Some(hit) = self.scratch.hits.get(index) {
             mailbox::answer(
                 Record::blank()
                     .put(HitRecord::Collider, self.slots_of(hit.collider))
@@ -124,11 +124,11 @@ impl RawWorld {
         self.current();
         let record = mailbox::read(0);
         let excluded: &[BodyId] =
-            self.answers.excluded.get(..record.integer(QueryRecord::Excluded) as usize).unwrap_or(&[]);
+            self.scratch.excluded.get(..record.integer(QueryRecord::Excluded) as usize).unwrap_or(&[]);
         let (collides_with, include_sensors) =
             (record.integer(QueryRecord::CollidesWith), record.flag(QueryRecord::IncludeSensors));
-        run(&mut self.world, &record, QueryFilter { collides_with, include_sensors, excluded }, &mut self.answers.hits);
+        run(&mut self.world, &record, QueryFilter { collides_with, include_sensors, excluded }, &mut self.scratch.hits);
         self.read_hit(0);
-        self.answers.hits.len()
+        self.scratch.hits.len()
     }
 }
