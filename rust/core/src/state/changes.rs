@@ -54,6 +54,19 @@ impl Changes {
         self.dirtied(index / BLOCK).recent |= 1 << (index % BLOCK);
     }
 
+    /// Notes that many entries are about to be written. Neighbours share one write to their block.
+    #[inline(never)]
+    pub fn mark_each(&mut self, indices: impl Iterator<Item = usize>) {
+        let mut pending = Selection { block: 0, bits: 0 };
+        for index in indices {
+            if index / BLOCK != pending.block {
+                self.mark_selection(std::mem::replace(&mut pending, Selection { block: index / BLOCK, bits: 0 }));
+            }
+            pending.bits |= 1 << (index % BLOCK);
+        }
+        self.mark_selection(pending);
+    }
+
     /// Notes that the table has grown from one length to another.
     #[inline(never)]
     pub fn extend(&mut self, from: usize, to: usize) {
@@ -100,6 +113,13 @@ impl Changes {
         }
         self.based = (length / size).div_ceil(BLOCK);
         self.for_each_taped_run(&mut |run| tape.bytes(&mut entries[run.start * size..run.end * size]));
+    }
+
+    #[inline(always)]
+    fn mark_selection(&mut self, Selection { block, bits }: Selection) {
+        if bits != 0 {
+            self.dirtied(block).recent |= bits;
+        }
     }
 
     #[inline(always)]

@@ -73,7 +73,7 @@ impl<I: Id, T: Clone, const TRACKED: bool> Table<I, T, TRACKED> {
 impl<I: Id, T> TrackedTable<I, T> {
     /// Shares the values among the threads of a task pool, which may write only those of `ids`.
     pub fn share(&mut self, ids: &[I]) -> Shared<'_, T> {
-        ids.iter().for_each(|id| self.changes.mark(id.index()));
+        self.changes.mark_each(ids.iter().copied().map(I::index));
         Shared::new(&mut self.values)
     }
 
