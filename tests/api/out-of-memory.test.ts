@@ -4,7 +4,7 @@ import { expect, it } from 'vitest';
 import { root } from '../../scripts/lib/system.js';
 
 const PREAMBLE = `
-  import { Body, BoxCollider, MeshCollider, PhysicsError, SphereCollider, World } from 'clatter';
+  import { Body, BoxCollider, HingeJoint, MeshCollider, PhysicsError, SphereCollider, World } from 'clatter';
   import { PlaneGeometry } from 'three';
   const world = new World();
   const collider = new SphereCollider({ radius: 0.5 });
@@ -82,4 +82,24 @@ it('collecting a lost world leaves alone the world that was made in its place', 
     next.dispose();
     return y;`);
   expect(height).toBeCloseTo(-0.5 * 9.81 * 0.1 ** 2, 2);
+});
+
+it('a lost world still lists what it held', () => {
+  const counts = outcomeOf(`
+    ${OVERFILL}
+    overfill(world);
+    world.addJoint(new HingeJoint({ bodyA: ball }));
+    failureOf(() => world.fixedStep());
+    return [world.bodies.length, world.joints.length];`);
+  expect(counts).toEqual([1501, 1]);
+});
+
+it('a world lets go of a removed joint that it has listed', () => {
+  const isHeld = outcomeOf(`
+    const joint = new WeakRef(world.addJoint(new HingeJoint({ bodyA: ball })));
+    world.removeJoint(world.joints[0]);
+    await new Promise((resolve) => setTimeout(resolve));
+    gc();
+    return joint.deref() !== undefined;`);
+  expect(isHeld).toBe(false);
 });

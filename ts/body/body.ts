@@ -31,7 +31,7 @@ import {
 import type { Behavior, BodyInstance, BodyOptions, BodyType, ObjectBodyOptions } from './options.js';
 import { addBehavior, addCollider, removeBehavior, removeCollider, setType } from './parts.js';
 import { directionToWorld, pointToLocal, pointToWorld, POSITION, QUATERNION, teleport, worldCenter } from './pose.js';
-import { BodyState, listOf } from './state.js';
+import { BodyState, listOf, type ShownMass } from './state.js';
 import { weigh } from './weigh.js';
 import { applyWind, type WindOptions } from './wind.js';
 
@@ -47,8 +47,7 @@ interface Views {
   gravity?: Vector3;
   locks?: Locks;
   instance?: BodyInstance;
-  /** The public copy of a mass, for as long as that is the body's. */
-  mass?: { readonly record: Mass; readonly properties: MassProperties };
+  mass?: ShownMass;
 }
 
 function checkInPlace(vector: Vector3, label: string): Vector3 {
@@ -79,7 +78,6 @@ export class Body {
     const object =
       checkOptions(options, call).object === undefined ? undefined : checkBoundObject(options.object as Object3D, call);
     configure(this.#state, options, { object, instance: checkInstance(options, call), from: 'colliders' }, call);
-    if (options.mass === undefined) this.#keepMass(options.massProperties);
   }
 
   /** A body where `object` is, weighed from the meshes under it, which it will then move. It is in no world yet. */
@@ -103,6 +101,10 @@ export class Body {
    */
   get id(): number {
     return this.#state.read(BodyRecord.Id);
+  }
+  /** @internal A program that tags its bodies with an `id` of its own reads that one back. */
+  set id(value: unknown) {
+    Object.defineProperty(this, 'id', { value, writable: true, enumerable: true, configurable: true });
   }
 
   /** How it moves. See {@link setType}. */
@@ -265,9 +267,10 @@ export class Body {
   /** Its mass properties, in its own frame. A body that has never been dynamic has none, unless it was given them. */
   get massProperties(): MassProperties | undefined {
     const state = this.#state;
-    const kept = this.#views?.mass;
-    if (kept?.record.every((value, index) => value === state.read(BodyRecord.Mass + index))) return kept.properties;
-    return this.#keepMass(state.mass && fromRecord(state.mass));
+    const shown = [this.#views?.mass, state.origin.givenMass].find((kept) =>
+      kept?.record.every((value, index) => value === state.read(BodyRecord.Mass + index)),
+    );
+    return shown?.properties ?? this.#keepMass(state.mass && fromRecord(state.mass));
   }
 
   /** Where its centre of mass is, as a new vector. That is its origin if it has no mass properties. */

@@ -39,7 +39,14 @@ export interface Source {
 }
 
 function plainOrigin(from: Weighing['from']): Origin {
-  return { mesh: undefined, scale: NONE, voxels: undefined, movesObject: true, weighing: { from } };
+  return {
+    mesh: undefined,
+    scale: NONE,
+    voxels: undefined,
+    movesObject: true,
+    weighing: { from },
+    givenMass: undefined,
+  };
 }
 
 export const PLAIN = /* @__PURE__ */ plainOrigin('colliders');
@@ -124,19 +131,22 @@ function readColliders(state: BodyState, { colliders = NONE }: BodyOptions, sour
 }
 
 function readOrigin(options: ObjectBodyOptions, { instance, from, voxels: made }: Source, call: string): Origin {
-  const { voxels: given, weldTolerance, allowOpenMesh } = options;
+  const { voxels: given, weldTolerance, allowOpenMesh, massProperties: properties } = options;
   if (given !== undefined && !(given instanceof Voxels)) {
     throw new PhysicsError(mustBe(`${call}: voxels`, 'the result of Voxels.fromGeometry', given));
   }
   const movesObject = checkBoolean(options.movesObject ?? true, `${call}: movesObject`);
   const { mass, density } = checkSpecification(options, call);
   const weighing = { from, mass, density, weldTolerance, allowOpenMesh };
-  return { mesh: instance?.mesh, scale: instance?.scale ?? NONE, voxels: made ?? given, movesObject, weighing };
+  const givenMass =
+    properties === undefined ? undefined : { properties, record: recordOf(properties, `${call}: massProperties`) };
+  const { mesh, scale = NONE } = instance ?? {};
+  return { mesh, scale, voxels: made ?? given, movesObject, weighing, givenMass };
 }
 
 /** The shared origin that can stand for one, which saves each body a copy. */
 function simplest(origin: Origin, isWeighed: boolean): Origin {
-  if (origin.mesh || origin.voxels || !origin.movesObject) return origin;
+  if (origin.mesh || origin.voxels || origin.givenMass || !origin.movesObject) return origin;
   const { from, mass, density, weldTolerance, allowOpenMesh } = origin.weighing;
   if (!isWeighed && (mass ?? density ?? weldTolerance ?? allowOpenMesh) !== undefined) return origin;
   return from === 'colliders' ? PLAIN : PLAIN_MESHES;
@@ -145,16 +155,15 @@ function simplest(origin: Origin, isWeighed: boolean): Origin {
 /** Sets up a new body. */
 export function configure(state: BodyState, options: BodyOptions, source: Source, call: string): void {
   const record = (state.detached = DEFAULT_RECORD.slice());
-  const { massProperties, mass } = options;
+  const { mass } = options;
   record[BodyRecord.Kind] = TYPES.indexOf(checkChoice(options.type ?? 'dynamic', TYPES, `${call}: type`));
   readSettings(record, options, call);
   readColliders(state, options, source, call);
   readMotion(record, options, source, call);
   state.follower = source.object ?? source.instance?.index;
   state.origin = readOrigin(options, source, call);
-  if (massProperties !== undefined) {
-    const given = recordOf(massProperties, `${call}: massProperties`);
-    state.setMass(checkDynamicMass(mass === undefined ? given : scaleTo(given, { mass }), call));
-  } else if (state.isDynamic) state.setMass(checkDynamicMass(weigh(state, call, source.triangles), call));
+  const given = state.origin.givenMass?.record;
+  if (given) state.setMass(checkDynamicMass(mass === undefined ? given : scaleTo(given, { mass }), call));
+  else if (state.isDynamic) state.setMass(checkDynamicMass(weigh(state, call, source.triangles), call));
   state.origin = simplest(state.origin, record[BodyRecord.Mass] > 0);
 }

@@ -4,6 +4,7 @@ import { BodyHandle } from '../engine/bodies.js';
 import { handleOf } from '../engine/handle.js';
 import { PhysicsError } from '../errors.js';
 import { mustBe } from '../input/check.js';
+import type { MassProperties } from '../mass/mass-properties.js';
 import type { Mass, MassSpecification, MeshMassOptions } from '../mass/records.js';
 import type { Voxels } from '../mass/voxels.js';
 import { BodyKind, BodyRecord, MassRecord } from '../wasm/generated/clatter.js';
@@ -31,6 +32,14 @@ export interface Origin {
   readonly voxels: Voxels | undefined;
   readonly movesObject: boolean;
   readonly weighing: Weighing;
+  /** The `massProperties` that it was given. */
+  readonly givenMass: ShownMass | undefined;
+}
+
+/** The public copy of a mass, which a body shows for as long as that mass is its own. */
+export interface ShownMass {
+  readonly record: Mass;
+  readonly properties: MassProperties;
 }
 
 /** Most bodies have one collider, which is kept without an array. An array is replaced, never changed. */

@@ -1,5 +1,5 @@
 import { BodyKind, BodyRecord, Edit, type RawWorld } from '../wasm/generated/clatter.js';
-import { heap } from '../wasm/runtime.js';
+import { heap, isLost } from '../wasm/runtime.js';
 import { Handle, HandleTable, type Table } from './handle.js';
 import { entryOf, type Version } from './persistent-array.js';
 
@@ -100,9 +100,11 @@ export class BodyTable<Body extends BodyHandle> extends HandleTable<Body> {
     super(raw, STRIDE);
   }
 
-  /** In the order that users see. */
+  /** In the order that users see, which a lost world can no longer tell. */
   get list(): readonly Body[] {
-    return (this.listed ??= Array.from(this.raw.bodyOrder(), (slot) => this.at(slot)));
+    return (this.listed ??= isLost(this.raw)
+      ? [...this.handles.values()]
+      : Array.from(this.raw.bodyOrder(), (slot) => this.at(slot)));
   }
 
   find(id: number): Body | undefined {
@@ -146,8 +148,9 @@ export class BodyTable<Body extends BodyHandle> extends HandleTable<Body> {
   }
 
   /** A lost world cannot say which bodies sleep. */
-  override dispose(isLost = false): void {
-    for (const body of this.handles.values()) this.detach(body, !isLost && body.isSleeping);
+  override dispose(): void {
+    const canSay = !isLost(this.raw);
+    for (const body of this.handles.values()) this.detach(body, canSay && body.isSleeping);
   }
 
   /** Takes note of a body whose slot a restore may have changed. */

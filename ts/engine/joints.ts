@@ -3,7 +3,6 @@ import { blankRecord, collect } from '../wasm/runtime.js';
 import type { BodyHandle } from './bodies.js';
 import { Breakages, type Breakage } from './breakages.js';
 import { Handle, HandleTable, type Table } from './handle.js';
-import type { Version } from './persistent-array.js';
 
 /** The value of `CollideConnected` that leaves it to whether the bodies overlap. */
 export const UNLESS_OVERLAPPING = 2;
@@ -38,8 +37,8 @@ export class JointHandle<Body extends BodyHandle = BodyHandle, Home extends Tabl
 /** The joints in a world. */
 export class JointTable<Joint extends JointHandle> extends HandleTable<Joint> {
   readonly breakages = new Breakages();
-  /** Counts the changes to which joints there are. */
-  revision = 0;
+  /** Whether it has ever had a joint, which saves asking wasm about each body that is removed. */
+  private isUsed = false;
 
   constructor(raw: RawWorld) {
     super(raw, JointRecord.Length);
@@ -47,7 +46,7 @@ export class JointTable<Joint extends JointHandle> extends HandleTable<Joint> {
 
   /** Those of one body, or else all, in the order that they were added. */
   list(body?: BodyHandle): Joint[] {
-    return this.revision === 0 ? [] : Array.from(this.raw.jointOrder(body?.slot), (slot) => this.at(slot));
+    return this.isUsed ? Array.from(this.raw.jointOrder(body?.slot), (slot) => this.at(slot)) : [];
   }
 
   /** Its bodies must be in this world. */
@@ -75,20 +74,10 @@ export class JointTable<Joint extends JointHandle> extends HandleTable<Joint> {
     return joint;
   }
 
-  override rebind(version: Version<Joint>): void {
-    if (!this.handles.isAt(version)) this.revision++;
-    super.rebind(version);
-  }
-
   protected override bind(joint: Joint, slot: number): void {
     super.bind(joint, slot);
     this.breakages.mend(joint);
-    this.revision++;
-  }
-
-  protected override unbind(joint: Joint, slot: number): void {
-    super.unbind(joint, slot);
-    this.revision++;
+    this.isUsed = true;
   }
 
   locate(): void {

@@ -1,10 +1,12 @@
 import type { BodyState } from '../body/state.js';
 import { handleOf } from '../engine/handle.js';
 import { JointHandle, JointTable } from '../engine/joints.js';
+import type { Version } from '../engine/persistent-array.js';
 import { PhysicsError } from '../errors.js';
 import { mustBe } from '../input/check.js';
 import { Scope } from '../live/scope.js';
 import { JointRecord, type RawWorld } from '../wasm/generated/clatter.js';
+import { isLost } from '../wasm/runtime.js';
 import type { World } from '../world/world.js';
 import type { Joint } from './joint.js';
 
@@ -41,8 +43,7 @@ export function jointState(value: unknown, label: string): JointState {
 /** A world's joints. */
 export class Joints extends JointTable<JointState> {
   readonly world: World;
-  private lent: readonly Joint[] = [];
-  private lentRevision = -1;
+  private lent: readonly Joint[] | undefined;
 
   constructor(raw: RawWorld, world: World) {
     super(raw);
@@ -51,9 +52,9 @@ export class Joints extends JointTable<JointState> {
 
   /** The list that users see. Later changes leave it alone. */
   lend(): readonly Joint[] {
-    if (this.lentRevision !== this.revision) this.lent = Object.freeze(this.list().map(({ joint }) => joint));
-    this.lentRevision = this.revision;
-    return this.lent;
+    if (this.lent) return this.lent;
+    const states = isLost(this.raw) ? [...this.handles.values()] : this.list();
+    return (this.lent = Object.freeze(states.map(({ joint }) => joint)));
   }
 
   override add(state: JointState): void {
@@ -66,5 +67,20 @@ export class Joints extends JointTable<JointState> {
       throw new PhysicsError(`World.addJoint: the joint's ${name} is not in this world. Add the body first.`);
     }
     super.add(state);
+  }
+
+  override rebind(version: Version<JointState>): void {
+    if (!this.handles.isAt(version)) this.lent = undefined;
+    super.rebind(version);
+  }
+
+  protected override bind(state: JointState, slot: number): void {
+    super.bind(state, slot);
+    this.lent = undefined;
+  }
+
+  protected override unbind(state: JointState, slot: number): void {
+    super.unbind(state, slot);
+    this.lent = undefined;
   }
 }

@@ -79,6 +79,7 @@ const _rotation = /* @__PURE__ */ new Quaternion();
 /** The base frame sits at the target but keeps the world's axes, so that the force limits do not turn with it. */
 function derive(state: JointState): void {
   const { scope } = state;
+  const joint = state.joint as SixDofJoint;
   const frequency = PULL.get(scope, 'frequency');
   const setSpring = (at: number, hertz: number, strength: 'maxForce' | 'maxTorque'): void => {
     state.write(at + SpringRecord.Frequency, hertz);
@@ -87,16 +88,16 @@ function derive(state: JointState): void {
   };
   for (let axis = 0; axis < 3; axis++) {
     const drive = axisAt(axis) + AxisRecord.Drive;
+    if (!state.read(drive + DriveRecord.IsPresent)) joint.linearDrives[axis] = {};
     state.write(JointRecord.FrameB + axis, state.read(GOAL + axis));
     state.write(drive + DriveRecord.TargetVelocity, state.read(GOAL_VELOCITY + axis));
-    state.write(drive + DriveRecord.IsPresent, 1);
     setSpring(drive, frequency, 'maxForce');
   }
   const turn: number = JointRecord.OrientationDrive;
+  if (!state.read(turn + OrientationRecord.IsPresent)) joint.orientationDrive = {};
   for (let part = 0; part < 4; part++) {
     state.write(turn + OrientationRecord.Target + part, state.read(GOAL + PoseRecord.Quaternion + part));
   }
-  state.write(turn + OrientationRecord.IsPresent, 1);
   setSpring(turn, PULL.get(scope, 'turns') ? (PULL.get(scope, 'turnFrequency') ?? frequency) : 0, 'maxTorque');
 }
 

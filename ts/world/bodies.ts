@@ -1,6 +1,6 @@
 import type { Body } from '../body/body.js';
 import type { Behavior } from '../body/options.js';
-import { NONE, type BodyState, type Colliders } from '../body/state.js';
+import { listOf, NONE, type BodyState, type Colliders } from '../body/state.js';
 import { InstanceDrawer } from '../draw/instances.js';
 import { ObjectDrawer } from '../draw/objects.js';
 import { BodyTable } from '../engine/bodies.js';
@@ -75,8 +75,12 @@ export class Bodies extends BodyTable<BodyState> {
     for (const slot of this.parts.suspects(version)) {
       const parts = entryOf(version, slot);
       const state = this.at(slot);
-      if (parts instanceof Parts) [state.colliders, state.behaviors] = [parts.colliders, parts.behaviors];
-      else if (parts) [state.colliders, state.behaviors] = [parts, NONE];
+      if (!parts) continue;
+      const { colliders, behaviors } = parts instanceof Parts ? parts : { colliders: parts, behaviors: NONE };
+      // A lone collider may since have been put in an array for the user, who keeps seeing that one.
+      const [first, second] = listOf(state.colliders);
+      if (first !== colliders || second) state.colliders = colliders;
+      state.behaviors = behaviors;
     }
     this.parts.restore(version);
   }

@@ -4,7 +4,7 @@ import { checkDrawnRigid, checkInstancedMesh, InstanceReader } from '../body/bin
 import { Body } from '../body/body.js';
 import { configure, type Source } from '../body/create.js';
 import { BARE, measureModel, type Model } from '../body/from-meshes.js';
-import type { InstanceBodyOptions } from '../body/options.js';
+import type { BodyOptions, InstanceBodyOptions } from '../body/options.js';
 import { listOf, type BodyState } from '../body/state.js';
 import { readScaled } from '../body/weigh.js';
 import { HANDLE } from '../engine/handle.js';
@@ -38,26 +38,27 @@ interface Kind {
 class Prototypes {
   private readonly mesh: InstancedMesh;
   private readonly options: InstanceBodyOptions;
+  private readonly shared: BodyOptions;
   private readonly byScale = new Map<string, Kind>();
   /** Neighbours are mostly alike, and comparing is far cheaper than making a key. */
   private last: Kind | undefined;
 
   constructor(mesh: InstancedMesh, options: InstanceBodyOptions) {
     this.mesh = mesh;
-    this.options = Object.assign({ ...options }, { position: undefined, quaternion: undefined });
+    this.options = options;
+    this.shared = { ...options, position: undefined, quaternion: undefined };
   }
 
-  of(index: number, scale: readonly number[]): Prototype {
+  /** `given` is what the user passed, or what the user's function returned, as this instance's `collider`. */
+  of(index: number, scale: readonly number[], given: Source['colliders']): Prototype {
     const { mesh, options } = this;
-    const { collider } = options;
     const kind = this.kindAt(scale);
     if (!kind.model) return kind.prototype as Prototype;
     const { makeFitted } = kind.model;
-    const given = typeof collider === 'function' ? collider(index) : (collider as Source['colliders']);
     const state = new Body(BARE)[HANDLE];
     const instance = { mesh, index, scale: kind.scale };
-    configure(state, options, { ...kind.model, instance, colliders: makeFitted?.() ?? given }, CALL);
-    if (typeof collider !== 'function') kind.model = undefined;
+    configure(state, this.shared, { ...kind.model, instance, colliders: makeFitted?.() ?? given }, CALL);
+    if (typeof options.collider !== 'function') kind.model = undefined;
     return (kind.prototype = { state, makeFitted });
   }
 
@@ -102,13 +103,14 @@ function copyOf({ state: source, makeFitted }: Prototype, index: number, poses: 
 /** Adds all of them, or none. `open` is called again after the user's functions have run. */
 export function addInstances(open: () => Simulation, mesh: InstancedMesh, options: InstanceBodyOptions): Body[] {
   open().checkRoomFor(checkInstancedMesh(mesh, `${CALL}: mesh`).count, CALL);
-  const { userData, type } = checkOptions(options, CALL);
+  const { userData, type, collider } = checkOptions(options, CALL);
   const count = Math.max(Math.min(mesh.count, mesh.instanceMatrix.count), 0);
   const [reader, prototypes] = [new InstanceReader(mesh), new Prototypes(mesh, options)];
   const poses = new Float64Array(count * PoseRecord.Length);
   const chosen = Array.from({ length: count }, (_, index) => {
+    const given = typeof collider === 'function' ? collider(index) : (collider as Source['colliders']);
     const { position, quaternion, scale } = reader.read(index);
-    const prototype = prototypes.of(index, scale);
+    const prototype = prototypes.of(index, scale, given);
     const at = index * PoseRecord.Length;
     writeVector(poses, at, checkVector(position, MAX_COORDINATE, POSITION));
     checkRotation(quaternion, QUATERNION, quaternion).toArray(poses, at + BodyRecord.Quaternion);

@@ -14,7 +14,7 @@ import { MAX_BODIES } from '../input/limits.js';
 import { Joints } from '../joints/state.js';
 import type { OverlapHit } from '../queries/types.js';
 import { WorldRecord, type RawWorld } from '../wasm/generated/clatter.js';
-import { allocateWorld, checkMemory, freeWith, freeWorld, heap, isLost, mailbox } from '../wasm/runtime.js';
+import { allocateWorld, checkMemory, freeWith, freeWorld, heap, mailbox } from '../wasm/runtime.js';
 import { Bodies } from './bodies.js';
 import type { Settings } from './settings.js';
 import type { World } from './world.js';
@@ -133,7 +133,7 @@ export class Simulation implements Table {
 
   /** Detaches every handle, and frees the wasm memory. */
   dispose(): void {
-    this.bodies.dispose(isLost(this.raw));
+    this.bodies.dispose();
     this.colliders.dispose();
     this.joints.dispose();
     this.settings.leave(this);

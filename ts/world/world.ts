@@ -408,7 +408,7 @@ export class World {
     const simulation = this.#simulation;
     if (!simulation || simulation !== snapshot.simulation) {
       throw new PhysicsError(
-        `${call}: the state is from another world, or from before this one was disposed of. Use one that it saved since.`,
+        `${call}: the state is empty, from another world, or from before this one was disposed of. Use one that it saved since.`,
       );
     }
     this.#stepper.refuseNesting(call);

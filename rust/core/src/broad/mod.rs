@@ -98,7 +98,9 @@ impl BroadPhase {
     pub fn insert(&mut self, id: ColliderId, bounds: Aabb, is_static: bool) {
         let tree = if is_static { STATIC } else { MOVING };
         self.trees[usize::from(tree)].insert(id.0, bounds);
-        self.proxies.put(id, Proxy { bounds, tree: Some(tree), has_moved: true, is_overridden: false });
+        // The ids that this skips are those of disabled bodies' colliders, which are in no tree.
+        self.proxies.reach(id, Proxy { bounds, tree: None, has_moved: false, is_overridden: false });
+        self.proxies[id] = Proxy { bounds, tree: Some(tree), has_moved: true, is_overridden: false };
         self.move_buffer.push(id);
     }
 
