@@ -147,6 +147,8 @@ pub struct Body {
     pub still_time: f32,
     /// How its velocity has changed in that time.
     pub trend: VelocityTrend,
+    /// While it spins, how far its energy has risen since it was least, in J/kg.
+    pub energy_drift: f32,
     /// How long it has stayed in one place.
     pub dwell: Dwell,
     /// Whether it spins on a tip in this step.

@@ -17,7 +17,7 @@ use crate::math::{Vec3A, max, min};
 use crate::shape::Shape;
 
 /// Unit normals that are nearer than this are the same. At 10 m/s, the difference is a bump of 2 mm/s.
-const SAME_NORMAL: f32 = 2e-4;
+pub(super) const SAME_NORMAL: f32 = 2e-4;
 
 /// A face within this cosine (11°) of an occluding plane continues the same surface.
 const SAME_SURFACE: f32 = 0.98;

@@ -3,6 +3,7 @@
 //! Each nearby triangle gives a speculative contact, or a contact at its time of impact. Ghost contacts are removed,
 //! and the rest are clustered by normal, so that a shape on many triangles needs few manifolds.
 
+use super::coplanar::{NearTriangle, patch_on_common_plane};
 use super::ghost::OccludingPlane;
 use super::pair::{Piece, Placed, ShapePair};
 use super::patch::{Axis, Patch, PatchPoint, deepest};
@@ -52,6 +53,7 @@ struct TriangleContact {
 /// Reusable memory for the contacts of one pair's triangles.
 #[derive(Clone, Default)]
 pub struct TriangleContacts {
+    near: Vec<NearTriangle>,
     found: Vec<TriangleContact>,
     /// Indices into `found` in the low 31 bits, with a sort key above them.
     order: Vec<u64>,
@@ -81,24 +83,38 @@ struct MeshContext<'a> {
 impl SweptPair<'_> {
     /// Fills the workspace's `patches`, when the first shape has triangles.
     pub(super) fn collide_triangles(&self, start: &ShapePair, workspace: &mut Workspace) {
-        let (placed, found) = (Placed::new(start), &mut workspace.triangles.found);
+        let (placed, TriangleContacts { near, found, .. }) = (Placed::new(start), &mut workspace.triangles);
         let (context, margin) = (self.mesh_context(&placed), start.tolerance.margin);
         let (mut buried, thickness) =
             (None, if let Shape::Heightfield(field) = self.a { field.thickness() } else { 0.0 });
-        found.clear();
-        self.a.for_each_triangle(self.sweep.bounds(self.b, start.frame).grown(margin), &mut |triangle| {
+        let bounds = self.sweep.bounds(self.b, start.frame).grown(margin);
+        near.clear();
+        self.a.for_each_triangle(bounds, &mut |triangle| {
             if thickness > 0.0 && buried.is_none() {
                 buried = triangle::buried_contact(start, triangle, thickness);
             }
-            self.add_contact(&placed.against(Piece::Triangle { triangle, thickness }), triangle, &context, found);
+            near.extend(self.approach(&placed, triangle, &context));
         });
         if let Some(patch) = buried {
             return workspace.patches.push(TimedPatch { patch, time: 0.0 });
         }
+        let depth = SAFE_DEPTH * self.b.inner_radius();
+        // A swept shape that has yet to touch needs its time of impact.
+        let on_surface = -min(margin, depth)..=if context.is_swept { start.tolerance.slop() } else { margin };
+        if near.first().is_some_and(|near| on_surface.contains(&near.face.gap))
+            && workspace.occluders.is_empty()
+            && !matches!(self.b, Shape::Sphere { .. })
+            && let Some(patch) = patch_on_common_plane(&placed, context.surface, near, bounds)
+        {
+            return workspace.patches.push(TimedPatch { patch, time: 0.0 });
+        }
+        found.clear();
+        for near @ NearTriangle { triangle, .. } in &*near {
+            self.add_contact(&placed.against(Piece::Triangle { triangle, thickness }), near, &context, found);
+        }
         if found.iter().any(|contact| contact.timed.time > 0.0) {
             self.drop_unreachable(context.motion, found);
         }
-        let depth = SAFE_DEPTH * self.b.inner_radius();
         workspace.is_sunken =
             found.iter().any(|contact| contact.role == TriangleRole::Grazed || contact.timed.patch.gap < -depth);
         if workspace.is_sunken {
@@ -124,27 +140,31 @@ impl SweptPair<'_> {
         }
     }
 
+    /// How the shape approaches a triangle, unless that is out of its reach.
+    #[inline]
+    fn approach(&self, placed: &Placed, triangle: &Triangle, context: &MeshContext) -> Option<NearTriangle> {
+        let face = placed.face_axis(triangle);
+        let tipping = context.motion.angular.cross(face.normal).length() * self.sweep.b.swing_radius;
+        let descent = tipping + context.bend - face.normal.dot(context.translation);
+        if face.gap - placed.pair.tolerance.margin > max(descent, 0.0) {
+            return None;
+        }
+        // The planes of a rough surface cut through a long shape far from their triangles, so test the shape's own axes
+        // too.
+        let [a, b, c] = triangle.vertices.map(|vertex| placed.inverse_axes * (vertex - placed.pair.frame.translation));
+        let own_bounds = Aabb { min: a.min(b).min(c), max: a.max(b).max(c) };
+        context.bounds.overlaps(own_bounds).then_some(NearTriangle { triangle: *triangle, face, descent })
+    }
+
     #[inline]
     fn add_contact(
         &self,
         placed: &Placed,
-        triangle: &Triangle,
+        &NearTriangle { ref triangle, face, descent }: &NearTriangle,
         context: &MeshContext,
         found: &mut Vec<TriangleContact>,
     ) {
         let (tolerance, origin) = (placed.pair.tolerance, placed.pair.frame.translation);
-        let face = placed.face_axis(triangle);
-        let tipping = context.motion.angular.cross(face.normal).length() * self.sweep.b.swing_radius;
-        let descent = tipping + context.bend - face.normal.dot(context.translation);
-        if face.gap - tolerance.margin > max(descent, 0.0) {
-            return;
-        }
-        // The planes of a rough surface cut through a long shape far from their triangles, so test the shape's own axes
-        // too.
-        let [a, b, c] = triangle.vertices.map(|vertex| placed.inverse_axes * (vertex - origin));
-        if !context.bounds.overlaps(Aabb { min: a.min(b).min(c), max: a.max(b).max(c) }) {
-            return;
-        }
         let at_start = |(patch, role): (Patch, TriangleRole)| TriangleContact {
             timed: TimedPatch { patch, time: 0.0 },
             role,
@@ -316,7 +336,7 @@ impl SweptPair<'_> {
 
     /// Merges the patches whose normals differ too little to matter over the step.
     fn cluster(&self, start: &ShapePair, motion: Displacement, workspace: &mut Workspace) {
-        let Workspace { patches, triangles: TriangleContacts { found, order, points }, .. } = workspace;
+        let Workspace { patches, triangles: TriangleContacts { found, order, points, .. }, .. } = workspace;
         let tolerance = start.tolerance;
         let widest = if matches!(self.b, Shape::Box { .. } | Shape::Hull(_)) { CLUSTER_FLAT } else { CLUSTER_ROUND };
         let angle = min(widest, CLUSTER_DRIFT * tolerance.flush() / motion.linear.length());

@@ -7,6 +7,7 @@
 mod boxes;
 mod clip;
 mod convex;
+mod coplanar;
 mod distance;
 mod epa;
 mod feature;

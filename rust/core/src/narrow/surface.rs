@@ -31,7 +31,7 @@ pub const ALL_EDGES: u32 = 0b111;
 const RESTING_MOTION: f32 = 0.25;
 
 /// A face has the shape's nearest point if its clipped points come within this share of the slop of the plane's gap.
-const NEAREST_GAP: f32 = 0.25;
+pub const NEAREST_GAP: f32 = 0.25;
 
 /// A point is moved this share of the way to its triangle's centroid, so that a line to it misses the shared edges.
 const CENTROID_NUDGE: f32 = 0.05;

@@ -1,6 +1,6 @@
 //! The only stage that moves bodies. It applies the solver's results, and updates AABBs and sleep timers.
 
-use super::passivity::excess_scale;
+use super::passivity::{excess_drift, excess_scale};
 use super::sleep::{DwellChange, becomes_sleep_candidate, update_dwell};
 use super::{BodyId, ColliderId, Settings, Velocity, World};
 use crate::body::{Body, Motion, Travel};
@@ -27,6 +27,8 @@ enum BodyEvent {
     Settled,
     /// The body has gained kinetic energy, which this factor on its velocity would undo.
     GainedEnergy(f32),
+    /// The body's energy has drifted up by this many J/kg more than is allowed.
+    Drifted(f32),
     /// The body has been still long enough to sleep, or calm long enough for the rest of its island to.
     AllowsSleep,
     /// The body is lingering, and has crept out of its place.
@@ -68,6 +70,7 @@ impl Integrator {
                 match event {
                     BodyEvent::Settled => world.refresh_resting_contacts(id),
                     BodyEvent::GainedEnergy(scale) => world.remove_excess_energy(id, scale),
+                    BodyEvent::Drifted(excess) => world.remove_drift(id, excess),
                     BodyEvent::AllowsSleep => world.islands.seed(id),
                     BodyEvent::Crept => {
                         let (islands, mut graph) = world.graph();
@@ -148,6 +151,7 @@ fn advance(
     let rotation =
         if is_turning { (solved.turns[slot] * motion.pose.rotation).normalize() } else { motion.pose.rotation };
     let excess = excess_scale(body, motion, (rotation, velocity), displacement.linear, settings);
+    let drift = excess_drift(body, motion, (rotation, velocity), displacement.linear, settings);
     if body.is_top || body.is_jointed_and_anisotropic() {
         body.angular_acceleration = solved.angular_accelerations[slot];
     }
@@ -180,6 +184,9 @@ fn advance(
     }
     if let Some(scale) = excess {
         return emit(BodyEvent::GainedEnergy(scale));
+    }
+    if let Some(excess) = drift {
+        emit(BodyEvent::Drifted(excess));
     }
     // Renewed contacts may move the body a little, which must not count as coming to rest again.
     if body.has_settled && body.still_time == 0.0 {
