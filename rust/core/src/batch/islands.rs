@@ -21,6 +21,8 @@ pub struct Edge {
     pub island: u32,
     /// Whether it may bounce.
     pub is_elastic: bool,
+    /// See [`Manifold::is_ahead`].
+    pub is_ahead: bool,
     /// Which of its ends are dynamic and awake.
     pub is_dynamic: [bool; 2],
 }
@@ -44,6 +46,7 @@ impl Edge {
             demand: manifold.demand,
             island: 0,
             is_elastic: manifold.coefficients.restitution > 0.0,
+            is_ahead: manifold.is_ahead,
             is_dynamic: [manifold.is_mutual() && ends[0] != Bodies::RESTING_SLOT, ends[1] != Bodies::RESTING_SLOT],
         }
     }
@@ -52,7 +55,7 @@ impl Edge {
     pub fn of_joint(slot: ConstraintSlot, joint: &JointConstraint, bodies: &Bodies) -> Self {
         let base = joint.base.map_or(Bodies::RESTING_SLOT, |base| bodies.solver_slot(base));
         let ends = [base, bodies.solver_slot(joint.moving)];
-        Self { slot, ends, demand: joint.demand, island: 0, is_elastic: false, is_dynamic: joint.moves() }
+        Self { slot, ends, demand: joint.demand, island: 0, is_elastic: false, is_ahead: false, is_dynamic: joint.moves() }
     }
 
     pub fn is_mutual(&self) -> bool {

@@ -136,6 +136,8 @@ pub struct Planner {
     all_stats: Vec<IslandStats>,
     mechanisms: Mechanisms,
     impacts: HeavyImpactFinder,
+    /// For each face that a body is set to skim on to: the island in the high 32 bits, and the body's slot below.
+    faces_ahead: Vec<u64>,
 }
 
 impl Planner {
@@ -160,7 +162,10 @@ impl Planner {
             self.measure_joints(partition, members, graph, conditions);
         }
         self.impacts.allot_iterations(partition, members, &self.mechanisms, graph, conditions);
-        for &Edge { slot, island: index, demand, is_elastic, .. } in &partition.manifolds {
+        for &Edge { slot, ends, island: index, demand, is_elastic, is_ahead, .. } in &partition.manifolds {
+            if is_ahead {
+                self.faces_ahead.push(u64::from(index) << 32 | u64::from(ends[1]));
+            }
             let island = &mut partition.islands[index as usize];
             let stats = &self.all_stats[island.stats as usize];
             let mut demand = demand * stats.stiffening;
@@ -181,6 +186,14 @@ impl Planner {
             };
             self.unmet.add(index, kinds, demand);
         }
+
+        // Faces that deflect a body within one substep cost it as much speed as one sharp bend.
+        self.faces_ahead.sort_unstable();
+        for faces in self.faces_ahead.chunk_by(u64::eq) {
+            let demand = faces.len() as f32 / conditions.timestep;
+            self.unmet.add((faces[0] >> 32) as u32, &[DemandKind::Iterated, DemandKind::Direct], demand);
+        }
+        self.faces_ahead.clear();
 
         self.unmet.keys.sort_unstable();
         let mut limited_count = 0;

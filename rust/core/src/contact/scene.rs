@@ -7,7 +7,7 @@ use super::tip::{mark_tip, may_be_tip};
 use crate::body::{Bodies, BodyType, Displacement};
 use crate::collider::{Collider, Colliders};
 use crate::math::{Isometry, Vec3A, Vec4, clamp, max, min};
-use crate::narrow::{PatchPoint, Sweep, SweptPair, TimedPatch, Track};
+use crate::narrow::{PatchPoint, SKIMMING, Sweep, SweptPair, TimedPatch, Track};
 use crate::shape::Shape;
 use crate::solver::{Coefficients, MAX_POINTS, Manifold};
 use crate::storage::{BodyId, ColliderId, ContactId};
@@ -203,6 +203,7 @@ impl ColliderPair<'_> {
             if timed.time == 0.0 && second.is_dynamic() && may_be_tip(manifold, &self.swept_pair, second) {
                 mark_tip(manifold, &self.swept_pair);
             }
+            manifold.is_ahead = self.swept_pair.is_fast() && self.is_ahead(manifold);
             manifold.is_turning = is_turning(manifold, bodies);
             if manifold.is_turning && manifold.partner == BodyType::Dynamic {
                 // The lever arm on the supporting body is taken half way through the step. A lagging arm would drive
@@ -211,6 +212,18 @@ impl ColliderPair<'_> {
                 manifold.arms[0] += 0.5 * (rider - ground).reject_from_normalized(manifold.normal);
             }
         }
+    }
+
+    /// See [`Manifold::is_ahead`].
+    #[inline(never)]
+    fn is_ahead(&self, manifold: &Manifold) -> bool {
+        let (translation, gap) = (self.swept_pair.sweep.translation(), manifold.separations.min_element());
+        let closing = -manifold.normal.dot(translation);
+        self.swept_pair.is_scenery
+            && manifold.on_face
+            && gap > self.swept_pair.tolerance().slop()
+            && closing > gap
+            && closing < SKIMMING * translation.length()
     }
 
     #[inline]

@@ -8,6 +8,7 @@ use super::ghost::OccludingPlane;
 use super::pair::{Piece, Placed, ShapePair};
 use super::patch::{Axis, Patch, PatchPoint, deepest};
 use super::separation::Separation;
+use super::slide::SKIMMING;
 use super::surface::{ALL_EDGES, Surface, TriangleRole};
 use super::swept_pair::{SweptPair, TimedPatch, Workspace};
 use super::triangle;
@@ -24,9 +25,6 @@ const CLUSTER_ROUND: f32 = 0.01;
 
 /// Triangles that a shape has sunk through push it out together if their normals agree to this cosine (25°).
 const SAME_WAY_OUT: f32 = 0.9;
-
-/// A shape skims a face if it closes on it by less than this share of its travel (30°).
-const SKIMMING: f32 = 0.5;
 
 /// A point is moved this share of the way to the shape's centre before a ray is cast at it, so that its own triangle
 /// does not hide it.
@@ -122,6 +120,9 @@ impl SweptPair<'_> {
         }
         self.remove_ghosts(start, context.motion, workspace);
         self.cluster(start, context.motion, workspace);
+        if context.is_fast && workspace.patches.len() > 1 {
+            self.add_faces_along_slide(&placed, context.translation, &mut workspace.patches);
+        }
     }
 
     fn mesh_context(&self, placed: &Placed) -> MeshContext<'_> {

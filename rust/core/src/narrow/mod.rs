@@ -21,6 +21,7 @@ mod rim;
 mod segment;
 mod separation;
 mod simplex;
+mod slide;
 mod sphere;
 mod surface;
 mod sweep;
@@ -33,6 +34,7 @@ pub use ghost::OccludingPlane;
 pub use pair::{Piece, Placed, ShapePair};
 pub use patch::{Axis, Patch, PatchPoint};
 pub use separation::Separation;
+pub use slide::SKIMMING;
 pub use sweep::{Sweep, Track};
 pub use swept_pair::{Slack, SweptPair, TimedPatch, Workspace};
 

@@ -129,6 +129,8 @@ pub struct Manifold {
     pub is_tip: bool,
     /// Whether that tip is the lowest point of the rim of a cylinder or a cone.
     pub is_on_rim: bool,
+    /// Whether it is on a face of scenery that the second body is set to skim on to in this step.
+    pub is_ahead: bool,
     /// Whether the solver has moved its gaps on since it was made.
     pub is_solved: bool,
     /// The type of the first body.
@@ -171,6 +173,7 @@ impl Manifold {
         is_turning: false,
         is_tip: false,
         is_on_rim: false,
+        is_ahead: false,
         is_solved: false,
         partner: BodyType::Static,
         history: History::NEW,
