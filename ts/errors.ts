@@ -16,7 +16,7 @@ export class InvalidMeshError extends PhysicsError {
   override name = 'InvalidMeshError';
 }
 
-/** @internal Holds back the first exception from user code, until the work around it is complete. */
+/** Holds back the first exception from user code, until the work around it is complete. */
 export class DeferredError {
   private caught = false;
   private error: unknown;

@@ -1,7 +1,7 @@
 //! Finding the [tips](Manifold::is_tip): the lone points that bodies spin or roll on, which the solver follows in each
 //! substep.
 
-use crate::body::{Body, BodyType};
+use crate::body::Body;
 use crate::math::{Vec3A, Vec4};
 use crate::narrow::SweptPair;
 use crate::shape::Shape;
@@ -20,7 +20,7 @@ const LANDING_MARGIN: f32 = 2.0;
 /// Whether a fresh manifold passes the cheap tests for a tip. Its second `body` is dynamic.
 #[inline]
 pub fn may_be_tip(manifold: &Manifold, swept_pair: &SweptPair, body: &Body) -> bool {
-    (manifold.partner, manifold.on_face) == (BodyType::Static, true)
+    manifold.on_face
         && manifold.point_count <= 2
         && swept_pair.sweep.b.displacement.angular.length_squared() > TOP_TURN * TOP_TURN
         // Anything more slender is safe from other contacts only in its swing frame.
@@ -36,7 +36,8 @@ pub fn mark_tip(manifold: &mut Manifold, swept_pair: &SweptPair) {
     let low = usize::from(gaps.y < gaps.x);
     let offset = manifold.tangent * manifold.x[low] + manifold.bitangent() * manifold.y[low];
     let arm = manifold.arms[1] + offset;
-    if gaps[low] + normal.dot(track.displacement.at(arm)).abs() > TIP_GAP * tolerance.slop() {
+    let travel = track.displacement.at(arm) - swept_pair.sweep.a.displacement.at(manifold.arms[0] + offset);
+    if gaps[low] + normal.dot(travel).abs() > TIP_GAP * tolerance.slop() {
         return;
     }
     let axis = track.frame.rotation * Vec3A::Y;

@@ -50,8 +50,9 @@ impl SweptPair<'_> {
     #[inline(never)]
     pub(super) fn add_faces_along_slide(&self, placed: &Placed, travel: Vec3A, patches: &mut Vec<TimedPatch>) {
         let mut slide = Slide { time: 0.0, offset: Vec3A::ZERO, travel };
-        let landings = patches.iter().filter(|timed| timed.time == 0.0 && timed.patch.on_face).filter_map(|timed| {
-            slide.time_of_landing(timed.patch.normal, timed.patch.deepest()).map(|time| (time, &timed.patch))
+        let landings = patches.iter().filter(|timed| timed.patch.on_face).filter_map(|TimedPatch { patch, time }| {
+            let gap = patch.deepest() - patch.normal.dot(travel) * time;
+            slide.time_of_landing(patch.normal, gap).map(|time| (time, patch))
         });
         let (Some((time, first)), 2..) = (landings.clone().min_by(|a, b| a.0.total_cmp(&b.0)), landings.count()) else {
             return;
@@ -70,10 +71,10 @@ impl SweptPair<'_> {
             let patch = placed.patch_on_plane(normal, normal.dot(origin - point));
             // The plane of a face beyond a gap may cut through the shape's path, though the face does not.
             let is_in_front = patch.gap > 0.0 && patch.gap + normal.dot(slide.offset) > -tolerance.flush();
-            let Some(time) = slide.time_of_landing(normal, patch.gap).filter(|_| is_in_front) else { return };
+            let Some(time) = slide.time_of_landing(normal, patch.gap) else { return };
             slide.land(normal, time);
-            let is_known = |timed: &TimedPatch| timed.patch.normal.distance_squared(normal) < KNOWN_NORMAL * KNOWN_NORMAL;
-            if !patches.iter().any(is_known) {
+            let is_known = |timed: &TimedPatch| timed.time == 0.0 && timed.patch.normal.distance_squared(normal) < KNOWN_NORMAL * KNOWN_NORMAL;
+            if is_in_front && !patches.iter().any(is_known) {
                 patches.push(TimedPatch { patch, time: 0.0 });
             }
         }

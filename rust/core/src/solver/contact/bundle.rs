@@ -60,7 +60,7 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
     pub const HAS_AREA: bool = POINTS > 1;
 
     /// Whether the [tip of a top](super::Manifold::is_tip) is of this kind.
-    pub const MAY_HAVE_TIPS: bool = POINTS == 1 && MOVING == 0;
+    pub const MAY_HAVE_TIPS: bool = POINTS == 1;
 
     /// The state of the normal rows at a `relative` velocity.
     #[inline(always)]

@@ -125,7 +125,7 @@ pub struct Manifold {
     pub on_face: bool,
     /// Whether the first body is ground that turns, and takes the second round with it.
     pub is_turning: bool,
-    /// Whether it is the one point that a body spins or rolls fast on, on a face of static scenery.
+    /// Whether it is the one point that a body spins or rolls fast on, on a face of the other body.
     pub is_tip: bool,
     /// Whether that tip is the lowest point of the rim of a cylinder or a cone.
     pub is_on_rim: bool,

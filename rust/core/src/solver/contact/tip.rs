@@ -10,7 +10,7 @@ use crate::math::{Lanes, QuatLanes, SymmetricLanes, Vec3A, Vec3Lanes};
 use crate::solver::lanes::{each_lane, invert_or_zero};
 use crate::solver::schedule::BodyView;
 
-/// The extra state of a bundle of lone points on static scenery, some of which are [tips](Manifold::is_tip).
+/// The extra state of a bundle of lone points, some of which are [tips](Manifold::is_tip).
 pub struct Tips {
     /// Which bundle it is.
     pub index: usize,
@@ -22,6 +22,8 @@ pub struct Tips {
     axis: Vec3Lanes,
     inverse_inertia: SymmetricLanes,
     surface_velocity: [Lanes; 2],
+    /// The lanes whose surface velocity is [set anew](super::turning) in each substep.
+    is_turning: Lanes,
 }
 
 impl Tips {
@@ -34,6 +36,7 @@ impl Tips {
         let radius = |lane: usize| manifolds.get(lane).filter(|it| it.is_tip).map_or(-1.0, |it| it.roundings[1]);
         let radius = Lanes::from(each_lane(radius));
         let axis = Vec3Lanes::from_rows(each_lane(|lane| manifolds.get(lane).map_or(Vec3A::ZERO, |it| it.rim_axis())));
+        let is_turning = |lane: usize| f32::from(manifolds.get(lane).is_some_and(|it| it.is_turning));
         let (side, rounding) = (&bundle.pair.b, lowest(bundle.normal, axis, radius));
         Self {
             index,
@@ -43,6 +46,7 @@ impl Tips {
             axis,
             inverse_inertia: side.inverse_inertia,
             surface_velocity: bundle.friction.surface_velocity,
+            is_turning: Lanes::from(each_lane(is_turning)).simd_gt(Lanes::ZERO),
         }
     }
 
@@ -78,8 +82,9 @@ impl Tips {
         bundle.tip_curve = curve.dot(across);
         let friction = &mut bundle.friction;
         friction.initial_creep += Vec3Lanes { x: shift.dot(along_x), y: shift.dot(along_y), z: Lanes::ZERO };
-        friction.surface_velocity =
-            [self.surface_velocity[0] - curve.dot(along_x), self.surface_velocity[1] - curve.dot(along_y)];
+        for ((velocity, own), axis) in friction.surface_velocity.iter_mut().zip(self.surface_velocity).zip([along_x, along_y]) {
+            *velocity = self.is_turning.select(*velocity, own) - curve.dot(axis);
+        }
 
         if is_warm {
             // The bodies have repeated the last substep's impulse at the old arm.
