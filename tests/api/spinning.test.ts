@@ -6,15 +6,29 @@ import {
   ConeTwistJoint,
   CylinderCollider,
   HingeJoint,
+  MeshCollider,
   type World,
 } from 'clatter';
+import { PlaneGeometry } from 'three';
 import { describe, expect, it } from 'vitest';
 import { energyMeter } from '../../bench/laws/energy.js';
 import { times } from '../../bench/scenes/math.js';
 import { Dice } from '../../bench/scenes/random/dice.js';
 import { trace, X, Y, Z } from './joint-support.js';
 import { add, box } from './props.js';
-import { addFloor, expectNear, GRAVITY, makeWorld, run, turn, vec, weightless } from './support.js';
+import { Random } from './random-shapes.js';
+import {
+  addFloor,
+  addStatic,
+  bySolver,
+  expectNear,
+  GRAVITY,
+  makeWorld,
+  run,
+  turn,
+  vec,
+  weightless,
+} from './support.js';
 
 /** Each has its origin at its tip, or at the centre of that. */
 const disc = (radius: number, height: number) => [
@@ -33,6 +47,22 @@ const TOPS: Record<string, (world: World, radius: number, height: number, tilt: 
   'cone on a floor': (world, radius, height, tilt) => {
     addFloor(world);
     return add(world, cone(radius, height), { quaternion: turn(X.clone(), tilt) });
+  },
+  'slender cone on a floor': (world, radius, height, tilt) => {
+    addFloor(world);
+    return add(world, cone(0.1 + radius, (8 * height * (0.1 + radius)) / radius), {
+      quaternion: turn(X.clone(), tilt),
+    });
+  },
+  'cone on a cart': (world, radius, height, tilt) => {
+    const velocity = vec(0.2);
+    add(world, [box(30, 1, 9)], { type: 'kinematic', position: vec(0, -0.5), velocity });
+    return add(world, cone(radius, 2 * height), { quaternion: turn(X.clone(), tilt), velocity });
+  },
+  'disc on a loose slab': (world, radius, height, tilt) => {
+    addFloor(world);
+    add(world, [box(3, 0.1, 3)], { position: vec(0, 0.05) });
+    return add(world, disc(radius, height), { position: vec(0, 0.1 + radius / 20), quaternion: turn(X.clone(), tilt) });
   },
   'disc on a ball joint': (world, radius, height, tilt) => {
     const bodyA = add(world, disc(radius, height), { quaternion: turn(X.clone(), tilt) });
@@ -60,7 +90,8 @@ describe.each(Object.keys(TOPS))('a %s', (kind) => {
       run(world, 1200, () => {
         expect(top.directionToWorld(Y.clone()).angleTo(Y), `trial ${trial}`).toBeLessThan(mostTilt + 0.05);
       });
-      expectNear(energy() / start, 1, 0.02);
+      // Contacts with ground that can move are softer.
+      expectNear(energy() / start, 1, /cart|slab/.test(kind) ? 0.03 : 0.02);
     }
   });
 });
@@ -115,10 +146,13 @@ it('a coin that rolls in circles gains no energy', () => {
   run(world, 1200, () => expect(energy() / start).toBeLessThan(1.02));
 });
 
-/** Rolls a leaning disc for ten seconds, and returns its energy in each step as a share of the first. */
-function rollDisc(radius: number, height: number, lean: number, speed: number, friction: number) {
+const level = (width: number, cells: number) => new PlaneGeometry(width, width, cells, cells).rotateX(-Math.PI / 2);
+
+/** Rolls a leaning disc for ten seconds, on a mesh if that has `cells`, and returns its energy in each step as a share of the first. */
+function rollDisc(radius: number, height: number, lean: number, speed: number, friction: number, cells = 0) {
   const world = makeWorld();
-  addFloor(world, { friction });
+  if (cells === 0) addFloor(world, { friction });
+  else addStatic(world, new MeshCollider({ geometry: level(25 * speed, cells).rotateY(0.3), friction }));
   const coin = add(world, [new CylinderCollider({ radius, height, friction })], {
     position: vec(0, radius * Math.cos(lean) + (height / 2) * Math.sin(lean)),
     quaternion: turn(Z.clone(), Math.PI / 2 - lean),
@@ -131,17 +165,42 @@ function rollDisc(radius: number, height: number, lean: number, speed: number, f
   return trace(world, 600, () => energy() / start);
 }
 
-it('discs of any size that roll on their rims neither gain energy nor lose it', () => {
+it.each([
+  ['a solid floor', 0],
+  ['large triangles', 20],
+  ['small triangles', 150],
+])('discs of any size that roll on %s neither gain energy nor lose it', (_, cells) => {
   const dice = new Dice(5);
   for (let trial = 0; trial < 30; trial++) {
     const [radius, lean] = [dice.scale(0.01, 0.2), dice.between(0.2, 0.5)];
     const speed = Math.sqrt(GRAVITY * radius) * dice.between(1.5, 3);
-    for (const share of rollDisc(radius, radius * dice.scale(0.05, 0.2), lean, speed, 1)) expectNear(share, 1, 0.02);
+    for (const share of rollDisc(radius, radius * dice.scale(0.05, 0.2), lean, speed, 1, cells))
+      expectNear(share, 1, 0.02);
   }
 });
 
-// It rocks from one rim to the other, and a contact of two points keeps its lever arms for a step.
-it.fails('a thick, upright disc that wobbles with no friction gains no energy', () => {
+it.each([0, 0.05, 0.6])('nothing that is spun in a bowl with a friction of %d gains energy', (friction) => {
+  const random = new Random(3);
+  const geometry = level(80, 40);
+  const { position } = geometry.attributes;
+  times(position.count, (n) => position.setY(n, (position.getX(n) ** 2 + position.getZ(n) ** 2) / 160));
+  for (let trial = 0; trial < 60; trial++) {
+    const [world, size] = [makeWorld(), 0.03 * 10 ** random.between(0, 1)];
+    addStatic(world, new MeshCollider({ geometry: geometry.clone().scale(size, size, size), friction }));
+    const body = add(world, [random.collider(size, { friction })], {
+      quaternion: random.rotation(),
+      angularVelocity: random.direction().multiplyScalar(Math.sqrt(GRAVITY / size) * random.between(2, 6)),
+    });
+    body.position.y += size / 5 - body.getBounds().min.y;
+    const energy = energyMeter([body]);
+    const start = energy();
+    let least = start;
+    const rises = trace(world, 300, () => (energy() - (least = Math.min(least, energy()))) / start);
+    expect(Math.max(...rises), `trial ${trial}`).toBeLessThan(0.05);
+  }
+});
+
+it('a thick, upright disc that wobbles with no friction gains no energy', () => {
   expect(Math.max(...rollDisc(0.0153, 0.0078, 0.07, 0.478, 0))).toBeLessThan(1.02);
 });
 
@@ -171,6 +230,6 @@ describe('slow tops that lean over on a floor with no friction', () => {
 
   it('mostly gain under a twentieth of their energy', () => expect(findGains()[12]).toBeLessThan(0.05));
 
-  // One that knocks its rim on the floor can gain a seventh, and under XPBD a third.
-  it.fails('all do', () => expect(findGains().at(-1)).toBeLessThan(0.05));
+  // Under XPBD, one that knocks its rim on the floor can gain a seventh.
+  bySolver(it, it.fails)('all do', () => expect(findGains().at(-1)).toBeLessThan(0.05));
 });

@@ -353,7 +353,7 @@ export class Body {
 
   /** Writes {@link worldInverseInertia} to `target`, which saves allocating. */
   getWorldInverseInertia(target: Matrix3): Matrix3 {
-    if (target?.isMatrix3) return worldInverseInertia(this.#state, target);
+    if ((target as { isMatrix3?: boolean } | undefined)?.isMatrix3) return worldInverseInertia(this.#state, target);
     throw new PhysicsError(mustBe('Body.getWorldInverseInertia: target', 'a three.js Matrix3', target));
   }
 

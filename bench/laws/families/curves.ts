@@ -93,8 +93,7 @@ export const curves: Experiment = (dice, lab) => {
   const start = energy();
   const kinetic = () => (body.mass * body.velocity.lengthSq()) / 2;
   const unit = kinetic();
-  // A body is turned once in a substep, so facets that are shorter than its travel cost as much as ones of that length.
-  const share = (isBall ? 1 : 2) * Math.sin(facet) * Math.sin(Math.max(facet, speed / 240 / radius));
+  const share = (isBall ? 1 : 2) * Math.sin(facet) ** 2;
   const toTrack = frame.clone().conjugate();
   // The body's leading end is ahead of its centre, and is charged for a seam in advance.
   let cost = share * unit * (1 + length / (2 * radius * facet));

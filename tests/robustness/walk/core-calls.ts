@@ -106,6 +106,7 @@ export const CORE_CALLS: Record<string, Arguments> = {
     return [{ ...bodyOptions(v), colliders: v.list(v.pick(1, 1, 2), () => v.any('Collider')), ...v.some(drawn, 0.1) }];
   },
   ...setters('Body', BODY),
+  'Body.id=': () => ['player'],
   'Body.fromObject': (v) => [v.any('Object3D'), meshOptions(v)],
   'Body.setType': (v) => [v.type()],
   'Body.setMass': (v) => [v.number(0.1, 100)],

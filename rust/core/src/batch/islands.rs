@@ -55,7 +55,15 @@ impl Edge {
     pub fn of_joint(slot: ConstraintSlot, joint: &JointConstraint, bodies: &Bodies) -> Self {
         let base = joint.base.map_or(Bodies::RESTING_SLOT, |base| bodies.solver_slot(base));
         let ends = [base, bodies.solver_slot(joint.moving)];
-        Self { slot, ends, demand: joint.demand, island: 0, is_elastic: false, is_ahead: false, is_dynamic: joint.moves() }
+        Self {
+            slot,
+            ends,
+            demand: joint.demand,
+            island: 0,
+            is_elastic: false,
+            is_ahead: false,
+            is_dynamic: joint.moves(),
+        }
     }
 
     pub fn is_mutual(&self) -> bool {

@@ -9,8 +9,11 @@ use crate::shape::MassProperties;
 /// A body is thin when its least moment is under this share of its greatest.
 const THIN_RATIO: f32 = 0.2;
 
-/// A body is squat when its greatest moment is under this many times its least, as a spinning top's is.
+/// A body is squat when its greatest moment is under this many times its least, as most spinning tops' is.
 const SQUAT_RATIO: f32 = 4.0;
+
+/// A slender body's axis hardly swings if it is within this cosine (11°) of its angular momentum.
+const STEADY_ALIGNMENT: f32 = 0.98;
 
 /// The safety factor on a thin body's swing in a substep when its inertia is [clamped](Inertia::clamped). Half of this
 /// lets gimbals gain energy.
@@ -52,10 +55,12 @@ impl Inertia {
         0.5 * (linear.length_squared() + spin.dot(spin * (self.inverse_mass / self.inverse_moments)))
     }
 
-    /// Whether the principal moments are within [`SQUAT_RATIO`] of each other.
-    #[inline]
-    pub fn is_squat(&self) -> bool {
+    /// Whether its inertia along the world's axes stays much the same as it precesses, from this `rotation` and `spin`. That
+    /// is so if it is squat, or if its long axis keeps near its angular momentum.
+    pub fn is_steady(&self, rotation: Quat, spin: Vec3A) -> bool {
+        let momentum = (rotation * self.principal_axes).conjugate() * spin / self.inverse_moments;
         self.inverse_moments.max_element() < SQUAT_RATIO * self.inverse_moments.min_element()
+            || momentum[self.inverse_moments.max_position()].abs() > STEADY_ALIGNMENT * momentum.length()
     }
 
     /// A thin body's inertia with its small moments raised to suit its `turn` in a substep, in radians, or `None` if

@@ -200,7 +200,10 @@ impl ColliderPair<'_> {
                 manifold.separations +=
                     Vec4::splat(false_approach(manifold, [track_a, track_b].map(|track| track.displacement.angular)));
             }
-            if timed.time == 0.0 && second.is_dynamic() && may_be_tip(manifold, &self.swept_pair, second) {
+            if timed.time == 0.0
+                && second.is_dynamic()
+                && may_be_tip(manifold, &self.swept_pair, second, bodies.motions[b.body].pose.rotation)
+            {
                 mark_tip(manifold, &self.swept_pair);
             }
             manifold.is_ahead = self.swept_pair.is_fast() && self.is_ahead(manifold);

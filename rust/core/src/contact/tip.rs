@@ -2,7 +2,7 @@
 //! substep.
 
 use crate::body::Body;
-use crate::math::{Vec3A, Vec4};
+use crate::math::{Quat, Vec3A, Vec4};
 use crate::narrow::SweptPair;
 use crate::shape::Shape;
 use crate::solver::Manifold;
@@ -17,15 +17,16 @@ const TIP_GAP: f32 = 2.0;
 /// clear.
 const LANDING_MARGIN: f32 = 2.0;
 
-/// Whether a fresh manifold passes the cheap tests for a tip. Its second `body` is dynamic.
+/// Whether a fresh manifold passes the cheap tests for a tip. Its second `body` is dynamic, and has this `rotation`.
 #[inline]
-pub fn may_be_tip(manifold: &Manifold, swept_pair: &SweptPair, body: &Body) -> bool {
+pub fn may_be_tip(manifold: &Manifold, swept_pair: &SweptPair, body: &Body, rotation: Quat) -> bool {
+    let turn = swept_pair.sweep.b.displacement.angular;
     manifold.on_face
         && manifold.point_count <= 2
-        && swept_pair.sweep.b.displacement.angular.length_squared() > TOP_TURN * TOP_TURN
-        // Anything more slender is safe from other contacts only in its swing frame.
-        && body.inertia.is_squat()
+        && turn.length_squared() > TOP_TURN * TOP_TURN
         && !body.inertia.is_isotropic
+        // Anything else is safe from other contacts only in its swing frame.
+        && body.inertia.is_steady(rotation, turn)
 }
 
 /// Marks a manifold as a tip if one of its points stays in contact through the step, and no other point lands.

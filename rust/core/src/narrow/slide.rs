@@ -73,7 +73,9 @@ impl SweptPair<'_> {
             let is_in_front = patch.gap > 0.0 && patch.gap + normal.dot(slide.offset) > -tolerance.flush();
             let Some(time) = slide.time_of_landing(normal, patch.gap) else { return };
             slide.land(normal, time);
-            let is_known = |timed: &TimedPatch| timed.time == 0.0 && timed.patch.normal.distance_squared(normal) < KNOWN_NORMAL * KNOWN_NORMAL;
+            let is_known = |timed: &TimedPatch| {
+                timed.time == 0.0 && timed.patch.normal.distance_squared(normal) < KNOWN_NORMAL * KNOWN_NORMAL
+            };
             if is_in_front && !patches.iter().any(is_known) {
                 patches.push(TimedPatch { patch, time: 0.0 });
             }

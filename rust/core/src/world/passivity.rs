@@ -68,7 +68,8 @@ pub(super) fn excess_drift(
         return None;
     }
     let (acceleration, energy) = (acceleration_of(body, settings), body.inertia.specific_energy(rotation, velocity));
-    let gain = energy - body.inertia.specific_energy(start.pose.rotation, start.velocity) - acceleration.dot(translation);
+    let gain =
+        energy - body.inertia.specific_energy(start.pose.rotation, start.velocity) - acceleration.dot(translation);
     // Being pushed out of a slight overlap lifts a body for nothing.
     let limit = ALLOWED_DRIFT * energy + acceleration.length() * Tolerance::for_radius(body.size()).flush();
     body.energy_drift = clamp(drift + gain, 0.0, limit);
@@ -103,7 +104,8 @@ impl World {
     /// the scenery is being lifted out, and keeps its spin.
     #[cold]
     pub(super) fn remove_drift(&mut self, id: BodyId, excess: f32) {
-        let does_no_work = |contact: &Contact| !contact.overlap.exists() && self.contacts.manifolds_of(contact).all(is_passive);
+        let does_no_work =
+            |contact: &Contact| !contact.overlap.exists() && self.contacts.manifolds_of(contact).all(is_passive);
         if !self.contacts.adjacency.around(id).all(|(contact, _)| does_no_work(&self.contacts.records[contact])) {
             self.bodies.records[id].energy_drift = 0.0;
             return;

@@ -82,7 +82,9 @@ impl Tips {
         bundle.tip_curve = curve.dot(across);
         let friction = &mut bundle.friction;
         friction.initial_creep += Vec3Lanes { x: shift.dot(along_x), y: shift.dot(along_y), z: Lanes::ZERO };
-        for ((velocity, own), axis) in friction.surface_velocity.iter_mut().zip(self.surface_velocity).zip([along_x, along_y]) {
+        for ((velocity, own), axis) in
+            friction.surface_velocity.iter_mut().zip(self.surface_velocity).zip([along_x, along_y])
+        {
             *velocity = self.is_turning.select(*velocity, own) - curve.dot(axis);
         }
 
