@@ -281,6 +281,16 @@ describe('listeners', () => {
     expect(heard).toEqual(['first']);
   });
 
+  // A copy of the list at each change would move 10^11 entries.
+  it('may be added and removed by the hundred thousand', () => {
+    const { world } = crateInZone();
+    let calls = 0;
+    const stops = Array.from({ length: 400_000 }, () => world.on('contactBegin', () => calls++));
+    for (const stop of stops.slice(3)) stop();
+    run(world, 1);
+    expect(calls).toBe(3);
+  });
+
   it('may dispose of the world, and go on hearing when it is filled again', () => {
     const { world, crate, floor } = crateInZone();
     const stop = world.on('contactBegin', () => world.dispose());

@@ -8,6 +8,11 @@ export class Roster<T> {
     return (this.snapshot ??= Object.freeze([...this.members]));
   }
 
+  /** Unlike the length of {@link items}, this copies nothing after a change. */
+  get size(): number {
+    return this.members.size;
+  }
+
   has(item: T): boolean {
     return this.members.has(item);
   }

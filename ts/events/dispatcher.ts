@@ -32,7 +32,7 @@ export class Dispatcher {
   }
 
   isHeard(name: EventName): boolean {
-    return this.listeners[name].items.length > 0;
+    return this.listeners[name].size > 0;
   }
 
   add<Name extends EventName>(name: Name, listener: WorldListener<Name>): void {
