@@ -2,13 +2,14 @@
 import * as v from 'valibot';
 import { PhysicsError } from '../index.js';
 import { BODY_INPUTS, BODY_SETTINGS, LOADS, MOTION } from './format/body.js';
-import { byLowerCase, copy, own, pathTo, type Fields } from './format/data.js';
+import { byLowerCase, capInfinities, copy, own, pathTo, type Fields } from './format/data.js';
+import { idAfter } from './format/ids.js';
 import { ENDS, JOINT_OVERRIDES, type JointEntry } from './format/joint.js';
 import type { Actor, Scene } from './format/scene.js';
 import { read, someFields } from './format/values.js';
 import { GROUND, WORLD_OVERRIDES, WORLD_ROW } from './format/world.js';
 import { WORLD_KIND, type Kinds } from './physics/kinds.js';
-import { readOverrides } from './physics/overrides.js';
+import { dataPath, readOverrides } from './physics/overrides.js';
 import { readJointSettings } from './physics/row-joint.js';
 import type { Row } from './types.js';
 
@@ -25,6 +26,8 @@ const READ = {
   body: { schemas: [MOTION, BODY_SETTINGS, LOADS], names: byLowerCase(BODY_INPUTS) },
   joint: { schemas: [ENDS], names: byLowerCase([...JOINT_OVERRIDES, 'a', 'b']) },
 };
+
+const READ_NAMES = new Set(Object.values(READ).flatMap(({ names }) => [...names.values()]));
 
 export function makeRow(id: number, kind: string, data: Fields, path: string): Row {
   const fixed = { writable: false };
@@ -59,16 +62,41 @@ export function rowsOf(actors: readonly Actor[], prefabs: Prefabs, root: string)
   });
   let highest = 0;
   return actors.map(({ is, id, $data, ...overrides }, index) => {
-    if (id === undefined) for (id = highest + 1; taken.has(id);) id++;
+    const path = `${root}[${index}]`;
+    if (id === undefined) for (id = idAfter(highest, path); taken.has(id);) id = idAfter(id, path);
     highest = Math.max(highest, id);
-    return makeRow(id, is, { ...($data ?? own(prefabs, is)), ...overrides }, `${root}[${index}]`);
+    return makeRow(id, is, { ...($data ?? own(prefabs, is)), ...overrides }, path);
   });
 }
 
-/** The actor that boots to a row. Overrides cannot say that a field of the prefab is gone, or has moved. */
-export function actorOf({ id, kind, data }: Row, prefabs: Prefabs, path: string): Actor {
+/** A copy of a row's or a prefab's data, in which the physics reads the same after a trip through JSON. */
+export function dataForFile(data: Fields, path: string): Fields {
+  const copied = copy(data, path);
+  capInfinities(
+    copied,
+    Object.keys(copied).filter((name) => READ_NAMES.has(name)),
+  );
+  return copied;
+}
+
+function passesCheck(kind: string, data: Fields, kinds: Kinds): boolean {
+  try {
+    checkData(kind, data, kinds, '');
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * The actor that boots to a row. Overrides cannot say that a field of the prefab is gone or has moved, and are checked
+ * more strictly than what a rule writes.
+ */
+export function actorOf(row: Row, prefabs: Prefabs, kinds: Kinds): Actor {
+  const { id, kind } = row;
+  const data = dataForFile(row.data, dataPath(row));
   const names = Object.keys(data).filter((name) => data[name] !== undefined);
   const extendsPrefab = Object.keys(own(prefabs, kind) ?? {}).every((name, index) => name === names[index]);
-  const fits = extendsPrefab && !RESERVED.some((name) => Object.hasOwn(data, name));
-  return { is: kind, id, ...(fits ? copy(data, path) : { $data: copy(data, path) }) };
+  const fits = extendsPrefab && !RESERVED.some((name) => Object.hasOwn(data, name)) && passesCheck(kind, data, kinds);
+  return { is: kind, id, ...(fits ? data : { $data: data }) };
 }

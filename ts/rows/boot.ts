@@ -1,8 +1,9 @@
 import * as v from 'valibot';
 import { PhysicsError } from '../index.js';
 import { checkData, rowsOf } from './actors.js';
-import { own, pathTo } from './format/data.js';
-import { DATA, inherit, readScene, readWorld, type Scene, type SceneSource } from './format/scene.js';
+import { blame, copy, own, pathTo, same } from './format/data.js';
+import { idAfter } from './format/ids.js';
+import { DATA, inherit, readScene, readWorld, type Scene, type SceneSource, type SceneWorld } from './format/scene.js';
 import { fields, must, named, read } from './format/values.js';
 import { makeParts } from './physics/colliders.js';
 import { WORLD_KIND } from './physics/kinds.js';
@@ -30,12 +31,23 @@ function checkRows(w: Rows, { prefabs = {}, actors, nextId }: Scene, rows: reado
   }
   rows.forEach((row, index) => {
     w.checkKind(row, `${ROOT}.actors[${index}].is`);
-    checkData(row.kind, row.data, kinds, `${ROOT}.actors[${index}]`);
+    // Whole data is whatever a rule left on the row, which is for the step to judge.
+    if (!actors?.[index].$data) checkData(row.kind, row.data, kinds, `${ROOT}.actors[${index}]`);
   });
   // A scene with a next id was written by `toJSON`, perhaps after its world row had ended.
   if (actors && nextId === undefined && w.all(WORLD_KIND).length === 0 && rows.some((row) => kinds.inScene(row.kind))) {
     throw new PhysicsError(`${ROOT}.actors has no world row, so nothing would move. Add { "is": "box3d" }.`);
   }
+}
+
+/** Only an edit to the world's physics can keep a written scene from booting, so only then is it tried. */
+function makeSceneCheck(world: SceneWorld, sim: Sim, options: BootOptions): (scene: Scene) => void {
+  const { box3d } = copy(world, `${ROOT}.world`);
+  return (scene) => {
+    if (same(world.box3d, box3d)) return;
+    const again = { ...options, parent: undefined };
+    blame('Rows.toJSON: w.world has been edited, and would not boot', () => boot(scene, sim, again).dispose());
+  };
 }
 
 /**
@@ -49,15 +61,17 @@ export function boot(source: SceneSource, sim: Sim = {}, options: BootOptions = 
   const scene = readScene(source, ROOT);
   const parent = options.parent === undefined ? {} : readScene(options.parent, 'boot: options.parent');
   const world = { ...scene.world, box3d: inherit(parent.world?.box3d, scene.world?.box3d) };
-  const { prefabs = {}, actors = [{ is: WORLD_KIND }] } = scene;
+  const prefabs = copy(scene.prefabs ?? {}, `${ROOT}.prefabs`);
+  const { actors = [{ is: WORLD_KIND }] } = scene;
 
   const rows = rowsOf(actors, prefabs, `${ROOT}.actors`);
   const sorted = [...rows].sort((a, b) => a.id - b.id);
   const highest = sorted.at(-1)?.id ?? 0;
-  const { nextId = highest + 1 } = scene;
+  const { nextId = idAfter(highest, `${ROOT}.actors`) } = scene;
   if (nextId <= highest) throw new RangeError(`${ROOT}.nextId is ${nextId}, but must be above the id ${highest}.`);
 
-  const w = new Rows({ world, prefabs, rows: sorted, nextId, sim, options });
+  const checkScene = makeSceneCheck(world, sim, options);
+  const w = new Rows({ world, prefabs, rows: sorted, nextId, sim, options, checkScene });
   try {
     checkShapes(w);
     checkRows(w, scene, rows);

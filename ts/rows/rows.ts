@@ -1,11 +1,12 @@
 import { PhysicsError } from '../index.js';
 import { checkNumber, DeferredError, describe, mustBe, TIMESTEP } from '../internal.js';
-import { actorOf, checkData, makeRow, type Prefabs } from './actors.js';
-import { copy, own, put, suggest, type Fields } from './format/data.js';
+import { actorOf, checkData, dataForFile, makeRow, type Prefabs } from './actors.js';
+import { capInfinities, copy, own, pathTo, put, suggest, type Fields } from './format/data.js';
+import { idAfter } from './format/ids.js';
 import { DATA, VERSION, type Scene, type SceneWorld } from './format/scene.js';
 import { read } from './format/values.js';
 import { EXPLOSION } from './format/world.js';
-import { WORLD_KIND } from './physics/kinds.js';
+import { WORLD_KIND, type Kinds } from './physics/kinds.js';
 import { dataPath } from './physics/overrides.js';
 import { Physics, type PhysicsState } from './physics/physics.js';
 import type { BootOptions, Row, RowData, Sim } from './types.js';
@@ -32,6 +33,8 @@ export interface Start {
   readonly nextId: number;
   readonly sim: Sim;
   readonly options: BootOptions;
+  /** Refuses a scene that these rows have written, if it would not boot. */
+  readonly checkScene: (scene: Scene) => void;
 }
 
 /** The key under which rows give their physics to `physicsOf`. */
@@ -46,6 +49,8 @@ export class Rows {
 
   readonly #prefabs: Prefabs;
   readonly #sim: Sim;
+  readonly #kinds: Kinds;
+  readonly #checkScene: Start['checkScene'];
   readonly #byId = new Map<number, Row>();
   readonly #moments = new WeakMap<SavedRows, Moment>();
   readonly #failure = new DeferredError();
@@ -55,12 +60,14 @@ export class Rows {
   #isStepping = false;
 
   /** @internal */
-  constructor({ world, prefabs, rows, nextId, sim, options }: Start) {
+  constructor({ world, prefabs, rows, nextId, sim, options, checkScene }: Start) {
     this.world = world;
     this.#prefabs = prefabs;
     this.#sim = sim;
     this.#nextId = nextId;
+    this.#checkScene = checkScene;
     this.#physics = new Physics(this, options);
+    this.#kinds = this.#physics.kinds;
     for (const row of rows) this.#byId.set(row.id, row);
   }
 
@@ -92,7 +99,8 @@ export class Rows {
     const row = makeRow(this.#nextId, kind, { ...own(this.#prefabs, kind), ...data }, `${call}: data`);
     this.checkKind(row, `${call}: kind`);
     checkData(kind, row.data, kinds, `${call}: data`);
-    this.#byId.set(this.#nextId++, row);
+    this.#nextId = idAfter(row.id, call);
+    this.#byId.set(row.id, row);
     this.#list = undefined;
     return row;
   }
@@ -175,15 +183,21 @@ export class Rows {
     this.onChange?.('rewind');
   }
 
-  /** A scene that boots to the same rows, with the same ids and the same next id. */
+  /**
+   * A scene that boots to the same rows, with the same ids and the same next id.
+   *
+   * @throws PhysicsError or RangeError if an edit to {@link world} would keep it from booting.
+   */
   toJSON(): Scene {
-    return {
-      version: VERSION,
-      world: copy(this.world, 'world'),
-      prefabs: copy(this.#prefabs, 'prefabs'),
-      actors: this.rows.map((row) => actorOf(row, this.#prefabs, dataPath(row))),
-      nextId: this.#nextId,
-    };
+    const world = copy(this.world, 'world');
+    capInfinities(world, ['box3d']);
+    const prefabs = Object.fromEntries(
+      Object.entries(this.#prefabs).map(([kind, data]) => [kind, dataForFile(data, pathTo('prefabs', kind))]),
+    );
+    const actors = this.rows.map((row) => actorOf(row, prefabs, this.#kinds));
+    const scene: Scene = { version: VERSION, world, prefabs, actors, nextId: this.#nextId };
+    this.#checkScene(scene);
+    return scene;
   }
 
   /** Frees the physics. The rows can still be read. */

@@ -43,17 +43,17 @@ export function put(fields: Fields, name: string, value: unknown): void {
   else Object.defineProperty(fields, name, { value, writable: true, enumerable: true, configurable: true });
 }
 
-function copyAt(value: unknown, root: string, path: (string | number)[]): unknown {
+function copyAt(value: unknown, root: string, path: (string | number)[], depth: number): unknown {
   if (typeof value === 'bigint') return Number(value);
   if (value === null || (typeof value !== 'object' && typeof value !== 'function')) return value;
-  if (path.length >= MAX_DEPTH) {
+  if (path.length >= depth) {
     const start = pathTo(root, ...path.slice(0, 6));
     throw new RangeError(`${start}… is nested beyond ${MAX_DEPTH} levels, or holds itself. Flatten it.`);
   }
   const child = (item: unknown, key: string | number): unknown => {
     if (typeof item === 'number') return item;
     path.push(key);
-    const copied = copyAt(item, root, path);
+    const copied = copyAt(item, root, path, depth);
     path.pop();
     return copied;
   };
@@ -70,8 +70,18 @@ function copyAt(value: unknown, root: string, path: (string | number)[]): unknow
 }
 
 /** A deep copy. Refuses what JSON cannot hold, at its path from `root`. */
-export function copy<T>(value: T, root: string): T {
-  return copyAt(value, root, []) as T;
+export function copy<T>(value: T, root: string, extraLevels = 0): T {
+  return copyAt(value, root, [], MAX_DEPTH + extraLevels) as T;
+}
+
+/** Puts the largest number in place of each infinity in some fields of a copy, as JSON would write `null`. */
+export function capInfinities(fields: object, names: Iterable<string> = Object.keys(fields)): void {
+  for (const name of names) {
+    const value = (fields as Fields)[name];
+    if (typeof value === 'object' && value !== null) capInfinities(value);
+    else if (value === Infinity || value === -Infinity)
+      put(fields as Fields, name, Math.sign(value) * Number.MAX_VALUE);
+  }
 }
 
 /** Whether a value equals one that `copy` made. */

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { MAX_ID } from './ids.js';
 import { DAMPING_RATIO, FRAME, HERTZ, LENGTH, NO_TURN, NOT_NEGATIVE, OFF, OFFSET, ON, RATE } from './values.js';
 import { ROTATION, VECTOR, ZERO, keyMessage, must, number, object, someFields, type Optional } from './values.js';
 
@@ -161,7 +162,7 @@ export const JOINT: v.GenericSchema<JointEntry, FullJoint> = v.pipe(
   ),
 );
 
-const ID = v.nullish(number({ min: -Number.MAX_SAFE_INTEGER, max: Number.MAX_SAFE_INTEGER, integer: true }));
+const ID = v.nullish(number({ min: -MAX_ID, max: MAX_ID, integer: true }));
 
 export const ENDS = someFields({
   /** The id of body A: a row's, or a static body's. */

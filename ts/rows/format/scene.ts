@@ -2,13 +2,17 @@
 import * as v from 'valibot';
 import { PhysicsError } from '../../index.js';
 import { copy, isFields, type Fields } from './data.js';
+import { MAX_ID } from './ids.js';
 import { parseText } from './text.js';
 import { fields, list, must, named, number, object, read, someFields, TEXT, type Schema } from './values.js';
 import { WORLD, type FullWorld, type WorldEntry } from './world.js';
 
 export const VERSION = 1;
 
-const ID = number({ min: 1, max: Number.MAX_SAFE_INTEGER, integer: true });
+const ID = number({ min: 1, max: MAX_ID, integer: true });
+
+/** A row's data is as far down as `actors[0].$data`, and its own levels are counted from there. */
+const LEVELS_ABOVE_DATA = 3;
 
 export const DATA: Schema<Fields> = object(v.looseObject({}));
 
@@ -60,7 +64,7 @@ export type SceneWorld = { box3d: WorldEntry } & Record<string, unknown>;
 /** A checked copy of a scene, as it was written. */
 export function readScene(source: SceneSource, root: string): Scene {
   const isText = typeof source === 'string' || source instanceof ArrayBuffer || ArrayBuffer.isView(source);
-  const scene: unknown = copy(isText ? parseText(source, root) : source, root);
+  const scene: unknown = copy(isText ? parseText(source, root) : source, root, LEVELS_ABOVE_DATA);
   // A later version may have keys that this one lacks, so it is refused before they are.
   if (isFields(scene) && typeof scene.version === 'number' && scene.version > VERSION) {
     throw new PhysicsError(
