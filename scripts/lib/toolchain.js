@@ -87,20 +87,34 @@ export function ensureRust() {
 }
 
 /**
+ * The version of wasm-bindgen that a folder's Cargo.lock holds.
+ * @param {string} folder
+ */
+function lockedWasmBindgen(folder) {
+  const lockfile = join(folder, 'Cargo.lock');
+  const version = /name = "wasm-bindgen-shared"\s+version = "(.+)"/.exec(readFileSync(lockfile, 'utf8'))?.[1];
+  return version ?? fail(`${lockfile} does not list wasm-bindgen.`);
+}
+
+/**
  * The wasm-bindgen program, which must be of the very version that the crate is locked to.
  * @param {Environment} env From `ensureRust`.
  */
 export function ensureWasmBindgen(env) {
-  const lockfile = readFileSync(join(root, 'Cargo.lock'), 'utf8');
-  const version = /name = "wasm-bindgen"\s+version = "(.+)"/.exec(lockfile)?.[1];
-  if (!version) fail('Cargo.lock does not list wasm-bindgen.');
+  const source = join(root, 'scripts/wasm-bindgen');
+  const version = lockedWasmBindgen(root);
+  if (lockedWasmBindgen(source) !== version) {
+    fail(`Cargo.lock has wasm-bindgen ${version}. Give that version in ${source}, and run \`cargo update\` there.`);
+  }
   const prefix = join(cache, `wasm-bindgen-${version}`);
   const cached = join(prefix, 'bin', 'wasm-bindgen');
   const found = ['wasm-bindgen', cached].find((program) => output(program, ['--version'])?.split(' ')[1] === version);
   if (found) return found;
   announce(`compiling wasm-bindgen ${version} into ${prefix}; this takes a few minutes, once`);
+  const scratch = join(prefix, 'target');
   // An unoptimised build compiles much sooner, and is quick enough for one small module.
-  const what = ['wasm-bindgen-cli', '--version', version, '--bin', 'wasm-bindgen', '--debug'];
-  run('cargo', ['install', ...what, '--force', '--root', prefix], { env: { ...env, CARGO_TARGET_DIR: undefined } });
+  const what = ['--path', source, '--locked', '--debug'];
+  run('cargo', ['install', ...what, '--force', '--root', prefix, '--target-dir', scratch], { env });
+  rmSync(scratch, { recursive: true });
   return cached;
 }
