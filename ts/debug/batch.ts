@@ -1,10 +1,10 @@
 import {
   BufferAttribute,
   BufferGeometry,
-  DynamicDrawUsage,
   InstancedBufferAttribute,
   InstancedMesh,
   Sphere,
+  StreamDrawUsage,
   type Color,
   type Material,
   type Matrix4,
@@ -98,8 +98,9 @@ export class Batch {
     this.changed = true;
     this.mesh?.removeFromParent().dispose();
     const mesh = (this.mesh = prepare(new InstancedMesh(this.geometry, this.material, 0), this.parent));
-    mesh.instanceMatrix = new InstancedBufferAttribute(matrices, 16).setUsage(DynamicDrawUsage);
-    mesh.instanceColor = new InstancedBufferAttribute(colors, 3).setUsage(DynamicDrawUsage);
+    // WebGPURenderer uploads an attribute of dynamic usage in every frame, changed or not.
+    mesh.instanceMatrix = new InstancedBufferAttribute(matrices, 16).setUsage(StreamDrawUsage);
+    mesh.instanceColor = new InstancedBufferAttribute(colors, 3).setUsage(StreamDrawUsage);
     mesh.boundingSphere = new Sphere();
     // three has no class for instanced lines, but its renderers choose instancing and topology by separate flags.
     if (this.isLines) Object.assign(mesh, { isMesh: false, isLine: true, isLineSegments: true });

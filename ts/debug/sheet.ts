@@ -1,10 +1,10 @@
 import {
   BufferAttribute,
   BufferGeometry,
-  DynamicDrawUsage,
   LineSegments,
   Mesh,
   Sphere,
+  StreamDrawUsage,
   type Color,
   type Material,
   type Matrix4,
@@ -105,8 +105,8 @@ export class Sheet {
     this.colors = enlarged(this.colors);
     this.part.geometry.dispose();
     this.part.geometry = new BufferGeometry()
-      .setAttribute('position', new BufferAttribute(this.positions, 3).setUsage(DynamicDrawUsage))
-      .setAttribute('color', new BufferAttribute(this.colors, 3).setUsage(DynamicDrawUsage));
+      .setAttribute('position', new BufferAttribute(this.positions, 3).setUsage(StreamDrawUsage))
+      .setAttribute('color', new BufferAttribute(this.colors, 3).setUsage(StreamDrawUsage));
     this.part.geometry.boundingSphere = new Sphere();
   }
 }
