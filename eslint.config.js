@@ -15,8 +15,8 @@ const ENTRY_POINTS = {
 /** The lowest layers, and all that each may import from. */
 const FOUNDATIONS = {
   input: ['errors.ts'],
-  wasm: ['errors.ts', 'input'],
-  engine: ['errors.ts', 'input', 'wasm'],
+  wasm: ['errors.ts', 'weak.ts', 'input'],
+  engine: ['errors.ts', 'weak.ts', 'input', 'wasm'],
   live: ['errors.ts', 'input', 'engine'],
   geometry: ['errors.ts', 'input'],
 };
@@ -62,6 +62,19 @@ export default defineConfig(
       'import-x/no-cycle': ['error', { ignoreExternal: true }],
       'import-x/no-restricted-paths': ['error', { basePath: import.meta.dirname, zones: LAYERS }],
       'import-x/no-mutable-exports': 'error',
+    },
+  },
+  {
+    files: ['ts/**/*.ts'],
+    ignores: ['ts/weak.ts'],
+    rules: {
+      'no-restricted-globals': [
+        'error',
+        ...['WeakRef', 'FinalizationRegistry'].map((name) => ({
+          name,
+          message: 'Some hosts lack it. Use ts/weak.ts.',
+        })),
+      ],
     },
   },
   {

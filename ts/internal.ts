@@ -10,3 +10,4 @@ export { RigJoint, type AxisMotor, type AxisSpring, type Rig } from './joints/ri
 export { blankRecord } from './wasm/runtime.js';
 export { copyVector, countIslands, manifoldsOf, tuneBody, tuneWorld } from './world/tuning.js';
 export { atan2, cos, sin } from './trig.js';
+export { finalizer, weakRef, type Weak } from './weak.js';

@@ -41,18 +41,27 @@ export async function serveFiles(folder: string, markup: string): Promise<Site> 
 
 /** Starts the project's own Vite, as its command line does. */
 export function serveWithVite(project: string, command: 'dev' | 'preview'): Promise<Site> {
-  const args = ['node_modules/vite/bin/vite.js', command, '--host', '127.0.0.1'];
-  const vite = spawn(process.execPath, args, { cwd: project, env: userEnvironment });
-  const ended = once(vite, 'close');
-  const close = () => (vite.kill(), ended);
+  return serveWith(project, ['node_modules/vite/bin/vite.js', command, '--host', '127.0.0.1']);
+}
+
+/** Serves what `next build` made. */
+export function serveWithNext(project: string): Promise<Site> {
+  return serveWith(project, ['node_modules/next/dist/bin/next', 'start', '--hostname', '127.0.0.1', '--port', '0']);
+}
+
+/** Starts a server in Node, and waits until it prints its address. */
+function serveWith(project: string, args: string[]): Promise<Site> {
+  const server = spawn(process.execPath, args, { cwd: project, env: userEnvironment });
+  const ended = once(server, 'close');
+  const close = () => (server.kill(), ended);
   let output = '';
   return new Promise((resolve, reject) => {
-    vite.stderr.on('data', (text) => (output += text));
-    vite.stdout.on('data', (text) => {
-      const url = /http:\/\/127\.0\.0\.1:\d+\//.exec((output += text))?.[0];
+    server.stderr.on('data', (text) => (output += text));
+    server.stdout.on('data', (text) => {
+      const url = /http:\/\/127\.0\.0\.1:\d+(?=\D)/.exec((output += text))?.[0];
       if (url) resolve({ url, close });
     });
-    ended.then(() => reject(new Error(`vite ${command} ended:\n${output}`)), reject);
+    ended.then(() => reject(new Error(`${args.join(' ')} ended:\n${output}`)), reject);
   });
 }
 

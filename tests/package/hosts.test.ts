@@ -16,7 +16,7 @@ import {
 } from './support.js';
 
 const project = useProject();
-const hosts = useHosts(project);
+const { 'Next.js': next, ...hosts } = useHosts(project);
 let tarball: string, heightsInNode: number[], namesInNode: Record<string, string[]>;
 
 beforeAll(async () => {
@@ -46,6 +46,22 @@ describe.each(Object.entries(hosts).filter(([name]) => name !== 'Node'))('with %
   test('every entry point exports what it does in Node', async () => {
     expect(await run('entry-points')).toEqual(namesInNode);
   });
+});
+
+test('with Next.js, a server component and a client one both get what Node does', async () => {
+  const inNode = { heights: heightsInNode, names: namesInNode };
+  expect(await next('ball-and-names')).toEqual({ server: inNode, client: inNode });
+});
+
+test.each([
+  ['Cloudflare Workers of 2024', false],
+  ['Cloudflare Workers of 2026', true],
+] as const)('with %s, joints break and scenes rewind, on one thread', async (name, hasWeakRef) => {
+  expect(await hosts[name]('weak')).toEqual({ hasWeakRef, threads: 1, broken: [true, false], isFirstBack: true });
+});
+
+test.each(['Bun', 'Deno'] as const)('with %s too, two threads get the bits of one', async (name) => {
+  expect(await hosts[name]('threads')).toEqual({ count: 2, positions: await hosts.Node('pile') });
 });
 
 test.each(['Vite dev', 'Vite build', 'webpack'] as const)(

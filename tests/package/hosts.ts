@@ -2,7 +2,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { serveFiles, serveWithVite, useBrowser } from './browser.js';
+import { serveFiles, serveWithNext, serveWithVite, useBrowser } from './browser.js';
 import { builtEntryPoints, manifest, read, runInNode, shell } from './support.js';
 
 /** Runs a program, and gives what its default export returned. Only Vite's servers send `headers`. */
@@ -25,6 +25,17 @@ async function importMap(project: string): Promise<string> {
   return JSON.stringify({ imports: Object.fromEntries(names.map((name, index) => [name, paths[index]])) });
 }
 
+/** What Wrangler would give the runtime of Cloudflare Workers: a bundle, and the module to compile ahead. */
+const workerdConfig = (compatibilityDate: string) => `
+  using Workerd = import "/workerd/workerd.capnp";
+  const config :Workerd.Config = (services = [(name = "game", worker = (
+    compatibilityDate = "${compatibilityDate}",
+    modules = [
+      (name = "main.js", esModule = embed "dist/main.js"),
+      (name = "clatter/clatter.wasm", wasm = embed "node_modules/clatter/dist/clatter.wasm"),
+    ],
+  ))]);`;
+
 export function useHosts(project: string) {
   const open = useBrowser();
   const npx = (command: string) => shell(`npx --no -- ${command}`, project);
@@ -32,10 +43,16 @@ export function useHosts(project: string) {
   const openBundle = async () =>
     open(await serveFiles(join(project, 'dist'), '<script type="module" src="main.js"></script>'));
 
+  async function runInWorkerd(compatibilityDate: string): Promise<unknown> {
+    await npx('esbuild src/workerd.js --bundle --format=esm --external:clatter/clatter.wasm --outfile=dist/main.js');
+    writeFileSync(join(project, 'workerd.capnp'), workerdConfig(compatibilityDate));
+    return JSON.parse(/result: (.*)/.exec(await npx('workerd test workerd.capnp 2>&1'))![1]);
+  }
+
   const host =
     (run: () => Promise<unknown>): Host =>
     (program, headers) => {
-      for (const leftover of ['dist', 'node_modules/.vite', 'vite.config.js', 'result.json']) {
+      for (const leftover of ['dist', '.next', 'node_modules/.vite', 'vite.config.js', 'result.json']) {
         rmSync(join(project, leftover), { recursive: true, force: true });
       }
       writeFileSync(join(project, 'src/program.js'), `export { default } from '../programs/${program}.js';`);
@@ -46,6 +63,14 @@ export function useHosts(project: string) {
 
   return {
     Node: host(() => printedBy('src/node.js')),
+    Bun: host(async () => JSON.parse(await npx('bun src/node.js'))),
+    Deno: host(async () => JSON.parse(await npx('deno run src/node.js'))),
+    'Cloudflare Workers of 2024': host(() => runInWorkerd('2024-01-01')),
+    'Cloudflare Workers of 2026': host(() => runInWorkerd('2026-10-01')),
+    'Next.js': host(async () => {
+      await npx('next build');
+      return open(await serveWithNext(project));
+    }),
     'Vite SSR': host(() => printedBy('src/ssr.js')),
     'vitest with jsdom': host(async () => {
       await npx('vitest run --environment jsdom');

@@ -27,6 +27,10 @@ export const userEnvironment = {
     ),
   ),
   NO_COLOR: '1',
+  // These keep Bun, Deno and Next.js from calling home.
+  DO_NOT_TRACK: '1',
+  DENO_NO_UPDATE_CHECK: '1',
+  NEXT_TELEMETRY_DISABLED: '1',
 };
 
 /** What a command prints. If it fails, the error holds all that it said. */

@@ -1,3 +1,4 @@
+import { weakRef, type Weak } from '../weak.js';
 import { Roster } from './roster.js';
 
 interface Breakable {
@@ -8,7 +9,7 @@ interface Breakable {
 /** What broke a joint. */
 export interface Breakage {
   /** Weak, or a world would keep every joint that ever broke in it. */
-  readonly joint: WeakRef<Breakable>;
+  readonly joint: Weak<Breakable>;
   /** The `LoadRecord` of that step. */
   readonly load: readonly number[];
 }
@@ -23,7 +24,7 @@ export class Breakages {
   }
 
   add(joint: Breakable, load: readonly number[]): void {
-    this.roster.add((joint.breakage = { joint: new WeakRef(joint), load }));
+    this.roster.add((joint.breakage = { joint: weakRef(joint), load }));
     if (this.breaksUntilSweep-- > 0) return;
     for (const breakage of this.items) if (!breakage.joint.deref()) this.roster.delete(breakage);
     this.breaksUntilSweep = this.items.length;

@@ -1,9 +1,10 @@
 import type { Object3D } from 'three';
+import { weakRef, type Weak } from '../internal.js';
 
 interface History<T extends object> {
   readonly latest: T;
   /** Kept only while something else, such as a saved state, could bring them back. */
-  readonly earlier: readonly WeakRef<T>[];
+  readonly earlier: readonly Weak<T>[];
 }
 
 /**
@@ -20,7 +21,7 @@ export class ObjectMap<T extends object> {
 
   add(object: Object3D, latest: T): void {
     const history = this.histories.get(object);
-    const earlier = history ? [new WeakRef(history.latest), ...history.earlier.filter((item) => item.deref())] : [];
+    const earlier = history ? [weakRef(history.latest), ...history.earlier.filter((item) => item.deref())] : [];
     this.histories.set(object, { latest, earlier });
   }
 

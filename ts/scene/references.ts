@@ -1,13 +1,14 @@
 // `userData` is copied through JSON by `clone`, `toJSON` and exporters, so a component refers to things by string.
 import type { BufferGeometry, Object3D } from 'three';
 import { PhysicsError } from '../index.js';
+import { finalizer, weakRef, type Weak } from '../internal.js';
 import { nameOf } from './blame.js';
 import { mustBe, type Reader } from './fields.js';
 
 export type Asset = BufferGeometry | Object3D;
 
-const byUuid = new Map<string, WeakRef<Asset>>();
-const forgotten = new FinalizationRegistry<string>((uuid) => {
+const byUuid = new Map<string, Weak<Asset>>();
+const forgotten = finalizer<string>((uuid) => {
   if (!byUuid.get(uuid)?.deref()) byUuid.delete(uuid);
 });
 /** Keeps what an object refers to alive for as long as the object is. */
@@ -23,7 +24,7 @@ export const reference: Reader<string | undefined> = (value, label) => {
   const asset = value as Asset & Partial<BufferGeometry>;
   if (isObject3D(value) || asset.isBufferGeometry) {
     if (byUuid.get(asset.uuid)?.deref() !== asset) forgotten.register(asset, asset.uuid);
-    byUuid.set(asset.uuid, new WeakRef(asset));
+    byUuid.set(asset.uuid, weakRef(asset));
     return asset.uuid;
   }
   // Blender writes a property that points at an object as its name and type.

@@ -53,14 +53,24 @@ function reserveMemory(): WebAssembly.Memory | undefined {
   return undefined;
 }
 
-function shareInstance(): SharedInstance | undefined {
+function compile(): WebAssembly.Module | undefined {
+  try {
+    return compileEmbedded(binary);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The instance, or else why this host cannot have one. */
+function shareInstance(): SharedInstance | string {
   if (instance && runsOn(instance.memory)) return instance;
+  const module = compile();
+  if (!module) return 'the host refused to compile its WebAssembly';
   refuseLiveWorlds(CALL);
   const memory = reserveMemory();
-  if (!memory) return undefined;
+  if (!memory) return 'the host refused it shared memory';
   // After `useWasm`, the workers of the last instance are still asleep on it.
   instance?.setThreadCount(1);
-  const module = compileEmbedded(binary);
   const setThreadCount = swapInstance(CALL, module, memory).setThreadCount as (count: number) => void;
   return (instance = { module, memory, setThreadCount });
 }
@@ -106,10 +116,8 @@ export async function initThreads(options: ThreadOptions = {}): Promise<number> 
   const { count = defaultCount() } = checkOptions(options, CALL);
   checkNumber(count, COUNT, `${CALL}: count`);
   if (count === 1) return stopThreads().then(() => 1);
-  const obstacle = findObstacle();
-  if (obstacle) return stayOnOneThread(obstacle);
-  const shared = shareInstance();
-  return shared ? inTurn(() => hireHelpers(shared, count)) : stayOnOneThread('the host refused it shared memory');
+  const shared = findObstacle() ?? shareInstance();
+  return typeof shared === 'string' ? stayOnOneThread(shared) : inTurn(() => hireHelpers(shared, count));
 }
 
 /** Ends the workers. Worlds go on, on the calling thread alone, until {@link initThreads} is called again. */

@@ -1,6 +1,7 @@
 // The one wasm instance that all worlds share, and the views of its memory.
 import { PhysicsError } from '../errors.js';
 import { mustBe } from '../input/check.js';
+import { finalizer } from '../weak.js';
 import { embeddedBytes, type EmbeddedModule } from './embedded.js';
 import { binary } from './generated/binary.js';
 import * as bindings from './generated/clatter.js';
@@ -8,6 +9,8 @@ import { hasRoom, highWaterAddress, mailboxAddress, Mailbox, RawWorld } from './
 
 /** A module whose one function returns `i8x16.popcnt(i8x16.splat(0))`. */
 const SIMD_PROBE = 'AGFzbQEAAAABBQFgAAF7AwIBAAoKAQgAQQD9D/1iCw==';
+
+const HOSTS = 'Chrome 115, Firefox 93, Safari 16.4, Node 20.19 or newer';
 
 let memory: WebAssembly.Memory | undefined;
 let doubles = new Float64Array(0);
@@ -24,15 +27,13 @@ let restart: (() => void) | undefined;
 export function compileEmbedded(embedded: EmbeddedModule): WebAssembly.Module {
   const probe = Uint8Array.from(atob(SIMD_PROBE), (character) => character.charCodeAt(0));
   if (typeof WebAssembly !== 'object' || !WebAssembly.validate(probe)) {
-    throw new PhysicsError(
-      'clatter needs WebAssembly SIMD, which this host lacks. Use Chrome 96, Firefox 89, Safari 16.4, Node 20 or later.',
-    );
+    throw new PhysicsError(`clatter needs WebAssembly SIMD, which this host lacks. Use ${HOSTS}.`);
   }
   try {
     return new WebAssembly.Module(embeddedBytes(embedded));
   } catch (cause) {
     throw new PhysicsError(
-      "clatter could not compile its WebAssembly. If this host forbids compiling, pass 'clatter/clatter.wasm' to useWasm first.",
+      `clatter could not compile its WebAssembly, which needs ${HOSTS}. If this host forbids compiling, pass 'clatter/clatter.wasm' to useWasm first.`,
       { cause },
     );
   }
@@ -176,7 +177,7 @@ interface Remains {
 }
 
 /** The net under a world that was dropped without `dispose()`. */
-const forgotten = /* @__PURE__ */ new FinalizationRegistry<Remains>((remains) => {
+const forgotten = /* @__PURE__ */ finalizer<Remains>((remains) => {
   remains.dispose();
   freeWorld(remains.raw);
 });

@@ -50,7 +50,7 @@ export function pushAside(
   for (const touch of met) {
     const { body, point, normal } = touch;
     if (!body.isDynamic || body === ground || Math.abs(normal.dot(build.up)) >= build.slopeCosine) continue;
-    if (normal.dot(velocity) >= 0 || met.findLast((other) => other.body === body) !== touch) continue;
+    if (normal.dot(velocity) >= 0 || met.filter((other) => other.body === body).pop() !== touch) continue;
     const lag = _along.copy(normal).negate().dot(velocity) - _motion.read(body).speedAt(point, _along);
     const hastening = lag / (_motion.inverseMassAt(point, _along) * timestep);
     // The first of a row of light bodies has to push all the rest.

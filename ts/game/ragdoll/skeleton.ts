@@ -102,7 +102,7 @@ export function planSkeleton(model: Object3D, { bones }: SkinnedRagdollOptions):
   });
   const lines = pieces.map(({ bone }) => [bone, ...ancestorsOf(bone)]);
   const shared = lines[0].filter((candidate) => lines.every((line) => line.includes(candidate)));
-  const root = shared.findLast((candidate) => anatomy.has(candidate)) ?? shared[0];
+  const root = shared.filter((candidate) => anatomy.has(candidate)).pop() ?? shared[0];
   if (!root) throw new PhysicsError(mustBe(`${CALL}: model`, 'a model whose bones have a common ancestor', model));
   return { root, parts, meshes };
 }

@@ -90,7 +90,7 @@ export function makeParts(shapes: readonly FullShape[], assets: Assets, path: st
 
 /** What the parts weigh, up to the last one that updates the body's mass. */
 function weighParts(parts: readonly Part[]): MassProperties | undefined {
-  const count = parts.findLastIndex(({ shape }) => shape.updateBodyMass) + 1 || parts.length;
+  const count = parts.map(({ shape }) => shape.updateBodyMass).lastIndexOf(true) + 1 || parts.length;
   let total: MassProperties | undefined;
   for (const { shape, colliders } of parts.slice(0, count)) {
     for (const collider of shape.density > 0 ? colliders : []) {
