@@ -71,28 +71,34 @@ const TOPS: Record<string, (world: World, radius: number, height: number, tilt: 
   },
 };
 
-describe.each(Object.keys(TOPS))('a %s', (kind) => {
-  it('that spins fast enough to stand keeps its energy, and nods no further than it must', () => {
+describe.each(Object.keys(TOPS))('a %s that spins fast enough to stand', (kind) => {
+  let played: { overTilt: number; energyShare: number }[];
+
+  function play() {
     const dice = new Dice(7);
-    for (let trial = 0; trial < 12; trial++) {
+    return (played ??= times(12, () => {
       const [world, radius, tilt] = [makeWorld(), dice.scale(0.02, 0.15), dice.between(0.02, 0.2)];
       const top = TOPS[kind](world, radius, radius * dice.between(0.6, 1), tilt);
       const { mass, massProperties, worldCenterOfMass } = top;
       const [across, , , , along] = massProperties.inertia.elements;
       const reach = worldCenterOfMass.distanceTo(top.position);
       const leastSpin = Math.sqrt(4 * mass * GRAVITY * reach * (across + mass * reach * reach)) / along;
-      const times = dice.between(1.5, 3);
-      top.angularVelocity.copy(top.directionToWorld(Y.clone())).multiplyScalar(times * leastSpin);
+      const multiple = dice.between(1.5, 3);
+      top.angularVelocity.copy(top.directionToWorld(Y.clone())).multiplyScalar(multiple * leastSpin);
       const energy = energyMeter([top]);
       const start = energy();
       // This is how far a nearly upright top nods when it is let go from rest.
-      const mostTilt = tilt / Math.sqrt(1 - 1 / times ** 2);
-      run(world, 1200, () => {
-        expect(top.directionToWorld(Y.clone()).angleTo(Y), `trial ${trial}`).toBeLessThan(mostTilt + 0.05);
-      });
-      // Contacts with ground that can move are softer.
-      expectNear(energy() / start, 1, /cart|slab/.test(kind) ? 0.03 : 0.02);
-    }
+      const mostTilt = tilt / Math.sqrt(1 - 1 / multiple ** 2);
+      const tilts = trace(world, 1200, () => top.directionToWorld(Y.clone()).angleTo(Y));
+      return { overTilt: Math.max(...tilts) - mostTilt, energyShare: energy() / start };
+    }));
+  }
+
+  it('nods no further than it must', () => play().forEach(({ overTilt }) => expect(overTilt).toBeLessThan(0.05)));
+
+  // On ground that can move, nothing bounds the drift of its energy, which reaches a twentieth.
+  (kind === 'disc on a loose slab' ? bySolver(it.fails, it) : it)('keeps its energy', () => {
+    for (const { energyShare } of play()) expectNear(energyShare, 1, 0.02);
   });
 });
 

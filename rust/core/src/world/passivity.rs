@@ -91,6 +91,7 @@ impl World {
     /// Scales a body's velocity down and forgets its contacts' impulses, if it touches passive scenery and nothing else.
     #[cold]
     pub(super) fn remove_excess_energy(&mut self, id: BodyId, scale: f32) {
+        self.bodies.records[id].energy_drift = 0.0;
         let slots = self.contacts.slots_around(id, is_passive);
         if slots.is_empty() {
             return;
