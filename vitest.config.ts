@@ -19,6 +19,17 @@ export default defineConfig({
           exclude: ['tests/api/{helper,mass,mover,out-of-memory,rays,runtime}.test.ts'],
         },
       },
+      {
+        extends: true,
+        resolve: { alias: [{ find: /^three(\/.*)?$/, replacement: 'three-r160$1' }] },
+        test: {
+          name: 'three-r160',
+          provide: { solver: 'soft-step' },
+          include: ['tests/api/as-drawn.test.ts', 'tests/components/materials.test.ts'],
+          // Its addons import `three` too.
+          server: { deps: { inline: [/three-r160/] } },
+        },
+      },
     ],
     // Vitest keeps a core back, which would leave a machine with two running one file at a time.
     maxWorkers: Math.max(availableParallelism() - 1, 2),

@@ -1,7 +1,16 @@
 // All that the optional entry points may use besides the public API. The linter holds them to it. None exports this.
 /** @internal */
 export { rotationVectorOf } from './body/pose.js';
+export { stretchable } from './body/binding.js';
+/** @internal */
+export { fittedHullOptions } from './colliders/convex.js';
+/** @internal */
+export { meshOptions } from './colliders/mesh.js';
 export { DeferredError } from './errors.js';
+export { instancedMeshOf, isInstancedMesh, meshesDrawnWith } from './geometry/instanced.js';
+export { readSolids } from './geometry/read.js';
+export { isSolid, partsOf, solidOf, solidsUnder, type Solid } from './geometry/solids.js';
+export * from './geometry/world-matrix.js';
 export { unpackPoints } from './geometry/write.js';
 export * from './input/check.js';
 export * from './input/limits.js';

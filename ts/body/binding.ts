@@ -2,6 +2,7 @@
 import { Matrix3, Matrix4, type InstancedMesh, type Object3D } from 'three';
 import { PhysicsError } from '../errors.js';
 import { Frame, Placement } from '../geometry/frame.js';
+import { instancedMeshOf, isInstancedMesh } from '../geometry/instanced.js';
 import { checkNumber, checkObject3D, describe, mustBe } from '../input/check.js';
 import type { Source } from './create.js';
 import type { BodyInstance, BodyOptions } from './options.js';
@@ -11,13 +12,11 @@ const _parent = /* @__PURE__ */ new Frame();
 const _matrix = /* @__PURE__ */ new Matrix4();
 const _inverse = /* @__PURE__ */ new Matrix4();
 
-function isInstancedMesh(object: unknown): object is InstancedMesh {
-  return (object as Partial<InstancedMesh> | undefined)?.isInstancedMesh === true;
-}
-
-export function checkInstancedMesh(mesh: InstancedMesh, label: string): InstancedMesh {
-  if (isInstancedMesh(mesh)) return mesh;
-  throw new PhysicsError(mustBe(label, 'an InstancedMesh', mesh));
+/** The mesh, or the one that stands for a group of them with the same instances. */
+export function checkInstancedMesh(source: Object3D, label: string): InstancedMesh {
+  const mesh = instancedMeshOf(source);
+  if (mesh) return mesh;
+  throw new PhysicsError(mustBe(label, 'an InstancedMesh', source));
 }
 
 export function checkBoundObject(object: Object3D, call: string): Object3D {
@@ -63,13 +62,16 @@ export function locate(object?: Object3D, instance?: BodyInstance): Placement | 
   return _placement.setFromMatrix(_matrix.fromArray(mesh.instanceMatrix.array, 16 * index), mesh);
 }
 
+/** The objects that may be stretched as they turn, as three's physics addons let them be. */
+export const stretchable = /* @__PURE__ */ new WeakSet<Object3D>();
+
 /** Refuses a space that would stretch a dynamic body as it turns. */
 export function checkDrawnRigid(object: Object3D | undefined, mesh: InstancedMesh | undefined, call: string): void {
   const parent = object?.parent ?? mesh;
   if (!parent) return;
   _parent.follow(parent);
-  if (_parent.isUniform()) return;
-  const scale = describe(parent.getWorldScale(_placement.position));
+  if (_parent.isUniform() || stretchable.has((object ?? mesh) as Object3D)) return;
+  const scale = describe(_placement.position.setFromMatrixScale(_parent.matrix));
   const fix = object
     ? 'Reparent it with scene.attach(object), or move the scale from the parent to the object.'
     : 'Move the scale from the mesh and its parents to the instances, or reparent the mesh with scene.add(mesh).';

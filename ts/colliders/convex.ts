@@ -2,6 +2,7 @@ import { Vector3, type BufferGeometry, type Vector3Like } from 'three';
 import { geometryError } from '../engine/faults.js';
 import { HANDLE } from '../engine/handle.js';
 import { ShapeSource } from '../engine/shapes.js';
+import { thicken } from '../geometry/flat.js';
 import { readTriangles, type GeometrySource } from '../geometry/read.js';
 import { toBufferGeometry } from '../geometry/write.js';
 import { checkOptions, checkPoints } from '../input/check.js';
@@ -35,9 +36,9 @@ interface Polyhedron {
   readonly edges: readonly (readonly [number, number])[];
 }
 
-function prepareHull(points: Float64Array, call: string): ShapeSource {
+function prepareHull(points: Float64Array, call: string, mayBeFlat = false): ShapeSource {
   ensureStarted();
-  const corners = hullCorners(points);
+  const corners = hullCorners(points) ?? (mayBeFlat && points.length > 0 ? hullCorners(thicken(points)) : undefined);
   if (!corners) throw geometryError(call);
   const source = new ShapeSource(ShapeKind.Hull, [corners], (raw) => raw.cookHull(corners));
   source.hull = { corners, mass: collectMass() };
@@ -52,9 +53,12 @@ function describe(corners: Float64Array): Polyhedron {
   return { vertices: hull.vertices.map((vertex) => new Vector3().copy(vertex)), faces, edges: hull.edges };
 }
 
-/** @internal Options from which any number of colliders can be made around packed points, at the cost of one. */
-export function hullOptions(points: Float64Array, call: string): ConvexColliderOptions & Prepared {
-  return { points: [], [PREPARED]: prepareHull(points, call) };
+/**
+ * @internal Options from which any number of colliders can be made around a mesh's packed points, at the cost of one.
+ * Points in one plane are given a thickness.
+ */
+export function fittedHullOptions(points: Float64Array, call: string): ConvexColliderOptions & Prepared {
+  return { points: [], [PREPARED]: prepareHull(points, call, true) };
 }
 
 /** The smallest convex shape around some points. One with more than 128 corners is simplified to that many. */
@@ -72,7 +76,7 @@ export class ConvexCollider extends Collider {
   /** The hull of the vertices that are drawn. */
   static fromGeometry(geometry: GeometrySource, options: ColliderOptions = {}): ConvexCollider {
     const call = 'ConvexCollider.fromGeometry';
-    const hull = hullOptions(readTriangles(geometry, call).positions, call);
+    const hull = { points: [], [PREPARED]: prepareHull(readTriangles(geometry, call).positions, call) };
     return new ConvexCollider({ ...checkOptions(options, call), ...hull });
   }
 

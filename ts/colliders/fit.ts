@@ -1,10 +1,11 @@
 import { Box3, Vector3 } from 'three';
 import { InvalidMeshError } from '../errors.js';
+import { FLAT_THICKNESS } from '../geometry/flat.js';
 import type { Triangles } from '../geometry/read.js';
 import { checkChoice } from '../input/check.js';
 import { SIZE } from '../input/limits.js';
 import type { Collider } from './collider.js';
-import { ConvexCollider, hullOptions } from './convex.js';
+import { ConvexCollider, fittedHullOptions } from './convex.js';
 import { MeshCollider, meshOptions } from './mesh.js';
 import { BoxCollider, CapsuleCollider, ConeCollider, CylinderCollider, SphereCollider } from './primitives.js';
 
@@ -16,8 +17,6 @@ export type ColliderMaker = () => Collider;
 
 const SHORTHANDS: readonly ColliderShorthand[] = ['box', 'sphere', 'capsule', 'cylinder', 'cone', 'convex', 'mesh'];
 
-/** The thickness, in metres, that a flat mesh's bounds are given. */
-const FLAT_THICKNESS = 0.001;
 /** Bounds thinner than this share of their length are flat, but for 32-bit rounding. */
 const FLAT_SHARE = 1e-6;
 
@@ -49,7 +48,7 @@ export function fit(shorthand: string, triangles: Triangles, call: string): Coll
       `${call}: there are no meshes to fit a '${shape}' collider to. Pass a collider instead.`,
     );
   }
-  if (shape === 'convex') return maker(ConvexCollider, hullOptions(positions, call));
+  if (shape === 'convex') return maker(ConvexCollider, fittedHullOptions(positions, call));
   if (shape === 'mesh') return maker(MeshCollider, meshOptions(triangles, call));
 
   const bounds = new Box3().setFromArray(positions);

@@ -1,8 +1,9 @@
-import type { InstancedMesh, Object3D } from 'three';
+import type { BufferAttribute, InstancedMesh, Object3D } from 'three';
 import type { Body } from '../body/body.js';
 import type { BodyState } from '../body/state.js';
 import { Roster } from '../engine/roster.js';
 import { Frame } from '../geometry/frame.js';
+import { firstMeshOf, meshesDrawnWith } from '../geometry/instanced.js';
 import { RunRecord, type RawWorld } from '../wasm/generated/clatter.js';
 import { heap, heap32, post } from '../wasm/runtime.js';
 
@@ -12,6 +13,8 @@ const MATRIX_LENGTH = 16;
 interface Batch {
   readonly id: number;
   readonly mesh: InstancedMesh;
+  /** That mesh, and any that draw its other materials. */
+  readonly meshes: readonly InstancedMesh[];
   readonly frame: Frame;
   /** By the index of their instances. */
   readonly members: (BodyState | undefined)[];
@@ -34,7 +37,8 @@ export class InstanceDrawer {
   }
 
   bodyOf(mesh: Object3D, index: number): Body | undefined {
-    return this.byMesh.get(mesh)?.members[Number.isInteger(index) ? index : -1]?.body;
+    const batch = this.byMesh.get(mesh) ?? this.byMesh.get(firstMeshOf(mesh) as Object3D);
+    return batch?.members[Number.isInteger(index) ? index : -1]?.body;
   }
 
   bind(state: BodyState): void {
@@ -70,15 +74,19 @@ export class InstanceDrawer {
     let previous: Batch | undefined;
     for (let at = start; at < start + length; at += RunRecord.Length) {
       const batch = this.byId[view[at + RunRecord.Batch]] as Batch;
-      copyRun(batch, view[at + RunRecord.Source], view[at + RunRecord.First], view[at + RunRecord.Count]);
-      if (batch !== previous) markChanged(batch.mesh);
+      for (let index = 0; index < batch.meshes.length; index++) {
+        const mesh = batch.meshes[index];
+        copyRun(batch, mesh, view[at + RunRecord.Source], view[at + RunRecord.First], view[at + RunRecord.Count]);
+        if (batch !== previous) markChanged(mesh);
+      }
       previous = batch;
     }
   }
 
   private addBatch(mesh: InstancedMesh): Batch {
     const id = this.raw.addBatch();
-    const batch = { id, mesh, frame: new Frame(), members: [], memberCount: 0, hasLeaders: false, wholeRun: undefined };
+    const [meshes, frame] = [meshesDrawnWith(mesh), new Frame()];
+    const batch = { id, mesh, meshes, frame, members: [], memberCount: 0, hasLeaders: false, wholeRun: undefined };
     this.byId[id] = batch;
     this.byMesh.set(mesh, batch);
     this.batches.add(batch);
@@ -93,9 +101,9 @@ export class InstanceDrawer {
   }
 }
 
-function copyRun(batch: Batch, source: number, first: number, count: number): void {
+function copyRun(batch: Batch, mesh: InstancedMesh, source: number, first: number, count: number): void {
   const floats = heap32();
-  const target = batch.mesh.instanceMatrix.array;
+  const target = mesh.instanceMatrix.array;
   const length = count * MATRIX_LENGTH;
   const offset = first * MATRIX_LENGTH;
   if (batch.hasLeaders || count < batch.memberCount || offset + length > target.length) {
@@ -111,8 +119,23 @@ function copyRun(batch: Batch, source: number, first: number, count: number): vo
   target.set(batch.wholeRun, offset);
 }
 
-function markChanged(mesh: InstancedMesh): void {
+/** Kept so that a frame allocates none. */
+const wholeRanges = /* @__PURE__ */ new WeakMap<BufferAttribute, { start: number; count: number }>();
+
+/** three uploads only the listed ranges if there are any, and a program may list one of its own before it renders. */
+function listWholeRange(attribute: BufferAttribute): void {
+  const { updateRanges, array } = attribute;
+  let range = wholeRanges.get(attribute);
+  if (!range) wholeRanges.set(attribute, (range = { start: 0, count: 0 }));
+  // three edits ranges as it merges them.
+  range.start = 0;
+  range.count = array.length;
+  if (!updateRanges.includes(range)) updateRanges.push(range);
+}
+
+export function markChanged(mesh: InstancedMesh): void {
   mesh.instanceMatrix.needsUpdate = true;
+  listWholeRange(mesh.instanceMatrix);
   // three.js works these out again when it next needs them.
   mesh.boundingSphere = null;
   mesh.boundingBox = null;

@@ -3,7 +3,7 @@ import type { Body } from '../body/body.js';
 import { rotationOf } from '../body/pose.js';
 import type { BodyState } from '../body/state.js';
 import { Roster } from '../engine/roster.js';
-import { Frame, pivotShift, type Pivoted } from '../geometry/frame.js';
+import { Frame } from '../geometry/frame.js';
 import { readVector } from '../live/vectors.js';
 import { BodyKind, BodyRecord, DrawnRecord, type RawWorld } from '../wasm/generated/clatter.js';
 import { heap } from '../wasm/runtime.js';
@@ -29,7 +29,6 @@ interface Family {
 
 const _position = /* @__PURE__ */ new Vector3();
 const _quaternion = /* @__PURE__ */ new Quaternion();
-const _scale = /* @__PURE__ */ new Vector3();
 
 /** Moves bound objects to their bodies. A pass visits the bodies that moved, and each watched parent once. */
 export class ObjectDrawer {
@@ -106,7 +105,7 @@ export class ObjectDrawer {
       readVector(state, BodyRecord.Position, _position);
       rotationOf(state, _quaternion);
     } else return;
-    if (family.frame.toLocal(_position, _quaternion)) place(objectOf(binding));
+    family.frame.place(objectOf(binding), _position, _quaternion);
   }
 
   /** Whether a parent has moved since it was last looked at. Bound ancestors are drawn first, as they move it. */
@@ -163,18 +162,4 @@ function readPose(address: number): void {
   const turn = address + DrawnRecord.Quaternion;
   _position.set(view[position], view[position + 1], view[position + 2]);
   _quaternion.set(view[turn], view[turn + 1], view[turn + 2], view[turn + 3]);
-}
-
-/** Gives an object the scratch pose. */
-function place(object: Pivoted): void {
-  object.position.copy(_position);
-  object.quaternion.copy(_quaternion);
-  if (object.pivot) object.position.sub(pivotShift(object, _quaternion));
-  if (object.matrixAutoUpdate) return;
-  // three.js will not rebuild this matrix, and it may hold a scale that `object.scale` does not.
-  _scale.setFromMatrixScale(object.matrix);
-  if (object.matrix.determinant() < 0) _scale.x = -_scale.x;
-  // The quaternion has 32 bits, and its length would pass into the scale anew at every frame.
-  object.matrix.compose(_position, _quaternion.normalize(), _scale);
-  object.matrixWorldNeedsUpdate = true;
 }

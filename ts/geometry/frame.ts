@@ -1,16 +1,17 @@
 // How a three.js transform, which may scale and mirror, splits into a rigid pose and what is left to bake into a shape.
 import { Matrix4, Quaternion, Vector3, type Object3D } from 'three';
 import { toUnitLength } from '../input/check.js';
+import { IDENTITY, isPinned, spaceOf, worldMatrixOf } from './world-matrix.js';
 
 /** How far a scale may be from uniform, as a share of it. Exporters round to 32 bits, and some to six digits. */
 const UNIFORM_TOLERANCE = 1e-4;
 
-const IDENTITY = /* @__PURE__ */ new Matrix4();
 const ONE = /* @__PURE__ */ new Vector3(1, 1, 1);
 const _x = /* @__PURE__ */ new Vector3();
 const _y = /* @__PURE__ */ new Vector3();
 const _z = /* @__PURE__ */ new Vector3();
 const _turn = /* @__PURE__ */ new Quaternion();
+const _matrix = /* @__PURE__ */ new Matrix4();
 
 /** The rotation in a matrix. One that flattens space has none. */
 function rotationOf(matrix: Matrix4, target: Quaternion): Quaternion {
@@ -20,11 +21,24 @@ function rotationOf(matrix: Matrix4, target: Quaternion): Quaternion {
 }
 
 /** Only recent releases of three give an object a pivot. */
-export type Pivoted = Object3D & { pivot?: Vector3 | null };
+type Pivoted = Object3D & { pivot?: Vector3 | null };
 
 /** How far an object's `pivot` moves its origin from its `position` when it is turned so. Valid until the next call. */
-export function pivotShift({ pivot, scale }: Pivoted, turn: Quaternion): Vector3 {
+function pivotShift({ pivot, scale }: Pivoted, turn: Quaternion): Vector3 {
   return pivot ? _x.copy(pivot).multiply(scale).applyQuaternion(turn).negate().add(pivot) : _x.set(0, 0, 0);
+}
+
+/** The signs in an object's own scale, which are no part of its pose. Valid until the next call. */
+function signsOf({ matrixAutoUpdate, scale: { x, y, z } }: Object3D): Vector3 {
+  return matrixAutoUpdate ? _z.set(x < 0 ? -1 : 1, y < 0 ? -1 : 1, z < 0 ? -1 : 1) : ONE;
+}
+
+/** Gives a frozen matrix a pose. It keeps its scale, which may not be the object's, and `signs` are those in that. */
+function repose(matrix: Matrix4, position: Vector3, quaternion: Quaternion, signs: Vector3): void {
+  _y.setFromMatrixScale(matrix).multiply(signs);
+  if (matrix.determinant() * signs.x * signs.y * signs.z < 0) _y.x = -_y.x;
+  // The quaternion has 32 bits, and its length would pass into the scale anew at every frame.
+  matrix.compose(position, _turn.copy(quaternion).normalize(), _y);
 }
 
 /** The space in which an object's children, or a mesh's instances, are placed. */
@@ -40,8 +54,7 @@ export class Frame {
 
   /** Catches up with `object`, or with the world itself for null. Returns whether anything changed. */
   follow(object: Object3D | null): boolean {
-    object?.updateWorldMatrix(true, false);
-    const matrix = object?.matrixWorld ?? IDENTITY;
+    const matrix = spaceOf(object);
     if (matrix.equals(this.matrix)) return false;
     this.inverse.copy(this.matrix.copy(matrix)).invert();
     rotationOf(matrix, this.rotation);
@@ -67,11 +80,29 @@ export class Frame {
   }
 
   /** Takes a pose from the world to this space, in place. Returns false if the space is flat, and so holds none. */
-  toLocal(position: Vector3, quaternion: Quaternion): boolean {
+  private toLocal(position: Vector3, quaternion: Quaternion): boolean {
     if (this.isWorld) return true;
     position.applyMatrix4(this.inverse);
     this.mirror(quaternion.premultiply(_turn.copy(this.rotation).conjugate()));
     return Number.isFinite(position.x);
+  }
+
+  /** Gives an object in this space a pose in the world, which is overwritten. It writes the matrices that are frozen. */
+  place(object: Pivoted, position: Vector3, quaternion: Quaternion): void {
+    const wasPinned = isPinned(object);
+    if (wasPinned) {
+      repose(object.matrixWorld, position, quaternion, signsOf(object));
+      object.matrixWorldNeedsUpdate = true;
+    }
+    if (!this.toLocal(position, quaternion)) return;
+    object.position.copy(position);
+    object.quaternion.copy(quaternion);
+    if (object.pivot) object.position.sub(pivotShift(object, quaternion));
+    if (!object.matrixAutoUpdate) {
+      repose(object.matrix, position, quaternion, ONE);
+      object.matrixWorldNeedsUpdate = true;
+    }
+    if (!object.matrixWorldAutoUpdate && !wasPinned) object.matrixWorld.copy(worldMatrixOf(object, this.matrix));
   }
 
   private mirror(turn: Quaternion): Quaternion {
@@ -88,6 +119,7 @@ export class Placement {
 
   /** Finds an object. Its own scale, even a negative one, is no part of its pose. */
   setFromObject(object: Object3D): this {
+    if (isPinned(object)) return this.setFromMatrix(_matrix.copy(object.matrixWorld).scale(signsOf(object)), null);
     if (!object.matrixAutoUpdate) return this.setFromMatrix(object.matrix, object.parent);
     this.position.copy(object.position);
     toUnitLength(this.quaternion.copy(object.quaternion));

@@ -1,13 +1,16 @@
 // The one reader of three.js geometry, for mass, fitted colliders, hulls, meshes and voxels alike.
 import { Matrix4, Vector3 } from 'three';
-import type { BufferGeometry, InstancedMesh, Mesh, Object3D, SkinnedMesh } from 'three';
+import type { BufferGeometry, InstancedMesh, Mesh, Object3D } from 'three';
 import { InvalidMeshError } from '../errors.js';
 import { describe, isWithin, mustBe } from '../input/check.js';
 import { MAX_OFFSET, MAX_TRIANGLES } from '../input/limits.js';
 import { Placement } from './frame.js';
+import { meshesDrawnWith } from './instanced.js';
+import { solidsUnder, type Solid } from './solids.js';
+import { worldMatrixOf } from './world-matrix.js';
 
 /**
- * Something with triangles. An object stands for every mesh under it as three.js now draws them, in the frame that
+ * Something with triangles. An object stands for every solid mesh under it as three.js now draws them, in the frame that
  * a body made from that object would have: its scale is baked in, and its position and rotation are not.
  */
 export type GeometrySource = BufferGeometry | Object3D;
@@ -52,33 +55,6 @@ function partOf(geometry: BufferGeometry, mesh?: Mesh, transform?: Matrix4): Par
     covered = end;
   }
   return { geometry, mesh, transform, spans };
-}
-
-function partsUnder(root: Object3D, call: string): Part[] {
-  const toBody = _placement.setFromObject(root).getInverse(new Matrix4());
-  root.updateMatrixWorld(true);
-  const parts: Part[] = [];
-  root.traverse((object) => {
-    const mesh = object as Mesh & Partial<InstancedMesh & SkinnedMesh>;
-    if (!mesh.isMesh) return;
-    if ('isBatchedMesh' in mesh) {
-      throw new InvalidMeshError(`${call}: a BatchedMesh cannot be read. Pass the geometry it was made from.`);
-    }
-    // Bones need not lie under the root.
-    mesh.skeleton?.bones.forEach((bone) => bone.updateWorldMatrix(true, false));
-    const transform = toBody.clone().multiply(mesh.matrixWorld);
-    if (!mesh.instanceMatrix) parts.push(partOf(mesh.geometry, mesh, transform));
-    else for (const part of instancesOf(mesh as InstancedMesh, transform)) parts.push(part);
-  });
-  return parts;
-}
-
-function instancesOf(mesh: InstancedMesh, transform: Matrix4): Part[] {
-  const part = partOf(mesh.geometry, mesh);
-  return Array.from({ length: mesh.count }, (_, index) => ({
-    ...part,
-    transform: new Matrix4().fromArray(mesh.instanceMatrix.array, 16 * index).premultiply(transform),
-  }));
 }
 
 /** Gathers parts into one list of triangles. */
@@ -165,15 +141,31 @@ function gather(parts: readonly Part[], call: string): Triangles {
   return gatherer.finish();
 }
 
+/** Copies out the triangles of some meshes. */
+export function readSolids(solids: readonly Solid[], call: string): Triangles {
+  const parts = solids.map(({ mesh, transform }) => {
+    if (!('isBatchedMesh' in mesh)) return partOf(mesh.geometry, mesh, transform);
+    throw new InvalidMeshError(`${call}: a BatchedMesh cannot be read. Pass the geometry it was made from.`);
+  });
+  return gather(parts, call);
+}
+
+function solidsInOwnFrame(object: Object3D): Solid[] {
+  const toBody = _placement.setFromObject(object).getInverse(new Matrix4());
+  const world = worldMatrixOf(object, _placement.parent.matrix);
+  return solidsUnder(object, toBody.multiply(world), undefined, world);
+}
+
 /** Copies out what three.js would draw, which may be nothing. */
 export function readTriangles(source: GeometrySource, call: string): Triangles {
   const flags = source as Partial<Pick<BufferGeometry, 'isBufferGeometry'> & Pick<Object3D, 'isObject3D'>> | undefined;
   if (flags?.isBufferGeometry) return gather([partOf(source as BufferGeometry)], call);
-  if (flags?.isObject3D) return gather(partsUnder(source as Object3D, call), call);
+  if (flags?.isObject3D) return readSolids(solidsInOwnFrame(source as Object3D), call);
   throw new InvalidMeshError(mustBe(`${call}: geometry`, 'a BufferGeometry or an Object3D', source));
 }
 
 /** Copies out one instance of `mesh`, under `transform` in place of its matrix. */
 export function readInstance(mesh: InstancedMesh, transform: Matrix4, call: string): Triangles {
-  return gather([partOf(mesh.geometry, mesh, transform)], call);
+  const parts = meshesDrawnWith(mesh).map((each) => partOf(each.geometry, each, transform));
+  return gather(parts, call);
 }

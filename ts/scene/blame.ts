@@ -1,6 +1,6 @@
 // In a level of thousands of objects, an error is of use only if it says which one is wrong.
 import type { Object3D } from 'three';
-import { PhysicsError } from '../index.js';
+import { InvalidMassError, InvalidMeshError, PhysicsError } from '../index.js';
 
 /** The name that its author gave an object. GLTFLoader strips dots and spaces from `name`. */
 export function nameOf(object: Object3D): string {
@@ -30,6 +30,11 @@ export function blame<T>(call: string, object: Object3D, work: () => T): T {
     blamed.add(named);
     throw named;
   }
+}
+
+/** Whether an error is of the kinds that an object's scale can cause. */
+export function isTooSmall(error: unknown): boolean {
+  return error instanceof InvalidMeshError || error instanceof InvalidMassError || error instanceof RangeError;
 }
 
 export function checkObject(object: Object3D, call: string): Object3D {

@@ -2,11 +2,12 @@ import { Vector3, type Mesh, type Object3D, type Vector3Like } from 'three';
 import { Body, PhysicsError, World } from '../index.js';
 import { blame, checkObject } from './blame.js';
 import { finite } from './fields.js';
+import { beLenientWith } from './leniency.js';
 import { READERS } from './markup.js';
+import { instancesOf } from './primitives.js';
 import { publish } from './publish.js';
 import { ScenePhysics } from './scene-physics.js';
 import { terrainCollider } from './terrain.js';
-import { isInstancedMesh } from './triangles.js';
 
 /** The most time, in seconds, that one tick makes up for. A hidden tab gets about one tick a second. */
 const LONGEST_TICK = 1 / 30;
@@ -59,10 +60,10 @@ function start(): ClatterPhysics {
 
   function bodyOf(mesh: Mesh, index: number, call: string): Body {
     const body = world.bodyOf(checkObject(mesh, call), index);
-    if (body && (body.instance || !isInstancedMesh(mesh))) return body;
+    if (body && (body.instance || !instancesOf(mesh))) return body;
     return blame(call, mesh, () => {
       throw new PhysicsError(
-        `${isInstancedMesh(mesh) ? `instance ${finite(index, 'index')}` : 'the mesh'} has no body. Add it first.`,
+        `${instancesOf(mesh) ? `instance ${finite(index, 'index')}` : 'the mesh'} has no body. Add it first.`,
       );
     });
   }
@@ -76,7 +77,11 @@ function start(): ClatterPhysics {
   return {
     world,
     removeMesh,
-    addScene: (scene) => void physics.addScene(scene),
+    addScene(scene) {
+      const call = 'ScenePhysics.addScene';
+      checkObject(scene, call).traverse((object) => blame(call, object, () => beLenientWith(object)));
+      physics.addScene(scene);
+    },
     addMesh(mesh, mass = 0, restitution = 0, friction = 0.5, linearDamping = 0, angularDamping = 0) {
       const call = 'ClatterPhysics.addMesh';
       const given = { mass, restitution, friction, linearDamping, angularDamping };
@@ -85,6 +90,7 @@ function start(): ClatterPhysics {
       // Meshes often share one `physics` object, so it is replaced and not edited.
       mesh.userData.physics = { ...(typeof earlier === 'object' && earlier), ...settings };
       removeMesh(mesh);
+      beLenientWith(mesh);
       physics.addObject(mesh);
     },
     setMeshPosition(mesh, position, index = 0) {

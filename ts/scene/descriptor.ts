@@ -4,12 +4,12 @@ import { PhysicsError, type BodyType, type Collider, type ColliderOptions } from
 import { blame } from './blame.js';
 import { geometryMaker } from './geometry-shapes.js';
 import { Inputs } from './inputs.js';
-import { isSeparate, read, type Markup } from './markup.js';
+import { childrenOf, isSeparate, read, type Markup } from './markup.js';
 import { Seat, type Part } from './part.js';
+import { instancesOf } from './primitives.js';
 import { isObject3D } from './references.js';
 import { assetOf, meshCollider, primitiveCollider, seatOf } from './shapes.js';
 import type { Transform } from './transform.js';
-import { isInstancedMesh } from './triangles.js';
 
 /** What an object's components ask for. */
 export class BodyDescriptor {
@@ -71,9 +71,9 @@ export class BodyDescriptor {
         this.note(child, own);
         parts.push(this.makePart(child, own, frame.clone().descend(object, child), options));
       });
-      child.children.forEach(visit);
+      childrenOf(child).forEach(visit);
     };
-    object.children.forEach(visit);
+    childrenOf(object).forEach(visit);
     return parts;
   }
 
@@ -89,7 +89,7 @@ export class BodyDescriptor {
     this.noted.add(object);
     this.inputs.noteComponent(object, 'collision');
     // Instances are drawn at the size that their bodies were made with, whatever becomes of their mesh's scale.
-    if (collision?.type !== 'mesh' || (isInstancedMesh(this.object) && !this.follows)) return;
+    if (collision?.type !== 'mesh' || (instancesOf(this.object) && !this.follows)) return;
     const asset = assetOf(object, collision);
     this.inputs.noteScale(object);
     if (isObject3D(asset)) this.inputs.noteScale(asset);

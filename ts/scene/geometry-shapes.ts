@@ -4,15 +4,14 @@ import {
   BoxCollider,
   CapsuleCollider,
   ConeCollider,
-  ConvexCollider,
   CylinderCollider,
-  MeshCollider,
   SphereCollider,
   type Collider,
   type ColliderOptions,
 } from '../index.js';
+import { isSolid, solidOf } from '../internal.js';
 import type { Site } from './shapes.js';
-import { isMesh, meshesUnder, standIn } from './triangles.js';
+import { colliderAround, meshesOfInstance, meshesUnder } from './triangles.js';
 
 /** How far a vertex may be from a primitive's surface, as a share of the size. Vertices have 32 bits. */
 const TOLERANCE = 1e-5;
@@ -109,11 +108,13 @@ export function geometryMaker(
   { stretch, isDynamic }: Site,
   options: ColliderOptions,
 ): () => Collider {
-  const solid = isMesh(object) && isWholeSolid(object) ? object : undefined;
+  const solid = isSolid(object) && isWholeSolid(object) ? object : undefined;
   const primitive = solid && primitiveFor(solid, stretch);
   if (primitive) return () => primitive.make(options);
-  const geometry = isMesh(object) ? standIn(object, stretch) : meshesUnder(object, stretch);
+  const meshes = isSolid(object)
+    ? [solidOf(object, stretch)]
+    : (meshesOfInstance(object, stretch) ?? meshesUnder(object, stretch));
   const isHull = isDynamic || solid?.geometry.type === 'RoundedBoxGeometry';
-  const collider = isHull ? ConvexCollider.fromGeometry(geometry, options) : new MeshCollider({ ...options, geometry });
+  const collider = colliderAround(meshes, isHull, options);
   return () => collider;
 }

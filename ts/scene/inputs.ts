@@ -1,4 +1,5 @@
 import { Vector3, type Object3D } from 'three';
+import { isPinned } from '../internal.js';
 import { Copy } from './copy.js';
 import { findKey } from './fields.js';
 
@@ -27,6 +28,7 @@ interface Scaled {
 function multiplyScales(object: Object3D, target: Vector3): Vector3 {
   target.set(1, 1, 1);
   for (let at: Object3D | null = object; at; at = at.parent) {
+    if (isPinned(at)) return target.multiply(_own.setFromMatrixScale(at.matrixWorld));
     target.multiply(at.matrixAutoUpdate ? at.scale : _own.setFromMatrixScale(at.matrix));
   }
   return target;

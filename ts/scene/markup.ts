@@ -1,6 +1,8 @@
 // Finds and reads the components in an object's `userData`.
-import type { Group, Mesh, Object3D } from 'three';
+import type { Object3D } from 'three';
+import { isSolid, partsOf } from '../internal.js';
 import * as field from './fields.js';
+import { isGroupOfPrimitives, isPrimitive } from './primitives.js';
 import { reference } from './references.js';
 
 const anyNumber = field.numberWhere('a number', (value) => !Number.isNaN(value));
@@ -71,19 +73,11 @@ function written({ userData }: Object3D, kind: Kind): unknown {
   return userData[field.findKey(userData, kind) ?? kind];
 }
 
-/**
- * GLTFLoader makes a mesh with several materials a group of meshes, and copies the extras of its mesh data to each.
- * They are told from nodes by having no `userData.name`. Gives what they all say.
- */
+/** GLTFLoader copies the extras of a mesh to each of its primitives. Gives what they all say. */
 function writtenOnPrimitives(group: Object3D | null, kind: Kind): unknown {
-  if (!(group as Group | null)?.isGroup || group?.userData.name === undefined) return undefined;
+  if (!isGroupOfPrimitives(group)) return undefined;
   const [first, second] = group.children;
-  if (!isPrimitive(first) || !isPrimitive(second)) return undefined;
   return isSame(written(first, kind), written(second, kind)) ? written(first, kind) : undefined;
-}
-
-function isPrimitive(object: Object3D | undefined): boolean {
-  return (object as Mesh | undefined)?.isMesh === true && object?.userData.name === undefined;
 }
 
 function isSame(a: unknown, b: unknown): boolean {
@@ -92,9 +86,9 @@ function isSame(a: unknown, b: unknown): boolean {
 
 /** Whether there is anything for three's convention to take a shape from. A scene is never one body. */
 function hasLooseMesh(object: Object3D): boolean {
-  if ('isMesh' in object) return true;
+  if (isSolid(object)) return true;
   const isLoose = (child: Object3D): boolean => !has(child, 'collision') && !isSeparate(child) && hasLooseMesh(child);
-  return !('isScene' in object) && object.children.some(isLoose);
+  return !('isScene' in object) && partsOf(object).some(isLoose);
 }
 
 function find(object: Object3D, kind: Kind): unknown {
@@ -117,6 +111,15 @@ export function read<K extends Kind>(object: Object3D, kind: K): Markup<K> | und
 /** Whether it is a body apart from whatever it hangs under. */
 export function isSeparate(object: Object3D): boolean {
   return has(object, 'rigidbody') || has(object, 'physics');
+}
+
+function hasAnyShape(object: Object3D): boolean {
+  return has(object, 'collision') || isSeparate(object) || object.children.some(hasAnyShape);
+}
+
+/** The children whose components count. Of a LOD's levels, that is the nearest that has any. */
+export function childrenOf(object: Object3D): Object3D[] {
+  return 'isLOD' in object ? partsOf(object, hasAnyShape) : object.children;
 }
 
 /** The outermost compound that takes in an object's shape. */

@@ -1,6 +1,6 @@
 import type { Object3D } from 'three';
 import type { Body } from '../index.js';
-import { isInstancedMesh } from './triangles.js';
+import { instancesOf } from './primitives.js';
 
 /**
  * Puts `body` and `collider` in an object's `userData.physics`, if it has one, as three's addons do: arrays for an
@@ -12,7 +12,7 @@ export function publish(object: Object3D, made: readonly { readonly body: Body }
   const bodies = made.map(({ body }) => body);
   const results = { body: bodies, collider: bodies.map((body) => body.colliders[0]) };
   for (const [name, all] of Object.entries(results)) {
-    const value = isInstancedMesh(object) ? all : all[0];
+    const value = instancesOf(object) ? all : all[0];
     Reflect.defineProperty(physics, name, { value, writable: true, configurable: true, enumerable: false });
   }
 }

@@ -1,19 +1,15 @@
 import type { Object3D } from 'three';
-import { InvalidMassError, InvalidMeshError, type Body, type Joint, type World } from '../index.js';
-import { blame } from './blame.js';
+import type { Body, Joint, World } from '../index.js';
+import { blame, isTooSmall } from './blame.js';
 import type { Edit } from './inputs.js';
 import { makeJoint } from './joints.js';
 import { ObjectMap } from './object-map.js';
 import { compoundOver, has, isSeparate, read } from './markup.js';
 import { Poller } from './poller.js';
+import { instancesOf } from './primitives.js';
 import { publish } from './publish.js';
 import { BodyDescriptor } from './descriptor.js';
 import { Rig, type RigContext } from './rig.js';
-import { isInstancedMesh } from './triangles.js';
-
-function isTooSmall(error: unknown): boolean {
-  return error instanceof InvalidMeshError || error instanceof InvalidMassError || error instanceof RangeError;
-}
 
 /** The bodies and joints that objects have been given in one world. */
 export class Registry {
@@ -143,7 +139,7 @@ export class Registry {
     const { object } = descriptor;
     // A mesh may have more instances than when it was last added.
     const rigs = [...(this.rigs.current(object) ?? [])];
-    const count = isInstancedMesh(object) ? object.count : 1;
+    const count = instancesOf(object)?.count ?? 1;
     if (rigs.length >= count) return;
     for (let index = rigs.length; index < count; index++) {
       const rig = new Rig(descriptor, index, this.context);

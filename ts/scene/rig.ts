@@ -11,10 +11,11 @@ import {
 import { CompoundKeeper, weigh } from './compound.js';
 import { Follow, type Carrier } from './follow.js';
 import type { Edit, Inputs } from './inputs.js';
+import { makePartsLeniently } from './leniency.js';
 import type { Part } from './part.js';
 import type { BodyDescriptor } from './descriptor.js';
+import { instancesOf } from './primitives.js';
 import { Transform } from './transform.js';
-import { isInstancedMesh } from './triangles.js';
 
 /** What a rig needs from the plugin. */
 export interface RigContext {
@@ -49,7 +50,8 @@ export class Rig implements Carrier {
     this.context = context;
     this.canFollow = follows;
     this.latest = inputs;
-    const drawn = isInstancedMesh(object) ? { instance: { mesh: object, index } } : { object };
+    const mesh = instancesOf(object);
+    const drawn = mesh ? { instance: { mesh, index } } : { object };
     this.body = new Body({ type: 'static', ...drawn, movesObject: !follows });
   }
 
@@ -113,7 +115,7 @@ export class Rig implements Carrier {
     const origin = new Transform().descend(null, this.object).enter(body.instance).seenFrom(this.drawn().quaternion);
     // A rewind may have brought back a shape that was removed.
     const isGone = (child: Object3D): boolean => this.context.omitted.has(child) && !this.hasShapeOf(child);
-    const parts = descriptor.makeParts(origin, (child) => leaving?.has(child) || isGone(child));
+    const parts = makePartsLeniently(descriptor, origin, (child) => leaving?.has(child) || isGone(child));
     const colliders = parts.map((part) => part.collider);
     const weight = weigh(colliders, density);
     if (type === 'dynamic' && !weight && !body.massProperties) {

@@ -1,13 +1,13 @@
 import type { Object3D } from 'three';
 import { PhysicsError, type Body, type Joint, type Plugin, type World } from '../index.js';
 import { blame, checkObject } from './blame.js';
-import { compoundOver } from './markup.js';
+import { childrenOf, compoundOver } from './markup.js';
 import { Registry } from './registry.js';
 import { Triggers, type TriggerListeners } from './triggers.js';
 
-function subtree(root: Object3D): Object3D[] {
-  const objects: Object3D[] = [];
-  root.traverse((object) => objects.push(object));
+function subtree(root: Object3D, below = ({ children }: Object3D) => children, objects: Object3D[] = []): Object3D[] {
+  objects.push(root);
+  for (const child of below(root)) subtree(child, below, objects);
   return objects;
 }
 
@@ -32,7 +32,7 @@ export class ScenePhysics implements Plugin {
    */
   addScene(scene: Object3D): Body[] {
     const call = 'ScenePhysics.addScene';
-    return this.#registryFor(call).add(subtree(checkObject(scene, call)), call);
+    return this.#registryFor(call).add(subtree(checkObject(scene, call), childrenOf), call);
   }
 
   /**

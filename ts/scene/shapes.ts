@@ -4,10 +4,8 @@ import {
   BoxCollider,
   CapsuleCollider,
   ConeCollider,
-  ConvexCollider,
   CylinderCollider,
   InvalidMeshError,
-  MeshCollider,
   PhysicsError,
   SphereCollider,
   type Collider,
@@ -16,7 +14,7 @@ import {
 import type { Markup } from './markup.js';
 import { Seat } from './part.js';
 import { resolve, type Asset } from './references.js';
-import { isInstancedMesh, meshesOfAsset, meshesUnder, standIn } from './triangles.js';
+import { colliderAround, meshesOfAsset, meshesOfInstance, meshesUnder } from './triangles.js';
 
 type Collision = Markup<'collision'>;
 
@@ -77,13 +75,11 @@ export function meshCollider(
     );
   }
   const asset = assetOf(object, collision);
-  let geometry: Object3D;
-  if (asset) geometry = meshesOfAsset(asset, object, stretch);
-  else geometry = isRoot && isInstancedMesh(object) ? standIn(object, stretch) : meshesUnder(object, stretch);
-  if (geometry.children.length === 0) {
+  const meshes = asset
+    ? meshesOfAsset(asset, object, stretch)
+    : ((isRoot ? meshesOfInstance(object, stretch) : undefined) ?? meshesUnder(object, stretch));
+  if (meshes.length === 0) {
     throw new InvalidMeshError("collision.type is 'mesh', but there is no mesh. Name one in collision.renderAsset.");
   }
-  return collision.convexHull
-    ? ConvexCollider.fromGeometry(geometry, options)
-    : new MeshCollider({ ...options, geometry });
+  return colliderAround(meshes, collision.convexHull ?? false, options);
 }

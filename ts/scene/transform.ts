@@ -1,5 +1,6 @@
 import { Matrix4, Quaternion, Vector3, type Object3D, type QuaternionLike, type Vector3Like } from 'three';
 import type { BodyInstance } from '../index.js';
+import { isPinned, localMatrixOf, pinsChildren, worldMatrixOf } from '../internal.js';
 
 /** Entries below this share of the largest are what rounding has left of a zero. */
 const ROUNDING = 1e-12;
@@ -56,11 +57,7 @@ export class Transform {
 
   /** Goes down the scene graph from `ancestor`, or from the world for null, to `object`. */
   descend(ancestor: Object3D | null, object: Object3D | null): this {
-    if (!object || object === ancestor) return this;
-    this.descend(ancestor, object.parent);
-    if (!object.matrixAutoUpdate) return this.appendMatrix(object.matrix);
-    object.updateMatrix();
-    return this.append(object.matrix, object.quaternion, object.scale);
+    return this.walk(ancestor, object, isPinned);
   }
 
   /** Goes on from an `InstancedMesh` to one of its instances, if there is one. */
@@ -108,6 +105,17 @@ export class Transform {
   /** Finds the point that is so many metres along each of its axes, in place. */
   locate(offset: Vector3): Vector3 {
     return this.orient(offset).add(_position.setFromMatrixPosition(this.matrix));
+  }
+
+  private walk(ancestor: Object3D | null, object: Object3D | null, standsAlone: typeof isPinned): this {
+    if (!object || object === ancestor) return this;
+    if (standsAlone(object)) {
+      if (!ancestor) return this.appendMatrix(object.matrixWorld);
+      return this.appendMatrix(_matrix.copy(worldMatrixOf(ancestor)).invert().multiply(object.matrixWorld));
+    }
+    this.walk(ancestor, object.parent, ancestor ? isPinned : pinsChildren);
+    if (!object.matrixAutoUpdate) return this.appendMatrix(object.matrix);
+    return this.append(localMatrixOf(object), object.quaternion, object.scale);
   }
 
   private append(matrix: Matrix4, quaternion: Quaternion, scale: Vector3Like): this {

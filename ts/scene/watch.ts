@@ -1,5 +1,6 @@
 import type { Matrix4, Object3D } from 'three';
 import type { BodyInstance } from '../index.js';
+import { isPinned } from '../internal.js';
 import { matrixOf } from './transform.js';
 
 /** Three rows of a matrix, or a position, a quaternion and a scale, and then whose they are. */
@@ -53,7 +54,8 @@ export class Watch {
     }
     let at: Object3D | null = this.object;
     for (; at && at !== ancestor; at = at.parent) {
-      if (at.matrixAutoUpdate) recordParts(at);
+      if (isPinned(at)) recordMatrix(at.matrixWorld);
+      else if (at.matrixAutoUpdate) recordParts(at);
       else recordMatrix(at.matrix);
       this.compare(at.id);
     }

@@ -1,5 +1,5 @@
 // Makes and adds the bodies of a mesh's instances. Those that are alike are copies of one prototype.
-import type { InstancedMesh } from 'three';
+import type { InstancedMesh, Object3D } from 'three';
 import { checkDrawnRigid, checkInstancedMesh, InstanceReader } from '../body/binding.js';
 import { Body } from '../body/body.js';
 import { configure, type Source } from '../body/create.js';
@@ -101,8 +101,9 @@ function copyOf({ state: source, makeFitted }: Prototype, index: number, poses: 
 }
 
 /** Adds all of them, or none. `open` is called again after the user's functions have run. */
-export function addInstances(open: () => Simulation, mesh: InstancedMesh, options: InstanceBodyOptions): Body[] {
-  open().checkRoomFor(checkInstancedMesh(mesh, `${CALL}: mesh`).count, CALL);
+export function addInstances(open: () => Simulation, source: Object3D, options: InstanceBodyOptions): Body[] {
+  const mesh = checkInstancedMesh(source, `${CALL}: mesh`);
+  open().checkRoomFor(mesh.count, CALL);
   const { userData, type, collider } = checkOptions(options, CALL);
   const count = Math.max(Math.min(mesh.count, mesh.instanceMatrix.count), 0);
   const [reader, prototypes] = [new InstanceReader(mesh), new Prototypes(mesh, options)];

@@ -1,4 +1,4 @@
-import type { Box3, InstancedMesh, Object3D, Vector3, Vector3Like } from 'three';
+import type { Box3, Group, InstancedMesh, Object3D, Vector3, Vector3Like } from 'three';
 import { Body, bodyOfObject } from '../body/body.js';
 import type { InstanceBodyOptions, ObjectBodyOptions } from '../body/options.js';
 import { BodyState, bodyState } from '../body/state.js';
@@ -199,8 +199,11 @@ export class World {
     return body;
   }
 
-  /** Adds one body for each of a mesh's `count` instances, and returns them in order. Each keeps its scale. */
-  addInstances(mesh: InstancedMesh, options: InstanceBodyOptions = {}): Body[] {
+  /**
+   * Adds one body for each of a mesh's `count` instances, and returns them in order. Each keeps its scale.
+   * A group of meshes with the same instances, as GLTFLoader makes of one with several materials, counts as one mesh.
+   */
+  addInstances(mesh: InstancedMesh | Group, options: InstanceBodyOptions = {}): Body[] {
     return addInstances(() => this.#open(), mesh, options);
   }
 

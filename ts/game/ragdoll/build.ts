@@ -1,6 +1,6 @@
 import { Quaternion } from 'three';
 import { Body, DEFAULT_DENSITY, PhysicsError } from '../../index.js';
-import { checkNumber, checkOptions } from '../../internal.js';
+import { checkNumber, checkOptions, worldMatrixOf } from '../../internal.js';
 import { checkAxis, MASS } from '../limits.js';
 import { rotationOf } from '../pose.js';
 import { Link, type Range } from './link.js';
@@ -46,7 +46,9 @@ export function buildLinks({ parts }: Plan, bodies: readonly Body[], options: Ra
     const limb = limbs[before + 1];
     const toRest =
       part.rest &&
-      rotationOf(part.rest, new Quaternion()).multiply(rotationOf(part.bone.matrixWorld, new Quaternion()).conjugate());
+      rotationOf(part.rest, new Quaternion()).multiply(
+        rotationOf(worldMatrixOf(part.bone), new Quaternion()).conjugate(),
+      );
     const link = new Link(
       bodies[part.parent!],
       limb,

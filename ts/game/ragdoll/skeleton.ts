@@ -1,7 +1,7 @@
 // Chooses the bones of a model that get bodies, and wraps each in the hull of its skin.
 import { Vector3, type Matrix4, type Object3D } from 'three';
 import { ConvexCollider, InvalidMeshError, PhysicsError } from '../../index.js';
-import { mustBe } from '../../internal.js';
+import { mustBe, worldMatrixOf } from '../../internal.js';
 import { rigidFrameOf } from '../pose.js';
 import type { SkinnedRagdollOptions } from './options.js';
 import type { PartPlan, Plan } from './plan.js';
@@ -29,7 +29,8 @@ function wrap(bone: Object3D, points: readonly Vector3[], ends: readonly Object3
   if (points.length === 0) return undefined;
   const toBone = rigidFrameOf(bone).invert();
   const corners = outermost(points.map((point) => point.clone().applyMatrix4(toBone)));
-  for (const joint of ends) corners.push(joint.getWorldPosition(new Vector3()).applyMatrix4(toBone));
+  for (const joint of ends)
+    corners.push(new Vector3().setFromMatrixPosition(worldMatrixOf(joint)).applyMatrix4(toBone));
   try {
     const collider = new ConvexCollider({ points: corners });
     const { mass, centerOfMass } = collider.massProperties({ density: 1 })!;
@@ -80,7 +81,7 @@ function choose(anatomy: Anatomy, names: readonly string[] | undefined): Piece[]
 function restOf(anatomy: Anatomy, bone: Object3D, parent: Object3D): Matrix4 | undefined {
   const [own, other] = [anatomy.get(bone)!, anatomy.get(parent)!];
   if (own.mesh !== other.mesh) return undefined;
-  return parent.matrixWorld.clone().multiply(other.boneInverse).multiply(own.boneInverse.clone().invert());
+  return worldMatrixOf(parent).clone().multiply(other.boneInverse).multiply(own.boneInverse.clone().invert());
 }
 
 export function planSkeleton(model: Object3D, { bones }: SkinnedRagdollOptions): Plan {
@@ -88,7 +89,7 @@ export function planSkeleton(model: Object3D, { bones }: SkinnedRagdollOptions):
   if (meshes.length === 0) {
     throw new PhysicsError(mustBe(`${CALL}: model`, 'a SkinnedMesh that is bound to a skeleton, or hold one', model));
   }
-  const anatomy = readFlesh(meshes);
+  const anatomy = readFlesh(model);
   const pieces = choose(anatomy, bones);
   if (pieces.length === 0) {
     throw new InvalidMeshError(`${CALL}: no bone moves skin that has a volume. Check the mesh's skin weights.`);

@@ -7,6 +7,7 @@ import {
   type Object3D,
   type SkinnedMesh,
 } from 'three';
+import { solidsUnder, worldMatrixOf } from '../../internal.js';
 
 /** What one bone moves. */
 export interface Flesh {
@@ -33,12 +34,15 @@ export function outermost(points: readonly Vector3[]): Vector3[] {
   return [...kept];
 }
 
+function isSkin(object: Object3D): object is SkinnedMesh {
+  const mesh = object as SkinnedMesh;
+  return mesh.isSkinnedMesh && mesh.skeleton && mesh.geometry.hasAttribute('skinIndex');
+}
+
+/** With every level of a LOD, as any of them may be drawn. */
 export function skinnedMeshesUnder(model: Object3D): SkinnedMesh[] {
   const meshes: SkinnedMesh[] = [];
-  model.traverse((object) => {
-    const mesh = object as SkinnedMesh;
-    if (mesh.isSkinnedMesh && mesh.skeleton && mesh.geometry.hasAttribute('skinIndex')) meshes.push(mesh);
-  });
+  model.traverse((object) => isSkin(object) && meshes.push(object));
   return meshes;
 }
 
@@ -47,20 +51,17 @@ function influences(attribute: BufferAttribute | InterleavedBufferAttribute, ver
   return [attribute.getX(vertex), attribute.getY(vertex), attribute.getZ(vertex), attribute.getW(vertex)];
 }
 
-export function readFlesh(meshes: readonly SkinnedMesh[]): Map<Object3D, Flesh> {
+export function readFlesh(model: Object3D): Map<Object3D, Flesh> {
   const flesh = new Map<Object3D, Flesh>();
-  for (const mesh of meshes) {
+  for (const { mesh, transform } of solidsUnder(model, worldMatrixOf(model))) {
+    if (!isSkin(mesh)) continue;
     const { bones, boneInverses } = mesh.skeleton;
-    mesh.updateWorldMatrix(true, false);
-    // Only this one refreshes the inverse bind matrix.
-    mesh.updateMatrixWorld(true);
     bones.forEach((bone, index) => {
-      bone.updateWorldMatrix(true, false);
       if (!flesh.has(bone)) flesh.set(bone, { points: [], mesh, boneInverse: boneInverses[index] });
     });
     const { position, skinIndex, skinWeight } = mesh.geometry.attributes;
     for (let vertex = 0; vertex < position.count; vertex++) {
-      const point = mesh.getVertexPosition(vertex, new Vector3()).applyMatrix4(mesh.matrixWorld);
+      const point = mesh.getVertexPosition(vertex, new Vector3()).applyMatrix4(transform);
       const weights = influences(skinWeight, vertex);
       const indices = influences(skinIndex, vertex);
       const least = SHARED * Math.max(...weights);

@@ -1,5 +1,6 @@
 import { Bone, Group, Matrix4, Quaternion, Vector3, type Object3D } from 'three';
 import type { Body } from '../../index.js';
+import { spaceOf, worldMatrixOf } from '../../internal.js';
 import { rotationOf } from '../pose.js';
 import type { Plan } from './plan.js';
 
@@ -32,23 +33,22 @@ export class Target {
       copies.set(original, bone);
       for (const child of original.children) copy(child, bone);
     };
-    root.updateWorldMatrix(true, true);
     this.original = root;
     this.catchUp();
     copy(root, this.root);
     this.bones = parts.map(({ bone }) => copies.get(bone)!);
     this.turns = bodies.map(({ quaternion }) => quaternion.clone());
     this.offsets = parts.map(({ bone }, index) =>
-      rotationOf(bone.matrixWorld, new Quaternion()).conjugate().multiply(this.turns[index]),
+      rotationOf(worldMatrixOf(bone), new Quaternion()).conjugate().multiply(this.turns[index]),
     );
   }
 
   /** Moves to where the model is, if that has been moved. */
   catchUp(): void {
     const { parent } = this.original;
-    parent?.updateWorldMatrix(true, false);
-    if (!parent || parent.matrixWorld.equals(this.space)) return;
-    this.space.copy(parent.matrixWorld).decompose(this.root.position, this.root.quaternion, this.root.scale);
+    const space = spaceOf(parent);
+    if (!parent || space.equals(this.space)) return;
+    this.space.copy(space).decompose(this.root.position, this.root.quaternion, this.root.scale);
   }
 
   /** Finds where the bodies would be in the copy's present pose. */

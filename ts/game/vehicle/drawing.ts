@@ -1,6 +1,6 @@
 import { Matrix4, Vector3, type Object3D } from 'three';
 import { bakeGeometry, PhysicsError, type Body } from '../../index.js';
-import { checkObject3D } from '../../internal.js';
+import { checkObject3D, spaceOf, worldMatrixOf } from '../../internal.js';
 import { rigidFrameOf } from '../pose.js';
 import type { Layout } from './layout.js';
 import type { WheelState } from './state.js';
@@ -26,10 +26,9 @@ export class WheelDrawing {
       throw new PhysicsError(`${label} is not under the chassis's object. Use chassis.object.attach(wheel).`);
     }
     this.object = object;
-    object.updateWorldMatrix(true, false);
     const toWorld = rigidFrameOf(carrier);
-    this.toParent.copy(object.parent.matrixWorld).invert().multiply(toWorld);
-    this.rest.copy(toWorld).invert().multiply(object.matrixWorld);
+    this.toParent.copy(spaceOf(object.parent)).invert().multiply(toWorld);
+    this.rest.copy(toWorld).invert().multiply(worldMatrixOf(object));
     this.hub.setFromMatrixPosition(this.rest);
     this.rest.setPosition(0, 0, 0);
   }
@@ -39,7 +38,7 @@ export class WheelDrawing {
     const points = bakeGeometry(this.object).getAttribute('position');
     const toChassis = this.rest
       .clone()
-      .multiply(this.object.matrixWorld.clone().invert())
+      .multiply(worldMatrixOf(this.object).clone().invert())
       .multiply(rigidFrameOf(this.object));
     let radius = 0;
     for (let index = 0; index < points.count; index++) {
