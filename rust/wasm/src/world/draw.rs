@@ -6,7 +6,7 @@ use glam::{DAffine3, DMat3, DMat4};
 use wasm_bindgen::prelude::*;
 
 use super::RawWorld;
-use crate::layout::{DrawnRecord, RunRecord};
+use crate::layout::{DrawnRecord, PoseRecord, RunRecord};
 use crate::mailbox::{self, Record, address_of};
 
 pub type Drawn = Record<{ DrawnRecord::Length as usize }>;
@@ -56,6 +56,16 @@ impl RawWorld {
     #[wasm_bindgen(js_name = setAlpha)]
     pub fn set_alpha(&mut self) {
         self.scratch.alpha = mailbox::read(0).float(0);
+    }
+
+    /// Reads how far through the last step to look, and answers with the body's `PoseRecord` there.
+    #[wasm_bindgen(js_name = interpolatedPose)]
+    pub fn interpolated_pose(&mut self, body: u32) {
+        let alpha = mailbox::read(0).float(0);
+        let pose = self.current().interpolated_pose(BodyId(body), alpha);
+        mailbox::answer(
+            Record::blank().put(0, pose.position.to_array()).put(PoseRecord::Quaternion, pose.rotation.to_array()),
+        );
     }
 
     /// Returns how many `DrawnRecord`s it has left at `drawnAddress`.
