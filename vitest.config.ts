@@ -31,6 +31,7 @@ export default defineConfig({
         },
       },
     ],
+    setupFiles: ['tests/setup.ts'],
     // Vitest keeps a core back, which would leave a machine with two running one file at a time.
     maxWorkers: Math.max(availableParallelism() - 1, 2),
     // These only catch a hang: no test depends on how fast the machine is.

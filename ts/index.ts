@@ -27,7 +27,6 @@ export {
   type SphereColliderOptions,
 } from './colliders/primitives.js';
 export type { ColliderOptions } from './colliders/record.js';
-export type { PhysicsHelperColors } from './debug/colors.js';
 export { PhysicsHelper, type PhysicsHelperMode, type PhysicsHelperOptions } from './debug/physics-helper.js';
 export { InvalidMassError, InvalidMeshError, PhysicsError, PhysicsError as EulerError } from './errors.js';
 export type {
@@ -70,6 +69,7 @@ export { WheelJoint, type WheelJointOptions } from './joints/wheel.js';
 export { MassProperties } from './mass/mass-properties.js';
 export { DEFAULT_DENSITY, type MassSpecification, type MeshMassOptions } from './mass/records.js';
 export { Voxels, type VoxelOptions } from './mass/voxels.js';
+export type { PhysicsHelperColors } from './outline/colors.js';
 export type { WindOptions } from './body/wind.js';
 export type { ExplosionOptions } from './queries/explosion.js';
 export { clipVelocity, solvePlanes, type MoverHit, type MoverPlane } from './queries/mover.js';

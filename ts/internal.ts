@@ -15,6 +15,8 @@ export { unpackPoints } from './geometry/write.js';
 export * from './input/check.js';
 export * from './input/limits.js';
 export * as limits from './input/limits.js';
+export { checkNames, type Names } from './input/names.js';
+export { keepUnproxied } from './input/proxies.js';
 export { RigJoint, type AxisMotor, type AxisSpring, type Rig } from './joints/rig.js';
 export { blankRecord } from './wasm/runtime.js';
 export { copyVector, countIslands, manifoldsOf, tuneBody, tuneWorld } from './world/tuning.js';

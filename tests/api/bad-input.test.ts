@@ -1,9 +1,12 @@
 import * as clatter from 'clatter';
 import { BoxGeometry, BufferAttribute, Group, InstancedMesh, Quaternion } from 'three';
 import { describe, expect, it } from 'vitest';
+import { allowWrongOptions } from '../warnings.js';
 import { addFloor, ball, boxMesh, DOWN, expectNear, makeWorld, run, vec } from './support.js';
 
 const { Body, MassProperties, PhysicsError, World } = clatter;
+
+allowWrongOptions();
 
 describe('errors', () => {
   it('form one family, with names', () => {

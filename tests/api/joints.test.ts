@@ -14,6 +14,7 @@ import {
 } from 'clatter';
 import { Quaternion } from 'three';
 import { describe, expect, it } from 'vitest';
+import { allowWrongOptions } from '../warnings.js';
 import { addWeight, trace, X, Y, Z } from './joint-support.js';
 import {
   addFloor,
@@ -333,6 +334,7 @@ describe('a car on wheel joints', () => {
 });
 
 describe('bad input', () => {
+  allowWrongOptions();
   const bodyA = cube(1);
 
   it.each([

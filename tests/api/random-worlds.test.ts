@@ -121,7 +121,7 @@ describe.each([
       expectHits(
         withSlopes(hits, direction),
         seen,
-        (piece) => shapeCast(placed, piece, direction, options)?.distance ?? Infinity,
+        (piece) => shapeCast(placed, piece, direction, { maxDistance: options.maxDistance })?.distance ?? Infinity,
       );
       expect(world.castShape(placed.shape, placed.position, direction, options)?.collider).toBe(hits[0]?.collider);
     });
@@ -137,7 +137,8 @@ describe.each([
       expectHits(
         withSlopes(hits, direction),
         seen,
-        (piece) => shapeCast(pointAt(position), piece, direction, options)?.distance ?? Infinity,
+        (piece) =>
+          shapeCast(pointAt(position), piece, direction, { maxDistance: options.maxDistance })?.distance ?? Infinity,
       );
       expect(world.castRay(position, direction, options)?.distance).toBe(hits[0]?.distance);
       if (options.filter) return;

@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, vi } from 'vitest';
 import { launchBrowser, serveExamples, takeOverFrames } from '../../scripts/gallery/browser.js';
+import { OPTION_WARNING } from '../warnings.js';
 
 /** Small, as every pixel is drawn in software. */
 const DESKTOP = { viewport: { width: 800, height: 500 } };
@@ -24,7 +25,7 @@ function drawAndCountColours() {
   return new Set(new Uint32Array(copy.getImageData(0, 0, 240, 150).data.buffer).map((pixel) => pixel & 0xf0f0f0)).size;
 }
 
-/** Starts a server and a browser for a test file, in which any console error or failed request fails the test. */
+/** Starts a server and a browser for a test file, in which a console error, a wrong option or a failed request fails the test. */
 export function useGallery(serve = serveExamples) {
   let server, browser;
   const errors = [];
@@ -40,6 +41,7 @@ export function useGallery(serve = serveExamples) {
     const page = await browser.newPage(device);
     page.setDefaultTimeout(120_000);
     page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+    page.on('console', (message) => OPTION_WARNING.test(message.text()) && errors.push(message.text()));
     page.on('pageerror', (error) => errors.push(error.stack));
     page.on('requestfailed', (request) => errors.push(`${request.url()} did not load`));
     await page.addInitScript(takeOverFrames);

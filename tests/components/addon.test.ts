@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import * as THREE from 'three';
 import { RoundedBoxGeometry } from 'three/addons/geometries/RoundedBoxGeometry.js';
+import { RapierHelper } from 'three/addons/helpers/RapierHelper.js';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { boxMesh, expectNear, expectVector, GRAVITY, vec } from '../api/support.js';
 import { heightAt, setUp } from './support.js';
@@ -105,6 +106,80 @@ describe('ClatterPhysics', () => {
     expect([body.linearDamping, body.angularDamping]).toEqual([0.3, 0.4]);
     expect(() => addMesh(mesh, -1)).toThrow(/ClatterPhysics\.addMesh.*mass/);
     expect(world.bodies).toEqual([body]);
+  });
+
+  test("runs the calls of three's physics_rapier_basic example, with its RapierHelper", async () => {
+    const floor = boxMesh(vec(10, 0.5, 10), vec(0, -0.25, 0));
+    floor.userData.physics = { mass: 0 };
+    const scene = new THREE.Scene().add(floor);
+    const physics = await start();
+    physics.addScene(scene);
+    const helper = new RapierHelper(physics.world as never);
+    scene.add(helper);
+    const geometries = [
+      new THREE.BoxGeometry(),
+      new THREE.SphereGeometry(0.5),
+      new RoundedBoxGeometry(1, 1, 1, 2, 0.25),
+    ];
+    const meshes = [...geometries, geometries[0]].map((geometry, index) => {
+      const mesh = new THREE.Mesh(geometry).translateX(3 * index - 3).translateY(6);
+      scene.add(mesh);
+      physics.addMesh(mesh, 1, 0.5);
+      return mesh;
+    });
+    for (let frame = 0; frame < 400; frame++) {
+      vi.advanceTimersByTime(1000 / 60);
+      for (const mesh of meshes.filter(({ position }) => position.y < -10)) physics.removeMesh(mesh.removeFromParent());
+      helper.update();
+    }
+    for (const mesh of meshes.slice(0, 3)) expectNear(mesh.position.y, 0.5, 0.01);
+    expect(physics.world.bodies.length).toBe(4);
+    const { position, color } = helper.geometry.attributes;
+    const drawn = new THREE.Box3().setFromBufferAttribute(position as THREE.BufferAttribute);
+    expectVector(drawn.min, vec(-5, -0.5, -5), 0.01);
+    expectVector(drawn.max, vec(5, 1, 5), 0.02);
+    expect(color.count).toBe(position.count);
+  });
+
+  test.each([0, 1])('instances of mass %d that are scaled to nothing have the size of their geometry', async (mass) => {
+    const physics = await start();
+    physics.world.gravity.y = 0;
+    const mesh = new THREE.InstancedMesh(new THREE.BoxGeometry(1, 2, 1), undefined, 3);
+    mesh.setMatrixAt(0, new THREE.Matrix4().makeTranslation(-5, 0, 0));
+    mesh.setMatrixAt(1, new THREE.Matrix4().makeScale(0, 0, 0).setPosition(5, 0, 0));
+    mesh.instanceMatrix.array.fill(0, 32);
+    physics.addMesh(mesh, mass);
+    vi.advanceTimersByTime(100);
+    for (const x of [-5, 5, 0]) expectNear(heightAt(physics.world, x, 0), 1, 1e-4);
+    expect([mesh.instanceMatrix.array[16], mesh.instanceMatrix.array[32]]).toEqual([mass, mass]);
+  });
+
+  test.each([vec(), vec(1, 0, 1), vec(1e-9, 1e-9, 1e-9)])(
+    'a mesh scaled to %j has the size of its geometry',
+    async (scale) => {
+      const physics = await start();
+      const mesh = boxMesh(vec(1, 2, 3));
+      mesh.scale.copy(scale);
+      physics.addMesh(mesh, 1);
+      expectVector(mesh.userData.physics.collider.size, vec(1, 2, 3));
+    },
+  );
+
+  test('a mesh or an instance falls under a stretched parent, and lands where it is drawn', async () => {
+    const physics = await start();
+    const floor = boxMesh(vec(20, 1, 20), vec(0, -0.5, 0));
+    const crate = boxMesh(vec(1, 1, 1), vec(1, 2, 0));
+    const crates = new THREE.InstancedMesh(crate.geometry, undefined, 1);
+    crates.setMatrixAt(0, new THREE.Matrix4().makeTranslation(-1, 2, 0));
+    const parent = new THREE.Group().add(crate, crates);
+    parent.scale.set(3, 2, 1);
+    floor.userData.physics = { mass: 0 };
+    for (const mesh of [crate, crates]) mesh.userData.physics = { mass: 1 };
+    physics.addScene(new THREE.Scene().add(floor, parent));
+    vi.advanceTimersByTime(3000);
+    const drawn = new THREE.Box3().setFromObject(parent);
+    expectVector(drawn.min, vec(-4.5, 0, -0.5), 0.02);
+    expectVector(drawn.max, vec(4.5, 2, 0.5), 0.02);
   });
 
   test('instances are moved, thrown, struck and removed', async () => {

@@ -25,8 +25,9 @@ test('Chromium draws the helper, as instanced lines and as solids', async () => 
   await page.evaluate(() => {
     const { Body, CapsuleCollider, ConeCollider, PhysicsHelper } = window.clatter;
     for (let index = 0; index < 200; index++) {
-      const shape = { radius: 0.3, length: 0.6, height: 1 };
-      const collider = index % 2 ? new CapsuleCollider(shape) : new ConeCollider(shape);
+      const radius = 0.3;
+      const collider =
+        index % 2 ? new CapsuleCollider({ radius, length: 0.6 }) : new ConeCollider({ radius, height: 1 });
       const position = { x: 1.2 * (index % 20) - 12, y: 9, z: 1.2 * Math.floor(index / 20) - 6 };
       stage.world.addBody(new Body({ position, colliders: [collider] }));
     }

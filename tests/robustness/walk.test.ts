@@ -2,9 +2,12 @@
 import { ClatterPhysics } from 'clatter/scene';
 import { Script } from 'node:vm';
 import { expect, it, onTestFinished } from 'vitest';
+import { allowWrongOptions } from '../warnings.js';
 import { CALLS } from './walk/deck.js';
 import { API, publicMembers } from './walk/surface.js';
 import { Walk } from './walk/walk.js';
+
+allowWrongOptions();
 
 const LENGTH = Number(process.env.WALK_CALLS ?? 20_000);
 const FIRST_SEED = Number(process.env.WALK_SEED ?? 1);

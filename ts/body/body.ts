@@ -1,10 +1,12 @@
-import { Box3, Matrix3, Vector3, type Object3D, type Quaternion, type QuaternionLike, type Vector3Like } from 'three';
+import { Box3, Matrix3, Quaternion, Vector3, type Object3D, type QuaternionLike, type Vector3Like } from 'three';
 import type { Collider } from '../colliders/collider.js';
+import { drawBody } from '../draw/single.js';
 import { HANDLE } from '../engine/handle.js';
 import { PhysicsError } from '../errors.js';
 import type { Contact } from '../events/types.js';
 import { checkBoolean, checkNumber, checkOptions, checkTarget, mustBe } from '../input/check.js';
-import { COEFFICIENT, FACTOR, MAX_GRAVITY } from '../input/limits.js';
+import { COEFFICIENT, FACTOR, FRACTION, MAX_GRAVITY } from '../input/limits.js';
+import { keepUnproxied, refuseProxy } from '../input/proxies.js';
 import { assignVector, liveQuaternion, liveVector, type Field } from '../live/vectors.js';
 import { fromRecord, recordOf, type MassProperties } from '../mass/mass-properties.js';
 import { checkDynamicMass, checkPositive, scaleTo, type Mass } from '../mass/records.js';
@@ -20,6 +22,7 @@ import {
   addImpulse,
   addLoad,
   checkPoint,
+  liveLoad,
   momentOf,
   SPIN,
   steer,
@@ -28,9 +31,25 @@ import {
   worldInverseInertia,
   ZERO,
 } from './motion.js';
-import type { Behavior, BodyInstance, BodyOptions, BodyType, ObjectBodyOptions } from './options.js';
+import {
+  BODY_OPTIONS,
+  type Behavior,
+  type BodyInstance,
+  type BodyOptions,
+  type BodyType,
+  type ObjectBodyOptions,
+} from './options.js';
 import { addBehavior, addCollider, removeBehavior, removeCollider, setType } from './parts.js';
-import { directionToWorld, pointToLocal, pointToWorld, POSITION, QUATERNION, teleport, worldCenter } from './pose.js';
+import {
+  directionToWorld,
+  interpolatePose,
+  pointToLocal,
+  pointToWorld,
+  POSITION,
+  QUATERNION,
+  teleport,
+  worldCenter,
+} from './pose.js';
 import { BodyState, listOf, type ShownMass } from './state.js';
 import { weigh } from './weigh.js';
 import { applyWind, type WindOptions } from './wind.js';
@@ -38,16 +57,26 @@ import { applyWind, type WindOptions } from './wind.js';
 // Here, because the declarations of every entry point lead to this file's.
 export type {} from '../old-three.js';
 
+const _position = /* @__PURE__ */ new Vector3();
+const _quaternion = /* @__PURE__ */ new Quaternion();
+
 const OWN_GRAVITY: Field = { label: 'Body.gravity', start: BodyRecord.Gravity, limit: MAX_GRAVITY };
 
 /** The objects that a body makes when they are first asked for, besides the two that most programs do ask for. */
 interface Views {
   velocity?: Vector3;
   angularVelocity?: Vector3;
+  force?: Vector3;
+  torque?: Vector3;
   gravity?: Vector3;
   locks?: Locks;
   instance?: BodyInstance;
   mass?: ShownMass;
+}
+
+/** Hides a member that is only read behind a value that a program has assigned for its own use. */
+function shadow(body: Body, name: keyof Body, value: unknown): void {
+  Object.defineProperty(body, name, { value, writable: true, enumerable: true, configurable: true });
 }
 
 function checkInPlace(vector: Vector3, label: string): Vector3 {
@@ -75,8 +104,8 @@ export class Body {
     this.#state = new BodyState(this, DEFAULT_RECORD, PLAIN);
     this.userData = options?.userData ?? {};
     if (options === BARE) return;
-    const object =
-      checkOptions(options, call).object === undefined ? undefined : checkBoundObject(options.object as Object3D, call);
+    checkOptions(options, call, new.target === Body && BODY_OPTIONS);
+    const object = options.object === undefined ? undefined : checkBoundObject(options.object, call);
     configure(this.#state, options, { object, instance: checkInstance(options, call), from: 'colliders' }, call);
   }
 
@@ -87,7 +116,7 @@ export class Body {
 
   /** @internal */
   get [HANDLE](): BodyState {
-    return this.#state;
+    return #state in this ? this.#state : refuseProxy('Body');
   }
 
   /** The world that it is in. */
@@ -104,7 +133,7 @@ export class Body {
   }
   /** @internal A program that tags its bodies with an `id` of its own reads that one back. */
   set id(value: unknown) {
-    Object.defineProperty(this, 'id', { value, writable: true, enumerable: true, configurable: true });
+    shadow(this, 'id', value);
   }
 
   /** How it moves. See {@link setType}. */
@@ -177,6 +206,44 @@ export class Body {
   }
   set angularVelocity(value: Vector3Like) {
     this.angularVelocity.copy(value);
+  }
+
+  /** The force that the next step applies at its centre of mass, in N. It is live, and may be edited in place. */
+  get force(): Vector3 {
+    return ((this.#views ??= {}).force ??= liveLoad(this.#state, 'force'));
+  }
+  /** @internal */
+  set force(value: unknown) {
+    shadow(this, 'force', value);
+  }
+
+  /** The torque that the next step applies, in N·m about the world's axes. It is live, and may be edited in place. */
+  get torque(): Vector3 {
+    return ((this.#views ??= {}).torque ??= liveLoad(this.#state, 'torque'));
+  }
+  /** @internal */
+  set torque(value: unknown) {
+    shadow(this, 'torque', value);
+  }
+
+  /** Its position before the last step, as a new vector. After a teleport, asleep or in no world, the present one. */
+  get previousPosition(): Vector3 {
+    interpolatePose(this.#state, 0, _position, _quaternion);
+    return _position.clone();
+  }
+  /** @internal */
+  set previousPosition(value: unknown) {
+    shadow(this, 'previousPosition', value);
+  }
+
+  /** Its orientation at {@link previousPosition}, as a new quaternion. */
+  get previousQuaternion(): Quaternion {
+    interpolatePose(this.#state, 0, _position, _quaternion);
+    return _quaternion.clone();
+  }
+  /** @internal */
+  set previousQuaternion(value: unknown) {
+    shadow(this, 'previousQuaternion', value);
   }
 
   /** The rate at which its velocity decays, in 1/s. @default 0 */
@@ -339,6 +406,11 @@ export class Body {
     addLoad(this.#state, ZERO, torque, torque, 'Body.applyTorque');
   }
 
+  /** Drops the {@link force} and the {@link torque} that the next step would apply. */
+  clearForces(): void {
+    this.#state.clear(BodyRecord.Force);
+  }
+
   /** Changes its velocities at once, by an impulse in N·s at a point in the world, or at the centre of mass. */
   applyImpulse(impulse: Vector3Like, worldPoint?: Vector3Like): void {
     checkPoint(impulse, 'Body.applyImpulse: impulse');
@@ -392,6 +464,11 @@ export class Body {
     return directionToWorld(this.#state, direction);
   }
 
+  /** Moves its object or instance to where it was `alpha` of the way through the last step: by default, where it is. */
+  syncObject(alpha: number = 1): void {
+    drawBody(this.#state, checkNumber(alpha, FRACTION, 'Body.syncObject: alpha'));
+  }
+
   /** Wakes it, and all that it touches. */
   wakeUp(): void {
     this.#state.wake();
@@ -430,6 +507,8 @@ export class Body {
     return properties;
   }
 }
+
+keepUnproxied(Body.prototype);
 
 /** @internal */
 export function bodyOfObject(object: Object3D, options: ObjectBodyOptions, call: string): Body {

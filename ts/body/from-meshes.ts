@@ -1,12 +1,14 @@
 // The bodies of objects and instances, which are measured from their meshes.
 import type { Object3D } from 'three';
 import { fit, type ColliderMaker } from '../colliders/fit.js';
+import { FITTED_OPTIONS, pickFittedOptions, type FittedOptions } from '../colliders/record.js';
 import { readTriangles, type Triangles } from '../geometry/read.js';
 import { checkChoice, checkOptions } from '../input/check.js';
+import { warnOnce } from '../input/names.js';
 import { FILL, Voxels } from '../mass/voxels.js';
 import { checkBoundObject } from './binding.js';
 import { configure, type Source } from './create.js';
-import type { BodyOptions, InstanceBodyOptions, ObjectBodyOptions } from './options.js';
+import { OBJECT_BODY_OPTIONS, type BodyOptions, type InstanceBodyOptions, type ObjectBodyOptions } from './options.js';
 import type { BodyState } from './state.js';
 
 /** Makes a body that has yet to be configured. */
@@ -17,13 +19,24 @@ export interface Model extends Pick<Source, 'from' | 'voxels' | 'triangles'> {
   readonly makeFitted: ColliderMaker | undefined;
 }
 
+function warnOfUnfitted(options: InstanceBodyOptions, call: string): void {
+  for (const name in options) {
+    if (!(name in FITTED_OPTIONS) || options[name as keyof FittedOptions] === undefined) continue;
+    warnOnce(`${call}: "${name}" applies only beside a shorthand such as collider: 'box'. Give it to the collider.`);
+  }
+}
+
 /** The meshes are read only if something has to be fitted to them. */
 export function measureModel(read: () => Triangles, options: InstanceBodyOptions, call: string): Model {
   const { shape = 'mesh', cellSize, collider } = options;
   const asCells = checkChoice(shape, ['mesh', 'voxels'], `${call}: shape`) === 'voxels';
   let triangles: Triangles | undefined;
   const voxels = asCells ? Voxels[FILL]((triangles = read()), cellSize, call) : undefined;
-  const makeFitted = typeof collider === 'string' ? fit(collider, (triangles ??= read()), call) : undefined;
+  const isFitted = typeof collider === 'string';
+  const makeFitted = isFitted
+    ? fit(collider, (triangles ??= read()), call, pickFittedOptions(options, call))
+    : undefined;
+  if (!isFitted) warnOfUnfitted(options, call);
   return { from: asCells ? 'voxels' : 'meshes', voxels, triangles, makeFitted };
 }
 
@@ -32,7 +45,7 @@ export function configureForObject(state: BodyState, object: Object3D, options: 
   checkBoundObject(object, call);
   const { from, voxels, triangles, makeFitted } = measureModel(
     () => readTriangles(object, call),
-    checkOptions(options, call),
+    checkOptions(options, call, OBJECT_BODY_OPTIONS),
     call,
   );
   const colliders = makeFitted?.() ?? (options.collider as Source['colliders']);

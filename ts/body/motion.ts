@@ -1,9 +1,10 @@
 // Forces, impulses and steering. The core works out their effects, and this refuses those that are out of range.
 import { Quaternion, Vector3, type Matrix3, type QuaternionLike, type Vector3Like } from 'three';
+import type { Cells } from '../engine/handle.js';
 import { PhysicsError } from '../errors.js';
 import { checkRotation, checkVector, describe, writeVector } from '../input/check.js';
 import { MAX_ACCELERATION, MAX_COMPONENT, MAX_COORDINATE, MAX_SPEED } from '../input/limits.js';
-import { assignVector, readVector, type Field } from '../live/vectors.js';
+import { assignVector, liveVector, readVector, type Field } from '../live/vectors.js';
 import { afterImpulse, inverseInertia, measureLever, velocitiesToReach } from '../wasm/generated/clatter.js';
 import { BodyRecord, LeverRecord, PointKind, PoseRecord } from '../wasm/generated/clatter.js';
 import { heap, mailbox } from '../wasm/runtime.js';
@@ -82,6 +83,23 @@ export function addLoad(
   checkEffect(_angular, MAX_ACCELERATION * body.smallestMoment, cause, call);
   store(body, FORCE, _linear);
   store(body, TORQUE, _angular);
+}
+
+/** A view of the pending force or torque. As in `addLoad`, it is bounded, and only a dynamic body takes a load. */
+export function liveLoad(body: BodyState, name: 'force' | 'torque'): Vector3 {
+  const cells: Cells = {
+    read: (index) => body.read(index),
+    write: (index, value) => body.isDynamic && body.write(index, value),
+    edited: (start) => body.isDynamic && body.edited(start),
+  };
+  return liveVector(cells, {
+    label: `Body.${name}`,
+    start: (name === 'force' ? FORCE : TORQUE).start,
+    get limit() {
+      if (!body.isDynamic) return MAX_COMPONENT;
+      return MAX_ACCELERATION * (name === 'force' ? body.read(BodyRecord.Mass) : body.smallestMoment);
+    },
+  });
 }
 
 /** Applies an impulse at a point in the world, or else at the centre of mass. */

@@ -1,8 +1,10 @@
 import type { InstancedMesh, Object3D, QuaternionLike, Vector3Like } from 'three';
 import type { Collider } from '../colliders/collider.js';
 import type { ColliderShorthand } from '../colliders/fit.js';
+import { FITTED_OPTIONS, type ColliderOptions } from '../colliders/record.js';
+import type { Names } from '../input/names.js';
 import type { MassProperties } from '../mass/mass-properties.js';
-import type { MeshMassOptions } from '../mass/records.js';
+import { MESH_MASS_OPTIONS, type MeshMassOptions } from '../mass/records.js';
 import type { Voxels } from '../mass/voxels.js';
 import type { World } from '../world/world.js';
 import type { Body } from './body.js';
@@ -77,8 +79,12 @@ export interface BodyOptions {
   userData?: Record<string, unknown>;
 }
 
-/** What a body that is made from meshes takes. */
-export interface ObjectBodyOptions extends Omit<BodyOptions, 'object' | 'instance'>, MeshMassOptions {
+/** What a body that is made from meshes takes. A collider's options apply to the one that a shorthand fits. */
+export interface ObjectBodyOptions
+  extends
+    Omit<BodyOptions, 'object' | 'instance'>,
+    MeshMassOptions,
+    Omit<ColliderOptions, 'offset' | 'rotation' | 'userData'> {
   /** How the meshes are weighed: exactly if they are closed, or as cells, which open ones allow. @default 'mesh' */
   shape?: 'mesh' | 'voxels';
   /** The edge of a cell for `shape: 'voxels'`, in metres. By default, a sixteenth of the longest side. */
@@ -92,3 +98,37 @@ export interface InstanceBodyOptions extends Omit<ObjectBodyOptions, 'collider' 
   /** As for one object, or a function that gives the colliders of each instance. By default, nothing. */
   collider?: ObjectBodyOptions['collider'] | ((index: number) => Collider | readonly Collider[]);
 }
+
+const SHARED: Names<Omit<BodyOptions, 'object' | 'instance' | 'position' | 'quaternion'>> = {
+  type: 1,
+  massProperties: 1,
+  mass: 1,
+  density: 1,
+  velocity: 1,
+  angularVelocity: 1,
+  linearDamping: 1,
+  angularDamping: 1,
+  gravity: 1,
+  gravityScale: 1,
+  canSleep: 1,
+  sleepSpeed: 1,
+  movesObject: 1,
+  enabled: 1,
+  locks: 1,
+  voxels: 1,
+  colliders: 1,
+  userData: 1,
+};
+
+export const BODY_OPTIONS: Names<BodyOptions> = { ...SHARED, object: 1, instance: 1, position: 1, quaternion: 1 };
+
+export const INSTANCE_BODY_OPTIONS: Names<InstanceBodyOptions> = {
+  ...SHARED,
+  ...MESH_MASS_OPTIONS,
+  ...FITTED_OPTIONS,
+  shape: 1,
+  cellSize: 1,
+  collider: 1,
+};
+
+export const OBJECT_BODY_OPTIONS: Names<ObjectBodyOptions> = { ...INSTANCE_BODY_OPTIONS, position: 1, quaternion: 1 };

@@ -2,6 +2,7 @@
 import type { Collider } from '../colliders/collider.js';
 import { PhysicsError } from '../errors.js';
 import { checkChoice, checkHooks, mustBe } from '../input/check.js';
+import { findThroughProxy } from '../input/proxies.js';
 import { checkDynamicMass } from '../mass/records.js';
 import { checkDrawnRigid } from './binding.js';
 import { checkCollider } from './create.js';
@@ -36,9 +37,10 @@ export function addCollider(state: BodyState, collider: Collider): void {
   setColliders(state, [...colliders, collider]);
 }
 
-export function removeCollider(state: BodyState, collider: Collider): void {
+export function removeCollider(state: BodyState, given: Collider): void {
   const colliders = listOf(state.colliders);
-  if (!colliders.includes(collider)) return;
+  const collider = findThroughProxy(colliders, given);
+  if (!collider) return;
   state.simulation?.detach(state, collider);
   setColliders(
     state,
@@ -74,8 +76,9 @@ export function addBehavior(state: BodyState, behavior: Behavior): void {
   }
 }
 
-export function removeBehavior(state: BodyState, behavior: Behavior): void {
-  if (!state.behaviors.includes(behavior)) return;
+export function removeBehavior(state: BodyState, given: Behavior): void {
+  const behavior = findThroughProxy(state.behaviors, given);
+  if (!behavior) return;
   dropBehavior(state, behavior);
   behavior.detach?.(state.body);
 }

@@ -4,7 +4,7 @@ import type { BodyHandle } from '../engine/bodies.js';
 import { checkRotation, checkVector } from '../input/check.js';
 import { MAX_COMPONENT, MAX_COORDINATE } from '../input/limits.js';
 import { assignQuaternion, assignVector, readRotation, readVector, type Field } from '../live/vectors.js';
-import { BodyRecord, Edit, MassRecord, rotationVector } from '../wasm/generated/clatter.js';
+import { BodyRecord, Edit, MassRecord, PoseRecord, rotationVector } from '../wasm/generated/clatter.js';
 import { ensureStarted, heap, mailbox } from '../wasm/runtime.js';
 
 export const POSITION: Field = { label: 'Body.position', start: BodyRecord.Position, limit: MAX_COORDINATE };
@@ -42,6 +42,19 @@ export function teleport(body: BodyHandle, position: Vector3Like, quaternion?: Q
   }
   assignVector(body, POSITION, x, y, z);
   body.mark(Edit.Teleport);
+}
+
+/** The pose that is `alpha` of the way through the last step. Outside a world there is only the present one. */
+export function interpolatePose(body: BodyHandle, alpha: number, position: Vector3, quaternion: Quaternion): void {
+  if (!body.table) {
+    readVector(body, BodyRecord.Position, position);
+    rotationOf(body, quaternion);
+    return;
+  }
+  heap()[mailbox()] = alpha;
+  body.table.raw.interpolatedPose(body.slot);
+  position.fromArray(heap(), mailbox());
+  quaternion.fromArray(heap(), mailbox() + PoseRecord.Quaternion).normalize();
 }
 
 /** Axis times angle. It is worked out in wasm, as `Math.atan2` differs between hosts. */

@@ -2,6 +2,7 @@
 import { Vector3, type Vector3Like } from 'three';
 import { checkNumber, checkOptions, checkVector, writeVector } from '../input/check.js';
 import { COEFFICIENT, MAX_SPEED, NOT_NEGATIVE } from '../input/limits.js';
+import type { Names } from '../input/names.js';
 import { WindRecord } from '../wasm/generated/clatter.js';
 import { blankRecord, post } from '../wasm/runtime.js';
 import { addLoad, readAnswer } from './motion.js';
@@ -19,13 +20,15 @@ export interface WindOptions {
   density?: number;
 }
 
+const OPTIONS: Names<WindOptions> = { drag: 1, lift: 1, maxSpeed: 1, density: 1 };
+
 const _wind = /* @__PURE__ */ blankRecord(WindRecord.Length);
 const _force = /* @__PURE__ */ new Vector3();
 const _torque = /* @__PURE__ */ new Vector3();
 
 export function applyWind(state: BodyState, velocity: Vector3Like, options: WindOptions): void {
   const call = 'Body.applyWind';
-  const { drag = 1, lift = 0, maxSpeed = Infinity, density = 1.225 } = checkOptions(options, call);
+  const { drag = 1, lift = 0, maxSpeed = Infinity, density = 1.225 } = checkOptions(options, call, OPTIONS);
   writeVector(_wind, WindRecord.Velocity, checkVector(velocity, MAX_SPEED, 'Body.applyWind: velocity'));
   _wind[WindRecord.Drag] = checkNumber(drag, COEFFICIENT, 'Body.applyWind: drag');
   _wind[WindRecord.Lift] = checkNumber(lift, COEFFICIENT, 'Body.applyWind: lift');

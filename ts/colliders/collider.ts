@@ -3,9 +3,10 @@ import type { ColliderHandle } from '../engine/colliders.js';
 import { HANDLE } from '../engine/handle.js';
 import { checkBoolean, checkNumber } from '../input/check.js';
 import { BITS, COEFFICIENT, FACTOR, FRACTION, GROUP_INDEX } from '../input/limits.js';
+import { keepUnproxied, refuseProxy } from '../input/proxies.js';
 import { liveQuaternion, liveVector } from '../live/vectors.js';
 import { fromRecord, type MassProperties } from '../mass/mass-properties.js';
-import { checkSpecification, scaleTo, type MassSpecification } from '../mass/records.js';
+import { checkSpecification, MASS_SPECIFICATION, scaleTo, type MassSpecification } from '../mass/records.js';
 import { ColliderRecord } from '../wasm/generated/clatter.js';
 import { colliderHandle, makeHandle, weighCollider, type ColliderOptions } from './record.js';
 import { OFFSET, ONE_WAY, ROTATION, SURFACE_VELOCITY } from './record.js';
@@ -14,6 +15,15 @@ import type { ShapeData } from './shape.js';
 /** The name of a collider's shape. */
 export type ColliderShape =
   'sphere' | 'box' | 'capsule' | 'cylinder' | 'cone' | 'convex' | 'plane' | 'heightfield' | 'mesh';
+
+/** The objects that a collider makes when they are first asked for. */
+interface Views {
+  offset?: Vector3;
+  rotation?: Quaternion;
+  surfaceVelocity?: Vector3;
+  oneWay?: Vector3;
+  userData?: Record<string, unknown>;
+}
 
 const WITHOUT_VOLUME: readonly ColliderShape[] = ['plane', 'heightfield', 'mesh'];
 
@@ -27,17 +37,27 @@ export abstract class Collider {
   abstract readonly shape: ColliderShape;
 
   readonly #handle: ColliderHandle;
-  /** The live vectors that have been asked for. */
-  #views?: Partial<Record<'offset' | 'surfaceVelocity' | 'oneWay', Vector3> & { rotation: Quaternion }>;
+  #views?: Views;
 
   /** @internal */
   protected constructor(shape: ShapeData, options: ColliderOptions, call: string) {
     this.#handle = makeHandle(shape, options, call);
+    if (options.userData != null) this.#views = { userData: options.userData };
   }
 
   /** @internal */
   get [HANDLE](): ColliderHandle {
-    return this.#handle;
+    return #handle in this ? this.#handle : refuseProxy('Collider');
+  }
+
+  /** Yours to use. @default {} */
+  get userData(): Record<string, unknown> {
+    const views = (this.#views ??= {});
+    if (!('userData' in views)) views.userData = {};
+    return views.userData as Record<string, unknown>;
+  }
+  set userData(value: Record<string, unknown>) {
+    (this.#views ??= {}).userData = value;
   }
 
   /** Where it is in its body's frame, in metres. It may be edited in place. @default (0, 0, 0) */
@@ -138,7 +158,7 @@ export abstract class Collider {
 
   /** What its shape weighs, in its body's frame. A plane, heightfield or mesh weighs nothing, and gives undefined. */
   massProperties(specification: MassSpecification = {}): MassProperties | undefined {
-    const amount = checkSpecification(specification, 'Collider.massProperties');
+    const amount = checkSpecification(specification, 'Collider.massProperties', MASS_SPECIFICATION);
     const solid = weighCollider(this.#handle);
     return solid && fromRecord(scaleTo(solid, amount));
   }
@@ -151,3 +171,5 @@ export abstract class Collider {
     return (this.collisionGroups & other.collidesWith) !== 0 && (other.collisionGroups & this.collidesWith) !== 0;
   }
 }
+
+keepUnproxied(Collider.prototype);

@@ -7,18 +7,21 @@ import { readTriangles, type GeometrySource } from '../geometry/read.js';
 import { toBufferGeometry } from '../geometry/write.js';
 import { checkOptions, checkPoints } from '../input/check.js';
 import { MAX_OFFSET } from '../input/limits.js';
+import type { Names } from '../input/names.js';
 import { collectMass } from '../mass/records.js';
 import { describeHull, hullCorners, ShapeKind } from '../wasm/generated/clatter.js';
 import { ensureStarted } from '../wasm/runtime.js';
 import { Collider } from './collider.js';
 import { PREPARED, type Prepared } from './shape.js';
-import type { ColliderOptions } from './record.js';
+import { COLLIDER_OPTIONS, type ColliderOptions } from './record.js';
 
 /** What `new ConvexCollider` takes. */
 export interface ConvexColliderOptions extends ColliderOptions {
   /** What to wrap: at least four points that do not lie in one plane. */
   points: readonly Vector3Like[];
 }
+
+const OPTIONS: Names<ConvexColliderOptions> = { ...COLLIDER_OPTIONS, points: 1 };
 
 /** A flat, convex polygon on the surface of a hull. */
 export interface ConvexFace {
@@ -69,7 +72,8 @@ export class ConvexCollider extends Collider {
   /** @throws InvalidMeshError if the points enclose no volume. */
   constructor(options: ConvexColliderOptions) {
     const call = 'ConvexCollider';
-    const prepared = (checkOptions(options, call) as Prepared)[PREPARED];
+    checkOptions(options, call, new.target === ConvexCollider && OPTIONS);
+    const prepared = (options as Prepared)[PREPARED];
     super(prepared ?? prepareHull(checkPoints(options.points, MAX_OFFSET, `${call}: points`), call), options, call);
   }
 

@@ -8,6 +8,7 @@ import type { Collider } from './collider.js';
 import { ConvexCollider, fittedHullOptions } from './convex.js';
 import { MeshCollider, meshOptions } from './mesh.js';
 import { BoxCollider, CapsuleCollider, ConeCollider, CylinderCollider, SphereCollider } from './primitives.js';
+import type { FittedOptions } from './record.js';
 
 /** A shape to fit around meshes. The round ones stand along y. */
 export type ColliderShorthand = 'box' | 'sphere' | 'capsule' | 'cylinder' | 'cone' | 'convex' | 'mesh';
@@ -36,11 +37,12 @@ function farthestFrom(center: Vector3, positions: Float64Array): number {
   return Math.sqrt(squared);
 }
 
-function maker<Options>(Kind: new (options: Options) => Collider, options: Options): ColliderMaker {
+function maker<Options>(Kind: new (options: Options) => Collider, form: Options, rest?: FittedOptions): ColliderMaker {
+  const options = rest ? { ...form, ...rest } : form;
   return () => new Kind(options);
 }
 
-export function fit(shorthand: string, triangles: Triangles, call: string): ColliderMaker {
+export function fit(shorthand: string, triangles: Triangles, call: string, rest?: FittedOptions): ColliderMaker {
   const shape = checkChoice(shorthand, SHORTHANDS, `${call}: collider`);
   const { positions } = triangles;
   if (positions.length === 0) {
@@ -48,15 +50,16 @@ export function fit(shorthand: string, triangles: Triangles, call: string): Coll
       `${call}: there are no meshes to fit a '${shape}' collider to. Pass a collider instead.`,
     );
   }
-  if (shape === 'convex') return maker(ConvexCollider, fittedHullOptions(positions, call));
-  if (shape === 'mesh') return maker(MeshCollider, meshOptions(triangles, call));
+  if (shape === 'convex') return maker(ConvexCollider, fittedHullOptions(positions, call), rest);
+  if (shape === 'mesh') return maker(MeshCollider, meshOptions(triangles, call), rest);
 
   const bounds = new Box3().setFromArray(positions);
   const offset = bounds.getCenter(new Vector3());
-  if (shape === 'sphere') return maker(SphereCollider, { offset, radius: farthestFrom(offset, positions) });
+  if (shape === 'sphere') return maker(SphereCollider, { offset, radius: farthestFrom(offset, positions) }, rest);
   const size = sizeOf(bounds);
-  if (shape === 'box') return maker(BoxCollider, { offset, size });
+  if (shape === 'box') return maker(BoxCollider, { offset, size }, rest);
   const radius = Math.max(size.x, size.z) / 2;
-  if (shape === 'capsule') return maker(CapsuleCollider, { offset, radius, length: Math.max(size.y - 2 * radius, 0) });
-  return maker(shape === 'cone' ? ConeCollider : CylinderCollider, { offset, radius, height: size.y });
+  if (shape === 'capsule')
+    return maker(CapsuleCollider, { offset, radius, length: Math.max(size.y - 2 * radius, 0) }, rest);
+  return maker(shape === 'cone' ? ConeCollider : CylinderCollider, { offset, radius, height: size.y }, rest);
 }

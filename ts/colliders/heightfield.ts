@@ -3,9 +3,10 @@ import { ShapeSource } from '../engine/shapes.js';
 import { toBufferGeometry } from '../geometry/write.js';
 import { checkNumber, checkOptions, isWithin, mustBe } from '../input/check.js';
 import { MAX_CELLS, MAX_OFFSET, SIZE } from '../input/limits.js';
+import type { Names } from '../input/names.js';
 import { ShapeKind } from '../wasm/generated/clatter.js';
 import { Collider } from './collider.js';
-import type { ColliderOptions } from './record.js';
+import { COLLIDER_OPTIONS, type ColliderOptions } from './record.js';
 
 /** What `new HeightfieldCollider` takes. */
 export interface HeightfieldColliderOptions extends ColliderOptions {
@@ -16,6 +17,8 @@ export interface HeightfieldColliderOptions extends ColliderOptions {
   /** How far below the surface the ground is solid, in metres. @default 1 */
   thickness?: number;
 }
+
+const OPTIONS: Names<HeightfieldColliderOptions> = { ...COLLIDER_OPTIONS, heights: 1, cellSize: 1, thickness: 1 };
 
 interface Grid {
   readonly rows: number;
@@ -72,7 +75,7 @@ export class HeightfieldCollider extends Collider {
 
   /** @throws RangeError if the rows differ in length, or there are more than 16,777,216 cells. */
   constructor(options: HeightfieldColliderOptions) {
-    const grid = readGrid(checkOptions(options, CALL));
+    const grid = readGrid(checkOptions(options, CALL, new.target === HeightfieldCollider && OPTIONS));
     const { rows, columns, cellSize, thickness, heights } = grid;
     const content = [Float64Array.of(columns, cellSize, thickness), heights];
     const source = new ShapeSource(ShapeKind.Heightfield, content, (raw) =>

@@ -5,17 +5,20 @@ import { ShapeSource } from '../engine/shapes.js';
 import { readTriangles, type GeometrySource, type Triangles } from '../geometry/read.js';
 import { toBufferGeometry } from '../geometry/write.js';
 import { checkOptions } from '../input/check.js';
+import type { Names } from '../input/names.js';
 import { cleanMesh, ShapeKind } from '../wasm/generated/clatter.js';
 import { ensureStarted } from '../wasm/runtime.js';
 import { Collider } from './collider.js';
 import { PREPARED, type Prepared } from './shape.js';
-import type { ColliderOptions } from './record.js';
+import { COLLIDER_OPTIONS, type ColliderOptions } from './record.js';
 
 /** What `new MeshCollider` takes. */
 export interface MeshColliderOptions extends ColliderOptions {
   /** Its triangles, which are copied. */
   geometry: GeometrySource;
 }
+
+const OPTIONS: Names<MeshColliderOptions> = { ...COLLIDER_OPTIONS, geometry: 1 };
 
 interface Surface {
   readonly positions: Float32Array;
@@ -66,7 +69,8 @@ export class MeshCollider extends Collider {
   /** @throws InvalidMeshError if no triangle has any area, and RangeError beyond 10,000,000 triangles. */
   constructor(options: MeshColliderOptions) {
     const call = 'MeshCollider';
-    const prepared = (checkOptions(options, call) as Prepared)[PREPARED];
+    checkOptions(options, call, new.target === MeshCollider && OPTIONS);
+    const prepared = (options as Prepared)[PREPARED];
     super(prepared ?? prepareMesh(readTriangles(options.geometry, call), call), options, call);
   }
 

@@ -1,10 +1,11 @@
 import { Vector3, type Vector3Like } from 'three';
 import { HANDLE } from '../engine/handle.js';
 import { checkOptions } from '../input/check.js';
+import type { Names } from '../input/names.js';
 import { ColliderRecord, ShapeKind } from '../wasm/generated/clatter.js';
 import { Collider } from './collider.js';
 import { boxSize, capsuleSize, roundSize, sphereSize } from './shape.js';
-import type { ColliderOptions } from './record.js';
+import { COLLIDER_OPTIONS, type ColliderOptions } from './record.js';
 
 /** What `new SphereCollider` takes. */
 export interface SphereColliderOptions extends ColliderOptions {
@@ -12,11 +13,15 @@ export interface SphereColliderOptions extends ColliderOptions {
   radius: number;
 }
 
+const SPHERE_OPTIONS: Names<SphereColliderOptions> = { ...COLLIDER_OPTIONS, radius: 1 };
+
 /** What `new BoxCollider` takes. */
 export interface BoxColliderOptions extends ColliderOptions {
   /** The full length of each edge, in metres. */
   size: Vector3Like;
 }
+
+const BOX_OPTIONS: Names<BoxColliderOptions> = { ...COLLIDER_OPTIONS, size: 1 };
 
 /** What `new CapsuleCollider` takes. */
 export interface CapsuleColliderOptions extends SphereColliderOptions {
@@ -24,11 +29,15 @@ export interface CapsuleColliderOptions extends SphereColliderOptions {
   length: number;
 }
 
+const CAPSULE_OPTIONS: Names<CapsuleColliderOptions> = { ...SPHERE_OPTIONS, length: 1 };
+
 /** What `new CylinderCollider` takes. */
 export interface CylinderColliderOptions extends SphereColliderOptions {
   /** Along y, in metres. */
   height: number;
 }
+
+const UPRIGHT_OPTIONS: Names<CylinderColliderOptions> = { ...SPHERE_OPTIONS, height: 1 };
 
 /** What `new ConeCollider` takes. */
 export type ConeColliderOptions = CylinderColliderOptions;
@@ -43,7 +52,8 @@ export class SphereCollider extends Collider {
 
   constructor(options: SphereColliderOptions) {
     const call = 'SphereCollider';
-    super({ kind: ShapeKind.Sphere, size: sphereSize(checkOptions(options, call).radius, call) }, options, call);
+    const { radius } = checkOptions(options, call, new.target === SphereCollider && SPHERE_OPTIONS);
+    super({ kind: ShapeKind.Sphere, size: sphereSize(radius, call) }, options, call);
   }
 
   /** In metres. */
@@ -58,7 +68,8 @@ export class BoxCollider extends Collider {
 
   constructor(options: BoxColliderOptions) {
     const call = 'BoxCollider';
-    super({ kind: ShapeKind.Box, size: boxSize(checkOptions(options, call).size, call) }, options, call);
+    const { size } = checkOptions(options, call, new.target === BoxCollider && BOX_OPTIONS);
+    super({ kind: ShapeKind.Box, size: boxSize(size, call) }, options, call);
   }
 
   /** The full length of each edge, in metres. A new vector. */
@@ -78,7 +89,7 @@ export class CapsuleCollider extends Collider {
 
   constructor(options: CapsuleColliderOptions) {
     const call = 'CapsuleCollider';
-    const { radius, length } = checkOptions(options, call);
+    const { radius, length } = checkOptions(options, call, new.target === CapsuleCollider && CAPSULE_OPTIONS);
     super({ kind: ShapeKind.Capsule, size: capsuleSize(radius, length, call) }, options, call);
   }
 
@@ -100,7 +111,7 @@ export class CapsuleCollider extends Collider {
 abstract class UprightCollider extends Collider {
   /** @internal */
   protected constructor(kind: ShapeKind, options: CylinderColliderOptions, call: string) {
-    const { radius, height } = checkOptions(options, call);
+    const { radius, height } = options;
     super({ kind, size: roundSize(radius, height, call) }, options, call);
   }
 
@@ -120,7 +131,8 @@ export class CylinderCollider extends UprightCollider {
   readonly shape = 'cylinder';
 
   constructor(options: CylinderColliderOptions) {
-    super(ShapeKind.Cylinder, options, 'CylinderCollider');
+    const call = 'CylinderCollider';
+    super(ShapeKind.Cylinder, checkOptions(options, call, new.target === CylinderCollider && UPRIGHT_OPTIONS), call);
   }
 }
 
@@ -129,7 +141,8 @@ export class ConeCollider extends UprightCollider {
   readonly shape = 'cone';
 
   constructor(options: ConeColliderOptions) {
-    super(ShapeKind.Cone, options, 'ConeCollider');
+    const call = 'ConeCollider';
+    super(ShapeKind.Cone, checkOptions(options, call, new.target === ConeCollider && UPRIGHT_OPTIONS), call);
   }
 }
 
@@ -139,6 +152,7 @@ export class PlaneCollider extends Collider {
 
   constructor(options: ColliderOptions = {}) {
     const call = 'PlaneCollider';
-    super({ kind: ShapeKind.Plane, size: [] }, checkOptions(options, call), call);
+    checkOptions(options, call, new.target === PlaneCollider && COLLIDER_OPTIONS);
+    super({ kind: ShapeKind.Plane, size: [] }, options, call);
   }
 }

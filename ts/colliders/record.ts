@@ -14,6 +14,7 @@ import {
   MAX_OFFSET,
   MAX_SPEED,
 } from '../input/limits.js';
+import type { Names } from '../input/names.js';
 import type { Field } from '../live/vectors.js';
 import { place, weighPrimitive, type Mass } from '../mass/records.js';
 import { ColliderRecord, PoseRecord } from '../wasm/generated/clatter.js';
@@ -46,7 +47,27 @@ export interface ColliderOptions {
   surfaceVelocity?: Vector3Like;
   /** Makes it solid only to what lies on the side that this points to, along its own axes. By default, off. */
   oneWay?: Vector3Like;
+  /** Yours to use. @default {} */
+  userData?: Record<string, unknown>;
 }
+
+/** What a body's options may say of the collider that is fitted to it. */
+export type FittedOptions = Omit<ColliderOptions, 'offset' | 'rotation' | 'userData'>;
+
+export const FITTED_OPTIONS: Names<FittedOptions> = {
+  friction: 1,
+  restitution: 1,
+  rollingResistance: 1,
+  collisionGroups: 1,
+  collidesWith: 1,
+  groupIndex: 1,
+  explosionScale: 1,
+  sensor: 1,
+  surfaceVelocity: 1,
+  oneWay: 1,
+};
+
+export const COLLIDER_OPTIONS: Names<ColliderOptions> = { ...FITTED_OPTIONS, offset: 1, rotation: 1, userData: 1 };
 
 export const OFFSET: Field = { label: 'Collider.offset', start: ColliderRecord.Offset, limit: MAX_OFFSET };
 export const ROTATION: Field = { label: 'Collider.rotation', start: ColliderRecord.Rotation, limit: MAX_COMPONENT };
@@ -95,6 +116,20 @@ function readFilter(record: number[], options: ColliderOptions, call: string): v
   if (mask !== undefined) record[ColliderRecord.CollidesWith] = checkNumber(mask, BITS, `${call}: collidesWith`) >>> 0;
   if (index !== undefined) record[ColliderRecord.GroupIndex] = checkNumber(index, GROUP_INDEX, `${call}: groupIndex`);
   if (sensor !== undefined) record[ColliderRecord.Sensor] = Number(checkBoolean(sensor, `${call}: sensor`));
+}
+
+/** Those among a body's options that are for its fitted collider, if there are any. An error names the body's call. */
+export function pickFittedOptions(options: FittedOptions, call: string): FittedOptions | undefined {
+  let picked: Record<string, unknown> | undefined;
+  for (const name in FITTED_OPTIONS) {
+    const value = options[name as keyof FittedOptions];
+    if (value !== undefined) (picked ??= {})[name] = value;
+  }
+  if (!picked) return undefined;
+  const record = DEFAULT_RECORD.slice();
+  readMaterial(record, picked, call);
+  readFilter(record, picked, call);
+  return picked;
 }
 
 /** The handle of a new collider. Only what is given is checked, which saves making a label for each option. */

@@ -10,7 +10,7 @@ import {
   type Matrix4,
   type Object3D,
 } from 'three';
-import type { Figure } from './figures.js';
+import type { Figure } from '../outline/figures.js';
 
 const FIRST_CAPACITY = 64;
 

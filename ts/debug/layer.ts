@@ -1,7 +1,8 @@
 import { Group, type Color, type Material, type Matrix4 } from 'three';
+import type { Figure, Sketch } from '../outline/figures.js';
 import { Batch } from './batch.js';
-import type { Figure, Sketch } from './figures.js';
 import { Sheet } from './sheet.js';
+import { solidFigureOf } from './solids.js';
 
 /** The copies of a figure go on the sheet until they have this many vertices together: about a draw call's cost. */
 const VERTICES_WORTH_A_CALL = 1024;
@@ -20,13 +21,13 @@ interface Model {
 export class Layer {
   readonly group = new Group();
   readonly material: Material;
-  private readonly style: keyof Sketch;
+  private readonly style: 'outline' | 'solid';
   private models = new WeakMap<Sketch, Model>();
   private readonly batched: Model[] = [];
   private sheet: Sheet | undefined;
   private pass = 0;
 
-  constructor(style: keyof Sketch, material: Material) {
+  constructor(style: Layer['style'], material: Material) {
     this.style = style;
     this.material = material;
   }
@@ -64,7 +65,7 @@ export class Layer {
   }
 
   private addModel(sketch: Sketch): Model {
-    const figure = sketch[this.style]?.() ?? sketch.outline();
+    const figure = (this.style === 'solid' ? solidFigureOf(sketch) : undefined) ?? sketch.outline();
     const model = { figure, batch: undefined, pass: this.pass, verticesInPass: 0, lastBatchedPass: this.pass };
     this.models.set(sketch, model);
     return model;

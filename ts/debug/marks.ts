@@ -6,7 +6,7 @@ import type { Contact } from '../events/types.js';
 import { DistanceJoint } from '../joints/distance.js';
 import type { Joint } from '../joints/joint.js';
 import { SixDofJoint } from '../joints/six-dof.js';
-import { BOX, CROSS, SEGMENT } from './figures.js';
+import { BOX, CROSS, SEGMENT } from '../outline/figures.js';
 import type { Layer } from './layer.js';
 
 /** The length of a normal or an axis, in marks. */

@@ -4,9 +4,11 @@ import { HANDLE } from '../engine/handle.js';
 import { PhysicsError } from '../errors.js';
 import { checkBoolean, checkChoice, checkNumber, checkOptions, mustBe } from '../input/check.js';
 import { FRACTION, SIZE } from '../input/limits.js';
+import type { Names } from '../input/names.js';
+import { keepUnproxied } from '../input/proxies.js';
+import { drawColliders } from '../outline/colliders.js';
+import { defaultColors, type PhysicsHelperColors } from '../outline/colors.js';
 import { World } from '../world/world.js';
-import { drawColliders } from './colliders.js';
-import { defaultColors, type PhysicsHelperColors } from './colors.js';
 import { Layer } from './layer.js';
 import { Marks } from './marks.js';
 import { outlineMaterial, overlayMaterial, solidMaterial } from './materials.js';
@@ -35,6 +37,18 @@ export interface PhysicsHelperOptions {
   /** Any colours to use in place of the usual ones. */
   colors?: Partial<Record<keyof PhysicsHelperColors, ColorRepresentation>>;
 }
+
+const OPTIONS: Names<PhysicsHelperOptions> = {
+  mode: 1,
+  contacts: 1,
+  joints: 1,
+  centersOfMass: 1,
+  bounds: 1,
+  depthTest: 1,
+  opacity: 1,
+  markSize: 1,
+  colors: 1,
+};
 
 const MODES: readonly PhysicsHelperMode[] = ['outline', 'solid', 'none'];
 
@@ -83,7 +97,8 @@ export class PhysicsHelper extends Base {
     super();
     const call = 'PhysicsHelper';
     if (!(world instanceof World)) throw new PhysicsError(mustBe(`${call}: world`, 'a World', world));
-    const { contacts = false, joints = false, centersOfMass = false, bounds = false } = checkOptions(options, call);
+    checkOptions(options, call, new.target === PhysicsHelper && OPTIONS);
+    const { contacts = false, joints = false, centersOfMass = false, bounds = false } = options;
     const { mode = 'outline', depthTest = true, opacity = 0.45, markSize = 0.1, colors = {} } = options;
     this.world = world;
     this.mode = mode;
@@ -152,3 +167,5 @@ export class PhysicsHelper extends Base {
     for (const layer of this.#layers) layer.finish();
   }
 }
+
+keepUnproxied(PhysicsHelper.prototype);

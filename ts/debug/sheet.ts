@@ -10,8 +10,8 @@ import {
   type Matrix4,
   type Object3D,
 } from 'three';
+import type { Figure } from '../outline/figures.js';
 import { prepare } from './batch.js';
-import type { Figure } from './figures.js';
 
 /** The numbers that are remembered of each entry: its matrix, its colour, and its first vertex. */
 const STAMP_LENGTH = 20;

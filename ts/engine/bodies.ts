@@ -83,7 +83,7 @@ export class BodyHandle<Home extends BodyHome = BodyHome> extends Handle<Home> {
   }
 
   /** Zeroes the velocities and the pending force, or only the force, without that counting as an edit. */
-  private clear(from: BodyRecord.Velocity | BodyRecord.Force): void {
+  clear(from: BodyRecord.Velocity | BodyRecord.Force): void {
     for (let index: number = from; index < Number(BodyRecord.Edits); index++) this.write(index, 0);
   }
 }

@@ -2,6 +2,7 @@
 import type { Object3D, Quaternion, QuaternionLike, Vector3, Vector3Like } from 'three';
 import { PhysicsError } from '../errors.js';
 import { MAX_COMPONENT, type Range } from './limits.js';
+import { checkNames, type Names } from './names.js';
 
 /** Any value, as an error message shows it. */
 export function describe(value: unknown): string {
@@ -48,9 +49,13 @@ export function checkChoice<T extends string>(value: unknown, choices: readonly 
   throw new PhysicsError(mustBe(label, `one of ${choices.map(describe).join(', ')}`, value));
 }
 
-export function checkOptions<T extends object>(value: T, call: string): T {
-  if (typeof value === 'object' && value !== null && !Array.isArray(value) && !ArrayBuffer.isView(value)) return value;
-  throw new PhysicsError(mustBe(`${call}: options`, 'an object', value));
+/** Warns of any that are not among `names`. A constructor gives none for a subclass, which may have more options. */
+export function checkOptions<T extends object>(value: T, call: string, names?: Names<T> | false): T {
+  if (typeof value !== 'object' || value === null || Array.isArray(value) || ArrayBuffer.isView(value)) {
+    throw new PhysicsError(mustBe(`${call}: options`, 'an object', value));
+  }
+  if (names) checkNames(value, names, call);
+  return value;
 }
 
 export function checkArray<T>(value: readonly T[], label: string): readonly T[] {

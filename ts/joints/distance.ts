@@ -1,11 +1,12 @@
 import { Vector3, type Vector3Like } from 'three';
 import { HANDLE } from '../engine/handle.js';
-import { checkTarget } from '../input/check.js';
+import { checkOptions, checkTarget } from '../input/check.js';
 import { COEFFICIENT, LENGTH, STIFFNESS } from '../input/limits.js';
+import type { Names } from '../input/names.js';
 import { flag, Form, numberIn } from '../live/forms.js';
 import { AxisRecord, DriveRecord, JointRecord, SpringRecord } from '../wasm/generated/clatter.js';
 import { locateOrigin } from './frames.js';
-import { Joint, type JointOptions } from './joint.js';
+import { Joint, JOINT_OPTIONS, type JointOptions } from './joint.js';
 import { POINT } from './settings.js';
 import type { JointState } from './state.js';
 
@@ -24,6 +25,16 @@ export interface DistanceJointOptions extends JointOptions {
   /** The rate at which a spring's motion along itself decays, in 1/s. @default 0 */
   damping?: number;
 }
+
+const OPTIONS: Names<DistanceJointOptions> = {
+  ...JOINT_OPTIONS,
+  anchorA: 1,
+  anchorB: 1,
+  length: 1,
+  compliance: 1,
+  slack: 1,
+  damping: 1,
+};
 
 /** The two ends of a distance joint. */
 export interface JointAnchors {
@@ -72,7 +83,7 @@ function derive(state: JointState): void {
 /** Keeps two points a distance apart: a rod, a rope or a spring. */
 export class DistanceJoint extends Joint {
   constructor(options: DistanceJointOptions) {
-    super(options, CALL);
+    super(checkOptions(options, CALL, new.target === DistanceJoint && OPTIONS), CALL);
     const state = this[HANDLE];
     DISTANCE.encodeOptions(options, state.detached, CALL);
     state.write(JointRecord.ByDistance, 1);

@@ -4,6 +4,8 @@ import { bodyState } from '../body/state.js';
 import { HANDLE } from '../engine/handle.js';
 import { PhysicsError } from '../errors.js';
 import { checkOptions } from '../input/check.js';
+import type { Names } from '../input/names.js';
+import { keepUnproxied, refuseProxy } from '../input/proxies.js';
 import { choice, Form } from '../live/forms.js';
 import { JointRecord, LoadRecord } from '../wasm/generated/clatter.js';
 import { blankRecord } from '../wasm/runtime.js';
@@ -29,6 +31,15 @@ export interface JointOptions {
   /** Yours to use. @default {} */
   userData?: Record<string, unknown>;
 }
+
+export const JOINT_OPTIONS: Names<JointOptions> = {
+  bodyA: 1,
+  bodyB: 1,
+  collideConnected: 1,
+  breakForce: 1,
+  breakTorque: 1,
+  userData: 1,
+};
 
 interface CommonSettings {
   collideConnected: CollideConnected;
@@ -74,7 +85,7 @@ export abstract class Joint {
 
   /** @internal */
   get [HANDLE](): JointState {
-    return this.#state;
+    return #state in this ? this.#state : refuseProxy('Joint');
   }
 
   /** The world that it is in. */
@@ -146,3 +157,5 @@ export abstract class Joint {
     return load ? new Vector3().fromArray(load, part) : new Vector3();
   }
 }
+
+keepUnproxied(Joint.prototype);

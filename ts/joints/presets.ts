@@ -1,12 +1,14 @@
 // The everyday joints, each a setting of the general one.
 import { HANDLE } from '../engine/handle.js';
+import { checkOptions } from '../input/check.js';
+import type { Names } from '../input/names.js';
 import { Form } from '../live/forms.js';
 import { AxisRecord, JointRecord } from '../wasm/generated/clatter.js';
 import { ANGULAR, axisAt, AxisSetting, LINEAR } from './axes.js';
 import { measureFrames } from './frames.js';
 import { CONE, DRIVE, FREEDOM, LIMITS_OR_FREE } from './settings.js';
 import type { JointDrive, JointLimits, OrientationDriveOptions, SwingLimit } from './settings.js';
-import { SixDofJoint, type AnchoredJointOptions } from './six-dof.js';
+import { ANCHORED_OPTIONS, SixDofJoint, type AnchoredJointOptions } from './six-dof.js';
 
 const HINGE = 'HingeJoint';
 const HINGE_LIMITS = /* @__PURE__ */ new AxisSetting(HINGE, 'limits', ANGULAR, AxisRecord.Lower, LIMITS_OR_FREE);
@@ -32,13 +34,15 @@ export interface HingeJointOptions extends AnchoredJointOptions {
   friction?: number;
 }
 
+const HINGE_OPTIONS: Names<HingeJointOptions> = { ...ANCHORED_OPTIONS, limits: 1, motor: 1, friction: 1 };
+
 /** Turns about its axis, and moves in no other way: a door, an axle, a knee. */
 export class HingeJoint extends SixDofJoint {
   /** @internal */
   protected static override readonly label: string = HINGE;
 
   constructor(options: HingeJointOptions) {
-    super(options);
+    super(checkOptions(options, HINGE, new.target === HingeJoint && HINGE_OPTIONS));
     HINGE_LIMITS.encode(options.limits, this[HANDLE]);
     HINGE_MOTOR.encode(options.motor, this[HANDLE]);
   }
@@ -75,13 +79,15 @@ export interface SliderJointOptions extends AnchoredJointOptions {
   linearFriction?: number;
 }
 
+const SLIDER_OPTIONS: Names<SliderJointOptions> = { ...ANCHORED_OPTIONS, limits: 1, motor: 1, linearFriction: 1 };
+
 /** Slides along its axis, and moves in no other way: a drawer, a piston, a lift. */
 export class SliderJoint extends SixDofJoint {
   /** @internal */
   protected static override readonly label: string = SLIDER;
 
   constructor(options: SliderJointOptions) {
-    super(options);
+    super(checkOptions(options, SLIDER, new.target === SliderJoint && SLIDER_OPTIONS));
     SLIDER_LIMITS.encode(options.limits, this[HANDLE]);
     SLIDER_MOTOR.encode(options.motor, this[HANDLE]);
   }
@@ -114,7 +120,7 @@ export class FixedJoint extends SixDofJoint {
   protected static override readonly label: string = 'FixedJoint';
 
   constructor(options: AnchoredJointOptions) {
-    super(options);
+    super(checkOptions(options, FixedJoint.label, new.target === FixedJoint && ANCHORED_OPTIONS));
   }
 }
 
@@ -130,13 +136,21 @@ export interface ConeTwistJointOptions extends AnchoredJointOptions {
   friction?: number;
 }
 
+const BALL_OPTIONS: Names<ConeTwistJointOptions> = {
+  ...ANCHORED_OPTIONS,
+  swingLimit: 1,
+  twistLimits: 1,
+  orientationDrive: 1,
+  friction: 1,
+};
+
 /** A ball joint, whose tilt and twist can be limited: a shoulder, a hip, a link of a chain. */
 export class ConeTwistJoint extends SixDofJoint {
   /** @internal */
   protected static override readonly label: string = BALL;
 
   constructor(options: ConeTwistJointOptions) {
-    super(options);
+    super(checkOptions(options, BALL, new.target === ConeTwistJoint && BALL_OPTIONS));
     const state = this[HANDLE];
     for (let axis = ANGULAR; axis < 6; axis++) FREEDOM.encode('free', state.detached, axisAt(axis), BALL);
     TWIST_LIMITS.encode(options.twistLimits, state);

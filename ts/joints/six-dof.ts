@@ -1,13 +1,14 @@
 import { Vector3, type Vector3Like } from 'three';
 import { HANDLE } from '../engine/handle.js';
 import { PhysicsError } from '../errors.js';
-import { checkTarget, checkVector } from '../input/check.js';
+import { checkOptions, checkTarget, checkVector } from '../input/check.js';
 import { MAX_COORDINATE } from '../input/limits.js';
+import type { Names } from '../input/names.js';
 import { readVector } from '../live/vectors.js';
 import { BodyRecord } from '../wasm/generated/clatter.js';
 import { AXES, FRAMES } from './axes.js';
 import { measureFrames, orientAlong, placeFrames, type JointMeasurement } from './frames.js';
-import { Joint, type JointOptions } from './joint.js';
+import { Joint, JOINT_OPTIONS, type JointOptions } from './joint.js';
 import type {
   JointDrive,
   JointFrame,
@@ -30,6 +31,14 @@ export interface AnchoredJointOptions extends JointOptions {
   frameB?: JointFrameOptions;
 }
 
+export const ANCHORED_OPTIONS: Names<AnchoredJointOptions> = {
+  ...JOINT_OPTIONS,
+  anchor: 1,
+  axis: 1,
+  frameA: 1,
+  frameB: 1,
+};
+
 /** One setting for each of a joint's x, y and z. */
 export type PerAxis<T> = [x: T, y: T, z: T];
 
@@ -51,6 +60,17 @@ export interface SixDofJointOptions extends AnchoredJointOptions {
   linearFriction?: number;
 }
 
+const OPTIONS: Names<SixDofJointOptions> = {
+  ...ANCHORED_OPTIONS,
+  linear: 1,
+  angular: 1,
+  linearDrives: 1,
+  angularDrives: 1,
+  orientationDrive: 1,
+  friction: 1,
+  linearFriction: 1,
+};
+
 function encodeFrames(state: JointState, options: AnchoredJointOptions, call: string): void {
   const { anchor, axis, frameA, frameB } = options;
   if (frameA !== undefined && frameB !== undefined) return FRAMES.encodeOptions(options, state.detached, call);
@@ -68,7 +88,7 @@ export class SixDofJoint extends Joint {
 
   constructor(options: SixDofJointOptions) {
     const call = new.target.label;
-    super(options, call);
+    super(checkOptions(options, call, new.target === SixDofJoint && OPTIONS), call);
     encodeFrames(this[HANDLE], options, call);
     AXES.encodeOptions(options, this[HANDLE].detached, call);
   }

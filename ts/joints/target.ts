@@ -4,6 +4,7 @@ import { bodyState } from '../body/state.js';
 import { HANDLE } from '../engine/handle.js';
 import { checkOptions, checkRotation, checkVector } from '../input/check.js';
 import { DAMPING_RATIO, FREQUENCY, MAX_COORDINATE, MAX_SPEED } from '../input/limits.js';
+import type { Names } from '../input/names.js';
 import { flag, Form, maybeIn, numberIn, ROTATION } from '../live/forms.js';
 import {
   AxisRecord,
@@ -42,6 +43,22 @@ export interface TargetJointOptions extends Pick<JointOptions, 'breakForce' | 'b
   /** Whether it turns the body as well. @default true */
   turns?: boolean;
 }
+
+const OPTIONS: Names<TargetJointOptions> = {
+  body: 1,
+  anchor: 1,
+  position: 1,
+  quaternion: 1,
+  frequency: 1,
+  turnFrequency: 1,
+  dampingRatio: 1,
+  maxForce: 1,
+  maxTorque: 1,
+  turns: 1,
+  breakForce: 1,
+  breakTorque: 1,
+  userData: 1,
+};
 
 interface Pull {
   frequency: number;
@@ -107,7 +124,8 @@ export class TargetJoint extends SixDofJoint {
   protected static override readonly label: string = CALL;
 
   constructor(options: TargetJointOptions) {
-    const { anchor = STILL, position, quaternion, breakForce, breakTorque, userData } = checkOptions(options, CALL);
+    checkOptions(options, CALL, new.target === TargetJoint && OPTIONS);
+    const { anchor = STILL, position, quaternion, breakForce, breakTorque, userData } = options;
     const { body: bodyA } = bodyState(options.body, `${CALL}: body`);
     const frameA = { position: checkVector(anchor, MAX_COORDINATE, `${CALL}: anchor`) };
     super({ ...UNHELD, bodyA, frameA, breakForce, breakTorque, userData });

@@ -1,12 +1,13 @@
 import { Quaternion, type Vector3Like } from 'three';
 import { HANDLE } from '../engine/handle.js';
 import { PhysicsError } from '../errors.js';
-import { mustBe } from '../input/check.js';
+import { checkOptions, mustBe } from '../input/check.js';
+import type { Names } from '../input/names.js';
 import { AxisRecord, DriveRecord, JointRecord, PoseRecord } from '../wasm/generated/clatter.js';
 import { ANGULAR, axisAt, AxisSetting, LINEAR } from './axes.js';
 import { measureFrames, orientAlong, unitAlong } from './frames.js';
 import { DRIVE, FREEDOM, OPTIONAL_LIMITS, type JointDrive, type JointLimits } from './settings.js';
-import { SixDofJoint, type AnchoredJointOptions } from './six-dof.js';
+import { ANCHORED_OPTIONS, SixDofJoint, type AnchoredJointOptions } from './six-dof.js';
 
 /** What `new WheelJoint` takes. Body A is the chassis, body B the wheel, `anchor` the hub and `axis` the axle. */
 export interface WheelJointOptions extends AnchoredJointOptions {
@@ -25,6 +26,17 @@ export interface WheelJointOptions extends AnchoredJointOptions {
   /** The torque that resists spinning and steering, in N·m. @default 0 */
   friction?: number;
 }
+
+const OPTIONS: Names<WheelJointOptions> = {
+  ...ANCHORED_OPTIONS,
+  up: 1,
+  suspension: 1,
+  suspensionLimits: 1,
+  steering: 1,
+  steeringLimits: 1,
+  motor: 1,
+  friction: 1,
+};
 
 const CALL = 'WheelJoint';
 const TRAVEL = LINEAR + 1;
@@ -65,7 +77,7 @@ export class WheelJoint extends SixDofJoint {
   protected static override readonly label: string = CALL;
 
   constructor(options: WheelJointOptions) {
-    super(options);
+    super(checkOptions(options, CALL, new.target === WheelJoint && OPTIONS));
     const state = this[HANDLE];
     const record = state.detached;
     SUSPENSION.encode(options.suspension, state);

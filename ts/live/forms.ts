@@ -12,6 +12,7 @@ import {
   writeVector,
 } from '../input/check.js';
 import { MAX_COMPONENT, type Range } from '../input/limits.js';
+import { checkNames, type Names } from '../input/names.js';
 import type { Scope } from './scope.js';
 import { liveQuaternion, liveVector } from './vectors.js';
 
@@ -127,6 +128,7 @@ export class Form<T extends object> implements Kind<T> {
   private readonly keys: (keyof T & string)[];
   /** What errors call each field when it is edited. */
   private readonly labels = {} as Record<keyof T, string>;
+  private readonly names: Names<T>;
   private readonly accessors: PropertyDescriptorMap = {};
   private readonly check: Check | undefined;
 
@@ -135,6 +137,7 @@ export class Form<T extends object> implements Kind<T> {
     this.fields = fields;
     this.keys = Object.keys(fields) as (keyof T & string)[];
     this.length = Math.max(...this.keys.map((key) => fields[key][0] + fields[key][1].length));
+    this.names = Object.fromEntries(this.keys.map((key) => [key, 1])) as Names<T>;
     this.check = check;
     for (const key of this.keys) {
       this.labels[key] = this.labelOf(name, key);
@@ -149,6 +152,7 @@ export class Form<T extends object> implements Kind<T> {
 
   encode(value: unknown, record: number[], at: number, label: string): void {
     this.checkShape(value, label);
+    if (!Array.isArray(value)) checkNames(value as T, this.names, label);
     this.fill(value as object, record, at, (key) => this.labelOf(label, key));
     this.check?.(record, at, label);
   }

@@ -3,6 +3,7 @@
 import { Quaternion, Vector3, type QuaternionLike } from 'three';
 import { editCell, type Cells } from '../engine/handle.js';
 import { componentError, isWithin, toUnitLength } from '../input/check.js';
+import { keepUnproxied } from '../input/proxies.js';
 
 /** Where a vector lies among its owner's cells, and what may be written to it. */
 export interface Field {
@@ -85,6 +86,7 @@ function liveKind<T extends object>(
   methods: Partial<T> & ThisType<T & Live>,
 ): (cells: Cells, field: Field) => T {
   const prototype = Object.create(Object.getPrototypeOf(model) as T) as T;
+  keepUnproxied(prototype);
   for (const [name, value] of Object.entries(methods)) {
     Object.defineProperty(prototype, name, { value, writable: true, configurable: true });
   }

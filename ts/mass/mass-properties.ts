@@ -5,7 +5,17 @@ import { readTriangles, type GeometrySource } from '../geometry/read.js';
 import { checkNumber, checkOptions, checkPoints, checkRotation, checkVector, mustBe } from '../input/check.js';
 import { MAX_OFFSET, SIZE } from '../input/limits.js';
 import { MassRecord, ShapeKind } from '../wasm/generated/clatter.js';
-import { checkPositive, checkSpecification, combine, largestMoment, momentsExceed, place, scaleTo } from './records.js';
+import {
+  checkPositive,
+  checkSpecification,
+  combine,
+  largestMoment,
+  MASS_SPECIFICATION,
+  MESH_MASS_OPTIONS,
+  momentsExceed,
+  place,
+  scaleTo,
+} from './records.js';
 import { weighCubes, weighPrimitive, weighTriangles } from './records.js';
 import type { Mass, MassSpecification, MeshMassOptions } from './records.js';
 
@@ -113,7 +123,7 @@ export class MassProperties {
     const packed = checkPoints(centers, MAX_OFFSET, `${call}: centers`);
     if (packed.length === 0) throw new InvalidMassError(`${call}: there are no cells to weigh. Pass at least one.`);
     const cubes = weighCubes(packed, checkNumber(cellSize, SIZE, `${call}: cellSize`));
-    return fromRecord(scaleTo(cubes, checkSpecification(specification, call)));
+    return fromRecord(scaleTo(cubes, checkSpecification(specification, call, MASS_SPECIFICATION)));
   }
 
   /**
@@ -127,8 +137,8 @@ export class MassProperties {
     options: MeshMassOptions = {},
   ): MassProperties {
     const call = 'MassProperties.fromMesh';
-    const amount = checkSpecification(specification, call);
-    const strictness = { ...specification, ...checkOptions(options, call) };
+    const amount = checkSpecification(specification, call, { ...MASS_SPECIFICATION, ...MESH_MASS_OPTIONS });
+    const strictness = { ...specification, ...checkOptions(options, call, MESH_MASS_OPTIONS) };
     return fromRecord(scaleTo(weighTriangles(readTriangles(geometry, call), strictness, call), amount));
   }
 

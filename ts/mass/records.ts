@@ -4,6 +4,7 @@ import { geometryError } from '../engine/faults.js';
 import type { Triangles } from '../geometry/read.js';
 import { checkBoolean, checkNumber, checkOptions, isWithin, mustBe } from '../input/check.js';
 import { INERTIA, LENGTH, MASS, MAX_OFFSET } from '../input/limits.js';
+import type { Names } from '../input/names.js';
 import { combineMasses, MassRecord, placeMass, weighCells, weighMesh, weighShape } from '../wasm/generated/clatter.js';
 import type { ShapeKind } from '../wasm/generated/clatter.js';
 import { blankRecord, collect, ensureStarted, post } from '../wasm/runtime.js';
@@ -19,6 +20,8 @@ export interface MassSpecification {
   density?: number;
 }
 
+export const MASS_SPECIFICATION: Names<MassSpecification> = { mass: 1, density: 1 };
+
 /** How strictly a mesh is checked before it is weighed. */
 export interface MeshMassOptions {
   /** Vertices this close count as one when checking that the mesh is closed, in metres. @default 1e-5 */
@@ -26,6 +29,8 @@ export interface MeshMassOptions {
   /** Skips that check, which suits a mesh whose holes are tiny. @default false */
   allowOpenMesh?: boolean;
 }
+
+export const MESH_MASS_OPTIONS: Names<MeshMassOptions> = { weldTolerance: 1, allowOpenMesh: 1 };
 
 /** A `MassRecord`. It is never changed once made, so it can be shared. */
 export type Mass = readonly number[];
@@ -47,8 +52,12 @@ export function checkPositive(value: unknown, label: string): number {
   throw new InvalidMassError(mustBe(label, 'a finite number above 0', value));
 }
 
-export function checkSpecification(specification: MassSpecification, call: string): MassSpecification {
-  const { mass, density } = checkOptions(specification, call);
+export function checkSpecification<T extends MassSpecification>(
+  specification: T,
+  call: string,
+  names?: Names<T>,
+): MassSpecification {
+  const { mass, density } = checkOptions(specification, call, names);
   if (mass !== undefined) checkPositive(mass, `${call}: mass`);
   if (density !== undefined) checkPositive(density, `${call}: density`);
   return { mass, density };

@@ -5,10 +5,11 @@ import { readTriangles, type GeometrySource, type Triangles } from '../geometry/
 import { unpackPoints } from '../geometry/write.js';
 import { checkNumber, checkOptions } from '../input/check.js';
 import { SIZE } from '../input/limits.js';
+import { keepUnproxied } from '../input/proxies.js';
 import { fillWithCells } from '../wasm/generated/clatter.js';
 import { ensureStarted } from '../wasm/runtime.js';
 import { fromRecord, type MassProperties } from './mass-properties.js';
-import { checkSpecification, scaleTo, weighCubes, type MassSpecification } from './records.js';
+import { checkSpecification, MASS_SPECIFICATION, scaleTo, weighCubes, type MassSpecification } from './records.js';
 
 /** What `Voxels.fromGeometry` takes. */
 export interface VoxelOptions {
@@ -41,7 +42,7 @@ export class Voxels {
   /** Fills a mesh with cells. @throws RangeError if the grid would have more than 16,777,216. */
   static fromGeometry(geometry: GeometrySource, options: VoxelOptions = {}): Voxels {
     const call = 'Voxels.fromGeometry';
-    return Voxels[FILL](readTriangles(geometry, call), checkOptions(options, call).cellSize, call);
+    return Voxels[FILL](readTriangles(geometry, call), checkOptions(options, call, { cellSize: 1 }).cellSize, call);
   }
 
   /** @internal Fills triangles that have been read already. */
@@ -71,7 +72,9 @@ export class Voxels {
 
   /** What the cells weigh. */
   massProperties(specification: MassSpecification = {}): MassProperties {
-    const amount = checkSpecification(specification, 'Voxels.massProperties');
+    const amount = checkSpecification(specification, 'Voxels.massProperties', MASS_SPECIFICATION);
     return fromRecord(scaleTo(weighCubes(this.#centers, this.cellSize), amount));
   }
 }
+
+keepUnproxied(Voxels.prototype);

@@ -5,11 +5,12 @@ import { addImpulse, momentOf } from '../body/motion.js';
 import { HANDLE } from '../engine/handle.js';
 import { checkNumber, checkOptions } from '../input/check.js';
 import { LENGTH, MAX_SPEED, type Range } from '../input/limits.js';
+import type { Names } from '../input/names.js';
 import { PointKind } from '../wasm/generated/clatter.js';
 import type { Simulation } from '../world/simulation.js';
 import { allPassing, readHit } from './hits.js';
 import { labelsFor, sendOptions, sendOrigin } from './request.js';
-import type { QueryFilter, QueryHit } from './types.js';
+import { QUERY_FILTER, type QueryFilter, type QueryHit } from './types.js';
 
 /** What `World.explode` takes. */
 export interface ExplosionOptions extends QueryFilter {
@@ -20,6 +21,8 @@ export interface ExplosionOptions extends QueryFilter {
   /** The impulse on each square metre that faces it, in N·s/m². A negative one pulls. */
   impulsePerArea: number;
 }
+
+const OPTIONS: Names<ExplosionOptions> = { ...QUERY_FILTER, radius: 1, falloff: 1, impulsePerArea: 1 };
 
 /** In N·s/m². */
 const IMPULSE_PER_AREA: Range = { min: -1e12, max: 1e12 };
@@ -50,7 +53,7 @@ export function explode(simulation: Simulation | undefined, position: Vector3Lik
   checkNumber(radius, LENGTH, `${call}: radius`);
   checkNumber(falloff, LENGTH, `${call}: falloff`);
   checkNumber(impulsePerArea, IMPULSE_PER_AREA, `${call}: impulsePerArea`);
-  sendOptions(simulation, options, EXPLODE);
+  sendOptions(simulation, options, OPTIONS, EXPLODE);
   sendOrigin(position, EXPLODE.position);
   if (!simulation) return;
   const pushes = allPassing(simulation, simulation.raw.blast(radius, falloff, impulsePerArea), filter, readHit);

@@ -67,6 +67,7 @@ function pairLabels(call: string): PairLabels {
   return { own: labelsFor(call), a: labelsFor(call, 'a.'), b: labelsFor(call, 'b.') };
 }
 
+const OPTIONS = { maxDistance: 1 } as const;
 const ORIGIN: Vector3Like = { x: 0, y: 0, z: 0 };
 const DISTANCE = /* @__PURE__ */ pairLabels('shapeDistance');
 const CAST = /* @__PURE__ */ pairLabels('shapeCast');
@@ -117,7 +118,7 @@ export function shapeCast(
   direction: Vector3Like,
   options: { maxDistance?: number } = {},
 ): (ShapeContact & { distance: number }) | undefined {
-  sendOptions(undefined, options, CAST.own);
+  sendOptions(undefined, options, OPTIONS, CAST.own);
   sendDirection(direction, CAST.own.direction);
   return castPair(...sendPair(a, b, CAST)) ? readContact() : undefined;
 }
@@ -139,7 +140,7 @@ export function shapeManifold(
   b: PlacedShape<Collider>,
   options: { maxDistance?: number } = {},
 ): ShapeManifold | undefined {
-  const { maxDistance = 0 } = checkOptions(options, MANIFOLD.own.call);
+  const { maxDistance = 0 } = checkOptions(options, MANIFOLD.own.call, OPTIONS);
   const pair = sendPair(a, b, MANIFOLD);
   if (!(a.shape instanceof Collider)) throw new PhysicsError(mustBe(MANIFOLD.a.shape, 'a Collider', a.shape));
   if (!(b.shape instanceof Collider)) throw new PhysicsError(mustBe(MANIFOLD.b.shape, 'a Collider', b.shape));

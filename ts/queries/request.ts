@@ -17,6 +17,7 @@ import {
   writeVector,
 } from '../input/check.js';
 import { BITS, LENGTH, MAX_COORDINATE, MAX_OFFSET, NOT_NEGATIVE } from '../input/limits.js';
+import { checkNames, type Names } from '../input/names.js';
 import { ColliderRecord, PoseRecord, QueryRecord, ShapeKind, ShapeRecord } from '../wasm/generated/clatter.js';
 import { blankRecord, heap, mailbox, post } from '../wasm/runtime.js';
 import type { Simulation } from '../world/simulation.js';
@@ -51,9 +52,25 @@ export interface ShapeArguments {
   readonly points: Float64Array;
 }
 
+export const NO_OPTIONS = /* @__PURE__ */ Object.freeze({});
 const NO_POINTS = /* @__PURE__ */ new Float64Array(0);
 const _shape = /* @__PURE__ */ blankRecord(ShapeRecord.Length);
 const _rotation = /* @__PURE__ */ new Quaternion();
+
+/** Going through the names would add a tenth to a short ray, so a loop that reuses its options pays for that once. */
+function checkNamesOnce<T extends object>(
+  simulation: Simulation | undefined,
+  options: T,
+  names: Names<T>,
+  call: string,
+): void {
+  const last = simulation?.lastQuery;
+  if (last?.options === options && last.names === names) return;
+  checkNames(options, names, call);
+  if (!last) return;
+  last.options = options;
+  last.names = names;
+}
 
 /** Sends a body to look through, if it is in this world. Returns how many have then been sent. */
 function excludeBody(simulation: Simulation | undefined, count: number, body: Body, label: string): number {
@@ -71,8 +88,14 @@ function sendExcluded(simulation: Simulation | undefined, exclude: Body | readon
 }
 
 /** Posts a query's filter and reach. */
-export function sendOptions(simulation: Simulation | undefined, options: CastOptions, labels: Labels): void {
+export function sendOptions<Options extends CastOptions>(
+  simulation: Simulation | undefined,
+  options: Options,
+  names: Names<Options>,
+  labels: Labels,
+): void {
   const { maxDistance, collidesWith, includeSensors, exclude, filter } = checkOptions(options, labels.call);
+  if (options !== NO_OPTIONS) checkNamesOnce(simulation, options, names, labels.call);
   if (filter !== undefined && typeof filter !== 'function') {
     throw new PhysicsError(mustBe(labels.filter, 'a function', filter));
   }

@@ -2,6 +2,7 @@
 import type { Box3, Vector3Like } from 'three';
 import { checkVector } from '../input/check.js';
 import { MAX_COORDINATE } from '../input/limits.js';
+import type { Names } from '../input/names.js';
 import { QueryRecord } from '../wasm/generated/clatter.js';
 import { heap, mailbox } from '../wasm/runtime.js';
 import type { Simulation } from '../world/simulation.js';
@@ -17,14 +18,18 @@ import {
   type Labels,
   type ShapeArguments,
 } from './request.js';
-import type {
-  CastOptions,
-  ConvexShape,
-  OverlapHit,
-  OverlapOptions,
-  QueryFilter,
-  QueryHit,
-  ShapeCastOptions,
+import {
+  CAST_OPTIONS,
+  OVERLAP_OPTIONS,
+  QUERY_FILTER,
+  SHAPE_CAST_OPTIONS,
+  type CastOptions,
+  type ConvexShape,
+  type OverlapHit,
+  type OverlapOptions,
+  type QueryFilter,
+  type QueryHit,
+  type ShapeCastOptions,
 } from './types.js';
 
 type Scope = Simulation | undefined;
@@ -46,19 +51,20 @@ function sendRay(
   options: CastOptions,
   labels: Labels,
 ): void {
-  sendOptions(scope, options, labels);
+  sendOptions(scope, options, CAST_OPTIONS, labels);
   sendOrigin(origin, labels.origin);
   sendDirection(direction, labels.direction);
 }
 
-function sendPlaced(
+function sendPlaced<Options extends ShapeCastOptions>(
   scope: Scope,
   shape: ConvexShape,
   position: Vector3Like,
-  options: ShapeCastOptions,
+  options: Options,
+  names: Names<Options>,
   labels: Labels,
 ): ShapeArguments {
-  sendOptions(scope, options, labels);
+  sendOptions(scope, options, names, labels);
   return sendShape(shape, position, options.quaternion, labels);
 }
 
@@ -90,7 +96,7 @@ export function castShape(
   direction: Vector3Like,
   options: ShapeCastOptions,
 ): QueryHit | undefined {
-  const { kind, points } = sendPlaced(scope, shape, position, options, CAST_SHAPE);
+  const { kind, points } = sendPlaced(scope, shape, position, options, SHAPE_CAST_OPTIONS, CAST_SHAPE);
   sendDirection(direction, CAST_SHAPE.direction);
   const { filter } = options;
   return scope && firstPassing(scope, scope.raw.castShape(kind, points, 0, filter !== undefined), filter);
@@ -103,7 +109,7 @@ export function castShapeAll(
   direction: Vector3Like,
   options: ShapeCastOptions,
 ): QueryHit[] {
-  const { kind, points } = sendPlaced(scope, shape, position, options, CAST_SHAPE_ALL);
+  const { kind, points } = sendPlaced(scope, shape, position, options, SHAPE_CAST_OPTIONS, CAST_SHAPE_ALL);
   sendDirection(direction, CAST_SHAPE_ALL.direction);
   return scope ? allPassing(scope, scope.raw.castShape(kind, points, 0, true), options.filter, readHit) : [];
 }
@@ -114,18 +120,18 @@ export function overlap(
   position: Vector3Like,
   options: OverlapOptions,
 ): OverlapHit[] {
-  const { kind, points } = sendPlaced(scope, shape, position, options, OVERLAP);
+  const { kind, points } = sendPlaced(scope, shape, position, options, OVERLAP_OPTIONS, OVERLAP);
   return scope ? allPassing(scope, scope.raw.overlap(kind, points), options.filter, readOverlap) : [];
 }
 
 export function overlapBounds(scope: Scope, box: Box3, options: QueryFilter): OverlapHit[] {
-  sendOptions(scope, options, OVERLAP_BOUNDS);
+  sendOptions(scope, options, QUERY_FILTER, OVERLAP_BOUNDS);
   if (!sendBounds(box, 'World.overlapBounds: box') || !scope) return [];
   return allPassing(scope, scope.raw.overlapBounds(), options.filter, readOverlap);
 }
 
 export function closestPoint(scope: Scope, position: Vector3Like, options: CastOptions): QueryHit | undefined {
-  sendOptions(scope, options, CLOSEST_POINT);
+  sendOptions(scope, options, CAST_OPTIONS, CLOSEST_POINT);
   sendOrigin(position, CLOSEST_POINT.position);
   const { filter } = options;
   return scope && firstPassing(scope, scope.raw.closestPoints(filter !== undefined), filter);
@@ -139,7 +145,7 @@ export function castMover(
   options: OverlapOptions,
 ): number {
   const label = 'World.castMover: translation';
-  const { kind, points } = sendPlaced(scope, shape, position, options, CAST_MOVER);
+  const { kind, points } = sendPlaced(scope, shape, position, options, OVERLAP_OPTIONS, CAST_MOVER);
   const { x, y, z } = checkVector(translation, MAX_COORDINATE, label);
   const length = Math.sqrt(x * x + y * y + z * z);
   if (length === 0 || !scope) return 1;
@@ -156,6 +162,6 @@ export function collideMover(
   position: Vector3Like,
   options: OverlapOptions,
 ): MoverHit[] {
-  const { kind, points } = sendPlaced(scope, shape, position, options, COLLIDE_MOVER);
+  const { kind, points } = sendPlaced(scope, shape, position, options, OVERLAP_OPTIONS, COLLIDE_MOVER);
   return scope ? withoutSeams(allPassing(scope, scope.raw.collideMover(kind, points), options.filter, readPlane)) : [];
 }

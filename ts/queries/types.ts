@@ -1,6 +1,7 @@
 import type { QuaternionLike, Vector3, Vector3Like } from 'three';
 import type { Body } from '../body/body.js';
 import type { Collider } from '../colliders/collider.js';
+import type { Names } from '../input/names.js';
 
 /** Which colliders a query finds. */
 export interface QueryFilter {
@@ -14,11 +15,15 @@ export interface QueryFilter {
   filter?: (body: Body, collider: Collider) => boolean;
 }
 
+export const QUERY_FILTER: Names<QueryFilter> = { collidesWith: 1, includeSensors: 1, exclude: 1, filter: 1 };
+
 /** What a cast takes. */
 export interface CastOptions extends QueryFilter {
   /** How far it reaches, in metres. @default Infinity */
   maxDistance?: number;
 }
+
+export const CAST_OPTIONS: Names<CastOptions> = { ...QUERY_FILTER, maxDistance: 1 };
 
 /** What a query for what a shape touches takes. */
 export interface OverlapOptions extends QueryFilter {
@@ -26,8 +31,12 @@ export interface OverlapOptions extends QueryFilter {
   quaternion?: QuaternionLike;
 }
 
+export const OVERLAP_OPTIONS: Names<OverlapOptions> = { ...QUERY_FILTER, quaternion: 1 };
+
 /** What a shape cast takes. */
 export interface ShapeCastOptions extends CastOptions, OverlapOptions {}
+
+export const SHAPE_CAST_OPTIONS: Names<ShapeCastOptions> = { ...CAST_OPTIONS, ...OVERLAP_OPTIONS };
 
 /** The convex hull of some points, grown by a radius. */
 export interface PointCloud {

@@ -1,5 +1,6 @@
 import type { Object3D } from 'three';
 import { PhysicsError, type Body, type Joint, type Plugin, type World } from '../index.js';
+import { keepUnproxied } from '../internal.js';
 import { blame, checkObject } from './blame.js';
 import { childrenOf, compoundOver } from './markup.js';
 import { Registry } from './registry.js';
@@ -116,3 +117,5 @@ export class ScenePhysics implements Plugin {
     throw new PhysicsError(`${call}: the plugin is in no world. Call world.use(physics) first.`);
   }
 }
+
+keepUnproxied(ScenePhysics.prototype);

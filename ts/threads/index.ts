@@ -103,7 +103,7 @@ async function hireHelpers({ module, memory, setThreadCount }: SharedInstance, c
  * const world = new World();
  */
 export async function initThreads(options: ThreadOptions = {}): Promise<number> {
-  const { count = defaultCount() } = checkOptions(options, CALL);
+  const { count = defaultCount() } = checkOptions(options, CALL, { count: 1 });
   checkNumber(count, COUNT, `${CALL}: count`);
   if (count === 1) return stopThreads().then(() => 1);
   const obstacle = findObstacle();

@@ -4,7 +4,7 @@ import { checkDrawnRigid, checkInstancedMesh, InstanceReader } from '../body/bin
 import { Body } from '../body/body.js';
 import { configure, type Source } from '../body/create.js';
 import { BARE, measureModel, type Model } from '../body/from-meshes.js';
-import type { BodyOptions, InstanceBodyOptions } from '../body/options.js';
+import { INSTANCE_BODY_OPTIONS, type BodyOptions, type InstanceBodyOptions } from '../body/options.js';
 import { listOf, type BodyState } from '../body/state.js';
 import { readScaled } from '../body/weigh.js';
 import { HANDLE } from '../engine/handle.js';
@@ -104,7 +104,7 @@ function copyOf({ state: source, makeFitted }: Prototype, index: number, poses: 
 export function addInstances(open: () => Simulation, source: Object3D, options: InstanceBodyOptions): Body[] {
   const mesh = checkInstancedMesh(source, `${CALL}: mesh`);
   open().checkRoomFor(mesh.count, CALL);
-  const { userData, type, collider } = checkOptions(options, CALL);
+  const { userData, type, collider } = checkOptions(options, CALL, INSTANCE_BODY_OPTIONS);
   const count = Math.max(Math.min(mesh.count, mesh.instanceMatrix.count), 0);
   const [reader, prototypes] = [new InstanceReader(mesh), new Prototypes(mesh, options)];
   const poses = new Float64Array(count * PoseRecord.Length);

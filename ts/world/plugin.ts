@@ -1,6 +1,7 @@
 import { Roster } from '../engine/roster.js';
 import { DeferredError, PhysicsError } from '../errors.js';
 import { checkHooks, mustBe } from '../input/check.js';
+import { findThroughProxy } from '../input/proxies.js';
 import type { Snapshot } from './snapshot.js';
 import type { World } from './world.js';
 
@@ -62,8 +63,9 @@ export class Plugins extends Roster<Plugin> {
     }
   }
 
-  remove(plugin: Plugin): void {
-    if (this.delete(plugin)) plugin.dispose?.(this.world);
+  remove(given: Plugin): void {
+    const plugin = this.has(given) ? given : findThroughProxy(this.items, given);
+    if (plugin && this.delete(plugin)) plugin.dispose?.(this.world);
   }
 
   /** Last first. */

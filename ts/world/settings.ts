@@ -2,6 +2,7 @@ import type { Vector3Like } from 'three';
 import { Handle } from '../engine/handle.js';
 import { checkChoice, checkNumber, checkVector, writeVector } from '../input/check.js';
 import { ISLAND_SUBSTEPS, MAX_GRAVITY, NOT_NEGATIVE, STEPS_PER_FRAME, SUBSTEPS, TIMESTEP } from '../input/limits.js';
+import type { Names } from '../input/names.js';
 import type { Field } from '../live/vectors.js';
 import { SolverKind, WorldRecord } from '../wasm/generated/clatter.js';
 import { blankRecord, heap } from '../wasm/runtime.js';
@@ -46,6 +47,19 @@ export interface WorldOptions {
   /** How long bodies are still before they sleep, in seconds. @default 0.5 */
   timeToSleep?: number;
 }
+
+export const WORLD_OPTIONS: Names<WorldOptions> = {
+  gravity: 1,
+  timestep: 1,
+  substeps: 1,
+  maxSubsteps: 1,
+  restitutionThreshold: 1,
+  maxStepsPerFrame: 1,
+  solver: 1,
+  sleepSpeed: 1,
+  sleepSpin: 1,
+  timeToSleep: 1,
+};
 
 export const GRAVITY: Field = { label: 'World.gravity', start: WorldRecord.Gravity, limit: MAX_GRAVITY };
 

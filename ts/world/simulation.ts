@@ -36,6 +36,8 @@ export class Simulation implements Table {
   readonly joints: Joints;
   readonly reports: Reports;
   readonly bases: Bases = [];
+  /** The options whose names were last checked. They are kept here, as they may lead to the world. */
+  readonly lastQuery: { options: unknown; names: unknown } = { options: undefined, names: undefined };
   private readonly settings: Settings;
   /** How many bodies there is known to be memory for. */
   private vettedSize = 1000;

@@ -1,6 +1,7 @@
 import { HANDLE, handleOf } from '../engine/handle.js';
 import { PhysicsError } from '../errors.js';
 import { mustBe } from '../input/check.js';
+import { keepUnproxied } from '../input/proxies.js';
 import { Snapshot } from './snapshot.js';
 
 /** @internal What lies behind a state. Refuses any other value. */
@@ -32,3 +33,5 @@ export class WorldState {
     return this.#snapshot.byteLength;
   }
 }
+
+keepUnproxied(WorldState.prototype);

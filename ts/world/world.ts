@@ -10,12 +10,15 @@ import { Dispatcher } from '../events/dispatcher.js';
 import type { Contact, WorldEventMap, WorldListener } from '../events/types.js';
 import { checkBoolean, checkNumber, checkOptions } from '../input/check.js';
 import { FRACTION, ISLAND_SUBSTEPS, NOT_NEGATIVE, STEPS_PER_FRAME, SUBSTEPS } from '../input/limits.js';
+import { keepUnproxied, refuseProxy } from '../input/proxies.js';
 import type { Joint } from '../joints/joint.js';
 import { JointState, jointState } from '../joints/state.js';
 import { liveVector } from '../live/vectors.js';
+import { linesOf } from '../outline/lines.js';
 import { explode, type ExplosionOptions } from '../queries/explosion.js';
 import type { MoverHit } from '../queries/mover.js';
 import { castRays, type Floats, type RayResults } from '../queries/rays.js';
+import { NO_OPTIONS } from '../queries/request.js';
 import * as search from '../queries/search.js';
 import type { CastOptions, ConvexShape, OverlapHit, OverlapOptions } from '../queries/types.js';
 import type { QueryFilter, QueryHit, ShapeCastOptions } from '../queries/types.js';
@@ -23,13 +26,11 @@ import { emptyStats, WorldRecord } from '../wasm/generated/clatter.js';
 import { blankRecord, collect } from '../wasm/runtime.js';
 import { addInstances } from './instances.js';
 import { Plugins, type Plugin } from './plugin.js';
-import { checkThreshold, GRAVITY, Settings, type Solver, type WorldOptions } from './settings.js';
+import { checkThreshold, GRAVITY, Settings, WORLD_OPTIONS, type Solver, type WorldOptions } from './settings.js';
 import { Simulation } from './simulation.js';
 import type { WorldStats } from './stats.js';
 import { Stepper } from './stepper.js';
 import { snapshotOf, WorldState } from './world-state.js';
-
-const NO_OPTIONS = /* @__PURE__ */ Object.freeze({});
 
 /**
  * A set of bodies, and the clock that moves them.
@@ -49,7 +50,7 @@ export class World {
 
   /** @throws PhysicsError on a host without WebAssembly SIMD. */
   constructor(options: WorldOptions = {}) {
-    this.#settings = new Settings(checkOptions(options, 'World'));
+    this.#settings = new Settings(checkOptions(options, 'World', new.target === World && WORLD_OPTIONS));
     this.#gravity = liveVector(this.#settings, GRAVITY);
     this.#stepper = new Stepper(this, this.#settings, this.#plugins, this.#events);
     this.#open();
@@ -57,6 +58,7 @@ export class World {
 
   /** @internal */
   get [HANDLE](): Settings {
+    World.#checkOwn(this);
     return this.#settings;
   }
 
@@ -67,6 +69,7 @@ export class World {
 
   /** In m/s². Edit it in place; a change wakes every body. @default (0, -9.81, 0) */
   get gravity(): Vector3 {
+    World.#checkOwn(this);
     return this.#gravity;
   }
   set gravity(value: Vector3Like) {
@@ -191,6 +194,7 @@ export class World {
   addBody(object: Object3D, options?: ObjectBodyOptions): Body;
   addBody(source: Body | Object3D, options?: ObjectBodyOptions): Body {
     const call = 'World.addBody';
+    World.#checkOwn(this);
     if (source instanceof Body && options !== undefined) {
       throw new PhysicsError(`${call}: options apply only to an object. Give a body its options in new Body(options).`);
     }
@@ -204,6 +208,7 @@ export class World {
    * A group of meshes with the same instances, as GLTFLoader makes of one with several materials, counts as one mesh.
    */
   addInstances(mesh: InstancedMesh | Group, options: InstanceBodyOptions = {}): Body[] {
+    World.#checkOwn(this);
     return addInstances(() => this.#open(), mesh, options);
   }
 
@@ -212,6 +217,7 @@ export class World {
    * Its `contactEnd` and `sensorExit` events are sent at once, or after those that are waiting if a listener calls it.
    */
   removeBody(body: Body): void {
+    World.#checkOwn(this);
     const state = handleOf(body, BodyState);
     if (state?.simulation?.world !== this) return;
     state.simulation.remove(state);
@@ -274,6 +280,7 @@ export class World {
 
   /** Adds a plugin, unless it is here already, and runs its `install`. */
   use<T extends Plugin>(plugin: T): T {
+    World.#checkOwn(this);
     this.#plugins.install(plugin);
     return plugin;
   }
@@ -363,11 +370,13 @@ export class World {
 
   /** Runs exactly one step. If a plugin, a behaviour or a listener throws, the step completes first. */
   fixedStep(): void {
+    World.#checkOwn(this);
     this.#stepper.stepOnce('World.fixedStep');
   }
 
   /** Runs as many steps as fit into `dt` seconds, and carries the rest over. Returns {@link interpolationAlpha}. */
   step(dt: number): number {
+    World.#checkOwn(this);
     this.#stepper.advance(dt, 'World.step');
     return this.interpolationAlpha;
   }
@@ -380,6 +389,7 @@ export class World {
 
   /** Call it once a frame: it does {@link step}, then {@link syncObjects}. Returns {@link interpolationAlpha}. */
   update(dt: number): number {
+    World.#checkOwn(this);
     this.#stepper.advance(dt, 'World.update');
     this.#simulation?.draw();
     return this.interpolationAlpha;
@@ -421,6 +431,14 @@ export class World {
     this.#plugins.restore(snapshot);
   }
 
+  /**
+   * Every collider's outline as of the last step, in new arrays, as three's `RapierHelper` reads them: x, y and z for
+   * each end of each segment, and its red, green, blue and alpha. A `PhysicsHelper` draws the same at less cost.
+   */
+  debugRender(): { vertices: Float32Array; colors: Float32Array } {
+    return linesOf(this.#simulation?.bodies.list ?? []);
+  }
+
   /** Sixteen hexadecimal digits that follow from every body's motion. Peers whose hashes differ are out of step. */
   stateHash(): string {
     this.#open().raw.stateHash();
@@ -440,6 +458,11 @@ export class World {
     }
   }
 
+  /** The calls that a program starts with say what is wrong with a Proxy, where the host would name a private field. */
+  static #checkOwn(world: World): void {
+    if (!(#settings in world)) refuseProxy('World');
+  }
+
   #open(): Simulation {
     return this.#simulation ?? new Simulation(this, this.#settings, this.#events);
   }
@@ -450,3 +473,5 @@ export class World {
     throw new PhysicsError(`${label} is not in this world. Add it first.`);
   }
 }
+
+keepUnproxied(World.prototype);

@@ -43,6 +43,7 @@ const COLLIDER = {
   sensor: (v) => v.flip(),
   surfaceVelocity: (v) => v.vector(),
   oneWay: (v) => v.vector(1),
+  userData: () => ({}),
 };
 
 const heft = (v: Values) => v.some({ mass: v.number(0.1, 100), density: v.number(10, 5000) });
@@ -59,7 +60,8 @@ function bodyOptions(v: Values) {
 function meshOptions(v: Values, more?: unknown) {
   const fitted = v.pick('box', 'sphere', 'capsule', 'cylinder', 'cone', 'convex', 'mesh', v.any('Collider'), more);
   const weighing = { shape: 'voxels', cellSize: v.number(0.3, 1), weldTolerance: 1e-4, allowOpenMesh: true };
-  return { ...bodyOptions(v), collider: fitted, ...v.some(weighing) };
+  const material = typeof fitted === 'string' ? v.some({ friction: 1, restitution: 0.5, sensor: true }, 0.1) : {};
+  return { ...bodyOptions(v), collider: fitted, ...v.some(weighing), ...material };
 }
 
 function hooks(v: Values, kind: string, needed: object, names: string[]) {
@@ -99,6 +101,7 @@ export const CORE_CALLS: Record<string, Arguments> = {
   'World.saveState': (v) => [v.maybe(v.any('WorldState'))],
   'World.restoreState': (v) => [v.any('WorldState')],
   'World.stateHash': () => [],
+  'World.debugRender': () => [],
   'World.dispose': () => [],
 
   'new Body': (v) => {
@@ -106,6 +109,10 @@ export const CORE_CALLS: Record<string, Arguments> = {
     return [{ ...bodyOptions(v), colliders: v.list(v.pick(1, 1, 2), () => v.any('Collider')), ...v.some(drawn, 0.1) }];
   },
   ...setters('Body', BODY),
+  // These only hide a member behind a program's own value.
+  'Body.id=': (v, body) => [v.pick(body.id, 'crate')],
+  ...setters('Body', { force: (v) => v.vector(), torque: (v) => v.vector() }),
+  ...setters('Body', { previousPosition: (v) => v.vector(), previousQuaternion: (v) => v.rotation() }),
   'Body.fromObject': (v) => [v.any('Object3D'), meshOptions(v)],
   'Body.setType': (v) => [v.type()],
   'Body.setMass': (v) => [v.number(0.1, 100)],
@@ -124,6 +131,8 @@ export const CORE_CALLS: Record<string, Arguments> = {
   'Body.localToWorld': (v) => [v.vector()],
   'Body.worldToLocal': (v) => [v.vector()],
   'Body.directionToWorld': (v) => [v.vector()],
+  'Body.clearForces': () => [],
+  'Body.syncObject': (v) => [v.maybe(v.number(0, 1))],
   'Body.wakeUp': () => [],
   'Body.sleep': () => [],
   'Body.addCollider': (v) => [v.any('Collider')],

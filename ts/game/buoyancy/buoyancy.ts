@@ -1,6 +1,6 @@
 import { Matrix3, Matrix4, Quaternion, Vector3, type Vector3Like } from 'three';
 import { PhysicsError, type Behavior, type Body, type World } from '../../index.js';
-import { checkNumber, checkOptions, mustBe } from '../../internal.js';
+import { checkNumber, checkOptions, keepUnproxied, mustBe, type Names } from '../../internal.js';
 import { gravityOn } from '../gravity.js';
 import { checkVelocity, COEFFICIENT } from '../limits.js';
 import { Immersion } from './immersion.js';
@@ -23,6 +23,8 @@ export interface BuoyancyOptions {
   /** The water's velocity, in m/s. @default (0, 0, 0) */
   current?: Vector3Like;
 }
+
+const OPTIONS: Names<BuoyancyOptions> = { waterHeight: 1, density: 1, drag: 1, current: 1 };
 
 /** The most that the square of a body's bobbing may be, in radians a step. A quicker one would gain energy. */
 const MAX_BOBBING = 0.5;
@@ -53,7 +55,8 @@ export class Buoyancy implements Behavior {
   #drag = 0;
 
   constructor(options: BuoyancyOptions = {}) {
-    const { waterHeight = 0, density = 1000, drag = 2, current } = checkOptions(options, 'Buoyancy');
+    checkOptions(options, 'Buoyancy', new.target === Buoyancy && OPTIONS);
+    const { waterHeight = 0, density = 1000, drag = 2, current } = options;
     this.waterHeight = waterHeight;
     this.density = density;
     this.drag = drag;
@@ -161,6 +164,8 @@ export class Buoyancy implements Behavior {
     body.applyForce(flow.multiplyScalar(-damping));
   }
 }
+
+keepUnproxied(Buoyancy.prototype);
 
 function isHeight(value: unknown): boolean {
   return typeof value === 'number' && !Number.isNaN(value);

@@ -1,12 +1,20 @@
 import { Vector3, type Vector3Like } from 'three';
 import { Body, CapsuleCollider, PhysicsError, type Plugin, type World } from '../../index.js';
-import { checkBoolean, checkNumber, checkOptions, checkVector, MAX_COORDINATE, mustBe } from '../../internal.js';
+import {
+  checkBoolean,
+  checkNumber,
+  checkOptions,
+  checkVector,
+  keepUnproxied,
+  MAX_COORDINATE,
+  mustBe,
+} from '../../internal.js';
 import { checkVelocity, isInReach, SPEED } from '../limits.js';
 import { takeKnocks } from './bodies.js';
 import type { CharacterGround } from './footing.js';
 import { Locomotion } from './locomotion.js';
 import { Mover } from './mover.js';
-import { Build, type CharacterControllerOptions } from './options.js';
+import { Build, CHARACTER_OPTIONS, type CharacterControllerOptions } from './options.js';
 import { characters } from './platforms.js';
 import { recover } from './slide.js';
 import { Stance, standingAlong } from './stance.js';
@@ -37,7 +45,8 @@ export class CharacterController implements Plugin {
   readonly #rewindsWithWorld: boolean;
 
   constructor(options: CharacterControllerOptions = {}) {
-    const { object, position, collisionGroups, collidesWith } = checkOptions(options, 'CharacterController');
+    checkOptions(options, 'CharacterController', new.target === CharacterController && CHARACTER_OPTIONS);
+    const { object, position, collisionGroups, collidesWith } = options;
     this.#rewindsWithWorld = checkBoolean(options.rewindsWithWorld ?? false, 'CharacterController: rewindsWithWorld');
     const build = (this.#build = new Build(options));
     const body = (this.body = new Body({ type: 'kinematic', object, position }));
@@ -205,6 +214,8 @@ export class CharacterController implements Plugin {
     return this.#mover.clearance(_vector.copy(up).multiplyScalar(height - crouchHeight)) === 1;
   }
 }
+
+keepUnproxied(CharacterController.prototype);
 
 function checkState(state: CharacterState, label: string): CharacterState {
   if (state instanceof CharacterState) return state;

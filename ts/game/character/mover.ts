@@ -1,5 +1,5 @@
 import { Box3, Vector3 } from 'three';
-import type { Body, CastOptions, Collider, MoverHit, OverlapHit, QueryHit, World } from '../../index.js';
+import type { Body, CastOptions, Collider, MoverHit, OverlapHit, QueryFilter, QueryHit, World } from '../../index.js';
 import { isOneWay, isSolidToward, solidSide } from '../surface.js';
 import type { Build } from './options.js';
 import { REACH, type Stance } from './stance.js';
@@ -44,12 +44,15 @@ export class Mover {
   private readonly passing: OverlapHit[] = [];
   /** The direction of the cast that is being made, or zero. */
   private readonly heading = new Vector3();
-  private readonly query: CastOptions;
+  private readonly query: QueryFilter;
+  /** The same for rays, which have a length too. */
+  private readonly rayQuery: CastOptions;
 
   constructor(build: Build, body: Body, collider: Collider) {
     this.collider = collider;
     this.build = build;
-    this.query = { exclude: body, maxDistance: Infinity, filter: (other, collider) => this.meets(other, collider) };
+    this.query = { exclude: body, filter: (other, collider) => this.meets(other, collider) };
+    this.rayQuery = { ...this.query, maxDistance: Infinity };
   }
 
   begin(world: World, position: Vector3, stance: Stance): void {
@@ -57,7 +60,7 @@ export class Mover {
     this.stance = stance;
     this.position.copy(position);
     this.ignores = undefined;
-    this.query.collidesWith = this.collider.collidesWith;
+    this.query.collidesWith = this.rayQuery.collidesWith = this.collider.collidesWith;
   }
 
   /** What the capsule touches, deepest first. */
@@ -100,8 +103,8 @@ export class Mover {
 
   rayDown(origin: Vector3, maxDistance: number): QueryHit | undefined {
     this.heading.copy(_down.copy(this.build.up).negate());
-    this.query.maxDistance = maxDistance;
-    return this.world.castRay(origin, _down, this.query);
+    this.rayQuery.maxDistance = maxDistance;
+    return this.world.castRay(origin, _down, this.rayQuery);
   }
 
   /** The kinematic bodies that are near enough to arrive within a step. */

@@ -1,6 +1,6 @@
 import type { Object3D, Vector3, Vector3Like } from 'three';
 import { PhysicsError, type Body, type Collider } from '../../index.js';
-import { checkNumber, cos, mustBe, NOT_NEGATIVE, sin, type Range } from '../../internal.js';
+import { checkNumber, cos, mustBe, NOT_NEGATIVE, sin, type Names, type Range } from '../../internal.js';
 import { checkAxis, MASS, SIZE } from '../limits.js';
 
 /** What `new CharacterController` takes. */
@@ -39,6 +39,23 @@ export interface CharacterControllerOptions {
   /** Whether the world's `saveState` and `restoreState` take in its own state too. @default false */
   rewindsWithWorld?: boolean;
 }
+
+export const CHARACTER_OPTIONS: Names<CharacterControllerOptions> = {
+  object: 1,
+  position: 1,
+  height: 1,
+  radius: 1,
+  crouchHeight: 1,
+  stepHeight: 1,
+  maxSlope: 1,
+  mass: 1,
+  pushForce: 1,
+  up: 1,
+  collisionGroups: 1,
+  collidesWith: 1,
+  filter: 1,
+  rewindsWithWorld: 1,
+};
 
 /** A slope that is exactly at the limit is within it, whatever the rounding. In radians. */
 const SLOPE_ROUNDING = 1e-3;

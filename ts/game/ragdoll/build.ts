@@ -1,10 +1,10 @@
 import { Quaternion } from 'three';
 import { Body, DEFAULT_DENSITY, PhysicsError } from '../../index.js';
-import { checkNumber, checkOptions, worldMatrixOf } from '../../internal.js';
+import { checkNames, checkNumber, checkOptions, worldMatrixOf } from '../../internal.js';
 import { checkAxis, MASS } from '../limits.js';
 import { rotationOf } from '../pose.js';
 import { Link, type Range } from './link.js';
-import type { RagdollOptions } from './options.js';
+import { RAGDOLL_LIMITS, type RagdollOptions } from './options.js';
 import type { PartPlan, Plan } from './plan.js';
 
 export function buildBodies({ parts, mass: usual }: Plan, options: RagdollOptions): Body[] {
@@ -22,6 +22,7 @@ export function buildBodies({ parts, mass: usual }: Plan, options: RagdollOption
 function rangeOf({ bone, along, limits: natural }: PartPlan, options: RagdollOptions): Range {
   const { swingLimit, twistLimits, limits = {} } = options;
   const common = swingLimit === undefined && twistLimits === undefined ? natural : { swingLimit, twistLimits };
+  if (Object.hasOwn(limits, bone.name)) checkNames(limits[bone.name], RAGDOLL_LIMITS, 'Ragdoll: limits');
   const chosen = { ...common, ...(Object.hasOwn(limits, bone.name) ? limits[bone.name] : undefined) };
   return {
     axis: checkAxis(chosen.axis ?? along, `Ragdoll: limits.${bone.name}.axis`),

@@ -1,5 +1,6 @@
 import type { QuaternionLike, Vector3Like } from 'three';
 import type { JointLimits } from '../../index.js';
+import type { Names } from '../../internal.js';
 
 /** How far a part may turn from its rest pose. */
 export interface RagdollLimits {
@@ -10,6 +11,8 @@ export interface RagdollLimits {
   /** In the bone's frame. By default, along the bone. For a hinge, give its axle, and a small `swingLimit`. */
   axis?: Vector3Like;
 }
+
+export const RAGDOLL_LIMITS: Names<RagdollLimits> = { swingLimit: 1, twistLimits: 1, axis: 1 };
 
 /** What every ragdoll takes. */
 export interface RagdollOptions {
@@ -31,6 +34,16 @@ export interface RagdollOptions {
   collidesWith?: number;
 }
 
+const SHARED: Names<RagdollOptions> = {
+  mass: 1,
+  swingLimit: 1,
+  twistLimits: 1,
+  limits: 1,
+  friction: 1,
+  collisionGroups: 1,
+  collidesWith: 1,
+};
+
 /** What `new Ragdoll` takes. */
 export interface HumanoidOptions extends RagdollOptions {
   /** In metres. @default 1.8 */
@@ -41,11 +54,15 @@ export interface HumanoidOptions extends RagdollOptions {
   quaternion?: QuaternionLike;
 }
 
+export const HUMANOID_OPTIONS: Names<HumanoidOptions> = { ...SHARED, height: 1, position: 1, quaternion: 1 };
+
 /** What `Ragdoll.fromSkinnedMesh` takes. */
 export interface SkinnedRagdollOptions extends RagdollOptions {
   /** The names of the bones that get a body. By default, each that moves a fair share of the skin. */
   bones?: readonly string[];
 }
+
+export const SKINNED_OPTIONS: Names<SkinnedRagdollOptions> = { ...SHARED, bones: 1 };
 
 /** What `Ragdoll.drive` takes. */
 export interface RagdollDriveOptions {
@@ -59,3 +76,5 @@ export interface RagdollDriveOptions {
    */
   holdRoot?: boolean;
 }
+
+export const DRIVE_OPTIONS: Names<RagdollDriveOptions> = { frequency: 1, maxTorque: 1, holdRoot: 1 };

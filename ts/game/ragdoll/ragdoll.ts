@@ -8,12 +8,19 @@ import {
   type Plugin,
   type World,
 } from '../../index.js';
-import { checkBoolean, checkNumber, checkOptions, mustBe, NOT_NEGATIVE } from '../../internal.js';
+import { checkBoolean, checkNumber, checkOptions, keepUnproxied, mustBe, NOT_NEGATIVE } from '../../internal.js';
 import { FREQUENCY } from '../limits.js';
 import { buildBodies, buildLinks } from './build.js';
 import { planHumanoid } from './humanoid.js';
 import { heftOf, type Link } from './link.js';
-import type { HumanoidOptions, RagdollDriveOptions, SkinnedRagdollOptions } from './options.js';
+import {
+  DRIVE_OPTIONS,
+  HUMANOID_OPTIONS,
+  SKINNED_OPTIONS,
+  type HumanoidOptions,
+  type RagdollDriveOptions,
+  type SkinnedRagdollOptions,
+} from './options.js';
 import type { Plan } from './plan.js';
 import { planSkeleton } from './skeleton.js';
 import { Target } from './target.js';
@@ -43,7 +50,8 @@ export class Ragdoll implements Plugin {
 
   /** A humanoid of eleven parts, standing with its arms at its sides. */
   constructor(options: HumanoidOptions = {}) {
-    this.#plan = plans.get(checkOptions(options, 'Ragdoll')) ?? planHumanoid(options);
+    checkOptions(options, 'Ragdoll', new.target === Ragdoll && !plans.has(options) && HUMANOID_OPTIONS);
+    this.#plan = plans.get(options) ?? planHumanoid(options);
     this.bodies = Object.freeze(buildBodies(this.#plan, options));
     this.#links = buildLinks(this.#plan, this.bodies, options);
     this.joints = Object.freeze(this.#links.map(({ joint }) => joint));
@@ -53,7 +61,7 @@ export class Ragdoll implements Plugin {
 
   /** A ragdoll for a SkinnedMesh, or for all of them under an object. Each part is the hull of its bone's skin. */
   static fromSkinnedMesh(model: Object3D, options: SkinnedRagdollOptions = {}): Ragdoll {
-    const own = { ...checkOptions(options, 'Ragdoll.fromSkinnedMesh') };
+    const own = { ...checkOptions(options, 'Ragdoll.fromSkinnedMesh', SKINNED_OPTIONS) };
     plans.set(own, planSkeleton(model, own));
     return new Ragdoll(own);
   }
@@ -85,7 +93,7 @@ export class Ragdoll implements Plugin {
   /** Turns every joint toward the pose of `target` from now on. Limits widen to take in each such pose. */
   drive(options: RagdollDriveOptions = {}): void {
     const call = 'Ragdoll.drive';
-    const { frequency = 6, maxTorque = Infinity, holdRoot = true } = checkOptions(options, call);
+    const { frequency = 6, maxTorque = Infinity, holdRoot = true } = checkOptions(options, call, DRIVE_OPTIONS);
     checkNumber(frequency, FREQUENCY, `${call}: frequency`);
     checkNumber(maxTorque, NOT_NEGATIVE, `${call}: maxTorque`);
     this.#holdsRoot = checkBoolean(holdRoot, `${call}: holdRoot`);
@@ -158,6 +166,8 @@ export class Ragdoll implements Plugin {
     else world?.removeJoint(this.#hold);
   }
 }
+
+keepUnproxied(Ragdoll.prototype);
 
 /** Adds all the bodies, or none. */
 function addAll(world: World, bodies: readonly Body[]): void {

@@ -1,5 +1,6 @@
 import type { Object3D, Vector3Like } from 'three';
 import type { Body } from '../../index.js';
+import { checkNames, type Names } from '../../internal.js';
 
 /** A wheel's spring and damper. They are sized for the wheel's share of the chassis, so they suit any mass. */
 export interface SuspensionOptions {
@@ -10,6 +11,8 @@ export interface SuspensionOptions {
   /** Below 1 the chassis overshoots. @default 0.5 */
   dampingRatio?: number;
 }
+
+const SUSPENSION_OPTIONS: Names<SuspensionOptions> = { travel: 1, frequency: 1, dampingRatio: 1 };
 
 /** One wheel of a `RaycastVehicle`. */
 export interface VehicleWheelOptions {
@@ -28,6 +31,16 @@ export interface VehicleWheelOptions {
   /** In place of the vehicle's, field by field. */
   suspension?: SuspensionOptions;
 }
+
+const WHEEL_OPTIONS: Names<VehicleWheelOptions> = {
+  object: 1,
+  position: 1,
+  radius: 1,
+  steers: 1,
+  driven: 1,
+  grip: 1,
+  suspension: 1,
+};
 
 /** What `new RaycastVehicle` takes. */
 export interface RaycastVehicleOptions {
@@ -59,4 +72,30 @@ export interface RaycastVehicleOptions {
   up?: Vector3Like;
   /** Whether the world's `saveState` and `restoreState` take in its own state too. @default false */
   rewindsWithWorld?: boolean;
+}
+
+export const VEHICLE_OPTIONS: Names<RaycastVehicleOptions> = {
+  chassis: 1,
+  wheels: 1,
+  wheelRadius: 1,
+  grip: 1,
+  suspension: 1,
+  engineForce: 1,
+  brakeForce: 1,
+  maxSpeed: 1,
+  maxSteeringAngle: 1,
+  rollingResistance: 1,
+  rollInfluence: 1,
+  forward: 1,
+  up: 1,
+  rewindsWithWorld: 1,
+};
+
+/** Warns of the unknown options of wheels and suspensions. */
+export function checkWheelNames({ wheels, suspension = {} }: RaycastVehicleOptions): void {
+  checkNames(suspension, SUSPENSION_OPTIONS, 'RaycastVehicle: suspension');
+  for (const wheel of wheels) {
+    checkNames(wheel, WHEEL_OPTIONS, 'RaycastVehicle: wheels');
+    checkNames(wheel?.suspension ?? {}, SUSPENSION_OPTIONS, 'RaycastVehicle: suspension');
+  }
 }

@@ -1,8 +1,17 @@
 import { Vector3 } from 'three';
 import { Body, PhysicsError, type Plugin, type World } from '../../index.js';
-import { checkBoolean, checkNumber, checkOptions, FRACTION, mustBe, NOT_NEGATIVE, type Range } from '../../internal.js';
+import {
+  checkBoolean,
+  checkNumber,
+  checkOptions,
+  FRACTION,
+  keepUnproxied,
+  mustBe,
+  NOT_NEGATIVE,
+  type Range,
+} from '../../internal.js';
 import { isInReach } from '../limits.js';
-import type { RaycastVehicleOptions } from './options.js';
+import { checkWheelNames, VEHICLE_OPTIONS, type RaycastVehicleOptions } from './options.js';
 import { RunningGear } from './running-gear.js';
 import { VehicleState } from './state.js';
 import type { VehicleWheel } from './wheel.js';
@@ -38,13 +47,15 @@ export class RaycastVehicle implements Plugin {
 
   constructor(options: RaycastVehicleOptions) {
     const call = 'RaycastVehicle';
-    const { chassis, wheels, maxSteeringAngle = 0.6, rewindsWithWorld = false } = checkOptions(options, call);
+    checkOptions(options, call, new.target === RaycastVehicle && VEHICLE_OPTIONS);
+    const { chassis, wheels, maxSteeringAngle = 0.6, rewindsWithWorld = false } = options;
     if (!(chassis instanceof Body && chassis.massProperties)) {
       throw new PhysicsError(mustBe(`${call}: chassis`, 'a dynamic Body', chassis));
     }
     if (!Array.isArray(wheels) || wheels.length === 0) {
       throw new PhysicsError(mustBe(`${call}: wheels`, 'an array of one or more', wheels));
     }
+    if (new.target === RaycastVehicle) checkWheelNames(options);
     this.chassis = chassis;
     this.#state = new VehicleState(wheels.length);
     this.#gear = new RunningGear(options, this.#state);
@@ -209,3 +220,5 @@ export class RaycastVehicle implements Plugin {
     throw new PhysicsError(mustBe(label, 'the result of saveState on a vehicle with as many wheels', state));
   }
 }
+
+keepUnproxied(RaycastVehicle.prototype);

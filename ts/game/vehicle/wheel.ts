@@ -1,6 +1,14 @@
 import { Vector3 } from 'three';
 import type { Body } from '../../index.js';
-import { checkBoolean, checkNumber, checkOptions, checkVector, MAX_COMPONENT, type Range } from '../../internal.js';
+import {
+  checkBoolean,
+  checkNumber,
+  checkOptions,
+  checkVector,
+  keepUnproxied,
+  MAX_COMPONENT,
+  type Range,
+} from '../../internal.js';
 import { COEFFICIENT, FREQUENCY, SIZE } from '../limits.js';
 import { WheelDrawing } from './drawing.js';
 import type { Layout } from './layout.js';
@@ -116,3 +124,5 @@ export class Wheel implements VehicleWheel {
     return this.state.spinSpeed;
   }
 }
+
+keepUnproxied(Wheel.prototype);

@@ -29,7 +29,7 @@ export function applyLoads(body: Body, { force, torque, target, wind, pushes }: 
   if (target) steer(body, target, dt);
   if (force) body.applyForce(vector(force));
   if (torque) body.applyTorque(vector(torque));
-  if (wind) body.applyWind(vector(wind.wind), wind);
+  if (wind) body.applyWind(vector(wind.wind), { drag: wind.drag, lift: wind.lift, maxSpeed: wind.maxSpeed });
   for (const { impulse, point, angular } of pushes ?? []) {
     if (impulse) body.applyImpulse(vector(impulse), point && vector(point));
     if (angular) body.angularVelocity.add(vector(angular).applyMatrix3(body.worldInverseInertia));

@@ -1,5 +1,5 @@
-// What the helper draws with. Primitives are of unit size, so that one figure serves them all.
-import { BoxGeometry, ConeGeometry, CylinderGeometry, PlaneGeometry, SphereGeometry, type BufferGeometry } from 'three';
+// What colliders are drawn with. Primitives are of unit size, so that one figure serves them all.
+import type { BufferGeometry } from 'three';
 import type { Collider } from '../colliders/collider.js';
 import type { ConvexCollider } from '../colliders/convex.js';
 
@@ -14,13 +14,14 @@ export interface Figure {
 /** Makes a shape's figures when they are first needed. */
 export interface Sketch {
   outline(): Figure;
-  solid?(): Figure;
+  /** The surface of a shape that is not a primitive. */
+  toGeometry?(): BufferGeometry;
 }
 
 /** The sides of a circle. */
-const SIDES = 24;
+export const SIDES = 24;
 /** How much of an endless plane is drawn, in metres, and the cells of its grid along each side. */
-const PLANE_SIZE = 100;
+export const PLANE_SIZE = 100;
 const PLANE_CELLS = 50;
 
 type Point = readonly [number, number, number];
@@ -76,49 +77,21 @@ function gridLines(): Point[][] {
   return stops.flatMap((at) => [stops.map((z): Point => [at, 0, z]), stops.map((x): Point => [x, 0, at])]);
 }
 
-function solidOf({ attributes: { position, normal }, index }: BufferGeometry): Figure {
-  const shadeAt = (at: number): number =>
-    0.6 + 0.15 * normal.getX(at) + 0.35 * normal.getY(at) + 0.05 * normal.getZ(at);
-  return {
-    positions: position.array as Float32Array,
-    indices: Uint32Array.from(index?.array ?? []),
-    shades: Float32Array.from({ length: position.count }, (_, vertex) => shadeAt(vertex)),
-  };
-}
+export const BOX: Sketch = { outline: () => strokes(...boxEdges()) };
 
-export const BOX: Sketch = { outline: () => strokes(...boxEdges()), solid: () => solidOf(new BoxGeometry(2, 2, 2)) };
-
-export const SPHERE: Sketch = {
-  outline: () => strokes(ring(0), ...meridians(1)),
-  solid: () => solidOf(new SphereGeometry(1, SIDES, SIDES / 2)),
-};
+export const SPHERE: Sketch = { outline: () => strokes(ring(0), ...meridians(1)) };
 
 /** One end of a capsule. */
-export const DOME: Sketch = {
-  outline: () => strokes(ring(0), ...meridians(0.5)),
-  solid: () => solidOf(new SphereGeometry(1, SIDES, SIDES / 4, 0, 2 * Math.PI, 0, Math.PI / 2)),
-};
+export const DOME: Sketch = { outline: () => strokes(ring(0), ...meridians(0.5)) };
 
 /** The middle of a capsule. */
-export const TUBE: Sketch = {
-  outline: () => strokes(...sides(1)),
-  solid: () => solidOf(new CylinderGeometry(1, 1, 2, SIDES, 1, true)),
-};
+export const TUBE: Sketch = { outline: () => strokes(...sides(1)) };
 
-export const CYLINDER: Sketch = {
-  outline: () => strokes(ring(-1), ring(1), ...sides(1)),
-  solid: () => solidOf(new CylinderGeometry(1, 1, 2, SIDES)),
-};
+export const CYLINDER: Sketch = { outline: () => strokes(ring(-1), ring(1), ...sides(1)) };
 
-export const CONE: Sketch = {
-  outline: () => strokes(ring(-1), ...sides(0)),
-  solid: () => solidOf(new ConeGeometry(1, 2, SIDES)),
-};
+export const CONE: Sketch = { outline: () => strokes(ring(-1), ...sides(0)) };
 
-export const PLANE: Sketch = {
-  outline: () => strokes(...gridLines()),
-  solid: () => solidOf(new PlaneGeometry(PLANE_SIZE, PLANE_SIZE).rotateX(-Math.PI / 2)),
-};
+export const PLANE: Sketch = { outline: () => strokes(...gridLines()) };
 
 /** From the origin to (1, 0, 0). */
 export const SEGMENT: Sketch = { outline: () => strokes([0, 1].map((x): Point => [x, 0, 0])) };
@@ -149,6 +122,6 @@ export function sketchOf(collider: Collider): Sketch {
   return {
     outline: () =>
       shape.shape === 'convex' ? edgesOfHull(collider as ConvexCollider) : edgesOfTriangles(shape.toGeometry()),
-    solid: () => solidOf(shape.toGeometry()),
+    toGeometry: () => shape.toGeometry(),
   };
 }
