@@ -1,11 +1,22 @@
 // All that the optional entry points may use besides the public API. The linter holds them to it. None exports this.
 /** @internal */
 export { rotationVectorOf } from './body/pose.js';
+export { stretchable } from './body/binding.js';
+/** @internal */
+export { fittedHullOptions } from './colliders/convex.js';
+/** @internal */
+export { meshOptions } from './colliders/mesh.js';
 export { DeferredError } from './errors.js';
+export { instancedMeshOf, isInstancedMesh, meshesDrawnWith } from './geometry/instanced.js';
+export { readSolids } from './geometry/read.js';
+export { isSolid, partsOf, solidOf, solidsUnder, type Solid } from './geometry/solids.js';
+export * from './geometry/world-matrix.js';
 export { unpackPoints } from './geometry/write.js';
 export * from './input/check.js';
 export * from './input/limits.js';
 export * as limits from './input/limits.js';
+export { checkNames, type Names } from './input/names.js';
+export { keepUnproxied } from './input/proxies.js';
 export { RigJoint, type AxisMotor, type AxisSpring, type Rig } from './joints/rig.js';
 export { blankRecord } from './wasm/runtime.js';
 export { copyVector, countIslands, manifoldsOf, tuneBody, tuneWorld } from './world/tuning.js';

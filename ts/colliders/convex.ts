@@ -2,22 +2,26 @@ import { Vector3, type BufferGeometry, type Vector3Like } from 'three';
 import { geometryError } from '../engine/faults.js';
 import { HANDLE } from '../engine/handle.js';
 import { ShapeSource } from '../engine/shapes.js';
+import { thicken } from '../geometry/flat.js';
 import { readTriangles, type GeometrySource } from '../geometry/read.js';
 import { toBufferGeometry } from '../geometry/write.js';
 import { checkOptions, checkPoints } from '../input/check.js';
 import { MAX_OFFSET } from '../input/limits.js';
+import type { Names } from '../input/names.js';
 import { collectMass } from '../mass/records.js';
 import { describeHull, hullCorners, ShapeKind } from '../wasm/generated/clatter.js';
 import { ensureStarted } from '../wasm/runtime.js';
 import { Collider } from './collider.js';
 import { PREPARED, type Prepared } from './shape.js';
-import type { ColliderOptions } from './record.js';
+import { COLLIDER_OPTIONS, type ColliderOptions } from './record.js';
 
 /** What `new ConvexCollider` takes. */
 export interface ConvexColliderOptions extends ColliderOptions {
   /** What to wrap: at least four points that do not lie in one plane. */
   points: readonly Vector3Like[];
 }
+
+const OPTIONS: Names<ConvexColliderOptions> = { ...COLLIDER_OPTIONS, points: 1 };
 
 /** A flat, convex polygon on the surface of a hull. */
 export interface ConvexFace {
@@ -35,9 +39,9 @@ interface Polyhedron {
   readonly edges: readonly (readonly [number, number])[];
 }
 
-function prepareHull(points: Float64Array, call: string): ShapeSource {
+function prepareHull(points: Float64Array, call: string, mayBeFlat = false): ShapeSource {
   ensureStarted();
-  const corners = hullCorners(points);
+  const corners = hullCorners(points) ?? (mayBeFlat && points.length > 0 ? hullCorners(thicken(points)) : undefined);
   if (!corners) throw geometryError(call);
   const source = new ShapeSource(ShapeKind.Hull, [corners], (raw) => raw.cookHull(corners));
   source.hull = { corners, mass: collectMass() };
@@ -52,9 +56,12 @@ function describe(corners: Float64Array): Polyhedron {
   return { vertices: hull.vertices.map((vertex) => new Vector3().copy(vertex)), faces, edges: hull.edges };
 }
 
-/** @internal Options from which any number of colliders can be made around packed points, at the cost of one. */
-export function hullOptions(points: Float64Array, call: string): ConvexColliderOptions & Prepared {
-  return { points: [], [PREPARED]: prepareHull(points, call) };
+/**
+ * @internal Options from which any number of colliders can be made around a mesh's packed points, at the cost of one.
+ * Points in one plane are given a thickness.
+ */
+export function fittedHullOptions(points: Float64Array, call: string): ConvexColliderOptions & Prepared {
+  return { points: [], [PREPARED]: prepareHull(points, call, true) };
 }
 
 /** The smallest convex shape around some points. One with more than 128 corners is simplified to that many. */
@@ -65,14 +72,15 @@ export class ConvexCollider extends Collider {
   /** @throws InvalidMeshError if the points enclose no volume. */
   constructor(options: ConvexColliderOptions) {
     const call = 'ConvexCollider';
-    const prepared = (checkOptions(options, call) as Prepared)[PREPARED];
+    checkOptions(options, call, new.target === ConvexCollider && OPTIONS);
+    const prepared = (options as Prepared)[PREPARED];
     super(prepared ?? prepareHull(checkPoints(options.points, MAX_OFFSET, `${call}: points`), call), options, call);
   }
 
   /** The hull of the vertices that are drawn. */
   static fromGeometry(geometry: GeometrySource, options: ColliderOptions = {}): ConvexCollider {
     const call = 'ConvexCollider.fromGeometry';
-    const hull = hullOptions(readTriangles(geometry, call).positions, call);
+    const hull = { points: [], [PREPARED]: prepareHull(readTriangles(geometry, call).positions, call) };
     return new ConvexCollider({ ...checkOptions(options, call), ...hull });
   }
 
