@@ -2,10 +2,11 @@
 import { reactive, readonly, ref } from '@vue/reactivity';
 import { HingeJoint, PhysicsError, PhysicsHelper, Voxels, type World } from 'clatter';
 import { Buoyancy, CharacterController, Ragdoll, RaycastVehicle } from 'clatter/game';
+import { boot, page } from 'clatter/rows';
 import { ScenePhysics } from 'clatter/scene';
 import { BoxGeometry } from 'three';
 import { proxy, snapshot } from 'valtio/vanilla';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { ball, DOWN, expectNear, makeWorld, run, vec } from './support.js';
 
 describe.each<[string, <T extends object>(contents: T) => T]>([
@@ -18,7 +19,10 @@ describe.each<[string, <T extends object>(contents: T) => T]>([
     const world = makeWorld();
     const body = ball(1);
     const vehicle = new RaycastVehicle({ chassis: ball(1), wheels: [{ position: vec(), radius: 0.3 }] });
+    const rows = boot({ actors: [] });
+    onTestFinished(() => rows.dispose());
     const all = [
+      ...[rows, page(rows)],
       ...[world, world.gravity, world.saveState(), new PhysicsHelper(world), Voxels.fromGeometry(new BoxGeometry())],
       ...[body, body.position, body.quaternion, body.force, body.colliders[0], new HingeJoint({ bodyA: body })],
       ...[new ScenePhysics(), new CharacterController(), new Ragdoll(), new Buoyancy(), vehicle, vehicle.wheels[0]],

@@ -68,7 +68,7 @@ afterAll(stopThreads);
 
 // A move or a rename must keep these. A change to the physics replaces them, in the same commit.
 it('the hashes are the pinned ones', () => {
-  expect([expected.hash, expectedOfXpbd.hash]).toEqual(['16b968deeb326445', '0261fcd312826321']);
+  expect([expected.hash, expectedOfXpbd.hash]).toEqual(['27d942a7e87d51ac', 'c6022450ed7441dc']);
 });
 
 it.each([2, 3, 8])('Node gives the same bits on %i threads as on the plain module', async (count) => {

@@ -1,6 +1,6 @@
 import { Quaternion, Vector3 } from 'three';
 import { PhysicsError } from '../index.js';
-import { checkNumber, FRACTION, mustBe } from '../internal.js';
+import { checkNumber, FRACTION, keepUnproxied, mustBe } from '../internal.js';
 import type { Quat, Vec3 } from './format/values.js';
 import { physicsOf, type Rows } from './rows.js';
 
@@ -77,6 +77,8 @@ export class Page {
     }
   }
 }
+
+keepUnproxied(Page.prototype);
 
 const pages = new WeakMap<Rows, Page>();
 

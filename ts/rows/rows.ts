@@ -1,5 +1,5 @@
 import { PhysicsError } from '../index.js';
-import { checkNumber, DeferredError, describe, mustBe, TIMESTEP } from '../internal.js';
+import { checkNumber, DeferredError, describe, keepUnproxied, mustBe, TIMESTEP } from '../internal.js';
 import { actorOf, checkData, dataForFile, makeRow, type Prefabs } from './actors.js';
 import { capInfinities, copy, own, pathTo, put, suggest, type Fields } from './format/data.js';
 import { idAfter } from './format/ids.js';
@@ -246,6 +246,8 @@ export class Rows {
     }
   }
 }
+
+keepUnproxied(Rows.prototype);
 
 /** @internal What lies behind some rows. Refuses any other value. */
 export function physicsOf(w: Rows, call: string): Physics {
