@@ -56,6 +56,9 @@ pub struct Mechanism {
     body_count: u32,
     /// How many ties it has: joints to something that is not dynamic.
     tie_count: u32,
+    /// How many of its joints are between bodies that another joins too. They close loops, but add nothing to a direct
+    /// solve's matrix.
+    parallel_count: u32,
 }
 
 impl Mechanism {
@@ -68,6 +71,7 @@ impl Mechanism {
         joint_count: 0,
         body_count: 0,
         tie_count: 0,
+        parallel_count: 0,
     };
 
     /// Whether it has only one joint, which one iteration solves exactly.
@@ -112,7 +116,7 @@ impl Mechanism {
 
     fn update_estimate(&mut self, acceleration: f32) {
         // A tree has one joint fewer than it has bodies, besides its ties.
-        let loops = (self.joint_count + 1 - self.tie_count - self.body_count) as f32;
+        let loops = (self.joint_count + 1 - self.tie_count - self.parallel_count - self.body_count) as f32;
         let speed = self.velocities.max.distance(self.velocities.min);
         self.estimate = MechanismEstimate {
             fill: 1.0 + LOOP_WORK * loops * loops.sqrt() / self.joint_count as f32,
@@ -129,6 +133,8 @@ pub struct Mechanisms {
     totals: Vec<Mechanism>,
     /// By solver slot: the index of the mechanism that a dynamic, jointed body is part of.
     places: Vec<u32>,
+    /// The pair of slots of each joint between two dynamic bodies.
+    pairs: Vec<u64>,
 }
 
 impl Mechanisms {
@@ -138,7 +144,7 @@ impl Mechanisms {
     pub fn find(&mut self, partition: &Partition, members: &[BodyId], graph: &ConstraintGraph, conditions: Conditions) {
         let (Partition { joints, manifolds, nodes, .. }, bodies) = (partition, &*graph.bodies);
         if partition.is_kept {
-            self.totals.fill(Mechanism::EMPTY);
+            self.totals.iter_mut().for_each(|total| *total = Mechanism { parallel_count: total.parallel_count, ..Mechanism::EMPTY });
         } else {
             self.label(joints, members, nodes.len(), bodies);
         }
@@ -180,7 +186,7 @@ impl Mechanisms {
 
     /// Gives each body that the `joints` can move its place among the totals.
     fn label(&mut self, joints: &[Edge], members: &[BodyId], slot_count: usize, bodies: &Bodies) {
-        let Self { union_find, totals, places } = self;
+        let Self { union_find, totals, places, pairs } = self;
         union_find.resize(slot_count);
         places.resize(slot_count, Self::NONE);
         totals.clear();
@@ -189,7 +195,10 @@ impl Mechanisms {
             union_find.isolate(slot);
             places[slot as usize] = Self::NONE;
         }
-        joints.iter().filter(|edge| edge.is_mutual()).for_each(|edge| union_find.join(edge.ends));
+        for &Edge { ends: ends @ [a, b], .. } in joints.iter().filter(|edge| edge.is_mutual()) {
+            union_find.join(ends);
+            pairs.push(u64::from(a.min(b)) << 32 | u64::from(a.max(b)));
+        }
         for edge in joints {
             let place = &mut places[union_find.root(edge.owner()) as usize];
             if *place == Self::NONE {
@@ -198,6 +207,11 @@ impl Mechanisms {
             }
         }
         slots().for_each(|slot| places[slot as usize] = places[union_find.root(slot) as usize]);
+        pairs.sort_unstable();
+        for same in pairs.chunk_by(u64::eq) {
+            totals[places[same[0] as u32 as usize] as usize].parallel_count += same.len() as u32 - 1;
+        }
+        pairs.clear();
     }
 
     /// The mechanism that the dynamic body in a solver slot is part of, if it has joints.
