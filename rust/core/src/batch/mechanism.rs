@@ -144,7 +144,9 @@ impl Mechanisms {
     pub fn find(&mut self, partition: &Partition, members: &[BodyId], graph: &ConstraintGraph, conditions: Conditions) {
         let (Partition { joints, manifolds, nodes, .. }, bodies) = (partition, &*graph.bodies);
         if partition.is_kept {
-            self.totals.iter_mut().for_each(|total| *total = Mechanism { parallel_count: total.parallel_count, ..Mechanism::EMPTY });
+            self.totals
+                .iter_mut()
+                .for_each(|total| *total = Mechanism { parallel_count: total.parallel_count, ..Mechanism::EMPTY });
         } else {
             self.label(joints, members, nodes.len(), bodies);
         }

@@ -23,7 +23,7 @@ pub(super) const SAME_NORMAL: f32 = 2e-4;
 const SAME_SURFACE: f32 = 0.98;
 
 /// A contact that is turned from an occluding plane by more than this cosine (60°) only blocks motion along it.
-const BLOCKING: f32 = 0.5;
+pub(super) const BLOCKING: f32 = 0.5;
 
 /// The plane of a contact, in the frame of the scenery that is being tested against it.
 #[derive(Clone, Copy, Debug)]

@@ -4,7 +4,7 @@
 //! and the rest are clustered by normal, so that a shape on many triangles needs few manifolds.
 
 use super::coplanar::{NearTriangle, patch_on_common_plane};
-use super::ghost::OccludingPlane;
+use super::ghost::{BLOCKING, OccludingPlane};
 use super::pair::{Piece, Placed, ShapePair};
 use super::patch::{Axis, Patch, PatchPoint, deepest};
 use super::separation::Separation;
@@ -26,26 +26,19 @@ const CLUSTER_ROUND: f32 = 0.01;
 /// Triangles that a shape has sunk through push it out together if their normals agree to this cosine (25°).
 const SAME_WAY_OUT: f32 = 0.9;
 
-/// A point is moved this share of the way to the shape's centre before a ray is cast at it, so that its own triangle
-/// does not hide it.
-const VISIBILITY_NUDGE: f32 = 0.01;
-
-/// A patch's visibility is tested this share of the safe depth above its triangle, for the same reason.
-const VISIBILITY_LIFT: f32 = 0.5;
-
 /// Merging two normals may change a gap by this many flush tolerances over a step, so faster shapes merge less.
 const CLUSTER_DRIFT: f32 = 2.0;
 
 /// One triangle's contact.
 #[derive(Clone)]
-struct TriangleContact {
-    timed: TimedPatch,
-    role: TriangleRole,
-    triangle: Triangle,
+pub(super) struct TriangleContact {
+    pub timed: TimedPatch,
+    pub role: TriangleRole,
+    pub triangle: Triangle,
     /// Where the second shape's origin is at the time of the patch.
-    origin: Vec3A,
+    pub origin: Vec3A,
     /// The time of the triangle's other patch, if it has one from later in the step. Only one of the two is kept.
-    impact_time: Option<f32>,
+    pub impact_time: Option<f32>,
 }
 
 /// Reusable memory for the contacts of one pair's triangles.
@@ -113,6 +106,8 @@ impl SweptPair<'_> {
         if found.iter().any(|contact| contact.timed.time > 0.0) {
             self.drop_unreachable(context.motion, found);
         }
+        let is_deflected =
+            context.is_fast && self.drop_beyond_deflection(&placed, context.translation, context.motion, found);
         workspace.is_sunken =
             found.iter().any(|contact| contact.role == TriangleRole::Grazed || contact.timed.patch.gap < -depth);
         if workspace.is_sunken {
@@ -120,8 +115,13 @@ impl SweptPair<'_> {
         }
         self.remove_ghosts(start, context.motion, workspace);
         self.cluster(start, context.motion, workspace);
-        if context.is_fast && workspace.patches.len() > 1 {
-            self.add_faces_along_slide(&placed, context.translation, &mut workspace.patches);
+        if is_deflected || context.is_fast && workspace.patches.len() > 1 {
+            self.add_faces_along_slide(
+                &placed,
+                context.translation,
+                if is_deflected { 1 } else { 2 },
+                &mut workspace.patches,
+            );
         }
     }
 
@@ -237,55 +237,17 @@ impl SweptPair<'_> {
         patch.points.retain(|point| {
             let travel = context.motion.at(point.position());
             let landing = point.position() - travel * (max(point.separation(), 0.0) / face.normal.dot(travel));
-            !context.surface.has_convex_edge(triangle, placed.edges_passed(triangle, landing), face.normal)
+            let passed = placed.edges_passed(triangle, landing);
+            // Short of the face, its plane may lie in the open, as it does across a gap in a track.
+            let is_on_surface = || {
+                let (center, below) = (placed.center_b(), landing - face.normal * tolerance.flush());
+                let (direction, distance) = (below + placed.pair.frame.translation - center).normalize_and_length();
+                self.a.cast_ray(center, direction, distance).is_some()
+            };
+            !context.surface.has_convex_edge(triangle, passed, face.normal)
+                && (passed == 0 || !context.is_fast || is_on_surface())
         });
         (!patch.points.is_empty()).then_some(patch)
-    }
-
-    /// Drops the impacts that come after the predicted path has gone deep into the surface, because those are hits from
-    /// inside. Their triangles fall back on speculative contacts.
-    fn drop_unreachable(&self, motion: Displacement, found: &mut Vec<TriangleContact>) {
-        let depth = SAFE_DEPTH * self.b.inner_radius();
-        let mut horizon = 1.0;
-        for TriangleContact { timed: TimedPatch { patch, time }, .. } in
-            found.iter().filter(|contact| contact.impact_time.is_none())
-        {
-            for point in &patch.points {
-                let closing = max(-patch.normal.dot(motion.at(point.position())), f32::MIN_POSITIVE);
-                horizon = min(horizon, time + max(point.separation() + depth, 0.0) / closing);
-            }
-        }
-        found.retain(|contact| contact.impact_time.map_or(contact.timed.time <= horizon, |time| time > horizon));
-    }
-
-    /// A shape that has sunk through a surface touches it from both sides. This keeps the side that is visible from the
-    /// shape's centre.
-    #[cold]
-    fn keep_one_side(&self, placed: &Placed, found: &mut Vec<TriangleContact>) {
-        let (center, depth) = (placed.center_b(), SAFE_DEPTH * self.b.inner_radius());
-        let is_visible = |point: Vec3A| {
-            let (direction, distance) = (point + placed.pair.frame.translation - center).normalize_and_length();
-            self.a.cast_ray(center, direction, distance).is_none_or(|hit| hit.distance == 0.0)
-        };
-        found.retain(|TriangleContact { timed: TimedPatch { patch, .. }, role, .. }| {
-            *role != TriangleRole::Grazed
-                || !is_visible(patch.middle().position().lerp(center - placed.pair.frame.translation, VISIBILITY_NUDGE))
-        });
-        let is_seen = |TriangleContact { timed: TimedPatch { patch, time }, .. }: &TriangleContact| {
-            let middle = patch.middle();
-            *time > 0.0
-                || is_visible(
-                    middle.position() + patch.normal * max(VISIBILITY_LIFT * depth - middle.separation(), 0.0),
-                )
-        };
-        // If the shape crosses the surface beside a boundary edge, its only way out may be a hidden one, which must
-        // then stay.
-        let slop = placed.pair.tolerance.slop();
-        if found.iter().any(|contact| contact.timed.patch.gap < -depth)
-            && found.iter().any(|contact| contact.timed.patch.gap <= slop && is_seen(contact))
-        {
-            found.retain(is_seen);
-        }
     }
 
     /// Visits the contacts from the most certain to the least. Each contact that is kept occludes those after it.
@@ -324,10 +286,17 @@ impl SweptPair<'_> {
                 }
             }
         }
-        // The walls under a floor can seem deeper than it, and so come before it.
-        for TriangleContact { timed: TimedPatch { patch, .. }, triangle, .. } in
-            found.iter_mut().filter(|_| occluders.len() > 1)
-        {
+        // The walls under a floor can seem deeper than it, and so come before it, or leave it only a supporting role.
+        let is_wall = |it: &TriangleContact| it.timed.patch.normal.dot(found[0].timed.patch.normal).abs() < BLOCKING;
+        if !found.iter().any(is_wall) && occluders.len() < 2 {
+            return;
+        }
+        for TriangleContact { timed, origin, role, .. } in &*found {
+            if *role == TriangleRole::Supporting && !timed.patch.points.is_empty() {
+                occluders.push(OccludingPlane::of(timed, *origin, motion));
+            }
+        }
+        for TriangleContact { timed: TimedPatch { patch, .. }, triangle, .. } in found {
             let pair = ShapePair { a: Piece::of(self.a, triangle), ..*start };
             if occluders.iter().any(|occluder| occluder.buries_wall(patch, &pair)) {
                 patch.points.clear();

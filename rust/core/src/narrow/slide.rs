@@ -2,7 +2,8 @@
 //!
 //! A sweep follows a straight path, and so finds only the first few facets of a track that curves up in front of a shape.
 //! Those deflect the shape, which would then meet the next facet too late, at a wider angle, and lose speed. So its
-//! leading point is slid along the surface by ray casts, and each face that it comes to in the step gets a contact.
+//! leading point is slid along the surface by ray casts, and each face that it comes to in the step gets a contact. The
+//! slide ends where the surface falls away, as at a crest or a gap, or at a face too steep to skim.
 
 use super::pair::Placed;
 use super::patch::{Patch, PatchPoint};
@@ -18,8 +19,8 @@ const MAX_FACES: usize = 64;
 /// The sliding point is kept this share of the slop above its face, so that its ray does not hit that face.
 const LIFT: f32 = 0.25;
 
-/// A face is already known if a patch's normal is this near to its own.
-const KNOWN_NORMAL: f32 = 0.01;
+/// Unit normals that are nearer than this (0.6°) are taken for those of one face.
+pub const SAME_FACE: f32 = 0.01;
 
 /// A shape that has slid for a part of a step, without turning.
 struct Slide {
@@ -46,23 +47,37 @@ impl Slide {
 }
 
 impl SweptPair<'_> {
-    /// Adds to the `patches` of a shape that is set to move by `travel` along some triangles, if several of them deflect it.
+    /// Adds the faces that a shape comes to once it is deflected, if its `travel` lands it on `least_count` of its
+    /// `patches`.
     #[inline(never)]
-    pub(super) fn add_faces_along_slide(&self, placed: &Placed, travel: Vec3A, patches: &mut Vec<TimedPatch>) {
+    pub(super) fn add_faces_along_slide(
+        &self,
+        placed: &Placed,
+        travel: Vec3A,
+        least_count: usize,
+        patches: &mut Vec<TimedPatch>,
+    ) {
         let mut slide = Slide { time: 0.0, offset: Vec3A::ZERO, travel };
         let landings = patches.iter().filter(|timed| timed.patch.on_face).filter_map(|TimedPatch { patch, time }| {
             let gap = patch.deepest() - patch.normal.dot(travel) * time;
             slide.time_of_landing(patch.normal, gap).map(|time| (time, patch))
         });
-        let (Some((time, first)), 2..) = (landings.clone().min_by(|a, b| a.0.total_cmp(&b.0)), landings.count()) else {
-            return;
-        };
+        let first = landings.clone().min_by(|a, b| a.0.total_cmp(&b.0));
+        let Some((time, first)) = first.filter(|_| landings.count() >= least_count) else { return };
         let (origin, tolerance) = (placed.pair.frame.translation, placed.pair.tolerance);
         let mut normal = first.normal;
-        let mut point = origin + leading_point(first, travel, tolerance.flush()) + travel * time;
+        // A point on the shape's very edge might run along under another face that the shape rests on.
+        let lead = origin + leading_point(first, travel, tolerance.flush());
+        let inward = (placed.center_b() - lead).reject_from_normalized(normal).clamp_length_max(tolerance.margin);
+        let mut point = lead + inward + travel * time;
         slide.land(normal, time);
+        // The shape may have sunk in a little, and a ray from under the surface would meet its far side.
+        let (direction, distance) = (point - placed.center_b()).normalize_and_length();
+        if let Some(hit) = self.a.cast_ray(placed.center_b(), direction, distance) {
+            (point, normal) = (placed.center_b() + direction * hit.distance, hit.normal);
+        }
         for _ in 0..MAX_FACES {
-            let (direction, speed) = slide.travel.normalize_and_length();
+            let (direction, speed) = slide.travel.reject_from_normalized(normal).normalize_and_length();
             // The point is on the outside of the curve, and so goes farther than the shape's centre.
             let distance = speed * (1.0 - slide.time) + self.b.outer_radius();
             point += normal * (LIFT * tolerance.slop());
@@ -71,14 +86,18 @@ impl SweptPair<'_> {
             let patch = placed.patch_on_plane(normal, normal.dot(origin - point));
             // The plane of a face beyond a gap may cut through the shape's path, though the face does not.
             let is_in_front = patch.gap > 0.0 && patch.gap + normal.dot(slide.offset) > -tolerance.flush();
-            let Some(time) = slide.time_of_landing(normal, patch.gap) else { return };
-            slide.land(normal, time);
+            let landing = slide.time_of_landing(normal, patch.gap);
             let is_known = |timed: &TimedPatch| {
-                timed.time == 0.0 && timed.patch.normal.distance_squared(normal) < KNOWN_NORMAL * KNOWN_NORMAL
+                timed.time == 0.0 && timed.patch.normal.distance_squared(normal) < SAME_FACE * SAME_FACE
             };
-            if is_in_front && !patches.iter().any(is_known) {
-                patches.push(TimedPatch { patch, time: 0.0 });
+            match patches.iter_mut().find(|timed| is_known(timed)) {
+                // A straight path leaves out the corners that it would carry past the face, which the slide does not.
+                Some(known) if is_in_front && known.patch.gap > tolerance.slop() => known.patch = patch,
+                None if is_in_front => patches.push(TimedPatch { patch, time: 0.0 }),
+                _ => {}
             }
+            let Some(time) = landing else { return };
+            slide.land(normal, time);
         }
     }
 }

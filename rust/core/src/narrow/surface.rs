@@ -18,6 +18,9 @@ use crate::tolerance::SAFE_DEPTH;
 /// How steeply a neighbour may rise through a contact's plane, in radians: the error in a normal to a curved shape.
 const NORMAL_ERROR: f32 = 0.02;
 
+/// The same for an edge that leaves a vertex, whose nearest point may be a little way along another edge.
+const PEAK_ERROR: f32 = 0.1;
+
 /// An edge that bends by less than this is always flat, in radians. It is above what rounding does to a level mesh.
 const LEAST_BEND: f32 = 1e-3;
 
@@ -101,7 +104,9 @@ impl<'a> Surface<'a> {
             // Beside a convex edge, even a slight overlap may have a shorter way out.
             let suspects =
                 if face.gap > -tolerance.slop() { placed.edges_passed(triangle, face.witness) } else { ALL_EDGES };
-            if !self.has_convex_edge(triangle, suspects, face.normal) {
+            let is_outside =
+                || face.gap <= -tolerance.slop() && self.is_behind_neighbour(triangle, placed.center_b(), face.normal);
+            if !self.has_convex_edge(triangle, suspects, face.normal) && !is_outside() {
                 return face_contact(placed, face);
             }
         }
@@ -128,12 +133,24 @@ impl<'a> Surface<'a> {
         Some((push_back_patch(placed, self.side_of_center(placed, triangle, on_triangle), nearest), role))
     }
 
+    /// Whether `point` is outside a corner that is concave from the `side` of a triangle. From there that edge is a ridge,
+    /// and what lies over the triangle is on its other side.
+    #[inline]
+    fn is_behind_neighbour(self, triangle: &Triangle, point: Vec3A, side: Vec3A) -> bool {
+        let passed = triangle::edges_passed(triangle, point, triangle.area_vector());
+        (0..3).filter(|edge| passed >> edge & 1 != 0).any(|edge| {
+            let ([start, end], wing) = (triangle.edge(edge), self.shape.wing(triangle, edge));
+            let across = (end - start).cross(wing - start);
+            across.dot(point - start) * across.dot(triangle.opposite(edge) - start) < 0.0
+                && side.dot(wing - start) > SLIGHT_BEND * wing.distance(start)
+        })
+    }
+
     /// The normal of the side of a triangle that can be reached from the second shape's centre without crossing the
     /// surface. A long shape's centre is often behind the triangle's plane, but then the line to `point` crosses first.
     #[cold]
     fn side_of_center(self, placed: &Placed, triangle: &Triangle, point: Vec3A) -> Vec3A {
-        let (center, [a, b, c]) = (placed.center_b(), triangle.vertices);
-        let target = point.lerp((a + b + c) / 3.0, CENTROID_NUDGE);
+        let (center, target) = (placed.center_b(), point.lerp(triangle.centroid(), CENTROID_NUDGE));
         let mut normal = triangle::facing(triangle, center);
         let reach = Aabb { min: center.min(target), max: center.max(target) };
         self.shape.for_each_triangle(reach, &mut |other| {
@@ -146,8 +163,7 @@ impl<'a> Surface<'a> {
 
     /// Whether no neighbour that meets the triangle within `nearness` of `point` rises through the plane there.
     ///
-    /// At a vertex, only two of the neighbouring triangles are known. If the vertex protrudes at all, some triangles
-    /// around it have a convex edge there, and the contact is left to those.
+    /// If a vertex protrudes at all, some triangles around it have a convex edge there, and the contact is left to those.
     fn is_local_minimum(self, triangle: &Triangle, normal: Vec3A, point: Vec3A, nearness: f32) -> bool {
         let mut near_edges = 0_u32;
         for index in 0..3 {
@@ -165,8 +181,22 @@ impl<'a> Surface<'a> {
         }
         near_edges.count_ones() < 2 || {
             let side = triangle::facing(triangle, triangle.vertices[0] + normal);
-            side.distance(normal) <= NORMAL_ERROR || self.has_convex_edge(triangle, near_edges, side)
+            side.distance(normal) <= NORMAL_ERROR
+                || self.has_convex_edge(triangle, near_edges, side) && self.is_peak(triangle, normal, point)
         }
+    }
+
+    /// Whether no edge that leaves the triangle's corner at `point` rises along `normal`. Wings tell of only a few of them.
+    #[inline(never)]
+    fn is_peak(self, triangle: &Triangle, normal: Vec3A, point: Vec3A) -> bool {
+        let nearer = |a: Vec3A, b: Vec3A| if b.distance_squared(point) < a.distance_squared(point) { b } else { a };
+        let [a, b, c] = triangle.vertices;
+        let (corner, mut is_peak) = (nearer(nearer(a, b), c), true);
+        let rises = |&end: &Vec3A| normal.dot(end - corner) > PEAK_ERROR * end.distance(corner);
+        self.shape.for_each_triangle(Aabb { min: corner, max: corner }, &mut |Triangle { vertices, index }| {
+            is_peak &= *index == triangle.index || !(vertices.contains(&corner) && vertices.iter().any(rises));
+        });
+        is_peak
     }
 }
 

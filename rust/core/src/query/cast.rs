@@ -8,7 +8,7 @@ use super::proximity::{QueryPair, TARGET_GAP, touching_gap};
 use super::{Hits, PlacedShape, Proximity, QueryFilter, QueryHit};
 use crate::bvh::BoxCast;
 use crate::math::{DVec3, Vec3A, max, min};
-use crate::narrow::{Piece, Placed, Separation};
+use crate::narrow::{Piece, Placed, Separation, for_each_face_normal};
 use crate::shape::Shape;
 use crate::world::World;
 
@@ -21,6 +21,9 @@ const PARALLEL: f32 = 1e-5;
 
 /// A normal within this cosine (0.8°) of a triangle's own is that of its face.
 const FACE_ALIGNMENT: f32 = 0.9999;
+
+/// A curved shape that touches a face's plane may meet its edge at a normal within this cosine (8°) of the face's.
+const CURVE_ALIGNMENT: f32 = 0.99;
 
 /// The leeway lets a grazing shape lie no deeper than this share of its width, so that a thin shape still hits.
 const MAX_GRAZE_DEPTH: f32 = 0.25;
@@ -112,7 +115,12 @@ impl Caster<'_> {
                 let is_edge = matches!(piece, Piece::Triangle { triangle, .. }
                     if triangle.area_vector().normalize().dot(found.normal).abs() < FACE_ALIGNMENT);
                 let rank = if is_edge { distance + touching / closing } else { distance };
-                return is_hit.then_some(PieceHit { distance, rank, position: pair.position, separation: found });
+                return is_hit.then(|| PieceHit {
+                    distance,
+                    rank,
+                    position: pair.position,
+                    separation: self.onto_face(&placed, found, touching),
+                });
             }
             // Stopping just short keeps rounding from carrying a flat shape through a triangle.
             travelled += f64::from((room - TARGET_GAP * touching) / closing);
@@ -124,6 +132,23 @@ impl Caster<'_> {
             found = placed.distance(found.normal);
         }
         None
+    }
+
+    /// Gives a hit on the edge of a solid the normal of the face that the shape lands flat on most squarely, as the next
+    /// tile of a floor would. Between two edges, every normal from the one face's to the other's separates.
+    fn onto_face(&self, placed: &Placed, found: Separation, touching: f32) -> Separation {
+        let Piece::Solid(shape @ (Shape::Box { .. } | Shape::Hull(_))) = placed.pair.a else { return found };
+        let (mut best, mut most_closing) = (found.normal, PARALLEL);
+        // A round shape has only one normal at each point.
+        if self.pair.b.rounding() > 0.0 {
+            return found;
+        }
+        for_each_face_normal(shape, &mut |normal| {
+            if self.closing(normal) > most_closing && (placed.gap_along(normal) - found.gap).abs() <= touching {
+                (best, most_closing) = (normal, self.closing(normal));
+            }
+        });
+        if best.dot(found.normal) < CURVE_ALIGNMENT { Separation { normal: best, ..found } } else { found }
     }
 
     /// The separation at the start, or `None` if the first axis shows that the cast misses, as it does for most

@@ -25,6 +25,13 @@ impl Triangle {
         (b - a).cross(c - a)
     }
 
+    /// The mean of its corners.
+    #[inline]
+    pub fn centroid(&self) -> Vec3A {
+        let [a, b, c] = self.vertices;
+        (a + b + c) / 3.0
+    }
+
     /// The AABB around it.
     #[inline]
     pub fn bounds(&self) -> Aabb {

@@ -52,7 +52,7 @@ pub(super) fn excess_scale(
     (energy > allowed).then(|| (allowed / energy).sqrt())
 }
 
-/// Adds a step's gain in energy to a body's drift, and returns how far that is now over its limit, in J/kg. The arguments
+/// Adds a step's gain in energy to a body's drift, and returns how much of it is over the limit, in J/kg. The arguments
 /// are those of [`excess_scale`].
 #[inline]
 pub(super) fn excess_drift(
@@ -73,7 +73,9 @@ pub(super) fn excess_drift(
     // Being pushed out of a slight overlap lifts a body for nothing.
     let limit = ALLOWED_DRIFT * energy + acceleration.length() * Tolerance::for_radius(body.size()).flush();
     body.energy_drift = clamp(drift + gain, 0.0, limit);
-    (drift + gain > limit).then_some(drift + gain - limit)
+    // Only this step's contacts are known, so no more than this step's gain can be called an error.
+    let excess = min(drift + gain - limit, gain);
+    (excess > 0.0).then_some(excess)
 }
 
 /// Whether all the work that is done on a body, but that of its contacts, follows from its [acceleration](acceleration_of).
