@@ -17,8 +17,8 @@ impl Shape {
         }
     }
 
-    /// The far corner of a triangle's neighbour across an edge, however that is wound. Of several, only one
-    /// that goes on flat counts. An edge with no neighbour has the triangle's own far corner, as if the surface folded back on itself there.
+    /// The far corner of a triangle's neighbour across an edge, however that is wound. An edge without exactly one
+    /// neighbour has the triangle's own far corner, as if the surface folded back on itself there.
     #[inline]
     pub fn wing(&self, triangle: &Triangle, edge: usize) -> Vec3A {
         match self {

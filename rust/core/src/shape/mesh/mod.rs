@@ -21,12 +21,6 @@ const MAX_WELD_TOLERANCE: f32 = 1e-4;
 /// Twice the area, in m², below which a triangle's normal is lost to underflow.
 const LEAST_AREA: f32 = 1e-18;
 
-/// Two triangles on an edge lie in one plane if they bend by less than this, in radians.
-const FLAT_BEND: f32 = 1e-3;
-
-/// An edge of more triangles than this is not searched for flat pairs, which bounds the work.
-const MAX_SIDES: usize = 8;
-
 /// How many triangles are fetched at a time.
 const BATCH: usize = 32;
 
@@ -59,7 +53,7 @@ impl TriangleMesh {
         if surface.triangles.is_empty() {
             return Err(ShapeError::Empty);
         }
-        let (wings, closure, boundary_edges) = find_adjacency(&mut surface, &vertices);
+        let (wings, closure, boundary_edges) = find_adjacency(&mut surface);
         let nodes = build_bvh(&surface.triangles, &vertices);
         let mut mesh = Self {
             bounds: nodes[ROOT as usize].bounds(),
@@ -174,7 +168,7 @@ fn has_area(triangle: &Triangle) -> bool {
 
 /// Drops repeated triangles. Returns the wings of the rest, the mesh's closure, and the boundary edges, each as its
 /// triangle's corners from the start of that edge.
-fn find_adjacency(surface: &mut Welded, vertices: &[Vec3A]) -> (Vec<[u32; 3]>, Closure, Vec<[u32; 3]>) {
+fn find_adjacency(surface: &mut Welded) -> (Vec<[u32; 3]>, Closure, Vec<[u32; 3]>) {
     let (mut closure, mut boundary_edges) = (Closure::Oriented, Vec::new());
     let mut wings: Vec<[u32; 3]> = surface.triangles.iter().map(|&[a, b, c]| [c, a, b]).collect();
     let is_original = surface.find_originals(&mut |sides| {
@@ -190,25 +184,11 @@ fn find_adjacency(surface: &mut Welded, vertices: &[Vec3A]) -> (Vec<[u32; 3]>, C
             if let &[side] = sides {
                 boundary_edges.push(surface.corners_from(side));
             }
-            // Where more triangles meet, as between boxes that were merged, a face that goes on flat has no edge.
-            for &side in sides.iter().filter(|_| sides.len() <= MAX_SIDES) {
-                let corners = surface.corners_from(side).map(|point| vertices[point as usize]);
-                let mut others = sides.iter().map(|&other| surface.corners_from(other)[2]);
-                if let Some(wing) = others.find(|&wing| continues(corners, vertices[wing as usize])) {
-                    wings[side.triangle()][side.corner()] = wing;
-                }
-            }
         }
     });
     retain_flagged(&mut surface.triangles, &is_original);
     retain_flagged(&mut wings, &is_original);
     (wings, closure, boundary_edges)
-}
-
-/// Whether `wing` lies in the plane of a triangle, beyond the edge from its first corner to its second.
-fn continues([start, end, opposite]: [Vec3A; 3], wing: Vec3A) -> bool {
-    let [own, other] = [opposite, wing].map(|corner| (end - start).cross(corner - start).normalize_or_zero());
-    (own + other).length_squared() < FLAT_BEND * FLAT_BEND
 }
 
 fn build_bvh(triangles: &[[u32; 3]], vertices: &[Vec3A]) -> Vec<Node> {
