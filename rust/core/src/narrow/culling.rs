@@ -8,7 +8,7 @@ use super::surface::TriangleRole;
 use super::swept_pair::{SweptPair, TimedPatch};
 use super::triangle;
 use crate::body::Displacement;
-use crate::math::{Vec3A, max, min};
+use crate::math::{Isometry, Vec3A, max, min};
 use crate::shape::Triangle;
 use crate::tolerance::SAFE_DEPTH;
 
@@ -79,17 +79,24 @@ impl SweptPair<'_> {
         is_deflected
     }
 
-    /// Whether the shape's centre can see the part of a triangle that it is nearest to after moving by `offset`.
+    /// Whether the shape's side of a patch can see the part of its triangle that it is nearest to after moving by `offset`.
+    /// A triangle that is within reach already counts as seen, though other parts of the mesh may overlap it.
     #[inline(never)]
     fn is_in_view(&self, placed: &Placed, patch: &Patch, triangle: &Triangle, offset: Vec3A) -> bool {
-        let (center, margin) = (placed.center_b(), placed.pair.tolerance.margin);
-        let outward = triangle::outward(triangle, center + offset, triangle::facing(triangle, center + offset));
-        let nearest = center + offset - outward.normal * outward.distance;
+        let (origin, margin, radius) =
+            (placed.pair.frame.translation, placed.pair.tolerance.margin, self.b.inner_radius());
+        if placed.bounds_of(triangle).overlaps(self.b.bounds(Isometry::IDENTITY).grown(margin)) {
+            return true;
+        }
+        let point = origin + patch.middle().position();
+        let eye = point + (placed.center_b() - point).clamp_length_max(2.0 * radius);
+        let outward = triangle::outward(triangle, point + offset, triangle::facing(triangle, point + offset));
+        let nearest = point + offset - outward.normal * outward.distance;
         // The crest of a hump is in view though the face beyond it is not, so a face is looked at away from its edges.
-        let inward = (triangle.centroid() - nearest).clamp_length_max(self.b.outer_radius());
-        let target = if patch.on_face { nearest + inward } else { nearest };
-        let (direction, distance) = (target - center).normalize_and_length();
-        let hit = self.a.cast_ray(center, direction, if patch.on_face { distance } else { distance - margin });
+        let inward = (triangle.centroid() - nearest).clamp_length_max(radius);
+        let (direction, distance) =
+            (if patch.on_face { nearest + inward } else { nearest } - eye).normalize_and_length();
+        let hit = self.a.cast_ray(eye, direction, if patch.on_face { distance } else { distance - margin });
         hit.is_none_or(|hit| patch.on_face && hit.normal.distance_squared(patch.normal) < SAME_FACE * SAME_FACE)
     }
 

@@ -152,9 +152,11 @@ impl SweptPair<'_> {
         }
         // The planes of a rough surface cut through a long shape far from their triangles, so test the shape's own axes
         // too.
-        let [a, b, c] = triangle.vertices.map(|vertex| placed.inverse_axes * (vertex - placed.pair.frame.translation));
-        let own_bounds = Aabb { min: a.min(b).min(c), max: a.max(b).max(c) };
-        context.bounds.overlaps(own_bounds).then_some(NearTriangle { triangle: *triangle, face, descent })
+        context.bounds.overlaps(placed.bounds_of(triangle)).then_some(NearTriangle {
+            triangle: *triangle,
+            face,
+            descent,
+        })
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use super::patch::{Axis, Patch};
 use super::segment::{nearest_point, nearest_points};
 use super::separation::{ROUGH, Separation};
 use super::sphere::Outward;
-use crate::math::Vec3A;
+use crate::math::{Aabb, Vec3A};
 use crate::shape::{Shape, Triangle};
 
 /// The unit normal of the side from which the corners run counter-clockwise.
@@ -95,6 +95,13 @@ impl Placed<'_> {
             return if other.gap > likely.gap { other } else { likely };
         }
         likely
+    }
+
+    /// The AABB of a triangle in the second shape's frame.
+    #[inline]
+    pub(super) fn bounds_of(&self, triangle: &Triangle) -> Aabb {
+        let [a, b, c] = triangle.vertices.map(|vertex| self.inverse_axes * (vertex - self.pair.frame.translation));
+        Aabb { min: a.min(b).min(c), max: a.max(b).max(c) }
     }
 
     /// A bit for each edge that a point of the second shape lies beyond.
