@@ -8,6 +8,7 @@ export { fittedHullOptions } from './colliders/convex.js';
 export { meshOptions } from './colliders/mesh.js';
 export { DeferredError } from './errors.js';
 export { instancedMeshOf, isInstancedMesh, meshesDrawnWith } from './geometry/instanced.js';
+export { isGroupOfPrimitives, isInstancedNode, isPrimitive } from './geometry/primitives.js';
 export { readSolids } from './geometry/read.js';
 export { isSolid, partsOf, solidOf, solidsUnder, type Solid } from './geometry/solids.js';
 export * from './geometry/world-matrix.js';

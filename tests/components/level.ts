@@ -17,7 +17,7 @@ interface NodeOptions {
 export class Level {
   readonly document = new Document();
   private readonly buffer = this.document.createBuffer();
-  private readonly scene = this.document.createScene('Scene');
+  readonly scene = this.document.createScene('Scene');
 
   mesh(geometry: BufferGeometry, materials = 1) {
     const { array } = geometry.toNonIndexed().attributes.position;

@@ -3,6 +3,7 @@ import { Matrix3, Matrix4, type InstancedMesh, type Object3D } from 'three';
 import { PhysicsError } from '../errors.js';
 import { Frame, Placement } from '../geometry/frame.js';
 import { instancedMeshOf, isInstancedMesh } from '../geometry/instanced.js';
+import { isInstancedNode } from '../geometry/primitives.js';
 import { checkNumber, checkObject3D, describe, mustBe } from '../input/check.js';
 import type { Source } from './create.js';
 import type { BodyInstance, BodyOptions } from './options.js';
@@ -22,6 +23,12 @@ export function checkInstancedMesh(source: Object3D, label: string): InstancedMe
 export function checkBoundObject(object: Object3D, call: string): Object3D {
   if (!isInstancedMesh(object)) return checkObject3D(object, `${call}: object`);
   throw new PhysicsError(`${call}: an InstancedMesh draws many bodies, not one. Use world.addInstances for it.`);
+}
+
+/** Likewise for an object whose meshes are measured, which may be an InstancedMesh that GLTFLoader has split. */
+export function checkMeasuredObject(object: Object3D, call: string): void {
+  if (!isInstancedNode(checkBoundObject(object, call))) return;
+  throw new PhysicsError(`${call}: an instanced node draws many bodies, not one. Use world.addInstances for it.`);
 }
 
 /** Splits the matrices of a mesh's instances into poses in the world, and scales. */

@@ -6,7 +6,7 @@ import { readTriangles, type Triangles } from '../geometry/read.js';
 import { checkChoice, checkOptions } from '../input/check.js';
 import { warnOnce } from '../input/names.js';
 import { FILL, Voxels } from '../mass/voxels.js';
-import { checkBoundObject } from './binding.js';
+import { checkMeasuredObject } from './binding.js';
 import { configure, type Source } from './create.js';
 import { OBJECT_BODY_OPTIONS, type BodyOptions, type InstanceBodyOptions, type ObjectBodyOptions } from './options.js';
 import type { BodyState } from './state.js';
@@ -42,7 +42,7 @@ export function measureModel(read: () => Triangles, options: InstanceBodyOptions
 
 /** Sets up a bare body as that of an object. */
 export function configureForObject(state: BodyState, object: Object3D, options: ObjectBodyOptions, call: string): void {
-  checkBoundObject(object, call);
+  checkMeasuredObject(object, call);
   const { from, voxels, triangles, makeFitted } = measureModel(
     () => readTriangles(object, call),
     checkOptions(options, call, OBJECT_BODY_OPTIONS),

@@ -9,7 +9,7 @@ export function isInstancedMesh(object: unknown): object is InstancedMesh {
   return (object as Partial<InstancedMesh> | undefined)?.isInstancedMesh === true;
 }
 
-function hasSameInstances(mesh: InstancedMesh, { count, instanceMatrix: { array } }: InstancedMesh): boolean {
+export function hasSameInstances(mesh: InstancedMesh, { count, instanceMatrix: { array } }: InstancedMesh): boolean {
   const own = mesh.instanceMatrix.array;
   return mesh.count === count && own.length === array.length && own.every((entry, index) => entry === array[index]);
 }

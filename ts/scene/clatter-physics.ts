@@ -4,7 +4,7 @@ import { blame, checkObject } from './blame.js';
 import { finite } from './fields.js';
 import { beLenientWith } from './leniency.js';
 import { READERS } from './markup.js';
-import { instancesOf } from './primitives.js';
+import { instancesOf } from './instances.js';
 import { publish } from './publish.js';
 import { ScenePhysics } from './scene-physics.js';
 import { terrainCollider } from './terrain.js';

@@ -6,7 +6,7 @@ import { geometryMaker } from './geometry-shapes.js';
 import { Inputs } from './inputs.js';
 import { childrenOf, isSeparate, read, type Markup } from './markup.js';
 import { Seat, type Part } from './part.js';
-import { instancesOf } from './primitives.js';
+import { instancesOf } from './instances.js';
 import { isObject3D } from './references.js';
 import { assetOf, meshCollider, primitiveCollider, seatOf } from './shapes.js';
 import type { Transform } from './transform.js';

@@ -5,7 +5,7 @@ import { isTooSmall } from './blame.js';
 import type { BodyDescriptor } from './descriptor.js';
 import { has, read } from './markup.js';
 import type { Part } from './part.js';
-import { instancesOf } from './primitives.js';
+import { instancesOf } from './instances.js';
 import type { Transform } from './transform.js';
 
 /** An object that is scaled too small to have a shape gets that of its geometry, if the addon's rules are its own. */

@@ -1,8 +1,7 @@
 // Finds and reads the components in an object's `userData`.
 import type { Object3D } from 'three';
-import { isSolid, partsOf } from '../internal.js';
+import { isGroupOfPrimitives, isPrimitive, isSolid, partsOf } from '../internal.js';
 import * as field from './fields.js';
-import { isGroupOfPrimitives, isPrimitive } from './primitives.js';
 import { reference } from './references.js';
 
 const anyNumber = field.numberWhere('a number', (value) => !Number.isNaN(value));
@@ -75,7 +74,7 @@ function written({ userData }: Object3D, kind: Kind): unknown {
 
 /** GLTFLoader copies the extras of a mesh to each of its primitives. Gives what they all say. */
 function writtenOnPrimitives(group: Object3D | null, kind: Kind): unknown {
-  if (!isGroupOfPrimitives(group)) return undefined;
+  if (!group || !isGroupOfPrimitives(group)) return undefined;
   const [first, second] = group.children;
   return isSame(written(first, kind), written(second, kind)) ? written(first, kind) : undefined;
 }
@@ -87,8 +86,12 @@ function isSame(a: unknown, b: unknown): boolean {
 /** Whether there is anything for three's convention to take a shape from. A scene is never one body. */
 function hasLooseMesh(object: Object3D): boolean {
   if (isSolid(object)) return true;
-  const isLoose = (child: Object3D): boolean => !has(child, 'collision') && !isSeparate(child) && hasLooseMesh(child);
   return !('isScene' in object) && partsOf(object).some(isLoose);
+}
+
+/** Whether it has a mesh that goes into the shape of what it hangs under. */
+export function isLoose(child: Object3D): boolean {
+  return !has(child, 'collision') && !isSeparate(child) && hasLooseMesh(child);
 }
 
 function find(object: Object3D, kind: Kind): unknown {

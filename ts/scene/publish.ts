@@ -1,6 +1,6 @@
 import type { Object3D } from 'three';
 import type { Body } from '../index.js';
-import { instancesOf } from './primitives.js';
+import { instancesOf } from './instances.js';
 
 /**
  * Puts `body` and `collider` in an object's `userData.physics`, if it has one, as three's addons do: arrays for an

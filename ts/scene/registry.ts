@@ -6,7 +6,7 @@ import { makeJoint } from './joints.js';
 import { ObjectMap } from './object-map.js';
 import { compoundOver, has, isSeparate, read } from './markup.js';
 import { Poller } from './poller.js';
-import { instancesOf } from './primitives.js';
+import { instancesOf } from './instances.js';
 import { publish } from './publish.js';
 import { BodyDescriptor } from './descriptor.js';
 import { Rig, type RigContext } from './rig.js';

@@ -14,7 +14,7 @@ import type { Edit, Inputs } from './inputs.js';
 import { makePartsLeniently } from './leniency.js';
 import type { Part } from './part.js';
 import type { BodyDescriptor } from './descriptor.js';
-import { instancesOf } from './primitives.js';
+import { instancesOf } from './instances.js';
 import { Transform } from './transform.js';
 
 /** What a rig needs from the plugin. */

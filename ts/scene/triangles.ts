@@ -11,7 +11,7 @@ import {
   type Solid,
 } from '../internal.js';
 import { has, isSeparate } from './markup.js';
-import { instancesOf } from './primitives.js';
+import { instancesOf } from './instances.js';
 import { isObject3D, type Asset } from './references.js';
 import { Transform } from './transform.js';
 
