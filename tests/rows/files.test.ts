@@ -109,3 +109,14 @@ describe('after an edit to the world', () => {
     expect(() => w.toJSON()).toThrow(message);
   });
 });
+
+test('the overrides beside $data are checked, and win', () => {
+  const world = { box3d: { kinds: { cube: { shapes: [CUBE] } } } };
+  const beside = (overrides) => ({
+    world,
+    actors: [{ is: 'box3d' }, { is: 'cube', $data: { pos: 'x' }, ...overrides }],
+  });
+  expect(() => boot(beside({ vel: 'x' }))).toThrow(/actors\[1\]\.vel/);
+  expect(() => boot(beside({ Vel: [1, 0, 0] }))).toThrow('Did you mean "vel"?');
+  expect(open(beside({ pos: [1, 2, 3] })).all('cube')[0].data.pos).toEqual([1, 2, 3]);
+});

@@ -51,6 +51,10 @@ export function checkData(kind: string, data: Fields, kinds: Kinds, path: string
   readJointSettings(source.entry as JointEntry, readOverrides(data, JOINT_OVERRIDES, path), path);
 }
 
+export function overridesOf(actor: Actor): Fields {
+  return Object.fromEntries(Object.entries(actor).filter(([name]) => !RESERVED.includes(name)));
+}
+
 /** The rows of some actors, in their order. An actor without an id gets the next that is free. */
 export function rowsOf(actors: readonly Actor[], prefabs: Prefabs, root: string): Row[] {
   const taken = new Map<number, number>();

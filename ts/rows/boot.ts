@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { PhysicsError } from '../index.js';
-import { checkData, rowsOf } from './actors.js';
+import { checkData, overridesOf, rowsOf } from './actors.js';
 import { blame, copy, own, pathTo, same } from './format/data.js';
 import { idAfter } from './format/ids.js';
 import { DATA, inherit, readScene, readWorld, type Scene, type SceneSource, type SceneWorld } from './format/scene.js';
@@ -31,8 +31,9 @@ function checkRows(w: Rows, { prefabs = {}, actors, nextId }: Scene, rows: reado
   }
   rows.forEach((row, index) => {
     w.checkKind(row, `${ROOT}.actors[${index}].is`);
-    // Whole data is whatever a rule left on the row, which is for the step to judge.
-    if (!actors?.[index].$data) checkData(row.kind, row.data, kinds, `${ROOT}.actors[${index}]`);
+    // Whole data is whatever a rule left on the row, which is for the step to judge. Overrides are a person's.
+    const actor = actors?.[index];
+    checkData(row.kind, actor?.$data ? overridesOf(actor) : row.data, kinds, `${ROOT}.actors[${index}]`);
   });
   // A scene with a next id was written by `toJSON`, perhaps after its world row had ended.
   if (actors && nextId === undefined && w.all(WORLD_KIND).length === 0 && rows.some((row) => kinds.inScene(row.kind))) {
