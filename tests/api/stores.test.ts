@@ -43,6 +43,16 @@ describe.each<[string, <T extends object>(contents: T) => T]>([
     expect([world.bodies.length, world.joints.length]).toEqual([0, 0]);
   });
 
+  test('a save of rows is restored, and saved over', () => {
+    const rows = boot({ prefabs: { coin: {} } });
+    onTestFinished(() => rows.dispose());
+    const state = store({ saved: rows.save() });
+    rows.spawn('coin');
+    rows.restore(state.saved);
+    expect(rows.all('coin')).toEqual([]);
+    expect(rows.save(state.saved)).toBe(state.saved);
+  });
+
   test("a program's own plugin and behaviour are removed through it", () => {
     const world = makeWorld();
     const body = ball(1);

@@ -19,6 +19,10 @@ export interface SavedRows {
   readonly [SAVED]: true;
 }
 
+/** A save is known by its identity, which a store's Proxy would not have. */
+class Save {}
+keepUnproxied(Save.prototype);
+
 interface Moment {
   readonly rows: readonly (readonly [Row, RowData])[];
   readonly nextId: number;
@@ -163,7 +167,7 @@ export class Rows {
     const physics = this.#betweenSteps('Rows.save');
     const earlier = into === undefined ? undefined : this.#momentOf(into, 'Rows.save: into');
     const rows = this.rows.map((row) => [row, copy(row.data, dataPath(row))] as const);
-    const saved = into ?? ({} as SavedRows);
+    const saved = into ?? (new Save() as SavedRows);
     this.#moments.set(saved, { rows, nextId: this.#nextId, physics: physics.save(earlier?.physics) });
     return saved;
   }
