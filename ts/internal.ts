@@ -6,6 +6,8 @@ export { stretchable } from './body/binding.js';
 export { fittedHullOptions } from './colliders/convex.js';
 /** @internal */
 export { meshOptions } from './colliders/mesh.js';
+/** @internal */
+export { addRider } from './draw/riders.js';
 export { DeferredError } from './errors.js';
 export { instancedMeshOf, isInstancedMesh, meshesDrawnWith } from './geometry/instanced.js';
 export { isGroupOfPrimitives, isInstancedNode, isPrimitive } from './geometry/primitives.js';

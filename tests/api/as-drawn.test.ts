@@ -3,6 +3,7 @@ import { bakeGeometry, Body, ConvexCollider, InvalidMeshError, MassProperties, P
 import { Ragdoll } from 'clatter/game';
 import { addComponent, ScenePhysics } from 'clatter/scene';
 import * as THREE from 'three';
+import { Gyroscope } from 'three/addons/misc/Gyroscope.js';
 import { Line2 } from 'three/addons/lines/Line2.js';
 import { LineGeometry } from 'three/addons/lines/LineGeometry.js';
 import { Wireframe } from 'three/addons/lines/Wireframe.js';
@@ -74,6 +75,45 @@ test("of a LOD's levels, the nearest that has components gets a body", () => {
   expect(bodies.map(({ object }) => levels.indexOf(object as never))).toEqual([1]);
 });
 
+test.each([false, true])('dynamic levels are one body, and all move with it (nested: %s)', (isNested) => {
+  const meshes = [sized(1).translateX(1), sized(1).translateY(2).rotateZ(1), sized(1)];
+  const lod = new THREE.LOD().translateZ(3).rotateY(1);
+  meshes.forEach((mesh, index) => {
+    mesh.userData.physics = { mass: 1 };
+    lod.addLevel(isNested ? new THREE.Group().translateX(index).add(mesh) : mesh, index);
+  });
+  const besideNearest = () => {
+    lod.updateMatrixWorld();
+    return meshes.flatMap(({ matrixWorld }) => meshes[0].matrixWorld.clone().invert().multiply(matrixWorld).elements);
+  };
+  const [world, before] = [makeWorld(), besideNearest()];
+  const [body, ...others] = world.use(new ScenePhysics()).addScene(lod);
+  expect(others).toEqual([]);
+  body.angularVelocity.set(1, 2, 3);
+  run(world, 30, () => world.syncObjects());
+  expectAll(besideNearest(), before, 1e-4);
+  body.setPose(vec(9, 9, 9));
+  body.syncObject();
+  expectAll(besideNearest(), before, 1e-4);
+  expectVector(meshes[0].getWorldPosition(vec()), vec(9, 9, 9), 1e-4);
+});
+
+test("a far level's solid counts beside a near level's trigger, which counts once", () => {
+  const lod = new THREE.LOD().addLevel(sized(1), 0).addLevel(sized(1), 10);
+  for (const level of lod.children) addComponent(level.add(new THREE.Object3D()).children[0], 'collision', {});
+  lod.children[1].userData.physics = { mass: 0 };
+  const bodies = makeWorld().use(new ScenePhysics()).addScene(lod);
+  expect(bodies.map(({ colliders }) => colliders[0].sensor)).toEqual([true, false]);
+});
+
+test('a Gyroscope keeps its parts upright', () => {
+  const model = sized(1).rotateZ(Math.PI / 2);
+  model.add(new Gyroscope().add(sized(1).translateX(3)));
+  const drawn = new THREE.Box3(vec(-0.5, -0.5, -0.5), vec(3.5, 0.5, 0.5));
+  expectBounds(makeWorld().addBody(model, { collider: 'box' }), drawn);
+  expectBounds(addMarked(model), drawn);
+});
+
 test('a ragdoll is made from one level of a LOD, and under a matrix that was set by hand', () => {
   const skinned = (width: number) => {
     const geometry = new THREE.BoxGeometry(width, 1, width);
@@ -91,6 +131,12 @@ test('a ragdoll is made from one level of a LOD, and under a matrix that was set
   const { bodies } = makeWorld().use(Ragdoll.fromSkinnedMesh(lod));
   expect(bodies.length).toBe(1);
   expectBounds(bodies[0], new THREE.Box3(vec(9.5, -0.5, -0.5), vec(10.5, 0.5, 0.5)));
+
+  const farSkin = new THREE.LOD().addLevel(sized(1), 0).addLevel(skinned(2), 10);
+  expectBounds(
+    makeWorld().use(Ragdoll.fromSkinnedMesh(farSkin)).bodies[0],
+    new THREE.Box3(vec(-1, -0.5, -1), vec(1, 0.5, 1)),
+  );
 });
 
 describe('frozen matrices', () => {
@@ -157,6 +203,51 @@ describe('frozen matrices', () => {
       run(world, 5, () => world.syncObjects());
       expectAll(drawnMatrix(object).elements, frame().multiply(inBody).elements, 1e-4);
     }
+  });
+
+  test.each([false, true])('in a scene, are where this release next draws them (by a component: %s)', (isMarked) => {
+    const FLAGS = ['matrixAutoUpdate', 'matrixWorldAutoUpdate'] as const;
+    for (let bits = 0; bits < 2 ** 7; bits++) {
+      // Two alike, so that reading one cannot change where the other is drawn.
+      const [read, untouched] = [0, 1].map(() => {
+        const nodes = [
+          new THREE.Scene(),
+          new THREE.Group().translateX(1),
+          sized(1).translateY(1),
+          sized(1).translateZ(1),
+        ];
+        nodes.reduce((parent, child) => (parent.add(child), child));
+        nodes[0].updateMatrixWorld();
+        nodes[0].matrixAutoUpdate = bits < 2 ** 6;
+        nodes.slice(1).forEach((node, depth) => {
+          FLAGS.forEach((flag, at) => (node[flag] = (bits & (1 << (2 * depth + at))) === 0));
+          node.position.x += 2;
+          node.matrixWorld.elements[13] += 5 * (depth + 1);
+        });
+        return nodes;
+      });
+      // r160 never enters a frozen branch of a still scene. What is not frozen in one is read as the program will update it.
+      const isSkipped = !read[0].matrixAutoUpdate && read.slice(1, 3).some((node) => !node.matrixWorldAutoUpdate);
+      if (isSkipped && THREE.REVISION === '160') continue;
+      const body = isMarked ? addMarked(read[2]) : makeWorld().addBody(read[2], { type: 'static', collider: 'convex' });
+      const [drawn, meant] = [read, untouched].map((nodes) => {
+        nodes[0].updateMatrixWorld();
+        return nodes.slice(2).map(({ matrixWorld }) => vec().setFromMatrixPosition(matrixWorld));
+      });
+      expect(drawn, `${bits}`).toEqual(meant);
+      expect(body.position.toArray(), `${bits}`).toEqual(meant[0].toArray());
+      expectBounds(body, new THREE.Box3().setFromPoints(meant).expandByScalar(0.5));
+    }
+  });
+
+  test('that a body wrote give way to a new position', () => {
+    const [world, mesh] = [makeWorld(), sized(1).translateX(1)];
+    mesh.matrixWorldAutoUpdate = false;
+    const first = world.addBody(mesh);
+    run(world, 5, () => world.syncObjects());
+    world.removeBody(first);
+    mesh.position.set(7, 7, 7);
+    expectVector(world.addBody(mesh).position, vec(7, 7, 7));
   });
 
   test('lead a kinematic component', () => {

@@ -7,6 +7,7 @@ import { Frame } from '../geometry/frame.js';
 import { readVector } from '../live/vectors.js';
 import { BodyKind, BodyRecord, DrawnRecord, type RawWorld } from '../wasm/generated/clatter.js';
 import { heap } from '../wasm/runtime.js';
+import { drawRiders } from './riders.js';
 
 interface Binding {
   readonly state: BodyState;
@@ -105,6 +106,7 @@ export class ObjectDrawer {
       readVector(state, BodyRecord.Position, _position);
       rotationOf(state, _quaternion);
     } else return;
+    drawRiders(state.body, _position, _quaternion);
     family.frame.place(objectOf(binding), _position, _quaternion);
   }
 

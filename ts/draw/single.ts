@@ -5,6 +5,7 @@ import type { BodyState } from '../body/state.js';
 import { Frame } from '../geometry/frame.js';
 import { meshesDrawnWith } from '../geometry/instanced.js';
 import { markChanged } from './instances.js';
+import { drawRiders } from './riders.js';
 
 const ONE = /* @__PURE__ */ new Vector3(1, 1, 1);
 const _frame = /* @__PURE__ */ new Frame();
@@ -18,6 +19,7 @@ export function drawBody(state: BodyState, alpha: number): void {
   const { object, origin } = state;
   if (!state.isDrawn) return;
   interpolatePose(state, alpha, _position, _quaternion);
+  drawRiders(state.body, _position, _quaternion);
   _frame.follow(object ? object.parent : (origin.mesh ?? null));
   if (object) _frame.place(object, _position, _quaternion);
   if (!origin.mesh) return;

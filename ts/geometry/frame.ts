@@ -1,7 +1,7 @@
 // How a three.js transform, which may scale and mirror, splits into a rigid pose and what is left to bake into a shape.
 import { Matrix4, Quaternion, Vector3, type Object3D } from 'three';
 import { toUnitLength } from '../input/check.js';
-import { IDENTITY, isPinned, spaceOf, worldMatrixOf } from './world-matrix.js';
+import { IDENTITY, isPinned, localMatrixOf, noteDrawing, spaceOf } from './world-matrix.js';
 
 /** How far a scale may be from uniform, as a share of it. Exporters round to 32 bits, and some to six digits. */
 const UNIFORM_TOLERANCE = 1e-4;
@@ -102,7 +102,9 @@ export class Frame {
       repose(object.matrix, position, quaternion, ONE);
       object.matrixWorldNeedsUpdate = true;
     }
-    if (!object.matrixWorldAutoUpdate && !wasPinned) object.matrixWorld.copy(worldMatrixOf(object, this.matrix));
+    if (object.matrixWorldAutoUpdate) return;
+    if (!wasPinned) object.matrixWorld.multiplyMatrices(this.matrix, localMatrixOf(object));
+    noteDrawing(object);
   }
 
   private mirror(turn: Quaternion): Quaternion {

@@ -7,7 +7,7 @@ import { MAX_OFFSET, MAX_TRIANGLES } from '../input/limits.js';
 import { Placement } from './frame.js';
 import { meshesDrawnWith } from './instanced.js';
 import { solidsUnder, type Solid } from './solids.js';
-import { worldMatrixOf } from './world-matrix.js';
+import { overriddenMatrixOf, worldMatrixOf } from './world-matrix.js';
 
 /**
  * Something with triangles. An object stands for every solid mesh under it as three.js now draws them, in the frame that
@@ -152,8 +152,9 @@ export function readSolids(solids: readonly Solid[], call: string): Triangles {
 
 function solidsInOwnFrame(object: Object3D): Solid[] {
   const toBody = _placement.setFromObject(object).getInverse(new Matrix4());
-  const world = worldMatrixOf(object, _placement.parent.matrix);
-  return solidsUnder(object, toBody.multiply(world), undefined, world);
+  const plain = worldMatrixOf(object, _placement.parent.matrix);
+  const world = overriddenMatrixOf(object, plain) ?? plain;
+  return solidsUnder(object, toBody.multiply(world), { rootWorld: world });
 }
 
 /** Copies out what three.js would draw, which may be nothing. */

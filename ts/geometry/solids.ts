@@ -1,7 +1,7 @@
 // Which of the things that three.js draws are solid, and where they are.
 import { Matrix4, type LOD, type Mesh, type Object3D, type SkinnedMesh } from 'three';
 import { isInstancedMesh } from './instanced.js';
-import { isPinned, spaceOf, worldMatrixOf } from './world-matrix.js';
+import { isPinned, overriddenMatrixOf, spaceOf, worldMatrixOf } from './world-matrix.js';
 
 /** One drawing of a mesh. */
 export interface Solid {
@@ -19,16 +19,18 @@ export function isSolid(object: Object3D): object is Mesh {
   return (object as Partial<Mesh>).isMesh === true && !('isLineSegmentsGeometry' in (object as Mesh).geometry);
 }
 
-function hasSolid(object: Object3D): boolean {
-  return isSolid(object) || partsOf(object).some(hasSolid);
+type Test = (object: Object3D) => boolean;
+
+function holds(object: Object3D, isWanted: Test): boolean {
+  return isWanted(object) || partsOf(object, isWanted).some((part) => holds(part, isWanted));
 }
 
-/** The children that are parts of an object: not its helpers, and of a LOD's levels only the nearest that `counts`. */
-export function partsOf(object: Object3D, counts: (level: Object3D) => boolean = hasSolid): Object3D[] {
+/** The children that are parts of an object: not its helpers, and of a LOD's levels the nearest with what is wanted. */
+export function partsOf(object: Object3D, isWanted: Test = isSolid): Object3D[] {
   const parts = object.children.filter(({ type }) => !OVERLAYS.test(type));
   if (!(object as Partial<LOD>).isLOD) return parts;
   const levels = (object as LOD).levels.map((level) => level.object).filter((level) => parts.includes(level));
-  const nearest = levels.find((level) => counts(level));
+  const nearest = levels.find((level) => holds(level, isWanted));
   return parts.filter((part) => part === nearest || !levels.includes(part));
 }
 
@@ -58,24 +60,32 @@ function withoutCollapsed(solids: Solid[]): Solid[] {
   return shown.length > 0 ? shown : solids;
 }
 
-/** Every solid under an object, with that object's space taken through `frame`. `skips` leaves out whole branches. */
+interface Search {
+  /** Leaves out whole branches. */
+  readonly skips?: Test;
+  /** Chooses among a LOD's levels. */
+  readonly isWanted?: Test;
+  readonly rootWorld?: Matrix4;
+}
+
+/** Every solid under an object, with that object's space taken through `frame`. */
 export function solidsUnder(
   root: Object3D,
   frame: Matrix4,
-  skips?: (child: Object3D) => boolean,
-  rootWorld: Matrix4 = worldMatrixOf(root),
+  { skips, isWanted, rootWorld = worldMatrixOf(root) }: Search = {},
 ): Solid[] {
   const solids: Solid[] = [];
   const visit = (object: Object3D, transform: Matrix4, world: Matrix4): void => {
     if (isSolid(object)) addDrawings(object, transform, world, solids);
     if (object.children.length === 0) return;
-    for (const part of partsOf(object)) {
+    for (const part of partsOf(object, isWanted)) {
       if (skips?.(part)) continue;
       const own = worldMatrixOf(part, world);
-      const placed = isPinned(part)
-        ? rootWorld.clone().invert().premultiply(frame).multiply(own)
+      const apart = isPinned(part) ? own : overriddenMatrixOf(part, own);
+      const placed = apart
+        ? rootWorld.clone().invert().premultiply(frame).multiply(apart)
         : transform.clone().multiply(part.matrix);
-      visit(part, placed, own);
+      visit(part, placed, apart ?? own);
     }
   };
   // Any other helper is read if it is itself what was asked for.

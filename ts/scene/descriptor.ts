@@ -11,6 +11,10 @@ import { isObject3D } from './references.js';
 import { assetOf, meshCollider, primitiveCollider, seatOf } from './shapes.js';
 import type { Transform } from './transform.js';
 
+export function typeOf({ type, mass, density }: Markup<'rigidbody'>): BodyType {
+  return type ?? (mass || density ? 'dynamic' : 'static');
+}
+
 /** What an object's components ask for. */
 export class BodyDescriptor {
   readonly object: Object3D;
@@ -37,12 +41,11 @@ export class BodyDescriptor {
     this.isTrigger = !rigidbody && !physics;
     this.isWatched = !!(rigidbody ?? this.collision);
     this.rigidbody = { ...physics, ...rigidbody };
-    const { type, mass, density } = this.rigidbody;
-    this.type = type ?? (mass || density ? 'dynamic' : 'static');
+    this.type = typeOf(this.rigidbody);
     if (!this.collision && !physics) {
       throw new PhysicsError('there is a rigidbody, but no collision to give it a shape. Add one to the same object.');
     }
-    if (this.type === 'dynamic' && mass === 0) {
+    if (this.type === 'dynamic' && this.rigidbody.mass === 0) {
       throw new RangeError("rigidbody.mass must be above 0 for a dynamic body. Raise it, or make the type 'static'.");
     }
     this.inputs.noteComponent(object, 'rigidbody');

@@ -116,13 +116,9 @@ export function isSeparate(object: Object3D): boolean {
   return has(object, 'rigidbody') || has(object, 'physics');
 }
 
-function hasAnyShape(object: Object3D): boolean {
-  return has(object, 'collision') || isSeparate(object) || object.children.some(hasAnyShape);
-}
-
-/** The children whose components count. Of a LOD's levels, that is the nearest that has any. */
+/** The children that may give a compound shapes. Of a LOD's levels, that is the nearest that has any to give. */
 export function childrenOf(object: Object3D): Object3D[] {
-  return 'isLOD' in object ? partsOf(object, hasAnyShape) : object.children;
+  return 'isLOD' in object ? partsOf(object, (part) => has(part, 'collision') && !isSeparate(part)) : object.children;
 }
 
 /** The outermost compound that takes in an object's shape. */

@@ -1,8 +1,10 @@
 import type { Object3D } from 'three';
 import type { Body, Joint, World } from '../index.js';
+import { addRider } from '../internal.js';
 import { blame, isTooSmall } from './blame.js';
 import type { Edit } from './inputs.js';
 import { makeJoint } from './joints.js';
+import { findRepeats, subtree } from './levels.js';
 import { ObjectMap } from './object-map.js';
 import { compoundOver, has, isSeparate, read } from './markup.js';
 import { Poller } from './poller.js';
@@ -23,6 +25,23 @@ export class Registry {
 
   constructor(world: World) {
     this.world = world;
+  }
+
+  /** Adds an object and all that is under it, but for what the farther levels of a LOD repeat. */
+  addTree(root: Object3D, call: string): Body[] {
+    const objects = subtree(root);
+    const repeats = findRepeats(objects, call);
+    const bodies = this.add(
+      objects.filter((object) => !repeats.has(object)),
+      call,
+    );
+    for (const repeat of objects.filter((object) => repeats.has(object))) {
+      let original = repeat;
+      while (repeats.has(original)) original = repeats.get(original) as Object3D;
+      const body = this.rigs.current(original)?.[0].body;
+      if (body?.object) addRider(body, original, repeat);
+    }
+    return bodies;
   }
 
   add(objects: readonly Object3D[], call: string): Body[] {

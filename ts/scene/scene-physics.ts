@@ -2,15 +2,10 @@ import type { Object3D } from 'three';
 import { PhysicsError, type Body, type Joint, type Plugin, type World } from '../index.js';
 import { keepUnproxied } from '../internal.js';
 import { blame, checkObject } from './blame.js';
-import { childrenOf, compoundOver } from './markup.js';
+import { subtree } from './levels.js';
+import { compoundOver } from './markup.js';
 import { Registry } from './registry.js';
 import { Triggers, type TriggerListeners } from './triggers.js';
-
-function subtree(root: Object3D, below = ({ children }: Object3D) => children, objects: Object3D[] = []): Object3D[] {
-  objects.push(root);
-  for (const child of below(root)) subtree(child, below, objects);
-  return objects;
-}
 
 /**
  * Makes bodies and joints from the components on three.js objects, and from three's own `userData.physics`.
@@ -33,7 +28,7 @@ export class ScenePhysics implements Plugin {
    */
   addScene(scene: Object3D): Body[] {
     const call = 'ScenePhysics.addScene';
-    return this.#registryFor(call).add(subtree(checkObject(scene, call), childrenOf), call);
+    return this.#registryFor(call).addTree(checkObject(scene, call), call);
   }
 
   /**

@@ -17,7 +17,7 @@ import { Transform } from './transform.js';
 
 /** The meshes under an object that have no shape of their own, with the object's space taken through `matrix`. */
 export function meshesUnder(object: Object3D, matrix: Matrix4): Solid[] {
-  return solidsUnder(object, matrix, (child) => has(child, 'collision') || isSeparate(child));
+  return solidsUnder(object, matrix, { skips: (child) => has(child, 'collision') || isSeparate(child) });
 }
 
 /** The meshes of one of an object's instances, if it has any. */

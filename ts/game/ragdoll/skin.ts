@@ -53,7 +53,7 @@ function influences(attribute: BufferAttribute | InterleavedBufferAttribute, ver
 
 export function readFlesh(model: Object3D): Map<Object3D, Flesh> {
   const flesh = new Map<Object3D, Flesh>();
-  for (const { mesh, transform } of solidsUnder(model, worldMatrixOf(model))) {
+  for (const { mesh, transform } of solidsUnder(model, worldMatrixOf(model), { isWanted: isSkin })) {
     if (!isSkin(mesh)) continue;
     const { bones, boneInverses } = mesh.skeleton;
     bones.forEach((bone, index) => {
