@@ -5,10 +5,18 @@ export type Names<Options> = { readonly [Name in keyof Options & string]-?: 1 };
 
 const warned = /* @__PURE__ */ new Set<string>();
 
-/** Warns, unless it has said the same before. */
-export function warnOnce(message: string): void {
-  if (warned.has(message)) return;
-  warned.add(message);
+/** Other engines' words, where no spelling leads to the name. */
+const SYNONYMS = /* @__PURE__ */ new Map([
+  ['rotation', 'quaternion'],
+  ['orientation', 'quaternion'],
+  ['translation', 'position'],
+  ['bounciness', 'restitution'],
+]);
+
+/** Warns, unless it has done so before on the same subject. */
+export function warnOnce(message: string, subject: string = message): void {
+  if (warned.has(subject)) return;
+  warned.add(subject);
   console.warn(`clatter: ${message}`);
 }
 
@@ -25,8 +33,14 @@ function editDistance(a: string, b: string): number {
 
 /** Edits count as a share of the length, or a short name would be the nearest to all that is unlike any. */
 function nearest(name: string, names: readonly string[]): string {
-  const distanceTo = (other: string): number =>
-    editDistance(name.toLowerCase(), other.toLowerCase()) / Math.max(name.length, other.length);
+  const synonym = SYNONYMS.get(name);
+  if (synonym && names.includes(synonym)) return synonym;
+  const distanceTo = (other: string): number => {
+    const edits = editDistance(name.toLowerCase(), other.toLowerCase());
+    // One name that holds all of the other, as linearVelocity does velocity, is nearer than its edits say.
+    const weight = edits === Math.abs(name.length - other.length) ? 0.5 : 1;
+    return (weight * edits) / Math.max(name.length, other.length);
+  };
   return names.reduce((best, other) => (distanceTo(other) < distanceTo(best) ? other : best));
 }
 
