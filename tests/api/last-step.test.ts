@@ -27,6 +27,33 @@ describe('force and torque', () => {
     expect([...body.velocity, ...body.angularVelocity]).toEqual([1, 0, 0, 0, 0, 0]);
   });
 
+  test.each<[string, boolean, (body: Body) => void]>([
+    ['clearForces', true, (body) => body.clearForces()],
+    ['sleep', true, (body) => body.sleep()],
+    ['sleep on a disabled body', false, (body) => body.sleep()],
+  ])('that %s has dropped are saved and restored', (_name, enabled, drop) => {
+    const world = weightless();
+    const body = world.addBody(ball(1, { mass: 1 }));
+    body.applyForce(vec(60, 0, 0));
+    body.enabled = enabled;
+    const pushed = world.saveState();
+    drop(body);
+    world.restoreState(pushed);
+    expect(body.force.x).toBe(60);
+    drop(body);
+    const dropped = world.saveState(pushed);
+    body.force.x = 5;
+    world.restoreState(dropped);
+    expect(body.force.x).toBe(0);
+  });
+
+  test('are cleared without waking a body that has none', () => {
+    const body = weightless().addBody(ball(1));
+    body.sleep();
+    body.clearForces();
+    expect(body.isSleeping).toBe(true);
+  });
+
   test('may be edited in place, within bounds, on a dynamic body', () => {
     const world = weightless();
     const [body, wall] = [
@@ -100,6 +127,12 @@ test("a program's own values under these names read back, and change nothing", (
   for (const value of [null, undefined, 'wood']) {
     expect(Object.assign(body.colliders[0], { userData: value }).userData).toBe(value);
   }
+});
+
+test("a collider's assigned userData shows in JSON and in spreads", () => {
+  const collider = Object.assign(new SphereCollider({ radius: 1 }), { userData: { sound: 'wood' } });
+  const shown = { shape: 'sphere', userData: { sound: 'wood' } };
+  expect([{ ...collider }, JSON.parse(JSON.stringify(collider))]).toEqual([shown, shown]);
 });
 
 test('each collider has its own userData', () => {

@@ -24,7 +24,8 @@ export function describeWorld(world) {
     bodies: world.bodies.map((body) => [
       [nameOf(body), body.world === world, body.type, body.mass, body.enabled, body.isSleeping, body.locks],
       [body.linearDamping, body.behaviors.length, body.contacts.length],
-      numbers(body.position, body.quaternion, body.velocity, body.angularVelocity),
+      numbers(body.position, body.quaternion, body.velocity, body.angularVelocity, body.force, body.torque),
+      numbers(body.previousPosition, body.previousQuaternion),
       body.colliders.map((collider) => [collider.shape, collider.friction, collider.sensor, collider.offset]),
     ]),
     joints: world.joints.map((joint) => [
@@ -91,6 +92,9 @@ export class Sandbox {
       () => body.position.copy(this.place()),
       () => body.velocity.copy(random.vector(random.pick([0, 3]))),
       () => body.applyForce(random.vector(1e3)),
+      () => body.force.copy(random.vector(1e3)),
+      () => (body.torque.y = random.between(-10, 10)),
+      () => world.bodies.forEach((each) => each.clearForces()),
       () => body.isDynamic && body.setMass(random.between(10, 500)),
       () => body.addCollider(random.collider(0.5)),
       () => body.colliders.length > 1 && body.removeCollider(body.colliders[1]),
@@ -115,6 +119,7 @@ export class Sandbox {
       this.world.fixedStep();
       between();
     }
-    return this.log;
+    // A copy, as a later edit that removes a body logs events too.
+    return [...this.log];
   }
 }

@@ -408,7 +408,7 @@ export class Body {
 
   /** Drops the {@link force} and the {@link torque} that the next step would apply. */
   clearForces(): void {
-    this.#state.clear(BodyRecord.Force);
+    this.#state.clearForces();
   }
 
   /** Changes its velocities at once, by an impulse in N·s at a point in the world, or at the centre of mass. */

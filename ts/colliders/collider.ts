@@ -52,12 +52,11 @@ export abstract class Collider {
 
   /** Yours to use. @default {} */
   get userData(): Record<string, unknown> {
-    const views = (this.#views ??= {});
-    if (!('userData' in views)) views.userData = {};
-    return views.userData as Record<string, unknown>;
+    return ((this.#views ??= {}).userData ??= {});
   }
   set userData(value: Record<string, unknown>) {
-    (this.#views ??= {}).userData = value;
+    // An own property shows in JSON and in spreads, and only the colliders that are given one pay for it.
+    Object.defineProperty(this, 'userData', { value, writable: true, enumerable: true, configurable: true });
   }
 
   /** Where it is in its body's frame, in metres. It may be edited in place. @default (0, 0, 0) */

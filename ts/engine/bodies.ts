@@ -82,8 +82,13 @@ export class BodyHandle<Home extends BodyHome = BodyHome> extends Handle<Home> {
     this.detached.push(0, 0);
   }
 
-  /** Zeroes the velocities and the pending force, or only the force, without that counting as an edit. */
-  clear(from: BodyRecord.Velocity | BodyRecord.Force): void {
+  /** Having none is no edit, so it leaves a sleeping body asleep. */
+  clearForces(): void {
+    for (let index: number = BodyRecord.Force; index < Number(BodyRecord.Edits); index++) this.edit(index, 0);
+  }
+
+  /** Zeroes the velocities and the pending force, or only the force. Saves miss that unless the caller tells the world. */
+  private clear(from: BodyRecord.Velocity | BodyRecord.Force): void {
     for (let index: number = from; index < Number(BodyRecord.Edits); index++) this.write(index, 0);
   }
 }
