@@ -48,6 +48,25 @@ describe("a collider's options beside a shorthand", () => {
     expect(world.bodies).toEqual([]);
   });
 
+  test('are absent if they are null, as is oneWay: false', () => {
+    const options = { collider: 'box', friction: null, sensor: null, oneWay: false, restitution: 0.3 } as never;
+    const world = makeWorld();
+    expect(warningsOf(() => world.addBody(boxMesh(), options))).toEqual([]);
+    expect(world.bodies[0].colliders[0]).toMatchObject({ friction: 0.5, sensor: false, restitution: 0.3 });
+    expectVector(world.bodies[0].colliders[0].oneWay, vec());
+  });
+
+  test('are ignored if they are bad, with one warning that names the call and the fix', () => {
+    const world = makeWorld();
+    const add = (restitution: number) =>
+      world.addBody(boxMesh(), { collider: 'box', restitution, sensor: 0 as never, friction: 0.1 });
+    expect(warningsOf(() => [1.2, 1.3].map(add))).toEqual([
+      expect.stringMatching(/World.addBody: restitution must be a number from 0 to 1, but is 1.2. It is ignored/),
+      expect.stringMatching(/World.addBody: sensor must be true or false/),
+    ]);
+    expect(world.bodies[1].colliders[0]).toMatchObject({ restitution: 0, sensor: false, friction: 0.1 });
+  });
+
   test('draw a warning where nothing is fitted', () => {
     const collider = new BoxCollider({ size: vec(1, 1, 1) });
     expect(warningsOf(() => makeWorld().addBody(boxMesh(), { collider, friction: 1 }))).toEqual([

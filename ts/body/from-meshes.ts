@@ -1,7 +1,7 @@
 // The bodies of objects and instances, which are measured from their meshes.
 import type { Object3D } from 'three';
 import { fit, type ColliderMaker } from '../colliders/fit.js';
-import { FITTED_OPTIONS, pickFittedOptions, type FittedOptions } from '../colliders/record.js';
+import { FITTED_OPTIONS, isGiven, pickFittedOptions, type FittedOptions } from '../colliders/record.js';
 import { readTriangles, type Triangles } from '../geometry/read.js';
 import { checkChoice, checkOptions } from '../input/check.js';
 import { warnOnce } from '../input/names.js';
@@ -21,7 +21,7 @@ export interface Model extends Pick<Source, 'from' | 'voxels' | 'triangles'> {
 
 function warnOfUnfitted(options: InstanceBodyOptions, call: string): void {
   for (const name in options) {
-    if (!(name in FITTED_OPTIONS) || options[name as keyof FittedOptions] === undefined) continue;
+    if (!(name in FITTED_OPTIONS) || !isGiven(name, options[name as keyof FittedOptions])) continue;
     warnOnce(`${call}: "${name}" applies only beside a shorthand such as collider: 'box'. Give it to the collider.`);
   }
 }

@@ -14,7 +14,7 @@ import {
   MAX_OFFSET,
   MAX_SPEED,
 } from '../input/limits.js';
-import type { Names } from '../input/names.js';
+import { warnOnce, type Names } from '../input/names.js';
 import type { Field } from '../live/vectors.js';
 import { place, weighPrimitive, type Mass } from '../mass/records.js';
 import { ColliderRecord, PoseRecord } from '../wasm/generated/clatter.js';
@@ -90,6 +90,8 @@ function defaultRecord(): number[] {
 }
 
 const DEFAULT_RECORD = /* @__PURE__ */ defaultRecord();
+/** Takes what is read only to be checked. */
+const _record = /* @__PURE__ */ defaultRecord();
 
 function putVector(record: number[], { start, limit }: Field, vector: Vector3Like, label: string): void {
   writeVector(record, start, checkVector(vector, limit, label));
@@ -118,17 +120,26 @@ function readFilter(record: number[], options: ColliderOptions, call: string): v
   if (sensor !== undefined) record[ColliderRecord.Sensor] = Number(checkBoolean(sensor, `${call}: sensor`));
 }
 
-/** Those among a body's options that are for its fitted collider, if there are any. An error names the body's call. */
+/** Whether a body's option says anything of its collider. */
+export function isGiven(name: string, value: unknown): boolean {
+  return value != null && !(name === 'oneWay' && value === false);
+}
+
+/** Those among a body's options that are for its fitted collider. A bad one is dropped, as programs that pass one run. */
 export function pickFittedOptions(options: FittedOptions, call: string): FittedOptions | undefined {
   let picked: Record<string, unknown> | undefined;
   for (const name in FITTED_OPTIONS) {
     const value = options[name as keyof FittedOptions];
-    if (value !== undefined) (picked ??= {})[name] = value;
+    if (!isGiven(name, value)) continue;
+    try {
+      const option = { [name]: value };
+      readMaterial(_record, option, call);
+      readFilter(_record, option, call);
+      (picked ??= {})[name] = value;
+    } catch (error) {
+      warnOnce(`${(error as Error).message} It is ignored: correct it, or leave it out.`, `${call}: ${name}`);
+    }
   }
-  if (!picked) return undefined;
-  const record = DEFAULT_RECORD.slice();
-  readMaterial(record, picked, call);
-  readFilter(record, picked, call);
   return picked;
 }
 
