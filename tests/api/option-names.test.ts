@@ -151,6 +151,21 @@ describe('an unknown option', () => {
     expect(warningsOf(() => world.overlap(shape, vec(), options as never))).toHaveLength(1);
   });
 
+  test("is not another query's", () => {
+    const world = makeWorld();
+    const options = { exclude: ball(1), maxDistance: 5, quaternion: ball(1).quaternion };
+    const body = world.addBody(ball(1));
+    const ask = () => {
+      expect(world.castRay(vec(0, 3, 0), DOWN, options)?.body).toBe(body);
+      expect(world.overlap(shape, vec(), options)).toHaveLength(1);
+      expect(world.overlapBounds(new Box3(vec(), vec()), options)).toHaveLength(1);
+      expect(
+        clatter.shapeCast({ shape, position: vec(0, 3, 0) }, { shape, position: vec() }, DOWN, options),
+      ).toBeDefined();
+    };
+    expect(warningsOf(ask)).toEqual([]);
+  });
+
   test('is not looked for in an object that stands for a pose', () => {
     expect(warningsOf(() => new HingeJoint({ ...pair(), frameA: boxMesh(), frameB: boxMesh() }))).toEqual([]);
   });

@@ -53,7 +53,7 @@ export function explode(simulation: Simulation | undefined, position: Vector3Lik
   checkNumber(radius, LENGTH, `${call}: radius`);
   checkNumber(falloff, LENGTH, `${call}: falloff`);
   checkNumber(impulsePerArea, IMPULSE_PER_AREA, `${call}: impulsePerArea`);
-  sendOptions(simulation, options, OPTIONS, EXPLODE);
+  sendOptions(simulation, options, EXPLODE, OPTIONS);
   sendOrigin(position, EXPLODE.position);
   if (!simulation) return;
   const pushes = allPassing(simulation, simulation.raw.blast(radius, falloff, impulsePerArea), filter, readHit);

@@ -25,7 +25,7 @@ import {
   type Labels,
   type ShapeArguments,
 } from './request.js';
-import type { ConvexShape } from './types.js';
+import { QUERY_OPTIONS, type ConvexShape } from './types.js';
 
 /** A convex shape somewhere. */
 export interface PlacedShape<Shape extends ConvexShape = ConvexShape> {
@@ -67,7 +67,6 @@ function pairLabels(call: string): PairLabels {
   return { own: labelsFor(call), a: labelsFor(call, 'a.'), b: labelsFor(call, 'b.') };
 }
 
-const OPTIONS = { maxDistance: 1 } as const;
 const ORIGIN: Vector3Like = { x: 0, y: 0, z: 0 };
 const DISTANCE = /* @__PURE__ */ pairLabels('shapeDistance');
 const CAST = /* @__PURE__ */ pairLabels('shapeCast');
@@ -118,7 +117,7 @@ export function shapeCast(
   direction: Vector3Like,
   options: { maxDistance?: number } = {},
 ): (ShapeContact & { distance: number }) | undefined {
-  sendOptions(undefined, options, OPTIONS, CAST.own);
+  sendOptions(undefined, options, CAST.own);
   sendDirection(direction, CAST.own.direction);
   return castPair(...sendPair(a, b, CAST)) ? readContact() : undefined;
 }
@@ -140,7 +139,7 @@ export function shapeManifold(
   b: PlacedShape<Collider>,
   options: { maxDistance?: number } = {},
 ): ShapeManifold | undefined {
-  const { maxDistance = 0 } = checkOptions(options, MANIFOLD.own.call, OPTIONS);
+  const { maxDistance = 0 } = checkOptions(options, MANIFOLD.own.call, QUERY_OPTIONS);
   const pair = sendPair(a, b, MANIFOLD);
   if (!(a.shape instanceof Collider)) throw new PhysicsError(mustBe(MANIFOLD.a.shape, 'a Collider', a.shape));
   if (!(b.shape instanceof Collider)) throw new PhysicsError(mustBe(MANIFOLD.b.shape, 'a Collider', b.shape));

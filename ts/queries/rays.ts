@@ -8,7 +8,7 @@ import { HitRecord, QueryRecord } from '../wasm/generated/clatter.js';
 import { blankRecord, collect, heap, mailbox, post } from '../wasm/runtime.js';
 import type { Simulation } from '../world/simulation.js';
 import { labelsFor, sendDirection, sendOptions } from './request.js';
-import { CAST_OPTIONS, type CastOptions } from './types.js';
+import type { CastOptions } from './types.js';
 
 /** @inline */
 export type Floats = Float32Array | Float64Array;
@@ -99,7 +99,7 @@ export function castRays(
 ): number {
   const count = checkRays(origins, directions);
   checkResults(results, count);
-  sendOptions(simulation, options, CAST_OPTIONS, LABELS);
+  sendOptions(simulation, options, LABELS);
   if (options.filter) throw new PhysicsError(`${LABELS.filter} is not taken. Use collidesWith, exclude or castRay.`);
   // Each answer overwrites the query.
   collect(_query);

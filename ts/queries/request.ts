@@ -17,11 +17,11 @@ import {
   writeVector,
 } from '../input/check.js';
 import { BITS, LENGTH, MAX_COORDINATE, MAX_OFFSET, NOT_NEGATIVE } from '../input/limits.js';
-import { checkNames, type Names } from '../input/names.js';
+import { checkNames } from '../input/names.js';
 import { ColliderRecord, PoseRecord, QueryRecord, ShapeKind, ShapeRecord } from '../wasm/generated/clatter.js';
 import { blankRecord, heap, mailbox, post } from '../wasm/runtime.js';
 import type { Simulation } from '../world/simulation.js';
-import type { CastOptions, ConvexShape } from './types.js';
+import { QUERY_OPTIONS, type CastOptions, type ConvexShape } from './types.js';
 
 const ARGUMENTS = [
   'origin',
@@ -58,12 +58,7 @@ const _shape = /* @__PURE__ */ blankRecord(ShapeRecord.Length);
 const _rotation = /* @__PURE__ */ new Quaternion();
 
 /** Going through the names would add a tenth to a short ray, so a loop that reuses its options pays for that once. */
-function checkNamesOnce<T extends object>(
-  simulation: Simulation | undefined,
-  options: T,
-  names: Names<T>,
-  call: string,
-): void {
+function checkNamesOnce(simulation: Simulation | undefined, options: object, names: object, call: string): void {
   const last = simulation?.lastQuery;
   if (last?.options === options && last.names === names) return;
   checkNames(options, names, call);
@@ -88,11 +83,11 @@ function sendExcluded(simulation: Simulation | undefined, exclude: Body | readon
 }
 
 /** Posts a query's filter and reach. */
-export function sendOptions<Options extends CastOptions>(
+export function sendOptions(
   simulation: Simulation | undefined,
-  options: Options,
-  names: Names<Options>,
+  options: CastOptions,
   labels: Labels,
+  names: object = QUERY_OPTIONS,
 ): void {
   const { maxDistance, collidesWith, includeSensors, exclude, filter } = checkOptions(options, labels.call);
   if (options !== NO_OPTIONS) checkNamesOnce(simulation, options, names, labels.call);

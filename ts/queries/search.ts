@@ -2,7 +2,6 @@
 import type { Box3, Vector3Like } from 'three';
 import { checkVector } from '../input/check.js';
 import { MAX_COORDINATE } from '../input/limits.js';
-import type { Names } from '../input/names.js';
 import { QueryRecord } from '../wasm/generated/clatter.js';
 import { heap, mailbox } from '../wasm/runtime.js';
 import type { Simulation } from '../world/simulation.js';
@@ -18,18 +17,14 @@ import {
   type Labels,
   type ShapeArguments,
 } from './request.js';
-import {
-  CAST_OPTIONS,
-  OVERLAP_OPTIONS,
-  QUERY_FILTER,
-  SHAPE_CAST_OPTIONS,
-  type CastOptions,
-  type ConvexShape,
-  type OverlapHit,
-  type OverlapOptions,
-  type QueryFilter,
-  type QueryHit,
-  type ShapeCastOptions,
+import type {
+  CastOptions,
+  ConvexShape,
+  OverlapHit,
+  OverlapOptions,
+  QueryFilter,
+  QueryHit,
+  ShapeCastOptions,
 } from './types.js';
 
 type Scope = Simulation | undefined;
@@ -51,20 +46,19 @@ function sendRay(
   options: CastOptions,
   labels: Labels,
 ): void {
-  sendOptions(scope, options, CAST_OPTIONS, labels);
+  sendOptions(scope, options, labels);
   sendOrigin(origin, labels.origin);
   sendDirection(direction, labels.direction);
 }
 
-function sendPlaced<Options extends ShapeCastOptions>(
+function sendPlaced(
   scope: Scope,
   shape: ConvexShape,
   position: Vector3Like,
-  options: Options,
-  names: Names<Options>,
+  options: ShapeCastOptions,
   labels: Labels,
 ): ShapeArguments {
-  sendOptions(scope, options, names, labels);
+  sendOptions(scope, options, labels);
   return sendShape(shape, position, options.quaternion, labels);
 }
 
@@ -96,7 +90,7 @@ export function castShape(
   direction: Vector3Like,
   options: ShapeCastOptions,
 ): QueryHit | undefined {
-  const { kind, points } = sendPlaced(scope, shape, position, options, SHAPE_CAST_OPTIONS, CAST_SHAPE);
+  const { kind, points } = sendPlaced(scope, shape, position, options, CAST_SHAPE);
   sendDirection(direction, CAST_SHAPE.direction);
   const { filter } = options;
   return scope && firstPassing(scope, scope.raw.castShape(kind, points, 0, filter !== undefined), filter);
@@ -109,7 +103,7 @@ export function castShapeAll(
   direction: Vector3Like,
   options: ShapeCastOptions,
 ): QueryHit[] {
-  const { kind, points } = sendPlaced(scope, shape, position, options, SHAPE_CAST_OPTIONS, CAST_SHAPE_ALL);
+  const { kind, points } = sendPlaced(scope, shape, position, options, CAST_SHAPE_ALL);
   sendDirection(direction, CAST_SHAPE_ALL.direction);
   return scope ? allPassing(scope, scope.raw.castShape(kind, points, 0, true), options.filter, readHit) : [];
 }
@@ -120,18 +114,18 @@ export function overlap(
   position: Vector3Like,
   options: OverlapOptions,
 ): OverlapHit[] {
-  const { kind, points } = sendPlaced(scope, shape, position, options, OVERLAP_OPTIONS, OVERLAP);
+  const { kind, points } = sendPlaced(scope, shape, position, options, OVERLAP);
   return scope ? allPassing(scope, scope.raw.overlap(kind, points), options.filter, readOverlap) : [];
 }
 
 export function overlapBounds(scope: Scope, box: Box3, options: QueryFilter): OverlapHit[] {
-  sendOptions(scope, options, QUERY_FILTER, OVERLAP_BOUNDS);
+  sendOptions(scope, options, OVERLAP_BOUNDS);
   if (!sendBounds(box, 'World.overlapBounds: box') || !scope) return [];
   return allPassing(scope, scope.raw.overlapBounds(), options.filter, readOverlap);
 }
 
 export function closestPoint(scope: Scope, position: Vector3Like, options: CastOptions): QueryHit | undefined {
-  sendOptions(scope, options, CAST_OPTIONS, CLOSEST_POINT);
+  sendOptions(scope, options, CLOSEST_POINT);
   sendOrigin(position, CLOSEST_POINT.position);
   const { filter } = options;
   return scope && firstPassing(scope, scope.raw.closestPoints(filter !== undefined), filter);
@@ -145,7 +139,7 @@ export function castMover(
   options: OverlapOptions,
 ): number {
   const label = 'World.castMover: translation';
-  const { kind, points } = sendPlaced(scope, shape, position, options, OVERLAP_OPTIONS, CAST_MOVER);
+  const { kind, points } = sendPlaced(scope, shape, position, options, CAST_MOVER);
   const { x, y, z } = checkVector(translation, MAX_COORDINATE, label);
   const length = Math.sqrt(x * x + y * y + z * z);
   if (length === 0 || !scope) return 1;
@@ -162,6 +156,6 @@ export function collideMover(
   position: Vector3Like,
   options: OverlapOptions,
 ): MoverHit[] {
-  const { kind, points } = sendPlaced(scope, shape, position, options, OVERLAP_OPTIONS, COLLIDE_MOVER);
+  const { kind, points } = sendPlaced(scope, shape, position, options, COLLIDE_MOVER);
   return scope ? withoutSeams(allPassing(scope, scope.raw.collideMover(kind, points), options.filter, readPlane)) : [];
 }

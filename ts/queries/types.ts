@@ -23,20 +23,17 @@ export interface CastOptions extends QueryFilter {
   maxDistance?: number;
 }
 
-export const CAST_OPTIONS: Names<CastOptions> = { ...QUERY_FILTER, maxDistance: 1 };
-
 /** What a query for what a shape touches takes. */
 export interface OverlapOptions extends QueryFilter {
   /** How the shape is turned. By default, not at all. */
   quaternion?: QuaternionLike;
 }
 
-export const OVERLAP_OPTIONS: Names<OverlapOptions> = { ...QUERY_FILTER, quaternion: 1 };
-
 /** What a shape cast takes. */
 export interface ShapeCastOptions extends CastOptions, OverlapOptions {}
 
-export const SHAPE_CAST_OPTIONS: Names<ShapeCastOptions> = { ...CAST_OPTIONS, ...OVERLAP_OPTIONS };
+/** Every query accepts them all, as programs share one object of options between queries. */
+export const QUERY_OPTIONS: Names<ShapeCastOptions> = { ...QUERY_FILTER, maxDistance: 1, quaternion: 1 };
 
 /** The convex hull of some points, grown by a radius. */
 export interface PointCloud {
