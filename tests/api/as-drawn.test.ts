@@ -89,6 +89,7 @@ test.each([false, true])('dynamic levels are one body, and all move with it (nes
   const [world, before] = [makeWorld(), besideNearest()];
   const [body, ...others] = world.use(new ScenePhysics()).addScene(lod);
   expect(others).toEqual([]);
+  for (const { userData } of meshes) expect(userData.physics.body).toBe(body);
   body.angularVelocity.set(1, 2, 3);
   run(world, 30, () => world.syncObjects());
   expectAll(besideNearest(), before, 1e-4);

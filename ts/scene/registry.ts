@@ -38,8 +38,10 @@ export class Registry {
     for (const repeat of objects.filter((object) => repeats.has(object))) {
       let original = repeat;
       while (repeats.has(original)) original = repeats.get(original) as Object3D;
-      const body = this.rigs.current(original)?.[0].body;
-      if (body?.object) addRider(body, original, repeat);
+      const rigs = this.rigs.current(original);
+      if (!rigs || this.rigs.current(repeat)) continue;
+      if (rigs[0].body.object) addRider(rigs[0].body, original, repeat);
+      publish(repeat, rigs);
     }
     return bodies;
   }
