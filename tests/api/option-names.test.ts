@@ -48,6 +48,25 @@ describe("a collider's options beside a shorthand", () => {
     expect(world.bodies).toEqual([]);
   });
 
+  test('are absent if they are null, as is oneWay: false', () => {
+    const options = { collider: 'box', friction: null, sensor: null, oneWay: false, restitution: 0.3 } as never;
+    const world = makeWorld();
+    expect(warningsOf(() => world.addBody(boxMesh(), options))).toEqual([]);
+    expect(world.bodies[0].colliders[0]).toMatchObject({ friction: 0.5, sensor: false, restitution: 0.3 });
+    expectVector(world.bodies[0].colliders[0].oneWay, vec());
+  });
+
+  test('are ignored if they are bad, with one warning that names the call and the fix', () => {
+    const world = makeWorld();
+    const add = (restitution: number) =>
+      world.addBody(boxMesh(), { collider: 'box', restitution, sensor: 0 as never, friction: 0.1 });
+    expect(warningsOf(() => [1.2, 1.3].map(add))).toEqual([
+      expect.stringMatching(/World.addBody: restitution must be a number from 0 to 1, but is 1.2. It is ignored/),
+      expect.stringMatching(/World.addBody: sensor must be true or false/),
+    ]);
+    expect(world.bodies[1].colliders[0]).toMatchObject({ restitution: 0, sensor: false, friction: 0.1 });
+  });
+
   test('draw a warning where nothing is fitted', () => {
     const collider = new BoxCollider({ size: vec(1, 1, 1) });
     expect(warningsOf(() => makeWorld().addBody(boxMesh(), { collider, friction: 1 }))).toEqual([
@@ -108,6 +127,9 @@ describe('an unknown option', () => {
     ['angVelocity', 'angularVelocity', (options, world) => world.addInstances(twoInstances(), options)],
     ['isSensor', 'sensor', (options) => new clatter.PlaneCollider(options)],
     ['velocity', 'targetVelocity', (motor) => new HingeJoint({ ...pair(), motor })],
+    ['linearVelocity', 'velocity', (options, world) => world.addBody(boxMesh(), options)],
+    ['rotation', 'quaternion', (options, world) => world.addBody(boxMesh(), options)],
+    ['gravitySacle', 'gravityScale', (options, world) => world.addBody(boxMesh(), options)],
     ['maxDist', 'maxDistance', (options, world) => world.castRay(vec(), DOWN, options)],
     ['excluded', 'exclude', (options, world) => world.castShape(shape, vec(), DOWN, options)],
     ['sensors', 'includeSensors', (options, world) => world.overlap(shape, vec(), options)],
@@ -127,6 +149,21 @@ describe('an unknown option', () => {
     const [world, options] = [makeWorld(), { maxDistance: 1 }];
     expect(warningsOf(() => world.castRay(vec(), DOWN, options))).toEqual([]);
     expect(warningsOf(() => world.overlap(shape, vec(), options as never))).toHaveLength(1);
+  });
+
+  test("is not another query's", () => {
+    const world = makeWorld();
+    const options = { exclude: ball(1), maxDistance: 5, quaternion: ball(1).quaternion };
+    const body = world.addBody(ball(1));
+    const ask = () => {
+      expect(world.castRay(vec(0, 3, 0), DOWN, options)?.body).toBe(body);
+      expect(world.overlap(shape, vec(), options)).toHaveLength(1);
+      expect(world.overlapBounds(new Box3(vec(), vec()), options)).toHaveLength(1);
+      expect(
+        clatter.shapeCast({ shape, position: vec(0, 3, 0) }, { shape, position: vec() }, DOWN, options),
+      ).toBeDefined();
+    };
+    expect(warningsOf(ask)).toEqual([]);
   });
 
   test('is not looked for in an object that stands for a pose', () => {

@@ -1,12 +1,12 @@
 // The bodies of objects and instances, which are measured from their meshes.
 import type { Object3D } from 'three';
 import { fit, type ColliderMaker } from '../colliders/fit.js';
-import { FITTED_OPTIONS, pickFittedOptions, type FittedOptions } from '../colliders/record.js';
+import { FITTED_OPTIONS, isGiven, pickFittedOptions, type FittedOptions } from '../colliders/record.js';
 import { readTriangles, type Triangles } from '../geometry/read.js';
 import { checkChoice, checkOptions } from '../input/check.js';
 import { warnOnce } from '../input/names.js';
 import { FILL, Voxels } from '../mass/voxels.js';
-import { checkBoundObject } from './binding.js';
+import { checkMeasuredObject } from './binding.js';
 import { configure, type Source } from './create.js';
 import { OBJECT_BODY_OPTIONS, type BodyOptions, type InstanceBodyOptions, type ObjectBodyOptions } from './options.js';
 import type { BodyState } from './state.js';
@@ -21,7 +21,7 @@ export interface Model extends Pick<Source, 'from' | 'voxels' | 'triangles'> {
 
 function warnOfUnfitted(options: InstanceBodyOptions, call: string): void {
   for (const name in options) {
-    if (!(name in FITTED_OPTIONS) || options[name as keyof FittedOptions] === undefined) continue;
+    if (!(name in FITTED_OPTIONS) || !isGiven(name, options[name as keyof FittedOptions])) continue;
     warnOnce(`${call}: "${name}" applies only beside a shorthand such as collider: 'box'. Give it to the collider.`);
   }
 }
@@ -42,7 +42,7 @@ export function measureModel(read: () => Triangles, options: InstanceBodyOptions
 
 /** Sets up a bare body as that of an object. */
 export function configureForObject(state: BodyState, object: Object3D, options: ObjectBodyOptions, call: string): void {
-  checkBoundObject(object, call);
+  checkMeasuredObject(object, call);
   const { from, voxels, triangles, makeFitted } = measureModel(
     () => readTriangles(object, call),
     checkOptions(options, call, OBJECT_BODY_OPTIONS),

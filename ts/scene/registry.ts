@@ -1,12 +1,14 @@
 import type { Object3D } from 'three';
 import type { Body, Joint, World } from '../index.js';
+import { addRider } from '../internal.js';
 import { blame, isTooSmall } from './blame.js';
 import type { Edit } from './inputs.js';
 import { makeJoint } from './joints.js';
+import { findRepeats, subtree } from './levels.js';
 import { ObjectMap } from './object-map.js';
 import { compoundOver, has, isSeparate, read } from './markup.js';
 import { Poller } from './poller.js';
-import { instancesOf } from './primitives.js';
+import { instancesOf } from './instances.js';
 import { publish } from './publish.js';
 import { BodyDescriptor } from './descriptor.js';
 import { Rig, type RigContext } from './rig.js';
@@ -23,6 +25,25 @@ export class Registry {
 
   constructor(world: World) {
     this.world = world;
+  }
+
+  /** Adds an object and all that is under it, but for what the farther levels of a LOD repeat. */
+  addTree(root: Object3D, call: string): Body[] {
+    const objects = subtree(root);
+    const repeats = findRepeats(objects, call);
+    const bodies = this.add(
+      objects.filter((object) => !repeats.has(object)),
+      call,
+    );
+    for (const repeat of objects.filter((object) => repeats.has(object))) {
+      let original = repeat;
+      while (repeats.has(original)) original = repeats.get(original) as Object3D;
+      const rigs = this.rigs.current(original);
+      if (!rigs || this.rigs.current(repeat)) continue;
+      if (rigs[0].body.object) addRider(rigs[0].body, original, repeat);
+      publish(repeat, rigs);
+    }
+    return bodies;
   }
 
   add(objects: readonly Object3D[], call: string): Body[] {
