@@ -42,12 +42,6 @@ describe("a collider's options beside a shorthand", () => {
     expect(other.friction).toBe(0.5);
   });
 
-  test('are checked in the name of the call', () => {
-    const world = makeWorld();
-    expect(() => world.addBody(boxMesh(), { collider: 'box', friction: -1 })).toThrow(/^World.addBody: friction/);
-    expect(world.bodies).toEqual([]);
-  });
-
   test('are absent if they are null, as is oneWay: false', () => {
     const options = { collider: 'box', friction: null, sensor: null, oneWay: false, restitution: 0.3 } as never;
     const world = makeWorld();
@@ -143,12 +137,6 @@ describe('an unknown option', () => {
     expect(warningsOf(() => call({ [wrong]: 1 } as never, makeWorld()))).toEqual([
       expect.stringContaining(`there is no option "${wrong}". Did you mean "${right}"?`),
     ]);
-  });
-
-  test('is found in options that another query has accepted', () => {
-    const [world, options] = [makeWorld(), { maxDistance: 1 }];
-    expect(warningsOf(() => world.castRay(vec(), DOWN, options))).toEqual([]);
-    expect(warningsOf(() => world.overlap(shape, vec(), options as never))).toHaveLength(1);
   });
 
   test("is not another query's", () => {

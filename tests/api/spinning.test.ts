@@ -20,6 +20,7 @@ import { Random } from './random-shapes.js';
 import {
   addFloor,
   addStatic,
+  ball,
   bySolver,
   expectNear,
   GRAVITY,
@@ -204,6 +205,17 @@ it.each([0, 0.05, 0.6])('nothing that is spun in a bowl with a friction of %d ga
     const rises = trace(world, 300, () => (energy() - (least = Math.min(least, energy()))) / start);
     expect(Math.max(...rises), `trial ${trial}`).toBeLessThan(0.05);
   }
+});
+
+it('what has been struck keeps its spin as it slows in flight', () => {
+  const world = makeWorld();
+  const disc = add(world, [new CylinderCollider({ radius: 0.12, height: 0.06, friction: 0 })], {
+    mass: 1,
+    velocity: vec(0, 18),
+    angularVelocity: vec(0, 11),
+  });
+  world.addBody(ball(0.03, { mass: 0.02, position: vec(0, -0.07), velocity: vec(0, 22) }, { friction: 0 }));
+  run(world, 120, () => expectNear(disc.angularVelocity.y, 11, 1e-3));
 });
 
 it('a thick, upright disc that wobbles with no friction gains no energy', () => {
