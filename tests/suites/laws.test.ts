@@ -33,6 +33,7 @@ const PAST_FAILURES: [family: string, seed: number, trial: number][] = [
   ['casts', 1301, 60],
   ['heaps', 1301, 3],
   ['closed', 1301, 13],
+  ['overlaps', 1300, 69],
   ['hurls', 1, 12],
   ['hurls', 1, 48],
   ['hurls', 1045, 4],
@@ -55,8 +56,6 @@ const KNOWN_FAILURES: [family: string, seed: number, trial: number, solver: stri
   ['throws', 1301, 48, 'soft-step'],
   // A slab that another presses 4 cm into the edge of a step is thrown out.
   ['heaps', 1300, 9, 'xpbd'],
-  // Two of twelve thin boards that start inside each other stay locked.
-  ['overlaps', 1300, 69, 'soft-step'],
 ];
 
 for (const [name, seed, trial, solver] of KNOWN_FAILURES) {

@@ -269,12 +269,11 @@ impl Planner {
             };
             let demand = max(edge.demand, expected);
             let swing_demand = max(joint.swing_demand, lever_rate * ALLOWED_GAP / joint.allowed_sag);
-            // Unless a mechanism simply hangs, strain beyond its own weight comes from a contact or a contradiction,
-            // and a direct solve helps with neither.
+            // In a loose mechanism, strain beyond its own weight comes from contacts that a direct solve would not help.
             self.unmet.add(
                 edge.island,
                 &[DemandKind::Joints],
-                if is_tied && !mechanism.may_contradict() { demand } else { expected },
+                if is_tied && fill < MOST_FILL { demand } else { expected },
             );
             self.unmet.add(
                 edge.island,
@@ -304,6 +303,9 @@ fn choose(unmet: &[u64], island: &Island, stats: &IslandStats, conditions: Condi
     let [iterated, direct] = [DemandKind::Iterated, DemandKind::Direct].map(|kind| substeps_for(kind, allowed_strain));
     // A few joints are worth solving directly even where they are not worth more substeps for all that they touch.
     let for_joints = substeps_for(DemandKind::Joints, stats.joint_count);
+    // A heavy load that is landing on a span has yet to strain it.
+    let is_struck = stats.is_tied && island.is_pinched && stats.joint_count > 1;
+    let for_joints = if is_struck { for_joints.max(conditions.max_substeps) } else { for_joints };
     let (size, direct_work) = (island.size() as f32, stats.direct_work as f32);
     let is_strained = for_joints > conditions.substeps && direct_work < MOST_FILL * DIRECT_WORK * size;
     let is_direct = is_strained

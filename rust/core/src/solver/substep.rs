@@ -34,6 +34,8 @@ pub struct Substep {
     pub is_direct: bool,
     /// Whether joints are solved exactly: directly, or because each is alone in its island.
     pub is_exact: bool,
+    /// Whether a heavy load may be striking a light body, whose contacts then leave errors in its joints.
+    pub is_pinched: bool,
     /// Whether the current iteration repeats a pass.
     pub is_repeat: bool,
     /// What the method does.
@@ -56,6 +58,7 @@ impl Substep {
             share: usual as f32 / count,
             timestep,
             is_direct,
+            is_pinched: plan.spare_iterations > 0,
             is_repeat: false,
             is_exact: is_direct || plan.is_lone,
             scheme: method.scheme(),

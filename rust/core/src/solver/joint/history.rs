@@ -119,14 +119,16 @@ impl ErrorHistory {
         self.inherited = [min(errors[0], most[0]), min(errors[1], most[1])];
         let falls_short =
             max((errors[0] - most[0]) / allowed_errors[0], (errors[1] - most[1]) / allowed_errors[1]) > SHORTFALL;
-        self.contradiction_timer = if falls_short && self.fell_short {
+        // An impact's contacts are solved after the joints, so the errors that they leave tell of no contradiction.
+        self.contradiction_timer = if falls_short && self.fell_short && !substep.is_pinched {
             CONTRADICTION_TIME
         } else {
             self.contradiction_timer - substep.timestep
         };
         (self.was_direct, self.fell_short, self.rate) = (substep.is_direct, falls_short, substep.rate);
         let strain = max(errors[0] / allowed_errors[0], errors[1] / allowed_errors[1]);
-        self.is_open = strain > if self.is_open { 1.0 } else { OPEN_STRAIN };
+        self.is_open =
+            strain > if self.is_open { 1.0 } else { OPEN_STRAIN } && !(substep.is_direct && substep.is_pinched);
         self.stiffness = self.stiffness_share(substep)
             * substep.rate
             * substep.rate

@@ -23,7 +23,7 @@ pub(super) use crowd::CrowdFilter;
 
 use super::{BodyId, World};
 use crate::broad::{key_of, pair_of};
-use crate::contact::InitialOverlap;
+use crate::contact::{Contact, InitialOverlap};
 use crate::math::{DVec3, Vec3A, max, min};
 use crate::solver::{Constraint, Manifold};
 use crate::state;
@@ -259,7 +259,13 @@ impl World {
             let manifolds = chosen.flat_map(|contact| self.contacts.manifolds_of(contact));
             manifolds.map(|manifold| if manifold.bodies == bodies { manifold.normal } else { -manifold.normal })
         };
-        contacts().any(|contact| contact.overlap == InitialOverlap::TANGLED)
+        // Two convex shapes that are almost clear have a true normal again, and would take long to slide apart.
+        let is_almost_clear = |contact: &Contact| {
+            let margin = self.scene().tolerance(contact.colliders).margin;
+            contact.bodies.iter().all(|&body| self.bodies.colliders.of(body).count() == 1)
+                && self.contacts.manifolds_of(contact).all(|manifold| manifold.separations.min_element() > -margin)
+        };
+        contacts().any(|contact| contact.overlap == InitialOverlap::TANGLED && !is_almost_clear(contact))
             || normals(true).any(|way_out| normals(false).any(|normal| normal.dot(way_out) < OPPOSED_COSINE))
     }
 }
