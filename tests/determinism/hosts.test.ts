@@ -68,7 +68,7 @@ afterAll(stopThreads);
 
 // A move or a rename must keep these. A change to the physics replaces them, in the same commit.
 it('the hashes are the pinned ones', () => {
-  expect([expected.hash, expectedOfXpbd.hash]).toEqual(['27d942a7e87d51ac', 'c6022450ed7441dc']);
+  expect([expected.hash, expectedOfXpbd.hash]).toEqual(['d1113dca210c41a8', '85bf6b668ec70d71']);
 });
 
 it.each([2, 3, 8])('Node gives the same bits on %i threads as on the plain module', async (count) => {

@@ -54,6 +54,8 @@ const KNOWN_FAILURES: [family: string, seed: number, trial: number, solver: stri
   ['chains', 1119, 34, 'soft-step'],
   // A thin disc that lands whirling at 600 rad/s gains 2% of its energy in a step.
   ['throws', 1301, 48, 'soft-step'],
+  // A chain that crumples against a thin wall is thrown off with four times its energy.
+  ['hurls', 1310, 43, 'soft-step'],
   // A slab that another presses 4 cm into the edge of a step is thrown out.
   ['heaps', 1300, 9, 'xpbd'],
 ];

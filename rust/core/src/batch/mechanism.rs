@@ -53,7 +53,8 @@ pub struct Mechanism {
     /// The masses of its heaviest body and of the next.
     heaviest: [f32; 2],
     joint_count: u32,
-    body_count: u32,
+    /// How many bodies it has.
+    pub body_count: u32,
     /// How many ties it has: joints to something that is not dynamic.
     tie_count: u32,
     /// How many of its joints are between bodies that another joins too. They close loops, but add nothing to a direct

@@ -254,6 +254,7 @@ impl Planner {
             let MechanismEstimate { fill, load, lever_rate } = mechanism.estimate;
             let (is_tied, may_stall) = (mechanism.is_tied(), joint.has_drives() && !mechanism.is_lone());
             let island = &mut partition.islands[edge.island as usize];
+            let is_touched = island.body_count > mechanism.body_count;
             island.has_joints = true;
             island.plan.is_lone = island.constraint_count == 1;
             let stats = IslandStats::of(&mut self.all_stats, &mut partition.islands, edge.island);
@@ -269,12 +270,10 @@ impl Planner {
             };
             let demand = max(edge.demand, expected);
             let swing_demand = max(joint.swing_demand, lever_rate * ALLOWED_GAP / joint.allowed_sag);
-            // In a loose mechanism, strain beyond its own weight comes from contacts that a direct solve would not help.
-            self.unmet.add(
-                edge.island,
-                &[DemandKind::Joints],
-                if is_tied && fill < MOST_FILL { demand } else { expected },
-            );
+            // Strain beyond a mechanism's own weight is a load if it simply hangs, or if it is a span that other bodies lie
+            // on. Otherwise it comes from a contact or a contradiction, and a direct solve helps with neither.
+            let is_loaded = is_tied && (!mechanism.may_contradict() || is_touched && fill < MOST_FILL);
+            self.unmet.add(edge.island, &[DemandKind::Joints], if is_loaded { demand } else { expected });
             self.unmet.add(
                 edge.island,
                 &[DemandKind::Iterated],
