@@ -1,11 +1,12 @@
 // Heavy loads that land on sagging bridges of light planks.
 import { ConeTwistJoint, DistanceJoint, HingeJoint } from 'clatter';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
+import { energyMeter } from '../../bench/laws/energy.js';
 import { times } from '../../bench/scenes/math.js';
 import { Dice } from '../../bench/scenes/random/dice.js';
-import { trace, Z } from './joint-support.js';
+import { Z } from './joint-support.js';
 import { add, box } from './props.js';
-import { bySolver, makeWorld, turn, vec } from './support.js';
+import { bySolver, expectNear, makeWorld, run, turn, vec } from './support.js';
 
 const SIDES = [-0.9, 0.9];
 const localTo = (body, point) => body?.worldToLocal(point.clone()) ?? point.clone();
@@ -20,12 +21,12 @@ const KINDS = {
     0.2,
     (bodies, _, [anchorA, anchorB]) => new DistanceJoint({ ...bodies, anchorA, anchorB, slack: true }),
   ],
+  'two rods': [SIDES, 0.2, (bodies, _, [anchorA, anchorB]) => new DistanceJoint({ ...bodies, anchorA, anchorB })],
 };
 
-/** The widest that any joint opens, in metres, as up to three tonnes land on a bridge of 10 to 40 planks. */
-function widestGap(seed, [places, reach, makeJoint]) {
-  const [world, dice] = [makeWorld(), new Dice(seed)];
-  const [count, sag] = [Math.floor(dice.between(10, 40)), dice.between(0.03, 0.15)];
+/** Hangs a bridge. Returns the points between its planks, and a gauge of the widest that any joint is open, in metres. */
+function addBridge(world, dice, [places, reach, makeJoint], count = Math.floor(dice.between(10, 40))) {
+  const sag = dice.between(0.03, 0.15);
   const points = times(count + 1, (n) => vec(n / 2, -2 * sag * n * (1 - n / count)));
   const planks = points.slice(1).map((end, n) => {
     const chord = end.clone().sub(points[n]);
@@ -45,18 +46,52 @@ function widestGap(seed, [places, reach, makeJoint]) {
       return () => bodyA.pointToWorld(a).distanceTo(bodyB?.pointToWorld(b) ?? b) - ends[0].distanceTo(ends[1]);
     }),
   );
-  const position = points[Math.floor(count * dice.between(0.3, 0.7))].clone().add(vec(0, 1.5));
-  add(world, [box(0.9, 0.6, 0.9)], { position, mass: dice.scale(300, 3000) });
-  return Math.max(...trace(world, 180, () => Math.max(...gauges.map((gauge) => gauge()))));
+  return { points, widestGap: () => Math.max(...gauges.map((gauge) => gauge())) };
 }
 
-for (const [name, kind] of Object.entries(KINDS)) {
-  // The impact leaves short ropes open, and they are then iterated. Under XPBD, one pair of ball joints opens by 15 cm.
-  (['two ropes', bySolver('', 'two ball joints')].includes(name) ? it.fails : it)(
-    `a bridge with ${name} between its planks opens by under 10 cm`,
-    () => {
-      const gaps = times(6, (seed) => widestGap(seed + 1, kind));
-      expect(Math.max(...gaps), gaps.join()).toBeLessThan(0.1);
-    },
-  );
+/** Drops a load on a bridge from a `height`, and returns the widest that any joint opens and how far the energy rises, in J/kg. */
+function dropLoad(seed, kind, height, [lightest, heaviest], count?: number) {
+  const [world, dice] = [makeWorld(), new Dice(seed)];
+  const { points, widestGap } = addBridge(world, dice, kind, count);
+  const position = points[Math.floor((points.length - 1) * dice.between(0.3, 0.7))].clone().add(vec(0, height));
+  const { mass } = add(world, [box(0.9, 0.6, 0.9)], { position, mass: dice.scale(lightest, heaviest) });
+  const energy = energyMeter([...world.bodies]);
+  const [first, worst] = [energy(), { gap: 0, gain: 0 }];
+  run(world, 180, () => {
+    worst.gap = Math.max(worst.gap, widestGap());
+    worst.gain = Math.max(worst.gain, (energy() - first) / mass);
+  });
+  return worst;
 }
+
+describe.each(Object.entries(KINDS))('a bridge with %s between its planks', (_, kind) => {
+  it('opens by under 3 cm as up to three tonnes fall a metre on to it, and gains little energy', () => {
+    for (const { gap, gain } of times(6, (seed) => dropLoad(seed + 1, kind, 1.5, [300, 3000]))) {
+      expect(gap).toBeLessThan(0.03);
+      expect(gain).toBeLessThan(1);
+    }
+  });
+
+  it('opens by a few centimetres at most under up to thirty', () => {
+    for (const { gap } of times(3, (seed) => dropLoad(seed + 11, kind, 0.5, [3000, 30000]))) {
+      expect(gap).toBeLessThan(bySolver(0.03, 0.06));
+    }
+  });
+});
+
+it('a bridge of 150 planks holds as well as a short one', () => {
+  expect(dropLoad(1, KINDS['one hinge'], 0.5, [3000, 3000], 150).gap).toBeLessThan(0.005);
+});
+
+it.each([100, 1e3, 1e4])('a crate of %d kg rests on a plank of a bridge, which bears its weight', (mass) => {
+  const world = makeWorld();
+  const { points } = addBridge(world, new Dice(1), KINDS['one hinge'], 11);
+  const position = points[5].clone().add(vec(0.25, 0.15));
+  const crate = add(world, [box(0.3, 0.2, 1)], { position, mass, linearDamping: 2, canSleep: false });
+  run(world, 300);
+  const plank = world.bodies[5];
+  expectNear(plank.worldToLocal(crate.position.clone()).y, 0.14, 0.002);
+  const borne = world.joints.filter((joint) => !joint.bodyB).reduce((sum, joint) => sum + Math.abs(joint.force.y), 0);
+  const weight = 9.81 * world.bodies.reduce((sum, body) => sum + body.mass, 0);
+  expectNear(borne / weight, 1, 0.02);
+});

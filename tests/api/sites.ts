@@ -84,6 +84,20 @@ export const SCENES: Record<string, (site: Site) => Generator> = {
     }
   },
 
+  *bridge(site) {
+    const count = site.count(4, 9);
+    for (let plank = 0, bodyA = site.floor; plank <= count; plank++) {
+      const height = (along: number) => 2 - 0.1 * Math.min(along, count - along);
+      const position = site.at(0.5 * plank + 0.25, height(plank + 0.5));
+      const bodyB = plank < count ? site.add(box(0.4, 0.08, 1), position, { mass: 5 }) : site.floor;
+      const anchor = site.at(0.5 * plank, height(plank));
+      yield site.world.addJoint(new clatter.HingeJoint({ bodyA, bodyB, anchor, axis: vec(0, 0, 1) }));
+      bodyA = bodyB;
+    }
+    yield* site.drop(3, 0.3, 2.4);
+    yield site.add(box(0.6, 0.4, 0.6), site.at(0.25 * count, 2.3), { mass: 10 ** site.between(2, 3.5) });
+  },
+
   *tree(site) {
     const places = [site.at(0, 1.5)];
     yield site.add(site.collider(0.2), places[0], { angularVelocity: site.vector(5) });

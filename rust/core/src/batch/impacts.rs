@@ -15,7 +15,7 @@ use crate::storage::BodyId;
 
 /// A load counts as heavy at this many times a body's mass. With one iteration to a pass, such a load rebounds at a
 /// tenth of its speed.
-const MASS_RATIO: f32 = 1.5;
+pub const MASS_RATIO: f32 = 1.5;
 
 /// A load must also be this share of its island's mass. In a pile of mixed masses, one rebound among many is not worth the time.
 const LEAST_MASS_SHARE: f32 = 0.2;

@@ -4,11 +4,10 @@
 //! Islands are exact in every step. An island that was split only now and then would hold bodies that no longer touch,
 //! and those bodies would affect each other's substeps.
 
-use super::union_find::UnionFind;
 use crate::body::Bodies;
 use crate::island::ConstraintGraph;
 use crate::solver::{Conditions, Constraint, ConstraintSlot, JointConstraint, Manifold, Plan};
-use crate::storage::{BodyId, sort_stably};
+use crate::storage::{BodyId, UnionFind, sort_stably};
 
 /// A constraint, as an edge of the graph of bodies.
 #[derive(Clone, Copy)]

@@ -1,13 +1,13 @@
 //! Mechanisms: the sets of dynamic bodies that joints alone connect. Their masses tell what their joints may have to
 //! bear before any load has been measured, as when a slack chain is about to be jerked taut.
 
+use super::impacts::MASS_RATIO;
 use super::islands::{Edge, Partition};
-use super::union_find::UnionFind;
 use crate::body::Bodies;
 use crate::island::ConstraintGraph;
 use crate::math::{Aabb, Vec3A, max, min};
 use crate::solver::{Conditions, Constraint, Manifold};
-use crate::storage::BodyId;
+use crate::storage::{BodyId, UnionFind};
 use crate::tolerance::Tolerance;
 
 /// The work that `n` loops add to a direct solve is about that of this many times `n^1.5` joints, as in a net.
@@ -52,6 +52,8 @@ pub struct Mechanism {
     mass: f64,
     /// The masses of its heaviest body and of the next.
     heaviest: [f32; 2],
+    /// The mass of the heaviest [load](Mechanisms::find_load) that is against it.
+    heaviest_load: f32,
     joint_count: u32,
     /// How many bodies it has.
     pub body_count: u32,
@@ -69,6 +71,7 @@ impl Mechanism {
         impact_speed: 0.0,
         mass: 0.0,
         heaviest: [0.0; 2],
+        heaviest_load: 0.0,
         joint_count: 0,
         body_count: 0,
         tie_count: 0,
@@ -95,13 +98,14 @@ impl Mechanism {
         self.joint_count > self.body_count - u32::from(!self.is_tied())
     }
 
-    /// The mass whose weight one of its joints could have to bear: a tie's share of the whole, or else the lighter of
+    /// The mass whose weight one of its joints could have to bear: a tie's share of the whole and its load, or else the lighter of
     /// two bodies that pull on each other.
     fn borne_mass(&self) -> f32 {
+        let whole = self.mass as f32 + self.heaviest_load;
         match self.tie_count {
             0 => self.heaviest[1],
-            1 => DYNAMIC_LOAD * self.mass as f32,
-            ties => SPAN_LOAD * self.mass as f32 / ties as f32,
+            1 => DYNAMIC_LOAD * whole,
+            ties => SPAN_LOAD * whole / ties as f32,
         }
     }
 
@@ -177,6 +181,10 @@ impl Mechanisms {
             if places == [Self::NONE; 2] {
                 continue;
             }
+            if let Some((link, load)) = self.find_load(edge, bodies) {
+                let total = self.of(link);
+                total.heaviest_load = max(total.heaviest_load, load);
+            }
             let manifold = &graph.contacts.manifolds[edge.slot];
             let speed = manifold.impact_speed(bodies, conditions.timestep).unwrap_or(0.0);
             for place in places.into_iter().filter(|&place| place != Self::NONE) {
@@ -221,6 +229,21 @@ impl Mechanisms {
     #[inline]
     pub fn find_for(&self, slot: u32) -> Option<&Mechanism> {
         self.totals.get(self.places[slot as usize] as usize)
+    }
+
+    /// If a manifold is between a body of a tied mechanism and a heavier load from outside it: that body's solver slot,
+    /// and the load's mass.
+    pub fn find_load(&self, edge: &Edge, bodies: &Bodies) -> Option<(u32, f32)> {
+        let [a, b] = edge.ends;
+        if !edge.is_mutual() || self.places[a as usize] == self.places[b as usize] {
+            return None;
+        }
+        let mass = |slot: u32| bodies.records[bodies.awake()[slot as usize - 1]].inertia.inverse_mass.recip();
+        [[a, b], [b, a]].into_iter().find_map(|[link, load]| {
+            self.find_for(link).filter(|mechanism| mechanism.is_tied())?;
+            let load = self.find_for(load).map_or(mass(load), |mechanism| mechanism.mass as f32);
+            (load > MASS_RATIO * mass(link)).then_some((link, load))
+        })
     }
 
     /// The mechanism that the dynamic, jointed body in a solver slot is part of.

@@ -8,7 +8,6 @@ mod impacts;
 mod islands;
 mod mechanism;
 mod plan;
-mod union_find;
 
 use islands::{Edge, Island, Partition};
 use plan::Planner;
@@ -198,7 +197,7 @@ impl Batches {
             });
             let size = &mut batches[index].size;
             *size += weight(island);
-            if *size >= BATCH_SIZE || plan.spare_iterations > 0 || tasks.size() > 1 && work(plan, *size) >= most_work {
+            if *size >= BATCH_SIZE || plan.is_solitary() || tasks.size() > 1 && work(plan, *size) >= most_work {
                 open.retain(|&other| other != index);
             }
             (island.batch, island.place) = (index as u32, batches[index].island_count);
@@ -218,6 +217,7 @@ impl Batches {
             bodies,
             joints: joints.constraints.share(),
             manifolds: contacts.manifolds.share(),
+            contact_serial: &|id| contacts.records[id].serial,
             results: results.share(),
         };
         let solve = |solver: &mut Solver, Batch { plan, problem, .. }: &Batch, tasks: TaskPool| {

@@ -13,7 +13,7 @@ use crate::island::ConstraintGraph;
 use crate::math::{Aabb, Vec3A, max, min};
 use crate::solver::{Conditions, Plan};
 use crate::storage::BodyId;
-use crate::tolerance::{ALLOWED_GAP, ALLOWED_SAG, MAX_SUBSTEP_TURN};
+use crate::tolerance::{ALLOWED_SAG, MAX_SUBSTEP_TURN};
 
 /// However strained a constraint is, it counts as if this many doublings would relieve it. One pinched contact does not
 /// justify doubling the work on a whole heap.
@@ -74,6 +74,8 @@ struct IslandStats {
     must_be_iterated: bool,
     /// Whether one of its mechanisms is tied.
     is_tied: bool,
+    /// Whether such a mechanism has a heavy load against it.
+    bears_load: bool,
 }
 
 impl IslandStats {
@@ -87,6 +89,7 @@ impl IslandStats {
             direct_work: 0,
             must_be_iterated: false,
             is_tied: false,
+            bears_load: false,
         }
     }
 
@@ -162,13 +165,18 @@ impl Planner {
             self.measure_joints(partition, members, graph, conditions);
         }
         self.impacts.allot_iterations(partition, members, &self.mechanisms, graph, conditions);
-        for &Edge { slot, ends, island: index, demand, is_elastic, is_ahead, .. } in &partition.manifolds {
+        for edge @ &Edge { slot, ends, island: index, demand, is_elastic, is_ahead, .. } in &partition.manifolds {
             if is_ahead {
                 self.faces_ahead.push(u64::from(index) << 32 | u64::from(ends[1]));
             }
             let island = &mut partition.islands[index as usize];
-            let stats = &self.all_stats[island.stats as usize];
+            let stats = &mut self.all_stats[island.stats as usize];
             let mut demand = demand * stats.stiffening;
+            if stats.is_tied && self.mechanisms.find_load(edge, graph.bodies).is_some() {
+                stats.bears_load = true;
+                // A direct solve makes this contact rigid.
+                self.unmet.add(index, &[DemandKind::Iterated], std::mem::take(&mut demand));
+            }
             let manifold = || &graph.contacts.manifolds[slot];
             if is_elastic && let Some(speed) = manifold().impact_speed(graph.bodies, conditions.timestep) {
                 island.plan.has_supports = island.has_inelastic;
@@ -269,7 +277,7 @@ impl Planner {
                 0.0
             };
             let demand = max(edge.demand, expected);
-            let swing_demand = max(joint.swing_demand, lever_rate * ALLOWED_GAP / joint.allowed_sag);
+            let swing_demand = max(joint.swing_demand, lever_rate / joint.lever());
             // Strain beyond a mechanism's own weight is a load if it simply hangs, or if it is a span that other bodies lie
             // on. Otherwise it comes from a contact or a contradiction, and a direct solve helps with neither.
             let is_loaded = is_tied && (!mechanism.may_contradict() || is_touched && fill < MOST_FILL);
@@ -302,15 +310,15 @@ fn choose(unmet: &[u64], island: &Island, stats: &IslandStats, conditions: Condi
     let [iterated, direct] = [DemandKind::Iterated, DemandKind::Direct].map(|kind| substeps_for(kind, allowed_strain));
     // A few joints are worth solving directly even where they are not worth more substeps for all that they touch.
     let for_joints = substeps_for(DemandKind::Joints, stats.joint_count);
-    // A heavy load that is landing on a span has yet to strain it.
-    let is_struck = stats.is_tied && island.is_pinched && stats.joint_count > 1;
-    let for_joints = if is_struck { for_joints.max(conditions.max_substeps) } else { for_joints };
     let (size, direct_work) = (island.size() as f32, stats.direct_work as f32);
     let is_strained = for_joints > conditions.substeps && direct_work < MOST_FILL * DIRECT_WORK * size;
+    // A load that lands on a span strains it far more than its weight does.
     let is_direct = is_strained
         && !stats.must_be_iterated
-        && (for_joints > conditions.max_substeps
+        && (stats.bears_load
+            || for_joints > conditions.max_substeps
             || (size + direct_work) * (conditions.substeps as f32) < DIRECT_WORTH * size * for_joints as f32);
     let is_sprung = stats.is_tied || stats.joint_count > 0 && (island.body_count as f32) < SELF_DAMPING_ISLAND;
-    Plan { substeps: if is_direct { direct } else { iterated }, is_direct, is_sprung, ..island.plan }
+    let (substeps, has_direct_contacts) = if is_direct { (direct, stats.bears_load) } else { (iterated, false) };
+    Plan { substeps, is_direct, has_direct_contacts, is_sprung, ..island.plan }
 }

@@ -4,7 +4,7 @@
 use super::gyroscope::{Gyroscopes, Spins};
 use super::{Conditions, Revision, Substep};
 use crate::body::{Bodies, Body, Displacement, InverseMass, Motion, Velocity};
-use crate::math::{LANES, Quat, QuatLanes, Vec3A, Vec3Lanes};
+use crate::math::{LANES, Mat3A, Quat, QuatLanes, Vec3A, Vec3Lanes};
 use crate::parallel::TaskPool;
 use crate::storage::BodyId;
 use crate::tolerance::MAX_SUBSTEP_TURN;
@@ -112,6 +112,17 @@ impl SolverBodies {
                 gyroscopes.switch_frames(&mut spins, is_leaving);
             }
         }
+    }
+
+    /// See [`Gyroscopes::frame_matrices`].
+    pub fn frame_matrices(&self) -> impl Iterator<Item = (usize, Mat3A)> {
+        let spans = self.gyroscopes[..self.turns.len().div_ceil(SPAN)].iter().enumerate();
+        spans.flat_map(|(number, span)| span.frame_matrices().map(move |(slot, value)| (number * SPAN + slot, value)))
+    }
+
+    /// See [`Gyroscopes::note_contact_spins`].
+    pub fn note_contact_spins(&mut self, spins: &[Vec3A]) {
+        self.gyroscopes.iter_mut().zip(spins.chunks(SPAN)).for_each(|(span, spins)| span.note_contact_spins(spins));
     }
 
     /// Revises the spins that contacts have added in their frames.

@@ -63,6 +63,18 @@ pub enum Pass {
     CarryAnchors,
 }
 
+impl Pass {
+    /// Whether it follows the move, and solves for velocities alone.
+    fn relaxes(self) -> bool {
+        matches!(self, Self::Relax | Self::RelaxProjected)
+    }
+
+    /// Whether contacts solve their friction in it.
+    fn has_friction(self) -> bool {
+        self.relaxes() || self == Self::Project
+    }
+}
+
 /// What a world asks of the solver.
 #[derive(Clone, Copy)]
 pub struct Conditions {
@@ -118,8 +130,15 @@ impl Solver {
             self.joints.prepare(joints, stores.bodies, &mut self.bodies, substep, tasks);
             self.contacts.prepare(manifolds, stores.bodies, &mut self.bodies, substep, tasks);
             if plan.is_direct {
-                let serial = |index: u64| stores.joints.entry(joints.0[index as usize].slot).serial.into();
-                self.direct.prepare(joints.0, &serial, &self.bodies);
+                let rank = |index: u64| match joints.0.get(index as usize) {
+                    Some(entry) => stores.joints.entry(entry.slot).serial.into(),
+                    None => {
+                        let manifold = stores.manifolds.entry(manifolds.0[index as usize - joints.0.len()].slot);
+                        1 << 32 | u64::from((stores.contact_serial)(manifold.contact))
+                    }
+                };
+                let constraints = [joints.0, if plan.has_direct_contacts { manifolds.0 } else { &[] }];
+                self.direct.prepare(constraints, &rank, &self.bodies);
             }
             self.convergence.spare_iterations = plan.spare_iterations;
             self.convergence.may_fade = !plan.is_direct || problem.constraints[0].len() == 1;

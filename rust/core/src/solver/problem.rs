@@ -5,7 +5,7 @@ use super::{ConstraintSlot, JointConstraint, Manifold, SolverBodies};
 use crate::body::{Bodies, Displacement, Travel, Velocity};
 use crate::math::{Quat, Vec3A};
 use crate::parallel::Shared;
-use crate::storage::BodyId;
+use crate::storage::{BodyId, ContactId};
 
 /// How a problem is solved.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -14,15 +14,23 @@ pub struct Plan {
     pub substeps: u32,
     /// Whether its joints are solved all at once, after each iteration over them.
     pub is_direct: bool,
+    /// Whether the contacts between its mechanisms and their loads are solved with those joints.
+    pub has_direct_contacts: bool,
     /// Whether each of its islands has one joint and no other constraint, so that an iteration solves it exactly.
     pub is_lone: bool,
     /// Whether its loads may oscillate on its joints.
     pub is_sprung: bool,
     /// Whether it expects an impact that other constraints may have to bear, which takes more iterations.
     pub has_supports: bool,
-    /// How many times a pass may be repeated until it converges, to begin with. If any, the problem has only one
-    /// island.
+    /// How many times a pass may be repeated until it converges, to begin with.
     pub spare_iterations: u32,
+}
+
+impl Plan {
+    /// Whether it is for one island alone. The others would bear on its convergence, or on its contacts' compliance.
+    pub fn is_solitary(self) -> bool {
+        self.spare_iterations > 0 || self.has_direct_contacts
+    }
 }
 
 /// One constraint of a problem.
@@ -125,6 +133,8 @@ pub struct Stores<'a> {
     pub joints: SharedGraph<'a, JointConstraint>,
     /// The contacts.
     pub manifolds: SharedGraph<'a, Manifold>,
+    /// How many contacts were made before a given one.
+    pub contact_serial: &'a (dyn Fn(ContactId) -> u32 + Sync),
     /// Where the results go.
     pub results: SharedResults<'a>,
 }

@@ -1,6 +1,7 @@
 //! The order in which one type of constraint is solved, whatever its specialised bundles are.
 
 use std::cell::Cell;
+use std::iter::StepBy;
 use std::ops::Range;
 use std::slice::Iter;
 
@@ -46,6 +47,9 @@ pub struct Preparation<'a> {
     pub sink: u32,
 }
 
+/// For each bundle of a block, the index of its first constraint among the problem's of that type.
+pub type Firsts = StepBy<Range<usize>>;
+
 /// Some bundles of one kind and one colour.
 pub trait Block<C>: Send {
     /// Fills its bundles.
@@ -56,10 +60,17 @@ pub trait Block<C>: Send {
     fn collect_impacts(&self, _bodies: &SolverBodies, _substep: &Substep, _impacts: &mut Vec<Impact>) {}
     /// Adds the impulses of an impact to the step's totals for a bundle's points.
     fn add_impact_impulses(&mut self, _bundle: usize, _impulses: [Lanes; MAX_POINTS]) {}
-    /// Gives its rows to the direct solver, if they are of a type that can be solved so.
-    fn export(&mut self, _pass: Pass, _velocities: &[Velocity], _direct: &mut DirectSolver, _substep: &Substep) {}
+    /// Gives its rows to the direct solver.
+    fn export(
+        &mut self,
+        pass: Pass,
+        firsts: Firsts,
+        velocities: &[Velocity],
+        direct: &mut DirectSolver,
+        substep: &Substep,
+    );
     /// Takes the changes of impulse for the rows that it gave.
-    fn import(&mut self, _changes: &mut Iter<Lanes>) {}
+    fn import(&mut self, pass: Pass, changes: &mut Iter<Lanes>);
     /// Revises all the impulses that its passes accumulate.
     fn revise(&mut self, revision: &mut Revision);
     /// Writes the results back to the constraints that it was filled from.
@@ -225,19 +236,16 @@ impl<C: Bundled> Schedule<C> {
         self.blocks[block].block.add_impact_impulses(bundle, impulses);
     }
 
-    /// Solves all of its constraints at once.
-    pub fn solve_directly(
-        &mut self,
-        pass: Pass,
-        direct: &mut DirectSolver,
-        bodies: &mut SolverBodies,
-        substep: &Substep,
-    ) {
-        direct.rewind();
-        self.blocks.iter_mut().for_each(|it| it.block.export(pass, &bodies.velocities, direct, substep));
-        direct.solve(bodies);
-        let mut changes = direct.changes.iter();
-        self.blocks.iter_mut().for_each(|it| it.block.import(&mut changes));
+    /// Gives all of its rows to the direct solver.
+    pub fn export(&mut self, pass: Pass, velocities: &[Velocity], direct: &mut DirectSolver, substep: &Substep) {
+        for Assignment { block, part, width, .. } in &mut self.blocks {
+            block.export(pass, part.clone().step_by(*width), velocities, direct, substep);
+        }
+    }
+
+    /// Takes the changes of impulse for those rows.
+    pub fn import(&mut self, pass: Pass, changes: &mut Iter<Lanes>) {
+        self.blocks.iter_mut().for_each(|it| it.block.import(pass, changes));
     }
 
     /// Writes the results back to the constraints that it was prepared with. They keep the share `kept` of their

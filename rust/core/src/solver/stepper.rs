@@ -91,15 +91,21 @@ impl Stepper<'_> {
     /// spare.
     #[inline(never)]
     pub fn solve_pass(&mut self, for_joints: Pass, for_contacts: Pass) {
-        let mut substep = *self.substep;
+        let (mut substep, tasks) = (*self.substep, self.tasks);
         let Solver { bodies, joints, contacts, direct, convergence, .. } = self.solver;
         convergence.start_pass(bodies, if for_joints == Pass::Push { PUSH_PARTS } else { RIGID_PARTS });
         loop {
-            joints.iterate(for_joints, bodies, &substep, self.tasks);
-            if substep.is_direct {
-                joints.solve_directly(for_joints, direct, bodies, &substep);
+            joints.iterate(for_joints, bodies, &substep, tasks);
+            // The iteration measures the gaps, and gives friction the impulse that it is linearised about.
+            if substep.has_direct_contacts {
+                contacts.iterate_in_frames(for_contacts, bodies, &substep, tasks);
             }
-            contacts.iterate_in_frames(for_contacts, bodies, &substep, self.tasks);
+            if substep.is_direct {
+                solve_directly([for_joints, for_contacts], direct, bodies, joints, contacts, &substep);
+            }
+            if !substep.has_direct_contacts {
+                contacts.iterate_in_frames(for_contacts, bodies, &substep, tasks);
+            }
             let Some(revision) = convergence.advance(bodies, for_joints) else { return };
             revise(revision, bodies, joints, contacts, substep.is_direct.then_some(direct));
             substep.is_repeat = true;
@@ -133,6 +139,31 @@ impl Stepper<'_> {
                 gyroscopes.correct(&mut spins, h);
             });
         }
+    }
+}
+
+/// Solves the joints at once, with any contacts that are direct.
+#[inline(never)]
+fn solve_directly(
+    [for_joints, for_contacts]: [Pass; 2],
+    direct: &mut DirectSolver,
+    bodies: &mut SolverBodies,
+    joints: &mut Schedule<JointConstraint>,
+    contacts: &mut Schedule<Manifold>,
+    substep: &Substep,
+) {
+    direct.start_joints();
+    joints.export(for_joints, &bodies.velocities, direct, substep);
+    if substep.has_direct_contacts {
+        direct.start_contacts(bodies);
+        bodies.switch_frames(false);
+        contacts.export(for_contacts, &bodies.velocities, direct, substep);
+        bodies.switch_frames(true);
+    }
+    let changes = &mut direct.solve(bodies, substep.h);
+    joints.import(for_joints, changes);
+    if substep.has_direct_contacts {
+        contacts.import(for_contacts, changes);
     }
 }
 

@@ -32,6 +32,8 @@ pub struct Substep {
     pub is_sprung: bool,
     /// Whether joints are solved directly.
     pub is_direct: bool,
+    /// Whether contacts are solved directly too.
+    pub has_direct_contacts: bool,
     /// Whether joints are solved exactly: directly, or because each is alone in its island.
     pub is_exact: bool,
     /// Whether a heavy load may be striking a light body, whose contacts then leave errors in its joints.
@@ -58,7 +60,8 @@ impl Substep {
             share: usual as f32 / count,
             timestep,
             is_direct,
-            is_pinched: plan.spare_iterations > 0,
+            has_direct_contacts: plan.has_direct_contacts,
+            is_pinched: plan.spare_iterations > 0 || plan.has_direct_contacts,
             is_repeat: false,
             is_exact: is_direct || plan.is_lone,
             scheme: method.scheme(),

@@ -3,10 +3,12 @@
 mod adjacency;
 mod lists;
 mod table;
+mod union_find;
 
 pub use adjacency::Adjacency;
 pub use lists::Lists;
 pub use table::{Arena, Id, Table, TrackedArena, TrackedTable};
+pub use union_find::UnionFind;
 
 impl Id for u32 {
     #[inline(always)]

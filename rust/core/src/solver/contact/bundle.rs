@@ -16,6 +16,7 @@ use std::cell::Cell;
 use bytemuck::Zeroable;
 
 use super::friction::{Friction, Rolling};
+use super::manifold::MAX_POINTS;
 use super::normal::{NormalSolve, NormalTarget, Point};
 use crate::body::{Displacement, Velocity};
 use crate::math::{Lanes, Vec3Lanes};
@@ -61,6 +62,17 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
 
     /// Whether the [tip of a top](super::Manifold::is_tip) is of this kind.
     pub const MAY_HAVE_TIPS: bool = POINTS == 1;
+
+    /// Copies itself into a bundle of the most general kind, so that rare work needs only one instance of its code.
+    #[inline(always)]
+    pub fn widen(&self, wide: &mut Bundle<MAX_POINTS, 1>) {
+        (wide.pair.b, wide.normal, wide.tangent, wide.bitangent) =
+            (self.pair.b, self.normal, self.tangent, self.bitangent);
+        (wide.least_bias, wide.is_elastic, wide.tip_curve) = (self.least_bias, self.is_elastic, self.tip_curve);
+        wide.pair.a[..MOVING].copy_from_slice(&self.pair.a);
+        wide.points[..POINTS].copy_from_slice(&self.points);
+        wide.friction = self.friction;
+    }
 
     /// The state of the normal rows at a `relative` velocity.
     #[inline(always)]
@@ -113,19 +125,29 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         self.rolling.warm_start(&self.pair, velocities);
     }
 
-    /// Lets the gaps of speculative points close but no more, and pushes overlap out softly. Friction is left out of
-    /// this pass, as it would react to the push, which topples tall stacks.
+    /// Lets the gaps of speculative points close but no more, and pushes overlap out softly.
     #[inline(always)]
-    pub fn push(&mut self, velocities: &[Cell<Velocity>], softness: Softness, substep: Substep) {
+    pub fn push_target(
+        &self,
+        softness: Softness,
+        substep: Substep,
+    ) -> impl Fn(usize, &Point) -> NormalTarget + use<POINTS, MOVING> {
         let least_bias = self.least_bias;
-        let target = |_, point: &Point| {
+        move |_, point| {
             let is_open = point.separation.simd_gt(Lanes::ZERO);
             let rate = (is_open & Lanes::splat(substep.rate)).fast_max(softness.bias_rate);
             NormalTarget {
                 mass_scale: (is_open & Lanes::ONE).fast_max(softness.mass_scale),
                 bias: (point.separation * rate).fast_max(least_bias),
             }
-        };
+        }
+    }
+
+    /// Solves for positions. Friction is left out of this pass, as it would react to the push, which topples tall
+    /// stacks.
+    #[inline(always)]
+    pub fn push(&mut self, velocities: &[Cell<Velocity>], softness: Softness, substep: Substep) {
+        let target = self.push_target(softness, substep);
         // A rigid pass is made only once, so it solves the points together however little they change.
         let block_threshold = self.block_threshold & softness.mass_scale.simd_lt(Lanes::ONE);
         let normal_solve =
@@ -185,6 +207,27 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         Strain { load: load * sag * scale, error: depth * scale }
     }
 
+    /// Holds the points that have landed, rigidly.
+    #[inline(always)]
+    pub fn relax_target(
+        &self,
+        substep: Substep,
+        is_projected: bool,
+    ) -> impl Fn(usize, &Point) -> NormalTarget + use<POINTS, MOVING> {
+        // XPBD's velocity pass holds each point that its position pass pushed on, whatever gap that left.
+        let holding_impulse = Lanes::splat(if is_projected { 0.0 } else { f32::INFINITY });
+        // A large impulse in the position pass can leave a small gap, in proportion to the motion that the impulse
+        // prevented.
+        let shortfall = Lanes::splat(SHORTFALL_SHARE * substep.h);
+        let shortfall = if is_projected { shortfall } else { self.is_elastic & shortfall };
+        let landed_gap = !self.is_elastic & Lanes::splat(LANDED_GAP);
+        move |_, point| {
+            let has_landed = ((point.separation - landed_gap) * point.mass).simd_lt(point.impulse * shortfall);
+            let may_close = point.impulse.simd_le(holding_impulse);
+            NormalTarget::rigid(may_close & (point.separation.fast_max(Lanes::ZERO) * substep.rate), has_landed)
+        }
+    }
+
     /// After the bodies have moved: measures the gaps, takes back the speed that pushing added, and applies friction.
     #[inline(always)]
     pub fn relax(
@@ -200,19 +243,9 @@ impl<const POINTS: usize, const MOVING: usize> Bundle<POINTS, MOVING> {
         }
         let relative = self.pair.relative(velocities);
         let slip = self.slip(relative);
-        // XPBD's velocity pass holds each point that its position pass pushed on, whatever gap that left.
-        let holding_impulse = Lanes::splat(if is_projected { 0.0 } else { f32::INFINITY });
-        // A large impulse in the position pass can leave a small gap, in proportion to the motion that the impulse
-        // prevented.
-        let shortfall = Lanes::splat(SHORTFALL_SHARE * substep.h);
-        let shortfall = if is_projected { shortfall } else { self.is_elastic & shortfall };
-        let landed_gap = !self.is_elastic & Lanes::splat(LANDED_GAP);
-        let block_threshold = !self.is_slender & self.block_threshold;
-        let normal_solve = self.normal_solve(relative).solve(&mut self.points, block_threshold, |_, point| {
-            let has_landed = ((point.separation - landed_gap) * point.mass).simd_lt(point.impulse * shortfall);
-            let may_close = point.impulse.simd_le(holding_impulse);
-            NormalTarget::rigid(may_close & (point.separation.fast_max(Lanes::ZERO) * substep.rate), has_landed)
-        });
+        let (block_threshold, target) =
+            (!self.is_slender & self.block_threshold, self.relax_target(substep, is_projected));
+        let normal_solve = self.normal_solve(relative).solve(&mut self.points, block_threshold, target);
         self.points.iter_mut().for_each(|point| point.step_impulse += point.impulse);
         let friction_impulse = self.friction.solve(slip, normal_solve.added, &self.points);
         self.apply(velocities, normal_solve.added, Some(friction_impulse));

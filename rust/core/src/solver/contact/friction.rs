@@ -105,6 +105,24 @@ impl Friction {
         self.solve(slip, Vec3Lanes::ZERO, points)
     }
 
+    /// Three impulses that are orthonormal once the limit surface is scaled to a sphere, of which the first lies along
+    /// the present impulse; the size of the present impulse on that scale; and the sphere's radius.
+    #[inline(never)]
+    pub fn linearise(&self, points: &[Point]) -> ([Vec3Lanes; 3], Lanes, Lanes) {
+        let distribution = LoadDistribution::new(points, self.coefficient, self.twist_mass);
+        let (Vec3Lanes { x, y, z }, radius) = (self.impulse, distribution.spread.sqrt());
+        let scaled = Vec3Lanes { x, y, z: (z - distribution.moment(x, y)) * invert_or_zero(radius) };
+        let size = scaled.length();
+        let unit_x = Vec3Lanes { x: Lanes::ONE, ..Vec3Lanes::ZERO };
+        let along @ Vec3Lanes { x, y, z } =
+            Vec3Lanes::select(size.simd_gt(Lanes::splat(1.0 / HUGE)), scaled * (1.0 / size), unit_x);
+        // A reflection that takes the z axis to `along` takes the other axes across it.
+        let mirror = Vec3Lanes { x, y, z: z + z.simd_lt(Lanes::ZERO).select(-Lanes::ONE, Lanes::ONE) };
+        let across = unit_x - mirror * (x / mirror.z.abs());
+        let unscaled = |Vec3Lanes { x, y, z }| Vec3Lanes { x, y, z: z * radius + distribution.moment(x, y) };
+        ([unscaled(along), unscaled(across), unscaled(along.cross(across))], size, distribution.limit)
+    }
+
     /// The impulse along x and y that would stop this slip outright.
     #[inline(always)]
     fn stick(&self, x: Lanes, y: Lanes) -> [Lanes; 2] {
@@ -190,7 +208,7 @@ struct LoadDistribution {
 
 impl LoadDistribution {
     #[inline(always)]
-    fn new<const POINTS: usize>(points: &[Point; POINTS], coefficient: Lanes, twist_mass: Lanes) -> Self {
+    fn new(points: &[Point], coefficient: Lanes, twist_mass: Lanes) -> Self {
         let terms = |point: &Point| {
             [point.impulse, point.impulse * point.x, point.impulse * point.y, point.impulse * point.lever_squared]
         };

@@ -90,13 +90,8 @@ impl ElasticState {
         if any.any() {
             let mut impact =
                 Impact { rebounds, pressing_kick: self.pressing_kick, place: [0, self.bundle], ..Impact::zeroed() };
-            let own = &mut impact.bundle;
-            (own.pair.b, own.normal, own.tangent, own.bitangent) =
-                (bundle.pair.b, bundle.normal, bundle.tangent, bundle.bitangent);
-            own.pair.a[..MOVING].copy_from_slice(&bundle.pair.a);
-            own.points[..POINTS].copy_from_slice(&bundle.points);
-            (own.friction, own.block_threshold) =
-                (bundle.friction, Lanes::splat(if POINTS > 1 { 0.0 } else { f32::INFINITY }));
+            bundle.widen(&mut impact.bundle);
+            impact.bundle.block_threshold = Lanes::splat(if POINTS > 1 { 0.0 } else { f32::INFINITY });
             impact.turn(&bodies.turns);
             impacts.push(impact);
         }

@@ -331,7 +331,9 @@ impl Manifold {
         let change_of_axes = Mat3A::from_cols(across(old.tangent), across(old.bitangent()), Vec3A::Z);
         self.friction_impulse += change_of_axes * old.friction_impulse;
         self.creep = change_of_axes * old.creep;
-        self.rolling_impulse += old.rolling_impulse;
+        if self.coefficients.rolling_arm > 0.0 {
+            self.rolling_impulse += old.rolling_impulse;
+        }
         self.demand = max(self.demand, old.demand);
         if self.point_count == 1 {
             self.impulses += Vec4::X * old.impulses.element_sum();

@@ -2,6 +2,7 @@
 //! is static.
 
 mod bundle;
+mod exchange;
 mod friction;
 mod impact;
 mod manifold;
@@ -10,7 +11,10 @@ mod tip;
 mod transfer;
 mod turning;
 
+use std::slice::Iter;
+
 use bundle::Bundle;
+use bytemuck::Zeroable;
 use impact::ElasticState;
 pub use impact::{Impact, ImpactVelocities};
 pub use manifold::{Coefficients, MAX_POINTS, Manifold};
@@ -18,11 +22,12 @@ use normal::Point;
 use tip::Tips;
 use turning::Turning;
 
+use super::direct::DirectSolver;
 use super::lanes::BodySlots;
-use super::schedule::{Block, BodyView, Bundled, Preparation, first_bundles};
+use super::schedule::{Block, BodyView, Bundled, Firsts, Preparation, first_bundles};
 use super::softness::Softness;
 use super::{Entry, Pass, Revision, SolverBodies, Substep};
-use crate::body::Displacement;
+use crate::body::{Displacement, Velocity};
 use crate::math::{Lanes, Vec3Lanes};
 use crate::tolerance::CONTACT;
 
@@ -56,6 +61,33 @@ impl<const POINTS: usize, const MOVING: usize> Block<Manifold> for ContactBlock<
 
     fn add_impact_impulses(&mut self, bundle: usize, impulses: [Lanes; MAX_POINTS]) {
         self.bundles[bundle].points.iter_mut().zip(impulses).for_each(|(point, impulse)| point.step_impulse += impulse);
+    }
+
+    fn export(
+        &mut self,
+        pass: Pass,
+        firsts: Firsts,
+        velocities: &[Velocity],
+        direct: &mut DirectSolver,
+        substep: &Substep,
+    ) {
+        let softness = softness_in(pass, false, substep);
+        let mut elastic = self.elastic.iter_mut().filter(|_| pass == Pass::Support).peekable();
+        let mut wide = Bundle::zeroed();
+        for (index, (bundle, first)) in self.bundles.iter().zip(firsts).enumerate().filter(|_| MOVING > 0) {
+            bundle.widen(&mut wide);
+            if let Some(elastic) = elastic.next_if(|elastic| elastic.bundle == index) {
+                elastic.disable_unloaded(&mut wide.points);
+            }
+            direct.start_contact_bundle(first);
+            wide.export(POINTS, (pass, softness), velocities, direct, *substep);
+        }
+    }
+
+    fn import(&mut self, pass: Pass, changes: &mut Iter<Lanes>) {
+        for bundle in self.bundles[..self.count].iter_mut().filter(|_| MOVING > 0) {
+            exchange::import(&mut bundle.points, &mut bundle.friction, pass, changes);
+        }
     }
 
     fn revise(&mut self, revision: &mut Revision) {
@@ -117,15 +149,12 @@ fn iterate<const POINTS: usize, const MOVING: usize>(
         }
     }
     let bundles = &mut block.bundles[..block.count];
-    let softness = || substep.softness(substep.response.contact.for_contact(MOVING == 0));
+    let softness = || softness_in(pass, MOVING == 0, &substep);
     match pass {
         Pass::WarmStart => bundles.iter_mut().for_each(|bundle| bundle.warm_start(velocities)),
         Pass::ColdStart => bundles.iter_mut().for_each(|bundle| bundle.cold_start(displacements, softness(), substep)),
         Pass::Support | Pass::Push | Pass::Project => {
-            // A rigid push that converged would throw a heavy body out, unless the next pass had the iterations to
-            // converge too.
-            let is_rigid = pass == Pass::Support || pass == Pass::Project && substep.is_repeat;
-            let softness = if is_rigid { Softness::RIGID } else { softness() };
+            let softness = softness();
             let elastic = if pass == Pass::Support { &mut block.elastic[..] } else { &mut [] };
             elastic.iter_mut().for_each(|elastic| elastic.disable_unloaded(&mut bundles[elastic.bundle].points));
             bundles.iter_mut().for_each(|bundle| bundle.push(velocities, softness, substep));
@@ -144,6 +173,14 @@ fn iterate<const POINTS: usize, const MOVING: usize>(
         }
         Pass::CarryAnchors => bundles.iter_mut().for_each(|bundle| bundle.carry_anchors(displacements)),
     }
+}
+
+/// The softness of contacts in a pass.
+#[inline(never)]
+fn softness_in(pass: Pass, is_static: bool, substep: &Substep) -> Softness {
+    // A rigid push that converged would throw a heavy body out, unless the next pass had the iterations to converge too.
+    let is_rigid = pass == Pass::Support || pass == Pass::Project && substep.is_repeat && !substep.has_direct_contacts;
+    if is_rigid { Softness::RIGID } else { substep.softness(substep.response.contact.for_contact(is_static)) }
 }
 
 #[inline(never)]

@@ -14,7 +14,7 @@ use glam::Vec3Swizzles;
 
 use super::{Gyroscopes, Spins};
 use crate::body::{Displacement, Inertia, Velocity};
-use crate::math::{Quat, Vec3A};
+use crate::math::{Mat3A, Quat, Vec3A};
 use crate::solver::Revision;
 
 /// The error in a body's inertia, as a share, that contacts can bear in a step.
@@ -94,6 +94,19 @@ impl Gyroscopes {
             spins.velocities[frame.slot].angular = after;
             frame.added += if is_leaving { before } else { -after };
         }
+    }
+
+    /// Each contact frame's slot, and the matrix that takes a true spin to the one that contacts see.
+    pub fn frame_matrices(&self) -> impl Iterator<Item = (usize, Mat3A)> {
+        self.contact_frames.iter().map(|frame| {
+            let [x, y, z] = Vec3A::AXES.map(|axis| frame.convert(axis, false));
+            (frame.slot, Mat3A::from_cols(x, y, z))
+        })
+    }
+
+    /// Takes note that contacts have added these true `spins` to the slots, outside of their frames.
+    pub fn note_contact_spins(&mut self, spins: &[Vec3A]) {
+        self.contact_frames.iter_mut().for_each(|frame| frame.added += frame.convert(spins[frame.slot], false));
     }
 
     /// Revises what contacts have added.

@@ -153,6 +153,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
                 is_locked: &self.is_locked,
                 pivoted: &self.pivoted,
                 softness,
+                tolerated: if substep.is_direct { self.inherited_errors[0] } else { Lanes::ZERO },
                 substep,
             };
             let mut reactions = [Lanes::ZERO; N];
@@ -347,7 +348,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         }
         // A rope is a limit, and nothing else.
         for row in extras.rows.iter().filter(|_| N == 1) {
-            errors[0] = errors[0].fast_max(row.limit_strain().2 / self.softness.bias_rate);
+            errors[0] = errors[0].fast_max(row.overshoot(self.errors[0]));
         }
         let mean =
             |total: Vec3Lanes, last: Vec3Lanes| ((total + last) * Lanes::splat(1.0 / substep.timestep)).to_rows();

@@ -9,7 +9,7 @@ use crate::math::{Vec3A, max};
 use crate::solver::Conditions;
 use crate::solver::graph::Constraint;
 use crate::storage::{BodyId, JointId};
-use crate::tolerance::{ALLOWED_BEND, JOINT};
+use crate::tolerance::{ALLOWED_BEND, ALLOWED_GAP, JOINT};
 
 /// The share of its last substeps that an iterated joint asks for again. At just under a half, they halve from step to
 /// step.
@@ -117,14 +117,6 @@ impl JointConstraint {
 
     /// Changes what the joint holds. The rows that remain keep their impulses.
     pub fn configure(&mut self, settings: &JointSettings) {
-        let length = |settings: &JointSettings| match settings.axes[0].freedom {
-            Freedom::Locked(length) | Freedom::Limited { upper: length, .. }
-                if settings.coordinates == Coordinates::Distance =>
-            {
-                length
-            }
-            _ => f32::NAN,
-        };
         self.length_change.record(length(settings) - length(&self.settings));
         self.settings = *settings;
         (self.rows, self.is_soft) = (optional_rows(settings), settings.softness.is_some());
@@ -158,6 +150,14 @@ impl JointConstraint {
     #[inline]
     pub fn lingering_demand(&self) -> f32 {
         LINGERING_SHARE * self.error_history.rate
+    }
+
+    /// The shortest lever arm that it swings on, in metres. A rod or a rope is one itself.
+    #[inline]
+    pub fn lever(&self) -> f32 {
+        let arm = self.allowed_sag / ALLOWED_GAP;
+        let own = if self.kind == JointKind::Distance { length(&self.settings) } else { arm };
+        if own < arm { max(own, self.allowed_sag) } else { arm }
     }
 
     /// Where a coordinate is locked, if it is.
@@ -228,6 +228,18 @@ impl JointConstraint {
                 runs_freely(drive.target_velocity != Vec3A::ZERO, impulse.length(), drive.max_torque)
             })
         })
+    }
+}
+
+/// The length of a rod or a rope. It is NaN for any other joint.
+fn length(settings: &JointSettings) -> f32 {
+    match settings.axes[0].freedom {
+        Freedom::Locked(length) | Freedom::Limited { upper: length, .. }
+            if settings.coordinates == Coordinates::Distance =>
+        {
+            length
+        }
+        _ => f32::NAN,
     }
 }
 

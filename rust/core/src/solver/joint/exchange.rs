@@ -47,9 +47,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
             );
         }
         let count = self.is_present.to_bitmask().count_ones() as usize;
-        let (force, h) = (self.applied.linear.length(), substep.h);
-        let turning = [&self.pair.a[0], &self.pair.b].map(|side| (force * side.arm.length() + torque) * h);
-        direct.take_bodies(&self.pair, count, turning, force * self.form.curvature() * h);
+        direct.take_loads(&self.pair, count, [self.applied.linear, self.form.curvature()], torque);
     }
 
     /// Adds the changes of impulse for those rows, which the velocities already show.

@@ -45,9 +45,9 @@ pub trait Form<const N: usize>: Copy + Zeroable {
         column(|index| if index == axis { Lanes::ONE } else { Lanes::ZERO })
     }
 
-    /// How sharply the joint's force turns as one anchor moves sideways from the other, in 1/m.
-    fn curvature(&self) -> Lanes {
-        Lanes::ZERO
+    /// If the joint's force turns as one anchor moves sideways from the other: its direction times how sharply, in 1/m.
+    fn curvature(&self) -> Vec3Lanes {
+        Vec3Lanes::ZERO
     }
 
     /// Itself, if it measures rotation too.
@@ -64,8 +64,8 @@ pub struct Distance {
 }
 
 impl Form<1> for Distance {
-    fn curvature(&self) -> Lanes {
-        1.0 / self.length.fast_max(Lanes::splat(LEAST_CURVATURE_RADIUS))
+    fn curvature(&self) -> Vec3Lanes {
+        self.direction * (1.0 / self.length.fast_max(Lanes::splat(LEAST_CURVATURE_RADIUS)))
     }
 
     #[inline(always)]

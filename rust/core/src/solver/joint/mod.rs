@@ -26,7 +26,7 @@ use row::Row;
 use turn::TurnRow;
 
 use super::direct::DirectSolver;
-use super::schedule::{Block, BodyView, Bundled, Preparation, first_bundles};
+use super::schedule::{Block, BodyView, Bundled, Firsts, Preparation, first_bundles};
 use super::{Entry, Pass, Revision, Substep};
 use crate::body::Velocity;
 use crate::math::Lanes;
@@ -97,11 +97,18 @@ impl<F: Form<N> + Send, const N: usize> Block<JointConstraint> for JointBlock<F,
         iterate(self, pass, view, substep);
     }
 
-    fn export(&mut self, pass: Pass, velocities: &[Velocity], direct: &mut DirectSolver, substep: &Substep) {
-        export(self, pass, velocities, direct, substep);
+    fn export(
+        &mut self,
+        pass: Pass,
+        firsts: Firsts,
+        velocities: &[Velocity],
+        direct: &mut DirectSolver,
+        substep: &Substep,
+    ) {
+        export(self, pass, firsts, velocities, direct, substep);
     }
 
-    fn import(&mut self, changes: &mut Iter<Lanes>) {
+    fn import(&mut self, _pass: Pass, changes: &mut Iter<Lanes>) {
         for (index, bundle) in self.bundles[..self.count].iter_mut().enumerate() {
             bundle.import(self.extras.of::<F>(index), changes);
         }
@@ -157,11 +164,13 @@ fn iterate<F: Form<N>, const N: usize>(block: &mut JointBlock<F, N>, pass: Pass,
 fn export<F: Form<N>, const N: usize>(
     block: &mut JointBlock<F, N>,
     pass: Pass,
+    firsts: Firsts,
     velocities: &[Velocity],
     direct: &mut DirectSolver,
     substep: &Substep,
 ) {
-    for (index, bundle) in block.bundles[..block.count].iter().enumerate() {
+    for (index, (bundle, first)) in block.bundles.iter().zip(firsts).enumerate() {
+        direct.start_joint_bundle(first);
         bundle.export(pass, block.extras.of::<F>(index), velocities, direct, substep);
     }
 }

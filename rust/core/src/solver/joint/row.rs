@@ -71,6 +71,8 @@ pub struct JointContext<'a, F, const N: usize> {
     /// The inverse effective mass matrix, pivoted on the locked coordinates.
     pub pivoted: &'a Matrix<N>,
     pub softness: Softness,
+    /// How far a rope's limit may stay overshot. See [`ErrorHistory`](super::history::ErrorHistory).
+    pub tolerated: Lanes,
     pub substep: Substep,
 }
 
@@ -219,7 +221,7 @@ impl<const N: usize> Row<N> {
                     self.stop(drive, force_bounds, gaps(axis, stops), context.softness, context.substep)
                 })
             }
-            _ => self.limit_softnesses(error, context.softness, context.substep),
+            _ => self.limit_softnesses(error, context),
         };
     }
 
@@ -282,7 +284,9 @@ impl<const N: usize> Row<N> {
 
     /// Like a speculative contact: a gap may close within the substep, and overshoot is pushed back softly.
     #[inline(always)]
-    fn limit_softnesses(&self, gap: Lanes, softness: Softness, substep: Substep) -> [RowSoftness; 2] {
+    fn limit_softnesses<F>(&self, gap: Lanes, context: &JointContext<F, N>) -> [RowSoftness; 2] {
+        let &JointContext { softness, tolerated, substep, .. } = context;
+        let gap = if N == 1 { gap.fast_max((gap + tolerated).fast_min(Lanes::ZERO)) } else { gap };
         let relax = RowSoftness { mass_scale: Lanes::ONE, bias: self.mass * gap.fast_max(Lanes::ZERO) * substep.rate };
         let correction = (gap * softness.bias_rate).fast_max(Lanes::splat(-MAX_JOINT_CORRECTION));
         let is_open = gap.simd_gt(Lanes::ZERO);
@@ -305,6 +309,12 @@ impl<const N: usize> Row<N> {
             Role::Limit { axis, .. } => (axis >= TWIST, load, overshoot),
             Role::Cone { .. } => (true, load, overshoot),
         }
+    }
+
+    /// If it is a limit, how far a `length` lies beyond that.
+    pub fn overshoot(&self, length: Lanes) -> Lanes {
+        let Role::Limit { lower, upper, .. } = self.role else { return Lanes::ZERO };
+        self.bounds[1].simd_gt(Lanes::ZERO) & (lower - length).fast_max(length - upper)
     }
 
     #[inline(always)]

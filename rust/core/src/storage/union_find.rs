@@ -1,5 +1,6 @@
 //! Union–find over solver slots, with path halving (Tarjan and van Leeuwen, 1984).
 
+/// A forest whose trees are disjoint sets of slots.
 #[derive(Default)]
 pub struct UnionFind {
     parents: Vec<u32>,
