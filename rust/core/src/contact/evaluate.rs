@@ -8,8 +8,8 @@ use super::scene::{ColliderPair, Scene};
 use super::{ActiveContact, Contact, Contacts, InitialOverlap};
 use crate::body::{Bodies, Path};
 use crate::broad::{BroadPhase, key_of};
-use crate::math::{LANES, Lanes, Vec3Lanes, Vec4, max, min, ordered_bits, transpose};
-use crate::narrow::{Axis, OccludingPlane, Slack, Workspace};
+use crate::math::{LANES, Lanes, Vec3Lanes, Vec4, min, ordered_bits, transpose};
+use crate::narrow::{Axis, Slack, Workspace};
 use crate::parallel::TaskPool;
 use crate::solver::{Constraint, Manifold};
 use crate::storage::{BodyId, ContactId, Id, TrackedTable};
@@ -67,7 +67,7 @@ pub struct NarrowOutput {
     pub impacts: Vec<(BodyId, f32)>,
     /// The bodies that spin on their tips.
     pub tops: Vec<BodyId>,
-    workspace: Workspace,
+    pub(super) workspace: Workspace,
 }
 
 impl Contacts {
@@ -147,45 +147,6 @@ impl Contacts {
             // Whatever overlap the pair started with has its manifold already.
             let separations = manifold.separations.max(Vec4::ZERO);
             *first = self.manifolds.insert(Manifold { next: *first, separations, ..manifold }, true);
-        }
-    }
-
-    /// Evaluates a contact with scenery again, if other scenery that its collider touches may occlude it.
-    pub fn remove_ghosts(&mut self, id: ContactId, scene: Scene, output: &mut NarrowOutput) {
-        let contact = &self.records[id];
-        let (scenery, mover) = (contact.bodies[0], contact.bodies[1]);
-        let frame = scene.bodies.motions[scenery].pose * scene.colliders[contact.colliders[0]].properties.local;
-        let flush = scene.tolerance(contact.colliders).flush();
-        let place = |manifold: &Manifold| {
-            (scene.bodies.motions[manifold.bodies[0]].center() + manifold.arms[0].as_dvec3() - frame.position)
-                .as_vec3a()
-        };
-        let may_hide = |front: &Manifold, back: &Manifold| front.normal.dot(place(back) - place(front)) <= flush;
-        let overshoot = |manifold: &Manifold| {
-            max(-manifold.gaps_after(manifold.bodies.map(|body| scene.displacement(body))).min_element(), 0.0)
-        };
-        let others =
-            self.adjacency.around(mover).filter(|&(other, _)| other != id).map(|(other, _)| &self.records[other]);
-        for other in others.filter(|other| other.colliders[1] == contact.colliders[1]) {
-            for manifold in self.manifolds_of(other).filter(|found| !found.is_mutual()) {
-                let Manifold { normal, on_face, separations, .. } = *manifold;
-                let (offset, gap) = (normal.dot(place(manifold)), separations.min_element());
-                let plane = OccludingPlane { normal, offset, gap, on_face, overshoot: 0.0 };
-                // Of two that hide each other, the ghost is the one that is in the way.
-                let occludes = |own: &Manifold| {
-                    !plane.agrees_with(own.normal)
-                        && may_hide(manifold, own)
-                        && !(may_hide(own, manifold) && overshoot(manifold) > overshoot(own) + flush)
-                };
-                if self.manifolds_of(contact).any(occludes) {
-                    let (normal, overshoot) = (frame.rotation.conjugate() * normal, overshoot(manifold));
-                    output.workspace.occluders.push(OccludingPlane { normal, overshoot, ..plane });
-                }
-            }
-        }
-        if !output.workspace.occluders.is_empty() {
-            let outcome = output.evaluate(id, &mut self.records[id], scene);
-            output.outcomes.push(outcome);
         }
     }
 }
@@ -268,7 +229,7 @@ fn accumulate_motion(active: &mut [ActiveContact; LANES], paths: &TrackedTable<B
 }
 
 impl NarrowOutput {
-    fn evaluate(&mut self, id: ContactId, contact: &mut Contact, scene: Scene) -> Outcome {
+    pub(super) fn evaluate(&mut self, id: ContactId, contact: &mut Contact, scene: Scene) -> Outcome {
         let pair = &scene.predict(contact.colliders);
         let last_axis = contact.axis;
         let mut slack = pair.swept_pair.find_patches(&mut contact.axis, &mut self.workspace);

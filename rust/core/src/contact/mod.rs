@@ -6,6 +6,7 @@
 //! they are, and the solver keeps their gaps current. The idea is Box3D's contact recycling, by Erin Catto.
 
 mod evaluate;
+mod ghosts;
 mod overlap;
 mod scene;
 mod tip;

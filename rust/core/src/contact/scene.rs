@@ -132,8 +132,10 @@ impl<'a> Scene<'a> {
         let size = min(a.outer_radius, b.outer_radius);
         let is_scenery = !self.bodies.records[a.body].is_dynamic();
         let is_elastic = a.properties.material.restitution + b.properties.material.restitution > 0.0;
+        let shape = a.shape.seen_from(|| sweep.relative_at(0.0).transform_point(b.shape.center()));
+        let is_hollow = a.shape.has_triangles();
         ColliderPair {
-            swept_pair: SweptPair { is_elastic, ..SweptPair::new(&a.shape, &b.shape, sweep, size, is_scenery) },
+            swept_pair: SweptPair { is_elastic, is_hollow, ..SweptPair::new(shape, &b.shape, sweep, size, is_scenery) },
             colliders: [a, b],
         }
     }

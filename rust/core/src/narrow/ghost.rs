@@ -52,9 +52,14 @@ impl OccludingPlane {
         Self { normal: patch.normal, offset, gap: patch.gap, on_face: patch.on_face, overshoot: -ends.fold(0.0, min) }
     }
 
-    /// Whether a contact with this normal pushes the same way.
-    pub fn agrees_with(&self, normal: Vec3A) -> bool {
-        self.normal.distance_squared(normal) < SAME_NORMAL * SAME_NORMAL
+    /// The plane of a face through `point`, which the shape may sink `depth` into, but cannot get through.
+    pub(super) fn of_face(normal: Vec3A, point: Vec3A, depth: f32) -> Self {
+        Self { normal, offset: normal.dot(point), gap: -depth, on_face: true, overshoot: f32::INFINITY }
+    }
+
+    /// Whether contacts with these normals push the same way.
+    pub fn normals_agree(a: Vec3A, b: Vec3A) -> bool {
+        a.distance_squared(b) < SAME_NORMAL * SAME_NORMAL
     }
 
     fn hides(&self, point: Vec3A, pair: &ShapePair) -> bool {
@@ -66,15 +71,21 @@ impl OccludingPlane {
     pub(super) fn hides_patch(&self, patch: &Patch, origin: Vec3A, height: f32, pair: &ShapePair) -> bool {
         let level = patch.deepest() + height;
         let mut deepest = patch.points.iter().filter(|point| point.separation() <= level);
-        deepest.all(|point| self.hides(point.position() + origin - patch.normal * point.separation(), pair))
+        deepest.all(|point| self.hides(foot_of(point, patch, origin, pair), pair))
     }
 
     /// Whether the shape would land on a patch even if this plane's contact stopped it, as happens when the shape tips
     /// over that contact. The plane then supports only the part of the shape that is on it.
-    fn leaves_exposed(&self, TimedPatch { patch, time }: &TimedPatch, pair: &ShapePair, motion: Displacement) -> bool {
+    fn leaves_exposed(
+        &self,
+        TimedPatch { patch, time }: &TimedPatch,
+        origin: Vec3A,
+        pair: &ShapePair,
+        motion: Displacement,
+    ) -> bool {
         patch.points.iter().any(|point| {
-            let from_scenery = patch.normal * point.separation() + motion.at(point.position()) * (1.0 - time);
-            self.normal.dot(from_scenery) < -self.overshoot - pair.tolerance.slop()
+            let end = origin + point.position() + motion.at(point.position()) * (1.0 - time);
+            self.normal.dot(end - foot_of(point, patch, origin, pair)) < -self.overshoot - pair.tolerance.slop()
         })
     }
 
@@ -84,11 +95,27 @@ impl OccludingPlane {
             && self.hides(pair.a.support(self.normal) + self.normal * pair.a.rounding(), pair)
     }
 
-    /// Whether a patch, however deep, is on a wall that lies under the face that the shape rests on. The top edge of
-    /// such a wall only grazes the shape.
-    pub(super) fn buries_wall(&self, patch: &Patch, pair: &ShapePair) -> bool {
-        let is_resting = self.on_face && self.gap.abs() <= pair.tolerance.flush();
-        is_resting && patch.normal.dot(self.normal).abs() < BLOCKING && self.hides_piece(pair)
+    /// Whether an `other` contact, however deep, is on a wall that lies under the face that the shape rests on. The top edge
+    /// of such a wall only grazes the shape. At a corner each face lies behind the other, and the wall is the one that is in
+    /// the way.
+    pub(super) fn buries_wall(&self, other: &Self, pair: &ShapePair) -> bool {
+        let (flush, margin) = (pair.tolerance.flush(), pair.tolerance.margin);
+        let is_resting = self.on_face && (min(max(other.gap, -margin), -flush)..=flush).contains(&self.gap);
+        let is_in_way = other.on_face && self.overshoot > other.overshoot + margin;
+        is_resting && !is_in_way && other.normal.dot(self.normal).abs() < BLOCKING && self.hides_piece(pair)
+    }
+
+    /// Removes a ghost that is nearer than this plane's face, but whose whole piece lies behind that.
+    pub(super) fn remove_nearer_ghost(
+        &self,
+        timed: &mut TimedPatch,
+        origin: Vec3A,
+        start: &ShapePair,
+        motion: Displacement,
+    ) {
+        if self.on_face && timed.patch.gap > 0.0 && self.gap > timed.patch.gap && self.hides_piece(start) {
+            Self { gap: timed.patch.gap, ..*self }.remove_ghost(timed, origin, start, motion);
+        }
     }
 
     /// If a patch is a ghost, replaces it with the contact, if any, on the surface that it is buried in. The patch was
@@ -100,27 +127,27 @@ impl OccludingPlane {
         let alignment = patch.normal.dot(self.normal);
         let is_suspect = !patch.points.is_empty()
             && (is_later || self.gap <= patch.gap + start.tolerance.flush())
-            && !self.agrees_with(patch.normal)
+            && !Self::normals_agree(self.normal, patch.normal)
             && !(patch.on_face && alignment > SAME_SURFACE)
             // Two bumps under one body are both real, though each is nearly in the other's plane.
             && (is_later || self.on_face || alignment < BLOCKING || matches!(start.a, Piece::Solid(_)));
         let flush = start.tolerance.flush();
         if is_suspect && self.hides_patch(patch, origin, flush, start) {
             let below = Self { offset: self.offset - 2.0 * flush, ..*self };
-            if !(below.hides_patch(patch, origin, flush, start) && self.leaves_exposed(timed, start, motion)) {
-                self.replace(timed, start, motion);
+            if !(below.hides_patch(patch, origin, flush, start) && self.leaves_exposed(timed, origin, start, motion)) {
+                self.replace(timed, origin, start, motion);
             }
         }
     }
 
-    fn replace(&self, timed: &mut TimedPatch, start: &ShapePair, motion: Displacement) {
+    fn replace(&self, timed: &mut TimedPatch, origin: Vec3A, start: &ShapePair, motion: Displacement) {
         let is_sunken = self.hides_piece(start);
         let placed = Placed::new(start);
         let normal = self.continuing_face(&placed);
         let continues = normal.dot(self.normal) > SAME_SURFACE;
         let is_second_bump = !self.on_face && timed.time == 0.0 && timed.patch.normal.dot(self.normal) > SAME_SURFACE;
         if is_sunken && (!continues || is_second_bump) {
-            return self.turn_onto_plane(timed, start, motion);
+            return self.turn_onto_plane(timed, origin, start, motion);
         }
         // A shape that is behind that face's plane really does hit the piece from the side, as it would a wall.
         let least_gap = min(min(timed.patch.gap, self.gap), 0.0) - start.tolerance.flush();
@@ -135,28 +162,32 @@ impl OccludingPlane {
                 let is_short = timed.time > 0.0 && continues && !is_sunken && below.points.is_empty();
                 let patch = ahead.or_else(|| is_short.then(|| face_plane(&placed, normal))).unwrap_or(below);
                 if patch.points.is_empty() {
-                    return self.turn_onto_plane(timed, start, motion);
+                    return self.turn_onto_plane(timed, origin, start, motion);
                 }
                 *timed = TimedPatch { patch, time: 0.0 };
             }
         }
     }
 
-    /// The normal of the piece's face that could continue this surface, or zero if it is curved there.
+    /// The normal of the piece's face that could continue this surface. It is zero if the piece is curved there, or if that
+    /// face is all above the plane, as the top of a kerb is.
     fn continuing_face(&self, placed: &Placed) -> Vec3A {
         if let Piece::Triangle { triangle, .. } = placed.pair.a {
             return triangle::facing(triangle, placed.center_b());
         }
-        let mut feature = Feature::new();
+        let (mut feature, pair) = (Feature::new(), &placed.pair);
         placed.feature_a(self.normal, &mut feature);
-        feature.normal
+        // A short facet between the two may have no contact.
+        let level = self.offset + pair.tolerance.margin - self.normal.dot(pair.frame.translation);
+        let is_joined = feature.points.iter().any(|&point| self.normal.dot(point) <= level);
+        if is_joined { feature.normal } else { Vec3A::ZERO }
     }
 
     /// Gives a patch this plane's normal, so that a piece with no face in the surface still supports the shape, but no
     /// longer blocks it.
-    fn turn_onto_plane(&self, timed: &mut TimedPatch, start: &ShapePair, motion: Displacement) {
+    fn turn_onto_plane(&self, timed: &mut TimedPatch, origin: Vec3A, start: &ShapePair, motion: Displacement) {
         let is_near = timed.time == 0.0 && timed.patch.gap <= start.tolerance.margin;
-        let (may_support, patch) = (is_near || self.leaves_exposed(timed, start, motion), &mut timed.patch);
+        let (may_support, patch) = (is_near || self.leaves_exposed(timed, origin, start, motion), &mut timed.patch);
         let alignment = patch.normal.dot(self.normal);
         if !may_support || patch.on_face || alignment < BLOCKING {
             return patch.points.clear();
@@ -167,6 +198,20 @@ impl OccludingPlane {
             *point = PatchPoint::new(point.position() + rounding, max(gap, min(self.gap, point.separation())));
         }
         (patch.normal, patch.gap) = (self.normal, patch.deepest());
+    }
+}
+
+/// The place on the scenery that a patch's point is nearest to, if the second shape's origin was at `origin`.
+#[inline(never)]
+fn foot_of(point: &PatchPoint, patch: &Patch, origin: Vec3A, pair: &ShapePair) -> Vec3A {
+    let foot = origin + point.position() - patch.normal * point.separation();
+    match pair.a {
+        // A face that lies ahead is taken as a plane, so a point's foot on that plane may be off the triangle.
+        Piece::Triangle { triangle, .. } if patch.on_face => {
+            let outward = triangle::outward(triangle, foot, patch.normal);
+            foot - outward.normal * outward.distance
+        }
+        _ => foot,
     }
 }
 

@@ -108,6 +108,9 @@ impl SweptPair<'_> {
         }
         let is_deflected =
             context.is_fast && self.drop_beyond_deflection(&placed, context.translation, context.motion, found);
+        if context.is_fast {
+            self.remove_seams(&placed, context.motion, &workspace.neighbours, found);
+        }
         workspace.is_sunken =
             found.iter().any(|contact| contact.role == TriangleRole::Grazed || contact.timed.patch.gap < -depth);
         if workspace.is_sunken {
@@ -249,7 +252,7 @@ impl SweptPair<'_> {
             !context.surface.has_convex_edge(triangle, passed, face.normal)
                 && (passed == 0 || !context.is_fast || is_on_surface())
         });
-        (!patch.points.is_empty()).then_some(patch)
+        (!patch.points.is_empty()).then(|| Patch { gap: patch.deepest(), ..patch })
     }
 
     /// Visits the contacts from the most certain to the least. Each contact that is kept occludes those after it.
@@ -282,7 +285,8 @@ impl SweptPair<'_> {
             }
             if *role != TriangleRole::Supporting && !timed.patch.points.is_empty() {
                 let plane = OccludingPlane::of(timed, *origin, motion);
-                match occluders.iter_mut().find(|occluder| occluder.agrees_with(plane.normal)) {
+                match occluders.iter_mut().find(|occluder| OccludingPlane::normals_agree(occluder.normal, plane.normal))
+                {
                     Some(occluder) => occluder.overshoot = max(occluder.overshoot, plane.overshoot),
                     None => occluders.push(OccludingPlane { gap: plane.gap + timed.time * start.reach, ..plane }),
                 }
@@ -298,10 +302,16 @@ impl SweptPair<'_> {
                 occluders.push(OccludingPlane::of(timed, *origin, motion));
             }
         }
-        for TriangleContact { timed: TimedPatch { patch, .. }, triangle, .. } in found {
-            let pair = ShapePair { a: Piece::of(self.a, triangle), ..*start };
-            if occluders.iter().any(|occluder| occluder.buries_wall(patch, &pair)) {
-                patch.points.clear();
+        for TriangleContact { timed, triangle, origin, .. } in
+            found.iter_mut().filter(|it| !it.timed.patch.points.is_empty())
+        {
+            let (pair, own) =
+                (ShapePair { a: Piece::of(self.a, triangle), ..*start }, OccludingPlane::of(timed, *origin, motion));
+            for occluder in &*occluders {
+                if occluder.buries_wall(&own, &pair) {
+                    timed.patch.points.clear();
+                }
+                occluder.remove_nearer_ghost(timed, *origin, &pair, motion);
             }
         }
     }

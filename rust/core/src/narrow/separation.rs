@@ -60,9 +60,10 @@ impl Placed<'_> {
         let start = if hint.normal() == Vec3A::ZERO { self.between_centers() } else { hint.normal() };
         let found = self.climb(start, roughness);
         // The climb can end at a local optimum. An overlap is searched in full unless it is slight, or is
-        // shallow and continues a contact that the solver has been holding.
+        // shallow and continues a contact that the solver has kept from deepening.
         let tolerance = self.pair.tolerance;
-        let is_continued = hint.normal() != Vec3A::ZERO && hint.gap() <= tolerance.margin;
+        let is_continued =
+            hint.normal() != Vec3A::ZERO && hint.gap() <= min(tolerance.margin, found.gap + tolerance.flush());
         if -found.gap - self.rounding < if is_continued { tolerance.margin } else { tolerance.slop() } {
             return found;
         }

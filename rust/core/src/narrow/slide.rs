@@ -76,6 +76,8 @@ impl SweptPair<'_> {
         if let Some(hit) = self.a.cast_ray(placed.center_b(), direction, distance) {
             (point, normal) = (placed.center_b() + direction * hit.distance, hit.normal);
         }
+        // The slide leaves out the turning, which may be what keeps the shape clear of a face.
+        let leeway = tolerance.flush() + self.sweep.relative_travel().1;
         for _ in 0..MAX_FACES {
             let (direction, speed) = slide.travel.reject_from_normalized(normal).normalize_and_length();
             // The point is on the outside of the curve, and so goes farther than the shape's centre.
@@ -85,7 +87,7 @@ impl SweptPair<'_> {
             (point, normal) = (point + direction * hit.distance, hit.normal);
             let patch = placed.patch_on_plane(normal, normal.dot(origin - point));
             // The plane of a face beyond a gap may cut through the shape's path, though the face does not.
-            let is_in_front = patch.gap > 0.0 && patch.gap + normal.dot(slide.offset) > -tolerance.flush();
+            let is_in_front = patch.gap > 0.0 && patch.gap + normal.dot(slide.offset) > -leeway;
             let landing = slide.time_of_landing(normal, patch.gap);
             let is_known = |timed: &TimedPatch| {
                 timed.time == 0.0 && timed.patch.normal.distance_squared(normal) < SAME_FACE * SAME_FACE

@@ -102,14 +102,17 @@ impl Sweep {
         })
     }
 
-    /// What is left of the motion at `time`, as a step of its own.
-    pub fn rest_from(&self, time: f32) -> Self {
-        let rest = |track: &Track| Track {
-            frame: track.frame_at(time),
-            displacement: track.displacement * (1.0 - time),
+    /// The motion between two times, as a step of its own. At those times the second shape lies `offsets` from its path.
+    #[inline(never)]
+    pub fn part(&self, [start, end]: [f32; 2], offsets: [Vec3A; 2]) -> Self {
+        let part = |track: &Track| Track {
+            frame: track.frame_at(start),
+            displacement: track.displacement * (end - start),
             ..*track
         };
-        Self { a: rest(&self.a), b: rest(&self.b), between: self.between + self.translation() * time }
+        let mut b = part(&self.b);
+        b.displacement.linear += offsets[1] - offsets[0];
+        Self { a: part(&self.a), b, between: self.between + self.translation() * start + offsets[0] }
     }
 
     /// The second shape's frame in the first's, at `time`.

@@ -9,6 +9,7 @@ use super::ghost::{OccludingPlane, skimmed_face};
 use super::mesh::TriangleContacts;
 use super::pair::{Piece, ShapePair};
 use super::patch::{Axis, Patch};
+use super::seam::Neighbour;
 use super::sweep::{Sweep, TimeOfImpact};
 use crate::math::{Vec3A, max, min};
 use crate::shape::Shape;
@@ -64,6 +65,8 @@ pub struct Workspace {
     /// The planes of the second shape's other contacts with scenery. The caller fills this, and finding patches empties
     /// it.
     pub occluders: Vec<OccludingPlane>,
+    /// Other scenery, which may form seams with the first shape. It is filled and emptied likewise.
+    pub neighbours: Vec<Neighbour>,
     /// Whether the second shape may be deep in some triangle, whatever patches were kept.
     pub is_sunken: bool,
     pub(super) triangles: TriangleContacts,
@@ -83,6 +86,8 @@ pub struct SweptPair<'a> {
     pub is_scenery: bool,
     /// Whether they may bounce, which needs the normal at the exact time of impact.
     pub is_elastic: bool,
+    /// Whether the first is a mesh, even if it is [seen as a solid](Shape::seen_from). What got inside would stay there.
+    pub is_hollow: bool,
     /// The sweep's [motion](Sweep::motion), which is often asked for.
     pub motion: f32,
 }
@@ -91,7 +96,13 @@ impl<'a> SweptPair<'a> {
     /// Two shapes that move by `sweep`.
     #[inline]
     pub fn new(a: &'a Shape, b: &'a Shape, sweep: Sweep, size: f32, is_scenery: bool) -> Self {
-        Self { a, b, sweep, size, is_scenery, is_elastic: false, motion: sweep.motion() }
+        Self { a, b, sweep, size, is_scenery, is_elastic: false, is_hollow: false, motion: sweep.motion() }
+    }
+
+    /// The same shapes, moving by another `sweep`.
+    #[inline(never)]
+    pub fn along(&self, sweep: Sweep) -> Self {
+        Self::new(self.a, self.b, sweep, self.size, self.is_scenery)
     }
 
     /// The tolerances for the pair's size.
@@ -142,12 +153,13 @@ impl<'a> SweptPair<'a> {
             }
         }
         workspace.occluders.clear();
+        workspace.neighbours.clear();
         slack
     }
 
     /// Like [`find_patches`](Self::find_patches), for the rest of the step from `time` on.
     pub fn find_patches_from(&self, time: f32, workspace: &mut Workspace) {
-        let rest = Self::new(self.a, self.b, self.sweep.rest_from(time), self.size, self.is_scenery);
+        let rest = self.along(self.sweep.part([time, 1.0], [Vec3A::ZERO; 2]));
         rest.find_patches(&mut Axis::default(), workspace);
         workspace.patches.iter_mut().for_each(|timed| timed.time = time + (1.0 - time) * timed.time);
     }
@@ -161,8 +173,9 @@ impl<'a> SweptPair<'a> {
     /// Whether the first shape is so thin that the second's centre could come out behind it.
     #[inline]
     pub fn is_thin(&self) -> bool {
-        !matches!(self.a, Shape::Plane)
-            && self.a.inner_radius() < max(THIN_RADIUS * self.size, self.sweep.translation().length())
+        self.is_hollow
+            || !matches!(self.a, Shape::Plane)
+                && self.a.inner_radius() < max(THIN_RADIUS * self.size, self.sweep.translation().length())
     }
 
     /// The gap at `time`, negative for overlap. Beyond the margin it is only a lower bound.

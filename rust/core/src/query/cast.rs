@@ -54,7 +54,9 @@ impl PlacedShape<'_> {
     /// How far this convex shape slides before it meets `obstacle`, and where they meet. If they overlap at the
     /// start, the distance is 0 and the normal is the way out.
     pub fn cast_at(self, obstacle: Self, slide: ShapeCast) -> Option<(f32, Proximity)> {
-        let pair = QueryPair::new(obstacle, self);
+        let mut pair = QueryPair::new(obstacle, self);
+        pair.a.shape = obstacle.shape.seen_from(|| pair.position.as_vec3a() + pair.rotation * self.shape.center());
+        let obstacle = pair.a;
         let direction = pair.turn.conjugate() * slide.direction.as_dvec3();
         let mut caster = Caster { pair, direction, slide, first: None };
         if obstacle.shape.has_triangles() {

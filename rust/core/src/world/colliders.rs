@@ -134,14 +134,14 @@ impl World {
         let body = &self.bodies.records[id];
         let travel = Travel::new(self.bodies.effective_velocity(id) * self.settings.timestep, body.swing_radius);
         self.bodies.paths[id].next = travel;
-        self.fit_aabbs(id, travel);
+        self.fit_aabbs(id, travel, 0.0);
     }
 
-    /// Makes sure that a body's broad-phase AABBs contain it throughout `travel` from its current pose.
-    pub(super) fn fit_aabbs(&mut self, id: BodyId, travel: Travel) {
+    /// Makes sure that a body's broad-phase AABBs contain it throughout `travel` from its current pose, with `room` to spare.
+    pub(super) fn fit_aabbs(&mut self, id: BodyId, travel: Travel, room: f32) {
         for collider_id in self.bodies.colliders.of(id) {
             let collider = &self.colliders[collider_id];
-            let needed = collider.bounds(self.bodies.motions[id].pose, travel);
+            let needed = collider.bounds(self.bodies.motions[id].pose, travel).grown(room);
             if let Some(bounds) =
                 self.broad.refitted_aabb(collider_id, needed, travel.translation(), collider.outer_radius)
             {

@@ -1,5 +1,6 @@
 //! Triangle meshes, for scenery.
 
+mod solid;
 #[cfg(test)]
 mod tests;
 mod volume;
@@ -8,7 +9,7 @@ use arrayvec::ArrayVec;
 use volume::Closure;
 
 use super::topology::{SEAM_ROUNDING, Welded, checked_bounds, checked_triangles, retain_flagged};
-use super::{ShapeError, ShapeHit, Triangle, farthest_corner};
+use super::{Shape, ShapeError, ShapeHit, Triangle, farthest_corner};
 use crate::bvh::{self, BoxCast, Builder, Item, Node, Probe, ROOT};
 use crate::math::{Aabb, DVec3, Mat3A, Vec3A, clamp, max};
 
@@ -35,6 +36,8 @@ pub struct TriangleMesh {
     /// For each triangle, the vertices that are its [wings](super::Shape::wing).
     wings: Vec<[u32; 3]>,
     closure: Closure,
+    /// What it is from outside, if it is convex.
+    solid: Option<Shape>,
     nodes: Vec<Node>,
     pub(super) bounds: Aabb,
 }
@@ -61,11 +64,13 @@ impl TriangleMesh {
             triangles: surface.triangles,
             wings,
             closure,
+            solid: None,
             nodes,
         };
         if !boundary_edges.into_iter().all(|corners| mesh.is_sealed(corners, tolerance)) {
             mesh.closure = Closure::Open;
         }
+        mesh.solid = mesh.find_solid(tolerance as f32);
         Ok(mesh)
     }
 

@@ -7,34 +7,24 @@
 //! shape, is left to [`guard`].
 
 mod guard;
+mod paths;
+
+use paths::{MissedImpact, Paths};
 
 use super::narrow_phase::{NarrowPhase, NarrowReport};
 use super::overlap::Straddles;
-use super::pairs::{PairSearch, Relation};
+use super::pairs::PairSearch;
 use super::{BodyId, ColliderId, World};
 use crate::batch::Batches;
 use crate::body::Displacement;
-use crate::broad::{key_of, pair_of};
+use crate::broad::pair_of;
 use crate::contact::NarrowOutput;
-use crate::math::{max, min};
+use crate::math::Vec3A;
 use crate::parallel::TaskPool;
 use crate::solver::Results;
-use crate::tolerance::SAFE_DEPTH;
 
 /// How many times an island can be solved again in a step. Each round carries an impact across one more gap.
 const MAX_ROUNDS: usize = 4;
-
-/// The share of the usual penetration that a perfectly elastic pair is allowed.
-const ELASTIC_DEPTH: f32 = 0.05;
-
-/// An impact for which there was no speculative contact.
-#[derive(Clone, Copy)]
-struct MissedImpact {
-    /// The time of impact, as a share of the step.
-    time: f32,
-    /// In the narrow phase's order.
-    colliders: [ColliderId; 2],
-}
 
 /// The earlier stages, which are run again for an island that has missed an impact.
 pub(super) struct Rerun<'a> {
@@ -67,7 +57,10 @@ impl Continuous {
         }
         for round in 0..=MAX_ROUNDS {
             // Every AABB is fitted before any body is swept, so that the order of the bodies does not matter.
-            self.to_sweep.iter().for_each(|&id| world.fit_aabbs(id, rerun.solver.results.travel(&world.bodies, id)));
+            for &id in &self.to_sweep {
+                let room = Paths { world, results: &rerun.solver.results, straddles }.sagitta(id).length();
+                world.fit_aabbs(id, rerun.solver.results.travel(&world.bodies, id), room);
+            }
             let paths = Paths { world, results: &rerun.solver.results, straddles };
             for id in self.to_sweep.drain(..) {
                 paths.find_missed_impacts(id, &mut self.missed, &mut rerun.report.guarded);
@@ -121,7 +114,7 @@ impl Continuous {
         let results = &solver.results;
         for key in self.missed.drain(..) {
             let impact = Paths { world, results, straddles }.missed_impact(pair_of(key), &mut report.guarded);
-            let Some(MissedImpact { time, colliders }) = impact else { continue };
+            let Some(MissedImpact { time, colliders, bend }) = impact else { continue };
             let bodies = colliders.map(|id| world.colliders[id].body);
             let contacts = &world.contacts;
             let Some(id) = contacts.adjacency.between(bodies).find(|&id| contacts.records[id].colliders == colliders)
@@ -129,7 +122,11 @@ impl Continuous {
                 continue;
             };
             let scene = world.settings.scene(&world.bodies, &world.colliders);
-            let collider_pair = scene.collider_pair(colliders, |body| results.displacement(&world.bodies, body));
+            let collider_pair = scene.collider_pair(colliders, |body| {
+                let displacement = results.displacement(&world.bodies, body);
+                let is_bent = world.bodies.records[body].is_dynamic();
+                Displacement { linear: displacement.linear + if is_bent { bend } else { Vec3A::ZERO }, ..displacement }
+            });
             let (depth, closing) = (world.allowed_depth(colliders), collider_pair.swept_pair.motion);
             world.contacts.add_impact(id, &collider_pair, time, depth, scene, &mut self.output);
             for body in bodies {
@@ -139,85 +136,5 @@ impl Continuous {
                 }
             }
         }
-    }
-}
-
-/// The paths that the solver has found for a world's bodies.
-struct Paths<'a> {
-    world: &'a World,
-    results: &'a Results,
-    straddles: &'a Straddles,
-}
-
-impl Paths<'_> {
-    #[inline]
-    fn displacement(&self, id: BodyId) -> Displacement {
-        self.results.displacement(&self.world.bodies, id)
-    }
-
-    /// Whether some point of a body ends far from the straight line that its contacts were made for.
-    #[inline]
-    fn has_left_path(&self, id: BodyId) -> bool {
-        let (body, actual) = (&self.world.bodies.records[id], self.displacement(id));
-        let (predicted, turn) = (self.world.bodies.paths[id].next, actual.angular.length());
-        let allowed = SAFE_DEPTH * body.inner_radius;
-        let error = actual.linear.distance(predicted.translation()) + 0.5 * turn * turn * body.swing_radius;
-        // For most bodies even the sum of both rotations is within the limit, which saves loading their velocities.
-        error + turn * body.swing_radius + predicted.arc() > allowed && {
-            let predicted_turn = self.world.bodies.motions[id].velocity.angular * self.world.settings.timestep;
-            error + actual.angular.distance(predicted_turn) * body.swing_radius > allowed
-        }
-    }
-
-    /// Sweeps each of a body's colliders along its path, and records the earliest impact that penetrates too deep.
-    #[inline(never)]
-    fn find_missed_impacts(&self, id: BodyId, missed: &mut Vec<u64>, guarded: &mut Vec<u64>) {
-        let travel = self.results.travel(&self.world.bodies, id);
-        for own in self.world.bodies.colliders.of(id) {
-            let mut first: Option<MissedImpact> = None;
-            // The BVHs visit their leaves in no fixed order, so serial numbers break ties.
-            let rank =
-                |impact: &MissedImpact| (impact.time, impact.colliders.map(|id| self.world.colliders[id].serial));
-            for tree in self.world.broad.trees() {
-                tree.for_each_overlap(self.world.colliders[own].bounds(self.world.pose(id), travel), |other| {
-                    let found = self.missed_impact([own, ColliderId(other)], guarded);
-                    first = found.filter(|found| first.is_none_or(|first| rank(found) < rank(&first))).or(first);
-                });
-            }
-            missed.extend(first.map(|impact| key_of(impact.colliders)));
-        }
-    }
-
-    fn missed_impact(&self, pair: [ColliderId; 2], guarded: &mut Vec<u64>) -> Option<MissedImpact> {
-        if self.straddles.may_be_tangled(self.world, pair)
-            || self.world.pair_filter().relation(pair) != Some(Relation::Solid)
-        {
-            return None;
-        }
-        let colliders = self.world.scene().order(pair);
-        let collider_pair = self.world.scene().collider_pair(colliders, |body| self.displacement(body));
-        let (swept_pair, depth) = (&collider_pair.swept_pair, self.world.allowed_depth(colliders));
-        if swept_pair.motion <= depth {
-            return None;
-        }
-        guarded.extend(swept_pair.is_thin().then(|| key_of(colliders)));
-        let time = swept_pair.first_impact(depth, |normal| collider_pair.blocks(normal))?.time;
-        Some(MissedImpact { time, colliders })
-    }
-}
-
-impl World {
-    /// How much penetration a pair may gain in one step and leave to the next step's contact: half way to the thinner
-    /// shape's middle, for each dynamic body. A pair with high restitution is allowed far less, or it would bounce
-    /// late.
-    fn allowed_depth(&self, pair: [ColliderId; 2]) -> f32 {
-        let [a, b] = pair.map(|id| &self.colliders[id]);
-        let dynamic_count =
-            [a, b].into_iter().filter(|collider| self.bodies.records[collider.body].is_dynamic()).count();
-        let energy_kept = max(a.properties.material.restitution, b.properties.material.restitution).powi(2);
-        dynamic_count as f32
-            * SAFE_DEPTH
-            * max(1.0 - energy_kept * energy_kept, ELASTIC_DEPTH)
-            * min(a.inner_radius, b.inner_radius)
     }
 }
