@@ -41,6 +41,7 @@ const PAST_FAILURES: [family: string, seed: number, trial: number][] = [
   ['hurls', 1049, 60],
   ['hurls', 1050, 64],
   ['hurls', 1051, 61],
+  ['throws', 1301, 48],
 ];
 
 it.each(PAST_FAILURES)('%s keeps the laws on seed %i, trial %i', { timeout: 180_000 }, (name, seed, trial) => {
@@ -52,8 +53,6 @@ it.each(PAST_FAILURES)('%s keeps the laws on seed %i, trial %i', { timeout: 180_
 const KNOWN_FAILURES: [family: string, seed: number, trial: number, solver: string][] = [
   // A light chain that cracks like a whip opens a joint by 2% of a link.
   ['chains', 1119, 34, 'soft-step'],
-  // A thin disc that lands whirling at 600 rad/s gains 2% of its energy in a step.
-  ['throws', 1301, 48, 'soft-step'],
   // A chain that crumples against a thin wall is thrown off with four times its energy.
   ['hurls', 1310, 43, 'soft-step'],
   // A slab that another presses 4 cm into the edge of a step is thrown out.

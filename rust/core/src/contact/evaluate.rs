@@ -67,6 +67,8 @@ pub struct NarrowOutput {
     pub impacts: Vec<(BodyId, f32)>,
     /// The bodies that spin on their tips.
     pub tops: Vec<BodyId>,
+    /// The bodies of those overlaps that are shrinking. They have no speed, but are not at rest.
+    pub emerging: Vec<BodyId>,
     pub(super) workspace: Workspace,
 }
 
@@ -133,6 +135,7 @@ impl Contacts {
         output: &mut NarrowOutput,
     ) {
         let NarrowOutput { workspace, manifolds, .. } = output;
+        self.add_faces_as_occluders(id, depth, scene, workspace);
         pair.swept_pair.find_patches_from(time, workspace);
         let turn = pair.swept_pair.sweep.a.frame_at(time).rotation;
         for timed in &workspace.patches {
@@ -175,11 +178,11 @@ fn renew(contact: &Contact, old: Option<&mut Manifold>, fresh: &mut [Manifold], 
 
 /// The state of a contact's initial overlap, now that it has this `gap`.
 #[inline]
-fn next_overlap(contact: &Contact, last_axis: Axis, gap: f32, tolerance: Tolerance, bodies: &Bodies) -> InitialOverlap {
+fn next_overlap(contact: &Contact, last_axis: Axis, gap: f32, tolerance: Tolerance, scene: Scene) -> InitialOverlap {
     if gap >= -tolerance.flush() {
         return InitialOverlap::NONE;
     }
-    let [a, b] = contact.bodies.map(|body| &bodies.records[body]);
+    let [a, b] = contact.bodies.map(|body| &scene.bodies.records[body]);
     let is_new = contact.is_new || a.is_displaced || b.is_displaced;
     if !(a.is_dynamic() && b.is_dynamic()) {
         // A body that is on its way out of others may be pushed into scenery.
@@ -188,9 +191,10 @@ fn next_overlap(contact: &Contact, last_axis: Axis, gap: f32, tolerance: Toleran
     }
     // Bodies that are on their way out of others may be pushed into each other.
     let spreads = a.overlap_count > 0 && b.overlap_count > 0;
-    let is_inside = contact.overlap.exists() || spreads || is_new && gap < -tolerance.margin;
+    let shallow = scene.shallow_depth(contact.colliders);
+    let is_inside = contact.overlap.exists() || spreads || is_new && gap < -shallow;
     // A shallow overlap always counts as shrinking, because the solver pushes it out only slowly.
-    let has_shrunk = gap > min(last_axis.gap() + LEAST_SHRINKAGE * tolerance.slop(), -tolerance.margin);
+    let has_shrunk = gap > min(last_axis.gap() + LEAST_SHRINKAGE * tolerance.slop(), -shallow);
     if is_inside { contact.overlap.after_step(has_shrunk) } else { InitialOverlap::NONE }
 }
 
@@ -265,10 +269,13 @@ impl NarrowOutput {
         // A patch from several triangles has the gap of the first, which need not be the deepest.
         let points = self.manifolds[first..].iter().filter(|_| swept_pair.a.has_triangles());
         let deepest = points.fold(gap, |least, manifold| min(least, manifold.separations.min_element()));
-        contact.overlap = next_overlap(contact, last_axis, deepest, tolerance, scene.bodies);
+        contact.overlap = next_overlap(contact, last_axis, deepest, tolerance, scene);
         contact.is_new = false;
         if contact.overlap.exists() {
             self.overlaps.push(u64::from(contact.serial) << 32 | u64::from(id.0));
+            if contact.axis.gap() > last_axis.gap() + LEAST_SHRINKAGE * tolerance.slop() {
+                self.emerging.extend(contact.bodies);
+            }
             slack = Slack::STALE;
         } else {
             let depth = -deepest

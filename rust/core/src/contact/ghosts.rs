@@ -4,7 +4,7 @@
 use super::scene::Scene;
 use super::{Contact, Contacts, NarrowOutput};
 use crate::math::{Pose, Vec3A, max};
-use crate::narrow::{Neighbour, OccludingPlane, SKIMMING};
+use crate::narrow::{Neighbour, OccludingPlane, SKIMMING, Workspace};
 use crate::solver::{Constraint, Manifold};
 use crate::storage::{ColliderId, ContactId};
 
@@ -30,6 +30,21 @@ impl Contacts {
         if !(workspace.occluders.is_empty() && workspace.neighbours.is_empty()) {
             let outcome = output.evaluate(id, &mut self.records[id], scene);
             output.outcomes.push(outcome);
+        }
+    }
+
+    /// For a contact with scenery that has missed an impact: adds the faces of scenery that its shape has manifolds on, and may
+    /// have sunk `depth` into by then.
+    pub(super) fn add_faces_as_occluders(&self, id: ContactId, depth: f32, scene: Scene, workspace: &mut Workspace) {
+        let contact = &self.records[id];
+        let view = SceneryView::new(scene, contact);
+        if scene.bodies.records[contact.bodies[0]].is_dynamic() {
+            return;
+        }
+        let all = self.adjacency.around(contact.bodies[1]).map(|(other, _)| &self.records[other]);
+        for other in all.filter(|other| other.colliders[1] == contact.colliders[1]) {
+            let faces = self.manifolds_of(other).filter(|manifold| manifold.on_face && !manifold.is_mutual());
+            workspace.occluders.extend(faces.map(|manifold| OccludingPlane { gap: -depth, ..view.plane(manifold) }));
         }
     }
 }

@@ -191,7 +191,7 @@ impl Contacts {
     }
 
     /// The slots of all of a body's manifolds, if every manifold `qualifies`, and otherwise none.
-    pub fn slots_around(&self, body: BodyId, qualifies: fn(&Manifold) -> bool) -> Vec<ConstraintSlot> {
+    pub fn slots_around(&self, body: BodyId, qualifies: impl Fn(&Manifold) -> bool) -> Vec<ConstraintSlot> {
         let slots = || self.adjacency.around(body).flat_map(|(id, _)| self.slots_of(&self.records[id]));
         let mut found = Vec::new();
         if slots().all(|slot| qualifies(&self.manifolds[slot])) {

@@ -96,6 +96,11 @@ impl<'a> Scene<'a> {
         Tolerance::for_radius(min(self.colliders[a].outer_radius, self.colliders[b].outer_radius))
     }
 
+    /// The depth up to which an overlap is shallow: within the margin, and short of the thinner shape's middle.
+    pub fn shallow_depth(self, pair @ [a, b]: [ColliderId; 2]) -> f32 {
+        min(self.tolerance(pair).margin, min(self.colliders[a].inner_radius, self.colliders[b].inner_radius))
+    }
+
     /// An ordered pair as its velocities will move it.
     #[inline]
     pub fn predict(self, pair: [ColliderId; 2]) -> ColliderPair<'a> {

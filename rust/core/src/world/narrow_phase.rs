@@ -83,6 +83,7 @@ impl NarrowPhase {
             report.guarded.append(&mut output.guarded);
             report.overlaps.append(&mut output.overlaps);
             self.ghost_candidates.append(&mut output.ghost_candidates);
+            output.emerging.drain(..).for_each(|body| world.bodies.records[body].still_time = 0.0);
             output.tops.drain(..).for_each(|body| world.bodies.records[body].is_top = true);
             for (body, closing) in output.impacts.drain(..) {
                 world.bodies.records[body].expect_impact(closing);

@@ -9,7 +9,7 @@
 //! and controller of Hannaford and Ryu, "Time-Domain Passivity Control of Haptic Interfaces", 2002.
 
 use super::{BodyId, Settings, Velocity, World};
-use crate::body::{Body, BodyType, Motion};
+use crate::body::{Bodies, Body, BodyType, Motion};
 use crate::contact::Contact;
 use crate::math::{Quat, Vec3A, clamp, max, min};
 use crate::solver::{Constraint, Manifold};
@@ -94,7 +94,7 @@ impl World {
     #[cold]
     pub(super) fn remove_excess_energy(&mut self, id: BodyId, scale: f32) {
         self.bodies.records[id].energy_drift = 0.0;
-        let slots = self.contacts.slots_around(id, is_passive);
+        let slots = self.contacts.slots_around(id, |manifold| is_passive(manifold, &self.bodies));
         if slots.is_empty() {
             return;
         }
@@ -107,8 +107,9 @@ impl World {
     /// the scenery is being lifted out, and keeps its spin.
     #[cold]
     pub(super) fn remove_drift(&mut self, id: BodyId, excess: f32) {
-        let does_no_work =
-            |contact: &Contact| !contact.overlap.exists() && self.contacts.manifolds_of(contact).all(is_passive);
+        let does_no_work = |contact: &Contact| {
+            !contact.overlap.exists() && self.contacts.manifolds_of(contact).all(|it| is_passive(it, &self.bodies))
+        };
         if !self.contacts.adjacency.around(id).all(|(contact, _)| does_no_work(&self.contacts.records[contact])) {
             self.bodies.records[id].energy_drift = 0.0;
             return;
@@ -121,8 +122,9 @@ impl World {
     }
 }
 
-fn is_passive(manifold: &Manifold) -> bool {
-    manifold.partner == BodyType::Static
+fn is_passive(manifold: &Manifold, bodies: &Bodies) -> bool {
+    manifold.partner != BodyType::Dynamic
+        && bodies.effective_velocity(manifold.bodies[0]) == Velocity::ZERO
         && manifold.surface_velocity == Vec3A::ZERO
         && manifold.coefficients.restitution < 1.0
 }

@@ -98,6 +98,9 @@ impl Paths<'_> {
             return None;
         }
         let colliders = self.world.scene().order(pair);
+        if self.world.started_inside(colliders) {
+            return None;
+        }
         let collider_pair = self.world.scene().collider_pair(colliders, |body| self.displacement(body));
         let (swept_pair, depth) = (&collider_pair.swept_pair, self.world.allowed_depth(colliders));
         if swept_pair.motion <= depth {
@@ -124,6 +127,14 @@ impl Paths<'_> {
 }
 
 impl World {
+    /// Whether two dynamic colliders are still on their way out of each other. That way may lead deeper at first.
+    fn started_inside(&self, colliders: [ColliderId; 2]) -> bool {
+        let bodies = colliders.map(|id| self.collider_body(id));
+        let mut contacts = self.contacts.adjacency.between(bodies).map(|id| &self.contacts.records[id]);
+        bodies.iter().all(|&body| self.bodies.records[body].overlap_count > 0)
+            && contacts.any(|contact| contact.colliders == colliders && contact.overlap.exists())
+    }
+
     /// How much penetration a pair may gain in one step and leave to the next step's contact: half way to the thinner
     /// shape's middle, for each dynamic body. A pair with high restitution is allowed far less, or it would bounce
     /// late.
