@@ -116,6 +116,21 @@ it.each([0.0005, 0.01])('a box that is %d m into two mesh tiles, and is cast dow
   }
 });
 
+it('a wall that stands on a ramp of the same mesh stops a ball at its face', () => {
+  const dice = new Dice(5);
+  for (let trial = 0; trial < 40; trial++) {
+    const [world, slope, radius] = [weightless(), dice.between(0.2, 0.7), dice.scale(0.04, 0.3)];
+    const ramp = cuboid(vec(20, 0.3, 4), false).translate(0, -0.15, 0).rotateZ(slope);
+    const wall = cuboid(vec(0.1, 20, 4), false).translate(0.05, 0, 0);
+    addStatic(world, new MeshCollider({ geometry: mergeGeometries([ramp, wall]), ...SLICK }));
+    const [position, velocity] = [vec(-dice.between(2, 3), radius), vec(dice.between(15, 60))].map((it) =>
+      it.applyQuaternion(about(slope)),
+    );
+    const ball = add(world, [new SphereCollider({ radius, ...SLICK })], { position, velocity });
+    run(world, 15, () => expect(ball.position.x).toBeLessThan(-0.9 * radius));
+  }
+});
+
 it('a convex mesh is still hollow', () => {
   const world = makeWorld();
   KITS['convex meshes'](world, [{ size: vec(4, 4, 4), position: vec() }]);

@@ -7,6 +7,7 @@
 use super::ghost::OccludingPlane;
 use super::mesh::TriangleContact;
 use super::pair::{Piece, Placed, ShapePair};
+use super::patch::PatchPoint;
 use super::slide::SKIMMING;
 use super::swept_pair::SweptPair;
 use super::triangle;
@@ -34,40 +35,47 @@ impl SweptPair<'_> {
         neighbours: &[Neighbour],
         found: &mut Vec<TriangleContact>,
     ) {
-        let (start, center) = (&placed.pair, placed.center_b());
+        let (start, center, depth) = (&placed.pair, placed.center_b(), SAFE_DEPTH * self.b.inner_radius());
         let (radius, least_closing) = (start.tolerance.margin, SKIMMING * motion.linear.length());
-        let depth = SAFE_DEPTH * self.b.inner_radius();
-        for TriangleContact { timed, triangle, origin, .. } in &mut *found {
+        let is_skimmed = |normal: Vec3A| -normal.dot(motion.linear) < least_closing;
+        let own = [(self.a, Isometry::IDENTITY)];
+        let shapes = neighbours.iter().map(|neighbour| (&neighbour.shape, neighbour.frame)).chain(own);
+        let is_covered = |point: Vec3A| {
+            let (direction, distance) = (point - center).normalize_and_length();
+            shapes.clone().any(|(shape, frame)| {
+                let (from, direction) = (frame.inverse_transform_point(center), frame.rotation.conjugate() * direction);
+                shape.cast_ray(from, direction, distance).is_some_and(|hit| is_skimmed(frame.rotation * hit.normal))
+            })
+        };
+        found.retain_mut(|TriangleContact { timed, triangle, origin, .. }| {
             let (patch, normal) = (&timed.patch, timed.patch.normal);
-            let is_ahead = timed.time > 0.0 || patch.gap > start.tolerance.flush();
-            if patch.points.is_empty() || !is_ahead || -normal.dot(motion.linear) < least_closing {
-                continue;
+            if timed.time == 0.0 && patch.gap <= start.tolerance.flush() || is_skimmed(normal) {
+                return true;
             }
             // A wall that rises above the seam is nearest to the shape's centre up there.
             let from = if patch.on_face { center } else { *origin + patch.points[0].position() };
             let outward = triangle::outward(triangle, from, triangle::facing(triangle, from));
-            let nearest = from - outward.normal * outward.distance;
-            let (middle, pair) = (nearest + normal * radius, ShapePair { a: Piece::of(self.a, triangle), ..*start });
-            let (direction, distance) = (middle - center).normalize_and_length();
-            let (own, is_wall) = ((self.a, Isometry::IDENTITY), patch.on_face);
-            for (shape, frame) in neighbours.iter().map(|it| (&it.shape, it.frame)).chain([own]) {
-                let (undo, local) = (frame.rotation.conjugate(), frame.inverse_transform_point(middle));
-                let is_skimmed = |side: Vec3A| -side.dot(motion.linear) < least_closing;
-                let cover = || shape.cast_ray(frame.inverse_transform_point(center), undo * direction, distance);
-                if is_wall && cover().is_some_and(|hit| is_skimmed(frame.rotation * hit.normal)) {
-                    timed.patch.points.clear();
-                }
-                shape.for_each_triangle(Aabb::around(local, Vec3A::splat(radius)), &mut |other| {
-                    let vertices = other.vertices.map(|vertex| frame.transform_point(vertex));
-                    let other = Triangle { vertices, ..*other };
+            let middle = from - outward.normal * outward.distance + normal * radius;
+            let landing = |point: &PatchPoint| {
+                *origin + point.position() + motion.linear * (point.separation() / -normal.dot(motion.linear))
+            };
+            if patch.on_face && is_covered(middle) && patch.points.iter().map(landing).all(is_covered) {
+                return false;
+            }
+            let pair = ShapePair { a: Piece::of(self.a, triangle), ..*start };
+            for (shape, frame) in shapes.clone() {
+                let bounds = Aabb::around(frame.inverse_transform_point(middle), Vec3A::splat(radius));
+                shape.for_each_triangle(bounds, &mut |other| {
+                    let other = Triangle { vertices: other.vertices.map(|it| frame.transform_point(it)), ..*other };
                     let side = triangle::facing(&other, center);
                     let distance = triangle::outward(&other, middle, side).distance.abs();
                     if distance < radius - start.tolerance.flush() && is_skimmed(side) {
-                        OccludingPlane::of_face(side, vertices[0], depth).remove_ghost(timed, *origin, &pair, motion);
+                        let plane = OccludingPlane::of_face(side, other.vertices[0], depth);
+                        plane.remove_ghost(timed, *origin, &pair, motion);
                     }
                 });
             }
-        }
-        found.retain(|contact| !contact.timed.patch.points.is_empty());
+            !timed.patch.points.is_empty()
+        });
     }
 }
