@@ -19,7 +19,7 @@ import { times } from '../../bench/scenes/math.js';
 import { Dice } from '../../bench/scenes/random/dice.js';
 import { trace, X, Y, Z } from './joint-support.js';
 import { add, anyTurn, box } from './props.js';
-import { addFloor, addStatic, ball, bySolver, expectAll, makeWorld, run, vec, weightless } from './support.js';
+import { addFloor, addStatic, ball, expectAll, makeWorld, run, vec, weightless } from './support.js';
 import { ELASTIC, TOLERANCE, seeds, anyVector, striker } from './bounce-support.js';
 
 /** Colliders that fit in a ball of radius 0.35. */
@@ -132,8 +132,7 @@ describe.each([0, 0.6])('at a friction of %d, no bounce gains energy:', (frictio
       expectNoGain(12, (world, dice) => [addProp(world, dice, shape, vec(0, 1.2))]);
     });
 
-    // Under XPBD, one room of whirling hulls gains 1.2% in the end.
-    (friction === 0 && shape === 'hulls' ? bySolver(test, test.fails) : test)(`27 ${shape} in a room`, () => {
+    test(`27 ${shape} in a room`, () => {
       const place = (n: number) => vec((n % 3) - 1, (Math.floor(n / 3) % 3) + 0.6, Math.floor(n / 9) - 1);
       expectNoGain(2, (world, dice) => times(27, (n) => addProp(world, dice, shape, place(n).multiplyScalar(0.75))));
     });

@@ -120,7 +120,9 @@ it('a wall that stands on a ramp of the same mesh stops a ball at its face', () 
   const dice = new Dice(5);
   for (let trial = 0; trial < 40; trial++) {
     const [world, slope, radius] = [weightless(), dice.between(0.2, 0.7), dice.scale(0.04, 0.3)];
-    const ramp = cuboid(vec(20, 0.3, 4), false).translate(0, -0.15, 0).rotateZ(slope);
+    const ramp = cuboid(vec(20, 0.3, 4), false)
+      .translate(0, -0.15, 0)
+      .rotateZ(slope);
     const wall = cuboid(vec(0.1, 20, 4), false).translate(0.05, 0, 0);
     addStatic(world, new MeshCollider({ geometry: mergeGeometries([ramp, wall]), ...SLICK }));
     const [position, velocity] = [vec(-dice.between(2, 3), radius), vec(dice.between(15, 60))].map((it) =>

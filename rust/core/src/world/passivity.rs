@@ -126,5 +126,5 @@ fn is_passive(manifold: &Manifold, bodies: &Bodies) -> bool {
     manifold.partner != BodyType::Dynamic
         && bodies.effective_velocity(manifold.bodies[0]) == Velocity::ZERO
         && manifold.surface_velocity == Vec3A::ZERO
-        && manifold.coefficients.restitution < 1.0
+        && manifold.coefficients.restitution <= 1.0
 }
