@@ -4,9 +4,9 @@ import { describe, expect, it } from 'vitest';
 import { energyMeter } from '../../bench/laws/energy.js';
 import { times } from '../../bench/scenes/math.js';
 import { Dice } from '../../bench/scenes/random/dice.js';
-import { Z } from './joint-support.js';
+import { trace, Z } from './joint-support.js';
 import { add, box } from './props.js';
-import { bySolver, expectNear, makeWorld, run, turn, vec } from './support.js';
+import { ball, bySolver, expectNear, makeWorld, run, turn, vec } from './support.js';
 
 const SIDES = [-0.9, 0.9];
 const localTo = (body, point) => body?.worldToLocal(point.clone()) ?? point.clone();
@@ -77,6 +77,29 @@ describe.each(Object.entries(KINDS))('a bridge with %s between its planks', (_, 
       expect(gap).toBeLessThan(bySolver(0.03, 0.06));
     }
   });
+});
+
+it.each([0.3, 0.8])('a heavy ball with a restitution of %d gains no energy on a bridge', (restitution) => {
+  for (let seed = 1; seed <= 40; seed++) {
+    const [world, dice] = [makeWorld(), new Dice(seed)];
+    const { points } = addBridge(world, dice, KINDS['one hinge'], 15);
+    const position = points[dice.pick([1, 2, 4, 7])].clone().add(vec(dice.between(0, 0.5), 1.5));
+    world.addBody(ball(0.5, { mass: 1000, position }, { restitution }));
+    const energy = energyMeter([...world.bodies]);
+    const first = energy();
+    run(world, 70, () => expect((energy() - first) / 1000).toBeLessThan(1));
+  }
+});
+
+it('a platform on four ropes keeps swinging with a heavy crate on it', () => {
+  const [world, position] = [makeWorld(), vec(3 * Math.sin(0.45), -3 * Math.cos(0.45))];
+  const bodyA = add(world, [box(2, 0.1, 2)], { position, mass: 6 });
+  add(world, [box(0.8, 0.4, 0.8)], { position: position.clone().add(vec(0, 0.25)), mass: 500 });
+  for (const corner of SIDES.flatMap((x) => SIDES.map((z) => vec(x, 0, z)))) {
+    world.addJoint(new DistanceJoint({ bodyA, anchorA: corner, anchorB: corner, slack: true }));
+  }
+  run(world, 1200);
+  expectNear(Math.max(...trace(world, 240, () => bodyA.position.x)), position.x, 0.02);
 });
 
 it('a bridge of 150 planks holds as well as a short one', () => {

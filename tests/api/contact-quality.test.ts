@@ -91,4 +91,14 @@ describe('round and sharp shapes', () => {
     expectNear(roller.position.x, 5.7, 0.57);
     expect(roller.isSleeping).toBe(true);
   });
+
+  it('stops it there on a thin, loose board too', () => {
+    const world = makeWorld();
+    addFloor(world);
+    world.addBody(new Body({ colliders: [new BoxCollider({ size: vec(20, 0.02, 2) })], position: vec(0, 0.01) }));
+    const motion = { position: vec(0, 0.13, 0), velocity: vec(2), angularVelocity: vec(0, 0, -2 / 0.11) };
+    const roller = world.addBody(ball(0.11, motion, { rollingResistance: 0.05 }));
+    run(world, 600);
+    expectNear(roller.position.x, 5.7, 0.57);
+  });
 });

@@ -133,6 +133,22 @@ it('a wall that stands on a ramp of the same mesh stops a ball at its face', () 
   }
 });
 
+it('a plank that spins flat over a buried hull is not kicked by its side', () => {
+  const dice = new Dice(3);
+  const geometry = new PlaneGeometry(40, 20).rotateX(-Math.PI / 2);
+  for (let trial = 0; trial < 40; trial++) {
+    const [world, size] = [makeWorld(), dice.scale(0.05, 0.3)];
+    addStatic(world, new MeshCollider({ geometry, ...SLICK }));
+    const wall = cuboid(vec(0.2, 1, 12), false).translate(1.5, -0.5, 0);
+    addStatic(world, new MeshCollider({ geometry: wall, ...SLICK }));
+    const motion = { velocity: vec(1.5), angularVelocity: vec(0, dice.scale(4, 25)) };
+    const position = vec(dice.next(), size / 6);
+    const plank = add(world, [box(8 * size, size / 3, size, SLICK)], { position, ...motion });
+    run(world, 90);
+    expectVector(plank.velocity, vec(1.5), 0.01);
+  }
+});
+
 it('a convex mesh is still hollow', () => {
   const world = makeWorld();
   KITS['convex meshes'](world, [{ size: vec(4, 4, 4), position: vec() }]);

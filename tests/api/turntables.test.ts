@@ -35,6 +35,19 @@ it.each(['kinematic', 'motorised', 'coasting'])('a crate keeps its place on a %s
   }
 });
 
+it('a heavy crate neither creeps on a light turntable that coasts, nor brakes it', () => {
+  const [world, spin] = [makeWorld(), 1.2];
+  const angularVelocity = vec(0, spin);
+  const colliders = [new BoxCollider({ size: vec(5, 0.1, 5) })];
+  const bodyA = world.addBody(new Body({ colliders, mass: 15, position: vec(0, -0.05), angularVelocity }));
+  world.addJoint(new HingeJoint({ bodyA, axis: Y }));
+  const motion = { position: vec(1.5, 0.2), velocity: vec(0, 0, -1.5 * spin), angularVelocity };
+  const crate = world.addBody(cube(0.4, { mass: 500, ...motion }));
+  run(world, 1800);
+  expect(bodyA.worldToLocal(crate.position.clone()).distanceTo(vec(1.5, 0.25))).toBeLessThan(0.002);
+  expectNear(bodyA.angularVelocity.y / spin, 1, 0.02);
+});
+
 it('it is thrown off only when it needs more grip than it has', () => {
   expect(ride('kinematic', 2, 0.95).drift).toBeLessThan(0.01);
   expect(ride('kinematic', 2, 1.05).drift).toBeGreaterThan(2);

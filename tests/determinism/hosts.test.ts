@@ -68,7 +68,7 @@ afterAll(stopThreads);
 
 // A move or a rename must keep these. A change to the physics replaces them, in the same commit.
 it('the hashes are the pinned ones', () => {
-  expect([expected.hash, expectedOfXpbd.hash]).toEqual(['d1113dca210c41a8', '85bf6b668ec70d71']);
+  expect([expected.hash, expectedOfXpbd.hash]).toEqual(['d9ba9db54e29eacf', '48cbc527a180455f']);
 });
 
 it.each([2, 3, 8])('Node gives the same bits on %i threads as on the plain module', async (count) => {

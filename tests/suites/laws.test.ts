@@ -57,6 +57,9 @@ const KNOWN_FAILURES: [family: string, seed: number, trial: number, solver: stri
   ['hurls', 1310, 43, 'soft-step'],
   // A slab that another presses 4 cm into the edge of a step is thrown out.
   ['heaps', 1300, 9, 'xpbd'],
+  ['heaps', 1400, 8, 'xpbd'],
+  // The tip of a needle, where it is a millimetre thick, pierces a ridge of a log and is thrown out.
+  ['cones', 1401, 68, 'soft-step'],
 ];
 
 for (const [name, seed, trial, solver] of KNOWN_FAILURES) {

@@ -231,7 +231,7 @@ impl Mechanisms {
         self.totals.get(self.places[slot as usize] as usize)
     }
 
-    /// If a manifold is between a body of a tied mechanism and a heavier load from outside it: that body's solver slot,
+    /// If a manifold is between a body of a tied mechanism of several joints and a heavier load from outside it: that body's solver slot,
     /// and the load's mass.
     pub fn find_load(&self, edge: &Edge, bodies: &Bodies) -> Option<(u32, f32)> {
         let [a, b] = edge.ends;
@@ -240,7 +240,7 @@ impl Mechanisms {
         }
         let mass = |slot: u32| bodies.records[bodies.awake()[slot as usize - 1]].inertia.inverse_mass.recip();
         [[a, b], [b, a]].into_iter().find_map(|[link, load]| {
-            self.find_for(link).filter(|mechanism| mechanism.is_tied())?;
+            self.find_for(link).filter(|mechanism| mechanism.is_tied() && !mechanism.is_lone())?;
             let load = self.find_for(load).map_or(mass(load), |mechanism| mechanism.mass as f32);
             (load > MASS_RATIO * mass(link)).then_some((link, load))
         })

@@ -241,11 +241,15 @@ impl ColliderPair<'_> {
         let [a, b] = [&self.colliders[0].properties.material, &self.colliders[1].properties.material];
         let mut rolling_arm = max(a.rolling_resistance, b.rolling_resistance);
         if rolling_arm > 0.0 {
-            let radius = |side: usize| {
+            // What rolls is the smaller dynamic shape, of those that are round if any is.
+            let rank = |side: usize| {
                 let collider = self.colliders[side];
-                if is_dynamic[side] && collider.shape.is_convex() { collider.rolling_radius() } else { f32::INFINITY }
+                let rolls = is_dynamic[side] && collider.shape.is_convex();
+                let is_flat = matches!(collider.shape, Shape::Box { .. } | Shape::Hull(_));
+                (!rolls, is_flat, if rolls { collider.rolling_radius() } else { f32::INFINITY })
             };
-            rolling_arm *= min(min(radius(0), radius(1)), self.swept_pair.size);
+            let (.., radius) = if rank(0) < rank(1) { rank(0) } else { rank(1) };
+            rolling_arm *= min(radius, self.swept_pair.size);
         }
         Coefficients {
             friction: (a.friction * b.friction).sqrt(),

@@ -60,10 +60,12 @@ impl Placed<'_> {
         let start = if hint.normal() == Vec3A::ZERO { self.between_centers() } else { hint.normal() };
         let found = self.climb(start, roughness);
         // The climb can end at a local optimum. An overlap is searched in full unless it is slight, or is
-        // shallow and continues a contact that the solver has kept from deepening.
+        // shallow and continues a contact that the solver has been holding. Each face of a hull is such an optimum, so
+        // there a contact that has deepened was not held.
         let tolerance = self.pair.tolerance;
-        let is_continued =
-            hint.normal() != Vec3A::ZERO && hint.gap() <= min(tolerance.margin, found.gap + tolerance.flush());
+        let has_deepened =
+            matches!(self.pair.a, Piece::Solid(Shape::Hull(_))) && hint.gap() > found.gap + tolerance.flush();
+        let is_continued = hint.normal() != Vec3A::ZERO && hint.gap() <= tolerance.margin && !has_deepened;
         if -found.gap - self.rounding < if is_continued { tolerance.margin } else { tolerance.slop() } {
             return found;
         }

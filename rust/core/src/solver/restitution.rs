@@ -86,6 +86,11 @@ impl Restitution {
         self.impacts.is_empty()
     }
 
+    /// The slots of the bodies that its impacts are between.
+    pub fn struck_slots(&self) -> impl Iterator<Item = u32> {
+        self.impacts.iter().flat_map(Impact::struck_slots)
+    }
+
     /// Records what the impact impulses did to free bodies.
     fn measure_free_gain(&mut self, bodies: &SolverBodies, islands: &[u32]) {
         self.island_totals.clear();

@@ -52,7 +52,7 @@ impl Stepper<'_> {
         joints.iterate(pass, bodies, substep, self.tasks);
         self.islands.inspect(|_| restitution.swap_pre_impact_velocities(bodies));
         if substep.is_direct {
-            direct.start(pass);
+            direct.start(pass, restitution.struck_slots());
         }
     }
 

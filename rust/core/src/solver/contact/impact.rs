@@ -12,7 +12,7 @@ use super::bundle::Bundle;
 use super::manifold::{MAX_POINTS, Manifold};
 use super::normal::{NormalSolve, NormalTarget, Point};
 use crate::body::Velocity;
-use crate::math::{Lanes, Quat, QuatLanes, Vec3Lanes};
+use crate::math::{LANES, Lanes, Quat, QuatLanes, Vec3Lanes};
 use crate::solver::lanes::{BodySlots, Side, Spatial, each_lane};
 use crate::solver::{SolverBodies, Substep};
 use crate::tolerance::{LEAST_BOUNCE, SETTLING_TIME};
@@ -205,6 +205,13 @@ impl Impact {
     /// The dynamic body of each lane.
     pub fn owners(&self) -> BodySlots {
         self.bundle.pair.b.slots
+    }
+
+    /// Both bodies of each lane that has an impulse.
+    pub fn struck_slots(&self) -> impl Iterator<Item = u32> {
+        let (pair, impulses) = (&self.bundle.pair, self.normal_impulse.x.to_array());
+        let lanes = (0..LANES).filter(move |&lane| impulses[lane] > 0.0);
+        lanes.flat_map(|lane| [pair.a[0].slots.0[lane], pair.b.slots.0[lane]])
     }
 
     /// The impact impulse on each point.

@@ -1,8 +1,8 @@
 //! Geometric stiffness: how a load holds the links of a chain in line.
 //!
 //! A light link in a taut chain would shake faster than the substeps can follow. So each joint adds just the inertia
-//! that slows its bodies to their pace (Andrews, Teichmann and Kry, 2017). It also damps its own bending, by an amount
-//! that vanishes with the substep. Otherwise every vibration would last for ever. A rod or a rope counts as a link
+//! that slows its bodies to their pace (Andrews, Teichmann and Kry, 2017). Between two bodies that move, it also damps its own
+//! bending, by an amount that vanishes with the substep. Otherwise every vibration would last for ever. A rod or a rope counts as a link
 //! without mass, with a ball joint at each end.
 
 use super::block::{IDENTITY, Vector};
@@ -109,16 +109,17 @@ impl GeometricStiffness {
 
     /// Works out the inertia and the damping for the assumed loads.
     #[inline(never)]
-    pub fn update(&mut self, node_count: usize, h: f32) {
+    pub fn update(&mut self, nodes: &[BodyNode], h: f32) {
+        let is_struck = |node: usize| nodes.get(node).is_some_and(|node| node.is_struck);
         self.inertias.clear();
-        self.inertias.resize(node_count, 0.0);
+        self.inertias.resize(nodes.len(), 0.0);
         self.rod_rows.clear();
         for joint in &mut self.joints {
             let (LoadedJoint { edge, loading: Loading { arms, torque, curvature, .. }, .. }, force) =
                 (*joint, joint.assumed * h);
             let turning = arms.map(|arm| force * arm.length() + torque * h);
             for (node, turning) in edge.nodes.into_iter().zip(turning) {
-                if let Some(inertia) = self.inertias.get_mut(node) {
+                if let Some(inertia) = self.inertias.get_mut(node).filter(|_| !is_struck(node)) {
                     *inertia += INERTIA_SHARE * turning;
                 }
             }
@@ -136,8 +137,10 @@ impl GeometricStiffness {
                         self.rod_rows.push(RodRow { edge, jacobians, weight: weight.into(), is_inertia });
                     }
                 };
-                add(swing, 2.0 * INERTIA_SHARE * own_turning, true);
-                for side in (0..2).filter(|&side| edge.nodes[side] < node_count) {
+                if !edge.nodes.into_iter().any(is_struck) {
+                    add(swing, 2.0 * INERTIA_SHARE * own_turning, true);
+                }
+                for side in (0..2).filter(|_| edge.block.is_some()) {
                     let mut bending = swing;
                     bending[side] = bending[side] + Vector::new(Vec3A::ZERO, -axis);
                     add(bending, BENDING_DAMPING * min(own_turning, turning[side]), false);

@@ -36,6 +36,8 @@ pub struct BodyNode {
     pub taken: Velocity,
     /// The impulse that it should have taken by now.
     pub due: Velocity,
+    /// Whether an elastic impact has just changed its velocity. Inertia that was added now would add energy with it.
+    pub is_struck: bool,
     /// If contacts see its spin in a frame of their own, the matrix that takes their moments to the world's.
     pub contact_frame: Option<Mat3A>,
 }

@@ -59,12 +59,18 @@ impl DirectSolver {
         self.graph.build(constraints, rank, bodies, &mut self.matrix);
     }
 
-    /// Forgets the last substep's rows.
-    pub fn start(&mut self, pass: Pass) {
+    /// Forgets the last substep's rows. Elastic impacts have just `struck` the bodies in some solver slots.
+    pub fn start(&mut self, pass: Pass, struck: impl Iterator<Item = u32>) {
         self.geometric.clear();
         self.is_new = true;
         for node in &mut self.graph.nodes {
             node.taken = if pass == Pass::WarmStart { node.taken } else { Velocity::ZERO };
+            node.is_struck = false;
+        }
+        for slot in struck {
+            if let Some(node) = self.graph.node(slot as usize) {
+                node.is_struck = true;
+            }
         }
     }
 
@@ -136,7 +142,7 @@ impl DirectSolver {
     /// that is too great for the geometric stiffness, as when a chain is jerked taut.
     pub fn solve(&mut self, bodies: &mut SolverBodies, h: f32) -> Iter<'_, Lanes> {
         if std::mem::take(&mut self.is_new) {
-            self.geometric.update(self.graph.nodes.len(), h);
+            self.geometric.update(&self.graph.nodes, h);
         }
         self.geometric.find_due(&mut self.graph.nodes, bodies);
         let mut is_stale = self.rows.is_stale();
@@ -147,7 +153,7 @@ impl DirectSolver {
             self.find_velocities();
             is_stale = self.rows.find_impulses(&self.solution, may_free);
             if may_free && self.geometric.assume_loads(&self.rows, &self.graph.nodes, h) {
-                self.geometric.update(self.graph.nodes.len(), h);
+                self.geometric.update(&self.graph.nodes, h);
                 self.geometric.find_due(&mut self.graph.nodes, bodies);
             } else if !is_stale {
                 break;
