@@ -93,7 +93,7 @@ it.each([0.3, 0.8])('a heavy ball with a restitution of %d gains no energy on a 
 
 it('a platform on four ropes keeps swinging with a heavy crate on it', () => {
   const [world, position] = [makeWorld(), vec(3 * Math.sin(0.45), -3 * Math.cos(0.45))];
-  const bodyA = add(world, [box(2, 0.1, 2)], { position, mass: 6 });
+  const bodyA = add(world, [box(2, 0.1, 2, { friction: 2 })], { position, mass: 6 });
   add(world, [box(0.8, 0.4, 0.8)], { position: position.clone().add(vec(0, 0.25)), mass: 500 });
   for (const corner of SIDES.flatMap((x) => SIDES.map((z) => vec(x, 0, z)))) {
     world.addJoint(new DistanceJoint({ bodyA, anchorA: corner, anchorB: corner, slack: true }));

@@ -1,8 +1,8 @@
 //! Geometric stiffness: how a load holds the links of a chain in line.
 //!
 //! A light link in a taut chain would shake faster than the substeps can follow. So each joint adds just the inertia
-//! that slows its bodies to their pace (Andrews, Teichmann and Kry, 2017). Between two bodies that move, it also damps its own
-//! bending, by an amount that vanishes with the substep. Otherwise every vibration would last for ever. A rod or a rope counts as a link
+//! that slows its bodies to their pace (Andrews, Teichmann and Kry, 2017). It also damps its own bending, by an amount
+//! that vanishes with the substep. Otherwise every vibration would last for ever. A rod or a rope counts as a link
 //! without mass, with a ball joint at each end.
 
 use super::block::{IDENTITY, Vector};
@@ -140,10 +140,12 @@ impl GeometricStiffness {
                 if !edge.nodes.into_iter().any(is_struck) {
                     add(swing, 2.0 * INERTIA_SHARE * own_turning, true);
                 }
-                for side in (0..2).filter(|_| edge.block.is_some()) {
+                for side in (0..2).filter(|&side| edge.nodes[side] < nodes.len()) {
                     let mut bending = swing;
                     bending[side] = bending[side] + Vector::new(Vec3A::ZERO, -axis);
-                    add(bending, BENDING_DAMPING * min(own_turning, turning[side]), false);
+                    // Only a rod that is short beside its lever arm makes its body shake. A long one swings slowly.
+                    let shortness = (turning[side] / (turning[side] + 2.0 * own_turning)).powi(4);
+                    add(bending, BENDING_DAMPING * shortness * min(own_turning, turning[side]), false);
                 }
             }
         }
