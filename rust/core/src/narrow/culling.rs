@@ -90,8 +90,7 @@ impl SweptPair<'_> {
         }
         let point = origin + patch.middle().position();
         let eye = point + (placed.center_b() - point).clamp_length_max(2.0 * radius);
-        let outward = triangle::outward(triangle, point + offset, triangle::facing(triangle, point + offset));
-        let nearest = point + offset - outward.normal * outward.distance;
+        let nearest = triangle::nearest(triangle, point + offset);
         // The crest of a hump is in view though the face beyond it is not, so a face is looked at away from its edges.
         let inward = (triangle.centroid() - nearest).clamp_length_max(radius);
         let (direction, distance) =

@@ -207,10 +207,7 @@ fn foot_of(point: &PatchPoint, patch: &Patch, origin: Vec3A, pair: &ShapePair) -
     let foot = origin + point.position() - patch.normal * point.separation();
     match pair.a {
         // A face that lies ahead is taken as a plane, so a point's foot on that plane may be off the triangle.
-        Piece::Triangle { triangle, .. } if patch.on_face => {
-            let outward = triangle::outward(triangle, foot, patch.normal);
-            foot - outward.normal * outward.distance
-        }
+        Piece::Triangle { triangle, .. } if patch.on_face => triangle::nearest(triangle, foot),
         _ => foot,
     }
 }

@@ -54,8 +54,7 @@ impl SweptPair<'_> {
             }
             // A wall that rises above the seam is nearest to the shape's centre up there.
             let from = if patch.on_face { center } else { *origin + patch.points[0].position() };
-            let outward = triangle::outward(triangle, from, triangle::facing(triangle, from));
-            let middle = from - outward.normal * outward.distance + normal * radius;
+            let middle = triangle::nearest(triangle, from) + normal * radius;
             let landing = |point: &PatchPoint| {
                 *origin + point.position() + motion.linear * (point.separation() / -normal.dot(motion.linear))
             };
@@ -68,7 +67,7 @@ impl SweptPair<'_> {
                 shape.for_each_triangle(bounds, &mut |other| {
                     let other = Triangle { vertices: other.vertices.map(|it| frame.transform_point(it)), ..*other };
                     let side = triangle::facing(&other, center);
-                    let distance = triangle::outward(&other, middle, side).distance.abs();
+                    let distance = triangle::nearest(&other, middle).distance(middle);
                     if distance < radius - start.tolerance.flush() && is_skimmed(side) {
                         let plane = OccludingPlane::of_face(side, other.vertices[0], depth);
                         plane.remove_ghost(timed, *origin, &pair, motion);

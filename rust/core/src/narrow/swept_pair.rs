@@ -198,7 +198,8 @@ impl<'a> SweptPair<'a> {
     }
 
     /// The first certain impact that goes `depth` deep and whose normal passes `accepts`.
-    pub fn first_impact(&self, depth: f32, accepts: impl Fn(Vec3A) -> bool) -> Option<TimeOfImpact> {
+    #[inline(never)]
+    pub fn first_impact(&self, depth: f32, accepts: &dyn Fn(Vec3A) -> bool) -> Option<TimeOfImpact> {
         let start = self.pair(0.0, 0.0);
         let mut first: Option<TimeOfImpact> = None;
         let mut visit = |piece: Piece| {

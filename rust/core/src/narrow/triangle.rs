@@ -78,6 +78,13 @@ pub fn outward(triangle: &Triangle, point: Vec3A, normal: Vec3A) -> Outward {
     Outward::along(nearer(nearer(offset(0), offset(1)), offset(2)), normal)
 }
 
+/// The triangle's nearest point to `point`.
+#[inline(never)]
+pub fn nearest(triangle: &Triangle, point: Vec3A) -> Vec3A {
+    let Outward { normal, distance, .. } = outward(triangle, point, front(triangle));
+    point - normal * distance
+}
+
 impl Placed<'_> {
     /// Of the triangle's two normals, the one that better separates the second shape from its plane. The witness is
     /// that shape's lowest point.

@@ -20,7 +20,7 @@ impl Shape {
     ///
     /// A ray that starts inside a solid hits it at distance 0, with the normal opposite the ray. A mesh is hit from
     /// both sides, and a heightfield from above only.
-    #[inline]
+    #[inline(never)]
     pub fn cast_ray(&self, origin: Vec3A, unit_direction: Vec3A, max_distance: f32) -> Option<ShapeHit> {
         let direction = unit_direction;
         let span = match *self {

@@ -49,7 +49,7 @@ impl World {
         let has_crossed = gap > 0.0
             && contact.reported().is_none()
             && swept_pair.is_fast()
-            && swept_pair.first_impact(swept_pair.tolerance().slop(), |_| true).is_some();
+            && swept_pair.first_impact(swept_pair.tolerance().slop(), &|_| true).is_some();
         let slack = if has_crossed { Slack::STALE } else { swept_pair.slack_about(gap) };
         if gap <= 0.0 || has_crossed {
             self.announce_entry(id);

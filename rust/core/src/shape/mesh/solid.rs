@@ -15,6 +15,7 @@ const MOST_VERTICES: usize = 64;
 
 impl TriangleMesh {
     /// The solid, if the mesh is closed, and convex to within `tolerance`.
+    #[inline(never)]
     pub(super) fn find_solid(&self, tolerance: f32) -> Option<Shape> {
         let is_supporting = |index: u32| {
             let triangle = self.triangle(index);

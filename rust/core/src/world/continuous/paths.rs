@@ -118,7 +118,7 @@ impl Paths<'_> {
         (0..count).find_map(|index| {
             let times @ [start, end] = [index, index + 1].map(|index| index as f32 / count as f32);
             let chord = swept_pair.along(swept_pair.sweep.part(times, [offset(start), offset(end)]));
-            let share = chord.first_impact(depth, |normal| collider_pair.blocks(normal))?.time;
+            let share = chord.first_impact(depth, &|normal| collider_pair.blocks(normal))?.time;
             let time = start + (end - start) * share;
             let bend = offset(start).lerp(offset(end), share) / max(time, f32::EPSILON);
             Some(MissedImpact { time, colliders, bend: if swept_pair.is_scenery { bend } else { -bend } })
