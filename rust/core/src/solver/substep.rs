@@ -36,7 +36,7 @@ pub struct Substep {
     pub has_direct_contacts: bool,
     /// Whether joints are solved exactly: directly, or because each is alone in its island.
     pub is_exact: bool,
-    /// Whether a heavy load may be striking a light body, whose contacts then leave errors in its joints.
+    /// Whether a heavy load may be striking a light body, and so leave errors in its joints.
     pub is_pinched: bool,
     /// Whether the current iteration repeats a pass.
     pub is_repeat: bool,

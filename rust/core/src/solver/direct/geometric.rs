@@ -110,43 +110,22 @@ impl GeometricStiffness {
     /// Works out the inertia and the damping for the assumed loads.
     #[inline(never)]
     pub fn update(&mut self, nodes: &[BodyNode], h: f32) {
-        let is_struck = |node: usize| nodes.get(node).is_some_and(|node| node.is_struck);
-        self.inertias.clear();
-        self.inertias.resize(nodes.len(), 0.0);
-        self.rod_rows.clear();
-        for joint in &mut self.joints {
-            let (LoadedJoint { edge, loading: Loading { arms, torque, curvature, .. }, .. }, force) =
-                (*joint, joint.assumed * h);
-            let turning = arms.map(|arm| force * arm.length() + torque * h);
-            for (node, turning) in edge.nodes.into_iter().zip(turning) {
-                if let Some(inertia) = self.inertias.get_mut(node).filter(|_| !is_struck(node)) {
-                    *inertia += INERTIA_SHARE * turning;
+        let Self { joints, rod_rows, inertias } = self;
+        inertias.clear();
+        inertias.resize(nodes.len(), 0.0);
+        rod_rows.clear();
+        for joint in joints {
+            let Loading { arms, torque, curvature, .. } = joint.loading;
+            let turning = arms.map(|arm| joint.assumed * h * arm.length() + torque * h);
+            for (node, turning) in joint.edge.nodes.into_iter().zip(turning) {
+                if nodes.get(node).is_some_and(|node| !node.is_struck) {
+                    inertias[node] += INERTIA_SHARE * turning;
                 }
             }
-            let (direction, inverse_length) = curvature.normalize_and_length();
-            if inverse_length == 0.0 {
-                joint.damping = if edge.block.is_some() { BENDING_DAMPING * min(turning[0], turning[1]) } else { 0.0 };
-                continue;
-            }
-            let (own_turning, (first, second)) = (0.5 * force / inverse_length, direction.any_orthonormal_pair());
-            for across in [first, second] {
-                let (shift, axis) = (across * inverse_length, direction.cross(across));
-                let swing = [Vector::new(-shift, shift.cross(arms[0])), Vector::new(shift, arms[1].cross(shift))];
-                let mut add = |jacobians: [Vector; 2], weight: f32, is_inertia: bool| {
-                    if weight > 0.0 {
-                        self.rod_rows.push(RodRow { edge, jacobians, weight: weight.into(), is_inertia });
-                    }
-                };
-                if !edge.nodes.into_iter().any(is_struck) {
-                    add(swing, 2.0 * INERTIA_SHARE * own_turning, true);
-                }
-                for side in (0..2).filter(|&side| edge.nodes[side] < nodes.len()) {
-                    let mut bending = swing;
-                    bending[side] = bending[side] + Vector::new(Vec3A::ZERO, -axis);
-                    // Only a rod that is short beside its lever arm makes its body shake. A long one swings slowly.
-                    let shortness = (turning[side] / (turning[side] + 2.0 * own_turning)).powi(4);
-                    add(bending, BENDING_DAMPING * shortness * min(own_turning, turning[side]), false);
-                }
+            if curvature != Vec3A::ZERO {
+                joint.add_rod_rows(turning, nodes, h, rod_rows);
+            } else if joint.edge.block.is_some() {
+                joint.damping = BENDING_DAMPING * min(turning[0], turning[1]);
             }
         }
     }
@@ -200,6 +179,34 @@ impl GeometricStiffness {
 }
 
 impl LoadedJoint {
+    /// Adds the rows of a rod or a rope. Its load resists the `turning` of each side with these stiffnesses, times `h²`.
+    fn add_rod_rows(&self, turning: [f32; 2], nodes: &[BodyNode], h: f32, rows: &mut Vec<RodRow>) {
+        let (edge, arms) = (self.edge, self.loading.arms);
+        let (direction, inverse_length) = self.loading.curvature.normalize_and_length();
+        let (own_turning, (first, second)) =
+            (0.5 * (self.assumed * h) / inverse_length, direction.any_orthonormal_pair());
+        let is_struck = edge.nodes.into_iter().any(|node| nodes.get(node).is_some_and(|node| node.is_struck));
+        let mut add = |jacobians: [Vector; 2], weight: f32, is_inertia: bool| {
+            if weight > 0.0 {
+                rows.push(RodRow { edge, jacobians, weight: weight.into(), is_inertia });
+            }
+        };
+        for across in [first, second] {
+            let (shift, axis) = (across * inverse_length, direction.cross(across));
+            let swing = [Vector::new(-shift, shift.cross(arms[0])), Vector::new(shift, arms[1].cross(shift))];
+            if !is_struck {
+                add(swing, 2.0 * INERTIA_SHARE * own_turning, true);
+            }
+            for side in (0..2).filter(|&side| edge.nodes[side] < nodes.len()) {
+                let mut bending = swing;
+                bending[side] = bending[side] + Vector::new(Vec3A::ZERO, -axis);
+                // Only a rod that is short beside its lever arm makes its body shake. A long one swings slowly.
+                let shortness = (turning[side] / (turning[side] + 2.0 * own_turning)).powi(4);
+                add(bending, BENDING_DAMPING * shortness * min(own_turning, turning[side]), false);
+            }
+        }
+    }
+
     /// A bound on the square of the frequency at which a unit force would have its bodies shake.
     fn mobility(&self, nodes: &[BodyNode]) -> f32 {
         let curvature = self.loading.curvature.length();

@@ -119,7 +119,7 @@ impl ErrorHistory {
         self.inherited = [min(errors[0], most[0]), min(errors[1], most[1])];
         let falls_short =
             max((errors[0] - most[0]) / allowed_errors[0], (errors[1] - most[1]) / allowed_errors[1]) > SHORTFALL;
-        // An impact's contacts are solved after the joints, so the errors that they leave tell of no contradiction.
+        // The errors that a heavy load's impact leaves tell of no contradiction.
         self.contradiction_timer = if falls_short && self.fell_short && !substep.is_pinched {
             CONTRADICTION_TIME
         } else {
