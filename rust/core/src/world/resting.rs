@@ -42,14 +42,17 @@ impl World {
             manifolds()
                 .any(|other| other.normal.dot(deep.normal) < 0.0 && other.separations.min_element() < least_depth)
         };
-        let is_wedged = manifolds().any(|own| own.separations.min_element() < -least_depth && opposes(own));
+        let depth = |manifold: &Manifold| -manifold.separations.min_element();
+        // A body that is in past its middle must have its centre guarded, which it is not while its contacts are kept.
+        let is_wedged = manifolds().any(|own| depth(own) > least_depth && opposes(own))
+            && manifolds().all(|own| depth(own) < self.bodies.records[id].inner_radius);
         for &slot in slots.iter().filter(|_| is_wedged) {
             let manifold = &mut self.contacts.manifolds[slot];
             // Without friction, the accumulated normal impulse would launch the body.
             if std::mem::take(&mut manifold.coefficients.friction) > 0.0 {
                 manifold.scale_impulses(0.0);
             }
-            let (contact, depth) = (manifold.contact, -manifold.separations.min_element());
+            let (contact, depth) = (manifold.contact, depth(manifold));
             // A wedge multiplies the speed of the push, which would carry the body on past where it is clear.
             let share = depth / (self.settings.timestep * self.settings.tuning.push_speed);
             manifold.push_share = (share * f32::from(u8::MAX)).ceil() as u8;
