@@ -42,6 +42,7 @@ const PAST_FAILURES: [family: string, seed: number, trial: number][] = [
   ['hurls', 1050, 64],
   ['hurls', 1051, 61],
   ['throws', 1301, 48],
+  ['heaps', 1300, 9],
 ];
 
 it.each(PAST_FAILURES)('%s keeps the laws on seed %i, trial %i', { timeout: 180_000 }, (name, seed, trial) => {
@@ -55,8 +56,7 @@ const KNOWN_FAILURES: [family: string, seed: number, trial: number, solver: stri
   ['chains', 1119, 34, 'soft-step'],
   // A chain that crumples against a thin wall is thrown off with four times its energy.
   ['hurls', 1310, 43, 'soft-step'],
-  // A slab that another presses 4 cm into the edge of a step is thrown out.
-  ['heaps', 1300, 9, 'xpbd'],
+  // A prop that another presses 3 cm into the floor is thrown out.
   ['heaps', 1400, 8, 'xpbd'],
   // The tip of a needle, where it is a millimetre thick, pierces a ridge of a log and is thrown out.
   ['cones', 1401, 68, 'soft-step'],
