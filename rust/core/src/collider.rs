@@ -123,12 +123,10 @@ impl State for Colliders {
 }
 
 impl Colliders {
-    /// Visits every collider that the last restore may have changed.
-    pub fn for_each_restored(&self, mut visit: impl FnMut(ColliderId)) {
+    /// Visits every slot that the last restore may have changed, with its collider's body if it is in use.
+    pub fn for_each_restored(&self, visit: &mut dyn FnMut(ColliderId, Option<BodyId>)) {
         self.shapeless.for_each_restored(|id| {
-            if self.shapeless.get(id).is_some_and(|collider| collider.is_attached) {
-                visit(id);
-            }
+            visit(id, self.shapeless.get(id).filter(|collider| collider.is_attached).map(|collider| collider.body));
         });
     }
 }
@@ -187,6 +185,13 @@ impl Collider {
         let frame = if self.is_offset { turned * self.properties.local } else { turned };
         let growth = 0.5 * Tolerance::for_radius(self.outer_radius).margin + min(travel.arc(), 2.0 * self.swing_radius);
         self.shape.bounds(frame).grown(growth).swept(travel.translation()).placed_at(pose.position)
+    }
+
+    /// A frame in the body's in which a box fits the shape well, and the shape's bounds there.
+    #[inline(never)]
+    pub fn oriented_bounds(&self) -> (Isometry, Aabb) {
+        let ((axes, bounds), local) = (self.shape.oriented_bounds(), self.properties.local);
+        (Isometry { rotation: local.rotation * axes, ..local }, bounds)
     }
 
     /// The radius that the shape rolls on.

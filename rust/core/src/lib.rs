@@ -10,6 +10,7 @@ mod body;
 mod broad;
 mod bvh;
 mod collider;
+mod compound;
 mod contact;
 pub mod draw;
 mod island;

@@ -119,6 +119,17 @@ pub struct Dwell {
     pub is_long: bool,
 }
 
+/// How many colliders a body has.
+#[derive(Clone, Copy, Default)]
+pub struct Census {
+    /// All of them.
+    pub colliders: u32,
+    /// Those that are not convex.
+    pub surfaces: u32,
+    /// How many have been changed or removed since the body's radii were computed from all of them.
+    pub edits: u32,
+}
+
 /// A body's mass, settings and bookkeeping.
 #[derive(Clone, Copy, Default)]
 pub struct Body {
@@ -151,6 +162,8 @@ pub struct Body {
     pub energy_drift: f32,
     /// How long it has stayed in one place.
     pub dwell: Dwell,
+    /// Whether it is a [compound](crate::compound).
+    pub is_compound: bool,
     /// Whether it spins on a tip in this step.
     pub is_top: bool,
     /// Whether it may have to pass through the bodies that it started inside, to get out of them.
@@ -236,6 +249,8 @@ pub struct Bodies {
     pub previous_velocities: TrackedTable<BodyId, Velocity>,
     /// Each body's colliders.
     pub colliders: Lists<BodyId, ColliderId>,
+    /// Their counts.
+    pub censuses: TrackedTable<BodyId, Census>,
     /// Each body's last and predicted motion, for contact recycling.
     pub paths: TrackedTable<BodyId, Path>,
     awake: Vec<BodyId>,
@@ -243,7 +258,7 @@ pub struct Bodies {
 }
 
 state!(Bodies {
-    parts: [records, motions, previous_poses, previous_velocities, colliders, paths, awake, solver_slots]
+    parts: [records, motions, previous_poses, previous_velocities, colliders, censuses, paths, awake, solver_slots]
 });
 
 impl Bodies {
@@ -258,6 +273,7 @@ impl Bodies {
         self.motions.put(id, Motion { pose, velocity, center_offset: pose.rotation * inertia.center });
         self.previous_poses.put(id, pose);
         self.previous_velocities.put(id, Velocity::ZERO);
+        self.censuses.put(id, Census::default());
         self.paths.put(id, Path::default());
         self.solver_slots.put(id, Self::RESTING_SLOT);
         id

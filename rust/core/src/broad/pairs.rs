@@ -1,7 +1,8 @@
-//! A set of pairs of colliders, in one flat array that a saved state can copy.
+//! A set of pairs of colliders or proxies, in one flat array that a saved state can copy.
 
+use super::ProxyId;
 use crate::state;
-use crate::storage::ColliderId;
+use crate::storage::{ColliderId, Id};
 
 /// No pair has this key, as no collider is paired with itself.
 const VACANT: u64 = 0;
@@ -24,11 +25,17 @@ impl Default for PairSet {
 
 /// One number for a pair, whichever way round it is.
 #[inline]
-pub fn key_of([a, b]: [ColliderId; 2]) -> u64 {
-    u64::from(a.0.min(b.0)) << 32 | u64::from(a.0.max(b.0))
+pub fn key_of(pair: [impl Id; 2]) -> u64 {
+    let [a, b] = pair.map(|id| id.index() as u64);
+    a.min(b) << 32 | a.max(b)
 }
 
-/// The pair that has a key.
+/// The pair of proxies that has a key. Two colliders have the same key as their own proxies.
+pub fn proxies_of(key: u64) -> [ProxyId; 2] {
+    pair_of(key).map(|id| ProxyId::from_index(id.index()))
+}
+
+/// The pair of colliders that has a key.
 pub fn pair_of(key: u64) -> [ColliderId; 2] {
     [ColliderId((key >> 32) as u32), ColliderId(key as u32)]
 }

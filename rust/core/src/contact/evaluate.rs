@@ -4,14 +4,15 @@
 use std::hint::black_box;
 use std::ops::Range;
 
+use super::compound::{Member, Reduction};
 use super::scene::{ColliderPair, Scene};
 use super::{ActiveContact, Contact, Contacts, InitialOverlap};
 use crate::body::{Bodies, Path};
-use crate::broad::{BroadPhase, key_of};
+use crate::broad::{BroadPhase, ProxyId, key_of};
 use crate::math::{LANES, Lanes, Vec3Lanes, Vec4, min, ordered_bits, transpose};
 use crate::narrow::{Axis, Slack, Workspace};
 use crate::parallel::TaskPool;
-use crate::solver::{Constraint, Manifold};
+use crate::solver::{Constraint, ConstraintSlot, Manifold};
 use crate::storage::{BodyId, ContactId, Id, TrackedTable};
 use crate::tolerance::{FAST_MOTION, SAFE_DEPTH, Tolerance};
 
@@ -69,7 +70,11 @@ pub struct NarrowOutput {
     pub tops: Vec<BodyId>,
     /// The bodies of those overlaps that are shrinking. They have no speed, but are not at rest.
     pub emerging: Vec<BodyId>,
+    /// The compound pairs that have a member that is due, perhaps more than once each.
+    pub compound_pairs: Vec<u64>,
     pub(super) workspace: Workspace,
+    pub(super) members: Vec<Member>,
+    pub(super) reduction: Reduction,
 }
 
 impl Contacts {
@@ -88,18 +93,23 @@ impl Contacts {
         let visit = |entry: &mut ActiveContact, output: &mut NarrowOutput| {
             // SAFETY: a contact is in the active list once, so only one thread visits it.
             let contact = unsafe { records.entry(entry.contact.index()) };
-            if !broad.are_near(contact.colliders) {
+            if let Some(pair) = contact.pair {
+                entry.slack = Slack::STALE;
+                return output.compound_pairs.push(pair.0.into());
+            }
+            if !broad.are_near(contact.colliders.map(ProxyId::from)) {
                 return output.parted.push(entry.contact);
             }
             // SAFETY: a manifold belongs to one contact.
             let old = contact.is_touching().then(|| unsafe { manifolds.entry(contact.first_manifold) });
             let outcome = output.evaluate(entry.contact, contact, scene);
-            let [a, b] = contact.bodies;
-            if !outcome.manifolds.is_empty() && !scene.bodies.records[a].is_dynamic() && adjacency.has_several(b) {
-                let gap = output.manifolds[outcome.manifolds.start].separations.min_element();
-                output.ghost_candidates.push(u64::from(ordered_bits(gap)) << 32 | u64::from(entry.contact.0));
+            let fresh = &mut output.manifolds[outcome.manifolds.clone()];
+            if let Some(candidate) = ghost_candidate(entry.contact, contact, fresh, scene)
+                && adjacency.has_several(contact.bodies[1])
+            {
+                output.ghost_candidates.push(candidate);
             }
-            if renew(contact, old, &mut output.manifolds[outcome.manifolds.clone()], scene.bodies) {
+            if renew(contact, old, fresh, scene.bodies) {
                 entry.slack = outcome.slack;
                 output.manifolds.truncate(outcome.manifolds.start);
             } else {
@@ -144,6 +154,11 @@ impl Contacts {
                 pair.add_manifolds(id, timed, scene.bodies, manifolds);
             }
         }
+        if std::mem::take(&mut self.records[id].is_spare) {
+            let mut own: Vec<_> = self.manifolds_of(&self.records[id]).copied().collect();
+            own.iter_mut().for_each(|manifold| (manifold.next, manifold.is_solved) = (ConstraintSlot::NONE, false));
+            self.set_manifolds(id, &mut own, true);
+        }
         self.invalidate(id);
         let first = &mut self.records[id].first_manifold;
         for manifold in manifolds.drain(..) {
@@ -164,14 +179,21 @@ fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// A contact's entry in [`NarrowOutput::ghost_candidates`], if it is with scenery and has `manifolds`.
+#[inline]
+pub(super) fn ghost_candidate(id: ContactId, contact: &Contact, manifolds: &[Manifold], scene: Scene) -> Option<u64> {
+    let first = manifolds.first().filter(|_| !scene.bodies.records[contact.bodies[0]].is_dynamic())?;
+    Some(u64::from(ordered_bits(first.separations.min_element())) << 32 | u64::from(id.0))
+}
+
 /// Takes a contact's `fresh` manifolds in, if that wakes nothing and moves nothing in the solver's graph.
 #[inline]
-fn renew(contact: &Contact, old: Option<&mut Manifold>, fresh: &mut [Manifold], bodies: &Bodies) -> bool {
+pub(super) fn renew(contact: &Contact, old: Option<&mut Manifold>, fresh: &mut [Manifold], bodies: &Bodies) -> bool {
     let [a, b] = contact.bodies.map(|body| bodies.is_awake(body));
     match (old, fresh) {
         (None, []) => a || b,
         // A body that falls asleep takes its manifolds out of the solver, so neither of these needs waking.
-        (Some(old), [fresh]) => (a || b) && !contact.first_manifold.is_dormant() && old.renew(fresh),
+        (Some(old), [fresh]) => (a || b) && contact.first_manifold.is_dormant() == contact.is_spare && old.renew(fresh),
         _ => false,
     }
 }
@@ -270,7 +292,7 @@ impl NarrowOutput {
         let points = self.manifolds[first..].iter().filter(|_| swept_pair.a.has_triangles());
         let deepest = points.fold(gap, |least, manifold| min(least, manifold.separations.min_element()));
         contact.overlap = next_overlap(contact, last_axis, deepest, tolerance, scene);
-        contact.is_new = false;
+        (contact.is_new, contact.is_spare) = (false, false);
         if contact.overlap.exists() {
             self.overlaps.push(u64::from(contact.serial) << 32 | u64::from(id.0));
             if contact.axis.gap() > last_axis.gap() + LEAST_SHRINKAGE * tolerance.slop() {

@@ -12,10 +12,11 @@ impl Contacts {
     /// Evaluates a contact with scenery again, if other scenery that its collider is near may occlude it.
     pub fn remove_ghosts(&mut self, id: ContactId, scene: Scene, output: &mut NarrowOutput) {
         let (contact, workspace) = (&self.records[id], &mut output.workspace);
-        let view = SceneryView::new(scene, contact);
+        let view = SceneryView::new(scene, contact.colliders);
         let has_triangles = |contact: &Contact| scene.colliders[contact.colliders[0]].shape.has_triangles();
         let may_be_seam = has_triangles(contact) && self.manifolds_of(contact).any(|own| view.is_in_way(own));
-        let others = self.adjacency.around(contact.bodies[1]).filter(|&(other, _)| other != id);
+        let (graph, node) = self.graph_of(contact.colliders[1], contact.bodies[1], scene.bodies);
+        let others = graph.around(node).filter(|&(other, _)| other != id);
         for other in others.map(|(other, _)| &self.records[other]).filter(|it| it.colliders[1] == contact.colliders[1])
         {
             if may_be_seam && has_triangles(other) && other.sensor().is_none() {
@@ -37,11 +38,12 @@ impl Contacts {
     /// have sunk `depth` into by then.
     pub(super) fn add_faces_as_occluders(&self, id: ContactId, depth: f32, scene: Scene, workspace: &mut Workspace) {
         let contact = &self.records[id];
-        let view = SceneryView::new(scene, contact);
+        let view = SceneryView::new(scene, contact.colliders);
         if scene.bodies.records[contact.bodies[0]].is_dynamic() {
             return;
         }
-        let all = self.adjacency.around(contact.bodies[1]).map(|(other, _)| &self.records[other]);
+        let (graph, node) = self.graph_of(contact.colliders[1], contact.bodies[1], scene.bodies);
+        let all = graph.around(node).map(|(other, _)| &self.records[other]);
         for other in all.filter(|other| other.colliders[1] == contact.colliders[1]) {
             let faces = self.manifolds_of(other).filter(|manifold| manifold.on_face && !manifold.is_mutual());
             workspace.occluders.extend(faces.map(|manifold| OccludingPlane { gap: -depth, ..view.plane(manifold) }));
@@ -49,8 +51,8 @@ impl Contacts {
     }
 }
 
-/// A shape's manifolds with scenery, as one collider of that scenery sees them.
-struct SceneryView<'a> {
+/// A shape's manifolds with scenery, or with the parts of a compound, as one of those colliders sees them.
+pub(super) struct SceneryView<'a> {
     scene: Scene<'a>,
     /// That collider's pose.
     pose: Pose,
@@ -58,8 +60,10 @@ struct SceneryView<'a> {
 }
 
 impl<'a> SceneryView<'a> {
-    fn new(scene: Scene<'a>, contact: &Contact) -> Self {
-        Self { scene, pose: pose_of(scene, contact.colliders[0]), flush: scene.tolerance(contact.colliders).flush() }
+    /// The view from the first of two colliders.
+    #[inline(never)]
+    pub fn new(scene: Scene<'a>, colliders: [ColliderId; 2]) -> Self {
+        Self { scene, pose: pose_of(scene, colliders[0]), flush: scene.tolerance(colliders).flush() }
     }
 
     /// Another collider, unless it is one-way, and so may hide nothing.
@@ -71,7 +75,8 @@ impl<'a> SceneryView<'a> {
     }
 
     /// The plane of a manifold, along the collider's axes.
-    fn plane(&self, manifold: &Manifold) -> OccludingPlane {
+    #[inline(never)]
+    pub fn plane(&self, manifold: &Manifold) -> OccludingPlane {
         OccludingPlane {
             normal: self.pose.rotation.conjugate() * manifold.normal,
             offset: manifold.normal.dot(self.place(manifold)),
@@ -83,7 +88,8 @@ impl<'a> SceneryView<'a> {
 
     /// Whether the plane of the `front` manifold may make a ghost of the `back` one. Of two that hide each other, the ghost
     /// is the one that is in the way.
-    fn occludes(&self, front: &Manifold, back: &Manifold) -> bool {
+    #[inline(never)]
+    pub fn occludes(&self, front: &Manifold, back: &Manifold) -> bool {
         let hides = |front: &Manifold, point: Vec3A| front.normal.dot(point - self.place(front)) <= self.flush;
         !OccludingPlane::normals_agree(front.normal, back.normal)
             && (hides(front, self.place(back)) || back.on_face && hides(front, self.landing_place(back)))

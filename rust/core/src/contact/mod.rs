@@ -5,6 +5,7 @@
 //! other before its manifolds, or their absence, could be wrong. Until that is used up the manifolds are kept as
 //! they are, and the solver keeps their gaps current. The idea is Box3D's contact recycling, by Erin Catto.
 
+mod compound;
 mod evaluate;
 mod ghosts;
 mod overlap;
@@ -14,6 +15,7 @@ mod tip;
 use std::num::NonZeroU32;
 use std::ops::Not;
 
+use compound::CompoundPairs;
 pub use evaluate::{NarrowOutput, Outcome};
 pub use overlap::InitialOverlap;
 pub use scene::Scene;
@@ -22,7 +24,7 @@ use crate::body::Travel;
 use crate::narrow::{Axis, Slack};
 use crate::solver::{ConstraintSlot, Graph, Manifold};
 use crate::state;
-use crate::storage::{Adjacency, Arena, BodyId, ColliderId, ContactId};
+use crate::storage::{Adjacency, Arena, BodyId, ColliderId, CompoundPairId, ContactId};
 
 /// One of a contact's colliders: the second if true.
 type Which = bool;
@@ -42,7 +44,11 @@ pub struct Contact {
     pub first_manifold: ConstraintSlot,
     /// Whether one collider is passing through the other, which is a one-way collider.
     pub is_passing: bool,
-    /// Whether it has yet to be evaluated.
+    /// The compound pair that it is a member of, if either collider is a part.
+    pub pair: Option<CompoundPairId>,
+    /// Whether the other members do its work, so that its manifolds are dormant.
+    pub is_spare: bool,
+    /// Whether it has yet to be evaluated, and its colliders may start inside each other.
     is_new: bool,
     /// Whether they started inside each other, and still are.
     pub overlap: InitialOverlap,
@@ -109,6 +115,8 @@ pub struct Contacts {
     pub adjacency: Adjacency<ContactId>,
     /// Their manifolds.
     pub manifolds: Graph<Manifold>,
+    /// The pairs that the contacts of compounds are members of.
+    pub compound_pairs: CompoundPairs,
     /// The contacts that have an awake body or are stale.
     active: Vec<ActiveContact>,
     /// Places in `active` that were given up, and are closed by [`Self::compact`].
@@ -117,11 +125,20 @@ pub struct Contacts {
     next_serial: u32,
 }
 
-state!(Contacts { parts: [records, adjacency, manifolds, active, vacancies], values: [sensor_count, next_serial] });
+state!(Contacts {
+    parts: [records, adjacency, manifolds, compound_pairs, active, vacancies],
+    values: [sensor_count, next_serial]
+});
 
 impl Contacts {
     /// Adds a contact, which the next step evaluates.
-    pub fn insert(&mut self, colliders: [ColliderId; 2], bodies: [BodyId; 2], sensor: Option<ColliderId>) {
+    pub fn insert(
+        &mut self,
+        colliders: [ColliderId; 2],
+        bodies: [BodyId; 2],
+        sensor: Option<ColliderId>,
+        is_new: bool,
+    ) -> ContactId {
         self.sensor_count += usize::from(sensor.is_some());
         let id = self.records.insert(Contact {
             colliders,
@@ -130,7 +147,9 @@ impl Contacts {
             axis: Axis::default(),
             first_manifold: ConstraintSlot::NONE,
             is_passing: false,
-            is_new: true,
+            pair: None,
+            is_spare: false,
+            is_new,
             overlap: InitialOverlap::NONE,
             sensor: sensor.map(|id| id == colliders[1]),
             reported: None,
@@ -139,10 +158,14 @@ impl Contacts {
         self.next_serial = self.next_serial.wrapping_add(1);
         self.adjacency.link(id, bodies);
         self.invalidate(id);
+        id
     }
 
     /// Takes a contact out, with its manifolds.
     pub fn remove(&mut self, id: ContactId) {
+        if self.records[id].pair.is_some() {
+            self.set_pair(id, None);
+        }
         self.set_manifolds(id, &mut [], false);
         self.deactivate(id);
         self.sensor_count -= usize::from(self.records[id].sensor.is_some());
@@ -261,9 +284,10 @@ impl Contacts {
     }
 
     /// Replaces a contact's manifolds with `fresh` ones, which inherit their impulses. The solver sees them only
-    /// if `is_active`.
+    /// if `is_active`, and the contact is not spare.
     pub fn set_manifolds(&mut self, id: ContactId, fresh: &mut [Manifold], is_active: bool) {
-        let slot = self.records[id].first_manifold;
+        let Contact { first_manifold: slot, is_spare, .. } = self.records[id];
+        let is_active = is_active && !is_spare;
         if let [manifold] = fresh
             && slot != ConstraintSlot::NONE
             && slot.is_dormant() != is_active

@@ -5,7 +5,9 @@ use arrayvec::ArrayVec;
 use super::Contact;
 use super::tip::{mark_tip, may_be_tip};
 use crate::body::{Bodies, BodyType, Displacement};
+use crate::broad::ProxyId;
 use crate::collider::{Collider, Colliders};
+use crate::compound::Compounds;
 use crate::math::{Isometry, Vec3A, Vec4, clamp, max, min};
 use crate::narrow::{PatchPoint, SKIMMING, Sweep, SweptPair, TimedPatch, Track};
 use crate::shape::Shape;
@@ -89,6 +91,33 @@ impl<'a> Scene<'a> {
                 + f32::from(is_dynamic)
         };
         read(0) + read(1)
+    }
+
+    /// The proxy that stands for a collider.
+    #[inline]
+    pub fn proxy_of(self, id: ColliderId) -> ProxyId {
+        let body = self.colliders[id].body;
+        if self.bodies.records[body].is_compound { body.into() } else { id.into() }
+    }
+
+    /// The body that a proxy belongs to.
+    #[inline]
+    pub fn proxy_body(self, id: ProxyId) -> BodyId {
+        id.compound().unwrap_or_else(|| self.colliders[id.collider()].body)
+    }
+
+    /// The serial number of a proxy's first collider.
+    #[inline]
+    pub fn proxy_serial(self, id: ProxyId) -> u32 {
+        let first = id.compound().and_then(|body| self.bodies.colliders.first(body));
+        self.colliders[first.unwrap_or_else(|| id.collider())].serial
+    }
+
+    /// The radius of a ball that holds a proxy's colliders.
+    #[inline]
+    pub fn proxy_radius(self, compounds: &Compounds, id: ProxyId) -> f32 {
+        id.compound()
+            .map_or_else(|| self.colliders[id.collider()].outer_radius, |body| compounds.envelopes[body].radius)
     }
 
     /// The tolerances for a pair's size.

@@ -48,6 +48,12 @@ impl Aabb {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    /// The part of it that is in `other`, which is inside out if there is none.
+    #[inline]
+    pub fn intersection(self, other: Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
     /// The AABB with every face moved out by `margin`.
     #[inline]
     pub fn grown(self, margin: f32) -> Self {

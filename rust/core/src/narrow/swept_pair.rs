@@ -227,7 +227,8 @@ impl<'a> SweptPair<'a> {
         let mut timed = TimedPatch { patch: collide(start, *axis), time: 0.0 };
         *axis = timed.patch.axis();
         let slack = max(timed.patch.gap - KEPT_CLEARANCE * tolerance.margin, tolerance.margin);
-        let is_fast = self.is_fast() || self.may_skim_past(start, &timed.patch);
+        let has_seams = self.is_scenery || !workspace.occluders.is_empty();
+        let is_fast = self.is_fast() || has_seams && self.may_skim_past(start, &timed.patch);
         let mut pair = *start;
         // Nothing skims along a body that moves freely, so the sweep may end nearer to its surface.
         let depth =
@@ -248,7 +249,7 @@ impl<'a> SweptPair<'a> {
             pair = self.pair_at_impact(time);
             timed = TimedPatch { patch: collide(&pair, *axis), time };
         }
-        if self.is_scenery
+        if has_seams
             && timed.patch.gap <= tolerance.slop()
             && !(timed.patch.on_face && self.room_on_face(&pair) > 0.0)
             && let Some(patch) = skimmed_face(&pair, timed.patch.normal, self.sweep.relative_motion(timed.time).linear)
@@ -279,11 +280,10 @@ impl<'a> SweptPair<'a> {
         self.sweep.relative_motion(0.0).linear.dot(patch.normal) > 0.0
     }
 
-    /// Whether a speculative contact would stop a shape that might only be passing the edge of some scenery.
+    /// Whether a speculative contact would stop a shape that might only be passing the edge of a flush piece.
     #[inline]
     fn may_skim_past(&self, start: &ShapePair, patch: &Patch) -> bool {
-        self.is_scenery
-            && patch.gap > start.tolerance.slop()
+        patch.gap > start.tolerance.slop()
             && !(patch.on_face && self.room_on_face(start) > 0.0)
             && patch.is_crossed_by(self.sweep.relative_motion(0.0), start.tolerance)
     }

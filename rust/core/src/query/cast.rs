@@ -201,7 +201,9 @@ impl World {
         self.sync_for_queries();
         let bounds = shape.extent().placed_at(shape.pose.position);
         let probe = BoxCast::new(bounds.center(), slide.direction, bounds.half_extents());
-        self.search(&probe, slide.max_distance, filter, hits, |collider, max_distance| {
+        let probe_in =
+            |frame| super::box_cast_in(frame, bounds.center().as_dvec3(), slide.direction, bounds.half_extents());
+        self.search(&probe, &probe_in, slide.max_distance, filter, hits, |collider, max_distance| {
             let (distance, Proximity { gap, point, normal }) =
                 shape.cast_at(self.placed_collider(collider), ShapeCast { max_distance, ..slide })?;
             Some(QueryHit { collider, distance: if distance > 0.0 { distance } else { min(gap, 0.0) }, point, normal })

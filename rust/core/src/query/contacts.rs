@@ -84,19 +84,17 @@ impl World {
 
     /// Visits the points at which two colliders push on each other.
     pub fn pair_contact_points(&self, colliders: [ColliderId; 2], mut visit: impl FnMut(ContactPoint)) {
-        for id in self.contacts.adjacency.between(colliders.map(|collider| self.collider_body(collider))) {
-            let contact = &self.contacts.records[id];
-            if colliders.iter().all(|collider| contact.colliders.contains(collider)) {
-                self.visit_points(contact, &mut visit);
-            }
+        if let Some(id) = self.contacts.find(colliders, self.scene()) {
+            self.visit_points(&self.contacts.records[id], &mut visit);
         }
     }
 
     fn visit_points(&self, contact: &Contact, visit: &mut dyn FnMut(ContactPoint)) {
+        let landed = self.landed_gap(contact);
         for manifold in self.contacts.manifolds_of(contact) {
             let points = manifold.offsets().enumerate();
             let points = points.map(|(index, offset)| self.describe(contact, manifold, index, offset));
-            points.filter(|point| point.normal_impulse > 0.0).for_each(&mut *visit);
+            points.filter(|point| point.normal_impulse > 0.0 || -point.depth < landed).for_each(&mut *visit);
         }
     }
 
@@ -111,7 +109,7 @@ impl World {
             point: center + (manifold.arms[1] + offset + manifold.normal * (0.5 * depth)).as_dvec3(),
             normal: if manifold.bodies == contact.bodies { -manifold.normal } else { manifold.normal },
             depth,
-            normal_impulse: impulses[index],
+            normal_impulse: if contact.is_spare { 0.0 } else { impulses[index] },
         }
     }
 }

@@ -18,11 +18,15 @@ pub use pair::{MovingShape, PairManifold};
 pub use proximity::{PlacedShape, Proximity};
 pub use ray::Ray;
 
-use crate::bvh::Probe;
+use crate::broad::Tree;
+use crate::bvh::{BoxCast, Probe};
 use crate::collider::Collider;
-use crate::math::{DVec3, Vec3A, max, ordered_bits};
+use crate::math::{DVec3, Mat3A, Pose, Vec3A, max, ordered_bits};
 use crate::storage::{BodyId, ColliderId, sort_stably};
 use crate::world::World;
+
+/// A bound on the relative error of turning a vector in 32 bits.
+const TURNING_ERROR: f32 = 16.0 * f32::EPSILON;
 
 /// Which colliders a query may find.
 #[derive(Clone, Copy, Debug)]
@@ -109,32 +113,68 @@ impl<'a> Hits<'a> {
 }
 
 impl World {
-    /// Calls `test` for each collider that passes `filter` and whose AABB `probe` meets, with the reach that is left.
+    /// Calls `test` for each collider that passes `filter` and whose AABB a probe meets, with the reach that is left.
+    /// `probe_in` gives the probe as it is seen from a frame.
     #[inline]
-    fn search(
+    fn search<P: Probe>(
         &self,
-        probe: &impl Probe,
+        probe: &P,
+        probe_in: &dyn Fn(Pose) -> P,
         max_distance: f32,
         filter: QueryFilter<'_>,
         mut hits: Hits<'_>,
         test: impl Fn(ColliderId, f32) -> Option<QueryHit>,
     ) {
         let mut reach = max_distance;
-        for tree in self.broad.trees() {
+        let mut visit = |id: ColliderId, reach: f32| {
+            let hit = if filter.accepts(&self.colliders[id]) { test(id, reach) } else { None };
+            hit.map_or(reach, |hit| hits.take(hit, reach))
+        };
+        for tree in self.broad.collider_trees() {
             tree.search(probe, reach, |key, _| {
-                let id = ColliderId(key);
-                if filter.accepts(&self.colliders[id])
-                    && let Some(hit) = test(id, reach)
-                {
-                    reach = hits.take(hit, reach);
-                }
+                reach = visit(ColliderId(key), reach);
                 reach
             });
         }
+        if !self.broad.compound_tree().is_empty() {
+            self.search_compounds(probe, probe_in, reach, &mut visit);
+        }
         hits.finish();
+    }
+
+    #[inline(never)]
+    fn search_compounds<P: Probe>(
+        &self,
+        probe: &P,
+        probe_in: &dyn Fn(Pose) -> P,
+        mut reach: f32,
+        visit: &mut dyn FnMut(ColliderId, f32) -> f32,
+    ) {
+        search_tree(self.broad.compound_tree(), probe, reach, &mut |key| {
+            let (compound, probe) = (self.compounds.of(BodyId(key)), probe_in(self.pose(BodyId(key))));
+            search_tree(compound.tree(), &probe, reach, &mut |key| {
+                reach = visit(compound.part(key), reach);
+                reach
+            });
+            reach
+        });
     }
 
     fn placed_collider(&self, id: ColliderId) -> PlacedShape<'_> {
         PlacedShape { shape: &self.colliders[id].shape, pose: self.collider_pose(id) }
     }
+}
+
+/// [`Tree::search`], in one copy for each kind of probe.
+#[inline(never)]
+fn search_tree(tree: &Tree, probe: &impl Probe, reach: f32, visit: &mut dyn FnMut(u32) -> f32) {
+    tree.search(probe, reach, |key, _| visit(key));
+}
+
+/// An AABB that slides from `center` along `direction`, as it is seen from a `frame`.
+#[inline(never)]
+fn box_cast_in(frame: Pose, center: DVec3, direction: Vec3A, half_extents: Vec3A) -> BoxCast {
+    let (inverse, offset) = (Mat3A::from_quat(frame.rotation.conjugate()), (center - frame.position).as_vec3a());
+    let rounding = TURNING_ERROR * offset.length();
+    BoxCast::new(inverse * offset, inverse * direction, inverse.abs() * half_extents + rounding)
 }

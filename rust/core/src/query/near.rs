@@ -2,7 +2,8 @@
 
 use super::proximity::QueryPair;
 use super::{Hits, PlacedShape, Proximity, QueryFilter, QueryHit};
-use crate::math::{Aabb, DVec3, Pose, Quat, Vec3A, max};
+use crate::body::Travel;
+use crate::math::{Aabb, DVec3, Isometry, Pose, Quat, Vec3A, max};
 use crate::narrow::Piece;
 use crate::shape::Shape;
 use crate::storage::{BodyId, ColliderId};
@@ -37,7 +38,8 @@ impl World {
     pub fn closest_points(&mut self, point: DVec3, max_distance: f32, filter: QueryFilter<'_>, hits: Hits<'_>) {
         self.sync_for_queries();
         let probe = PlacedShape { shape: &POINT, pose: Pose { position: point, rotation: Quat::IDENTITY } };
-        self.search(&point.as_vec3a(), max_distance, filter, hits, |collider, reach| {
+        let probe_in = |frame: Pose| frame.rotation.conjugate() * (point - frame.position).as_vec3a();
+        self.search(&point.as_vec3a(), &probe_in, max_distance, filter, hits, |collider, reach| {
             let nearest = QueryPair::new(self.placed_collider(collider), probe).nearest(reach)?;
             let (distance, point) = if nearest.gap > 0.0 { (nearest.gap, nearest.point) } else { (0.0, point) };
             Some(QueryHit { collider, distance, point, normal: nearest.normal })
@@ -97,12 +99,20 @@ impl World {
         self.sync_for_queries();
         // The trees' AABBs are rounded outward, so rounding this one to the nearest loses nothing.
         let bounds = Aabb { min: low.as_vec3a(), max: high.as_vec3a() };
-        for tree in self.broad.trees() {
-            tree.for_each_overlap(bounds, |key| {
-                if filter.accepts(&self.colliders[ColliderId(key)]) {
-                    visit(ColliderId(key), self.placed_collider(ColliderId(key)));
-                }
-            });
-        }
+        let mut test = |id: ColliderId| {
+            if filter.accepts(&self.colliders[id]) {
+                visit(id, self.placed_collider(id));
+            }
+        };
+        self.broad.for_each_overlap(bounds, &mut |proxy| {
+            let Some(body) = proxy.compound() else { return test(proxy.collider()) };
+            // The AABB may be endless, and only what lies within the compound's matters.
+            let (pose, near) = (self.pose(body), bounds.intersection(self.proxy_bounds(proxy, Travel::default())));
+            let turn = Isometry { rotation: pose.rotation.conjugate(), translation: Vec3A::ZERO };
+            let compound = self.compounds.of(body);
+            compound
+                .tree()
+                .for_each_overlap(near.placed_at(-pose.position).transformed(turn), |key| test(compound.part(key)));
+        });
     }
 }

@@ -1,6 +1,6 @@
 //! Ray casts.
 
-use super::{Hits, QueryFilter, QueryHit};
+use super::{Hits, QueryFilter, QueryHit, box_cast_in};
 use crate::bvh::BoxCast;
 use crate::math::{DVec3, Vec3A};
 use crate::shape::Shape;
@@ -29,7 +29,8 @@ impl World {
     pub fn cast_ray(&mut self, ray: Ray, filter: QueryFilter<'_>, hits: Hits<'_>) {
         self.sync_for_queries();
         let probe = BoxCast::new(ray.origin.as_vec3a(), ray.direction, Vec3A::ZERO);
-        self.search(&probe, ray.max_distance, filter, hits, |id, max_distance| {
+        let probe_in = |frame| box_cast_in(frame, ray.origin, ray.direction, Vec3A::ZERO);
+        self.search(&probe, &probe_in, ray.max_distance, filter, hits, |id, max_distance| {
             self.ray_hit(id, Ray { max_distance, ..ray })
         });
     }

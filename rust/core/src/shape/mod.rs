@@ -30,7 +30,7 @@ pub use topology::MAX_TRIANGLES;
 pub use triangle::Triangle;
 pub use voxels::voxelize;
 
-use crate::math::{Aabb, Isometry, Mat3A, Vec3A, max, min};
+use crate::math::{Aabb, Isometry, Mat3A, Quat, Vec3A, max, min};
 
 /// The most cells that a heightfield or a grid of voxels may have.
 pub const MAX_CELLS: usize = 1 << 24;
@@ -105,6 +105,15 @@ impl Shape {
             Self::Plane => plane_bounds(frame),
             Self::Mesh(ref mesh) => mesh.bounds.transformed(frame),
             Self::Heightfield(ref field) => field.bounds.transformed(frame),
+        }
+    }
+
+    /// The axes along which a box fits the shape well, and its bounds along them.
+    pub fn oriented_bounds(&self) -> (Quat, Aabb) {
+        match *self {
+            Self::Hull(ref hull) => hull.oriented_bounds,
+            Self::Box { half_extents } => (Quat::IDENTITY, Aabb::around(Vec3A::ZERO, half_extents)),
+            _ => (Quat::IDENTITY, self.bounds(Isometry::IDENTITY)),
         }
     }
 

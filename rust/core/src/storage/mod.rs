@@ -49,6 +49,8 @@ ids!(
     ColliderId,
     /// The slot of a pair of colliders that are near each other.
     ContactId,
+    /// The slot of a pair of proxies that are near each other, of which one or both are compounds.
+    CompoundPairId,
     /// A joint's slot in its world. It is reused once the joint is removed.
     JointId,
     /// The slot of a pair of bodies that do not collide.

@@ -26,6 +26,10 @@ impl World {
         self.remove_from_simulation(id);
         self.for_each_collider(id, Self::free_collider);
         self.exclusions.forget(id);
+        if self.bodies.records[id].is_compound {
+            self.compounds.envelopes.touch(id);
+            self.compounds.rebuild(id);
+        }
         self.bodies.remove(id);
     }
 
@@ -63,8 +67,11 @@ impl World {
         if properties.body_type == BodyType::Static {
             self.bodies.motions[id].velocity = Velocity::ZERO;
         }
-        self.for_each_collider(id, Self::insert_proxy);
+        self.insert_proxies(id);
         self.refilter_contacts(id, None);
+        if !properties.enabled {
+            self.remove_compound_pairs(id, None);
+        }
         self.displace(id);
     }
 

@@ -1,21 +1,33 @@
-//! Adding, editing and removing colliders, and keeping their AABBs and contacts up to date.
+//! Adding, editing and removing colliders, and keeping their contacts up to date.
 
 use super::pairs::Relation;
 use super::{BodyId, ColliderId, ColliderProperties, Filter, World};
-use crate::body::Travel;
 use crate::collider::Collider;
-use crate::math::{Aabb, Pose, max, min};
+use crate::compound::Envelope;
+use crate::math::{Pose, max, min};
 use crate::shape::Shape;
-use crate::storage::ContactId;
+use crate::storage::{Adjacency, ContactId};
+
+/// A body's radii are computed from all of its colliders again once there has been one edit for this many. Until then
+/// they only widen, so that an edit takes no longer on a body of many.
+const COLLIDERS_PER_EDIT: u32 = 8;
 
 impl World {
     /// Puts a shape on a body, and wakes the body. Its mass stays as it is.
     pub fn add_collider(&mut self, body: BodyId, shape: Shape, properties: ColliderProperties) -> ColliderId {
+        let regroups = self.count_collider(body, &shape, 1);
         let id = self.colliders.insert(Collider::new(body, self.next_serial, shape, properties));
         self.next_serial = self.next_serial.wrapping_add(1);
         self.bodies.colliders.push(body, id);
         self.update_radii(id);
-        self.insert_proxy(id);
+        if regroups {
+            self.insert_proxies(body);
+        } else if self.bodies.records[body].is_compound {
+            self.compounds.insert(id, &self.colliders);
+            self.search_again(body);
+        } else if self.bodies.records[body].properties.enabled {
+            self.insert_proxy(id.into());
+        }
         self.wake(body);
         self.mark_edited(body);
         id
@@ -25,13 +37,21 @@ impl World {
     pub fn remove_collider(&mut self, id: ColliderId) {
         let body = self.collider_body(id);
         self.wake_new_sleepers_near(body, None);
-        if self.bodies.records[body].properties.enabled {
-            self.broad.remove(id);
-        }
         self.colliders[id].properties.filter = Filter { groups: 0, ..Filter::default() };
         self.refilter_contacts(body, Some(id));
+        let regroups = self.count_collider(body, &self.colliders[id].shape.clone(), -1);
+        if self.bodies.records[body].is_compound {
+            self.compounds.remove(id, body);
+        } else if self.bodies.records[body].properties.enabled {
+            self.broad.remove(id.into());
+            self.remove_compound_pairs(body, Some(id));
+        }
         self.free_collider(id);
-        self.update_body_radii(body);
+        self.count_edit(body);
+        if regroups {
+            self.insert_proxies(body);
+            self.mark_edited(body);
+        }
         self.wake(body);
     }
 
@@ -41,14 +61,12 @@ impl World {
         self.colliders[id].properties = properties;
         self.refilter_contacts(body, Some(id));
         self.wake(body);
-        if old.local != properties.local {
-            self.update_body_radii(body);
-        }
-        if (old.local, old.filter) != (properties.local, properties.filter)
-            && self.bodies.records[body].properties.enabled
-        {
-            self.broad.mark_moved(id);
-            self.displace(body);
+        if (old.local, old.filter) != (properties.local, properties.filter) {
+            self.reshape(id);
+            if self.bodies.records[body].properties.enabled {
+                self.broad.mark_moved(self.scene().proxy_of(id));
+                self.displace(body);
+            }
         }
     }
 
@@ -56,8 +74,40 @@ impl World {
     pub fn resize_collider(&mut self, id: ColliderId, shape: Shape) {
         let Collider { body, serial, properties, .. } = self.colliders[id];
         self.colliders[id] = Collider::new(body, serial, shape, properties);
-        self.update_body_radii(body);
+        self.reshape(id);
         self.displace(body);
+    }
+
+    /// Takes up a change to a collider's place, size or filter.
+    fn reshape(&mut self, id: ColliderId) {
+        let body = self.collider_body(id);
+        self.update_radii(id);
+        self.count_edit(body);
+        if self.bodies.records[body].is_compound {
+            self.compounds.remove(id, body);
+            self.compounds.insert(id, &self.colliders);
+        }
+    }
+
+    /// Counts a shape that a body is about to gain or lose. If the body then becomes a compound or ceases to be one, this
+    /// takes its proxies out, and says so.
+    fn count_collider(&mut self, body: BodyId, shape: &Shape, change: i32) -> bool {
+        let census = &mut self.bodies.censuses[body];
+        census.colliders = census.colliders.wrapping_add_signed(change);
+        census.surfaces = census.surfaces.wrapping_add_signed(if shape.is_convex() { 0 } else { change });
+        let regroups = self.should_be_compound(body) != self.bodies.records[body].is_compound;
+        if regroups {
+            self.remove_proxies(body);
+        }
+        regroups
+    }
+
+    fn count_edit(&mut self, body: BodyId) {
+        let census = &mut self.bodies.censuses[body];
+        census.edits += 1;
+        if census.edits * COLLIDERS_PER_EDIT >= census.colliders {
+            self.update_body_radii(body);
+        }
     }
 
     /// The body that carries a collider.
@@ -87,18 +137,27 @@ impl World {
         self.colliders.remove(id);
     }
 
-    /// Computes a collider's radii, and merges them into its body's.
+    /// Computes a collider's radii, and merges them into its body's, and its bounds into its compound's envelope.
     fn update_radii(&mut self, id: ColliderId) {
         let collider = &mut self.colliders[id];
         let body = &mut self.bodies.records[collider.body];
         collider.measure(body.inertia.center);
         body.swing_radius = max(body.swing_radius, collider.swing_radius);
         body.inner_radius = min(body.inner_radius, collider.inner_radius);
+        if body.is_compound {
+            let envelope = &mut self.compounds.envelopes[collider.body];
+            *envelope = envelope.union(Envelope::of(collider));
+        }
     }
 
     pub(super) fn update_body_radii(&mut self, id: BodyId) {
         let body = &mut self.bodies.records[id];
         (body.swing_radius, body.inner_radius) = (0.0, f32::INFINITY);
+        self.bodies.censuses[id].edits = 0;
+        if let Some(first) = self.bodies.colliders.first(id).filter(|_| body.is_compound) {
+            self.colliders[first].measure(body.inertia.center);
+            self.compounds.envelopes.put(id, Envelope::of(&self.colliders[first]));
+        }
         self.for_each_collider(id, Self::update_radii);
     }
 
@@ -111,50 +170,15 @@ impl World {
         }
     }
 
-    pub(super) fn insert_proxy(&mut self, id: ColliderId) {
-        let body = &self.bodies.records[self.collider_body(id)];
-        if body.properties.enabled {
-            self.broad.insert(id, self.resting_bounds(id), body.is_static());
-        }
-    }
-
-    /// A collider's AABB at its current pose, with no allowance for motion.
-    pub(super) fn resting_bounds(&self, id: ColliderId) -> Aabb {
-        self.colliders[id].bounds(self.pose(self.collider_body(id)), Travel::default())
-    }
-
-    pub(super) fn remove_proxies(&mut self, id: BodyId) {
-        if self.bodies.records[id].properties.enabled {
-            self.bodies.colliders.of(id).for_each(|collider| self.broad.remove(collider));
-        }
-    }
-
-    /// Predicts a body's motion in the next step, and fits its broad-phase AABBs to that motion.
-    pub(super) fn predict_motion(&mut self, id: BodyId) {
-        let body = &self.bodies.records[id];
-        let travel = Travel::new(self.bodies.effective_velocity(id) * self.settings.timestep, body.swing_radius);
-        self.bodies.paths[id].next = travel;
-        self.fit_aabbs(id, travel, 0.0);
-    }
-
-    /// Makes sure that a body's broad-phase AABBs contain it throughout `travel` from its current pose, with `room` to spare.
-    pub(super) fn fit_aabbs(&mut self, id: BodyId, travel: Travel, room: f32) {
-        for collider_id in self.bodies.colliders.of(id) {
-            let collider = &self.colliders[collider_id];
-            let needed = collider.bounds(self.bodies.motions[id].pose, travel).grown(room);
-            if let Some(bounds) =
-                self.broad.refitted_aabb(collider_id, needed, travel.translation(), collider.outer_radius)
-            {
-                self.broad.set_aabb(collider_id, bounds);
-            }
-        }
-    }
-
     /// Filters the contacts of an edited body again, or those of `only` one of its colliders. Touching bodies wake,
     /// contacts that no longer apply are removed, and the rest are invalidated.
     pub(super) fn refilter_contacts(&mut self, id: BodyId, only: Option<ColliderId>) {
-        let mut cursor = self.contacts.adjacency.cursor(id);
-        while let Some((contact, _)) = cursor.next(&self.contacts.adjacency) {
+        fn graph_of(world: &World, id: BodyId, only: Option<ColliderId>) -> (&Adjacency<ContactId>, BodyId) {
+            only.map_or((&world.contacts.adjacency, id), |only| world.contacts.graph_of(only, id, &world.bodies))
+        }
+        let (graph, node) = graph_of(self, id, only);
+        let mut cursor = graph.cursor(node);
+        while let Some((contact, _)) = cursor.next(graph_of(self, id, only).0) {
             if only.is_none_or(|only| self.contacts.records[contact].colliders.contains(&only)) {
                 self.refilter_contact(contact);
             }
@@ -169,10 +193,7 @@ impl World {
                 self.refilter_contact(contact);
             }
         }
-        let searcher = bodies[usize::from(self.bodies.records[bodies[0]].is_static())];
-        if self.bodies.records[searcher].properties.enabled {
-            self.bodies.colliders.of(searcher).for_each(|collider| self.broad.mark_moved(collider));
-        }
+        self.search_again(bodies[usize::from(self.bodies.records[bodies[0]].is_static())]);
     }
 
     fn refilter_contact(&mut self, id: ContactId) {

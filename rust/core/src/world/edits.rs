@@ -1,6 +1,7 @@
 //! What edits between steps leave to be done, by the next query or the next step.
 
 use super::{BodyId, World};
+use crate::body::Travel;
 use crate::state;
 
 /// Each list has a flag in [`Body`](crate::body::Body) that keeps a body from being in it twice.
@@ -27,12 +28,14 @@ impl World {
         }
         self.sync_for_queries();
         let mut near = Vec::new();
-        for collider in self.bodies.colliders.of(id) {
-            let bounds_of = |other| self.resting_bounds(other);
-            self.broad.for_each_moving_neighbour(collider, bounds_of, |other| {
-                near.push(u64::from(self.collider_body(other).0))
+        self.for_each_proxy(id, &mut |world, proxy| {
+            let bounds = world.broad.bounds(proxy);
+            world.broad.for_each_overlap(bounds, &mut |other| {
+                if world.proxy_bounds(other, Travel::default()).overlaps(bounds) {
+                    near.push(u64::from(world.scene().proxy_body(other).0));
+                }
             });
-        }
+        });
         near.sort_unstable();
         for other in near.into_iter().map(|slot| BodyId(slot as u32)) {
             if other != id && only.is_none_or(|only| only == other) && self.bodies.records[other].is_newly_asleep {
@@ -45,6 +48,7 @@ impl World {
     pub(super) fn flush_edits(&mut self) {
         self.edits.stale_for_queries.drain(..).for_each(|id| self.bodies.records[id].is_stale_for_queries = false);
         self.broad.restore_aabbs();
+        self.compounds.refresh(&self.bodies, &self.colliders);
         while let Some(id) = self.edits.edited.pop() {
             let body = &mut self.bodies.records[id];
             if std::mem::take(&mut body.is_edited) && body.properties.enabled {
@@ -73,17 +77,16 @@ impl World {
         if !self.edits.stale_for_queries.is_empty() {
             self.set_query_aabbs();
         }
+        self.compounds.refresh(&self.bodies, &self.colliders);
         self.broad.tidy();
     }
 
     fn set_query_aabbs(&mut self) {
         while let Some(id) = self.edits.stale_for_queries.pop() {
             self.bodies.records[id].is_stale_for_queries = false;
-            if self.bodies.records[id].properties.enabled {
-                for collider in self.bodies.colliders.of(id) {
-                    self.broad.override_aabb(collider, self.resting_bounds(collider));
-                }
-            }
+            self.for_each_proxy(id, &mut |world, proxy| {
+                world.broad.override_aabb(proxy, world.proxy_bounds(proxy, Travel::default()));
+            });
         }
     }
 
@@ -113,5 +116,6 @@ impl World {
         let (islands, mut graph) = self.graph();
         islands.wake_neighbours(id, &mut graph);
         self.invalidate_contacts(id);
+        self.contacts.compound_pairs.invalidate(id);
     }
 }

@@ -71,7 +71,11 @@ impl World {
             return;
         }
         let manifolds = || self.contacts.manifolds_of(contact);
-        let is_pushing = manifolds().any(|manifold| (manifold.step_impulses + manifold.impulses).element_sum() > 0.0);
+        let landed = self.landed_gap(contact);
+        let is_pushing = manifolds().any(|manifold| {
+            (manifold.step_impulses + manifold.impulses).element_sum() > 0.0 && !contact.is_spare
+                || manifold.separations.min_element() < landed
+        });
         if contact.reported().is_none() && is_pushing {
             let (colliders, speed) = (contact.colliders, self.approach_speed(contact));
             self.contacts.records[id].set_reported(true);
@@ -85,13 +89,25 @@ impl World {
         }
     }
 
+    /// The gap below which a contact's point counts as pushing without an impulse, as the points of a spare do.
+    pub(crate) fn landed_gap(&self, contact: &Contact) -> f32 {
+        if contact.is_spare { self.scene().tolerance(contact.colliders).slop() } else { f32::NEG_INFINITY }
+    }
+
     fn approach_speed(&self, contact: &Contact) -> f32 {
-        let mut speed = 0.0;
+        let (mut speed, landed) = (0.0, self.landed_gap(contact));
         for manifold in self.contacts.manifolds_of(contact) {
             let [a, b] = manifold.bodies.map(|body| self.bodies.effective_velocity(body));
-            for (offset, impulse) in manifold.offsets().zip(manifold.step_impulses.to_array()) {
+            for (index, offset) in manifold.offsets().enumerate() {
                 let closing = manifold.normal.dot(a.at(manifold.arms[0] + offset) - b.at(manifold.arms[1] + offset));
-                speed = max(speed, if impulse > 0.0 { closing } else { 0.0 });
+                speed = max(
+                    speed,
+                    if manifold.step_impulses[index] > 0.0 || manifold.separations[index] < landed {
+                        closing
+                    } else {
+                        0.0
+                    },
+                );
             }
         }
         speed

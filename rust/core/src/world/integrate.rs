@@ -2,8 +2,9 @@
 
 use super::passivity::{excess_drift, excess_scale};
 use super::sleep::{DwellChange, becomes_sleep_candidate, update_dwell};
-use super::{BodyId, ColliderId, Settings, Velocity, World};
+use super::{BodyId, Settings, Velocity, World};
 use crate::body::{Body, Motion, Travel};
+use crate::broad::ProxyId;
 use crate::math::{Aabb, Vec3A};
 use crate::parallel::TaskPool;
 use crate::solver::Results;
@@ -45,7 +46,7 @@ enum BodyEvent {
 #[derive(Default)]
 struct AdvanceOutput {
     events: Vec<(BodyId, BodyEvent)>,
-    aabbs: Vec<(ColliderId, Aabb)>,
+    aabbs: Vec<(ProxyId, Aabb)>,
 }
 
 /// The stage, with its working memory.
@@ -65,7 +66,7 @@ impl Integrator {
         world.moved.clear();
         world.moved.extend_from_slice(world.bodies.awake());
         for AdvanceOutput { events, aabbs } in world.advance_in_parallel(solved, &mut self.parts, tasks) {
-            aabbs.drain(..).for_each(|(collider, bounds)| world.broad.set_aabb(collider, bounds));
+            aabbs.drain(..).for_each(|(proxy, bounds)| world.broad.set_aabb(proxy, bounds));
             for (id, event) in events.drain(..) {
                 match event {
                     BodyEvent::Settled => world.refresh_resting_contacts(id),
@@ -94,7 +95,7 @@ impl World {
         parts: &'a mut Vec<AdvanceOutput>,
         tasks: TaskPool,
     ) -> &'a mut [AdvanceOutput] {
-        let Self { bodies, colliders, broad, settings, .. } = self;
+        let Self { bodies, colliders, compounds, broad, settings, .. } = self;
         let moved = &self.moved;
         let (records, motions) = (bodies.records.share(moved), bodies.motions.share(moved));
         let (poses, velocities) = (bodies.previous_poses.share(moved), bodies.previous_velocities.share(moved));
@@ -109,12 +110,19 @@ impl World {
                 (*pose, *velocity) = (motion.pose, motion.velocity);
                 advance(body, motion, &mut path.last, (solved, slot), settings, |event| events.push((id, event)));
                 path.next = Travel::new(motion.velocity * settings.timestep, body.swing_radius);
+                let mut refit = |proxy: ProxyId, needed: Aabb, radius: f32| {
+                    if let Some(bounds) = broad.refitted_aabb(proxy, needed, path.next.translation(), radius) {
+                        aabbs.push((proxy, bounds));
+                    }
+                };
+                if body.is_compound {
+                    let envelope = &compounds.envelopes[id];
+                    refit(id.into(), envelope.world_bounds(motion, path.next), envelope.radius);
+                    continue;
+                }
                 for collider_id in bodies.colliders.of(id) {
                     let collider = &colliders[collider_id];
-                    let (needed, ahead) = (collider.bounds(motion.pose, path.next), path.next.translation());
-                    if let Some(bounds) = broad.refitted_aabb(collider_id, needed, ahead, collider.outer_radius) {
-                        aabbs.push((collider_id, bounds));
-                    }
+                    refit(collider_id.into(), collider.bounds(motion.pose, path.next), collider.outer_radius);
                 }
             }
         })

@@ -8,10 +8,12 @@ mod events;
 mod exclusions;
 mod integrate;
 mod joints;
+mod mid_phase;
 mod narrow_phase;
 mod overlap;
 mod pairs;
 mod passivity;
+mod proxies;
 mod resting;
 mod rollback;
 mod sensors;
@@ -32,6 +34,7 @@ pub use crate::body::{BodyDef, BodyProperties, BodyType, Locks, RigidBody, Veloc
 use crate::broad::BroadPhase;
 use crate::collider::Colliders;
 pub use crate::collider::{ColliderProperties, Filter, Material};
+use crate::compound::Compounds;
 use crate::contact::{Contacts, Scene};
 use crate::island::{ConstraintGraph, Islands};
 use crate::joint::Joints;
@@ -90,6 +93,7 @@ pub struct World {
     settings: Settings,
     pub(crate) bodies: Bodies,
     pub(crate) colliders: Colliders,
+    pub(crate) compounds: Compounds,
     pub(crate) broad: BroadPhase,
     pub(crate) contacts: Contacts,
     joints: Joints,
@@ -109,10 +113,10 @@ pub struct World {
 }
 
 state!(World {
-    parts: [bodies, colliders, broad, contacts, joints, events, exclusions, islands, overlaps, edits],
+    parts: [bodies, colliders, compounds, broad, contacts, joints, events, exclusions, islands, overlaps, edits],
     values: [settings, next_serial, limited_islands],
     scratch: [moved, pipeline],
-    after: requeue_overridden
+    after: requeue_restored
 });
 
 impl Settings {
@@ -188,7 +192,7 @@ impl World {
         }
     }
 
-    fn scene(&self) -> Scene<'_> {
+    pub(crate) fn scene(&self) -> Scene<'_> {
         self.settings.scene(&self.bodies, &self.colliders)
     }
 

@@ -1,6 +1,7 @@
 //! The narrow phase as a stage: brings the manifolds of the active contacts up to date, and wakes what they touch.
 
 use super::{BodyId, World};
+use crate::broad::key_of;
 use crate::contact::{NarrowOutput, Outcome};
 use crate::narrow::Slack;
 use crate::parallel::{MAX_PARTS, TaskPool};
@@ -27,6 +28,8 @@ pub(super) struct NarrowPhase {
     order: Vec<u64>,
     /// Contacts with scenery that have been evaluated, and that may turn out to be ghosts.
     ghost_candidates: Vec<u64>,
+    /// The compound pairs that have members that are due.
+    compound_pairs: Vec<u64>,
 }
 
 impl NarrowPhase {
@@ -46,6 +49,14 @@ impl NarrowPhase {
             let scene = world.settings.scene(&world.bodies, &world.colliders);
             let count = world.contacts.update(start, scene, &world.broad, &mut parts, tasks);
             self.apply_outputs(&mut parts[..count], world, report);
+            if !self.compound_pairs.is_empty() {
+                self.compound_pairs.sort_unstable();
+                self.compound_pairs.dedup();
+                let (scene, pairs) = (world.settings.scene(&world.bodies, &world.colliders), &mut self.compound_pairs);
+                let count = world.contacts.update_compound_pairs(pairs, start..done, scene, &mut parts, tasks);
+                pairs.clear();
+                self.apply_outputs(&mut parts[..count], world, report);
+            }
         }
         if let Some(output) = parts.first_mut() {
             self.remove_ghosts(output, world, report);
@@ -83,6 +94,7 @@ impl NarrowPhase {
             report.guarded.append(&mut output.guarded);
             report.overlaps.append(&mut output.overlaps);
             self.ghost_candidates.append(&mut output.ghost_candidates);
+            self.compound_pairs.append(&mut output.compound_pairs);
             output.emerging.drain(..).for_each(|body| world.bodies.records[body].still_time = 0.0);
             output.tops.drain(..).for_each(|body| world.bodies.records[body].is_top = true);
             for (body, closing) in output.impacts.drain(..) {
@@ -145,7 +157,7 @@ impl World {
         if contact.is_touching() {
             contact.bodies.into_iter().for_each(|body| self.islands.seed(body));
         }
-        self.broad.forget(contact.colliders);
+        self.broad.forget(key_of(contact.colliders));
         self.announce_end(id);
         self.contacts.remove(id);
     }

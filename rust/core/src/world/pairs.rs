@@ -1,13 +1,15 @@
 //! Which pairs of colliders interact, and the stage that gives each new pair of near ones a contact.
 
 use super::exclusions::Exclusions;
+use super::mid_phase::MidPhase;
 use super::overlap::CrowdFilter;
 use super::{BodyId, ColliderId, World};
-use crate::broad::{key_of, pair_of};
+use crate::broad::{ProxyId, key_of, pair_of, proxies_of};
+use crate::compound::{Compounds, FilterUnion};
 use crate::contact::Scene;
 use crate::joint::Joints;
 use crate::parallel::TaskPool;
-use crate::storage::{JointId, sort_by_rank};
+use crate::storage::{ContactId, JointId, sort_by_rank};
 
 /// How two overlapping colliders interact.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,7 +22,8 @@ pub(super) enum Relation {
 
 /// Collision filtering by body type, groups, exclusions and joints.
 pub(super) struct PairFilter<'a> {
-    scene: Scene<'a>,
+    pub scene: Scene<'a>,
+    pub compounds: &'a Compounds,
     exclusions: &'a Exclusions,
     joints: &'a Joints,
 }
@@ -45,6 +48,25 @@ impl PairFilter<'_> {
         (can_collide && !self.is_pair_excluded([a.body, b.body])).then_some(relation)
     }
 
+    /// Whether any colliders of two proxies may have a relation.
+    #[inline]
+    pub fn may_relate(&self, pair: [ProxyId; 2]) -> bool {
+        if pair.iter().all(|proxy| proxy.compound().is_none()) {
+            return self.relation(pair.map(ProxyId::collider)).is_some();
+        }
+        let bodies = pair.map(|proxy| self.scene.proxy_body(proxy));
+        let [a, b] = pair.map(|proxy| match proxy.compound() {
+            Some(body) => self.compounds.envelopes[body].filter,
+            None => FilterUnion::of(self.scene.colliders[proxy.collider()].properties.filter),
+        });
+        let is_dynamic = bodies.iter().any(|&body| self.scene.bodies.records[body].is_dynamic());
+        bodies[0] != bodies[1]
+            && (is_dynamic || a.has_sensor() || b.has_sensor())
+            && a.may_match(b)
+            && !self.is_pair_excluded(bodies)
+    }
+
+    #[inline(never)]
     fn is_pair_excluded(&self, bodies: [BodyId; 2]) -> bool {
         let forbids = |joint: JointId| !self.joints.constraint(joint).settings.collide_connected;
         self.exclusions.contains(bodies) || self.joints.adjacency.between(bodies).any(forbids)
@@ -59,6 +81,7 @@ pub(super) struct PairSearch {
     /// The new pairs that wait for a later search in the same step.
     postponed: Vec<u64>,
     crowds: CrowdFilter,
+    pub mid_phase: MidPhase,
 }
 
 impl PairSearch {
@@ -67,39 +90,63 @@ impl PairSearch {
         self.postponed.is_empty()
     }
 
-    /// Makes a contact for each new pair of overlapping AABBs that has a body for which `is_due` holds. The other pairs
+    /// Makes a contact or a compound pair for each new pair of overlapping AABBs that has a body for which `is_due` holds. The other pairs
     /// are postponed to a later call.
     #[inline(never)]
     pub fn run(&mut self, world: &mut World, is_due: &dyn Fn(BodyId) -> bool, tasks: TaskPool) {
-        let Self { found, postponed, crowds } = self;
+        let Self { found, postponed, crowds, mid_phase } = self;
         let scene = world.settings.scene(&world.bodies, &world.colliders);
-        let pair_filter = PairFilter { scene, exclusions: &world.exclusions, joints: &world.joints };
-        world.broad.find_pairs(tasks, |pair| pair_filter.relation(pair).is_some(), found);
+        let pair_filter =
+            PairFilter { scene, compounds: &world.compounds, exclusions: &world.exclusions, joints: &world.joints };
+        world.broad.find_pairs(tasks, |pair| pair_filter.may_relate(pair), found);
         found.append(postponed);
         found.retain(|&key| {
-            let is_due = pair_of(key).iter().any(|&id| is_due(world.colliders[id].body));
+            let is_due = world.bodies_of(key).into_iter().any(is_due);
             postponed.extend((!is_due).then_some(key));
             is_due
         });
         world.sort_pairs(found);
         crowds.defer_pairs(world, found);
         for key in found.drain(..) {
-            let pair = world.scene().order(pair_of(key));
-            let sensor = pair.into_iter().find(|&id| world.colliders[id].properties.filter.sensor);
-            world.broad.remember(key);
-            world.contacts.insert(pair, pair.map(|id| world.colliders[id].body), sensor);
+            let proxies = proxies_of(key);
+            if proxies.iter().any(|proxy| proxy.compound().is_some()) {
+                world.insert_compound_pair(proxies);
+            } else {
+                world.insert_contact(key, true);
+            }
         }
+        mid_phase.run(world, crowds, tasks);
     }
 }
 
 impl World {
     pub(super) fn pair_filter(&self) -> PairFilter<'_> {
-        PairFilter { scene: self.scene(), exclusions: &self.exclusions, joints: &self.joints }
+        PairFilter {
+            scene: self.scene(),
+            compounds: &self.compounds,
+            exclusions: &self.exclusions,
+            joints: &self.joints,
+        }
+    }
+
+    /// Gives a contact to the colliders that have a key.
+    #[inline(never)]
+    pub(super) fn insert_contact(&mut self, key: u64, may_be_inside: bool) -> ContactId {
+        let pair = self.scene().order(pair_of(key));
+        let sensor = pair.into_iter().find(|&id| self.colliders[id].properties.filter.sensor);
+        self.broad.remember(key);
+        self.contacts.insert(pair, pair.map(|id| self.colliders[id].body), sensor, may_be_inside)
+    }
+
+    /// The bodies of the proxies or colliders that have a key.
+    #[inline]
+    pub(super) fn bodies_of(&self, key: u64) -> [BodyId; 2] {
+        proxies_of(key).map(|proxy| self.scene().proxy_body(proxy))
     }
 
     /// Sorts pair keys by the order in which their colliders were made, and removes duplicates.
     pub(super) fn sort_pairs(&self, keys: &mut Vec<u64>) {
-        sort_by_rank(keys, &|key| key_of(pair_of(key).map(|id| ColliderId(self.colliders[id].serial))));
+        sort_by_rank(keys, &|key| key_of(proxies_of(key).map(|proxy| self.scene().proxy_serial(proxy))));
         keys.dedup();
     }
 }

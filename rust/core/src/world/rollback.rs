@@ -29,7 +29,7 @@ impl World {
     /// The colliders that the last restore has left without their shapes.
     pub fn restored_colliders(&self) -> Vec<ColliderId> {
         let mut restored = Vec::new();
-        self.colliders.for_each_restored(|id| restored.push(id));
+        self.colliders.for_each_restored(&mut |id, body| restored.extend(body.map(|_| id)));
         restored
     }
 
@@ -44,11 +44,12 @@ impl World {
         motions.for_each_restored(|id| motions.get(id).into_iter().for_each(|motion| visit(id, motion.pose)));
     }
 
-    /// The AABBs that only queries use are not saved, so the next query must set them again.
-    pub(super) fn requeue_overridden(&mut self, tape: &mut Tape) {
+    /// The AABBs that only queries use are not saved, nor are the BVHs of compounds, so the next query must set them again.
+    pub(super) fn requeue_restored(&mut self, tape: &mut Tape) {
         if tape.direction() == Direction::Restore {
+            self.colliders.for_each_restored(&mut |id, body| self.compounds.note_restored(id, body));
             for index in 0..self.broad.overridden().len() {
-                self.mark_stale_for_queries(self.collider_body(self.broad.overridden()[index]));
+                self.mark_stale_for_queries(self.scene().proxy_body(self.broad.overridden()[index]));
             }
         }
     }

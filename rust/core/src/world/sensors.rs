@@ -2,6 +2,7 @@
 //! entering or leaving. So a sensor costs nothing while all around it is at rest.
 
 use super::{ColliderId, World};
+use crate::broad::ProxyId;
 use crate::narrow::Slack;
 use crate::shape::Shape;
 use crate::solver::Results;
@@ -10,7 +11,8 @@ use crate::storage::ContactId;
 impl World {
     /// The colliders that were in a sensor after the last step.
     pub fn sensor_visitors(&self, sensor: ColliderId) -> impl Iterator<Item = ColliderId> {
-        self.contacts.adjacency.around(self.collider_body(sensor)).filter_map(move |(id, _)| {
+        let (graph, node) = self.contacts.graph_of(sensor, self.collider_body(sensor), &self.bodies);
+        graph.around(node).filter_map(move |(id, _)| {
             let contact = &self.contacts.records[id];
             contact.reported().filter(|_| contact.sensor() == Some(sensor)).map(|[_, visitor]| visitor)
         })
@@ -32,7 +34,7 @@ impl World {
     fn update_sensor_contact(&mut self, id: ContactId, results: &Results) {
         let contact = &self.contacts.records[id];
         let (colliders, bodies) = (contact.colliders, contact.bodies);
-        if !self.broad.are_near(colliders) {
+        if contact.pair.is_none() && !self.broad.are_near(colliders.map(ProxyId::from)) {
             return self.remove_contact(id);
         }
         let swept_pair =

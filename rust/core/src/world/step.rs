@@ -65,6 +65,7 @@ impl Pipeline {
 
         world.flush_edits();
         world.resume_waiting_pairs();
+        pairs.mid_phase.accumulate_motion(world);
         pairs.run(world, &|_| true, tasks);
         finished(Stage::BroadPhase);
 
@@ -83,6 +84,7 @@ impl Pipeline {
         continuous.run(world, straddles, Rerun { pairs, narrow, report, solver, tasks });
         finished(Stage::Continuous);
 
+        pairs.mid_phase.advance_spares(world, &solver.results);
         world.update_sensors(&solver.results);
         world.report_contacts();
         let stopped = integrator.run(world, &solver.results, tasks);

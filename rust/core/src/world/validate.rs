@@ -7,6 +7,9 @@ use crate::broad::key_of;
 use crate::solver::{Constraint, Manifold};
 use crate::storage::ContactId;
 
+/// How far rounding may leave a part outside its compound's AABB, in metres.
+const ROUNDING: f32 = 1e-5;
+
 impl World {
     /// Checks that the parts of the world agree with each other, as they must after a step.
     ///
@@ -37,10 +40,13 @@ impl World {
         let is_finite =
             motion.pose.position.is_finite() && (motion.velocity.linear + motion.velocity.angular).is_finite();
         assert!(is_finite && motion.pose.rotation.is_normalized(), "{id:?} has the motion {motion:?}");
+        assert_eq!(self.bodies.censuses[id].colliders as usize, self.colliders_of(id).count(), "{id:?} is miscounted");
+        assert_eq!(self.bodies.records[id].is_compound, self.should_be_compound(id), "{id:?} has the wrong proxies");
         for collider in self.bodies.colliders.of(id) {
             assert_eq!(self.colliders[collider].body, id, "{collider:?} is listed on the wrong body");
             let bounds = self.colliders[collider].bounds(motion.pose, Travel::default());
-            assert!(self.broad.holds(collider, bounds), "{collider:?} has left its AABB in the broad phase");
+            let is_held = self.broad.bounds(self.scene().proxy_of(collider)).grown(ROUNDING).contains(bounds);
+            assert!(is_held, "{collider:?} has left its AABB in the broad phase");
         }
     }
 
@@ -52,6 +58,17 @@ impl World {
         assert!(self.broad.remembers(key_of(contact.colliders)), "the broad phase has forgotten {id:?}");
         assert_eq!(contact.colliders, self.scene().order(contact.colliders), "{id:?} is out of order");
         assert_eq!(contact.bodies, contact.colliders.map(|id| self.collider_body(id)), "{id:?} has the wrong bodies");
+        let proxies = contact.colliders.map(|id| self.scene().proxy_of(id));
+        assert_eq!(
+            contact.pair,
+            self.contacts.compound_pairs.find(proxies, contact.bodies),
+            "{id:?} is in the wrong pair"
+        );
+        assert_eq!(
+            contact.pair.is_some(),
+            proxies.iter().any(|proxy| proxy.compound().is_some()),
+            "{id:?} has no pair"
+        );
         let is_awake = contact.bodies.iter().any(|&body| self.is_awake(body));
         assert!(contact.is_active() || !is_awake, "{id:?} has an awake body and is not active");
         let mut active_count = 0;

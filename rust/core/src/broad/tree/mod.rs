@@ -126,6 +126,12 @@ impl Tree {
         }
     }
 
+    /// Whether it holds no key.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
     /// The memory that it takes.
     pub fn bytes(&self) -> usize {
         size_of_val(&self.nodes[..]) + size_of_val(&self.records[..]) + size_of_val(&self.places[..])

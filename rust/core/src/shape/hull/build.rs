@@ -64,8 +64,9 @@ impl Hull {
     }
 
     fn without_faces(vertices: Vec<Vec3A>, unit_mass: MassProperties) -> Self {
-        let center = unit_mass.center.as_vec3a();
+        let (center, axes) = (unit_mass.center.as_vec3a(), unit_mass.principal().1.as_quat());
         Self {
+            oriented_bounds: (axes, Aabb::of_points(vertices.iter().map(|&vertex| axes.conjugate() * vertex))),
             vertex_lanes: in_lanes(&vertices, Vec3Lanes::from_rows),
             planes: Vec::new(),
             plane_lanes: Vec::new(),

@@ -10,7 +10,7 @@ use bytemuck::cast;
 
 use super::MassProperties;
 use super::ray::RaySpan;
-use crate::math::{Aabb, Isometry, LANES, Lanes, Mat3A, Vec3A, Vec3Lanes, Vec4, highest_lane};
+use crate::math::{Aabb, Isometry, LANES, Lanes, Mat3A, Quat, Vec3A, Vec3Lanes, Vec4, highest_lane};
 
 /// The most vertices that a hull keeps. Its vertices and faces can then be numbered in a byte.
 pub const MAX_HULL_VERTICES: usize = 128;
@@ -50,6 +50,8 @@ pub struct Hull {
     pub(super) center: Vec3A,
     pub(super) inner_radius: f32,
     pub(super) outer_radius: f32,
+    /// Its principal axes, and its bounds along them.
+    pub(super) oriented_bounds: (Quat, Aabb),
     /// What it weighs at a density of 1.
     pub(super) unit_mass: MassProperties,
 }

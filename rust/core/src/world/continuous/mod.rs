@@ -9,7 +9,7 @@
 mod guard;
 mod paths;
 
-use paths::{MissedImpact, Paths};
+use paths::{Findings, MissedImpact, Paths};
 
 use super::narrow_phase::{NarrowPhase, NarrowReport};
 use super::overlap::Straddles;
@@ -40,8 +40,9 @@ pub(super) struct Rerun<'a> {
 pub(super) struct Continuous {
     /// The bodies that may have left their predicted paths, and are to be swept.
     to_sweep: Vec<BodyId>,
-    /// The keys of the pairs that have missed an impact.
-    missed: Vec<u64>,
+    /// Their slots, in order.
+    swept: Vec<u64>,
+    found: Findings,
     output: NarrowOutput,
     /// The slots of the bodies that [`guard`] has just moved.
     pushed: Vec<u64>,
@@ -62,10 +63,14 @@ impl Continuous {
                 world.fit_aabbs(id, rerun.solver.results.travel(&world.bodies, id), room);
             }
             let paths = Paths { world, results: &rerun.solver.results, straddles };
+            self.swept.extend(self.to_sweep.iter().map(|body| u64::from(body.0)));
+            self.swept.sort_unstable();
             for id in self.to_sweep.drain(..) {
-                paths.find_missed_impacts(id, &mut self.missed, &mut rerun.report.guarded);
+                let is_swept = |body: BodyId| self.swept.binary_search(&body.0.into()).is_ok();
+                paths.find_missed_impacts(id, &is_swept, &mut self.found, &mut rerun.report.guarded);
             }
-            if round == MAX_ROUNDS || self.missed.is_empty() {
+            self.swept.clear();
+            if round == MAX_ROUNDS || self.found.missed.is_empty() {
                 break;
             }
             self.wake_islands(world, &mut rerun);
@@ -74,15 +79,16 @@ impl Continuous {
             let paths = Paths { world, results: &rerun.solver.results, straddles };
             self.to_sweep.retain(|&id| paths.has_left_path(id));
         }
-        self.missed.clear();
+        self.found.missed.clear();
         self.guard_centers(world, &mut rerun.report.guarded, straddles, &mut rerun.solver.results);
         // Sensors along the new paths need pairs too.
         rerun.pairs.run(world, &|_| true, rerun.tasks);
+        world.insert_members(&mut self.found.sensed, false);
     }
 
     /// Wakes the bodies of the missed impacts, lists their islands in `to_sweep`, and updates those islands' contacts.
     fn wake_islands(&mut self, world: &mut World, Rerun { pairs, narrow, report, solver, tasks }: &mut Rerun) {
-        let Self { to_sweep, missed, .. } = self;
+        let Self { to_sweep, found: Findings { missed, .. }, .. } = self;
         let known = world.contacts.active_count();
         world.sort_pairs(missed);
         for body in missed.iter().flat_map(|&key| pair_of(key)).map(|id| world.colliders[id].body) {
@@ -98,6 +104,7 @@ impl Continuous {
         let mut members: Vec<u64> = to_sweep.iter().map(|body| body.0.into()).collect();
         members.sort_unstable();
         pairs.run(world, &|body| members.binary_search(&body.0.into()).is_ok(), *tasks);
+        world.insert_members(&mut missed.clone(), false);
         world.update_joints();
         narrow.run_from(known, world, report, *tasks);
         world.update_joints();
@@ -112,15 +119,11 @@ impl Continuous {
         Rerun { report, solver, .. }: &mut Rerun,
     ) {
         let results = &solver.results;
-        for key in self.missed.drain(..) {
+        for key in self.found.missed.drain(..) {
             let impact = Paths { world, results, straddles }.missed_impact(pair_of(key), &mut report.guarded);
             let Some(MissedImpact { time, colliders, bend }) = impact else { continue };
             let bodies = colliders.map(|id| world.colliders[id].body);
-            let contacts = &world.contacts;
-            let Some(id) = contacts.adjacency.between(bodies).find(|&id| contacts.records[id].colliders == colliders)
-            else {
-                continue;
-            };
+            let Some(id) = world.contacts.find(colliders, world.scene()) else { continue };
             let scene = world.settings.scene(&world.bodies, &world.colliders);
             let collider_pair = scene.collider_pair(colliders, |body| {
                 let displacement = results.displacement(&world.bodies, body);

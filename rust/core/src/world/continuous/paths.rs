@@ -5,7 +5,8 @@
 
 use super::{BodyId, ColliderId, Results, Straddles, World};
 use crate::body::Displacement;
-use crate::broad::key_of;
+use crate::broad::{ProxyId, key_of};
+use crate::compound::Approach;
 use crate::math::{Vec3A, clamp, max, min};
 use crate::tolerance::SAFE_DEPTH;
 use crate::world::pairs::Relation;
@@ -18,6 +19,18 @@ const TRUSTED_SAGITTA: f32 = 0.75;
 
 /// The most chords that a path is cut into, besides the first.
 const MAX_CHORDS: f32 = 7.0;
+
+/// No impact is certain that goes less than this share of the allowed depth in.
+const CERTAIN_DEPTH: f32 = 0.75;
+
+/// The keys of the pairs of colliders that sweeps have found.
+#[derive(Default)]
+pub(super) struct Findings {
+    /// Those that have missed an impact.
+    pub missed: Vec<u64>,
+    /// Those of a part and a sensor, or of a sensor that is a part, which may have no contact yet.
+    pub sensed: Vec<u64>,
+}
 
 /// An impact for which there was no speculative contact.
 #[derive(Clone, Copy)]
@@ -69,28 +82,78 @@ impl Paths<'_> {
         }
     }
 
-    /// Sweeps each of a body's colliders along its path, and records the earliest impact that penetrates too deep.
+    /// Sweeps each of a body's proxies along its path. A lone collider records its earliest impact that penetrates too deep,
+    /// and a compound that of each part. `is_swept` says which other bodies are doing the same.
     #[inline(never)]
-    pub fn find_missed_impacts(&self, id: BodyId, missed: &mut Vec<u64>, guarded: &mut Vec<u64>) {
-        let (travel, room) = (self.results.travel(&self.world.bodies, id), self.sagitta(id).length());
-        for own in self.world.bodies.colliders.of(id) {
+    pub fn find_missed_impacts(
+        &self,
+        id: BodyId,
+        is_swept: &dyn Fn(BodyId) -> bool,
+        found: &mut Findings,
+        guarded: &mut Vec<u64>,
+    ) {
+        let (world, scene) = (self.world, self.world.scene());
+        let (travel, room) = (self.results.travel(&world.bodies, id), self.sagitta(id).length());
+        let is_compound = world.bodies.records[id].is_compound;
+        for own in world.colliders_of(id).take(if is_compound { 1 } else { usize::MAX }).map(|own| scene.proxy_of(own))
+        {
             let mut first: Option<MissedImpact> = None;
             // The BVHs visit their leaves in no fixed order, so serial numbers break ties.
-            let rank =
-                |impact: &MissedImpact| (impact.time, impact.colliders.map(|id| self.world.colliders[id].serial));
-            for tree in self.world.broad.trees() {
-                tree.for_each_overlap(
-                    self.world.colliders[own].bounds(self.world.pose(id), travel).grown(room),
-                    |other| {
-                        let found = self.missed_impact([own, ColliderId(other)], guarded);
-                        first = found.filter(|found| first.is_none_or(|first| rank(found) < rank(&first))).or(first);
-                    },
-                );
-            }
-            missed.extend(first.map(|impact| key_of(impact.colliders)));
+            let rank = |impact: &MissedImpact| (impact.time, impact.colliders.map(|id| world.colliders[id].serial));
+            let mut sweep = |pair: [ColliderId; 2]| match self.missed_impact(pair, guarded) {
+                Some(impact) if is_compound => found.missed.push(key_of(impact.colliders)),
+                impact => {
+                    first = impact.filter(|impact| first.is_none_or(|first| rank(impact) < rank(&first))).or(first)
+                }
+            };
+            world.broad.for_each_overlap(world.proxy_bounds(own, travel).grown(room), &mut |other| {
+                if !is_compound && other.compound().is_none() {
+                    return sweep([own, other].map(ProxyId::collider));
+                }
+                let is_left_to_other = is_compound
+                    && other.compound().is_some_and(is_swept)
+                    && scene.proxy_serial(other) < scene.proxy_serial(own);
+                if is_left_to_other || !world.pair_filter().may_relate([own, other]) {
+                    return;
+                }
+                let bodies = [id, scene.proxy_body(other)];
+                let bend = self.relative_sagitta(bodies).length();
+                let approach = Approach::new(scene, &world.compounds, [own, other], &|body| self.displacement(body));
+                approach.for_each_pair(bend, &mut |pair, gap| {
+                    if pair.iter().any(|&id| world.colliders[id].properties.filter.sensor) {
+                        found.sensed.extend(world.pair_filter().relation(pair).map(|_| key_of(pair)));
+                    } else if gap - bend < -CERTAIN_DEPTH * world.allowed_depth(pair)
+                        && pair.iter().any(|&id| self.has_collider_left_path(id))
+                    {
+                        sweep(pair);
+                    }
+                });
+            });
+            found.missed.extend(first.map(|impact| key_of(impact.colliders)));
         }
     }
 
+    /// Like [`has_left_path`](Self::has_left_path), for one collider, by its own thickness and its own motion.
+    fn has_collider_left_path(&self, id: ColliderId) -> bool {
+        let (bodies, collider) = (&self.world.bodies, &self.world.colliders[id]);
+        let (actual, motion) = (self.displacement(collider.body), &bodies.motions[collider.body]);
+        let error = actual - bodies.effective_velocity(collider.body) * self.world.settings.timestep;
+        let center = motion.pose.rotation * collider.properties.local.transform_point(collider.shape.center());
+        let swing = error.angular.length() * (collider.outer_radius - collider.shape.rounding());
+        let bend = 0.5 * actual.angular.length_squared() * collider.swing_radius;
+        error.at(center - motion.center_offset).length() + swing + bend > SAFE_DEPTH * collider.inner_radius
+    }
+
+    /// The sagitta of the second body's path as the first sees it, if one of them is scenery.
+    fn relative_sagitta(&self, [a, b]: [BodyId; 2]) -> Vec3A {
+        match [a, b].map(|body| self.world.bodies.records[body].is_dynamic()) {
+            [false, true] => self.sagitta(b),
+            [true, false] => -self.sagitta(a),
+            _ => Vec3A::ZERO,
+        }
+    }
+
+    #[inline(never)]
     pub fn missed_impact(&self, pair: [ColliderId; 2], guarded: &mut Vec<u64>) -> Option<MissedImpact> {
         if self.straddles.may_be_tangled(self.world, pair)
             || self.world.pair_filter().relation(pair) != Some(Relation::Solid)
@@ -107,12 +170,7 @@ impl Paths<'_> {
             return None;
         }
         guarded.extend(swept_pair.is_thin().then(|| key_of(colliders)));
-        let [a, b] = colliders.map(|id| self.world.colliders[id].body);
-        let sagitta = match [a, b].map(|body| self.world.bodies.records[body].is_dynamic()) {
-            [false, true] => self.sagitta(b),
-            [true, false] => -self.sagitta(a),
-            _ => Vec3A::ZERO,
-        };
+        let sagitta = self.relative_sagitta(colliders.map(|id| self.world.colliders[id].body));
         let count = 1 + min(sagitta.length() / depth, MAX_CHORDS * MAX_CHORDS).sqrt() as u32;
         let offset = |time: f32| sagitta * (4.0 * time * (1.0 - time));
         (0..count).find_map(|index| {
@@ -130,9 +188,8 @@ impl World {
     /// Whether two dynamic colliders are still on their way out of each other. That way may lead deeper at first.
     fn started_inside(&self, colliders: [ColliderId; 2]) -> bool {
         let bodies = colliders.map(|id| self.collider_body(id));
-        let mut contacts = self.contacts.adjacency.between(bodies).map(|id| &self.contacts.records[id]);
         bodies.iter().all(|&body| self.bodies.records[body].overlap_count > 0)
-            && contacts.any(|contact| contact.colliders == colliders && contact.overlap.exists())
+            && self.contacts.find(colliders, self.scene()).is_some_and(|id| self.contacts.records[id].overlap.exists())
     }
 
     /// How much penetration a pair may gain in one step and leave to the next step's contact: half way to the thinner

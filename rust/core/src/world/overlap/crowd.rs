@@ -5,20 +5,43 @@
 
 use super::{CROWDED, hash_bits};
 use crate::body::Velocity;
-use crate::broad::{key_of, pair_of};
+use crate::broad::{ProxyId, key_of, proxies_of};
+use crate::compound::Approach;
 use crate::storage::{BodyId, ColliderId, Id};
 use crate::world::World;
+use crate::world::pairs::Relation;
 
 impl World {
     /// Has the broad phase search again for the deferred pairs of bodies that are no longer crowded.
     pub(in crate::world) fn resume_waiting_pairs(&mut self) {
-        self.overlaps.waiting.retain(|&body| {
+        let mut waiting = std::mem::take(&mut self.overlaps.waiting);
+        waiting.retain(|&body| {
             let is_crowded = self.bodies.records[body].overlap_count >= CROWDED;
-            if !is_crowded && self.bodies.records[body].properties.enabled {
-                self.bodies.colliders.of(body).for_each(|collider| self.broad.mark_moved(collider));
+            if !is_crowded {
+                self.search_again(body);
             }
             is_crowded
         });
+        self.overlaps.waiting = waiting;
+    }
+
+    /// Whether two colliders, or any of those of two proxies, overlap by more than the margin.
+    fn overlaps_deeply(&self, proxies: [ProxyId; 2]) -> bool {
+        let test = |pair: [ColliderId; 2]| {
+            let swept_pair = self.scene().collider_pair(self.scene().order(pair), |_| Velocity::ZERO).swept_pair;
+            swept_pair.gap_at(0.0) < -swept_pair.tolerance().margin
+        };
+        if proxies.iter().all(|proxy| proxy.compound().is_none()) {
+            return test(proxies.map(ProxyId::collider));
+        }
+        let mut overlaps = false;
+        Approach::new(self.scene(), &self.compounds, proxies, &|_| Velocity::ZERO).for_each_pair(
+            0.0,
+            &mut |pair, _| {
+                overlaps = overlaps || self.pair_filter().relation(pair) == Some(Relation::Solid) && test(pair);
+            },
+        );
+        overlaps
     }
 }
 
@@ -32,16 +55,21 @@ pub(in crate::world) struct CrowdFilter {
 
 impl CrowdFilter {
     /// Removes the pairs that must be deferred from `found`, which is sorted.
+    #[inline(never)]
     pub fn defer_pairs(&mut self, world: &mut World, found: &mut Vec<u64>) {
+        if found.is_empty() {
+            return;
+        }
         let Self { counts, order } = self;
         debug_assert!(counts.iter().all(|&count| count == 0), "the last search left its counts behind");
         counts.resize(world.bodies.records.slots().len(), 0);
         let dynamic_bodies = |key: u64| {
-            let colliders = pair_of(key).map(|id| &world.colliders[id]);
-            let is_dynamic_pair = colliders
-                .iter()
-                .all(|collider| !collider.properties.filter.sensor && world.bodies.records[collider.body].is_dynamic());
-            is_dynamic_pair.then(|| colliders.map(|collider| collider.body))
+            let (proxies, bodies) = (proxies_of(key), world.bodies_of(key));
+            let is_sensor = |proxy: &ProxyId| {
+                proxy.compound().is_none() && world.colliders[proxy.collider()].properties.filter.sensor
+            };
+            (bodies.iter().all(|&body| world.bodies.records[body].is_dynamic()) && !proxies.iter().any(is_sensor))
+                .then_some(bodies)
         };
         let are_crowded = |bodies: [BodyId; 2], counts: &[u32]| {
             bodies.iter().all(|&body| world.bodies.records[body].overlap_count + counts[body.index()] >= CROWDED)
@@ -53,28 +81,25 @@ impl CrowdFilter {
             bodies.iter().for_each(|body| counts[body.index()] += 1);
             // In sorted order, the first few bodies would get every overlap. So the pairs are shuffled by a hash of
             // each pair's index among the pairs of its own two bodies.
-            order.push(hash_bits(key_of(bodies.map(|body| ColliderId(counts[body.index()])))) << 32 | index);
+            order.push(hash_bits(key_of(bodies.map(|body| counts[body.index()]))) << 32 | index);
         }
         order.retain(|&entry| {
             dynamic_bodies(found[entry as u32 as usize]).is_some_and(|bodies| are_crowded(bodies, counts))
         });
         let clear = |counts: &mut [u32], keys: &[u64]| {
-            keys.iter().flat_map(|&key| pair_of(key)).for_each(|id| counts[world.colliders[id].body.index()] = 0);
+            keys.iter().flat_map(|&key| world.bodies_of(key)).for_each(|body| counts[body.index()] = 0);
         };
         clear(counts, found);
         if !order.is_empty() {
             order.sort_unstable();
             let mut waits = vec![false; counts.len()];
             for index in order.drain(..).map(|entry| entry as u32 as usize) {
-                let pair = pair_of(found[index]);
-                let bodies = pair.map(|id| world.colliders[id].body);
+                let bodies = world.bodies_of(found[index]);
                 if are_crowded(bodies, counts) {
                     found[index] = u64::MAX;
                     bodies.iter().for_each(|body| waits[body.index()] = true);
                 } else {
-                    let swept_pair =
-                        world.scene().collider_pair(world.scene().order(pair), |_| Velocity::ZERO).swept_pair;
-                    let overlaps = swept_pair.gap_at(0.0) < -swept_pair.tolerance().margin;
+                    let overlaps = world.overlaps_deeply(proxies_of(found[index]));
                     bodies.iter().for_each(|body| counts[body.index()] += u32::from(overlaps));
                 }
             }

@@ -99,11 +99,6 @@ fn hash_bits(seed: u64) -> u64 {
     mix(mix(mix(seed, 30, 0xbf58_476d_1ce4_e5b9), 27, 0x94d0_49bb_1331_11eb), 31, 1)
 }
 
-/// Packs two bodies into a key, as the broad phase packs two colliders.
-fn key_of_bodies(bodies: [BodyId; 2]) -> u64 {
-    key_of(bodies.map(|body| ColliderId(body.0)))
-}
-
 impl Depenetration {
     /// The root of a member's clump, found with path halving. A member's label is its index plus 1.
     fn clump_of(&mut self, body: BodyId) -> usize {
@@ -134,7 +129,7 @@ impl Depenetration {
         self.find_clumps(world, contacts);
         // Pairs are sorted by their labels, whose order is independent of other islands.
         let body_pairs = contacts.drain(..).map(|entry| world.contacts.records[ContactId(entry as u32)].bodies);
-        self.keys.extend(body_pairs.map(|bodies| key_of(bodies.map(|body| ColliderId(self.labels[body.index()] - 1)))));
+        self.keys.extend(body_pairs.map(|bodies| key_of(bodies.map(|body| self.labels[body.index()] - 1))));
         self.keys.sort_unstable();
         self.keys.dedup();
         while let Some(key) = self.keys.pop() {
@@ -203,7 +198,7 @@ impl Straddles {
     pub fn may_be_tangled(&self, world: &World, pair: [ColliderId; 2]) -> bool {
         let bodies = pair.map(|id| world.collider_body(id));
         bodies.iter().all(|&body| world.bodies.records[body].is_tangled)
-            || self.0.binary_search(&key_of_bodies(bodies)).is_ok()
+            || self.0.binary_search(&key_of(bodies)).is_ok()
     }
 }
 
@@ -262,7 +257,7 @@ impl World {
         // Two convex shapes that are almost clear have a true normal again, and would take long to slide apart.
         let is_almost_clear = |contact: &Contact| {
             let margin = self.scene().tolerance(contact.colliders).margin;
-            contact.bodies.iter().all(|&body| self.bodies.colliders.of(body).count() == 1)
+            contact.bodies.iter().all(|&body| self.bodies.censuses[body].colliders == 1)
                 && self.contacts.manifolds_of(contact).all(|manifold| manifold.separations.min_element() > -margin)
         };
         contacts().any(|contact| contact.overlap == InitialOverlap::TANGLED && !is_almost_clear(contact))

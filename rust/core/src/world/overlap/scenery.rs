@@ -6,7 +6,8 @@
 //! the body is clear, each deep collider pushes that centre away from the face that is visible from it, and contacts
 //! with the far side are dropped.
 
-use super::{Depenetration, OPPOSED_COSINE, Straddles, key_of_bodies};
+use super::{Depenetration, OPPOSED_COSINE, Straddles};
+use crate::broad::key_of;
 use crate::contact::{Contact, InitialOverlap};
 use crate::math::{DVec3, Vec3A, min};
 use crate::shape::{Shape, ShapeHit};
@@ -51,7 +52,7 @@ impl World {
         members.push(body);
         for (id, side) in contacts {
             let contact = &self.contacts.records[id];
-            straddles.push(key_of_bodies(contact.bodies));
+            straddles.push(key_of(contact.bodies));
             if !contact.is_touching() {
                 continue;
             }
@@ -78,7 +79,7 @@ impl World {
         records().filter(|(contact, _)| contact.overlap.exists()).any(|(contact, side)| {
             let tolerance = self.scene().tolerance(contact.colliders);
             let is_through = |manifold: &Manifold| {
-                self.colliders_of(manifold.bodies[1]).nth(1).is_some()
+                self.bodies.censuses[manifold.bodies[1]].colliders > 1
                     && manifold.separations.min_element() < -tolerance.margin
                     && self.comes_out_behind(manifold, contact.colliders[side])
             };

@@ -1,0 +1,228 @@
+//! The narrow phase for compound pairs. When any member is due, the pair's manifolds are reduced again, and those that are
+//! kept lose their ghost contacts with the seams between parts.
+
+use std::ops::Range;
+
+use crate::contact::evaluate::{ghost_candidate, renew};
+use crate::contact::ghosts::SceneryView;
+use crate::contact::{Contact, Contacts, NarrowOutput, Outcome, Scene};
+use crate::math::{max, min};
+use crate::narrow::{Axis, OccludingPlane, Slack};
+use crate::parallel::{Shared, TaskPool};
+use crate::solver::{Constraint, ConstraintSlot, Manifold};
+use crate::storage::{CompoundPairId, ContactId, Id};
+use crate::tolerance::Tolerance;
+
+/// How many pairs a thread takes at a time, at least.
+const PAIRS_PER_PART: usize = 16;
+
+/// The most members of a pair that are kept. That leaves a body colours for its other neighbours.
+const MOST_KEPT: usize = 12;
+
+/// A spare must be of no use while its bodies move by this share of the margin…
+const LEAST_MOTION: f32 = 0.25;
+
+/// …and this many times their predicted motion, as an impact may turn them another way.
+const MOTION_FACTOR: f32 = 1.5;
+
+/// A contact of the pair in hand that has manifolds, or had.
+pub struct Member {
+    id: ContactId,
+    /// A copy.
+    contact: Contact,
+    slack: Slack,
+    /// Its manifolds, as a range of the output's.
+    manifolds: Range<usize>,
+    /// Whether those are new, and not copies.
+    is_fresh: bool,
+    /// Whether it bore a load in the last step.
+    is_loaded: bool,
+    is_kept: bool,
+}
+
+impl Contacts {
+    /// Evaluates the members of `pairs` that are due, among the active contacts at `places`. Returns how many of `parts`
+    /// hold output.
+    #[expect(unsafe_code, reason = "each contact is a member of one pair, and each pair is listed once")]
+    #[inline(never)]
+    pub fn update_compound_pairs(
+        &mut self,
+        pairs: &mut [u64],
+        places: Range<usize>,
+        scene: Scene,
+        parts: &mut Vec<NarrowOutput>,
+        tasks: TaskPool,
+    ) -> usize {
+        let (records, graph) = (self.records.share(), self.manifolds.share());
+        let (active, headers) = (Shared::new(&mut self.active), self.compound_pairs.records.share());
+        let (lists, by_collider) = (&self.compound_pairs.members, &self.compound_pairs.by_collider);
+        let visit = |pair: CompoundPairId, output: &mut NarrowOutput| {
+            // SAFETY: only this thread visits this pair, and so its members, their entries and their manifolds.
+            let (header, contact_at, entry_at, manifold_at) = unsafe {
+                (
+                    headers.entry(pair.index()),
+                    |id: ContactId| records.entry(id.index()),
+                    |contact: &Contact| contact.place().map(|place| active.entry(place as usize)),
+                    |slot: ConstraintSlot| (slot != ConstraintSlot::NONE).then(|| graph.entry(slot)),
+                )
+            };
+            let [a, b] = header.bodies.map(|body| scene.bodies.paths[body].next);
+            let (mut members, first) = (std::mem::take(&mut output.members), output.manifolds.len());
+            for id in lists.of(pair) {
+                let contact = contact_at(id);
+                let is_listed = contact.place().is_some_and(|place| places.contains(&(place as usize)));
+                let Some(entry) = entry_at(contact).filter(|entry| is_listed && !entry.is_sensor) else { continue };
+                let (is_fresh, start) = (entry.slack.distance == Slack::STALE.distance, output.manifolds.len());
+                let (mut slot, mut is_loaded) = (contact.first_manifold, false);
+                while let Some(old) = manifold_at(slot) {
+                    (slot, is_loaded) = (old.next, is_loaded || old.impulses.element_sum() > 0.0);
+                    if !is_fresh {
+                        // The copy inherits the impulses if it ever takes the original's place.
+                        output.manifolds.push_mut(Manifold { next: ConstraintSlot::NONE, ..*old }).scale_impulses(0.0);
+                    }
+                }
+                let was_spare = contact.is_spare;
+                if is_fresh {
+                    entry.slack = output.evaluate(id, contact, scene).slack;
+                }
+                let manifolds = start..output.manifolds.len();
+                if is_fresh && !header.bodies.iter().any(|&body| scene.bodies.is_awake(body))
+                    || contact.is_touching()
+                    || !manifolds.is_empty()
+                {
+                    let (contact, is_loaded) = (Contact { is_spare: was_spare, ..*contact }, is_loaded && !was_spare);
+                    members.push(Member {
+                        id,
+                        contact,
+                        slack: entry.slack,
+                        manifolds,
+                        is_fresh,
+                        is_loaded,
+                        is_kept: false,
+                    });
+                }
+            }
+            output.choose_members(&mut members, a.against(b), scene);
+            let outcome_count = output.outcomes.len();
+            for Member { id, contact: before, slack, manifolds, is_fresh, is_kept, .. } in members.drain(..) {
+                let (contact, fresh) = (contact_at(id), &mut output.manifolds[manifolds.clone()]);
+                contact.is_spare = !is_kept && !fresh.is_empty();
+                header.has_spares |= contact.is_spare;
+                if !is_fresh && contact.is_spare == before.is_spare {
+                    continue;
+                }
+                if is_kept && by_collider.has_several(super::node_of(contact.colliders[1])) {
+                    output.ghost_candidates.extend(ghost_candidate(id, contact, fresh, scene));
+                }
+                match entry_at(contact) {
+                    Some(entry) if renew(contact, manifold_at(contact.first_manifold), fresh, scene.bodies) => {
+                        entry.slack = slack
+                    }
+                    _ => output.outcomes.push(Outcome { id, slack, manifolds }),
+                }
+            }
+            if output.outcomes.len() == outcome_count {
+                output.manifolds.truncate(first);
+            }
+            output.members = members;
+        };
+        let used = tasks.scatter(pairs, PAIRS_PER_PART, parts, |_, pairs, output| {
+            pairs.iter().for_each(|&pair| visit(CompoundPairId(pair as u32), output));
+        });
+        used.len()
+    }
+}
+
+impl NarrowOutput {
+    /// Decides which members are kept, for bodies that are predicted to move against each other by `motion`.
+    #[inline(never)]
+    fn choose_members(&mut self, members: &mut [Member], motion: f32, scene: Scene) {
+        // Bodies that started inside each other are parted by all of their contacts.
+        if members.len() < 2 || members.iter().any(|member| member.contact.overlap.exists()) {
+            return members.iter_mut().for_each(|member| member.is_kept = true);
+        }
+        let margins = members.iter().map(|member| scene.tolerance(member.contact.colliders).margin);
+        let (margin, bodies) = (margins.fold(f32::INFINITY, min), members[0].contact.bodies);
+        let motion = max(LEAST_MOTION * margin, Tolerance::MIN_MARGIN) + MOTION_FACTOR * motion;
+        let [a, b] = bodies.map(|body| scene.bodies.records[body].swing_radius + margin);
+        // A ball has no swing radius, but its contacts lie around it.
+        let radius = max(min(a, b), scene.colliders[members[0].contact.colliders[1]].outer_radius);
+        self.reduction.start(bodies[1], motion, radius, Tolerance { margin });
+        for (index, member) in members.iter().enumerate() {
+            self.manifolds[member.manifolds.clone()].iter().for_each(|manifold| self.reduction.offer(index, manifold));
+        }
+        // Those that bear a load stay, for the sake of their warm start.
+        let mut kept_count = 0;
+        if members.iter().filter(|member| member.is_loaded).count() < MOST_KEPT {
+            for index in 0..members.len() {
+                if members[index].is_loaded {
+                    kept_count += self.keep(members, index, scene);
+                }
+            }
+        }
+        while kept_count < MOST_KEPT
+            && let Some(needed) = self.reduction.next()
+        {
+            needed.into_iter().for_each(|index| kept_count += self.keep(members, index, scene));
+        }
+    }
+
+    /// Keeps a member, and returns 1 if that gives the solver another contact.
+    #[inline(never)]
+    fn keep(&mut self, members: &mut [Member], index: usize, scene: Scene) -> usize {
+        if std::mem::replace(&mut members[index].is_kept, true) {
+            return 0;
+        }
+        if members[index].is_fresh || members[index].contact.is_spare {
+            (0..2).for_each(|side| self.remove_seam_ghosts(members, index, side, scene));
+        }
+        let manifolds = &self.manifolds[members[index].manifolds.clone()];
+        self.reduction.keep(index, manifolds);
+        usize::from(!manifolds.is_empty())
+    }
+
+    /// Evaluates a member again if its collider on one `side` is a part that other parts may occlude, as pieces of scenery
+    /// do each other.
+    fn remove_seam_ghosts(&mut self, members: &mut [Member], index: usize, side: usize, scene: Scene) {
+        let Member { id, contact, .. } = &members[index];
+        let (colliders, bodies) =
+            ([side, 1 - side].map(|at| contact.colliders[at]), [side, 1 - side].map(|at| contact.bodies[at]));
+        // A kinematic compound is scenery.
+        if !(scene.bodies.records[bodies[0]].is_dynamic() && scene.colliders[colliders[1]].shape.is_convex()) {
+            return;
+        }
+        let Some(own) = self.manifolds[members[index].manifolds.clone()].first() else { return };
+        let outward = |manifold: &Manifold| if manifold.bodies == bodies { manifold.normal } else { -manifold.normal };
+        for other in members.iter().filter(|other| other.contact.colliders.contains(&colliders[1])) {
+            let Some(front) = self.manifolds[other.manifolds.clone()].first() else { continue };
+            let is_nearer =
+                front.separations.min_element() <= own.separations.min_element() + scene.tolerance(colliders).flush();
+            if is_nearer && !OccludingPlane::normals_agree(outward(front), outward(own)) {
+                let view = SceneryView::new(scene, colliders);
+                let [front, own] = [(front, &other.contact), (own, contact)].map(|(manifold, contact)| {
+                    let mut seen = Manifold { on_face: manifold.on_face && contact.bodies == bodies, ..*manifold };
+                    if seen.bodies != bodies {
+                        seen.swap_bodies(seen.partner);
+                    }
+                    seen
+                });
+                self.workspace.occluders.extend(view.occludes(&front, &own).then(|| view.plane(&front)));
+            }
+        }
+        if self.workspace.occluders.is_empty() {
+            return;
+        }
+        let axis = if side == 0 { contact.axis } else { Axis::default() };
+        let Outcome { slack, manifolds, .. } =
+            self.evaluate(*id, &mut Contact { colliders, bodies, axis, ..*contact }, scene);
+        for manifold in self.manifolds[manifolds.clone()].iter_mut().filter(|_| side == 1) {
+            manifold.on_face = false;
+            if manifold.is_mutual() && !manifold.is_tip {
+                manifold.swap_bodies(manifold.partner);
+            }
+        }
+        let member = &mut members[index];
+        (member.slack, member.manifolds, member.is_fresh) =
+            (Slack::of(min(slack.distance, member.slack.distance)), manifolds, true);
+    }
+}
