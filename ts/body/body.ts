@@ -50,7 +50,8 @@ import {
   teleport,
   worldCenter,
 } from './pose.js';
-import { BodyState, listOf, type ShownMass } from './state.js';
+import { lend, listOf } from './collider-list.js';
+import { BodyState, type ShownMass } from './state.js';
 import { weigh } from './weigh.js';
 import { applyWind, type WindOptions } from './wind.js';
 
@@ -163,7 +164,7 @@ export class Body {
 
   /** What it collides as. */
   get colliders(): readonly Collider[] {
-    return (this.#state.colliders = Object.freeze(listOf(this.#state.colliders)));
+    return listOf((this.#state.colliders = lend(this.#state.colliders)));
   }
 
   /** Its behaviours, in the order that they run. */

@@ -7,7 +7,8 @@ import { checkDynamicMass } from '../mass/records.js';
 import { checkDrawnRigid } from './binding.js';
 import { checkCollider } from './create.js';
 import type { Behavior, BodyType } from './options.js';
-import { listOf, TYPES, type BodyState } from './state.js';
+import { includes, listOf, toggled } from './collider-list.js';
+import { TYPES, type BodyState } from './state.js';
 import { weigh } from './weigh.js';
 
 export function setType(state: BodyState, type: BodyType): void {
@@ -22,30 +23,25 @@ export function setType(state: BodyState, type: BodyType): void {
   state.table?.typeChanged(state);
 }
 
-function setColliders(state: BodyState, colliders: readonly Collider[]): void {
-  state.colliders = colliders;
+function toggleCollider(state: BodyState, collider: Collider): void {
+  state.colliders = toggled(state.colliders, collider);
   state.table?.partsChanged(state);
   state.wake();
 }
 
 export function addCollider(state: BodyState, collider: Collider): void {
   const call = 'Body.addCollider';
-  const colliders = listOf(state.colliders);
   checkCollider(collider, state.type, call);
-  if (colliders.includes(collider)) return;
+  if (includes(state.colliders, collider)) return;
   state.simulation?.attach(state, collider, call);
-  setColliders(state, [...colliders, collider]);
+  toggleCollider(state, collider);
 }
 
 export function removeCollider(state: BodyState, given: Collider): void {
-  const colliders = listOf(state.colliders);
-  const collider = findThroughProxy(colliders, given);
+  const collider = includes(state.colliders, given) ? given : findThroughProxy(listOf(state.colliders), given);
   if (!collider) return;
   state.simulation?.detach(state, collider);
-  setColliders(
-    state,
-    colliders.filter((other) => other !== collider),
-  );
+  toggleCollider(state, collider);
   state.simulation?.reports.send();
 }
 

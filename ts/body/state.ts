@@ -1,5 +1,4 @@
 import type { InstancedMesh, Object3D } from 'three';
-import type { Collider } from '../colliders/collider.js';
 import { BodyHandle } from '../engine/bodies.js';
 import { handleOf } from '../engine/handle.js';
 import { PhysicsError } from '../errors.js';
@@ -11,6 +10,7 @@ import { BodyKind, BodyRecord, MassRecord } from '../wasm/generated/clatter.js';
 import type { Bodies } from '../world/bodies.js';
 import type { Simulation } from '../world/simulation.js';
 import type { Body } from './body.js';
+import type { Colliders } from './collider-list.js';
 import type { Behavior, BodyInstance, BodyType } from './options.js';
 
 /** In the order of `BodyKind`. */
@@ -40,13 +40,6 @@ export interface Origin {
 export interface ShownMass {
   readonly record: Mass;
   readonly properties: MassProperties;
-}
-
-/** Most bodies have one collider, which is kept without an array. An array is replaced, never changed. */
-export type Colliders = Collider | readonly Collider[];
-
-export function listOf(colliders: Colliders): readonly Collider[] {
-  return Array.isArray(colliders) ? (colliders as readonly Collider[]) : [colliders as Collider];
 }
 
 /** A body's handle, with the JavaScript objects that belong to it. */

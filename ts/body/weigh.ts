@@ -5,7 +5,8 @@ import { InvalidMassError, InvalidMeshError } from '../errors.js';
 import { readInstance, readTriangles, type Triangles } from '../geometry/read.js';
 import { recordOf } from '../mass/mass-properties.js';
 import { combine, scaleTo, weighTriangles, type Mass } from '../mass/records.js';
-import { listOf, type BodyState, type Origin } from './state.js';
+import { listOf } from './collider-list.js';
+import type { BodyState, Origin } from './state.js';
 
 /** What the instances of one mesh and one scale weigh at unit density, or why they cannot be weighed. */
 const weighedInstances = /* @__PURE__ */ new WeakMap<Origin['scale'], Mass | InvalidMeshError>();

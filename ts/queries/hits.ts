@@ -1,6 +1,6 @@
 // Reads what a query found. Everything is copied out of wasm before a filter runs, as it may do anything.
 import { Vector3 } from 'three';
-import { listOf } from '../body/state.js';
+import { includes } from '../body/collider-list.js';
 import { HANDLE } from '../engine/handle.js';
 import { HitRecord } from '../wasm/generated/clatter.js';
 import { heap, mailbox } from '../wasm/runtime.js';
@@ -46,7 +46,7 @@ function readAll<T>(simulation: Simulation, count: number, read: (simulation: Si
 
 /** Asks a filter about a hit, unless an earlier call of it has removed the collider. */
 function passes({ world }: Simulation, { body, collider }: OverlapHit, filter: NonNullable<Filter>): boolean {
-  return body.world === world && listOf(body[HANDLE].colliders).includes(collider) && filter(body, collider);
+  return body.world === world && includes(body[HANDLE].colliders, collider) && filter(body, collider);
 }
 
 /** Those of the last query's `count` hits that `filter` approves. */

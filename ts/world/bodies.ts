@@ -1,6 +1,7 @@
 import type { Body } from '../body/body.js';
 import type { Behavior } from '../body/options.js';
-import { listOf, NONE, type BodyState, type Colliders } from '../body/state.js';
+import type { Colliders } from '../body/collider-list.js';
+import { NONE, type BodyState } from '../body/state.js';
 import { InstanceDrawer } from '../draw/instances.js';
 import { ObjectDrawer } from '../draw/objects.js';
 import { BodyTable } from '../engine/bodies.js';
@@ -78,8 +79,8 @@ export class Bodies extends BodyTable<BodyState> {
       if (!parts) continue;
       const { colliders, behaviors } = parts instanceof Parts ? parts : { colliders: parts, behaviors: NONE };
       // A lone collider may since have been put in an array for the user, who keeps seeing that one.
-      const [first, second] = listOf(state.colliders);
-      if (first !== colliders || second) state.colliders = colliders;
+      const shown = state.colliders;
+      if (!(Array.isArray(shown) && shown.length === 1 && shown[0] === colliders)) state.colliders = colliders;
       state.behaviors = behaviors;
     }
     this.parts.restore(version);

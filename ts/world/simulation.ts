@@ -1,6 +1,7 @@
 import type { Object3D } from 'three';
 import { checkDrawnRigid } from '../body/binding.js';
-import { listOf, type BodyState } from '../body/state.js';
+import { listOf } from '../body/collider-list.js';
+import type { BodyState } from '../body/state.js';
 import type { Collider } from '../colliders/collider.js';
 import { DRAWN, SLEEPING } from '../engine/bodies.js';
 import { ColliderTable } from '../engine/colliders.js';

@@ -1,6 +1,7 @@
 // Wasm's tape holds every number of a world. JavaScript keeps only which of its objects is in which slot, and a restore
 // binds those that differ to their records again.
-import type { BodyState, Colliders } from '../body/state.js';
+import type { Colliders } from '../body/collider-list.js';
+import type { BodyState } from '../body/state.js';
 import type { Collider } from '../colliders/collider.js';
 import type { Breakage } from '../engine/breakages.js';
 import type { ColliderHandle } from '../engine/colliders.js';

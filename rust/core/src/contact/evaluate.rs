@@ -4,7 +4,7 @@
 use std::hint::black_box;
 use std::ops::Range;
 
-use super::compound::{Member, Reduction};
+use super::compound::{Member, Reduction, part_clearance};
 use super::scene::{ColliderPair, Scene};
 use super::{ActiveContact, Contact, Contacts, InitialOverlap};
 use crate::body::{Bodies, Path};
@@ -258,6 +258,15 @@ impl NarrowOutput {
     pub(super) fn evaluate(&mut self, id: ContactId, contact: &mut Contact, scene: Scene) -> Outcome {
         let pair = &scene.predict(contact.colliders);
         let last_axis = contact.axis;
+        // Compounds have many parts that are within the margin of each other, and few of them will touch.
+        if contact.pair.is_some() && !pair.swept_pair.is_scenery && pair.swept_pair.a.is_convex() && self.workspace.occluders.is_empty() {
+            let (clearance, searches) = (part_clearance(pair.swept_pair.tolerance()), !contact.is_touching());
+            if let Some(slack) = pair.swept_pair.stays_apart(&mut contact.axis, clearance, searches) {
+                (contact.is_new, contact.is_spare, contact.is_passing) = (false, false, false);
+                contact.overlap = InitialOverlap::NONE;
+                return Outcome { id, slack, manifolds: self.manifolds.len()..self.manifolds.len() };
+            }
+        }
         let mut slack = pair.swept_pair.find_patches(&mut contact.axis, &mut self.workspace);
         contact.is_passing = pair.is_one_way() && self.let_through(contact, pair);
         if !scene.tuning.is_speculative && !pair.swept_pair.is_fast() {

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::Contact;
 use super::tip::{mark_tip, may_be_tip};
-use crate::body::{Bodies, BodyType, Displacement};
+use crate::body::{Bodies, Body, BodyType, Displacement};
 use crate::broad::ProxyId;
 use crate::collider::{Collider, Colliders};
 use crate::compound::Compounds;
@@ -41,6 +41,9 @@ const RAISED_GAP: f32 = 2.0;
 
 /// The least weight of a point in the centre of friction, so that the weights never sum to zero.
 const LEAST_WEIGHT: f32 = 1e-6;
+
+/// A part may sink in by at most this many times what it could if it were a body of its own.
+const MOST_PART_SAG: f32 = 4.0;
 
 /// What the narrow phase reads of a world.
 #[derive(Clone, Copy)]
@@ -213,7 +216,7 @@ impl ColliderPair<'_> {
         let (first, second) = (&bodies.records[a.body], &bodies.records[b.body]);
         for points in timed.patch.points.chunks(MAX_POINTS) {
             let Some(manifold) = self.add_geometry(timed, points, found) else { continue };
-            manifold.coefficients = self.coefficients([first.is_dynamic(), second.is_dynamic()]);
+            manifold.coefficients = self.coefficients([first, second]);
             let Sweep { a: track_a, b: track_b, .. } = &self.swept_pair.sweep;
             let surface_velocities = [a.properties.material.surface_velocity, b.properties.material.surface_velocity];
             if surface_velocities != [Vec3A::ZERO; 2] {
@@ -266,25 +269,30 @@ impl ColliderPair<'_> {
     }
 
     #[inline]
-    fn coefficients(&self, is_dynamic: [bool; 2]) -> Coefficients {
+    fn coefficients(&self, bodies: [&Body; 2]) -> Coefficients {
         let [a, b] = [&self.colliders[0].properties.material, &self.colliders[1].properties.material];
         let mut rolling_arm = max(a.rolling_resistance, b.rolling_resistance);
         if rolling_arm > 0.0 {
             // What rolls is the smaller dynamic shape, of those that are round if any is.
             let rank = |side: usize| {
                 let collider = self.colliders[side];
-                let rolls = is_dynamic[side] && collider.shape.is_convex();
+                let rolls = bodies[side].is_dynamic() && collider.shape.is_convex();
                 let is_flat = matches!(collider.shape, Shape::Box { .. } | Shape::Hull(_));
                 (!rolls, is_flat, if rolls { collider.rolling_radius() } else { f32::INFINITY })
             };
             let (.., radius) = if rank(0) < rank(1) { rank(0) } else { rank(1) };
             rolling_arm *= min(radius, self.swept_pair.size);
         }
+        // Cutting a body into parts does not make its sinking easier to see, so long as no part sinks far.
+        let half_thickness = |side: usize| {
+            let own = self.colliders[side].inner_radius;
+            clamp(bodies[side].half_thickness, own, MOST_PART_SAG * own)
+        };
         Coefficients {
             friction: (a.friction * b.friction).sqrt(),
             restitution: max(a.restitution, b.restitution),
             rolling_arm,
-            allowed_sag: ALLOWED_SAG * min(self.colliders[0].inner_radius, self.colliders[1].inner_radius),
+            allowed_sag: ALLOWED_SAG * min(half_thickness(0), half_thickness(1)),
         }
     }
 

@@ -164,9 +164,10 @@ impl Sweep {
     /// The first time before `limit` at which a pair, given at the start, overlaps by `depth` more than it did then.
     ///
     /// Aiming for a slight overlap, not a slight gap, means that shapes which only graze or slide along each other have
-    /// no impact.
+    /// no impact. A `hint` is the pair's axis at the start.
     pub fn time_of_impact(&self, start: &ShapePair, hint: Axis, depth: f32, limit: f32) -> Option<TimeOfImpact> {
         let mut pair = ShapePair { reach: self.motion(), ..*start };
+        let mut axis = hint;
         if hint.normal() == Vec3A::ZERO {
             // A cheap axis rules most pairs out.
             let placed = Placed::new(&pair);
@@ -175,8 +176,8 @@ impl Sweep {
             if room > 0.0 && self.closing(self.a.frame.rotation * normal, 0.0) * limit <= room {
                 return None;
             }
+            axis = separate(&pair, hint);
         }
-        let mut axis = separate(&pair, hint);
         let target = min(axis.gap(), 0.0) - depth;
         let mut impact = TimeOfImpact { time: 0.0, normal: Vec3A::ZERO, is_certain: false };
         for _ in 0..MAX_ADVANCES {

@@ -4,7 +4,7 @@
 //! the contact of its time of impact, or none if it misses. Either way the solver does the stopping, so an impact
 //! shares momentum and bounces like any other contact.
 
-use super::collide;
+use super::{collide, separate};
 use super::ghost::{OccludingPlane, skimmed_face};
 use super::mesh::TriangleContacts;
 use super::pair::{Piece, ShapePair};
@@ -28,6 +28,9 @@ const THIN_RADIUS: f32 = 0.25;
 
 /// A pair that is apart is collided again before its gap can fall below this share of the margin.
 const KEPT_CLEARANCE: f32 = 0.5;
+
+/// The share of a pair's motion that other contacts are taken to turn toward any direction.
+const DEFLECTION: f32 = 0.1;
 
 /// How far two shapes may move against each other before their patches must be found again.
 #[derive(Clone, Copy)]
@@ -155,6 +158,36 @@ impl<'a> SweptPair<'a> {
         workspace.occluders.clear();
         workspace.neighbours.clear();
         slack
+    }
+
+    /// If two convex shapes will stay more than `clearance` apart along the last `axis`, how long that lasts. If they may
+    /// not, and it `searches`, a better axis is tried. This costs far less than finding patches.
+    #[inline(never)]
+    pub fn stays_apart(&self, axis: &mut Axis, clearance: f32, searches: bool) -> Option<Slack> {
+        let (frame, motion) = (self.sweep.relative_at(0.0), self.sweep.relative_motion(0.0));
+        let travel = motion.at(frame.rotation * self.b.center());
+        let turns = self.sweep.a.displacement.angular.length() + self.sweep.b.displacement.angular.length();
+        let (radius, stray) = (self.b.outer_radius() - self.b.rounding(), clearance + (DEFLECTION + turns) * self.motion);
+        let is_clear = |axis: Axis| {
+            axis.gap() > stray + max(motion.angular.cross(axis.normal()).length() * radius - axis.normal().dot(travel), 0.0)
+        };
+        let normal = axis.normal();
+        let nearest = frame.transform_point(self.b.support(frame.rotation.conjugate() * -normal));
+        let mut found = Axis::new(normal, normal.dot(nearest - self.a.support(normal)) - self.a.rounding() - self.b.rounding());
+        if !is_clear(found) {
+            if !searches {
+                return None;
+            }
+            let tolerance = self.tolerance();
+            let reach = stray + self.motion;
+            found = separate(&ShapePair { a: Piece::Solid(self.a), b: self.b, frame, reach, tolerance, turn: None }, *axis);
+            if !is_clear(found) {
+                *axis = if found.gap() > 0.0 { found } else { *axis };
+                return None;
+            }
+        }
+        *axis = found;
+        Some(Slack::of(found.gap() - KEPT_CLEARANCE * clearance))
     }
 
     /// Like [`find_patches`](Self::find_patches), for the rest of the step from `time` on.

@@ -3,7 +3,7 @@
 use super::overlap::CrowdFilter;
 use super::pairs::PairFilter;
 use super::{ColliderId, World};
-use crate::broad::{BroadPhase, key_of, pair_of};
+use crate::broad::{key_of, pair_of};
 use crate::compound::Approach;
 use crate::contact::Contacts;
 use crate::parallel::TaskPool;
@@ -31,8 +31,9 @@ struct Output {
     found: [Vec<u64>; 2],
     /// The members that are no longer near.
     parted: Vec<ContactId>,
-    /// The keys of all that are near, in the pair in hand.
-    near: Vec<u64>,
+    /// The sorted keys of the members of the pair in hand, and which of those are near.
+    members: Vec<u64>,
+    is_near: Vec<bool>,
 }
 
 /// The stage, with its working memory.
@@ -73,9 +74,9 @@ impl MidPhase {
             }
             is_near
         });
-        let (filter, broad, contacts) = (world.pair_filter(), &world.broad, &world.contacts);
+        let (filter, contacts) = (world.pair_filter(), &world.contacts);
         let outputs = tasks.scatter(due, PAIRS_PER_PART, parts, |_, due, output| {
-            due.iter().for_each(|&id| output.search(id, &filter, broad, contacts));
+            due.iter().for_each(|&id| output.search(id, &filter, contacts));
         });
         for output in outputs {
             for (id, slack) in output.slacks.drain(..) {
@@ -104,7 +105,7 @@ impl MidPhase {
 }
 
 impl Output {
-    fn search(&mut self, id: CompoundPairId, filter: &PairFilter, broad: &BroadPhase, contacts: &Contacts) {
+    fn search(&mut self, id: CompoundPairId, filter: &PairFilter, contacts: &Contacts) {
         let (scene, pairs) = (filter.scene, &contacts.compound_pairs);
         let pair = &pairs.records[id];
         let approach = Approach::new(scene, filter.compounds, pair.proxies, &|body| scene.displacement(body));
@@ -112,25 +113,28 @@ impl Output {
         let room = if approach.motion * LEAST_STEPS < ROOM * margin { ROOM * margin } else { 0.0 };
         let may_be_inside =
             pair.is_stale || pair.bodies.iter().all(|&body| scene.bodies.records[body].overlap_count > 0);
+        self.members.extend(pairs.members.of(id).map(|member| key_of(contacts.records[member].colliders)));
+        self.members.sort_unstable();
+        self.is_near.resize(self.members.len(), false);
         let gap = approach.for_each_pair(KEPT_CLEARANCE * margin + room, &mut |colliders, gap| {
             let key = key_of(colliders);
-            if broad.remembers(key) {
-                self.near.push(key);
+            if let Ok(place) = self.members.binary_search(&key) {
+                self.is_near[place] = true;
             } else if filter.relation(colliders).is_some() {
                 self.found[usize::from(may_be_inside && gap < 0.0)].push(key);
             }
         });
         self.slacks.push((id, gap.map_or(room, |gap| gap - KEPT_CLEARANCE * margin)));
-        self.near.sort_unstable();
         for member in pairs.members.of(id) {
             let contact = &contacts.records[member];
             // A sensor's visitor leaves when the sensor stage says so.
             let is_visitor = contact.sensor().is_some() && contact.reported().is_some();
-            if !is_visitor && self.near.binary_search(&key_of(contact.colliders)).is_err() {
+            if !is_visitor && self.members.binary_search(&key_of(contact.colliders)).is_ok_and(|place| !self.is_near[place]) {
                 self.parted.push(member);
             }
         }
-        self.near.clear();
+        self.members.clear();
+        self.is_near.clear();
     }
 }
 

@@ -111,7 +111,11 @@ impl RawWorld {
 
 impl RawWorld {
     pub(super) fn collider_on(&self, body: u32, definition: u32) -> Option<ColliderId> {
-        self.world.colliders_of(BodyId(body)).find(|&collider| self.definitions.of[collider] == definition)
+        // It is in both lists or in neither, so the shorter bounds the search.
+        let candidates = self.world.colliders_of(BodyId(body)).zip(self.definitions.uses.of(definition));
+        candidates.flat_map(<[ColliderId; 2]>::from).find(|&collider| {
+            self.definitions.of[collider] == definition && self.world.collider_body(collider) == BodyId(body)
+        })
     }
 
     fn shape_of(&self, definition: u32) -> Shape {

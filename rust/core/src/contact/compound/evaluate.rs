@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use super::part_clearance;
 use crate::contact::evaluate::{ghost_candidate, renew};
 use crate::contact::ghosts::SceneryView;
 use crate::contact::{Contact, Contacts, NarrowOutput, Outcome, Scene};
@@ -19,10 +20,8 @@ const PAIRS_PER_PART: usize = 16;
 /// The most members of a pair that are kept. That leaves a body colours for its other neighbours.
 const MOST_KEPT: usize = 12;
 
-/// A spare must be of no use while its bodies move by this share of the margin…
-const LEAST_MOTION: f32 = 0.25;
-
-/// …and this many times their predicted motion, as an impact may turn them another way.
+/// A spare must be of no use while its bodies move by the clearance and this many times their predicted motion, as an impact
+/// may turn them another way.
 const MOTION_FACTOR: f32 = 1.5;
 
 /// A contact of the pair in hand that has manifolds, or had.
@@ -143,7 +142,7 @@ impl NarrowOutput {
         }
         let margins = members.iter().map(|member| scene.tolerance(member.contact.colliders).margin);
         let (margin, bodies) = (margins.fold(f32::INFINITY, min), members[0].contact.bodies);
-        let motion = max(LEAST_MOTION * margin, Tolerance::MIN_MARGIN) + MOTION_FACTOR * motion;
+        let motion = part_clearance(Tolerance { margin }) + MOTION_FACTOR * motion;
         let [a, b] = bodies.map(|body| scene.bodies.records[body].swing_radius + margin);
         // A ball has no swing radius, but its contacts lie around it.
         let radius = max(min(a, b), scene.colliders[members[0].contact.colliders[1]].outer_radius);
@@ -192,6 +191,13 @@ impl NarrowOutput {
             return;
         }
         let Some(own) = self.manifolds[members[index].manifolds.clone()].first() else { return };
+        // A ghost that this step will not reach does no harm, if the next step looks again.
+        if members[index].slack.distance < 0.0 && own.separations.min_element() > scene.tolerance(colliders).flush() {
+            let gap = own.gaps_after(own.bodies.map(|body| scene.displacement(body))).min_element();
+            if gap > scene.tolerance(colliders).flush() {
+                return;
+            }
+        }
         let outward = |manifold: &Manifold| if manifold.bodies == bodies { manifold.normal } else { -manifold.normal };
         for other in members.iter().filter(|other| other.contact.colliders.contains(&colliders[1])) {
             let Some(front) = self.manifolds[other.manifolds.clone()].first() else { continue };

@@ -11,12 +11,27 @@ pub(super) use evaluate::Member;
 pub(super) use reduction::Reduction;
 
 use super::{Contacts, Scene};
-use crate::body::{Bodies, Displacement};
+use crate::body::{Bodies, Displacement, Travel};
 use crate::broad::ProxyId;
-use crate::math::min;
+use crate::math::{max, min};
+use crate::tolerance::Tolerance;
 use crate::solver::{Constraint, ConstraintSlot};
 use crate::state;
 use crate::storage::{Adjacency, Arena, BodyId, ColliderId, CompoundPairId, ContactId, Lists};
+
+/// A part needs no manifold while it stays this share of the margin clear.
+const CLEARANCE: f32 = 0.25;
+
+/// Following one body's links takes as long as reading this many pairs.
+const PAIRS_PER_BODY: usize = 16;
+
+/// Spares' gaps are moved on once their bodies have moved against each other by this much, in metres.
+const SPARE_RESOLUTION: f32 = 5e-5;
+
+/// How far beyond its predicted motion a part is given manifolds.
+pub(super) fn part_clearance(tolerance: Tolerance) -> f32 {
+    max(CLEARANCE * tolerance.margin, Tolerance::MIN_MARGIN)
+}
 
 /// Two proxies whose AABBs overlap, of which one or both are compounds.
 #[derive(Clone, Copy)]
@@ -31,6 +46,10 @@ pub struct CompoundPair {
     pub is_stale: bool,
     /// Whether any member may be spare.
     pub has_spares: bool,
+    /// Whether its slot is in use.
+    is_live: bool,
+    /// How far the bodies have moved since the gaps of its spares were last moved on.
+    lag: [Displacement; 2],
 }
 
 /// The compound pairs of a world.
@@ -58,7 +77,7 @@ fn node_of(collider: ColliderId) -> BodyId {
 impl CompoundPairs {
     /// Adds a pair, which is stale.
     pub fn insert(&mut self, proxies: [ProxyId; 2], bodies: [BodyId; 2]) -> CompoundPairId {
-        let id = self.records.insert(CompoundPair { proxies, bodies, slack: 0.0, is_stale: true, has_spares: false });
+        let id = self.records.insert(CompoundPair { proxies, bodies, slack: 0.0, is_stale: true, has_spares: false, is_live: true, lag: [Displacement::ZERO; 2] });
         self.adjacency.link(id, bodies);
         self.stale.push(id);
         id
@@ -67,7 +86,7 @@ impl CompoundPairs {
     /// Takes out a pair that has no members.
     pub fn remove(&mut self, id: CompoundPairId) {
         debug_assert!(self.members.first(id).is_none(), "{id:?} still has contacts");
-        self.records[id].is_stale = false;
+        (self.records[id].is_stale, self.records[id].is_live) = (false, false);
         self.adjacency.unlink(id);
         self.records.remove(id);
     }
@@ -91,7 +110,12 @@ impl CompoundPairs {
     /// Lists the pairs that have an awake body.
     #[inline(never)]
     pub fn list_awake(&self, bodies: &Bodies, awake: &mut Vec<CompoundPairId>) {
-        for &body in if self.records.count() > 0 { bodies.awake() } else { &[] } {
+        // Reading every pair in order is quicker than following the links of the awake bodies, unless those are few.
+        if self.records.slots().len() < PAIRS_PER_BODY * bodies.awake().len() {
+            let is_awake = |pair: &CompoundPair| pair.is_live && pair.bodies.iter().any(|&body| bodies.is_awake(body));
+            return awake.extend(self.records.slots().filter(|&id| is_awake(&self.records[id])));
+        }
+        for &body in bodies.awake() {
             let slot = bodies.solver_slot(body);
             for (id, other) in self.adjacency.around(body) {
                 if bodies.solver_slot(other) < slot {
@@ -148,9 +172,16 @@ impl Contacts {
     /// Moves the gaps of a pair's spare manifolds on by the step's `displacement`, as the solver has the others'. One that
     /// is set to sink in is evaluated again.
     pub fn advance_spares(&mut self, id: CompoundPairId, scene: Scene, displacement: &dyn Fn(BodyId) -> Displacement) {
-        if !self.compound_pairs.records[id].has_spares {
+        let pair = &mut self.compound_pairs.records[id];
+        if !pair.has_spares {
             return;
         }
+        let (bodies, lag) = (pair.bodies, [0, 1].map(|side| pair.lag[side] + displacement(pair.bodies[side])));
+        let [a, b] = [0, 1].map(|side| Travel::new(lag[side], scene.bodies.records[bodies[side]].swing_radius));
+        if a.against(b) < SPARE_RESOLUTION {
+            return pair.lag = lag;
+        }
+        pair.lag = [Displacement::ZERO; 2];
         let (mut floor, mut lowest_spare) = (0.0, None);
         for member in self.compound_pairs.members.of(id) {
             let contact = &self.records[member];
@@ -162,7 +193,7 @@ impl Contacts {
                     floor = min(floor, manifold.separations.min_element());
                     continue;
                 }
-                let (displaced, before) = (manifold.bodies.map(displacement), manifold.separations);
+                let (displaced, before) = (if manifold.bodies == bodies { lag } else { [lag[1], lag[0]] }, manifold.separations);
                 manifold.separations = manifold.gaps_after(displaced);
                 manifold.scale_impulses(0.0);
                 if manifold.roundings != [0.0; 2] {
