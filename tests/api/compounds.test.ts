@@ -20,7 +20,7 @@ describe('a slab of 1,000 parts', () => {
   it('lands level on a few manifolds, which bear its weight, and sleeps', () => {
     const { world, slab } = land();
     run(world, 50, () => expect(world.stats.manifolds).toBeLessThanOrEqual(16));
-    const impulse = world.contacts.reduce((sum, contact) => sum + contact.normalImpulse, 0);
+    const impulse = slab.contacts.reduce((sum, contact) => sum + contact.normalImpulse, 0);
     expectNear(impulse / (slab.mass * GRAVITY * world.timestep), 1, 0.02);
     run(world, 60);
     expect(slab.isSleeping).toBe(true);
@@ -69,7 +69,7 @@ it('bowls nest, and sleep', () => {
   const world = makeWorld();
   addFloor(world);
   const parts = bowlParts(12, 3).map((points) => new ConvexCollider({ points }));
-  const bowls = times(3, (n) => add(world, parts, { position: vec(0, 0.5 + 0.4 * n), locks: { rotationX: true, rotationZ: true } }));
+  const bowls = times(3, (n) => add(world, parts, { position: vec(0, 0.5 + 0.4 * n), locks: { angularX: true, angularZ: true } }));
   run(world, 240);
   expect(bowls.every((bowl) => bowl.isSleeping)).toBe(true);
   expectNear(bowls[2].position.y - bowls[1].position.y, Math.sqrt(0.5 ** 2 - 0.42 ** 2), 0.04);

@@ -259,7 +259,11 @@ impl NarrowOutput {
         let pair = &scene.predict(contact.colliders);
         let last_axis = contact.axis;
         // Compounds have many parts that are within the margin of each other, and few of them will touch.
-        if contact.pair.is_some() && !pair.swept_pair.is_scenery && pair.swept_pair.a.is_convex() && self.workspace.occluders.is_empty() {
+        if contact.pair.is_some()
+            && !pair.swept_pair.is_scenery
+            && pair.swept_pair.a.is_convex()
+            && self.workspace.occluders.is_empty()
+        {
             let (clearance, searches) = (part_clearance(pair.swept_pair.tolerance()), !contact.is_touching());
             if let Some(slack) = pair.swept_pair.stays_apart(&mut contact.axis, clearance, searches) {
                 (contact.is_new, contact.is_spare, contact.is_passing) = (false, false, false);

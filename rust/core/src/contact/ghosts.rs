@@ -122,7 +122,8 @@ impl<'a> SceneryView<'a> {
     }
 }
 
-fn pose_of(scene: Scene, id: ColliderId) -> Pose {
+#[inline(never)]
+pub(super) fn pose_of(scene: Scene, id: ColliderId) -> Pose {
     let collider = &scene.colliders[id];
     scene.bodies.motions[collider.body].pose * collider.properties.local
 }

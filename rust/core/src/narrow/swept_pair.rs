@@ -4,13 +4,13 @@
 //! the contact of its time of impact, or none if it misses. Either way the solver does the stopping, so an impact
 //! shares momentum and bounces like any other contact.
 
-use super::{collide, separate};
 use super::ghost::{OccludingPlane, skimmed_face};
 use super::mesh::TriangleContacts;
 use super::pair::{Piece, ShapePair};
 use super::patch::{Axis, Patch};
 use super::seam::Neighbour;
 use super::sweep::{Sweep, TimeOfImpact};
+use super::{collide, separate};
 use crate::math::{Vec3A, max, min};
 use crate::shape::Shape;
 use crate::tolerance::{FAST_MOTION, Tolerance};
@@ -167,20 +167,24 @@ impl<'a> SweptPair<'a> {
         let (frame, motion) = (self.sweep.relative_at(0.0), self.sweep.relative_motion(0.0));
         let travel = motion.at(frame.rotation * self.b.center());
         let turns = self.sweep.a.displacement.angular.length() + self.sweep.b.displacement.angular.length();
-        let (radius, stray) = (self.b.outer_radius() - self.b.rounding(), clearance + (DEFLECTION + turns) * self.motion);
+        let (radius, stray) =
+            (self.b.outer_radius() - self.b.rounding(), clearance + (DEFLECTION + turns) * self.motion);
         let is_clear = |axis: Axis| {
-            axis.gap() > stray + max(motion.angular.cross(axis.normal()).length() * radius - axis.normal().dot(travel), 0.0)
+            axis.gap()
+                > stray + max(motion.angular.cross(axis.normal()).length() * radius - axis.normal().dot(travel), 0.0)
         };
         let normal = axis.normal();
         let nearest = frame.transform_point(self.b.support(frame.rotation.conjugate() * -normal));
-        let mut found = Axis::new(normal, normal.dot(nearest - self.a.support(normal)) - self.a.rounding() - self.b.rounding());
+        let mut found =
+            Axis::new(normal, normal.dot(nearest - self.a.support(normal)) - self.a.rounding() - self.b.rounding());
         if !is_clear(found) {
             if !searches {
                 return None;
             }
             let tolerance = self.tolerance();
             let reach = stray + self.motion;
-            found = separate(&ShapePair { a: Piece::Solid(self.a), b: self.b, frame, reach, tolerance, turn: None }, *axis);
+            found =
+                separate(&ShapePair { a: Piece::Solid(self.a), b: self.b, frame, reach, tolerance, turn: None }, *axis);
             if !is_clear(found) {
                 *axis = if found.gap() > 0.0 { found } else { *axis };
                 return None;

@@ -129,7 +129,9 @@ impl Output {
             let contact = &contacts.records[member];
             // A sensor's visitor leaves when the sensor stage says so.
             let is_visitor = contact.sensor().is_some() && contact.reported().is_some();
-            if !is_visitor && self.members.binary_search(&key_of(contact.colliders)).is_ok_and(|place| !self.is_near[place]) {
+            if !is_visitor
+                && self.members.binary_search(&key_of(contact.colliders)).is_ok_and(|place| !self.is_near[place])
+            {
                 self.parted.push(member);
             }
         }

@@ -5,10 +5,9 @@ use std::ops::Range;
 
 use super::part_clearance;
 use crate::contact::evaluate::{ghost_candidate, renew};
-use crate::contact::ghosts::SceneryView;
 use crate::contact::{Contact, Contacts, NarrowOutput, Outcome, Scene};
 use crate::math::{max, min};
-use crate::narrow::{Axis, OccludingPlane, Slack};
+use crate::narrow::Slack;
 use crate::parallel::{Shared, TaskPool};
 use crate::solver::{Constraint, ConstraintSlot, Manifold};
 use crate::storage::{CompoundPairId, ContactId, Id};
@@ -26,17 +25,17 @@ const MOTION_FACTOR: f32 = 1.5;
 
 /// A contact of the pair in hand that has manifolds, or had.
 pub struct Member {
-    id: ContactId,
+    pub id: ContactId,
     /// A copy.
-    contact: Contact,
-    slack: Slack,
+    pub contact: Contact,
+    pub slack: Slack,
     /// Its manifolds, as a range of the output's.
-    manifolds: Range<usize>,
+    pub manifolds: Range<usize>,
     /// Whether those are new, and not copies.
-    is_fresh: bool,
+    pub is_fresh: bool,
     /// Whether it bore a load in the last step.
-    is_loaded: bool,
-    is_kept: bool,
+    pub is_loaded: bool,
+    pub is_kept: bool,
 }
 
 impl Contacts {
@@ -105,7 +104,7 @@ impl Contacts {
             let outcome_count = output.outcomes.len();
             for Member { id, contact: before, slack, manifolds, is_fresh, is_kept, .. } in members.drain(..) {
                 let (contact, fresh) = (contact_at(id), &mut output.manifolds[manifolds.clone()]);
-                contact.is_spare = !is_kept && !fresh.is_empty();
+                (contact.is_spare, contact.axis) = (!is_kept && !fresh.is_empty(), before.axis);
                 header.has_spares |= contact.is_spare;
                 if !is_fresh && contact.is_spare == before.is_spare {
                     continue;
@@ -178,57 +177,5 @@ impl NarrowOutput {
         let manifolds = &self.manifolds[members[index].manifolds.clone()];
         self.reduction.keep(index, manifolds);
         usize::from(!manifolds.is_empty())
-    }
-
-    /// Evaluates a member again if its collider on one `side` is a part that other parts may occlude, as pieces of scenery
-    /// do each other.
-    fn remove_seam_ghosts(&mut self, members: &mut [Member], index: usize, side: usize, scene: Scene) {
-        let Member { id, contact, .. } = &members[index];
-        let (colliders, bodies) =
-            ([side, 1 - side].map(|at| contact.colliders[at]), [side, 1 - side].map(|at| contact.bodies[at]));
-        // A kinematic compound is scenery.
-        if !(scene.bodies.records[bodies[0]].is_dynamic() && scene.colliders[colliders[1]].shape.is_convex()) {
-            return;
-        }
-        let Some(own) = self.manifolds[members[index].manifolds.clone()].first() else { return };
-        // A ghost that this step will not reach does no harm, if the next step looks again.
-        if members[index].slack.distance < 0.0 && own.separations.min_element() > scene.tolerance(colliders).flush() {
-            let gap = own.gaps_after(own.bodies.map(|body| scene.displacement(body))).min_element();
-            if gap > scene.tolerance(colliders).flush() {
-                return;
-            }
-        }
-        let outward = |manifold: &Manifold| if manifold.bodies == bodies { manifold.normal } else { -manifold.normal };
-        for other in members.iter().filter(|other| other.contact.colliders.contains(&colliders[1])) {
-            let Some(front) = self.manifolds[other.manifolds.clone()].first() else { continue };
-            let is_nearer =
-                front.separations.min_element() <= own.separations.min_element() + scene.tolerance(colliders).flush();
-            if is_nearer && !OccludingPlane::normals_agree(outward(front), outward(own)) {
-                let view = SceneryView::new(scene, colliders);
-                let [front, own] = [(front, &other.contact), (own, contact)].map(|(manifold, contact)| {
-                    let mut seen = Manifold { on_face: manifold.on_face && contact.bodies == bodies, ..*manifold };
-                    if seen.bodies != bodies {
-                        seen.swap_bodies(seen.partner);
-                    }
-                    seen
-                });
-                self.workspace.occluders.extend(view.occludes(&front, &own).then(|| view.plane(&front)));
-            }
-        }
-        if self.workspace.occluders.is_empty() {
-            return;
-        }
-        let axis = if side == 0 { contact.axis } else { Axis::default() };
-        let Outcome { slack, manifolds, .. } =
-            self.evaluate(*id, &mut Contact { colliders, bodies, axis, ..*contact }, scene);
-        for manifold in self.manifolds[manifolds.clone()].iter_mut().filter(|_| side == 1) {
-            manifold.on_face = false;
-            if manifold.is_mutual() && !manifold.is_tip {
-                manifold.swap_bodies(manifold.partner);
-            }
-        }
-        let member = &mut members[index];
-        (member.slack, member.manifolds, member.is_fresh) =
-            (Slack::of(min(slack.distance, member.slack.distance)), manifolds, true);
     }
 }

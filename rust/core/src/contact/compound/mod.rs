@@ -6,6 +6,7 @@
 
 mod evaluate;
 mod reduction;
+mod seams;
 
 pub(super) use evaluate::Member;
 pub(super) use reduction::Reduction;
@@ -14,10 +15,10 @@ use super::{Contacts, Scene};
 use crate::body::{Bodies, Displacement, Travel};
 use crate::broad::ProxyId;
 use crate::math::{max, min};
-use crate::tolerance::Tolerance;
 use crate::solver::{Constraint, ConstraintSlot};
 use crate::state;
 use crate::storage::{Adjacency, Arena, BodyId, ColliderId, CompoundPairId, ContactId, Lists};
+use crate::tolerance::Tolerance;
 
 /// A part needs no manifold while it stays this share of the margin clear.
 const CLEARANCE: f32 = 0.25;
@@ -77,7 +78,15 @@ fn node_of(collider: ColliderId) -> BodyId {
 impl CompoundPairs {
     /// Adds a pair, which is stale.
     pub fn insert(&mut self, proxies: [ProxyId; 2], bodies: [BodyId; 2]) -> CompoundPairId {
-        let id = self.records.insert(CompoundPair { proxies, bodies, slack: 0.0, is_stale: true, has_spares: false, is_live: true, lag: [Displacement::ZERO; 2] });
+        let id = self.records.insert(CompoundPair {
+            proxies,
+            bodies,
+            slack: 0.0,
+            is_stale: true,
+            has_spares: false,
+            is_live: true,
+            lag: [Displacement::ZERO; 2],
+        });
         self.adjacency.link(id, bodies);
         self.stale.push(id);
         id
@@ -193,7 +202,8 @@ impl Contacts {
                     floor = min(floor, manifold.separations.min_element());
                     continue;
                 }
-                let (displaced, before) = (if manifold.bodies == bodies { lag } else { [lag[1], lag[0]] }, manifold.separations);
+                let (displaced, before) =
+                    (if manifold.bodies == bodies { lag } else { [lag[1], lag[0]] }, manifold.separations);
                 manifold.separations = manifold.gaps_after(displaced);
                 manifold.scale_impulses(0.0);
                 if manifold.roundings != [0.0; 2] {
