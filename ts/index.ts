@@ -10,6 +10,7 @@ export type {
 } from './body/options.js';
 export { Collider, type ColliderShape } from './colliders/collider.js';
 export { ConvexCollider, type ConvexColliderOptions, type ConvexFace } from './colliders/convex.js';
+export type { SurfaceMaterial } from './colliders/faces.js';
 export type { ColliderShorthand } from './colliders/fit.js';
 export { HeightfieldCollider, type HeightfieldColliderOptions } from './colliders/heightfield.js';
 export { MeshCollider, type MeshColliderOptions } from './colliders/mesh.js';
@@ -26,7 +27,7 @@ export {
   type CylinderColliderOptions,
   type SphereColliderOptions,
 } from './colliders/primitives.js';
-export type { ColliderOptions } from './colliders/record.js';
+export type { ColliderOptions, CombineMode } from './colliders/record.js';
 export { PhysicsHelper, type PhysicsHelperMode, type PhysicsHelperOptions } from './debug/physics-helper.js';
 export { InvalidMassError, InvalidMeshError, PhysicsError, PhysicsError as EulerError } from './errors.js';
 export type {
@@ -92,6 +93,7 @@ export type {
   PointCloud,
   QueryFilter,
   QueryHit,
+  TouchedFace,
   ShapeCastOptions,
 } from './queries/types.js';
 export { WorldState } from './world/world-state.js';

@@ -46,7 +46,9 @@ describe.each(['boxes', 'hulls'] as const)('a loose deck of %s', (kind) => {
       add(world, slabParts(vec(8, 0.2, 4), 4 + Math.floor(20 * next()), 5, kind, next), { position: vec(0, 0.1) });
       const size = 0.1 + 0.6 * next();
       const [colliders, height] =
-        name === 'compound' ? [slabParts(vec(size, size / 2, size), 3, 2, kind, next, SLICK), size / 4] : RIDERS[name](size);
+        name === 'compound'
+          ? [slabParts(vec(size, size / 2, size), 3, 2, kind, next, SLICK), size / 4]
+          : RIDERS[name](size);
       const rider = add(world, [colliders].flat(), {
         position: vec(-2.5, 0.2 + height, next() - 0.5),
         quaternion: turn(vec(0, 1), next() < 0.3 ? 0 : 6 * next()),
@@ -91,7 +93,9 @@ it('a marble rolls in a loose bowl as it does in a fixed one', () => {
         velocity: vec(0, 0, 0.3 + next()),
       });
       const energy = () =>
-        GRAVITY * marble.position.y + marble.velocity.lengthSq() / 2 + 0.2 * radius ** 2 * marble.angularVelocity.lengthSq();
+        GRAVITY * marble.position.y +
+        marble.velocity.lengthSq() / 2 +
+        0.2 * radius ** 2 * marble.angularVelocity.lengthSq();
       const first = energy();
       let least = first;
       run(world, 90, () => {

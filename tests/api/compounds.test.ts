@@ -19,9 +19,11 @@ describe('a slab of 1,000 parts', () => {
 
   it('lands level on a few manifolds, which bear its weight, and sleeps', () => {
     const { world, slab } = land();
-    run(world, 50, () => expect(world.stats.manifolds).toBeLessThanOrEqual(16));
+    slab.canSleep = false;
+    run(world, 90, () => expect(world.stats.manifolds).toBeLessThanOrEqual(16));
     const impulse = slab.contacts.reduce((sum, contact) => sum + contact.normalImpulse, 0);
     expectNear(impulse / (slab.mass * GRAVITY * world.timestep), 1, 0.02);
+    slab.canSleep = true;
     run(world, 60);
     expect(slab.isSleeping).toBe(true);
     expectNear(slab.position.y, 0.1, 0.001);
@@ -69,7 +71,9 @@ it('bowls nest, and sleep', () => {
   const world = makeWorld();
   addFloor(world);
   const parts = bowlParts(12, 3).map((points) => new ConvexCollider({ points }));
-  const bowls = times(3, (n) => add(world, parts, { position: vec(0, 0.5 + 0.4 * n), locks: { angularX: true, angularZ: true } }));
+  const bowls = times(3, (n) =>
+    add(world, parts, { position: vec(0, 0.5 + 0.4 * n), locks: { angularX: true, angularZ: true } }),
+  );
   run(world, 240);
   expect(bowls.every((bowl) => bowl.isSleeping)).toBe(true);
   expectNear(bowls[2].position.y - bowls[1].position.y, Math.sqrt(0.5 ** 2 - 0.42 ** 2), 0.04);
@@ -83,7 +87,12 @@ it('thin chairs that are thrown at each other do not end with parts through each
     const chairs = times(4, (n) => {
       const position = vec(1.5, 0.3 * next()).applyAxisAngle(vec(0, 1), (n * Math.PI) / 2);
       const velocity = position.clone().multiplyScalar(-2 - 8 * next());
-      return add(world, chairParts(thickness), { position, velocity, quaternion: anyTurn(next), angularVelocity: anywhere(next, 16) });
+      return add(world, chairParts(thickness), {
+        position,
+        velocity,
+        quaternion: anyTurn(next),
+        angularVelocity: anywhere(next, 16),
+      });
     });
     run(world, 60);
     for (const chair of chairs) {

@@ -22,7 +22,8 @@ export function slabParts(
     const [column, row] = [n % columns, Math.floor(n / columns)];
     const offset = vec((column + 0.5) / columns - 0.5, 0, (row + 0.5) / rows - 0.5).multiply(size);
     if (kind === 'boxes') return box(size.x / columns, size.y, size.z / rows, { offset, ...options });
-    const corner = (bits: number) => vec(cuts[0][column + (bits & 1)][bits >> 2], (bits >> 2) - 0.5, cuts[1][row + ((bits >> 1) & 1)][bits >> 2]);
+    const corner = (bits: number) =>
+      vec(cuts[0][column + (bits & 1)][bits >> 2], (bits >> 2) - 0.5, cuts[1][row + ((bits >> 1) & 1)][bits >> 2]);
     return new ConvexCollider({ points: times(8, (bits) => corner(bits).multiply(size)), ...options });
   });
 }

@@ -93,10 +93,11 @@ describe.each(Object.entries(FLOORS))('over %s', (_, addGround) => {
 });
 
 describe('terrain', () => {
-  it('is overlapped by a shape that has sunk into its thickness, and is met only from above', () => {
+  it('is overlapped by a shape that is anywhere under it, and is met only from above', () => {
     const world = makeWorld();
     addStatic(world, flatTerrain(3));
-    expect([0.6, -2, -3.4, -3.6].map((y) => world.overlap(sphere, vec(0.2, y, 0)).length)).toEqual([0, 1, 1, 0]);
+    expect([0.6, -2, -3.6, -5000].map((y) => world.overlap(sphere, vec(0.2, y, 0)).length)).toEqual([0, 1, 1, 1]);
+    expect([10.4, 10.6].map((x) => world.overlap(sphere, vec(x, -50, 0)).length)).toEqual([1, 0]);
     expect(world.castShape(sphere, vec(0.2, -2, 0), UP)?.distance).toBe(0);
     expect(world.closestPoint(vec(0.2, -2, 0))?.distance).toBe(0);
     expect(world.castShape(sphere, vec(0.2, -5, 0), UP)).toBeUndefined();

@@ -62,7 +62,8 @@ export function includes(colliders: Colliders, collider: Collider): boolean {
 
 /** The list without a collider that it has, or with one that it lacks at the end. */
 export function toggled(colliders: Colliders, collider: Collider): Colliders {
-  if (colliders instanceof EditedList || listOf(colliders).length >= LEAST_UNCOPIED) return new EditedList(colliders, collider);
+  if (colliders instanceof EditedList || listOf(colliders).length >= LEAST_UNCOPIED)
+    return new EditedList(colliders, collider);
   const others = listOf(colliders).filter((other) => other !== collider);
   return includes(colliders, collider) ? others : [...others, collider];
 }

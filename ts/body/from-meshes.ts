@@ -1,5 +1,6 @@
 // The bodies of objects and instances, which are measured from their meshes.
 import type { Object3D } from 'three';
+import { checkMaterials } from '../colliders/faces.js';
 import { fit, type ColliderMaker } from '../colliders/fit.js';
 import { FITTED_OPTIONS, isGiven, pickFittedOptions, type FittedOptions } from '../colliders/record.js';
 import { readTriangles, type Triangles } from '../geometry/read.js';
@@ -26,15 +27,28 @@ function warnOfUnfitted(options: InstanceBodyOptions, call: string): void {
   }
 }
 
+/** Bad ones are dropped, as the other options of a fitted collider are. */
+function pickMaterials({ materials, collider }: InstanceBodyOptions, call: string): InstanceBodyOptions['materials'] {
+  if (materials == null) return undefined;
+  try {
+    if (collider === 'mesh') return checkMaterials(materials, call);
+    warnOnce(`${call}: "materials" applies only beside collider: 'mesh'. Give it to a MeshCollider.`);
+  } catch (error) {
+    warnOnce(`${(error as Error).message} It is ignored: correct it, or leave it out.`, `${call}: materials`);
+  }
+  return undefined;
+}
+
 /** The meshes are read only if something has to be fitted to them. */
 export function measureModel(read: () => Triangles, options: InstanceBodyOptions, call: string): Model {
   const { shape = 'mesh', cellSize, collider } = options;
   const asCells = checkChoice(shape, ['mesh', 'voxels'], `${call}: shape`) === 'voxels';
   let triangles: Triangles | undefined;
   const voxels = asCells ? Voxels[FILL]((triangles = read()), cellSize, call) : undefined;
+  const materials = pickMaterials(options, call);
   const isFitted = typeof collider === 'string';
   const makeFitted = isFitted
-    ? fit(collider, (triangles ??= read()), call, pickFittedOptions(options, call))
+    ? fit(collider, (triangles ??= read()), call, pickFittedOptions(options, call), materials)
     : undefined;
   if (!isFitted) warnOfUnfitted(options, call);
   return { from: asCells ? 'voxels' : 'meshes', voxels, triangles, makeFitted };

@@ -1,6 +1,7 @@
 import type { InstancedMesh, Object3D, QuaternionLike, Vector3Like } from 'three';
 import type { Collider } from '../colliders/collider.js';
 import type { ColliderShorthand } from '../colliders/fit.js';
+import type { SurfaceMaterial } from '../colliders/faces.js';
 import { FITTED_OPTIONS, type ColliderOptions } from '../colliders/record.js';
 import type { Names } from '../input/names.js';
 import type { MassProperties } from '../mass/mass-properties.js';
@@ -91,6 +92,8 @@ export interface ObjectBodyOptions
   cellSize?: number;
   /** What it collides as: a shape to fit around the meshes, or colliders in its own frame. By default, nothing. */
   collider?: ColliderShorthand | Collider | readonly Collider[];
+  /** Beside `collider: 'mesh'`, what each `materialIndex` of the geometry's groups is made of. */
+  materials?: readonly (SurfaceMaterial | undefined)[];
 }
 
 /** What `World.addInstances` takes. Each option applies to each body. */
@@ -129,6 +132,7 @@ export const INSTANCE_BODY_OPTIONS: Names<InstanceBodyOptions> = {
   shape: 1,
   cellSize: 1,
   collider: 1,
+  materials: 1,
 };
 
 export const OBJECT_BODY_OPTIONS: Names<ObjectBodyOptions> = { ...INSTANCE_BODY_OPTIONS, position: 1, quaternion: 1 };

@@ -9,6 +9,7 @@ import { fromRecord, type MassProperties } from '../mass/mass-properties.js';
 import { checkSpecification, MASS_SPECIFICATION, scaleTo, type MassSpecification } from '../mass/records.js';
 import { ColliderRecord } from '../wasm/generated/clatter.js';
 import { colliderHandle, makeHandle, weighCollider, type ColliderOptions } from './record.js';
+import { checkCombineMode, COMBINE_MODES, type CombineMode } from './record.js';
 import { OFFSET, ONE_WAY, ROTATION, SURFACE_VELOCITY } from './record.js';
 import type { ShapeData } from './shape.js';
 
@@ -28,8 +29,8 @@ interface Views {
 const WITHOUT_VOLUME: readonly ColliderShape[] = ['plane', 'heightfield', 'mesh'];
 
 /**
- * A shape that a body collides as, with its material and filter. The shape is fixed but for a capsule's length,
- * and all the rest can be changed at any time. One collider may sit on many bodies, in many worlds, and a change then
+ * A shape that a body collides as, with its material and filter. The shape is fixed but for a capsule's length and a
+ * heightfield's heights, and all the rest can be changed at any time. One collider may sit on many bodies, in many worlds, and a change then
  * reaches them all.
  */
 export abstract class Collider {
@@ -75,7 +76,7 @@ export abstract class Collider {
     this.rotation.copy(value);
   }
 
-  /** Coulomb's coefficient. A pair uses the geometric mean. @default 0.5 */
+  /** Coulomb's coefficient. By default, a pair uses the geometric mean. @default 0.5 */
   get friction(): number {
     return this.#handle.read(ColliderRecord.Friction);
   }
@@ -83,12 +84,28 @@ export abstract class Collider {
     this.#handle.edit(ColliderRecord.Friction, checkNumber(value, COEFFICIENT, 'Collider.friction'));
   }
 
-  /** The share of an impact's speed that comes back, from 0 to 1. A pair uses the larger. @default 0 */
+  /** The share of an impact's speed that comes back, from 0 to 1. By default, a pair uses the larger. @default 0 */
   get restitution(): number {
     return this.#handle.read(ColliderRecord.Restitution);
   }
   set restitution(value: number) {
     this.#handle.edit(ColliderRecord.Restitution, checkNumber(value, FRACTION, 'Collider.restitution'));
+  }
+
+  /** How a pair's friction is found. By default, as the other collider says, or else by the geometric mean. */
+  get frictionCombine(): CombineMode | undefined {
+    return COMBINE_MODES[this.#handle.read(ColliderRecord.FrictionCombine)];
+  }
+  set frictionCombine(value: CombineMode | undefined) {
+    this.#handle.edit(ColliderRecord.FrictionCombine, checkCombineMode(value, 'Collider.frictionCombine'));
+  }
+
+  /** How a pair's restitution is found. By default, as the other collider says, or else it is the larger. */
+  get restitutionCombine(): CombineMode | undefined {
+    return COMBINE_MODES[this.#handle.read(ColliderRecord.RestitutionCombine)];
+  }
+  set restitutionCombine(value: CombineMode | undefined) {
+    this.#handle.edit(ColliderRecord.RestitutionCombine, checkCombineMode(value, 'Collider.restitutionCombine'));
   }
 
   /** Resists rolling with a torque of up to this × load × radius. A pair uses the larger. @default 0 */

@@ -6,7 +6,7 @@ import { checkChoice } from '../input/check.js';
 import { SIZE } from '../input/limits.js';
 import type { Collider } from './collider.js';
 import { ConvexCollider, fittedHullOptions } from './convex.js';
-import { MeshCollider, meshOptions } from './mesh.js';
+import { MeshCollider, meshOptions, type MeshColliderOptions } from './mesh.js';
 import { BoxCollider, CapsuleCollider, ConeCollider, CylinderCollider, SphereCollider } from './primitives.js';
 import type { FittedOptions } from './record.js';
 
@@ -42,7 +42,13 @@ function maker<Options>(Kind: new (options: Options) => Collider, form: Options,
   return () => new Kind(options);
 }
 
-export function fit(shorthand: string, triangles: Triangles, call: string, rest?: FittedOptions): ColliderMaker {
+export function fit(
+  shorthand: string,
+  triangles: Triangles,
+  call: string,
+  rest?: FittedOptions,
+  materials?: MeshColliderOptions['materials'],
+): ColliderMaker {
   const shape = checkChoice(shorthand, SHORTHANDS, `${call}: collider`);
   const { positions } = triangles;
   if (positions.length === 0) {
@@ -51,7 +57,7 @@ export function fit(shorthand: string, triangles: Triangles, call: string, rest?
     );
   }
   if (shape === 'convex') return maker(ConvexCollider, fittedHullOptions(positions, call), rest);
-  if (shape === 'mesh') return maker(MeshCollider, meshOptions(triangles, call), rest);
+  if (shape === 'mesh') return maker(MeshCollider, meshOptions(triangles, call, materials), rest);
 
   const bounds = new Box3().setFromArray(positions);
   const offset = bounds.getCenter(new Vector3());

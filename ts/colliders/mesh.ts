@@ -9,6 +9,7 @@ import type { Names } from '../input/names.js';
 import { cleanMesh, ShapeKind } from '../wasm/generated/clatter.js';
 import { ensureStarted } from '../wasm/runtime.js';
 import { Collider } from './collider.js';
+import { checkMaterials, coefficientsOf, runsOf, type SurfaceMaterial } from './faces.js';
 import { PREPARED, type Prepared } from './shape.js';
 import { COLLIDER_OPTIONS, type ColliderOptions } from './record.js';
 
@@ -16,9 +17,11 @@ import { COLLIDER_OPTIONS, type ColliderOptions } from './record.js';
 export interface MeshColliderOptions extends ColliderOptions {
   /** Its triangles, which are copied. */
   geometry: GeometrySource;
+  /** What each `materialIndex` of the geometry's groups is made of. They are copied. By default, all is like the collider. */
+  materials?: readonly (SurfaceMaterial | undefined)[];
 }
 
-const OPTIONS: Names<MeshColliderOptions> = { ...COLLIDER_OPTIONS, geometry: 1 };
+const OPTIONS: Names<MeshColliderOptions> = { ...COLLIDER_OPTIONS, geometry: 1, materials: 1 };
 
 interface Surface {
   readonly positions: Float32Array;
@@ -48,22 +51,29 @@ function clean({ positions, indices }: Surface, call: string): Surface {
   return { positions: mesh[0], indices: mesh[1] };
 }
 
-function prepareMesh(triangles: Triangles, call: string): ShapeSource {
+function prepareMesh(triangles: Triangles, materials: readonly SurfaceMaterial[], call: string): ShapeSource {
   const positions = new Float32Array(triangles.positions);
   const { indices } = triangles;
   // Cleaning costs as much as cooking, so it is asked to judge only a mesh that looks hopeless.
   if (!hasPlainTriangle({ positions, indices })) clean({ positions, indices }, call);
-  return new ShapeSource(ShapeKind.Mesh, [positions, indices], (raw) => raw.cookMesh(positions, indices));
+  const content = [positions, indices, runsOf(triangles), coefficientsOf(materials)] as const;
+  return new ShapeSource(ShapeKind.Mesh, content, (raw) => raw.cookMesh(...content));
 }
 
 /** @internal Options from which any number of colliders can be made that share some triangles. */
-export function meshOptions(triangles: Triangles, call: string): MeshColliderOptions {
-  return { [PREPARED]: prepareMesh(triangles, call) } as Prepared as MeshColliderOptions;
+export function meshOptions(
+  triangles: Triangles,
+  call: string,
+  given: MeshColliderOptions['materials'] = [],
+): MeshColliderOptions {
+  const materials = checkMaterials(given, call);
+  return { materials, [PREPARED]: prepareMesh(triangles, materials, call) } as Prepared as MeshColliderOptions;
 }
 
 /** Triangles that are solid from both sides, for static and kinematic bodies. They may be open or concave. */
 export class MeshCollider extends Collider {
   readonly shape = 'mesh';
+  readonly #materials: readonly SurfaceMaterial[];
   #triangleCount: number | undefined;
 
   /** @throws InvalidMeshError if no triangle has any area, and RangeError beyond 10,000,000 triangles. */
@@ -71,7 +81,14 @@ export class MeshCollider extends Collider {
     const call = 'MeshCollider';
     checkOptions(options, call, new.target === MeshCollider && OPTIONS);
     const prepared = (options as Prepared)[PREPARED];
-    super(prepared ?? prepareMesh(readTriangles(options.geometry, call), call), options, call);
+    const materials = checkMaterials(options.materials ?? [], call);
+    super(prepared ?? prepareMesh(readTriangles(options.geometry, call), materials, call), options, call);
+    this.#materials = materials;
+  }
+
+  /** What its triangles are made of, by `materialIndex`. They are fixed, and each has a `userData`. */
+  get materials(): readonly SurfaceMaterial[] {
+    return this.#materials;
   }
 
   /** How many triangles it has, not counting those that are degenerate or repeated. */

@@ -3,7 +3,15 @@ import { ColliderHandle } from '../engine/colliders.js';
 import { handleOf } from '../engine/handle.js';
 import { ShapeSource } from '../engine/shapes.js';
 import { PhysicsError } from '../errors.js';
-import { checkBoolean, checkNumber, checkRotation, checkVector, mustBe, writeVector } from '../input/check.js';
+import {
+  checkBoolean,
+  checkChoice,
+  checkNumber,
+  checkRotation,
+  checkVector,
+  mustBe,
+  writeVector,
+} from '../input/check.js';
 import {
   BITS,
   COEFFICIENT,
@@ -21,16 +29,31 @@ import { ColliderRecord, PoseRecord } from '../wasm/generated/clatter.js';
 import { blankRecord } from '../wasm/runtime.js';
 import type { ShapeData } from './shape.js';
 
+/** How two colliders' coefficients are mixed. Of two rules that differ, the earlier in this list holds. */
+export type CombineMode = 'average' | 'min' | 'max' | 'multiply';
+
+/** In the order of their numbers in a record. */
+export const COMBINE_MODES = [undefined, 'average', 'min', 'max', 'multiply'] as const;
+
+/** A mode's number in a record. */
+export function checkCombineMode(mode: CombineMode | undefined, label: string): number {
+  return mode == null ? 0 : COMBINE_MODES.indexOf(checkChoice(mode, COMBINE_MODES.slice(1) as CombineMode[], label));
+}
+
 /** What every collider takes. Vectors are copied. */
 export interface ColliderOptions {
   /** Where it is in its body's frame, in metres. @default (0, 0, 0) */
   offset?: Vector3Like;
   /** How it is turned in its body's frame. By default, not at all. */
   rotation?: QuaternionLike;
-  /** Coulomb's coefficient. A pair uses the geometric mean. @default 0.5 */
+  /** Coulomb's coefficient. By default, a pair uses the geometric mean. @default 0.5 */
   friction?: number;
-  /** The share of an impact's speed that comes back, from 0 to 1. A pair uses the larger. @default 0 */
+  /** The share of an impact's speed that comes back, from 0 to 1. By default, a pair uses the larger. @default 0 */
   restitution?: number;
+  /** How a pair's friction is found. By default, as the other collider says, or else by the geometric mean. */
+  frictionCombine?: CombineMode;
+  /** How a pair's restitution is found. By default, as the other collider says, or else it is the larger. */
+  restitutionCombine?: CombineMode;
   /** Resists rolling with a torque of up to this × load × radius. A pair uses the larger. @default 0 */
   rollingResistance?: number;
   /** The groups that it is in, as 32 bits. @default 1 */
@@ -57,6 +80,8 @@ export type FittedOptions = Omit<ColliderOptions, 'offset' | 'rotation' | 'userD
 export const FITTED_OPTIONS: Names<FittedOptions> = {
   friction: 1,
   restitution: 1,
+  frictionCombine: 1,
+  restitutionCombine: 1,
   rollingResistance: 1,
   collisionGroups: 1,
   collidesWith: 1,
@@ -108,6 +133,15 @@ function readMaterial(record: number[], options: ColliderOptions, call: string):
   }
   if (blast !== undefined)
     record[ColliderRecord.ExplosionScale] = checkNumber(blast, FACTOR, `${call}: explosionScale`);
+  if (options.frictionCombine !== undefined) {
+    record[ColliderRecord.FrictionCombine] = checkCombineMode(options.frictionCombine, `${call}: frictionCombine`);
+  }
+  if (options.restitutionCombine !== undefined) {
+    record[ColliderRecord.RestitutionCombine] = checkCombineMode(
+      options.restitutionCombine,
+      `${call}: restitutionCombine`,
+    );
+  }
   if (oneWay !== undefined) putVector(record, ONE_WAY, oneWay, `${call}: oneWay`);
   if (surfaceVelocity !== undefined) putVector(record, SURFACE_VELOCITY, surfaceVelocity, `${call}: surfaceVelocity`);
 }

@@ -1,8 +1,8 @@
 import { ColliderRecord, type RawWorld, type ShapeKind } from '../wasm/generated/clatter.js';
 import { heap } from '../wasm/runtime.js';
 import { Handle, HandleTable } from './handle.js';
-import { entryOf, type Version } from './persistent-array.js';
-import { ShapeStore, type ShapeSource, type StoredShape } from './shapes.js';
+import { entryOf, PersistentArray, type Version } from './persistent-array.js';
+import { ShapeStore, type Revision, type ShapeSource, type StoredShape } from './shapes.js';
 
 /**
  * A collider may be in several worlds. Each has a copy of its record, and an edit reaches them all.
@@ -52,9 +52,14 @@ export class ColliderHandle extends Handle<ColliderTable> {
     others.delete(this.table);
   }
 
+  /** The table and the slot that it has in each of its worlds. */
+  homes(): [ColliderTable, number][] {
+    return this.table ? [[this.table, this.slot], ...(this.others ?? [])] : [];
+  }
+
   /** Passes the record that one world has restored on to its other worlds. */
   spread(from: ColliderTable, slot: number): void {
-    for (const [table, own] of [[this.table, this.slot], ...(this.others ?? [])] as [ColliderTable, number][]) {
+    for (const [table, own] of this.homes()) {
       for (const [start, end] of PARTS) {
         const source = heap().subarray(from.addressOf(slot) + start, from.addressOf(slot) + end);
         if (source.every((value, index) => value === heap()[table.addressOf(own) + start + index])) continue;
@@ -75,6 +80,8 @@ const PARTS = [
 export class ColliderTable extends HandleTable<ColliderHandle> {
   /** Whether any of them has been in another world as well. */
   hasShared = false;
+  /** The geometry of each one that can be edited, for saved states to keep. */
+  readonly revisions = new PersistentArray<Revision>();
   private readonly shapes: ShapeStore;
   private readonly cooked = new Map<ColliderHandle, StoredShape>();
   /** Their shapes are kept until it is known that a restore does not bring them back in other slots. */
@@ -92,6 +99,22 @@ export class ColliderTable extends HandleTable<ColliderHandle> {
   /** The shape that it shares with all the equal hulls, meshes or heightfields here. */
   shapeOf(collider: ColliderHandle): StoredShape | undefined {
     return this.cooked.get(collider);
+  }
+
+  /** Gives a collider a cooked shape that no other has, so that it can be edited. */
+  unshare(collider: ColliderHandle, call: string): void {
+    const shared = this.shapeOf(collider) as StoredShape;
+    if (shared.references === 1 && shared.source === collider.source) return;
+    const own = this.shapes.acquire(collider.source as ShapeSource, call, false);
+    this.cooked.set(collider, own);
+    this.raw.setCooked(collider.slotIn(this) as number, own.id);
+    this.shapes.release(shared);
+  }
+
+  /** Ends a restore, by undoing the edits to geometry that have been made since. */
+  restoreRevisions(version: Version<Revision>): void {
+    for (const slot of this.revisions.suspects(version)) entryOf(version, slot)?.restore(this.at(slot), this);
+    this.revisions.restore(version);
   }
 
   /** Takes up an edit to the field that begins at `start`. */
@@ -146,11 +169,13 @@ export class ColliderTable extends HandleTable<ColliderHandle> {
   protected override bind(collider: ColliderHandle, slot: number): void {
     super.bind(collider, slot);
     if (collider.source) this.raw.setCooked(slot, (this.shapeOf(collider) as StoredShape).id);
+    if (collider.source?.revision) this.revisions.set(slot, collider.source.revision);
   }
 
   protected override unbind(collider: ColliderHandle, slot: number): void {
     super.unbind(collider, slot);
     if (collider.source) this.unbound.push(collider);
+    if (collider.source?.revision) this.revisions.set(slot, undefined);
   }
 
   locate(): void {

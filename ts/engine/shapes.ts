@@ -1,6 +1,7 @@
 // Hulls, meshes and heightfields: what they are cooked from, and a world's store of those that are cooked.
 import { ShapeKind, type RawWorld } from '../wasm/generated/clatter.js';
 import { checkMemory } from '../wasm/runtime.js';
+import type { ColliderHandle, ColliderTable } from './colliders.js';
 import { geometryError } from './faults.js';
 
 type Content = Float64Array | Float32Array | Uint32Array;
@@ -15,12 +16,22 @@ function wordsOf({ buffer, byteOffset, byteLength }: Content): Int32Array {
   return new Int32Array(buffer, byteOffset, byteLength / Int32Array.BYTES_PER_ELEMENT);
 }
 
+/** The geometry of a shape that can be edited, at one moment. */
+export interface Revision {
+  /** Brings it back in all of the collider's worlds, of which one has been `restored` to that moment. */
+  restore(handle: ColliderHandle, restored: ColliderTable): void;
+}
+
 /** The numbers that a hull, mesh or heightfield is cooked from. Equal ones share one cooked shape in a world. */
 export class ShapeSource {
   readonly hash: number;
   readonly kind: ShapeKind;
   /** A hull's corners, as x, y, z, x, y, z…, and its `MassRecord` at unit density. */
   hull: { readonly corners: Float64Array; readonly mass: readonly number[] } | undefined = undefined;
+  /** Its present geometry, if it can be edited. */
+  revision: Revision | undefined = undefined;
+  /** Whether it has been, after which it equals no other. */
+  isEdited = false;
   readonly content: readonly Content[];
   private readonly cookIn: (raw: RawWorld) => number | undefined;
 
@@ -42,7 +53,9 @@ export class ShapeSource {
       const theirs = other.content[part];
       return mine.length === theirs.length && mine.every((value, index) => value === theirs[index]);
     };
-    return this === other || (this.kind === other.kind && this.content.every(same));
+    return (
+      this === other || (this.kind === other.kind && !this.isEdited && !other.isEdited && this.content.every(same))
+    );
   }
 
   /** Returns the id of the cooked shape. */
@@ -71,9 +84,10 @@ export class ShapeStore {
     this.raw = raw;
   }
 
-  acquire(source: ShapeSource, call: string): StoredShape {
+  /** Unless it is `shared`, the shape is cooked anew. */
+  acquire(source: ShapeSource, call: string, shared = !source.isEdited): StoredShape {
     const alike = this.byHash.get(source.hash) ?? [];
-    let stored = alike.find((other) => other.source.equals(source));
+    let stored = shared ? alike.find((other) => other.source.equals(source)) : undefined;
     if (!stored) {
       stored = { source, id: source.cook(this.raw, call), references: 0 };
       this.byHash.set(source.hash, [...alike, stored]);

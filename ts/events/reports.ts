@@ -1,12 +1,13 @@
 import { Vector3 } from 'three';
 import type { BodyState } from '../body/state.js';
 import type { ColliderHandle } from '../engine/colliders.js';
+import { withFace } from '../queries/hits.js';
 import type { OverlapHit } from '../queries/types.js';
 import { ContactRecord, EventRecord, type RawWorld } from '../wasm/generated/clatter.js';
 import { blankRecord, collect, heap, mailbox } from '../wasm/runtime.js';
 import type { Simulation } from '../world/simulation.js';
 import type { Dispatcher } from './dispatcher.js';
-import type { Contact, ContactPair } from './types.js';
+import type { Contact, ContactEvent, ContactPair } from './types.js';
 
 /** In the order of `EventKind`. */
 const NAMES = ['jointBreak', 'contactBegin', 'contactEnd', 'sensorEnter', 'sensorExit'] as const;
@@ -92,7 +93,12 @@ export class Reports {
     }
     const { bodyA, bodyB, colliderA, colliderB } = readPair(this.simulation, record, EventRecord.First);
     const contacts = this.readContacts(this.raw.findEventContacts(index));
-    this.dispatcher.enqueue(name, { bodyA, bodyB, colliderA, colliderB, contacts, speed: record[EventRecord.Speed] });
+    const event: ContactEvent = { bodyA, bodyB, colliderA, colliderB, contacts, speed: record[EventRecord.Speed] };
+    if (contacts[0]?.faceIndex !== undefined) {
+      const hardest = contacts.reduce((best, contact) => (contact.normalImpulse > best.normalImpulse ? contact : best));
+      [event.faceIndex, event.materialIndex] = [hardest.faceIndex, hardest.materialIndex];
+    }
+    this.dispatcher.enqueue(name, event);
   }
 
   private enqueueBreak(slot: number): void {
@@ -111,7 +117,7 @@ export class Reports {
     const view = heap();
     const start = mailbox();
     const { bodyA, bodyB, colliderA, colliderB } = readPair(this.simulation, view, start + ContactRecord.First);
-    return {
+    const contact: Contact = {
       bodyA,
       bodyB,
       colliderA,
@@ -121,5 +127,6 @@ export class Reports {
       depth: view[start + ContactRecord.Depth],
       normalImpulse: view[start + ContactRecord.NormalImpulse],
     };
+    return withFace(contact, view, start + ContactRecord.Face);
   }
 }

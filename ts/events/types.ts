@@ -2,6 +2,7 @@ import type { Vector3 } from 'three';
 import type { Body } from '../body/body.js';
 import type { Collider } from '../colliders/collider.js';
 import type { Joint } from '../joints/joint.js';
+import type { TouchedFace } from '../queries/types.js';
 
 /** Two colliders that touch, and their bodies. */
 export interface ContactPair {
@@ -16,7 +17,7 @@ export interface ContactPair {
 }
 
 /** One point at which two colliders pushed on each other. */
-export interface Contact extends ContactPair {
+export interface Contact extends ContactPair, TouchedFace {
   /** Where, in the world. */
   point: Vector3;
   /** The unit vector from B toward A. */
@@ -27,8 +28,11 @@ export interface Contact extends ContactPair {
   normalImpulse: number;
 }
 
-/** Two colliders began to push on each other, or stopped touching. A and B are the same way round in both events. */
-export interface ContactEvent extends ContactPair {
+/**
+ * Two colliders began to push on each other, or stopped touching. A and B are the same way round in both events.
+ * Its face is that of the contact that pushed hardest.
+ */
+export interface ContactEvent extends ContactPair, TouchedFace {
   /** Where they touched in the step that they began to. It is empty at the end. */
   contacts: Contact[];
   /** How fast they were closing just before they began, in m/s. It is 0 at the end. */

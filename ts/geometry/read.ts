@@ -20,6 +20,14 @@ export interface Triangles {
   /** x, y and z of each vertex that is drawn. */
   readonly positions: Float64Array;
   readonly indices: Uint32Array;
+  /** Where the triangles came from, in order. */
+  readonly spans?: readonly GatheredSpan[];
+}
+
+/** A span of a geometry that has these `groups`, whose triangles were gathered from the `first` on. */
+interface GatheredSpan extends Span {
+  readonly first: number;
+  readonly groups: BufferGeometry['groups'];
 }
 
 /** One drawing of one geometry. */
@@ -61,6 +69,7 @@ function partOf(geometry: BufferGeometry, mesh?: Mesh, transform?: Matrix4): Par
 class Gatherer {
   private readonly positions: Float64Array;
   private readonly indices: Uint32Array;
+  private readonly spans: GatheredSpan[] = [];
   private vertexCount = 0;
   private indexCount = 0;
   private readonly call: string;
@@ -90,6 +99,7 @@ class Gatherer {
     // One more than each vertex's new number, or 0 while no triangle has used it.
     const renumbered = new Uint32Array(attributes.position.count);
     for (const { start, count } of part.spans) {
+      this.spans.push({ first: this.indexCount / 3, start, count, groups: part.geometry.groups });
       for (let corner = 0; corner < count; corner++) {
         const vertex = index ? index.getX(start + corner) : start + corner;
         if (renumbered[vertex] === undefined) this.refuseIndex(vertex, renumbered.length);
@@ -102,7 +112,7 @@ class Gatherer {
   }
 
   finish(): Triangles {
-    return { positions: this.positions.subarray(0, 3 * this.vertexCount), indices: this.indices };
+    return { positions: this.positions.subarray(0, 3 * this.vertexCount), indices: this.indices, spans: this.spans };
   }
 
   private addVertex({ geometry, mesh, transform }: Part, vertex: number): number {

@@ -15,11 +15,12 @@ export interface Canvas {
 
 const _placement = /* @__PURE__ */ new Placement();
 
-/** By the shape that a world stores, so that equal hulls share one. */
+/** By the shape that a world stores, so that equal hulls share one, or by its revision if it has been edited. */
 const sketches = /* @__PURE__ */ new WeakMap<object, Sketch>();
 
 function cookedSketch(collider: Collider): Sketch {
-  const key = collider[HANDLE].table?.shapeOf(collider[HANDLE]) ?? collider;
+  const { table, source } = collider[HANDLE];
+  const key = (source?.isEdited ? source.revision : table?.shapeOf(collider[HANDLE])) ?? collider;
   let sketch = sketches.get(key);
   if (!sketch) sketches.set(key, (sketch = sketchOf(collider)));
   return sketch;

@@ -5,7 +5,7 @@ import { HANDLE } from '../engine/handle.js';
 import { HitRecord } from '../wasm/generated/clatter.js';
 import { heap, mailbox } from '../wasm/runtime.js';
 import type { Simulation } from '../world/simulation.js';
-import type { OverlapHit, QueryFilter, QueryHit } from './types.js';
+import type { OverlapHit, QueryFilter, QueryHit, TouchedFace } from './types.js';
 
 type Filter = QueryFilter['filter'];
 
@@ -22,17 +22,26 @@ export function readOverlap(simulation: Simulation): OverlapHit {
   return simulation.overlapAt(heap(), mailbox() + HitRecord.Collider);
 }
 
+/** Gives a `report` the face that begins at `start`, if there is one. */
+export function withFace<Report extends TouchedFace>(report: Report, view: Float64Array, start: number): Report {
+  if (view[start] < 0) return report;
+  report.faceIndex = view[start];
+  report.materialIndex = view[start + 1];
+  return report;
+}
+
 export function readHit(simulation: Simulation): QueryHit {
   const view = heap();
   const start = mailbox();
   const { body, collider } = simulation.overlapAt(view, start + HitRecord.Collider);
-  return {
+  const hit: QueryHit = {
     body,
     collider,
     distance: view[start + HitRecord.Distance],
     point: vectorAt(view, start + HitRecord.Point),
     normal: vectorAt(view, start + HitRecord.Normal),
   };
+  return withFace(hit, view, start + HitRecord.Face);
 }
 
 function readAll<T>(simulation: Simulation, count: number, read: (simulation: Simulation) => T): T[] {

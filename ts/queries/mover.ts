@@ -2,9 +2,11 @@
 import { Vector3, type Vector3Like } from 'three';
 import { checkArray, checkBoolean, checkNumber, checkTarget, checkVector } from '../input/check.js';
 import { MAX_COORDINATE, MAX_OFFSET, MAX_SPEED, NOT_NEGATIVE, type Range } from '../input/limits.js';
+import { HitRecord } from '../wasm/generated/clatter.js';
+import { heap, mailbox } from '../wasm/runtime.js';
 import type { Simulation } from '../world/simulation.js';
-import { readHit } from './hits.js';
-import type { OverlapHit } from './types.js';
+import { readHit, withFace } from './hits.js';
+import type { OverlapHit, TouchedFace } from './types.js';
 
 /** A plane that a mover may not pass, measured from where the mover is. */
 export interface MoverPlane {
@@ -21,7 +23,7 @@ export interface MoverPlane {
 }
 
 /** A plane that `World.collideMover` found. */
-export interface MoverHit extends OverlapHit, Required<MoverPlane> {
+export interface MoverHit extends OverlapHit, TouchedFace, Required<MoverPlane> {
   normal: Vector3;
   /** On the collider's surface, in the world. */
   point: Vector3;
@@ -41,7 +43,17 @@ const _offset = /* @__PURE__ */ new Vector3();
 
 export function readPlane(simulation: Simulation): MoverHit {
   const { body, collider, distance, point, normal } = readHit(simulation);
-  return { body, collider, point, normal, depth: distance, pushLimit: Infinity, clipVelocity: true, push: 0 };
+  const plane: MoverHit = {
+    body,
+    collider,
+    point,
+    normal,
+    depth: distance,
+    pushLimit: Infinity,
+    clipVelocity: true,
+    push: 0,
+  };
+  return withFace(plane, heap(), mailbox() + HitRecord.Face);
 }
 
 /** Whether `plane` only repeats `cover`, or comes from an edge that lies flush with it. */

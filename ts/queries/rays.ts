@@ -25,6 +25,10 @@ export interface RayResults {
   bodies?: (Body | undefined)[];
   /** One for each ray. It is undefined for a miss. */
   colliders?: (Collider | undefined)[];
+  /** One for each ray. It is undefined unless a mesh or a heightfield was hit. */
+  faceIndices?: (number | undefined)[];
+  /** One for each ray. It is undefined unless a mesh or a heightfield was hit. */
+  materialIndices?: (number | undefined)[];
 }
 
 const LABELS = /* @__PURE__ */ labelsFor('World.castRays');
@@ -69,16 +73,18 @@ function checkRays(origins: Floats, directions: Floats): number {
 
 function checkResults(results: RayResults, count: number): void {
   checkFloats(results?.distances, count, 'results.distances');
-  const { points, normals, bodies, colliders } = results;
+  const { points, normals, bodies, colliders, faceIndices, materialIndices } = results;
   if (points !== undefined) checkFloats(points, 3 * count, 'results.points');
   if (normals !== undefined) checkFloats(normals, 3 * count, 'results.normals');
   if (bodies !== undefined) checkArray(bodies, 'World.castRays: results.bodies');
   if (colliders !== undefined) checkArray(colliders, 'World.castRays: results.colliders');
+  if (faceIndices !== undefined) checkArray(faceIndices, 'World.castRays: results.faceIndices');
+  if (materialIndices !== undefined) checkArray(materialIndices, 'World.castRays: results.materialIndices');
 }
 
 /** Copies out the last answer, or a miss if there is no simulation to have given one. */
 function writeResult(results: RayResults, ray: number, source: Simulation | undefined): void {
-  const { distances, points, normals, bodies, colliders } = results;
+  const { distances, points, normals, bodies, colliders, faceIndices, materialIndices } = results;
   const view = heap();
   const start = mailbox();
   distances[ray] = source ? view[start + HitRecord.Distance] : Infinity;
@@ -88,6 +94,9 @@ function writeResult(results: RayResults, ray: number, source: Simulation | unde
   }
   if (bodies) bodies[ray] = source?.bodies.at(view[start + HitRecord.Collider]).body;
   if (colliders) colliders[ray] = source?.colliderObjects.at(view[start + HitRecord.Collider + 1]);
+  const hasFace = source && view[start + HitRecord.Face] >= 0;
+  if (faceIndices) faceIndices[ray] = hasFace ? view[start + HitRecord.Face] | 0 : undefined;
+  if (materialIndices) materialIndices[ray] = hasFace ? view[start + HitRecord.Face + 1] | 0 : undefined;
 }
 
 export function castRays(

@@ -54,8 +54,16 @@ export interface OverlapHit {
   collider: Collider;
 }
 
+/** Which triangle was touched. Both numbers are absent unless a mesh or a heightfield was. */
+export interface TouchedFace {
+  /** The triangle's number in its geometry, as three's `Raycaster` gives it. A heightfield's geometry is `toGeometry()`. */
+  faceIndex?: number;
+  /** That of the triangle's group, or 0 if it is in none. */
+  materialIndex?: number;
+}
+
 /** Where a query met a collider. */
-export interface QueryHit extends OverlapHit {
+export interface QueryHit extends OverlapHit, TouchedFace {
   /** From the start, in metres. It is 0 for a cast that starts inside. */
   distance: number;
   /** On the collider's surface, in the world. */

@@ -7,6 +7,7 @@ import type { Breakage } from '../engine/breakages.js';
 import type { ColliderHandle } from '../engine/colliders.js';
 import { Pages } from '../engine/pages.js';
 import { entryOf, type Version } from '../engine/persistent-array.js';
+import type { Revision } from '../engine/shapes.js';
 import { PhysicsError } from '../errors.js';
 import type { JointState } from '../joints/state.js';
 import type { Parts } from './bodies.js';
@@ -25,6 +26,7 @@ export class Snapshot {
   private bodies: Version<BodyState> = [];
   private parts: Version<Colliders | Parts> = [];
   private colliders: Version<ColliderHandle> = [];
+  private revisions: Version<Revision> = [];
   private colliderObjects: Version<Collider> = [];
   private joints: Version<JointState> = [];
   private behaving: readonly BodyState[] = [];
@@ -38,6 +40,7 @@ export class Snapshot {
     this.bodies = bodies.handles.save();
     this.parts = bodies.parts.save();
     this.colliders = colliders.handles.save();
+    this.revisions = colliders.revisions.save();
     this.colliderObjects = colliderObjects.save();
     this.joints = joints.handles.save();
     this.behaving = bodies.behaving.items;
@@ -57,6 +60,7 @@ export class Snapshot {
     colliders.rebind(this.colliders);
     bodies.rebind(this.bodies);
     joints.rebind(this.joints);
+    colliders.restoreRevisions(this.revisions);
 
     bodies.restoreParts(this.parts);
     colliderObjects.restore(this.colliderObjects);

@@ -3,19 +3,53 @@
 use std::ops::{Deref, DerefMut};
 
 use crate::body::Travel;
-use crate::math::{Aabb, Isometry, Pose, Vec3A, min};
+use crate::math::{Aabb, Isometry, Pose, Vec3A, max, min};
 use crate::shape::Shape;
 use crate::state::{State, Tape};
 use crate::storage::{BodyId, ColliderId, TrackedArena, TrackedTable};
 use crate::tolerance::Tolerance;
 
+/// A rule for mixing two colliders' coefficients. Of two rules, the earlier holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Combine {
+    /// Their mean.
+    Average,
+    /// The smaller.
+    Min,
+    /// The larger.
+    Max,
+    /// Their product.
+    Multiply,
+    /// Leaves it to the other collider, or else to the coefficient's own rule.
+    #[default]
+    Unset,
+}
+
+impl Combine {
+    /// Two coefficients mixed by one of their `rules`, unless neither is set.
+    #[inline]
+    pub fn mix(rules: [Self; 2], [a, b]: [f32; 2]) -> Option<f32> {
+        match rules[0].min(rules[1]) {
+            Self::Unset => None,
+            Self::Average => Some(0.5 * (a + b)),
+            Self::Min => Some(min(a, b)),
+            Self::Max => Some(max(a, b)),
+            Self::Multiply => Some(a * b),
+        }
+    }
+}
+
 /// How a surface behaves in a contact.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Material {
-    /// Coulomb's coefficient. A pair uses the geometric mean.
+    /// Coulomb's coefficient. By default, a pair uses the geometric mean.
     pub friction: f32,
-    /// The share of an impact's speed that comes back. A pair uses the larger.
+    /// The share of an impact's speed that comes back. By default, a pair uses the larger.
     pub restitution: f32,
+    /// How a pair's friction is found.
+    pub friction_combine: Combine,
+    /// How a pair's restitution is found.
+    pub restitution_combine: Combine,
     /// The resisting torque over load × radius. A pair uses the larger.
     pub rolling_resistance: f32,
     /// The factor on what explosions do to it.
@@ -31,6 +65,8 @@ impl Default for Material {
         Self {
             friction: 0.5,
             restitution: 0.0,
+            friction_combine: Combine::Unset,
+            restitution_combine: Combine::Unset,
             rolling_resistance: 0.0,
             explosion_scale: 1.0,
             surface_velocity: Vec3A::ZERO,

@@ -107,11 +107,14 @@ pub enum ColliderRecord {
     Sensor = 18,
     GroupIndex = 19,
     ExplosionScale = 20,
+    /// 0 for no rule, or else one more than its place among average, min, max and multiply.
+    FrictionCombine = 21,
+    RestitutionCombine = 22,
     /// A `ShapeKind`.
-    Kind = 21,
+    Kind = 23,
     /// A primitive's dimensions.
-    Size = 22,
-    Length = 25,
+    Size = 24,
+    Length = 27,
 }
 
 /// All of a joint but its bodies. A blank one holds nothing.
@@ -246,6 +249,8 @@ pub enum ContactRecord {
     Normal = 7,
     Depth = 10,
     NormalImpulse = 11,
+    /// As in a `HitRecord`.
+    Face = 12,
 }
 
 #[wasm_bindgen]
@@ -357,6 +362,8 @@ pub enum HitRecord {
     Distance = 2,
     Point = 3,
     Normal = 6,
+    /// The index of the triangle, then that of its material. Both are -1 unless the collider has triangles.
+    Face = 9,
 }
 
 /// Where to draw an object.

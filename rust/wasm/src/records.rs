@@ -1,10 +1,10 @@
 //! The core's types, to and from records.
 
 use clatter_core::math::{DMat3, Isometry, Vec3A};
-use clatter_core::shape::{MassProperties, Shape};
+use clatter_core::shape::{Face, MassProperties, Shape};
 use clatter_core::world::{
-    BodyProperties, BodyType, ColliderProperties, Filter, JointLoad, Locks, Material, Method, Settings, Tuning,
-    Velocity,
+    BodyProperties, BodyType, ColliderProperties, Combine, Filter, JointLoad, Locks, Material, Method, Settings,
+    Tuning, Velocity,
 };
 
 use crate::layout::{
@@ -89,6 +89,11 @@ impl ColliderCells {
             [self.integer(ColliderRecord::Kind) as usize]
     }
 
+    fn combine(&self, field: ColliderRecord) -> Combine {
+        use Combine::*;
+        [Unset, Average, Min, Max, Multiply][self.integer(field) as usize]
+    }
+
     pub fn properties(&self) -> ColliderProperties {
         ColliderProperties {
             local: Isometry {
@@ -98,6 +103,8 @@ impl ColliderCells {
             material: Material {
                 friction: self.float(ColliderRecord::Friction),
                 restitution: self.float(ColliderRecord::Restitution),
+                friction_combine: self.combine(ColliderRecord::FrictionCombine),
+                restitution_combine: self.combine(ColliderRecord::RestitutionCombine),
                 rolling_resistance: self.float(ColliderRecord::RollingResistance),
                 explosion_scale: self.float(ColliderRecord::ExplosionScale),
                 surface_velocity: self.vector(ColliderRecord::SurfaceVelocity),
@@ -111,6 +118,11 @@ impl ColliderCells {
             },
         }
     }
+}
+
+/// The two numbers that stand for a face in a record.
+pub fn face_fields(face: Option<Face>) -> [f64; 2] {
+    face.map_or([-1.0; 2], |face| [face.index.into(), face.material.into()])
 }
 
 /// The shape that has these dimensions, unless `kind` is one that has to be cooked.

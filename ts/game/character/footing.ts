@@ -16,6 +16,10 @@ export interface CharacterGround {
   readonly point: Vector3;
   /** The unit normal of the ground. On the edge of a step, it is that of the tread. */
   readonly normal: Vector3;
+  /** The triangle under it, if that is a mesh's or a heightfield's, as in a query's hit. */
+  readonly faceIndex?: number;
+  /** That triangle's material. */
+  readonly materialIndex?: number;
 }
 
 /** How far past a steep touch its top is looked for, in radii. The further ones get past bevels and leaning risers. */

@@ -101,6 +101,8 @@ export class RunningGear {
     const hit = this.ray.cast(world, tyre.wheel, this.conditions.up);
     const wasAirborne = !state.ground;
     state.ground = hit?.body;
+    state.faceIndex = hit?.faceIndex;
+    state.materialIndex = hit?.materialIndex;
     state.compression = hit ? travel + radius - hit.distance : -travel;
     if (!hit) {
       state.load = state.stretchAlong = state.stretchAcross = 0;

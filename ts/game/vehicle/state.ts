@@ -4,6 +4,8 @@ import type { Body } from '../../index.js';
 /** What a wheel carries from one step to the next. `VehicleWheel` describes the fields that it shows. */
 export class WheelState {
   ground: Body | undefined = undefined;
+  faceIndex: number | undefined = undefined;
+  materialIndex: number | undefined = undefined;
   readonly point = new Vector3();
   compression = 0;
   load = 0;
@@ -20,6 +22,8 @@ export class WheelState {
 
   copy(source: WheelState): void {
     this.ground = source.ground;
+    this.faceIndex = source.faceIndex;
+    this.materialIndex = source.materialIndex;
     this.point.copy(source.point);
     this.compression = source.compression;
     this.load = source.load;

@@ -3,7 +3,7 @@
 import { Vector3 } from 'three';
 import type { Body, QueryHit } from '../../index.js';
 import { Motion } from '../motion.js';
-import { beltVelocity } from '../surface.js';
+import { beltVelocity, frictionAt } from '../surface.js';
 import { cos, sin } from '../../internal.js';
 import { Row } from './row.js';
 import type { Wheel } from './wheel.js';
@@ -92,7 +92,7 @@ export class Tyre {
     strut.point.copy(rolling.point.copy(hit.point));
     const height = _force.subVectors(motion.center, hit.point).dot(up);
     axle.point.copy(hit.point).addScaledVector(up, (1 - rollInfluence) * height);
-    this.friction = wheel.grip * Math.sqrt(Math.min(hit.collider.friction / ORDINARY_FRICTION, 1));
+    this.friction = wheel.grip * Math.sqrt(Math.min(frictionAt(hit) / ORDINARY_FRICTION, 1));
 
     const velocity = hit.body.pointVelocity(hit.point, _force).add(beltVelocity(hit).projectOnPlane(hit.normal));
     if (wasAirborne || !hit.body.isDynamic) groundVelocity.copy(velocity);

@@ -23,6 +23,10 @@ export interface VehicleWheel {
   grip: number;
   /** What it stands on. */
   readonly ground: Body | undefined;
+  /** The triangle that it stands on, if that is a mesh's or a heightfield's, as in a query's hit. */
+  readonly faceIndex?: number;
+  /** That triangle's material. */
+  readonly materialIndex?: number;
   /** Where it last touched the ground, in the world. */
   readonly point: Vector3;
   /** How far the hub is above its rest position, in metres. */
@@ -94,6 +98,14 @@ export class Wheel implements VehicleWheel {
 
   get ground(): Body | undefined {
     return this.state.ground;
+  }
+
+  get faceIndex(): number | undefined {
+    return this.state.faceIndex;
+  }
+
+  get materialIndex(): number | undefined {
+    return this.state.materialIndex;
   }
 
   get point(): Vector3 {

@@ -88,7 +88,7 @@ impl<'a> Approach<'a> {
                 }
             };
             let Some(compound) = target_parts else { return test(self.target.collider(), &target) };
-            compound.tree().for_each_overlap(mover.aabb().swept(translation).grown(reach + arc), |key| {
+            compound.for_each_overlap(mover.aabb().swept(translation).grown(reach + arc), &mut |key| {
                 test(compound.part(key), &compound.shared.boxes[key as usize]);
             });
         };
@@ -98,7 +98,7 @@ impl<'a> Approach<'a> {
         };
         let (compound, inverse) = (self.compounds.of(body), self.axes.transpose());
         let bounds = target.transformed(&inverse, inverse * -self.origin).aabb();
-        compound.tree().for_each_overlap(bounds.swept(inverse * -translation).grown(reach + arc), |key| {
+        compound.for_each_overlap(bounds.swept(inverse * -translation).grown(reach + arc), &mut |key| {
             search(compound.part(key), &compound.shared.boxes[key as usize].transformed(&self.axes, self.origin));
         });
         None

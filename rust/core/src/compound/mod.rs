@@ -19,6 +19,7 @@ use obb::Obb;
 use crate::body::Bodies;
 use crate::broad::Tree;
 use crate::collider::Colliders;
+use crate::math::Aabb;
 use crate::state;
 use crate::state::{Direction, Tape};
 use crate::storage::{BodyId, ColliderId, Id, Table, TrackedTable};
@@ -47,6 +48,12 @@ impl Compound {
     /// The BVH, in the body's frame.
     pub fn tree(&self) -> &Tree {
         &self.shared.tree
+    }
+
+    /// Visits the keys of the parts whose AABBs touch `bounds`, which are in the body's frame.
+    #[inline(never)]
+    pub fn for_each_overlap(&self, bounds: Aabb, visit: &mut dyn FnMut(u32)) {
+        self.tree().for_each_overlap(bounds, visit);
     }
 
     /// The part that has a key of that BVH.

@@ -256,7 +256,10 @@ fn accumulate_motion(active: &mut [ActiveContact; LANES], paths: &TrackedTable<B
 
 impl NarrowOutput {
     pub(super) fn evaluate(&mut self, id: ContactId, contact: &mut Contact, scene: Scene) -> Outcome {
-        let pair = &scene.predict(contact.colliders);
+        let mut pair = scene.predict(contact.colliders);
+        contact.ground_side = contact.ground_side.updated(&pair.swept_pair, contact.is_new || contact.overlap.exists());
+        pair.swept_pair.solid_depth = contact.ground_side.solid_depth();
+        let pair = &pair;
         let last_axis = contact.axis;
         // Compounds have many parts that are within the margin of each other, and few of them will touch.
         if contact.pair.is_some()
@@ -291,10 +294,12 @@ impl NarrowOutput {
                 slack = Slack::STALE;
             }
         }
-        // Sliding changes the lever arm on ground that can move, and where there is no manifold, nothing tracks the
-        // gap.
+        // Sliding changes the lever arm on ground that can move, and the material on a mesh that has several. Where there is
+        // no manifold, nothing tracks the gap.
         if slack.translation_share < 1.0
-            && (self.manifolds.len() == first || scene.bodies.records[contact.bodies[0]].is_dynamic())
+            && (self.manifolds.len() == first
+                || !pair.colliders[0].shape.materials().is_empty()
+                || scene.bodies.records[contact.bodies[0]].is_dynamic())
         {
             slack = if pair.swept_pair.is_fast() { Slack::STALE } else { Slack::of(slack.distance) };
         }

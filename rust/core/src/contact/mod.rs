@@ -8,6 +8,8 @@
 mod compound;
 mod evaluate;
 mod ghosts;
+mod ground;
+mod materials;
 mod overlap;
 mod scene;
 mod tip;
@@ -17,6 +19,8 @@ use std::ops::Not;
 
 use compound::CompoundPairs;
 pub use evaluate::{NarrowOutput, Outcome};
+pub use ground::GroundSide;
+pub use materials::most_restitution;
 pub use overlap::InitialOverlap;
 pub use scene::Scene;
 
@@ -49,7 +53,9 @@ pub struct Contact {
     /// Whether the other members do its work, so that its manifolds are dormant.
     pub is_spare: bool,
     /// Whether it has yet to be evaluated, and its colliders may start inside each other.
-    is_new: bool,
+    pub is_new: bool,
+    /// If the first collider is a heightfield, which side of it the second belongs on.
+    pub ground_side: GroundSide,
     /// Whether they started inside each other, and still are.
     pub overlap: InitialOverlap,
     /// Which of the colliders is a sensor, if one is. Such a contact never has manifolds.
@@ -149,6 +155,7 @@ impl Contacts {
             is_passing: false,
             pair: None,
             is_spare: false,
+            ground_side: GroundSide::Either,
             is_new,
             overlap: InitialOverlap::NONE,
             sensor: sensor.map(|id| id == colliders[1]),

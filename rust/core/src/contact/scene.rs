@@ -3,17 +3,18 @@
 use arrayvec::ArrayVec;
 
 use super::Contact;
+use super::materials::{OWN_MATERIAL, most_restitution};
 use super::tip::{mark_tip, may_be_tip};
-use crate::body::{Bodies, Body, BodyType, Displacement};
+use crate::body::{Bodies, BodyType, Displacement};
 use crate::broad::ProxyId;
 use crate::collider::{Collider, Colliders};
 use crate::compound::Compounds;
 use crate::math::{Isometry, Vec3A, Vec4, clamp, max, min};
-use crate::narrow::{PatchPoint, SKIMMING, Sweep, SweptPair, TimedPatch, Track};
+use crate::narrow::{MAX_PATCH_POINTS, PatchPoint, SKIMMING, Sweep, SweptPair, TimedPatch, Track};
 use crate::shape::Shape;
-use crate::solver::{Coefficients, MAX_POINTS, Manifold};
+use crate::solver::{MAX_POINTS, Manifold};
 use crate::storage::{BodyId, ColliderId, ContactId};
-use crate::tolerance::{ALLOWED_SAG, Tolerance};
+use crate::tolerance::Tolerance;
 use crate::tuning::Tuning;
 
 /// The least rolling resistance of a capsule that has joints, which is about that of steel. With none, the limbs of a
@@ -42,9 +43,6 @@ const RAISED_GAP: f32 = 2.0;
 /// The least weight of a point in the centre of friction, so that the weights never sum to zero.
 const LEAST_WEIGHT: f32 = 1e-6;
 
-/// A part may sink in by at most this many times what it could if it were a body of its own.
-const MOST_PART_SAG: f32 = 4.0;
-
 /// What the narrow phase reads of a world.
 #[derive(Clone, Copy)]
 pub struct Scene<'a> {
@@ -62,7 +60,7 @@ pub struct Scene<'a> {
 pub struct ColliderPair<'a> {
     /// The narrow phase's view of them.
     pub swept_pair: SweptPair<'a>,
-    colliders: [&'a Collider; 2],
+    pub(super) colliders: [&'a Collider; 2],
 }
 
 impl<'a> Scene<'a> {
@@ -168,7 +166,7 @@ impl<'a> Scene<'a> {
         }
         let size = min(a.outer_radius, b.outer_radius);
         let is_scenery = !self.bodies.records[a.body].is_dynamic();
-        let is_elastic = a.properties.material.restitution + b.properties.material.restitution > 0.0;
+        let is_elastic = most_restitution([a, b]) > 0.0;
         let shape = a.shape.seen_from(|| sweep.relative_at(0.0).transform_point(b.shape.center()));
         let is_hollow = a.shape.has_triangles();
         ColliderPair {
@@ -210,13 +208,36 @@ impl ColliderPair<'_> {
 
     /// Adds the manifolds for a patch to `found`, with no impulses yet, unless none of its points will come near in
     /// this step.
-    #[inline]
+    #[inline(never)]
     pub fn add_manifolds(&self, contact: ContactId, timed: &TimedPatch, bodies: &Bodies, found: &mut Vec<Manifold>) {
+        if self.colliders[0].shape.materials().is_empty() {
+            return self.add_manifolds_on(OWN_MATERIAL, contact, (timed, &timed.patch.points), bodies, found);
+        }
+        // Each material has manifolds of its own, so that a crate with one side on ice is turned by the other.
+        let mut rest: ArrayVec<_, MAX_PATCH_POINTS> =
+            timed.patch.points.iter().map(|&point| (self.material_at(timed, point), point)).collect();
+        while let Some(&(material, _)) = rest.first() {
+            let mut points = ArrayVec::<_, MAX_PATCH_POINTS>::new();
+            rest.retain(|&mut (own, point)| own != material || points.try_push(point).is_err());
+            self.add_manifolds_on(material, contact, (timed, &points), bodies, found);
+        }
+    }
+
+    /// Does that for some `points` of the patch, which lie on one material of the first collider.
+    #[inline(never)]
+    fn add_manifolds_on(
+        &self,
+        material: [f32; 2],
+        contact: ContactId,
+        (timed, points): (&TimedPatch, &[PatchPoint]),
+        bodies: &Bodies,
+        found: &mut Vec<Manifold>,
+    ) {
         let [a, b] = self.colliders;
         let (first, second) = (&bodies.records[a.body], &bodies.records[b.body]);
-        for points in timed.patch.points.chunks(MAX_POINTS) {
+        for points in points.chunks(MAX_POINTS) {
             let Some(manifold) = self.add_geometry(timed, points, found) else { continue };
-            manifold.coefficients = self.coefficients([first, second]);
+            manifold.coefficients = self.coefficients([first, second], material);
             let Sweep { a: track_a, b: track_b, .. } = &self.swept_pair.sweep;
             let surface_velocities = [a.properties.material.surface_velocity, b.properties.material.surface_velocity];
             if surface_velocities != [Vec3A::ZERO; 2] {
@@ -266,34 +287,6 @@ impl ColliderPair<'_> {
             && gap > self.swept_pair.tolerance().slop()
             && closing > gap
             && closing < SKIMMING * translation.length()
-    }
-
-    #[inline]
-    fn coefficients(&self, bodies: [&Body; 2]) -> Coefficients {
-        let [a, b] = [&self.colliders[0].properties.material, &self.colliders[1].properties.material];
-        let mut rolling_arm = max(a.rolling_resistance, b.rolling_resistance);
-        if rolling_arm > 0.0 {
-            // What rolls is the smaller dynamic shape, of those that are round if any is.
-            let rank = |side: usize| {
-                let collider = self.colliders[side];
-                let rolls = bodies[side].is_dynamic() && collider.shape.is_convex();
-                let is_flat = matches!(collider.shape, Shape::Box { .. } | Shape::Hull(_));
-                (!rolls, is_flat, if rolls { collider.rolling_radius() } else { f32::INFINITY })
-            };
-            let (.., radius) = if rank(0) < rank(1) { rank(0) } else { rank(1) };
-            rolling_arm *= min(radius, self.swept_pair.size);
-        }
-        // Cutting a body into parts does not make its sinking easier to see, so long as no part sinks far.
-        let half_thickness = |side: usize| {
-            let own = self.colliders[side].inner_radius;
-            clamp(bodies[side].half_thickness, own, MOST_PART_SAG * own)
-        };
-        Coefficients {
-            friction: (a.friction * b.friction).sqrt(),
-            restitution: max(a.restitution, b.restitution),
-            rolling_arm,
-            allowed_sag: ALLOWED_SAG * min(half_thickness(0), half_thickness(1)),
-        }
     }
 
     /// Adds a manifold that has its geometry alone. A patch from later in the step is traced back to the gaps that,

@@ -76,11 +76,13 @@ impl SweptPair<'_> {
     pub(super) fn collide_triangles(&self, start: &ShapePair, workspace: &mut Workspace) {
         let (placed, TriangleContacts { near, found, .. }) = (Placed::new(start), &mut workspace.triangles);
         let (context, margin) = (self.mesh_context(&placed), start.tolerance.margin);
-        let (mut buried, thickness) =
-            (None, if let Shape::Heightfield(field) = self.a { field.thickness() } else { 0.0 });
+        let (mut buried, thickness) = (
+            None,
+            if let Shape::Heightfield(field) = self.a { self.solid_depth.unwrap_or(field.thickness()) } else { 0.0 },
+        );
         let bounds = self.sweep.bounds(self.b, start.frame).grown(margin);
         near.clear();
-        self.a.for_each_triangle(bounds, &mut |triangle| {
+        self.a.for_each_triangle(bounds.swept(Vec3A::Y * self.solid_depth.unwrap_or(0.0)), &mut |triangle| {
             if thickness > 0.0 && buried.is_none() {
                 buried = triangle::buried_contact(start, triangle, thickness);
             }

@@ -34,7 +34,7 @@ mod triangle;
 
 pub use ghost::OccludingPlane;
 pub use pair::{Piece, Placed, ShapePair};
-pub use patch::{Axis, Patch, PatchPoint};
+pub use patch::{Axis, MAX_PATCH_POINTS, Patch, PatchPoint};
 pub use seam::Neighbour;
 pub use separation::{Separation, for_each_face_normal};
 pub use slide::SKIMMING;

@@ -8,7 +8,7 @@ use crate::math::{Vec3A, Vec4, min};
 use crate::tolerance::{LANDED_GAP, Tolerance};
 
 /// The most points that a patch has: enough for two manifolds.
-const MAX_PATCH_POINTS: usize = 8;
+pub const MAX_PATCH_POINTS: usize = 8;
 
 /// A point on the second shape's surface, and its gap along the normal.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

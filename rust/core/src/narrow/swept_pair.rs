@@ -91,6 +91,8 @@ pub struct SweptPair<'a> {
     pub is_elastic: bool,
     /// Whether the first is a mesh, even if it is [seen as a solid](Shape::seen_from). What got inside would stay there.
     pub is_hollow: bool,
+    /// If the first is a heightfield, how deep it is solid to the second, when that is not its thickness.
+    pub solid_depth: Option<f32>,
     /// The sweep's [motion](Sweep::motion), which is often asked for.
     pub motion: f32,
 }
@@ -99,13 +101,23 @@ impl<'a> SweptPair<'a> {
     /// Two shapes that move by `sweep`.
     #[inline]
     pub fn new(a: &'a Shape, b: &'a Shape, sweep: Sweep, size: f32, is_scenery: bool) -> Self {
-        Self { a, b, sweep, size, is_scenery, is_elastic: false, is_hollow: false, motion: sweep.motion() }
+        Self {
+            a,
+            b,
+            sweep,
+            size,
+            is_scenery,
+            is_elastic: false,
+            is_hollow: false,
+            solid_depth: None,
+            motion: sweep.motion(),
+        }
     }
 
     /// The same shapes, moving by another `sweep`.
     #[inline(never)]
     pub fn along(&self, sweep: Sweep) -> Self {
-        Self::new(self.a, self.b, sweep, self.size, self.is_scenery)
+        Self { solid_depth: self.solid_depth, ..Self::new(self.a, self.b, sweep, self.size, self.is_scenery) }
     }
 
     /// The tolerances for the pair's size.

@@ -206,7 +206,13 @@ impl World {
         self.search(&probe, &probe_in, slide.max_distance, filter, hits, |collider, max_distance| {
             let (distance, Proximity { gap, point, normal }) =
                 shape.cast_at(self.placed_collider(collider), ShapeCast { max_distance, ..slide })?;
-            Some(QueryHit { collider, distance: if distance > 0.0 { distance } else { min(gap, 0.0) }, point, normal })
+            Some(QueryHit {
+                collider,
+                distance: if distance > 0.0 { distance } else { min(gap, 0.0) },
+                point,
+                normal,
+                triangle: None,
+            })
         });
     }
 }

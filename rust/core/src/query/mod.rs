@@ -22,6 +22,7 @@ use crate::broad::Tree;
 use crate::bvh::{BoxCast, Probe};
 use crate::collider::Collider;
 use crate::math::{DVec3, Mat3A, Pose, Vec3A, max, ordered_bits};
+use crate::shape::Face;
 use crate::storage::{BodyId, ColliderId, sort_stably};
 use crate::world::World;
 
@@ -67,9 +68,16 @@ pub struct QueryHit {
     pub point: DVec3,
     /// The surface's unit normal, which faces the cast.
     pub normal: Vec3A,
+    /// The index of the triangle there, if the query knows it. See [`World::face_of_hit`].
+    triangle: Option<u32>,
 }
 
 impl QueryHit {
+    /// A hit that only names a collider.
+    fn of(collider: ColliderId) -> Self {
+        Self { collider, distance: 0.0, point: DVec3::ZERO, normal: Vec3A::ZERO, triangle: None }
+    }
+
     /// Orders hits by distance, then by collider.
     #[inline]
     fn rank(&self) -> u64 {
@@ -158,6 +166,29 @@ impl World {
             });
             reach
         });
+    }
+
+    /// The face that a hit is on, if it is on a mesh or a heightfield and has a normal.
+    #[inline]
+    pub fn face_of_hit(&self, hit: &QueryHit) -> Option<Face> {
+        let shape = &self.colliders[hit.collider].shape;
+        match hit.triangle {
+            Some(triangle) => Some(shape.face(triangle)),
+            None if shape.has_triangles() && hit.normal != Vec3A::ZERO => {
+                self.face_at(hit.collider, hit.point, hit.normal)
+            }
+            None => None,
+        }
+    }
+
+    /// The face of a mesh or a heightfield that is nearest to a point of the world, where it has that `normal`.
+    #[inline(never)]
+    pub fn face_at(&self, id: ColliderId, point: DVec3, normal: Vec3A) -> Option<Face> {
+        let PlacedShape { shape, pose } = self.placed_collider(id);
+        let inverse = pose.rotation.conjugate();
+        shape
+            .triangle_at(inverse * (point - pose.position).as_vec3a(), inverse * normal)
+            .map(|triangle| shape.face(triangle))
     }
 
     fn placed_collider(&self, id: ColliderId) -> PlacedShape<'_> {

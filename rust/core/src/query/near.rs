@@ -2,8 +2,7 @@
 
 use super::proximity::QueryPair;
 use super::{Hits, PlacedShape, Proximity, QueryFilter, QueryHit};
-use crate::body::Travel;
-use crate::math::{Aabb, DVec3, Isometry, Pose, Quat, Vec3A, max};
+use crate::math::{Aabb, DVec3, Pose, Quat, Vec3A, max};
 use crate::narrow::Piece;
 use crate::shape::Shape;
 use crate::storage::{BodyId, ColliderId};
@@ -18,17 +17,44 @@ impl PlacedShape<'_> {
         QueryPair::new(other, self).for_each_touching_piece(&mut |_, _| is_touching = true);
         is_touching
     }
+
+    /// Whether `ground` is a heightfield, and this convex shape's centre or one of its outermost points lies beneath it.
+    #[inline(never)]
+    fn is_under(self, ground: Self) -> bool {
+        let Shape::Heightfield(field) = ground.shape else { return false };
+        let origin = ground.pose.position;
+        let frame = ground.pose.relative_to(origin).to_local(self.pose.relative_to(origin));
+        let center = frame.transform_point(self.shape.center());
+        let is_beneath = |point: Vec3A| field.surface_height(point.x, point.z).is_some_and(|height| point.y < height);
+        let outermost = |axis: Vec3A| {
+            frame.transform_point(self.shape.support(frame.rotation.conjugate() * axis)) + axis * self.shape.rounding()
+        };
+        field.spans((center.abs() - self.shape.outer_radius()).max(Vec3A::ZERO))
+            && (is_beneath(center)
+                || [Vec3A::X, Vec3A::NEG_X, Vec3A::Z, Vec3A::NEG_Z].into_iter().map(outermost).any(is_beneath))
+    }
 }
 
 impl World {
     /// Finds the colliders that a convex shape overlaps or touches. Only the `collider` of each hit means anything.
     pub fn overlap(&mut self, shape: PlacedShape<'_>, filter: QueryFilter<'_>, hits: &mut Vec<QueryHit>) {
-        self.collect_overlaps(shape.bounds(), filter, hits, &|collider| shape.overlaps(collider));
+        let mut hits = Hits::all(hits);
+        // The ground has no underside here, so no AABB would hold it.
+        for &id in &self.heightfields {
+            let collider = &self.colliders[id];
+            let is_enabled = self.bodies.records[collider.body].properties.enabled;
+            if is_enabled && filter.accepts(collider) && shape.is_under(self.placed_collider(id)) {
+                hits.take(QueryHit::of(id), 0.0);
+            }
+        }
+        self.collect_overlaps(shape.bounds(), filter, hits, &|collider| {
+            !shape.is_under(collider) && shape.overlaps(collider)
+        });
     }
 
     /// Like [`overlap`](Self::overlap), for the colliders whose bounds touch the AABB between two corners.
     pub fn overlap_bounds(&mut self, corners: [DVec3; 2], filter: QueryFilter<'_>, hits: &mut Vec<QueryHit>) {
-        self.collect_overlaps(corners, filter, hits, &|collider| {
+        self.collect_overlaps(corners, filter, Hits::all(hits), &|collider| {
             let [low, high] = collider.bounds();
             (low.cmple(corners[1]) & corners[0].cmple(high)).all()
         });
@@ -42,7 +68,7 @@ impl World {
         self.search(&point.as_vec3a(), &probe_in, max_distance, filter, hits, |collider, reach| {
             let nearest = QueryPair::new(self.placed_collider(collider), probe).nearest(reach)?;
             let (distance, point) = if nearest.gap > 0.0 { (nearest.gap, nearest.point) } else { (0.0, point) };
-            Some(QueryHit { collider, distance, point, normal: nearest.normal })
+            Some(QueryHit { collider, distance, point, normal: nearest.normal, triangle: None })
         });
     }
 
@@ -60,7 +86,7 @@ impl World {
                     return;
                 }
                 let Proximity { gap, point, normal } = pair.proximity(penetration);
-                planes.take(QueryHit { collider, distance: max(0.0, -gap), point, normal }, 0.0);
+                planes.take(QueryHit { collider, distance: max(0.0, -gap), point, normal, triangle: None }, 0.0);
             });
         });
         planes.finish();
@@ -78,13 +104,12 @@ impl World {
         &mut self,
         corners: [DVec3; 2],
         filter: QueryFilter<'_>,
-        hits: &mut Vec<QueryHit>,
+        mut hits: Hits<'_>,
         test: &dyn Fn(PlacedShape<'_>) -> bool,
     ) {
-        let mut hits = Hits::all(hits);
         self.for_each_candidate(corners, filter, &mut |collider, placed| {
             if test(placed) {
-                hits.take(QueryHit { collider, distance: 0.0, point: DVec3::ZERO, normal: Vec3A::ZERO }, 0.0);
+                hits.take(QueryHit::of(collider), 0.0);
             }
         });
         hits.finish();
@@ -96,23 +121,11 @@ impl World {
         filter: QueryFilter<'_>,
         visit: &mut dyn FnMut(ColliderId, PlacedShape<'_>),
     ) {
-        self.sync_for_queries();
         // The trees' AABBs are rounded outward, so rounding this one to the nearest loses nothing.
-        let bounds = Aabb { min: low.as_vec3a(), max: high.as_vec3a() };
-        let mut test = |id: ColliderId| {
-            if filter.accepts(&self.colliders[id]) {
-                visit(id, self.placed_collider(id));
+        self.for_each_collider_near(Aabb { min: low.as_vec3a(), max: high.as_vec3a() }, &mut |world, id| {
+            if filter.accepts(&world.colliders[id]) {
+                visit(id, world.placed_collider(id));
             }
-        };
-        self.broad.for_each_overlap(bounds, &mut |proxy| {
-            let Some(body) = proxy.compound() else { return test(proxy.collider()) };
-            // The AABB may be endless, and only what lies within the compound's matters.
-            let (pose, near) = (self.pose(body), bounds.intersection(self.proxy_bounds(proxy, Travel::default())));
-            let turn = Isometry { rotation: pose.rotation.conjugate(), translation: Vec3A::ZERO };
-            let compound = self.compounds.of(body);
-            compound
-                .tree()
-                .for_each_overlap(near.placed_at(-pose.position).transformed(turn), |key| test(compound.part(key)));
         });
     }
 }

@@ -53,6 +53,7 @@ impl World {
             distance: distance as f32,
             point: ray.origin + direction * distance,
             normal: pose.rotation * hit.normal,
+            triangle: hit.triangle,
         })
     }
 }

@@ -2,6 +2,7 @@
 
 mod cloud;
 mod error;
+mod faces;
 mod facing;
 #[cfg(test)]
 mod fixtures;
@@ -21,7 +22,8 @@ use std::sync::Arc;
 
 pub use cloud::Cloud;
 pub use error::ShapeError;
-pub use heightfield::Heightfield;
+pub use faces::{Face, Faces};
+pub use heightfield::{HeightEdit, Heightfield};
 pub use hull::{Hull, HullEdge, MAX_HULL_VERTICES};
 pub use mass::MassProperties;
 pub use mesh::TriangleMesh;

@@ -13,6 +13,8 @@ pub struct ShapeHit {
     pub distance: f32,
     /// The surface's unit normal, which faces the ray.
     pub normal: Vec3A,
+    /// The index of the triangle, on a mesh or a heightfield.
+    pub triangle: Option<u32>,
 }
 
 impl Shape {
@@ -40,9 +42,9 @@ impl Shape {
         if span.exit < max(span.enter, 0.0) || span.enter > max_distance {
             None
         } else if span.enter < 0.0 {
-            Some(ShapeHit { distance: 0.0, normal: -direction })
+            Some(ShapeHit { distance: 0.0, normal: -direction, triangle: None })
         } else {
-            Some(ShapeHit { distance: span.enter, normal: span.normal.normalize_or(-direction) })
+            Some(ShapeHit { distance: span.enter, normal: span.normal.normalize_or(-direction), triangle: None })
         }
     }
 }

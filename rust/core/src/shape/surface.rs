@@ -63,9 +63,19 @@ impl Shape {
     pub fn for_each_triangle_near(&self, point: Vec3A, reach: f32, visit: &mut dyn FnMut(&Triangle) -> f32) {
         match self {
             Self::Mesh(mesh) => mesh.search(&point, reach, visit),
-            Self::Heightfield(field) => self.for_each_triangle(field.vicinity(point, reach), &mut |triangle| {
-                visit(triangle);
-            }),
+            Self::Heightfield(field) => {
+                let (mut vicinity, mut found) = (field.vicinity(point, reach), reach);
+                loop {
+                    self.for_each_triangle(vicinity, &mut |triangle| found = visit(triangle));
+                    // Beside a hole, the nearest ground may be at any distance.
+                    let holds_nearest =
+                        || vicinity.contains(field.bounds.intersection(Aabb::around(point, Vec3A::splat(found))));
+                    if !field.is_hole_near(point) || holds_nearest() {
+                        break;
+                    }
+                    vicinity = vicinity.grown(vicinity.half_extents().x);
+                }
+            }
             _ => {}
         }
     }
@@ -80,7 +90,13 @@ impl Heightfield {
         (enter <= span.exit).then_some((enter, span.exit))
     }
 
-    /// An AABB that holds the nearest ground to `point`, if that is within `reach`.
+    /// Whether the place on the grid that is nearest to `point` is in a hole.
+    fn is_hole_near(&self, point: Vec3A) -> bool {
+        let inside = point.max(self.bounds.min).min(self.bounds.max);
+        self.surface_height(inside.x, inside.z).is_none()
+    }
+
+    /// An AABB that holds the nearest ground to `point`, if that is within `reach` and no hole is there.
     fn vicinity(&self, point: Vec3A, reach: f32) -> Aabb {
         let inside = point.max(self.bounds.min).min(self.bounds.max);
         let ground = inside.with_y(self.surface_height(inside.x, inside.z).unwrap_or(inside.y));

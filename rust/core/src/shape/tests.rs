@@ -85,13 +85,13 @@ proptest! {
                 let origin = random.vector(1.5) - direction * random.between(-2.0, 6.0);
                 let hit = shape.cast_ray(origin, direction, 5.0);
                 if clearance(&shape, origin) < 0.0 {
-                    prop_assert_eq!(hit, Some(ShapeHit { distance: 0.0, normal: -direction }));
+                    prop_assert_eq!(hit, Some(ShapeHit { distance: 0.0, normal: -direction, triangle: None }));
                     continue;
                 }
                 let free = hit.map_or(5.0, |hit| hit.distance);
                 let is_clear = |step: u8| clearance(&shape, origin + direction * free * f32::from(step) / 100.0) > -1e-4;
                 prop_assert!(free <= 5.0 && (0..=100).all(is_clear), "{shape:?} {origin} {direction}");
-                if let Some(ShapeHit { distance, normal }) = hit {
+                if let Some(ShapeHit { distance, normal, .. }) = hit {
                     let point = origin + direction * distance;
                     prop_assert!(clearance(&shape, point).abs() < 1e-4 && normal.dot(direction) <= 0.0, "{shape:?}");
                     prop_assert!((extent(&shape, normal) - normal.dot(point)).abs() < 1e-4, "{shape:?}");

@@ -47,6 +47,8 @@ pub struct Welded {
     pub sources: Vec<u32>,
     /// Indices of points. No triangle has the same one twice.
     pub triangles: Vec<[u32; 3]>,
+    /// For each of them, its place among the triangles that were given.
+    pub origins: Vec<u32>,
 }
 
 impl Welded {
@@ -62,9 +64,23 @@ impl Welded {
             }
             *point
         };
-        let mut triangles: Vec<[u32; 3]> = triangles.iter().map(|corners| corners.map(&mut point_of)).collect();
-        triangles.retain(|[a, b, c]| a != b && b != c && c != a);
-        Self { sources: grid.points.iter().map(|point| point.source).collect(), triangles }
+        let triangles: Vec<[u32; 3]> = triangles.iter().map(|corners| corners.map(&mut point_of)).collect();
+        let origins = (0..triangles.len() as u32).collect();
+        let mut welded = Self { sources: grid.points.iter().map(|point| point.source).collect(), triangles, origins };
+        welded.retain(&mut |[a, b, c]| a != b && b != c && c != a);
+        welded
+    }
+
+    /// Keeps the triangles that pass a test, which sees each once and in order.
+    #[inline(never)]
+    pub fn retain(&mut self, passes: &mut dyn FnMut([u32; 3]) -> bool) {
+        let mut count = 0;
+        for index in 0..self.triangles.len() {
+            (self.triangles[count], self.origins[count]) = (self.triangles[index], self.origins[index]);
+            count += usize::from(passes(self.triangles[count]));
+        }
+        self.triangles.truncate(count);
+        self.origins.truncate(count);
     }
 
     /// Says of each triangle whether it is the first with its corners, whichever way they face. On the way it visits

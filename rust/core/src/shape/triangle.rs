@@ -39,6 +39,11 @@ impl Triangle {
         Aabb { min: a.min(b).min(c), max: a.max(b).max(c) }
     }
 
+    /// Its distance from a point.
+    pub fn distance_to(&self, point: Vec3A) -> f32 {
+        distance_squared(point.as_dvec3(), self.vertices.map(Vec3A::as_dvec3)).sqrt() as f32
+    }
+
     /// The corner that is not on an edge.
     #[inline]
     pub fn opposite(&self, edge: usize) -> Vec3A {
@@ -69,11 +74,18 @@ fn segment_distance_squared(point: DVec3, start: DVec3, end: DVec3) -> f64 {
     }
 }
 
+/// The square of the distance from `point` to a triangle, which may be degenerate.
+#[inline(never)]
+fn distance_squared(point: DVec3, [a, b, c]: [DVec3; 3]) -> f64 {
+    let (normal, sides) = ((b - a).cross(c - a), [(a, b), (b, c), (c, a)]);
+    if sides.iter().all(|&(start, end)| (end - start).cross(point - start).dot(normal) > 0.0) {
+        return normal.dot(point - a).powi(2) / normal.length_squared();
+    }
+    sides.iter().map(|&(start, end)| segment_distance_squared(point, start, end)).fold(f64::INFINITY, f64::min)
+}
+
 /// Whether `point` is within `distance` of a triangle, which may be degenerate.
-pub(super) fn is_near_triangle(point: DVec3, [a, b, c]: [DVec3; 3], distance: f64) -> bool {
+pub(super) fn is_near_triangle(point: DVec3, corners @ [a, b, c]: [DVec3; 3], distance: f64) -> bool {
     let (normal, limit) = ((b - a).cross(c - a), distance * distance);
-    let (height, sides) = (normal.dot(point - a), [(a, b), (b, c), (c, a)]);
-    height * height <= limit * normal.length_squared()
-        && (sides.iter().all(|&(start, end)| (end - start).cross(point - start).dot(normal) > 0.0)
-            || sides.iter().any(|&(start, end)| segment_distance_squared(point, start, end) <= limit))
+    normal.dot(point - a).powi(2) <= limit * normal.length_squared() && distance_squared(point, corners) <= limit
 }

@@ -19,6 +19,7 @@ impl World {
         let id = self.colliders.insert(Collider::new(body, self.next_serial, shape, properties));
         self.next_serial = self.next_serial.wrapping_add(1);
         self.bodies.colliders.push(body, id);
+        self.heightfields.extend(matches!(self.colliders[id].shape, Shape::Heightfield(_)).then_some(id));
         self.update_radii(id);
         if regroups {
             self.insert_proxies(body);
@@ -132,13 +133,16 @@ impl World {
     pub(super) fn free_collider(&mut self, id: ColliderId) {
         // A freed slot keeps its value, which must not keep cooked geometry alive.
         let collider = &mut self.colliders[id];
+        if matches!(collider.shape, Shape::Heightfield(_)) {
+            self.heightfields.retain(|&other| other != id);
+        }
         (collider.shape, collider.is_attached) = (Shape::Plane, false);
         self.bodies.colliders.remove(collider.body, id);
         self.colliders.remove(id);
     }
 
     /// Computes a collider's radii, and merges them into its body's, and its bounds into its compound's envelope.
-    fn update_radii(&mut self, id: ColliderId) {
+    pub(super) fn update_radii(&mut self, id: ColliderId) {
         let collider = &mut self.colliders[id];
         let body = &mut self.bodies.records[collider.body];
         collider.measure(body.inertia.center);

@@ -2,6 +2,7 @@
 
 use super::{BodyId, World};
 use crate::body::Travel;
+use crate::contact::GroundSide;
 use crate::state;
 
 /// Each list has a flag in [`Body`](crate::body::Body) that keeps a body from being in it twice.
@@ -115,7 +116,11 @@ impl World {
         self.wake_new_sleepers_near(id, None);
         let (islands, mut graph) = self.graph();
         islands.wake_neighbours(id, &mut graph);
-        self.invalidate_contacts(id);
+        let mut cursor = self.contacts.adjacency.cursor(id);
+        while let Some((contact, _)) = cursor.next(&self.contacts.adjacency) {
+            self.contacts.records[contact].ground_side = GroundSide::Either;
+            self.contacts.invalidate(contact);
+        }
         self.contacts.compound_pairs.invalidate(id);
     }
 }

@@ -6,6 +6,7 @@ mod continuous;
 mod edits;
 mod events;
 mod exclusions;
+mod ground;
 mod integrate;
 mod joints;
 mod mid_phase;
@@ -33,7 +34,7 @@ use crate::body::{Bodies, Body};
 pub use crate::body::{BodyDef, BodyProperties, BodyType, Locks, RigidBody, Velocity, rotation_vector};
 use crate::broad::BroadPhase;
 use crate::collider::Colliders;
-pub use crate::collider::{ColliderProperties, Filter, Material};
+pub use crate::collider::{ColliderProperties, Combine, Filter, Material};
 use crate::compound::Compounds;
 use crate::contact::{Contacts, Scene};
 use crate::island::{ConstraintGraph, Islands};
@@ -102,6 +103,8 @@ pub struct World {
     islands: Islands,
     overlaps: Overlaps,
     edits: Edits,
+    /// The colliders that are heightfields.
+    pub(crate) heightfields: Vec<ColliderId>,
     /// How many colliders have been made.
     next_serial: u32,
     /// How many islands wanted more substeps than they may have, in the last step.
@@ -113,7 +116,20 @@ pub struct World {
 }
 
 state!(World {
-    parts: [bodies, colliders, compounds, broad, contacts, joints, events, exclusions, islands, overlaps, edits],
+    parts: [
+        bodies,
+        colliders,
+        compounds,
+        broad,
+        contacts,
+        joints,
+        events,
+        exclusions,
+        islands,
+        overlaps,
+        edits,
+        heightfields
+    ],
     values: [settings, next_serial, limited_islands],
     scratch: [moved, pipeline],
     after: requeue_restored

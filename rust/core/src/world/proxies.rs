@@ -3,7 +3,7 @@
 use super::{BodyId, ColliderId, World};
 use crate::body::Travel;
 use crate::broad::{ProxyId, key_of};
-use crate::math::Aabb;
+use crate::math::{Aabb, Isometry, Vec3A};
 use crate::storage::{CompoundPairId, ContactId};
 
 impl World {
@@ -64,14 +64,19 @@ impl World {
         self.for_each_proxy(id, &mut Self::insert_proxy);
         let mut cursor = self.contacts.adjacency.cursor(id);
         while let Some((contact, _)) = cursor.next(&self.contacts.adjacency) {
-            let (colliders, bodies) = (self.contacts.records[contact].colliders, self.contacts.records[contact].bodies);
-            let proxies = colliders.map(|collider| self.scene().proxy_of(collider));
-            if proxies.iter().any(|proxy| proxy.compound().is_some()) {
-                let pair = self.contacts.compound_pairs.find(proxies, bodies);
-                let pair = pair.unwrap_or_else(|| self.insert_compound_pair(proxies));
-                self.contacts.set_pair(contact, Some(pair));
-            }
+            self.join_compound_pair(contact);
             self.contacts.invalidate(contact);
+        }
+    }
+
+    /// Makes a contact a member of its colliders' compound pair, if either is a part.
+    pub(super) fn join_compound_pair(&mut self, id: ContactId) {
+        let (colliders, bodies) = (self.contacts.records[id].colliders, self.contacts.records[id].bodies);
+        let proxies = colliders.map(|collider| self.scene().proxy_of(collider));
+        if proxies.iter().any(|proxy| proxy.compound().is_some()) {
+            let pair = self.contacts.compound_pairs.find(proxies, bodies);
+            let pair = pair.unwrap_or_else(|| self.insert_compound_pair(proxies));
+            self.contacts.set_pair(id, Some(pair));
         }
     }
 
@@ -117,12 +122,29 @@ impl World {
 
     /// Makes sure that a body's broad-phase AABBs contain it throughout `travel` from its current pose, with `room` to spare.
     pub(super) fn fit_aabbs(&mut self, id: BodyId, travel: Travel, room: f32) {
-        self.for_each_proxy(id, &mut |world, proxy| {
-            let needed = world.proxy_bounds(proxy, travel).grown(room);
-            let radius = world.scene().proxy_radius(&world.compounds, proxy);
-            if let Some(bounds) = world.broad.refitted_aabb(proxy, needed, travel.translation(), radius) {
-                world.broad.set_aabb(proxy, bounds);
-            }
+        self.for_each_proxy(id, &mut |world, proxy| world.fit_aabb(proxy, travel, room));
+    }
+
+    /// Does that for one proxy.
+    pub(super) fn fit_aabb(&mut self, id: ProxyId, travel: Travel, room: f32) {
+        let (needed, radius) =
+            (self.proxy_bounds(id, travel).grown(room), self.scene().proxy_radius(&self.compounds, id));
+        if let Some(bounds) = self.broad.refitted_aabb(id, needed, travel.translation(), radius) {
+            self.broad.set_aabb(id, bounds);
+        }
+    }
+
+    /// Visits the colliders whose AABBs may overlap `bounds`, wherever edits have put them, in no set order.
+    #[inline(never)]
+    pub(crate) fn for_each_collider_near(&mut self, bounds: Aabb, visit: &mut dyn FnMut(&Self, ColliderId)) {
+        self.sync_for_queries();
+        self.broad.for_each_overlap(bounds, &mut |proxy| {
+            let Some(body) = proxy.compound() else { return visit(self, proxy.collider()) };
+            // The AABB may be endless, and only what lies within the compound's matters.
+            let (pose, near) = (self.pose(body), bounds.intersection(self.proxy_bounds(proxy, Travel::default())));
+            let turn = Isometry { rotation: pose.rotation.conjugate(), translation: Vec3A::ZERO };
+            let (compound, near) = (self.compounds.of(body), near.placed_at(-pose.position).transformed(turn));
+            compound.for_each_overlap(near, &mut |key| visit(self, compound.part(key)));
         });
     }
 }

@@ -3,7 +3,9 @@
 //! What users call a collider may sit on many bodies. Here it is a *definition*, with one of the core's colliders for
 //! each of those bodies.
 
-use clatter_core::shape::Shape;
+use std::sync::Arc;
+
+use clatter_core::shape::{HeightEdit, Shape};
 use clatter_core::state;
 use clatter_core::storage::{Lists, Table, TrackedArena, TrackedTable};
 use clatter_core::world::{BodyId, ColliderId};
@@ -88,6 +90,31 @@ impl RawWorld {
                 self.world.resize_collider(collider, self.shape_of(definition));
             } else {
                 self.world.set_collider_properties(collider, properties);
+            }
+        }
+    }
+
+    /// Rewrites a rectangle of a heightfield whose cooked shape is its own. `place` holds the first row and column, and the
+    /// count of columns. Unless it `disturbs`, the world is taken to have been restored to fit the new heights.
+    #[wasm_bindgen(js_name = setHeights)]
+    pub fn set_heights(&mut self, definition: u32, place: &[u32], heights: &[f32], range: &[f32], disturbs: bool) {
+        self.current();
+        let [row, column, columns] = [0, 1, 2].map(|index| place[index] as usize);
+        let edit = HeightEdit { start: [row, column], columns, heights, range: [range[0], range[1]] };
+        let Shape::Heightfield(field) = &mut self.cooked[self.definitions.cooked[definition]] else { return };
+        let region = field.region_of(edit).filter(|_| disturbs);
+        for collider in self.definitions.colliders(definition) {
+            region.into_iter().for_each(|region| self.world.disturb_ground(collider, region));
+        }
+        // Once its colliders have let go of it, it is edited in place.
+        self.definitions.colliders(definition).for_each(|collider| self.world.restore_shape(collider, Shape::Plane));
+        Arc::make_mut(field).apply(edit);
+        for collider in self.definitions.colliders(definition) {
+            let shape = Shape::Heightfield(field.clone());
+            if disturbs {
+                self.world.reshape_ground(collider, shape)
+            } else {
+                self.world.restore_shape(collider, shape)
             }
         }
     }

@@ -9,6 +9,7 @@ use super::RawWorld;
 use crate::layout::{ContactRecord, EventKind, EventRecord};
 use crate::mailbox::{self, Record};
 use crate::plain::{Vector, to_object};
+use crate::records::face_fields;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -134,6 +135,10 @@ impl RawWorld {
             .put(ContactRecord::Normal, contact.normal.to_array())
             .put(ContactRecord::Depth, [contact.depth])
             .put(ContactRecord::NormalImpulse, [contact.normal_impulse])
+            .put(
+                ContactRecord::Face,
+                face_fields(self.world.face_at(contact.colliders[0], contact.point, contact.normal)),
+            )
     }
 
     fn event_record(&self, event: Event) -> Record {

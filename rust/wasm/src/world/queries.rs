@@ -8,6 +8,7 @@ use wasm_bindgen::prelude::*;
 use super::RawWorld;
 use crate::layout::{HitRecord, QueryRecord, ShapeKind, WindRecord};
 use crate::mailbox::{self, Record, answer_vectors};
+use crate::records::face_fields;
 use crate::shapes::TemporaryShape;
 
 impl Record {
@@ -92,7 +93,8 @@ impl RawWorld {
                     .put(HitRecord::Collider, self.slots_of(hit.collider))
                     .put(HitRecord::Distance, [hit.distance])
                     .put(HitRecord::Point, hit.point.to_array())
-                    .put(HitRecord::Normal, hit.normal.to_array()),
+                    .put(HitRecord::Normal, hit.normal.to_array())
+                    .put(HitRecord::Face, face_fields(self.world.face_of_hit(hit))),
             );
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use clatter_core::shape::{Heightfield, Hull, Shape, ShapeError, TriangleMesh};
+use clatter_core::shape::{Faces, HeightEdit, Heightfield, Hull, Shape, ShapeError, TriangleMesh};
 use wasm_bindgen::prelude::*;
 
 use super::RawWorld;
@@ -16,9 +16,13 @@ impl RawWorld {
         self.keep(Hull::new(points(cloud)).map(|hull| Shape::Hull(Arc::new(hull))))
     }
 
+    /// `runs` and `materials` are those of [`Faces`].
     #[wasm_bindgen(js_name = cookMesh)]
-    pub fn cook_mesh(&mut self, positions: &[f32], indices: &[u32]) -> Option<u32> {
-        self.keep(TriangleMesh::new(positions, indices).map(|mesh| Shape::Mesh(Arc::new(mesh))))
+    pub fn cook_mesh(&mut self, positions: &[f32], indices: &[u32], runs: &[u32], materials: &[f32]) -> Option<u32> {
+        self.keep(TriangleMesh::new(positions, indices).map(|mut mesh| {
+            mesh.faces = Faces { runs: runs.as_chunks().0.to_vec(), materials: materials.as_chunks().0.to_vec() };
+            Shape::Mesh(Arc::new(mesh))
+        }))
     }
 
     #[wasm_bindgen(js_name = cookHeightfield)]
@@ -29,9 +33,13 @@ impl RawWorld {
         columns: usize,
         cell_size: f32,
         thickness: f32,
+        range: &[f32],
     ) -> Option<u32> {
         let field = Heightfield::new(heights, rows, columns, cell_size, thickness);
-        self.keep(field.map(|field| Shape::Heightfield(Arc::new(field))))
+        self.keep(field.map(|mut field| {
+            field.apply(HeightEdit { start: [0; 2], columns, heights: &[], range: [range[0], range[1]] });
+            Shape::Heightfield(Arc::new(field))
+        }))
     }
 }
 

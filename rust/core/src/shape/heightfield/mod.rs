@@ -1,10 +1,13 @@
 //! Terrain given by heights on a square grid.
 
+mod edit;
 mod ray;
 #[cfg(test)]
 mod tests;
 
 use std::ops::Range;
+
+pub use edit::HeightEdit;
 
 use super::{MAX_CELLS, ShapeError, Triangle};
 use crate::math::{Aabb, Vec3A, max, min};
@@ -17,7 +20,8 @@ const CELL_ROUNDING: f32 = 1e-6;
 
 /// A grid of heights centred on the y axis, with rows along z and columns along x.
 ///
-/// Each cell is split from (row, column) to (row + 1, column + 1) into two triangles that face up.
+/// Each cell is split from (row, column) to (row + 1, column + 1) into two triangles that face up. A height that is
+/// NaN is a hole: the triangles that meet there are missing.
 #[derive(Clone, Debug)]
 pub struct Heightfield {
     heights: Vec<f32>,
@@ -25,6 +29,7 @@ pub struct Heightfield {
     columns: usize,
     pub(super) cell_size: f32,
     thickness: f32,
+    may_have_holes: bool,
     /// The column and the row of the origin, as x and z.
     middle: Vec3A,
     pub(super) bounds: Aabb,
@@ -48,11 +53,14 @@ impl Heightfield {
         }
         let middle = 0.5 * Vec3A::new((columns - 1) as f32, 0.0, (rows - 1) as f32);
         let corner = middle * cell_size;
-        ShapeError::check_finite(heights.iter().chain(&[corner.x, corner.z, thickness]).map(|&value| value.into()))?;
-        let lowest = heights.iter().copied().fold(f32::INFINITY, min);
-        let highest = heights.iter().copied().fold(f32::NEG_INFINITY, max);
+        let solid = || heights.iter().copied().filter(|height| !height.is_nan());
+        ShapeError::check_finite(solid().chain([corner.x, corner.z, thickness]).map(f64::from))?;
+        let first = solid().next().unwrap_or(0.0);
+        let (lowest, highest) =
+            solid().fold((first, first), |(low, high), height| (min(low, height), max(high, height)));
+        let may_have_holes = heights.iter().any(|height| height.is_nan());
         let bounds = Aabb { min: (-corner).with_y(lowest - thickness), max: corner.with_y(highest) };
-        Ok(Self { heights: heights.to_vec(), rows, columns, cell_size, thickness, middle, bounds })
+        Ok(Self { heights: heights.to_vec(), rows, columns, cell_size, thickness, may_have_holes, middle, bounds })
     }
 
     /// How far below the surface the ground is solid, in metres.
@@ -61,15 +69,28 @@ impl Heightfield {
         self.thickness
     }
 
-    /// The height of the triangles at a point, or `None` beyond the edge.
+    /// Whether it has a hole, or has had one.
     #[inline]
+    pub fn may_have_holes(&self) -> bool {
+        self.may_have_holes
+    }
+
+    /// Whether a point is over or under the grid.
+    #[inline]
+    pub fn spans(&self, point: Vec3A) -> bool {
+        point.x.abs() <= self.bounds.max.x && point.z.abs() <= self.bounds.max.z
+    }
+
+    /// The height of the triangles at a point, or `None` in a hole or beyond the edge.
+    #[inline(never)]
     pub fn surface_height(&self, x: f32, z: f32) -> Option<f32> {
-        (x.abs() <= self.bounds.max.x && z.abs() <= self.bounds.max.z).then(|| {
+        let height = self.spans(Vec3A::new(x, 0.0, z)).then(|| {
             let place = self.to_grid(Vec3A::new(x, 0.0, z));
             let cell = self.cell_at(place);
             let within = place - cell.as_dvec2();
             self.plane_under(cell, within).height(within) as f32
-        })
+        });
+        height.filter(|height| !height.is_nan())
     }
 
     /// Visits each triangle whose AABB, stretched down by the thickness, touches `bounds`.
@@ -87,7 +108,7 @@ impl Heightfield {
                 let (beside, last) = (self.vertex(row, column + 1), self.vertex(row + 1, column + 1));
                 for (half, vertices) in [[first, below, last], [first, last, beside]].into_iter().enumerate() {
                     let triangle = Triangle { vertices, index: (2 * cell + half) as u32 };
-                    if triangle.bounds().overlaps(bounds) {
+                    if triangle.bounds().overlaps(bounds) && !(vertices[0] + vertices[1] + vertices[2]).is_nan() {
                         visit(triangle);
                     }
                 }
@@ -105,6 +126,11 @@ impl Heightfield {
         (cells(first.z, last.z, self.rows), cells(first.x, last.x, self.columns))
     }
 
+    /// A triangle's place among all of them. Its index counts one more cell in each row.
+    pub(super) fn face_index(&self, triangle: u32) -> u32 {
+        triangle - 2 * (triangle / 2 / self.columns as u32)
+    }
+
     #[inline]
     fn vertex(&self, row: usize, column: usize) -> Vec3A {
         let across = |index: usize, middle: f32| (index as f32 - middle) * self.cell_size;
@@ -116,6 +142,7 @@ impl Heightfield {
         let (cell, (down, across)) = (triangle.index as usize / 2, WINGS[triangle.index as usize % 2][edge]);
         let (row, column) =
             ((cell / self.columns).wrapping_add_signed(down), (cell % self.columns).wrapping_add_signed(across));
-        if row < self.rows && column < self.columns { self.vertex(row, column) } else { triangle.opposite(edge) }
+        let wing = (row < self.rows && column < self.columns).then(|| self.vertex(row, column));
+        wing.filter(|wing| !wing.y.is_nan()).unwrap_or(triangle.opposite(edge))
     }
 }

@@ -84,7 +84,8 @@ impl Heightfield {
                 if !(near..=leave).contains(&far) {
                     continue;
                 }
-                let plane = self.plane_under(cell, from + cells_per_metre * (0.5 * (near + far)));
+                let within = from + cells_per_metre * (0.5 * (near + far));
+                let plane = self.plane_under(cell, within);
                 let clearance = |distance: f64| {
                     f64::from(origin.y) + f64::from(direction.y) * distance
                         - plane.height(from + cells_per_metre * distance)
@@ -93,9 +94,10 @@ impl Heightfield {
                 if before >= 0.0 && after <= 0.0 && before > after {
                     let (distance, slope) = (near + (far - near) * before / (before - after), plane.slope.as_vec2());
                     let normal = Vec3A::new(-slope.x, self.cell_size, -slope.y).normalize_or(Vec3A::Y);
-                    return Some(ShapeHit { distance: distance as f32, normal });
+                    let triangle = 2 * (cell.y * self.columns as u32 + cell.x) + u32::from(within.x > within.y);
+                    return Some(ShapeHit { distance: distance as f32, normal, triangle: Some(triangle) });
                 }
-                (near, carried) = (far, Some(after));
+                (near, carried) = (far, Some(after).filter(|height| !height.is_nan()));
             }
             cell[axis] = cell[axis].wrapping_add_signed(if cells_per_metre[axis] > 0.0 { 1 } else { -1 });
             if leave == end || cell[axis] > self.last_cell()[axis] {

@@ -101,6 +101,6 @@ fn a_bad_grid_is_refused() {
     assert_eq!(refusal(&[0.0], 1, 1.0), ShapeError::Empty);
     assert_eq!(refusal(&[0.0; 3], 2, 1.0), ShapeError::InvalidGrid);
     assert_eq!(refusal(&[0.0; 4], 2, f32::NAN), ShapeError::InvalidGrid);
-    assert_eq!(refusal(&[f32::NAN; 4], 2, 1.0), ShapeError::NonFinite);
+    assert_eq!(refusal(&[f32::INFINITY; 4], 2, 1.0), ShapeError::NonFinite);
     assert_eq!(refusal(&[], 5001, 1.0), ShapeError::TooLarge { count: 25_000_000, limit: 1 << 24 });
 }

@@ -9,7 +9,7 @@ use arrayvec::ArrayVec;
 use volume::Closure;
 
 use super::topology::{SEAM_ROUNDING, Welded, checked_bounds, checked_triangles, retain_flagged};
-use super::{Shape, ShapeError, ShapeHit, Triangle, farthest_corner};
+use super::{Face, Faces, Shape, ShapeError, ShapeHit, Triangle, farthest_corner};
 use crate::bvh::{self, BoxCast, Builder, Item, Node, Probe, ROOT};
 use crate::math::{Aabb, DVec3, Mat3A, Vec3A, clamp, max};
 
@@ -35,6 +35,10 @@ pub struct TriangleMesh {
     triangles: Vec<[u32; 3]>,
     /// For each triangle, the vertices that are its [wings](super::Shape::wing).
     wings: Vec<[u32; 3]>,
+    /// For each triangle, its place among those that were given. It is empty if none was dropped.
+    origins: Vec<u32>,
+    /// The numbers and the materials of those that were given.
+    pub faces: Faces,
     closure: Closure,
     /// What it is from outside, if it is convex.
     solid: Option<Shape>,
@@ -52,7 +56,7 @@ impl TriangleMesh {
         let tolerance = weld_tolerance(checked_bounds(triangles, position)?);
         let mut surface = Welded::new(triangles, positions.len(), &position, tolerance);
         let vertices: Vec<Vec3A> = surface.sources.iter().map(|&source| vertex(source)).collect();
-        surface.triangles.retain(|&corners| has_area(&triangle_of(&vertices, corners, 0)));
+        surface.retain(&mut |corners| has_area(&triangle_of(&vertices, corners, 0)));
         if surface.triangles.is_empty() {
             return Err(ShapeError::Empty);
         }
@@ -61,6 +65,8 @@ impl TriangleMesh {
         let mut mesh = Self {
             bounds: nodes[ROOT as usize].bounds(),
             vertices,
+            origins: if surface.origins.len() < triangles.len() { surface.origins } else { Vec::new() },
+            faces: Faces::default(),
             triangles: surface.triangles,
             wings,
             closure,
@@ -88,6 +94,10 @@ impl TriangleMesh {
     #[inline]
     pub fn triangle(&self, index: u32) -> Triangle {
         triangle_of(&self.vertices, self.triangles[index as usize], index)
+    }
+
+    pub(super) fn face(&self, triangle: u32) -> Face {
+        self.faces.of(*self.origins.get(triangle as usize).unwrap_or(&triangle))
     }
 
     #[inline]
@@ -123,7 +133,11 @@ impl TriangleMesh {
     pub(super) fn cast_ray(&self, origin: Vec3A, direction: Vec3A, max_distance: f32) -> Option<ShapeHit> {
         self.first_crossing(origin, direction, max_distance).map(|(index, distance)| {
             let normal = self.triangle(index).area_vector().normalize();
-            ShapeHit { distance, normal: if normal.dot(direction) > 0.0 { -normal } else { normal } }
+            ShapeHit {
+                distance,
+                normal: if normal.dot(direction) > 0.0 { -normal } else { normal },
+                triangle: Some(index),
+            }
         })
     }
 
@@ -191,7 +205,8 @@ fn find_adjacency(surface: &mut Welded) -> (Vec<[u32; 3]>, Closure, Vec<[u32; 3]
             }
         }
     });
-    retain_flagged(&mut surface.triangles, &is_original);
+    let mut flags = is_original.iter();
+    surface.retain(&mut |_| flags.next() == Some(&true));
     retain_flagged(&mut wings, &is_original);
     (wings, closure, boundary_edges)
 }

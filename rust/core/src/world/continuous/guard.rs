@@ -5,6 +5,7 @@
 
 use super::{ColliderId, Continuous, Results, Straddles, World};
 use crate::broad::pair_of;
+use crate::contact::GroundSide;
 use crate::math::{Aabb, Vec3A, min};
 use crate::narrow::SweptPair;
 use crate::shape::Shape;
@@ -59,6 +60,15 @@ impl Continuous {
     fn guard(&mut self, world: &mut World, pair: [ColliderId; 2], straddles: &Straddles, results: &mut Results) {
         let body = world.collider_body(pair[1]);
         if !(world.is_awake(body) && world.bodies.records[body].is_dynamic()) || straddles.may_be_tangled(world, pair) {
+            return;
+        }
+        // What is being lifted out of the ground comes up from any depth.
+        if matches!(world.colliders[pair[0]].shape, Shape::Heightfield(_))
+            && world
+                .contacts
+                .find(pair, world.scene())
+                .is_some_and(|id| world.contacts.records[id].ground_side == GroundSide::Buried)
+        {
             return;
         }
         let collider_pair = world.scene().collider_pair(pair, |body| results.displacement(&world.bodies, body));

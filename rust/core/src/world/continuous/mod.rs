@@ -125,11 +125,12 @@ impl Continuous {
             let bodies = colliders.map(|id| world.colliders[id].body);
             let Some(id) = world.contacts.find(colliders, world.scene()) else { continue };
             let scene = world.settings.scene(&world.bodies, &world.colliders);
-            let collider_pair = scene.collider_pair(colliders, |body| {
+            let mut collider_pair = scene.collider_pair(colliders, |body| {
                 let displacement = results.displacement(&world.bodies, body);
                 let is_bent = world.bodies.records[body].is_dynamic();
                 Displacement { linear: displacement.linear + if is_bent { bend } else { Vec3A::ZERO }, ..displacement }
             });
+            collider_pair.swept_pair.solid_depth = world.contacts.records[id].ground_side.solid_depth();
             let (depth, closing) = (world.allowed_depth(colliders), collider_pair.swept_pair.motion);
             world.contacts.add_impact(id, &collider_pair, time, depth, scene, &mut self.output);
             for body in bodies {

@@ -7,6 +7,7 @@ use super::{BodyId, ColliderId, Results, Straddles, World};
 use crate::body::Displacement;
 use crate::broad::{ProxyId, key_of};
 use crate::compound::Approach;
+use crate::contact::most_restitution;
 use crate::math::{Vec3A, clamp, max, min};
 use crate::tolerance::SAFE_DEPTH;
 use crate::world::pairs::Relation;
@@ -197,9 +198,10 @@ impl World {
     /// late.
     pub(super) fn allowed_depth(&self, pair: [ColliderId; 2]) -> f32 {
         let [a, b] = pair.map(|id| &self.colliders[id]);
+        let [a, b] = if b.shape.is_convex() { [a, b] } else { [b, a] };
         let dynamic_count =
             [a, b].into_iter().filter(|collider| self.bodies.records[collider.body].is_dynamic()).count();
-        let energy_kept = max(a.properties.material.restitution, b.properties.material.restitution).powi(2);
+        let energy_kept = most_restitution([a, b]).powi(2);
         dynamic_count as f32
             * SAFE_DEPTH
             * max(1.0 - energy_kept * energy_kept, ELASTIC_DEPTH)
