@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::compound::{Member, Reduction, part_clearance};
 use super::scene::{ColliderPair, Scene};
-use super::{ActiveContact, Contact, Contacts, InitialOverlap};
+use super::{ActiveContact, Contact, Contacts, GroundSide, InitialOverlap};
 use crate::body::{Bodies, Path};
 use crate::broad::{BroadPhase, ProxyId, key_of};
 use crate::math::{LANES, Lanes, Vec3Lanes, Vec4, min, ordered_bits, transpose};
@@ -315,6 +315,12 @@ impl NarrowOutput {
             self.overlaps.push(u64::from(contact.serial) << 32 | u64::from(id.0));
             if contact.axis.gap() > last_axis.gap() + LEAST_SHRINKAGE * tolerance.slop() {
                 self.emerging.extend(contact.bodies);
+            }
+            // The parts of a buried compound are at many depths, and would tip it over as they lift it.
+            let is_lifted =
+                contact.ground_side == GroundSide::Buried && contact.pair.is_some() && deepest < -tolerance.margin;
+            for manifold in self.manifolds[first..].iter_mut().filter(|_| is_lifted) {
+                *manifold = manifold.under_center(manifold.normal, manifold.separations.min_element(), scene.bodies);
             }
             slack = Slack::STALE;
         } else {

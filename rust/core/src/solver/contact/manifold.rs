@@ -237,6 +237,18 @@ impl Manifold {
         }
     }
 
+    /// A frictionless contact in place of this one, that pushes its second body's centre of mass out along `normal`, from
+    /// this `gap`.
+    #[inline(never)]
+    pub fn under_center(&self, normal: Vec3A, gap: f32, bodies: &Bodies) -> Self {
+        let [first, second] = self.bodies.map(|body| bodies.motions[body].center());
+        Self {
+            arms: [(second - first).as_vec3a(), Vec3A::ZERO],
+            separations: Self::EMPTY.separations.with_x(gap),
+            ..self.through_centers(normal)
+        }
+    }
+
     /// What its gaps would be if its bodies were `displaced`.
     pub fn gaps_after(&self, displaced: [Displacement; 2]) -> Vec4 {
         let mut gaps = self.separations;

@@ -118,12 +118,7 @@ impl World {
         let (shape, frame) = (&self.colliders[part].shape, self.collider_pose(part));
         let lowest = frame.transform_point(shape.support(frame.rotation.conjugate() * -face.normal));
         let gap = min(gap, face.normal.dot((lowest - face.point).as_vec3a()) - shape.rounding());
-        let [first, second] = manifold.bodies.map(|body| self.bodies.motions[body].center());
-        Some(Manifold {
-            arms: [(second - first).as_vec3a(), Vec3A::ZERO],
-            separations: Manifold::EMPTY.separations.with_x(gap),
-            ..manifold.through_centers(face.normal)
-        })
+        Some(manifold.under_center(face.normal, gap, &self.bodies))
     }
 
     /// The face of the `scenery` that is hit by a ray from the body's centre of mass towards a point `depth` under the
