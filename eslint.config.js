@@ -9,6 +9,7 @@ const ENTRY_POINTS = {
   game: ['index.ts', 'internal.ts'],
   scene: ['index.ts', 'internal.ts'],
   rows: ['index.ts', 'internal.ts'],
+  concave: ['index.ts', 'internal.ts', 'wasm', 'colliders/record.ts', 'geometry/read.ts'],
   threads: ['input', 'wasm'],
 };
 

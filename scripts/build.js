@@ -6,7 +6,7 @@ import { MORE_TYPES, withoutMemory } from './lib/bindings.js';
 import { embed } from './lib/embed.js';
 import { ensurePackages, runPackage } from './lib/packages.js';
 import { root, run } from './lib/system.js';
-import { buildWasm } from './lib/wasm.js';
+import { buildConcaveWasm, buildWasm } from './lib/wasm.js';
 
 const { values } = parseArgs({ options: { profile: { type: 'boolean', default: false } } });
 const generated = join(root, 'ts/wasm/generated');
@@ -15,7 +15,8 @@ const dist = join(root, 'dist');
 ensurePackages(root);
 const { binary } = buildWasm('plain', values.profile);
 const threaded = buildWasm('threads', values.profile);
-const binaries = { binary, 'threaded-binary': threaded.binary };
+const concave = buildConcaveWasm(values.profile);
+const binaries = { binary, 'threaded-binary': threaded.binary, 'concave-binary': concave };
 
 mkdirSync(generated, { recursive: true });
 writeFileSync(join(generated, 'clatter.js'), withoutMemory(threaded.glue));
@@ -28,8 +29,10 @@ for (const [name, bytes] of Object.entries(binaries)) {
 
 rmSync(dist, { recursive: true, force: true });
 cpSync(generated, join(dist, 'wasm/generated'), { recursive: true });
-writeFileSync(join(dist, 'clatter.wasm'), binary);
-// What a host that compiles ahead gives for `import module from 'clatter/clatter.wasm'`.
-writeFileSync(join(dist, 'clatter.wasm.d.ts'), 'declare const module: WebAssembly.Module;\nexport default module;\n');
+for (const [name, bytes] of Object.entries({ 'clatter.wasm': binary, 'concave.wasm': concave })) {
+  writeFileSync(join(dist, name), bytes);
+  // What a host that compiles ahead gives for `import module from 'clatter/clatter.wasm'`.
+  writeFileSync(join(dist, `${name}.d.ts`), 'declare const module: WebAssembly.Module;\nexport default module;\n');
+}
 runPackage('typescript/bin/tsc', []);
 run(process.execPath, [join(root, 'scripts/write-schema.js')]);

@@ -1,4 +1,4 @@
-// From the Rust crate to an optimised module and the JavaScript that binds it.
+// From a Rust crate to an optimised module and the JavaScript that binds it.
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
@@ -58,21 +58,22 @@ const OPTIMISATION = [
 ];
 
 /**
+ * @param {string} crate
  * @param {Build} build
  * @param {NodeJS.ProcessEnv} env
  * @returns {string} The module's path.
  */
-function compile(build, env) {
+function compile(crate, build, env) {
   // --config adds to the flags in .cargo/config.toml, whereas RUSTFLAGS would replace them and so lose SIMD.
   const rustFlags = JSON.stringify([...BARE_PANICS, ...build.rustFlags]);
   // The standard library is shipped with panic messages and without atomics. Stable cargo rebuilds it only when told
   // by RUSTC_BOOTSTRAP that it may.
   const flags = ['--config', `target.${WASM_TARGET}.rustflags=${rustFlags}`, '-Zbuild-std=std,panic_abort'];
   const where = ['--target', WASM_TARGET, '--target-dir', build.folder];
-  run('cargo', ['build', '--release', '--package', 'clatter-wasm', ...where, ...flags], {
+  run('cargo', ['build', '--release', '--package', crate, ...where, ...flags], {
     env: { ...env, RUSTC_BOOTSTRAP: '1', RUSTFLAGS: undefined, CARGO_ENCODED_RUSTFLAGS: undefined },
   });
-  return join(build.folder, WASM_TARGET, 'release', 'clatter_wasm.wasm');
+  return join(build.folder, WASM_TARGET, 'release', `${crate.replace('-', '_')}.wasm`);
 }
 
 /**
@@ -110,7 +111,7 @@ function optimise(input, build, profile) {
 export function buildWasm(name, profile) {
   const env = ensureRust();
   const build = BUILDS[name];
-  const compiled = compile(build, env);
+  const compiled = compile('clatter-wasm', build, env);
   const folder = join(build.folder, 'bindings');
   const flags = ['--target', 'bundler', '--remove-producers-section'];
   run(ensureWasmBindgen(env), [compiled, ...flags, '--out-name', 'clatter', '--out-dir', folder]);
@@ -119,4 +120,12 @@ export function buildWasm(name, profile) {
     glue: readFileSync(join(folder, 'clatter_bg.js'), 'utf8'),
     types: readFileSync(join(folder, 'clatter.d.ts'), 'utf8'),
   };
+}
+
+/**
+ * Builds the module of `clatter/concave`, whose three exports take only numbers and need no bindings.
+ * @param {boolean} profile
+ */
+export function buildConcaveWasm(profile) {
+  return optimise(compile('clatter-concave', BUILDS.plain, ensureRust()), BUILDS.plain, profile);
 }

@@ -75,7 +75,7 @@ export function checkSleepSpeed(speed: number | null | undefined, label: string)
 export function checkCollider(collider: Collider, type: BodyType, call: string): void {
   if (colliderHandle(collider, call).kind !== ShapeKind.Mesh || type !== 'dynamic') return;
   throw new PhysicsError(
-    `${call}: a dynamic body cannot carry a mesh collider. Use 'convex' or several colliders, or make it static or kinematic.`,
+    `${call}: a dynamic body cannot carry a mesh collider. Use 'convex', or decompose from 'clatter/concave' for a concave shape, or make it static or kinematic.`,
   );
 }
 

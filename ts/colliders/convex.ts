@@ -5,10 +5,10 @@ import { ShapeSource } from '../engine/shapes.js';
 import { thicken } from '../geometry/flat.js';
 import { readTriangles, type GeometrySource } from '../geometry/read.js';
 import { toBufferGeometry } from '../geometry/write.js';
-import { checkOptions, checkPoints } from '../input/check.js';
-import { MAX_OFFSET } from '../input/limits.js';
+import { checkNumber, checkOptions, checkPoints } from '../input/check.js';
+import { MAX_OFFSET, type Range } from '../input/limits.js';
 import type { Names } from '../input/names.js';
-import { collectMass } from '../mass/records.js';
+import { collectMass, scaleTo } from '../mass/records.js';
 import { describeHull, hullCorners, ShapeKind } from '../wasm/generated/clatter.js';
 import { ensureStarted } from '../wasm/runtime.js';
 import { Collider } from './collider.js';
@@ -19,9 +19,13 @@ import { COLLIDER_OPTIONS, type ColliderOptions } from './record.js';
 export interface ConvexColliderOptions extends ColliderOptions {
   /** What to wrap: at least four points that do not lie in one plane. */
   points: readonly Vector3Like[];
+  /** Multiplies the density that it is weighed at, so that hulls which overlap need not count twice. @default 1 */
+  densityScale?: number;
 }
 
-const OPTIONS: Names<ConvexColliderOptions> = { ...COLLIDER_OPTIONS, points: 1 };
+const OPTIONS: Names<ConvexColliderOptions> = { ...COLLIDER_OPTIONS, points: 1, densityScale: 1 };
+
+const DENSITY_SCALE: Range = { min: 1e-6, max: 1e6 };
 
 /** A flat, convex polygon on the surface of a hull. */
 export interface ConvexFace {
@@ -39,13 +43,23 @@ interface Polyhedron {
   readonly edges: readonly (readonly [number, number])[];
 }
 
+function hullSource(corners: Float64Array, mass: readonly number[]): ShapeSource {
+  const source = new ShapeSource(ShapeKind.Hull, [corners], (raw) => raw.cookHull(corners));
+  source.hull = { corners, mass };
+  return source;
+}
+
 function prepareHull(points: Float64Array, call: string, mayBeFlat = false): ShapeSource {
   ensureStarted();
   const corners = hullCorners(points) ?? (mayBeFlat && points.length > 0 ? hullCorners(thicken(points)) : undefined);
   if (!corners) throw geometryError(call);
-  const source = new ShapeSource(ShapeKind.Hull, [corners], (raw) => raw.cookHull(corners));
-  source.hull = { corners, mass: collectMass() };
-  return source;
+  return hullSource(corners, collectMass());
+}
+
+/** The same hull at another density. It still shares its cooked shape with its equals. */
+function withDensity(source: ShapeSource, density: number): ShapeSource {
+  const { hull } = source;
+  return hull && density !== 1 ? hullSource(hull.corners, scaleTo(hull.mass, { density })) : source;
 }
 
 function describe(corners: Float64Array): Polyhedron {
@@ -67,6 +81,7 @@ export function fittedHullOptions(points: Float64Array, call: string): ConvexCol
 /** The smallest convex shape around some points. One with more than 128 corners is simplified to that many. */
 export class ConvexCollider extends Collider {
   readonly shape = 'convex';
+  readonly #densityScale: number;
   #described: Polyhedron | undefined;
 
   /** @throws InvalidMeshError if the points enclose no volume. */
@@ -74,7 +89,10 @@ export class ConvexCollider extends Collider {
     const call = 'ConvexCollider';
     checkOptions(options, call, new.target === ConvexCollider && OPTIONS);
     const prepared = (options as Prepared)[PREPARED];
-    super(prepared ?? prepareHull(checkPoints(options.points, MAX_OFFSET, `${call}: points`), call), options, call);
+    const densityScale = checkNumber(options.densityScale ?? 1, DENSITY_SCALE, `${call}: densityScale`);
+    const source = prepared ?? prepareHull(checkPoints(options.points, MAX_OFFSET, `${call}: points`), call);
+    super(withDensity(source, densityScale), options, call);
+    this.#densityScale = densityScale;
   }
 
   /** The hull of the vertices that are drawn. */
@@ -82,6 +100,11 @@ export class ConvexCollider extends Collider {
     const call = 'ConvexCollider.fromGeometry';
     const hull = { points: [], [PREPARED]: prepareHull(readTriangles(geometry, call).positions, call) };
     return new ConvexCollider({ ...checkOptions(options, call), ...hull });
+  }
+
+  /** Multiplies the density that it is weighed at. */
+  get densityScale(): number {
+    return this.#densityScale;
   }
 
   /** Its corners, in its own frame. */

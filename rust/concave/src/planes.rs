@@ -1,0 +1,65 @@
+//! The planes that a part might be cut by.
+
+use crate::conflicts::Conflicts;
+use crate::math::{DVec3, Plane, area_vector, max, min, principal_axes};
+use crate::model::Model;
+use crate::samples::Samples;
+
+/// How many planes are spaced along each axis.
+const OFFSETS: usize = 11;
+
+/// Every so many samples offer the planes of their triangles, and of their worst chords.
+const SAMPLE_STRIDE: usize = 3;
+
+/// A plane, and whether it follows a face or an edge of the mesh, which leaves no slivers of triangles.
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub plane: Plane,
+    pub follows_mesh: bool,
+}
+
+pub fn candidates(model: &Model, samples: &Samples, conflicts: &Conflicts) -> Vec<Candidate> {
+    let mut along_mesh = Vec::new();
+    let mut free = Vec::new();
+    for (sample, &triangle) in samples.triangles.iter().enumerate() {
+        if samples.triangles[..sample].contains(&triangle) {
+            continue;
+        }
+        let corners = model.mesh.triangle(triangle);
+        if let Some(normal) = area_vector(&corners).try_normalize() {
+            let face = Plane::through(corners[0], normal);
+            along_mesh.push(face);
+            along_mesh.extend((!model.mesh.is_closed).then(|| face.flipped()));
+        }
+        if sample % SAMPLE_STRIDE == 0 || model.mesh.triangles.len() < 2000 {
+            along_mesh.extend((0..3).filter_map(|side| bisector(model, triangle, side)));
+        }
+    }
+    for axis in DVec3::AXES.into_iter().chain(principal_axes(&samples.points)) {
+        let heights = samples.points.iter().map(|point| axis.dot(*point));
+        let (low, high) = (heights.clone().fold(f64::INFINITY, min), heights.fold(f64::NEG_INFINITY, max));
+        let offset = |step: usize| low + (high - low) * step as f64 / (OFFSETS + 1) as f64;
+        free.extend((1..=OFFSETS).map(|step| Plane { normal: axis, offset: offset(step) }));
+    }
+    for sample in (0..samples.points.len()).step_by(SAMPLE_STRIDE) {
+        if let Some(rival) = conflicts.worst_rival(sample) {
+            let (start, end) = (samples.points[sample], samples.points[rival]);
+            free.extend((end - start).try_normalize().map(|normal| Plane::through(0.5 * (start + end), normal)));
+        }
+    }
+    let along_mesh = along_mesh.into_iter().map(|plane| Candidate { plane, follows_mesh: true });
+    along_mesh.chain(free.into_iter().map(|plane| Candidate { plane, follows_mesh: false })).collect()
+}
+
+/// The plane that halves the angle at an edge, unless that is flat. Cutting at edges is from Shi et al.'s CuACD.
+fn bisector(model: &Model, triangle: u32, side: usize) -> Option<Plane> {
+    let corners = model.mesh.triangle(triangle);
+    let other = model.mesh.triangle(model.mesh.neighbors[triangle as usize][side]?);
+    let (start, along) = (corners[side], (corners[(side + 1) % 3] - corners[side]).try_normalize()?);
+    let away = |[a, b, c]: [DVec3; 3]| (a + b + c - 3.0 * start).reject_from_normalized(along).try_normalize();
+    let (first, second) = (away(corners)?, away(other)?);
+    if first.dot(second) < -1.0 + 1e-6 {
+        return None;
+    }
+    Some(Plane::through(start, (first - second).try_normalize()?))
+}
