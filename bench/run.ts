@@ -7,6 +7,7 @@ import { randomFamilies } from './scenes/random/families.js';
 import { smallScenes, speedScenes } from './scenes/speed.js';
 import { compareAccuracy } from './suites/accuracy.js';
 import { compareInBrowser } from './suites/browser.js';
+import { compareConcave } from './suites/concave.js';
 import { measureCooking } from './suites/cooking.js';
 import type { Plan } from './suites/plan.js';
 import { compareRandom } from './suites/random.js';
@@ -44,6 +45,7 @@ const SUITES: Record<string, Suite> = {
   hard: { run: (plan) => compareAccuracy('Hard scenes', plan), scenes: HARD, engines: ENGINES },
   random: { run: compareRandom, scenes: RANDOM, engines: ENGINES },
   cooking: { run: measureCooking },
+  concave: { run: compareConcave, rounds: 1 },
   scale: { run: measureScale },
   threads: { run: compareThreads, scenes: [...SPEED, ...SMALL], rounds: 2 },
   rollback: { run: compareRollback },

@@ -9,9 +9,6 @@ export interface SampledError {
   uncovered: number;
 }
 
-/** A point counts as inside above this winding number. Beside an open sheet it is up to a half, or more in a hollow. */
-const INSIDE = 0.98;
-
 const _point = new Vector3();
 
 export function trianglesOf({ index, attributes: { position } }: BufferGeometry): Triangle[] {
@@ -75,8 +72,16 @@ function facesOf({ faces }: ConvexHull): Triangle[] {
   return faces.map(({ edge }) => new Triangle(edge.tail()!.point, edge.head().point, edge.next.head().point));
 }
 
-/** Measures hulls, given by their corners, against a geometry, with about `count` samples each way. */
-export function sampleError(geometry: BufferGeometry, corners: readonly (readonly Vector3[])[], count: number) {
+/**
+ * Measures hulls, given by their corners, against a geometry, with about `count` samples each way.
+ * A sheet has no inside, though its winding number passes a half in its hollows.
+ */
+export function sampleError(
+  geometry: BufferGeometry,
+  corners: readonly (readonly Vector3[])[],
+  count: number,
+  isSheet = false,
+): SampledError {
   const model = trianglesOf(geometry);
   const hulls = corners.map((points) => new ConvexHull().setFromPoints([...points]));
   const faces = hulls.flatMap(facesOf);
@@ -85,7 +90,7 @@ export function sampleError(geometry: BufferGeometry, corners: readonly (readonl
   const margin = 1e-6 * min.distanceTo(max);
   const isInHull = (point: Vector3, depth: number) =>
     hulls.some((hull) => hull.faces.every((face) => face.distanceToPoint(point) < -depth));
-  const isInModel = (point: Vector3) => windingNumber(model, point) > INSIDE;
+  const isInModel = (point: Vector3) => !isSheet && windingNumber(model, point) > 0.5;
 
   const within = Array.from({ length: count / 20 }, (_, index) =>
     new Vector3(...[2, 3, 5].map((prime) => (index * Math.sqrt(prime)) % 1)).multiply(max.clone().sub(min)).add(min),
@@ -94,5 +99,5 @@ export function sampleError(geometry: BufferGeometry, corners: readonly (readonl
   return {
     outside: farthest(samplesOn(faces, count), model, (point) => !isInHull(point, margin) && !isInModel(point)),
     uncovered: farthest([...bare, ...within], faces, () => true),
-  } satisfies SampledError;
+  };
 }

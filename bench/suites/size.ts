@@ -5,9 +5,9 @@ import { build } from 'esbuild';
 import { root } from '../../scripts/lib/system.js';
 import { printHead, printRow } from '../table.js';
 
-/** The README's example, bundled and minified without three, and the wasm that is most of it. */
-export async function measureSize(): Promise<void> {
-  const [, contents] = /```js\n([^]*?)```/.exec(readFileSync(join(root, 'README.md'), 'utf8'))!;
+const WITH_CONCAVE = "export { decompose } from 'clatter/concave';";
+
+async function bundle(contents: string): Promise<Uint8Array> {
   const { outputFiles } = await build({
     stdin: { contents, resolveDir: root },
     bundle: true,
@@ -16,7 +16,18 @@ export async function measureSize(): Promise<void> {
     external: ['three'],
     write: false,
   });
-  const files = { 'hello world': outputFiles[0].contents, 'wasm alone': readFileSync(join(root, 'dist/clatter.wasm')) };
+  return outputFiles[0].contents;
+}
+
+/** The README's example, bundled and minified without three, and the wasm that is most of it. Then with `decompose`. */
+export async function measureSize(): Promise<void> {
+  const [, example] = /```js\n([^]*?)```/.exec(readFileSync(join(root, 'README.md'), 'utf8'))!;
+  const files = {
+    'hello world': await bundle(example),
+    'wasm alone': readFileSync(join(root, 'dist/clatter.wasm')),
+    'with concave': await bundle(example + WITH_CONCAVE),
+    'its wasm': readFileSync(join(root, 'dist/concave.wasm')),
+  };
   printHead('Size without three', '', ['kB', 'kB gzipped']);
   for (const [name, bytes] of Object.entries(files))
     printRow(name, [bytes.length / 1000, gzipSync(bytes).length / 1000]);

@@ -17,7 +17,7 @@ import {
 
 const project = useProject();
 const { 'Next.js': next, ...hosts } = useHosts(project);
-let tarball: string, heightsInNode: number[], namesInNode: Record<string, string[]>;
+let tarball: string, heightsInNode: number[], namesInNode: Record<string, string[]>, hullsInNode: unknown[];
 
 beforeAll(async () => {
   cpSync(join(import.meta.dirname, 'project'), project, { recursive: true });
@@ -25,12 +25,17 @@ beforeAll(async () => {
   tarball = await installTarball(project, '--include=dev');
   heightsInNode = (await hosts.Node('ball')) as typeof heightsInNode;
   namesInNode = (await hosts.Node('entry-points')) as typeof namesInNode;
+  hullsInNode = (await hosts.Node('ring')) as typeof hullsInNode;
 }, 600_000);
 
 describe('in Node', () => {
   test('a ball falls and comes to rest on the floor', () => {
     expect(heightsInNode[0]).toBeGreaterThan(1.99);
     expect(Math.abs(heightsInNode[179] - 0.5)).toBeLessThan(0.005);
+  });
+
+  test('a ring is decomposed', () => {
+    expect(hullsInNode.length).toBeGreaterThan(4);
   });
 
   test.each(entryPoints)('$name has exports', ({ name }) => {
@@ -41,6 +46,10 @@ describe('in Node', () => {
 describe.each(Object.entries(hosts).filter(([name]) => name !== 'Node'))('with %s', (_, run) => {
   test('the ball falls as in Node, to the bit', async () => {
     expect(await run('ball')).toEqual(heightsInNode);
+  });
+
+  test('a ring is decomposed as in Node, to the bit', async () => {
+    expect(await run('ring')).toEqual(hullsInNode);
   });
 
   test('every entry point exports what it does in Node', async () => {
@@ -97,6 +106,7 @@ describe("the README's example, bundled without three,", () => {
     expect(files.filter((file) => !file.startsWith(own) || others.some((folder) => file.startsWith(folder)))).toEqual(
       [],
     );
+    expect(files.filter((file) => file.includes('concave'))).toEqual([]);
     expect(files.filter((file) => inputs[file].bytesInOutput > 200_000)).toHaveLength(1);
   });
 });

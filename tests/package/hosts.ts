@@ -25,7 +25,7 @@ async function importMap(project: string): Promise<string> {
   return JSON.stringify({ imports: Object.fromEntries(names.map((name, index) => [name, paths[index]])) });
 }
 
-/** What Wrangler would give the runtime of Cloudflare Workers: a bundle, and the module to compile ahead. */
+/** What Wrangler would give the runtime of Cloudflare Workers: a bundle, and the modules to compile ahead. */
 const workerdConfig = (compatibilityDate: string) => `
   using Workerd = import "/workerd/workerd.capnp";
   const config :Workerd.Config = (services = [(name = "game", worker = (
@@ -33,6 +33,7 @@ const workerdConfig = (compatibilityDate: string) => `
     modules = [
       (name = "main.js", esModule = embed "dist/main.js"),
       (name = "clatter/clatter.wasm", wasm = embed "node_modules/clatter/dist/clatter.wasm"),
+      (name = "clatter/concave.wasm", wasm = embed "node_modules/clatter/dist/concave.wasm"),
     ],
   ))]);`;
 
@@ -44,7 +45,8 @@ export function useHosts(project: string) {
     open(await serveFiles(join(project, 'dist'), '<script type="module" src="main.js"></script>'));
 
   async function runInWorkerd(compatibilityDate: string): Promise<unknown> {
-    await npx('esbuild src/workerd.js --bundle --format=esm --external:clatter/clatter.wasm --outfile=dist/main.js');
+    const external = '--external:clatter/clatter.wasm --external:clatter/concave.wasm';
+    await npx(`esbuild src/workerd.js --bundle --format=esm ${external} --outfile=dist/main.js`);
     writeFileSync(join(project, 'workerd.capnp'), workerdConfig(compatibilityDate));
     return JSON.parse(/result: (.*)/.exec(await npx('workerd test workerd.capnp 2>&1'))![1]);
   }

@@ -27,7 +27,7 @@ export interface CollisionComponent {
   linearOffset?: VectorData;
   /** Turns the shape about its own origin. By default, not at all. */
   angularOffset?: RotationData;
-  /** Whether a mesh is wrapped in its convex hull, as it must be on a dynamic body. @default false */
+  /** Whether a mesh is wrapped in its convex hull, as on a dynamic body it must be without `decompose`. @default false */
   convexHull?: boolean;
   /** Where a mesh's triangles come from: a geometry, an object, or an object's name. By default, the object itself. */
   renderAsset?: BufferGeometry | Object3D | string;

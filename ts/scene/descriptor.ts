@@ -2,13 +2,14 @@
 import type { Object3D } from 'three';
 import { PhysicsError, type BodyType, type Collider, type ColliderOptions } from '../index.js';
 import { blame } from './blame.js';
+import type { Decompositions } from './concave.js';
 import { geometryMaker } from './geometry-shapes.js';
 import { Inputs } from './inputs.js';
 import { childrenOf, isSeparate, read, type Markup } from './markup.js';
 import { Seat, type Part } from './part.js';
 import { instancesOf } from './instances.js';
 import { isObject3D } from './references.js';
-import { assetOf, meshCollider, primitiveCollider, seatOf } from './shapes.js';
+import { assetOf, meshColliders, primitiveCollider, seatOf } from './shapes.js';
 import type { Transform } from './transform.js';
 
 export function typeOf({ type, mass, density }: Markup<'rigidbody'>): BodyType {
@@ -29,14 +30,16 @@ export class BodyDescriptor {
   readonly inputs = new Inputs();
   private readonly noted = new Set<Object3D>();
   private readonly call: string;
+  private readonly decompositions: Decompositions | undefined;
   /** Reading triangles is slow, so the instances of one scale share what was made from them. */
-  private readonly makers = new Map<string, () => Collider>();
+  private readonly makers = new Map<string, () => Collider[]>();
 
-  constructor(object: Object3D, call: string) {
+  constructor(object: Object3D, call: string, decompositions: Decompositions | undefined) {
     const rigidbody = read(object, 'rigidbody');
     const physics = read(object, 'physics');
     this.object = object;
     this.call = call;
+    this.decompositions = decompositions;
     this.collision = read(object, 'collision');
     this.isTrigger = !rigidbody && !physics;
     this.isWatched = !!(rigidbody ?? this.collision);
@@ -63,7 +66,7 @@ export class BodyDescriptor {
     const { friction, restitution, rollingResistance } = this.rigidbody;
     const { collisionGroups, collidesWith } = collision ?? {};
     const options = { friction, restitution, rollingResistance, sensor, collisionGroups, collidesWith };
-    if (collision?.type !== 'compound') return [this.makePart(object, collision, origin, options)];
+    if (collision?.type !== 'compound') return this.partsOf(object, collision, origin, options);
     const parts: Part[] = [];
     const frame = this.compoundFrame(origin);
     const visit = (child: Object3D): void => {
@@ -72,7 +75,7 @@ export class BodyDescriptor {
         const own = read(child, 'collision');
         if (!own || own.type === 'compound' || isOmitted(child)) return;
         this.note(child, own);
-        parts.push(this.makePart(child, own, frame.clone().descend(object, child), options));
+        parts.push(...this.partsOf(child, own, frame.clone().descend(object, child), options));
       });
       childrenOf(child).forEach(visit);
     };
@@ -98,21 +101,21 @@ export class BodyDescriptor {
     if (isObject3D(asset)) this.inputs.noteScale(asset);
   }
 
-  private makePart(
+  private partsOf(
     object: Object3D,
     collision: Markup<'collision'> | undefined,
     transform: Transform,
     shared: ColliderOptions,
-  ): Part {
+  ): Part[] {
     const { collisionGroups = shared.collisionGroups, collidesWith = shared.collidesWith } = collision ?? {};
     const options = { ...shared, collisionGroups, collidesWith };
-    const collider =
+    const colliders =
       collision && collision.type !== 'mesh'
-        ? primitiveCollider(collision, options)
+        ? [primitiveCollider(collision, options)]
         : this.fromTriangles(object, collision, transform, options);
     const seat = seatOf(collision ?? {});
-    seat.place(collider, transform);
-    return { collider, object, seat };
+    for (const collider of colliders) seat.place(collider, transform);
+    return colliders.map((collider) => ({ collider, object, seat }));
   }
 
   private fromTriangles(
@@ -120,17 +123,18 @@ export class BodyDescriptor {
     collision: Markup<'collision'> | undefined,
     transform: Transform,
     options: ColliderOptions,
-  ): Collider {
+  ): Collider[] {
     const site = {
       stretch: Seat.stretchOf(transform),
       isDynamic: this.type === 'dynamic',
       isRoot: object === this.object,
+      decompositions: this.decompositions,
     };
-    if (!site.isRoot && collision) return meshCollider(object, collision, site, options);
+    if (!site.isRoot && collision) return meshColliders(object, collision, site, options);
     const key = transform.scaleKey();
     let make = this.makers.get(key);
     if (!make) {
-      const shared = collision && meshCollider(object, collision, site, options);
+      const shared = collision && meshColliders(object, collision, site, options);
       make = shared ? () => shared : geometryMaker(object, site, options);
       this.makers.set(key, make);
     }

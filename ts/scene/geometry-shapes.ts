@@ -102,19 +102,25 @@ function primitiveFor(mesh: Mesh, stretch: Matrix4): Candidate | undefined {
   return points.every((point) => isNear(candidate.miss(point))) ? candidate : undefined;
 }
 
-/** A true primitive if the object is drawn as one, or else a hull if it is dynamic or a rounded box, or else its triangles. */
+/**
+ * A true primitive if the object is drawn as one, or else a hull if it is dynamic or a rounded box, or else its triangles.
+ * A dynamic one that may be concave is decomposed, if that is possible.
+ */
 export function geometryMaker(
   object: Object3D,
-  { stretch, isDynamic }: Site,
+  { stretch, isDynamic, decompositions }: Site,
   options: ColliderOptions,
-): () => Collider {
+): () => Collider[] {
   const solid = isSolid(object) && isWholeSolid(object) ? object : undefined;
   const primitive = solid && primitiveFor(solid, stretch);
-  if (primitive) return () => primitive.make(options);
+  if (primitive) return () => [primitive.make(options)];
   const meshes = isSolid(object)
     ? [solidOf(object, stretch)]
     : (meshesOfInstance(object, stretch) ?? meshesUnder(object, stretch));
   const isHull = isDynamic || solid?.geometry.type === 'RoundedBoxGeometry';
-  const collider = colliderAround(meshes, isHull, options);
-  return () => collider;
+  const colliders =
+    isDynamic && !solid && decompositions
+      ? decompositions.collidersFor(meshes, options)
+      : [colliderAround(meshes, isHull, options)];
+  return () => colliders;
 }

@@ -9,5 +9,6 @@ export type {
   RotationData,
   VectorData,
 } from './components.js';
-export { ScenePhysics } from './scene-physics.js';
+export type { Decomposer } from './concave.js';
+export { ScenePhysics, type ScenePhysicsOptions } from './scene-physics.js';
 export type { TriggerListeners } from './triggers.js';

@@ -2,6 +2,7 @@ import type { Object3D } from 'three';
 import type { Body, Joint, World } from '../index.js';
 import { addRider } from '../internal.js';
 import { blame, isTooSmall } from './blame.js';
+import type { Decompositions } from './concave.js';
 import type { Edit } from './inputs.js';
 import { makeJoint } from './joints.js';
 import { findRepeats, subtree } from './levels.js';
@@ -22,9 +23,11 @@ export class Registry {
   private readonly rigOfBody = new WeakMap<Body, Rig>();
   private readonly poller = new Poller((object) => this.heedEdits(object));
   private readonly context: RigContext = { omitted: new WeakSet(), carrierOver: (object) => this.carrierOver(object) };
+  private readonly decompositions: Decompositions | undefined;
 
-  constructor(world: World) {
+  constructor(world: World, decompositions: Decompositions | undefined) {
     this.world = world;
+    this.decompositions = decompositions;
   }
 
   /** Adds an object and all that is under it, but for what the farther levels of a LOD repeat. */
@@ -61,7 +64,7 @@ export class Registry {
           if (compound && !fresh.has(compound) && this.lacks(compound, object)) grown.add(compound);
           if (compound || world.bodyOf(object)?.object === object) return;
           fresh.add(object);
-          this.addBodies(new BodyDescriptor(object, call), bodies);
+          this.addBodies(new BodyDescriptor(object, call, this.decompositions), bodies);
         });
       }
       for (const object of objects) blame(call, object, () => this.addJoint(object, joints));
@@ -79,7 +82,7 @@ export class Registry {
     const rigs = this.rigs.current(object);
     if (!rigs) return;
     blame(call, object, () => {
-      const descriptor = new BodyDescriptor(object, call);
+      const descriptor = new BodyDescriptor(object, call, this.decompositions);
       for (const rig of rigs.filter(({ body }) => this.holds(body))) {
         if (edit === 'rigidbody') rig.build(descriptor, leaving);
         else rig.refit(descriptor);

@@ -1,11 +1,23 @@
 import type { Object3D } from 'three';
 import { PhysicsError, type Body, type Joint, type Plugin, type World } from '../index.js';
-import { keepUnproxied } from '../internal.js';
+import { checkHooks, checkOptions, keepUnproxied, type Names } from '../internal.js';
 import { blame, checkObject } from './blame.js';
+import { Decompositions, type Decomposer } from './concave.js';
 import { subtree } from './levels.js';
 import { compoundOver } from './markup.js';
 import { Registry } from './registry.js';
 import { Triggers, type TriggerListeners } from './triggers.js';
+
+/** What `new ScenePhysics` takes. */
+export interface ScenePhysicsOptions {
+  /**
+   * `decompose` from `clatter/concave`, or a function of your own around it. It gives concave shapes to dynamic bodies
+   * that are made from meshes, and is called once for equal meshes. By default, they have one hull each.
+   */
+  decompose?: Decomposer;
+}
+
+const OPTIONS: Names<ScenePhysicsOptions> = { decompose: 1 };
 
 /**
  * Makes bodies and joints from the components on three.js objects, and from three's own `userData.physics`.
@@ -21,6 +33,14 @@ export class ScenePhysics implements Plugin {
   #registry: Registry | undefined;
   #disconnect: (() => void) | undefined;
   readonly #triggers = new Triggers();
+  readonly #decompositions: Decompositions | undefined;
+
+  /** Makes a plugin for `world.use`. */
+  constructor(options: ScenePhysicsOptions = {}) {
+    const call = 'ScenePhysics';
+    checkHooks(checkOptions(options, call, new.target === ScenePhysics && OPTIONS), ['decompose'], `${call}: options`);
+    if (options.decompose) this.#decompositions = new Decompositions(options.decompose);
+  }
 
   /**
    * Adds an object and all that is under it, but for what has been added already. Returns the new bodies.
@@ -85,7 +105,7 @@ export class ScenePhysics implements Plugin {
   /** Run by `world.use`. */
   install(world: World): void {
     if (this.#registry) throw new PhysicsError('World.use: this ScenePhysics is in another world. Make one for each.');
-    this.#registry = new Registry(world);
+    this.#registry = new Registry(world, this.#decompositions);
     this.#disconnect = this.#triggers.connect(world);
   }
 

@@ -11,6 +11,7 @@ import {
   type Collider,
   type ColliderOptions,
 } from '../index.js';
+import type { Decompositions } from './concave.js';
 import type { Markup } from './markup.js';
 import { Seat } from './part.js';
 import { resolve, type Asset } from './references.js';
@@ -56,6 +57,8 @@ export interface Site {
   readonly isDynamic: boolean;
   /** Whether the object is the body's own. If that is an `InstancedMesh`, the body is only one of its instances. */
   readonly isRoot: boolean;
+  /** Absent unless the plugin was given `decompose`. */
+  readonly decompositions: Decompositions | undefined;
 }
 
 export function assetOf(object: Object3D, { renderAsset, modelAsset }: Collision): Asset | undefined {
@@ -63,15 +66,16 @@ export function assetOf(object: Object3D, { renderAsset, modelAsset }: Collision
   return name ? resolve(object, name, 'collision.renderAsset') : undefined;
 }
 
-export function meshCollider(
+export function meshColliders(
   object: Object3D,
   collision: Collision,
-  { stretch, isRoot, isDynamic }: Site,
+  { stretch, isRoot, isDynamic, decompositions }: Site,
   options: ColliderOptions,
-): Collider {
-  if (isDynamic && !collision.convexHull) {
+): Collider[] {
+  const isConcave = isDynamic && !collision.convexHull;
+  if (isConcave && !decompositions) {
     throw new PhysicsError(
-      "collision.convexHull must be true for a mesh on a dynamic body. Set it, or use a compound of simple shapes, or make rigidbody.type 'static' or 'kinematic'.",
+      "collision.convexHull must be true for a mesh on a dynamic body. Set it, or give ScenePhysics the option decompose from 'clatter/concave', or use a compound of simple shapes, or make rigidbody.type 'static' or 'kinematic'.",
     );
   }
   const asset = assetOf(object, collision);
@@ -81,5 +85,6 @@ export function meshCollider(
   if (meshes.length === 0) {
     throw new InvalidMeshError("collision.type is 'mesh', but there is no mesh. Name one in collision.renderAsset.");
   }
-  return colliderAround(meshes, collision.convexHull ?? false, options);
+  if (isConcave && decompositions) return decompositions.collidersFor(meshes, options);
+  return [colliderAround(meshes, collision.convexHull ?? false, options)];
 }

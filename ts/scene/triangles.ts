@@ -41,13 +41,17 @@ export function meshesOfAsset(asset: Asset, owner: Object3D, matrix: Matrix4): S
   return meshesUnder(asset, matrix.clone().scale(scaleOf(asset)));
 }
 
-/** The hull of some meshes, or their triangles. */
-export function colliderAround(meshes: readonly Solid[], isHull: boolean, options: ColliderOptions): Collider {
+export function trianglesOf(meshes: readonly Solid[], call: string): ReturnType<typeof readSolids> {
   if (meshes.some(({ mesh }) => 'isBatchedMesh' in mesh)) {
     throw new InvalidMeshError('a BatchedMesh cannot be read. Give its geometry as collision.renderAsset.');
   }
+  return readSolids(meshes, call);
+}
+
+/** The hull of some meshes, or their triangles. */
+export function colliderAround(meshes: readonly Solid[], isHull: boolean, options: ColliderOptions): Collider {
   const call = isHull ? 'ConvexCollider.fromGeometry' : 'MeshCollider';
-  const triangles = readSolids(meshes, call);
+  const triangles = trianglesOf(meshes, call);
   return isHull
     ? new ConvexCollider({ ...options, ...fittedHullOptions(triangles.positions, call) })
     : new MeshCollider({ ...options, ...meshOptions(triangles, call) });

@@ -8,7 +8,7 @@ use crate::model::Model;
 use crate::samples::{SAMPLE_COUNT, Samples, Set, members};
 
 /// A chord is a conflict beyond this share of the tolerance. A hull's faces stray farther than its chords do.
-const CHORD_SHARE: f64 = 0.8;
+const CHORD_SHARE: f64 = 0.9;
 
 pub struct Conflicts {
     /// How far each chord strays.
@@ -39,8 +39,8 @@ fn chord_depth(model: &Model, start: DVec3, end: DVec3, is_grid_fine: bool) -> f
 }
 
 impl Conflicts {
-    pub fn new(model: &Model, samples: &Samples, tolerance: f64) -> Self {
-        let points = &samples.points;
+    pub fn new(model: &Model, samples: &Samples) -> Self {
+        let (points, tolerance) = (&samples.points, model.tolerance);
         let is_grid_fine = model.solid.grid.spacing <= 2.0 * tolerance;
         let (mut depths, mut deepest) = (vec![[0.0; SAMPLE_COUNT]; points.len()], 0.0);
         for (a, &start) in points.iter().enumerate() {
@@ -58,10 +58,14 @@ impl Conflicts {
         Self { depths, rivals }
     }
 
-    /// How many conflicts there are between two sets. Within one set, each counts twice.
+    /// How many conflicts there are between two sets.
     #[inline]
     pub fn between(&self, a: Set, b: Set) -> u32 {
         members(a).map(|sample| (self.rivals[sample] & b).count_ones()).sum()
+    }
+
+    pub fn count(&self) -> u32 {
+        self.between(Set::MAX, Set::MAX) / 2
     }
 
     /// The sample whose chord from `sample` strays farthest.

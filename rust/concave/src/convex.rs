@@ -2,7 +2,7 @@
 
 use crate::error;
 use crate::hull::Hull;
-use crate::math::{DVec3, area_vector, max, min};
+use crate::math::{Triangle, area_vector, max, min};
 use crate::model::Model;
 use crate::part::Part;
 use crate::shape::Shape;
@@ -22,24 +22,36 @@ fn is_supporting(model: &Model, hull: &Hull, triangle: u32) -> bool {
     min(-low, high) <= margin
 }
 
-/// The hull of a piece that is convex, and that is closed or has its openings hidden.
-fn exact_hull(model: &Model, piece: &[u32]) -> Option<Hull> {
+/// The volume of a convex piece, which is more than its hull's if that had too many corners to keep.
+fn volume_of(model: &Model, piece: &[u32], hull: &Hull) -> f64 {
+    if hull.shortfall <= model.mesh.noise {
+        return hull.volume;
+    }
+    let cone = |face: Triangle| area_vector(&face).dot(face[0] - hull.corners[0]).abs() / 6.0;
+    max(hull.volume, piece.iter().map(|&triangle| cone(model.mesh.triangle(triangle))).sum())
+}
+
+/// The shape of a piece that is convex, and that is closed or has its openings hidden.
+fn exact_shape(model: &Model, piece: &[u32]) -> Option<Shape> {
     let points = Part::of_triangles(model, piece).outline();
     let hull = Hull::new(&points, &model.exact_fit());
-    let area = |triangle: [DVec3; 3]| area_vector(&triangle).length();
+    let area = |triangle: Triangle| area_vector(&triangle).length();
     let own_area: f64 = piece.iter().map(|&triangle| area(model.mesh.triangle(triangle))).sum();
     let is_convex = own_area >= LEAST_COVER * hull.triangles().map(area).sum::<f64>()
         && hull.shortfall <= model.tolerance
         && piece.iter().all(|&triangle| is_supporting(model, &hull, triangle));
-    (is_convex && error::is_within(model, &hull, model.tolerance)).then_some(hull)
+    (is_convex && error::is_within(model, &hull, model.tolerance)).then(|| {
+        let volume = volume_of(model, piece, &hull);
+        Shape::exact(hull, volume)
+    })
 }
 
 /// The convex pieces, unless there are more than `limit`, and the triangles of the rest.
 pub fn take_convex_pieces(model: &Model, limit: usize) -> (Vec<Shape>, Vec<u32>) {
     let (mut shapes, mut rest) = (Vec::new(), Vec::new());
     for piece in model.mesh.pieces() {
-        match (piece.len() >= 3).then(|| exact_hull(model, &piece)).flatten() {
-            Some(hull) => shapes.push(Shape::exact(hull)),
+        match (piece.len() >= 3).then(|| exact_shape(model, &piece)).flatten() {
+            Some(shape) => shapes.push(shape),
             None => rest.extend(piece),
         }
         if shapes.len() > limit {

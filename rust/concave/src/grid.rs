@@ -1,6 +1,6 @@
 //! The distance to the surface at the nodes of a regular grid.
 
-use glam::{UVec3, Vec3};
+use glam::{UVec3, Vec3, Vec3A, Vec4, Vec4Swizzles};
 
 use crate::math::{Aabb, DVec3};
 use crate::tree::Tree;
@@ -11,7 +11,11 @@ const SHIFT: DVec3 = DVec3::new(0.371_39, 0.413_77, 0.293_51);
 pub struct Grid {
     origin: DVec3,
     pub spacing: f64,
+    /// Cells to a unit of length.
+    density: f64,
     pub counts: UVec3,
+    last_cell: Vec3A,
+    float_strides: Vec3A,
     /// Exact within a cell of the surface, and a little too great beyond. The solid makes them negative inside it.
     pub distances: Vec<f32>,
 }
@@ -23,7 +27,15 @@ impl Grid {
         let origin = bounds.low - (SHIFT + border) * spacing;
         let counts = ((bounds.high - origin) / spacing + border).ceil().as_uvec3() + 1;
         let total = counts.element_product() as usize;
-        let mut grid = Self { origin, spacing, counts, distances: vec![f32::INFINITY; total] };
+        let mut grid = Self {
+            origin,
+            spacing,
+            density: 1.0 / spacing,
+            counts,
+            last_cell: (counts - 2).as_vec3a(),
+            float_strides: UVec3::new(1, counts.x, counts.x * counts.y).as_vec3a(),
+            distances: vec![f32::INFINITY; total],
+        };
         let mut offsets = vec![Vec3::INFINITY; total];
         grid.measure_band(tree, UVec3::ZERO, counts.max_element().next_power_of_two(), 0, &mut offsets);
         for axis in [0, 1, 2, 0, 1] {
@@ -78,7 +90,7 @@ impl Grid {
     /// The lowest node of the cell that holds a point, or of the nearest cell.
     #[inline]
     pub fn cell_of(&self, point: DVec3) -> UVec3 {
-        ((point - self.origin) * (1.0 / self.spacing)).as_uvec3().min(self.counts - 2)
+        ((point - self.origin) * self.density).as_uvec3().min(self.counts - 2)
     }
 
     #[inline]
@@ -100,15 +112,18 @@ impl Grid {
     }
 
     /// The distance at any point, by trilinear interpolation.
+    #[inline]
     pub fn interpolate(&self, point: DVec3) -> f64 {
-        let cell = self.cell_of(point);
-        let share = ((point - self.position(cell)) * (1.0 / self.spacing)).as_vec3();
-        let ([_, row, layer], index) = (self.strides(), self.index(cell));
-        let mix = |a: f32, b: f32, share: f32| a + (b - a) * share;
-        let along_x = |index: usize| mix(self.distances[index], self.distances[index + 1], share.x);
-        let near = mix(along_x(index), along_x(index + row), share.y);
-        let far = mix(along_x(index + layer), along_x(index + layer + row), share.y);
-        mix(near, far, share.z).into()
+        let place = ((point - self.origin) * self.density).as_vec3a();
+        let cell = place.clamp(Vec3A::ZERO, self.last_cell).floor();
+        // There are few enough nodes for their indices to be exact in 32-bit floats.
+        let (share, index) = (place - cell, cell.dot(self.float_strides) as usize);
+        let [_, row, layer] = self.strides();
+        let around = &self.distances[index..=index + layer + row + 1];
+        let four = |at: usize| Vec4::new(around[at], around[at + 1], around[at + row], around[at + row + 1]);
+        let level = four(0) + (four(layer) - four(0)) * share.z;
+        let line = level.xy() + (level.zw() - level.xy()) * share.y;
+        (line.x + (line.y - line.x) * share.x).into()
     }
 }
 

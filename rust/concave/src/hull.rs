@@ -1,6 +1,6 @@
 //! A convex hull with no more corners than its precision calls for.
 
-use crate::math::{Aabb, DVec3, Plane, Triangle, area_vector, highest, max, min};
+use crate::math::{Aabb, DVec3, Plane, Triangle, area_vector, closest_on_triangle, highest, max, min};
 use crate::quickhull::{Quickhull, Simplex};
 
 /// The most corners that the engine keeps.
@@ -96,6 +96,12 @@ impl Hull {
     /// Whether a point is no more than `margin` above any face.
     pub fn contains(&self, point: DVec3, margin: f64) -> bool {
         self.planes.iter().all(|plane| plane.height(point) <= margin)
+    }
+
+    /// Whether a point is within `margin` of it. Beyond a sharp edge, that asks more than [`Self::contains`] does.
+    pub fn is_near(&self, point: DVec3, margin: f64) -> bool {
+        let is_near = |face: Triangle| closest_on_triangle(&face, point).distance(point) <= margin;
+        self.contains(point, margin) && (self.contains(point, 0.0) || self.triangles().any(is_near))
     }
 }
 

@@ -1,94 +1,143 @@
-//! Joins neighbouring shapes while the result is within the tolerance, and then until there are few enough.
+//! Joins neighbouring shapes, the best pair first, while they stay within the tolerance or there are too many.
 
-use crate::error;
-use crate::math::{highest, max};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::math::{max, ranking};
 use crate::model::Model;
 use crate::shape::Shape;
 
-struct Pair {
-    members: [usize; 2],
-    cost: f64,
-    /// The union, once it has been built. Until then `cost` is only a lower bound.
-    union: Option<Shape>,
+/// How many of the nearest shapes each is paired with.
+const NEIGHBORS: usize = 16;
+
+/// Chords are drawn between about this many corners of each shape.
+const CHORD_CORNERS: usize = 10;
+
+/// How much is known of a pair. Each stage costs more than the last, and only the best pair is taken further.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Stage {
+    /// The first holds the second.
+    Nested,
+    /// The cost is from chords between the two, and is likely to rise.
+    Guessed,
+    /// The cost is the estimated error of their union.
+    Estimated,
+    /// Their union is beyond the tolerance, or would spoil a convex piece.
+    LastResort,
 }
 
-/// A lower bound on the error of a union, from chords between its members.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Pair {
+    /// The bits of a number that is not negative, which are in the same order as it is.
+    cost: u64,
+    stage: Stage,
+    members: [usize; 2],
+}
+
+struct Merger<'a> {
+    model: &'a Model,
+    /// Those that have been merged leave gaps, so that the rest keep their numbers.
+    shapes: Vec<Option<Shape>>,
+    count: usize,
+    pairs: BinaryHeap<Reverse<Pair>>,
+}
+
 fn chord_error(model: &Model, a: &Shape, b: &Shape) -> f64 {
-    let few = |shape: &Shape| shape.hull.corners.len().div_ceil(12);
+    let stride = |shape: &Shape| shape.hull.corners.len().div_ceil(CHORD_CORNERS);
     let mut worst = 0.0;
-    for &start in a.hull.corners.iter().step_by(few(a)) {
-        for &end in b.hull.corners.iter().step_by(few(b)) {
+    for &start in a.hull.corners.iter().step_by(stride(a)) {
+        for &end in b.hull.corners.iter().step_by(stride(b)) {
             worst = max(worst, model.solid.grid.interpolate(0.5 * (start + end)));
         }
     }
     worst
 }
 
-fn join(model: &Model, a: &Shape, b: &Shape) -> Option<Shape> {
-    let noise = model.mesh.noise;
-    for (outer, inner) in [(a, b), (b, a)] {
-        if inner.points.iter().all(|&point| outer.hull.contains(point, noise)) {
-            return Some(outer.clone());
+impl Merger<'_> {
+    /// The pairs of a shape with any that it is nested with, and with its neighbours.
+    fn pairs_of(&self, index: usize) -> Vec<Reverse<Pair>> {
+        let Some(shape) = &self.shapes[index] else { return Vec::new() };
+        let present = self.shapes.iter().enumerate().filter_map(|(other, shape)| Some((other, shape.as_ref()?)));
+        let others: Vec<(usize, &Shape)> = present.filter(|other| other.0 != index).collect();
+        let mut pairs = Vec::new();
+        for &(other, neighbor) in &others {
+            for (outer, inner, members) in [(shape, neighbor, [index, other]), (neighbor, shape, [other, index])] {
+                pairs.extend(outer.holds(self.model, inner).then_some(Pair { cost: 0, stage: Stage::Nested, members }));
+            }
         }
+        let own = shape.hull.bounds;
+        let remoteness = |bounds| own.gap(bounds) + 0.1 * own.union(bounds).size().length();
+        let scores: Vec<f64> = others.iter().map(|other| remoteness(other.1.hull.bounds)).collect();
+        for (other, neighbor) in ranking(&scores).into_iter().take(NEIGHBORS).map(|rank| others[rank]) {
+            let cost = chord_error(self.model, shape, neighbor) + self.penalty(shape, neighbor);
+            pairs.push(Pair {
+                cost: cost.to_bits(),
+                stage: Stage::Guessed,
+                members: [index.min(other), index.max(other)],
+            });
+        }
+        pairs.into_iter().map(Reverse).collect()
     }
-    None
+
+    /// Puts a pair with a convex piece in it behind all that are within the tolerance.
+    fn penalty(&self, a: &Shape, b: &Shape) -> f64 {
+        let Model { tolerance, resolution, .. } = *self.model;
+        if a.is_exact() || b.is_exact() { tolerance + 0.5 * resolution } else { 0.0 }
+    }
+
+    fn pair_all(&mut self) {
+        self.pairs = (0..self.shapes.len()).flat_map(|index| self.pairs_of(index)).collect();
+    }
+
+    /// Takes a pair to its next stage, and returns its union if that is to replace it.
+    fn advance(&mut self, Pair { cost, stage, members }: Pair, is_crowded: bool) -> Option<Shape> {
+        let (model, a, b) = (self.model, self.shapes[members[0]].as_ref()?, self.shapes[members[1]].as_ref()?);
+        if stage == Stage::Nested {
+            return Some(a.absorbing(model, b));
+        }
+        let penalty = self.penalty(a, b);
+        if !is_crowded && (stage == Stage::LastResort || penalty > 0.0 || f64::from_bits(cost) > 1.1 * model.tolerance)
+        {
+            return None;
+        }
+        let mut union = a.union(model, b);
+        let estimate = union.error + penalty;
+        let is_still_best = self.pairs.peek().is_none_or(|next| estimate.to_bits() <= next.0.cost);
+        let (cost, stage) = match stage {
+            Stage::Guessed if !is_still_best => (estimate, Stage::Estimated),
+            Stage::Guessed | Stage::Estimated if !union.verify(model) && estimate <= 1.1 * model.tolerance => {
+                (1.1 * model.tolerance, Stage::LastResort)
+            }
+            _ => return (is_crowded || union.is_verified).then_some(union),
+        };
+        self.pairs.push(Reverse(Pair { cost: cost.to_bits(), stage, members }));
+        None
+    }
+
+    fn replace(&mut self, members: [usize; 2], union: Shape) {
+        members.into_iter().for_each(|member| self.shapes[member] = None);
+        self.shapes.push(Some(union));
+        self.count -= 1;
+        let pairs = self.pairs_of(self.shapes.len() - 1);
+        self.pairs.extend(pairs);
+    }
 }
 
 pub fn merge(model: &Model, shapes: Vec<Shape>, max_hulls: usize) -> Vec<Shape> {
-    let mut shapes = run(model, shapes, 1, false);
-    if shapes.len() > max_hulls {
-        shapes = run(model, shapes, max_hulls, true);
-    }
-    shapes
-}
-
-fn run(model: &Model, shapes: Vec<Shape>, target: usize, is_forced: bool) -> Vec<Shape> {
-    let mut count = shapes.len();
-    let mut all: Vec<Option<Shape>> = Vec::new();
-    let mut pairs: Vec<Pair> = Vec::new();
-    let add = |all: &mut Vec<Option<Shape>>, pairs: &mut Vec<Pair>, shape: Shape| {
-        for (index, other) in all.iter().enumerate() {
-            let Some(other) = other else { continue };
-            if is_forced || other.hull.bounds.gap(shape.hull.bounds) <= model.tolerance {
-                let cost = chord_error(model, &shape, other);
-                if is_forced || cost <= 1.1 * model.tolerance {
-                    pairs.push(Pair {
-                        members: [index, all.len()],
-                        cost: if is_forced { cost } else { 0.0 },
-                        union: None,
-                    });
-                }
+    let (count, shapes) = (shapes.len(), shapes.into_iter().map(Some).collect());
+    let mut merger = Merger { model, shapes, count, pairs: BinaryHeap::new() };
+    loop {
+        merger.pair_all();
+        while let Some(Reverse(pair)) = merger.pairs.pop() {
+            // Two neighbours each list the other.
+            let is_repeated = merger.pairs.peek().is_some_and(|next| next.0 == pair);
+            let (members, is_crowded) = (pair.members, merger.count > max_hulls);
+            if !is_repeated && let Some(union) = merger.advance(pair, is_crowded) {
+                merger.replace(members, union);
             }
         }
-        all.push(Some(shape));
-    };
-    for shape in shapes {
-        add(&mut all, &mut pairs, shape);
+        if merger.count <= max_hulls {
+            return merger.shapes.into_iter().flatten().collect();
+        }
     }
-    while count > target {
-        let Some((best, _)) = highest(pairs.iter().map(|pair| -pair.cost).enumerate()) else { break };
-        let Pair { members, union, .. } = pairs.swap_remove(best);
-        let [Some(a), Some(b)] = members.map(|member| all[member].as_ref()) else { continue };
-        let merged = match (join(model, a, b), union) {
-            (Some(outer), _) => outer,
-            (None, None) => {
-                if !is_forced && (a.is_exact || b.is_exact) {
-                    continue;
-                }
-                let union = a.union(model, b);
-                let added = (union.hull.volume - a.hull.volume - b.hull.volume) / union.hull.volume;
-                let cost = union.error + if is_forced { 0.0 } else { 0.0 * added * model.tolerance };
-                pairs.push(Pair { members, cost, union: Some(union) });
-                continue;
-            }
-            (None, Some(union)) if is_forced || union.is_acceptable(model) => union,
-            _ => continue,
-        };
-        members.into_iter().for_each(|member| all[member] = None);
-        pairs.retain(|pair| pair.members.iter().all(|member| !members.contains(member)));
-        add(&mut all, &mut pairs, merged);
-        count -= 1;
-    }
-    let _ = error::estimate;
-    all.into_iter().flatten().collect()
 }

@@ -10,13 +10,18 @@ const LEAST_NOISE: f64 = 4e-6;
 /// More than this is never taken for noise, however far from the origin the model is.
 const MOST_NOISE: f64 = 1e-3;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Across {
+    Nothing,
+    Triangle(u32),
+    Several,
+}
+
 pub struct Mesh {
     pub vertices: Vec<DVec3>,
     pub triangles: Vec<[u32; 3]>,
-    /// The triangle across each side of each triangle, where there is exactly one.
-    pub neighbors: Vec<[Option<u32>; 3]>,
-    /// Whether no edge belongs to a single triangle.
-    pub is_closed: bool,
+    /// What lies across each side of each triangle.
+    across: Vec<[Across; 3]>,
     /// How far rounding to 32 bits may have moved points that should coincide, or should lie in one plane.
     pub noise: f64,
     /// Where the middle of the model was.
@@ -49,9 +54,35 @@ impl Mesh {
                 kept.push([a, b, c]);
             }
         }
-        let (neighbors, is_closed) = find_neighbors(&kept);
-        let vertices = welder.vertices;
-        (!kept.is_empty()).then_some(Self { vertices, triangles: kept, neighbors, is_closed, noise, center, scale })
+        let (vertices, across) = (welder.vertices, connect(&kept));
+        (!kept.is_empty()).then_some(Self { vertices, triangles: kept, across, noise, center, scale })
+    }
+
+    pub fn add_triangles(&mut self, triangles: &[[u32; 3]]) {
+        if !triangles.is_empty() {
+            self.triangles.extend_from_slice(triangles);
+            self.across = connect(&self.triangles);
+        }
+    }
+
+    /// The triangle across a side of another, if there is exactly one.
+    pub fn neighbor(&self, triangle: u32, side: usize) -> Option<u32> {
+        match self.across[triangle as usize][side] {
+            Across::Triangle(other) => Some(other),
+            Across::Nothing | Across::Several => None,
+        }
+    }
+
+    /// The sides of a triangle that no other shares.
+    pub fn open_edges(&self, triangle: u32) -> impl Iterator<Item = [u32; 2]> {
+        let (corners, across) = (self.triangles[triangle as usize], self.across[triangle as usize]);
+        (0..3)
+            .filter(move |&side| across[side] == Across::Nothing)
+            .map(move |side| [corners[side], corners[(side + 1) % 3]])
+    }
+
+    pub fn is_closed(&self) -> bool {
+        !self.across.as_flattened().contains(&Across::Nothing)
     }
 
     #[inline]
@@ -70,7 +101,7 @@ impl Mesh {
             }
             let (mut piece, mut next) = (vec![seed as u32], 0);
             while let Some(&triangle) = piece.get(next) {
-                let around = self.neighbors[triangle as usize].into_iter().flatten();
+                let around = (0..3).filter_map(|side| self.neighbor(triangle, side));
                 piece.extend(around.filter(|&other| !std::mem::replace(&mut is_taken[other as usize], true)));
                 next += 1;
             }
@@ -104,8 +135,7 @@ impl Welder {
     }
 }
 
-/// Each triangle's neighbours, and whether every edge is shared.
-fn find_neighbors(triangles: &[[u32; 3]]) -> (Vec<[Option<u32>; 3]>, bool) {
+fn connect(triangles: &[[u32; 3]]) -> Vec<[Across; 3]> {
     let key = |triangle: &[u32; 3], side: usize| {
         let (start, end) = (triangle[side], triangle[(side + 1) % 3]);
         [start.min(end), start.max(end)]
@@ -118,12 +148,10 @@ fn find_neighbors(triangles: &[[u32; 3]]) -> (Vec<[Option<u32>; 3]>, bool) {
             (*count, *mixed) = (*count + 1, *mixed ^ index as u32);
         }
     }
-    let mut is_closed = true;
-    let mut across = |index: usize, side: usize| {
-        let (count, mixed) = edges[&key(&triangles[index], side)];
-        is_closed &= count > 1;
-        (count == 2).then_some(mixed ^ index as u32)
+    let across = |index: usize, side: usize| match edges[&key(&triangles[index], side)] {
+        (1, _) => Across::Nothing,
+        (2, mixed) => Across::Triangle(mixed ^ index as u32),
+        _ => Across::Several,
     };
-    let neighbors = (0..triangles.len()).map(|index| [0, 1, 2].map(|side| across(index, side))).collect();
-    (neighbors, is_closed)
+    (0..triangles.len()).map(|index| [0, 1, 2].map(|side| across(index, side))).collect()
 }

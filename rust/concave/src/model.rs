@@ -1,5 +1,6 @@
 //! The model, with all that the stages share. Lengths are shares of its longest side.
 
+use crate::holes::cap_holes;
 use crate::hull::{Fit, Hull};
 use crate::math::{DVec3, Plane, area_vector, max, min, ranking};
 use crate::mesh::Mesh;
@@ -10,6 +11,9 @@ pub const DEFAULT_TOLERANCE: f64 = 0.025;
 
 /// No detail below this is resolved, however small the tolerance.
 const FINEST_RESOLUTION: f64 = 1e-3;
+
+/// A hole up to this radius, in multiples of the resolution, is taken for a face that was left out.
+const HOLE_RADIUS: f64 = 2.0;
 
 /// How many sides that the model could rest on are kept flat, besides its underside.
 const BASE_COUNT: usize = 3;
@@ -26,15 +30,18 @@ pub struct Model {
     pub tolerance: f64,
     /// The size of the smallest detail that matters.
     pub resolution: f64,
+    /// Whether some triangles may have no solid behind them.
+    pub has_sheets: bool,
     bases: Vec<Plane>,
 }
 
 impl Model {
-    pub fn new(mesh: Mesh, tolerance: f64) -> Self {
+    pub fn new(mut mesh: Mesh, tolerance: f64) -> Self {
         let tolerance = max(tolerance, 4.0 * mesh.noise);
         let resolution = max(min(tolerance, DEFAULT_TOLERANCE), max(FINEST_RESOLUTION, 4.0 * mesh.noise));
+        cap_holes(&mut mesh, HOLE_RADIUS * resolution);
         let solid = Solid::new(&mesh, resolution);
-        let mut model = Self { mesh, solid, tolerance, resolution, bases: Vec::new() };
+        let mut model = Self { has_sheets: !mesh.is_closed(), mesh, solid, tolerance, resolution, bases: Vec::new() };
         model.bases = model.find_bases();
         model
     }

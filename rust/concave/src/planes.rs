@@ -29,7 +29,7 @@ pub fn candidates(model: &Model, samples: &Samples, conflicts: &Conflicts) -> Ve
         if let Some(normal) = area_vector(&corners).try_normalize() {
             let face = Plane::through(corners[0], normal);
             along_mesh.push(face);
-            along_mesh.extend((!model.mesh.is_closed).then(|| face.flipped()));
+            along_mesh.extend(model.has_sheets.then(|| face.flipped()));
         }
         if sample % SAMPLE_STRIDE == 0 || model.mesh.triangles.len() < 2000 {
             along_mesh.extend((0..3).filter_map(|side| bisector(model, triangle, side)));
@@ -54,7 +54,7 @@ pub fn candidates(model: &Model, samples: &Samples, conflicts: &Conflicts) -> Ve
 /// The plane that halves the angle at an edge, unless that is flat. Cutting at edges is from Shi et al.'s CuACD.
 fn bisector(model: &Model, triangle: u32, side: usize) -> Option<Plane> {
     let corners = model.mesh.triangle(triangle);
-    let other = model.mesh.triangle(model.mesh.neighbors[triangle as usize][side]?);
+    let other = model.mesh.triangle(model.mesh.neighbor(triangle, side)?);
     let (start, along) = (corners[side], (corners[(side + 1) % 3] - corners[side]).try_normalize()?);
     let away = |[a, b, c]: [DVec3; 3]| (a + b + c - 3.0 * start).reject_from_normalized(along).try_normalize();
     let (first, second) = (away(corners)?, away(other)?);

@@ -1,7 +1,8 @@
 //! A few points that stand for a part's surface while cuts are compared.
 
 use crate::hull::Hull;
-use crate::math::{DVec3, Plane, highest};
+use crate::math::{DVec3, Plane, highest, max, min};
+use crate::model::Model;
 use crate::part::{Part, centroid, fan_areas};
 
 /// A set of samples, with a bit for each.
@@ -14,6 +15,9 @@ const CORNER_SAMPLES: usize = 40;
 
 /// How far a sample at a corner is moved into its polygon, so that a cut through that corner has it on one side.
 const INSET: f64 = 1e-3;
+
+/// A cut leaves at least this on either side, as a share of the resolution, unless it takes off a sheet.
+const SLIVER: f64 = 0.2;
 
 /// The steps of a sequence of points that fill the unit square evenly (Roberts, 2018).
 const STEPS: [f64; 2] = [0.754_877_666_246_692_7, 0.569_840_290_998_053_2];
@@ -69,23 +73,29 @@ impl Samples {
         }
     }
 
-    pub fn all(&self) -> Set {
-        Set::MAX.checked_shr((SAMPLE_COUNT - self.points.len()) as u32).unwrap_or(0)
-    }
-
-    /// The samples that a cut leaves above it. Those in its plane go with their `backing`, as the faces do.
-    pub fn above(&self, plane: Plane, noise: f64, is_backed_below: impl Fn(DVec3) -> bool) -> Set {
-        let (mut above, mut level_goes_above) = (0, None);
-        for &point in self.points.iter().rev() {
+    /// The samples below a plane and above it, and the share of them that is in it. Those go with the solid behind
+    /// them, as faces do. Returns nothing if one side would be empty or a sliver.
+    pub fn divide(&self, model: &Model, plane: Plane) -> Option<([Set; 2], f64)> {
+        let (mut sides, mut level, mut low, mut high) = ([0; 2], 0 as Set, 0.0, 0.0);
+        for (sample, &point) in self.points.iter().enumerate() {
             let height = plane.height(point);
-            let is_above = if height.abs() > noise {
-                height > 0.0
-            } else {
-                *level_goes_above.get_or_insert_with(|| !is_backed_below(point))
-            };
-            above = above << 1 | Set::from(is_above);
+            (low, high) = (min(low, height), max(high, height));
+            let set = if height.abs() <= model.mesh.noise { &mut level } else { &mut sides[usize::from(height > 0.0)] };
+            *set |= 1 << sample;
         }
-        above
+        let least = SLIVER * model.resolution;
+        let is_sliver = min(-low, high) < least;
+        if is_sliver && !(model.has_sheets && level != 0 && -low >= least) {
+            return None;
+        }
+        if let Some(sample) = members(level).next() {
+            let is_below = model.solid.contains(self.points[sample] - model.probe() * plane.normal, 0.0);
+            if is_below && is_sliver {
+                return None;
+            }
+            sides[usize::from(!is_below)] |= level;
+        }
+        Some((sides, f64::from(level.count_ones()) / self.points.len() as f64))
     }
 }
 
@@ -97,7 +107,7 @@ fn farthest_first(points: &[DVec3], count: usize) -> Vec<usize> {
         let Some((next, _)) = highest(squares.iter().copied().enumerate()) else { break };
         chosen.push(next);
         for (square, point) in squares.iter_mut().zip(points) {
-            *square = crate::math::min(*square, point.distance_squared(points[next]));
+            *square = min(*square, point.distance_squared(points[next]));
         }
     }
     chosen

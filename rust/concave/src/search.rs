@@ -1,4 +1,7 @@
 //! Ranks the cuts of a part.
+//!
+//! No one cut of a ring or a cup lessens its error much, so the error is no guide. A good cut severs many conflicts and
+//! parts few samples that could have shared a hull, which leads it through narrow places and across walls.
 
 use crate::conflicts::Conflicts;
 use crate::hull::Hull;
@@ -8,51 +11,65 @@ use crate::part::Part;
 use crate::planes::{Candidate, candidates};
 use crate::samples::{Samples, Set};
 
+/// A cut that severs this share of the conflicts may be the last that the part needs.
+const LAST_CUT: f64 = 0.9;
+
+/// Added to what a last cut leaves, as a share of the resolution, so that the bonuses decide among good ones.
+const LEAST_DEPTH: f64 = 0.3;
+
+/// A cut that follows the mesh counts as this much better.
+const MESH_BONUS: f64 = 1.3;
+
+/// A cut along a face counts as better by this, times the face's share of the samples. Such cuts leave no error.
+const FACE_BONUS: f64 = 6.0;
+
+/// Added to the share of compatible pairs that a cut parts. Without it, the best cut would shave off a corner.
+const BALANCE: f64 = 0.5;
+
+/// A cut is put back unless its share of the conflicts is this many times its share of the compatible pairs.
+const BETTER_THAN_CHANCE: f64 = 1.15;
+
 struct Cut {
-    candidate: Candidate,
-    above: Set,
+    plane: Plane,
+    sides: [Set; 2],
+    bonus: f64,
 }
 
-/// The best few planes to cut a part by, the best first.
-pub fn best_cuts(model: &Model, part: &Part, hull: &Hull, tolerance: f64) -> Vec<Plane> {
+/// The candidates that divide the samples, without those that divide them as an earlier one does.
+fn distinct_cuts(model: &Model, samples: &Samples, candidates: Vec<Candidate>) -> Vec<Cut> {
+    let mut cuts: Vec<Cut> = Vec::new();
+    for Candidate { plane, follows_mesh } in candidates {
+        let Some((sides, level)) = samples.divide(model, plane) else { continue };
+        if !cuts.iter().any(|cut| cut.sides.contains(&sides[0])) {
+            let bonus = if follows_mesh { MESH_BONUS } else { 1.0 } + FACE_BONUS * level;
+            cuts.push(Cut { plane, sides, bonus });
+        }
+    }
+    cuts
+}
+
+/// The planes that a part could be cut by, the best first.
+pub fn ranked_cuts(model: &Model, part: &Part, hull: &Hull) -> Vec<Plane> {
     let samples = Samples::new(part, hull);
     if samples.points.len() < 2 {
         return Vec::new();
     }
-    let conflicts = Conflicts::new(model, &samples, tolerance);
-    let (all, noise) = (samples.all(), model.mesh.noise);
-    let mut cuts: Vec<Cut> = Vec::new();
-    for candidate in candidates(model, &samples, &conflicts) {
-        let plane = candidate.plane;
-        let above =
-            samples.above(plane, noise, |point| model.solid.contains(point - model.probe() * plane.normal, 0.0));
-        if above != 0 && above != all && !cuts.iter().any(|cut| cut.above == above || cut.above == all ^ above) {
-            cuts.push(Cut { candidate, above });
+    let conflicts = Conflicts::new(model, &samples);
+    let cuts = distinct_cuts(model, &samples, candidates(model, &samples, &conflicts));
+    let total = f64::from(conflicts.count());
+    let compatible = (samples.points.len() * samples.points.len() / 2) as f64 - total;
+    // Cuts that may be the last have the only negative costs, and so come first.
+    let cost = |&Cut { sides: [below, above], bonus, .. }: &Cut| {
+        let count = f64::from(conflicts.between(below, above));
+        let severed = count / max(total, 1.0);
+        if severed >= LAST_CUT {
+            return -bonus / (max(conflicts.deepest(below), conflicts.deepest(above)) + LEAST_DEPTH * model.resolution);
         }
-    }
-    let total = f64::from(conflicts.between(all, all) / 2);
-    let pairs = f64::from(all.count_ones() * all.count_ones() / 2);
-    let mut finishing = Vec::new();
-    let costs: Vec<f64> = cuts
-        .iter()
-        .map(|cut| {
-            let severed = f64::from(conflicts.between(cut.above, all ^ cut.above));
-            let friends = f64::from(cut.above.count_ones() * (all ^ cut.above).count_ones()) - severed;
-            if severed >= 0.97 * total {
-                finishing.push(cut);
-            }
-            (friends + 0.1 * (pairs - total)) / (severed + 0.5) * if cut.candidate.follows_mesh { 0.9 } else { 1.0 }
-        })
-        .collect();
-    if !finishing.is_empty() {
-        let depths: Vec<f64> = finishing
-            .iter()
-            .map(|cut| {
-                max(conflicts.deepest(cut.above), conflicts.deepest(all ^ cut.above))
-                    * if cut.candidate.follows_mesh { 0.9 } else { 1.0 }
-            })
-            .collect();
-        return ranking(&depths).into_iter().take(3.0 as usize).map(|index| finishing[index].candidate.plane).collect();
-    }
-    ranking(&costs).into_iter().take(1).map(|index| cuts[index].candidate.plane).collect()
+        let parted = (f64::from(below.count_ones() * above.count_ones()) - count) / compatible;
+        // A cut that is no better than chance, such as one that slices a plate into layers, has equal shares of both.
+        let waste = if severed < BETTER_THAN_CHANCE * parted { 4.0 } else { 1.0 };
+        waste * (parted + BALANCE) / (bonus * (severed + 1e-6))
+    };
+    let costs: Vec<f64> = cuts.iter().map(cost).collect();
+    ranking(&costs).into_iter().map(|index| cuts[index].plane).collect()
 }

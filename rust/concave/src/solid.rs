@@ -13,8 +13,8 @@ use crate::tree::Tree;
 const SPACING: f64 = 0.7;
 const MOST_NODES: f64 = 1.2e6;
 
-/// A hole in an open mesh counts as shut if its radius is below this share of the resolution.
-const HOLE_RADIUS: f64 = 0.7;
+/// A crack in an open mesh counts as shut unless a ball of this radius, as a share of the resolution, can pass.
+const CRACK_RADIUS: f64 = 0.7;
 
 /// The share of a node's distance that is surely free of triangles, as those beyond the band are too great.
 const SURELY_FREE: f64 = 0.9;
@@ -34,24 +34,24 @@ impl Solid {
         while (bounds.size() / spacing + 6.0).element_product() > MOST_NODES {
             spacing *= 1.1;
         }
-        let hole_radius = if mesh.is_closed { 0.0 } else { max(HOLE_RADIUS * resolution, 0.6 * spacing) };
-        let grid = Grid::new(&tree, bounds, spacing, hole_radius);
-        let mut solid = Self { tree, grid, sealed_depth: max(hole_radius, 0.5 * spacing) };
+        let crack_radius = if mesh.is_closed() { 0.0 } else { max(CRACK_RADIUS * resolution, 0.6 * spacing) };
+        let grid = Grid::new(&tree, bounds, spacing, crack_radius);
+        let mut solid = Self { tree, grid, sealed_depth: max(crack_radius, 0.5 * spacing) };
         solid.grid.distances.iter_mut().for_each(|distance| *distance = -*distance);
-        solid.flood(hole_radius);
+        solid.flood(crack_radius);
         solid
     }
 
-    /// Makes the distances of outside nodes positive. The flood keeps `hole_radius` away from the surface, and then
+    /// Makes the distances of outside nodes positive. The flood keeps `crack_radius` away from the surface, and then
     /// takes a few steps toward it.
-    fn flood(&mut self, hole_radius: f64) {
+    fn flood(&mut self, crack_radius: f64) {
         self.grid.distances[0] = self.grid.distances[0].abs();
         let (mut front, mut shore) = (vec![UVec3::ZERO], Vec::new());
         while !front.is_empty() {
-            front = self.advance(&front, &mut shore, |_, next| next > hole_radius);
+            front = self.advance(&front, &mut shore, |_, next| next > crack_radius);
         }
-        for _ in 0..(2.0 * hole_radius / self.grid.spacing).ceil() as u32 {
-            shore = self.advance(&shore, &mut Vec::new(), |last, next| next <= min(last, hole_radius) && next > 0.0);
+        for _ in 0..(2.0 * crack_radius / self.grid.spacing).ceil() as u32 {
+            shore = self.advance(&shore, &mut Vec::new(), |last, next| next <= min(last, crack_radius) && next > 0.0);
         }
     }
 

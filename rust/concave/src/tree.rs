@@ -1,8 +1,8 @@
 //! A bounding volume hierarchy over the model's triangles, for the nearest point and for segments.
 
-use glam::Vec3A;
+use glam::{Vec3A, Vec4};
 
-use crate::math::{Aabb, DVec3, Triangle, closest_on_triangle, segment_meets};
+use crate::math::{Aabb, DVec3, Plane, Triangle, area_vector, closest_on_triangle, segment_meets};
 use crate::mesh::Mesh;
 
 const LEAF_SIZE: usize = 4;
@@ -31,6 +31,33 @@ impl Node {
     }
 }
 
+/// A triangle's plane and those through its sides, a lane for each. They rule most triangles out cheaply.
+struct Prism {
+    normals: [Vec4; 3],
+    offsets: Vec4,
+}
+
+impl Prism {
+    fn new(triangle: &Triangle) -> Self {
+        let (&[a, b, c], normal) = (triangle, area_vector(triangle).normalize_or_zero());
+        let side = |start: DVec3, end: DVec3| Plane::through(start, (end - start).cross(normal).normalize_or_zero());
+        let planes = [side(a, b), side(b, c), side(c, a), Plane::through(a, normal)];
+        let lanes = |read: &dyn Fn(Plane) -> f64| Vec4::from(planes.map(|plane| read(plane) as f32));
+        Self {
+            normals: [0, 1, 2].map(|axis| lanes(&|plane| plane.normal[axis])),
+            offsets: lanes(&|plane| plane.offset),
+        }
+    }
+
+    /// Whether the triangle is surely farther than `distance` from a point.
+    #[inline]
+    fn is_beyond(&self, point: Vec3A, distance: f32) -> bool {
+        let heights = self.normals[0] * point.x + self.normals[1] * point.y + self.normals[2] * point.z - self.offsets;
+        let aside = Vec3A::from_vec4(heights).max(Vec3A::ZERO).max_element();
+        aside * aside + heights.w * heights.w > distance * distance
+    }
+}
+
 /// The nearest point of the surface.
 #[derive(Clone, Copy)]
 pub struct Nearest {
@@ -43,13 +70,15 @@ pub struct Nearest {
 pub struct Tree {
     nodes: Vec<Node>,
     triangles: Vec<Triangle>,
+    prisms: Vec<Prism>,
 }
 
 impl Tree {
     pub fn new(mesh: &Mesh) -> Self {
         let triangles = (0..mesh.triangles.len() as u32).map(|index| mesh.triangle(index)).collect();
-        let mut tree = Self { nodes: vec![Node::default()], triangles };
+        let mut tree = Self { nodes: vec![Node::default()], triangles, prisms: Vec::new() };
         tree.build(0, 0, mesh.triangles.len(), 0);
+        tree.prisms = tree.triangles.iter().map(Prism::new).collect();
         tree
     }
 
@@ -90,6 +119,9 @@ impl Tree {
             }
             let Node { first, count, .. } = self.nodes[node as usize];
             for triangle in first..first + count {
+                if triangle == guess || self.prisms[triangle as usize].is_beyond(narrow, best.distance as f32) {
+                    continue;
+                }
                 let found = self.nearest_on(triangle, to);
                 if found.distance < best.distance {
                     best = found;

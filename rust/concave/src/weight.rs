@@ -50,11 +50,11 @@ pub fn density_scales(model: &Model, shapes: &[Shape]) -> Vec<f64> {
     let scale_of = |(index, hull): (usize, &Hull)| {
         let is_near = |&other: &usize| other != index && close[other].bounds.gap(hull.bounds) == 0.0;
         let others: Vec<&Hull> = (0..close.len()).filter(is_near).map(|other| &close[other]).collect();
-        let (points, mut guess) = (fill(hull), 0);
-        let filled = points.iter().filter(|&&point| shapes[index].is_exact || is_filled(model, point, &mut guess));
+        let (shape, points, mut guess) = (&shapes[index], fill(hull), 0);
+        let filled = points.iter().filter(|&&point| shape.is_exact() || is_filled(model, point, &mut guess));
         let owners = |point: DVec3| 1 + others.iter().filter(|other| other.contains(point, 0.0)).count();
         let owned: f64 = filled.map(|&point| 1.0 / owners(point) as f64).sum();
-        let growth = if shapes[index].is_exact { 1.0 } else { hull.volume / shapes[index].hull.volume };
+        let growth = shape.exact_volume.unwrap_or(hull.volume) / shape.hull.volume;
         growth * max(owned, 1.0) / max(points.len() as f64, 1.0)
     };
     close.iter().enumerate().map(scale_of).collect()
