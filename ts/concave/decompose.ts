@@ -16,7 +16,10 @@ import { decomposeTriangles } from './module.js';
 
 /** What `decompose` takes. A collider's options are given to every hull. */
 export interface DecomposeOptions extends ColliderOptions {
-  /** How far the hulls may be from the model, in metres. By default, 2.5% of the model's longest side. */
+  /**
+   * How far the hulls may be from the model, in metres. By default, 2.5% of the model's longest side. Less than 0.1% of
+   * that side counts as 0.1%.
+   */
   tolerance?: number;
   /** The most hulls that it may make, from 1 to 1,024. It wins where the tolerance would need more. @default 256 */
   maxHulls?: number;

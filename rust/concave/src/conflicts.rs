@@ -3,12 +3,15 @@
 //! A cut is then judged by counting bits, with no hull. Scoring cuts by the chords that they sever is from Fokin and
 //! Savva's VisACD.
 
-use crate::math::{DVec3, max, min};
+use crate::math::{DVec3, highest, max, min};
 use crate::model::Model;
 use crate::samples::{SAMPLE_COUNT, Samples, Set, members};
 
 /// A chord is a conflict beyond this share of the tolerance. A hull's faces stray farther than its chords do.
 const CHORD_SHARE: f64 = 0.9;
+
+/// So is one beyond this share of the deepest, as a part that is being cut must have some conflicts.
+const DEEPEST_SHARE: f64 = 0.7;
 
 pub struct Conflicts {
     /// How far each chord strays.
@@ -17,7 +20,8 @@ pub struct Conflicts {
     rivals: [Set; SAMPLE_COUNT],
 }
 
-/// How far a chord strays from the solid, going by a few points along it.
+/// How far a chord strays from the solid, going by a few points along it. Where the grid is too coarse for the
+/// tolerance, the middle is measured against the triangles.
 fn chord_depth(model: &Model, start: DVec3, end: DVec3, is_grid_fine: bool) -> f64 {
     let grid = &model.solid.grid;
     let middle = 0.5 * (start + end);
@@ -50,7 +54,7 @@ impl Conflicts {
                 deepest = max(deepest, depth);
             }
         }
-        let limit = min(CHORD_SHARE * tolerance, 0.7 * deepest) as f32;
+        let limit = min(CHORD_SHARE * tolerance, DEEPEST_SHARE * deepest) as f32;
         let mut rivals = [0; SAMPLE_COUNT];
         for (rivals, row) in rivals.iter_mut().zip(&depths) {
             *rivals = row.iter().rev().fold(0, |set, &depth| set << 1 | Set::from(depth > limit));
@@ -71,7 +75,7 @@ impl Conflicts {
     /// The sample whose chord from `sample` strays farthest.
     pub fn worst_rival(&self, sample: usize) -> Option<usize> {
         let depths = members(self.rivals[sample]).map(|other| (other, f64::from(self.depths[sample][other])));
-        crate::math::highest(depths).map(|worst| worst.0)
+        highest(depths).map(|worst| worst.0)
     }
 
     /// How far the worst chord within a set strays.

@@ -4,6 +4,8 @@
 //! faster than a point moves, and that to one triangle is greatest at a corner (Tang, Lee and Kim, "Interactive
 //! Hausdorff Distance Computation for General Polygonal Models", 2009).
 
+use std::collections::VecDeque;
+
 use crate::hull::Hull;
 use crate::math::{DVec3, Triangle, max};
 use crate::model::Model;
@@ -55,7 +57,7 @@ pub fn measure(model: &Model, hull: &Hull, floor: f64, ceiling: f64) -> f64 {
     let (solid, noise) = (&model.solid, model.mesh.noise);
     let mut bound = max(floor, 2.0 * noise);
     // Taking patches in order of size finds a bad point early, which then rules out most of the rest.
-    let mut patches: std::collections::VecDeque<(Triangle, u32)> = hull.triangles().map(|face| (face, 0)).collect();
+    let mut patches: VecDeque<(Triangle, u32)> = hull.triangles().map(|face| (face, 0)).collect();
     while let Some((patch, guess)) = patches.pop_front() {
         let (center, radius) = center_and_radius(&patch);
         if solid.grid.interpolate(center) + 2.0 * solid.grid.spacing + radius <= 0.0 {

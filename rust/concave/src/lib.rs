@@ -38,6 +38,9 @@ use crate::model::{DEFAULT_TOLERANCE, Model};
 use crate::part::Part;
 use crate::shape::Shape;
 
+/// Up to this many hulls, a cap that keeps the tolerance from being met is tried in a second way.
+const TIGHT_CAP: usize = 32;
+
 /// One hull of a decomposition.
 pub struct WeighedHull {
     /// Its corners, in the model's frame.
@@ -83,13 +86,10 @@ pub fn decompose(
     Some(Decomposition { hulls: hulls.collect(), error: error * scale })
 }
 
-/// Up to this many hulls, a cap that keeps the tolerance from being met is tried in a second way.
-const TIGHT_CAP: usize = 32;
-
 /// Divides the model into about `max_parts` at most, and merges those. Returns the shapes and their error.
 fn attempt(model: &Model, max_parts: usize, max_hulls: usize) -> (Vec<Shape>, f64) {
     let (mut shapes, rest) = convex::take_convex_pieces(model, max_parts);
-    shapes.extend(split::split(model, Part::of_triangles(model, &rest), max_parts));
+    shapes.extend(split::split(model, Part::of_triangles(model, &rest), max_parts, max_hulls));
     let shapes = merge::merge(model, shapes, max_hulls);
     let error = worst_error(model, &shapes);
     (shapes, error)

@@ -13,6 +13,9 @@ const NEIGHBORS: usize = 16;
 /// Chords are drawn between about this many corners of each shape.
 const CHORD_CORNERS: usize = 10;
 
+/// A pair whose estimate is up to this many times the tolerance may still prove to be within it.
+const LENIENCE: f64 = 1.1;
+
 /// How much is known of a pair. Each stage costs more than the last, and only the best pair is taken further.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Stage {
@@ -22,7 +25,7 @@ enum Stage {
     Guessed,
     /// The cost is the estimated error of their union.
     Estimated,
-    /// Their union is beyond the tolerance, or would spoil a convex piece.
+    /// Their union has proved to be beyond the tolerance.
     LastResort,
 }
 
@@ -66,6 +69,7 @@ impl Merger<'_> {
             }
         }
         let own = shape.hull.bounds;
+        // Among those that touch it, the ones that make the smallest union come first.
         let remoteness = |bounds| own.gap(bounds) + 0.1 * own.union(bounds).size().length();
         let scores: Vec<f64> = others.iter().map(|other| remoteness(other.1.hull.bounds)).collect();
         for (other, neighbor) in ranking(&scores).into_iter().take(NEIGHBORS).map(|rank| others[rank]) {
@@ -95,9 +99,8 @@ impl Merger<'_> {
         if stage == Stage::Nested {
             return Some(a.absorbing(model, b));
         }
-        let penalty = self.penalty(a, b);
-        if !is_crowded && (stage == Stage::LastResort || penalty > 0.0 || f64::from_bits(cost) > 1.1 * model.tolerance)
-        {
+        let (penalty, limit) = (self.penalty(a, b), LENIENCE * model.tolerance);
+        if !is_crowded && (stage == Stage::LastResort || penalty > 0.0 || f64::from_bits(cost) > limit) {
             return None;
         }
         let mut union = a.union(model, b);
@@ -105,8 +108,8 @@ impl Merger<'_> {
         let is_still_best = self.pairs.peek().is_none_or(|next| estimate.to_bits() <= next.0.cost);
         let (cost, stage) = match stage {
             Stage::Guessed if !is_still_best => (estimate, Stage::Estimated),
-            Stage::Guessed | Stage::Estimated if !union.verify(model) && estimate <= 1.1 * model.tolerance => {
-                (1.1 * model.tolerance, Stage::LastResort)
+            Stage::Guessed | Stage::Estimated if !union.verify(model) && estimate <= limit => {
+                (limit, Stage::LastResort)
             }
             _ => return (is_crowded || union.is_verified).then_some(union),
         };
@@ -123,6 +126,7 @@ impl Merger<'_> {
     }
 }
 
+/// At most `max_hulls` shapes that cover all that these do.
 pub fn merge(model: &Model, shapes: Vec<Shape>, max_hulls: usize) -> Vec<Shape> {
     let (count, shapes) = (shapes.len(), shapes.into_iter().map(Some).collect());
     let mut merger = Merger { model, shapes, count, pairs: BinaryHeap::new() };

@@ -9,8 +9,11 @@ use crate::solid::Solid;
 /// The tolerance if none is given. A greater one does not make the model any coarser.
 pub const DEFAULT_TOLERANCE: f64 = 0.025;
 
+/// Any tolerance below this counts as this. Proving a smaller one takes minutes.
+const LEAST_TOLERANCE: f64 = 1e-3;
+
 /// No detail below this is resolved, however small the tolerance.
-const FINEST_RESOLUTION: f64 = 1e-3;
+const FINEST_RESOLUTION: f64 = 3e-3;
 
 /// A hole up to this radius, in multiples of the resolution, is taken for a face that was left out.
 const HOLE_RADIUS: f64 = 2.0;
@@ -37,7 +40,7 @@ pub struct Model {
 
 impl Model {
     pub fn new(mut mesh: Mesh, tolerance: f64) -> Self {
-        let tolerance = max(tolerance, 4.0 * mesh.noise);
+        let tolerance = max(tolerance, max(LEAST_TOLERANCE, 4.0 * mesh.noise));
         let resolution = max(min(tolerance, DEFAULT_TOLERANCE), max(FINEST_RESOLUTION, 4.0 * mesh.noise));
         cap_holes(&mut mesh, HOLE_RADIUS * resolution);
         let solid = Solid::new(&mesh, resolution);

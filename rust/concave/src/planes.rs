@@ -8,17 +8,28 @@ use crate::samples::Samples;
 /// How many planes are spaced along each axis.
 const OFFSETS: usize = 11;
 
-/// Every so many samples offer the planes of their triangles, and of their worst chords.
+/// Every so many samples offer the planes at their triangles' edges, and across their worst chords.
 const SAMPLE_STRIDE: usize = 3;
 
-/// A plane, and whether it follows a face or an edge of the mesh, which leaves no slivers of triangles.
+/// In a mesh of fewer triangles than this, each edge matters, and every sample offers its own.
+const COARSE_MESH: usize = 2000;
+
 #[derive(Clone, Copy)]
-pub struct Candidate {
-    pub plane: Plane,
-    pub follows_mesh: bool,
+pub enum Origin {
+    /// It carries on a neighbour's cut. The corners on both sides of their border then meet, and leave no step.
+    Neighbor,
+    /// It follows a face or an edge of the mesh, which leaves no slivers of triangles.
+    Mesh,
+    Free,
 }
 
-pub fn candidates(model: &Model, samples: &Samples, conflicts: &Conflicts) -> Vec<Candidate> {
+pub struct Candidate {
+    pub plane: Plane,
+    pub origin: Origin,
+}
+
+/// `earlier` are the planes that the part's neighbours have been cut by.
+pub fn candidates(model: &Model, samples: &Samples, conflicts: &Conflicts, earlier: &[Plane]) -> Vec<Candidate> {
     let mut along_mesh = Vec::new();
     let mut free = Vec::new();
     for (sample, &triangle) in samples.triangles.iter().enumerate() {
@@ -31,7 +42,7 @@ pub fn candidates(model: &Model, samples: &Samples, conflicts: &Conflicts) -> Ve
             along_mesh.push(face);
             along_mesh.extend(model.has_sheets.then(|| face.flipped()));
         }
-        if sample % SAMPLE_STRIDE == 0 || model.mesh.triangles.len() < 2000 {
+        if sample % SAMPLE_STRIDE == 0 || model.mesh.triangles.len() < COARSE_MESH {
             along_mesh.extend((0..3).filter_map(|side| bisector(model, triangle, side)));
         }
     }
@@ -47,8 +58,11 @@ pub fn candidates(model: &Model, samples: &Samples, conflicts: &Conflicts) -> Ve
             free.extend((end - start).try_normalize().map(|normal| Plane::through(0.5 * (start + end), normal)));
         }
     }
-    let along_mesh = along_mesh.into_iter().map(|plane| Candidate { plane, follows_mesh: true });
-    along_mesh.chain(free.into_iter().map(|plane| Candidate { plane, follows_mesh: false })).collect()
+    let kinds = [(earlier, Origin::Neighbor), (&along_mesh, Origin::Mesh), (&free, Origin::Free)];
+    kinds
+        .into_iter()
+        .flat_map(|(planes, origin)| planes.iter().map(move |&plane| Candidate { plane, origin }))
+        .collect()
 }
 
 /// The plane that halves the angle at an edge, unless that is flat. Cutting at edges is from Shi et al.'s CuACD.

@@ -4,7 +4,7 @@
 
 use glam::{I64Vec3, IVec3};
 
-use crate::math::{Aabb, DVec3, Plane, closest_on_triangle, highest};
+use crate::math::{Aabb, DVec3, Plane, closest_on_triangle, highest, min};
 
 /// How many grid steps the points span. A triple product then fits in 64 bits.
 const GRID_SIZE: f64 = (1 << 20) as f64;
@@ -160,7 +160,7 @@ impl<'a> Quickhull<'a> {
                         break;
                     }
                     if other.excess(self.snapped[point as usize]) > 0 {
-                        squared = crate::math::min(squared, self.distance_squared(other, point));
+                        squared = min(squared, self.distance_squared(other, point));
                     }
                 }
                 if squared > farthest.1 {

@@ -16,9 +16,6 @@ const MOST_NODES: f64 = 1.2e6;
 /// A crack in an open mesh counts as shut unless a ball of this radius, as a share of the resolution, can pass.
 const CRACK_RADIUS: f64 = 0.7;
 
-/// The share of a node's distance that is surely free of triangles, as those beyond the band are too great.
-const SURELY_FREE: f64 = 0.9;
-
 pub struct Solid {
     pub tree: Tree,
     pub grid: Grid,
@@ -92,7 +89,8 @@ impl Solid {
             let node = cell + cube_corner(corner);
             let (position, distance) =
                 (self.grid.position(node), f64::from(self.grid.distances[self.grid.index(node)]));
-            let is_clear = position.distance(point) < clearance + SURELY_FREE * distance.abs();
+            // A distance of over a cell may be too great.
+            let is_clear = position.distance(point) < 0.999 * (clearance + min(distance.abs(), self.grid.spacing));
             if is_clear && distance < -self.sealed_depth {
                 return true;
             }
@@ -103,5 +101,32 @@ impl Solid {
             }
         }
         !is_seen && unsure[..count].iter().all(|&position| self.tree.separates(point, position))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::DQuat;
+
+    use super::*;
+
+    #[test]
+    fn points_near_the_surface_of_an_octahedron_are_on_their_true_side() {
+        let turn = DQuat::from_xyzw(0.2, 0.4, 0.1, 0.9).normalize();
+        let corners = [DVec3::AXES, DVec3::AXES.map(|axis| -axis)].concat();
+        let positions: Vec<DVec3> = corners.iter().map(|&corner| turn * corner).collect();
+        // Half of these are wound the wrong way.
+        let triangles: Vec<[u32; 3]> =
+            (0..8).map(|face| (3 * cube_corner(face) + UVec3::new(0, 1, 2)).into()).collect();
+        let mesh = Mesh::new(&positions, &triangles).unwrap();
+        let solid = Solid::new(&mesh, 0.025);
+        for sample in 1..200_000 {
+            let cube = (f64::from(sample) * DVec3::new(2f64.sqrt(), 3f64.sqrt(), 5f64.sqrt())).fract() - 0.5;
+            let size = 0.9 + 0.2 * (f64::from(sample) * 7f64.sqrt()).fract();
+            let point = (turn * cube * size / cube.abs().element_sum() - mesh.center) / mesh.scale;
+            let clearance = solid.tree.nearest(point, 0, 0.0).distance;
+            assert_eq!(solid.contains(point, clearance), size < 1.0, "at {point}");
+            assert_eq!(solid.contains(point, 0.0), size < 1.0, "at {point}");
+        }
     }
 }
