@@ -2,25 +2,54 @@
 import type { binary } from './generated/binary.js';
 
 const ASCII_CODES = 128;
+const BYTE_VALUES = 256;
 
 export type EmbeddedModule = typeof binary;
 
-export function embeddedBytes({ letters, shifts, values, code, locals }: EmbeddedModule): Uint8Array<ArrayBuffer> {
+export function embeddedBytes({
+  letters,
+  shifts,
+  streamOf,
+  transitions,
+  streams,
+}: EmbeddedModule): Uint8Array<ArrayBuffer> {
   const ranks = new Uint8Array(ASCII_CODES);
   for (let index = 0; index < letters.length; index++) ranks[letters.charCodeAt(index)] = index;
   for (let index = 0; index < shifts.length; index++) ranks[shifts.charCodeAt(index)] = (index + 1) * letters.length;
-  const [first, second] = [code, locals].map((text) => decode(text, ranks, letters.length, Uint8Array.from(values)));
-  return interleave(first, second);
+  const [table, ...parts] = [transitions, ...streams].map(({ text, values }) =>
+    decode(text, ranks, letters.length, Uint8Array.from(values)),
+  );
+  undoMoveToFront(parts[0]);
+  const joined = new Uint8Array(parts.reduce((sum, { length }) => sum + length, 0));
+  const starts = new Int32Array(parts.length + 1);
+  parts.forEach((part, index) => {
+    joined.set(part, starts[index]);
+    starts[index + 1] = starts[index] + part.length;
+  });
+  return interleave(joined, starts, Uint8Array.from(streamOf), table);
 }
 
-/** Puts the next of `locals` after each `local.get`, `local.set` and `local.tee`. */
-function interleave(code: Uint8Array, locals: Uint8Array): Uint8Array<ArrayBuffer> {
-  const bytes = new Uint8Array(code.length + locals.length);
-  for (let read = 0, local = 0; read < code.length; read++) {
-    const byte = (bytes[read + local] = code[read]);
-    if (byte >= 0x20 && byte <= 0x22) bytes[read + 1 + local] = locals[local++];
+/** Takes each byte from the stream that the automaton's state names. `next` is where each stream has got to in `joined`. */
+function interleave(
+  joined: Uint8Array,
+  next: Int32Array,
+  streamOf: Uint8Array,
+  transitions: Uint8Array,
+): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(joined.length);
+  for (let index = 0, state = 0; index < bytes.length; index++) {
+    state = transitions[BYTE_VALUES * state + (bytes[index] = joined[next[streamOf[state]]++])];
   }
   return bytes;
+}
+
+function undoMoveToFront(bytes: Uint8Array): void {
+  const recent = new Uint8Array(BYTE_VALUES).map((_, value) => value);
+  for (let index = 0; index < bytes.length; index++) {
+    const byte = recent[bytes[index]];
+    for (let place = bytes[index]; place > 0; place--) recent[place] = recent[place - 1];
+    bytes[index] = recent[0] = byte;
+  }
 }
 
 function decode(text: string, ranks: Uint8Array, letterCount: number, values: Uint8Array): Uint8Array<ArrayBuffer> {
