@@ -2,6 +2,7 @@
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { accuracyScenes } from './scenes/accuracy.js';
+import { compoundScenes } from './scenes/compounds.js';
 import { hardScenes } from './scenes/hard.js';
 import { randomFamilies } from './scenes/random/families.js';
 import { smallScenes, speedScenes } from './scenes/speed.js';
@@ -9,6 +10,7 @@ import { compareAccuracy } from './suites/accuracy.js';
 import { compareInBrowser } from './suites/browser.js';
 import { compareConcave } from './suites/concave.js';
 import { measureCooking } from './suites/cooking.js';
+import { measureEditing } from './suites/editing.js';
 import type { Plan } from './suites/plan.js';
 import { compareRandom } from './suites/random.js';
 import { compareRollback } from './suites/rollback.js';
@@ -22,9 +24,10 @@ interface Suite extends Partial<Plan> {
 }
 
 const ENGINES = ['clatter', 'clatter-xpbd', 'rapier', 'jolt', 'havok'];
-const [SPEED, SMALL, ACCURACY, HARD, RANDOM] = [
+const [SPEED, SMALL, COMPOUND, ACCURACY, HARD, RANDOM] = [
   speedScenes,
   smallScenes,
+  compoundScenes,
   accuracyScenes,
   hardScenes,
   randomFamilies,
@@ -41,11 +44,13 @@ const DEFAULT_PLAN: Plan = {
 const SUITES: Record<string, Suite> = {
   speed: { run: (plan) => compareSpeed('Speed', plan), scenes: SPEED },
   small: { run: (plan) => compareSpeed('A small world', plan), scenes: SMALL },
+  compounds: { run: (plan) => compareSpeed('Bodies of many parts', plan), scenes: COMPOUND },
   accuracy: { run: (plan) => compareAccuracy('Accuracy', plan), scenes: ACCURACY, engines: ENGINES },
   hard: { run: (plan) => compareAccuracy('Hard scenes', plan), scenes: HARD, engines: ENGINES },
   random: { run: compareRandom, scenes: RANDOM, engines: ENGINES },
   cooking: { run: measureCooking },
   concave: { run: compareConcave, rounds: 1 },
+  editing: { run: measureEditing },
   scale: { run: measureScale },
   threads: { run: compareThreads, scenes: [...SPEED, ...SMALL], rounds: 2 },
   rollback: { run: compareRollback },
@@ -58,6 +63,7 @@ const USAGE = `Usage: npm run bench -- [suite]... [scene]... [--engines a,b] [--
   suites            ${Object.keys(SUITES).join(' ')}
   speed scenes      ${SPEED.join(' ')}
   small scenes      ${SMALL.join(' ')}
+  compound scenes   ${COMPOUND.join(' ')}
   accuracy scenes   ${ACCURACY.join(' ')}
   hard scenes       ${HARD.join(' ')}
   random scenes     ${RANDOM.join(' ')}

@@ -6,7 +6,8 @@ import { Dice } from '../scenes/random/dice.js';
 import { randomFamilies } from '../scenes/random/families.js';
 import { type Breach, drawTrials, type RandomFamily, sideBySide } from '../scenes/random/trials.js';
 import { curves } from './families/curves.js';
-import { drops, heaps, hullStacks } from './families/drops.js';
+import { digs } from './families/digs.js';
+import { decomposed, drops, heaps, hullStacks } from './families/drops.js';
 import { hurls, shields } from './families/jointed.js';
 import { likeness } from './families/likeness.js';
 import { overlaps } from './families/overlaps.js';
@@ -110,6 +111,8 @@ const EXPERIMENTS: Record<string, Experiment> = {
   '120hz': drops({ hertz: 120 }),
   hulls: drops({ kinds: NEARLY_BOXES, thinness: 0.05, depth: 0.001 }),
   'hull-stacks': hullStacks,
+  decomposed,
+  digs,
   curves,
   slides,
   casts,

@@ -22,7 +22,7 @@ import type { SceneBody, SceneJoint, Shape, Simulation, SpeedScene } from './sce
 type Check = SpeedScene['check'];
 
 /** A check that every dynamic body ends where `isRight` wants it. */
-function everyBody(isRight: (position: Vector, body: SceneBody) => boolean, fault: string): Check {
+export function everyBody(isRight: (position: Vector, body: SceneBody) => boolean, fault: string): Check {
   return (world, { bodies }) => {
     const count = bodies.filter((body, index) => body.dynamic && !isRight(world.position(index), body)).length;
     return count > 0 ? `${count} bodies ${fault}` : undefined;

@@ -1,6 +1,7 @@
 // Props that are dropped or thrown on scenery.
 import { times } from '../../scenes/math.js';
 import type { Dice } from '../../scenes/random/dice.js';
+import { drawDecomposed } from '../decomposed.js';
 import { driftAt, STILL } from '../energy.js';
 import { addBody, anyTurn, anyWay, anyYaw, type Experiment, figure, turn, vec } from '../lab.js';
 import { ALL_KINDS, ANGULAR, collidersOf, drawProp, makeProp, NEARLY_BOXES, type PropKind } from '../props.js';
@@ -10,6 +11,8 @@ import { settle } from '../settle.js';
 interface Drop {
   sceneries?: Sceneries;
   kinds?: PropKind[];
+  /** Whether the props are decomposed models instead. */
+  isConcave?: boolean;
   count?: number;
   hertz?: number;
   /** The range of a prop's length. The scenery is scaled to suit one outside the usual range. */
@@ -48,6 +51,7 @@ export function drops(options: Drop): Experiment {
     hertz,
     thinness,
     isThrown,
+    isConcave,
     depth = 0.005,
   } = options;
   return (dice, lab) => {
@@ -57,7 +61,7 @@ export function drops(options: Drop): Experiment {
     const scenery = drawScenery(site, sceneries);
     let top = scenery.top;
     const props = times(count, () => {
-      const prop = drawProp(dice, kinds, length, thinness);
+      const prop = isConcave ? drawDecomposed(dice, length) : drawProp(dice, kinds, length, thinness);
       const height = top + prop.reach + scale * dice.between(0.02, 0.5);
       top = height + prop.reach;
       const position = vec(scale * dice.between(-1, 1), height, scale * dice.between(-1, 1));
@@ -87,6 +91,12 @@ export const heaps: Experiment = (dice, lab) =>
     dice,
     lab,
   );
+
+/** Decomposed models are dropped or thrown, alone or on each other. */
+export const decomposed: Experiment = (dice, lab) => {
+  const count = dice.pick([1, 1, 3]);
+  return drops({ isConcave: true, count, lengths: count > 1 ? [0.8, 1.6] : [0.15, 3], isThrown: dice.next() < 0.3 })(dice, lab);
+};
 
 /** Hulls that are nearly boxes are laid on each other, and fall asleep under 1 mm deep. */
 export const hullStacks: Experiment = (dice, lab) => {
