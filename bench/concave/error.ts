@@ -89,7 +89,7 @@ export function sampleError(
   const { min, max } = geometry.boundingBox!;
   const margin = 1e-6 * min.distanceTo(max);
   const isInHull = (point: Vector3, depth: number) =>
-    hulls.some((hull) => hull.faces.every((face) => face.distanceToPoint(point) < -depth));
+    hulls.some((hull) => hull.faces.every((face) => face.normal.dot(point) - face.constant < -depth));
   const isInModel = (point: Vector3) => !isSheet && windingNumber(model, point) > 0.5;
 
   const within = Array.from({ length: count / 20 }, (_, index) =>
