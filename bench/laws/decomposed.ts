@@ -34,7 +34,10 @@ export function drawDecomposed(dice: Dice, length: number): Prop {
     const offset = new ConvexCollider({ points: corners }).massProperties()!.centerOfMass.clone();
     const points = corners.map((corner) => corner.sub(offset));
     for (const { distance } of new ConvexCollider({ points }).faces) thickness = Math.min(thickness, 2 * distance);
-    return { offset, build: (inset: number) => new ConvexCollider({ points: insetCorners(points, inset), densityScale }) };
+    return {
+      offset,
+      build: (inset: number) => new ConvexCollider({ points: insetCorners(points, inset), densityScale }),
+    };
   });
   const description = `${name} of ${hulls.length} hulls, ${size.multiply(scale).toArray().map(figure).join(' x ')}`;
   return { description, pieces, thickness, reach: 0.55 * size.length(), isRound: false };

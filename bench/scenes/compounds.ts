@@ -9,7 +9,10 @@ const chair: Compound = {
   parts: [
     { shape: box(0.5, 0.06, 0.5), offset: [0, 0, 0] },
     { shape: box(0.5, 0.5, 0.06), offset: [0, 0.28, -0.22] },
-    ...times(4, (n): Part => ({ shape: box(0.06, 0.42, 0.06), offset: [n & 2 ? 0.22 : -0.22, -0.24, n & 1 ? 0.22 : -0.22] })),
+    ...times(4, (n): Part => ({
+      shape: box(0.06, 0.42, 0.06),
+      offset: [n & 2 ? 0.22 : -0.22, -0.24, n & 1 ? 0.22 : -0.22],
+    })),
   ],
 };
 
@@ -22,7 +25,10 @@ function bowl(): Compound {
     const reach = radius * Math.sin(tilt);
     return [reach * Math.cos(longitude), 0.25 - radius * Math.cos(tilt), reach * Math.sin(longitude)];
   };
-  const parts = times(36, (part): Part => ({ shape: { kind: 'hull', points: times(8, (bits) => corner(part, bits)) }, offset: [0, 0, 0] }));
+  const parts = times(36, (part): Part => ({
+    shape: { kind: 'hull', points: times(8, (bits) => corner(part, bits)) },
+    offset: [0, 0, 0],
+  }));
   return { kind: 'compound', parts };
 }
 

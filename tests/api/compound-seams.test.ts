@@ -38,8 +38,8 @@ function greatestBump(world, body, velocity, distance) {
 const BUMP = GRAVITY / 60 / 4;
 
 describe.each(['boxes', 'hulls'] as const)('a loose deck of %s', (kind) => {
-  it.each([...Object.keys(RIDERS), 'compound'])('lets a %s glide across', (name) => {
-    for (let seed = 1; seed <= 25; seed++) {
+  function glideAcross(name: string, seeds: number) {
+    for (let seed = 1; seed <= seeds; seed++) {
       const next = random(seed);
       const world = makeWorld();
       addFloor(world);
@@ -57,7 +57,12 @@ describe.each(['boxes', 'hulls'] as const)('a loose deck of %s', (kind) => {
       const velocity = vec(1, 0, 0.1 * (next() - 0.5)).multiplyScalar(0.2 * 75 ** next());
       expect(greatestBump(world, rider, velocity, 4.5), `seed ${seed}`).toBeLessThan(BUMP);
     }
-  });
+  }
+
+  it.each([...Object.keys(RIDERS), 'compound'])('lets a %s glide across', (name) => glideAcross(name, 25));
+
+  // About one drum in fifty is nudged aside, where its side has only just come over a seam that it runs along.
+  if (kind === 'boxes') it.fails('lets every one of many drums glide across', () => glideAcross('drum', 300));
 
   const RAILS = {
     capsule: () => new CapsuleCollider({ radius: 0.1, length: 3, rotation: turn(vec(1), Math.PI / 2), ...SLICK }),

@@ -26,7 +26,11 @@ function brush(dice: Dice, ground: HeightfieldCollider, amount: number): void {
     const share = Math.min(Math.max(hardness * (1 - Math.hypot(down - radius, across - radius) / radius), 0), 1);
     return Math.min(Math.max(ground.heightAt(row + down, column + across) + share * amount, 0), 2 * RELIEF);
   };
-  ground.setHeights(row, column, times(2 * radius + 1, (down) => times(2 * radius + 1, (across) => heightAt(down, across))));
+  ground.setHeights(
+    row,
+    column,
+    times(2 * radius + 1, (down) => times(2 * radius + 1, (across) => heightAt(down, across))),
+  );
 }
 
 /** Edits throw nothing, and leave nothing in or under the ground. Afterwards the props keep the usual laws. */
@@ -34,7 +38,11 @@ export const digs: Experiment = (dice, lab) => {
   const site = { dice, lab, world: lab.makeWorld(), scale: 1 };
   const [cellSize, thickness] = [dice.scale(0.15, 1), dice.scale(0.05, 2)];
   const count = Math.ceil(14 / cellSize) + 1;
-  const ground = new HeightfieldCollider({ heights: times(count, () => times(count, () => RELIEF)), cellSize, thickness });
+  const ground = new HeightfieldCollider({
+    heights: times(count, () => times(count, () => RELIEF)),
+    cellSize,
+    thickness,
+  });
   const scenery = surface(site, ground, 2 * RELIEF);
   const props = times(dice.pick([1, 2, 4]), (n) => {
     const length = dice.scale(0.3, 1.5);
@@ -42,7 +50,11 @@ export const digs: Experiment = (dice, lab) => {
     const position = vec(n & 1 ? 1.5 : -1.5, RELIEF + prop.reach, n & 2 ? 1.5 : -1.5);
     return { prop, body: addBody(site.world, collidersOf(prop), { position, quaternion: anyTurn(dice), mass: 20 }) };
   });
-  const [edits, amount] = dice.pick([[3, 2], [20, 0.5], [100, 0.1]]);
+  const [edits, amount] = dice.pick([
+    [3, 2],
+    [20, 0.5],
+    [100, 0.1],
+  ]);
   lab.note(`${edits} edits of up to ${amount} m, cells of ${figure(cellSize)} m, ${figure(thickness)} m thick`);
   props.forEach(({ prop }) => lab.note(prop.description));
   lab.run(site.world, 2);

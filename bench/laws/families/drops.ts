@@ -95,7 +95,10 @@ export const heaps: Experiment = (dice, lab) =>
 /** Decomposed models are dropped or thrown, alone or on each other. */
 export const decomposed: Experiment = (dice, lab) => {
   const count = dice.pick([1, 1, 3]);
-  return drops({ isConcave: true, count, lengths: count > 1 ? [0.8, 1.6] : [0.15, 3], isThrown: dice.next() < 0.3 })(dice, lab);
+  return drops({ isConcave: true, count, lengths: count > 1 ? [0.8, 1.6] : [0.15, 3], isThrown: dice.next() < 0.3 })(
+    dice,
+    lab,
+  );
 };
 
 /** Hulls that are nearly boxes are laid on each other, and fall asleep under 1 mm deep. */

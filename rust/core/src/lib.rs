@@ -1,7 +1,7 @@
 //! The clatter rigid-body engine.
 //!
-//! Modules depend on each other in one direction: [`math`], then `bvh` and `shape`, then `broad`
-//! and `narrow`, then `solver` and `joint`, then `batch`, then `world`, and last `query` and `draw`, which read a world.
+//! Modules depend on each other in one direction: [`math`], then `bvh` and `shape`, then `broad`,
+//! `compound` and `narrow`, then `solver` and `joint`, then `batch`, then `world`, and last `query` and `draw`, which read a world.
 
 #![cfg_attr(target_feature = "atomics", feature(stdarch_wasm_atomic_wait))]
 

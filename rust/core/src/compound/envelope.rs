@@ -79,7 +79,8 @@ impl Envelope {
         swept.grown(growth).swept(travel.translation()).placed_at(motion.pose.position)
     }
 
-    pub(super) fn obb(&self) -> Obb {
+    /// Its bounds, as an OBB.
+    pub fn obb(&self) -> Obb {
         Obb::new(Isometry::IDENTITY, self.bounds)
     }
 }

@@ -4,7 +4,6 @@
 //! change. Equal compounds share one BVH until either is edited. The BVHs are not saved, so the order in which they give
 //! their leaves must never reach the simulation.
 
-mod approach;
 mod envelope;
 mod obb;
 #[cfg(test)]
@@ -12,9 +11,8 @@ mod tests;
 
 use std::sync::{Arc, Weak};
 
-pub use approach::Approach;
 pub use envelope::{Envelope, FilterUnion};
-use obb::Obb;
+pub use obb::Obb;
 
 use crate::body::Bodies;
 use crate::broad::Tree;
@@ -54,6 +52,12 @@ impl Compound {
     #[inline(never)]
     pub fn for_each_overlap(&self, bounds: Aabb, visit: &mut dyn FnMut(u32)) {
         self.tree().for_each_overlap(bounds, visit);
+    }
+
+    /// The box of the part that has a key, in the body's frame.
+    #[inline]
+    pub fn part_box(&self, key: u32) -> &Obb {
+        &self.shared.boxes[key as usize]
     }
 
     /// The part that has a key of that BVH.

@@ -122,8 +122,7 @@ impl<'a> SceneryView<'a> {
     }
 }
 
-#[inline(never)]
-pub(super) fn pose_of(scene: Scene, id: ColliderId) -> Pose {
+fn pose_of(scene: Scene, id: ColliderId) -> Pose {
     let collider = &scene.colliders[id];
     scene.bodies.motions[collider.body].pose * collider.properties.local
 }

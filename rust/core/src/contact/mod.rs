@@ -17,6 +17,7 @@ mod tip;
 use std::num::NonZeroU32;
 use std::ops::Not;
 
+pub use compound::Approach;
 use compound::CompoundPairs;
 pub use evaluate::{NarrowOutput, Outcome};
 pub use ground::GroundSide;

@@ -50,6 +50,8 @@ pub struct Scene<'a> {
     pub bodies: &'a Bodies,
     /// Their colliders.
     pub colliders: &'a Colliders,
+    /// The BVHs of those bodies that are compounds.
+    pub compounds: &'a Compounds,
     /// How far ahead pairs are swept, in seconds: a step, unless that is turned off.
     pub horizon: f32,
     /// The world's switches.
@@ -116,9 +118,9 @@ impl<'a> Scene<'a> {
 
     /// The radius of a ball that holds a proxy's colliders.
     #[inline]
-    pub fn proxy_radius(self, compounds: &Compounds, id: ProxyId) -> f32 {
+    pub fn proxy_radius(self, id: ProxyId) -> f32 {
         id.compound()
-            .map_or_else(|| self.colliders[id.collider()].outer_radius, |body| compounds.envelopes[body].radius)
+            .map_or_else(|| self.colliders[id.collider()].outer_radius, |body| self.compounds.envelopes[body].radius)
     }
 
     /// The tolerances for a pair's size.

@@ -4,8 +4,7 @@ use super::overlap::CrowdFilter;
 use super::pairs::PairFilter;
 use super::{ColliderId, World};
 use crate::broad::{key_of, pair_of};
-use crate::compound::Approach;
-use crate::contact::Contacts;
+use crate::contact::{Approach, Contacts};
 use crate::parallel::TaskPool;
 use crate::solver::Results;
 use crate::storage::{CompoundPairId, ContactId};
@@ -97,7 +96,7 @@ impl MidPhase {
     #[inline(never)]
     pub fn advance_spares(&mut self, world: &mut World, results: &Results) {
         world.contacts.compound_pairs.list_awake(&world.bodies, &mut self.due);
-        let scene = world.settings.scene(&world.bodies, &world.colliders);
+        let scene = world.settings.scene(&world.bodies, &world.colliders, &world.compounds);
         for id in self.due.drain(..) {
             world.contacts.advance_spares(id, scene, &|body| results.displacement(scene.bodies, body));
         }
@@ -108,7 +107,7 @@ impl Output {
     fn search(&mut self, id: CompoundPairId, filter: &PairFilter, contacts: &Contacts) {
         let (scene, pairs) = (filter.scene, &contacts.compound_pairs);
         let pair = &pairs.records[id];
-        let approach = Approach::new(scene, filter.compounds, pair.proxies, &|body| scene.displacement(body));
+        let approach = Approach::new(scene, pair.proxies, &|body| scene.displacement(body));
         let margin = approach.tolerance.margin;
         let room = if approach.motion * LEAST_STEPS < ROOM * margin { ROOM * margin } else { 0.0 };
         let may_be_inside =

@@ -160,9 +160,9 @@ impl Settings {
         }
     }
 
-    fn scene<'a>(&'a self, bodies: &'a Bodies, colliders: &'a Colliders) -> Scene<'a> {
+    fn scene<'a>(&'a self, bodies: &'a Bodies, colliders: &'a Colliders, compounds: &'a Compounds) -> Scene<'a> {
         let horizon = if self.tuning.is_continuous { self.timestep } else { 0.0 };
-        Scene { bodies, colliders, horizon, tuning: &self.tuning }
+        Scene { bodies, colliders, compounds, horizon, tuning: &self.tuning }
     }
 }
 
@@ -209,7 +209,7 @@ impl World {
     }
 
     pub(crate) fn scene(&self) -> Scene<'_> {
-        self.settings.scene(&self.bodies, &self.colliders)
+        self.settings.scene(&self.bodies, &self.colliders, &self.compounds)
     }
 
     fn graph(&mut self) -> (&mut Islands, ConstraintGraph<'_>) {

@@ -46,13 +46,14 @@ impl NarrowPhase {
         let mut parts = std::mem::take(&mut self.parts);
         while done < world.contacts.active_count() {
             let start = std::mem::replace(&mut done, world.contacts.active_count());
-            let scene = world.settings.scene(&world.bodies, &world.colliders);
+            let scene = world.settings.scene(&world.bodies, &world.colliders, &world.compounds);
             let count = world.contacts.update(start, scene, &world.broad, &mut parts, tasks);
             self.apply_outputs(&mut parts[..count], world, report);
             if !self.compound_pairs.is_empty() {
                 self.compound_pairs.sort_unstable();
                 self.compound_pairs.dedup();
-                let (scene, pairs) = (world.settings.scene(&world.bodies, &world.colliders), &mut self.compound_pairs);
+                let (scene, pairs) =
+                    (world.settings.scene(&world.bodies, &world.colliders, &world.compounds), &mut self.compound_pairs);
                 let count = world.contacts.update_compound_pairs(pairs, start..done, scene, &mut parts, tasks);
                 pairs.clear();
                 self.apply_outputs(&mut parts[..count], world, report);
@@ -73,7 +74,7 @@ impl NarrowPhase {
             seam >> 32 << 32 | u64::from(records[ContactId(seam as u32)].serial)
         });
         for index in 0..self.ghost_candidates.len() {
-            let scene = world.settings.scene(&world.bodies, &world.colliders);
+            let scene = world.settings.scene(&world.bodies, &world.colliders, &world.compounds);
             world.contacts.remove_ghosts(ContactId(self.ghost_candidates[index] as u32), scene, output);
             if !output.outcomes.is_empty() {
                 self.apply_outputs(std::slice::from_mut(output), world, report);

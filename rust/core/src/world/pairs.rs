@@ -5,7 +5,7 @@ use super::mid_phase::MidPhase;
 use super::overlap::CrowdFilter;
 use super::{BodyId, ColliderId, World};
 use crate::broad::{ProxyId, key_of, pair_of, proxies_of};
-use crate::compound::{Compounds, FilterUnion};
+use crate::compound::FilterUnion;
 use crate::contact::Scene;
 use crate::joint::Joints;
 use crate::parallel::TaskPool;
@@ -23,7 +23,6 @@ pub(super) enum Relation {
 /// Collision filtering by body type, groups, exclusions and joints.
 pub(super) struct PairFilter<'a> {
     pub scene: Scene<'a>,
-    pub compounds: &'a Compounds,
     exclusions: &'a Exclusions,
     joints: &'a Joints,
 }
@@ -56,7 +55,7 @@ impl PairFilter<'_> {
         }
         let bodies = pair.map(|proxy| self.scene.proxy_body(proxy));
         let [a, b] = pair.map(|proxy| match proxy.compound() {
-            Some(body) => self.compounds.envelopes[body].filter,
+            Some(body) => self.scene.compounds.envelopes[body].filter,
             None => FilterUnion::of(self.scene.colliders[proxy.collider()].properties.filter),
         });
         let is_dynamic = bodies.iter().any(|&body| self.scene.bodies.records[body].is_dynamic());
@@ -95,9 +94,8 @@ impl PairSearch {
     #[inline(never)]
     pub fn run(&mut self, world: &mut World, is_due: &dyn Fn(BodyId) -> bool, tasks: TaskPool) {
         let Self { found, postponed, crowds, mid_phase } = self;
-        let scene = world.settings.scene(&world.bodies, &world.colliders);
-        let pair_filter =
-            PairFilter { scene, compounds: &world.compounds, exclusions: &world.exclusions, joints: &world.joints };
+        let scene = world.settings.scene(&world.bodies, &world.colliders, &world.compounds);
+        let pair_filter = PairFilter { scene, exclusions: &world.exclusions, joints: &world.joints };
         world.broad.find_pairs(tasks, |pair| pair_filter.may_relate(pair), found);
         found.append(postponed);
         found.retain(|&key| {
@@ -121,12 +119,7 @@ impl PairSearch {
 
 impl World {
     pub(super) fn pair_filter(&self) -> PairFilter<'_> {
-        PairFilter {
-            scene: self.scene(),
-            compounds: &self.compounds,
-            exclusions: &self.exclusions,
-            joints: &self.joints,
-        }
+        PairFilter { scene: self.scene(), exclusions: &self.exclusions, joints: &self.joints }
     }
 
     /// Gives a contact to the colliders that have a key.

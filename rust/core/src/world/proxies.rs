@@ -127,8 +127,7 @@ impl World {
 
     /// Does that for one proxy.
     pub(super) fn fit_aabb(&mut self, id: ProxyId, travel: Travel, room: f32) {
-        let (needed, radius) =
-            (self.proxy_bounds(id, travel).grown(room), self.scene().proxy_radius(&self.compounds, id));
+        let (needed, radius) = (self.proxy_bounds(id, travel).grown(room), self.scene().proxy_radius(id));
         if let Some(bounds) = self.broad.refitted_aabb(id, needed, travel.translation(), radius) {
             self.broad.set_aabb(id, bounds);
         }

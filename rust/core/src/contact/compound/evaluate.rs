@@ -136,8 +136,19 @@ impl NarrowOutput {
     #[inline(never)]
     fn choose_members(&mut self, members: &mut [Member], motion: f32, scene: Scene) {
         // Bodies that started inside each other are parted by all of their contacts.
-        if members.len() < 2 || members.iter().any(|member| member.contact.overlap.exists()) {
+        if members.iter().any(|member| member.contact.overlap.exists()) {
             return members.iter_mut().for_each(|member| member.is_kept = true);
+        }
+        if members.len() < 2 {
+            // A surface may touch a seam with only one of its parts.
+            for index in 0..members.len() {
+                members[index].is_kept = true;
+                if members[index].is_fresh && scene.colliders[members[index].contact.colliders[0]].shape.has_triangles()
+                {
+                    self.remove_seam_ghosts(members, index, 1, scene);
+                }
+            }
+            return;
         }
         let margins = members.iter().map(|member| scene.tolerance(member.contact.colliders).margin);
         let (margin, bodies) = (margins.fold(f32::INFINITY, min), members[0].contact.bodies);

@@ -4,10 +4,13 @@
 //! A member whose manifolds add little to those of the others is *spare*. It keeps them, and reports them, but the solver
 //! does not see them.
 
+mod approach;
 mod evaluate;
 mod reduction;
 mod seams;
+mod siblings;
 
+pub use approach::Approach;
 pub(super) use evaluate::Member;
 pub(super) use reduction::Reduction;
 

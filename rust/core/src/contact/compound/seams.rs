@@ -1,22 +1,13 @@
 //! Ghost contacts with the seams between the parts of a dynamic compound. A kinematic one is scenery.
 
 use super::evaluate::Member;
-use crate::contact::ghosts::{SceneryView, pose_of};
+use super::siblings::Siblings;
+use crate::contact::ghosts::SceneryView;
 use crate::contact::{Contact, NarrowOutput, Outcome, Scene};
 use crate::math::{Vec3A, max, min};
-use crate::narrow::{Axis, OccludingPlane, Slack, for_each_face_normal};
-use crate::shape::Shape;
+use crate::narrow::{Axis, OccludingPlane, Slack};
 use crate::solver::{Constraint, Manifold};
 use crate::storage::BodyId;
-
-/// How far past a contact another part is looked for, in flush distances.
-const PROBE_REACH: f32 = 2.0;
-
-/// Normals within this cosine (0.25°) are those of one face.
-const SAME_FACE: f32 = 0.999_99;
-
-/// A contact may face away from a face by up to this cosine, and still be at its edge.
-const SIDEWAYS: f32 = 0.5;
 
 /// A contact that is within this cosine (30°) of a face supports it. Any other only blocks.
 const TURNABLE: f32 = 0.866;
@@ -46,7 +37,7 @@ impl NarrowOutput {
         let outcome = if scene.colliders[contact.colliders[1]].shape.is_convex() {
             self.evaluate_occluded(members, index, &mut contact, scene)
         } else {
-            self.mend_on_surface(members, index, &contact, scene)
+            self.mend_on_surface(member, scene)
         };
         let Some(Outcome { slack, manifolds, .. }) = outcome else { return };
         // The solver has not been holding the ghost, so the next search must not start from it.
@@ -108,50 +99,12 @@ impl NarrowOutput {
     /// Mends a member's manifolds with a surface that lie at an edge of its part, where the compound's face carries on. They
     /// take that face's normal, or are dropped if they only block. A surface may rise through the plane of a contact, so
     /// such a plane would not tell.
-    fn mend_on_surface(
-        &mut self,
-        members: &[Member],
-        index: usize,
-        contact: &Contact,
-        scene: Scene,
-    ) -> Option<Outcome> {
-        let (member, start, part) = (&members[index], self.manifolds.len(), contact.colliders[0]);
-        let shape =
-            Some(&scene.colliders[part].shape).filter(|shape| matches!(shape, Shape::Box { .. } | Shape::Hull(_)))?;
-        let (flush, center) =
-            (scene.tolerance(contact.colliders).flush(), scene.bodies.motions[contact.bodies[0]].center());
-        let cast = |arm: Vec3A, direction: Vec3A, reach: f32, accepts: &dyn Fn(bool, f32, f32) -> bool| {
-            members.iter().map(|other| other.contact.colliders[1]).any(|other| {
-                let frame = pose_of(scene, other).relative_to(center).inverse();
-                let direction = frame.rotation * direction;
-                let hit = scene.colliders[other].shape.cast_ray(frame.transform_point(arm), direction, reach);
-                hit.is_some_and(|hit| accepts(other == part, hit.distance, -hit.normal.dot(direction)))
-            })
-        };
-        let is_solid = |arm: Vec3A| cast(arm, Vec3A::Y, 0.0, &|_, _, _| true);
-        let has_face_at = |arm: Vec3A, normal: Vec3A, may_be_own: bool| {
-            cast(arm + normal * flush, -normal, 2.0 * flush, &|is_own, distance, alignment| {
-                (may_be_own || !is_own) && distance > 0.0 && alignment > SAME_FACE
-            })
-        };
-        let (frame, mut is_mended) = (pose_of(scene, part).relative_to(center), false);
+    fn mend_on_surface(&mut self, member: &Member, scene: Scene) -> Option<Outcome> {
+        let start = self.manifolds.len();
+        let mut is_mended = false;
         for place in member.manifolds.clone() {
             let mut own = self.manifolds[place];
-            let (foot, outward) =
-                (frame.inverse_transform_point(own.arms[1]), frame.rotation.conjugate() * -own.normal);
-            let mut continued = is_solid(own.arms[1] - own.normal * (PROBE_REACH * flush)).then_some(Vec3A::ZERO);
-            for_each_face_normal(shape, &mut |face| {
-                let is_beside = (-SIDEWAYS..SAME_FACE).contains(&face.dot(outward))
-                    && face.dot(shape.support(face) - foot) <= flush;
-                let onward = || foot + outward.reject_from_normalized(face).normalize() * (PROBE_REACH * flush);
-                if is_beside
-                    && continued.is_none()
-                    && has_face_at(frame.transform_point(onward()), frame.rotation * face, face.dot(outward) > TURNABLE)
-                {
-                    continued = Some(frame.rotation * -face);
-                }
-            });
-            if let Some(normal) = continued {
+            if let Some(normal) = Siblings::new(member.contact.colliders, scene).true_normal(&own) {
                 let alignment = normal.dot(own.normal);
                 is_mended = true;
                 if alignment < TURNABLE {

@@ -124,7 +124,7 @@ impl Continuous {
             let Some(MissedImpact { time, colliders, bend }) = impact else { continue };
             let bodies = colliders.map(|id| world.colliders[id].body);
             let Some(id) = world.contacts.find(colliders, world.scene()) else { continue };
-            let scene = world.settings.scene(&world.bodies, &world.colliders);
+            let scene = world.settings.scene(&world.bodies, &world.colliders, &world.compounds);
             let mut collider_pair = scene.collider_pair(colliders, |body| {
                 let displacement = results.displacement(&world.bodies, body);
                 let is_bent = world.bodies.records[body].is_dynamic();

@@ -6,8 +6,7 @@
 use super::{BodyId, ColliderId, Results, Straddles, World};
 use crate::body::Displacement;
 use crate::broad::{ProxyId, key_of};
-use crate::compound::Approach;
-use crate::contact::most_restitution;
+use crate::contact::{Approach, most_restitution};
 use crate::math::{Vec3A, clamp, max, min};
 use crate::tolerance::SAFE_DEPTH;
 use crate::world::pairs::Relation;
@@ -119,7 +118,7 @@ impl Paths<'_> {
                 }
                 let bodies = [id, scene.proxy_body(other)];
                 let bend = self.relative_sagitta(bodies).length();
-                let approach = Approach::new(scene, &world.compounds, [own, other], &|body| self.displacement(body));
+                let approach = Approach::new(scene, [own, other], &|body| self.displacement(body));
                 approach.for_each_pair(bend, &mut |pair, gap| {
                     if pair.iter().any(|&id| world.colliders[id].properties.filter.sensor) {
                         found.sensed.extend(world.pair_filter().relation(pair).map(|_| key_of(pair)));

@@ -6,7 +6,7 @@
 use super::{CROWDED, hash_bits};
 use crate::body::Velocity;
 use crate::broad::{ProxyId, key_of, proxies_of};
-use crate::compound::Approach;
+use crate::contact::Approach;
 use crate::storage::{BodyId, ColliderId, Id};
 use crate::world::World;
 use crate::world::pairs::Relation;
@@ -35,12 +35,9 @@ impl World {
             return test(proxies.map(ProxyId::collider));
         }
         let mut overlaps = false;
-        Approach::new(self.scene(), &self.compounds, proxies, &|_| Velocity::ZERO).for_each_pair(
-            0.0,
-            &mut |pair, _| {
-                overlaps = overlaps || self.pair_filter().relation(pair) == Some(Relation::Solid) && test(pair);
-            },
-        );
+        Approach::new(self.scene(), proxies, &|_| Velocity::ZERO).for_each_pair(0.0, &mut |pair, _| {
+            overlaps = overlaps || self.pair_filter().relation(pair) == Some(Relation::Solid) && test(pair);
+        });
         overlaps
     }
 }

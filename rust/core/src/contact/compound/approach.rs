@@ -3,9 +3,9 @@
 //! The smaller proxy is the *mover*, and the work is done in the frame of the other, the *target*. There the mover's
 //! point c is displaced by δ(c) = δ₀ + θ × c to first order, and the rest is bounded by one distance.
 
-use super::{Compounds, Obb};
 use crate::body::Displacement;
 use crate::broad::ProxyId;
+use crate::compound::Obb;
 use crate::contact::Scene;
 use crate::math::{Aabb, Mat3A, Vec3A, min};
 use crate::storage::{BodyId, ColliderId};
@@ -14,7 +14,6 @@ use crate::tolerance::Tolerance;
 /// Two proxies, of which one or both are compounds, and their motion through a step.
 pub struct Approach<'a> {
     scene: Scene<'a>,
-    compounds: &'a Compounds,
     target: ProxyId,
     mover: ProxyId,
     /// The axes and the origin of the mover's body.
@@ -35,13 +34,8 @@ pub struct Approach<'a> {
 impl<'a> Approach<'a> {
     /// The approach of two proxies whose bodies move by the given displacements.
     #[inline(never)]
-    pub fn new(
-        scene: Scene<'a>,
-        compounds: &'a Compounds,
-        proxies: [ProxyId; 2],
-        displacement: &dyn Fn(BodyId) -> Displacement,
-    ) -> Self {
-        let ranks = proxies.map(|proxy| (scene.proxy_radius(compounds, proxy), scene.proxy_serial(proxy)));
+    pub fn new(scene: Scene<'a>, proxies: [ProxyId; 2], displacement: &dyn Fn(BodyId) -> Displacement) -> Self {
+        let ranks = proxies.map(|proxy| (scene.proxy_radius(proxy), scene.proxy_serial(proxy)));
         let [target, mover] = if ranks[0] > ranks[1] { proxies } else { [proxies[1], proxies[0]] };
         let bodies = [target, mover].map(|proxy| scene.proxy_body(proxy));
         let ([a, b], [moved_a, moved_b]) = (bodies.map(|body| &scene.bodies.motions[body]), bodies.map(displacement));
@@ -49,7 +43,7 @@ impl<'a> Approach<'a> {
         let axes = inverse * Mat3A::from_quat(b.pose.rotation);
         let origin = inverse * (b.pose.position - a.pose.position).as_vec3a();
         let root = match mover.compound() {
-            Some(body) => compounds.envelopes[body].obb(),
+            Some(body) => scene.compounds.envelopes[body].obb(),
             None => Obb::of(&scene.colliders[mover.collider()]),
         };
         let (root, radius) = (root.transformed(&axes, origin), root.half_extents.length());
@@ -65,7 +59,7 @@ impl<'a> Approach<'a> {
         let bend = 0.5 * (angle_a * arc_a + angle_b * arc_b) + angle_a * (translation.length() + arc_b);
         let motion = displacement.at(root.center).length() + displacement.angular.length() * radius + bend;
         let tolerance = Tolerance::for_radius(min(ranks[0].0, ranks[1].0));
-        Self { scene, compounds, target, mover, axes, origin, root, displacement, bend, motion, tolerance }
+        Self { scene, target, mover, axes, origin, root, displacement, bend, motion, tolerance }
     }
 
     /// Visits the pairs of colliders whose boxes come within `reach`, in no set order, each with a lower bound on its gap.
@@ -78,7 +72,7 @@ impl<'a> Approach<'a> {
         if gap > reach {
             return Some(gap);
         }
-        let target_parts = self.target.compound().map(|body| self.compounds.of(body));
+        let target_parts = self.target.compound().map(|body| self.scene.compounds.of(body));
         let mut search = |id: ColliderId, mover: &Obb| {
             let (translation, arc) = self.travel(mover);
             let mut test = |other: ColliderId, obb: &Obb| {
@@ -89,17 +83,17 @@ impl<'a> Approach<'a> {
             };
             let Some(compound) = target_parts else { return test(self.target.collider(), &target) };
             compound.for_each_overlap(mover.aabb().swept(translation).grown(reach + arc), &mut |key| {
-                test(compound.part(key), &compound.shared.boxes[key as usize]);
+                test(compound.part(key), compound.part_box(key));
             });
         };
         let Some(body) = self.mover.compound() else {
             search(self.mover.collider(), &self.root);
             return None;
         };
-        let (compound, inverse) = (self.compounds.of(body), self.axes.transpose());
+        let (compound, inverse) = (self.scene.compounds.of(body), self.axes.transpose());
         let bounds = target.transformed(&inverse, inverse * -self.origin).aabb();
         compound.for_each_overlap(bounds.swept(inverse * -translation).grown(reach + arc), &mut |key| {
-            search(compound.part(key), &compound.shared.boxes[key as usize].transformed(&self.axes, self.origin));
+            search(compound.part(key), &compound.part_box(key).transformed(&self.axes, self.origin));
         });
         None
     }
@@ -114,7 +108,7 @@ impl<'a> Approach<'a> {
     /// The box around the target. That of a lone collider, which may be endless, is cut down to where the mover is.
     fn target_box(&self, reach: f32) -> Obb {
         if let Some(body) = self.target.compound() {
-            return self.compounds.envelopes[body].obb();
+            return self.scene.compounds.envelopes[body].obb();
         }
         let (frame, bounds) = self.scene.colliders[self.target.collider()].oriented_bounds();
         let nearest = frame.inverse_transform_point(self.root.center).max(bounds.min).min(bounds.max);
