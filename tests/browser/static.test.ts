@@ -102,6 +102,25 @@ const TOUCHES = {
     expect(Math.min(...heights)).toBeGreaterThan(6);
   },
 
+  async dig(page, touch) {
+    const height = () => page.evaluate(() => stage.world.bodies[0].colliders[0].surfaceHeight(0, 6));
+    const before = { height: await height(), eye: await eyeOf(page) };
+    const [from, to] = [await pixelOf(page, [-2, before.height, 6]), await pixelOf(page, [0, before.height, 6])];
+    await touch('touchStart', from);
+    await touch('touchMove', to);
+    await expect.poll(() => runFrame(page, 100).then(height), { timeout: 30_000 }).toBeLessThan(before.height - 0.4);
+    expect(await eyeOf(page)).toEqual(before.eye);
+
+    // A second finger ends the stroke, and moves the camera.
+    await touch('touchStart', to, { x: to.x + 40, y: to.y });
+    await touch('touchMove', to, { x: to.x + 90, y: to.y });
+    const dug = await height();
+    await runFrame(page, 100);
+    await touch('touchEnd');
+    expect(await height()).toBe(dug);
+    expect(await eyeOf(page)).not.toEqual(before.eye);
+  },
+
   async stress(page, touch) {
     const eye = await eyeOf(page);
     await touch('touchStart', { x: 100, y: 500 });
