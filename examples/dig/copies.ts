@@ -11,7 +11,7 @@ const { clamp, seededRandom } = THREE.MathUtils;
 const FEWEST_COPIES = 5;
 const MOST_COPIES = 120;
 /** A detailed model gets fewer copies, so that all together stay within these. */
-const MOST_HULLS = 3000;
+const MOST_HULLS = 2000;
 const MOST_TRIANGLES = 2_000_000;
 
 /** The steps between copies. With `TURN`, it lets each fall clear before another starts near it. */
@@ -19,7 +19,7 @@ const INTERVAL = 6;
 /** The golden angle, from one copy's start to the next. */
 const TURN = 2.4;
 const SPOUT_RADIUS = 3;
-const SPOUT_HEIGHT = 10;
+const SPOUT_HEIGHT = 8.5;
 /** A copy below this height has fallen out, and is poured again. */
 const LOST = -14;
 
@@ -78,7 +78,8 @@ export class Copies implements Plugin {
   beforeStep(world: World): void {
     if (!this.batch || world.stepCount % INTERVAL !== 0) return;
     const { mesh, hulls } = this.batch;
-    const lost = this.bodies.find(({ position }) => position.y < LOST);
+    // The lowest goes first, so that none is left to fall for ever.
+    const [lost] = this.bodies.filter(({ position }) => position.y < LOST).sort((a, b) => a.position.y - b.position.y);
     if (lost) this.launch(lost);
     else if (mesh.count < mesh.instanceMatrix.count) {
       // Every copy shares the one array of colliders.

@@ -91,13 +91,13 @@ export class GroundMesh {
     colorAt(coordinateOf(column), height, coordinateOf(row), color).toArray(this.colors.array, 3 * vertex);
   }
 
-  /** As in the collider, a triangle that meets a hole is gone. */
+  /** The collider drops every triangle that meets a hole. Those on its rim are still drawn, or it would have teeth. */
   private writeCell(row: number, column: number): void {
     const isHole = (vertex: number) =>
       Number.isNaN(this.field.heightAt(Math.floor(vertex / SAMPLES), vertex % SAMPLES));
     const first = row * SAMPLES + column;
     const below = first + SAMPLES;
-    const triangle = (...corners: number[]) => (corners.some(isHole) ? [first, first, first] : corners);
+    const triangle = (...corners: number[]) => (corners.every(isHole) ? [first, first, first] : corners);
     this.index.set(
       [...triangle(first, below, below + 1), ...triangle(first, below + 1, first + 1)],
       6 * (row * LAST + column),

@@ -11,7 +11,7 @@ function paint(collider: ConvexCollider, n: number): THREE.BufferGeometry {
     .toGeometry()
     .applyQuaternion(collider.rotation)
     .translate(...collider.offset.toArray());
-  const color = new THREE.Color().setHSL(0.03 + GOLDEN * n, 0.72, 0.52 + 0.06 * (n % 3), THREE.SRGBColorSpace);
+  const color = new THREE.Color().setHSL(0.03 + GOLDEN * n, 0.62, 0.52 + 0.06 * (n % 3), THREE.SRGBColorSpace);
   const colors = new Float32Array(3 * geometry.attributes.position.count);
   for (let at = 0; at < colors.length; at += 3) color.toArray(colors, at);
   return geometry.setAttribute('color', new THREE.BufferAttribute(colors, 3));

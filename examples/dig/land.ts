@@ -6,8 +6,8 @@ const { smoothstep } = THREE.MathUtils;
 const noise = new ImprovedNoise();
 
 /** The samples along each side, and the metres between them. */
-export const SAMPLES = 101;
-export const CELL = 0.2;
+export const SAMPLES = 81;
+export const CELL = 0.25;
 /** From the middle to each side, in metres. */
 export const REACH = (CELL * (SAMPLES - 1)) / 2;
 /** The heights between which the ground can be shaped, in metres. */

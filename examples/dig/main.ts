@@ -8,7 +8,7 @@ import { SAMPLES } from './samples.js';
 import { Spade } from './spade.js';
 import { Turntables } from './turntables.js';
 
-const stage = new Stage({ eye: [0, 17, 29], target: [0, 0.8, -1], radius: 24, aspect: 1.05 });
+const stage = new Stage({ eye: [0, 17, 29], target: [0, 0.8, -1], radius: 24, aspect: 1.2 });
 const spade = new Spade(stage, new Ground(stage));
 const turntables = new Turntables(stage);
 const copies = stage.world.use(new Copies(stage));

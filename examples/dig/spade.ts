@@ -30,7 +30,7 @@ export class Spade {
     const canvas = renderer.domElement;
     controls.mouseButtons.RIGHT = THREE.MOUSE.ROTATE;
     controls.touches.TWO = THREE.TOUCH.DOLLY_ROTATE;
-    this.ring.visible = this.ring.frustumCulled = false;
+    this.ring.visible = false;
     scene.add(this.ring);
 
     // Capturing comes before the camera's controls see the press.
@@ -80,15 +80,6 @@ export class Spade {
     this.ring.visible = !!point;
     if (!point) return;
     if (this.stroke) this.ground.shift(point, (this.isRaising ? RATE : -RATE) * seconds);
-    this.drapeRing(point);
-  }
-
-  private drapeRing({ x, y, z }: THREE.Vector3): void {
-    const { position } = this.ring.geometry.attributes;
-    this.ring.position.set(x, 0, z);
-    for (let n = 0; n < position.count; n++) {
-      position.setY(n, this.ground.heightAt(x + position.getX(n), z + position.getZ(n)) ?? y);
-    }
-    position.needsUpdate = true;
+    this.ring.position.copy(point);
   }
 }

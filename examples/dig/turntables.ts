@@ -22,8 +22,8 @@ export class Turntables {
   constructor(stage: Stage) {
     const disc = new THREE.CylinderGeometry(3.1, 2.8, 0.4, 64).translate(0, -0.2, 0);
     for (const [group, x] of [
-      [this.model, -4.6],
-      [this.hulls, 4.6],
+      [this.model, -7],
+      [this.hulls, 7],
     ] as const) {
       group.scale.setScalar(SIZE / MODEL_SIZE);
       stage.mesh(disc, CHALK, [x, 1.6, -13.5]).add(group);

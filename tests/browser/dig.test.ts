@@ -1,4 +1,4 @@
-import { Document, NodeIO } from '@gltf-transform/core';
+import { Document, Logger, NodeIO } from '@gltf-transform/core';
 import { EXTMeshoptCompression, KHRMeshQuantization } from '@gltf-transform/extensions';
 import { meshopt } from '@gltf-transform/functions';
 import { MeshoptEncoder } from 'meshoptimizer';
@@ -30,7 +30,7 @@ function cubesObj() {
 
 /** Two tiny cubes, one of them mirrored, quantised and compressed. */
 async function cubesGlb() {
-  const document = new Document();
+  const document = new Document().setLogger(new Logger(Logger.Verbosity.ERROR));
   const positions = document.createAccessor().setType('VEC3').setArray(cube.slice()).setBuffer(document.createBuffer());
   const mesh = document.createMesh().addPrimitive(document.createPrimitive().setAttribute('POSITION', positions));
   const scene = document.createScene();
@@ -184,7 +184,7 @@ test('digging lowers the ground and what lies on it, and then opens a hole that 
   expect((await copies()).filter(({ y }) => y < -100)).toEqual([]);
 
   await page.getByRole('button', { name: 'Raise' }).click();
-  const hole = await pixelOf(page, [spot[0], -2.5, spot[2] - 1]);
+  const hole = await pixelOf(page, [spot[0], 0, spot[2] + 2]);
   await page.mouse.move(hole.x, hole.y);
   await hold(5);
   expect((await ground()).solid).toBeDefined();
