@@ -37,7 +37,8 @@ proptest! {
         prop_assert!((target.gap_to(&mover, Vec3A::ZERO, f32::INFINITY) - gap_by_corners(&target, &mover)).abs() < 0.03);
         let bound = target.gap_to(&mover, path, f32::INFINITY);
         for share in (0..=20).map(|step| step as f32 / 20.0) {
-            prop_assert!(bound <= gap_by_corners(&target, &Obb { center: mover.center + path * share, ..mover }) + 1e-4);
+            let moved = Obb { center: mover.center + path * share, ..mover };
+            prop_assert!(bound <= gap_by_corners(&target, &moved) + 1e-4);
         }
     }
 }
