@@ -147,8 +147,6 @@ pub struct Body {
     pub swing_radius: f32,
     /// The smallest inner radius of its convex colliders.
     pub inner_radius: f32,
-    /// If it is a compound, half of the least extent of its parts together. Otherwise zero.
-    pub half_thickness: f32,
     /// If it [is jointed and anisotropic](Self::is_jointed_and_anisotropic) and has new contacts, the most that any would
     /// close by in this step, in metres.
     pub closing: Option<f32>,

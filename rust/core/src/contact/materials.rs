@@ -3,14 +3,11 @@
 use super::scene::ColliderPair;
 use crate::body::Body;
 use crate::collider::{Collider, Combine};
-use crate::math::{clamp, max, min};
+use crate::math::{max, min};
 use crate::narrow::{PatchPoint, TimedPatch};
 use crate::shape::Shape;
 use crate::solver::Coefficients;
 use crate::tolerance::ALLOWED_SAG;
-
-/// A part may sink in by at most this many times what it could if it were a body of its own.
-const MOST_PART_SAG: f32 = 4.0;
 
 /// The friction and the restitution that leave both to the collider.
 pub(super) const OWN_MATERIAL: [f32; 2] = [-1.0; 2];
@@ -56,11 +53,6 @@ impl ColliderPair<'_> {
             let (.., radius) = if rank(0) < rank(1) { rank(0) } else { rank(1) };
             rolling_arm *= min(radius, self.swept_pair.size);
         }
-        // Cutting a body into parts does not make its sinking easier to see, so long as no part sinks far.
-        let half_thickness = |side: usize| {
-            let own = self.colliders[side].inner_radius;
-            clamp(bodies[side].half_thickness, own, MOST_PART_SAG * own)
-        };
         let or_own = |given: f32, own: f32| if given < 0.0 { own } else { given };
         let frictions = [or_own(face[0], a.friction), b.friction];
         Coefficients {
@@ -68,7 +60,7 @@ impl ColliderPair<'_> {
                 .unwrap_or((frictions[0] * frictions[1]).sqrt()),
             restitution: mixed_restitution(self.colliders, or_own(face[1], a.restitution)),
             rolling_arm,
-            allowed_sag: ALLOWED_SAG * min(half_thickness(0), half_thickness(1)),
+            allowed_sag: ALLOWED_SAG * min(self.colliders[0].inner_radius, self.colliders[1].inner_radius),
         }
     }
 }

@@ -151,13 +151,12 @@ impl World {
         if body.is_compound {
             let envelope = &mut self.compounds.envelopes[collider.body];
             *envelope = envelope.union(Envelope::of(collider));
-            body.half_thickness = envelope.bounds.half_extents().min_element();
         }
     }
 
     pub(super) fn update_body_radii(&mut self, id: BodyId) {
         let body = &mut self.bodies.records[id];
-        (body.swing_radius, body.inner_radius, body.half_thickness) = (0.0, f32::INFINITY, 0.0);
+        (body.swing_radius, body.inner_radius) = (0.0, f32::INFINITY);
         self.bodies.censuses[id].edits = 0;
         if let Some(first) = self.bodies.colliders.first(id).filter(|_| body.is_compound) {
             self.colliders[first].measure(body.inertia.center);
