@@ -16,6 +16,9 @@ const MAX_ADVANCES: usize = 24;
 /// The search for an impact stops once the shapes overlap by this share of the depth that it aims for.
 const CLOSE_ENOUGH: f32 = 0.75;
 
+/// Below this angle, in radians, four terms give a sine or a cosine to 32 bits.
+const SMALL_HALF_TURN: f32 = 0.4;
+
 /// One shape's steady motion through a step, along the world's axes. Time runs from 0 to 1.
 #[derive(Clone, Copy)]
 pub struct Track {
@@ -35,10 +38,20 @@ impl Track {
     }
 
     fn turned(&self, time: f32) -> Isometry {
-        // The scalar sine would bring in two kilobytes of code for angles that no step reaches.
-        let (axis, angle) = (self.displacement.angular * time).normalize_and_length();
-        let (sine, cosine) = Lanes::splat(0.5 * angle).sin_cos();
-        let turn = Quat::from_vec4((axis * sine.as_array()[0]).extend(cosine.as_array()[0]));
+        let half_turn = self.displacement.angular * (0.5 * time);
+        let squared = half_turn.length_squared();
+        let turn = if squared < SMALL_HALF_TURN * SMALL_HALF_TURN {
+            // The series of sin(x) / x and of cos(x).
+            let series =
+                |[first, second, third]: [f32; 3]| 1.0 - squared * (first - squared * (second - squared * third));
+            (half_turn * series([1.0 / 6.0, 1.0 / 120.0, 1.0 / 5040.0])).extend(series([0.5, 1.0 / 24.0, 1.0 / 720.0]))
+        } else {
+            // The scalar sine would bring in two kilobytes of code for angles that no step reaches.
+            let (axis, angle) = half_turn.normalize_and_length();
+            let (sine, cosine) = Lanes::splat(angle).sin_cos();
+            (axis * sine.as_array()[0]).extend(cosine.as_array()[0])
+        };
+        let turn = Quat::from_vec4(turn);
         Isometry { rotation: turn * self.frame.rotation, translation: turn * self.frame.translation }
     }
 

@@ -273,7 +273,7 @@ impl<'a> SweptPair<'a> {
     #[inline]
     fn collide_solid(&self, start: &ShapePair, axis: &mut Axis, workspace: &mut Workspace) -> Slack {
         let tolerance = start.tolerance;
-        let mut timed = TimedPatch { patch: collide(start, *axis), time: 0.0 };
+        let mut timed = TimedPatch { patch: self.patch_at_start(start, *axis), time: 0.0 };
         *axis = timed.patch.axis();
         let slack = max(timed.patch.gap - KEPT_CLEARANCE * tolerance.margin, tolerance.margin);
         let has_seams = self.is_scenery || !workspace.occluders.is_empty();
@@ -322,6 +322,19 @@ impl<'a> SweptPair<'a> {
         } else {
             Slack::of(kept_for)
         }
+    }
+
+    /// The patch of a pair that last had this `axis`. One that is apart and will be swept needs only its gap.
+    #[inline]
+    fn patch_at_start(&self, start: &ShapePair, mut axis: Axis) -> Patch {
+        let slop = start.tolerance.slop();
+        if axis.gap() > slop && !self.is_elastic && !self.is_scenery && self.is_fast() {
+            axis = separate(start, axis);
+            if axis.gap() > slop {
+                return Patch::apart(axis.normal(), axis.gap());
+            }
+        }
+        collide(start, axis)
     }
 
     /// Whether the shapes move apart along the normal of a patch.

@@ -47,7 +47,9 @@ impl Cursor {
 impl<Edge: Id> Adjacency<Edge> {
     /// Adds an edge. If it joins a body to itself, a walk gives it twice, and must not unlink it.
     pub fn link(&mut self, edge: Edge, bodies: [BodyId; 2]) {
-        self.ends.resize(self.ends.len().max(2 * edge.index() + 2), End::default());
+        if self.ends.len() < 2 * edge.index() + 2 {
+            self.ends.resize(2 * edge.index() + 2, End::default());
+        }
         for (side, body) in bodies.into_iter().enumerate() {
             self.first.reach(body, NONE);
             let end = (2 * edge.index() + side) as u32;

@@ -19,10 +19,6 @@ const PAIRS_PER_PART: usize = 16;
 /// The most members of a pair that are kept. That leaves a body colours for its other neighbours.
 const MOST_KEPT: usize = 12;
 
-/// A spare must be of no use while its bodies move by the clearance and this many times their predicted motion, as an impact
-/// may turn them another way.
-const MOTION_FACTOR: f32 = 1.5;
-
 /// A contact of the pair in hand that has manifolds, or had.
 pub struct Member {
     pub id: ContactId,
@@ -66,38 +62,37 @@ impl Contacts {
             };
             let [a, b] = header.bodies.map(|body| scene.bodies.paths[body].next);
             let (mut members, first) = (std::mem::take(&mut output.members), output.manifolds.len());
+            let is_listed = |contact: &Contact| {
+                contact.place().is_some_and(|place| places.contains(&(place as usize))) && contact.sensor().is_none()
+            };
+            let is_asleep = !header.bodies.iter().any(|&body| scene.bodies.is_awake(body));
             for id in lists.of(pair) {
                 let contact = contact_at(id);
-                let is_listed = contact.place().is_some_and(|place| places.contains(&(place as usize)));
-                let Some(entry) = entry_at(contact).filter(|entry| is_listed && !entry.is_sensor) else { continue };
-                let (is_fresh, start) = (entry.slack.distance == Slack::STALE.distance, output.manifolds.len());
-                let (mut slot, mut is_loaded) = (contact.first_manifold, false);
-                while let Some(old) = manifold_at(slot) {
-                    (slot, is_loaded) = (old.next, is_loaded || old.impulses.element_sum() > 0.0);
-                    if !is_fresh {
-                        // The copy inherits the impulses if it ever takes the original's place.
-                        output.manifolds.push_mut(Manifold { next: ConstraintSlot::NONE, ..*old }).scale_impulses(0.0);
-                    }
-                }
-                let was_spare = contact.is_spare;
+                let Some(entry) = entry_at(contact).filter(|_| is_listed(contact)) else { continue };
+                let (is_fresh, is_spare) = (entry.slack.distance == Slack::STALE.distance, contact.is_spare);
+                let start = output.manifolds.len();
                 if is_fresh {
                     entry.slack = output.evaluate(id, contact, scene).slack;
                 }
                 let manifolds = start..output.manifolds.len();
-                if is_fresh && !header.bodies.iter().any(|&body| scene.bodies.is_awake(body))
-                    || contact.is_touching()
-                    || !manifolds.is_empty()
-                {
-                    let (contact, is_loaded) = (Contact { is_spare: was_spare, ..*contact }, is_loaded && !was_spare);
-                    members.push(Member {
-                        id,
-                        contact,
-                        slack: entry.slack,
-                        manifolds,
-                        is_fresh,
-                        is_loaded,
-                        is_kept: false,
-                    });
+                if is_fresh && is_asleep || contact.is_touching() || !manifolds.is_empty() {
+                    let (contact, slack) = (Contact { is_spare, ..*contact }, entry.slack);
+                    members.push(Member { id, contact, slack, manifolds, is_fresh, is_loaded: false, is_kept: false });
+                }
+            }
+            if !members.iter().any(|member| member.is_fresh) {
+                members.clear();
+            }
+            for Member { contact, manifolds, is_fresh, is_loaded, .. } in &mut members {
+                let (mut slot, start) = (contact.first_manifold, output.manifolds.len());
+                while let Some(old) = manifold_at(slot).filter(|_| !(*is_fresh && contact.is_spare)) {
+                    (slot, *is_loaded) =
+                        (old.next, *is_loaded || !contact.is_spare && old.impulses.element_sum() > 0.0);
+                    if !*is_fresh {
+                        // The copy inherits the impulses if it ever takes the original's place.
+                        output.manifolds.push_mut(Manifold { next: ConstraintSlot::NONE, ..*old }).scale_impulses(0.0);
+                        *manifolds = start..output.manifolds.len();
+                    }
                 }
             }
             output.choose_members(&mut members, a.against(b), scene);
@@ -152,7 +147,8 @@ impl NarrowOutput {
         }
         let margins = members.iter().map(|member| scene.tolerance(member.contact.colliders).margin);
         let (margin, bodies) = (margins.fold(f32::INFINITY, min), members[0].contact.bodies);
-        let motion = part_clearance(Tolerance { margin }) + MOTION_FACTOR * motion;
+        // An impact may turn that motion any way.
+        let motion = part_clearance(Tolerance { margin }) + motion;
         let [a, b] = bodies.map(|body| scene.bodies.records[body].swing_radius + margin);
         // A ball has no swing radius, but its contacts lie around it.
         let radius = max(min(a, b), scene.colliders[members[0].contact.colliders[1]].outer_radius);
@@ -160,11 +156,15 @@ impl NarrowOutput {
         for (index, member) in members.iter().enumerate() {
             self.manifolds[member.manifolds.clone()].iter().for_each(|manifold| self.reduction.offer(index, manifold));
         }
-        // Those that bear a load stay, for the sake of their warm start.
         let mut kept_count = 0;
+        // Among many members, the first choice closes most points, which makes the rest quick.
+        if members.len() > MOST_KEPT {
+            self.reduction.next().into_iter().flatten().for_each(|index| kept_count += self.keep(members, index, scene));
+        }
+        // Those that bear a load stay, for the sake of their warm start.
         if members.iter().filter(|member| member.is_loaded).count() < MOST_KEPT {
             for index in 0..members.len() {
-                if members[index].is_loaded {
+                if members[index].is_loaded && kept_count < MOST_KEPT {
                     kept_count += self.keep(members, index, scene);
                 }
             }

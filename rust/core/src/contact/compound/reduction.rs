@@ -59,6 +59,8 @@ impl Point {
 pub struct Reduction {
     /// The points that have a shortfall.
     open: Vec<Point>,
+    /// Which of them lie in the flat patch in hand.
+    flat: Vec<usize>,
     /// The body that they are seen from.
     body: BodyId,
     /// m, and 1 / R.
@@ -90,19 +92,17 @@ impl Reduction {
 
     /// Up to four points whose contacts are needed next, unless none is. Points that lie between them are closed.
     pub fn next(&mut self) -> Option<[usize; 4]> {
-        let first = self.farthest(&|point| point.shortfall)?;
-        let is_flat =
-            |point: &Point| point.normal.distance_squared(first.normal) < FLAT * FLAT && point.has_surface_of(&first);
-        if self.open.iter().filter(|point| is_flat(point)).count() <= SMALL_PATCH {
+        let first = self.open[self.farthest(0..self.open.len(), |point| point.shortfall)?];
+        let is_flat = |point: &Point| point.normal.distance_squared(first.normal) < FLAT * FLAT && point.has_surface_of(&first);
+        self.flat.clear();
+        self.flat.extend((0..self.open.len()).filter(|&index| is_flat(&self.open[index])));
+        if self.flat.len() <= SMALL_PATCH {
             return Some([first.member; 4]);
         }
-        let farthest = |measure: &dyn Fn(Vec3A) -> f32| {
-            self.farthest(&|point| if is_flat(point) { measure(point.position) } else { f32::NEG_INFINITY })
-        };
-        let start = farthest(&|place| place.distance_squared(first.position))?;
-        let end = farthest(&|place| place.distance_squared(start.position))?;
+        let start = self.extreme(first.position, Vec3A::ZERO)?;
+        let end = self.extreme(start.position, Vec3A::ZERO)?;
         let across = first.normal.cross(end.position - start.position);
-        let (left, right) = (farthest(&|place| across.dot(place))?, farthest(&|place| -across.dot(place))?);
+        let (left, right) = (self.extreme(start.position, across)?, self.extreme(start.position, -across)?);
         self.cover(&|point| {
             let height = |point: &Point| across.dot(point.position - start.position);
             let apex = if height(point) > 0.0 { &left } else { &right };
@@ -114,16 +114,18 @@ impl Reduction {
         Some([start, end, left, right].map(|point| point.member))
     }
 
+    /// The point of the flat patch that is farthest from `origin`: along `direction`, unless that is zero.
     #[inline(never)]
-    fn farthest(&self, measure: &dyn Fn(&Point) -> f32) -> Option<Point> {
-        let (mut best, mut most) = (self.open.first()?, f32::NEG_INFINITY);
-        for point in &self.open {
-            let measured = measure(point);
-            if measured > most {
-                (best, most) = (point, measured);
-            }
-        }
-        Some(*best)
+    fn extreme(&self, origin: Vec3A, direction: Vec3A) -> Option<Point> {
+        let reach = |offset: Vec3A| offset.dot(if direction == Vec3A::ZERO { offset } else { direction });
+        self.farthest(self.flat.iter().copied(), |point| reach(point.position - origin)).map(|index| self.open[index])
+    }
+
+    /// The first of some open points for which a `measure` is greatest.
+    #[inline]
+    fn farthest(&self, indices: impl Iterator<Item = usize>, measure: impl Fn(&Point) -> f32) -> Option<usize> {
+        let measured = indices.map(|index| (index, measure(&self.open[index])));
+        measured.reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|(index, _)| index)
     }
 
     /// Lowers each point's shortfall by the point that `holds` it, and closes those that have none left.

@@ -40,8 +40,10 @@ pub(super) struct Rerun<'a> {
 pub(super) struct Continuous {
     /// The bodies that may have left their predicted paths, and are to be swept.
     to_sweep: Vec<BodyId>,
-    /// Their slots, in order.
+    /// Their slots, in order. While an island is solved again, those of the bodies that have missed an impact.
     swept: Vec<u64>,
+    /// What the last solve found for each body of `to_sweep`.
+    former: Vec<Displacement>,
     found: Findings,
     output: NarrowOutput,
     /// The slots of the bodies that [`guard`] has just moved.
@@ -75,9 +77,7 @@ impl Continuous {
             }
             self.wake_islands(world, &mut rerun);
             self.add_missed_contacts(world, straddles, &mut rerun);
-            world.solve_again(&mut self.to_sweep, rerun.solver, rerun.tasks);
-            let paths = Paths { world, results: &rerun.solver.results, straddles };
-            self.to_sweep.retain(|&id| paths.has_left_path(id));
+            self.solve_again(world, straddles, &mut rerun);
         }
         self.found.missed.clear();
         self.guard_centers(world, &mut rerun.report.guarded, straddles, &mut rerun.solver.results);
@@ -86,15 +86,31 @@ impl Continuous {
         world.insert_members(&mut self.found.sensed, false);
     }
 
+    /// Solves the islands in `to_sweep` again, and leaves there the bodies that must then be swept again. Most of a large
+    /// island hardly feels a new impact, and has been swept already.
+    fn solve_again(&mut self, world: &mut World, straddles: &Straddles, Rerun { solver, tasks, .. }: &mut Rerun) {
+        solver.gather(&mut self.to_sweep, &world.graph().1);
+        self.former.extend(self.to_sweep.iter().map(|&id| solver.results.displacement(&world.bodies, id)));
+        world.solve_again(&mut self.to_sweep, solver, *tasks);
+        let (paths, mut former) = (Paths { world, results: &solver.results, straddles }, self.former.drain(..));
+        self.swept.sort_unstable();
+        self.to_sweep.retain(|&id| {
+            let was_stopped = self.swept.binary_search(&id.0.into()).is_ok();
+            former.next().is_some_and(|former| paths.needs_another_sweep(id, former, was_stopped))
+        });
+        self.swept.clear();
+    }
+
     /// Wakes the bodies of the missed impacts, lists their islands in `to_sweep`, and updates those islands' contacts.
     fn wake_islands(&mut self, world: &mut World, Rerun { pairs, narrow, report, solver, tasks }: &mut Rerun) {
-        let Self { to_sweep, found: Findings { missed, .. }, .. } = self;
+        let Self { to_sweep, swept, found: Findings { missed, .. }, .. } = self;
         let known = world.contacts.active_count();
         world.sort_pairs(missed);
         for body in missed.iter().flat_map(|&key| pair_of(key)).map(|id| world.colliders[id].body) {
             to_sweep.extend(world.bodies.records[body].is_dynamic().then_some(body));
         }
         for &body in &*to_sweep {
+            swept.push(body.0.into());
             if !world.bodies.is_fully_awake(body) {
                 world.wake(body);
             }

@@ -4,7 +4,7 @@
 //! body does not. So against scenery its path is swept as several chords.
 
 use super::{BodyId, ColliderId, Results, Straddles, World};
-use crate::body::Displacement;
+use crate::body::{Displacement, Travel};
 use crate::broad::{ProxyId, key_of};
 use crate::contact::{Approach, most_restitution};
 use crate::math::{Vec3A, clamp, max, min};
@@ -19,6 +19,10 @@ const TRUSTED_SAGITTA: f32 = 0.75;
 
 /// The most chords that a path is cut into, besides the first.
 const MAX_CHORDS: f32 = 7.0;
+
+/// Paths that differ by less than this share of a body's inner radius are the same. All the rounds together then stay well
+/// within the safe depth.
+const SAME_PATH: f32 = 0.05;
 
 /// No impact is certain that goes less than this share of the allowed depth in.
 const CERTAIN_DEPTH: f32 = 0.75;
@@ -80,6 +84,15 @@ impl Paths<'_> {
             let predicted_turn = self.world.bodies.motions[id].velocity.angular * self.world.settings.timestep;
             error + actual.angular.distance(predicted_turn) * body.swing_radius > allowed
         }
+    }
+
+    /// Whether a body that has been solved again must be swept again, given its `former` path and whether it `was_stopped`. One
+    /// that has come back to its predicted path may now be in the way of others that have not.
+    pub fn needs_another_sweep(&self, id: BodyId, former: Displacement, was_stopped: bool) -> bool {
+        let body = &self.world.bodies.records[id];
+        let change = Travel::new(self.displacement(id) - former, body.swing_radius).against(Travel::default());
+        change > SAFE_DEPTH * body.inner_radius
+            || (was_stopped || change > SAME_PATH * body.inner_radius) && self.has_left_path(id)
     }
 
     /// Sweeps each of a body's proxies along its path. A lone collider records its earliest impact that penetrates too deep,
