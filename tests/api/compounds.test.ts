@@ -1,5 +1,5 @@
 // Bodies of many colliders: what reaches the solver, what is reported, and what edits and queries see.
-import { Body, ConvexCollider, SphereCollider } from 'clatter';
+import { type Body, ConvexCollider, SphereCollider } from 'clatter';
 import { describe, expect, it } from 'vitest';
 import { times } from '../../bench/scenes/math.js';
 import { bowlParts, chairParts, slabParts } from './compounds.js';

@@ -25,10 +25,10 @@ export interface RayResults {
   bodies?: (Body | undefined)[];
   /** One for each ray. It is undefined for a miss. */
   colliders?: (Collider | undefined)[];
-  /** One for each ray. It is undefined unless a mesh or a heightfield was hit. */
-  faceIndices?: (number | undefined)[];
-  /** One for each ray. It is undefined unless a mesh or a heightfield was hit. */
-  materialIndices?: (number | undefined)[];
+  /** One for each ray. It is -1 unless a mesh or a heightfield was hit. */
+  faceIndices?: Int32Array;
+  /** One for each ray. It is -1 unless a mesh or a heightfield was hit. */
+  materialIndices?: Int32Array;
 }
 
 const LABELS = /* @__PURE__ */ labelsFor('World.castRays');
@@ -71,6 +71,11 @@ function checkRays(origins: Floats, directions: Floats): number {
   return count;
 }
 
+function checkIndices(indices: Int32Array, count: number, name: string): void {
+  if (ArrayBuffer.isView(indices) && indices.length >= count) return;
+  throw new PhysicsError(mustBe(`World.castRays: ${name}`, `an Int32Array of at least ${count} numbers`, indices));
+}
+
 function checkResults(results: RayResults, count: number): void {
   checkFloats(results?.distances, count, 'results.distances');
   const { points, normals, bodies, colliders, faceIndices, materialIndices } = results;
@@ -78,8 +83,8 @@ function checkResults(results: RayResults, count: number): void {
   if (normals !== undefined) checkFloats(normals, 3 * count, 'results.normals');
   if (bodies !== undefined) checkArray(bodies, 'World.castRays: results.bodies');
   if (colliders !== undefined) checkArray(colliders, 'World.castRays: results.colliders');
-  if (faceIndices !== undefined) checkArray(faceIndices, 'World.castRays: results.faceIndices');
-  if (materialIndices !== undefined) checkArray(materialIndices, 'World.castRays: results.materialIndices');
+  if (faceIndices !== undefined) checkIndices(faceIndices, count, 'results.faceIndices');
+  if (materialIndices !== undefined) checkIndices(materialIndices, count, 'results.materialIndices');
 }
 
 /** Copies out the last answer, or a miss if there is no simulation to have given one. */
@@ -94,9 +99,8 @@ function writeResult(results: RayResults, ray: number, source: Simulation | unde
   }
   if (bodies) bodies[ray] = source?.bodies.at(view[start + HitRecord.Collider]).body;
   if (colliders) colliders[ray] = source?.colliderObjects.at(view[start + HitRecord.Collider + 1]);
-  const hasFace = source && view[start + HitRecord.Face] >= 0;
-  if (faceIndices) faceIndices[ray] = hasFace ? view[start + HitRecord.Face] | 0 : undefined;
-  if (materialIndices) materialIndices[ray] = hasFace ? view[start + HitRecord.Face + 1] | 0 : undefined;
+  if (faceIndices) faceIndices[ray] = source ? view[start + HitRecord.Face] : -1;
+  if (materialIndices) materialIndices[ray] = source ? view[start + HitRecord.Face + 1] : -1;
 }
 
 export function castRays(

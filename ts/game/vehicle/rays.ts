@@ -19,8 +19,8 @@ export class WheelRay {
     normals: new Float64Array(3),
     bodies: [] as (Body | undefined)[],
     colliders: [] as (Collider | undefined)[],
-    faceIndices: [] as (number | undefined)[],
-    materialIndices: [] as (number | undefined)[],
+    faceIndices: new Int32Array(1),
+    materialIndices: new Int32Array(1),
   };
   private readonly query: CastOptions;
   private readonly hit = { distance: 0, point: new Vector3(), normal: new Vector3() } as QueryHit;
@@ -39,8 +39,9 @@ export class WheelRay {
     if (world.castRays(this.origins, this.directions, results, query) === 0) return undefined;
     hit.body = results.bodies[0]!;
     hit.collider = results.colliders[0]!;
-    hit.faceIndex = results.faceIndices[0];
-    hit.materialIndex = results.materialIndices[0];
+    const hasFace = results.faceIndices[0] >= 0;
+    hit.faceIndex = hasFace ? results.faceIndices[0] : undefined;
+    hit.materialIndex = hasFace ? results.materialIndices[0] : undefined;
     hit.distance = results.distances[0];
     hit.point.copy(_origin).addScaledVector(_down, hit.distance);
     hit.normal.fromArray(results.normals);

@@ -162,6 +162,8 @@ pub struct Body {
     pub energy_drift: f32,
     /// How long it has stayed in one place.
     pub dwell: Dwell,
+    /// For how many more steps, this one included, it is known to be buried in ground that has been raised.
+    pub buried_steps: u8,
     /// Whether it is a [compound](crate::compound).
     pub is_compound: bool,
     /// Whether it spins on a tip in this step.

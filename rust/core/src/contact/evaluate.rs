@@ -70,6 +70,8 @@ pub struct NarrowOutput {
     pub tops: Vec<BodyId>,
     /// The bodies of those overlaps that are shrinking. They have no speed, but are not at rest.
     pub emerging: Vec<BodyId>,
+    /// The bodies that are being lifted out of the ground.
+    pub buried: Vec<BodyId>,
     /// The compound pairs that have a member that is due, perhaps more than once each.
     pub compound_pairs: Vec<u64>,
     pub(super) workspace: Workspace,
@@ -257,8 +259,9 @@ fn accumulate_motion(active: &mut [ActiveContact; LANES], paths: &TrackedTable<B
 impl NarrowOutput {
     pub(super) fn evaluate(&mut self, id: ContactId, contact: &mut Contact, scene: Scene) -> Outcome {
         let mut pair = scene.predict(contact.colliders);
-        contact.ground_side = contact.ground_side.updated(&pair.swept_pair, contact.is_new || contact.overlap.exists());
-        pair.swept_pair.solid_depth = contact.ground_side.solid_depth();
+        if !contact.follow_ground(&mut pair.swept_pair, scene.bodies) {
+            return self.no_manifolds(id, contact, Slack::STALE);
+        }
         let pair = &pair;
         let last_axis = contact.axis;
         // Compounds have many parts that are within the margin of each other, and few of them will touch.
@@ -269,9 +272,7 @@ impl NarrowOutput {
         {
             let (clearance, searches) = (part_clearance(pair.swept_pair.tolerance()), !contact.is_touching());
             if let Some(slack) = pair.swept_pair.stays_apart(&mut contact.axis, clearance, searches) {
-                (contact.is_new, contact.is_spare, contact.is_passing) = (false, false, false);
-                contact.overlap = InitialOverlap::NONE;
-                return Outcome { id, slack, manifolds: self.manifolds.len()..self.manifolds.len() };
+                return self.no_manifolds(id, contact, slack);
             }
         }
         let mut slack = pair.swept_pair.find_patches(&mut contact.axis, &mut self.workspace);
@@ -316,11 +317,15 @@ impl NarrowOutput {
             if contact.axis.gap() > last_axis.gap() + LEAST_SHRINKAGE * tolerance.slop() {
                 self.emerging.extend(contact.bodies);
             }
-            // The parts of a buried compound are at many depths, and would tip it over as they lift it.
-            let is_lifted =
-                contact.ground_side == GroundSide::Buried && contact.pair.is_some() && deepest < -tolerance.margin;
-            for manifold in self.manifolds[first..].iter_mut().filter(|_| is_lifted) {
-                *manifold = manifold.under_center(manifold.normal, manifold.separations.min_element(), scene.bodies);
+            if contact.ground_side == GroundSide::Buried {
+                contact.lift(
+                    &mut self.manifolds[first..],
+                    -deepest,
+                    tolerance.margin,
+                    scene.tuning.push_speed,
+                    scene.bodies,
+                );
+                self.buried.push(contact.bodies[1]);
             }
             slack = Slack::STALE;
         } else {
@@ -350,6 +355,15 @@ impl NarrowOutput {
             slack.distance = min(slack.distance, if recycles { scene.tuning.recycle_distance } else { 0.0 });
         }
         Outcome { id, slack, manifolds: first..self.manifolds.len() }
+    }
+
+    /// The outcome for a contact whose colliders have been found not to touch.
+    fn no_manifolds(&mut self, id: ContactId, contact: &mut Contact, slack: Slack) -> Outcome {
+        (contact.is_new, contact.is_spare, contact.is_passing) = (false, false, false);
+        contact.overlap = InitialOverlap::NONE;
+        self.workspace.occluders.clear();
+        self.workspace.neighbours.clear();
+        Outcome { id, slack, manifolds: self.manifolds.len()..self.manifolds.len() }
     }
 
     /// Drops the patches that a one-way collider does not stop, and says whether that was all of them. A shape that

@@ -1,11 +1,17 @@
 //! Which side of a heightfield a shape belongs on. The ground is solid for its thickness, and pushes up what has its centre
-//! there. That is too little for what an edit has buried, and too much for what has dropped through a hole.
+//! there. That is too little for what an edit has buried, and too much for what lies in a cave.
 
+use super::Contact;
+use crate::body::Bodies;
 use crate::narrow::SweptPair;
 use crate::shape::Shape;
+use crate::solver::Manifold;
 
 /// How deep the ground is solid to a shape that is buried, in metres: deeper than any heights differ.
 const ANY_DEPTH: f32 = 1e7;
+
+/// A body that is being lifted out slows at this rate, in m/s². It is well below gravity, so what stands on the body stays on it.
+const LIFT_DECELERATION: f32 = 2.0;
 
 /// A shape's relation to a heightfield. The last two end when it is over the surface again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,26 +21,11 @@ pub enum GroundSide {
     Either,
     /// An edit has raised the ground over it, so it is lifted from any depth.
     Buried,
-    /// It has been in a hole, so the ground above it is only a ceiling.
+    /// The field has holes, and it has been in one or below the thickness. The ground above it is only a ceiling.
     Beneath,
 }
 
 impl GroundSide {
-    /// The relation of a pair's shapes, now that they have moved on. They may still be on their way out of an overlap.
-    #[inline]
-    pub fn updated(self, pair: &SweptPair, is_emerging: bool) -> Self {
-        let Shape::Heightfield(field) = pair.a else { return self };
-        if self == Self::Either && !field.may_have_holes() {
-            return self;
-        }
-        let center = pair.sweep.relative_at(0.0).transform_point(pair.b.center());
-        match field.surface_height(center.x, center.z) {
-            Some(height) if center.y < height || self == Self::Buried && is_emerging => self,
-            None if field.spans(center) => Self::Beneath,
-            _ => Self::Either,
-        }
-    }
-
     /// How deep the ground is solid, if not for its thickness.
     #[inline]
     pub fn solid_depth(self) -> Option<f32> {
@@ -42,6 +33,45 @@ impl GroundSide {
             Self::Either => None,
             Self::Buried => Some(ANY_DEPTH),
             Self::Beneath => Some(0.0),
+        }
+    }
+}
+
+impl Contact {
+    /// Updates the side that a pair's second shape is on, if the first is a heightfield. Returns false if they are not to touch,
+    /// as the shape is being lifted out of the next field, and this one's rim would hold it down.
+    #[inline]
+    pub(super) fn follow_ground(&mut self, pair: &mut SweptPair, bodies: &Bodies) -> bool {
+        let Shape::Heightfield(field) = pair.a else { return true };
+        if self.ground_side == GroundSide::Either && !field.has_holes() {
+            return true;
+        }
+        let center = pair.sweep.relative_at(0.0).transform_point(pair.b.center());
+        let is_buried = self.ground_side == GroundSide::Buried;
+        if is_buried && !field.spans(center) && bodies.records[self.bodies[1]].buried_steps > 0 {
+            return false;
+        }
+        self.ground_side = match field.nearest_height(center).map(|height| height - center.y) {
+            None => GroundSide::Beneath,
+            Some(depth) if is_buried && (depth > 0.0 || self.is_new || self.overlap.exists()) => GroundSide::Buried,
+            Some(depth) if depth <= 0.0 => GroundSide::Either,
+            Some(depth) if depth > field.thickness() => GroundSide::Beneath,
+            Some(_) => self.ground_side,
+        };
+        pair.solid_depth = self.ground_side.solid_depth();
+        true
+    }
+
+    /// Sets the `manifolds` of a shape that is buried this deep to lift it gently, at no more than `push_speed`.
+    #[inline(never)]
+    pub(super) fn lift(&self, manifolds: &mut [Manifold], depth: f32, margin: f32, push_speed: f32, bodies: &Bodies) {
+        for manifold in manifolds {
+            // The parts of a compound are at many depths, and would tip it over as they lift it.
+            if self.pair.is_some() && depth > margin {
+                *manifold = manifold.under_center(manifold.normal, manifold.separations.min_element(), bodies);
+            }
+            manifold.push_share =
+                ((2.0 * LIFT_DECELERATION * depth).sqrt() / push_speed * f32::from(u8::MAX)).ceil() as u8;
         }
     }
 }

@@ -14,7 +14,7 @@ pub enum Piece<'a> {
     Triangle {
         /// Its corners and edges.
         triangle: &'a Triangle,
-        /// How deep a heightfield is solid beneath it. Zero for a mesh, which has two sides.
+        /// How deep a heightfield is solid beneath it. Zero for a mesh or a field with holes, which have two sides.
         thickness: f32,
     },
 }
@@ -23,10 +23,14 @@ impl<'a> Piece<'a> {
     /// A triangle of `shape`.
     #[inline]
     pub fn of(shape: &Shape, triangle: &'a Triangle) -> Self {
-        Self::Triangle {
-            triangle,
-            thickness: if let Shape::Heightfield(field) = shape { field.thickness() } else { 0.0 },
-        }
+        let thickness = if let Shape::Heightfield(field) = shape
+            && !field.has_holes()
+        {
+            field.thickness()
+        } else {
+            0.0
+        };
+        Self::Triangle { triangle, thickness }
     }
 
     /// The farthest point of the core along `direction`.

@@ -165,9 +165,7 @@ impl Caster<'_> {
     }
 
     fn comes_from_beneath(&self, piece: Piece) -> bool {
-        let (Shape::Heightfield(_), Piece::Triangle { triangle, .. }) = (self.pair.a.shape, piece) else {
-            return false;
-        };
+        let Piece::Triangle { triangle, thickness: f32::MIN_POSITIVE.. } = piece else { return false };
         self.closing(triangle.area_vector().normalize()) < -PARALLEL
     }
 

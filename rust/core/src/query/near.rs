@@ -79,8 +79,7 @@ impl World {
             let pair = QueryPair::new(placed_collider, shape);
             pair.for_each_touching_piece(&mut |placed, found| {
                 let penetration = placed.penetration(found);
-                if let (Shape::Heightfield(_), Piece::Triangle { triangle, .. }) =
-                    (placed_collider.shape, placed.pair.a)
+                if let Piece::Triangle { triangle, thickness: f32::MIN_POSITIVE.. } = placed.pair.a
                     && triangle.area_vector().dot(penetration.normal) < 0.0
                 {
                     return;

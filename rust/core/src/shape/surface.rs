@@ -70,7 +70,7 @@ impl Shape {
                     // Beside a hole, the nearest ground may be at any distance.
                     let holds_nearest =
                         || vicinity.contains(field.bounds.intersection(Aabb::around(point, Vec3A::splat(found))));
-                    if !field.is_hole_near(point) || holds_nearest() {
+                    if field.nearest_height(point).is_some() || holds_nearest() {
                         break;
                     }
                     vicinity = vicinity.grown(vicinity.half_extents().x);
@@ -90,16 +90,10 @@ impl Heightfield {
         (enter <= span.exit).then_some((enter, span.exit))
     }
 
-    /// Whether the place on the grid that is nearest to `point` is in a hole.
-    fn is_hole_near(&self, point: Vec3A) -> bool {
-        let inside = point.max(self.bounds.min).min(self.bounds.max);
-        self.surface_height(inside.x, inside.z).is_none()
-    }
-
     /// An AABB that holds the nearest ground to `point`, if that is within `reach` and no hole is there.
     fn vicinity(&self, point: Vec3A, reach: f32) -> Aabb {
         let inside = point.max(self.bounds.min).min(self.bounds.max);
-        let ground = inside.with_y(self.surface_height(inside.x, inside.z).unwrap_or(inside.y));
+        let ground = inside.with_y(self.nearest_height(point).unwrap_or(inside.y));
         // The field's AABB is convex, so for any point in it, |to point|² ≥ |to `inside`|² + |from `inside` to point|².
         let (to_ground, to_aabb) = (ground.as_dvec3() - point.as_dvec3(), inside.as_dvec3() - point.as_dvec3());
         let spread = ((to_ground.length_squared() - to_aabb.length_squared()) as f32).abs().sqrt();

@@ -104,6 +104,9 @@ impl World {
         if teleport || !self.is_awake(id) {
             self.bodies.previous_poses[id] = pose;
         }
+        if pose.position.distance(self.pose(id).position) > f64::from(self.bodies.records[id].size()) {
+            self.forget_ground_sides(id);
+        }
         let motion = &mut self.bodies.motions[id];
         motion.pose = pose;
         motion.center_offset = pose.rotation * self.bodies.records[id].inertia.center;

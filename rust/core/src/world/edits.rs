@@ -2,7 +2,6 @@
 
 use super::{BodyId, World};
 use crate::body::Travel;
-use crate::contact::GroundSide;
 use crate::state;
 
 /// Each list has a flag in [`Body`](crate::body::Body) that keeps a body from being in it twice.
@@ -116,11 +115,7 @@ impl World {
         self.wake_new_sleepers_near(id, None);
         let (islands, mut graph) = self.graph();
         islands.wake_neighbours(id, &mut graph);
-        let mut cursor = self.contacts.adjacency.cursor(id);
-        while let Some((contact, _)) = cursor.next(&self.contacts.adjacency) {
-            self.contacts.records[contact].ground_side = GroundSide::Either;
-            self.contacts.invalidate(contact);
-        }
+        self.invalidate_contacts(id);
         self.contacts.compound_pairs.invalidate(id);
     }
 }

@@ -1,12 +1,10 @@
 //! What an edit to a heightfield does to the things on it.
 
-use super::pairs::Relation;
-use super::{ColliderId, World};
-use crate::body::Travel;
+use super::{BodyId, ColliderId, World};
 use crate::broad::{key_of, pair_of};
 use crate::collider::Collider;
 use crate::contact::GroundSide;
-use crate::math::{Aabb, Isometry, Vec3A};
+use crate::math::Aabb;
 use crate::shape::Shape;
 use crate::tolerance::Tolerance;
 
@@ -18,16 +16,15 @@ impl World {
         if !self.bodies.records[ground].properties.enabled {
             return;
         }
-        let turned = region.transformed(Isometry { rotation: pose.rotation, translation: Vec3A::ZERO });
-        let bounds = turned.grown(Tolerance::for_radius(f32::MAX).margin).placed_at(pose.position);
+        let reach = region.grown(Tolerance::for_radius(f32::MAX).margin);
+        let bounds = reach.transformed(pose.relative_to(pose.position)).placed_at(pose.position);
+        let frame_of = |world: &Self, other| {
+            pose.relative_to(pose.position).to_local(world.collider_pose(other).relative_to(pose.position))
+        };
         let mut keys = Vec::new();
         self.for_each_collider_near(bounds, &mut |world, other| {
-            let is_there = || {
-                world.colliders[other]
-                    .bounds(world.pose(world.collider_body(other)), Travel::default())
-                    .overlaps(bounds)
-            };
-            if other != id && world.pair_filter().relation([id, other]).is_some() && is_there() {
+            let is_there = || world.colliders[other].shape.bounds(frame_of(world, other)).overlaps(reach);
+            if world.pair_filter().relation([id, other]).is_some() && is_there() {
                 keys.push(key_of([id, other]));
             }
         });
@@ -40,19 +37,30 @@ impl World {
                 contact
             });
             self.contacts.invalidate(contact);
-            if self.pair_filter().relation(pair) == Some(Relation::Solid) {
-                let center = self.collider_pose(pair[1]).transform_point(self.colliders[pair[1]].shape.center());
-                let center = pose.rotation.conjugate() * (center - pose.position).as_vec3a();
-                let Shape::Heightfield(field) = &self.colliders[id].shape else { continue };
-                let is_on_top = field
-                    .surface_height(center.x, center.z)
-                    .is_some_and(|height| center.y > height - field.thickness());
-                let contact = &mut self.contacts.records[contact];
-                if is_on_top && contact.ground_side == GroundSide::Either {
-                    (contact.ground_side, contact.is_new) = (GroundSide::Buried, true);
-                }
-                self.wake(self.collider_body(pair[1]));
+            let (body, center) = (self.collider_body(pair[1]), self.colliders[pair[1]].shape.center());
+            let center = frame_of(self, pair[1]).transform_point(center);
+            let Shape::Heightfield(field) = &self.colliders[id].shape else { return };
+            let contact = &mut self.contacts.records[contact];
+            if contact.sensor().is_some() {
+                continue;
             }
+            // What is in a hole has not left the surface until it is below all the solid ground around it.
+            let is_on_top = field.nearest_height(center).map_or(center.y > region.min.y, |height| {
+                center.y > height - field.thickness() && contact.ground_side != GroundSide::Beneath
+            });
+            if is_on_top {
+                (contact.ground_side, contact.is_new) = (GroundSide::Buried, true);
+                self.bodies.records[body].buried_steps |= u8::from(field.spans(center));
+            }
+            self.wake(body);
+        }
+    }
+
+    /// Has a body that is put somewhere else find out anew which side of the ground it is on.
+    pub(super) fn forget_ground_sides(&mut self, id: BodyId) {
+        let mut cursor = self.contacts.adjacency.cursor(id);
+        while let Some((contact, _)) = cursor.next(&self.contacts.adjacency) {
+            self.contacts.records[contact].ground_side = GroundSide::Either;
         }
     }
 

@@ -97,6 +97,7 @@ impl NarrowPhase {
             self.ghost_candidates.append(&mut output.ghost_candidates);
             self.compound_pairs.append(&mut output.compound_pairs);
             output.emerging.drain(..).for_each(|body| world.bodies.records[body].still_time = 0.0);
+            output.buried.drain(..).for_each(|body| world.bodies.records[body].buried_steps = 2);
             output.tops.drain(..).for_each(|body| world.bodies.records[body].is_top = true);
             for (body, closing) in output.impacts.drain(..) {
                 world.bodies.records[body].expect_impact(closing);

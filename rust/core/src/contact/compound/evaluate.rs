@@ -159,7 +159,11 @@ impl NarrowOutput {
         let mut kept_count = 0;
         // Among many members, the first choice closes most points, which makes the rest quick.
         if members.len() > MOST_KEPT {
-            self.reduction.next().into_iter().flatten().for_each(|index| kept_count += self.keep(members, index, scene));
+            self.reduction
+                .next()
+                .into_iter()
+                .flatten()
+                .for_each(|index| kept_count += self.keep(members, index, scene));
         }
         // Those that bear a load stay, for the sake of their warm start.
         if members.iter().filter(|member| member.is_loaded).count() < MOST_KEPT {

@@ -93,7 +93,8 @@ impl Reduction {
     /// Up to four points whose contacts are needed next, unless none is. Points that lie between them are closed.
     pub fn next(&mut self) -> Option<[usize; 4]> {
         let first = self.open[self.farthest(0..self.open.len(), |point| point.shortfall)?];
-        let is_flat = |point: &Point| point.normal.distance_squared(first.normal) < FLAT * FLAT && point.has_surface_of(&first);
+        let is_flat =
+            |point: &Point| point.normal.distance_squared(first.normal) < FLAT * FLAT && point.has_surface_of(&first);
         self.flat.clear();
         self.flat.extend((0..self.open.len()).filter(|&index| is_flat(&self.open[index])));
         if self.flat.len() <= SMALL_PATCH {

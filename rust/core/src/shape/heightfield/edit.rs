@@ -47,8 +47,8 @@ impl Heightfield {
     /// Makes an edit.
     pub fn apply(&mut self, edit: HeightEdit) {
         for (row, column, height) in edit.samples() {
-            self.heights[row * self.columns + column] = height;
-            self.may_have_holes |= height.is_nan();
+            let old = std::mem::replace(&mut self.heights[row * self.columns + column], height);
+            self.hole_count = self.hole_count + usize::from(height.is_nan()) - usize::from(old.is_nan());
         }
         (self.bounds.min.y, self.bounds.max.y) = (edit.range[0] - self.thickness, edit.range[1]);
     }

@@ -29,7 +29,7 @@ pub struct Heightfield {
     columns: usize,
     pub(super) cell_size: f32,
     thickness: f32,
-    may_have_holes: bool,
+    hole_count: usize,
     /// The column and the row of the origin, as x and z.
     middle: Vec3A,
     pub(super) bounds: Aabb,
@@ -58,9 +58,9 @@ impl Heightfield {
         let first = solid().next().unwrap_or(0.0);
         let (lowest, highest) =
             solid().fold((first, first), |(low, high), height| (min(low, height), max(high, height)));
-        let may_have_holes = heights.iter().any(|height| height.is_nan());
+        let hole_count = heights.len() - solid().count();
         let bounds = Aabb { min: (-corner).with_y(lowest - thickness), max: corner.with_y(highest) };
-        Ok(Self { heights: heights.to_vec(), rows, columns, cell_size, thickness, may_have_holes, middle, bounds })
+        Ok(Self { heights: heights.to_vec(), rows, columns, cell_size, thickness, hole_count, middle, bounds })
     }
 
     /// How far below the surface the ground is solid, in metres.
@@ -69,10 +69,16 @@ impl Heightfield {
         self.thickness
     }
 
-    /// Whether it has a hole, or has had one.
+    /// Whether it has a hole. Things can then get beneath it, and so it has an underside.
     #[inline]
-    pub fn may_have_holes(&self) -> bool {
-        self.may_have_holes
+    pub fn has_holes(&self) -> bool {
+        self.hole_count > 0
+    }
+
+    /// The height at the place on the grid that is nearest to a point, unless that is in a hole.
+    pub fn nearest_height(&self, point: Vec3A) -> Option<f32> {
+        let inside = point.max(self.bounds.min).min(self.bounds.max);
+        self.surface_height(inside.x, inside.z)
     }
 
     /// Whether a point is over or under the grid.
