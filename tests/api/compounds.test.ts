@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { times } from '../../bench/scenes/math.js';
 import { bowlParts, chairParts, slabParts } from './compounds.js';
 import { add, anyTurn, box, random } from './props.js';
-import { addFloor, addStatic, expectNear, GRAVITY, makeWorld, run, turn, vec, weightless } from './support.js';
+import { addFloor, addStatic, expectNear, GRAVITY, makeWorld, run, SOLVER, turn, vec, weightless } from './support.js';
 
 const anywhere = (next: () => number, size: number) => vec(next(), next(), next()).subScalar(0.5).multiplyScalar(size);
 
@@ -65,6 +65,17 @@ it('one rough part among slick ones brakes a sled', () => {
   const sled = add(world, parts, { position: vec(0, 0.1), velocity: vec(1) });
   run(world, 120);
   expect(sled.velocity.x).toBeLessThan(0.5);
+});
+
+// Iterations converge more slowly on several manifolds than on one, and the same crate as one box does sleep.
+(SOLVER === 'soft-step' ? it.fails : it)('a crate of four parts rests on a table of a sixtieth of its mass', () => {
+  const world = makeWorld();
+  addFloor(world);
+  const legs = times(4, (n) => box(0.05, 0.5, 0.05, { offset: vec(n & 1 ? 0.95 : -0.95, 0.25, n & 2 ? 0.95 : -0.95) }));
+  add(world, [box(2, 0.05, 2, { offset: vec(0, 0.5) }), ...legs], { mass: 5 });
+  const crate = add(world, slabParts(vec(0.5, 0.5, 0.5), 2, 2), { mass: 300, position: vec(0.4, 0.776, 0.3) });
+  run(world, 600);
+  expect(crate.position.distanceTo(vec(0.4, 0.775, 0.3))).toBeLessThan(0.01);
 });
 
 it('bowls nest, and sleep', () => {
@@ -148,8 +159,9 @@ describe('as parts come, go and change, and states are restored', () => {
       for (let round = 0; round < 20; round++) {
         for (let n = 0; n < 6; n++) edit(next, bodies[Math.floor(next() * bodies.length)]);
         if (next() < 0.5) run(world, 2);
-        if (next() < 0.2) saved = world.saveState();
-        else if (next() < 0.2) world.restoreState(saved);
+        const choice = next();
+        if (choice < 0.2) saved = world.saveState();
+        else if (choice < 0.4) world.restoreState(saved);
         const separate = makeWorld();
         addFloor(separate);
         for (const { colliders, position, quaternion, enabled } of bodies) {

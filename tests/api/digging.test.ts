@@ -1,10 +1,11 @@
 // Heightfields that change, and their holes.
 import { CapsuleCollider, HeightfieldCollider, SphereCollider } from 'clatter';
+import { CharacterController } from 'clatter/game';
 import { describe, expect, it } from 'vitest';
 import { times } from '../../bench/scenes/math.js';
 import { chairParts } from './compounds.js';
 import { add, anyTurn, box, random } from './props.js';
-import { addStatic, ball, cube, DOWN, expectNear, makeWorld, run, vec } from './support.js';
+import { addStatic, ball, cube, DOWN, expectNear, makeWorld, run, SOLVER, turn, vec } from './support.js';
 
 const level = (size: number, height: number | null) => times(size, () => times(size, () => height));
 
@@ -93,13 +94,72 @@ describe('setHeights', () => {
     }
   });
 
-  it('lifts a stack whole', () => {
+  /** Returns the steps in which the stack parts, from itself or from the ground. */
+  function liftStack(rise: number) {
     const { world, ground } = field();
     const stack = times(5, (n) => world.addBody(cube(0.5, { position: vec(0, 0.25 + 0.5 * n) })));
     run(world, 60);
-    ground.setHeights(17, 17, level(7, 1.6));
-    run(world, 240);
-    stack.forEach((crate, n) => expectNear(crate.position.y, 1.85 + 0.5 * n, 0.01));
+    // The upper crates that are buried do touch the ground for a time.
+    const ends = [];
+    world.on('contactEnd', ({ bodyA, bodyB }) => {
+      if ((bodyA.isDynamic && bodyB.isDynamic) || [bodyA, bodyB].includes(stack[0])) ends.push(world.stepCount);
+    });
+    run(world, 1);
+    ground.setHeights(17, 17, level(7, rise));
+    run(world, 240, () => expect(stack[4].position.y).toBeLessThan(2.26 + rise));
+    stack.forEach((crate, n) => expectNear(crate.position.y, 0.25 + rise + 0.5 * n, 0.01));
+    return ends;
+  }
+
+  it.each([0.02, 0.3, 1.6])('lifts a stack by %d m, and does not throw its top', (rise) => void liftStack(rise));
+
+  it.each([0.02, 0.3])('keeps a stack in contact while it lifts it by %d m', (rise) => expect(liftStack(rise)).toEqual([]));
+
+  // The buried crates sink into each other on the way, and the top two hop by 3 mm when they are pushed apart.
+  (SOLVER === 'soft-step' ? it.fails : it)('keeps a stack in contact while it lifts three buried crates', () => {
+    expect(liftStack(1.6)).toEqual([]);
+  });
+
+  it.each(Object.keys(PROPS))('lifts a %s straight up from the seam of two fields', (name) => {
+    for (let seed = 1; seed <= 8; seed++) {
+      const next = random(seed);
+      const { world, ground } = field();
+      addStatic(world, ground, vec(40));
+      const body = add(world, PROPS[name](), { position: vec(19.8 + 0.4 * next(), 1), quaternion: turn(vec(0, 1), 6 * next()) });
+      run(world, 90);
+      const [rise, before] = [0.1 + 2 * next(), body.position.clone()];
+      ground.setHeights(0, 0, level(41, rise));
+      run(world, 120);
+      expect(body.position.distanceTo(before.add(vec(0, rise))), `seed ${seed}`).toBeLessThan(0.05);
+    }
+  });
+
+  it('keeps the legs of a chair in contact while it lifts it', () => {
+    const { world, ground } = field();
+    const chair = add(world, chairParts(), { position: vec(0, 0.45) });
+    const ended = new Set();
+    world.on('contactEnd', ({ colliderA, colliderB }) => ended.add(colliderA).add(colliderB));
+    run(world, 60);
+    ground.setHeights(17, 17, level(7, 1.5));
+    run(world, 180);
+    expectNear(chair.position.y, 1.95, 0.002);
+    expect(chair.colliders.slice(2).filter((leg) => ended.has(leg))).toEqual([]);
+  });
+
+  it('goes on lifting a body that is nudged and turned on its way', () => {
+    const { world, ground } = field();
+    const crate = world.addBody(cube(0.5, { position: vec(0, 0.25) }));
+    ground.setHeights(0, 0, level(41, 3));
+    run(world, 150, () => crate.setPose(crate.position.clone().add(vec(0.001)), turn(vec(0, 1), world.time)));
+    expectNear(crate.position.y, 3.25, 0.01);
+  });
+
+  it('wakes nothing beside an edit to a field that is turned', () => {
+    const { world, ground } = field({ rotation: turn(vec(0, 1), Math.PI / 4) });
+    const crate = world.addBody(cube(0.5, { position: vec(3, 0.25, 3) }));
+    run(world, 60);
+    ground.setHeights(18, 18, level(5, 0.1));
+    expect(crate.isSleeping).toBe(true);
   });
 
   it('leaves alone what lies in a cave below', () => {
@@ -226,6 +286,39 @@ describe('a hole', () => {
       run(world, 240);
       expect(body.position.y, `at ${speed} m/s`).toBeLessThan(-3);
     }
+  });
+
+  it.each([1, 5, 14])('gives back what has fallen for %i steps, if it is filled', (steps) => {
+    const { world, ground } = field();
+    const crate = world.addBody(cube(0.5, { position: vec(0, 0.25) }));
+    ground.setHeights(19, 19, level(3, null));
+    run(world, steps);
+    ground.setHeights(18, 18, level(5, 0.3));
+    run(world, 90);
+    expectNear(crate.position.y, 0.55, 0.01);
+  });
+
+  it.each([0.8, 2, 5])('gives a cave %d m deep a ceiling, for a ball that is nudged and thrown at it', (depth) => {
+    const { world, ground } = field();
+    ground.setHeights(19, 19, level(3, null));
+    addStatic(world, box(40, 1, 40), vec(0, -depth - 0.5));
+    const body = world.addBody(ball(0.2, { position: vec(0, 0.2) }));
+    run(world, 90);
+    body.velocity.x = 5;
+    run(world, 60);
+    body.position.z += 0.001;
+    body.velocity.y = 15;
+    run(world, 60, () => expect(body.position.y).toBeLessThan(-0.15));
+  });
+
+  it('gives the ground an underside, which a character cannot jump through', () => {
+    const { world, ground } = field();
+    ground.setHeights(0, 0, [[null]]);
+    addStatic(world, box(40, 1, 40), vec(0, -3));
+    const hero = world.use(new CharacterController({ position: vec(0, -2.5) }));
+    run(world, 5);
+    expect(hero.jump(8)).toBe(true);
+    run(world, 90, () => expect(hero.position.y).toBeLessThan(-1.7));
   });
 
   it('is bridged by a plank', () => {

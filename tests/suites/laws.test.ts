@@ -43,6 +43,8 @@ const PAST_FAILURES: [family: string, seed: number, trial: number][] = [
   ['hurls', 1051, 61],
   ['throws', 1301, 48],
   ['heaps', 1300, 9],
+  ['digs', 1710, 39],
+  ['digs', 1712, 67],
 ];
 
 it.each(PAST_FAILURES)('%s keeps the laws on seed %i, trial %i', { timeout: 180_000 }, (name, seed, trial) => {

@@ -60,7 +60,7 @@ export const digs: Experiment = (dice, lab) => {
   lab.run(site.world, 2);
   for (let edit = 0; edit <= edits; edit++) {
     if (edit < edits) brush(dice, ground, amount * dice.between(-1, 1));
-    const thrown = lab.run(site.world, edit < edits ? 2 / edits : 2, () => {
+    const thrown = lab.run(site.world, edit < edits ? 2 / edits : 4, () => {
       for (const { prop, body } of props) {
         const height = body.position.y + body.velocity.lengthSq() / (2 * GRAVITY);
         if (height < 2 * RELIEF + 2 * prop.reach + PUSH_SPEED ** 2 / (2 * GRAVITY)) continue;

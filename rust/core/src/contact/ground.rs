@@ -3,15 +3,15 @@
 
 use super::Contact;
 use crate::body::Bodies;
-use crate::narrow::SweptPair;
+use crate::narrow::{ANY_DEPTH, SweptPair};
 use crate::shape::Shape;
 use crate::solver::Manifold;
 
-/// How deep the ground is solid to a shape that is buried, in metres: deeper than any heights differ.
-const ANY_DEPTH: f32 = 1e7;
-
 /// A body that is being lifted out slows at this rate, in m/s². It is well below gravity, so what stands on the body stays on it.
 const LIFT_DECELERATION: f32 = 2.0;
+
+/// It speeds up by this many 255ths of the push-out speed in a step, as a jolt would rattle a stack apart.
+const LIFT_SHARE_PER_STEP: u8 = 6;
 
 /// A shape's relation to a heightfield. The last two end when it is over the surface again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,20 +58,29 @@ impl Contact {
             Some(depth) if depth > field.thickness() => GroundSide::Beneath,
             Some(_) => self.ground_side,
         };
+        self.lift_share *= u8::from(self.ground_side == GroundSide::Buried);
         pair.solid_depth = self.ground_side.solid_depth();
         true
     }
 
     /// Sets the `manifolds` of a shape that is buried this deep to lift it gently, at no more than `push_speed`.
     #[inline(never)]
-    pub(super) fn lift(&self, manifolds: &mut [Manifold], depth: f32, margin: f32, push_speed: f32, bodies: &Bodies) {
+    pub(super) fn lift(
+        &mut self,
+        manifolds: &mut [Manifold],
+        depth: f32,
+        margin: f32,
+        push_speed: f32,
+        bodies: &Bodies,
+    ) {
+        let stoppable = ((2.0 * LIFT_DECELERATION * depth).sqrt() / push_speed * f32::from(u8::MAX)).ceil() as u8;
+        self.lift_share = stoppable.min(self.lift_share.saturating_add(LIFT_SHARE_PER_STEP));
         for manifold in manifolds {
             // The parts of a compound are at many depths, and would tip it over as they lift it.
             if self.pair.is_some() && depth > margin {
                 *manifold = manifold.under_center(manifold.normal, manifold.separations.min_element(), bodies);
             }
-            manifold.push_share =
-                ((2.0 * LIFT_DECELERATION * depth).sqrt() / push_speed * f32::from(u8::MAX)).ceil() as u8;
+            manifold.push_share = self.lift_share;
         }
     }
 }

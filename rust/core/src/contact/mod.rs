@@ -57,6 +57,8 @@ pub struct Contact {
     pub is_new: bool,
     /// If the first collider is a heightfield, which side of it the second belongs on.
     pub ground_side: GroundSide,
+    /// The share of the push-out speed at which it was last lifted out of the ground, in 255ths.
+    lift_share: u8,
     /// Whether they started inside each other, and still are.
     pub overlap: InitialOverlap,
     /// Which of the colliders is a sensor, if one is. Such a contact never has manifolds.
@@ -157,6 +159,7 @@ impl Contacts {
             pair: None,
             is_spare: false,
             ground_side: GroundSide::Either,
+            lift_share: 0,
             is_new,
             overlap: InitialOverlap::NONE,
             sensor: sensor.map(|id| id == colliders[1]),

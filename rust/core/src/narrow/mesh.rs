@@ -279,7 +279,7 @@ impl SweptPair<'_> {
                 if matches!(role, TriangleRole::Nearest | TriangleRole::Supporting) {
                     occluder.remove_ghost(timed, *origin, &pair, motion);
                 } else if occluder.normal.dot(timed.patch.normal) < SAME_WAY_OUT
-                    && occluder.gap < 0.0
+                    && occluder.gap < -start.tolerance.flush()
                     && occluder.hides_patch(&timed.patch, *origin, f32::INFINITY, &pair)
                 {
                     timed.patch.points.clear();

@@ -40,6 +40,7 @@ pub use separation::{Separation, for_each_face_normal};
 pub use slide::SKIMMING;
 pub use sweep::{Sweep, Track};
 pub use swept_pair::{Slack, SweptPair, TimedPatch, Workspace};
+pub use triangle::ANY_DEPTH;
 
 use separation::ROUGH;
 

@@ -41,15 +41,20 @@ pub fn is_crossed(triangle: &Triangle, start: Vec3A, end: Vec3A) -> bool {
     from * to < 0.0 && is_over(triangle, start, (end - start) * to.signum())
 }
 
+/// The thickness of ground that has been raised over a shape, in metres: more than any heights differ.
+pub const ANY_DEPTH: f32 = 1e7;
+
 /// The contact of a shape whose centre lies in the ground that is solid for `thickness` below a heightfield's triangle.
+/// Raised ground lifts it straight up, as a steep slope's normal would squeeze it out sideways.
 #[inline]
 pub fn buried_contact(pair: &ShapePair, triangle: &Triangle, thickness: f32) -> Option<Patch> {
     let (center, corner) = (pair.frame.transform_point(pair.b.center()), triangle.vertices[0]);
     let area = triangle.area_vector();
     let depth = area.dot(corner - center);
     (depth > 0.0 && depth < thickness * area.y && is_over(triangle, center, Vec3A::Y)).then(|| {
-        let front = front(triangle);
-        Placed::new(pair).patch_on_plane(front, front.dot(pair.frame.translation - corner))
+        let normal = if thickness == ANY_DEPTH { Vec3A::Y } else { front(triangle) };
+        let over_center = center + Vec3A::Y * (depth / area.y);
+        Placed::new(pair).patch_on_plane(normal, normal.dot(pair.frame.translation - over_center))
     })
 }
 
