@@ -2,7 +2,7 @@
 
 use crate::body::Bodies;
 use crate::math::{clamp, min};
-use crate::solver::{Constraint, ConstraintSlot, Graph, JointConstraint};
+use crate::solver::{Constraint, ConstraintSlot, Graph, JointConstraint, JointSettings};
 use crate::state;
 use crate::storage::{Adjacency, Arena, BodyId, JointId};
 use crate::tolerance::ALLOWED_GAP;
@@ -12,6 +12,8 @@ struct Record {
     slot: ConstraintSlot,
     /// Whether it waits in the list of stale joints.
     is_stale: bool,
+    /// A copy of the setting, which the broad phase asks for often.
+    collide_connected: bool,
     /// The joint's index in the list of monitored joints.
     monitored_index: Option<u32>,
 }
@@ -40,7 +42,9 @@ state!(Joints { parts: [adjacency, constraints, records, stale, monitored], valu
 impl Joints {
     /// Adds a joint, which the next step puts in the solver if it has an awake body.
     pub fn insert(&mut self, mut constraint: JointConstraint) -> JointId {
-        let id = self.records.insert(Record::default());
+        let id = self
+            .records
+            .insert(Record { collide_connected: constraint.settings.collide_connected, ..Record::default() });
         (constraint.id, constraint.serial) = (id, self.next_serial);
         self.next_serial = self.next_serial.wrapping_add(1);
         self.adjacency.link(id, constraint.ends());
@@ -75,6 +79,25 @@ impl Joints {
     #[inline]
     pub fn constraint(&self, id: JointId) -> &JointConstraint {
         &self.constraints[self.records[id].slot]
+    }
+
+    /// Whether a joint keeps two bodies from colliding.
+    pub fn forbids_collision(&self, bodies: [BodyId; 2]) -> bool {
+        self.adjacency.between(bodies).any(|id| !self.records[id].collide_connected)
+    }
+
+    /// Changes a joint's settings. It stays in the solver unless that must treat it anew, so a moving target costs little.
+    pub fn configure(&mut self, id: JointId, settings: &JointSettings) {
+        let record = &mut self.records[id];
+        record.collide_connected = settings.collide_connected;
+        let constraint = &mut self.constraints[record.slot];
+        let stays = !record.slot.is_dormant()
+            && constraint.settings.frames == settings.frames
+            && constraint.keeps_kind(settings);
+        if stays { constraint } else { self.suspend(id) }.configure(settings);
+        if stays {
+            self.monitor(id, self.constraint(id).needs_monitoring());
+        }
     }
 
     /// Takes a joint out of the solver until the next step, so that it can be changed.
@@ -134,10 +157,7 @@ impl Joints {
             }
         };
         constraint.allowed_sag = ALLOWED_GAP * min(size(0), size(1));
-        if constraint.needs_monitoring() {
-            self.records[id].monitored_index = Some(self.monitored.len() as u32);
-            self.monitored.push(id);
-        }
+        self.monitor(id, constraint.needs_monitoring());
         self.records[id].slot = self.constraints.insert(constraint, true);
     }
 
@@ -146,13 +166,26 @@ impl Joints {
         &self.monitored
     }
 
-    fn take(&mut self, id: JointId) -> JointConstraint {
-        if let Some(place) = self.records[id].monitored_index.take() {
-            self.monitored.swap_remove(place as usize);
-            if let Some(&moved) = self.monitored.get(place as usize) {
-                self.records[moved].monitored_index = Some(place);
+    fn monitor(&mut self, id: JointId, is_monitored: bool) {
+        let index = &mut self.records[id].monitored_index;
+        match (*index, is_monitored) {
+            (None, true) => {
+                *index = Some(self.monitored.len() as u32);
+                self.monitored.push(id);
             }
+            (Some(place), false) => {
+                *index = None;
+                self.monitored.swap_remove(place as usize);
+                if let Some(&moved) = self.monitored.get(place as usize) {
+                    self.records[moved].monitored_index = Some(place);
+                }
+            }
+            _ => {}
         }
+    }
+
+    fn take(&mut self, id: JointId) -> JointConstraint {
+        self.monitor(id, false);
         let slot = self.records[id].slot;
         let (constraint, moved_from) = self.constraints.remove(slot);
         if moved_from.is_some() {

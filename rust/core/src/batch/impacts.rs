@@ -68,6 +68,8 @@ impl BodyLoad {
 pub struct HeavyImpactFinder {
     /// By solver slot.
     loads: Vec<BodyLoad>,
+    /// The manifolds of the islands that are small enough.
+    edges: Vec<Edge>,
 }
 
 impl HeavyImpactFinder {
@@ -84,11 +86,14 @@ impl HeavyImpactFinder {
         if !partition.islands.iter().any(is_eligible) {
             return;
         }
+        self.edges.clear();
+        self.edges
+            .extend(partition.manifolds.iter().filter(|edge| is_eligible(&partition.islands[edge.island as usize])));
         self.find_loads(partition, members, graph, method.scheme().repeats_push_out());
-        for Edge { island, slot, ends, is_dynamic, .. } in &partition.manifolds {
+        for Edge { island, slot, ends, is_dynamic, .. } in &self.edges {
             let island = &mut partition.islands[*island as usize];
             for side in 0..2 {
-                if is_dynamic[side] && is_eligible(island) {
+                if is_dynamic[side] {
                     let mechanism = if island.has_joints { mechanisms.find_for(ends[side]) } else { None };
                     if self.loads[ends[side] as usize].is_pinched(&graph.contacts.manifolds[*slot], side, mechanism) {
                         island.is_pinched = true;
@@ -101,7 +106,7 @@ impl HeavyImpactFinder {
             }
         }
         // The impact may be anywhere along a row of bodies.
-        for edge in &partition.manifolds {
+        for edge in &self.edges {
             let (island, manifold) =
                 (&mut partition.islands[edge.island as usize], &graph.contacts.manifolds[edge.slot]);
             if island.is_pinched
@@ -124,24 +129,29 @@ impl HeavyImpactFinder {
         let (loads, bodies) = (&mut self.loads, &*graph.bodies);
         loads.resize(partition.nodes.len(), BodyLoad::default());
         for &id in members {
-            let (slot, mass) = (bodies.solver_slot(id) as usize, bodies.records[id].inertia.inverse_mass.recip());
-            partition.islands[partition.nodes[slot].island as usize].mass += f64::from(mass);
+            let slot = bodies.solver_slot(id) as usize;
+            let island = &mut partition.islands[partition.nodes[slot].island as usize];
+            if !is_eligible(island) {
+                continue;
+            }
+            let mass = bodies.records[id].inertia.inverse_mass.recip();
+            island.mass += f64::from(mass);
             loads[slot] = BodyLoad {
                 mass,
                 is_moving: bodies.motions[id].velocity.linear.length() > LEAST_SPEED,
                 ..BodyLoad::default()
             };
         }
-        for edge @ &Edge { ends: [partner, body], .. } in &partition.manifolds {
+        for edge @ &Edge { ends: [partner, body], .. } in &self.edges {
             loads[body as usize].is_driven |= !edge.is_mutual() && partner != Bodies::RESTING_SLOT;
             let island = &mut partition.islands[edge.island as usize];
-            if heeds_depth && is_eligible(island) {
+            if heeds_depth {
                 let manifold = &graph.contacts.manifolds[edge.slot];
                 island.is_sunk |= -manifold.separations.min_element() > SUNK_DEPTH * manifold.coefficients.allowed_sag;
             }
         }
-        for edge in &partition.manifolds {
-            if edge.is_mutual() && is_eligible(&partition.islands[edge.island as usize]) {
+        for edge in &self.edges {
+            if edge.is_mutual() {
                 let [a, b] = edge.ends.map(|end| end as usize);
                 let (light, heavy, sign) = if loads[a].mass < loads[b].mass { (a, b, -1.0) } else { (b, a, 1.0) };
                 let (BodyLoad { mass, is_moving, .. }, light) = (loads[heavy], &mut loads[light]);

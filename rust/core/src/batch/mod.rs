@@ -16,7 +16,7 @@ use crate::body::Bodies;
 use crate::island::ConstraintGraph;
 use crate::parallel::TaskPool;
 use crate::solver::{Conditions, Entry, Plan, Problem, Results, Solver, Stores};
-use crate::storage::{BodyId, Id};
+use crate::storage::{BodyId, ContactId, Id};
 
 /// A batch is full at this many bodies and constraints. Fewer would leave lanes empty, and more would overflow the
 /// cache.
@@ -104,6 +104,11 @@ impl Batches {
         self.partition.sort_by_group();
         self.fill_batches(seeds, graph, conditions, tasks);
         self.run(graph, conditions, tasks);
+    }
+
+    /// Takes the contacts that may have begun or ceased to push, in no set order and perhaps more than once each.
+    pub fn drain_unsteady(&mut self) -> impl Iterator<Item = ContactId> {
+        self.solvers.iter_mut().flat_map(|solver| solver.unsteady.drain(..))
     }
 
     /// Extends a list of bodies to all the members of their islands.

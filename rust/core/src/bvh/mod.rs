@@ -8,7 +8,7 @@ mod traverse;
 
 pub use build::{Builder, Item};
 pub use node::{Child, Node, half_area};
-pub use traverse::{BoxCast, Probe, cast, for_each_overlap};
+pub use traverse::{BoxCast, Probe, cast, for_each_overlap, for_each_unculled, take_lane};
 
 /// Where the root is, in a list of nodes that is not empty.
 pub const ROOT: u32 = 0;

@@ -73,6 +73,13 @@ impl Node {
         }
     }
 
+    /// A bit for each lane whose AABB is less than `size` along every axis.
+    #[inline(always)]
+    pub fn smaller_than(&self, size: f32) -> u32 {
+        let sides = self.corners[1] - self.corners[0];
+        sides.x.fast_max(sides.y).fast_max(sides.z).simd_lt(Lanes::splat(size)).to_bitmask()
+    }
+
     /// A bit for each lane whose AABB touches the one from `min` to `max`.
     #[inline(always)]
     pub(super) fn overlapping(&self, min: Vec3Lanes, max: Vec3Lanes) -> u32 {

@@ -49,7 +49,7 @@ impl<Entry> Stack<Entry> {
 
 /// Clears the lowest bit of `mask`, which is not zero, and gives its lane.
 #[inline(always)]
-fn take_lane(mask: &mut u32) -> usize {
+pub fn take_lane(mask: &mut u32) -> usize {
     let lane = mask.trailing_zeros() as usize % LANES;
     *mask &= *mask - 1;
     lane
@@ -57,12 +57,18 @@ fn take_lane(mask: &mut u32) -> usize {
 
 /// Visits the key of every leaf whose AABB touches `bounds`.
 #[inline]
-pub fn for_each_overlap(nodes: &[Node], bounds: Aabb, mut visit: impl FnMut(u32)) {
+pub fn for_each_overlap(nodes: &[Node], bounds: Aabb, visit: impl FnMut(u32)) {
+    for_each_unculled(nodes, bounds, |_, hits| hits, visit);
+}
+
+/// Like [`for_each_overlap`], but of a node's children that touch `bounds`, which are bits, only those that `cull` keeps.
+#[inline]
+pub fn for_each_unculled(nodes: &[Node], bounds: Aabb, cull: impl Fn(&Node, u32) -> u32, mut visit: impl FnMut(u32)) {
     let (min, max) = (Vec3Lanes::splat(bounds.min), Vec3Lanes::splat(bounds.max));
     let mut stack = Stack::new();
     let mut next = Some(ROOT);
     while let Some(node) = next.and_then(|index| nodes.get(index as usize)) {
-        let mut hits = node.overlapping(min, max);
+        let mut hits = cull(node, node.overlapping(min, max));
         stack.reserve();
         next = None;
         while hits != 0 {
@@ -133,13 +139,12 @@ impl Probe for BoxCast {
     }
 }
 
-/// A point reaches each AABB at its distance from that AABB.
-impl Probe for Vec3A {
+/// An AABB that grows evenly reaches each of the others at its distance from that.
+impl Probe for Aabb {
     #[inline(always)]
     fn intersect(&self, node: &Node, max_distance: f32) -> (u32, [f32; LANES]) {
-        let rounding = self.abs() * ROUNDING;
-        let below = node.corners[0] - Vec3Lanes::splat(self + rounding);
-        let above = Vec3Lanes::splat(self - rounding) - node.corners[1];
+        let below = node.corners[0] - Vec3Lanes::splat(self.max + self.max.abs() * ROUNDING);
+        let above = Vec3Lanes::splat(self.min - self.min.abs() * ROUNDING) - node.corners[1];
         let outside = |below: Lanes, above: Lanes| below.fast_max(above).fast_max(Lanes::ZERO);
         let distances =
             Vec3Lanes { x: outside(below.x, above.x), y: outside(below.y, above.y), z: outside(below.z, above.z) }

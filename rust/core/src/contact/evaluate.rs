@@ -9,9 +9,10 @@ use super::scene::{ColliderPair, Scene};
 use super::{ActiveContact, Contact, Contacts, GroundSide, InitialOverlap};
 use crate::body::{Bodies, Path};
 use crate::broad::{BroadPhase, ProxyId, key_of};
-use crate::math::{LANES, Lanes, Vec3Lanes, Vec4, min, ordered_bits, transpose};
-use crate::narrow::{Axis, Slack, Workspace};
+use crate::math::{LANES, Lanes, Vec3Lanes, Vec4, min, ordered_bits, set_bits, transpose};
+use crate::narrow::{Axis, Slack, SweptPair, Workspace};
 use crate::parallel::TaskPool;
+use crate::shape::Shape;
 use crate::solver::{Constraint, ConstraintSlot, Manifold};
 use crate::storage::{BodyId, ContactId, Id, TrackedTable};
 use crate::tolerance::{FAST_MOTION, SAFE_DEPTH, Tolerance};
@@ -118,7 +119,7 @@ impl Contacts {
                 output.outcomes.push(outcome);
             }
         };
-        let used = tasks.scatter(&mut self.active[start..], CONTACTS_PER_PART, parts, |_, active, output| {
+        let used = tasks.scatter(&mut self.active.entries[start..], CONTACTS_PER_PART, parts, |_, active, output| {
             for active in active.chunks_mut(u64::BITS as usize) {
                 let due = accumulate_all_motion(active, &scene.bodies.paths);
                 // WebAssembly has no prefetch, but the cache misses of plain reads overlap if nothing waits for them.
@@ -169,16 +170,6 @@ impl Contacts {
             *first = self.manifolds.insert(Manifold { next: *first, separations, ..manifold }, true);
         }
     }
-}
-
-/// The places of the bits that are set, lowest first.
-#[inline(always)]
-fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        place
-    })
 }
 
 /// A contact's entry in [`NarrowOutput::ghost_candidates`], if it is with scenery and has `manifolds`.
@@ -237,23 +228,22 @@ fn accumulate_all_motion(active: &mut [ActiveContact], paths: &TrackedTable<Body
     bundles.iter_mut().rev().fold(due, |due, bundle| due << LANES | u64::from(accumulate_motion(bundle, paths)))
 }
 
-/// Does that for four contacts, with no branch. Sensors accumulate their motion elsewhere.
+/// Does that for four contacts, with no branch.
 #[inline(always)]
 fn accumulate_motion(active: &mut [ActiveContact; LANES], paths: &TrackedTable<BodyId, Path>) -> u32 {
     let (mut last, mut next, mut slacks) = ([Vec4::ZERO; LANES], [Vec4::ZERO; LANES], [Vec4::ZERO; LANES]);
     for (lane, entry) in active.iter().enumerate() {
         let (a, b) = (&paths[entry.bodies[0]], &paths[entry.bodies[1]]);
         (last[lane], next[lane]) = (a.last.relative(b.last), a.next.relative(b.next));
-        slacks[lane] = Vec4::new(entry.slack.distance, entry.slack.translation_share, entry.is_sensor.into(), 0.0);
+        slacks[lane] = Vec4::new(entry.slack.distance, entry.slack.translation_share, 0.0, 0.0);
     }
-    let [distance, share, is_sensor, _] = transpose(slacks);
-    let is_solid = is_sensor.simd_eq(Lanes::ZERO);
+    let [distance, share, ..] = transpose(slacks);
     let motion = |[x, y, z, arcs]: [Lanes; 4]| Vec3Lanes { x, y, z }.length() * share.fast_min(Lanes::ONE) + arcs;
-    let left = distance - (is_solid & motion(transpose(last)));
+    let left = distance - motion(transpose(last));
     for (entry, left) in active.iter_mut().zip(left.to_array()) {
         entry.slack.distance = left;
     }
-    (is_solid & left.simd_le(motion(transpose(next)))).to_bitmask()
+    left.simd_le(motion(transpose(next))).to_bitmask()
 }
 
 impl NarrowOutput {
@@ -264,16 +254,8 @@ impl NarrowOutput {
         }
         let pair = &pair;
         let last_axis = contact.axis;
-        // Compounds have many parts that are within the margin of each other, and few of them will touch.
-        if contact.pair.is_some()
-            && !pair.swept_pair.is_scenery
-            && pair.swept_pair.a.is_convex()
-            && self.workspace.occluders.is_empty()
-        {
-            let (clearance, searches) = (part_clearance(pair.swept_pair.tolerance()), !contact.is_touching());
-            if let Some(slack) = pair.swept_pair.stays_apart(&mut contact.axis, clearance, searches) {
-                return self.no_manifolds(id, contact, slack);
-            }
+        if let Some(slack) = self.stays_apart(contact, &pair.swept_pair) {
+            return self.no_manifolds(id, contact, slack);
         }
         let mut slack = pair.swept_pair.find_patches(&mut contact.axis, &mut self.workspace);
         contact.is_passing = pair.is_one_way() && self.let_through(contact, pair);
@@ -355,6 +337,25 @@ impl NarrowOutput {
             slack.distance = min(slack.distance, if recycles { scene.tuning.recycle_distance } else { 0.0 });
         }
         Outcome { id, slack, manifolds: first..self.manifolds.len() }
+    }
+
+    /// If a quick test shows that a contact needs no manifolds in this step, how long that lasts.
+    #[inline]
+    fn stays_apart(&self, contact: &mut Contact, pair: &SweptPair) -> Option<Slack> {
+        let is_apart = !contact.is_touching();
+        match pair.a {
+            Shape::Mesh(mesh) if is_apart => pair.stays_clear(mesh),
+            _ if !pair.a.is_convex() || !self.workspace.occluders.is_empty() => None,
+            // Compounds have many parts that are within the margin of each other, and few of them will touch.
+            _ if contact.pair.is_some() && !pair.is_scenery => {
+                pair.stays_apart(&mut contact.axis, part_clearance(pair.tolerance()), is_apart)
+            }
+            // A thin pair may need its guard, and an elastic one may be sent back together.
+            _ if is_apart && contact.axis.gap() > 0.0 && !pair.is_thin() && !pair.is_elastic => {
+                pair.stays_apart(&mut contact.axis, pair.tolerance().margin, false)
+            }
+            _ => None,
+        }
     }
 
     /// The outcome for a contact whose colliders have been found not to touch.

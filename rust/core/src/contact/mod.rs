@@ -5,6 +5,7 @@
 //! other before its manifolds, or their absence, could be wrong. Until that is used up the manifolds are kept as
 //! they are, and the solver keeps their gaps current. The idea is Box3D's contact recycling, by Erin Catto.
 
+mod active;
 mod compound;
 mod evaluate;
 mod ghosts;
@@ -17,6 +18,7 @@ mod tip;
 use std::num::NonZeroU32;
 use std::ops::Not;
 
+use active::{ActiveContact, ActiveList};
 pub use compound::Approach;
 use compound::CompoundPairs;
 pub use evaluate::{NarrowOutput, Outcome};
@@ -65,7 +67,7 @@ pub struct Contact {
     sensor: Option<Which>,
     /// The collider that an event named first, from when it began until it ends.
     reported: Option<Which>,
-    /// Its place in the active list, counted from 1.
+    /// Its place in its active list, counted from 1.
     active_place: Option<NonZeroU32>,
 }
 
@@ -96,7 +98,7 @@ impl Contact {
         [self.colliders[usize::from(is_second)], self.colliders[usize::from(!is_second)]]
     }
 
-    /// Whether it is in the active list, which each step visits.
+    /// Whether it is in an active list, which each step visits.
     pub fn is_active(&self) -> bool {
         self.active_place.is_some()
     }
@@ -104,15 +106,6 @@ impl Contact {
     fn place(&self) -> Option<u32> {
         self.active_place.map(|number| number.get() - 1)
     }
-}
-
-/// All that a step reads of a contact that it recycles.
-#[derive(Clone, Copy)]
-pub struct ActiveContact {
-    contact: ContactId,
-    bodies: [BodyId; 2],
-    slack: Slack,
-    is_sensor: bool,
 }
 
 /// The contacts of a world.
@@ -126,18 +119,14 @@ pub struct Contacts {
     pub manifolds: Graph<Manifold>,
     /// The pairs that the contacts of compounds are members of.
     pub compound_pairs: CompoundPairs,
-    /// The contacts that have an awake body or are stale.
-    active: Vec<ActiveContact>,
-    /// Places in `active` that were given up, and are closed by [`Self::compact`].
-    vacancies: Vec<u64>,
-    sensor_count: usize,
+    /// The solid contacts that have an awake body or are stale.
+    active: ActiveList,
+    /// The same for those of sensors.
+    sensing: ActiveList,
     next_serial: u32,
 }
 
-state!(Contacts {
-    parts: [records, adjacency, manifolds, compound_pairs, active, vacancies],
-    values: [sensor_count, next_serial]
-});
+state!(Contacts { parts: [records, adjacency, manifolds, compound_pairs, active, sensing], values: [next_serial] });
 
 impl Contacts {
     /// Adds a contact, which the next step evaluates.
@@ -148,7 +137,6 @@ impl Contacts {
         sensor: Option<ColliderId>,
         is_new: bool,
     ) -> ContactId {
-        self.sensor_count += usize::from(sensor.is_some());
         let id = self.records.insert(Contact {
             colliders,
             bodies,
@@ -179,7 +167,6 @@ impl Contacts {
         }
         self.set_manifolds(id, &mut [], false);
         self.deactivate(id);
-        self.sensor_count -= usize::from(self.records[id].sensor.is_some());
         self.adjacency.unlink(id);
         self.records.remove(id);
     }
@@ -194,21 +181,21 @@ impl Contacts {
         }
     }
 
-    /// How long the active list is. Waking a body makes it longer.
+    /// How long the list of active solid contacts is. Waking a body makes it longer.
     pub fn active_count(&self) -> usize {
-        self.active.len()
+        self.active.entries.len()
     }
 
-    /// The contact at a place in the active list, which may since have left it.
-    pub fn active_at(&self, place: usize) -> ContactId {
-        self.active[place].contact
+    /// How long that of the sensors' contacts is.
+    pub fn sensing_count(&self) -> usize {
+        self.sensing.entries.len()
     }
 
-    /// The contacts in the active list.
+    /// The active solid contacts.
     pub fn all_active(&self) -> impl Iterator<Item = ContactId> {
-        let places = (0..).zip(&self.active);
-        places
-            .filter_map(|(place, entry)| (self.records[entry.contact].place() == Some(place)).then_some(entry.contact))
+        let places = (0..).zip(&self.active.entries);
+        let is_at = |contact: &Contact, place: u32| contact.place() == Some(place) && contact.sensor.is_none();
+        places.filter_map(move |(place, entry)| is_at(&self.records[entry.contact], place).then_some(entry.contact))
     }
 
     /// A contact's manifolds.
@@ -234,16 +221,11 @@ impl Contacts {
         found
     }
 
-    /// Whether any contact is with a sensor.
-    pub fn has_sensors(&self) -> bool {
-        self.sensor_count > 0
-    }
-
-    /// If the active contact at `place` is a sensor's, takes its bodies' `travel` off its slack, and returns the
-    /// contact if the slack is used up.
+    /// Takes its bodies' `travel` off the slack of the sensor's contact at `place`, and returns the contact if the slack is
+    /// used up.
     #[inline]
     pub fn accumulate_sensor_motion(&mut self, place: usize, travel: impl Fn(BodyId) -> Travel) -> Option<ContactId> {
-        let entry = self.active.get_mut(place).filter(|entry| entry.is_sensor)?;
+        let entry = &mut self.sensing.entries[place];
         entry.slack.distance -= travel(entry.bodies[0]).against(travel(entry.bodies[1]));
         (entry.slack.distance < 0.0).then_some(entry.contact)
     }
@@ -254,43 +236,43 @@ impl Contacts {
         self.set_slack(id, Slack::STALE);
     }
 
-    /// Puts a contact in the active list, as stale, unless it is there.
-    pub fn activate(&mut self, id: ContactId) {
+    /// A contact, and the active list that it belongs in.
+    #[inline]
+    fn with_list(&mut self, id: ContactId) -> (&mut Contact, &mut ActiveList) {
         let contact = &mut self.records[id];
+        let list = if contact.sensor.is_some() { &mut self.sensing } else { &mut self.active };
+        (contact, list)
+    }
+
+    /// Puts a contact in its active list, as stale, unless it is there.
+    pub fn activate(&mut self, id: ContactId) {
+        let (contact, list) = self.with_list(id);
         if contact.active_place.is_none() {
-            contact.active_place = NonZeroU32::new(self.active.len() as u32 + 1);
-            self.active.push(ActiveContact {
-                contact: id,
-                bodies: contact.bodies,
-                slack: Slack::STALE,
-                is_sensor: contact.sensor.is_some(),
-            });
+            contact.active_place = NonZeroU32::new(list.entries.len() as u32 + 1);
+            list.entries.push(ActiveContact { contact: id, bodies: contact.bodies, slack: Slack::STALE });
         }
     }
 
-    /// Takes a contact out of the active list. No other contact moves in the list until [`Self::compact`].
+    /// Takes a contact out of its active list.
     pub fn deactivate(&mut self, id: ContactId) {
-        self.set_slack(id, Slack::of(f32::INFINITY));
-        self.vacancies.extend(self.records[id].place().map(u64::from));
-        self.records[id].active_place = None;
+        let (contact, list) = self.with_list(id);
+        contact.place().inspect(|&place| list.vacate(place));
+        contact.active_place = None;
     }
 
     /// Sets how far an active contact's bodies may move before it is evaluated again.
     #[inline]
     pub fn set_slack(&mut self, id: ContactId, slack: Slack) {
-        if let Some(place) = self.records[id].place() {
-            self.active[place as usize].slack = slack;
+        let (contact, list) = self.with_list(id);
+        if let Some(place) = contact.place() {
+            list.entries[place as usize].slack = slack;
         }
     }
 
-    /// Closes the gaps in the active list.
+    /// Closes the gaps in the active lists.
     pub fn compact(&mut self) {
-        self.vacancies.sort_unstable();
-        while let Some(vacancy) = self.vacancies.pop() {
-            self.active.swap_remove(vacancy as usize);
-            if let Some(moved) = self.active.get(vacancy as usize) {
-                self.records[moved.contact].active_place = NonZeroU32::new(vacancy as u32 + 1);
-            }
+        for list in [&mut self.active, &mut self.sensing] {
+            list.compact(|id, place| self.records[id].active_place = NonZeroU32::new(place + 1));
         }
     }
 

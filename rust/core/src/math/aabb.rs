@@ -72,6 +72,12 @@ impl Aabb {
         (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
     }
 
+    /// The distance between the nearest points of the two.
+    #[inline]
+    pub fn distance(self, other: Self) -> f32 {
+        (self.min - other.max).max(other.min - self.max).max(Vec3A::ZERO).length()
+    }
+
     /// Whether all of `other` lies in this AABB.
     #[inline]
     pub fn contains(self, other: Self) -> bool {

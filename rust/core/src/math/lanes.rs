@@ -197,6 +197,15 @@ impl SubAssign for Vec3Lanes {
     }
 }
 
+/// Four planes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PlaneLanes {
+    /// Their unit normals.
+    pub normal: Vec3Lanes,
+    /// The dot product of each normal with any point on its plane.
+    pub offset: Lanes,
+}
+
 /// Four quaternions.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]

@@ -10,7 +10,7 @@ mod symmetric;
 pub use aabb::Aabb;
 pub use frame::{Isometry, Pose};
 pub use glam::{DMat3, DQuat, DVec3, Mat3A, Quat, Vec2, Vec3A, Vec4};
-pub use lanes::{LANES, Lanes, QuatLanes, Vec3Lanes, highest_lane, transpose};
+pub use lanes::{LANES, Lanes, PlaneLanes, QuatLanes, Vec3Lanes, highest_lane, transpose};
 pub use symmetric::{Symmetric, SymmetricLanes};
 
 /// The smaller of two numbers. [`f32::min`] handles NaN, which makes it a library call in wasm.
@@ -38,4 +38,14 @@ pub fn clamp(value: f32, low: f32, high: f32) -> f32 {
 pub fn ordered_bits(value: f32) -> u32 {
     let bits = value.to_bits();
     bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31)
+}
+
+/// The places of the bits that are set, lowest first.
+#[inline(always)]
+pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        place
+    })
 }

@@ -11,6 +11,7 @@ use super::separation::Separation;
 use super::slide::SKIMMING;
 use super::surface::{ALL_EDGES, Surface, TriangleRole};
 use super::swept_pair::{SweptPair, TimedPatch, Workspace};
+use super::swept_volume::SweptVolume;
 use super::triangle;
 use crate::body::Displacement;
 use crate::math::{Aabb, Isometry, Vec3A, max, min, ordered_bits};
@@ -44,6 +45,7 @@ pub(super) struct TriangleContact {
 /// Reusable memory for the contacts of one pair's triangles.
 #[derive(Clone, Default)]
 pub struct TriangleContacts {
+    volume: SweptVolume,
     near: Vec<NearTriangle>,
     found: Vec<TriangleContact>,
     /// Indices into `found` in the low 31 bits, with a sort key above them.
@@ -74,7 +76,7 @@ struct MeshContext<'a> {
 impl SweptPair<'_> {
     /// Fills the workspace's `patches`, when the first shape has triangles.
     pub(super) fn collide_triangles(&self, start: &ShapePair, workspace: &mut Workspace) {
-        let (placed, TriangleContacts { near, found, .. }) = (Placed::new(start), &mut workspace.triangles);
+        let (placed, TriangleContacts { volume, near, found, .. }) = (Placed::new(start), &mut workspace.triangles);
         let (context, margin) = (self.mesh_context(&placed), start.tolerance.margin);
         let (mut buried, thickness) = (
             None,
@@ -82,12 +84,21 @@ impl SweptPair<'_> {
         );
         let bounds = self.sweep.bounds(self.b, start.frame).grown(margin);
         near.clear();
-        self.a.for_each_triangle(bounds.swept(Vec3A::Y * self.solid_depth.unwrap_or(0.0)), &mut |triangle| {
+        volume.sweep(self, &placed);
+        let visit = &mut |triangle: &Triangle| {
             if thickness > 0.0 && buried.is_none() {
                 buried = triangle::buried_contact(start, triangle, thickness);
             }
-            near.extend(self.approach(&placed, triangle, &context));
-        });
+            if !volume.misses_triangle(triangle) {
+                near.extend(self.approach(&placed, triangle, &context));
+            }
+        };
+        match self.a {
+            Shape::Mesh(mesh) if volume.exists() => {
+                mesh.for_each_unculled(bounds, Some(&|bounds| volume.misses_aabb(bounds)), visit);
+            }
+            _ => self.a.for_each_triangle(bounds.swept(Vec3A::Y * self.solid_depth.unwrap_or(0.0)), visit),
+        }
         if let Some(patch) = buried {
             return workspace.patches.push(TimedPatch { patch, time: 0.0 });
         }

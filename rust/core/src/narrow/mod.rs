@@ -28,6 +28,7 @@ mod sphere;
 mod surface;
 mod sweep;
 mod swept_pair;
+mod swept_volume;
 #[cfg(test)]
 mod tests;
 mod triangle;

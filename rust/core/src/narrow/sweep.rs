@@ -155,6 +155,16 @@ impl Sweep {
         (self.a.frame.rotation.conjugate() * translation, min(turn.length(), 2.0) * self.b.swing_radius + bend)
     }
 
+    /// How far a point of the first shape that is within the second's reach can stray from the chord of its path, as the
+    /// second sees it.
+    #[inline]
+    pub fn sagitta(&self) -> f32 {
+        let (translation, turn, bend) =
+            self.seen_from_a(0.0).unwrap_or((self.translation(), self.b.displacement.angular, 0.0));
+        let (travel, turn) = (translation.length(), turn.length());
+        0.125 * turn * (turn * (self.b.swing_radius + travel) + 2.0 * travel) + bend
+    }
+
     /// An AABB in the first shape's frame that holds `b`, the second shape, from its `start` frame through the step.
     pub fn bounds(&self, b: &Shape, start: Isometry) -> Aabb {
         let (translation, turning) = self.relative_travel();

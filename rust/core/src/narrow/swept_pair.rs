@@ -12,7 +12,7 @@ use super::seam::Neighbour;
 use super::sweep::{Sweep, TimeOfImpact};
 use super::{collide, separate};
 use crate::math::{Vec3A, max, min};
-use crate::shape::Shape;
+use crate::shape::{Shape, TriangleMesh};
 use crate::tolerance::{FAST_MOTION, Tolerance};
 
 /// The farthest that a shape may slide over a wide flat face before its contact is found again, in metres.
@@ -31,6 +31,9 @@ const KEPT_CLEARANCE: f32 = 0.5;
 
 /// The share of a pair's motion that other contacts are taken to turn toward any direction.
 const DEFLECTION: f32 = 0.1;
+
+/// The clearance from a mesh is measured only as far as this many steps of motion, each with the margin.
+const CLEARANCE_STEPS: f32 = 8.0;
 
 /// How far two shapes may move against each other before their patches must be found again.
 #[derive(Clone, Copy)]
@@ -204,6 +207,17 @@ impl<'a> SweptPair<'a> {
         }
         *axis = found;
         Some(Slack::of(found.gap() - KEPT_CLEARANCE * clearance))
+    }
+
+    /// If the second shape will come nowhere near the triangles of a mesh, how long that lasts. A level's AABB holds all
+    /// that flies about in it.
+    #[inline(never)]
+    pub fn stays_clear(&self, mesh: &TriangleMesh) -> Option<Slack> {
+        let margin = self.tolerance().margin;
+        let needed = margin + self.motion;
+        let bounds = self.b.bounds(self.sweep.relative_at(0.0));
+        let clearance = mesh.clearance(bounds, needed..CLEARANCE_STEPS * needed)?;
+        Some(Slack::of(clearance - KEPT_CLEARANCE * margin))
     }
 
     /// Like [`find_patches`](Self::find_patches), for the rest of the step from `time` on.

@@ -140,7 +140,8 @@ impl Placed<'_> {
             // triangle.
             if face.gap < -self.pair.tolerance.margin {
                 let nearest = self.nearest(face.normal);
-                if nearest.gap > self.pair.reach {
+                // GJK's direction is unreliable only between cores that almost touch.
+                if nearest.gap > self.pair.reach || nearest.gap + self.rounding > self.pair.tolerance.flush() {
                     return nearest;
                 }
                 start = Axis::new(nearest.normal, f32::INFINITY);

@@ -64,8 +64,9 @@ impl World {
     pub fn closest_points(&mut self, point: DVec3, max_distance: f32, filter: QueryFilter<'_>, hits: Hits<'_>) {
         self.sync_for_queries();
         let probe = PlacedShape { shape: &POINT, pose: Pose { position: point, rotation: Quat::IDENTITY } };
-        let probe_in = |frame: Pose| frame.rotation.conjugate() * (point - frame.position).as_vec3a();
-        self.search(&point.as_vec3a(), &probe_in, max_distance, filter, hits, |collider, reach| {
+        let around = |point: Vec3A| Aabb::around(point, Vec3A::ZERO);
+        let probe_in = |frame: Pose| around(frame.rotation.conjugate() * (point - frame.position).as_vec3a());
+        self.search(&around(point.as_vec3a()), &probe_in, max_distance, filter, hits, |collider, reach| {
             let nearest = QueryPair::new(self.placed_collider(collider), probe).nearest(reach)?;
             let (distance, point) = if nearest.gap > 0.0 { (nearest.gap, nearest.point) } else { (0.0, point) };
             Some(QueryHit { collider, distance, point, normal: nearest.normal, triangle: None })

@@ -62,7 +62,7 @@ impl Shape {
     /// Visits the triangles that may be the nearest to `point`. `visit` returns the search's new reach.
     pub fn for_each_triangle_near(&self, point: Vec3A, reach: f32, visit: &mut dyn FnMut(&Triangle) -> f32) {
         match self {
-            Self::Mesh(mesh) => mesh.search(&point, reach, visit),
+            Self::Mesh(mesh) => mesh.search(&Aabb::around(point, Vec3A::ZERO), reach, visit),
             Self::Heightfield(field) => {
                 let (mut vicinity, mut found) = (field.vicinity(point, reach), reach);
                 loop {

@@ -42,6 +42,11 @@ impl Coloring {
         color
     }
 
+    /// Whether a body is known to have a constraint with another dynamic one.
+    pub fn has_mutual(&self, body: BodyId) -> bool {
+        self.used.get(body).is_some_and(|used| used & !(u64::MAX << Color::FIRST_FIXED | 1) != 0)
+    }
+
     /// Gives back a colour that was claimed for these bodies.
     pub fn release(&mut self, bodies: [BodyId; 2], color: Color) {
         debug_assert!(

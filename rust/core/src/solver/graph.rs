@@ -173,6 +173,11 @@ impl<C: Constraint> Graph<C> {
         (removed, (last != slot).then_some(last))
     }
 
+    /// See [`Coloring::has_mutual`].
+    pub fn has_mutual(&self, body: BodyId) -> bool {
+        self.coloring.has_mutual(body)
+    }
+
     /// The constraints that are being solved.
     pub fn active(&self) -> impl Iterator<Item = &C> {
         self.groups[1..].iter().flatten()

@@ -37,6 +37,7 @@ use substep::{Strain, Substep};
 
 use crate::math::{Vec3A, Vec4};
 use crate::parallel::TaskPool;
+use crate::storage::ContactId;
 use crate::tuning::Response;
 
 /// After each substep, an island gains its plan's spare iterations divided by this, rounded down.
@@ -90,6 +91,8 @@ pub struct Conditions {
     pub method: Method,
     /// How contacts and speeds are limited.
     pub response: Response,
+    /// Whether the contacts that may have begun or ceased to push are to be listed.
+    pub reports_contacts: bool,
 }
 
 /// Working memory for solving. Nothing in it outlasts a step.
@@ -103,6 +106,8 @@ pub struct Solver {
     convergence: Convergence,
     /// By slot, whether any constraint bears on a body.
     is_constrained: Vec<bool>,
+    /// The contacts that may have begun or ceased to push, if they are to be listed. The caller empties it.
+    pub unsteady: Vec<ContactId>,
 }
 
 impl Solver {
@@ -157,6 +162,8 @@ impl Solver {
             let kept = self.convergence.take_lasting_share(&self.bodies);
             self.joints.store(joints, &self.bodies.displacements, substep, kept, tasks);
             self.contacts.store(manifolds, &self.bodies.displacements, substep, kept, tasks);
+            self.contacts
+                .for_each_unsteady(|index| self.unsteady.push(stores.manifolds.entry(manifolds.0[index].slot).contact));
             self.shift_velocity_lag(problem, stores, substep, -1.0);
             stores.publish(problem, &self.bodies);
         }

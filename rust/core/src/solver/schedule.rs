@@ -13,7 +13,7 @@ use super::direct::DirectSolver;
 use super::graph::{Constraint, SharedGraph};
 use super::{Entry, Pass, Revision, SolverBodies, Substep};
 use crate::body::{Bodies, Displacement, Velocity};
-use crate::math::{LANES, Lanes, Quat};
+use crate::math::{LANES, Lanes, Quat, set_bits};
 use crate::parallel::{Shared, TaskPool};
 
 /// How many bundles a block has room for. A thread takes a block at a time, which is a microsecond or two of work.
@@ -83,6 +83,10 @@ pub trait Bundled: Constraint + Send + Sync + Sized + 'static {
     fn block(kind: usize) -> Box<dyn Block<Self>>;
     /// Prepares the constraint for a solve.
     fn enter(&mut self, _substep: &Substep) {}
+    /// Whether it pushed in the last step that solved it.
+    fn is_loaded(&self) -> bool {
+        true
+    }
     /// Prepares the constraint for the next step, given how far the bodies have moved.
     fn leave(&mut self, _entry: &Entry, _displacements: &[Displacement]) {}
 }
@@ -109,6 +113,8 @@ struct Assignment<C> {
     width: usize,
     /// Which of the problem's constraints it holds.
     part: Range<usize>,
+    /// A bit for each of those that was [loaded](Bundled::is_loaded) both before this solve and in it.
+    steady: u64,
 }
 
 /// A problem's constraints of one type, in blocks.
@@ -177,6 +183,7 @@ impl<C: Bundled> Schedule<C> {
                     kind,
                     width,
                     part: start..end.min(start + BLOCK_BUNDLES * width),
+                    steady: 0,
                 });
             }
             let mut color_group = self.color_groups.pop_if(|last| last.color == group.color).unwrap_or(ColorGroup {
@@ -264,16 +271,30 @@ impl<C: Bundled> Schedule<C> {
         tasks: TaskPool,
     ) {
         let factor = kept / substep.share;
-        tasks.for_each(self.blocks.iter_mut(), |Assignment { block, part, width, .. }| {
+        tasks.for_each(self.blocks.iter_mut(), |Assignment { block, part, width, steady, .. }| {
             // SAFETY: the caller's promise, and each constraint is in one block.
             let constraints = entries[part.clone()].iter().map(|entry| unsafe { graph.entry(entry.slot) });
             let mut constraints: ArrayVec<&mut C, BLOCK_SIZE> = constraints.collect();
+            let loaded = |constraints: &[&mut C]| {
+                constraints.iter().rev().fold(0, |bits, constraint| bits << 1 | u64::from(constraint.is_loaded()))
+            };
+            let before = substep.reports_contacts.then(|| loaded(&constraints));
             block.store(&mut constraints, *width, substep);
+            *steady = before.map_or(u64::MAX, |before| before & loaded(&constraints));
             for (constraint, entry) in constraints.iter_mut().zip(&entries[part.clone()]) {
                 rescale(*constraint, factor);
                 constraint.leave(entry, displacements);
             }
         });
+    }
+}
+
+impl<C> Schedule<C> {
+    /// After [`store`](Self::store), visits the index of each constraint that may have begun or ceased to push.
+    pub fn for_each_unsteady(&self, mut visit: impl FnMut(usize)) {
+        for Assignment { part, steady, .. } in &self.blocks {
+            set_bits(!steady).map(|bit| part.start + bit).take_while(|&index| index < part.end).for_each(&mut visit);
+        }
     }
 }
 

@@ -40,6 +40,8 @@ pub struct Substep {
     pub is_pinched: bool,
     /// Whether the current iteration repeats a pass.
     pub is_repeat: bool,
+    /// See [`Conditions::reports_contacts`].
+    pub reports_contacts: bool,
     /// What the method does.
     pub scheme: &'static dyn Scheme,
     /// How contacts and speeds are limited.
@@ -48,7 +50,10 @@ pub struct Substep {
 
 impl Substep {
     /// One of the equal parts of a step.
-    pub fn new(Conditions { timestep, substeps: usual, method, response, .. }: Conditions, plan: Plan) -> Self {
+    pub fn new(
+        Conditions { timestep, substeps: usual, method, response, reports_contacts, .. }: Conditions,
+        plan: Plan,
+    ) -> Self {
         let (count, is_direct) = (plan.substeps as f32, plan.is_direct);
         let is_sprung = plan.is_sprung && !is_direct;
         let memory = if is_sprung { SPRUNG_MEMORY } else { DEMAND_MEMORY };
@@ -64,6 +69,7 @@ impl Substep {
             is_pinched: plan.spare_iterations > 0 || plan.has_direct_contacts,
             is_repeat: false,
             is_exact: is_direct || plan.is_lone,
+            reports_contacts,
             scheme: method.scheme(),
             response,
         }

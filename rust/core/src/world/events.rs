@@ -1,6 +1,7 @@
 //! What happened in a step, or through an edit.
 
 use super::{ColliderId, JointId, JointLoad, World};
+use crate::batch::Batches;
 use crate::contact::Contact;
 use crate::math::max;
 use crate::state;
@@ -28,12 +29,14 @@ pub(super) struct Events {
     pub joints: Vec<Event>,
     contacts: Vec<Event>,
     sensors: Vec<Event>,
-    tracks_contacts: bool,
+    /// Working memory for the contacts that have begun or ended: the serial number in the high 32 bits, and the id below.
+    changes: Vec<u64>,
+    pub tracks_contacts: bool,
     /// Whether tracking began since the last step, so that sleeping contacts have yet to be reported.
     is_catching_up: bool,
 }
 
-state!(Events { parts: [joints, contacts, sensors], values: [tracks_contacts, is_catching_up] });
+state!(Events { parts: [joints, contacts, sensors], values: [tracks_contacts, is_catching_up], scratch: [changes] });
 
 impl World {
     /// Turns contact events on or off. They cost nothing while they are off.
@@ -56,19 +59,39 @@ impl World {
         joints.drain(..).chain(contacts.drain(..)).chain(sensors.drain(..))
     }
 
-    /// Reports the contacts that began or ceased to push. It runs while the bodies still have their old velocities.
-    pub(super) fn report_contacts(&mut self) {
-        if std::mem::take(&mut self.events.is_catching_up) {
-            self.contacts.records.slots().for_each(|id| self.report_contact(id));
-        } else if self.events.tracks_contacts {
-            (0..self.contacts.active_count()).for_each(|place| self.report_contact(self.contacts.active_at(place)));
+    /// Reports the contacts that began or ceased to push, in the order in which they were made. It runs while the bodies
+    /// still have their old velocities.
+    pub(super) fn report_contacts(&mut self, solver: &mut Batches) {
+        if !self.events.tracks_contacts {
+            return;
         }
+        let mut changes = std::mem::take(&mut self.events.changes);
+        let mut check = |id: ContactId| {
+            let contact = &self.contacts.records[id];
+            if self.has_changed(contact) {
+                changes.push(u64::from(contact.serial) << 32 | u64::from(id.0));
+            }
+        };
+        solver.drain_unsteady().for_each(&mut check);
+        // The solver knows nothing of spares, or of what was asleep when tracking began.
+        if self.events.is_catching_up {
+            self.contacts.records.slots().for_each(&mut check);
+        }
+        let (pairs, mut awake) = (&self.contacts.compound_pairs, Vec::new());
+        pairs.list_awake(&self.bodies, &mut awake);
+        let with_spares = awake.into_iter().filter(|&pair| pairs.records[pair].has_spares);
+        with_spares.flat_map(|pair| pairs.members.of(pair)).for_each(check);
+        changes.sort_unstable();
+        changes.dedup();
+        changes.drain(..).for_each(|key| self.report_change(ContactId(key as u32)));
+        (self.events.changes, self.events.is_catching_up) = (changes, false);
     }
 
-    fn report_contact(&mut self, id: ContactId) {
-        let contact = &self.contacts.records[id];
+    /// Whether a contact has begun or ended since it was last reported.
+    #[inline(never)]
+    fn has_changed(&self, contact: &Contact) -> bool {
         if !contact.is_touching() {
-            return;
+            return false;
         }
         let manifolds = || self.contacts.manifolds_of(contact);
         let landed = self.landed_gap(contact);
@@ -76,17 +99,24 @@ impl World {
             (manifold.step_impulses + manifold.impulses).element_sum() > 0.0 && !contact.is_spare
                 || manifold.separations.min_element() < landed
         });
-        if contact.reported().is_none() && is_pushing {
-            let (colliders, speed) = (contact.colliders, self.approach_speed(contact));
-            self.contacts.records[id].set_reported(true);
-            self.events.contacts.push(Event::ContactBegin { colliders, speed });
-        } else if contact.reported().is_some() && !is_pushing {
-            // A contact ends when a gap opens, and not when its impulse is briefly zero.
-            let parted = self.scene().tolerance(contact.colliders).flush();
-            if manifolds().all(|manifold| manifold.separations.min_element() > parted) {
-                self.announce_end(id);
-            }
+        if contact.reported().is_none() {
+            return is_pushing;
         }
+        // A contact ends when a gap opens, and not when its impulse is briefly zero.
+        !is_pushing && {
+            let parted = self.scene().tolerance(contact.colliders).flush();
+            manifolds().all(|manifold| manifold.separations.min_element() > parted)
+        }
+    }
+
+    fn report_change(&mut self, id: ContactId) {
+        let contact = &self.contacts.records[id];
+        if contact.reported().is_some() {
+            return self.announce_end(id);
+        }
+        let (colliders, speed) = (contact.colliders, self.approach_speed(contact));
+        self.contacts.records[id].set_reported(true);
+        self.events.contacts.push(Event::ContactBegin { colliders, speed });
     }
 
     /// The gap below which a contact's point counts as pushing without an impulse, as the points of a spare do.

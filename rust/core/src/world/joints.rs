@@ -21,10 +21,10 @@ impl World {
 
     /// Changes a joint's settings, and wakes its bodies.
     pub fn set_joint(&mut self, id: JointId, settings: JointSettings) {
-        let constraint = self.joints.suspend(id);
+        let constraint = self.joints.constraint(id);
         let (ends, changes_collisions) =
             (constraint.ends(), constraint.settings.collide_connected != settings.collide_connected);
-        constraint.configure(&settings);
+        self.joints.configure(id, &settings);
         self.after_joint_edit(ends, changes_collisions);
     }
 

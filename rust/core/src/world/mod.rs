@@ -148,7 +148,7 @@ impl Settings {
             / self.timestep
     }
 
-    fn conditions(&self) -> Conditions {
+    fn conditions(&self, reports_contacts: bool) -> Conditions {
         let Self { gravity, timestep, substeps, max_substeps, method, tuning, .. } = *self;
         Conditions {
             gravity,
@@ -157,6 +157,7 @@ impl Settings {
             max_substeps,
             method,
             response: tuning.response(substeps as f32 / timestep),
+            reports_contacts,
         }
     }
 

@@ -9,7 +9,7 @@ use crate::compound::FilterUnion;
 use crate::contact::Scene;
 use crate::joint::Joints;
 use crate::parallel::TaskPool;
-use crate::storage::{ContactId, JointId, sort_by_rank};
+use crate::storage::{ContactId, sort_by_rank};
 
 /// How two overlapping colliders interact.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,8 +67,7 @@ impl PairFilter<'_> {
 
     #[inline(never)]
     fn is_pair_excluded(&self, bodies: [BodyId; 2]) -> bool {
-        let forbids = |joint: JointId| !self.joints.constraint(joint).settings.collide_connected;
-        self.exclusions.contains(bodies) || self.joints.adjacency.between(bodies).any(forbids)
+        self.exclusions.contains(bodies) || self.joints.forbids_collision(bodies)
     }
 }
 

@@ -20,11 +20,11 @@ impl World {
 
     /// Detects what enters and leaves sensors along the motion that the solver found.
     pub(super) fn update_sensors(&mut self, results: &Results) {
-        if !self.contacts.has_sensors() {
+        if self.contacts.sensing_count() == 0 {
             return;
         }
         self.contacts.compact();
-        for place in 0..self.contacts.active_count() {
+        for place in 0..self.contacts.sensing_count() {
             if let Some(id) = self.contacts.accumulate_sensor_motion(place, |body| results.travel(&self.bodies, body)) {
                 self.update_sensor_contact(id, results);
             }

@@ -8,6 +8,7 @@ use super::pairs::PairSearch;
 use super::{BodyId, World};
 use crate::batch::Batches;
 use crate::parallel::{PoolGuard, TaskPool};
+use crate::solver::Conditions;
 
 /// With fewer awake bodies than this, waking other threads costs more than they save.
 const MIN_PARALLEL_BODIES: usize = 400;
@@ -86,7 +87,7 @@ impl Pipeline {
 
         pairs.mid_phase.advance_spares(world, &solver.results);
         world.update_sensors(&solver.results);
-        world.report_contacts();
+        world.report_contacts(solver);
         let stopped = integrator.run(world, &solver.results, tasks);
         world.inspect_joints();
         world.fall_asleep(stopped);
@@ -112,14 +113,18 @@ impl World {
             self.contacts.manifolds.clear_impulses();
             self.joints.constraints.clear_impulses();
         }
-        let conditions = self.settings.conditions();
+        let conditions = self.conditions();
         self.limited_islands = solver.solve(&mut self.graph().1, conditions, tasks);
     }
 
     /// Solves the islands of `bodies` again, and replaces that list with all of their members.
     pub(super) fn solve_again(&mut self, bodies: &mut Vec<BodyId>, solver: &mut Batches, tasks: TaskPool) {
-        let conditions = self.settings.conditions();
+        let conditions = self.conditions();
         solver.solve_again(bodies, &mut self.graph().1, conditions, tasks);
+    }
+
+    fn conditions(&self) -> Conditions {
+        self.settings.conditions(self.events.tracks_contacts)
     }
 
     /// The current counts.

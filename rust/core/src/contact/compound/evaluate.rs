@@ -48,7 +48,7 @@ impl Contacts {
         tasks: TaskPool,
     ) -> usize {
         let (records, graph) = (self.records.share(), self.manifolds.share());
-        let (active, headers) = (Shared::new(&mut self.active), self.compound_pairs.records.share());
+        let (active, headers) = (Shared::new(&mut self.active.entries), self.compound_pairs.records.share());
         let (lists, by_collider) = (&self.compound_pairs.members, &self.compound_pairs.by_collider);
         let visit = |pair: CompoundPairId, output: &mut NarrowOutput| {
             // SAFETY: only this thread visits this pair, and so its members, their entries and their manifolds.
@@ -68,7 +68,7 @@ impl Contacts {
             let is_asleep = !header.bodies.iter().any(|&body| scene.bodies.is_awake(body));
             for id in lists.of(pair) {
                 let contact = contact_at(id);
-                let Some(entry) = entry_at(contact).filter(|_| is_listed(contact)) else { continue };
+                let Some(entry) = is_listed(contact).then(|| entry_at(contact)).flatten() else { continue };
                 let (is_fresh, is_spare) = (entry.slack.distance == Slack::STALE.distance, contact.is_spare);
                 let start = output.manifolds.len();
                 if is_fresh {

@@ -3,8 +3,8 @@
 
 use super::quickhull::{GRID_SIZE, widest_simplex};
 use super::simplify::{area_vector, essential_hull, merge_coplanar};
-use super::{Hull, HullEdge, PlaneLanes};
-use crate::math::{Aabb, DVec3, LANES, Vec3A, Vec3Lanes, max, min, transpose};
+use super::{Hull, HullEdge};
+use crate::math::{Aabb, DVec3, LANES, PlaneLanes, Vec3A, Vec3Lanes, max, min, transpose};
 use crate::shape::{MassProperties, ShapeError, farthest_corner};
 
 /// How far 32-bit rounding may have moved a point, as a share of the largest coordinate.

@@ -10,7 +10,7 @@ use bytemuck::cast;
 
 use super::MassProperties;
 use super::ray::RaySpan;
-use crate::math::{Aabb, Isometry, LANES, Lanes, Mat3A, Quat, Vec3A, Vec3Lanes, Vec4, highest_lane};
+use crate::math::{Aabb, Isometry, LANES, Lanes, Mat3A, PlaneLanes, Quat, Vec3A, Vec3Lanes, Vec4, highest_lane};
 
 /// The most vertices that a hull keeps. Its vertices and faces can then be numbered in a byte.
 pub const MAX_HULL_VERTICES: usize = 128;
@@ -22,12 +22,6 @@ pub struct HullEdge {
     pub vertices: [u8; 2],
     /// The faces to its left and right, seen from outside.
     pub faces: [u8; 2],
-}
-
-#[derive(Clone, Copy, Debug)]
-struct PlaneLanes {
-    normal: Vec3Lanes,
-    offset: Lanes,
 }
 
 /// A convex polyhedron whose faces are convex polygons.
@@ -85,6 +79,12 @@ impl Hull {
     #[inline]
     pub fn face_offset(&self, face: usize) -> f32 {
         self.planes[face].w
+    }
+
+    /// The planes of its faces. Any spare lanes repeat one.
+    #[inline]
+    pub fn plane_lanes(&self) -> &[PlaneLanes] {
+        &self.plane_lanes
     }
 
     /// The indices of a face's vertices, counter-clockwise from outside.

@@ -5,13 +5,15 @@ mod solid;
 mod tests;
 mod volume;
 
+use std::ops::Range;
+
 use arrayvec::ArrayVec;
 use volume::Closure;
 
 use super::topology::{SEAM_ROUNDING, Welded, checked_bounds, checked_triangles, retain_flagged};
 use super::{Face, Faces, Shape, ShapeError, ShapeHit, Triangle, farthest_corner};
 use crate::bvh::{self, BoxCast, Builder, Item, Node, Probe, ROOT};
-use crate::math::{Aabb, DVec3, Mat3A, Vec3A, clamp, max};
+use crate::math::{Aabb, DVec3, Mat3A, Vec3A, clamp, max, min};
 
 /// Vertices closer than this are one point, in metres. It shrinks in step with a mesh that is under a metre wide.
 const WELD_TOLERANCE: f32 = 1e-5;
@@ -24,6 +26,9 @@ const LEAST_AREA: f32 = 1e-18;
 
 /// How many triangles are fetched at a time.
 const BATCH: usize = 32;
+
+/// An AABB that is larger than this share of a search's is seldom culled, and is not tried.
+const CULLED_SIZE: f32 = 0.5;
 
 /// The rounding error of a vertex in a ray's frame, as a share of the largest coordinate.
 const RAY_ROUNDING: f32 = 4.0 * f32::EPSILON;
@@ -108,6 +113,29 @@ impl TriangleMesh {
     /// Visits each triangle whose AABB touches `bounds`.
     #[inline]
     pub fn for_each_triangle(&self, bounds: Aabb, visit: &mut dyn FnMut(&Triangle)) {
+        self.for_each_unculled(bounds, None, visit);
+    }
+
+    /// Like [`for_each_triangle`](Self::for_each_triangle), but it may skip what lies in an AABB that `misses`.
+    pub fn for_each_unculled(
+        &self,
+        bounds: Aabb,
+        misses: Option<&dyn Fn(Aabb) -> bool>,
+        visit: &mut dyn FnMut(&Triangle),
+    ) {
+        let largest = CULLED_SIZE * (bounds.max - bounds.min).max_element();
+        let cull = |node: &Node, mut hits: u32| {
+            let Some(misses) = misses else { return hits };
+            let mut small = hits & node.smaller_than(largest);
+            if small != 0 {
+                let aabbs = node.aabbs();
+                while small != 0 {
+                    let lane = bvh::take_lane(&mut small);
+                    hits ^= u32::from(misses(aabbs[lane])) << lane;
+                }
+            }
+            hits
+        };
         // Fetched together, the triangles' cache misses overlap.
         let mut indices = ArrayVec::<u32, BATCH>::new();
         let mut flush = |indices: &mut ArrayVec<u32, BATCH>| {
@@ -116,7 +144,7 @@ impl TriangleMesh {
             indices.clear();
             triangles.iter().for_each(&mut *visit);
         };
-        bvh::for_each_overlap(&self.nodes, bounds, |index| {
+        bvh::for_each_unculled(&self.nodes, bounds, cull, |index| {
             indices.push(index);
             if indices.is_full() {
                 flush(&mut indices);
@@ -128,6 +156,17 @@ impl TriangleMesh {
     /// Visits the triangles whose AABBs `probe` meets. `visit` returns the search's new reach.
     pub(super) fn search(&self, probe: &impl Probe, max_distance: f32, visit: &mut dyn FnMut(&Triangle) -> f32) {
         bvh::cast(&self.nodes, probe, max_distance, |index, _| visit(&self.triangle(index)));
+    }
+
+    /// The distance from `bounds` to the nearest triangle's AABB, unless that is short of the `range`. It is at most the
+    /// range's end.
+    pub fn clearance(&self, bounds: Aabb, range: Range<f32>) -> Option<f32> {
+        let mut clearance = range.end;
+        self.search(&bounds, clearance, &mut |triangle| {
+            clearance = min(clearance, triangle.bounds().distance(bounds));
+            if clearance > range.start { clearance } else { f32::NEG_INFINITY }
+        });
+        (clearance > range.start).then_some(clearance)
     }
 
     pub(super) fn cast_ray(&self, origin: Vec3A, direction: Vec3A, max_distance: f32) -> Option<ShapeHit> {

@@ -28,7 +28,7 @@ use super::schedule::{Block, BodyView, Bundled, Firsts, Preparation, first_bundl
 use super::softness::Softness;
 use super::{Entry, Pass, Revision, SolverBodies, Substep};
 use crate::body::{Displacement, Velocity};
-use crate::math::{Lanes, Vec3Lanes};
+use crate::math::{Lanes, Vec3Lanes, Vec4};
 use crate::tolerance::CONTACT;
 
 /// Some bundles of one specialisation.
@@ -230,6 +230,11 @@ fn revise(revision: &mut Revision, points: &mut [Point], others: [&mut Vec3Lanes
 }
 
 impl Bundled for Manifold {
+    #[inline(always)]
+    fn is_loaded(&self) -> bool {
+        self.step_impulses.cmpgt(Vec4::ZERO).any()
+    }
+
     #[inline(always)]
     fn leave(&mut self, entry: &Entry, displacements: &[Displacement]) {
         if self.roundings != [0.0; 2] {

@@ -99,10 +99,10 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
             self.lock_impulses[axis] =
                 Lanes::from_array(each_lane(|lane| joints.get(lane).map_or(0.0, |joint| joint.lock_impulses[axis])));
             if !F::IS_RIGID {
-                let locks = each_lane(|lane| joints.get(lane).and_then(|joint| joint.lock(axis)));
-                self.is_locked[axis] =
-                    Lanes::from_array(each_lane(|lane| f32::from(locks[lane].is_some()))).simd_gt(Lanes::ZERO);
-                self.locked_at[axis] = Lanes::from_array(each_lane(|lane| locks[lane].unwrap_or(0.0)));
+                let locks =
+                    Lanes::from_array(each_lane(|lane| joints.get(lane).map_or(f32::NAN, |joint| joint.locks[axis])));
+                self.is_locked[axis] = !locks.is_nan();
+                self.locked_at[axis] = self.is_locked[axis] & locks;
                 self.lock_impulses[axis] &= self.is_locked[axis];
             }
         }
@@ -269,7 +269,10 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
         });
         self.lock_impulses = column(|axis| self.lock_impulses[axis] + added[axis]);
         if !(F::IS_RIGID || extras.rows.is_empty() && extras.turns.is_empty()) {
-            self.solve_extras(pass, extras, &rates, &mut added);
+            // A rigid pass adds just the exact impulses, whose effect on the free rates the pivoting has given.
+            let from_locks = if is_soft { self.matrix.times(&added) } else { column(|axis| -exact[axis]) };
+            let state = column(|axis| !self.is_locked[axis] & (rates[axis] + from_locks[axis]));
+            self.solve_extras(pass, extras, state, &mut added);
         }
         let (linear, angular) = self.form.expand(&added);
         self.applied.linear += linear;
@@ -282,9 +285,7 @@ impl<F: Form<N>, const N: usize> Bundle<F, N> {
     /// The rows work on one column. Its free entries are rates, and its locked entries gather the impulses that
     /// the locks must take away to hold against the rows.
     #[inline(always)]
-    fn solve_extras(&mut self, pass: Pass, extras: Extras<N>, rates: &Column<N>, added: &mut Column<N>) {
-        let from_locks = self.matrix.times(added);
-        let mut state = column(|axis| !self.is_locked[axis] & (rates[axis] + from_locks[axis]));
+    fn solve_extras(&mut self, pass: Pass, extras: Extras<N>, mut state: Column<N>, added: &mut Column<N>) {
         if let Some(frames) = self.form.as_frames() {
             for turn in extras.turns {
                 turn.solve(frames, (&self.pivoted, &self.is_locked), &mut state, added);

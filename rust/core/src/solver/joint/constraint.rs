@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use super::definition::{Coordinates, Freedom, JointLoad, JointSettings};
 use super::history::{ErrorHistory, LengthChange};
 use crate::body::Bodies;
-use crate::math::{Vec3A, max};
+use crate::math::{Vec3A, max, set_bits};
 use crate::solver::Conditions;
 use crate::solver::graph::Constraint;
 use crate::storage::{BodyId, JointId};
@@ -79,6 +79,8 @@ pub struct JointConstraint {
     /// Whether its settings make it soft.
     pub is_soft: bool,
     kind: JointKind,
+    /// Where each coordinate is locked, or NaN.
+    pub(super) locks: [f32; 6],
     /// What it holds.
     pub settings: JointSettings,
     /// The last substep's impulse on each scalar row.
@@ -107,6 +109,7 @@ impl JointConstraint {
             serial: 0,
             is_soft: false,
             kind: JointKind::General,
+            locks: [0.0; 6],
             settings: *settings,
             row_impulses: [0.0; FIRST_TURN_DRIVE],
             turn_impulses: [Vec3A::ZERO; 2],
@@ -120,14 +123,8 @@ impl JointConstraint {
         self.length_change.record(length(settings) - length(&self.settings));
         self.settings = *settings;
         (self.rows, self.is_soft) = (optional_rows(settings), settings.softness.is_some());
-        let is_ball = self.rows == 0
-            && settings.axes[..TWIST].iter().all(|axis| axis.freedom == Freedom::Locked(0.0))
-            && (TWIST..6).all(|axis| self.lock(axis).is_none());
-        let kind = match settings.coordinates {
-            Coordinates::Distance => JointKind::Distance,
-            Coordinates::Frames if is_ball => JointKind::Ball,
-            Coordinates::Frames => JointKind::General,
-        };
+        self.locks = settings.axes.map(|axis| axis.lock().unwrap_or(f32::NAN));
+        let kind = kind_of(settings, self.rows);
         if std::mem::replace(&mut self.kind, kind) != kind {
             self.forget_impulses();
         }
@@ -160,14 +157,9 @@ impl JointConstraint {
         if own < arm { max(own, self.allowed_sag) } else { arm }
     }
 
-    /// Where a coordinate is locked, if it is.
-    #[inline]
-    pub fn lock(&self, axis: usize) -> Option<f32> {
-        match self.settings.axes[axis].freedom {
-            Freedom::Locked(at) => Some(at),
-            Freedom::Limited { lower, upper } if lower == upper => Some(lower),
-            _ => None,
-        }
+    /// Whether the solver would have the same form for it with other `settings`.
+    pub fn keeps_kind(&self, settings: &JointSettings) -> bool {
+        self.kind == kind_of(settings, optional_rows(settings))
     }
 
     /// Whether it is better iterated than solved directly, given whether other joints `may_contradict` it.
@@ -243,6 +235,19 @@ fn length(settings: &JointSettings) -> f32 {
     }
 }
 
+/// The form for a joint that has these optional `rows`.
+fn kind_of(settings: &JointSettings, rows: u32) -> JointKind {
+    let (linear, angular) = settings.axes.split_at(TWIST);
+    let is_ball = rows == 0
+        && linear.iter().all(|axis| axis.freedom == Freedom::Locked(0.0))
+        && angular.iter().all(|axis| axis.lock().is_none());
+    match settings.coordinates {
+        Coordinates::Distance => JointKind::Distance,
+        Coordinates::Frames if is_ball => JointKind::Ball,
+        Coordinates::Frames => JointKind::General,
+    }
+}
+
 fn optional_rows(settings: &JointSettings) -> u32 {
     let has_frames = settings.coordinates == Coordinates::Frames;
     let mut rows = 0;
@@ -281,7 +286,12 @@ impl Constraint for JointConstraint {
     }
 
     fn scale_impulses(&mut self, factor: f32) {
-        self.lock_impulses.iter_mut().chain(&mut self.row_impulses).for_each(|impulse| *impulse *= factor);
-        self.turn_impulses.iter_mut().for_each(|impulse| *impulse *= factor);
+        self.lock_impulses.iter_mut().for_each(|impulse| *impulse *= factor);
+        for number in set_bits(self.rows.into()) {
+            match number.checked_sub(FIRST_TURN_DRIVE) {
+                Some(drive) => self.turn_impulses[drive] *= factor,
+                None => self.row_impulses[number] *= factor,
+            }
+        }
     }
 }

@@ -58,6 +58,15 @@ pub struct JointAxis {
 }
 
 impl JointAxis {
+    /// Where it is locked, if it is.
+    pub(super) fn lock(&self) -> Option<f32> {
+        match self.freedom {
+            Freedom::Locked(at) => Some(at),
+            Freedom::Limited { lower, upper } if lower == upper => Some(lower),
+            _ => None,
+        }
+    }
+
     /// The most that one of its drives would press on its limits with.
     pub(super) fn stalling_force(&self) -> f32 {
         let Freedom::Limited { lower, upper } = self.freedom else { return 0.0 };

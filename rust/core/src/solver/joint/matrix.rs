@@ -70,17 +70,20 @@ impl<const N: usize> Matrix<N> {
             if is_chosen.none() {
                 continue;
             }
-            let line = self.0[pivot];
+            // Only the lower triangle is kept up to date until the end.
+            let line: Column<N> = column(|index| self.0[index.max(pivot)][index.min(pivot)]);
             let scale = is_chosen & invert_or_zero(line[pivot]);
             for row in 0..N {
                 let factor = line[row] * scale;
-                for (column, &entry) in line.iter().enumerate().take(row + 1) {
-                    self.set(row, column, self.0[row][column] - factor * entry);
-                }
+                (0..=row).for_each(|column| self.0[row][column] -= factor * line[column]);
             }
-            for (row, &entry) in line.iter().enumerate() {
-                self.set(row, pivot, is_chosen.select(if row == pivot { -scale } else { entry * scale }, entry));
+            for (index, &entry) in line.iter().enumerate() {
+                self.0[index.max(pivot)][index.min(pivot)] = is_chosen.select(entry * scale, entry);
             }
+            self.0[pivot][pivot] = is_chosen.select(-scale, line[pivot]);
+        }
+        for row in 1..N {
+            (0..row).for_each(|column| self.0[column][row] = self.0[row][column]);
         }
     }
 }
