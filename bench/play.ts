@@ -2,7 +2,7 @@
 import { accuracyScenes } from './scenes/accuracy.js';
 import { compoundScenes } from './scenes/compounds.js';
 import { hardScenes } from './scenes/hard.js';
-import { distance } from './scenes/math.js';
+import { distance, times } from './scenes/math.js';
 import { moving, sphere } from './scenes/parts.js';
 import type { Engine, Simulation, SpeedScene } from './scenes/scene.js';
 import { smallScenes, speedScenes } from './scenes/speed.js';
@@ -12,9 +12,13 @@ export interface SceneResult {
   value: number;
   /** The milliseconds of the longest step. */
   worst?: number;
+  /** The same among the first steps after loading, which the other two figures leave out. */
+  first?: number;
   /** Why the value does not count. */
   fault?: string;
 }
+
+const FIRST_STEPS = 10;
 
 /** Thrown far from everything else, to show that time passes in scenes where nothing should move. */
 const witness = moving(sphere(0.5), [0, 50, -900], { velocity: [10, 0, 0] });
@@ -30,7 +34,7 @@ export function timeSteps(world: Simulation, scene: SpeedScene): SceneResult & {
     world.step();
     scene.afterStep?.(world);
   };
-  for (let count = 0; count < scene.warmUp; count++) step();
+  const first = Math.max(...times(scene.warmUp, () => timeOf(step)).slice(0, FIRST_STEPS));
   let total = 0;
   let worst = 0;
   for (let count = 0; count < scene.steps; count++) {
@@ -38,7 +42,7 @@ export function timeSteps(world: Simulation, scene: SpeedScene): SceneResult & {
     total += time;
     worst = Math.max(worst, time);
   }
-  return { value: total / scene.steps, worst, fault: scene.check(world, scene) };
+  return { value: total / scene.steps, worst, first, fault: scene.check(world, scene) };
 }
 
 export async function play(build: Engine, name: string): Promise<SceneResult> {

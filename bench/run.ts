@@ -52,7 +52,7 @@ const SUITES: Record<string, Suite> = {
   concave: { run: compareConcave, rounds: 1 },
   editing: { run: measureEditing },
   scale: { run: measureScale },
-  threads: { run: compareThreads, scenes: [...SPEED, ...SMALL], rounds: 2 },
+  threads: { run: compareThreads, scenes: [...SPEED, ...SMALL] },
   rollback: { run: compareRollback },
   browser: { run: compareInBrowser, scenes: SPEED, rounds: 1 },
   size: { run: measureSize },

@@ -1,7 +1,7 @@
 import { MODELS } from '../concave/models.js';
 import { printHead, printRow } from '../table.js';
 import type { ConcaveResult } from '../trials/concave.js';
-import { bestOf, type Plan } from './plan.js';
+import { medianOf, type Plan } from './plan.js';
 
 const TRIANGLES = [10_000, 100_000];
 
@@ -13,7 +13,7 @@ export async function compareConcave({ engines, rounds }: Plan): Promise<void> {
   for (const model of Object.keys(MODELS)) {
     const cells: number[] = [];
     for (const engine of able) {
-      const { hulls, error, seconds } = await bestOf<ConcaveResult>(rounds, 'concave', engine, model);
+      const { hulls, error, seconds } = await medianOf<ConcaveResult>(rounds, 'concave', engine, model);
       cells.push(hulls, 100 * error, seconds);
     }
     printRow(model, cells);
@@ -21,7 +21,12 @@ export async function compareConcave({ engines, rounds }: Plan): Promise<void> {
 
   printHead('Decomposing a knot', 'triangles', ['hulls', 'error %', 'seconds', 'wasm MB']);
   for (const size of TRIANGLES) {
-    const { triangles, hulls, error, seconds, bytes } = await bestOf<ConcaveResult>(rounds, 'concave', 'clatter', size);
+    const { triangles, hulls, error, seconds, bytes } = await medianOf<ConcaveResult>(
+      rounds,
+      'concave',
+      'clatter',
+      size,
+    );
     printRow(triangles, [hulls, 100 * error, seconds, bytes / 1e6]);
   }
 }

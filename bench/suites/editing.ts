@@ -1,6 +1,6 @@
 import { printHead, printRow } from '../table.js';
 import type { EditingResult } from '../trials/editing.js';
-import { bestOf, type Plan } from './plan.js';
+import { medianOf, type Plan } from './plan.js';
 
 const PARTS = [100, 1000, 10_000];
 
@@ -8,7 +8,7 @@ const PARTS = [100, 1000, 10_000];
 export async function measureEditing({ rounds }: Plan): Promise<void> {
   printHead('Large compounds and fields', 'parts', ['step ms', 'as bodies ms', 'part edit µs', 'field side', 'dig µs']);
   for (const count of PARTS) {
-    const { compound, separate, partEdit, dig } = await bestOf<EditingResult>(rounds, 'editing', count);
+    const { compound, separate, partEdit, dig } = await medianOf<EditingResult>(rounds, 'editing', count);
     printRow(count, [compound, separate, partEdit, 10 * Math.round(Math.sqrt(count)), dig]);
   }
 }

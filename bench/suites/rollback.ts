@@ -1,6 +1,6 @@
 import { printHead, printRow, rounded } from '../table.js';
 import type { RollbackResult } from '../trials/rollback.js';
-import { bestOf, type Plan } from './plan.js';
+import { medianOf, type Plan } from './plan.js';
 
 const BODIES = 1000;
 const AMONG_SCENERY = 100;
@@ -12,7 +12,7 @@ export async function compareRollback({ engines, rounds }: Plan): Promise<void> 
   const title = `Rollback of ${BODIES.toLocaleString('en')} awake bodies: ms (share of a step)`;
   printHead(title, 'engine', ['step', 'save', 'restore', 'state kB']);
   for (const engine of engines.filter((name) => REWINDABLE.includes(name))) {
-    const { step, save, restore, bytes } = await bestOf<RollbackResult>(rounds, 'rollback', engine, BODIES);
+    const { step, save, restore, bytes } = await medianOf<RollbackResult>(rounds, 'rollback', engine, BODIES);
     const withShare = (time: number) => `${rounded(time)} (${rounded((100 * time) / step)}%)`;
     printRow(engine, [step, withShare(save), withShare(restore), bytes / 1000]);
   }
@@ -24,7 +24,7 @@ export async function compareRollback({ engines, rounds }: Plan): Promise<void> 
     'state kB',
   ]);
   for (const scenery of SCENERY) {
-    const { step, save, restore, bytes } = await bestOf<RollbackResult>(
+    const { step, save, restore, bytes } = await medianOf<RollbackResult>(
       rounds,
       'rollback',
       'clatter',

@@ -3,7 +3,7 @@ import { printHead, printRow } from '../table.js';
 import type { ChurnResult } from '../trials/churn.js';
 import type { MakingResult } from '../trials/making.js';
 import type { ScaleResult } from '../trials/scale.js';
-import { bestOf, type Plan } from './plan.js';
+import { medianOf, type Plan } from './plan.js';
 
 const AWAKE_BODIES = [1000, 3000, 10_000, 30_000, 100_000];
 const CHURNED_BODIES = 10_000;
@@ -18,12 +18,12 @@ export async function measureScale({ rounds }: Plan): Promise<void> {
   }
 
   printHead('Adding and removing: ms', 'bodies', ['make and add', 'next step', 'remove', 'next step']);
-  const churn = await bestOf<ChurnResult>(rounds, 'churn', CHURNED_BODIES);
+  const churn = await medianOf<ChurnResult>(rounds, 'churn', CHURNED_BODIES);
   printRow(CHURNED_BODIES, [churn.add, churn.stepAfterAdding, churn.remove, churn.stepAfterRemoving]);
 
   printHead('Making and adding a body, when warm', 'way', ['µs', 'JS bytes']);
   for (const way of ['new Body', 'addBody(mesh)', 'addInstances']) {
-    const { microseconds, bytes } = await bestOf<MakingResult>(rounds, 'making', way);
+    const { microseconds, bytes } = await medianOf<MakingResult>(rounds, 'making', way);
     printRow(way, [microseconds, bytes]);
   }
 

@@ -9,6 +9,8 @@ export interface SceneTable {
   title: string;
   scenes: string[];
   columns: string[];
+  /** Of a column, in characters. */
+  width?: number;
   /** A scene's results, and the remark that ends its row. */
   row(scene: string): Promise<[results: SceneResult[], remark: string]>;
 }
@@ -18,17 +20,18 @@ export const asFault = ({ message }: Error): SceneResult => ({ value: NaN, fault
 
 export const inNode: Trial = (engine, scene) => isolate<SceneResult>('scene', engine, scene).catch(asFault);
 
-function cellOf({ value, worst, fault }: SceneResult): string {
-  return `${rounded(value)}${fault ? '*' : ''}${worst === undefined ? '' : ` (${rounded(worst)})`}`;
+function cellOf({ value, worst, first, fault }: SceneResult): string {
+  const spikes = worst === undefined || first === undefined ? '' : ` (${rounded(worst)}) [${rounded(first)}]`;
+  return `${rounded(value)}${fault ? '*' : ''}${spikes}`;
 }
 
 /** Prints the rows as they come, and then each wrong result's reason. */
-export async function printScenes({ title, scenes, columns, row }: SceneTable): Promise<void> {
+export async function printScenes({ title, scenes, columns, width, row }: SceneTable): Promise<void> {
   const notes: string[] = [];
-  printHead(title, 'scene', columns);
+  printHead(title, 'scene', columns, width);
   for (const scene of scenes) {
     const [results, remark] = await row(scene);
-    printRow(scene, results.map(cellOf), remark);
+    printRow(scene, results.map(cellOf), remark, width);
     results.forEach(({ fault }, index) => fault && notes.push(`* ${scene}, ${columns[index]}: ${fault}`));
   }
   for (const note of notes) console.log(note);

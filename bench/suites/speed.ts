@@ -1,10 +1,12 @@
 // The time of a step, against other engines and against more threads.
 import { isolate } from '../isolate.js';
+import { median } from '../median.js';
 import type { SceneResult } from '../play.js';
 import type { Plan } from './plan.js';
 import { asFault, inNode, printScenes, type Trial } from './scenes.js';
 
-const UNITS = 'mean ms a step (worst step)';
+const UNITS = 'mean ms a step (worst step) [worst of the first ten after loading]';
+const COLUMN_WIDTH = 24;
 
 /** A peer that is so many times slower than another is not run again, as no later round would make it the fastest. */
 const OUT_OF_REACH = 1.5;
@@ -12,25 +14,28 @@ const OUT_OF_REACH = 1.5;
 /** An engine is no peer of itself with other settings, which are named after a hyphen. */
 const arePeers = (a: string, b: string) => a.split('-')[0] !== b.split('-')[0];
 
-/** The least mean and the least worst step: a spike that is the engine's own comes in every run. */
-function better(a: SceneResult, b: SceneResult): SceneResult {
-  if (a.worst === undefined || b.worst === undefined) return a.worst === undefined ? b : a;
-  return { ...(b.value < a.value ? b : a), worst: Math.min(a.worst, b.worst) };
+/** The median of each figure. A run that is wrong makes the whole wrong, and one that crashed has no times. */
+function summarise(runs: SceneResult[]): SceneResult {
+  const timed = runs.filter(({ worst }) => worst !== undefined);
+  if (timed.length === 0) return runs[0];
+  const middle = (figure: 'value' | 'worst' | 'first') => median(timed.map((run) => run[figure]!));
+  const fault = runs.find((run) => run.fault)?.fault;
+  return { value: middle('value'), worst: middle('worst'), first: middle('first'), fault };
 }
 
 /** Runs those that `isWanted` in turn, `rounds` times over, so that a busy spell falls on all of them. */
 async function interleave(
   runs: (() => Promise<SceneResult>)[],
   rounds: number,
-  isWanted: (index: number, best: SceneResult[]) => boolean = () => true,
+  isWanted: (index: number, soFar: SceneResult[]) => boolean = () => true,
 ): Promise<SceneResult[]> {
-  const best: SceneResult[] = [];
-  for (const run of runs) best.push(await run());
+  const results: SceneResult[][] = [];
+  for (const run of runs) results.push([await run()]);
   for (let round = 1; round < rounds; round++) {
     for (const [index, run] of runs.entries())
-      if (isWanted(index, best)) best[index] = better(best[index], await run());
+      if (isWanted(index, results.map(summarise))) results[index].push(await run());
   }
-  return best;
+  return results.map(summarise);
 }
 
 /** Each row ends in the fastest correct peer's time over the first engine's: above 1 is ahead. */
@@ -38,13 +43,14 @@ export async function compareSpeed(title: string, { scenes, engines, rounds }: P
   const isPeer = (index: number) => arePeers(engines[0], engines[index]);
   const fastestPeer = (results: SceneResult[]) =>
     Math.min(...results.filter(({ fault }, index) => isPeer(index) && !fault).map(({ value }) => value));
-  const isInTheRace = (index: number, best: SceneResult[]) =>
-    !isPeer(index) || (!best[index].fault && best[index].value < OUT_OF_REACH * fastestPeer(best));
+  const isInTheRace = (index: number, soFar: SceneResult[]) =>
+    !isPeer(index) || (!soFar[index].fault && soFar[index].value < OUT_OF_REACH * fastestPeer(soFar));
 
   const ratios: number[] = [];
   await printScenes({
     title: `${title}: ${UNITS}`,
     scenes,
+    width: COLUMN_WIDTH,
     columns: engines,
     async row(scene) {
       const runs = engines.map((engine) => () => trial(engine, scene));
@@ -66,6 +72,7 @@ export function compareThreads({ scenes, rounds, threads }: Plan): Promise<void>
   return printScenes({
     title: `Threads: ${UNITS}`,
     scenes,
+    width: COLUMN_WIDTH,
     columns: ['plain build', `${threads} threads`],
     async row(scene) {
       const threaded = () => isolate<SceneResult>('scene', 'clatter', scene, threads).catch(asFault);

@@ -2,6 +2,7 @@
 import { heap } from '../../dist/wasm/runtime.js';
 import build from '../engines/clatter.js';
 import { report } from '../isolate.js';
+import { median } from '../median.js';
 import { timeSteps } from '../play.js';
 import { times } from '../scenes/math.js';
 import { shallowHeap } from '../scenes/speed.js';
@@ -37,8 +38,8 @@ if (fault) throw new Error(fault);
 
 const runs = [first, ...times(Math.ceil(BODIES_IN_ALL / count) - 1, () => timeSteps(build(scene), scene))];
 report<ScaleResult>({
-  mean: Math.min(...runs.map(({ value }) => value)),
-  worst: Math.min(...runs.map(({ worst }) => worst)),
+  mean: median(runs.map(({ value }) => value)),
+  worst: median(runs.map(({ worst }) => worst)),
   wasmBytes: after.wasm - before.wasm,
   scriptBytes: after.script - before.script,
 });
