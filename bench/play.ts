@@ -1,6 +1,6 @@
 // Plays a scene on an engine, in Node or in a browser.
 import { accuracyScenes } from './scenes/accuracy.js';
-import { compoundScenes } from './scenes/compounds.js';
+import { gameScenes } from './scenes/game.js';
 import { hardScenes } from './scenes/hard.js';
 import { distance, times } from './scenes/math.js';
 import { moving, sphere } from './scenes/parts.js';
@@ -46,7 +46,7 @@ export function timeSteps(world: Simulation, scene: SpeedScene): SceneResult & {
 }
 
 export async function play(build: Engine, name: string): Promise<SceneResult> {
-  const scene = { ...speedScenes, ...smallScenes, ...compoundScenes, ...accuracyScenes, ...hardScenes }[name]();
+  const scene = { ...speedScenes, ...smallScenes, ...gameScenes, ...accuracyScenes, ...hardScenes }[name]();
   const world = await build({ ...scene, bodies: [...scene.bodies, witness] });
   const result: SceneResult = 'measure' in scene ? { value: scene.measure(world) } : timeSteps(world, scene);
   if (distance(world.position(scene.bodies.length), witness.position) < 1) result.fault = 'time stood still';

@@ -2,7 +2,7 @@
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { accuracyScenes } from './scenes/accuracy.js';
-import { compoundScenes } from './scenes/compounds.js';
+import { gameScenes } from './scenes/game.js';
 import { hardScenes } from './scenes/hard.js';
 import { randomFamilies } from './scenes/random/families.js';
 import { smallScenes, speedScenes } from './scenes/speed.js';
@@ -24,10 +24,10 @@ interface Suite extends Partial<Plan> {
 }
 
 const ENGINES = ['clatter', 'clatter-xpbd', 'rapier', 'jolt', 'havok'];
-const [SPEED, SMALL, COMPOUND, ACCURACY, HARD, RANDOM] = [
+const [SPEED, SMALL, GAME, ACCURACY, HARD, RANDOM] = [
   speedScenes,
   smallScenes,
-  compoundScenes,
+  gameScenes,
   accuracyScenes,
   hardScenes,
   randomFamilies,
@@ -44,7 +44,7 @@ const DEFAULT_PLAN: Plan = {
 const SUITES: Record<string, Suite> = {
   speed: { run: (plan) => compareSpeed('Speed', plan), scenes: SPEED },
   small: { run: (plan) => compareSpeed('A small world', plan), scenes: SMALL },
-  compounds: { run: (plan) => compareSpeed('Bodies of many parts', plan), scenes: COMPOUND },
+  game: { run: (plan) => compareSpeed('Scenes from games', plan), scenes: GAME },
   accuracy: { run: (plan) => compareAccuracy('Accuracy', plan), scenes: ACCURACY, engines: ENGINES },
   hard: { run: (plan) => compareAccuracy('Hard scenes', plan), scenes: HARD, engines: ENGINES },
   random: { run: compareRandom, scenes: RANDOM, engines: ENGINES },
@@ -63,7 +63,7 @@ const USAGE = `Usage: npm run bench -- [suite]... [scene]... [--engines a,b] [--
   suites            ${Object.keys(SUITES).join(' ')}
   speed scenes      ${SPEED.join(' ')}
   small scenes      ${SMALL.join(' ')}
-  compound scenes   ${COMPOUND.join(' ')}
+  game scenes       ${GAME.join(' ')}
   accuracy scenes   ${ACCURACY.join(' ')}
   hard scenes       ${HARD.join(' ')}
   random scenes     ${RANDOM.join(' ')}
