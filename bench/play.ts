@@ -2,6 +2,7 @@
 import { accuracyScenes } from './scenes/accuracy.js';
 import { gameScenes } from './scenes/game.js';
 import { hardScenes } from './scenes/hard.js';
+import { hingeScenes } from './scenes/hinges.js';
 import { distance, times } from './scenes/math.js';
 import { moving, sphere } from './scenes/parts.js';
 import type { Engine, Simulation, SpeedScene } from './scenes/scene.js';
@@ -46,7 +47,9 @@ export function timeSteps(world: Simulation, scene: SpeedScene): SceneResult & {
 }
 
 export async function play(build: Engine, name: string): Promise<SceneResult> {
-  const scene = { ...speedScenes, ...smallScenes, ...gameScenes, ...accuracyScenes, ...hardScenes }[name]();
+  const scene = { ...speedScenes, ...smallScenes, ...gameScenes, ...hingeScenes, ...accuracyScenes, ...hardScenes }[
+    name
+  ]();
   const world = await build({ ...scene, bodies: [...scene.bodies, witness] });
   const result: SceneResult = 'measure' in scene ? { value: scene.measure(world) } : timeSteps(world, scene);
   if (distance(world.position(scene.bodies.length), witness.position) < 1) result.fault = 'time stood still';

@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { accuracyScenes } from './scenes/accuracy.js';
 import { gameScenes } from './scenes/game.js';
 import { hardScenes } from './scenes/hard.js';
+import { hingeScenes } from './scenes/hinges.js';
 import { randomFamilies } from './scenes/random/families.js';
 import { smallScenes, speedScenes } from './scenes/speed.js';
 import { compareAccuracy } from './suites/accuracy.js';
@@ -24,10 +25,11 @@ interface Suite extends Partial<Plan> {
 }
 
 const ENGINES = ['clatter', 'clatter-xpbd', 'rapier', 'jolt', 'havok'];
-const [SPEED, SMALL, GAME, ACCURACY, HARD, RANDOM] = [
+const [SPEED, SMALL, GAME, HINGE, ACCURACY, HARD, RANDOM] = [
   speedScenes,
   smallScenes,
   gameScenes,
+  hingeScenes,
   accuracyScenes,
   hardScenes,
   randomFamilies,
@@ -45,6 +47,7 @@ const SUITES: Record<string, Suite> = {
   speed: { run: (plan) => compareSpeed('Speed', plan), scenes: SPEED },
   small: { run: (plan) => compareSpeed('A small world', plan), scenes: SMALL },
   game: { run: (plan) => compareSpeed('Scenes from games', plan), scenes: GAME },
+  hinges: { run: (plan) => compareSpeed('Hinges', plan), scenes: HINGE },
   accuracy: { run: (plan) => compareAccuracy('Accuracy', plan), scenes: ACCURACY, engines: ENGINES },
   hard: { run: (plan) => compareAccuracy('Hard scenes', plan), scenes: HARD, engines: ENGINES },
   random: { run: compareRandom, scenes: RANDOM, engines: ENGINES },
@@ -64,6 +67,7 @@ const USAGE = `Usage: npm run bench -- [suite]... [scene]... [--engines a,b] [--
   speed scenes      ${SPEED.join(' ')}
   small scenes      ${SMALL.join(' ')}
   game scenes       ${GAME.join(' ')}
+  hinge scenes      ${HINGE.join(' ')}
   accuracy scenes   ${ACCURACY.join(' ')}
   hard scenes       ${HARD.join(' ')}
   random scenes     ${RANDOM.join(' ')}

@@ -40,10 +40,12 @@ function colliderOf({ shape, offset }: Part<SimpleShape>, { friction, restitutio
   }
 }
 
-function jointOf({ a, b, anchor, limit }: SceneJoint, bodies: Body[]): Joint {
+function jointOf({ a, b, anchor, limit, motor }: SceneJoint, bodies: Body[]): Joint {
   const axis = new Vector3(0, 0, 1);
   const common = { bodyA: bodies[a], bodyB: bodies[b], anchor: vector(anchor), axis, collideConnected: false };
-  return limit ? new HingeJoint({ ...common, limits: { lower: -limit, upper: limit } }) : new ConeTwistJoint(common);
+  if (!limit) return new ConeTwistJoint(common);
+  const drive = motor && { targetPosition: motor.target, stiffness: motor.stiffness, damping: motor.damping };
+  return new HingeJoint({ ...common, limits: { lower: -limit, upper: limit }, motor: drive });
 }
 
 /** A world that holds the scene, and its bodies in the scene's order. */
@@ -62,11 +64,11 @@ export function assemble(scene: Scene, solver?: Solver) {
     const instance = instances && { mesh: instances, index: drawnCount++ };
     return world.addBody(new Body({ ...common, ...motion, density: body.density, instance }));
   });
-  for (const joint of scene.joints) world.addJoint(jointOf(joint, bodies));
-  return { world, bodies, instances };
+  const joints = scene.joints.map((joint) => world.addJoint(jointOf(joint, bodies)));
+  return { world, bodies, joints, instances };
 }
 
-export function simulationOf({ world, bodies, instances }: ReturnType<typeof assemble>): Simulation {
+export function simulationOf({ world, bodies, joints, instances }: ReturnType<typeof assemble>): Simulation {
   const from = new Vector3();
   const along = new Vector3();
   return {
@@ -81,6 +83,9 @@ export function simulationOf({ world, bodies, instances }: ReturnType<typeof ass
     spin: (body) => bodies[body].angularVelocity.toArray(),
     castRay: (origin, direction, maxDistance) =>
       world.castRay(from.fromArray(origin), along.fromArray(direction), { maxDistance })?.distance,
+    setMotorTarget(joint, angle) {
+      (joints[joint] as HingeJoint).motor!.targetPosition = angle;
+    },
   };
 }
 

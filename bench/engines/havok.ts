@@ -1,5 +1,5 @@
 // Havok at its defaults, without damping, and with a speed limit that no scene reaches.
-import loadHavok, { type HP_BodyId, type HP_ShapeId, type HP_WorldId } from '@babylonjs/havok';
+import loadHavok, { type HP_BodyId, type HP_ConstraintId, type HP_ShapeId, type HP_WorldId } from '@babylonjs/havok';
 import { add, scale } from '../scenes/math.js';
 import { localAnchor } from '../scenes/parts.js';
 import type { Scene, SceneBody, SceneJoint, Shape, Simulation } from '../scenes/scene.js';
@@ -73,7 +73,7 @@ function addBody(world: HP_WorldId, body: SceneBody, canSleep: boolean): HP_Body
   return made;
 }
 
-function addJoint(scene: Scene, joint: SceneJoint, bodies: HP_BodyId[]): void {
+function addJoint(scene: Scene, joint: SceneJoint, bodies: HP_BodyId[]): HP_ConstraintId {
   const { ConstraintAxis: Axis, ConstraintAxisLimitMode: Mode } = H;
   const made = H.HP_Constraint_Create()[1];
   H.HP_Constraint_SetParentBody(made, bodies[joint.a]);
@@ -88,8 +88,16 @@ function addJoint(scene: Scene, joint: SceneJoint, bodies: HP_BodyId[]): void {
     H.HP_Constraint_SetAxisMinLimit(made, Axis.ANGULAR_X, -joint.limit);
     H.HP_Constraint_SetAxisMaxLimit(made, Axis.ANGULAR_X, joint.limit);
   }
+  if (joint.motor) {
+    H.HP_Constraint_SetAxisMotorType(made, Axis.ANGULAR_X, H.ConstraintMotorType.SPRING_FORCE);
+    H.HP_Constraint_SetAxisMotorStiffness(made, Axis.ANGULAR_X, joint.motor.stiffness);
+    H.HP_Constraint_SetAxisMotorDamping(made, Axis.ANGULAR_X, joint.motor.damping);
+    H.HP_Constraint_SetAxisMotorMaxForce(made, Axis.ANGULAR_X, 1e9);
+    H.HP_Constraint_SetAxisMotorPositionTarget(made, Axis.ANGULAR_X, joint.motor.target);
+  }
   H.HP_Constraint_SetCollisionsEnabled(made, 0);
   H.HP_Constraint_SetEnabled(made, 1);
+  return made;
 }
 
 /** Havok keeps ready matrices in its own memory, and its users copy all but their last row straight out. */
@@ -107,7 +115,7 @@ export default function build(scene: Scene): Simulation {
   H.HP_World_SetGravity(world, [0, -scene.gravity, 0]);
   H.HP_World_SetSpeedLimit(world, 400, 100);
   const bodies = scene.bodies.map((body) => addBody(world, body, scene.sleep));
-  for (const joint of scene.joints) addJoint(scene, joint, bodies);
+  const joints = scene.joints.map((joint) => addJoint(scene, joint, bodies));
   const instances = instancesFor(scene);
   const offsets = drawnBodies(scene).map((body) => H.HP_Body_GetWorldTransformOffset(bodies[body])[1]);
   const hits = H.HP_QueryCollector_Create(1)[1];
@@ -132,5 +140,7 @@ export default function build(scene: Scene): Simulation {
       if (H.HP_QueryCollector_GetNumHits(hits)[1] === 0) return undefined;
       return H.HP_QueryCollector_GetCastRayResult(hits, 0)[1][0] * reach;
     },
+    setMotorTarget: (joint, angle) =>
+      H.HP_Constraint_SetAxisMotorPositionTarget(joints[joint], H.ConstraintAxis.ANGULAR_X, angle),
   };
 }

@@ -3,7 +3,7 @@
 import type Jolt from 'jolt-physics/wasm-multithread';
 import loadJolt from 'jolt-physics/wasm-multithread';
 import { length, scale, type Vector } from '../scenes/math.js';
-import type { Scene, SceneBody, SceneJoint, Shape, SimpleShape, Simulation } from '../scenes/scene.js';
+import type { Motor, Scene, SceneBody, SceneJoint, Shape, SimpleShape, Simulation } from '../scenes/scene.js';
 import { withCopyLoop } from './three.js';
 
 const J = await loadJolt();
@@ -134,6 +134,18 @@ function jointSettings({ anchor, limit }: SceneJoint): Jolt.TwoBodyConstraintSet
   return settings;
 }
 
+/** Switches a hinge's motor on, and returns the hinge. */
+function drive(joint: Jolt.Constraint, { target, stiffness, damping }: Motor): Jolt.HingeConstraint {
+  const hinge = J.castObject(joint, J.HingeConstraint);
+  const spring = hinge.GetMotorSettings().mSpringSettings;
+  spring.mMode = J.ESpringMode_StiffnessAndDamping;
+  spring.mStiffness = stiffness;
+  spring.mDamping = damping;
+  hinge.SetMotorState(J.EMotorState_Position);
+  hinge.SetTargetAngle(target);
+  return hinge;
+}
+
 function rayCaster(query: Jolt.NarrowPhaseQuery): Simulation['castRay'] {
   const ray = new J.RRayCast();
   const settings = new J.RayCastSettings();
@@ -158,7 +170,11 @@ export default function build(scene: Scene): Simulation {
   const system = jolt.GetPhysicsSystem();
   system.SetGravity(new J.Vec3(0, -scene.gravity, 0));
   const bodies = addBodies(system, scene);
-  for (const joint of scene.joints) system.AddConstraint(jointSettings(joint).Create(bodies[joint.a], bodies[joint.b]));
+  const motors = scene.joints.map((joint) => {
+    const made = jointSettings(joint).Create(bodies[joint.a], bodies[joint.b]);
+    system.AddConstraint(made);
+    return joint.motor && drive(made, joint.motor);
+  });
   system.OptimizeBroadPhase();
   return withCopyLoop(scene, {
     step: () => jolt.Step(1 / 60, 1),
@@ -170,5 +186,6 @@ export default function build(scene: Scene): Simulation {
     velocity: (body) => read(bodies[body].GetLinearVelocity()),
     spin: (body) => read(bodies[body].GetAngularVelocity()),
     castRay: rayCaster(system.GetNarrowPhaseQuery()),
+    setMotorTarget: (joint, angle) => motors[joint]!.SetTargetAngle(angle),
   });
 }

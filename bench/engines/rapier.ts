@@ -2,7 +2,7 @@
 import Rapier from '@dimforge/rapier3d-simd-compat';
 import { scale, type Vector } from '../scenes/math.js';
 import { localAnchor, partsOf } from '../scenes/parts.js';
-import type { Scene, SceneBody, SimpleShape, Simulation } from '../scenes/scene.js';
+import type { Scene, SceneBody, SceneJoint, SimpleShape, Simulation } from '../scenes/scene.js';
 import { withCopyLoop } from './three.js';
 
 const { ColliderDesc, JointData, RigidBodyDesc } = Rapier;
@@ -48,14 +48,24 @@ function addBody(world: Rapier.World, body: SceneBody, canSleep: boolean): Rapie
   return made;
 }
 
-function addJoints(world: Rapier.World, scene: Scene, bodies: Rapier.RigidBody[]): void {
-  for (const joint of scene.joints) {
-    const [inA, inB] = [joint.a, joint.b].map((body) => write(localAnchor(scene, joint, body)));
-    const data = joint.limit ? JointData.revolute(inA, inB, write([0, 0, 1])) : JointData.spherical(inA, inB);
-    const made = world.createImpulseJoint(data, bodies[joint.a], bodies[joint.b], true);
-    made.setContactsEnabled(false);
-    if (joint.limit) (made as Rapier.RevoluteImpulseJoint).setLimits(-joint.limit, joint.limit);
+function addJoint(
+  world: Rapier.World,
+  scene: Scene,
+  joint: SceneJoint,
+  bodies: Rapier.RigidBody[],
+): Rapier.ImpulseJoint {
+  const { limit, motor } = joint;
+  const [inA, inB] = [joint.a, joint.b].map((body) => write(localAnchor(scene, joint, body)));
+  const data = limit ? JointData.revolute(inA, inB, write([0, 0, 1])) : JointData.spherical(inA, inB);
+  const made = world.createImpulseJoint(data, bodies[joint.a], bodies[joint.b], true);
+  made.setContactsEnabled(false);
+  const hinge = made as Rapier.RevoluteImpulseJoint;
+  if (limit) hinge.setLimits(-limit, limit);
+  if (motor) {
+    hinge.configureMotorModel(Rapier.MotorModel.ForceBased);
+    hinge.configureMotorPosition(motor.target, motor.stiffness, motor.damping);
   }
+  return made;
 }
 
 /** A world that holds the scene, and its bodies in the scene's order. */
@@ -63,12 +73,12 @@ export async function assemble(scene: Scene) {
   await Rapier.init();
   const world = new Rapier.World(write([0, -scene.gravity, 0]));
   const bodies = scene.bodies.map((body) => addBody(world, body, scene.sleep));
-  addJoints(world, scene, bodies);
-  return { world, bodies };
+  const joints = scene.joints.map((joint) => addJoint(world, scene, joint, bodies));
+  return { world, bodies, joints };
 }
 
 export default async function build(scene: Scene): Promise<Simulation> {
-  const { world, bodies } = await assemble(scene);
+  const { world, bodies, joints } = await assemble(scene);
   return withCopyLoop(scene, {
     step: () => world.step(),
     position: (body) => read(bodies[body].translation()),
@@ -80,5 +90,9 @@ export default async function build(scene: Scene): Promise<Simulation> {
     spin: (body) => read(bodies[body].angvel()),
     castRay: (origin, direction, reach) =>
       world.castRayAndGetNormal(new Rapier.Ray(write(origin), write(direction)), reach, true)?.timeOfImpact,
+    setMotorTarget(joint, angle) {
+      const { stiffness, damping } = scene.joints[joint].motor!;
+      (joints[joint] as Rapier.RevoluteImpulseJoint).configureMotorPosition(angle, stiffness, damping);
+    },
   });
 }

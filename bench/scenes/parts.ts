@@ -1,5 +1,5 @@
 // Building blocks for scenes.
-import { aboutX, add, distance, rotate, subtract, times, type Vector } from './math.js';
+import { aboutX, add, distance, inverse, rotate, subtract, times, type Vector } from './math.js';
 import type {
   ConvexShape,
   Part,
@@ -124,7 +124,8 @@ export function sceneOf(bodies: SceneBody[], more?: Partial<Scene>): Scene {
 
 /** A joint's anchor in the frame of one of its bodies. */
 export function localAnchor(scene: Scene, joint: SceneJoint, body: number): Vector {
-  return subtract(joint.anchor, scene.bodies[body].position);
+  const { position, rotation } = scene.bodies[body];
+  return rotate(inverse(rotation), subtract(joint.anchor, position));
 }
 
 /** The widest gap between the two halves of any joint. */

@@ -47,7 +47,20 @@ export interface SceneBody {
   skates: boolean;
 }
 
-/** A ball joint, or with a `limit` a hinge about z. Its bodies start unturned, and do not collide. */
+/** A spring and a damper that turn a hinge toward an angle. */
+export interface Motor {
+  /** In radians. */
+  target: number;
+  /** In N·m/rad. */
+  stiffness: number;
+  /** In N·m·s/rad. */
+  damping: number;
+}
+
+/**
+ * A ball joint, or with a `limit` a hinge about z. Its bodies do not collide. They start turned about z alone, and
+ * nearly alike, as the engines differ on whether a hinge's angle counts from the start.
+ */
 export interface SceneJoint {
   /** Indices into the scene's bodies. */
   a: number;
@@ -56,6 +69,8 @@ export interface SceneJoint {
   anchor: Vector;
   /** Radians either way. */
   limit?: number;
+  /** Only a hinge has one. */
+  motor?: Motor;
 }
 
 export interface Scene {
@@ -78,6 +93,8 @@ export interface Simulation {
   spin(body: number): Vector;
   /** The distance to the first hit. `direction` is a unit vector. */
   castRay(origin: Vector, direction: Vector, reach: number): number | undefined;
+  /** Joints are named by their index too. */
+  setMotorTarget(joint: number, angle: number): void;
   /** Present if the scene is drawn. */
   instances?: InstancedMesh;
 }

@@ -29,7 +29,8 @@ export function everyBody(isRight: (position: Vector, body: SceneBody) => boolea
   };
 }
 
-function jointsHold(gap: number): Check {
+/** A check that no joint ends wider open than `gap`. */
+export function jointsHold(gap: number): Check {
   return (world, scene) => {
     const widest = widestJoint(world, scene);
     return widest < gap ? undefined : `a joint is ${widest.toFixed(2)} m open`;
