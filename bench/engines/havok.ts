@@ -1,8 +1,15 @@
 // Havok at its defaults, without damping, and with a speed limit that no scene reaches.
-import loadHavok, { type HP_BodyId, type HP_ConstraintId, type HP_ShapeId, type HP_WorldId } from '@babylonjs/havok';
-import { add, scale } from '../scenes/math.js';
-import { localAnchor } from '../scenes/parts.js';
-import type { Scene, SceneBody, SceneJoint, Shape, Simulation } from '../scenes/scene.js';
+import loadHavok, {
+  type HP_BodyId,
+  type HP_ConstraintId,
+  type HP_ShapeId,
+  type HP_WorldId,
+  type MassProperties,
+} from '@babylonjs/havok';
+import { add, scale, type Vector } from '../scenes/math.js';
+import { CAST_RADIUS, localAnchor } from '../scenes/parts.js';
+import type { Listener, Scene, SceneBody, SceneJoint, Shape, Simulation } from '../scenes/scene.js';
+import { prefabs } from './prefabs.js';
 import { drawnBodies, instancesFor } from './three.js';
 
 /** Havok fetches its module, which Node cannot do for a file. */
@@ -51,26 +58,77 @@ function shapeOf(body: SceneBody): HP_ShapeId {
   const made = sharedShapes.get(shape) ?? createShape(shape, body);
   sharedShapes.set(shape, made);
   const { GEOMETRIC_MEAN, MAXIMUM } = H.MaterialCombine;
+  if (body.sensor) H.HP_Shape_SetTrigger(made, true);
   H.HP_Shape_SetDensity(made, density);
   H.HP_Shape_SetMaterial(made, [friction, friction, restitution, GEOMETRIC_MEAN, MAXIMUM]);
   return made;
 }
 
-function addBody(world: HP_WorldId, body: SceneBody, canSleep: boolean): HP_BodyId {
+interface Prefab {
+  body: SceneBody;
+  shape: HP_ShapeId;
+  /** Only a dynamic body has one. */
+  mass?: MassProperties;
+}
+
+function prepare(body: SceneBody): Prefab {
   const shape = shapeOf(body);
+  return { body, shape, mass: body.dynamic ? H.HP_Shape_BuildMassProperties(shape)[1] : undefined };
+}
+
+/** Havok's enumerations are objects, though its types call them numbers. */
+const bitOf = (event: unknown) => (event as { value: number }).value;
+const STARTED = bitOf(H.EventType.COLLISION_STARTED);
+/** The type of a trigger event that is an entry. */
+const ENTERED = 8;
+const CONTACT_EVENTS = STARTED | bitOf(H.EventType.COLLISION_FINISHED);
+
+function addBody(world: HP_WorldId, scene: Scene, { body, shape, mass }: Prefab, position: Vector): HP_BodyId {
+  const { DYNAMIC, KINEMATIC, STATIC } = H.MotionType;
   const made = H.HP_Body_Create()[1];
   H.HP_Body_SetShape(made, shape);
-  H.HP_Body_SetMotionType(made, body.dynamic ? H.MotionType.DYNAMIC : H.MotionType.STATIC);
-  H.HP_Body_SetQTransform(made, [body.position, body.rotation]);
-  if (body.dynamic) H.HP_Body_SetMassProperties(made, H.HP_Shape_BuildMassProperties(shape)[1]);
+  H.HP_Body_SetMotionType(made, body.dynamic ? DYNAMIC : body.kinematic ? KINEMATIC : STATIC);
+  H.HP_Body_SetQTransform(made, [position, body.rotation]);
+  if (mass) H.HP_Body_SetMassProperties(made, mass);
   H.HP_World_AddBody(world, made, false);
-  if (!body.dynamic) return made;
+  if (!body.dynamic && !body.kinematic) return made;
   H.HP_Body_SetLinearDamping(made, 0);
   H.HP_Body_SetAngularDamping(made, 0);
   H.HP_Body_SetLinearVelocity(made, body.velocity);
   H.HP_Body_SetAngularVelocity(made, body.spin);
-  if (!canSleep) H.HP_Body_SetActivationControl(made, H.ActivationControl.ALWAYS_ACTIVE);
+  if (!scene.sleep) H.HP_Body_SetActivationControl(made, H.ActivationControl.ALWAYS_ACTIVE);
+  if (scene.listener) H.HP_Body_SetEventMask(made, CONTACT_EVENTS);
   return made;
+}
+
+/** The index of each body, by the low half of its ID, which is how an event names it. */
+type Indices = Map<number, number>;
+
+const keyOf = ([id]: HP_BodyId) => Number(BigInt.asUintN(32, id));
+
+/**
+ * Reads the last step's events straight from Havok's memory, which spares converting them. An event's first word is its
+ * type. Words 2 and 18 of a collision name its bodies and 10 to 12 are a point; a trigger's bodies are at 2 and 6.
+ */
+function reportEvents(world: HP_WorldId, indices: Indices, listener: Listener): void {
+  const { HEAPU32: words, HEAPF32: floats } = H;
+  const address = Number(world[0]);
+  for (
+    let event = H.HP_World_GetCollisionEvents(world)[1];
+    event;
+    event = H.HP_World_GetNextCollisionEvent(address, event)
+  ) {
+    const at = event >> 2;
+    const [a, b] = [indices.get(words[at + 2])!, indices.get(words[at + 18])!];
+    if (words[at] === STARTED) listener.begin(a, b, [floats[at + 10], floats[at + 11], floats[at + 12]]);
+    else listener.end(a, b);
+  }
+  for (let event = H.HP_World_GetTriggerEvents(world)[1]; event; event = H.HP_World_GetNextTriggerEvent(world, event)) {
+    const at = event >> 2;
+    const [a, b] = [indices.get(words[at + 2])!, indices.get(words[at + 6])!];
+    if (words[at] === ENTERED) listener.begin(a, b);
+    else listener.end(a, b);
+  }
 }
 
 function addJoint(scene: Scene, joint: SceneJoint, bodies: HP_BodyId[]): HP_ConstraintId {
@@ -114,21 +172,26 @@ export default function build(scene: Scene): Simulation {
   const world = H.HP_World_Create()[1];
   H.HP_World_SetGravity(world, [0, -scene.gravity, 0]);
   H.HP_World_SetSpeedLimit(world, 400, 100);
-  const bodies = scene.bodies.map((body) => addBody(world, body, scene.sleep));
+  const bodies = scene.bodies.map((body) => addBody(world, scene, prepare(body), body.position));
   const joints = scene.joints.map((joint) => addJoint(scene, joint, bodies));
   const instances = instancesFor(scene);
   const offsets = drawnBodies(scene).map((body) => H.HP_Body_GetWorldTransformOffset(bodies[body])[1]);
   const hits = H.HP_QueryCollector_Create(1)[1];
+  const ball = H.HP_Shape_CreateSphere([0, 0, 0], CAST_RADIUS)[1];
+  const indices: Indices = new Map(bodies.map((body, index) => [keyOf(body), index]));
+  const prefabOf = prefabs(scene, prepare);
   return {
     instances,
     step() {
       H.HP_World_Step(world, 1 / 60);
+      if (scene.listener) reportEvents(world, indices, scene.listener);
       if (instances) copyMatrices(world, offsets, instances.instanceMatrix.array as Float32Array);
     },
     position: (body) => H.HP_Body_GetQTransform(bodies[body])[1][0],
     rotation: (body) => H.HP_Body_GetQTransform(bodies[body])[1][1],
     velocity: (body) => H.HP_Body_GetLinearVelocity(bodies[body])[1],
     spin: (body) => H.HP_Body_GetAngularVelocity(bodies[body])[1],
+    isAwake: (body) => H.HP_Body_GetActivationState(bodies[body])[1] === H.ActivationState.ACTIVE,
     castRay(origin, direction, reach) {
       H.HP_World_CastRayWithCollector(world, hits, [
         origin,
@@ -139,6 +202,21 @@ export default function build(scene: Scene): Simulation {
       ]);
       if (H.HP_QueryCollector_GetNumHits(hits)[1] === 0) return undefined;
       return H.HP_QueryCollector_GetCastRayResult(hits, 0)[1][0] * reach;
+    },
+    castSphere(origin, direction, reach) {
+      const end = add(origin, scale(direction, reach));
+      H.HP_World_ShapeCastWithCollector(world, hits, [ball, [0, 0, 0, 1], origin, end, false, [0n]]);
+      if (H.HP_QueryCollector_GetNumHits(hits)[1] === 0) return undefined;
+      return H.HP_QueryCollector_GetShapeCastResult(hits, 0)[1][0] * reach;
+    },
+    setVelocity: (body, velocity) => H.HP_Body_SetLinearVelocity(bodies[body], velocity),
+    remove(body) {
+      H.HP_World_RemoveBody(world, bodies[body]);
+      H.HP_Body_Release(bodies[body]);
+    },
+    respawn(body, position) {
+      bodies[body] = addBody(world, scene, prefabOf(body), position);
+      indices.set(keyOf(bodies[body]), body);
     },
     setMotorTarget: (joint, angle) =>
       H.HP_Constraint_SetAxisMotorPositionTarget(joints[joint], H.ConstraintAxis.ANGULAR_X, angle),

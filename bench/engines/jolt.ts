@@ -3,13 +3,28 @@
 import type Jolt from 'jolt-physics/wasm-multithread';
 import loadJolt from 'jolt-physics/wasm-multithread';
 import { length, scale, type Vector } from '../scenes/math.js';
-import type { Motor, Scene, SceneBody, SceneJoint, Shape, SimpleShape, Simulation } from '../scenes/scene.js';
+import { CAST_RADIUS } from '../scenes/parts.js';
+import type {
+  Cast,
+  Listener,
+  Motor,
+  Scene,
+  SceneBody,
+  SceneJoint,
+  Shape,
+  SimpleShape,
+  Simulation,
+} from '../scenes/scene.js';
+import { prefabs } from './prefabs.js';
 import { withCopyLoop } from './three.js';
 
 const J = await loadJolt();
 
 const STATIC_LAYER = 0;
 const MOVING_LAYER = 1;
+const SENSOR_LAYER = 2;
+/** No body is in this layer. Casts are made as if from it, so that they pass through sensors. */
+const CAST_LAYER = 3;
 
 const read = (vector: Jolt.Vec3 | Jolt.RVec3): Vector => [vector.GetX(), vector.GetY(), vector.GetZ()];
 
@@ -17,10 +32,11 @@ const read = (vector: Jolt.Vec3 | Jolt.RVec3): Vector => [vector.GetX(), vector.
 const convexRadius = (...sizes: number[]) => Math.min(0.05, ...sizes.map((size) => size / 10));
 
 function createInterface(): Jolt.JoltInterface {
-  const pairs = new J.ObjectLayerPairFilterTable(2);
-  const layers = new J.BroadPhaseLayerInterfaceTable(2, 2);
-  for (const layer of [STATIC_LAYER, MOVING_LAYER]) {
+  const pairs = new J.ObjectLayerPairFilterTable(4);
+  const layers = new J.BroadPhaseLayerInterfaceTable(4, 3);
+  for (const layer of [STATIC_LAYER, MOVING_LAYER, SENSOR_LAYER]) {
     pairs.EnableCollision(layer, MOVING_LAYER);
+    if (layer !== SENSOR_LAYER) pairs.EnableCollision(layer, CAST_LAYER);
     layers.MapObjectToBroadPhaseLayer(layer, new J.BroadPhaseLayer(layer));
   }
   const settings = new J.JoltSettings();
@@ -30,7 +46,7 @@ function createInterface(): Jolt.JoltInterface {
   settings.mMaxWorkerThreads = 0;
   settings.mObjectLayerPairFilter = pairs;
   settings.mBroadPhaseLayerInterface = layers;
-  settings.mObjectVsBroadPhaseLayerFilter = new J.ObjectVsBroadPhaseLayerFilterTable(layers, 2, pairs, 2);
+  settings.mObjectVsBroadPhaseLayerFilter = new J.ObjectVsBroadPhaseLayerFilterTable(layers, 3, pairs, 4);
   return new J.JoltInterface(settings);
 }
 
@@ -87,14 +103,17 @@ function shapeOf({ shape, density }: SceneBody): Jolt.Shape {
   return made;
 }
 
+const moves = ({ dynamic, kinematic }: SceneBody) => dynamic || kinematic;
+
 function bodySettings(body: SceneBody, canSleep: boolean): Jolt.BodyCreationSettings {
   const settings = new J.BodyCreationSettings(
     shapeOf(body),
     new J.RVec3(...body.position),
     new J.Quat(...body.rotation),
-    body.dynamic ? J.EMotionType_Dynamic : J.EMotionType_Static,
-    body.dynamic ? MOVING_LAYER : STATIC_LAYER,
+    body.dynamic ? J.EMotionType_Dynamic : body.kinematic ? J.EMotionType_Kinematic : J.EMotionType_Static,
+    moves(body) ? MOVING_LAYER : body.sensor ? SENSOR_LAYER : STATIC_LAYER,
   );
+  settings.mIsSensor = body.sensor;
   settings.mFriction = body.friction;
   settings.mRestitution = body.restitution;
   settings.mLinearDamping = 0;
@@ -117,7 +136,7 @@ function addBodies(system: Jolt.PhysicsSystem, scene: Scene): Jolt.Body[] {
     const settings = bodySettings(body, scene.sleep);
     if (joined.has(index)) settings.mCollisionGroup = new J.CollisionGroup(groups, 0, index);
     const made = all.CreateBody(settings);
-    all.AddBody(made.GetID(), body.dynamic ? J.EActivation_Activate : J.EActivation_DontActivate);
+    all.AddBody(made.GetID(), moves(body) ? J.EActivation_Activate : J.EActivation_DontActivate);
     J.destroy(settings);
     return made;
   });
@@ -146,16 +165,20 @@ function drive(joint: Jolt.Constraint, { target, stiffness, damping }: Motor): J
   return hinge;
 }
 
-function rayCaster(query: Jolt.NarrowPhaseQuery): Simulation['castRay'] {
+type Filters = [Jolt.BroadPhaseLayerFilter, Jolt.ObjectLayerFilter, Jolt.BodyFilter, Jolt.ShapeFilter];
+
+function castFilters(jolt: Jolt.JoltInterface, scene: Scene): Filters {
+  // Sensors have a tree of their own, so it is enough to leave that out.
+  const trees = scene.bodies.some(({ sensor }) => sensor)
+    ? new J.DefaultBroadPhaseLayerFilter(jolt.GetObjectVsBroadPhaseLayerFilter(), CAST_LAYER)
+    : new J.BroadPhaseLayerFilter();
+  return [trees, new J.ObjectLayerFilter(), new J.BodyFilter(), new J.ShapeFilter()];
+}
+
+function rayCaster(query: Jolt.NarrowPhaseQuery, filters: Filters): Cast {
   const ray = new J.RRayCast();
   const settings = new J.RayCastSettings();
   const nearest = new J.CastRayClosestHitCollisionCollector();
-  const filters = [
-    new J.BroadPhaseLayerFilter(),
-    new J.ObjectLayerFilter(),
-    new J.BodyFilter(),
-    new J.ShapeFilter(),
-  ] as const;
   return (origin, [x, y, z], reach) => {
     ray.mOrigin.Set(...origin);
     ray.mDirection.Set(x * reach, y * reach, z * reach);
@@ -163,6 +186,45 @@ function rayCaster(query: Jolt.NarrowPhaseQuery): Simulation['castRay'] {
     query.CastRay(ray, settings, nearest, ...filters);
     return nearest.HadHit() ? nearest.mHit.mFraction * reach : undefined;
   };
+}
+
+function sphereCaster(query: Jolt.NarrowPhaseQuery, filters: Filters): Cast {
+  const ball = new J.SphereShape(CAST_RADIUS);
+  ball.AddRef();
+  const [unscaled, travel, from] = [new J.Vec3(1, 1, 1), new J.Vec3(), new J.RVec3()];
+  const settings = new J.ShapeCastSettings();
+  const nearest = new J.CastShapeClosestHitCollisionCollector();
+  return (origin, [x, y, z], reach) => {
+    from.Set(...origin);
+    travel.Set(x * reach, y * reach, z * reach);
+    // A cast works out its bounds when it is made, so it cannot be used again.
+    const cast = new J.RShapeCast(ball, unscaled, J.RMat44.prototype.sTranslation(from), travel);
+    nearest.Reset();
+    query.CastShape(cast, settings, from, nearest, ...filters);
+    J.destroy(cast);
+    return nearest.HadHit() ? nearest.mHit.mFraction * reach : undefined;
+  };
+}
+
+/** The index of each body's ID. An end may name a body that has been removed, so none is forgotten. */
+type Indices = Map<number, number>;
+
+function listen(system: Jolt.PhysicsSystem, scene: Scene, indices: Indices, listener: Listener): void {
+  const indexOf = (id: Jolt.BodyID) => indices.get(id.GetIndexAndSequenceNumber())!;
+  const contacts = new J.ContactListenerJS();
+  // Jolt requires all four callbacks.
+  contacts.OnContactValidate = () => J.ValidateResult_AcceptAllContactsForThisBodyPair;
+  contacts.OnContactPersisted = () => undefined;
+  contacts.OnContactAdded = (first, second, manifold) => {
+    const [a, b] = [first, second].map((body) => indexOf(J.wrapPointer(body, J.Body).GetID()));
+    if (scene.bodies[a].sensor || scene.bodies[b].sensor) listener.begin(a, b);
+    else listener.begin(a, b, read(J.wrapPointer(manifold, J.ContactManifold).GetWorldSpaceContactPointOn1(0)));
+  };
+  contacts.OnContactRemoved = (address) => {
+    const pair = J.wrapPointer(address, J.SubShapeIDPair);
+    listener.end(indexOf(pair.GetBody1ID()), indexOf(pair.GetBody2ID()));
+  };
+  system.SetContactListener(contacts);
 }
 
 export default function build(scene: Scene): Simulation {
@@ -176,6 +238,12 @@ export default function build(scene: Scene): Simulation {
     return joint.motor && drive(made, joint.motor);
   });
   system.OptimizeBroadPhase();
+  const indices: Indices = new Map(bodies.map((body, index) => [body.GetID().GetIndexAndSequenceNumber(), index]));
+  if (scene.listener) listen(system, scene, indices, scene.listener);
+  const all = system.GetBodyInterface();
+  const filters = castFilters(jolt, scene);
+  const prefabOf = prefabs(scene, (body) => bodySettings(body, scene.sleep));
+  const scratch = new J.Vec3();
   return withCopyLoop(scene, {
     step: () => jolt.Step(1 / 60, 1),
     position: (body) => read(bodies[body].GetPosition()),
@@ -185,7 +253,26 @@ export default function build(scene: Scene): Simulation {
     },
     velocity: (body) => read(bodies[body].GetLinearVelocity()),
     spin: (body) => read(bodies[body].GetAngularVelocity()),
-    castRay: rayCaster(system.GetNarrowPhaseQuery()),
+    isAwake: (body) => bodies[body].IsActive(),
+    castRay: rayCaster(system.GetNarrowPhaseQuery(), filters),
+    castSphere: sphereCaster(system.GetNarrowPhaseQuery(), filters),
+    setVelocity(body, velocity) {
+      scratch.Set(...velocity);
+      all.SetLinearVelocity(bodies[body].GetID(), scratch);
+    },
+    remove(body) {
+      const id = bodies[body].GetID();
+      all.RemoveBody(id);
+      all.DestroyBody(id);
+    },
+    respawn(body, position) {
+      const settings = prefabOf(body);
+      settings.mPosition.Set(...position);
+      bodies[body] = all.CreateBody(settings);
+      const id = bodies[body].GetID();
+      all.AddBody(id, J.EActivation_Activate);
+      indices.set(id.GetIndexAndSequenceNumber(), body);
+    },
     setMotorTarget: (joint, angle) => motors[joint]!.SetTargetAngle(angle),
   });
 }

@@ -1,4 +1,5 @@
 // Timed scenes of what games have: bodies of many parts, large and small things at their real size, and bulk.
+import { level } from './level.js';
 import { random, times, type Vector } from './math.js';
 import { box, capsule, fixed, grid, layers, moving, pit, rock, sceneOf, sphere } from './parts.js';
 import type { Compound, Part, SceneBody, SpeedScene } from './scene.js';
@@ -89,4 +90,6 @@ export const gameScenes: Record<string, () => SpeedScene> = {
     const heap = layers({ count: 30_000, side: 71, pitch: 1.2, bottom: 1 }, shapes, random(9));
     return pour(heap, { width: 86, top: 6 }, 70, 30);
   },
+
+  level,
 };

@@ -14,6 +14,9 @@ import type {
 
 export const GRAVITY = 9.81;
 
+/** Of the sphere that `castSphere` sweeps. */
+export const CAST_RADIUS = 0.3;
+
 const GOLDEN_ANGLE = 2.399963;
 
 export const box = (x: number, y = x, z = x): ConvexShape => ({ kind: 'box', size: [x, y, z] });
@@ -69,6 +72,8 @@ export function moving(shape: Shape, position: Vector, more?: Partial<SceneBody>
     friction: 0.6,
     restitution: 0,
     skates: false,
+    kinematic: false,
+    sensor: false,
     ...more,
   };
 }

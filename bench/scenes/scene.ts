@@ -45,6 +45,10 @@ export interface SceneBody {
   restitution: number;
   /** It slides over seams, so a peer that can smooth them for one body is told to. */
   skates: boolean;
+  /** It is not dynamic, but moves at its velocity. */
+  kinematic: boolean;
+  /** It pushes nothing, and casts pass through it. Its shape object is for sensors alone. */
+  sensor: boolean;
 }
 
 /** A spring and a damper that turn a hinge toward an angle. */
@@ -73,6 +77,13 @@ export interface SceneJoint {
   motor?: Motor;
 }
 
+/** Hears when two bodies start and stop touching, or overlapping if one is a sensor. Either may come first. */
+export interface Listener {
+  /** A contact has a point, and an overlap has none. */
+  begin(a: number, b: number, point?: Vector): void;
+  end(a: number, b: number): void;
+}
+
 export interface Scene {
   bodies: SceneBody[];
   joints: SceneJoint[];
@@ -82,7 +93,12 @@ export interface Scene {
   sleep: boolean;
   /** Whether each step also writes the dynamic bodies into an InstancedMesh. */
   drawn: boolean;
+  /** Without one, the engine is asked for no events. */
+  listener?: Listener;
 }
+
+/** The distance to the first hit. `direction` is a unit vector. */
+export type Cast = (origin: Vector, direction: Vector, reach: number) => number | undefined;
 
 /** A scene running on one engine, at 60 steps a second. Bodies are named by their index in the scene. */
 export interface Simulation {
@@ -91,8 +107,18 @@ export interface Simulation {
   rotation(body: number): Rotation;
   velocity(body: number): Vector;
   spin(body: number): Vector;
-  /** The distance to the first hit. `direction` is a unit vector. */
-  castRay(origin: Vector, direction: Vector, reach: number): number | undefined;
+  isAwake(body: number): boolean;
+  castRay: Cast;
+  /** Sweeps a sphere of `CAST_RADIUS`. */
+  castSphere: Cast;
+  /** Wakes the body too. */
+  setVelocity(body: number, velocity: Vector): void;
+  remove(body: number): void;
+  /**
+   * Makes a new body under a removed dynamic one's index, as the scene describes it but for its position. Those that
+   * share a shape object must be alike in all else.
+   */
+  respawn(body: number, position: Vector): void;
   /** Joints are named by their index too. */
   setMotorTarget(joint: number, angle: number): void;
   /** Present if the scene is drawn. */
