@@ -100,9 +100,6 @@ impl Contacts {
                 entry.slack = Slack::STALE;
                 return output.compound_pairs.push(pair.0.into());
             }
-            if !broad.are_near(contact.colliders.map(ProxyId::from)) {
-                return output.parted.push(entry.contact);
-            }
             // SAFETY: a manifold belongs to one contact.
             let old = contact.is_touching().then(|| unsafe { manifolds.entry(contact.first_manifold) });
             let outcome = output.evaluate(entry.contact, contact, scene);
@@ -126,12 +123,16 @@ impl Contacts {
                 // SAFETY: as in `visit`.
                 let contact = |place: usize| unsafe { &*records.entry(active[place].contact.index()) };
                 black_box(set_bits(due).fold(0, |sum, place| sum ^ contact(place).bodies[0].0));
-                black_box(set_bits(due).map(contact).fold(0.0, |sum, contact| {
+                let is_near =
+                    |contact: &Contact| contact.pair.is_some() || broad.are_near(contact.colliders.map(ProxyId::from));
+                let near = set_bits(due).fold(0, |near, place| near | u64::from(is_near(contact(place))) << place);
+                black_box(set_bits(near).map(contact).fold(0.0, |sum, contact| {
                     // SAFETY: as in `visit`.
                     let old = contact.is_touching().then(|| unsafe { manifolds.entry(contact.first_manifold) });
                     sum + old.map_or(0.0, |old| old.prefetch()) + scene.prefetch(contact)
                 }));
-                set_bits(due).for_each(|place| visit(&mut active[place], output));
+                output.parted.extend(set_bits(due ^ near).map(|place| active[place].contact));
+                set_bits(near).for_each(|place| visit(&mut active[place], output));
             }
         });
         used.len()

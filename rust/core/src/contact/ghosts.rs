@@ -15,6 +15,10 @@ impl Contacts {
         let view = SceneryView::new(scene, contact.colliders);
         let has_triangles = |contact: &Contact| scene.colliders[contact.colliders[0]].shape.has_triangles();
         let may_be_seam = has_triangles(contact) && self.manifolds_of(contact).any(|own| view.is_in_way(own));
+        let is_solved = contact.pair.is_none() && !contact.first_manifold.is_dormant();
+        if !may_be_seam && is_solved && self.manifolds.coloring().has_one_fixed(contact.bodies[1]) {
+            return;
+        }
         let (graph, node) = self.graph_of(contact.colliders[1], contact.bodies[1], scene.bodies);
         let others = graph.around(node).filter(|&(other, _)| other != id);
         for other in others.map(|(other, _)| &self.records[other]).filter(|it| it.colliders[1] == contact.colliders[1])

@@ -249,7 +249,7 @@ impl Contacts {
         let (contact, list) = self.with_list(id);
         if contact.active_place.is_none() {
             contact.active_place = NonZeroU32::new(list.entries.len() as u32 + 1);
-            list.entries.push(ActiveContact { contact: id, bodies: contact.bodies, slack: Slack::STALE });
+            list.push(ActiveContact { contact: id, bodies: contact.bodies, slack: Slack::STALE });
         }
     }
 
@@ -273,6 +273,20 @@ impl Contacts {
     pub fn compact(&mut self) {
         for list in [&mut self.active, &mut self.sensing] {
             list.compact(|id, place| self.records[id].active_place = NonZeroU32::new(place + 1));
+        }
+    }
+
+    /// If many active solid contacts are new, puts them in the order of their bodies. The narrow phase then
+    /// streams through the bodies' tables, and meets each body while it is still in the cache. No result depends on this
+    /// order. The list must be compact.
+    #[inline(never)]
+    pub fn sort_by_body(&mut self) {
+        if !self.active.is_disordered() {
+            return;
+        }
+        self.active.sort();
+        for (number, entry) in (1..).zip(&self.active.entries) {
+            self.records[entry.contact].active_place = NonZeroU32::new(number);
         }
     }
 

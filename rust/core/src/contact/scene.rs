@@ -85,13 +85,13 @@ impl<'a> Scene<'a> {
         let read = |side: usize| {
             let (collider, motion) =
                 (&self.colliders[contact.colliders[side]], &self.bodies.motions[contact.bodies[side]]);
-            let is_dynamic = self.bodies.records[contact.bodies[side]].is_dynamic();
+            let body = &self.bodies.records[contact.bodies[side]];
             collider.outer_radius
                 + collider.properties.material.friction
                 + collider.properties.local.translation.x
                 + motion.velocity.linear.x
                 + motion.pose.rotation.x
-                + f32::from(is_dynamic)
+                + f32::from(body.is_dynamic() ^ (body.joint_count > 0))
         };
         read(0) + read(1)
     }

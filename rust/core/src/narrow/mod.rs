@@ -9,6 +9,7 @@ mod clip;
 mod convex;
 mod coplanar;
 mod culling;
+mod cylinder;
 mod distance;
 mod epa;
 mod feature;
@@ -43,6 +44,7 @@ pub use sweep::{Sweep, Track};
 pub use swept_pair::{Slack, SweptPair, TimedPatch, Workspace};
 pub use triangle::ANY_DEPTH;
 
+use cylinder::Cylinder;
 use separation::ROUGH;
 
 use crate::math::Vec3A;
@@ -74,6 +76,11 @@ fn collide_solids(a: &Shape, pair: &ShapePair, hint: Axis) -> Patch {
         (&Shape::Box { half_extents: a }, &Shape::Box { half_extents: b }) => boxes::collide(&placed, a, b),
         (&Shape::Capsule { half_length: a, .. }, &Shape::Capsule { half_length: b, .. }) => {
             placed.patch_within_reach(segment::capsules(&placed, a, b))
+        }
+        _ if let Some(exact) =
+            Cylinder::of(a).zip(Cylinder::of(pair.b)).and_then(|(a, b)| placed.between_cylinders(a, b)) =>
+        {
+            placed.patch_within_reach(exact)
         }
         _ => placed.patch_within_reach(placed.separate(hint, ROUGH)),
     }

@@ -5,17 +5,20 @@
 const STALL_PENALTY: u32 = 4;
 /// The stall score at which helpers are parked.
 const PARKING_SCORE: u32 = 10;
-/// After this many steps with no further parking, one parked helper is used again.
-const COOLDOWN: u32 = 120;
+/// After so many steps with no further parking, one parked helper is used again. The wait is short at first, as a core is
+/// often taken only briefly, by the host's compiler or garbage collector. It doubles with each parking.
+const COOLDOWNS: [u32; 2] = [8, 256];
 
 pub struct Governor {
     parked: usize,
     stall_score: u32,
     cooldown: u32,
+    /// The length of the cooldown. It wears off while nothing is parked.
+    backoff: u32,
 }
 
 impl Governor {
-    pub const NEW: Self = Self { parked: 0, stall_score: 0, cooldown: 0 };
+    pub const NEW: Self = Self { parked: 0, stall_score: 0, cooldown: 0, backoff: 0 };
 
     /// How many of `thread_count` threads to use, the leader included.
     pub fn allow(&self, thread_count: usize) -> usize {
@@ -28,9 +31,12 @@ impl Governor {
             if has_stalled { self.stall_score + STALL_PENALTY } else { self.stall_score.saturating_sub(1) };
         self.cooldown = self.cooldown.saturating_sub(1);
         if self.stall_score >= PARKING_SCORE {
-            *self = Self { parked: self.parked + (used / 2).max(1), stall_score: 0, cooldown: COOLDOWN };
-        } else if self.cooldown == 0 && self.parked > 0 {
-            (self.parked, self.cooldown) = (self.parked - 1, COOLDOWN);
+            let backoff = (2 * self.backoff).clamp(COOLDOWNS[0], COOLDOWNS[1]);
+            *self = Self { parked: self.parked + (used / 2).max(1), stall_score: 0, cooldown: backoff, backoff };
+        } else if self.parked == 0 {
+            self.backoff = self.backoff.saturating_sub(u32::from(!has_stalled));
+        } else if self.cooldown == 0 {
+            (self.parked, self.cooldown) = (self.parked - 1, self.backoff);
         }
     }
 }
@@ -56,6 +62,21 @@ mod tests {
     fn settles_on_the_cores_that_are_free_and_takes_more_when_it_can() {
         let mut governor = Governor::NEW;
         assert_eq!(run(&mut governor, 20, |_, used| used > 2), 2);
-        assert_eq!(run(&mut governor, 7 * COOLDOWN, |_, _| false), 8);
+        assert_eq!(run(&mut governor, 7 * COOLDOWNS[1], |_, _| false), 8);
+    }
+
+    #[test]
+    fn soon_recovers_from_a_burst_of_stalls() {
+        assert_eq!(run(&mut { Governor::NEW }, 50, |step, _| step < 3), 8);
+    }
+
+    #[test]
+    fn seldom_retries_a_core_that_stays_busy() {
+        let stalls = std::cell::Cell::new(0);
+        run(&mut { Governor::NEW }, 10_000, |_, used| {
+            stalls.set(stalls.get() + u32::from(used > 1));
+            used > 1
+        });
+        assert!(stalls.get() < 200, "{} steps stalled", stalls.get());
     }
 }

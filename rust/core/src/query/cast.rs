@@ -161,6 +161,16 @@ impl Caster<'_> {
         if room > 0.0 && (closing <= PARALLEL || closing * self.slide.max_distance < room) {
             return None;
         }
+        if let Piece::Triangle { triangle, .. } = placed.pair.a {
+            // The shape may be past a triangle before it gets down to its plane, or go by on one side.
+            let (direction, leeway) = (self.direction.as_vec3a(), placed.pair.tolerance.margin);
+            let offset = placed.pair.frame.transform_point(self.pair.b.center()) - triangle.centroid();
+            let aside = direction.cross(offset).cross(direction).try_normalize();
+            let is_aside = || aside.is_some_and(|aside| placed.gap_along(aside) > leeway + PARALLEL * offset.length());
+            if room > 0.0 && (closing * (leeway - placed.gap_along(direction)) < room || is_aside()) {
+                return None;
+            }
+        }
         Some(placed.penetration(placed.distance(axis)))
     }
 

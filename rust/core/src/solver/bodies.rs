@@ -89,8 +89,8 @@ impl SolverBodies {
     }
 
     fn resize(&mut self, count: usize) {
-        self.velocities.resize(self.velocities.len().max(count), Velocity::ZERO);
-        self.free_velocities.resize(self.velocities.len(), Velocity::ZERO);
+        self.velocities.resize(count, Velocity::ZERO);
+        self.free_velocities.resize(count, Velocity::ZERO);
         self.displacements.resize(count, Displacement::ZERO);
         self.turns.resize(count, Quat::IDENTITY);
         self.inverse_masses.resize(count, InverseMass::default());

@@ -47,6 +47,11 @@ impl Coloring {
         self.used.get(body).is_some_and(|used| used & !(u64::MAX << Color::FIRST_FIXED | 1) != 0)
     }
 
+    /// Whether a body is known to have just one constraint with something that is not dynamic.
+    pub fn has_one_fixed(&self, body: BodyId) -> bool {
+        self.used.get(body).is_some_and(|used| (used >> Color::FIRST_FIXED).is_power_of_two())
+    }
+
     /// Gives back a colour that was claimed for these bodies.
     pub fn release(&mut self, bodies: [BodyId; 2], color: Color) {
         debug_assert!(

@@ -173,9 +173,9 @@ impl<C: Constraint> Graph<C> {
         (removed, (last != slot).then_some(last))
     }
 
-    /// See [`Coloring::has_mutual`].
-    pub fn has_mutual(&self, body: BodyId) -> bool {
-        self.coloring.has_mutual(body)
+    /// Its colouring, which tells what kinds of constraint a body has without a walk through them.
+    pub fn coloring(&self) -> &Coloring {
+        &self.coloring
     }
 
     /// The constraints that are being solved.

@@ -37,6 +37,7 @@ impl NarrowPhase {
     #[inline(never)]
     pub fn run(&mut self, world: &mut World, report: &mut NarrowReport, tasks: TaskPool) {
         world.contacts.compact();
+        world.contacts.sort_by_body();
         report.overlaps.clear();
         self.run_from(0, world, report, tasks);
     }

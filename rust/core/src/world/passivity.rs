@@ -94,8 +94,7 @@ impl World {
     #[cold]
     pub(super) fn remove_excess_energy(&mut self, id: BodyId, scale: f32) {
         self.bodies.records[id].energy_drift = 0.0;
-        // In a heap, this saves a walk through each body's contacts.
-        if self.contacts.manifolds.has_mutual(id) {
+        if self.contacts.manifolds.coloring().has_mutual(id) {
             return;
         }
         let slots = self.contacts.slots_around(id, |manifold| is_passive(manifold, &self.bodies));
@@ -114,7 +113,7 @@ impl World {
         let does_no_work = |contact: &Contact| {
             !contact.overlap.exists() && self.contacts.manifolds_of(contact).all(|it| is_passive(it, &self.bodies))
         };
-        if self.contacts.manifolds.has_mutual(id)
+        if self.contacts.manifolds.coloring().has_mutual(id)
             || !self.contacts.adjacency.around(id).all(|(contact, _)| does_no_work(&self.contacts.records[contact]))
         {
             self.bodies.records[id].energy_drift = 0.0;
