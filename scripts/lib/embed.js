@@ -12,6 +12,13 @@ const LETTERS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_
 /** The nth of these moves the next letter on by n alphabets. */
 const SHIFTS = '.,;';
 
+/** Stands for a run that has come before. gzip looks back only 32 kB, and the instances of one function lie farther apart. */
+const REPEAT = '~';
+/** gzip does better with shorter runs. */
+const LEAST_REPEAT = 40;
+/** So many earlier runs that start alike are compared. */
+const MOST_CANDIDATES = 200;
+
 const BYTES = [...Array(256).keys()];
 
 /** The reader moves the values of the first to the front. */
@@ -81,18 +88,50 @@ function moveToFront(bytes) {
 }
 
 /**
- * Some bytes as text, and every value of a byte in the order of its spelling, which is the commonest first.
+ * Finds the long runs that have come before, greedily and at any distance (Ziv and Lempel, 1977).
+ * @param {number[]} bytes
+ * @returns {(number | { distance: number, length: number })[]} Each byte that is in none, and each run.
+ */
+function findRepeats(bytes) {
+  const text = Buffer.from(bytes).toString('latin1');
+  /** @type {Map<string, number[]>} */
+  const places = new Map();
+  const parts = [];
+  for (let at = 0; at < bytes.length;) {
+    let longest = { distance: 0, length: 0 };
+    for (const from of places.get(text.slice(at, at + LEAST_REPEAT)) ?? []) {
+      let length = LEAST_REPEAT;
+      while (at + length < bytes.length && bytes[from + length] === bytes[at + length]) length++;
+      if (length > longest.length) longest = { distance: at - from, length };
+    }
+    parts.push(longest.length > 0 ? longest : bytes[at]);
+    for (const end = at + Math.max(longest.length, 1); at < end; at++) {
+      const start = text.slice(at, at + LEAST_REPEAT);
+      places.set(start, [at, ...(places.get(start) ?? []).slice(0, MOST_CANDIDATES - 1)]);
+    }
+  }
+  return parts;
+}
+
+/**
+ * Some bytes as text, with every value of a byte in the order of its spelling, which is the commonest first, and the distance
+ * and the length of each repeat.
  * @param {number[]} bytes
  */
 function spell(bytes) {
+  const parts = findRepeats(bytes);
+  const repeats = parts.filter((part) => typeof part === 'object');
   const counts = new Uint32Array(256);
-  for (const byte of bytes) counts[byte]++;
+  for (const part of parts) if (typeof part === 'number') counts[part]++;
   const values = [...BYTES].sort((a, b) => counts[b] - counts[a]);
   const spellings = ['', ...SHIFTS].flatMap((shift) => [...LETTERS].map((letter) => shift + letter));
   const spellingOf = new Map(values.map((value, rank) => [value, spellings[rank]]));
   return {
+    length: bytes.length,
     values: values.filter((value) => counts[value] > 0),
-    text: bytes.map((byte) => spellingOf.get(byte)).join(''),
+    text: parts.map((part) => (typeof part === 'number' ? spellingOf.get(part) : REPEAT)).join(''),
+    distances: repeats.map(({ distance }) => distance),
+    lengths: repeats.map(({ length }) => length),
   };
 }
 
@@ -114,13 +153,14 @@ export function embed(binary) {
   const fields = {
     letters: LETTERS,
     shifts: SHIFTS,
+    repeat: REPEAT,
     streamOf,
     transitions: spell(transitions),
     streams: streams.map(spell),
   };
-  const spelt = '{ values: number[]; text: string }';
+  const spelt = '{ length: number; values: number[]; text: string; distances: number[]; lengths: number[] }';
   return {
     source: `export const binary = ${JSON.stringify(fields)};\n`,
-    types: `export const binary: { letters: string; shifts: string; streamOf: number[]; transitions: ${spelt}; streams: ${spelt}[] };\n`,
+    types: `export const binary: { letters: string; shifts: string; repeat: string; streamOf: number[]; transitions: ${spelt}; streams: ${spelt}[] };\n`,
   };
 }

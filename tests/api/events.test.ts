@@ -390,3 +390,22 @@ describe('under random edits', () => {
     },
   );
 });
+
+it('has begun every contact that pushes in a tumbling heap, and ends them all when it is blown apart', () => {
+  const world = makeWorld();
+  addFloor(world);
+  const place = (n: number) => vec((n % 4) * 0.6 + 0.01 * n, 0.5 + 0.7 * (n >> 4), ((n >> 2) % 4) * 0.6);
+  const bodies = Array.from({ length: 96 }, (_, n) =>
+    world.addBody(n % 3 ? cube(0.5, { position: place(n) }) : ball(0.25, { position: place(n) })),
+  );
+  const nameOf = ({ bodyA, bodyB }) => String([bodyA.id, bodyB.id].sort());
+  const touching = new Set<string>();
+  world.on('contactBegin', (event) => expect(touching.size).toBeLessThan(touching.add(nameOf(event)).size));
+  world.on('contactEnd', (event) => expect(touching.delete(nameOf(event))).toBe(true));
+  run(world, 120, () => expect(world.contacts.map(nameOf).filter((name) => !touching.has(name))).toEqual([]));
+  expect(touching.size).toBeGreaterThan(96);
+  world.gravity = vec();
+  bodies.forEach((body) => body.velocity.copy(body.position).add(vec(0, 0.5)));
+  run(world, 60);
+  expect([...touching]).toEqual([]);
+});

@@ -442,3 +442,21 @@ describe('a hinge on a body that is locked to a plane', () => {
     expectVector(locked, free, 1e-3);
   });
 });
+
+it('takes up a strength that is given, taken away and given again while it bears a load', () => {
+  const world = makeWorld();
+  const [first, second] = [0, 3].map((x) => {
+    const bodyA = world.addBody(cube(1, { position: vec(x), mass: 10, canSleep: false }));
+    return world.addJoint(new FixedJoint({ bodyA }));
+  });
+  run(world, 10);
+  first.breakForce = second.breakForce = 1000;
+  run(world, 10);
+  first.breakForce = Infinity;
+  second.breakForce = 50;
+  run(world, 2);
+  expect(world.joints).toEqual([first]);
+  first.breakForce = 50;
+  run(world, 2);
+  expect(world.joints).toEqual([]);
+});

@@ -64,3 +64,21 @@ it('lets Node exit with its workers running', () => {
   const { status, stdout } = spawnSync(process.execPath, ['--input-type=module', '-e', program], options);
   expect([status, stdout]).toEqual([0, expect.stringContaining('3')]);
 });
+
+it('shares a long list of rays, and answers each as a single cast does', async () => {
+  await initThreads({ count: 3 });
+  const world = pile(2000);
+  const count = 5000;
+  const origins = Float64Array.from({ length: 3 * count }, (_, n) => (n % 3 === 1 ? 3 : (n * 0.37) % 25));
+  const directions = origins.map((_, n) => Math.sin(n));
+  const results = { distances: new Float64Array(count), bodies: [] };
+  const options = { maxDistance: 10, exclude: world.bodies[0] };
+  const hits = world.castRays(origins, directions, results, options);
+  const alone = Array.from({ length: count }, (_, n) =>
+    world.castRay(vec().fromArray(origins, 3 * n), vec().fromArray(directions, 3 * n), options),
+  );
+  expect([...results.distances]).toEqual(alone.map((hit) => hit?.distance ?? Infinity));
+  expect(results.bodies.every((body, n) => body === alone[n]?.body)).toBe(true);
+  expect(hits).toBe(alone.filter(Boolean).length);
+  expect(hits).toBeGreaterThan(1000);
+});

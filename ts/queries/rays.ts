@@ -5,7 +5,7 @@ import { PhysicsError } from '../errors.js';
 import { checkArray, checkVector, mustBe } from '../input/check.js';
 import { MAX_COMPONENT, MAX_COORDINATE } from '../input/limits.js';
 import { HitRecord, QueryRecord } from '../wasm/generated/clatter.js';
-import { blankRecord, collect, heap, mailbox, post } from '../wasm/runtime.js';
+import { heap } from '../wasm/runtime.js';
 import type { Simulation } from '../world/simulation.js';
 import { labelsFor, sendDirection, sendOptions } from './request.js';
 import type { CastOptions } from './types.js';
@@ -32,7 +32,9 @@ export interface RayResults {
 }
 
 const LABELS = /* @__PURE__ */ labelsFor('World.castRays');
-const _query = /* @__PURE__ */ blankRecord(QueryRecord.Length);
+
+/** A longer list goes to wasm in parts, so that it takes little memory there. */
+const RAYS_PER_CALL = 4096;
 
 function checkFloats(array: Floats | undefined, length: number, name: string): void {
   if (!(array instanceof Float32Array || array instanceof Float64Array)) {
@@ -87,11 +89,15 @@ function checkResults(results: RayResults, count: number): void {
   if (materialIndices !== undefined) checkIndices(materialIndices, count, 'results.materialIndices');
 }
 
-/** Copies out the last answer, or a miss if there is no simulation to have given one. */
-function writeResult(results: RayResults, ray: number, source: Simulation | undefined): void {
+/** Copies out the hit that is at `start` in a `view`, or a miss if there is no simulation to have given one. */
+function writeResult(
+  results: RayResults,
+  ray: number,
+  source: Simulation | undefined,
+  view: Float64Array,
+  start: number,
+): void {
   const { distances, points, normals, bodies, colliders, faceIndices, materialIndices } = results;
-  const view = heap();
-  const start = mailbox();
   distances[ray] = source ? view[start + HitRecord.Distance] : Infinity;
   for (let axis = 0; axis < 3; axis++) {
     if (points) points[3 * ray + axis] = source ? view[start + HitRecord.Point + axis] : 0;
@@ -101,6 +107,16 @@ function writeResult(results: RayResults, ray: number, source: Simulation | unde
   if (colliders) colliders[ray] = source?.colliderObjects.at(view[start + HitRecord.Collider + 1]);
   if (faceIndices) faceIndices[ray] = source ? view[start + HitRecord.Face] : -1;
   if (materialIndices) materialIndices[ray] = source ? view[start + HitRecord.Face + 1] : -1;
+}
+
+function sendRays(origins: Floats, directions: Floats, first: number, end: number, address: number): void {
+  const view = heap();
+  for (let ray = first, start = address; ray < end; ray++, start += HitRecord.Length) {
+    for (let axis = 0; axis < 3; axis++) {
+      view[start + QueryRecord.Origin + axis] = origins[3 * ray + axis];
+      view[start + QueryRecord.Direction + axis] = directions[3 * ray + axis];
+    }
+  }
 }
 
 export function castRays(
@@ -114,18 +130,22 @@ export function castRays(
   checkResults(results, count);
   sendOptions(simulation, options, LABELS);
   if (options.filter) throw new PhysicsError(`${LABELS.filter} is not taken. Use collidesWith, exclude or castRay.`);
-  // Each answer overwrites the query.
-  collect(_query);
+  if (!simulation) {
+    for (let ray = 0; ray < count; ray++) writeResult(results, ray, undefined, heap(), 0);
+    return 0;
+  }
   let hits = 0;
-  for (let ray = 0; ray < count; ray++) {
-    for (let axis = 0; axis < 3; axis++) {
-      _query[QueryRecord.Origin + axis] = origins[3 * ray + axis];
-      _query[QueryRecord.Direction + axis] = directions[3 * ray + axis];
+  for (let first = 0; first < count; first += RAYS_PER_CALL) {
+    const end = Math.min(first + RAYS_PER_CALL, count);
+    const address = simulation.raw.raysAddress(end - first);
+    sendRays(origins, directions, first, end, address);
+    simulation.raw.castRays();
+    const view = heap();
+    for (let ray = first, start = address; ray < end; ray++, start += HitRecord.Length) {
+      const isHit = view[start + HitRecord.Distance] < Infinity;
+      writeResult(results, ray, isHit ? simulation : undefined, view, start);
+      hits += Number(isHit);
     }
-    post(_query);
-    const found = simulation?.raw.castRay(false) ?? 0;
-    writeResult(results, ray, found > 0 ? simulation : undefined);
-    hits += found;
   }
   return hits;
 }

@@ -3,12 +3,15 @@ import type { binary } from './generated/binary.js';
 
 const ASCII_CODES = 128;
 const BYTE_VALUES = 256;
+/** A rank that no letter or shift has. */
+const REPEAT = 255;
 
 export type EmbeddedModule = typeof binary;
 
 export function embeddedBytes({
   letters,
   shifts,
+  repeat,
   streamOf,
   transitions,
   streams,
@@ -16,9 +19,8 @@ export function embeddedBytes({
   const ranks = new Uint8Array(ASCII_CODES);
   for (let index = 0; index < letters.length; index++) ranks[letters.charCodeAt(index)] = index;
   for (let index = 0; index < shifts.length; index++) ranks[shifts.charCodeAt(index)] = (index + 1) * letters.length;
-  const [table, ...parts] = [transitions, ...streams].map(({ text, values }) =>
-    decode(text, ranks, letters.length, Uint8Array.from(values)),
-  );
+  ranks[repeat.charCodeAt(0)] = REPEAT;
+  const [table, ...parts] = [transitions, ...streams].map((stream) => decode(stream, ranks, letters.length));
   undoMoveToFront(parts[0]);
   const joined = new Uint8Array(parts.reduce((sum, { length }) => sum + length, 0));
   const starts = new Int32Array(parts.length + 1);
@@ -52,13 +54,22 @@ function undoMoveToFront(bytes: Uint8Array): void {
   }
 }
 
-function decode(text: string, ranks: Uint8Array, letterCount: number, values: Uint8Array): Uint8Array<ArrayBuffer> {
-  const bytes = new Uint8Array(text.length);
-  let written = 0;
-  for (let read = 0; read < text.length; read++) {
-    let rank = ranks[text.charCodeAt(read)];
-    if (rank >= letterCount) rank += ranks[text.charCodeAt(++read)];
-    bytes[written++] = values[rank];
+function decode(
+  stream: EmbeddedModule['transitions'],
+  ranks: Uint8Array,
+  letterCount: number,
+): Uint8Array<ArrayBuffer> {
+  const { text, distances, lengths } = stream;
+  const [bytes, values] = [new Uint8Array(stream.length), Uint8Array.from(stream.values)];
+  for (let read = 0, written = 0, next = 0; read < text.length; read++) {
+    const rank = ranks[text.charCodeAt(read)];
+    if (rank === REPEAT) {
+      // A run may overlap its own copy.
+      for (let from = written - distances[next], left = lengths[next++]; left > 0; left--)
+        bytes[written++] = bytes[from++];
+    } else {
+      bytes[written++] = values[rank < letterCount ? rank : rank + ranks[text.charCodeAt(++read)]];
+    }
   }
-  return bytes.subarray(0, written);
+  return bytes;
 }

@@ -364,6 +364,7 @@ pub enum HitRecord {
     Normal = 6,
     /// The index of the triangle, then that of its material. Both are -1 unless the collider has triangles.
     Face = 9,
+    Length = 11,
 }
 
 /// Where to draw an object.

@@ -3,6 +3,7 @@
 use super::{Hits, QueryFilter, QueryHit, box_cast_in};
 use crate::bvh::BoxCast;
 use crate::math::{DVec3, Vec3A};
+use crate::parallel::{PoolGuard, TaskPool};
 use crate::shape::Shape;
 use crate::storage::ColliderId;
 use crate::world::World;
@@ -12,6 +13,12 @@ const FAR_RADII: f32 = 128.0;
 
 /// Such a ray restarts this many of the shape's radii short of it, which is surely outside.
 const CLEARANCE_RADII: f32 = 2.0;
+
+/// With fewer rays than this, waking other threads costs more than they save.
+const MIN_PARALLEL_RAYS: usize = 256;
+
+/// How many rays a thread takes at a time, at least.
+const RAYS_PER_PART: usize = 32;
 
 /// A half line, or the first part of one.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +35,31 @@ impl World {
     /// Finds the first hit on each collider along a ray.
     pub fn cast_ray(&mut self, ray: Ray, filter: QueryFilter<'_>, hits: Hits<'_>) {
         self.sync_for_queries();
+        self.search_along(ray, filter, hits);
+    }
+
+    /// Finds the nearest hit of the ray that each of the `items` gives, and has `answer` take it. Threads share a long list.
+    pub fn cast_rays<Item: Send>(
+        &mut self,
+        items: &mut [Item],
+        filter: QueryFilter<'_>,
+        ray_of: impl Fn(&Item) -> Ray + Sync,
+        answer: impl Fn(&Self, &mut Item, Option<&QueryHit>) + Sync,
+    ) {
+        self.sync_for_queries();
+        let guard = if items.len() >= MIN_PARALLEL_RAYS { PoolGuard::take() } else { None };
+        let mut lists = std::mem::take(&mut self.hit_lists);
+        TaskPool(guard.as_ref()).scatter(items, RAYS_PER_PART, &mut lists, |_, items, hits| {
+            for item in items {
+                self.search_along(ray_of(item), filter, Hits::nearest(hits));
+                answer(self, item, hits.first());
+            }
+        });
+        self.hit_lists = lists;
+    }
+
+    #[inline(never)]
+    fn search_along(&self, ray: Ray, filter: QueryFilter<'_>, hits: Hits<'_>) {
         let probe = BoxCast::new(ray.origin.as_vec3a(), ray.direction, Vec3A::ZERO);
         let probe_in = |frame| box_cast_in(frame, ray.origin, ray.direction, Vec3A::ZERO);
         self.search(&probe, &probe_in, ray.max_distance, filter, hits, |id, max_distance| {

@@ -22,6 +22,8 @@ mod sleep;
 mod step;
 mod validate;
 
+use std::sync::Mutex;
+
 use edits::Edits;
 pub use events::Event;
 use events::Events;
@@ -40,6 +42,7 @@ use crate::contact::{Contacts, Scene};
 use crate::island::{ConstraintGraph, Islands};
 use crate::joint::Joints;
 use crate::math::Vec3A;
+use crate::query::QueryHit;
 use crate::solver::Conditions;
 pub use crate::solver::{Coordinates, Drive, Freedom, JointAxis, JointLoad, JointSettings, Method, Spring, TurnDrive};
 use crate::state;
@@ -111,8 +114,11 @@ pub struct World {
     limited_islands: u32,
     /// The bodies that the last step simulated.
     moved: Vec<BodyId>,
-    /// A step takes it out, so that no stage can reach another through the world.
-    pipeline: Option<Box<Pipeline>>,
+    /// A step takes it out, so that no stage can reach another through the world. The mutex is never
+    /// locked, and only lets threads share the rest of the world, for queries.
+    pipeline: Mutex<Option<Box<Pipeline>>>,
+    /// Working memory for each part of a list of rays.
+    pub(crate) hit_lists: Vec<Vec<QueryHit>>,
 }
 
 state!(World {
@@ -131,7 +137,7 @@ state!(World {
         heightfields
     ],
     values: [settings, next_serial, limited_islands],
-    scratch: [moved, pipeline],
+    scratch: [moved, pipeline, hit_lists],
     after: requeue_restored
 });
 

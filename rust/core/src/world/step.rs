@@ -100,9 +100,9 @@ impl World {
     /// Advances the simulation by one timestep. `finished` is called at the end of each stage.
     pub fn step(&mut self, finished: impl FnMut(Stage)) {
         let guard = if self.bodies.awake().len() >= MIN_PARALLEL_BODIES { PoolGuard::take() } else { None };
-        let mut pipeline = self.pipeline.take().unwrap_or_default();
+        let mut pipeline = self.pipeline.get_mut().ok().and_then(Option::take).unwrap_or_default();
         pipeline.run(self, TaskPool(guard.as_ref()), finished);
-        self.pipeline = Some(pipeline);
+        self.pipeline = Some(pipeline).into();
         if cfg!(debug_assertions) {
             self.validate();
         }

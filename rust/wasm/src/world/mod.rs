@@ -50,6 +50,8 @@ struct Scratch {
     runs: Vec<draw::RunOut>,
     /// The bodies that a query ignores.
     excluded: Vec<BodyId>,
+    /// A list of rays, and then their hits.
+    rays: Vec<queries::HitCells>,
     /// What the last query found.
     hits: Vec<QueryHit>,
 }

@@ -2,12 +2,13 @@
 //! found, and answers with the first as a `HitRecord`. Unless `all` is set, it finds only the nearest.
 
 use clatter_core::query::{Blast, Hits, QueryFilter, QueryHit, Ray, ShapeCast, Wind};
-use clatter_core::world::{BodyId, World};
+use clatter_core::storage::TrackedTable;
+use clatter_core::world::{BodyId, ColliderId, World};
 use wasm_bindgen::prelude::*;
 
 use super::RawWorld;
 use crate::layout::{HitRecord, QueryRecord, ShapeKind, WindRecord};
-use crate::mailbox::{self, Record, answer_vectors};
+use crate::mailbox::{self, Record, address_of, answer_vectors};
 use crate::records::face_fields;
 use crate::shapes::TemporaryShape;
 
@@ -17,6 +18,31 @@ impl Record {
         let (direction, max_distance) = (self.direction(QueryRecord::Direction), self.float(QueryRecord::MaxDistance));
         ShapeCast { direction, max_distance, allowed_depth }
     }
+
+    /// A query's filter, which ignores the first few of the `excluded` bodies.
+    #[inline(always)]
+    fn filter<'a>(&self, excluded: &'a [BodyId]) -> QueryFilter<'a> {
+        QueryFilter {
+            collides_with: self.integer(QueryRecord::CollidesWith),
+            include_sensors: self.flag(QueryRecord::IncludeSensors),
+            excluded: excluded.get(..self.integer(QueryRecord::Excluded) as usize).unwrap_or(&[]),
+        }
+    }
+}
+
+pub type HitCells = Record<{ HitRecord::Length as usize }>;
+
+/// Fills the start of `cells` as a `HitRecord`.
+#[inline(never)]
+fn write_hit(cells: &mut [f64], world: &World, definitions: &TrackedTable<ColliderId, u32>, hit: &QueryHit) {
+    let mut record = HitCells::blank();
+    record
+        .put(HitRecord::Collider, [world.collider_body(hit.collider).0, definitions[hit.collider]])
+        .put(HitRecord::Distance, [hit.distance])
+        .put(HitRecord::Point, hit.point.to_array())
+        .put(HitRecord::Normal, hit.normal.to_array())
+        .put(HitRecord::Face, face_fields(world.face_of_hit(hit)));
+    cells[..record.0.len()].copy_from_slice(&record.0);
 }
 
 #[inline(always)]
@@ -39,6 +65,35 @@ impl RawWorld {
             let ray = Ray { origin: record.point(QueryRecord::Origin), direction, max_distance };
             world.cast_ray(ray, filter, hit_collector(all, hits));
         })
+    }
+
+    /// Makes room for `count` rays, and returns where. Each is a `HitRecord` that starts as a `QueryRecord` does, with an origin
+    /// and a direction.
+    #[wasm_bindgen(js_name = raysAddress)]
+    pub fn rays_address(&mut self, count: usize) -> usize {
+        self.scratch.rays.resize(count, Record::blank());
+        address_of(&self.scratch.rays)
+    }
+
+    /// Overwrites each of those rays with its nearest hit. A miss is at an infinite distance.
+    #[wasm_bindgen(js_name = castRays)]
+    pub fn cast_rays(&mut self) {
+        self.current();
+        let (record, definitions) = (mailbox::read(0), &self.definitions.of);
+        let max_distance = record.float(QueryRecord::MaxDistance);
+        self.world.cast_rays(
+            &mut self.scratch.rays,
+            record.filter(&self.scratch.excluded),
+            |ray| Ray {
+                origin: ray.point(QueryRecord::Origin),
+                direction: ray.direction(QueryRecord::Direction),
+                max_distance,
+            },
+            |world, ray, hit| match hit {
+                Some(hit) => write_hit(&mut ray.0, world, definitions, hit),
+                None => ray.0[HitRecord::Distance as usize] = f64::INFINITY,
+            },
+        );
     }
 
     #[wasm_bindgen(js_name = castShape)]
@@ -88,14 +143,9 @@ impl RawWorld {
     #[wasm_bindgen(js_name = readHit)]
     pub fn read_hit(&self, index: usize) {
         if let Some(hit) = self.scratch.hits.get(index) {
-            mailbox::answer(
-                Record::blank()
-                    .put(HitRecord::Collider, self.slots_of(hit.collider))
-                    .put(HitRecord::Distance, [hit.distance])
-                    .put(HitRecord::Point, hit.point.to_array())
-                    .put(HitRecord::Normal, hit.normal.to_array())
-                    .put(HitRecord::Face, face_fields(self.world.face_of_hit(hit))),
-            );
+            let mut record = Record::blank();
+            write_hit(&mut record.0, &self.world, &self.definitions.of, hit);
+            mailbox::answer(&record);
         }
     }
 
@@ -125,11 +175,7 @@ impl RawWorld {
     fn query(&mut self, run: impl FnOnce(&mut World, &Record, QueryFilter<'_>, &mut Vec<QueryHit>)) -> usize {
         self.current();
         let record = mailbox::read(0);
-        let excluded: &[BodyId] =
-            self.scratch.excluded.get(..record.integer(QueryRecord::Excluded) as usize).unwrap_or(&[]);
-        let (collides_with, include_sensors) =
-            (record.integer(QueryRecord::CollidesWith), record.flag(QueryRecord::IncludeSensors));
-        run(&mut self.world, &record, QueryFilter { collides_with, include_sensors, excluded }, &mut self.scratch.hits);
+        run(&mut self.world, &record, record.filter(&self.scratch.excluded), &mut self.scratch.hits);
         self.read_hit(0);
         self.scratch.hits.len()
     }

@@ -1,5 +1,6 @@
 //! Every pairing against a brute-force search of directions.
 
+mod culling;
 mod manifolds;
 mod overlaps;
 
@@ -8,6 +9,7 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::convex::Candidates;
+use super::cylinder::Cylinder;
 use super::feature::Feature;
 use super::{Axis, Patch, Piece, Placed, ShapePair, collide};
 use crate::math::{Isometry, Quat, Vec3A};
@@ -91,6 +93,25 @@ proptest! {
         let (mut random, scale) = (Random::new(seed), [0.03, 1.0, 10.0][size]);
         let (a, b) = (convex(a, scale, &mut random), convex(b, scale, &mut random));
         check(Piece::Solid(&a), &b, scale, &mut random).map_err(|error| describe(error, &a, &b))?;
+    }
+
+    #[test]
+    fn cylinders_closed_forms_match_the_search(seed: u64) {
+        let random = &mut Random::new(seed);
+        let [a, b] = [(); 2].map(|()| convex(3, 1.0, random));
+        let (tolerance, rotation, direction) = (Tolerance::for_radius(1.0), random.rotation(), random.direction());
+        let at = |translation| {
+            let frame = Isometry { rotation, translation };
+            Placed::new(&ShapePair { a: Piece::Solid(&a), b: &b, frame, reach: 9.0, tolerance, turn: None })
+        };
+        let far = at(direction * 3.0).separate(Axis::default(), 0.0);
+        let near = at(direction * 3.0 - far.normal * (far.gap - random.between(-0.015, 0.03)));
+        let [a, b] = [&a, &b].map(|shape| Cylinder::of(shape).expect("it is a cylinder"));
+        if let Some(exact) = near.between_cylinders(a, b) {
+            prop_assert!((exact.gap - near.gap_along(exact.normal)).abs() < 1e-5);
+            prop_assert!((exact.gap + exact.normal.dot(near.support_a(exact.normal) - exact.witness)).abs() < 1e-5);
+            prop_assert!(exact.gap > near.separate(Axis::default(), 0.0).gap - 1e-4);
+        }
     }
 
     #[test]
