@@ -221,3 +221,18 @@ it('a long list of colliders keeps its order through edits that nobody reads bet
     expect(body.colliders.map((part) => pool.indexOf(part))).toEqual(expected.map((part) => pool.indexOf(part)));
   }
 });
+
+it.each([1, 3, 8])('a body of %d parts that starts asleep has no contacts until it wakes', (count) => {
+  const world = makeWorld();
+  addFloor(world);
+  const parts = times(count, (n) => box(1, 1, 1, { offset: vec(n) }));
+  const body = add(world, parts, { position: vec(0, 0.5) });
+  let begins = 0;
+  world.on('contactBegin', () => begins++);
+  body.sleep();
+  run(world, 30);
+  expect([begins, body.contacts.length]).toEqual([0, 0]);
+  body.velocity.set(0.1, 0, 0);
+  run(world, 5);
+  expect(begins).toBe(count);
+});

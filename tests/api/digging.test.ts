@@ -113,11 +113,30 @@ describe('setHeights', () => {
 
   it.each([0.02, 0.3, 1.6])('lifts a stack by %d m, and does not throw its top', (rise) => void liftStack(rise));
 
-  it.each([0.02, 0.3])('keeps a stack in contact while it lifts it by %d m', (rise) => expect(liftStack(rise)).toEqual([]));
+  it.each([0.02, 0.3])('keeps a stack in contact while it lifts it by %d m', (rise) =>
+    expect(liftStack(rise)).toEqual([]),
+  );
 
   // The buried crates sink into each other on the way, and the top two hop by 3 mm when they are pushed apart.
   (SOLVER === 'soft-step' ? it.fails : it)('keeps a stack in contact while it lifts three buried crates', () => {
     expect(liftStack(1.6)).toEqual([]);
+  });
+
+  // The crates sink into each other as they are lifted, and being pushed apart adds to the lift.
+  it.fails('lifts a stack out of very rough ground, and tosses none of it', () => {
+    for (let seed = 1; seed <= 40; seed++) {
+      const next = random(seed);
+      const { world, ground } = field({ cellSize: 0.5 });
+      const [x, z] = times(2, () => next() - 0.5);
+      const stack = times(4, (n) => world.addBody(cube(0.6, { position: vec(x, 0.3 + 0.6 * n, z) })));
+      run(world, 60);
+      ground.setHeights(
+        0,
+        0,
+        times(41, () => times(41, () => 2 + 0.9 * next())),
+      );
+      run(world, 130, () => expect(Math.max(...stack.map(({ velocity }) => velocity.y))).toBeLessThan(4));
+    }
   });
 
   it.each(Object.keys(PROPS))('lifts a %s straight up from the seam of two fields', (name) => {
@@ -125,7 +144,10 @@ describe('setHeights', () => {
       const next = random(seed);
       const { world, ground } = field();
       addStatic(world, ground, vec(40));
-      const body = add(world, PROPS[name](), { position: vec(19.8 + 0.4 * next(), 1), quaternion: turn(vec(0, 1), 6 * next()) });
+      const body = add(world, PROPS[name](), {
+        position: vec(19.8 + 0.4 * next(), 1),
+        quaternion: turn(vec(0, 1), 6 * next()),
+      });
       run(world, 90);
       const [rise, before] = [0.1 + 2 * next(), body.position.clone()];
       ground.setHeights(0, 0, level(41, rise));

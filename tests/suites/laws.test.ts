@@ -43,6 +43,7 @@ const PAST_FAILURES: [family: string, seed: number, trial: number][] = [
   ['hurls', 1051, 61],
   ['throws', 1301, 48],
   ['heaps', 1300, 9],
+  ['heaps', 1, 13],
   ['digs', 1710, 39],
   ['digs', 1712, 67],
 ];

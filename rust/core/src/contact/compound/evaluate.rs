@@ -96,6 +96,13 @@ impl Contacts {
                 }
             }
             output.choose_members(&mut members, a.against(b), scene);
+            // A spare that has landed counts as pushing, which a sleeping contact must not begin to do.
+            for Member { contact, is_kept, .. } in members.iter_mut().filter(|_| is_asleep) {
+                let slop = scene.tolerance(contact.colliders).slop();
+                let has_landed =
+                    manifold_at(contact.first_manifold).is_some_and(|old| old.separations.min_element() < slop);
+                *is_kept |= !(contact.is_spare && has_landed);
+            }
             let outcome_count = output.outcomes.len();
             for Member { id, contact: before, slack, manifolds, is_fresh, is_kept, .. } in members.drain(..) {
                 let (contact, fresh) = (contact_at(id), &mut output.manifolds[manifolds.clone()]);

@@ -11,6 +11,9 @@ use crate::storage::ColliderId;
 /// How far past a part another part is looked for, in flush distances.
 const PROBE_REACH: f32 = 2.0;
 
+/// How far under a face a part is looked for, in the same unit.
+const PROBE_DEPTH: f32 = 0.05;
+
 /// Normals within this cosine (0.25°) are those of one face.
 const SAME_FACE: f32 = 0.999_99;
 
@@ -30,7 +33,7 @@ impl<'a> Siblings<'a> {
         Self { scene, colliders, flush: scene.tolerance(colliders).flush() }
     }
 
-    /// If a manifold lies at a seam, the normal of the face that carries on there, or zero if it lies inside the compound.
+    /// If a manifold lies at a seam, the normal of the face that carries on or is in the open there, or zero if none is.
     pub fn true_normal(&self, manifold: &Manifold) -> Option<Vec3A> {
         let Collider { shape, properties: ColliderProperties { local, .. }, body, .. } =
             &self.scene.colliders[self.colliders[1]];
@@ -39,15 +42,34 @@ impl<'a> Siblings<'a> {
         let (foot, outward) = (undo * (manifold.arms[1] + motion.center_offset), undo * -manifold.normal);
         // A contact at the compound's side would otherwise be looked up just outside it.
         let inward = (local.transform_point(shape.center()) - foot).normalize_or_zero() * self.flush;
-        if self.cast(foot + outward * (0.5 * self.flush), Vec3A::Y, 0.0).is_some() {
-            return Some(Vec3A::ZERO);
-        }
+        let is_covered =
+            |point: Vec3A, side: Vec3A| self.cast(point + side * (0.5 * self.flush), Vec3A::Y, 0.0).is_some();
+        let is_inside = is_covered(foot, outward);
         if !matches!(shape, Shape::Box { .. } | Shape::Hull(_)) {
-            return None;
+            return is_inside.then_some(Vec3A::ZERO);
         }
         let extent = |direction: Vec3A| {
             direction.dot(local.transform_point(shape.support(local.rotation.conjugate() * direction)) - foot)
         };
+        if is_inside {
+            // In a concave corner, the face that leaves it is still in the open.
+            let mut open = Vec3A::ZERO;
+            for_each_face_normal(shape, &mut |face| {
+                let face = local.rotation * face;
+                let along = inward.reject_from_normalized(face).normalize_or_zero() * (PROBE_REACH * self.flush);
+                let further = foot + along + face * extent(face);
+                // Near its far edge, even a hidden face is in the open.
+                let within = local.inverse_transform_point(further + along * 2.0 - face * (PROBE_DEPTH * self.flush));
+                if face.dot(outward) > open.dot(outward)
+                    && extent(face) <= self.flush
+                    && shape.cast_ray(within, Vec3A::Y, 0.0).is_some()
+                    && !is_covered(further, face)
+                {
+                    open = face;
+                }
+            });
+            return Some(motion.pose.rotation * -open);
+        }
         let mut continued = None;
         for_each_face_normal(shape, &mut |face| {
             let face = local.rotation * face;
