@@ -68,7 +68,7 @@ impl BodyLoad {
 pub struct HeavyImpactFinder {
     /// By solver slot.
     loads: Vec<BodyLoad>,
-    /// The manifolds of the islands that are small enough.
+    /// The manifolds of the islands that [may be pinched](may_be_pinched).
     edges: Vec<Edge>,
 }
 
@@ -86,10 +86,14 @@ impl HeavyImpactFinder {
         if !partition.islands.iter().any(is_eligible) {
             return;
         }
+        self.weigh_bodies(partition, members, graph.bodies);
         self.edges.clear();
+        if !partition.islands.iter().any(may_be_pinched) {
+            return;
+        }
         self.edges
-            .extend(partition.manifolds.iter().filter(|edge| is_eligible(&partition.islands[edge.island as usize])));
-        self.find_loads(partition, members, graph, method.scheme().repeats_push_out());
+            .extend(partition.manifolds.iter().filter(|edge| may_be_pinched(&partition.islands[edge.island as usize])));
+        self.find_loads(partition, graph, method.scheme().repeats_push_out());
         for Edge { island, slot, ends, is_dynamic, .. } in &self.edges {
             let island = &mut partition.islands[*island as usize];
             for side in 0..2 {
@@ -119,14 +123,8 @@ impl HeavyImpactFinder {
         }
     }
 
-    fn find_loads(
-        &mut self,
-        partition: &mut Partition,
-        members: &[BodyId],
-        graph: &ConstraintGraph,
-        heeds_depth: bool,
-    ) {
-        let (loads, bodies) = (&mut self.loads, &*graph.bodies);
+    fn weigh_bodies(&mut self, partition: &mut Partition, members: &[BodyId], bodies: &Bodies) {
+        let loads = &mut self.loads;
         loads.resize(partition.nodes.len(), BodyLoad::default());
         for &id in members {
             let slot = bodies.solver_slot(id) as usize;
@@ -134,14 +132,20 @@ impl HeavyImpactFinder {
             if !is_eligible(island) {
                 continue;
             }
-            let mass = bodies.records[id].inertia.inverse_mass.recip();
+            let inverse_mass = bodies.records[id].inertia.inverse_mass;
+            let mass = inverse_mass.recip();
             island.mass += f64::from(mass);
+            island.extreme_masses = [max(island.extreme_masses[0], mass), max(island.extreme_masses[1], inverse_mass)];
             loads[slot] = BodyLoad {
                 mass,
                 is_moving: bodies.motions[id].velocity.linear.length() > LEAST_SPEED,
                 ..BodyLoad::default()
             };
         }
+    }
+
+    fn find_loads(&mut self, partition: &mut Partition, graph: &ConstraintGraph, heeds_depth: bool) {
+        let loads = &mut self.loads;
         for edge @ &Edge { ends: [partner, body], .. } in &self.edges {
             loads[body as usize].is_driven |= !edge.is_mutual() && partner != Bodies::RESTING_SLOT;
             let island = &mut partition.islands[edge.island as usize];
@@ -172,6 +176,13 @@ pub fn grant_spare_iterations(island: &mut Island) {
     if is_eligible(island) {
         island.plan.spare_iterations = (SPARE_WORK / island.size()) as u32;
     }
+}
+
+/// Whether an island that has been weighed is eligible, and has joints or a body that could be a heavy load.
+fn may_be_pinched(island: &Island) -> bool {
+    let [heaviest, inverse_lightest] = island.extreme_masses;
+    let has_load = heaviest > max(MASS_RATIO * inverse_lightest.recip(), LEAST_MASS_SHARE * island.mass as f32);
+    is_eligible(island) && (island.has_joints || has_load)
 }
 
 /// One iteration solves a lone constraint, and a heap could afford too few.

@@ -98,6 +98,8 @@ pub struct Island {
     pub is_sunk: bool,
     /// The sum of its bodies' masses, in 64 bits so that their order does not show.
     pub mass: f64,
+    /// The greatest mass of its bodies, and the greatest inverse mass.
+    pub extreme_masses: [f32; 2],
     /// The index of its statistics in the planner, or zero if it uses the defaults.
     pub stats: u32,
     pub plan: Plan,

@@ -158,7 +158,8 @@ impl Planner {
         self.all_stats.push(IslandStats::defaults());
         let usual = Plan { substeps: conditions.substeps, ..Plan::default() };
         partition.islands.iter_mut().for_each(|island| {
-            (island.plan, island.stats, island.is_pinched, island.is_sunk, island.mass) = (usual, 0, false, false, 0.0)
+            (island.plan, island.stats, island.is_pinched, island.is_sunk) = (usual, 0, false, false);
+            (island.mass, island.extreme_masses) = (0.0, [0.0; 2]);
         });
         self.measure_bodies(partition, members, graph, conditions);
         if !partition.joints.is_empty() {

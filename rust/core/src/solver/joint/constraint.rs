@@ -182,7 +182,8 @@ impl JointConstraint {
         if may_stall {
             let angular =
                 inertias.iter().flatten().map(|it| it.inverse_moments.min_element()).sum::<f32>() / ALLOWED_BEND;
-            for (index, axis) in self.settings.axes.iter().enumerate() {
+            let limited = set_bits((self.rows >> FIRST_LIMIT & 0b11_1111).into());
+            for (index, axis) in limited.map(|index| (index, &self.settings.axes[index])) {
                 load = max(load, axis.stalling_force() * if index < TWIST { linear } else { angular });
             }
         }
