@@ -229,6 +229,7 @@ describe('ClatterPhysics', () => {
         expectNear(heightAt(physics.world, x, z), seen.point.y, 1e-4);
       }
       expect(() => physics.addHeightfield(mesh, 9, 9, heights, scale)).toThrow(/must be 100.*but is 15/);
+      expect(() => physics.addHeightfield(mesh, 1, 1, [0, 0, 1n, 0], scale)).toThrow(/heights must be a finite number/);
       expect(physics.world.bodies).toHaveLength(1);
       physics.removeMesh(mesh);
       expect(physics.world.bodies).toEqual([]);

@@ -211,6 +211,7 @@ describe('a skinned model', () => {
 test('bad input is refused by name', () => {
   expect(() => new Ragdoll({ height: 0 })).toThrow(RangeError);
   expect(() => new Ragdoll({ limits: { tail: {} } })).toThrow(/"tail".*leftLowerLeg/);
+  expect(new Ragdoll({ limits: null }).joints).toHaveLength(10);
   expect(() => new Ragdoll().part('tail')).toThrow(PhysicsError);
   expect(() => Ragdoll.fromSkinnedMesh(new Mesh())).toThrow(/must be a SkinnedMesh/);
   expect(() => Ragdoll.fromSkinnedMesh(rig(COLUMN).mesh, { bones: ['tail'] })).toThrow(/"tail".*lower, upper/);

@@ -1,7 +1,7 @@
 // Rapier's heightfields, as three's addon passes them on.
 import { PlaneGeometry, Quaternion, type Vector3Like } from 'three';
 import { HeightfieldCollider, MeshCollider, type Collider } from '../index.js';
-import { extents, mustBe, numberWhere } from './fields.js';
+import { extents, finite, mustBe, numberWhere } from './fields.js';
 
 /** Rapier and `PlaneGeometry` split a cell along one diagonal and clatter along the other, until it is turned so. */
 const QUARTER_TURN = new Quaternion(0, Math.SQRT1_2, 0, Math.SQRT1_2);
@@ -18,13 +18,14 @@ interface Grid {
 
 function readGrid(width: number, depth: number, heights: ArrayLike<number>, call: string): Grid {
   const samples = (count(width, `${call}: width`) + 1) * (count(depth, `${call}: depth`) + 1);
+  const label = `${call}: each of the heights`;
   // What Rapier takes: counts of cells, the first along z, and heights that run along z.
   if (heights?.length === samples) {
-    return { alongX: depth + 1, alongZ: width + 1, at: (x, z) => heights[x * (width + 1) + z] };
+    return { alongX: depth + 1, alongZ: width + 1, at: (x, z) => finite(heights[x * (width + 1) + z], label) };
   }
   // What the addon documents: counts of vertices, which are in the order of a `PlaneGeometry`'s.
   if (heights?.length === width * depth && Math.min(width, depth) > 1) {
-    return { alongX: width, alongZ: depth, at: (x, z) => heights[z * width + x] };
+    return { alongX: width, alongZ: depth, at: (x, z) => finite(heights[z * width + x], label) };
   }
   const expected = `${samples}, one for each corner of ${width} × ${depth} cells`;
   throw new RangeError(mustBe(`${call}: heights.length`, expected, heights?.length));

@@ -1,5 +1,5 @@
 // What must hold of a world, whatever was done to it.
-import type { Body, World } from 'clatter';
+import type { Body, HeightfieldCollider, World } from 'clatter';
 import { Quaternion, Vector3 } from 'three';
 
 function motionOf({ position: p, quaternion: q, velocity: v, angularVelocity: w }: Body) {
@@ -38,6 +38,12 @@ export function holdsNaN(value: unknown): boolean {
   if (value instanceof Vector3 || value instanceof Quaternion) return [...value].some(Number.isNaN);
   if (Array.isArray(value) || value?.constructor === Object) return Object.values(value).some(holdsNaN);
   return Number.isNaN(value);
+}
+
+/** Whether a heightfield has no surface at a sample. That is the one place where NaN is the right answer. */
+export function isHole(field: HeightfieldCollider, [row, column]: number[]) {
+  const { cellSize, width, depth } = field;
+  return field.surfaceHeight(column * cellSize - width / 2, row * cellSize - depth / 2) === undefined;
 }
 
 /** Counts what has begun and not ended. */

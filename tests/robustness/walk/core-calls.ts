@@ -30,11 +30,15 @@ const BODY = {
   locks: (v) => v.some({ linearX: true, linearY: true, linearZ: true, angularX: true, angularY: true, angularZ: true }),
 };
 
+const combineMode = (v: Values) => v.pick(undefined, 'average', 'min', 'max', 'multiply');
+
 const COLLIDER = {
   offset: (v) => v.vector(1),
   rotation: (v) => v.rotation(),
   friction: (v) => v.number(0, 2),
+  frictionCombine: combineMode,
   restitution: (v) => v.number(0, 1),
+  restitutionCombine: combineMode,
   rollingResistance: (v) => v.number(0, 1),
   collisionGroups: (v) => v.bits(),
   collidesWith: (v) => v.bits(),
@@ -50,6 +54,10 @@ const heft = (v: Values) => v.some({ mass: v.number(0.1, 100), density: v.number
 const geometry = (v: Values) => v.any(v.pick('BufferGeometry', 'Object3D'));
 const collider = (v: Values, shape: object) => [{ ...shape, ...someOf(v, COLLIDER, 0.15) }];
 const round = (v: Values) => ({ radius: v.number(0.1, 1), height: v.number(0.1, 2) });
+const materials = (v: Values) =>
+  v.list(v.pick(1, 2, 6), () => v.maybe(v.some({ friction: v.number(0, 2), restitution: 0.5, userData: {} }, 0.6)));
+const heights = (v: Values, rows: number, columns: number) =>
+  v.list(rows, () => v.list(columns, () => (v.chance(0.1) ? null : v.number(-1, 1))));
 const solid = (v: Values) => [v.number(0.1, 1), v.number(0.1, 2), v.number(1, 50), v.vector(1)];
 
 function bodyOptions(v: Values) {
@@ -61,7 +69,8 @@ function meshOptions(v: Values, more?: unknown) {
   const fitted = v.pick('box', 'sphere', 'capsule', 'cylinder', 'cone', 'convex', 'mesh', v.any('Collider'), more);
   const weighing = { shape: 'voxels', cellSize: v.number(0.3, 1), weldTolerance: 1e-4, allowOpenMesh: true };
   const material = typeof fitted === 'string' ? v.some({ friction: 1, restitution: 0.5, sensor: true }, 0.1) : {};
-  return { ...bodyOptions(v), collider: fitted, ...v.some(weighing), ...material };
+  const surfaces = fitted === 'mesh' ? v.some({ materials: materials(v) }) : {};
+  return { ...bodyOptions(v), collider: fitted, ...v.some(weighing), ...material, ...surfaces };
 }
 
 function hooks(v: Values, kind: string, needed: object, names: string[]) {
@@ -149,9 +158,9 @@ export const CORE_CALLS: Record<string, Arguments> = {
   'new ConeCollider': (v) => collider(v, round(v)),
   'new PlaneCollider': (v) => collider(v, {}),
   'new ConvexCollider': (v) => collider(v, { points: v.list(v.pick(4, 9), () => v.vector(1)) }),
-  'new MeshCollider': (v) => collider(v, { geometry: geometry(v) }),
+  'new MeshCollider': (v) => collider(v, { geometry: geometry(v), ...v.some({ materials: materials(v) }) }),
   'new HeightfieldCollider': (v) =>
-    collider(v, { heights: v.list(3, () => v.triple(-1, 1)), cellSize: v.number(1, 4), thickness: v.number(0.1, 2) }),
+    collider(v, { heights: heights(v, 3, 3), cellSize: v.number(1, 4), thickness: v.number(0.1, 2) }),
   ...setters('Collider', COLLIDER),
   'CapsuleCollider.length=': (v) => [v.number(0, 2)],
   'Collider.massProperties': (v) => [heft(v)],
@@ -161,6 +170,7 @@ export const CORE_CALLS: Record<string, Arguments> = {
   'MeshCollider.toGeometry': () => [],
   'HeightfieldCollider.toGeometry': () => [],
   'HeightfieldCollider.heightAt': (v) => [v.pick(0, 2), v.pick(0, 2)],
+  'HeightfieldCollider.setHeights': (v) => [v.pick(0, 1), v.pick(0, 1), heights(v, v.pick(1, 2), v.pick(1, 2))],
   'HeightfieldCollider.surfaceHeight': (v) => [v.number(-3, 3), v.number(-3, 3)],
   bakeGeometry: (v) => [geometry(v)],
 

@@ -57,7 +57,8 @@ export const MEDDLING = {
   },
   current: ({ current }: Buoyancy, x: number) => void current.setX(x),
   grip: ({ wheels }: RaycastVehicle, grip: number) => void (wheels[0].grip = grip),
-  read: (value: object) => gettersOf(value).map((key) => value[key]),
+  // A member that the program has hidden behind its own value is not the product's answer.
+  read: (value: object) => gettersOf(value).flatMap((key) => (Object.hasOwn(value, key) ? [] : [value[key]])),
 };
 
 function pathInto(v: Values, value: unknown): string[] {

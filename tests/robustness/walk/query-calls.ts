@@ -27,7 +27,8 @@ export const QUERY_CALLS: Record<string, Arguments> = {
   'World.castRay': ray,
   'World.castRayAll': ray,
   'World.castRays': (v) => {
-    const extras = v.some({ points: rays(v), normals: rays(v), bodies: [], colliders: [] }, 0.5);
+    const indices = { faceIndices: new Int32Array(2), materialIndices: new Int32Array(2) };
+    const extras = v.some({ points: rays(v), normals: rays(v), bodies: [], colliders: [], ...indices }, 0.5);
     return [rays(v), rays(v), { distances: rays(v), ...extras }, options(v)];
   },
   'World.castShape': cast,

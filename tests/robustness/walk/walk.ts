@@ -2,7 +2,7 @@
 import { Body, Collider, Joint, PhysicsError, PlaneCollider, World } from 'clatter';
 import type { ClatterPhysics } from 'clatter/scene';
 import { Object3D } from 'three';
-import { countOpenEvents, findFlaw, holdsNaN, portrait } from './checks.js';
+import { countOpenEvents, findFlaw, holdsNaN, isHole, portrait } from './checks.js';
 import { EVENTS } from './core-calls.js';
 import { CALLS, DECKS, OPENING } from './deck.js';
 import { MEDDLING } from './meddling.js';
@@ -117,7 +117,9 @@ export class Walk {
       outcome = invoke(name, receiver, given);
       this.accepted.add(name);
       this.keep(outcome);
-      if (holdsNaN(outcome) && !given.includes(outcome)) this.fault ??= { kind: `${name} gave NaN` };
+      const isOwed = () =>
+        given.includes(outcome) || (name === 'HeightfieldCollider.heightAt' && isHole(receiver, given));
+      if (holdsNaN(outcome) && !isOwed()) this.fault ??= { kind: `${name} gave NaN` };
     } catch (error) {
       outcome = error;
       if (!isRefusal(error)) this.fault ??= { kind: `${name} threw ${error}`, cause: error };

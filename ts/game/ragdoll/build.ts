@@ -20,7 +20,8 @@ export function buildBodies({ parts, mass: usual }: Plan, options: RagdollOption
 }
 
 function rangeOf({ bone, along, limits: natural }: PartPlan, options: RagdollOptions): Range {
-  const { swingLimit, twistLimits, limits = {} } = options;
+  const { swingLimit, twistLimits } = options;
+  const limits = options.limits ?? {};
   const common = swingLimit === undefined && twistLimits === undefined ? natural : { swingLimit, twistLimits };
   if (Object.hasOwn(limits, bone.name)) checkNames(limits[bone.name], RAGDOLL_LIMITS, 'Ragdoll: limits');
   const chosen = { ...common, ...(Object.hasOwn(limits, bone.name) ? limits[bone.name] : undefined) };
