@@ -16,13 +16,17 @@ ensurePackages(root);
 const { binary } = buildWasm('plain', values.profile);
 const threaded = buildWasm('threads', values.profile);
 const concave = buildConcaveWasm(values.profile);
-const binaries = { binary, 'threaded-binary': threaded.binary, 'concave-binary': concave };
+// Those who use threads have the plain module too, so the threaded one is written as its differences from that.
+const binaries = {
+  binary: embed(binary),
+  'threaded-binary': embed(threaded.binary, binary),
+  'concave-binary': embed(concave),
+};
 
 mkdirSync(generated, { recursive: true });
 writeFileSync(join(generated, 'clatter.js'), withoutMemory(threaded.glue));
 writeFileSync(join(generated, 'clatter.d.ts'), threaded.types + MORE_TYPES);
-for (const [name, bytes] of Object.entries(binaries)) {
-  const embedded = embed(bytes);
+for (const [name, embedded] of Object.entries(binaries)) {
   writeFileSync(join(generated, `${name}.js`), embedded.source);
   writeFileSync(join(generated, `${name}.d.ts`), embedded.types);
 }

@@ -16,6 +16,8 @@ const SHIFTS = '.,;';
 const REPEAT = '~';
 /** gzip does better with shorter runs. */
 const LEAST_REPEAT = 40;
+/** Replaces that in a module that has a base, which gzip does not see. */
+const LEAST_REPEAT_WITH_BASE = 16;
 /** So many earlier runs that start alike are compared. */
 const MOST_CANDIDATES = 200;
 
@@ -89,24 +91,28 @@ function moveToFront(bytes) {
 
 /**
  * Finds the long runs that have come before, greedily and at any distance (Ziv and Lempel, 1977).
- * @param {number[]} bytes
+ * @param {number[]} own
+ * @param {number[]} known Bytes that the reader already has, which count as having come before.
  * @returns {(number | { distance: number, length: number })[]} Each byte that is in none, and each run.
  */
-function findRepeats(bytes) {
+function findRepeats(own, known) {
+  const bytes = [...known, ...own];
+  const least = known.length > 0 ? LEAST_REPEAT_WITH_BASE : LEAST_REPEAT;
   const text = Buffer.from(bytes).toString('latin1');
   /** @type {Map<string, number[]>} */
   const places = new Map();
   const parts = [];
   for (let at = 0; at < bytes.length;) {
     let longest = { distance: 0, length: 0 };
-    for (const from of places.get(text.slice(at, at + LEAST_REPEAT)) ?? []) {
-      let length = LEAST_REPEAT;
+    const candidates = at < known.length ? [] : places.get(text.slice(at, at + least));
+    for (const from of candidates ?? []) {
+      let length = least;
       while (at + length < bytes.length && bytes[from + length] === bytes[at + length]) length++;
       if (length > longest.length) longest = { distance: at - from, length };
     }
-    parts.push(longest.length > 0 ? longest : bytes[at]);
+    if (at >= known.length) parts.push(longest.length > 0 ? longest : bytes[at]);
     for (const end = at + Math.max(longest.length, 1); at < end; at++) {
-      const start = text.slice(at, at + LEAST_REPEAT);
+      const start = text.slice(at, at + least);
       places.set(start, [at, ...(places.get(start) ?? []).slice(0, MOST_CANDIDATES - 1)]);
     }
   }
@@ -117,9 +123,10 @@ function findRepeats(bytes) {
  * Some bytes as text, with every value of a byte in the order of its spelling, which is the commonest first, and the distance
  * and the length of each repeat.
  * @param {number[]} bytes
+ * @param {number[]} [known] See {@link findRepeats}.
  */
-function spell(bytes) {
-  const parts = findRepeats(bytes);
+function spell(bytes, known = []) {
+  const parts = findRepeats(bytes, known);
   const repeats = parts.filter((part) => typeof part === 'object');
   const counts = new Uint32Array(256);
   for (const part of parts) if (typeof part === 'number') counts[part]++;
@@ -135,28 +142,36 @@ function spell(bytes) {
   };
 }
 
-/**
- * The source of a module that holds `binary`, and its type declarations.
- * @param {Uint8Array} binary
- */
-export function embed(binary) {
-  const names = Object.keys(STATES);
-  const streamOf = names.map((name) => STREAMS.indexOf(STATES[name].stream));
-  const transitions = names.flatMap((name) => BYTES.map((byte) => names.indexOf(STATES[name].next(byte))));
+const NAMES = Object.keys(STATES);
+const STREAM_OF = NAMES.map((name) => STREAMS.indexOf(STATES[name].stream));
+const TRANSITIONS = NAMES.flatMap((name) => BYTES.map((byte) => NAMES.indexOf(STATES[name].next(byte))));
+
+/** @param {Uint8Array} binary */
+function splitIntoStreams(binary) {
   const streams = STREAMS.map(() => /** @type {number[]} */ ([]));
   let state = 0;
   for (const byte of binary) {
-    streams[streamOf[state]].push(byte);
-    state = transitions[256 * state + byte];
+    streams[STREAM_OF[state]].push(byte);
+    state = TRANSITIONS[256 * state + byte];
   }
   streams[0] = moveToFront(streams[0]);
+  return streams;
+}
+
+/**
+ * The source of a module that holds `binary`, and its type declarations.
+ * @param {Uint8Array} binary
+ * @param {Uint8Array} base A module that the reader will have too. What the two share is then left out.
+ */
+export function embed(binary, base = new Uint8Array()) {
+  const known = splitIntoStreams(base);
   const fields = {
     letters: LETTERS,
     shifts: SHIFTS,
     repeat: REPEAT,
-    streamOf,
-    transitions: spell(transitions),
-    streams: streams.map(spell),
+    streamOf: STREAM_OF,
+    transitions: spell(TRANSITIONS),
+    streams: splitIntoStreams(binary).map((stream, index) => spell(stream, known[index])),
   };
   const spelt = '{ length: number; values: number[]; text: string; distances: number[]; lengths: number[] }';
   return {

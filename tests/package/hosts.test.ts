@@ -97,6 +97,14 @@ describe("the README's example, bundled without three,", () => {
     expect(gzipSync(readFileSync(join(project, 'hello.min.js'))).length).toBeLessThan(340_000);
   });
 
+  test('grows by under a sixth with threads', async () => {
+    writeFileSync(join(project, 'threaded.js'), `${readmeExample}\nexport { initThreads } from 'clatter/threads';`);
+    const flags = '--bundle --minify --format=esm --external:three --outfile=threaded.min.js';
+    await shell(`npx --no -- esbuild threaded.js ${flags}`, project);
+    const sizeOf = (file: string) => gzipSync(readFileSync(join(project, file))).length;
+    expect(sizeOf('threaded.min.js') / sizeOf('hello.min.js')).toBeLessThan(7 / 6);
+  });
+
   test('holds one wasm module, and nothing of another entry point or package', () => {
     const { inputs } = JSON.parse(read(project, 'hello.json')).outputs['hello.min.js'];
     const files = Object.keys(inputs).filter((file) => file !== 'hello.js');

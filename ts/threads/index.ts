@@ -1,6 +1,7 @@
 import { checkNumber, checkOptions } from '../input/check.js';
 import type { Range } from '../input/limits.js';
-import { binary } from '../wasm/generated/threaded-binary.js';
+import { binary as plain } from '../wasm/generated/binary.js';
+import { binary as differences } from '../wasm/generated/threaded-binary.js';
 import { compileEmbedded, refuseLiveWorlds, runsOn, swapInstance } from '../wasm/runtime.js';
 import { countCores, findObstacle, startHelper, type Helper } from './workers.js';
 
@@ -55,7 +56,7 @@ function reserveMemory(): WebAssembly.Memory | undefined {
 
 function compile(): WebAssembly.Module | undefined {
   try {
-    return compileEmbedded(binary);
+    return compileEmbedded(differences, plain);
   } catch {
     return undefined;
   }

@@ -8,19 +8,17 @@ const REPEAT = 255;
 
 export type EmbeddedModule = typeof binary;
 
-export function embeddedBytes({
-  letters,
-  shifts,
-  repeat,
-  streamOf,
-  transitions,
-  streams,
-}: EmbeddedModule): Uint8Array<ArrayBuffer> {
+/** @param base The module that this one was written as the differences from, if it was. */
+export function embeddedBytes(embedded: EmbeddedModule, base?: EmbeddedModule): Uint8Array<ArrayBuffer> {
+  const { letters, shifts, repeat, streamOf, transitions, streams } = embedded;
   const ranks = new Uint8Array(ASCII_CODES);
   for (let index = 0; index < letters.length; index++) ranks[letters.charCodeAt(index)] = index;
   for (let index = 0; index < shifts.length; index++) ranks[shifts.charCodeAt(index)] = (index + 1) * letters.length;
   ranks[repeat.charCodeAt(0)] = REPEAT;
-  const [table, ...parts] = [transitions, ...streams].map((stream) => decode(stream, ranks, letters.length));
+  const table = decode(transitions, ranks, letters.length);
+  const parts = streams.map((stream, index) =>
+    decode(stream, ranks, letters.length, base && decode(base.streams[index], ranks, letters.length)),
+  );
   undoMoveToFront(parts[0]);
   const joined = new Uint8Array(parts.reduce((sum, { length }) => sum + length, 0));
   const starts = new Int32Array(parts.length + 1);
@@ -54,14 +52,17 @@ function undoMoveToFront(bytes: Uint8Array): void {
   }
 }
 
+/** Repeats may reach back into the bytes that are `known`. */
 function decode(
   stream: EmbeddedModule['transitions'],
   ranks: Uint8Array,
   letterCount: number,
+  known = new Uint8Array(),
 ): Uint8Array<ArrayBuffer> {
   const { text, distances, lengths } = stream;
-  const [bytes, values] = [new Uint8Array(stream.length), Uint8Array.from(stream.values)];
-  for (let read = 0, written = 0, next = 0; read < text.length; read++) {
+  const [bytes, values] = [new Uint8Array(known.length + stream.length), Uint8Array.from(stream.values)];
+  bytes.set(known);
+  for (let read = 0, written = known.length, next = 0; read < text.length; read++) {
     const rank = ranks[text.charCodeAt(read)];
     if (rank === REPEAT) {
       // A run may overlap its own copy.
@@ -71,5 +72,5 @@ function decode(
       bytes[written++] = values[rank < letterCount ? rank : rank + ranks[text.charCodeAt(++read)]];
     }
   }
-  return bytes;
+  return bytes.subarray(known.length);
 }

@@ -24,13 +24,13 @@ let hasLeaked = false;
 /** Absent while workers share the instance. */
 let restart: (() => void) | undefined;
 
-export function compileEmbedded(embedded: EmbeddedModule): WebAssembly.Module {
+export function compileEmbedded(embedded: EmbeddedModule, base?: EmbeddedModule): WebAssembly.Module {
   const probe = Uint8Array.from(atob(SIMD_PROBE), (character) => character.charCodeAt(0));
   if (typeof WebAssembly !== 'object' || !WebAssembly.validate(probe)) {
     throw new PhysicsError(`clatter needs WebAssembly SIMD, which this host lacks. Use ${HOSTS}.`);
   }
   try {
-    return new WebAssembly.Module(embeddedBytes(embedded));
+    return new WebAssembly.Module(embeddedBytes(embedded, base));
   } catch (cause) {
     throw new PhysicsError(
       `clatter could not compile its WebAssembly, which needs ${HOSTS}. If this host forbids compiling, pass 'clatter/clatter.wasm' to useWasm first.`,
