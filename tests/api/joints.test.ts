@@ -460,3 +460,35 @@ it('takes up a strength that is given, taken away and given again while it bears
   run(world, 2);
   expect(world.joints).toEqual([]);
 });
+
+it('moves to the same bits whether a drive is given a new target or is replaced', () => {
+  const play = (isReplaced: boolean) => {
+    const world = makeWorld();
+    const [a, b, c] = [0, 3, 6].map((x) => world.addBody(cube(1, { position: vec(x), mass: 10 })));
+    const hinge = world.addJoint(new HingeJoint({ bodyA: a, axis: Z, friction: 1, motor: { frequency: 2 } }));
+    // A drive that cannot push must not lend its target to the friction beside it.
+    const idle = world.addJoint(new HingeJoint({ bodyA: b, axis: Z, friction: 50, motor: { maxForce: 0 } }));
+    const cone = world.addJoint(new ConeTwistJoint({ bodyA: c, orientationDrive: { frequency: 2 } }));
+    const hashes = [];
+    for (let step = 0; step < 600; step++) {
+      // They fall asleep in the pause, and the creep at the end must keep the hinge awake.
+      const targetPosition = step < 60 || step > 300 ? 0.002 * Math.min(step, 400) : 0.12;
+      const [targetVelocity, target] = [step > 400 ? 1e-3 : 0, turn(X, targetPosition)];
+      if (isReplaced) {
+        hinge.motor = { frequency: 2, targetPosition, targetVelocity };
+        cone.orientationDrive = { frequency: 2, target };
+      } else {
+        Object.assign(hinge.motor, { targetPosition, targetVelocity });
+        cone.orientationDrive.target.copy(target);
+      }
+      idle.motor.targetVelocity = step;
+      world.fixedStep();
+      if (step === 300 || step === 599) expect(a.isSleeping).toBe(step === 300);
+      hashes.push(world.stateHash());
+    }
+    expectNear(hinge.angle, 0.8, 0.02);
+    expectNear(idle.angle, 0, 1e-6);
+    return hashes;
+  };
+  expect(play(false)).toEqual(play(true));
+});

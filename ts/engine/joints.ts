@@ -22,8 +22,8 @@ export class JointHandle<Body extends BodyHandle = BodyHandle, Home extends Tabl
     record[JointRecord.ToWorld] = Number(!b);
   }
 
-  edited(): void {
-    this.table?.raw.applyJoint(this.slot);
+  edited(start = 0): void {
+    this.table?.raw.applyJoint(this.slot, start);
   }
 
   /** The `LoadRecord` of its last step, if it is in a world or broke in one. The next call overwrites it. */

@@ -29,7 +29,7 @@ export class JointState extends JointHandle<BodyState, Joints> {
 
   override edited(start = 0): void {
     if (start >= Number(JointRecord.Own)) this.derive?.(this);
-    super.edited();
+    super.edited(start);
   }
 }
 

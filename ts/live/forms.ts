@@ -30,6 +30,7 @@ export interface Kind<T> {
 export type Triple<T> = [T, T, T];
 
 const _rotation = /* @__PURE__ */ new Quaternion();
+const _cell = [0.5];
 
 function cell<T>(encode: (value: unknown, label: string) => number, decode: (cell: number) => T): Kind<T> {
   return {
@@ -172,11 +173,11 @@ export class Form<T extends object> implements Kind<T> {
   /** Changes a field, unless it is equal. */
   set(scope: Scope, key: keyof T, value: unknown, label: string = this.labels[key]): void {
     const [at, kind] = this.fields[key];
+    if (kind.length === 1 && !this.check) return setCell(scope, at, kind, value, label);
     const start = this.check ? 0 : at;
     const next = scope.copy(start, (this.check ? this : kind).length);
     kind.encode(value, next, at - start, label);
-    // Adding zero turns -0 into 0, and `Object.is` takes NaN as equal to itself.
-    if (next.every((cell, index) => Object.is(cell + 0, scope.read(start + index) + 0))) return;
+    if (next.every((cell, index) => isSameCell(cell, scope.read(start + index)))) return;
     this.check?.(next, 0, this.name);
     if (isObject(value) && !kind.isInPlace) scope.detachChild(at, kind.length);
     next.forEach((cell, index) => scope.write(start + index, cell));
@@ -202,6 +203,19 @@ export class Form<T extends object> implements Kind<T> {
       kind.encode((source as T)[key], record, start + at, labelOf(key));
     }
   }
+}
+
+/** Changes a field of one number, and leaves no garbage, as a motor's target may be set in every step. */
+function setCell(scope: Scope, at: number, kind: Kind<unknown>, value: unknown, label: string): void {
+  kind.encode(value, _cell, 0, label);
+  if (isSameCell(_cell[0], scope.read(at))) return;
+  scope.write(at, _cell[0]);
+  scope.edited(at);
+}
+
+/** Adding zero turns -0 into 0, and `Object.is` takes NaN as equal to itself. */
+function isSameCell(a: number, b: number): boolean {
+  return Object.is(a + 0, b + 0);
 }
 
 function accessor<T extends object>(form: Form<T>, key: keyof T): PropertyDescriptor {

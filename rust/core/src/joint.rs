@@ -2,7 +2,7 @@
 
 use crate::body::Bodies;
 use crate::math::{clamp, min};
-use crate::solver::{Constraint, ConstraintSlot, Graph, JointConstraint, JointSettings};
+use crate::solver::{Constraint, ConstraintSlot, DriveTarget, Graph, JointConstraint, JointSettings};
 use crate::state;
 use crate::storage::{Adjacency, Arena, BodyId, JointId};
 use crate::tolerance::ALLOWED_GAP;
@@ -86,7 +86,7 @@ impl Joints {
         self.adjacency.between(bodies).any(|id| !self.records[id].collide_connected)
     }
 
-    /// Changes a joint's settings. It stays in the solver unless that must treat it anew, so a moving target costs little.
+    /// Changes a joint's settings. It stays in the solver unless that must treat it anew.
     pub fn configure(&mut self, id: JointId, settings: &JointSettings) {
         let record = &mut self.records[id];
         record.collide_connected = settings.collide_connected;
@@ -96,6 +96,17 @@ impl Joints {
             && constraint.keeps_kind(settings);
         if stays { constraint } else { self.suspend(id) }.configure(settings);
         if stays {
+            self.monitor(id, self.constraint(id).needs_monitoring());
+        }
+    }
+
+    /// Moves the target of a drive, and touches no more of the joint than that needs.
+    pub fn set_target(&mut self, id: JointId, target: DriveTarget) {
+        let slot = self.records[id].slot;
+        self.constraints[slot].settings.set_target(target);
+        if slot.is_dormant() {
+            self.mark_stale(id);
+        } else if matches!(target, DriveTarget::Axis { velocity, .. } if (velocity != 0.0) != self.is_monitored(id)) {
             self.monitor(id, self.constraint(id).needs_monitoring());
         }
     }
@@ -164,6 +175,10 @@ impl Joints {
     /// The joints in the solver that can break, or have a motor.
     pub fn monitored(&self) -> &[JointId] {
         &self.monitored
+    }
+
+    fn is_monitored(&self, id: JointId) -> bool {
+        self.records[id].monitored_index.is_some()
     }
 
     fn monitor(&mut self, id: JointId, is_monitored: bool) {

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use clatter_core::math::{Quat, Vec2};
-use clatter_core::world::{Coordinates, Drive, Freedom, JointAxis, JointSettings, Spring, TurnDrive};
+use clatter_core::world::{Coordinates, Drive, DriveTarget, Freedom, JointAxis, JointSettings, Spring, TurnDrive};
 
 use crate::layout::{AxisRecord, ConeRecord, DriveRecord, Field, JointRecord, OrientationRecord, SpringRecord};
 use crate::mailbox::Record;
@@ -116,6 +116,19 @@ impl JointCells {
         settings.turn_drives = packed([self.orientation_drive(), self.turn_motor(about_all)]);
         self.limit_swing(&mut settings);
         settings
+    }
+
+    /// The target of the drive that the field at `start` belongs to, if that field is a target and the drive acts.
+    pub fn target_at(&self, start: usize) -> Option<DriveTarget> {
+        if start == JointRecord::OrientationDrive.offset() + OrientationRecord::Target.offset() {
+            return Some(DriveTarget::Turn(self.orientation_drive()?.target));
+        }
+        let place = start.checked_sub(JointRecord::Axes.offset() + AxisRecord::Drive.offset())?;
+        let (axis, field) = (place / AxisRecord::Length.offset(), place % AxisRecord::Length.offset());
+        let is_target = field == DriveRecord::TargetPosition.offset() || field == DriveRecord::TargetVelocity.offset();
+        let record = (is_target && start < JointRecord::Own.offset()).then(|| self.axis(axis))?;
+        let Drive { target_position: position, target_velocity: velocity, .. } = record.drive(None)?;
+        (!record.is_locked()).then_some(DriveTarget::Axis { axis, position, velocity })
     }
 
     #[inline(never)]

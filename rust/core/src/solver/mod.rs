@@ -26,7 +26,9 @@ pub use contact::{Coefficients, MAX_POINTS, Manifold};
 use convergence::Convergence;
 use direct::DirectSolver;
 pub use graph::{Constraint, ConstraintSlot, Graph};
-pub use joint::{Coordinates, Drive, Freedom, JointAxis, JointConstraint, JointLoad, JointSettings, Spring, TurnDrive};
+pub use joint::{
+    Coordinates, Drive, DriveTarget, Freedom, JointAxis, JointConstraint, JointLoad, JointSettings, Spring, TurnDrive,
+};
 pub use method::Method;
 pub use problem::{Entry, Plan, Problem, Results, Stores};
 use restitution::Restitution;

@@ -1,6 +1,6 @@
 //! Adding, editing and removing joints, and their part in a step.
 
-use super::{BodyId, Event, JointId, JointLoad, JointSettings, Velocity, World};
+use super::{BodyId, DriveTarget, Event, JointId, JointLoad, JointSettings, Velocity, World};
 use crate::batch::Batches;
 use crate::math::Vec3A;
 use crate::parallel::TaskPool;
@@ -26,6 +26,12 @@ impl World {
             (constraint.ends(), constraint.settings.collide_connected != settings.collide_connected);
         self.joints.configure(id, &settings);
         self.after_joint_edit(ends, changes_collisions);
+    }
+
+    /// Moves the target of a joint's drive, and wakes its bodies. It is much quicker than [`set_joint`](Self::set_joint).
+    pub fn set_drive_target(&mut self, id: JointId, target: DriveTarget) {
+        self.joints.set_target(id, target);
+        self.after_joint_edit(self.joints.constraint(id).ends(), false);
     }
 
     /// Removes a joint, and wakes its bodies.

@@ -44,7 +44,9 @@ use crate::joint::Joints;
 use crate::math::Vec3A;
 use crate::query::QueryHit;
 use crate::solver::Conditions;
-pub use crate::solver::{Coordinates, Drive, Freedom, JointAxis, JointLoad, JointSettings, Method, Spring, TurnDrive};
+pub use crate::solver::{
+    Coordinates, Drive, DriveTarget, Freedom, JointAxis, JointLoad, JointSettings, Method, Spring, TurnDrive,
+};
 use crate::state;
 pub use crate::storage::{BodyId, ColliderId, JointId};
 use crate::tolerance::{CAPPED_TURN, MAX_SUBSTEP_TURN};

@@ -24,11 +24,16 @@ impl RawWorld {
         address_of(self.joints.as_slice())
     }
 
-    /// Takes up an edit to its record.
+    /// Takes up an edit to the field of its record that begins at `start`.
     #[wasm_bindgen(js_name = applyJoint)]
-    pub fn apply_joint(&mut self, joint: u32) {
-        let settings = self.joints.touch(JointId(joint)).settings();
-        self.current().set_joint(JointId(joint), settings);
+    pub fn apply_joint(&mut self, joint: u32, start: usize) {
+        let record = self.joints.touch(JointId(joint));
+        if let Some(target) = record.target_at(start) {
+            self.current().set_drive_target(JointId(joint), target);
+        } else {
+            let settings = record.settings();
+            self.current().set_joint(JointId(joint), settings);
+        }
     }
 
     #[wasm_bindgen(js_name = removeJoint)]

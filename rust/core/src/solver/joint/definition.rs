@@ -94,6 +94,22 @@ pub struct TurnDrive {
     pub max_torque: f32,
 }
 
+/// Where the first drive of an axis, or the first turn drive, is to pull.
+#[derive(Clone, Copy, Debug)]
+pub enum DriveTarget {
+    /// See [`Drive`].
+    Axis {
+        /// Which of the six.
+        axis: usize,
+        /// Its target position.
+        position: f32,
+        /// Its target velocity.
+        velocity: f32,
+    },
+    /// See [`TurnDrive::target`].
+    Turn(Quat),
+}
+
 /// What a joint's axes measure.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Coordinates {
@@ -128,6 +144,24 @@ pub struct JointSettings {
     pub break_force: f32,
     /// It breaks when a step's mean torque is above this.
     pub break_torque: f32,
+}
+
+impl JointSettings {
+    /// Moves the target of one of its drives.
+    pub fn set_target(&mut self, target: DriveTarget) {
+        match target {
+            DriveTarget::Axis { axis, position, velocity } => {
+                if let Some(drive) = &mut self.axes[axis].drives[0] {
+                    (drive.target_position, drive.target_velocity) = (position, velocity);
+                }
+            }
+            DriveTarget::Turn(rotation) => {
+                if let Some(drive) = &mut self.turn_drives[0] {
+                    drive.target = rotation;
+                }
+            }
+        }
+    }
 }
 
 impl Default for JointSettings {

@@ -19,7 +19,9 @@ use std::slice::Iter;
 use bundle::{Bundle, Extras};
 use constraint::FIRST_TURN_DRIVE;
 pub use constraint::JointConstraint;
-pub use definition::{Coordinates, Drive, Freedom, JointAxis, JointLoad, JointSettings, Spring, TurnDrive};
+pub use definition::{
+    Coordinates, Drive, DriveTarget, Freedom, JointAxis, JointLoad, JointSettings, Spring, TurnDrive,
+};
 use form::{Ball, Distance, Form};
 use frames::Frames;
 use row::Row;
