@@ -8,7 +8,7 @@ use super::coloring::{Color, Coloring};
 use crate::math::LANES;
 use crate::parallel::Shared;
 use crate::state::{State, Tape};
-use crate::storage::BodyId;
+use crate::storage::{BodyId, with_room};
 
 /// What the graph needs to know of a constraint.
 pub trait Constraint {
@@ -155,7 +155,8 @@ impl<C: Constraint> Graph<C> {
         if is_active && self.groups[group].is_empty() {
             self.occupied.insert(self.occupied.partition_point(|&other| other < group as u32), group as u32);
         }
-        self.groups[group].push(constraint);
+        let length = self.groups[group].len() + 1;
+        with_room(&mut self.groups[group], length).push(constraint);
         ConstraintSlot::new(group, self.groups[group].len() - 1)
     }
 

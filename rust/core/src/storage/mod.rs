@@ -57,6 +57,17 @@ ids!(
     ExclusionId
 );
 
+/// Makes room in a list for `length` entries, and returns it. A large one grows by a quarter, as wasm memory never shrinks.
+#[inline(always)]
+pub fn with_room<T>(list: &mut Vec<T>, length: usize) -> &mut Vec<T> {
+    /// In bytes. A smaller list doubles as usual.
+    const LARGE: usize = 1 << 15;
+    if length > list.capacity() && length * size_of::<T>() > LARGE {
+        list.reserve_exact(length + length / 4 - list.len());
+    }
+    list
+}
+
 /// Sorts a list by each entry's `rank`. Slots are reused in an order that depends on the whole world, so anything that
 /// affects a result is ranked by serial number and not by id.
 pub fn sort_by_rank(list: &mut [u64], rank: &dyn Fn(u64) -> u64) {

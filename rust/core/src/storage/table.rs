@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
+use super::with_room;
 use crate::parallel::Shared;
 use crate::state::{Changes, Direction, State, Tape};
 
@@ -55,7 +56,7 @@ impl<I: Id, T: Clone, const TRACKED: bool> Table<I, T, TRACKED> {
             if TRACKED {
                 self.changes.extend(self.values.len(), id.index() + 1);
             }
-            self.values.resize(id.index() + 1, value);
+            with_room(&mut self.values, id.index() + 1).resize(id.index() + 1, value);
         }
     }
 
