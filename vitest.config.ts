@@ -14,7 +14,7 @@ export default defineConfig({
         test: {
           name: 'xpbd',
           provide: { solver: 'xpbd' },
-          include: ['tests/{api,suites}/*.test.ts'],
+          include: ['tests/{api,game,suites}/*.test.ts'],
           // Nothing in these depends on the solver.
           exclude: ['tests/api/{helper,mass,mover,out-of-memory,rays,runtime}.test.ts'],
         },

@@ -9,6 +9,7 @@ import { randomFamilies } from './scenes/random/families.js';
 import { smallScenes, speedScenes } from './scenes/speed.js';
 import { compareAccuracy } from './suites/accuracy.js';
 import { compareInBrowser } from './suites/browser.js';
+import { compareCharacters } from './suites/characters.js';
 import { compareConcave } from './suites/concave.js';
 import { measureCooking } from './suites/cooking.js';
 import { measureEditing } from './suites/editing.js';
@@ -48,6 +49,7 @@ const SUITES: Record<string, Suite> = {
   small: { run: (plan) => compareSpeed('A small world', plan), scenes: SMALL },
   game: { run: (plan) => compareSpeed('Scenes from games', plan), scenes: GAME },
   hinges: { run: (plan) => compareSpeed('Hinges', plan), scenes: HINGE },
+  characters: { run: compareCharacters },
   accuracy: { run: (plan) => compareAccuracy('Accuracy', plan), scenes: ACCURACY, engines: ENGINES },
   hard: { run: (plan) => compareAccuracy('Hard scenes', plan), scenes: HARD, engines: ENGINES },
   random: { run: compareRandom, scenes: RANDOM, engines: ENGINES },

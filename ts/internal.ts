@@ -8,6 +8,8 @@ export { fittedHullOptions } from './colliders/convex.js';
 export { meshOptions } from './colliders/mesh.js';
 /** @internal */
 export { addRider } from './draw/riders.js';
+/** @internal */
+export { HANDLE } from './engine/handle.js';
 export { DeferredError } from './errors.js';
 export { instancedMeshOf, isInstancedMesh, meshesDrawnWith } from './geometry/instanced.js';
 export { isGroupOfPrimitives, isInstancedNode, isPrimitive } from './geometry/primitives.js';
@@ -21,7 +23,13 @@ export * as limits from './input/limits.js';
 export { checkNames, type Names } from './input/names.js';
 export { keepUnproxied } from './input/proxies.js';
 export { RigJoint, type AxisMotor, type AxisSpring, type Rig } from './joints/rig.js';
+/** @internal */
+export { liveVector } from './live/vectors.js';
+/** @internal */
+export { impulseReceivers } from './queries/explosion.js';
 export { blankRecord } from './wasm/runtime.js';
+/** @internal */
+export type { Extension, Simulation } from './world/simulation.js';
 export { copyVector, countIslands, manifoldsOf, tuneBody, tuneWorld } from './world/tuning.js';
 export { atan2, cos, sin } from './trig.js';
 export { finalizer, weakRef, type Weak } from './weak.js';

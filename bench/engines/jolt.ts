@@ -18,10 +18,10 @@ import type {
 import { prefabs } from './prefabs.js';
 import { withCopyLoop } from './three.js';
 
-const J = await loadJolt();
+export const J = await loadJolt();
 
 const STATIC_LAYER = 0;
-const MOVING_LAYER = 1;
+export const MOVING_LAYER = 1;
 const SENSOR_LAYER = 2;
 /** No body is in this layer. Casts are made as if from it, so that they pass through sensors. */
 const CAST_LAYER = 3;
@@ -227,11 +227,16 @@ function listen(system: Jolt.PhysicsSystem, scene: Scene, indices: Indices, list
   system.SetContactListener(contacts);
 }
 
-export default function build(scene: Scene): Simulation {
+/** A system that holds the scene's bodies. */
+export function assemble(scene: Scene) {
   const jolt = createInterface();
   const system = jolt.GetPhysicsSystem();
   system.SetGravity(new J.Vec3(0, -scene.gravity, 0));
-  const bodies = addBodies(system, scene);
+  return { jolt, system, bodies: addBodies(system, scene) };
+}
+
+export default function build(scene: Scene): Simulation {
+  const { jolt, system, bodies } = assemble(scene);
   const motors = scene.joints.map((joint) => {
     const made = jointSettings(joint).Create(bodies[joint.a], bodies[joint.b]);
     system.AddConstraint(made);

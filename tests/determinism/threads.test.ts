@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { PhysicsError } from 'clatter';
+import { CharacterController } from 'clatter/game';
 import { initThreads, stopThreads } from 'clatter/threads';
 import { afterAll, expect, it } from 'vitest';
 import { root } from '../../scripts/lib/system.js';
@@ -81,4 +82,19 @@ it('shares a long list of rays, and answers each as a single cast does', async (
   expect(results.bodies.every((body, n) => body === alone[n]?.body)).toBe(true);
   expect(hits).toBe(alone.filter(Boolean).length);
   expect(hits).toBeGreaterThan(1000);
+});
+
+it('shares a crowd of characters, who move to the same bits', async () => {
+  const play = async (count) => {
+    await initThreads({ count });
+    const world = makeWorld();
+    addFloor(world);
+    for (let n = 0; n < 30; n++) world.addBody(cube(0.5, { position: vec((n % 6) - 2.5, 0.25, n / 6 - 2.5), mass: 5 }));
+    const place = (n) => vec((n % 14) - 6.5, 1, Math.floor(n / 14) - 6.5);
+    const crowd = Array.from({ length: 196 }, (_, n) => world.use(new CharacterController({ position: place(n) })));
+    for (const each of crowd) each.walk(each.position.clone().multiplyScalar(-0.5));
+    run(world, 200);
+    return [world.stateHash(), crowd.map(({ hits }) => hits.length)];
+  };
+  expect(await play(3)).toEqual(await play(1));
 });

@@ -160,8 +160,7 @@ function isAnchored({ state }: Binding): boolean {
 /** Reads the scratch pose. three's `fromArray` meets every kind of array, which makes it slow here. */
 function readPose(address: number): void {
   const view = heap();
-  const position = address + DrawnRecord.Position;
-  const turn = address + DrawnRecord.Quaternion;
-  _position.set(view[position], view[position + 1], view[position + 2]);
-  _quaternion.set(view[turn], view[turn + 1], view[turn + 2], view[turn + 3]);
+  // `set` would box each number wherever the host does not inline it.
+  _position.fromArray(view, address + DrawnRecord.Position);
+  _quaternion.fromArray(view, address + DrawnRecord.Quaternion);
 }

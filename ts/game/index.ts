@@ -1,7 +1,6 @@
 export { CharacterController } from './character/controller.js';
-export type { CharacterGround } from './character/footing.js';
 export type { CharacterControllerOptions } from './character/options.js';
-export type { CharacterState } from './character/state.js';
+export type { CharacterGround, CharacterHit, CharacterState } from './character/state.js';
 export { Buoyancy, type BuoyancyOptions, type WaterHeight } from './buoyancy/buoyancy.js';
 export type { RaycastVehicleOptions, SuspensionOptions, VehicleWheelOptions } from './vehicle/options.js';
 export type { VehicleState } from './vehicle/state.js';

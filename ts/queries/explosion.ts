@@ -28,19 +28,31 @@ const OPTIONS: Names<ExplosionOptions> = { ...QUERY_FILTER, radius: 1, falloff: 
 const IMPULSE_PER_AREA: Range = { min: -1e12, max: 1e12 };
 const EXPLODE = /* @__PURE__ */ labelsFor('World.explode');
 
+/** What takes the impulses that are meant for a kinematic body, as a character does. */
+export interface ImpulseReceiver {
+  readonly mass: number;
+  /** It refuses no impulse that adds up to the speed limit. */
+  takeImpulse(impulse: Vector3Like): void;
+}
+
+export const impulseReceivers = /* @__PURE__ */ new WeakMap<Body, ImpulseReceiver>();
+
 /** Refuses a blast that could take any body past the speed limit, before it has pushed the first. */
 function checkStrength(pushes: readonly QueryHit[], impulsePerArea: number): void {
   const { call } = EXPLODE;
   const speeds = new Map<Body, number>();
   for (const { body, point, normal: impulse } of pushes) {
     const state = body[HANDLE];
-    if (!state.isDynamic) continue;
+    if (!state.isDynamic && !impulseReceivers.has(body)) continue;
+    const mass = state.isDynamic ? body.mass : impulseReceivers.get(body)!.mass;
     const before = speeds.get(body) ?? body.velocity.length() + body.angularVelocity.length();
-    const turning = momentOf(state, impulse, point, PointKind.World).length() / state.smallestMoment;
-    const after = before + impulse.length() * body.inverseMass + turning;
+    const turning = state.isDynamic
+      ? momentOf(state, impulse, point, PointKind.World).length() / state.smallestMoment
+      : 0;
+    const after = before + impulse.length() / mass + turning;
     if (!(after <= MAX_SPEED)) {
       throw new RangeError(
-        `${call}: an impulsePerArea of ${impulsePerArea} is far too much for a body of ${body.mass} kg. Use a smaller one.`,
+        `${call}: an impulsePerArea of ${impulsePerArea} is far too much for a body of ${mass} kg. Use a smaller one.`,
       );
     }
     speeds.set(body, after);
@@ -56,7 +68,12 @@ export function explode(simulation: Simulation | undefined, position: Vector3Lik
   sendOptions(simulation, options, EXPLODE, OPTIONS);
   sendOrigin(position, EXPLODE.position);
   if (!simulation) return;
-  const pushes = allPassing(simulation, simulation.raw.blast(radius, falloff, impulsePerArea), filter, readHit);
+  const isThrown: QueryFilter['filter'] = (body, collider) =>
+    (body.isDynamic || impulseReceivers.has(body)) && (!filter || filter(body, collider));
+  const pushes = allPassing(simulation, simulation.raw.blast(radius, falloff, impulsePerArea), isThrown, readHit);
   checkStrength(pushes, impulsePerArea);
-  for (const { body, point, normal: impulse } of pushes) addImpulse(body[HANDLE], impulse, point, call);
+  for (const { body, point, normal: impulse } of pushes) {
+    if (body.isDynamic) addImpulse(body[HANDLE], impulse, point, call);
+    else impulseReceivers.get(body)?.takeImpulse(impulse);
+  }
 }

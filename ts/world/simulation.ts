@@ -20,8 +20,14 @@ import { Bodies } from './bodies.js';
 import type { Settings } from './settings.js';
 import type { World } from './world.js';
 
-/** What doubling the tables may take, for each body that is in them, with room to step. */
+/** What twice as many bodies may take, for each one that there is, with room to step. */
 const BYTES_PER_BODY = 3000;
+
+/** Work that an optional entry point has wasm do right before and after each step. It must run none of the user's code. */
+export interface Extension {
+  beforeStep(): void;
+  afterStep(): void;
+}
 
 /** The part of a world that owns wasm memory, and the tables that lead from wasm's slots back to JavaScript. */
 export class Simulation implements Table {
@@ -37,6 +43,7 @@ export class Simulation implements Table {
   readonly joints: Joints;
   readonly reports: Reports;
   readonly bases: Bases = [];
+  readonly extensions: Extension[] = [];
   /** The options whose names were last checked. They are kept here, as they may lead to the world. */
   readonly lastQuery: { options: unknown; names: unknown } = { options: undefined, names: undefined };
   private readonly settings: Settings;
@@ -121,7 +128,10 @@ export class Simulation implements Table {
   }
 
   step(): void {
+    const { extensions } = this;
+    for (let index = 0; index < extensions.length; index++) extensions[index].beforeStep();
     this.raw.step();
+    for (let index = 0; index < extensions.length; index++) extensions[index].afterStep();
     this.reports.gather();
   }
 
@@ -151,7 +161,7 @@ export class Simulation implements Table {
     this.colliders.locate();
   }
 
-  /** Wasm's tables double as they fill, so it is enough to look ahead each time that they have. */
+  /** It looks ahead to twice as many bodies, each time that there are. */
   private checkMemory(size: number, call: string): void {
     if (size < this.vettedSize) return;
     checkMemory(size * BYTES_PER_BODY, call);

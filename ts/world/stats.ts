@@ -1,7 +1,9 @@
-/** The milliseconds that the simulation took in the last step, without plugins and behaviours. */
+/** The milliseconds that the simulation took in the last step, without the code of plugins and behaviours. */
 export interface StepTimes {
   /** All of the stages together. */
   readonly total: number;
+  /** Moving the characters of `clatter/game`. */
+  readonly characters: number;
   /** Finding the pairs of colliders that are near each other. */
   readonly broadPhase: number;
   /** Finding where those pairs touch. */

@@ -1,7 +1,7 @@
 //! The joints of a world, and which of them the solver sees.
 
 use crate::body::Bodies;
-use crate::math::{clamp, min};
+use crate::math::{Vec3A, clamp, min};
 use crate::solver::{Constraint, ConstraintSlot, DriveTarget, Graph, JointConstraint, JointSettings};
 use crate::state;
 use crate::storage::{Adjacency, Arena, BodyId, JointId};
@@ -109,6 +109,19 @@ impl Joints {
         } else if matches!(target, DriveTarget::Axis { velocity, .. } if (velocity != 0.0) != self.is_monitored(id)) {
             self.monitor(id, self.constraint(id).needs_monitoring());
         }
+    }
+
+    /// Adds a `force` on one of its bodies to a joint's load. If the solver has not had the joint, that is all of its load.
+    pub fn add_load(&mut self, id: JointId, body: BodyId, force: Vec3A) -> &JointConstraint {
+        let slot = self.records[id].slot;
+        let constraint = &mut self.constraints[slot];
+        let solved = if slot.is_dormant() && !constraint.is_dynamic.contains(&true) {
+            Vec3A::ZERO
+        } else {
+            constraint.load.force
+        };
+        constraint.load.force = solved + if constraint.moving == body { force } else { -force };
+        constraint
     }
 
     /// Takes a joint out of the solver until the next step, so that it can be changed.

@@ -1,7 +1,7 @@
 //! The clatter rigid-body engine.
 //!
 //! Modules depend on each other in one direction: [`math`], then `bvh` and `shape`, then `broad`,
-//! `compound` and `narrow`, then `solver` and `joint`, then `batch`, then `world`, and last `query` and `draw`, which read a world.
+//! `compound` and `narrow`, then `solver` and `joint`, then `batch`, then `world`, then `query` and `draw`, which read a world, and last `character`.
 
 #![cfg_attr(target_feature = "atomics", feature(stdarch_wasm_atomic_wait))]
 
@@ -9,6 +9,7 @@ mod batch;
 mod body;
 mod broad;
 mod bvh;
+pub mod character;
 mod collider;
 mod compound;
 mod contact;

@@ -411,6 +411,36 @@ pub enum FaultRecord {
     Length,
 }
 
+/// All of a character but its body. Wasm reads what lies before `Position`, and writes from `IsCrouching` on.
+#[wasm_bindgen]
+pub enum CharacterRecord {
+    /// Its body's slot.
+    Body = 0,
+    /// Its height, radius, crouching height, step height, mass and push force, and the cosine and sine of its steepest slope.
+    Build = 1,
+    Up = 9,
+    Wish = 12,
+    WantsToCrouch = 15,
+    IsCrouching,
+    Momentum = 17,
+    IsThrown = 20,
+    GroundVelocity = 21,
+    Rise = 24,
+    /// A body's slot, or -1.
+    Platform,
+    Foothold = 26,
+    Expected = 29,
+    Intent = 32,
+    Stretch = 35,
+    /// Its body's, as the step left them. A difference from these is the program's edit.
+    Position = 36,
+    Velocity = 39,
+    HitCount = 42,
+    /// A `HitRecord`, whose body is -1 if there is none. Wasm reads this too. Up to eight more follow, for its hits.
+    Ground = 43,
+    Length = 142,
+}
+
 /// It has one short record, and then either two more or a long one.
 #[wasm_bindgen]
 pub enum Mailbox {
@@ -444,4 +474,4 @@ macro_rules! fields {
 fields!(BodyRecord, LeverRecord, ColliderRecord, MassRecord, WorldRecord);
 fields!(JointRecord, AxisRecord, SpringRecord, DriveRecord, OrientationRecord, ConeRecord, LoadRecord);
 fields!(EventRecord, ContactRecord, QueryRecord, ShapeRecord, PoseRecord, WindRecord);
-fields!(ManifoldRecord, HitRecord, DrawnRecord, RunRecord, FaultRecord);
+fields!(CharacterRecord, ManifoldRecord, HitRecord, DrawnRecord, RunRecord, FaultRecord);

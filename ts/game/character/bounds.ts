@@ -1,3 +1,4 @@
+// The 64-bit form of rust/core/src/character/bounds.rs. No entry point uses it, but the tests of release 0.1.0 import it.
 import { Vector3 } from 'three';
 
 /** Allows the vectors whose part along the unit `normal` is at least `least`. */

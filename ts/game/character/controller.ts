@@ -1,24 +1,25 @@
 import { Vector3, type Vector3Like } from 'three';
-import { Body, CapsuleCollider, PhysicsError, type Plugin, type World } from '../../index.js';
+import { Body, PhysicsError, type Plugin, type World } from '../../index.js';
 import {
   checkBoolean,
   checkNumber,
   checkOptions,
   checkVector,
+  impulseReceivers,
   keepUnproxied,
+  liveVector,
+  MAX_COMPONENT,
   MAX_COORDINATE,
   mustBe,
 } from '../../internal.js';
-import { checkVelocity, isInReach, SPEED } from '../limits.js';
-import { takeKnocks } from './bodies.js';
-import type { CharacterGround } from './footing.js';
-import { Locomotion } from './locomotion.js';
-import { Mover } from './mover.js';
+import { CharacterRecord } from '../../wasm/generated/clatter.js';
+import { checkAxis, checkVelocity, SPEED } from '../limits.js';
+import { Actor } from './actor.js';
+import { Batch } from './batch.js';
 import { Build, CHARACTER_OPTIONS, type CharacterControllerOptions } from './options.js';
-import { characters } from './platforms.js';
-import { recover } from './slide.js';
-import { Stance, standingAlong } from './stance.js';
-import { CharacterState } from './state.js';
+import { CharacterState, type CharacterGround, type CharacterHit } from './state.js';
+
+const UP = { label: 'CharacterController.up', start: 0, limit: MAX_COMPONENT };
 
 const _vector = /* @__PURE__ */ new Vector3();
 
@@ -36,34 +37,20 @@ export class CharacterController implements Plugin {
   /** The kinematic body that sensors, queries and other bodies meet. Turn its `quaternion` to face a way. */
   readonly body: Body;
 
-  readonly #build: Build;
-  readonly #collider: CapsuleCollider;
-  readonly #standing: Stance;
-  readonly #crouching: Stance;
-  readonly #mover: Mover;
-  readonly #locomotion: Locomotion;
+  readonly #actor: Actor;
+  readonly #up: Vector3;
   readonly #rewindsWithWorld: boolean;
 
   constructor(options: CharacterControllerOptions = {}) {
     checkOptions(options, 'CharacterController', new.target === CharacterController && CHARACTER_OPTIONS);
     const { object, position, collisionGroups, collidesWith } = options;
     this.#rewindsWithWorld = checkBoolean(options.rewindsWithWorld ?? false, 'CharacterController: rewindsWithWorld');
-    const build = (this.#build = new Build(options));
-    const body = (this.body = new Body({ type: 'kinematic', object, position }));
-    const axis = build.up.clone().applyQuaternion(body.quaternion.clone().conjugate());
-    const material = { friction: 0, collisionGroups, collidesWith };
-    this.#collider = new CapsuleCollider({
-      ...material,
-      radius: build.radius,
-      length: 0,
-      rotation: standingAlong(axis),
-    });
-    this.#standing = new Stance(build, build.height, axis);
-    this.#crouching = new Stance(build, build.crouchHeight, axis);
-    this.#standing.fit(body.addCollider(this.#collider));
-    characters.add(body);
-    this.#mover = new Mover(build, body, this.#collider);
-    this.#locomotion = new Locomotion(this.#mover, body);
+    const build = new Build(options);
+    this.body = new Body({ type: 'kinematic', object, position });
+    this.#actor = new Actor(build, this.body, { friction: 0, collisionGroups, collidesWith });
+    const up = this.#actor.state.writtenUp;
+    this.#up = liveVector({ read: (axis) => up[axis], write: (axis, value) => (up[axis] = value), edited() {} }, UP);
+    impulseReceivers.set(this.body, this.#actor);
   }
 
   /** Where its feet are, in metres. */
@@ -71,84 +58,115 @@ export class CharacterController implements Plugin {
     return this.body.position;
   }
 
-  /** How fast it moved through the world in the last step, in m/s. */
+  /**
+   * How fast it moved through the world in the last step, its walk included, in m/s. Assign it or edit it in place, and it
+   * goes on as if it had moved so.
+   */
   get velocity(): Vector3 {
     return this.body.velocity;
+  }
+  set velocity(value: Vector3Like) {
+    this.body.velocity.copy(checkVelocity(value, 'CharacterController.velocity'));
+  }
+
+  /** The direction that it stands along. Assign it or edit it in place, and it turns about its feet. Gravity stays as it is. */
+  get up(): Vector3 {
+    return this.#up;
+  }
+  set up(value: Vector3Like) {
+    this.#up.copy(checkAxis(value, UP.label));
   }
 
   /** What it stands on. */
   get ground(): CharacterGround | undefined {
-    return this.#locomotion.state.ground;
+    return this.#actor.ground;
+  }
+
+  /** The surfaces that it went against or was struck by in the last step, its ground among them. There are at most eight. */
+  get hits(): readonly CharacterHit[] {
+    return this.#actor.hits;
   }
 
   /** Whether it stands on something. */
   get isGrounded(): boolean {
-    return this.ground !== undefined;
+    return this.#actor.isGrounded;
   }
 
   /** Whether it is crouching, by choice or for want of room. */
   get isCrouching(): boolean {
-    return this.#locomotion.state.isCrouching;
+    return this.#actor.isCrouching;
   }
 
   /** Its present height, in metres. */
   get height(): number {
-    return this.isCrouching ? this.#build.crouchHeight : this.#build.height;
+    return this.#actor.height;
   }
 
   /** In metres. */
   get radius(): number {
-    return this.#build.radius;
+    return this.#actor.build.radius;
   }
 
   /** Walks at a velocity over the ground, in m/s, until it is given another. The vertical part is left out. */
   walk(velocity: Vector3Like): void {
-    checkVelocity(velocity, 'CharacterController.walk: velocity');
-    this.#build.flatten(this.#locomotion.state.wish.copy(velocity));
+    this.#actor.walk(checkVelocity(velocity, 'CharacterController.walk: velocity'));
   }
 
   /** Jumps at a speed, in m/s, if it is on the ground. Returns whether it was. */
   jump(speed: number = 5): boolean {
     checkNumber(speed, SPEED, 'CharacterController.jump: speed');
+    this.#actor.takeUpEdits();
     if (!this.isGrounded) return false;
-    this.launch(_vector.copy(this.#build.up).multiplyScalar(speed));
+    this.launch(_vector.copy(this.#up).multiplyScalar(speed));
     return true;
   }
 
-  /** Throws it, on the ground or off it: for a jump pad, a blast or a second jump. It replaces any fall. In m/s. */
+  /**
+   * Adds a velocity, in m/s, on the ground or off it: for a jump pad or a second jump. Any fall is cancelled first, and it
+   * stops where it lands.
+   */
   launch(velocity: Vector3Like): void {
-    checkVelocity(velocity, 'CharacterController.launch: velocity');
-    const { momentum } = this.#locomotion.state;
-    const { up } = this.#build;
-    if (this.isGrounded && up.dot(velocity) > 0) this.#locomotion.standOn(undefined);
-    else if (momentum.dot(up) < 0) this.#build.flatten(momentum);
-    momentum.add(velocity);
-    if (this.isGrounded) this.#build.flatten(momentum);
+    this.#actor.launch(checkVelocity(velocity, 'CharacterController.launch: velocity'));
+  }
+
+  /** Changes its velocity by an impulse over its mass, in N·s. On the ground, or once it lands, it skids to a halt. */
+  applyImpulse(impulse: Vector3Like): void {
+    const label = 'CharacterController.applyImpulse: impulse';
+    const { mass } = this.#actor;
+    if (_vector.copy(checkVector(impulse, MAX_COMPONENT, label)).length() > mass * SPEED.max) {
+      throw new RangeError(
+        mustBe(label, `no more than ${mass * SPEED.max} N·s for a character of ${mass} kg`, impulse),
+      );
+    }
+    this.#actor.takeImpulse(_vector);
   }
 
   /** Crouches, or with `false` stands up as soon as there is room. */
   crouch(down: boolean = true): void {
-    this.#locomotion.state.wantsToCrouch = checkBoolean(down, 'CharacterController.crouch: down');
+    this.#actor.state.cells[CharacterRecord.WantsToCrouch] = Number(
+      checkBoolean(down, 'CharacterController.crouch: down'),
+    );
   }
 
-  /** Puts its feet somewhere else, at rest. */
+  /** Puts its feet somewhere else, at rest. If that is on the ground, it stands there at once. */
   teleport(position: Vector3Like): void {
-    this.body.setPose(checkVector(position, MAX_COORDINATE, 'CharacterController.teleport: position'));
-    this.body.velocity.set(0, 0, 0);
-    this.#locomotion.standOn(undefined);
-    this.#locomotion.state.momentum.set(0, 0, 0);
-    this.#locomotion.state.platform = undefined;
+    const actor = this.#actor;
+    _vector.copy(checkVector(position, MAX_COORDINATE, 'CharacterController.teleport: position'));
+    actor.takeUpEdits();
+    this.body.setPose(_vector);
+    actor.stop();
+    if (actor.isActiveIn(this.body.world)) actor.askFilter(this.body.world);
+    if (actor.isActiveIn(this.body.world)) Batch.of(actor).findGround(actor);
   }
 
   /** Copies what the world's own state leaves out. Pass an old state to reuse it. */
   saveState(into: CharacterState = new CharacterState()): CharacterState {
-    return checkState(into, 'CharacterController.saveState: into').copy(this.#locomotion.state);
+    return checkState(into, 'CharacterController.saveState: into').copy(this.#actor.state);
   }
 
   /** Goes back to a saved state. Restore the world to the same moment. */
   restoreState(state: CharacterState): void {
-    this.#locomotion.state.copy(checkState(state, 'CharacterController.restoreState: state'));
-    this.#stance.fit(this.#collider);
+    this.#actor.restore(checkState(state, 'CharacterController.restoreState: state'));
   }
 
   /** Adds its body. `World.use` calls this. */
@@ -156,25 +174,21 @@ export class CharacterController implements Plugin {
     world.addBody(this.body);
   }
 
-  /** Weighs on its ground. The world calls this. */
-  beforeStep(world: World): void {
-    if (this.#isActiveIn(world)) this.#locomotion.weighDown(world);
-  }
+  /** Does nothing. A subclass may override it, and the world calls it. */
+  beforeStep(world: World): void;
+  beforeStep(): void {}
 
-  /** Moves, now that behaviours have set the platforms going. The world calls this. */
+  /** Has the step move it, along with all the other characters. The world calls this. */
   applyForces(world: World): void {
-    if (!this.#isActiveIn(world)) return;
-    this.#mover.begin(world, this.body.position, this.#stance);
-    this.#locomotion.catchUp(world);
-    recover(this.#mover);
-    this.#changeStance();
-    this.#locomotion.advance(world);
+    const actor = this.#actor;
+    if (!actor.isActiveIn(world)) return;
+    Batch.of(actor).enlist(actor);
+    actor.askFilter(world);
   }
 
-  /** Gives way to what struck it. The world calls this. */
-  afterStep(world: World): void {
-    if (this.#isActiveIn(world)) takeKnocks(this.#build, this.body, this.isGrounded, this.#locomotion.state.momentum);
-  }
+  /** Does nothing. A subclass may override it, and the world calls it. */
+  afterStep(world: World): void;
+  afterStep(): void {}
 
   /** Saves its state with the world's, if it `rewindsWithWorld`. `World.saveState` calls this. */
   saveOwnState(_world: World, previous: CharacterState | undefined): CharacterState | undefined {
@@ -188,30 +202,8 @@ export class CharacterController implements Plugin {
 
   /** Removes its body. `World.removePlugin` calls this. */
   dispose(world: World): void {
-    this.#locomotion.standOn(undefined);
+    this.#actor.leaveGround();
     world.removeBody(this.body);
-  }
-
-  get #stance(): Stance {
-    return this.isCrouching ? this.#crouching : this.#standing;
-  }
-
-  #isActiveIn(world: World): boolean {
-    const { body } = this;
-    return body.world === world && body.enabled && body.type === 'kinematic' && isInReach(body.position);
-  }
-
-  #changeStance(): void {
-    const { state } = this.#locomotion;
-    if (state.wantsToCrouch === state.isCrouching || (!state.wantsToCrouch && !this.#hasHeadroom())) return;
-    state.isCrouching = state.wantsToCrouch;
-    this.#mover.stance = this.#stance;
-    this.#stance.fit(this.#collider);
-  }
-
-  #hasHeadroom(): boolean {
-    const { up, height, crouchHeight } = this.#build;
-    return this.#mover.clearance(_vector.copy(up).multiplyScalar(height - crouchHeight)) === 1;
   }
 }
 

@@ -28,7 +28,7 @@ export interface CharacterControllerOptions {
   mass?: number;
   /** The most that it pushes a body with, in N. By default, 8 for each kg. */
   pushForce?: number;
-  /** The direction that it stands along. @default (0, 1, 0) */
+  /** The direction that it stands along at first. @default (0, 1, 0) */
   up?: Vector3Like;
   /** The groups that it is in. @default 1 */
   collisionGroups?: number;
@@ -75,8 +75,6 @@ export class Build {
   readonly filter: CharacterControllerOptions['filter'];
   readonly slopeCosine: number;
   readonly slopeSine: number;
-  /** How far the capsule may sink into things, in metres. It rests clear of that, so that it can slide. */
-  readonly skin: number;
 
   constructor(options: CharacterControllerOptions) {
     const call = 'CharacterController';
@@ -97,15 +95,5 @@ export class Build {
     const slope = checkNumber(maxSlope, SLOPE, `${call}: maxSlope`) + SLOPE_ROUNDING;
     this.slopeCosine = cos(slope);
     this.slopeSine = sin(slope);
-    this.skin = radius / 100;
-  }
-
-  isWalkable(normal: Vector3): boolean {
-    return normal.dot(this.up) >= this.slopeCosine;
-  }
-
-  /** Takes the vertical part out of a vector, in place. */
-  flatten(vector: Vector3): Vector3 {
-    return vector.addScaledVector(this.up, -vector.dot(this.up));
   }
 }

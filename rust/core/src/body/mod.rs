@@ -152,6 +152,8 @@ pub struct Body {
     pub closing: Option<f32>,
     /// How many of its contacts are with dynamic bodies that it started inside, and is still in.
     pub overlap_count: u32,
+    /// For a character, the dynamic body that it stands on. The two do not collide.
+    pub carrier: Option<BodyId>,
     /// How many joints it has.
     pub joint_count: u32,
     /// For how many seconds it has been still.

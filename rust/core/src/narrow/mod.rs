@@ -38,11 +38,15 @@ pub use ghost::OccludingPlane;
 pub use pair::{Piece, Placed, ShapePair};
 pub use patch::{Axis, MAX_PATCH_POINTS, Patch, PatchPoint};
 pub use seam::Neighbour;
+pub use segment::{nearest_point, nearest_points};
 pub use separation::{Separation, for_each_face_normal};
 pub use slide::SKIMMING;
+pub use sphere::outward;
 pub use sweep::{Sweep, Track};
 pub use swept_pair::{Slack, SweptPair, TimedPatch, Workspace};
 pub use triangle::ANY_DEPTH;
+#[cfg(test)]
+pub use triangle::nearest as nearest_on_triangle;
 
 use cylinder::Cylinder;
 use separation::ROUGH;

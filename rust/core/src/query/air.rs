@@ -42,7 +42,7 @@ impl PlacedShape<'_> {
 }
 
 impl World {
-    /// Finds the convex colliders of dynamic bodies that a blast reaches. The `normal` of each hit is the impulse
+    /// Finds the convex colliders of the bodies, other than static ones, that a blast reaches. The `normal` of each hit is the impulse
     /// that acts at its `point`.
     pub fn blast(&mut self, blast: Blast, filter: QueryFilter<'_>, hits: &mut Vec<QueryHit>) {
         let Blast { center, radius, falloff, impulse_per_area } = blast;
@@ -59,7 +59,7 @@ impl World {
             let strength = if hit.distance > radius { 1.0 - (hit.distance - radius) / falloff } else { 1.0 };
             area *= self.colliders[hit.collider].properties.material.explosion_scale;
             hit.normal = flow * (impulse_per_area * area * strength);
-            area * strength != 0.0 && self.bodies.records[self.collider_body(hit.collider)].is_dynamic()
+            area * strength != 0.0 && !self.bodies.records[self.collider_body(hit.collider)].is_static()
         });
     }
 

@@ -63,7 +63,7 @@ impl World {
         self.remove_proxies(id);
         self.bodies.deactivate(id);
         let body = &mut self.bodies.records[id];
-        (body.properties, body.force, body.torque) = (properties, Vec3A::ZERO, Vec3A::ZERO);
+        (body.properties, body.force, body.torque, body.carrier) = (properties, Vec3A::ZERO, Vec3A::ZERO, None);
         if properties.body_type == BodyType::Static {
             self.bodies.motions[id].velocity = Velocity::ZERO;
         }

@@ -129,6 +129,17 @@ impl World {
         self.remove_joint(joint);
     }
 
+    /// After a step, gives the joints of a kinematic body the `forces` that they have put on it outside the solver, and breaks
+    /// those that cannot bear them.
+    pub(crate) fn load_joints(&mut self, body: BodyId, forces: &[(JointId, Vec3A)]) {
+        for id in self.joints_in_order(Some(body)).collect::<Vec<_>>() {
+            let force: Vec3A = forces.iter().filter(|&&(joint, _)| joint == id).map(|&(_, force)| force).sum();
+            if self.joints.add_load(id, body, force).is_overloaded(1.0) {
+                self.break_joint(id);
+            }
+        }
+    }
+
     /// Breaks overloaded joints, and keeps the bodies of running motors awake.
     pub(super) fn inspect_joints(&mut self) {
         let h = self.settings.substep();

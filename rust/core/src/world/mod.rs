@@ -102,7 +102,7 @@ pub struct World {
     pub(crate) compounds: Compounds,
     pub(crate) broad: BroadPhase,
     pub(crate) contacts: Contacts,
-    joints: Joints,
+    pub(crate) joints: Joints,
     events: Events,
     exclusions: Exclusions,
     islands: Islands,
@@ -214,6 +214,20 @@ impl World {
             self.wake_new_sleepers_near(a, Some(b));
             self.wake_new_sleepers_near(b, Some(a));
             self.refilter_pair([a, b]);
+        }
+    }
+
+    /// Whether two bodies were told not to collide.
+    pub(crate) fn is_pair_excluded(&self, bodies: [BodyId; 2]) -> bool {
+        self.exclusions.contains(bodies)
+    }
+
+    /// Sets a body's [carrier](Body::carrier).
+    pub(crate) fn set_carrier(&mut self, body: BodyId, carrier: Option<BodyId>) {
+        let old = self.bodies.records[body].carrier;
+        if old != carrier {
+            self.bodies.records[body].carrier = carrier;
+            old.into_iter().chain(carrier).for_each(|other| self.refilter_pair([body, other]));
         }
     }
 

@@ -67,7 +67,11 @@ impl PairFilter<'_> {
 
     #[inline(never)]
     fn is_pair_excluded(&self, bodies: [BodyId; 2]) -> bool {
-        self.exclusions.contains(bodies) || self.joints.forbids_collision(bodies)
+        let is_carried = |[rider, other]: [BodyId; 2]| self.scene.bodies.records[rider].carrier == Some(other);
+        self.exclusions.contains(bodies)
+            || self.joints.forbids_collision(bodies)
+            || is_carried(bodies)
+            || is_carried([bodies[1], bodies[0]])
     }
 }
 

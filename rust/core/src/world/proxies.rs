@@ -137,13 +137,19 @@ impl World {
     #[inline(never)]
     pub(crate) fn for_each_collider_near(&mut self, bounds: Aabb, visit: &mut dyn FnMut(&Self, ColliderId)) {
         self.sync_for_queries();
+        self.visit_colliders_near(bounds, &mut |id| visit(self, id));
+    }
+
+    /// The same, in a world that has been [brought up to date](Self::sync_for_queries).
+    #[inline(never)]
+    pub(crate) fn visit_colliders_near(&self, bounds: Aabb, visit: &mut dyn FnMut(ColliderId)) {
         self.broad.for_each_overlap(bounds, &mut |proxy| {
-            let Some(body) = proxy.compound() else { return visit(self, proxy.collider()) };
+            let Some(body) = proxy.compound() else { return visit(proxy.collider()) };
             // The AABB may be endless, and only what lies within the compound's matters.
             let (pose, near) = (self.pose(body), bounds.intersection(self.proxy_bounds(proxy, Travel::default())));
             let turn = Isometry { rotation: pose.rotation.conjugate(), translation: Vec3A::ZERO };
             let (compound, near) = (self.compounds.of(body), near.placed_at(-pose.position).transformed(turn));
-            compound.for_each_overlap(near, &mut |key| visit(self, compound.part(key)));
+            compound.for_each_overlap(near, &mut |key| visit(compound.part(key)));
         });
     }
 }

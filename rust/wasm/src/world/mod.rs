@@ -2,6 +2,7 @@
 
 mod bodies;
 mod body_table;
+mod characters;
 mod colliders;
 mod draw;
 mod events;
@@ -34,6 +35,7 @@ pub struct RawWorld {
     /// The hulls, meshes and heightfields that definitions can share.
     cooked: Arena<u32, Shape>,
     drawing: Drawing,
+    characters: characters::CharacterBatch,
     scratch: Scratch,
     stopwatch: stats::Stopwatch,
 }

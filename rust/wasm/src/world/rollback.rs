@@ -84,7 +84,18 @@ impl RawWorld {
 impl State for RawWorld {
     /// TypeScript puts the cooked shapes and the drawing's targets back.
     fn transfer(&mut self, tape: &mut Tape) {
-        let Self { world, record, bodies, definitions, joints, drawing, cooked: _, scratch: _, stopwatch: _ } = self;
+        let Self {
+            world,
+            record,
+            bodies,
+            definitions,
+            joints,
+            drawing,
+            characters: _,
+            cooked: _,
+            scratch: _,
+            stopwatch: _,
+        } = self;
         world.transfer(tape);
         if tape.direction() == Direction::Restore {
             // The records still hold the poses from before.

@@ -18,21 +18,44 @@ extern "C" {
 /// in as many is timed.
 const ATTENTION: u32 = 300;
 
+#[inline(never)]
+fn now() -> f64 {
+    PERFORMANCE.with(web_sys::Performance::now)
+}
+
 /// Times the stages of a step.
 #[derive(Default)]
 pub struct Stopwatch {
     /// When the step began, and when each stage ended, in milliseconds.
     moments: [f64; Stage::Finish as usize + 2],
+    /// What characters took in the last step that was timed, and what they have taken before the next.
+    characters: [f64; 2],
     steps_unread: u32,
     is_running: bool,
 }
 
 impl Stopwatch {
     pub fn start(&mut self) {
-        let is_due = self.steps_unread == 2 * ATTENTION;
-        self.is_running = self.steps_unread < ATTENTION || is_due;
-        self.steps_unread = if is_due { ATTENTION } else { self.steps_unread + 1 };
+        self.is_running = self.times_next();
+        self.steps_unread = if self.steps_unread == 2 * ATTENTION { ATTENTION } else { self.steps_unread + 1 };
+        if self.is_running {
+            self.characters = [self.characters[1], 0.0];
+        }
         self.note(0);
+    }
+
+    fn times_next(&self) -> bool {
+        self.steps_unread < ATTENTION || self.steps_unread == 2 * ATTENTION
+    }
+
+    /// The time, for what characters do before a step or else after it, or zero if that step is not timed.
+    pub fn characters_clock(&self, is_before: bool) -> f64 {
+        if if is_before { self.times_next() } else { self.is_running } { now() } else { 0.0 }
+    }
+
+    /// Counts what they have done since that clock's `start`.
+    pub fn add_characters(&mut self, is_before: bool, start: f64) {
+        self.characters[usize::from(is_before)] += self.characters_clock(is_before) - start;
     }
 
     pub fn lap(&mut self, finished: Stage) {
@@ -42,7 +65,7 @@ impl Stopwatch {
     #[inline(never)]
     fn note(&mut self, moment: usize) {
         if self.is_running {
-            self.moments[moment] = PERFORMANCE.with(web_sys::Performance::now);
+            self.moments[moment] = now();
         }
     }
 
@@ -50,7 +73,16 @@ impl Stopwatch {
         self.steps_unread = 0;
         let stages = std::array::from_fn(|stage| self.moments[stage + 1] - self.moments[stage]);
         let [broad_phase, narrow_phase, solver, continuous, finish] = stages;
-        StepTimes { total: stages.iter().sum(), broad_phase, narrow_phase, solver, continuous, finish }
+        let characters = self.characters[0];
+        StepTimes {
+            total: stages.iter().sum::<f64>() + characters,
+            characters,
+            broad_phase,
+            narrow_phase,
+            solver,
+            continuous,
+            finish,
+        }
     }
 }
 
@@ -58,6 +90,7 @@ impl Stopwatch {
 #[serde(rename_all = "camelCase")]
 struct StepTimes {
     total: f64,
+    characters: f64,
     broad_phase: f64,
     narrow_phase: f64,
     solver: f64,
