@@ -3,6 +3,7 @@ import { PhysicsError, type Behavior, type Body, type World } from '../../index.
 import { checkNumber, checkOptions, keepUnproxied, mustBe, type Names } from '../../internal.js';
 import { gravityOn } from '../gravity.js';
 import { checkVelocity, COEFFICIENT } from '../limits.js';
+import { displacesWater, hullOfColliders } from './colliders.js';
 import { Immersion } from './immersion.js';
 import { hullOf, type Hull } from './lumps.js';
 
@@ -39,7 +40,7 @@ const _up = /* @__PURE__ */ new Vector3();
 const _vector = /* @__PURE__ */ new Vector3();
 
 /**
- * A behaviour that floats a body by its voxels. One may be added to many bodies.
+ * A behaviour that floats a body by its voxels, or else by its colliders. One may be added to many bodies.
  *
  * @example
  * const boat = world.addBody(hull, { shape: 'voxels', density: 500, collider: 'convex' });
@@ -90,20 +91,22 @@ export class Buoyancy implements Behavior {
     this.#drag = checkNumber(value, COEFFICIENT, 'Buoyancy.drag');
   }
 
-  /** `Body.addBehavior` calls this. @throws PhysicsError if the body has no voxels. */
+  /** `Body.addBehavior` calls this. @throws PhysicsError if the body has neither voxels nor a solid collider. */
   attach(body: Body): void {
-    if (body.voxels) return;
+    if (body.voxels || body.colliders.some(displacesWater)) return;
     throw new PhysicsError(
-      "Buoyancy: the body has no voxels. Make it with shape: 'voxels', or with voxels: Voxels.fromGeometry(geometry).",
+      "Buoyancy: the body has no volume. Give it a solid collider, or make it with shape: 'voxels' or voxels: Voxels.fromGeometry(geometry).",
     );
   }
 
   /** Applies lift and drag. The world calls this. */
   fixedUpdate(body: Body, timestep: number, world: World): void {
     const { voxels, massProperties } = body;
-    if (!voxels || !massProperties || !body.isDynamic || !body.enabled) return;
+    if (!massProperties || !body.isDynamic || !body.enabled) return;
     checkVelocity(this.current, 'Buoyancy.current');
-    this.#immerse(body, hullOf(voxels), massProperties.centerOfMass, world);
+    const hull = voxels ? hullOf(voxels) : hullOfColliders(body);
+    if (!hull) return;
+    this.#immerse(body, hull, massProperties.centerOfMass, world);
     const { volume, moment } = this.#immersion;
     if (volume === 0) return;
     const gravity = gravityOn(body, world, _gravity);
@@ -126,12 +129,12 @@ export class Buoyancy implements Behavior {
     const softening = leastHeight / thicknessOf(hull.size);
     immersion.clear();
     immersion.spin.copy(body.angularVelocity).applyQuaternion(_toBody);
-    for (const { center, size, volume } of hull.lumps) {
+    for (const { center, size, volume, toLump } of hull.lumps) {
       const { x, y, z } = _point.copy(center).applyMatrix4(_matrix);
       const surface = typeof water === 'number' ? water : water(x, z, time);
       if (!isHeight(surface)) throw new PhysicsError(mustBe('Buoyancy: what waterHeight returns', 'a number', surface));
       // A tilted box is taken for an upright one whose volume is as widely spread in height.
-      const height = _vector.copy(size).multiply(_up).length();
+      const height = (toLump ? _vector.copy(_up).applyQuaternion(toLump) : _vector.copy(_up)).multiply(size).length();
       const depth = surface - y + height / 2;
       if (depth <= 0) continue;
       const span = Math.max(height, softening * thicknessOf(size));

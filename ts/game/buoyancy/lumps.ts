@@ -1,4 +1,4 @@
-import { Box3, Vector3 } from 'three';
+import { Box3, Vector3, type Quaternion } from 'three';
 import type { Voxels } from '../../index.js';
 
 /** Neighbouring cells, which are sunk as one box. */
@@ -6,6 +6,8 @@ export interface Lump {
   readonly center: Vector3;
   readonly size: Vector3;
   readonly volume: number;
+  /** From the body's axes to those of `size`, if they differ. */
+  readonly toLump?: Quaternion;
 }
 
 /** A volume, in the body's frame. */
