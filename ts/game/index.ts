@@ -14,4 +14,6 @@ export type {
   RagdollOptions,
   SkinnedRagdollOptions,
 } from './ragdoll/options.js';
+export type { RagdollAnimator } from './ragdoll/blend.js';
+export type { RagdollPosture } from './ragdoll/posture.js';
 export { Ragdoll } from './ragdoll/ragdoll.js';

@@ -80,6 +80,10 @@ export const GAME_CALLS: Record<string, Arguments> = {
   'Ragdoll.part': (v) => [v.pick('head', 'upper')],
   'Ragdoll.drive': (v) => [v.some({ frequency: v.number(1, 9), maxTorque: 100, holdRoot: v.flip() }, 0.5)],
   'Ragdoll.relax': () => [],
+  'Ragdoll.animate': (v) => [{ update: v.callback() }, v.number(0, 0.1)],
+  'Ragdoll.weight=': (v) => [v.number(0, 1)],
+  'Ragdoll.fadeTo': (v) => [v.number(0, 1), v.number(0, 0.2)],
+  'Ragdoll.getPosture': () => [],
 
   'new Buoyancy': (v) => [{ ...someOf(v, WATER, 0.6), ...v.some({ current: v.vector() }) }],
   ...setters('Buoyancy', WATER),

@@ -112,5 +112,12 @@ export function planHumanoid({ height = HEIGHT, position, quaternion }: Humanoid
     const collider = colliderOf(segment, scale);
     parts.push({ bone, parent, collider, along: collider.offset.clone(), limits: segment.limits });
   }
-  return { root, parts, meshes: [], mass: MASS * scale * scale * scale };
+  return {
+    root,
+    parts,
+    meshes: [],
+    up: new Vector3(0, 1, 0),
+    forward: new Vector3(0, 0, 1),
+    mass: MASS * scale * scale * scale,
+  };
 }

@@ -19,7 +19,8 @@ export interface RagdollOptions {
   /** Of all its parts, in kg. By default, 70 for a humanoid of 1.8 m, and that of as much water for a model. */
   mass?: number;
   /**
-   * Makes every joint a cone of this half angle, in radians. By default a humanoid's are anatomical, and a model's 0.8.
+   * Makes every joint a cone of this half angle, in radians. By default a humanoid's are anatomical, and a model's 0.8
+   * but for its knees and elbows, which are hinges.
    */
   swingLimit?: number;
   /** The twist of every such cone, in radians. @default { lower: -0.5, upper: 0.5 } */

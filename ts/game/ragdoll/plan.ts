@@ -13,6 +13,8 @@ export interface PartPlan {
   /** The bone's world matrix if it alone were at rest against its parent part. By default, it is at rest now. */
   readonly rest?: Matrix4;
   readonly limits?: RagdollLimits;
+  /** For a model's knee or elbow: like `rest`, but for the pose that the bones are in when it is called. */
+  readonly hingeRest?: () => Matrix4;
 }
 
 /** What a ragdoll is built from. */
@@ -22,6 +24,10 @@ export interface Plan {
   readonly parts: readonly PartPlan[];
   /** What the bones move. */
   readonly meshes: readonly SkinnedMesh[];
+  /** The way to the figure's head, in the first part's frame. */
+  readonly up: Vector3;
+  /** The way that it faces, in the same frame. */
+  readonly forward: Vector3;
   /** In kg, unless the options give one. By default, that of as much water. */
   readonly mass?: number;
 }

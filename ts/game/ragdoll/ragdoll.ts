@@ -1,4 +1,4 @@
-import type { Object3D } from 'three';
+import type { Bone, Object3D } from 'three';
 import {
   Body,
   PhysicsError,
@@ -8,11 +8,21 @@ import {
   type Plugin,
   type World,
 } from '../../index.js';
-import { checkBoolean, checkNumber, checkOptions, keepUnproxied, mustBe, NOT_NEGATIVE } from '../../internal.js';
-import { FREQUENCY } from '../limits.js';
+import {
+  checkBoolean,
+  checkNumber,
+  checkOptions,
+  FRACTION,
+  keepUnproxied,
+  mustBe,
+  NOT_NEGATIVE,
+} from '../../internal.js';
+import { COEFFICIENT, FREQUENCY } from '../limits.js';
+import { Blend, type RagdollAnimator } from './blend.js';
 import { buildBodies, buildLinks } from './build.js';
 import { planHumanoid } from './humanoid.js';
 import { heftOf, type Link } from './link.js';
+import { Momentum } from './momentum.js';
 import {
   DRIVE_OPTIONS,
   HUMANOID_OPTIONS,
@@ -22,6 +32,7 @@ import {
   type SkinnedRagdollOptions,
 } from './options.js';
 import type { Plan } from './plan.js';
+import { postureOf, type RagdollPosture } from './posture.js';
 import { planSkeleton } from './skeleton.js';
 import { Target } from './target.js';
 
@@ -46,7 +57,11 @@ export class Ragdoll implements Plugin {
   readonly #links: readonly Link[];
   readonly #target: Target;
   readonly #hold: TargetJoint;
+  readonly #blend: Blend;
+  readonly #momenta: readonly Momentum[];
   #holdsRoot = false;
+  /** Whether it starts from the pose of its bones, as a model does, and a humanoid that has been animated. */
+  #followsBones: boolean;
 
   /** A humanoid of eleven parts, standing with its arms at its sides. */
   constructor(options: HumanoidOptions = {}) {
@@ -57,6 +72,9 @@ export class Ragdoll implements Plugin {
     this.joints = Object.freeze(this.#links.map(({ joint }) => joint));
     this.#target = new Target(this.#plan, this.bodies);
     this.#hold = new TargetJoint({ body: this.bodies[0] });
+    this.#blend = new Blend(bonesOf(this.#plan), this.bodies);
+    this.#momenta = this.bodies.map((body) => new Momentum(body));
+    this.#followsBones = this.#plan.meshes.length > 0;
   }
 
   /** A ragdoll for a SkinnedMesh, or for all of them under an object. Each part is the hull of its bone's skin. */
@@ -79,6 +97,17 @@ export class Ragdoll implements Plugin {
   /** Whether `drive` is in force. */
   get isDriven(): boolean {
     return this.#hold.world !== undefined || this.joints.some(({ orientationDrive }) => orientationDrive);
+  }
+
+  /**
+   * Its share in the pose that `animate` draws, from 0 to 1, where the rest is the animation's. It starts at 0, and
+   * `World.use` makes it 1. Setting it ends a fade.
+   */
+  get weight(): number {
+    return this.#blend.weight;
+  }
+  set weight(value: number) {
+    this.#blend.fadeTo(checkNumber(value, FRACTION, 'Ragdoll.weight'), 0);
   }
 
   /** The part that poses a bone. @throws PhysicsError if there is none. */
@@ -115,6 +144,33 @@ export class Ragdoll implements Plugin {
     this.#updateHold();
   }
 
+  /**
+   * Call this in each frame after `World.update`, in place of the model's `mixer.update(dt)`. It runs the mixer, poses
+   * `target` alike, and mixes the ragdoll's pose in by `weight`. `World.use` then gives the bodies the bones' velocities.
+   */
+  animate(mixer: RagdollAnimator, dt: number): void {
+    if (typeof mixer?.update !== 'function') {
+      throw new PhysicsError(mustBe('Ragdoll.animate: mixer', 'an AnimationMixer, or have an update method', mixer));
+    }
+    checkNumber(dt, COEFFICIENT, 'Ragdoll.animate: dt');
+    this.#followsBones = true;
+    this.#blend.animate(mixer, dt);
+    this.#target.imitate();
+    this.#blend.draw(dt);
+    if (!this.bodies[0].world) for (const momentum of this.#momenta) momentum.watch(dt);
+  }
+
+  /** Eases `weight` to a value, over `duration` seconds of `animate`. */
+  fadeTo(weight: number, duration: number): void {
+    checkNumber(weight, FRACTION, 'Ragdoll.fadeTo: weight');
+    this.#blend.fadeTo(weight, checkNumber(duration, COEFFICIENT, 'Ragdoll.fadeTo: duration'));
+  }
+
+  /** How and where it lies, for placing the model and choosing a clip to get up with. A new object. */
+  getPosture(): RagdollPosture {
+    return postureOf(this.bodies[0], this.#plan);
+  }
+
   /** Adds its bodies and joints. A model's start from the pose that its bones are in now. `World.use` calls this. */
   install(world: World): void {
     const { bodies } = this;
@@ -123,7 +179,7 @@ export class Ragdoll implements Plugin {
     }
     // A rewind may have brought its bodies back already.
     const newcomers = bodies.filter((body) => !body.world);
-    if (this.#plan.meshes.length > 0) this.#takePoseOfBones(newcomers);
+    if (this.#followsBones) this.#takePoseOfBones(newcomers);
     addAll(world, newcomers);
     for (const joint of this.joints) world.addJoint(joint);
     bodies.forEach((body, index) => {
@@ -132,6 +188,7 @@ export class Ragdoll implements Plugin {
     });
     // three.js measures a skinned mesh once, and would cull it by where it stood.
     for (const mesh of this.#plan.meshes) mesh.frustumCulled = false;
+    this.#blend.takeOver();
     this.#updateHold();
   }
 
@@ -146,8 +203,9 @@ export class Ragdoll implements Plugin {
     this.#hold.setTarget(position, turns[0]);
   }
 
-  /** Removes its bodies and joints, and leaves the bones as they lie. `World.removePlugin` calls this. */
+  /** Goes limp, removes its bodies and joints, and leaves the bones as they lie. `World.removePlugin` calls this. */
   dispose(world: World): void {
+    this.relax();
     for (const body of this.bodies) world.removeBody(body);
   }
 
@@ -155,7 +213,9 @@ export class Ragdoll implements Plugin {
     for (const body of bodies) {
       const { position, quaternion } = new Body({ type: 'static', object: body.object });
       body.setPose(position, quaternion);
+      this.#momenta[this.bodies.indexOf(body)].handOver();
     }
+    if (bodies.length === this.bodies.length) for (const link of this.#links) link.seat();
     for (const link of this.#links) link.fit();
     this.#target.catchUp();
   }
@@ -168,6 +228,13 @@ export class Ragdoll implements Plugin {
 }
 
 keepUnproxied(Ragdoll.prototype);
+
+/** All that an animation or a body may pose. A root that is no bone is the game's to place. */
+function bonesOf({ root, parts }: Plan): Object3D[] {
+  const bones = new Set(parts.map(({ bone }) => bone));
+  root.traverse((object) => (object as Bone).isBone && bones.add(object));
+  return [...bones];
+}
 
 /** Adds all the bodies, or none. */
 function addAll(world: World, bodies: readonly Body[]): void {

@@ -1,22 +1,6 @@
 // Reads which vertices each bone of a model moves.
-import {
-  Vector3,
-  type BufferAttribute,
-  type InterleavedBufferAttribute,
-  type Matrix4,
-  type Object3D,
-  type SkinnedMesh,
-} from 'three';
+import { Vector3, type BufferAttribute, type InterleavedBufferAttribute, type Object3D, type SkinnedMesh } from 'three';
 import { solidsUnder, worldMatrixOf } from '../../internal.js';
-
-/** What one bone moves. */
-export interface Flesh {
-  /** In the world, as posed now. */
-  readonly points: Vector3[];
-  readonly mesh: SkinnedMesh;
-  /** The bone's inverse bind matrix in that mesh. */
-  readonly boneInverse: Matrix4;
-}
 
 /** A vertex belongs to each bone that has this share of its greatest weight, so that neighbours meet. */
 const SHARED = 0.7;
@@ -51,14 +35,13 @@ function influences(attribute: BufferAttribute | InterleavedBufferAttribute, ver
   return [attribute.getX(vertex), attribute.getY(vertex), attribute.getZ(vertex), attribute.getW(vertex)];
 }
 
-export function readFlesh(model: Object3D): Map<Object3D, Flesh> {
-  const flesh = new Map<Object3D, Flesh>();
+/** The vertices that each bone moves, in the world, as posed now. */
+export function readFlesh(model: Object3D): Map<Object3D, Vector3[]> {
+  const flesh = new Map<Object3D, Vector3[]>();
   for (const { mesh, transform } of solidsUnder(model, worldMatrixOf(model), { isWanted: isSkin })) {
     if (!isSkin(mesh)) continue;
-    const { bones, boneInverses } = mesh.skeleton;
-    bones.forEach((bone, index) => {
-      if (!flesh.has(bone)) flesh.set(bone, { points: [], mesh, boneInverse: boneInverses[index] });
-    });
+    const { bones } = mesh.skeleton;
+    for (const bone of bones) if (!flesh.has(bone)) flesh.set(bone, []);
     const { position, skinIndex, skinWeight } = mesh.geometry.attributes;
     for (let vertex = 0; vertex < position.count; vertex++) {
       const point = mesh.getVertexPosition(vertex, new Vector3()).applyMatrix4(transform);
@@ -66,7 +49,7 @@ export function readFlesh(model: Object3D): Map<Object3D, Flesh> {
       const indices = influences(skinIndex, vertex);
       const least = SHARED * Math.max(...weights);
       weights.forEach((weight, slot) => {
-        if (weight > 0 && weight >= least) flesh.get(bones[indices[slot]])?.points.push(point);
+        if (weight > 0 && weight >= least) flesh.get(bones[indices[slot]])?.push(point);
       });
     }
   }

@@ -15,12 +15,14 @@ export class Target {
   private readonly original: Object3D;
   /** Where the original's parent was last seen. */
   private readonly space = new Matrix4();
+  /** By their originals. */
+  private readonly copies = new Map<Object3D, Object3D>();
   private readonly bones: readonly Object3D[];
   /** From each body's frame to the one that its bone's matrix gives, which differ under a mirror. */
   private readonly offsets: readonly Quaternion[];
 
   constructor({ root, parts }: Plan, bodies: readonly Body[]) {
-    const copies = new Map<Object3D, Object3D>();
+    const { copies } = this;
     const copy = (original: Object3D, parent: Object3D) => {
       const bone = new Bone();
       bone.name = original.name;
@@ -49,6 +51,17 @@ export class Target {
     const space = spaceOf(parent);
     if (!parent || space.equals(this.space)) return;
     this.space.copy(space).decompose(this.root.position, this.root.quaternion, this.root.scale);
+  }
+
+  /** Takes the pose that the original is in. */
+  imitate(): void {
+    this.catchUp();
+    for (const [original, copy] of this.copies) {
+      if (!original.matrixAutoUpdate) continue;
+      copy.position.copy(original.position);
+      copy.quaternion.copy(original.quaternion);
+      copy.scale.copy(original.scale);
+    }
   }
 
   /** Finds where the bodies would be in the copy's present pose. */
