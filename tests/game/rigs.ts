@@ -12,7 +12,7 @@ import {
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { vec } from '../api/support.js';
 
-type Limb = [name: string, parent: string, from: Vector3Tuple, to: Vector3Tuple, radius: number];
+export type Limb = [name: string, parent: string, from: Vector3Tuple, to: Vector3Tuple, radius: number];
 
 export const COLUMN: Limb[] = [
   ['lower', '', [0, 0, 0], [0, 90, 0], 15],
@@ -42,7 +42,8 @@ export const FIGURE: Limb[] = [
   ...limbs('Right', -1),
 ];
 
-export function rig(description: Limb[]) {
+/** `axesOf` gives each bone's orientation. By default, its y lies along it. */
+export function rig(description: Limb[], axesOf?: () => Quaternion) {
   const armature = new Group();
   const bones: Bone[] = [];
   const skins = description.flatMap(([name, parent, from, to, radius], index) => {
@@ -51,7 +52,7 @@ export function rig(description: Limb[]) {
     const length = along.length();
     const turned = new Quaternion().setFromUnitVectors(vec(0, 1), along.normalize());
     bone.position.fromArray(from);
-    bone.quaternion.copy(turned);
+    bone.quaternion.copy(axesOf?.() ?? turned);
     (armature.getObjectByName(parent) ?? armature).attach(bone);
     if (radius === 0) return [];
     const skin = new CylinderGeometry(radius, radius, length, 12, 3)
@@ -74,7 +75,7 @@ export function rig(description: Limb[]) {
   mesh.bind(new Skeleton(bones));
 
   function vertices() {
-    armature.updateMatrixWorld();
+    (armature.parent ?? armature).updateMatrixWorld();
     const { count } = mesh.geometry.attributes.position;
     return Array.from({ length: count }, (_, index) =>
       mesh.getVertexPosition(index, vec()).applyMatrix4(mesh.matrixWorld),
