@@ -1,5 +1,5 @@
-import { BoxCollider, type Behavior, type CapsuleCollider } from 'clatter';
-import { Ragdoll } from 'clatter/game';
+import { BoxCollider, type CapsuleCollider } from 'clatter';
+import { Buoyancy, Ragdoll } from 'clatter/game';
 import * as THREE from 'three';
 import { RoundedBoxGeometry } from 'three/addons/geometries/RoundedBoxGeometry.js';
 import { BLUE, CHALK, RED, SLATE, TEAL } from '../common/palette.js';
@@ -9,18 +9,8 @@ import { waterHeight } from './water.js';
 const SKINS = [0xe9b98f, 0x9c6744, 0xc98f62];
 const STEPS_BETWEEN_SLIDERS = 100;
 
-const force = new THREE.Vector3();
-
-/** `Buoyancy` needs voxels, which a ragdoll's parts lack. Each is small enough to be floated as one point. */
-const swimming: Behavior = {
-  fixedUpdate(body, _, { gravity, time }) {
-    const { x, y, z } = force.copy(body.colliders[0].offset).applyQuaternion(body.quaternion).add(body.position);
-    const wetness = THREE.MathUtils.clamp(0.5 + (waterHeight(x, z, time) - y) / 0.25, 0, 1);
-    if (wetness === 0) return;
-    force.copy(gravity).multiplyScalar(-1.7).addScaledVector(body.velocity, -1.5);
-    body.applyForce(force.multiplyScalar(wetness * body.mass));
-  },
-};
+/** Denser than the pool's water, so that they ride high enough to be seen. */
+const swimming = new Buoyancy({ waterHeight, density: 1400 });
 
 /** A ragdoll with a mesh on each bone, in the shape of its collider. */
 function addPerson(stage: Stage, position: THREE.Vector3, quaternion: THREE.Quaternion, suit: number, skin: number) {

@@ -37,7 +37,7 @@ test.each<[string, Collider]>([
   for (const density of [200, 500, 850]) {
     const world = makeWorld();
     const body = world.addBody(new Body({ colliders: [collider], density }));
-    body.addBehavior(new Buoyancy());
+    body.addBehavior(new Buoyancy({ byColliders: true }));
     run(world, 1200);
     expectNear(wetShare([body]), density / 1000, 0.025);
   }
@@ -47,7 +47,7 @@ test('lift follows colliders as they are added and edited, and sensors have none
   const world = makeWorld();
   const size = vec(2, 0.5, 2);
   const body = world.addBody(new Body({ colliders: [new BoxCollider({ size })], mass: 1000 }));
-  body.addBehavior(new Buoyancy());
+  body.addBehavior(new Buoyancy({ byColliders: true }));
   body.locks = { angularX: true, angularZ: true };
   const settlesAt = (y: number) => (run(world, 900), expectNear(body.position.y, y, 0.005));
   settlesAt(0);

@@ -86,7 +86,9 @@ test('out of the water it falls freely', () => {
 });
 
 test('bad input is refused by name, and the world still steps', () => {
-  expect(() => cube(1, { type: 'kinematic' }, { sensor: true }).addBehavior(new Buoyancy())).toThrow(/shape: 'voxels'/);
+  expect(() => cube(1).addBehavior(new Buoyancy())).toThrow(/shape: 'voxels'/);
+  const trigger = cube(1, { type: 'kinematic' }, { sensor: true });
+  expect(() => trigger.addBehavior(new Buoyancy({ byColliders: true }))).toThrow(/a solid collider/);
   expect(() => new Buoyancy({ drag: -1 })).toThrow(RangeError);
   const { world, body } = afloat(boxMesh(), {}, { waterHeight: () => NaN });
   expect(() => world.fixedStep()).toThrow(/what waterHeight returns must be a number, but is NaN/);

@@ -88,6 +88,6 @@ export const GAME_CALLS: Record<string, Arguments> = {
   'Ragdoll.fadeTo': (v) => [v.number(0, 1), v.number(0, 0.2)],
   'Ragdoll.getPosture': () => [],
 
-  'new Buoyancy': (v) => [{ ...someOf(v, WATER, 0.6), ...v.some({ current: v.vector() }) }],
+  'new Buoyancy': (v) => [{ ...someOf(v, WATER, 0.6), ...v.some({ current: v.vector(), byColliders: true }) }],
   ...setters('Buoyancy', WATER),
 };

@@ -1,11 +1,12 @@
 import { Matrix3, Matrix4, Quaternion, Vector3, type Vector3Like } from 'three';
 import { PhysicsError, type Behavior, type Body, type World } from '../../index.js';
-import { checkNumber, checkOptions, keepUnproxied, mustBe, type Names } from '../../internal.js';
+import { checkBoolean, checkNumber, checkOptions, keepUnproxied, mustBe, type Names } from '../../internal.js';
 import { gravityOn } from '../gravity.js';
 import { checkVelocity, COEFFICIENT } from '../limits.js';
 import { displacesWater, hullOfColliders } from './colliders.js';
 import { Immersion } from './immersion.js';
 import { hullOf, type Hull } from './lumps.js';
+import { swimmers } from './swimmers.js';
 
 /** The y of the water's surface, in metres: one level, or a function of place and time. `-Infinity` is dry land. */
 export type WaterHeight = number | ((x: number, z: number, time: number) => number);
@@ -23,9 +24,11 @@ export interface BuoyancyOptions {
   drag?: number;
   /** The water's velocity, in m/s. @default (0, 0, 0) */
   current?: Vector3Like;
+  /** Whether a body that has no voxels floats by its colliders. A ragdoll's parts always do. @default false */
+  byColliders?: boolean;
 }
 
-const OPTIONS: Names<BuoyancyOptions> = { waterHeight: 1, density: 1, drag: 1, current: 1 };
+const OPTIONS: Names<BuoyancyOptions> = { waterHeight: 1, density: 1, drag: 1, current: 1, byColliders: 1 };
 
 /** The most that the square of a body's bobbing may be, in radians a step. A quicker one would gain energy. */
 const MAX_BOBBING = 0.5;
@@ -51,6 +54,7 @@ export class Buoyancy implements Behavior {
   readonly current = new Vector3();
 
   readonly #immersion = new Immersion();
+  readonly #byColliders: boolean;
   #waterHeight: WaterHeight = 0;
   #density = 0;
   #drag = 0;
@@ -58,6 +62,7 @@ export class Buoyancy implements Behavior {
   constructor(options: BuoyancyOptions = {}) {
     checkOptions(options, 'Buoyancy', new.target === Buoyancy && OPTIONS);
     const { waterHeight = 0, density = 1000, drag = 2, current } = options;
+    this.#byColliders = checkBoolean(options.byColliders ?? false, 'Buoyancy: byColliders');
     this.waterHeight = waterHeight;
     this.density = density;
     this.drag = drag;
@@ -91,11 +96,12 @@ export class Buoyancy implements Behavior {
     this.#drag = checkNumber(value, COEFFICIENT, 'Buoyancy.drag');
   }
 
-  /** `Body.addBehavior` calls this. @throws PhysicsError if the body has neither voxels nor a solid collider. */
+  /** `Body.addBehavior` calls this. @throws PhysicsError if the body has nothing to float by. */
   attach(body: Body): void {
-    if (body.voxels || body.colliders.some(displacesWater)) return;
+    const solids = body.colliders.filter(displacesWater);
+    if (body.voxels || solids.some((collider) => this.#byColliders || swimmers.has(collider))) return;
     throw new PhysicsError(
-      "Buoyancy: the body has no volume. Give it a solid collider, or make it with shape: 'voxels' or voxels: Voxels.fromGeometry(geometry).",
+      "Buoyancy: the body has no voxels. Make it with shape: 'voxels' or voxels: Voxels.fromGeometry(geometry), or give it a solid collider and the Buoyancy byColliders: true.",
     );
   }
 

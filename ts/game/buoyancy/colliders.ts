@@ -1,9 +1,9 @@
 // The volume of a body that has no voxels.
 import { Vector3 } from 'three';
 import type { Body, CapsuleCollider, Collider } from '../../index.js';
-import { inflation } from './air.js';
 import type { Hull } from './lumps.js';
 import { cut } from './solids.js';
+import { swimmers } from './swimmers.js';
 
 /** A collider's hull in its bodies' frame, and the settings that it was made for. */
 interface Placed {
@@ -27,7 +27,7 @@ function hullOfCollider(collider: Collider): Hull {
   if (known?.settings.every((value, index) => value === settings[index])) return known.hull;
 
   const { mass, centerOfMass } = collider.massProperties({ density: 1 })!;
-  const own = known?.settings[0] === length ? known.own : cut(collider, mass * (inflation.get(collider) ?? 1));
+  const own = known?.settings[0] === length ? known.own : cut(collider, mass * (swimmers.get(collider) ?? 1));
   // The samples miss the true centre a little, which would turn a body that is wholly under water.
   const middle = new Vector3();
   for (const { center, volume } of own.lumps) middle.addScaledVector(center, volume / own.volume);

@@ -1,7 +1,7 @@
 import { Quaternion, type Matrix4, type Object3D } from 'three';
 import { Body, DEFAULT_DENSITY, PhysicsError } from '../../index.js';
 import { checkNames, checkNumber, checkOptions, worldMatrixOf } from '../../internal.js';
-import { inflation } from '../buoyancy/air.js';
+import { swimmers } from '../buoyancy/swimmers.js';
 import { checkAxis, MASS } from '../limits.js';
 import { rigidFrameOf, rotationOf } from '../pose.js';
 import { Link, type Range } from './link.js';
@@ -17,7 +17,7 @@ export function buildBodies({ parts, mass: usual }: Plan, options: RagdollOption
   const density = mass === undefined ? DEFAULT_DENSITY : checkNumber(mass, MASS, 'Ragdoll: mass') / volume;
   return parts.map(({ bone, collider }) => {
     collider.friction = friction;
-    if (mass === undefined) inflation.set(collider, LUNGS);
+    swimmers.set(collider, mass === undefined ? LUNGS : 1);
     if (collisionGroups !== undefined) collider.collisionGroups = collisionGroups;
     if (collidesWith !== undefined) collider.collidesWith = collidesWith;
     return new Body({ object: bone, colliders: [collider], density });
