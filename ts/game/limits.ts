@@ -21,11 +21,8 @@ export function isInReach({ x, y, z }: Vector3Like): boolean {
 }
 
 export function checkVelocity(value: Vector3Like, label: string): Vector3Like {
-  // A game calls this for each character in each frame, and passing the numbers on to another check would box them.
-  const { x, y, z } = value ?? {};
-  const areNumbers = typeof x === 'number' && typeof y === 'number' && typeof z === 'number';
-  if (areNumbers && x * x + y * y + z * z <= SPEED.max * SPEED.max) return value;
-  checkVector(value, MAX_COMPONENT, label);
+  const { x, y, z } = checkVector(value, MAX_COMPONENT, label);
+  if (x * x + y * y + z * z <= SPEED.max * SPEED.max) return value;
   throw new RangeError(mustBe(label, `no faster than ${SPEED.max} m/s`, value));
 }
 
