@@ -4,6 +4,8 @@ export interface StepTimes {
   readonly total: number;
   /** Moving the characters of `clatter/game`. */
   readonly characters: number;
+  /** Finding the ground under the wheels of its vehicles. Their forces count under `solver`. */
+  readonly vehicles: number;
   /** Finding the pairs of colliders that are near each other. */
   readonly broadPhase: number;
   /** Finding where those pairs touch. */

@@ -13,7 +13,7 @@ use crate::body::{Bodies, Velocity};
 use crate::contact::Contacts;
 use crate::joint::Joints;
 use crate::math::Vec3A;
-use crate::solver::Manifold;
+use crate::solver::{Manifold, Vehicle};
 use crate::state;
 use crate::storage::{BodyId, Id};
 
@@ -28,6 +28,8 @@ pub struct ConstraintGraph<'a> {
     pub contacts: &'a mut Contacts,
     /// Their joints.
     pub joints: &'a mut Joints,
+    /// The vehicles that drive in this step. Their wheels link bodies for the solver, and keep those awake.
+    pub vehicles: &'a mut [Vehicle],
 }
 
 impl ConstraintGraph<'_> {
@@ -40,6 +42,15 @@ impl ConstraintGraph<'_> {
             .filter(|&(contact, _)| contacts.records[contact].is_touching())
             .map(|(_, body)| body)
             .chain(self.joints.adjacency.around(id).map(|(_, body)| body))
+    }
+
+    /// Lists each chassis with each dynamic body that one of its wheels stands on.
+    #[inline(never)]
+    pub fn list_wheel_links(&self, links: &mut Vec<[BodyId; 2]>) {
+        links.clear();
+        for vehicle in &*self.vehicles {
+            vehicle.dynamic_grounds().for_each(|ground| links.push([vehicle.chassis, ground]));
+        }
     }
 
     /// Whether a body is dynamic and awake.

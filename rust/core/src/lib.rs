@@ -1,7 +1,7 @@
 //! The clatter rigid-body engine.
 //!
 //! Modules depend on each other in one direction: [`math`], then `bvh` and `shape`, then `broad`,
-//! `compound` and `narrow`, then `solver` and `joint`, then `batch`, then `world`, then `query` and `draw`, which read a world, and last `character`.
+//! `compound` and `narrow`, then `solver` and `joint`, then `batch`, then `world`, then `query` and `draw`, which read a world, and last `character` and `vehicle`.
 
 #![cfg_attr(target_feature = "atomics", feature(stdarch_wasm_atomic_wait))]
 
@@ -28,4 +28,5 @@ pub mod storage;
 mod testing;
 mod tolerance;
 mod tuning;
+pub mod vehicle;
 pub mod world;

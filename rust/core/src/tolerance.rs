@@ -2,6 +2,9 @@
 
 use crate::math::clamp;
 
+/// A one-way collider stops what lies within this cosine (60°) of its direction.
+pub const ONE_WAY_ALIGNMENT: f32 = 0.5;
+
 /// The margin, as a share of a shape's outer radius, so that small shapes get no contacts far from their surface.
 const MARGIN_SHARE: f32 = 0.2;
 

@@ -441,6 +441,80 @@ pub enum CharacterRecord {
     Length = 142,
 }
 
+/// A vehicle without its wheels. Wasm only reads it.
+#[wasm_bindgen]
+pub enum VehicleRecord {
+    /// Its chassis's slot.
+    Chassis = 0,
+    WheelCount,
+    Up = 2,
+    Forward = 5,
+    RollingResistance = 8,
+    RollInfluence,
+    MaxSteeringAngle,
+    Wheelbase,
+    /// The slip ratio at the peak, the sine of the slip angle there, the sliding grip and the load sensitivity, or zeros.
+    Tyre = 12,
+    LimitedSlip = 16,
+    TrackSpeed,
+    LeanSine,
+    Downforce,
+    Drag,
+    /// Of all the wheels together.
+    BrakeForce,
+    DriveSpeed,
+    /// The least, then the most.
+    DriveForces = 23,
+    /// From here on is its state.
+    Throttle = 25,
+    Brake,
+    Steering,
+    Handbrake,
+    /// These two are TypeScript's own.
+    Gear,
+    ShiftTime,
+    Length,
+}
+
+/// A wheel. Its state starts at `DriveTorque`, and wasm writes from `Compression` on.
+#[wasm_bindgen]
+pub enum WheelRecord {
+    Position = 0,
+    Radius = 3,
+    Width,
+    Travel,
+    Frequency,
+    DampingRatio,
+    AntiRoll,
+    Grip,
+    /// How far it is ahead of the steering's pivot, then to the left of it.
+    Place = 10,
+    DriveShare = 12,
+    TreadMass,
+    Steers,
+    Opposite,
+    Shaft,
+    DriveTorque,
+    BrakeTorque,
+    SteeringOffset,
+    Compression,
+    Strut,
+    Stretch = 22,
+    GroundSpeeds = 24,
+    RememberedSpeeds = 27,
+    Forces = 30,
+    TreadSpeed = 33,
+    RoadSpeeds = 34,
+    Load = 36,
+    IsSkidding,
+    SpinAngle,
+    /// The sine, then the cosine.
+    Steering = 39,
+    /// A `HitRecord`, whose body is -1 if there is none.
+    Ground = 41,
+    Length = 52,
+}
+
 /// It has one short record, and then either two more or a long one.
 #[wasm_bindgen]
 pub enum Mailbox {
@@ -474,4 +548,5 @@ macro_rules! fields {
 fields!(BodyRecord, LeverRecord, ColliderRecord, MassRecord, WorldRecord);
 fields!(JointRecord, AxisRecord, SpringRecord, DriveRecord, OrientationRecord, ConeRecord, LoadRecord);
 fields!(EventRecord, ContactRecord, QueryRecord, ShapeRecord, PoseRecord, WindRecord);
-fields!(CharacterRecord, ManifoldRecord, HitRecord, DrawnRecord, RunRecord, FaultRecord);
+fields!(CharacterRecord, VehicleRecord, WheelRecord);
+fields!( ManifoldRecord, HitRecord, DrawnRecord, RunRecord, FaultRecord);

@@ -4,6 +4,7 @@ import { CapsuleCollider, type Body, type ColliderOptions, type OverlapHit, type
 import { HANDLE } from '../../internal.js';
 import { BodyKind, BodyRecord, CharacterRecord, HitRecord } from '../../wasm/generated/clatter.js';
 import { heap } from '../../wasm/runtime.js';
+import { isActiveAs } from '../activity.js';
 import { gravityOn } from '../gravity.js';
 import { isInReach, SPEED } from '../limits.js';
 import type { Build } from './options.js';
@@ -23,7 +24,6 @@ const _momentum = /* @__PURE__ */ new Vector3();
 const _change = /* @__PURE__ */ new Vector3();
 const _vector = /* @__PURE__ */ new Vector3();
 const _other = /* @__PURE__ */ new Vector3();
-const _feet = /* @__PURE__ */ new Vector3();
 const _turn = /* @__PURE__ */ new Quaternion();
 
 export class Actor {
@@ -36,6 +36,8 @@ export class Actor {
   rejected: readonly OverlapHit[] = NOTHING;
   /** The batch that is to move it in the next step. */
   enlistedIn: object | undefined = undefined;
+  /** Whether it has been given a position and a velocity, so that its ground may be another. */
+  isPlaced = false;
   private readonly collider: CapsuleCollider;
   /** The way up in the frame of the body, which need not have its own y upward. */
   private readonly axis: Vector3;
@@ -87,15 +89,7 @@ export class Actor {
   }
 
   isActiveIn(world: World | undefined): world is World {
-    const { table, slot } = this.body[HANDLE];
-    if (!table || table.simulation.world !== world) return false;
-    // This runs for every character in every step, and so reads the body's record in place.
-    const view = heap();
-    const at = table.address + slot * table.stride;
-    const isKinematic = view[at + BodyRecord.Kind] === Number(BodyKind.Kinematic);
-    return (
-      isKinematic && view[at + BodyRecord.Enabled] === 1 && isInReach(_feet.fromArray(view, at + BodyRecord.Position))
-    );
+    return isActiveAs(BodyKind.Kinematic, this.body, world);
   }
 
   /** Gives the body's capsule its present height. It stays the same collider, so sensors see nothing leave or come. */
@@ -111,6 +105,7 @@ export class Actor {
 
   restore(state: CharacterState): void {
     this.state.copy(state);
+    this.isPlaced = false;
     this.forgetShown();
     this.fitCollider();
   }
@@ -148,6 +143,7 @@ export class Actor {
     this.setMomentum(_momentum.set(0, 0, 0));
     state.cells[CharacterRecord.IsThrown] = 0;
     state.platform = undefined;
+    this.isPlaced = false;
   }
 
   /** Takes off with the velocity of the ground that it leaves. */
@@ -197,11 +193,12 @@ export class Actor {
    * Gives it the momentum with which it would have moved at the body's velocity in the last step. The level or the vertical
    * part is left alone if it was not edited, so that what a wall held back does not count.
    */
-  private takeUpVelocity(): void {
+  takeUpVelocity(isMoved = false): void {
     const { body, state } = this;
     const { velocity, position, world } = body;
     const up = this.read(CharacterRecord.Up, _up);
-    const isMoved = this.read(CharacterRecord.Position, _vector).distanceTo(position) > this.build.radius / 100;
+    isMoved ||= this.read(CharacterRecord.Position, _vector).distanceTo(position) > this.build.radius / 100;
+    this.isPlaced = isMoved;
     const change = this.read(CharacterRecord.Velocity, _other).sub(velocity);
     const isVertical = isMoved || Math.abs(change.dot(up)) > ROUNDING;
     const isLevel = isMoved || this.flatten(change).length() > ROUNDING;

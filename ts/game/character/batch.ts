@@ -1,5 +1,5 @@
 // Lends the records of a world's characters to wasm, which moves them all at once.
-import { HANDLE, type Extension, type Simulation } from '../../internal.js';
+import { HANDLE } from '../../internal.js';
 import {
   CharacterRecord,
   charactersAddress,
@@ -10,6 +10,7 @@ import {
   startCharacters,
 } from '../../wasm/generated/clatter.js';
 import { heap } from '../../wasm/runtime.js';
+import { Batch } from '../batch.js';
 import type { Actor } from './actor.js';
 
 const STRIDE: number = CharacterRecord.Length;
@@ -17,34 +18,9 @@ const HIT: number = HitRecord.Length;
 const GROUND: number = CharacterRecord.Ground;
 const NO_SLOT = -1;
 
-export class Batch implements Extension {
-  private readonly simulation: Simulation;
-  /** The first `count` are to move in the next step. */
-  private readonly actors: (Actor | undefined)[] = [];
-  private count = 0;
+export class CharacterBatch extends Batch<Actor> {
   /** Of the first record in wasm. */
   private address = 0;
-
-  private constructor(simulation: Simulation) {
-    this.simulation = simulation;
-    simulation.extensions.push(this);
-  }
-
-  /** That of the world which an actor's body is in. */
-  static of(actor: Actor): Batch {
-    const simulation = actor.body[HANDLE].simulation!;
-    const { extensions } = simulation;
-    for (let index = 0; index < extensions.length; index++) {
-      if (extensions[index] instanceof Batch) return extensions[index] as Batch;
-    }
-    return new Batch(simulation);
-  }
-
-  enlist(actor: Actor): void {
-    if (actor.enlistedIn === this) return;
-    actor.enlistedIn = this;
-    this.actors[this.count++] = actor;
-  }
 
   /** Stands an actor on the ground that it touches, if there is any. */
   findGround(actor: Actor): void {
@@ -54,17 +30,16 @@ export class Batch implements Extension {
     this.collect(actor, 0);
   }
 
-  beforeStep(): void {
-    const { actors, simulation } = this;
-    const enlisted = this.count;
-    this.count = 0;
-    // Later plugins may have removed some.
-    for (let index = 0; index < enlisted; index++) {
-      const actor = actors[index]!;
-      actors[index] = actor.enlistedIn = undefined;
-      if (actor.isActiveIn(simulation.world)) actors[this.count++] = actor;
-    }
-    if (this.count === 0) return;
+  /** Whether a velocity is a jump depends on the ground where an actor has been put, and not on that where it was. */
+  takeUpPlacement(actor: Actor): void {
+    actor.takeUpEdits();
+    if (!actor.isPlaced) return;
+    this.findGround(actor);
+    actor.takeUpVelocity(true);
+  }
+
+  protected lend(): void {
+    const { members: actors, simulation } = this;
     this.address = charactersAddress(simulation.raw, this.count);
     for (let index = 0; index < this.count; index++) this.post(actors[index]!, index);
     startCharacters(simulation.raw);
@@ -77,15 +52,9 @@ export class Batch implements Extension {
     }
   }
 
-  afterStep(): void {
-    const { actors, count } = this;
-    if (count === 0) return;
-    this.count = 0;
+  protected takeBack(): void {
     finishCharacters(this.simulation.raw);
-    for (let index = 0; index < count; index++) {
-      this.collect(actors[index]!, index);
-      actors[index] = undefined;
-    }
+    for (let index = 0; index < this.count; index++) this.collect(this.members[index]!, index);
   }
 
   private post(actor: Actor, index: number): void {
@@ -124,6 +93,7 @@ export class Batch implements Extension {
       state.bodies[surface] = slot === NO_SLOT ? undefined : bodies.at(slot).body;
       state.colliders[surface] = slot === NO_SLOT ? undefined : colliderObjects.at(cells[at + 1] | 0);
     }
+    actor.isPlaced = false;
     actor.forgetShown();
   }
 }

@@ -6,7 +6,7 @@ import {
   checkOptions,
   checkVector,
   impulseReceivers,
-  keepUnproxied,
+  HANDLE, keepUnproxied,
   liveVector,
   MAX_COMPONENT,
   MAX_COORDINATE,
@@ -15,7 +15,7 @@ import {
 import { CharacterRecord } from '../../wasm/generated/clatter.js';
 import { checkAxis, checkVelocity, SPEED } from '../limits.js';
 import { Actor } from './actor.js';
-import { Batch } from './batch.js';
+import { CharacterBatch } from './batch.js';
 import { Build, CHARACTER_OPTIONS, type CharacterControllerOptions } from './options.js';
 import { CharacterState, type CharacterGround, type CharacterHit } from './state.js';
 
@@ -156,7 +156,7 @@ export class CharacterController implements Plugin {
     this.body.setPose(_vector);
     actor.stop();
     if (actor.isActiveIn(this.body.world)) actor.askFilter(this.body.world);
-    if (actor.isActiveIn(this.body.world)) Batch.of(actor).findGround(actor);
+    if (actor.isActiveIn(this.body.world)) CharacterBatch.of(actor.body[HANDLE].simulation!).findGround(actor);
   }
 
   /** Copies what the world's own state leaves out. Pass an old state to reuse it. */
@@ -182,8 +182,10 @@ export class CharacterController implements Plugin {
   applyForces(world: World): void {
     const actor = this.#actor;
     if (!actor.isActiveIn(world)) return;
-    Batch.of(actor).enlist(actor);
+    const batch = CharacterBatch.of(this.body[HANDLE].simulation!);
+    batch.enlist(actor);
     actor.askFilter(world);
+    if (actor.isActiveIn(world)) batch.takeUpPlacement(actor);
   }
 
   /** Does nothing. A subclass may override it, and the world calls it. */

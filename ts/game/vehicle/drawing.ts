@@ -3,7 +3,7 @@ import { bakeGeometry, PhysicsError, type Body } from '../../index.js';
 import { checkObject3D, spaceOf, worldMatrixOf } from '../../internal.js';
 import { rigidFrameOf } from '../pose.js';
 import type { Layout } from './layout.js';
-import type { WheelState } from './state.js';
+import type { Wheel } from './wheel.js';
 
 const _matrix = /* @__PURE__ */ new Matrix4();
 const _vector = /* @__PURE__ */ new Vector3();
@@ -48,7 +48,7 @@ export class WheelDrawing {
     return radius;
   }
 
-  draw(hub: Vector3, { compression, steeringAngle, spinAngle }: WheelState, { up, left }: Layout): void {
+  draw({ position: hub, compression, steeringAngle, spinAngle }: Wheel, { up, left }: Layout): void {
     const { object, pose } = this;
     pose.makeRotationAxis(up, steeringAngle).multiply(_matrix.makeRotationAxis(left, spinAngle)).multiply(this.rest);
     pose.setPosition(_vector.copy(hub).addScaledVector(up, compression)).premultiply(this.toParent);

@@ -1,116 +1,116 @@
-import { Vector3 } from 'three';
-import type { Body, MassProperties, World } from '../../index.js';
-import { checkBoolean, checkNumber, FRACTION } from '../../internal.js';
-import { gravityOn } from '../gravity.js';
+import { PhysicsError, type Body, type World } from '../../index.js';
+import { checkBoolean, checkNumber, checkOptions, FRACTION, sin, type Range } from '../../internal.js';
+import { BodyKind, VehicleRecord, WheelRecord } from '../../wasm/generated/clatter.js';
+import { isActiveAs } from '../activity.js';
+import type { Member } from '../batch.js';
 import { COEFFICIENT } from '../limits.js';
-import { beltVelocity } from '../surface.js';
-import { Layout, Steering } from './layout.js';
-import type { RaycastVehicleOptions } from './options.js';
-import { WheelRay } from './rays.js';
-import type { VehicleState } from './state.js';
-import { Conditions, Tyre } from './tyre.js';
+import { Drivetrain } from './drivetrain.js';
+import { Layout } from './layout.js';
+import type { RaycastVehicleOptions, TyreOptions } from './options.js';
+import { VehicleState } from './state.js';
 import { Wheel } from './wheel.js';
 
-/** Sweeps over the wheels. What they leave unsolved stretches the rubber, and so is made up in the next step. */
-const SWEEPS = 8;
-/** A sleeping vehicle wakes when the ground under a wheel moves by this share of the travel. */
-const DISTURBANCE = 0.02;
+const CALL = 'RaycastVehicle';
+const STEERING_ANGLE: Range = { min: 0, max: Math.PI / 2 };
+const PEAK: Range = { min: 0.01, max: 1 };
+const SENSITIVITY: Range = { min: 0, max: 0.5 };
+const LEAN: Range = { min: 0.01, max: 1.2 };
+const TURN_RATE: Range = { min: 0.01, max: 100 };
 
-const _vector = /* @__PURE__ */ new Vector3();
+function tyreCells(options: TyreOptions): number[] {
+  const label = `${CALL}: tyre`;
+  const { peakSlipRatio = 0.12, peakSlipAngle = 0.14, slidingGrip = 0.8, loadSensitivity = 0.1 } = checkOptions(options, label);
+  return [
+    checkNumber(peakSlipRatio, PEAK, `${label}.peakSlipRatio`),
+    sin(checkNumber(peakSlipAngle, PEAK, `${label}.peakSlipAngle`)),
+    checkNumber(slidingGrip, FRACTION, `${label}.slidingGrip`),
+    checkNumber(loadSensitivity, SENSITIVITY, `${label}.loadSensitivity`),
+  ];
+}
 
-/** All of a vehicle's wheels, and the forces that they put on the chassis and the ground. */
-export class RunningGear {
+/** All of a vehicle but its chassis, as the records that wasm reads. */
+export class RunningGear implements Member {
+  readonly chassis: Body;
+  readonly state: VehicleState;
   readonly layout: Layout;
   readonly wheels: readonly Wheel[];
-  readonly steering: Steering;
-  readonly conditions = new Conditions();
-  private readonly chassis: Body;
-  private readonly tyres: readonly Tyre[];
-  private readonly ray: WheelRay;
-  /** What the wheels' shares were worked out for. */
-  private balanced: MassProperties | undefined;
+  readonly drivetrain: Drivetrain;
+  enlistedIn: object | undefined = undefined;
 
-  constructor(options: RaycastVehicleOptions, state: VehicleState) {
-    const call = 'RaycastVehicle';
-    const { chassis, wheels, rollingResistance = 0.015, rollInfluence = 0.5 } = options;
+  constructor(options: RaycastVehicleOptions) {
+    const { chassis, wheels, tracks, balance, tyre = tracks === undefined ? undefined : {} } = options;
+    const { rollingResistance = 0.015, rollInfluence = balance ? 1 : 0.5, maxSteeringAngle = 0.6 } = options;
+    const { limitedSlip = 0, downforce = 0, drag = 0 } = options;
     const layout = (this.layout = new Layout(options));
+    const state = (this.state = new VehicleState(wheels.length));
+    const { cells } = state;
     this.chassis = chassis;
-    this.wheels = wheels.map(
-      (each, index) => new Wheel(each, options, layout, state.wheels[index], `${call}: wheels[${index}]`),
-    );
-    const places = this.wheels.map(({ position }) => position.dot(layout.forward));
-    const middle = (Math.min(...places) + Math.max(...places)) / 2;
-    this.wheels.forEach((wheel, index) => {
-      const isInFront = places[index] > middle + wheel.radius / 2;
-      wheel.steers = checkBoolean(wheels[index].steers ?? isInFront, `${call}: wheels[${index}].steers`);
+    this.wheels = wheels.map((_, index) => new Wheel(options, index, layout, state));
+    this.drivetrain = new Drivetrain(options, cells, this.wheels);
+    cells[VehicleRecord.WheelCount] = wheels.length;
+    layout.up.toArray(cells, VehicleRecord.Up);
+    layout.forward.toArray(cells, VehicleRecord.Forward);
+    cells[VehicleRecord.RollingResistance] = checkNumber(rollingResistance, COEFFICIENT, `${CALL}: rollingResistance`);
+    cells[VehicleRecord.RollInfluence] = checkNumber(rollInfluence, FRACTION, `${CALL}: rollInfluence`);
+    cells[VehicleRecord.MaxSteeringAngle] = checkNumber(maxSteeringAngle, STEERING_ANGLE, `${CALL}: maxSteeringAngle`);
+    cells[VehicleRecord.LimitedSlip] = checkNumber(limitedSlip, FRACTION, `${CALL}: limitedSlip`);
+    cells[VehicleRecord.Downforce] = checkNumber(downforce, COEFFICIENT, `${CALL}: downforce`);
+    cells[VehicleRecord.Drag] = checkNumber(drag, COEFFICIENT, `${CALL}: drag`);
+    if (tyre !== undefined) cells.set(tyreCells(tyre), VehicleRecord.Tyre);
+    if (balance !== undefined) {
+      const { maxLean = 0.7 } = checkOptions(balance, `${CALL}: balance`);
+      cells[VehicleRecord.LeanSine] = sin(checkNumber(maxLean, LEAN, `${CALL}: balance.maxLean`));
+    }
+    this.arrangeWheels(options);
+    if (tracks !== undefined) {
+      const { turnRate = 1 } = checkOptions(tracks, `${CALL}: tracks`);
+      this.layTracks(checkNumber(turnRate, TURN_RATE, `${CALL}: tracks.turnRate`));
+    }
+  }
+
+  isActiveIn(world: World): boolean {
+    return isActiveAs(BodyKind.Dynamic, this.chassis, world);
+  }
+
+  /** Brings the wheels' vectors and objects up to date with their records. */
+  show(): void {
+    for (let index = 0; index < this.wheels.length; index++) this.wheels[index].show(this.layout);
+  }
+
+  /** Works out which wheels steer and about what pivot, and which are paired by anti-roll bars. */
+  private arrangeWheels(options: RaycastVehicleOptions): void {
+    const { wheels, layout } = this;
+    const hubs = wheels.map(({ position }) => position);
+    const distances = hubs.map((hub) => hub.dot(layout.forward));
+    const middle = (Math.min(...distances) + Math.max(...distances)) / 2;
+    const steers = wheels.map(({ radius }, index) => {
+      const isInFront = !options.tracks && distances[index] > middle + radius / 2;
+      return checkBoolean(options.wheels[index].steers ?? isInFront, `${CALL}: wheels[${index}].steers`);
     });
-    this.steering = new Steering(this.wheels, layout);
-    this.conditions.rollingResistance = checkNumber(rollingResistance, COEFFICIENT, `${call}: rollingResistance`);
-    this.conditions.rollInfluence = checkNumber(rollInfluence, FRACTION, `${call}: rollInfluence`);
-    this.tyres = this.wheels.map((wheel) => new Tyre(wheel, this.conditions));
-    this.ray = new WheelRay(chassis);
+    const fixed = hubs.filter((_, index) => !steers[index]);
+    const places = layout.placesOf(hubs, fixed.length > 0 ? fixed : hubs);
+    const opposites = layout.oppositesOf(hubs);
+    wheels.forEach(({ cells }, index) => {
+      cells.set(places[index], WheelRecord.Place);
+      cells[WheelRecord.Steers] = Number(steers[index]);
+      cells[WheelRecord.Opposite] = opposites[index];
+      cells[WheelRecord.Shaft] = index;
+      if (opposites[index] === index) cells[WheelRecord.AntiRoll] = 0;
+    });
+    const reaches = places.map(([ahead], index) => (steers[index] ? Math.abs(ahead) : 0));
+    this.state.cells[VehicleRecord.Wheelbase] = Math.max(...reaches);
   }
 
-  /** Whether every wheel is where it was, on ground that neither moves nor could. */
-  isUndisturbed(world: World): boolean {
-    const { wheels } = this;
-    const up = this.chassis.directionToWorld(this.conditions.up.copy(this.layout.up));
-    for (let index = 0; index < wheels.length; index++) {
-      const { state, travel, radius } = wheels[index];
-      const hit = this.ray.cast(world, wheels[index], up);
-      if (hit?.body !== state.ground) return false;
-      if (!hit) continue;
-      if (hit.body.isDynamic || hit.body.pointVelocity(hit.point, _vector).add(beltVelocity(hit)).lengthSq() > 0)
-        return false;
-      if (Math.abs(travel + radius - hit.distance - state.compression) > DISTURBANCE * travel) return false;
+  /** Puts the wheels of each side on one shaft. */
+  private layTracks(turnRate: number): void {
+    const hubs = this.wheels.map(({ position }) => position);
+    const sides = this.layout.placesOf(hubs, hubs).map(([, aside]) => aside);
+    const middle = (Math.max(...sides) + Math.min(...sides)) / 2;
+    const halfGauge = Math.max(...sides) - middle;
+    if (halfGauge < this.wheels[0].radius / 10) {
+      throw new PhysicsError(`${CALL}: tracks need wheels on both sides, but these stand in one line. Add a second row.`);
     }
-    return true;
-  }
-
-  /** Applies the wheels' forces for a step. The controls in `conditions` must have been set. */
-  roll(world: World): void {
-    const { tyres, chassis } = this;
-    this.readChassis(world);
-    for (const tyre of tyres) this.findGround(world, tyre);
-    for (let sweep = 0; sweep < SWEEPS; sweep++) {
-      for (const tyre of tyres) if (tyre.wheel.ground) tyre.solveStrut();
-      for (const tyre of tyres) if (tyre.wheel.ground) tyre.solveGrip();
-    }
-    for (const tyre of tyres) {
-      const { state } = tyre.wheel;
-      if (state.ground) tyre.finish(chassis, state.ground);
-      state.spinAngle += state.spinSpeed * world.timestep;
-    }
-  }
-
-  private readChassis(world: World): void {
-    const { chassis, conditions, layout } = this;
-    const { massProperties } = chassis;
-    if (massProperties && massProperties !== this.balanced) layout.balance(this.wheels, massProperties.centerOfMass);
-    this.balanced = massProperties;
-    conditions.timestep = world.timestep;
-    conditions.mass = chassis.mass;
-    conditions.gravity = gravityOn(chassis, world, _vector).length();
-    conditions.motion.read(chassis).velocity.addScaledVector(_vector, world.timestep);
-    chassis.directionToWorld(conditions.up.copy(layout.up));
-    chassis.directionToWorld(conditions.left.copy(layout.left));
-  }
-
-  private findGround(world: World, tyre: Tyre): void {
-    const { state, travel, radius } = tyre.wheel;
-    const hit = this.ray.cast(world, tyre.wheel, this.conditions.up);
-    const wasAirborne = !state.ground;
-    state.ground = hit?.body;
-    state.faceIndex = hit?.faceIndex;
-    state.materialIndex = hit?.materialIndex;
-    state.compression = hit ? travel + radius - hit.distance : -travel;
-    if (!hit) {
-      state.load = state.stretchAlong = state.stretchAcross = 0;
-      state.isSkidding = false;
-      if (this.conditions.brake > 0) state.spinSpeed = 0;
-      return;
-    }
-    state.point.copy(hit.point);
-    tyre.prepare(hit, wasAirborne);
+    this.wheels.forEach(({ cells }, index) => (cells[WheelRecord.Shaft] = Number(sides[index] < middle)));
+    this.state.cells[VehicleRecord.TrackSpeed] = turnRate * halfGauge;
   }
 }

@@ -1,70 +1,35 @@
-import { Vector3 } from 'three';
-import type { Body } from '../../index.js';
-
-/** What a wheel carries from one step to the next. `VehicleWheel` describes the fields that it shows. */
-export class WheelState {
-  ground: Body | undefined = undefined;
-  faceIndex: number | undefined = undefined;
-  materialIndex: number | undefined = undefined;
-  readonly point = new Vector3();
-  compression = 0;
-  load = 0;
-  isSkidding = false;
-  steeringAngle = 0;
-  spinAngle = 0;
-  spinSpeed = 0;
-  /** How far the tyre is stretched along the way it rolls, in metres. */
-  stretchAlong = 0;
-  /** How far it is stretched along its axle, in metres. */
-  stretchAcross = 0;
-  /** The velocity that it takes the ground to have. */
-  readonly groundVelocity = new Vector3();
-
-  copy(source: WheelState): void {
-    this.ground = source.ground;
-    this.faceIndex = source.faceIndex;
-    this.materialIndex = source.materialIndex;
-    this.point.copy(source.point);
-    this.compression = source.compression;
-    this.load = source.load;
-    this.isSkidding = source.isSkidding;
-    this.steeringAngle = source.steeringAngle;
-    this.spinAngle = source.spinAngle;
-    this.spinSpeed = source.spinSpeed;
-    this.stretchAlong = source.stretchAlong;
-    this.stretchAcross = source.stretchAcross;
-    this.groundVelocity.copy(source.groundVelocity);
-  }
-}
+import type { Body, Collider } from '../../index.js';
+import { VehicleRecord, WheelRecord } from '../../wasm/generated/clatter.js';
 
 /** What a `RaycastVehicle` remembers outside its chassis. Only `restoreState` can read it. */
 export class VehicleState {
-  /** @internal */
-  throttle = 0;
-  /** @internal */
-  brake = 0;
-  /** @internal */
-  steering = 0;
-  /** @internal */
-  handbrake = false;
-  /** @internal How long it has stood still, in seconds. */
-  restTime = 0;
-  /** @internal */
-  readonly wheels: readonly WheelState[];
+  /** @internal A `VehicleRecord`. */
+  readonly cells = new Float64Array(VehicleRecord.Length);
+  /** @internal A `WheelRecord` for each wheel. Their slots hold only for one step, so the objects below stand for them. */
+  readonly wheelCells: Float64Array;
+  /** @internal What each wheel stands on. */
+  readonly bodies: (Body | undefined)[];
+  /** @internal Likewise. */
+  readonly colliders: (Collider | undefined)[];
 
   /** @internal */
   constructor(wheelCount: number) {
-    this.wheels = Array.from({ length: wheelCount }, () => new WheelState());
+    this.wheelCells = new Float64Array(wheelCount * WheelRecord.Length);
+    this.bodies = new Array<Body | undefined>(wheelCount).fill(undefined);
+    this.colliders = new Array<Collider | undefined>(wheelCount).fill(undefined);
   }
 
-  /** @internal */
+  /** @internal Copies all but the other vehicle's build. */
   copy(source: VehicleState): this {
-    this.throttle = source.throttle;
-    this.brake = source.brake;
-    this.steering = source.steering;
-    this.handbrake = source.handbrake;
-    this.restTime = source.restTime;
-    this.wheels.forEach((wheel, index) => wheel.copy(source.wheels[index]));
+    const { cells, wheelCells, bodies, colliders } = this;
+    for (let at: number = VehicleRecord.Throttle; at < cells.length; at++) cells[at] = source.cells[at];
+    for (let wheel = 0; wheel < bodies.length; wheel++) {
+      const start = wheel * WheelRecord.Length;
+      for (let at = start + WheelRecord.DriveTorque; at < start + WheelRecord.Length; at++)
+        wheelCells[at] = source.wheelCells[at];
+      bodies[wheel] = source.bodies[wheel];
+      colliders[wheel] = source.colliders[wheel];
+    }
     return this;
   }
 }

@@ -128,6 +128,8 @@ pub struct Partition {
     pub manifolds: Vec<Edge>,
     /// Whether its bodies and edges are those that it was last divided for, so that its islands are still valid.
     pub is_kept: bool,
+    /// Each chassis with each dynamic body under its wheels.
+    pub wheel_links: Vec<[BodyId; 2]>,
     /// The bodies that were last divided.
     members: Vec<BodyId>,
     union_find: UnionFind,
@@ -138,7 +140,9 @@ impl Partition {
 
     /// Rebuilds the edges from all the constraints that are in the solver.
     pub fn renew(&mut self, graph: &mut ConstraintGraph, conditions: &Conditions) {
-        let ConstraintGraph { bodies, contacts, joints } = graph;
+        let was_linked = !self.wheel_links.is_empty();
+        graph.list_wheel_links(&mut self.wheel_links);
+        let ConstraintGraph { bodies, contacts, joints, .. } = graph;
         let (mut joint_edges, mut manifolds) =
             (EdgeRewriter::of(&mut self.joints), EdgeRewriter::of(&mut self.manifolds));
         joints.constraints.for_each_active(|slot, joint| {
@@ -151,6 +155,7 @@ impl Partition {
         let is_same = joint_edges.finish() & manifolds.finish() && self.members == bodies.awake();
         // The order of the overflow colour depends on serial numbers, which the edges do not record.
         self.is_kept = is_same
+ && !was_linked && self.wheel_links.is_empty()
             && !self.joints.first().is_some_and(|edge| edge.slot.describe::<JointConstraint>().is_overflow())
             && !self.manifolds.first().is_some_and(|edge| edge.slot.describe::<Manifold>().is_overflow());
     }
@@ -173,7 +178,7 @@ impl Partition {
     pub fn find_islands(&mut self, members: &[BodyId], graph: &ConstraintGraph) {
         self.order_overflow(graph);
         members.clone_into(&mut self.members);
-        let Self { nodes, islands, joints, manifolds, union_find, .. } = self;
+        let Self { nodes, islands, joints, manifolds, wheel_links, union_find, .. } = self;
         islands.clear();
         let bodies = &*graph.bodies;
         nodes.resize(bodies.awake().len() + 1, BodyPlace::default());
@@ -185,6 +190,12 @@ impl Partition {
         for edges in [&*joints, &*manifolds] {
             for edge in edges.iter().filter(|edge| edge.is_mutual()) {
                 union_find.join(edge.ends);
+            }
+        }
+        for ends in wheel_links.iter().map(|link| link.map(|body| bodies.solver_slot(body))) {
+            // Only the members have no label.
+            if nodes[ends[0] as usize].island == Self::UNLABELLED {
+                union_find.join(ends);
             }
         }
         for &body in members {

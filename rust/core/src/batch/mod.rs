@@ -14,8 +14,8 @@ use plan::Planner;
 
 use crate::body::Bodies;
 use crate::island::ConstraintGraph;
-use crate::parallel::TaskPool;
-use crate::solver::{Conditions, Entry, Plan, Problem, Results, Solver, Stores};
+use crate::parallel::{Shared, TaskPool};
+use crate::solver::{Conditions, Entry, Plan, Problem, Results, Solver, Stores, Vehicle};
 use crate::storage::{BodyId, ContactId, Id};
 
 /// A batch is full at this many bodies and constraints. Fewer would leave lanes empty, and more would overflow the
@@ -84,7 +84,7 @@ impl Batches {
     ) {
         self.gather(seeds, graph);
         self.partition.clear();
-        let ConstraintGraph { bodies, contacts, joints } = graph;
+        let ConstraintGraph { bodies, contacts, joints, .. } = graph;
         for &body in &*seeds {
             for (id, _) in contacts.adjacency.around(body) {
                 let mut slot = contacts.records[id].first_manifold;
@@ -120,6 +120,10 @@ impl Batches {
         while let Some(&body) = bodies.get(next) {
             bodies.extend(graph.neighbours(body).filter(|other| graph.is_simulated(*other) && is_new(other)));
             next += 1;
+            if graph.bodies.records[body].feels_wheels {
+                let links = self.partition.wheel_links.iter().filter(|link| link.contains(&body));
+                links.flatten().filter(|other| is_new(other)).for_each(|&other| bodies.push(other));
+            }
         }
         bodies.iter().for_each(|body| self.is_gathered[body.index()] = false);
     }
@@ -210,23 +214,46 @@ impl Batches {
         }
     }
 
+    /// Puts each vehicle whose chassis is being solved in the batch of that, and tells it the slots of its bodies.
+    #[inline(never)]
+    fn assign_vehicles(&mut self, vehicles: &mut [Vehicle], bodies: &Bodies) {
+        let (Partition { nodes, islands, .. }, batches) = (&self.partition, &mut self.batches[..self.count]);
+        batches.iter_mut().for_each(|batch| batch.problem.vehicles.clear());
+        for (index, vehicle) in (0..).zip(vehicles) {
+            let node = nodes[bodies.solver_slot(vehicle.chassis) as usize];
+            // The node of any other body is left over from an earlier partition.
+            if let Some(island) = islands.get(node.island as usize)
+                && let Some(Batch { problem, .. }) = batches.get_mut(island.batch as usize)
+                && problem.members.get((node.slot as usize).wrapping_sub(1)) == Some(&vehicle.chassis)
+            {
+                problem.vehicles.push(index);
+                vehicle.slot = node.slot as usize;
+                for patch in vehicle.wheels.iter_mut().filter_map(|it| it.patch.as_mut()).filter(|it| it.is_dynamic) {
+                    patch.slot = nodes[bodies.solver_slot(patch.body) as usize].slot as usize;
+                }
+            }
+        }
+    }
+
     #[expect(unsafe_code, reason = "each island is in one batch")]
     fn run(
         &mut self,
-        ConstraintGraph { bodies, contacts, joints }: &mut ConstraintGraph,
+        ConstraintGraph { bodies, contacts, joints, vehicles }: &mut ConstraintGraph,
         conditions: Conditions,
         tasks: TaskPool,
     ) {
+        self.assign_vehicles(vehicles, bodies);
         let Self { results, batches, count, solvers, .. } = self;
         let stores = Stores {
             bodies,
             joints: joints.constraints.share(),
             manifolds: contacts.manifolds.share(),
+            vehicles: Shared::new(vehicles),
             contact_serial: &|id| contacts.records[id].serial,
             results: results.share(),
         };
         let solve = |solver: &mut Solver, Batch { plan, problem, .. }: &Batch, tasks: TaskPool| {
-            // SAFETY: no two batches have a constraint in common, or a body of their own.
+            // SAFETY: no two batches have a constraint or a vehicle in common, or a body of their own.
             unsafe { solver.solve(problem, &stores, conditions, *plan, tasks) };
         };
         let batches = &mut batches[..*count];

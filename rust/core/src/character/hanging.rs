@@ -49,17 +49,22 @@ impl Mover<'_> {
     }
 
     /// The part of a level `stride` that stays within the reach of the tethers that hold firm. Without this, a character
-    /// would walk up into the air at the end of its rope.
-    pub fn restrain(&self, mut stride: Vec3A) -> Vec3A {
-        for tether in self.workspace.tethers.iter().filter(|tether| !tether.is_followed) {
+    /// would walk up into the air at the end of its rope. It pulls on them as it would push what is in its way.
+    pub fn restrain(&mut self, mut stride: Vec3A) -> Vec3A {
+        for index in 0..self.workspace.tethers.len() {
+            let tether = self.workspace.tethers[index];
             let offset = self.position + tether.arm - tether.anchor - tether.travel;
             let (level, height) = (self.flatten(offset), offset.dot(self.up));
             let [near, far] = tether.limits.map(|limit| max(max(limit, 0.0).powi(2) - height * height, 0.0).sqrt());
             let (outward, reach) = (level + stride).normalize_and_length();
             let allowed = clamp(reach, min(near, level.length()), max(far, level.length()));
-            if allowed != reach && reach > 0.0 {
-                stride = outward * allowed - level;
+            if tether.is_followed || allowed == reach || reach == 0.0 {
+                continue;
             }
+            stride = outward * allowed - level;
+            let inverse_mass = self.lightness_of(&tether, outward) * self.context.timestep.powi(2);
+            let force = outward * clamp((reach - allowed) / inverse_mass, -self.build.push_force, self.build.push_force);
+            self.pull_on(&tether, force);
         }
         stride
     }
@@ -100,10 +105,13 @@ impl Mover<'_> {
         let stretch = within(before.length() - clamp(before.length(), least, most), excess);
         let share = 1.0 / (1.0 + self.build.mass * self.lightness_of(tether, line));
         let (pull, gain) = if tether.is_followed {
-            // A stretch that was there at the start is one that the other end could not take up. It stops the character, but
-            // must not throw it back.
-            let shared = share * (excess - stretch);
-            (shared + stretch, shared + within(stretch, (from - start).dot(line) - shared))
+            // A stretch that was there at the start is the other end's to take up. If that is stuck, so that the joint pulls
+            // harder than the character can, the stretch stops the character. It never moves it back.
+            let load = tether.joint.map_or(0.0, |joint| self.world.joint_load(joint).force.length());
+            let stuck = if load > self.build.push_force { stretch } else { 0.0 };
+            let pull = share * (excess - stretch) + stuck;
+            let pull = within(pull, (from - start).dot(line) + share * within(-tether.travel.dot(line), excess));
+            (pull, pull)
         } else {
             // A rope that is shortened once puts the character in place. One that is reeled in sets it going.
             self.character.stretch = max(self.character.stretch, min(stretch.abs(), MAX_REELING * timestep));
@@ -125,10 +133,15 @@ impl Mover<'_> {
             self.character.momentum -= self.flatten(change).clamp_length_max(momentum.dot(change.normalize()));
         }
         if !tether.is_followed {
-            let force = change * (self.build.mass / timestep);
-            tether.other.into_iter().for_each(|other| self.push(other, self.to_world(tether.anchor), force));
-            self.note_load(tether, -force);
+            self.pull_on(tether, change * (self.build.mass / timestep));
         }
+    }
+
+    /// Has a tether pass a force from the character to its other end.
+    #[inline(never)]
+    fn pull_on(&mut self, tether: &Tether, force: Vec3A) {
+        tether.other.into_iter().for_each(|other| self.push(other, self.to_world(tether.anchor), force));
+        self.note_load(tether, -force);
     }
 
     /// The inverse mass of a tether's other end, along a unit vector.

@@ -134,12 +134,15 @@ impl Mover<'_> {
         let (timestep, wish, gravity) = (self.context.timestep, self.character.wish, self.gravity());
         self.character.platform = self.character.platform.filter(|&platform| self.is_within_lookout(platform));
         self.character.intent = Vec3A::ZERO;
-        let walls = self.slide(wish * timestep, Gait::Walk);
+        // A wall must not stop the part of the walk that the momentum undoes, and then let the momentum act in full.
+        let opposed = -self.character.momentum.dot(wish) / wish.length_squared();
+        let undone = if opposed > 0.0 { wish * min(opposed, 1.0) } else { Vec3A::ZERO };
+        let walls = self.slide((wish - undone) * timestep, Gait::Walk);
         self.push_aside(walls.clone(), wish, None);
         self.note_hits(walls, wish);
 
         let carried = self.character.platform.map_or(Vec3A::ZERO, |platform| self.travel_of(platform, self.position));
-        let fall = (self.character.momentum + gravity * (0.5 * timestep)) * timestep - carried;
+        let fall = (self.character.momentum + undone + gravity * (0.5 * timestep)) * timestep - carried;
         let momentum =
             (self.character.momentum + gravity * timestep).clamp_length_max(self.world.settings().tuning.max_speed);
         self.character.momentum = momentum;

@@ -32,6 +32,9 @@ pub const MAX_HITS: usize = 8;
 /// Hits on one collider whose normals agree to this cosine (8°) are on one surface.
 const SAME_SURFACE: f32 = 0.99;
 
+/// A grounded character that rises from its ground more slowly than this, in m/s, is moving along it.
+const LEAST_STEP_UP: f32 = 0.005;
+
 /// With fewer characters than this, waking other threads costs more than they save.
 const MIN_PARALLEL_CHARACTERS: usize = 64;
 
@@ -193,6 +196,16 @@ impl Characters {
     /// Has each give way to what struck it in that step, and load its joints. `changed` is told of the bodies whose velocities that changes.
     pub fn finish_step(&mut self, world: &mut World, changed: &mut dyn FnMut(&World, BodyId)) {
         for character in &mut self.list {
+            if let Some(ground) = character.ground {
+                // A step up is over as soon as it is made. As a velocity, it would be a jump to whatever copied or scaled it.
+                let mut velocity = world.velocity(character.body);
+                let rise = (velocity.linear - character.ground_velocity).dot(ground.normal) / character.up.dot(ground.normal);
+                if rise > LEAST_STEP_UP {
+                    velocity.linear -= character.up * rise;
+                    world.set_velocity(character.body, velocity);
+                    changed(world, character.body);
+                }
+            }
             world.take_knocks(character, &mut self.attached, changed);
             if world.bodies.records[character.body].joint_count > 0 {
                 world.load_joints(character.body, &character.loads);

@@ -6,6 +6,7 @@ use super::piece::{Core, Nearest};
 use super::surroundings::{Form, Obstacle, Piece, Surroundings};
 use super::tethers::{Attached, Tethers};
 use super::{Build, Character, Hit, Rejections};
+use crate::tolerance::ONE_WAY_ALIGNMENT;
 use crate::collider::Filter;
 use crate::math::{Aabb, DVec3, Vec3A, max, min};
 use crate::storage::{BodyId, ColliderId};
@@ -19,9 +20,6 @@ const FLUSH: f32 = 0.3;
 
 /// Normals that agree to this cosine are the same.
 const SAME_WAY: f32 = 1.0 - 1e-6;
-
-/// A one-way collider stops only what meets it within this cosine of its direction, as in the simulation.
-const ONE_WAY_ALIGNMENT: f32 = 0.5;
 
 /// A sweep that nears a surface by less than this, in metres for each metre, runs along it.
 const PARALLEL: f32 = 1e-4;

@@ -14,15 +14,12 @@ use crate::narrow::{MAX_PATCH_POINTS, PatchPoint, SKIMMING, Sweep, SweptPair, Ti
 use crate::shape::Shape;
 use crate::solver::{MAX_POINTS, Manifold};
 use crate::storage::{BodyId, ColliderId, ContactId};
-use crate::tolerance::Tolerance;
+use crate::tolerance::{ONE_WAY_ALIGNMENT, Tolerance};
 use crate::tuning::Tuning;
 
 /// The least rolling resistance of a capsule that has joints, which is about that of steel. With none, the limbs of a
 /// ragdoll whose joints have no friction would roll to and fro for half a minute.
 const LIMB_ROLLING_RESISTANCE: f32 = 0.003;
-
-/// A one-way collider stops what lies within this cosine (60°) of its direction.
-const ONE_WAY_ALIGNMENT: f32 = 0.5;
 
 /// On a hull or on triangles, points that are within this share of the slop above the lowest are level with it.
 const LEVEL: f32 = 0.5;

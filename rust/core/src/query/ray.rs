@@ -58,8 +58,9 @@ impl World {
         self.hit_lists = lists;
     }
 
+    /// Like [`cast_ray`](Self::cast_ray), in a world that is ready for queries.
     #[inline(never)]
-    fn search_along(&self, ray: Ray, filter: QueryFilter<'_>, hits: Hits<'_>) {
+    pub(crate) fn search_along(&self, ray: Ray, filter: QueryFilter<'_>, hits: Hits<'_>) {
         let probe = BoxCast::new(ray.origin.as_vec3a(), ray.direction, Vec3A::ZERO);
         let probe_in = |frame| box_cast_in(frame, ray.origin, ray.direction, Vec3A::ZERO);
         self.search(&probe, &probe_in, ray.max_distance, filter, hits, |id, max_distance| {

@@ -20,6 +20,7 @@ mod schedule;
 mod softness;
 mod stepper;
 mod substep;
+mod vehicle;
 
 use bodies::SolverBodies;
 pub use contact::{Coefficients, MAX_POINTS, Manifold};
@@ -36,6 +37,7 @@ use revision::Revision;
 use schedule::Schedule;
 use stepper::Stepper;
 use substep::{Strain, Substep};
+pub use vehicle::{Build, Controls, Frame, Lean, Mount, Patch, STEEPEST, SlipTyre, Vehicle, Wheel, WheelState};
 
 use crate::math::{Vec3A, Vec4};
 use crate::parallel::TaskPool;
@@ -106,6 +108,7 @@ pub struct Solver {
     direct: DirectSolver,
     restitution: Restitution,
     convergence: Convergence,
+    kicks: vehicle::Kicks,
     /// By slot, whether any constraint bears on a body.
     is_constrained: Vec<bool>,
     /// The contacts that may have begun or ceased to push, if they are to be listed. The caller empties it.
@@ -117,7 +120,7 @@ impl Solver {
     ///
     /// # Safety
     ///
-    /// No other thread may be using the problem's constraints, or the results of its own bodies.
+    /// No other thread may be using the problem's constraints or vehicles, or the results of its own bodies.
     #[expect(unsafe_code, reason = "problems are solved side by side, in one set of stores")]
     pub unsafe fn solve(
         &mut self,
@@ -149,11 +152,16 @@ impl Solver {
             }
             self.convergence.spare_iterations = plan.spare_iterations;
             self.convergence.may_fade = !plan.is_direct || problem.constraints[0].len() == 1;
+            let vehicles = || problem.vehicles.iter().map(|&index| stores.vehicles.entry(index as usize));
+            vehicles().for_each(Vehicle::rewind);
             for index in 0..plan.substeps {
+                vehicles().for_each(|it| it.start_substep(&mut self.bodies, (index, substep.h), &mut self.kicks));
                 let (islands, place) = (plan.has_supports.then_some(&problem.islands[..]), [index, plan.substeps]);
                 let stepper = &mut Stepper { solver: self, substep, islands, tasks, place };
                 substep.scheme.substep(stepper);
                 stepper.finish();
+                self.kicks.drain(..).rev().for_each(|(slot, kick)| self.bodies.forcings[slot].kick = kick);
+                vehicles().for_each(|it| it.finish_substep(&self.bodies, substep.h));
                 // Otherwise many substeps that each repeat a little would leave no iterations for a late impact.
                 self.convergence.spare_iterations += plan.spare_iterations / REFILL_SUBSTEPS;
             }
@@ -190,6 +198,13 @@ impl Solver {
             .iter()
             .chain(loaded)
             .for_each(|entry| entry.bodies.iter().for_each(|&slot| self.is_constrained[slot as usize] = true));
+        for &index in &problem.vehicles {
+            // SAFETY: the caller's promise.
+            let vehicle = unsafe { stores.vehicles.entry(index as usize) };
+            for patch in vehicle.wheels.iter().filter_map(|wheel| wheel.patch.as_ref()) {
+                (self.is_constrained[vehicle.slot], self.is_constrained[patch.slot]) = (true, true);
+            }
+        }
         for slot in (1..self.is_constrained.len()).filter(|&slot| !self.is_constrained[slot]) {
             self.bodies.kick(slot, sign * 0.5 * (1.0 / substep.share - 1.0));
         }

@@ -1,7 +1,7 @@
 //! What the solver is given, and where its results go.
 
 use super::graph::SharedGraph;
-use super::{ConstraintSlot, JointConstraint, Manifold, SolverBodies};
+use super::{ConstraintSlot, JointConstraint, Manifold, SolverBodies, Vehicle};
 use crate::body::{Bodies, Displacement, Travel, Velocity};
 use crate::math::{Quat, Vec3A};
 use crate::parallel::Shared;
@@ -53,6 +53,8 @@ pub struct Problem {
     pub islands: Vec<u32>,
     /// The joints and the manifolds, each in solving order.
     pub constraints: [Vec<Entry>; 2],
+    /// The indices of the vehicles whose chassis are among its members.
+    pub vehicles: Vec<u32>,
 }
 
 impl Problem {
@@ -133,6 +135,8 @@ pub struct Stores<'a> {
     pub joints: SharedGraph<'a, JointConstraint>,
     /// The contacts.
     pub manifolds: SharedGraph<'a, Manifold>,
+    /// The vehicles.
+    pub vehicles: Shared<'a, Vehicle>,
     /// How many contacts were made before a given one.
     pub contact_serial: &'a (dyn Fn(ContactId) -> u32 + Sync),
     /// Where the results go.

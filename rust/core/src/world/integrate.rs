@@ -164,6 +164,7 @@ fn advance(
         body.angular_acceleration = solved.angular_accelerations[slot];
     }
     (body.force, body.torque, body.closing, body.is_top) = (Vec3A::ZERO, Vec3A::ZERO, None, false);
+    body.feels_wheels = false;
     body.buried_steps = body.buried_steps.saturating_sub(1);
     // The squares must be finite too, because later stages take the lengths of these vectors.
     let squares = |vectors: Velocity| vectors.linear * vectors.linear + vectors.angular * vectors.angular;

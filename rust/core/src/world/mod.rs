@@ -43,7 +43,7 @@ use crate::island::{ConstraintGraph, Islands};
 use crate::joint::Joints;
 use crate::math::Vec3A;
 use crate::query::QueryHit;
-use crate::solver::Conditions;
+use crate::solver::{Conditions, Vehicle};
 pub use crate::solver::{
     Coordinates, Drive, DriveTarget, Freedom, JointAxis, JointLoad, JointSettings, Method, Spring, TurnDrive,
 };
@@ -121,6 +121,8 @@ pub struct World {
     pipeline: Mutex<Option<Box<Pipeline>>>,
     /// Working memory for each part of a list of rays.
     pub(crate) hit_lists: Vec<Vec<QueryHit>>,
+    /// Those that it has been lent for a step.
+    pub(crate) vehicles: Vec<Vehicle>,
 }
 
 state!(World {
@@ -139,7 +141,7 @@ state!(World {
         heightfields
     ],
     values: [settings, next_serial, limited_islands],
-    scratch: [moved, pipeline, hit_lists],
+    scratch: [moved, pipeline, hit_lists, vehicles],
     after: requeue_restored
 });
 
@@ -238,7 +240,7 @@ impl World {
     fn graph(&mut self) -> (&mut Islands, ConstraintGraph<'_>) {
         (
             &mut self.islands,
-            ConstraintGraph { bodies: &mut self.bodies, contacts: &mut self.contacts, joints: &mut self.joints },
+            ConstraintGraph { bodies: &mut self.bodies, contacts: &mut self.contacts, joints: &mut self.joints, vehicles: &mut self.vehicles },
         )
     }
 }

@@ -81,7 +81,7 @@ pub(super) fn excess_drift(
 /// Whether all the work that is done on a body, but that of its contacts, follows from its [acceleration](acceleration_of).
 #[inline]
 fn is_free(body: &Body) -> bool {
-    body.torque == Vec3A::ZERO && body.joint_count == 0
+    body.torque == Vec3A::ZERO && body.joint_count == 0 && !body.feels_wheels
 }
 
 #[inline]

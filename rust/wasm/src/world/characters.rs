@@ -8,6 +8,7 @@ use clatter_core::world::{BodyId, ColliderId, World};
 use wasm_bindgen::prelude::*;
 
 use super::RawWorld;
+use super::stats::Extension;
 use crate::layout::{CharacterRecord, Field, HitRecord};
 use crate::mailbox::{Record, address_of};
 use crate::records::face_fields;
@@ -125,7 +126,7 @@ pub fn reject_for_character(raw: &mut RawWorld, index: u32, body: u32, definitio
 /// Sets them going for the step that must follow. Of their records, it writes only whether they crouch.
 #[wasm_bindgen(js_name = startCharacters)]
 pub fn start_characters(raw: &mut RawWorld) {
-    let start = raw.stopwatch.characters_clock(true);
+    let start = raw.stopwatch.extension_clock(true);
     raw.current();
     raw.with_characters(Characters::start_step);
     let CharacterBatch { records, characters, .. } = &mut raw.characters;
@@ -133,18 +134,18 @@ pub fn start_characters(raw: &mut RawWorld) {
         record.put(CharacterRecord::IsCrouching, [character.is_crouching]);
         raw.bodies.write_motion(character.body, raw.world.pose(character.body), character.velocity);
     }
-    raw.stopwatch.add_characters(true, start);
+    raw.stopwatch.add(Extension::Characters, true, start);
 }
 
 /// After that step, lets them give way to blows, and writes their records.
 #[wasm_bindgen(js_name = finishCharacters)]
 pub fn finish_characters(raw: &mut RawWorld) {
-    let start = raw.stopwatch.characters_clock(false);
+    let start = raw.stopwatch.extension_clock(false);
     raw.characters.characters.finish_step(&mut raw.world, &mut |world, body| {
         raw.bodies.write_motion(body, world.pose(body), world.velocity(body));
     });
     raw.write_characters();
-    raw.stopwatch.add_characters(false, start);
+    raw.stopwatch.add(Extension::Characters, false, start);
 }
 
 /// Stands them on the ground that they touch, and writes their records.

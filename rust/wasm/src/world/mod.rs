@@ -11,6 +11,7 @@ mod queries;
 mod rollback;
 mod shapes;
 mod stats;
+mod vehicles;
 
 use clatter_core::draw::Drawing;
 use clatter_core::query::{ContactPoint, QueryHit};
@@ -36,6 +37,7 @@ pub struct RawWorld {
     cooked: Arena<u32, Shape>,
     drawing: Drawing,
     characters: characters::CharacterBatch,
+    vehicles: vehicles::VehicleBatch,
     scratch: Scratch,
     stopwatch: stats::Stopwatch,
 }

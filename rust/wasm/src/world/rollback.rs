@@ -92,6 +92,7 @@ impl State for RawWorld {
             joints,
             drawing,
             characters: _,
+ vehicles: _,
             cooked: _,
             scratch: _,
             stopwatch: _,

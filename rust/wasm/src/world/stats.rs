@@ -23,13 +23,20 @@ fn now() -> f64 {
     PERFORMANCE.with(web_sys::Performance::now)
 }
 
+/// Work that is done right before and after a step.
+#[derive(Clone, Copy)]
+pub enum Extension {
+    Characters,
+    Vehicles,
+}
+
 /// Times the stages of a step.
 #[derive(Default)]
 pub struct Stopwatch {
     /// When the step began, and when each stage ended, in milliseconds.
     moments: [f64; Stage::Finish as usize + 2],
-    /// What characters took in the last step that was timed, and what they have taken before the next.
-    characters: [f64; 2],
+    /// What each [`Extension`] took in the last step that was timed, and what each has taken before the next.
+    extensions: [[f64; 2]; 2],
     steps_unread: u32,
     is_running: bool,
 }
@@ -39,7 +46,7 @@ impl Stopwatch {
         self.is_running = self.times_next();
         self.steps_unread = if self.steps_unread == 2 * ATTENTION { ATTENTION } else { self.steps_unread + 1 };
         if self.is_running {
-            self.characters = [self.characters[1], 0.0];
+            self.extensions = [self.extensions[1], [0.0; 2]];
         }
         self.note(0);
     }
@@ -48,14 +55,15 @@ impl Stopwatch {
         self.steps_unread < ATTENTION || self.steps_unread == 2 * ATTENTION
     }
 
-    /// The time, for what characters do before a step or else after it, or zero if that step is not timed.
-    pub fn characters_clock(&self, is_before: bool) -> f64 {
+    /// The time, for what an extension does before a step or else after it, or zero if that step is not timed.
+    #[inline(never)]
+    pub fn extension_clock(&self, is_before: bool) -> f64 {
         if if is_before { self.times_next() } else { self.is_running } { now() } else { 0.0 }
     }
 
-    /// Counts what they have done since that clock's `start`.
-    pub fn add_characters(&mut self, is_before: bool, start: f64) {
-        self.characters[usize::from(is_before)] += self.characters_clock(is_before) - start;
+    /// Counts what it has done since that clock's `start`.
+    pub fn add(&mut self, extension: Extension, is_before: bool, start: f64) {
+        self.extensions[usize::from(is_before)][extension as usize] += self.extension_clock(is_before) - start;
     }
 
     pub fn lap(&mut self, finished: Stage) {
@@ -73,10 +81,10 @@ impl Stopwatch {
         self.steps_unread = 0;
         let stages = std::array::from_fn(|stage| self.moments[stage + 1] - self.moments[stage]);
         let [broad_phase, narrow_phase, solver, continuous, finish] = stages;
-        let characters = self.characters[0];
+        let [characters, vehicles] = self.extensions[0];
         StepTimes {
-            total: stages.iter().sum::<f64>() + characters,
-            characters,
+            total: stages.iter().sum::<f64>() + characters + vehicles,
+            characters, vehicles,
             broad_phase,
             narrow_phase,
             solver,
@@ -91,6 +99,7 @@ impl Stopwatch {
 struct StepTimes {
     total: f64,
     characters: f64,
+    vehicles: f64,
     broad_phase: f64,
     narrow_phase: f64,
     solver: f64,
