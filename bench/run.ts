@@ -10,6 +10,7 @@ import { smallScenes, speedScenes } from './scenes/speed.js';
 import { compareAccuracy } from './suites/accuracy.js';
 import { compareInBrowser } from './suites/browser.js';
 import { compareCharacters } from './suites/characters.js';
+import { compareVehicles } from './suites/vehicles.js';
 import { compareConcave } from './suites/concave.js';
 import { measureCooking } from './suites/cooking.js';
 import { measureEditing } from './suites/editing.js';
@@ -50,6 +51,7 @@ const SUITES: Record<string, Suite> = {
   game: { run: (plan) => compareSpeed('Scenes from games', plan), scenes: GAME },
   hinges: { run: (plan) => compareSpeed('Hinges', plan), scenes: HINGE },
   characters: { run: compareCharacters },
+  vehicles: { run: compareVehicles },
   accuracy: { run: (plan) => compareAccuracy('Accuracy', plan), scenes: ACCURACY, engines: ENGINES },
   hard: { run: (plan) => compareAccuracy('Hard scenes', plan), scenes: HARD, engines: ENGINES },
   random: { run: compareRandom, scenes: RANDOM, engines: ENGINES },

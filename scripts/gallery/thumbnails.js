@@ -26,6 +26,7 @@ const SHOTS = {
   sensors: { play: [[400]], eye: [0, 9.5, 14], target: [-1, 0.5, 0] },
   queries: { play: [[190]], eye: [0, 13, 15], target: [-0.5, -1, 1] },
   level: { play: [[10]], eye: [-1, 10, 21], target: [-1.5, 0, 2] },
+  circuit: { play: [[30], [305, 'w']], eye: [-17, 7, 62], target: [3, 6, 88] },
   drive: { play: [[60], [205, 'w']] },
   readme: {
     example: 'pour',

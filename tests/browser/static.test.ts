@@ -151,6 +151,18 @@ const TOUCHES = {
     expect((await player()).x).toBeCloseTo(landing.x, 3);
   },
 
+  async circuit(page, touch) {
+    await touch('touchStart', await pixelIn(page, '.stick', 0.15, 0.15));
+    await play(page, 60);
+    await touch('touchEnd');
+    const place = () => page.evaluate(() => race.car.chassis.position.toArray());
+    const [x, , z] = await place();
+    expect([x > 0.5, z > 2]).toEqual([true, true]);
+    await touch('touchStart', await pixelIn(page, '.key:has-text("Reset")'));
+    await touch('touchEnd');
+    expect((await place())[0]).toBe(0);
+  },
+
   async drive(page, touch) {
     const along = () => page.evaluate(() => game.car.data.pos[0]);
     const start = await along();

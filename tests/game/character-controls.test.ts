@@ -25,6 +25,31 @@ describe('velocity', () => {
     expectVector(player.velocity, vec(2, -GRAVITY / 60), 1e-4);
   });
 
+  test('is no jump when it is scaled, or copied to another, at any moment of a step up', () => {
+    for (let moment = 5; moment < 16; moment++) {
+      const { world, player } = onFloor();
+      addBox(world, [[1, 0, -20], [20, 0.28, 20]]);
+      const remote = addCharacter(world, { position: vec(0, 0, 9) });
+      player.walk(vec(5));
+      run(world, moment);
+      remote.walk(vec(5));
+      remote.position.copy(player.position).setZ(9);
+      remote.velocity = player.velocity;
+      player.velocity.multiplyScalar(0.99);
+      run(world, 30, () => expect(Math.max(player.position.y, remote.position.y), `moment ${moment}`).toBeLessThan(0.29));
+    }
+  });
+
+  test('holds from the first step of a wall jump, though it still walks at the wall', () => {
+    const { world, player } = onFloor();
+    addBox(world, [[0.3, 0, -20], [1, 20, 20]]);
+    player.walk(vec(8));
+    player.jump();
+    run(world, 20);
+    player.velocity.set(-4, 5, 0);
+    run(world, 3, () => expectNear(player.velocity.x, -4, 1e-3));
+  });
+
   test('with the position, resumes any jump exactly', () => {
     const random = seeded(1);
     for (let round = 0; round < 40; round++) {

@@ -1,39 +1,10 @@
-import {
-  Body,
-  BoxCollider,
-  HeightfieldCollider,
-  HingeJoint,
-  PhysicsError,
-  PlaneCollider,
-  SliderJoint,
-  type BodyOptions,
-  type ColliderOptions,
-  type World,
-} from 'clatter';
-import { RaycastVehicle, type RaycastVehicleOptions } from 'clatter/game';
-import { CylinderGeometry, Group, Mesh, Quaternion } from 'three';
+import { HeightfieldCollider, HingeJoint, PhysicsError, PlaneCollider, SliderJoint, type Body } from 'clatter';
+import { RaycastVehicle } from 'clatter/game';
+import { CylinderGeometry, Group, Mesh } from 'three';
 import { expect, test } from 'vitest';
 import { addStatic, expectNear, expectVector, GRAVITY, makeWorld, run, turn, vec } from '../api/support.js';
+import { addCar, HUBS, onRoad, uprightness, WEIGHT } from './cars.js';
 import { addBox, addCharacter } from './course.js';
-
-const HUBS = [vec(0.8, -0.35, 1.3), vec(-0.8, -0.35, 1.3), vec(0.8, -0.35, -1.3), vec(-0.8, -0.35, -1.3)];
-const WEIGHT = 1200 * GRAVITY;
-
-function addCar(world: World, options: Partial<RaycastVehicleOptions> = {}, body: BodyOptions = {}, scale = 1) {
-  const colliders = [new BoxCollider({ size: vec(1.8, 0.6, 4).multiplyScalar(scale) })];
-  const position = vec(0, 0.7 * scale).applyQuaternion(new Quaternion().copy(body.quaternion ?? new Quaternion()));
-  const chassis = new Body({ mass: 1200 * scale ** 3, position, colliders, ...body });
-  const wheels = HUBS.map((hub) => ({ position: hub.clone().multiplyScalar(scale) }));
-  return world.use(new RaycastVehicle({ chassis, wheels, wheelRadius: 0.35 * scale, ...options }));
-}
-
-function onRoad(options: Partial<RaycastVehicleOptions> = {}, body: BodyOptions = {}, material: ColliderOptions = {}) {
-  const world = makeWorld();
-  const road = addStatic(world, new PlaneCollider(material));
-  return { world, road, car: addCar(world, options, body) };
-}
-
-const uprightness = ({ chassis }: RaycastVehicle) => chassis.directionToWorld(vec(0, 1)).y;
 
 test('it rests as it was modelled, wherever its mass is, and falls asleep', () => {
   const { world, road, car } = onRoad();

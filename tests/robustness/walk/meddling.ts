@@ -56,7 +56,7 @@ export const MEDDLING = {
     path.slice(0, -1).reduce((whole, key) => whole[key], owner)[path.at(-1)] = value;
   },
   current: ({ current }: Buoyancy, x: number) => void current.setX(x),
-  grip: ({ wheels }: RaycastVehicle, grip: number) => void (wheels[0].grip = grip),
+  wheel: ({ wheels }: RaycastVehicle, name: string, value: number) => void (wheels[0][name] = value),
   // A member that the program has hidden behind its own value is not the product's answer.
   read: (value: object) => gettersOf(value).flatMap((key) => (Object.hasOwn(value, key) ? [] : [value[key]])),
 };
@@ -105,6 +105,6 @@ export const MEDDLING_CALLS: Record<string, Arguments> = {
     return [path.length > 0 && owner, [key, ...path], isWild ? v.spoil([value])[0] : value];
   },
   current: (v, isWild) => [v.any('Buoyancy'), isWild ? v.pick(...ABSURD) : 1],
-  grip: (v, isWild) => [v.any('RaycastVehicle'), isWild ? v.spoil([1])[0] : 2],
+  wheel: (v, isWild) => [v.any('RaycastVehicle'), v.pick('grip', 'driveTorque', 'brakeTorque', 'steeringOffset'), isWild ? v.spoil([1])[0] : 2],
   read: (v) => [v.any(v.pick('World', 'Body', 'Joint', 'Collider', 'Object'))],
 };

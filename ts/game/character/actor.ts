@@ -12,6 +12,8 @@ import { CharacterState, type CharacterGround, type CharacterHit } from './state
 
 /** A velocity that leaves the ground more slowly than this, in m/s, runs along it. */
 const LIFT_OFF = 0.01;
+/** So does one within this sine of ground that it has been put on, as the normal of an edge changes within the skin. */
+const GRAZING = 0.05;
 /** A smaller change of velocity, in m/s, is the rounding of an edit along another axis. */
 const ROUNDING = 1e-9;
 /** The least distance at which wasm notices moving bodies, in metres. */
@@ -205,7 +207,7 @@ export class Actor {
     if (this.isGrounded && isVertical) {
       const relative = this.read(CharacterRecord.GroundVelocity, _other).negate().add(velocity);
       const leaving = relative.dot(this.read(CharacterRecord.Ground + HitRecord.Normal, _vector));
-      if (isMoved ? Math.abs(leaving) > LIFT_OFF : leaving > LIFT_OFF && relative.dot(up) > LIFT_OFF)
+      if (isMoved ? Math.abs(leaving) > LIFT_OFF + GRAZING * relative.length() : leaving > LIFT_OFF && relative.dot(up) > LIFT_OFF)
         this.leaveGround();
     }
     // A step's velocity is its mean, which is half a step of falling behind.

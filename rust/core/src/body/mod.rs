@@ -170,7 +170,7 @@ pub struct Body {
     pub is_compound: bool,
     /// Whether it spins on a tip in this step.
     pub is_top: bool,
-    /// Whether it is a chassis in this step, or is under a wheel.
+    /// Whether it stands on wheels in this step, or is under one.
     pub feels_wheels: bool,
     /// Whether it may have to pass through the bodies that it started inside, to get out of them.
     pub is_tangled: bool,

@@ -9,6 +9,9 @@ use crate::math::{Vec3A, clamp, max, min};
 /// The fastest that reeling in sets a character going, in m/s.
 const MAX_REELING: f32 = 50.0;
 
+/// How many radii a character gives way in a step to something jointed to it that is stuck.
+const GIVING_WAY: f32 = 0.5;
+
 /// Stands in for infinite damping.
 const RIGID_DAMPING: f32 = 1e20;
 
@@ -105,13 +108,17 @@ impl Mover<'_> {
         let stretch = within(before.length() - clamp(before.length(), least, most), excess);
         let share = 1.0 / (1.0 + self.build.mass * self.lightness_of(tether, line));
         let (pull, gain) = if tether.is_followed {
-            // A stretch that was there at the start is the other end's to take up. If that is stuck, so that the joint pulls
-            // harder than the character can, the stretch stops the character. It never moves it back.
+            // A stretch that was there at the start is the other end's to take up, unless that is stuck, so that the joint pulls
+            // harder than the character can. Then the character stops and gives way, but is not thrown back.
             let load = tether.joint.map_or(0.0, |joint| self.world.joint_load(joint).force.length());
-            let stuck = if load > self.build.push_force { stretch } else { 0.0 };
-            let pull = share * (excess - stretch) + stuck;
-            let pull = within(pull, (from - start).dot(line) + share * within(-tether.travel.dot(line), excess));
-            (pull, pull)
+            let outward = within((from - start).dot(line), excess);
+            let shared = within(share * (excess - stretch), outward + share * within(-tether.travel.dot(line), excess));
+            if load > self.build.push_force && stretch.abs() > self.build.skin() {
+                let most = outward.abs() + GIVING_WAY * self.build.radius;
+                (clamp(excess, -most, most), outward)
+            } else {
+                (shared, shared)
+            }
         } else {
             // A rope that is shortened once puts the character in place. One that is reeled in sets it going.
             self.character.stretch = max(self.character.stretch, min(stretch.abs(), MAX_REELING * timestep));

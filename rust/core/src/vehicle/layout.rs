@@ -16,6 +16,12 @@ const RIDER_QUICKNESS: f32 = 3.0;
 /// On ground steeper than this cosine, as in a loop, it is speed that holds a two-wheeler down.
 const LEAST_SUPPORT: f32 = 0.5;
 
+/// A rider lets the rear tyre slip by this share of its peak angle…
+const SAFE_SLIP: f32 = 0.6;
+
+/// …and steers by this many times any more. Above 1, the front tyre gives less as the rear slides more, which ends the slide.
+const COUNTER_STEER: f32 = 1.5;
+
 impl Vehicle {
     /// Gives each wheel the share of the mass that it would bear on equal springs under a rigid chassis.
     pub(super) fn share_mass(&mut self, center: Vec3A) {
@@ -40,14 +46,17 @@ impl Vehicle {
     /// Ackermann steering: every axle points at one centre, level with the fixed wheels, so that no tyre scrubs. A
     /// two-wheeler at this `speed` steers no further than it can lean for. Returns the sine of the lean that the turn needs.
     pub(super) fn steer(&mut self, speed: f32) -> f32 {
-        let Self { build, frame, .. } = self;
+        let (counter_steer, build, frame) = (self.counter_steer(), &self.build, &self.frame);
         // The tangent of the steering angle for each unit of that sine. A leaning wheel steers more than it is turned.
         let tangent = build.wheelbase * frame.gravity / (speed * speed);
         let mut most = build.max_steering_angle;
         if build.lean_sine > 0.0 && tangent > 0.0 {
             most = min(most, 1.0 / (1.0 + (tangent * build.lean_sine).powi(-2)).sqrt());
         }
-        let ([sine, cosine], left) = (sine_and_cosine(self.controls.steering * most), frame.up.cross(frame.forward));
+        let (angle, left) = (self.controls.steering * most, frame.up.cross(frame.forward));
+        let [sine, cosine] = sine_and_cosine(angle);
+        let lean = if tangent > 0.0 { clamp(sine / (cosine * tangent), -build.lean_sine, build.lean_sine) } else { 0.0 };
+        let [sine, cosine] = sine_and_cosine(clamp(angle + counter_steer, -build.max_steering_angle, build.max_steering_angle));
         for Wheel { mount, steering, steering_offset, axle, .. } in &mut self.wheels {
             let [ahead, aside] = mount.place;
             let heading = match (mount.steers, build.wheelbase > 0.0) {
@@ -59,7 +68,16 @@ impl Vehicle {
             let heading = heading.rotate(Vec2::new(cosine, sine));
             (*steering, *axle) = ([heading.y, heading.x], left * heading.x - frame.forward * heading.y);
         }
-        if tangent > 0.0 { clamp(sine / (cosine * tangent), -build.lean_sine, build.lean_sine) } else { 0.0 }
+        lean
+    }
+
+    /// How far a rider steers into a slide of the rear tyre, in radians.
+    fn counter_steer(&self) -> f32 {
+        let rear = self.wheels.iter().find(|wheel| !wheel.mount.steers);
+        let (Some(tyre), Some(rear)) = (self.build.tyre.filter(|_| self.build.lean_sine > 0.0), rear) else { return 0.0 };
+        let ([along, across], safe) = (rear.state.road_speeds, SAFE_SLIP * tyre.peaks[1]);
+        let slip = if along > rear.mount.radius { across / along } else { 0.0 };
+        COUNTER_STEER * (slip - clamp(slip, -safe, safe))
     }
 
     /// How a two-wheeler is to lean: along the force that its ground must give it, against `gravity` and into its turn.

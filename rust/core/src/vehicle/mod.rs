@@ -55,12 +55,13 @@ impl Vehicles {
             if vehicle.prepare(world, &mut self.hits, &mut self.grounds) {
                 world.wake(vehicle.chassis);
             }
-            for body in vehicle.dynamic_grounds().chain([vehicle.chassis]) {
-                if body != vehicle.chassis {
-                    world.wake(body);
+            for patch in vehicle.wheels.iter().filter_map(|wheel| wheel.patch.as_ref()) {
+                if patch.is_dynamic {
+                    world.wake(patch.body);
+                    world.bodies.records[patch.body].feels_wheels = true;
                 }
-                if world.is_awake(body) {
-                    world.bodies.records[body].feels_wheels = true;
+                if world.is_awake(vehicle.chassis) {
+                    world.bodies.records[vehicle.chassis].feels_wheels = true;
                 }
             }
         }

@@ -88,6 +88,9 @@ impl Gyroscopes {
         let inverse_moments = inertia.inverse_moments;
         let class = if body.is_top || body.joint_count > 0 {
             Class::Pivoted
+        } else if body.feels_wheels {
+            // Wheels follow the body's true turn from substep to substep.
+            Class::Plain
         } else if inverse_moments.max_element() > PLAIN_MOMENT_RATIO * inverse_moments.min_element() {
             Class::Swinging
         } else {

@@ -107,7 +107,7 @@ impl Wheel {
     pub(super) fn prepare_slip_tyre(&mut self, tyre: &SlipTyre, friction: f32, velocity: &Velocity, frame: &Frame, h: f32) {
         let road = Vec2::new(self.rows[0].speed(velocity), self.rows[1].speed(velocity));
         let (slip, peak) = (road - Vec2::X * self.state.tread_speed, self.peak_stretch(tyre));
-        let speed = max(road.length_squared().sqrt(), self.state.tread_speed.abs());
+        let speed = max(Vec2::from(self.state.road_speeds).length_squared().sqrt(), self.state.tread_speed.abs());
         let relaxation = speed / (SLIP_RELAXATION * self.mount.radius);
         let kept = 1.0 / (1.0 + h * relaxation);
         // At speed the damper cancels the lag of the relaxation, and has no effect on a steady slip.
