@@ -20,14 +20,14 @@ interface Fleet {
   uprightness(car: number): number;
 }
 
-const [WARM_UP, STEPS, SIDE, PITCH, CRUISING_SPEED] = [300, 600, 10, 40, 8];
+const [WARM_UP, STEPS, SIDE, PITCH, CELL, CRUISING_SPEED] = [300, 600, 10, 40, 2, 8];
 const [MASS, RADIUS, WIDTH, TRAVEL, STEERING, TORQUE] = [1200, 0.35, 0.25, 0.2, 0.3, 300];
 const HUBS = [1.3, -1.3].flatMap((z) => [0.85, -0.85].map((x): Vector => [x, -0.3, z]));
 const SIZE: Vector = [1.8, 0.5, 4];
 const [engine, wheels] = process.argv.slice(2);
 
 const groundAt = (x: number, z: number) => 0.3 * Math.sin(x / 4) * Math.cos(z / 5);
-const scene = sceneOf([fixed(grid((SIDE + 2) * PITCH, 1, groundAt), [0, 0, 0])]);
+const scene = sceneOf([fixed(grid(((SIDE + 1) * PITCH) / CELL, CELL, groundAt), [0, 0, 0])]);
 const starts = times(SIDE * SIDE, (index): Vector => {
   const [x, z] = [index % SIDE, Math.floor(index / SIDE)].map((place) => (place - (SIDE - 1) / 2) * PITCH);
   return [x, groundAt(x, z) + 0.9, z];
@@ -50,7 +50,15 @@ const engines: Record<string, () => Promise<Fleet>> = {
           maxSteeringAngle: STEERING,
           tyre: {},
           limitedSlip: 0.3,
-          engine: { torqueCurve: [[1000, 0.8 * TORQUE], [4000, TORQUE], [6000, 0.8 * TORQUE]], gears: [2.66, 1.78, 1.3, 1, 0.74], finalDrive: 3.42 },
+          engine: {
+            torqueCurve: [
+              [1000, 0.8 * TORQUE],
+              [4000, TORQUE],
+              [6000, 0.8 * TORQUE],
+            ],
+            gears: [2.66, 1.78, 1.3, 1, 0.74],
+            finalDrive: 3.42,
+          },
         }),
       );
     });
@@ -71,7 +79,13 @@ const engines: Record<string, () => Promise<Fleet>> = {
     const { jolt, system } = assemble(scene);
     const shape = new J.BoxShape(new J.Vec3(SIZE[0] / 2, SIZE[1] / 2, SIZE[2] / 2));
     const cars = starts.map((start) => {
-      const made = new J.BodyCreationSettings(shape, new J.RVec3(...start), new J.Quat(0, 0, 0, 1), J.EMotionType_Dynamic, MOVING_LAYER);
+      const made = new J.BodyCreationSettings(
+        shape,
+        new J.RVec3(...start),
+        new J.Quat(0, 0, 0, 1),
+        J.EMotionType_Dynamic,
+        MOVING_LAYER,
+      );
       made.mOverrideMassProperties = J.EOverrideMassProperties_CalculateInertia;
       made.mMassPropertiesOverride.mMass = MASS;
       const body = system.GetBodyInterface().CreateBody(made);
@@ -89,14 +103,19 @@ const engines: Record<string, () => Promise<Fleet>> = {
         [bar.mLeftWheel, bar.mRightWheel] = [left, left + 1];
         settings.mAntiRollBars.push_back(bar);
       }
-      const [drivetrain, differential] = [new J.WheeledVehicleControllerSettings(), new J.VehicleDifferentialSettings()];
+      const [drivetrain, differential] = [
+        new J.WheeledVehicleControllerSettings(),
+        new J.VehicleDifferentialSettings(),
+      ];
       [differential.mLeftWheel, differential.mRightWheel] = [0, 1];
       drivetrain.mDifferentials.push_back(differential);
       drivetrain.mEngine.mMaxTorque = TORQUE;
       settings.mController = drivetrain;
       const constraint = new J.VehicleConstraint(body, settings);
       constraint.SetVehicleCollisionTester(
-        wheels === 'rays' ? new J.VehicleCollisionTesterRay(MOVING_LAYER) : new J.VehicleCollisionTesterCastCylinder(MOVING_LAYER),
+        wheels === 'rays'
+          ? new J.VehicleCollisionTesterRay(MOVING_LAYER)
+          : new J.VehicleCollisionTesterCastCylinder(MOVING_LAYER),
       );
       system.AddConstraint(constraint);
       system.AddStepListener(new J.VehicleConstraintStepListener(constraint));

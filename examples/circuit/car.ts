@@ -37,7 +37,16 @@ export function addCar(stage: Stage): RaycastVehicle {
       wheelWidth: 0.3,
       suspension: { travel: 0.2, frequency: 2, dampingRatio: 0.6, antiRoll: 0.5 },
       tyre: { slidingGrip: 0.9 },
-      engine: { torqueCurve: [[1200, 240], [4500, 380], [7000, 300]], gears: [3.2, 2.2, 1.6, 1.25, 1], finalDrive: 4.6, shiftTime: 0.12 },
+      engine: {
+        torqueCurve: [
+          [1200, 240],
+          [4500, 380],
+          [7000, 300],
+        ],
+        gears: [3.2, 2.2, 1.6, 1.25, 1],
+        finalDrive: 4.6,
+        shiftTime: 0.12,
+      },
       limitedSlip: 0.6,
       maxSteeringAngle: MOST_STEERING,
       downforce: 1.5,

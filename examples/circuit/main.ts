@@ -22,13 +22,24 @@ stage.show(addRoad(world));
 line.forEach(({ position, across, piece }, index) => {
   if (piece === 'loop' || index % (piece === 'straight' ? 3 : 12) !== 0) return;
   for (const side of [-1, 1]) {
-    const beside = (distance: number, height: number) => position.clone().addScaledVector(across, side * distance).setY(height);
-    const isClear = (place: THREE.Vector3, room: number) => line.every((other) => other.position.distanceTo(place) > room);
+    const beside = (distance: number, height: number) =>
+      position
+        .clone()
+        .addScaledVector(across, side * distance)
+        .setY(height);
+    const isClear = (place: THREE.Vector3, room: number) =>
+      line.every((other) => other.position.distanceTo(place) > room);
     const [cone, tree] = [beside(HALF_WIDTH + 0.8, 0.33), beside(19 + (index % 7), 3.5)];
     if (piece === 'straight' && isClear(cone, HALF_WIDTH))
-      world.addBody(stage.mesh(new THREE.ConeGeometry(0.28, 0.7, 12), RED, cone.toArray()), { collider: 'hull', mass: 4 });
+      world.addBody(stage.mesh(new THREE.ConeGeometry(0.28, 0.7, 12), RED, cone.toArray()), {
+        collider: 'convex',
+        mass: 4,
+      });
     if (isClear(tree, 18))
-      world.addBody(stage.mesh(new THREE.ConeGeometry(2, 7, 7), TEAL, tree.toArray()), { collider: 'hull', type: 'static' });
+      world.addBody(stage.mesh(new THREE.ConeGeometry(2, 7, 7), TEAL, tree.toArray()), {
+        collider: 'convex',
+        type: 'static',
+      });
   }
 });
 
@@ -37,15 +48,19 @@ const race = world.use(new Race(car));
 stage.scene.add(world.use(new SkidMarks(car)).mesh);
 world.use({ name: 'keys', beforeStep: () => drive(car) });
 onPress('KeyR', () => race.recover());
-addPad({ Space: 'Handbrake', KeyR: 'Reset' });
+addPad({ Space: 'Drift', KeyR: 'Reset' });
 
 /** Trails the car. In the loop it keeps to the road, which would otherwise come between them. */
 function chase(dt: number): void {
   const { position, quaternion } = car.chassis.object!;
   const station = stationAt(race.progress);
   const isLooping = station.piece === 'loop' && station.position.distanceTo(position) < HALF_WIDTH + 1;
-  const ahead = new THREE.Vector3(0, 0, 4).applyQuaternion(quaternion).addScaledVector(car.chassis.velocity, car.speed > 0 ? 0.3 : 0);
-  const behind = isLooping ? stationFrom(race.progress, -TRAIL) : { position: ahead.setY(0).setLength(-TRAIL).add(position), up: line[0].up };
+  const ahead = new THREE.Vector3(0, 0, 4)
+    .applyQuaternion(quaternion)
+    .addScaledVector(car.chassis.velocity, car.speed > 0 ? 0.3 : 0);
+  const behind = isLooping
+    ? stationFrom(race.progress, -TRAIL)
+    : { position: ahead.setY(0).setLength(-TRAIL).add(position), up: line[0].up };
   const share = 1 - Math.exp(-12 * dt);
   camera.position.lerp(behind.position.clone().addScaledVector(behind.up, RISE), share);
   camera.up.lerp(behind.up, share).normalize();

@@ -46,7 +46,10 @@ export class Race implements Plugin {
     const { chassis } = this.car;
     while (!stationAt(this.progress).isCheckpoint) this.progress--;
     const { position, forward } = stationAt(this.progress);
-    const facing = new THREE.Quaternion().setFromAxisAngle(new THREE.Vector3(0, 1, 0), Math.atan2(forward.x, forward.z));
+    const facing = new THREE.Quaternion().setFromAxisAngle(
+      new THREE.Vector3(0, 1, 0),
+      Math.atan2(forward.x, forward.z),
+    );
     chassis.setPose(position.clone().setY(RIDE_HEIGHT), facing);
     chassis.velocity.set(0, 0, 0);
     chassis.angularVelocity.set(0, 0, 0);

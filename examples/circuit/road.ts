@@ -21,7 +21,8 @@ const SURFACES = [
 ] as const;
 type Surface = (typeof SURFACES)[number]['name'];
 
-export const surfaceOf = (materialIndex: number | undefined): Surface | undefined => SURFACES[materialIndex ?? -1]?.name;
+export const surfaceOf = (materialIndex: number | undefined): Surface | undefined =>
+  SURFACES[materialIndex ?? -1]?.name;
 
 const beside = ({ position, across }: Station, distance: number) => position.clone().addScaledVector(across, distance);
 
@@ -48,7 +49,10 @@ function buildGeometry(): THREE.BufferGeometry {
   });
   const field = (x: number, z: number) => new THREE.Vector3(x * FIELD, -GRASS_DEPTH, z * FIELD);
   corners.get('grass')!.push(field(-1, -1), field(-1, 1), field(1, -1), field(1, -1), field(-1, 1), field(1, 1));
-  const geometry = mergeGeometries([...corners.values()].map((points) => new THREE.BufferGeometry().setFromPoints(points)), true);
+  const geometry = mergeGeometries(
+    [...corners.values()].map((points) => new THREE.BufferGeometry().setFromPoints(points)),
+    true,
+  );
   geometry.computeVertexNormals();
   return geometry;
 }
@@ -61,7 +65,13 @@ export function addRoad(world: World): THREE.Mesh {
   // Grass is pushed back in depth, as two centimetres do not tell it from the road in the distance.
   const materials = SURFACES.map(
     ({ name, color }) =>
-      new THREE.MeshStandardMaterial({ color, side: THREE.DoubleSide, polygonOffset: name === 'grass', polygonOffsetFactor: 1, polygonOffsetUnits: 4 }),
+      new THREE.MeshStandardMaterial({
+        color,
+        side: THREE.DoubleSide,
+        polygonOffset: name === 'grass',
+        polygonOffsetFactor: 1,
+        polygonOffsetUnits: 4,
+      }),
   );
   return new THREE.Mesh(geometry, materials);
 }

@@ -20,7 +20,11 @@ export function addCar(world: World, options: Partial<RaycastVehicleOptions> = {
   return world.use(new RaycastVehicle({ chassis, wheels, wheelRadius: 0.35 * scale, ...options }));
 }
 
-export function onRoad(options: Partial<RaycastVehicleOptions> = {}, body: BodyOptions = {}, material: ColliderOptions = {}) {
+export function onRoad(
+  options: Partial<RaycastVehicleOptions> = {},
+  body: BodyOptions = {},
+  material: ColliderOptions = {},
+) {
   const world = makeWorld();
   const road = addStatic(world, new PlaneCollider(material));
   return { world, road, car: addCar(world, options, body) };

@@ -8,7 +8,11 @@ describe.each(['hand', 'rope'])('a character with a light thing on a %s', (kind)
     const { world, player } = onFloor();
     const item = world.addBody(cube(0.1, { mass: 0.5, position: vec(0, kind === 'hand' ? 1 : 0.05, 0.7) }));
     const ends = { bodyA: player.body, bodyB: item };
-    world.addJoint(kind === 'hand' ? new FixedJoint({ ...ends, anchor: item.position }) : new DistanceJoint({ ...ends, slack: true }));
+    world.addJoint(
+      kind === 'hand'
+        ? new FixedJoint({ ...ends, anchor: item.position })
+        : new DistanceJoint({ ...ends, slack: true }),
+    );
     run(world, 10);
     return { world, player, item };
   }
@@ -29,8 +33,14 @@ describe.each(['hand', 'rope'])('a character with a light thing on a %s', (kind)
 
   test('is stopped when that catches on something', () => {
     const { world, player } = carrying();
-    addBox(world, [[1, 0, 0.35], [1.5, 3, 9]]);
-    addBox(world, [[0, 0, 0.35], [1, 3, 0.4]]);
+    addBox(world, [
+      [1, 0, 0.35],
+      [1.5, 3, 9],
+    ]);
+    addBox(world, [
+      [0, 0, 0.35],
+      [1, 3, 0.4],
+    ]);
     player.walk(vec(3));
     run(world, 180);
     expect(player.position.x).toBeLessThan(2);

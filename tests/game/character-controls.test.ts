@@ -28,7 +28,10 @@ describe('velocity', () => {
   test('is no jump when it is scaled, or copied to another, at any moment of a step up', () => {
     for (let moment = 5; moment < 16; moment++) {
       const { world, player } = onFloor();
-      addBox(world, [[1, 0, -20], [20, 0.28, 20]]);
+      addBox(world, [
+        [1, 0, -20],
+        [20, 0.28, 20],
+      ]);
       const remote = addCharacter(world, { position: vec(0, 0, 9) });
       player.walk(vec(5));
       run(world, moment);
@@ -36,13 +39,18 @@ describe('velocity', () => {
       remote.position.copy(player.position).setZ(9);
       remote.velocity = player.velocity;
       player.velocity.multiplyScalar(0.99);
-      run(world, 30, () => expect(Math.max(player.position.y, remote.position.y), `moment ${moment}`).toBeLessThan(0.29));
+      run(world, 30, () =>
+        expect(Math.max(player.position.y, remote.position.y), `moment ${moment}`).toBeLessThan(0.29),
+      );
     }
   });
 
   test('holds from the first step of a wall jump, though it still walks at the wall', () => {
     const { world, player } = onFloor();
-    addBox(world, [[0.3, 0, -20], [1, 20, 20]]);
+    addBox(world, [
+      [0.3, 0, -20],
+      [1, 20, 20],
+    ]);
     player.walk(vec(8));
     player.jump();
     run(world, 20);

@@ -76,12 +76,12 @@ const thrown: Record<string, ReturnType<typeof hurlAll>> = {};
 const bendsOf = (style: string) => (thrown[style] ??= hurlAll(style));
 
 for (const style of Object.keys(STYLES)) {
-// Under XPBD, one of these comes to rest with a joint 24° out of its plane.
-const check = style === 'Biped' ? bySolver(test, test.fails) : test;
-check(`the knees and elbows of a rig in the style ${style} come to rest bent one way`, () => {
-  bendsOf(style).forEach(({ atEnd }, seed) => expect(atEnd, `seed ${seed}`).toBeLessThan(3));
-  expect(Math.max(...bendsOf(style).map(({ fold }) => fold))).toBeGreaterThan(90);
-});
+  // Under XPBD, one of these comes to rest with a joint 24° out of its plane.
+  const check = style === 'Biped' ? bySolver(test, test.fails) : test;
+  check(`the knees and elbows of a rig in the style ${style} come to rest bent one way`, () => {
+    bendsOf(style).forEach(({ atEnd }, seed) => expect(atEnd, `seed ${seed}`).toBeLessThan(3));
+    expect(Math.max(...bendsOf(style).map(({ fold }) => fold))).toBeGreaterThan(90);
+  });
 }
 
 // Under XPBD a hard landing bends them by up to 25° for a moment.

@@ -63,17 +63,23 @@ describe('a humanoid', () => {
   });
 
   const CONES = { swingLimit: 0.8, twistLimits: { lower: -0.5, upper: 0.5 } };
-  for (const [tilt, limits] of [0, 0.3, 0.9, 2.4, 3.1].flatMap((tilt) => [[tilt, CONES] as const, [tilt, {}] as const])) {
+  for (const [tilt, limits] of [0, 0.3, 0.9, 2.4, 3.1].flatMap((tilt) => [
+    [tilt, CONES] as const,
+    [tilt, {}] as const,
+  ])) {
     // Under XPBD, these two leave an arm rocking about its own length for longer than the ten seconds.
     const rocks = SOLVER === 'xpbd' && limits !== CONES && [0.3, 0.9].includes(tilt);
-    (rocks ? test.fails : test)(`tilted by ${tilt}, with limits ${JSON.stringify(limits)}, falls 2 m, keeps its limits and sleeps`, () => {
-      const position = vec(0, 2 + Math.max(-1.8 * Math.cos(tilt), 0));
-      const { excess, gap } = drop(
-        new Ragdoll({ mass: 70, position, quaternion: turn(vec(1, 0, tilt), tilt), ...limits }),
-      );
-      expect(excess).toBeLessThan(0.1);
-      expect(gap).toBeLessThan(0.02);
-    });
+    (rocks ? test.fails : test)(
+      `tilted by ${tilt}, with limits ${JSON.stringify(limits)}, falls 2 m, keeps its limits and sleeps`,
+      () => {
+        const position = vec(0, 2 + Math.max(-1.8 * Math.cos(tilt), 0));
+        const { excess, gap } = drop(
+          new Ragdoll({ mass: 70, position, quaternion: turn(vec(1, 0, tilt), tilt), ...limits }),
+        );
+        expect(excess).toBeLessThan(0.1);
+        expect(gap).toBeLessThan(0.02);
+      },
+    );
   }
 
   test('falls 2 m on its side, keeps its limits and sleeps', () => {

@@ -7,7 +7,11 @@ import { addCar, MASS, onRoad, uprightness, wheelsWith } from './cars.js';
 import { addBox } from './course.js';
 
 const ENGINE = {
-  torqueCurve: [[1000, 200], [4000, 300], [6000, 250]],
+  torqueCurve: [
+    [1000, 200],
+    [4000, 300],
+    [6000, 250],
+  ],
   gears: [3.5, 2.2, 1.5, 1.1],
   finalDrive: 4,
 };
@@ -26,7 +30,11 @@ describe.each([
   });
 
   test('drives with its torque times the ratio over the radius', () => {
-    const { world, car } = onRoad({ tyre, rollingResistance: 0, engine: { ...ENGINE, automatic: false, shiftTime: 0 } });
+    const { world, car } = onRoad({
+      tyre,
+      rollingResistance: 0,
+      engine: { ...ENGINE, automatic: false, shiftTime: 0 },
+    });
     [car.gear, car.throttle] = [3, 0.5];
     run(world, 700);
     const [speed, torque] = [car.speed, 200 + (car.rpm - 1000) / 30];
@@ -57,8 +65,19 @@ describe.each([
 test('a limited-slip differential drives a car that has one wheel on ice', () => {
   const speed = (limitedSlip: number) => {
     const world = makeWorld();
-    addBox(world, [[0, -1, -50], [50, 0, 50]], {}, { friction: 0 });
-    addBox(world, [[-50, -1, -50], [0, 0, 50]]);
+    addBox(
+      world,
+      [
+        [0, -1, -50],
+        [50, 0, 50],
+      ],
+      {},
+      { friction: 0 },
+    );
+    addBox(world, [
+      [-50, -1, -50],
+      [0, 0, 50],
+    ]);
     const wheels = wheelsWith({ driven: false }, {});
     const car = addCar(world, { wheels, tyre: {}, limitedSlip, engineForce: 2400, maxSpeed: 10, rollingResistance: 0 });
     car.throttle = 1;
@@ -78,7 +97,10 @@ describe('a tracked vehicle', () => {
     addStatic(world, new PlaneCollider());
     const chassis = new Body({ mass: 20000, position: vec(0, 1), colliders: [box(3, 1, 5)] });
     const wheels = [-2, -1, 0, 1, 2].flatMap((z) => [1.4, -1.4].map((x) => ({ position: vec(x, -0.6, z) })));
-    return { world, tank: world.use(new RaycastVehicle({ chassis, wheels, wheelRadius: 0.4, tracks: {}, maxSpeed: 12 })) };
+    return {
+      world,
+      tank: world.use(new RaycastVehicle({ chassis, wheels, wheelRadius: 0.4, tracks: {}, maxSpeed: 12 })),
+    };
   }
 
   test('pivots on the spot, with its tracks running opposite ways', () => {
@@ -115,7 +137,10 @@ describe.each([
     addStatic(world, new PlaneCollider({ rotation: turn(vec(0, 0, 1), slope) }));
     const chassis = new Body({ mass: 250, position: vec(0, 0.7), colliders: [box(0.3, 0.5, 1.4)] });
     const wheels = [{ position: vec(0, -0.4, 0.7), driven: false }, { position: vec(0, -0.4, -0.7) }];
-    return { world, bike: world.use(new RaycastVehicle({ chassis, wheels, wheelRadius: 0.3, balance: {}, ...options })) };
+    return {
+      world,
+      bike: world.use(new RaycastVehicle({ chassis, wheels, wheelRadius: 0.3, balance: {}, ...options })),
+    };
   }
 
   test.each([0, 0.25])('stands upright across a slope of %f, and recovers from a shove', (slope) => {
@@ -144,7 +169,14 @@ describe.each([
 test('a saved state replays a drive with every option to the bit', () => {
   const options = { tyre: {}, engine: ENGINE, limitedSlip: 0.4, wheelWidth: 0.2, downforce: 1, rewindsWithWorld: true };
   const { world, car } = onRoad(options);
-  addBox(world, [[-30, 0, 12], [30, 0.1, 14]], { mass: 900 });
+  addBox(
+    world,
+    [
+      [-30, 0, 12],
+      [30, 0.1, 14],
+    ],
+    { mass: 900 },
+  );
   [car.throttle, car.steering, car.wheels[0].brakeTorque] = [1, 0.05, 30];
   run(world, 100);
   const saved = world.saveState();

@@ -12,7 +12,10 @@ const KINDS = [
 ] as const;
 /** How far a wheel at 1 m/s goes in a step, which is how late it may learn that the slope has changed. */
 const STEP = 1 / 60;
-const DECK: Span = [[-12, -1, -12], [12, 0, 12]];
+const DECK: Span = [
+  [-12, -1, -12],
+  [12, 0, 12],
+];
 
 describe.each(KINDS)('on %s', (_, options) => {
   test('any saw-tooth kerb under one side rattles a fast car, and does not roll it', () => {
@@ -25,19 +28,33 @@ describe.each(KINDS)('on %s', (_, options) => {
       for (let index = 0; index < position.count; index++) position.setY(index, ((index >> 1) % 2) * height);
       addStatic(world, new MeshCollider({ geometry }));
       car.chassis.velocity.z = speed;
-      run(world, Math.round((60 * 90) / speed), () => expect(uprightness(car), `round ${round}`).toBeGreaterThan(Math.cos(0.12)));
+      run(world, Math.round((60 * 90) / speed), () =>
+        expect(uprightness(car), `round ${round}`).toBeGreaterThan(Math.cos(0.12)),
+      );
     }
   });
 
   test.each([
     ['a ferry', { type: 'kinematic', velocity: vec(6, 0, 8) }],
     ['a turntable', { type: 'kinematic', angularVelocity: vec(0, 0.8) }],
-    ['a free turntable', { mass: 1e6, gravityScale: 0, angularVelocity: vec(0, 0.8), locks: { linearY: true, angularX: true, angularZ: true } }],
+    [
+      'a free turntable',
+      {
+        mass: 1e6,
+        gravityScale: 0,
+        angularVelocity: vec(0, 0.8),
+        locks: { linearY: true, angularX: true, angularZ: true },
+      },
+    ],
   ] as const)('a braked car keeps its place on %s', (_, motion) => {
     const world = makeWorld();
     const deck = addBox(world, DECK, motion);
     const position = vec(6, 0.7);
-    const car = addCar(world, options, { position, velocity: deck.pointVelocity(position, vec()), angularVelocity: deck.angularVelocity });
+    const car = addCar(world, options, {
+      position,
+      velocity: deck.pointVelocity(position, vec()),
+      angularVelocity: deck.angularVelocity,
+    });
     car.brake = 1;
     run(world, 300);
     const place = () => deck.worldToLocal(car.chassis.position.clone());
@@ -77,7 +94,13 @@ describe.each(Object.entries(BUILDERS))('a swept wheel on %s', (_, build) => {
   }
 
   test('rolls up a kerb along the arc about its edge', () => {
-    const { world, bottom } = course([DECK, [[-5, 0, 3], [5, 0.12, 12]]]);
+    const { world, bottom } = course([
+      DECK,
+      [
+        [-5, 0, 3],
+        [5, 0.12, 12],
+      ],
+    ]);
     run(world, 400, () => {
       const { y, z } = bottom();
       expectNear(y, Math.max(Math.sqrt(Math.max(0.35 ** 2 - Math.max(3 - z, 0) ** 2, 0)) - 0.23, 0), STEP);
@@ -86,7 +109,16 @@ describe.each(Object.entries(BUILDERS))('a swept wheel on %s', (_, build) => {
   });
 
   test('spans a gap, and sinks only as far as its circle does', () => {
-    const { world, bottom } = course([[[-5, -1, -5], [5, 0, 3]], [[-5, -1, 3.3], [5, 0, 12]]]);
+    const { world, bottom } = course([
+      [
+        [-5, -1, -5],
+        [5, 0, 3],
+      ],
+      [
+        [-5, -1, 3.3],
+        [5, 0, 12],
+      ],
+    ]);
     let lowest = 0;
     run(world, 400, () => (lowest = Math.min(lowest, bottom().y)));
     expectNear(lowest, Math.sqrt(0.35 ** 2 - 0.15 ** 2) - 0.35, STEP / 2);
@@ -94,7 +126,13 @@ describe.each(Object.entries(BUILDERS))('a swept wheel on %s', (_, build) => {
   });
 
   test.each([0.5, 2])('keeps to the road beside a wall of %f m that it brushes', (height) => {
-    const { world, car } = course([DECK, [[0.91, 0, -12], [2, height, 12]]]);
+    const { world, car } = course([
+      DECK,
+      [
+        [0.91, 0, -12],
+        [2, height, 12],
+      ],
+    ]);
     run(world, 200, () => expectNear(car.chassis.position.y, 0.7, 0.01));
   });
 });
@@ -103,7 +141,14 @@ test('a parked car that is struck stands on its springs in that same step', () =
   const world = makeWorld();
   addStatic(world, new PlaneCollider());
   const car = addCar(world);
-  addBox(world, [[-0.1, 8, -0.1], [0.1, 8.2, 0.1]], { mass: 0.1 });
+  addBox(
+    world,
+    [
+      [-0.1, 8, -0.1],
+      [0.1, 8.2, 0.1],
+    ],
+    { mass: 0.1 },
+  );
   run(world, 60);
   expect(car.chassis.isSleeping).toBe(true);
   run(world, 120, () => expect(Math.abs(car.chassis.velocity.y)).toBeLessThan(0.01));

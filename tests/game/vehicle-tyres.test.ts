@@ -71,7 +71,8 @@ describe('a slip tyre', () => {
     car.throttle = car.steering = 1;
     run(world, 400);
     const curvature = car.chassis.angularVelocity.y / car.speed;
-    const slipAngle = (friction: number) => 0.14 * (1 - Math.sqrt(1 - (car.speed ** 2 * curvature) / (friction * GRAVITY)));
+    const slipAngle = (friction: number) =>
+      0.14 * (1 - Math.sqrt(1 - (car.speed ** 2 * curvature) / (friction * GRAVITY)));
     expectNear((2.6 * curvature + slipAngle(1) - slipAngle(grip)) / angle, 1, 0.03);
   });
 
@@ -84,7 +85,13 @@ describe('a slip tyre', () => {
   });
 
   test('lets a driver hold a drift with the throttle and opposite lock', () => {
-    const { world, car } = rolling(12, { wheels: REAR_DRIVE, tyre: {}, engineForce: 8000, limitedSlip: 1, maxSteeringAngle: 0.9 });
+    const { world, car } = rolling(12, {
+      wheels: REAR_DRIVE,
+      tyre: {},
+      engineForce: 8000,
+      limitedSlip: 1,
+      maxSteeringAngle: 0.9,
+    });
     const slide = () => {
       const local = car.chassis.velocity.clone().applyQuaternion(car.chassis.quaternion.clone().invert());
       return Math.atan2(-local.x, local.z);
@@ -140,7 +147,11 @@ describe.each([
       run(world, 300);
       const moment = MASS * car.speed * car.chassis.angularVelocity.y * 0.7;
       const roll = car.chassis.directionToWorld(vec(1)).y;
-      expectNear((car.wheels[1].load + car.wheels[3].load - WEIGHT / 2) / ((moment + WEIGHT * 0.7 * roll) / 1.6), 1, 0.03);
+      expectNear(
+        (car.wheels[1].load + car.wheels[3].load - WEIGHT / 2) / ((moment + WEIGHT * 0.7 * roll) / 1.6),
+        1,
+        0.03,
+      );
       return (car.wheels[1].load - car.wheels[0].load) / roll;
     };
     expectNear(corner(2) / corner(0), 3, 0.05);

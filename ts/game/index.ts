@@ -2,7 +2,15 @@ export { CharacterController } from './character/controller.js';
 export type { CharacterControllerOptions } from './character/options.js';
 export type { CharacterGround, CharacterHit, CharacterState } from './character/state.js';
 export { Buoyancy, type BuoyancyOptions, type WaterHeight } from './buoyancy/buoyancy.js';
-export type { BalanceOptions, EngineOptions, RaycastVehicleOptions, SuspensionOptions, TrackOptions, TyreOptions, VehicleWheelOptions } from './vehicle/options.js';
+export type {
+  BalanceOptions,
+  EngineOptions,
+  RaycastVehicleOptions,
+  SuspensionOptions,
+  TrackOptions,
+  TyreOptions,
+  VehicleWheelOptions,
+} from './vehicle/options.js';
 export type { VehicleState } from './vehicle/state.js';
 export { RaycastVehicle } from './vehicle/vehicle.js';
 export type { VehicleWheel } from './vehicle/wheel.js';

@@ -549,4 +549,4 @@ fields!(BodyRecord, LeverRecord, ColliderRecord, MassRecord, WorldRecord);
 fields!(JointRecord, AxisRecord, SpringRecord, DriveRecord, OrientationRecord, ConeRecord, LoadRecord);
 fields!(EventRecord, ContactRecord, QueryRecord, ShapeRecord, PoseRecord, WindRecord);
 fields!(CharacterRecord, VehicleRecord, WheelRecord);
-fields!( ManifoldRecord, HitRecord, DrawnRecord, RunRecord, FaultRecord);
+fields!(ManifoldRecord, HitRecord, DrawnRecord, RunRecord, FaultRecord);

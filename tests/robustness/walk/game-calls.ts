@@ -18,7 +18,15 @@ const groups = (v: Values) => ({ collisionGroups: v.bits(), collidesWith: v.bits
 const suspension = (v: Values) => v.some({ travel: 0.3, frequency: 2, dampingRatio: 0.7, antiRoll: 1 }, 0.5);
 
 function wheel(v: Values) {
-  const own = { radius: 0.5, width: 0.2, inertia: 1, steers: v.flip(), driven: v.flip(), grip: 2, suspension: suspension(v) };
+  const own = {
+    radius: 0.5,
+    width: 0.2,
+    inertia: 1,
+    steers: v.flip(),
+    driven: v.flip(),
+    grip: 2,
+    suspension: suspension(v),
+  };
   return { position: v.vector(1).setY(-0.7), ...v.some(own), ...v.some({ object: v.any('Object3D') }, 0.05) };
 }
 
@@ -60,9 +68,27 @@ export const GAME_CALLS: Record<string, Arguments> = {
       rewindsWithWorld: true,
     };
     const rest = v.some({ ...handling, suspension: suspension(v), forward: vec(1), up: vec(0, 1, 0.1) });
-    const tyre = v.some({ peakSlipAngle: v.number(0.05, 0.3), peakSlipRatio: 0.1, slidingGrip: 0.5, loadSensitivity: 0.3 });
-    const gearbox = v.some({ reverse: 3, finalDrive: v.number(1, 5), automatic: v.flip(), shiftTime: 0.1, braking: 0.3 });
-    const engine = { torqueCurve: [[1000, v.number(0, 300)], [5000, 100]], gears: [3, 2, 1], ...gearbox };
+    const tyre = v.some({
+      peakSlipAngle: v.number(0.05, 0.3),
+      peakSlipRatio: 0.1,
+      slidingGrip: 0.5,
+      loadSensitivity: 0.3,
+    });
+    const gearbox = v.some({
+      reverse: 3,
+      finalDrive: v.number(1, 5),
+      automatic: v.flip(),
+      shiftTime: 0.1,
+      braking: 0.3,
+    });
+    const engine = {
+      torqueCurve: [
+        [1000, v.number(0, 300)],
+        [5000, 100],
+      ],
+      gears: [3, 2, 1],
+      ...gearbox,
+    };
     const parts = v.some({ tyre, engine, wheelWidth: v.number(0, 1), limitedSlip: 0.5, downforce: 2, drag: 1 }, 0.3);
     Object.assign(rest, parts, v.some({ tracks: v.some({ turnRate: 2 }), balance: v.some({ maxLean: 0.5 }) }, 0.15));
     const wheels = v.list(v.pick(1, 4, 4), () => wheel(v));

@@ -105,6 +105,10 @@ export const MEDDLING_CALLS: Record<string, Arguments> = {
     return [path.length > 0 && owner, [key, ...path], isWild ? v.spoil([value])[0] : value];
   },
   current: (v, isWild) => [v.any('Buoyancy'), isWild ? v.pick(...ABSURD) : 1],
-  wheel: (v, isWild) => [v.any('RaycastVehicle'), v.pick('grip', 'driveTorque', 'brakeTorque', 'steeringOffset'), isWild ? v.spoil([1])[0] : 2],
+  wheel: (v, isWild) => [
+    v.any('RaycastVehicle'),
+    v.pick('grip', 'driveTorque', 'brakeTorque', 'steeringOffset'),
+    isWild ? v.spoil([1])[0] : 2,
+  ],
   read: (v) => [v.any(v.pick('World', 'Body', 'Joint', 'Collider', 'Object'))],
 };

@@ -207,7 +207,11 @@ export class Actor {
     if (this.isGrounded && isVertical) {
       const relative = this.read(CharacterRecord.GroundVelocity, _other).negate().add(velocity);
       const leaving = relative.dot(this.read(CharacterRecord.Ground + HitRecord.Normal, _vector));
-      if (isMoved ? Math.abs(leaving) > LIFT_OFF + GRAZING * relative.length() : leaving > LIFT_OFF && relative.dot(up) > LIFT_OFF)
+      if (
+        isMoved
+          ? Math.abs(leaving) > LIFT_OFF + GRAZING * relative.length()
+          : leaving > LIFT_OFF && relative.dot(up) > LIFT_OFF
+      )
         this.leaveGround();
     }
     // A step's velocity is its mean, which is half a step of falling behind.

@@ -26,7 +26,12 @@ export class Engine {
 
   constructor(options: EngineOptions) {
     const { finalDrive = 1, automatic = true, shiftTime = 0.2, braking = 0.15 } = checkOptions(options, LABEL);
-    const curve = checkList(options.torqueCurve, 2, 'an array of two or more [rpm, torque] pairs', `${LABEL}.torqueCurve`);
+    const curve = checkList(
+      options.torqueCurve,
+      2,
+      'an array of two or more [rpm, torque] pairs',
+      `${LABEL}.torqueCurve`,
+    );
     const label = (index: number) => `${LABEL}.torqueCurve[${index}]`;
     const points = Array.from(curve, (point, index) => checkList(point, 2, 'an [rpm, torque] pair', label(index)));
     const rpms = (this.rpms = points.map(([rpm], index) => checkNumber(rpm, RPM, `${label(index)}[0]`)));
@@ -39,7 +44,8 @@ export class Engine {
     const listed = checkList(options.gears, 1, 'an array of one or more ratios', `${LABEL}.gears`);
     const gears = Array.from(listed, (ratio, index) => checkNumber(ratio, RATIO, `${LABEL}.gears[${index}]`));
     const lower = gears.findIndex((ratio, index) => ratio >= gears[index - 1]);
-    if (lower >= 0) throw new PhysicsError(mustBe(`${LABEL}.gears[${lower}]`, 'less than the ratio before it', gears[lower]));
+    if (lower >= 0)
+      throw new PhysicsError(mustBe(`${LABEL}.gears[${lower}]`, 'less than the ratio before it', gears[lower]));
     // Tables of ratios give reverse with either sign.
     const { reverse = gears[0] } = options;
     const backward = checkNumber(typeof reverse === 'number' ? Math.abs(reverse) : reverse, RATIO, `${LABEL}.reverse`);

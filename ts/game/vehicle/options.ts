@@ -48,7 +48,15 @@ export interface EngineOptions {
   braking?: number;
 }
 
-const ENGINE_OPTIONS: Names<EngineOptions> = { torqueCurve: 1, gears: 1, reverse: 1, finalDrive: 1, automatic: 1, shiftTime: 1, braking: 1 };
+const ENGINE_OPTIONS: Names<EngineOptions> = {
+  torqueCurve: 1,
+  gears: 1,
+  reverse: 1,
+  finalDrive: 1,
+  automatic: 1,
+  shiftTime: 1,
+  braking: 1,
+};
 
 /** Tracks: the wheels of each side turn together, and steering makes the two sides differ. */
 export interface TrackOptions {
@@ -157,7 +165,13 @@ export const VEHICLE_OPTIONS: Names<RaycastVehicleOptions> = {
   rollingResistance: 1,
   rollInfluence: 1,
   wheelWidth: 1,
- tyre: 1, engine: 1, limitedSlip: 1, downforce: 1, drag: 1, tracks: 1, balance: 1,
+  tyre: 1,
+  engine: 1,
+  limitedSlip: 1,
+  downforce: 1,
+  drag: 1,
+  tracks: 1,
+  balance: 1,
   forward: 1,
   up: 1,
   rewindsWithWorld: 1,

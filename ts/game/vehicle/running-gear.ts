@@ -19,7 +19,12 @@ const TURN_RATE: Range = { min: 0.01, max: 100 };
 
 function tyreCells(options: TyreOptions): number[] {
   const label = `${CALL}: tyre`;
-  const { peakSlipRatio = 0.12, peakSlipAngle = 0.14, slidingGrip = 0.8, loadSensitivity = 0.1 } = checkOptions(options, label);
+  const {
+    peakSlipRatio = 0.12,
+    peakSlipAngle = 0.14,
+    slidingGrip = 0.8,
+    loadSensitivity = 0.1,
+  } = checkOptions(options, label);
   return [
     checkNumber(peakSlipRatio, PEAK, `${label}.peakSlipRatio`),
     sin(checkNumber(peakSlipAngle, PEAK, `${label}.peakSlipAngle`)),
@@ -108,7 +113,9 @@ export class RunningGear implements Member {
     const middle = (Math.max(...sides) + Math.min(...sides)) / 2;
     const halfGauge = Math.max(...sides) - middle;
     if (halfGauge < this.wheels[0].radius / 10) {
-      throw new PhysicsError(`${CALL}: tracks need wheels on both sides, but these stand in one line. Add a second row.`);
+      throw new PhysicsError(
+        `${CALL}: tracks need wheels on both sides, but these stand in one line. Add a second row.`,
+      );
     }
     this.wheels.forEach(({ cells }, index) => (cells[WheelRecord.Shaft] = Number(sides[index] < middle)));
     this.state.cells[VehicleRecord.TrackSpeed] = turnRate * halfGauge;

@@ -158,7 +158,8 @@ export class RaycastVehicle implements Plugin {
 
   /** Has the step apply the wheels' forces, along with those of all the other vehicles. The world calls this. */
   applyForces(world: World): void {
-    if (this.#runningGear.isActiveIn(world)) VehicleBatch.of(this.chassis[HANDLE].simulation!).enlist(this.#runningGear);
+    if (this.#runningGear.isActiveIn(world))
+      VehicleBatch.of(this.chassis[HANDLE].simulation!).enlist(this.#runningGear);
   }
 
   /** Does nothing. A subclass may override it, and the world calls it. */

@@ -1,6 +1,15 @@
 import { Vector3 } from 'three';
 import type { Body, Collider } from '../../index.js';
-import { atan2, checkBoolean, checkNumber, checkOptions, checkVector, keepUnproxied, MAX_COMPONENT, type Range } from '../../internal.js';
+import {
+  atan2,
+  checkBoolean,
+  checkNumber,
+  checkOptions,
+  checkVector,
+  keepUnproxied,
+  MAX_COMPONENT,
+  type Range,
+} from '../../internal.js';
 import { HitRecord, WheelRecord } from '../../wasm/generated/clatter.js';
 import { COEFFICIENT, FREQUENCY, SIZE } from '../limits.js';
 import { WheelDrawing } from './drawing.js';
@@ -82,7 +91,10 @@ export class Wheel implements VehicleWheel {
     const label = `RaycastVehicle: wheels[${index}]`;
     const options = checkOptions(vehicle.wheels[index], label);
     const { object, inertia, driven = true, grip = vehicle.grip ?? 1, width = vehicle.wheelWidth ?? 0 } = options;
-    const cells = (this.cells = state.wheelCells.subarray(index * WheelRecord.Length, (index + 1) * WheelRecord.Length));
+    const cells = (this.cells = state.wheelCells.subarray(
+      index * WheelRecord.Length,
+      (index + 1) * WheelRecord.Length,
+    ));
     this.#chassis = vehicle.chassis;
     this.#state = state;
     this.#index = index;

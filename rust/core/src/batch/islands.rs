@@ -155,7 +155,8 @@ impl Partition {
         let is_same = joint_edges.finish() & manifolds.finish() && self.members == bodies.awake();
         // The order of the overflow colour depends on serial numbers, which the edges do not record.
         self.is_kept = is_same
- && !was_linked && self.wheel_links.is_empty()
+            && !was_linked
+            && self.wheel_links.is_empty()
             && !self.joints.first().is_some_and(|edge| edge.slot.describe::<JointConstraint>().is_overflow())
             && !self.manifolds.first().is_some_and(|edge| edge.slot.describe::<Manifold>().is_overflow());
     }

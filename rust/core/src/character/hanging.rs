@@ -66,7 +66,8 @@ impl Mover<'_> {
             }
             stride = outward * allowed - level;
             let inverse_mass = self.lightness_of(&tether, outward) * self.context.timestep.powi(2);
-            let force = outward * clamp((reach - allowed) / inverse_mass, -self.build.push_force, self.build.push_force);
+            let force =
+                outward * clamp((reach - allowed) / inverse_mass, -self.build.push_force, self.build.push_force);
             self.pull_on(&tether, force);
         }
         stride

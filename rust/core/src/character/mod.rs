@@ -199,7 +199,8 @@ impl Characters {
             if let Some(ground) = character.ground {
                 // A step up is over as soon as it is made. As a velocity, it would be a jump to whatever copied or scaled it.
                 let mut velocity = world.velocity(character.body);
-                let rise = (velocity.linear - character.ground_velocity).dot(ground.normal) / character.up.dot(ground.normal);
+                let rise =
+                    (velocity.linear - character.ground_velocity).dot(ground.normal) / character.up.dot(ground.normal);
                 if rise > LEAST_STEP_UP {
                     velocity.linear -= character.up * rise;
                     world.set_velocity(character.body, velocity);

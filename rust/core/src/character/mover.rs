@@ -6,10 +6,10 @@ use super::piece::{Core, Nearest};
 use super::surroundings::{Form, Obstacle, Piece, Surroundings};
 use super::tethers::{Attached, Tethers};
 use super::{Build, Character, Hit, Rejections};
-use crate::tolerance::ONE_WAY_ALIGNMENT;
 use crate::collider::Filter;
 use crate::math::{Aabb, DVec3, Vec3A, max, min};
 use crate::storage::{BodyId, ColliderId};
+use crate::tolerance::ONE_WAY_ALIGNMENT;
 use crate::world::World;
 
 /// How far off a surface still counts as touched, in skins.

@@ -207,12 +207,6 @@ impl World {
     /// Finds where a sliding convex shape first meets each collider. Of those that it starts in, the deepest is first.
     pub fn cast_shape(&mut self, shape: PlacedShape<'_>, slide: ShapeCast, filter: QueryFilter<'_>, hits: Hits<'_>) {
         self.sync_for_queries();
-        self.sweep(shape, slide, filter, hits);
-    }
-
-    /// Like [`cast_shape`](Self::cast_shape), in a world that is ready for queries.
-    #[inline(never)]
-    pub(crate) fn sweep(&self, shape: PlacedShape<'_>, slide: ShapeCast, filter: QueryFilter<'_>, hits: Hits<'_>) {
         let bounds = shape.extent().placed_at(shape.pose.position);
         let probe = BoxCast::new(bounds.center(), slide.direction, bounds.half_extents());
         let probe_in =

@@ -69,7 +69,7 @@ pub struct QueryHit {
     /// The surface's unit normal, which faces the cast.
     pub normal: Vec3A,
     /// The index of the triangle there, if the query knows it. See [`World::face_of_hit`].
-    triangle: Option<u32>,
+    pub(crate) triangle: Option<u32>,
 }
 
 impl QueryHit {

@@ -58,9 +58,8 @@ impl World {
         self.hit_lists = lists;
     }
 
-    /// Like [`cast_ray`](Self::cast_ray), in a world that is ready for queries.
     #[inline(never)]
-    pub(crate) fn search_along(&self, ray: Ray, filter: QueryFilter<'_>, hits: Hits<'_>) {
+    fn search_along(&self, ray: Ray, filter: QueryFilter<'_>, hits: Hits<'_>) {
         let probe = BoxCast::new(ray.origin.as_vec3a(), ray.direction, Vec3A::ZERO);
         let probe_in = |frame| box_cast_in(frame, ray.origin, ray.direction, Vec3A::ZERO);
         self.search(&probe, &probe_in, ray.max_distance, filter, hits, |id, max_distance| {
@@ -68,8 +67,9 @@ impl World {
         });
     }
 
+    /// Where a ray meets one collider.
     #[inline]
-    fn ray_hit(&self, id: ColliderId, ray: Ray) -> Option<QueryHit> {
+    pub(crate) fn ray_hit(&self, id: ColliderId, ray: Ray) -> Option<QueryHit> {
         let (collider, pose) = (&self.colliders[id], self.collider_pose(id));
         let (offset, direction) = (ray.origin - pose.position, ray.direction.as_dvec3());
         let (mut origin, mut skipped, mut reach) = (offset.as_vec3a(), 0.0, ray.max_distance);

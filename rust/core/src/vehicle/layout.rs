@@ -25,7 +25,8 @@ const COUNTER_STEER: f32 = 1.5;
 impl Vehicle {
     /// Gives each wheel the share of the mass that it would bear on equal springs under a rigid chassis.
     pub(super) fn share_mass(&mut self, center: Vec3A) {
-        let (forward, left, even) = (self.build.forward, self.build.up.cross(self.build.forward), 1.0 / self.wheels.len() as f32);
+        let (forward, left, even) =
+            (self.build.forward, self.build.up.cross(self.build.forward), 1.0 / self.wheels.len() as f32);
         let middle = self.wheels.iter().map(|wheel| wheel.mount.position * even).sum::<Vec3A>();
         let place = |point: Vec3A| Vec2::new((point - middle).dot(left), (point - middle).dot(forward));
         let (mut squares, mut product) = (Vec2::ZERO, 0.0);
@@ -55,14 +56,18 @@ impl Vehicle {
         }
         let (angle, left) = (self.controls.steering * most, frame.up.cross(frame.forward));
         let [sine, cosine] = sine_and_cosine(angle);
-        let lean = if tangent > 0.0 { clamp(sine / (cosine * tangent), -build.lean_sine, build.lean_sine) } else { 0.0 };
-        let [sine, cosine] = sine_and_cosine(clamp(angle + counter_steer, -build.max_steering_angle, build.max_steering_angle));
+        let lean =
+            if tangent > 0.0 { clamp(sine / (cosine * tangent), -build.lean_sine, build.lean_sine) } else { 0.0 };
+        let [sine, cosine] =
+            sine_and_cosine(clamp(angle + counter_steer, -build.max_steering_angle, build.max_steering_angle));
         for Wheel { mount, steering, steering_offset, axle, .. } in &mut self.wheels {
             let [ahead, aside] = mount.place;
             let heading = match (mount.steers, build.wheelbase > 0.0) {
                 (false, _) => Vec2::X,
                 (true, false) => Vec2::new(cosine, sine),
-                (true, true) => Vec2::new(max(build.wheelbase * cosine - aside * sine, 0.0), ahead * sine).normalize_or(Vec2::X),
+                (true, true) => {
+                    Vec2::new(max(build.wheelbase * cosine - aside * sine, 0.0), ahead * sine).normalize_or(Vec2::X)
+                }
             };
             let [sine, cosine] = sine_and_cosine(*steering_offset);
             let heading = heading.rotate(Vec2::new(cosine, sine));
@@ -74,7 +79,9 @@ impl Vehicle {
     /// How far a rider steers into a slide of the rear tyre, in radians.
     fn counter_steer(&self) -> f32 {
         let rear = self.wheels.iter().find(|wheel| !wheel.mount.steers);
-        let (Some(tyre), Some(rear)) = (self.build.tyre.filter(|_| self.build.lean_sine > 0.0), rear) else { return 0.0 };
+        let (Some(tyre), Some(rear)) = (self.build.tyre.filter(|_| self.build.lean_sine > 0.0), rear) else {
+            return 0.0;
+        };
         let ([along, across], safe) = (rear.state.road_speeds, SAFE_SLIP * tyre.peaks[1]);
         let slip = if along > rear.mount.radius { across / along } else { 0.0 };
         COUNTER_STEER * (slip - clamp(slip, -safe, safe))
@@ -88,7 +95,8 @@ impl Vehicle {
         let support = max(-gravity.dot(patch.normal), LEAST_SUPPORT * frame.gravity);
         let turn = patch.normal.cross(frame.forward) * (frame.gravity * sine / (1.0 - sine * sine).sqrt());
         (inverse_inertia > 0.0).then(|| Lean {
-            up: (patch.normal * support - gravity.reject_from_normalized(patch.normal) + turn).normalize_or(patch.normal),
+            up: (patch.normal * support - gravity.reject_from_normalized(patch.normal) + turn)
+                .normalize_or(patch.normal),
             inertia: inverse_inertia.recip() + frame.mass * height * height,
             frequency: RIDER_QUICKNESS * (frame.gravity / max(height, self.wheels[0].mount.radius)).sqrt(),
         })

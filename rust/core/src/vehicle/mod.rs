@@ -3,13 +3,14 @@
 //! The caller keeps each [`Vehicle`], and lends the world those that are to drive for the length of one step. This module
 //! finds their ground before the step. The solver works out their forces in its substeps.
 
+mod cast;
+mod cylinder;
 mod ground;
 mod layout;
 
-use ground::Prober;
+use cast::Prober;
 
 use crate::math::{DVec3, Vec3A, max};
-use crate::query::QueryHit;
 use crate::shape::Face;
 use crate::solver::Frame;
 pub use crate::solver::{Build, Controls, Mount, SlipTyre, Vehicle, Wheel, WheelState};
@@ -18,8 +19,8 @@ use crate::world::{BodyId, ColliderId, Velocity, World};
 /// A sleeping vehicle wakes when the ground under a wheel moves by this share of the travel.
 const DISTURBANCE: f32 = 0.02;
 
-/// Tracks are steered with up to this many N for each kg, which is more than they grip with.
-const TRACK_STEERING: f32 = 20.0;
+/// Each track is steered with up to this many N for each kg of the vehicle, which is more than it grips with.
+const TRACK_STEERING: f32 = 10.0;
 
 /// Where a wheel touches as a step begins.
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +44,7 @@ pub struct Vehicles {
     pub list: Vec<Vehicle>,
     /// That of each wheel of each vehicle, in order.
     pub grounds: Vec<Option<Ground>>,
-    hits: Vec<QueryHit>,
+    nearby: Vec<u64>,
 }
 
 impl Vehicles {
@@ -52,7 +53,7 @@ impl Vehicles {
         world.sync_for_queries();
         self.grounds.clear();
         for vehicle in &mut self.list {
-            if vehicle.prepare(world, &mut self.hits, &mut self.grounds) {
+            if vehicle.prepare(world, &mut self.nearby, &mut self.grounds) {
                 world.wake(vehicle.chassis);
             }
             for patch in vehicle.wheels.iter().filter_map(|wheel| wheel.patch.as_ref()) {
@@ -87,8 +88,9 @@ impl Vehicles {
 impl Vehicle {
     /// Makes it ready for the solver, even if it is asleep, as something may wake it within the step. Returns whether it must be awake.
     #[inline(never)]
-    fn prepare(&mut self, world: &World, hits: &mut Vec<QueryHit>, grounds: &mut Vec<Option<Ground>>) -> bool {
-        let (body, motion, settings) = (&world.bodies.records[self.chassis], &world.bodies.motions[self.chassis], world.settings());
+    fn prepare(&mut self, world: &World, nearby: &mut Vec<u64>, grounds: &mut Vec<Option<Ground>>) -> bool {
+        let (body, motion, settings) =
+            (&world.bodies.records[self.chassis], &world.bodies.motions[self.chassis], world.settings());
         let (rotation, gravity) = (motion.pose.rotation, body.properties.acceleration(settings.gravity));
         let mass = body.inertia.inverse_mass.recip();
         self.frame = Frame {
@@ -105,7 +107,7 @@ impl Vehicle {
 
         let is_asleep = !world.is_awake(self.chassis);
         let mut is_active = self.controls.is_powered || self.build.track_speed * self.controls.steering != 0.0;
-        let mut prober = Prober { world, chassis: self.chassis, up: self.frame.up, hits };
+        let prober = Prober::new(world, self, nearby);
         for wheel in &mut self.wheels {
             let (found, travel, old) = (prober.find(wheel), wheel.mount.travel, wheel.state);
             wheel.patch = found.map(|(.., patch)| patch);
@@ -136,7 +138,8 @@ impl Vehicle {
             }
         }
         if self.build.lean_sine > 0.0 {
-            self.frame.lean = self.lean(lean, gravity, &body.inertia.world_inverse_mass(rotation, body.properties.locks));
+            self.frame.lean =
+                self.lean(lean, gravity, &body.inertia.world_inverse_mass(rotation, body.properties.locks));
         }
         is_active
     }

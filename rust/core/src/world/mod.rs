@@ -240,7 +240,12 @@ impl World {
     fn graph(&mut self) -> (&mut Islands, ConstraintGraph<'_>) {
         (
             &mut self.islands,
-            ConstraintGraph { bodies: &mut self.bodies, contacts: &mut self.contacts, joints: &mut self.joints, vehicles: &mut self.vehicles },
+            ConstraintGraph {
+                bodies: &mut self.bodies,
+                contacts: &mut self.contacts,
+                joints: &mut self.joints,
+                vehicles: &mut self.vehicles,
+            },
         )
     }
 }

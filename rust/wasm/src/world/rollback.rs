@@ -92,7 +92,7 @@ impl State for RawWorld {
             joints,
             drawing,
             characters: _,
- vehicles: _,
+            vehicles: _,
             cooked: _,
             scratch: _,
             stopwatch: _,

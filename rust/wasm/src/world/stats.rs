@@ -84,7 +84,8 @@ impl Stopwatch {
         let [characters, vehicles] = self.extensions[0];
         StepTimes {
             total: stages.iter().sum::<f64>() + characters + vehicles,
-            characters, vehicles,
+            characters,
+            vehicles,
             broad_phase,
             narrow_phase,
             solver,

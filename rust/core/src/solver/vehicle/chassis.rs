@@ -57,6 +57,9 @@ impl Vehicle {
         let forward = turn * self.frame.forward;
         let (error, phase) = ((turn * self.frame.up).cross(up).dot(forward), frequency * h);
         let spring = Spring { preload: phase * frequency * error, resistance: phase * (phase + 2.0) };
-        Some((Row::new(Velocity { linear: Vec3A::ZERO, angular: forward }, forward, inverse_mass), spring.scaled(inertia)))
+        Some((
+            Row::new(Velocity { linear: Vec3A::ZERO, angular: forward }, forward, inverse_mass),
+            spring.scaled(inertia),
+        ))
     }
 }

@@ -45,7 +45,9 @@ impl Wheel {
         let ground = patch.velocity.at(self.footing.arm) + patch.belt;
         let rolling = (turn * self.axle).cross(patch.normal).normalize_or_zero();
         let raised = arm - lift * patch.arm.dot(frame.up);
-        for (axis, (along, pushed_at)) in [(rolling, arm), (patch.normal.cross(rolling), raised), (patch.normal, arm)].into_iter().enumerate() {
+        for (axis, (along, pushed_at)) in
+            [(rolling, arm), (patch.normal.cross(rolling), raised), (patch.normal, arm)].into_iter().enumerate()
+        {
             let jacobian = Velocity { linear: along, angular: arm.cross(along) };
             self.rows[axis] = Row::new(jacobian, pushed_at.cross(along), &bodies.inverse_masses[slot]);
             if !patch.is_dynamic || patch.is_new && index == 0 {
@@ -63,7 +65,9 @@ impl Wheel {
         let Footing { arm, displacement } = self.footing;
         let velocity = (bodies.displacements[patch.slot] - displacement).at(arm) / h + patch.belt;
         let (rubber, phase) = (rubber_resistance(h / frame.timestep), self.mount.frequency * h);
-        for (axis, resistance) in [rubber, rubber, phase * (phase + 2.0 * self.mount.damping_ratio)].into_iter().enumerate() {
+        for (axis, resistance) in
+            [rubber, rubber, phase * (phase + 2.0 * self.mount.damping_ratio)].into_iter().enumerate()
+        {
             let (along, remembered) = (self.rows[axis].along.linear, &mut self.state.remembered_speeds[axis]);
             let give = bodies.inverse_masses[patch.slot].response(along, arm.cross(along)).at(arm).dot(along);
             let change = (velocity.dot(along) - *remembered) / (1.0 + resistance * frame.mass * give);

@@ -101,7 +101,8 @@ impl Vehicle {
             }
             if let Some(shaft) = shafts.get_mut(wheel.mount.shaft) {
                 // Until all its wheels are in, a shaft holds their momentum and their mass.
-                shaft.speed += wheel.mount.tread_mass * wheel.state.tread_speed + wheel.tyre.push - wheel.state.forces[0] * h;
+                shaft.speed +=
+                    wheel.mount.tread_mass * wheel.state.tread_speed + wheel.tyre.push - wheel.state.forces[0] * h;
                 shaft.inverse_mass += wheel.mount.tread_mass;
                 shaft.share += wheel.mount.drive_share;
                 wheel.load_shaft(shaft, build, controls, frame, h);
@@ -118,7 +119,8 @@ impl Vehicle {
         let Controls { drive_speed, drive_forces: [least, most], .. } = self.controls;
         let way = if most > 0.0 { 1.0 } else { -1.0 };
         let driven = self.wheels.iter().filter(|wheel| wheel.mount.drive_share > 0.0 && wheel.patch.is_some());
-        let fastest = driven.map(|wheel| way * wheel.state.tread_speed).reduce(max).filter(|_| self.build.tyre.is_none());
+        let fastest =
+            driven.map(|wheel| way * wheel.state.tread_speed).reduce(max).filter(|_| self.build.tyre.is_none());
         fastest.map_or(0.0, |it| clamp((drive_speed - way * it) * self.frame.mass / self.frame.timestep, least, most))
     }
 

@@ -3,9 +3,9 @@
 use super::chassis::Frame;
 use super::ground::Footing;
 use super::row::Row;
+use super::shaft::Shaft;
 use super::strut::Strut;
 use super::tyre::Tyre;
-use super::shaft::Shaft;
 use crate::body::Velocity;
 use crate::math::Vec3A;
 use crate::storage::BodyId;

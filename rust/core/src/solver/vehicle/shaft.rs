@@ -42,43 +42,45 @@ impl Vehicle {
     /// Makes one iteration over the engine, the differentials and the steering of tracks.
     pub(super) fn solve_drivetrain(&mut self, [engine, steering]: &mut Motors, h: f32) {
         let Self { shafts, build, controls, frame, .. } = self;
-        let bounds = controls.drive_forces.map(|force| force * h);
-        couple(shafts, &|_, shaft| shaft.share, controls.drive_speed, bounds, engine);
-        if build.track_speed > 0.0 {
+        let [least, most] = controls.drive_forces.map(|force| force * h);
+        let (mut mean, mut inverse_mass) = (0.0, 0.0);
+        for Shaft { speed, inverse_mass: own, share, .. } in &*shafts {
+            (mean, inverse_mass) = (mean + share * speed, inverse_mass + share * share * own);
+        }
+        // An impulse on the mean speed is shared as open differentials share it.
+        let mut shared = accumulate(engine, controls.drive_speed - mean, inverse_mass, [least, most]);
+        mean += shared * inverse_mass;
+        if let ([left, right, ..], true) = (&mut shafts[..], build.track_speed > 0.0) {
             // The tracks of a double differential differ by a set speed, whatever their mean.
-            let (side, most) = (|index: usize, _: &Shaft| if index < 2 { index as f32 - 0.5 } else { 0.0 }, frame.steering_force * h);
-            couple(shafts, &side, controls.steering * build.track_speed, [-most, most], steering);
+            let (error, most) =
+                (2.0 * controls.steering * build.track_speed - right.speed + left.speed, frame.steering_force * h);
+            let error = error - shared * (right.share * right.inverse_mass - left.share * left.inverse_mass);
+            let change = accumulate(steering, error, left.inverse_mass + right.inverse_mass, [-most, most]);
+            left.speed -= change * left.inverse_mass;
+            right.speed += change * right.inverse_mass;
         } else if build.limited_slip > 0.0 {
             // A clutch between each shaft and the mean of them all, which the engine's force presses shut.
-            let pressure = build.limited_slip * max(-bounds[0], bounds[1]);
-            for own in 0..shafts.len() {
-                let (most, mut impulse) = (pressure * shafts[own].share, shafts[own].coupling);
-                couple(shafts, &|index, shaft| f32::from(index == own) - shaft.share, 0.0, [-most, most], &mut impulse);
-                shafts[own].coupling = impulse;
+            for shaft in shafts.iter_mut().filter(|shaft| shaft.share > 0.0) {
+                let (most, of_mean) =
+                    (build.limited_slip * max(-least, most) * shaft.share, shaft.share * shaft.inverse_mass);
+                let error = mean - shaft.speed - shared * of_mean;
+                let change = accumulate(
+                    &mut shaft.coupling,
+                    error,
+                    shaft.inverse_mass - 2.0 * of_mean + inverse_mass,
+                    [-most, most],
+                );
+                shaft.speed += change * shaft.inverse_mass;
+                (mean, shared) = (mean + change * (of_mean - inverse_mass), shared - change);
             }
         }
+        shafts.iter_mut().for_each(|shaft| shaft.speed += shared * shaft.share * shaft.inverse_mass);
     }
 }
 
-/// Brings a weighted sum of speeds to a `target`, with an `impulse` that stays within bounds.
-#[inline(never)]
-fn couple(
-    shafts: &mut [Shaft],
-    weight: &dyn Fn(usize, &Shaft) -> f32,
-    target: f32,
-    [least, most]: [f32; 2],
-    impulse: &mut f32,
-) {
-    let (mut speed, mut inverse_mass) = (0.0, 0.0);
-    for (index, shaft) in shafts.iter().enumerate() {
-        let weight = weight(index, shaft);
-        speed += weight * shaft.speed;
-        inverse_mass += weight * weight * shaft.inverse_mass;
-    }
-    if inverse_mass > 0.0 {
-        let old = std::mem::replace(impulse, clamp(*impulse + (target - speed) / inverse_mass, least, most));
-        for (index, shaft) in shafts.iter_mut().enumerate() {
-            shaft.speed += weight(index, shaft) * shaft.inverse_mass * (*impulse - old);
-        }
-    }
+/// Adds to an `impulse` what would make up an `error` of speed, within bounds, and returns the change.
+#[inline]
+fn accumulate(impulse: &mut f32, error: f32, inverse_mass: f32, [least, most]: [f32; 2]) -> f32 {
+    let new = if inverse_mass > 0.0 { clamp(*impulse + error / inverse_mass, least, most) } else { 0.0 };
+    new - std::mem::replace(impulse, new)
 }

@@ -71,7 +71,8 @@ impl Wheel {
 
     #[inline]
     pub(super) fn solve_plain_tyre(&mut self, velocity: &mut Velocity, build: &Build, controls: &Controls, h: f32) {
-        let ([rolling, axle, strut], Tyre { springs, friction, push, lock, limits, .. }) = (&mut self.rows, &mut self.tyre);
+        let ([rolling, axle, strut], Tyre { springs, friction, push, lock, limits, .. }) =
+            (&mut self.rows, &mut self.tyre);
         let most = *friction * strut.impulse;
         let holding = *lock + build.rolling_resistance * strut.impulse + Self::pedal(controls, most, h);
         let mut along = rolling.sprung(springs[0], rolling.speed(velocity), 0.0);
@@ -95,7 +96,8 @@ impl Wheel {
         state.tread_speed = if lock > limits[1] + push.abs() { 0.0 } else { along / h };
         let kept = 1.0 / (1.0 + state.tread_speed.abs() * h / (PLAIN_RELAXATION * self.mount.radius));
         let limited = |stretch: f32, most: f32| clamp(stretch, -most / stiffness, most / stiffness);
-        state.stretch = [limited(state.stretch[0] + along, limits[0]), limited(kept * (state.stretch[1] + across), limits[1])];
+        state.stretch =
+            [limited(state.stretch[0] + along, limits[0]), limited(kept * (state.stretch[1] + across), limits[1])];
     }
 
     /// The stretches at which a slip tyre peaks.
@@ -104,7 +106,14 @@ impl Wheel {
     }
 
     #[inline(never)]
-    pub(super) fn prepare_slip_tyre(&mut self, tyre: &SlipTyre, friction: f32, velocity: &Velocity, frame: &Frame, h: f32) {
+    pub(super) fn prepare_slip_tyre(
+        &mut self,
+        tyre: &SlipTyre,
+        friction: f32,
+        velocity: &Velocity,
+        frame: &Frame,
+        h: f32,
+    ) {
         let road = Vec2::new(self.rows[0].speed(velocity), self.rows[1].speed(velocity));
         let (slip, peak) = (road - Vec2::X * self.state.tread_speed, self.peak_stretch(tyre));
         let speed = max(Vec2::from(self.state.road_speeds).length_squared().sqrt(), self.state.tread_speed.abs());
@@ -114,14 +123,16 @@ impl Wheel {
         let lead = 1.0 / (h * ((DAMPED_ACCELERATION / peak.y).sqrt() + relaxation));
         let stretch = Vec2::from(self.state.stretch);
         let secant = (2.0 - (stretch / peak).length_squared().sqrt()) / peak;
-        let (preload, resistance) = (secant * stretch * (lead - kept * (1.0 + lead)), secant * ((1.0 + lead) * kept * h));
+        let (preload, resistance) =
+            (secant * stretch * (lead - kept * (1.0 + lead)), secant * ((1.0 + lead) * kept * h));
         // Past the peak the springs are scaled down to it, which keeps the force against the slip.
         let wanted = (preload - resistance * slip).length_squared().sqrt();
         let spring = |axis: usize| Spring { preload: preload[axis], resistance: resistance[axis] };
         self.tyre.springs = [spring(0), spring(1)].map(|spring| spring.scaled(1.0 / max(wanted, 1.0)));
 
         let peaks = (slip / Vec2::from(tyre.peaks)).length_squared().sqrt() / max(speed, CRAWL * self.mount.radius);
-        let sliding = tyre.sliding_grip + (1.0 - tyre.sliding_grip) / (1.0 + (max(peaks - 1.0, 0.0) / FALL_OFF).powi(2));
+        let sliding =
+            tyre.sliding_grip + (1.0 - tyre.sliding_grip) / (1.0 + (max(peaks - 1.0, 0.0) / FALL_OFF).powi(2));
         let weight = self.sprung_mass * frame.gravity;
         let overload = if weight > 0.0 { self.state.forces[2] / weight - 1.0 } else { 0.0 };
         self.tyre.friction = friction * sliding / (1.0 + tyre.load_sensitivity * overload);
@@ -137,7 +148,8 @@ impl Wheel {
         shaft.lock += self.tyre.lock + build.rolling_resistance * normal;
         // The brake has the wheel's own inertia to slow as well.
         shaft.pedal += Self::pedal(controls, most * (1.0 + self.mount.tread_mass / self.sprung_mass), h);
-        if let Some(SlipTyre { peaks: [peak, _], .. }) = build.tyre.filter(|_| normal > 0.0 && build.track_speed == 0.0) {
+        if let Some(SlipTyre { peaks: [peak, _], .. }) = build.tyre.filter(|_| normal > 0.0 && build.track_speed == 0.0)
+        {
             let road = self.state.road_speeds[0];
             let slip = max(peak * road.abs(), 0.5 * CRAWL * self.mount.radius);
             shaft.pedal_speed = max(road.abs() - slip, 0.0).copysign(road);
