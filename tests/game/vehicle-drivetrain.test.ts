@@ -121,7 +121,7 @@ describe('a tracked vehicle', () => {
     vehicle.steering = -0.5;
     run(world, 120);
     expectNear(vehicle.chassis.angularVelocity.y, -0.35, 0.15);
-    [vehicle.throttle, vehicle.steering, vehicle.brake] = [0, 0, 1];
+    [vehicle.throttle, vehicle.steering, vehicle.brake] = [0, 1, 1];
     run(world, 300);
     expect(vehicle.chassis.isSleeping).toBe(true);
   });

@@ -1,7 +1,7 @@
-import { MeshCollider, PlaneCollider } from 'clatter';
+import { BoxCollider, MeshCollider, PlaneCollider } from 'clatter';
 import { PlaneGeometry } from 'three';
 import { describe, expect, test } from 'vitest';
-import { addStatic, expectNear, expectVector, GRAVITY, makeWorld, run, vec } from '../api/support.js';
+import { addStatic, ball, cube, expectNear, expectVector, GRAVITY, makeWorld, run, vec } from '../api/support.js';
 import { addCar, onRoad, uprightness } from './cars.js';
 import { addBox, BUILDERS, seeded, type Span } from './course.js';
 
@@ -61,6 +61,58 @@ describe.each(KINDS)('on %s', (_, options) => {
     const parked = place();
     run(world, 1800);
     expectVector(place(), parked, 0.005);
+  });
+
+  test('litter that it drives over is not fired away, and does not slow it', () => {
+    const random = seeded(5);
+    for (let round = 0; round < 30; round++) {
+      const [speed, mass] = [3 + 25 * random(), 0.02 * 200 ** random()];
+      const { world, car } = onRoad({ ...options, maxSpeed: speed }, { velocity: vec(0, 0, speed) });
+      const position = vec(0.65 + 0.3 * random(), 0.08, 4 + random());
+      const litter = world.addBody(round % 2 ? cube(0.16, { mass, position }) : ball(0.08, { mass, position }));
+      car.throttle = 1;
+      run(world, 150, () => {
+        expect(litter.velocity.length(), `round ${round}`).toBeLessThan(speed + 5);
+        expectNear(car.speed, speed, 1);
+      });
+    }
+  });
+
+  test('a kerb is much the same jolt wherever in a step it is met', () => {
+    const random = seeded(6);
+    for (let round = 0; round < 40; round++) {
+      const [speed, height] = [15 + 35 * random(), 0.1 + 0.12 * random()];
+      const { world, car } = onRoad(options, { velocity: vec(0, 0, speed) });
+      addBox(world, [
+        [-9, 0, 6 + random()],
+        [9, height, 200],
+      ]);
+      run(world, 60, () => expect(car.chassis.velocity.y, `round ${round}`).toBeLessThan(2.5));
+    }
+  });
+
+  test.each([3, 8])('it climbs stairs at %i m/s', (speed) => {
+    for (const start of [4, 4.03, 4.07, 4.2]) {
+      const colliders = [new BoxCollider({ size: vec(1.8, 0.6, 2.6), offset: vec(0, 0.2) })];
+      const { world, car } = onRoad({ ...options, maxSpeed: speed }, { velocity: vec(0, 0, speed), colliders });
+      for (let step = 0; step < 10; step++)
+        addBox(world, [
+          [-9, 0, start + step / 2],
+          [9, 0.12 * (step + 1), 200],
+        ]);
+      car.throttle = 1;
+      run(world, 420);
+      expectNear(car.chassis.position.y, 1.9, 0.02);
+    }
+  });
+
+  test('it rises from where it was made with its hubs under the road', () => {
+    const { world, car } = onRoad(options, { position: vec(0, 0.33) });
+    run(world, 200);
+    expectNear(car.chassis.position.y, 0.7, 0.01);
+    world.removePlugin(car);
+    run(world, 60);
+    expectNear(car.chassis.position.y, 0.3, 0.01);
   });
 
   test('a wheel reports its ground, and grips by the material there', () => {

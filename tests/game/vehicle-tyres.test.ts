@@ -76,6 +76,15 @@ describe('a slip tyre', () => {
     expectNear((2.6 * curvature + slipAngle(1) - slipAngle(grip)) / angle, 1, 0.03);
   });
 
+  test('brakes in a turn without spinning the car', () => {
+    const { world, car } = onRoad({ tyre: {} }, { velocity: vec(0, 0, 25) });
+    run(world, 1);
+    expectNear(car.wheels[0].slipRatio, 0, 0.01);
+    [car.brake, car.steering] = [1, 0.1];
+    run(world, 300, () => expect(Math.abs(car.wheels[2].slipAngle)).toBeLessThan(0.3));
+    expectNear(car.speed, 0, 0.01);
+  });
+
   test('spins under too much power, and then drives with its sliding grip', () => {
     const { world, car } = onRoad({ tyre: EVEN, engineForce: 3 * WEIGHT, limitedSlip: 1, rollingResistance: 0 });
     car.throttle = 1;

@@ -176,6 +176,12 @@ export class RaycastVehicle implements Plugin {
     if (state) this.restoreState(state);
   }
 
+  /** Wakes the chassis, which no longer has wheels to stand on. `World.removePlugin` calls this. */
+  dispose(world: World): void;
+  dispose(): void {
+    this.chassis.wakeUp();
+  }
+
   #control(field: VehicleRecord, value: number): void {
     if (this.#state.cells[field] === value) return;
     this.#state.cells[field] = value;

@@ -21,7 +21,7 @@ const MAX_KNOCKS: usize = 4 * MAX_HITS;
 
 impl World {
     /// A body's mass. It is infinite unless the body is dynamic.
-    pub(super) fn mass_of(&self, body: BodyId) -> f32 {
+    pub(crate) fn mass_of(&self, body: BodyId) -> f32 {
         let record = &self.bodies.records[body];
         if record.is_dynamic() { record.inertia.inverse_mass.recip() } else { f32::INFINITY }
     }

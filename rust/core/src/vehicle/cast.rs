@@ -78,8 +78,8 @@ impl<'a> Prober<'a> {
                     best = Some((height, Hit { collider, normal, triangle }));
                 }
             };
-            if mount.width > 0.0 {
-                self.sweep(wheel, hub, collider, &mut take);
+            // A cylinder that has run into something may still have that under its hub.
+            if mount.width > 0.0 && !self.sweep(wheel, hub, collider, &mut take) {
                 continue;
             }
             let origin = hub + (up * mount.travel).as_dvec3();
@@ -92,9 +92,9 @@ impl<'a> Prober<'a> {
     }
 
     /// Has `take` told of the height of the hub, the normal and the triangle wherever a cylinder would rest on a collider.
-    /// A wheel rolls over nothing that is higher than its axle.
+    /// It rolls over nothing that is higher than its axle, and returns whether it has met any such thing.
     #[inline(never)]
-    fn sweep(&self, wheel: &Wheel, hub: DVec3, id: ColliderId, take: &mut dyn FnMut(f32, Vec3A, Option<u32>)) {
+    fn sweep(&self, wheel: &Wheel, hub: DVec3, id: ColliderId, take: &mut dyn FnMut(f32, Vec3A, Option<u32>)) -> bool {
         let (up, mount, shape, pose) =
             (self.up, &wheel.mount, &self.world.colliders[id].shape, self.world.collider_pose(id));
         let (radius, half_width, axle_height) = (mount.radius, 0.5 * mount.width, max(wheel.state.strut, 0.0));
@@ -105,32 +105,36 @@ impl<'a> Prober<'a> {
             let placed =
                 PlacedShape { shape: &cylinder, pose: Pose { position: hub + (up * top).as_dvec3(), rotation } };
             let slide = ShapeCast { direction: -up, max_distance: top + mount.travel, allowed_depth: 0.0 };
-            if let Some((distance, hit)) = placed.cast_at(PlacedShape { shape, pose }, slide)
-                && distance > 0.0
-                && (hit.point - hub).as_vec3a().dot(up) < axle_height
-            {
+            let Some((distance, hit)) = placed.cast_at(PlacedShape { shape, pose }, slide) else { return false };
+            let is_low = distance > 0.0 && (hit.point - hub).as_vec3a().dot(up) < axle_height;
+            if is_low {
                 take(top - distance, hit.normal, None);
             }
-            return;
+            return !is_low;
         }
         let to_world = Mat3A::from_cols(wheel.axle, up, wheel.axle.cross(up));
         let to_shape = Mat3A::from_quat(pose.rotation.conjugate()) * to_world;
         let center = (pose.rotation.as_dquat().normalize().conjugate() * (hub - pose.position)).as_vec3a();
-        let half_height = 0.5 * (axle_height + mount.travel + radius);
+        let half_height = mount.travel + 0.5 * radius;
         let region = Aabb::around(
-            center + to_shape.y_axis * (axle_height - half_height),
+            center + to_shape.y_axis * (mount.travel - half_height),
             to_shape.abs() * Vec3A::new(half_width, half_height, radius),
         );
         let (cylinder, to_wheel) = (Cylinder { radius, half_width }, to_shape.transpose());
+        let mut has_met_higher = false;
         shape.for_each_triangle(region, &mut |triangle| {
             // A wall's inner edges bear nothing, and its top edge belongs to the triangle on top too.
             let area = triangle.area_vector();
             if area.dot(to_shape.y_axis).abs() >= STEEPEST * area.length()
                 && let Some(rest) = cylinder.rest_on(triangle.vertices.map(|vertex| to_wheel * (vertex - center)))
-                && rest.touching_height < axle_height
             {
-                take(rest.height, to_world * rest.normal, Some(triangle.index));
+                if rest.touching_height < axle_height {
+                    take(rest.height, to_world * rest.normal, Some(triangle.index));
+                } else {
+                    has_met_higher = true;
+                }
             }
         });
+        has_met_higher
     }
 }

@@ -4,8 +4,8 @@
 //! chord between the two, so that it rises as the road does, however the triangles between them happen to lean.
 
 use super::Ground;
-use super::cast::Prober;
-use crate::math::{Vec3A, clamp, min};
+use super::cast::{Hit, Prober};
+use crate::math::{Vec3A, max, min};
 use crate::solver::{Patch, STEEPEST, Wheel};
 
 /// The friction of a collider on which a tyre has all its grip: the default.
@@ -14,8 +14,8 @@ const ORDINARY_FRICTION: f32 = 0.5;
 /// A wheel that goes less than this many radii in a step keeps the plane that it is on. Its chord would be mostly rounding.
 const SHORTEST_CHORD: f32 = 0.1;
 
-/// The most that a chord slopes against the plane that the wheel is on. Any more is a step, which a ray just jumps.
-const STEEPEST_CHORD: f32 = 0.5;
+/// The most that a chord slopes beyond the ground at its ends. Any more is a step, which the wheel just jumps.
+const STEEPEST_CHORD: f32 = 0.3;
 
 impl Prober<'_> {
     /// A wheel's compression, its ground, and the plane that stands for that through the step.
@@ -38,16 +38,13 @@ impl Prober<'_> {
             // It is about to land.
             ahead.map(|(later, hit)| (min(later + travel.dot(hit.normal) / up.dot(hit.normal), -mount.travel), hit))
         })?;
-        let mut normal = hit.normal;
-        if let Some((later, _)) = ahead {
-            let chord = travel + up * (later - compression);
-            let run = chord.reject_from_normalized(normal);
-            let (length, rise) = (run.length(), chord.dot(normal));
-            let tilted = (normal - run * (clamp(rise / length, -STEEPEST_CHORD, STEEPEST_CHORD) / length)).normalize();
-            if length > shortest && tilted.dot(up) > STEEPEST {
-                normal = tilted;
-            }
-        }
+        let normal = if travel.length() > shortest {
+            let chord = travel + up * self.rise(wheel, travel, (compression, hit), ahead);
+            let tilted = hit.normal.reject_from(chord).normalize_or_zero();
+            if chord.length() > shortest && tilted.dot(up) > STEEPEST { tilted } else { hit.normal }
+        } else {
+            hit.normal
+        };
 
         let collider = &world.colliders[hit.collider];
         let face = hit.triangle.map(|triangle| collider.shape.face(triangle));
@@ -60,6 +57,7 @@ impl Prober<'_> {
         let patch = Patch {
             body,
             is_dynamic: world.bodies.records[body].is_dynamic(),
+            mass: world.mass_of(body),
             slot: 0,
             velocity: world.bodies.effective_velocity(body),
             belt: (world.collider_pose(hit.collider).rotation * material.surface_velocity)
@@ -72,5 +70,18 @@ impl Prober<'_> {
         };
         let point = motion.center() + arm.as_dvec3();
         Some((compression, Ground { body, collider: hit.collider, point, normal: hit.normal, face }, patch))
+    }
+
+    /// How much more compressed a wheel is to be after some `travel`, given its casts before and after that.
+    fn rise(&self, wheel: &Wheel, travel: Vec3A, (compression, hit): (f32, Hit), ahead: Option<(f32, Hit)>) -> f32 {
+        let along = |normal: Vec3A| -travel.dot(normal) / self.up.dot(normal);
+        let level = along(self.up);
+        let Some((later, next)) = ahead else { return min(along(hit.normal), level) };
+        // A slope that is not there at both ends is over within the step, as a kerb's is. If it took the wheel to its bump
+        // stop, the chassis would leave at the speed of a ramp that went on.
+        let (lasting, step) =
+            (min(along(hit.normal), along(next.normal)), STEEPEST_CHORD * (travel + self.up * level).length());
+        let most = min(max(lasting, level) + step, max(lasting, wheel.mount.travel - compression));
+        max(min(later - compression, most), min(lasting, level) - step)
     }
 }

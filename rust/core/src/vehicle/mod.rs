@@ -22,6 +22,9 @@ const DISTURBANCE: f32 = 0.02;
 /// Each track is steered with up to this many N for each kg of the vehicle, which is more than it grips with.
 const TRACK_STEERING: f32 = 10.0;
 
+/// A wheel has at least this share of the mass that it bears at its tread. The iterations could not drive a lighter one.
+const LEAST_TREAD_MASS: f32 = 1e-3;
+
 /// Where a wheel touches as a step begins.
 #[derive(Clone, Copy, Debug)]
 pub struct Ground {
@@ -99,17 +102,31 @@ impl Vehicle {
             mass,
             gravity: gravity.length(),
             timestep: settings.timestep,
-            steering_force: TRACK_STEERING * mass,
+            steering_force: if self.controls.handbrake {
+                0.0
+            } else {
+                TRACK_STEERING * mass * (1.0 - self.controls.brake)
+            },
             ..Frame::default()
         };
         self.share_mass(body.inertia.center);
         let lean = self.steer(motion.velocity.linear.dot(self.frame.forward) - self.wheels[0].state.ground_speeds[0]);
 
         let is_asleep = !world.is_awake(self.chassis);
-        let mut is_active = self.controls.is_powered || self.build.track_speed * self.controls.steering != 0.0;
+        let mut is_active = self.controls.is_powered
+            || self.build.track_speed * self.controls.steering * self.frame.steering_force != 0.0;
         let prober = Prober::new(world, self, nearby);
         for wheel in &mut self.wheels {
-            let (found, travel, old) = (prober.find(wheel), wheel.mount.travel, wheel.state);
+            let (found, travel, mut old) = (prober.find(wheel), wheel.mount.travel, wheel.state);
+            if old.compression == 0.0 && old.forces == [0.0; 3] {
+                // A vehicle that is made in motion has its wheels rolling.
+                let ground = found.map_or(Vec3A::ZERO, |(.., patch)| patch.velocity.at(patch.offset) + patch.belt);
+                old.tread_speed = (motion.velocity.linear - ground).dot(self.frame.forward);
+                old.road_speeds[0] = old.tread_speed;
+                old.ground_speeds = [ground.dot(self.frame.forward), ground.dot(wheel.axle), ground.dot(self.frame.up)];
+                old.remembered_speeds = old.ground_speeds;
+            }
+            wheel.mount.tread_mass = max(wheel.mount.tread_mass, LEAST_TREAD_MASS * wheel.sprung_mass);
             wheel.patch = found.map(|(.., patch)| patch);
             grounds.push(found.map(|(_, ground, _)| ground));
             wheel.state = match found {
@@ -125,6 +142,7 @@ impl Vehicle {
                     tread_speed: old.tread_speed,
                     road_speeds: [old.road_speeds[0], 0.0],
                     ground_speeds: old.ground_speeds,
+                    remembered_speeds: old.remembered_speeds,
                     ..WheelState::default()
                 },
             };

@@ -14,6 +14,12 @@ use crate::solver::SolverBodies;
 /// How much more slowly the remembered speed of light ground follows it than the share that is felt at once.
 const MEMORY: f32 = 4.0;
 
+/// A wheel pushes on a body with up to this many N for each kg of that body…
+pub const MOST_ACCELERATION: f32 = 600.0;
+
+/// …and with half of that if the body has just gained this speed, in m/s.
+const ESCAPE_SPEED: f32 = 1.0;
+
 /// Where a wheel is on its ground in one substep.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Footing {
@@ -50,12 +56,28 @@ impl Wheel {
         {
             let jacobian = Velocity { linear: along, angular: arm.cross(along) };
             self.rows[axis] = Row::new(jacobian, pushed_at.cross(along), &bodies.inverse_masses[slot]);
-            if !patch.is_dynamic || patch.is_new && index == 0 {
+            if !patch.is_dynamic || patch.is_new && index == 0 && patch.mass > self.sprung_mass {
                 self.state.ground_speeds[axis] = ground.dot(along);
                 self.state.remembered_speeds[axis] = ground.dot(along);
             }
             self.rows[axis].ground_speed = self.state.ground_speeds[axis];
         }
+    }
+
+    /// The slot of its ground, if that is dynamic, and what the wheel's impulses do to it.
+    ///
+    /// They were worked out for ground that stays put. A can that slipped out from under a car's weight would be a bullet, so
+    /// no body is given more than an acceleration, and less once it has begun to get away.
+    #[inline(never)]
+    pub(super) fn reaction(&self, bodies: &SolverBodies, h: f32) -> Option<(usize, Velocity)> {
+        let (patch, arm) = (self.patch.as_ref().filter(|patch| patch.is_dynamic)?, self.footing.arm);
+        let (mut impulse, mut escape) = (Vec3A::ZERO, bodies.velocities[patch.slot].at(arm) + patch.belt);
+        for (row, remembered) in self.rows.iter().zip(self.state.remembered_speeds) {
+            (impulse, escape) = (impulse - row.along.linear * row.impulse, escape - row.along.linear * remembered);
+        }
+        let most = patch.mass * MOST_ACCELERATION * h / (1.0 + (escape / ESCAPE_SPEED).length_squared());
+        let impulse = impulse.clamp_length_max(most);
+        Some((patch.slot, bodies.inverse_masses[patch.slot].response(impulse, arm.cross(impulse))))
     }
 
     /// Takes in how dynamic ground has moved in a substep. That is not quite its velocity, as being pushed into place leaves none.

@@ -65,9 +65,7 @@ impl Vehicle {
 
         bodies.add_kick(slot, velocity - free, kicks);
         for wheel in &self.wheels {
-            if let Some(Patch { is_dynamic: true, slot, .. }) = wheel.patch {
-                let impulse: Vec3A = wheel.rows.iter().map(|row| row.along.linear * -row.impulse).sum();
-                let kick = bodies.inverse_masses[slot].response(impulse, wheel.footing.arm.cross(impulse));
+            if let Some((slot, kick)) = wheel.reaction(bodies, h) {
                 bodies.add_kick(slot, kick, kicks);
             }
         }
@@ -88,7 +86,7 @@ impl Vehicle {
             let is_locked = controls.handbrake && !wheel.mount.steers;
             wheel.tyre.lock = if is_locked { f32::INFINITY } else { wheel.brake_force * h };
             wheel.tyre.push = (wheel.drive_force + wheel.mount.drive_share * drive) * h;
-            wheel.prepare_strut(bar, wheel.patch.as_ref().map_or(1.0, |it| max(up.dot(it.normal), STEEPEST)), frame, h);
+            wheel.prepare_strut(bar, frame, h);
             if let Some(Patch { friction, .. }) = wheel.patch {
                 wheel.prepare_rows(bodies, *slot, (turn, up * (1.0 - build.roll_influence)), frame, (index, h));
                 match &build.tyre {

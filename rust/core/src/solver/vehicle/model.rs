@@ -136,7 +136,9 @@ pub struct Patch {
     pub body: BodyId,
     /// Whether that body yields.
     pub is_dynamic: bool,
-    /// Its slot in the solver, if so.
+    /// In kg. It is infinite unless the body yields.
+    pub mass: f32,
+    /// Its slot in the solver, if it yields.
     pub slot: usize,
     /// Its velocity as the step begins.
     pub velocity: Velocity,

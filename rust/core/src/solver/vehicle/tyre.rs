@@ -29,6 +29,9 @@ const CRAWL: f32 = 3.0;
 /// Half of the grip that sliding loses is lost this many peaks past the peak.
 const FALL_OFF: f32 = 2.0;
 
+/// Anti-lock brakes have let go of a rear wheel by its peak slip angle over this.
+const REAR_RELEASE: f32 = 2.0;
+
 /// A tyre in one substep.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tyre {
@@ -148,10 +151,13 @@ impl Wheel {
         shaft.lock += self.tyre.lock + build.rolling_resistance * normal;
         // The brake has the wheel's own inertia to slow as well.
         shaft.pedal += Self::pedal(controls, most * (1.0 + self.mount.tread_mass / self.sprung_mass), h);
-        if let Some(SlipTyre { peaks: [peak, _], .. }) = build.tyre.filter(|_| normal > 0.0 && build.track_speed == 0.0)
+        if let Some(SlipTyre { peaks: [peak, peak_sine], .. }) =
+            build.tyre.filter(|_| normal > 0.0 && build.track_speed == 0.0)
         {
-            let road = self.state.road_speeds[0];
-            let slip = max(peak * road.abs(), 0.5 * CRAWL * self.mount.radius);
+            let [road, sideways] = self.state.road_speeds;
+            // A rear wheel that begins to slide sideways is let go, or braking in a turn would spin the vehicle.
+            let released = if self.mount.steers { 0.0 } else { REAR_RELEASE * sideways.abs() / peak_sine };
+            let slip = max(peak * (road.abs() - released), 0.5 * CRAWL * self.mount.radius);
             shaft.pedal_speed = max(road.abs() - slip, 0.0).copysign(road);
         }
     }
