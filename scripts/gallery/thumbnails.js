@@ -26,7 +26,7 @@ const SHOTS = {
   sensors: { play: [[400]], eye: [0, 9.5, 14], target: [-1, 0.5, 0] },
   queries: { play: [[190]], eye: [0, 13, 15], target: [-0.5, -1, 1] },
   level: { play: [[10]], eye: [-1, 10, 21], target: [-1.5, 0, 2] },
-  circuit: { play: [[30], [305, 'w']], eye: [-17, 7, 62], target: [3, 6, 88] },
+  circuit: { play: [[30], [305, 'w']], eye: [-15, 6, 70], target: [3, 6.5, 88] },
   drive: { play: [[60], [205, 'w']] },
   readme: {
     example: 'pour',
@@ -49,6 +49,7 @@ function develop({ eye, target }) {
   stage.onFrame(() => {
     if (!eye || !target) return;
     stage.camera.position.fromArray(eye);
+    stage.camera.up.set(0, 1, 0);
     stage.camera.lookAt(target[0], target[1], target[2]);
   });
   drawFrame(0);

@@ -178,17 +178,22 @@ export class Actor {
     });
   }
 
-  /** Takes up what the program has written to `up` and to the body's velocity. */
-  takeUpEdits(): void {
+  /** Whether the program has written to the body's velocity. */
+  get hasNewVelocity(): boolean {
     const { cells } = this.state;
     const { table, slot } = this.body[HANDLE];
-    this.takeUpDirection();
     const view = table ? heap() : this.body[HANDLE].detached;
     const at = table ? table.address + slot * table.stride : 0;
     for (let axis = 0; axis < 3; axis++) {
-      if (view[at + BodyRecord.Velocity + axis] !== cells[CharacterRecord.Velocity + axis])
-        return this.takeUpVelocity();
+      if (view[at + BodyRecord.Velocity + axis] !== cells[CharacterRecord.Velocity + axis]) return true;
     }
+    return false;
+  }
+
+  /** Takes up what the program has written to `up` and to the body's velocity. */
+  takeUpEdits(): void {
+    this.takeUpDirection();
+    if (this.hasNewVelocity) this.takeUpVelocity();
   }
 
   /**

@@ -32,8 +32,8 @@ export class CharacterBatch extends Batch<Actor> {
 
   /** Whether a velocity is a jump depends on the ground where an actor has been put, and not on that where it was. */
   takeUpPlacement(actor: Actor): void {
-    actor.takeUpEdits();
-    if (!actor.isPlaced) return;
+    if (actor.hasNewVelocity) actor.takeUpEdits();
+    if (!actor.isPlaced || !actor.isActiveIn(this.simulation.world)) return;
     this.findGround(actor);
     actor.takeUpVelocity(true);
   }
@@ -87,7 +87,8 @@ export class CharacterBatch extends Batch<Actor> {
     for (let at: number = CharacterRecord.IsCrouching; at < GROUND + surfaces * HIT; at++) cells[at] = view[start + at];
     const platform = cells[CharacterRecord.Platform] | 0;
     state.platform = platform === NO_SLOT ? undefined : bodies.at(platform).body;
-    for (let surface = 0; surface < state.bodies.length; surface++) {
+    // The hits have no gaps, so the first empty place past the new ones is the end of the old.
+    for (let surface = 0; surface < surfaces || state.bodies[surface] !== undefined; surface++) {
       const at = GROUND + surface * HIT + HitRecord.Collider;
       const slot = surface < surfaces ? cells[at] | 0 : NO_SLOT;
       state.bodies[surface] = slot === NO_SLOT ? undefined : bodies.at(slot).body;

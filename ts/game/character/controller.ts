@@ -186,7 +186,7 @@ export class CharacterController implements Plugin {
     const batch = CharacterBatch.of(this.body[HANDLE].simulation!);
     batch.enlist(actor);
     actor.askFilter(world);
-    if (actor.isActiveIn(world)) batch.takeUpPlacement(actor);
+    batch.takeUpPlacement(actor);
   }
 
   /** Does nothing. A subclass may override it, and the world calls it. */

@@ -1,11 +1,15 @@
-import { Matrix4, Vector3, type Object3D } from 'three';
+import { Matrix4, Quaternion, Vector3, type Object3D } from 'three';
 import { bakeGeometry, PhysicsError, type Body } from '../../index.js';
 import { checkObject3D, spaceOf, worldMatrixOf } from '../../internal.js';
+import { WheelRecord } from '../../wasm/generated/clatter.js';
 import { rigidFrameOf } from '../pose.js';
 import type { Layout } from './layout.js';
-import type { Wheel } from './wheel.js';
 
-const _matrix = /* @__PURE__ */ new Matrix4();
+const UNSCALED = /* @__PURE__ */ new Vector3(1, 1, 1);
+/** The quaternions of the steering and the spin, and the hub. */
+const _numbers = /* @__PURE__ */ new Float64Array(11);
+const _steering = /* @__PURE__ */ new Quaternion();
+const _spin = /* @__PURE__ */ new Quaternion();
 const _vector = /* @__PURE__ */ new Vector3();
 
 /** Poses the object of a wheel. */
@@ -48,10 +52,23 @@ export class WheelDrawing {
     return radius;
   }
 
-  draw({ position: hub, compression, steeringAngle, spinAngle }: Wheel, { up, left }: Layout): void {
+  /** Takes a `WheelRecord`. It is written out, as a number that is passed to a call may be boxed. */
+  draw(cells: Float64Array, { axes }: Layout): void {
     const { object, pose } = this;
-    pose.makeRotationAxis(up, steeringAngle).multiply(_matrix.makeRotationAxis(left, spinAngle)).multiply(this.rest);
-    pose.setPosition(_vector.copy(hub).addScaledVector(up, compression)).premultiply(this.toParent);
+    const cosine = cells[WheelRecord.Steering + 1];
+    const halfSine = (cells[WheelRecord.Steering] < 0 ? -1 : 1) * Math.sqrt(Math.max(1 - cosine, 0) / 2);
+    const halfSpin = cells[WheelRecord.SpinAngle] / 2;
+    // Nothing in the simulation depends on these, so they may differ between hosts.
+    const spinSine = Math.sin(halfSpin);
+    _numbers[3] = Math.sqrt(Math.max(1 + cosine, 0) / 2);
+    _numbers[7] = Math.cos(halfSpin);
+    for (let axis = 0; axis < 3; axis++) {
+      _numbers[axis] = axes[axis] * halfSine;
+      _numbers[4 + axis] = axes[3 + axis] * spinSine;
+      _numbers[8 + axis] = cells[WheelRecord.Position + axis] + axes[axis] * cells[WheelRecord.Compression];
+    }
+    _steering.fromArray(_numbers, 0).multiply(_spin.fromArray(_numbers, 4));
+    pose.compose(_vector.fromArray(_numbers, 8), _steering, UNSCALED).multiply(this.rest).premultiply(this.toParent);
     pose.decompose(object.position, object.quaternion, object.scale);
     if (!object.matrixAutoUpdate) object.updateMatrix();
   }

@@ -39,7 +39,7 @@ export class Drivetrain {
   }
 
   get gear(): number {
-    return Math.min(this.cells[VehicleRecord.Gear], this.engine?.topGear ?? 1);
+    return Math.min(this.cells[VehicleRecord.Gear] | 0, this.engine?.topGear ?? 1);
   }
 
   get rpm(): number {

@@ -9,12 +9,15 @@ export class Layout {
   readonly up: Vector3;
   readonly forward: Vector3;
   readonly left: Vector3;
+  /** The numbers of `up`, then of `left`. */
+  readonly axes: Float64Array;
 
   constructor({ up = { x: 0, y: 1, z: 0 }, forward = { x: 0, y: 0, z: 1 } }: RaycastVehicleOptions) {
     this.up = checkAxis(up, 'RaycastVehicle: up');
     this.left = this.up.clone().cross(checkDirection(forward, 'RaycastVehicle: forward')).normalize();
     if (this.left.lengthSq() === 0) throw new PhysicsError(mustBe('RaycastVehicle: forward', 'across up', forward));
     this.forward = this.left.clone().cross(this.up);
+    this.axes = Float64Array.of(...this.up, ...this.left);
   }
 
   /** How far each hub is ahead of the mean of the `pivots`, and to the left of it. */

@@ -209,7 +209,7 @@ export class Wheel implements VehicleWheel {
   show(layout: Layout): void {
     this.point.fromArray(this.cells, WheelRecord.Ground + HitRecord.Point);
     this.normal.fromArray(this.cells, WheelRecord.Ground + HitRecord.Normal);
-    this.#drawing?.draw(this, layout);
+    this.#drawing?.draw(this.cells, layout);
   }
 
   #control(field: WheelRecord, value: number): void {
