@@ -16,6 +16,12 @@ export class InvalidMeshError extends PhysicsError {
   override name = 'InvalidMeshError';
 }
 
+/** Bytes that are no world's: cut short, damaged, from a later version of clatter, or lacking what they refer to. */
+export class InvalidBytesError extends PhysicsError {
+  /** The name of its class, which survives minifying. */
+  override name = 'InvalidBytesError';
+}
+
 /** Holds back the first exception from user code, until the work around it is complete. */
 export class DeferredError {
   private caught = false;

@@ -8,6 +8,7 @@ export type {
   InstanceBodyOptions,
   ObjectBodyOptions,
 } from './body/options.js';
+export type { FromBytesOptions, LoadedChanges, ToBytesOptions } from './bytes/options.js';
 export { Collider, type ColliderShape } from './colliders/collider.js';
 export { ConvexCollider, type ConvexColliderOptions, type ConvexFace } from './colliders/convex.js';
 export type { SurfaceMaterial } from './colliders/faces.js';
@@ -29,7 +30,13 @@ export {
 } from './colliders/primitives.js';
 export type { ColliderOptions, CombineMode } from './colliders/record.js';
 export { PhysicsHelper, type PhysicsHelperMode, type PhysicsHelperOptions } from './debug/physics-helper.js';
-export { InvalidMassError, InvalidMeshError, PhysicsError, PhysicsError as EulerError } from './errors.js';
+export {
+  InvalidBytesError,
+  InvalidMassError,
+  InvalidMeshError,
+  PhysicsError,
+  PhysicsError as EulerError,
+} from './errors.js';
 export type {
   Contact,
   ContactEvent,

@@ -1,5 +1,6 @@
 // The object or instance that follows a body.
 import { Matrix3, Matrix4, type InstancedMesh, type Object3D } from 'three';
+import { DRAWN } from '../engine/bodies.js';
 import { PhysicsError } from '../errors.js';
 import { Frame, Placement } from '../geometry/frame.js';
 import { instancedMeshOf, isInstancedMesh } from '../geometry/instanced.js';
@@ -7,6 +8,7 @@ import { isInstancedNode } from '../geometry/primitives.js';
 import { checkNumber, checkObject3D, describe, mustBe } from '../input/check.js';
 import type { Source } from './create.js';
 import type { BodyInstance, BodyOptions } from './options.js';
+import { NONE, type BodyState } from './state.js';
 
 const _placement = /* @__PURE__ */ new Placement();
 const _parent = /* @__PURE__ */ new Frame();
@@ -85,4 +87,23 @@ export function checkDrawnRigid(object: Object3D | undefined, mesh: InstancedMes
   throw new PhysicsError(
     `${call}: a dynamic body cannot be drawn rigid under a parent with the non-uniform scale ${scale}. ${fix}`,
   );
+}
+
+export function bindBody(state: BodyState, given: Object3D | undefined, index: number | undefined): void {
+  const call = 'Body.bind';
+  const instance =
+    index === undefined ? undefined : checkInstance({ instance: { mesh: given as InstancedMesh, index } }, call);
+  const object = instance || given === undefined ? undefined : checkBoundObject(given, call);
+  const { simulation, origin } = state;
+  const { mesh, scale = NONE } = instance ?? {};
+  if (state.follower === (object ?? index) && origin.mesh === mesh) return;
+  if (given) simulation?.checkUnbound(mesh ?? given, index, call);
+  if (simulation && state.isDynamic) checkDrawnRigid(object, mesh, call);
+  const change = (): void => {
+    state.follower = object ?? index;
+    state.origin = { ...origin, mesh, scale };
+  };
+  if (simulation) return simulation.bodies.changeFollower(state, change);
+  change();
+  state.detached[DRAWN] = 0;
 }

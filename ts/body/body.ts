@@ -14,7 +14,7 @@ import type { Voxels } from '../mass/voxels.js';
 import { readBounds } from '../queries/bounds.js';
 import { BodyRecord, Edit, PointKind } from '../wasm/generated/clatter.js';
 import type { World } from '../world/world.js';
-import { checkBoundObject, checkInstance } from './binding.js';
+import { bindBody, checkBoundObject, checkInstance } from './binding.js';
 import { checkSleepSpeed, configure, DEFAULT_RECORD, PLAIN } from './create.js';
 import { BARE, configureForObject } from './from-meshes.js';
 import { checkLocks, liveLocks, type Locks } from './locks.js';
@@ -463,6 +463,18 @@ export class Body {
   directionToWorld(direction: Vector3): Vector3 {
     checkInPlace(direction, 'Body.directionToWorld: direction');
     return directionToWorld(this.#state, direction);
+  }
+
+  /**
+   * Has an object follow it from the next sync on, or the instance of a mesh that has an `index`, in place of what did.
+   * That keeps its scale. With no object, nothing follows it.
+   *
+   * @throws PhysicsError if that has another body in this one's world.
+   */
+  bind(object: Object3D | undefined, index?: number): this {
+    bindBody(this.#state, object, index);
+    if (this.#views) this.#views.instance = undefined;
+    return this;
   }
 
   /** Moves its object or instance to where it was `alpha` of the way through the last step: by default, where it is. */

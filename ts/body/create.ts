@@ -50,7 +50,7 @@ function plainOrigin(from: Weighing['from']): Origin {
 }
 
 export const PLAIN = /* @__PURE__ */ plainOrigin('colliders');
-const PLAIN_MESHES = /* @__PURE__ */ plainOrigin('meshes');
+export const PLAIN_MESHES = /* @__PURE__ */ plainOrigin('meshes');
 
 function defaultRecord(): number[] {
   const record = blankRecord(DRAWN + 1);

@@ -48,7 +48,7 @@ function weighMeshes(state: BodyState, call: string, triangles?: Triangles): Mas
 
 function weighAtUnitDensity(state: BodyState, call: string, triangles?: Triangles): Mass {
   const { voxels, weighing } = state.origin;
-  if (weighing.from === 'meshes') return weighMeshes(state, call, triangles);
+  if (weighing.from === 'meshes' && state.follower !== undefined) return weighMeshes(state, call, triangles);
   const mass =
     voxels && weighing.from === 'voxels' ? recordOf(voxels.massProperties({ density: 1 }), call) : weighSolids(state);
   if (mass) return mass;

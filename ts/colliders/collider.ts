@@ -60,6 +60,11 @@ export abstract class Collider {
     Object.defineProperty(this, 'userData', { value, writable: true, enumerable: true, configurable: true });
   }
 
+  /** @internal Its `userData`, without making one for each of the many colliders that have none. */
+  static peekUserData(collider: Collider): unknown {
+    return Object.hasOwn(collider, 'userData') ? collider.userData : collider.#views?.userData;
+  }
+
   /** Where it is in its body's frame, in metres. It may be edited in place. @default (0, 0, 0) */
   get offset(): Vector3 {
     return ((this.#views ??= {}).offset ??= liveVector(this.#handle, OFFSET));

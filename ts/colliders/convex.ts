@@ -25,7 +25,8 @@ export interface ConvexColliderOptions extends ColliderOptions {
 
 const OPTIONS: Names<ConvexColliderOptions> = { ...COLLIDER_OPTIONS, points: 1, densityScale: 1 };
 
-const DENSITY_SCALE: Range = { min: 1e-6, max: 1e6 };
+/** @internal */
+export const DENSITY_SCALE: Range = { min: 1e-6, max: 1e6 };
 
 /** A flat, convex polygon on the surface of a hull. */
 export interface ConvexFace {
@@ -43,9 +44,10 @@ interface Polyhedron {
   readonly edges: readonly (readonly [number, number])[];
 }
 
-function hullSource(corners: Float64Array, mass: readonly number[]): ShapeSource {
+/** @internal */
+export function hullSource(corners: Float64Array, unscaledMass: readonly number[], density = 1): ShapeSource {
   const source = new ShapeSource(ShapeKind.Hull, [corners], (raw) => raw.cookHull(corners));
-  source.hull = { corners, mass };
+  source.hull = { corners, unscaledMass, mass: density === 1 ? unscaledMass : scaleTo(unscaledMass, { density }) };
   return source;
 }
 
@@ -59,7 +61,9 @@ function prepareHull(points: Float64Array, call: string, mayBeFlat = false): Sha
 /** The same hull at another density. It still shares its cooked shape with its equals. */
 function withDensity(source: ShapeSource, density: number): ShapeSource {
   const { hull } = source;
-  return hull && density !== 1 ? hullSource(hull.corners, scaleTo(hull.mass, { density })) : source;
+  return hull && (density !== 1 || hull.mass !== hull.unscaledMass)
+    ? hullSource(hull.corners, hull.unscaledMass, density)
+    : source;
 }
 
 function describe(corners: Float64Array): Polyhedron {

@@ -7,6 +7,7 @@ import type { Names } from '../input/names.js';
 import { Collider } from './collider.js';
 import { HeightGrid } from './heights.js';
 import { COLLIDER_OPTIONS, type ColliderOptions } from './record.js';
+import { PREPARED, type Prepared } from './shape.js';
 
 type Heights = readonly ArrayLike<number | null>[];
 
@@ -81,7 +82,8 @@ export class HeightfieldCollider extends Collider {
 
   /** @throws RangeError if the rows differ in length, or there are more than 16,777,216 cells. */
   constructor(options: HeightfieldColliderOptions<number | null>) {
-    const grid = readGrid(checkOptions(options, CALL, new.target === HeightfieldCollider && OPTIONS));
+    checkOptions(options, CALL, new.target === HeightfieldCollider && OPTIONS);
+    const grid = ((options as Prepared)[PREPARED] as HeightGrid | undefined) ?? readGrid(options);
     super(grid, options, CALL);
     this.#grid = grid;
   }

@@ -57,7 +57,7 @@ export class HeightGrid extends ShapeSource {
   readonly heights: Float64Array;
   declare revision: HeightsRevision;
 
-  constructor({ columns, heights }: Rectangle, cellSize: number, thickness: number) {
+  constructor({ columns, heights }: Rectangle, cellSize: number, thickness: number, range?: Range) {
     const rows = heights.length / columns;
     super(ShapeKind.Heightfield, [Float64Array.of(columns, cellSize, thickness), heights], (raw) =>
       raw.cookHeightfield(
@@ -77,7 +77,28 @@ export class HeightGrid extends ShapeSource {
       heights,
     ];
     const first = heights.find((height) => !Number.isNaN(height)) ?? 0;
-    this.revision = new HeightsRevision(this, widened([first, first], heights));
+    this.revision = new HeightsRevision(this, range ?? widened([first, first], heights));
+  }
+
+  /** Another grid with the same samples. */
+  copy(): HeightGrid {
+    const { columns, heights, cellSize, thickness, revision } = this;
+    return new HeightGrid(
+      { row: 0, column: 0, columns, heights: heights.slice() },
+      cellSize,
+      thickness,
+      revision.range,
+    );
+  }
+
+  hasLayoutOf(other: HeightGrid): boolean {
+    return (['rows', 'columns', 'cellSize', 'thickness'] as const).every((name) => this[name] === other[name]);
+  }
+
+  /** Takes the samples of a grid with its layout, while it is in no world. The states of other worlds can undo that. */
+  takeOver({ columns, heights, revision }: HeightGrid): void {
+    this.isEdited = true;
+    this.swap(new HeightsRevision(this, revision.range), { row: 0, column: 0, columns, heights });
   }
 
   /** Writes a rectangle that lies within the grid, in every world that has the collider. It takes the rectangle over. */
@@ -95,6 +116,11 @@ export class HeightGrid extends ShapeSource {
       table.raw.setHeights(slot, place, new Float32Array(heights), new Float32Array(next.range), table !== restored);
       table.revisions.set(slot, next);
     }
+    this.swap(next, rectangle);
+  }
+
+  private swap(next: HeightsRevision, rectangle: Rectangle): void {
+    const { row, column, columns, heights } = rectangle;
     heights.forEach((height, index) => {
       const sample = (row + Math.floor(index / columns)) * this.columns + column + (index % columns);
       heights[index] = this.heights[sample];

@@ -56,7 +56,13 @@ function prepareMesh(triangles: Triangles, materials: readonly SurfaceMaterial[]
   const { indices } = triangles;
   // Cleaning costs as much as cooking, so it is asked to judge only a mesh that looks hopeless.
   if (!hasPlainTriangle({ positions, indices })) clean({ positions, indices }, call);
-  const content = [positions, indices, runsOf(triangles), coefficientsOf(materials)] as const;
+  return meshSource([positions, indices, runsOf(triangles), coefficientsOf(materials)]);
+}
+
+/** @internal */
+export function meshSource(
+  content: readonly [positions: Float32Array, indices: Uint32Array, runs: Uint32Array, materials: Float32Array],
+): ShapeSource {
   return new ShapeSource(ShapeKind.Mesh, content, (raw) => raw.cookMesh(...content));
 }
 

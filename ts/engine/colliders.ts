@@ -87,9 +87,9 @@ export class ColliderTable extends HandleTable<ColliderHandle> {
   /** Their shapes are kept until it is known that a restore does not bring them back in other slots. */
   private readonly unbound: ColliderHandle[] = [];
 
-  constructor(raw: RawWorld) {
+  constructor(raw: RawWorld, shapes = new ShapeStore(raw)) {
     super(raw, ColliderRecord.Length);
-    this.shapes = new ShapeStore(raw);
+    this.shapes = shapes;
   }
 
   addressOf(slot: number): number {
@@ -120,6 +120,15 @@ export class ColliderTable extends HandleTable<ColliderHandle> {
   /** Takes up an edit to the field that begins at `start`. */
   apply(slot: number, start: ColliderRecord): void {
     this.raw.applyCollider(slot, start >= ColliderRecord.Size);
+  }
+
+  /** Binds a collider to a record that wasm has loaded, and to its `shape` if it has one. */
+  adoptCooked(collider: ColliderHandle, slot: number, shape: StoredShape | undefined): void {
+    if (shape) {
+      shape.references++;
+      this.cooked.set(collider, shape);
+    }
+    this.adopt(collider, slot);
   }
 
   /** Puts a collider on the body in a slot, and returns its own slot. */

@@ -133,6 +133,11 @@ export abstract class HandleTable<H extends Handle> implements Table {
     this.handles.restore(version);
   }
 
+  /** Binds a handle to a record that wasm has loaded. */
+  adopt(handle: H, slot: number): void {
+    this.bind(handle, slot);
+  }
+
   /** Detaches every handle, for a world that is about to be freed. */
   dispose(): void {
     for (const handle of this.handles.values()) handle.leave(this);

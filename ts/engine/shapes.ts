@@ -1,6 +1,6 @@
 // Hulls, meshes and heightfields: what they are cooked from, and a world's store of those that are cooked.
 import { ShapeKind, type RawWorld } from '../wasm/generated/clatter.js';
-import { checkMemory } from '../wasm/runtime.js';
+import { checkMemory, isLost } from '../wasm/runtime.js';
 import type { ColliderHandle, ColliderTable } from './colliders.js';
 import { geometryError } from './faults.js';
 
@@ -26,8 +26,10 @@ export interface Revision {
 export class ShapeSource {
   readonly hash: number;
   readonly kind: ShapeKind;
-  /** A hull's corners, as x, y, z, x, y, z…, and its `MassRecord` at unit density. */
-  hull: { readonly corners: Float64Array; readonly mass: readonly number[] } | undefined = undefined;
+  /** A hull's corners, as x, y, z, x, y, z…, and its `MassRecord` at unit density, with its `densityScale` and without. */
+  hull:
+    | { readonly corners: Float64Array; readonly mass: readonly number[]; readonly unscaledMass: readonly number[] }
+    | undefined = undefined;
   /** Its present geometry, if it can be edited. */
   revision: Revision | undefined = undefined;
   /** Whether it has been, after which it equals no other. */
@@ -86,14 +88,17 @@ export class ShapeStore {
 
   /** Unless it is `shared`, the shape is cooked anew. */
   acquire(source: ShapeSource, call: string, shared = !source.isEdited): StoredShape {
-    const alike = this.byHash.get(source.hash) ?? [];
-    let stored = shared ? alike.find((other) => other.source.equals(source)) : undefined;
-    if (!stored) {
-      stored = { source, id: source.cook(this.raw, call), references: 0 };
-      this.byHash.set(source.hash, [...alike, stored]);
-    }
+    const stored = shared ? this.byHash.get(source.hash)?.find((other) => other.source.equals(source)) : undefined;
+    if (!stored) return this.keep(source, source.cook(this.raw, call));
     stored.references++;
     return stored;
+  }
+
+  /** Acquires a collider's shape, which is not cooked again if the collider is in a world. */
+  share(collider: ColliderHandle, call: string): StoredShape {
+    const { table, source } = collider as ColliderHandle & { source: ShapeSource };
+    if (!table || isLost(table.raw)) return this.acquire(source, call);
+    return this.keep(source, this.raw.shareShape(table.raw, (table.shapeOf(collider) as StoredShape).id));
   }
 
   release(stored: StoredShape): void {
@@ -103,5 +108,11 @@ export class ShapeStore {
     const others = this.byHash.get(hash)?.filter((other) => other !== stored);
     if (others?.length) this.byHash.set(hash, others);
     else this.byHash.delete(hash);
+  }
+
+  private keep(source: ShapeSource, id: number): StoredShape {
+    const stored = { source, id, references: 1 };
+    this.byHash.set(source.hash, [...(this.byHash.get(source.hash) ?? []), stored]);
+    return stored;
   }
 }

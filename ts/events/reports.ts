@@ -27,17 +27,29 @@ export class Reports {
   private readonly raw: RawWorld;
   private readonly dispatcher: Dispatcher;
   private built: Contact[] | undefined;
+  /** Whether wasm still tracks contacts as the stored world did, since listeners can only be added once that is loaded. */
+  private isInherited: boolean;
 
-  constructor(simulation: Simulation, dispatcher: Dispatcher) {
+  constructor(simulation: Simulation, dispatcher: Dispatcher, isLoaded: boolean) {
     this.simulation = simulation;
     this.raw = simulation.raw;
     this.dispatcher = dispatcher;
+    this.isInherited = isLoaded;
+    if (isLoaded && dispatcher.wantsContacts) this.raw.resumeContactEvents();
     this.listenersChanged();
   }
 
   /** Has wasm track what touches only while something listens. */
   listenersChanged(): void {
-    this.raw.setContactEvents(this.dispatcher.wantsContacts);
+    const { wantsContacts } = this.dispatcher;
+    this.isInherited &&= !wantsContacts;
+    if (!this.isInherited) this.raw.setContactEvents(wantsContacts);
+  }
+
+  beforeStep(): void {
+    if (!this.isInherited) return;
+    this.isInherited = false;
+    this.listenersChanged();
   }
 
   /** The points that pushed in the last step. */

@@ -4,7 +4,7 @@ import { checkOptions, checkTarget } from '../input/check.js';
 import { COEFFICIENT, LENGTH, STIFFNESS } from '../input/limits.js';
 import type { Names } from '../input/names.js';
 import { flag, Form, numberIn } from '../live/forms.js';
-import { AxisRecord, DriveRecord, JointRecord, SpringRecord } from '../wasm/generated/clatter.js';
+import { AxisRecord, DriveRecord, JointKind, JointRecord, SpringRecord } from '../wasm/generated/clatter.js';
 import { locateOrigin } from './frames.js';
 import { Joint, JOINT_OPTIONS, type JointOptions } from './joint.js';
 import { POINT } from './settings.js';
@@ -86,6 +86,7 @@ export class DistanceJoint extends Joint {
     super(checkOptions(options, CALL, new.target === DistanceJoint && OPTIONS), CALL);
     const state = this[HANDLE];
     DISTANCE.encodeOptions(options, state.detached, CALL);
+    state.write(JointRecord.Kind, JointKind.Distance);
     state.write(JointRecord.ByDistance, 1);
     state.write(JointRecord.MinForce, -Infinity);
     (state.derive = derive)(state);

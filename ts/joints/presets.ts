@@ -3,7 +3,7 @@ import { HANDLE } from '../engine/handle.js';
 import { checkOptions } from '../input/check.js';
 import type { Names } from '../input/names.js';
 import { Form } from '../live/forms.js';
-import { AxisRecord, JointRecord } from '../wasm/generated/clatter.js';
+import { AxisRecord, JointKind, JointRecord } from '../wasm/generated/clatter.js';
 import { ANGULAR, axisAt, AxisSetting, LINEAR } from './axes.js';
 import { measureFrames } from './frames.js';
 import { CONE, DRIVE, FREEDOM, LIMITS_OR_FREE } from './settings.js';
@@ -40,6 +40,8 @@ const HINGE_OPTIONS: Names<HingeJointOptions> = { ...ANCHORED_OPTIONS, limits: 1
 export class HingeJoint extends SixDofJoint {
   /** @internal */
   protected static override readonly label: string = HINGE;
+  /** @internal */
+  static override readonly kind: JointKind = JointKind.Hinge;
 
   constructor(options: HingeJointOptions) {
     super(checkOptions(options, HINGE, new.target === HingeJoint && HINGE_OPTIONS));
@@ -85,6 +87,8 @@ const SLIDER_OPTIONS: Names<SliderJointOptions> = { ...ANCHORED_OPTIONS, limits:
 export class SliderJoint extends SixDofJoint {
   /** @internal */
   protected static override readonly label: string = SLIDER;
+  /** @internal */
+  static override readonly kind: JointKind = JointKind.Slider;
 
   constructor(options: SliderJointOptions) {
     super(checkOptions(options, SLIDER, new.target === SliderJoint && SLIDER_OPTIONS));
@@ -118,6 +122,8 @@ export class SliderJoint extends SixDofJoint {
 export class FixedJoint extends SixDofJoint {
   /** @internal */
   protected static override readonly label: string = 'FixedJoint';
+  /** @internal */
+  static override readonly kind: JointKind = JointKind.Fixed;
 
   constructor(options: AnchoredJointOptions) {
     super(checkOptions(options, FixedJoint.label, new.target === FixedJoint && ANCHORED_OPTIONS));
@@ -148,6 +154,8 @@ const BALL_OPTIONS: Names<ConeTwistJointOptions> = {
 export class ConeTwistJoint extends SixDofJoint {
   /** @internal */
   protected static override readonly label: string = BALL;
+  /** @internal */
+  static override readonly kind: JointKind = JointKind.ConeTwist;
 
   constructor(options: ConeTwistJointOptions) {
     super(checkOptions(options, BALL, new.target === ConeTwistJoint && BALL_OPTIONS));

@@ -5,7 +5,7 @@ import { checkOptions, checkTarget, checkVector } from '../input/check.js';
 import { MAX_COORDINATE } from '../input/limits.js';
 import type { Names } from '../input/names.js';
 import { readVector } from '../live/vectors.js';
-import { BodyRecord } from '../wasm/generated/clatter.js';
+import { BodyRecord, JointKind, JointRecord } from '../wasm/generated/clatter.js';
 import { AXES, FRAMES } from './axes.js';
 import { measureFrames, orientAlong, placeFrames, type JointMeasurement } from './frames.js';
 import { Joint, JOINT_OPTIONS, type JointOptions } from './joint.js';
@@ -85,10 +85,13 @@ function encodeFrames(state: JointState, options: AnchoredJointOptions, call: st
 export class SixDofJoint extends Joint {
   /** @internal What errors call it. */
   protected static readonly label: string = 'SixDofJoint';
+  /** @internal What stored worlds call it. */
+  static readonly kind: JointKind = JointKind.SixDof;
 
   constructor(options: SixDofJointOptions) {
     const call = new.target.label;
     super(checkOptions(options, call, new.target === SixDofJoint && OPTIONS), call);
+    this[HANDLE].write(JointRecord.Kind, new.target.kind);
     encodeFrames(this[HANDLE], options, call);
     AXES.encodeOptions(options, this[HANDLE].detached, call);
   }

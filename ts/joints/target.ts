@@ -9,6 +9,7 @@ import { flag, Form, maybeIn, numberIn, ROTATION } from '../live/forms.js';
 import {
   AxisRecord,
   DriveRecord,
+  JointKind,
   JointRecord,
   OrientationRecord,
   PoseRecord,
@@ -122,6 +123,8 @@ function derive(state: JointState): void {
 export class TargetJoint extends SixDofJoint {
   /** @internal */
   protected static override readonly label: string = CALL;
+  /** @internal */
+  static override readonly kind: JointKind = JointKind.Target;
 
   constructor(options: TargetJointOptions) {
     checkOptions(options, CALL, new.target === TargetJoint && OPTIONS);

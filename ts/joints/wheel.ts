@@ -3,7 +3,7 @@ import { HANDLE } from '../engine/handle.js';
 import { PhysicsError } from '../errors.js';
 import { checkOptions, mustBe } from '../input/check.js';
 import type { Names } from '../input/names.js';
-import { AxisRecord, DriveRecord, JointRecord, PoseRecord } from '../wasm/generated/clatter.js';
+import { AxisRecord, DriveRecord, JointKind, JointRecord, PoseRecord } from '../wasm/generated/clatter.js';
 import { ANGULAR, axisAt, AxisSetting, LINEAR } from './axes.js';
 import { measureFrames, orientAlong, unitAlong } from './frames.js';
 import { DRIVE, FREEDOM, OPTIONAL_LIMITS, type JointDrive, type JointLimits } from './settings.js';
@@ -75,6 +75,8 @@ function rollToward({ axis, up = { x: 0, y: 1, z: 0 } }: WheelJointOptions): Qua
 export class WheelJoint extends SixDofJoint {
   /** @internal */
   protected static override readonly label: string = CALL;
+  /** @internal */
+  static override readonly kind: JointKind = JointKind.Wheel;
 
   constructor(options: WheelJointOptions) {
     super(checkOptions(options, CALL, new.target === WheelJoint && OPTIONS));

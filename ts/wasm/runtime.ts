@@ -170,6 +170,13 @@ export function collect(record: number[], address = mailboxStart): number[] {
   return record;
 }
 
+/** The 64-bit hash that the last call into wasm answered with, in hexadecimal. */
+export function collectHash(): string {
+  return collect(blankRecord(2))
+    .map((half) => half.toString(16).padStart(8, '0'))
+    .join('');
+}
+
 /** What is left to clear away once a world is collected. */
 interface Remains {
   readonly raw: RawWorld;

@@ -58,6 +58,19 @@ export class Bodies extends BodyTable<BodyState> {
     this.lent = undefined;
   }
 
+  override adopt(state: BodyState, slot: number): void {
+    super.adopt(state, slot);
+    if (state.follower !== undefined) this.raw.redraw(slot);
+  }
+
+  /** Has another object or instance follow a body, which `change` gives it. */
+  changeFollower(state: BodyState, change: () => void): void {
+    this.unbindFollower(state);
+    change();
+    this.bindFollower(state);
+    this.raw.redraw(state.slot);
+  }
+
   partsChanged(state: BodyState): void {
     const { colliders, behaviors } = state;
     this.parts.set(state.slot, behaviors.length > 0 ? new Parts(state) : colliders);
@@ -100,14 +113,22 @@ export class Bodies extends BodyTable<BodyState> {
 
   protected override bind(state: BodyState, slot: number): void {
     super.bind(state, slot);
+    this.bindFollower(state);
+  }
+
+  protected override unbind(state: BodyState, slot: number): void {
+    this.unbindFollower(state);
+    super.unbind(state, slot);
+  }
+
+  private bindFollower(state: BodyState): void {
     this.objects.bind(state);
     this.instances.bind(state);
   }
 
-  protected override unbind(state: BodyState, slot: number): void {
-    this.raw.unbind(slot);
+  private unbindFollower(state: BodyState): void {
+    this.raw.unbind(state.slot);
     this.objects.unbind(state);
     this.instances.unbind(state);
-    super.unbind(state, slot);
   }
 }

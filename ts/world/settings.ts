@@ -70,7 +70,6 @@ export function checkThreshold(speed: number | undefined, label: string): number
 
 /** The handle of a world's settings and its clock. */
 export class Settings extends Handle<Simulation> {
-  readonly solver: Solver;
   /** Starts out as no number, so that the host keeps the fraction boxed and hands it out without allocating. */
   private boxedTimestep: number | undefined = undefined;
 
@@ -91,7 +90,6 @@ export class Settings extends Handle<Simulation> {
     checkChoice(solver, ['soft-step', 'xpbd'], 'World: solver');
     values[WorldRecord.Solver] = solver === 'xpbd' ? SolverKind.Xpbd : SolverKind.SoftStep;
     super(values);
-    this.solver = solver;
   }
 
   // The clock is read and written in every frame. Code that sees one class of handle is inlined, and boxes no fractions.
@@ -107,6 +105,10 @@ export class Settings extends Handle<Simulation> {
 
   edited(): void {
     this.table?.raw.applySettings();
+  }
+
+  get solver(): Solver {
+    return this.read(WorldRecord.Solver) === Number(SolverKind.Xpbd) ? 'xpbd' : 'soft-step';
   }
 
   get timestep(): number {

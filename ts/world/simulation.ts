@@ -2,6 +2,7 @@ import type { Object3D } from 'three';
 import { checkDrawnRigid } from '../body/binding.js';
 import { listOf } from '../body/collider-list.js';
 import type { BodyState } from '../body/state.js';
+import type { Opened } from '../bytes/open.js';
 import type { Collider } from '../colliders/collider.js';
 import { DRAWN, SLEEPING } from '../engine/bodies.js';
 import { ColliderTable } from '../engine/colliders.js';
@@ -51,17 +52,18 @@ export class Simulation implements Table {
   private vettedSize = 1000;
   private readonly gather = (): void => this.reports.gather();
 
-  constructor(world: World, settings: Settings, dispatcher: Dispatcher) {
+  /** It is empty, unless it takes over a stored world that has been `opened`. */
+  constructor(world: World, settings: Settings, dispatcher: Dispatcher, opened?: Opened) {
     settings.post();
-    this.raw = allocateWorld();
+    this.raw = opened?.raw ?? allocateWorld();
     this.world = world;
     this.settings = settings;
     this.address = this.raw.recordAddress();
     settings.enter(this, 0);
     this.bodies = new Bodies(this.raw, this);
-    this.colliders = new ColliderTable(this.raw);
+    this.colliders = new ColliderTable(this.raw, opened?.store);
     this.joints = new Joints(this.raw, world);
-    this.reports = new Reports(this, dispatcher);
+    this.reports = new Reports(this, dispatcher, opened !== undefined);
     freeWith(this, this.colliders);
   }
 
@@ -129,6 +131,7 @@ export class Simulation implements Table {
 
   step(): void {
     const { extensions } = this;
+    this.reports.beforeStep();
     for (let index = 0; index < extensions.length; index++) extensions[index].beforeStep();
     this.raw.step();
     for (let index = 0; index < extensions.length; index++) extensions[index].afterStep();

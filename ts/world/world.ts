@@ -2,6 +2,11 @@ import type { Box3, Group, InstancedMesh, Object3D, Vector3, Vector3Like } from 
 import { Body, bodyOfObject } from '../body/body.js';
 import type { InstanceBodyOptions, ObjectBodyOptions } from '../body/options.js';
 import { BodyState, bodyState } from '../body/state.js';
+import { Former, loadObjects } from '../bytes/load.js';
+import { blameBytes, openWorld, type Opened } from '../bytes/open.js';
+import { sharedHandles, type FromBytesOptions, type LoadedChanges, type ToBytesOptions } from '../bytes/options.js';
+import { loadPlugins } from '../bytes/plugins.js';
+import { writeWorld } from '../bytes/write.js';
 import type { Collider } from '../colliders/collider.js';
 import { colliderHandle } from '../colliders/record.js';
 import { HANDLE, handleOf } from '../engine/handle.js';
@@ -23,7 +28,7 @@ import * as search from '../queries/search.js';
 import type { CastOptions, ConvexShape, OverlapHit, OverlapOptions } from '../queries/types.js';
 import type { QueryFilter, QueryHit, ShapeCastOptions } from '../queries/types.js';
 import { emptyStats, WorldRecord } from '../wasm/generated/clatter.js';
-import { blankRecord, collect } from '../wasm/runtime.js';
+import { collectHash } from '../wasm/runtime.js';
 import { addInstances } from './instances.js';
 import { Plugins, type Plugin } from './plugin.js';
 import { checkThreshold, GRAVITY, Settings, WORLD_OPTIONS, type Solver, type WorldOptions } from './settings.js';
@@ -54,6 +59,16 @@ export class World {
     this.#gravity = liveVector(this.#settings, GRAVITY);
     this.#stepper = new Stepper(this, this.#settings, this.#plugins, this.#events);
     this.#open();
+  }
+
+  /**
+   * The world that {@link toBytes} was called on. In the same version of clatter, it goes on to the same bits and events.
+   *
+   * @throws InvalidBytesError for bytes that are damaged, or from a later version.
+   */
+  static fromBytes(bytes: ArrayBufferView | ArrayBufferLike, options: FromBytesOptions = {}): World {
+    const call = 'World.fromBytes';
+    return World.#from(openWorld(bytes, sharedHandles(options, call), call), call);
   }
 
   /** @internal */
@@ -421,14 +436,44 @@ export class World {
     const simulation = this.#simulation;
     if (!simulation || simulation !== snapshot.simulation) {
       throw new PhysicsError(
-        `${call}: the state is empty, from another world, or from before this one was disposed of. Use one that it saved since.`,
+        `${call}: the state is empty, from another world, or from before this one was disposed of or loaded into. Use one that it saved since.`,
       );
     }
-    this.#stepper.refuseNesting(call);
-    if (this.#events.sending) throw new PhysicsError(`${call}: a listener is running. Call this once it has returned.`);
+    this.#refuseNesting(call);
     snapshot.restore(simulation, call);
     this.#events.discard();
     this.#plugins.restore(snapshot);
+  }
+
+  /**
+   * All of it as bytes that can be stored or sent, with its characters and vehicles, but no code and nothing of three.js.
+   * The same world gives the same bytes.
+   *
+   * @throws PhysicsError if some `userData` has a cycle or a BigInt.
+   */
+  toBytes(options: ToBytesOptions = {}): Uint8Array<ArrayBuffer> {
+    World.#checkOwn(this);
+    return writeWorld(this.#open(), options);
+  }
+
+  /**
+   * Becomes the world of some bytes. A body whose id is there stays the same object, with its colliders, joints, behaviours
+   * and what draws it. It sends no events, and states that were saved before can no longer be restored.
+   *
+   * @throws InvalidBytesError for bytes that cannot be read. Nothing is then changed.
+   */
+  loadBytes(bytes: ArrayBufferView | ArrayBufferLike, options: FromBytesOptions = {}): LoadedChanges {
+    const call = 'World.loadBytes';
+    World.#checkOwn(this);
+    this.#refuseNesting(call);
+    const known = [...(this.#simulation?.colliders.handles.values() ?? []), ...sharedHandles(options, call)];
+    let opened = openWorld(bytes, known, call);
+    if (opened.details.plugins.length > 0) {
+      // Plugins can be checked only in a world that has their bodies.
+      World.#from(opened, call).dispose();
+      opened = openWorld(bytes, known, call);
+    }
+    return this.#load(opened);
   }
 
   /**
@@ -442,9 +487,7 @@ export class World {
   /** Sixteen hexadecimal digits that follow from every body's motion. Peers whose hashes differ are out of step. */
   stateHash(): string {
     this.#open().raw.stateHash();
-    return collect(blankRecord(2))
-      .map((half) => half.toString(16).padStart(8, '0'))
-      .join('');
+    return collectHash();
   }
 
   /** Removes every plugin, last first, and every body and joint, and frees the memory. They remain usable. Sends no events. */
@@ -461,6 +504,31 @@ export class World {
   /** The calls that a program starts with say what is wrong with a Proxy, where the host would name a private field. */
   static #checkOwn(world: World): void {
     if (!(#settings in world)) refuseProxy('World');
+  }
+
+  static #from(opened: Opened, call: string): World {
+    const world = new World();
+    try {
+      world.#load(opened);
+    } catch (error) {
+      world.dispose();
+      throw blameBytes(error, call);
+    }
+    return world;
+  }
+
+  #load(opened: Opened): LoadedChanges {
+    const former = new Former(this.#simulation);
+    this.#simulation?.dispose();
+    this.#events.discard();
+    const changes = loadObjects(new Simulation(this, this.#settings, this.#events, opened), opened, former);
+    this.#plugins.reset(loadPlugins(opened.details.plugins, this));
+    return changes;
+  }
+
+  #refuseNesting(call: string): void {
+    this.#stepper.refuseNesting(call);
+    if (this.#events.sending) throw new PhysicsError(`${call}: a listener is running. Call this once it has returned.`);
   }
 
   #open(): Simulation {

@@ -129,7 +129,7 @@ enum Mark {
 #[derive(Clone, Default)]
 pub struct Islands {
     /// Bodies whose island may have become ready to sleep.
-    seeds: Vec<BodyId>,
+    pub seeds: Vec<BodyId>,
     queue: Vec<BodyId>,
     marks: Vec<Mark>,
 }

@@ -9,6 +9,7 @@ mod batch;
 mod body;
 mod broad;
 mod bvh;
+pub mod cache;
 pub mod character;
 mod collider;
 mod compound;

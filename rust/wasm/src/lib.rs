@@ -7,6 +7,7 @@
 //! TypeScript has checked every value, and writes every error message. It also passes only slots that are in
 //! use. This side normalises rotations and directions.
 
+mod format;
 mod geometry;
 mod joint;
 mod layout;

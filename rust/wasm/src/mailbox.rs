@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use bytemuck::{Pod, Zeroable};
 use clatter_core::math::{DQuat, DVec3, Pose, Vec3A};
 use wasm_bindgen::prelude::*;
 
@@ -11,7 +12,7 @@ use crate::layout::{Field, JointRecord, Mailbox};
 const UNDERFLOW_RESCALE: f64 = 1e200;
 
 /// Some 64-bit floats, read and written by the names of their fields.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Record<const LENGTH: usize = { Mailbox::RecordLength as usize }>(pub [f64; LENGTH]);
 

@@ -9,6 +9,7 @@ import { gravityOn } from '../gravity.js';
 import { isInReach, SPEED } from '../limits.js';
 import type { Build } from './options.js';
 import { CharacterState, type CharacterGround, type CharacterHit } from './state.js';
+import type { LoadedCharacter } from './stored.js';
 
 /** A velocity that leaves the ground more slowly than this, in m/s, runs along it. */
 const LIFT_OFF = 0.01;
@@ -28,7 +29,14 @@ const _vector = /* @__PURE__ */ new Vector3();
 const _other = /* @__PURE__ */ new Vector3();
 const _turn = /* @__PURE__ */ new Quaternion();
 
-export class Actor {
+/** A character's collider, and how it stands on its body. */
+export interface Capsule {
+  readonly collider: CapsuleCollider;
+  /** The way up in the frame of the body, which need not have its own y upward. */
+  readonly axis: Vector3;
+}
+
+export class Actor implements Capsule {
   readonly state = new CharacterState();
   /** The part of its record that wasm reads. */
   readonly input = this.state.cells.subarray(0, CharacterRecord.Ground + HitRecord.Length);
@@ -40,14 +48,14 @@ export class Actor {
   enlistedIn: object | undefined = undefined;
   /** Whether it has been given a position and a velocity, so that its ground may be another. */
   isPlaced = false;
-  private readonly collider: CapsuleCollider;
-  /** The way up in the frame of the body, which need not have its own y upward. */
-  private readonly axis: Vector3;
+  readonly collider: CapsuleCollider;
+  readonly axis: Vector3;
   /** What users are shown, once they have asked. */
   private shownGround: CharacterGround | undefined = undefined;
   private shownHits: readonly CharacterHit[] | undefined = undefined;
 
-  constructor(build: Build, body: Body, material: ColliderOptions) {
+  /** It gives the body a capsule of some `material`, unless that has one. */
+  constructor(build: Build, body: Body, material: ColliderOptions, capsule?: Capsule) {
     const { cells } = this.state;
     const { height, radius, crouchHeight, stepHeight, mass, pushForce, slopeCosine, slopeSine, up } = build;
     this.build = build;
@@ -59,6 +67,10 @@ export class Actor {
     up.toArray(cells, CharacterRecord.Up);
     up.toArray(this.state.writtenUp);
     body.position.toArray(cells, CharacterRecord.Position);
+    if (capsule) {
+      ({ collider: this.collider, axis: this.axis } = capsule);
+      return;
+    }
     this.axis = up.clone().applyQuaternion(body.quaternion.clone().conjugate());
     const rotation = new Quaternion().setFromUnitVectors(Y_AXIS, this.axis);
     this.collider = body.addCollider(new CapsuleCollider({ ...material, radius, length: 0, rotation }));
@@ -112,6 +124,14 @@ export class Actor {
     this.fitCollider();
   }
 
+  /** Takes the state of a stored character, whose capsule the world has already. */
+  resume({ state, axis, isPlaced }: LoadedCharacter): void {
+    this.state.copy(state);
+    this.axis.copy(axis);
+    this.isPlaced = isPlaced;
+    this.forgetShown();
+  }
+
   walk(velocity: Vector3Like): void {
     _change.copy(velocity);
     this.takeUpDirection();
@@ -162,7 +182,7 @@ export class Actor {
   askFilter(world: World): void {
     const { body, build } = this;
     const { filter, height } = build;
-    if (!filter) return;
+    if (!filter) return void (this.rejected = NOTHING);
     const speeds = [CharacterRecord.Wish, CharacterRecord.Momentum].map((field) => this.read(field, _vector).length());
     const speed = speeds[0] + speeds[1] + body.velocity.length() + (this.state.platform?.velocity.length() ?? 0);
     const middle = this.read(CharacterRecord.Up, _up)

@@ -12,15 +12,27 @@ import {
   MAX_COMPONENT,
   MAX_COORDINATE,
   mustBe,
+  pluginFormats,
+  type PluginFormat,
 } from '../../internal.js';
 import { CharacterRecord } from '../../wasm/generated/clatter.js';
 import { checkAxis, checkVelocity, SPEED } from '../limits.js';
 import { Actor } from './actor.js';
 import { CharacterBatch } from './batch.js';
-import { Build, CHARACTER_OPTIONS, type CharacterControllerOptions } from './options.js';
+import {
+  Build,
+  CHARACTER_OPTIONS,
+  checkFilter,
+  type BuildOptions,
+  type CharacterControllerOptions,
+} from './options.js';
 import { CharacterState, type CharacterGround, type CharacterHit } from './state.js';
+import { readCharacter, writeCharacter, type LoadedCharacter } from './stored.js';
 
 const UP = { label: 'CharacterController.up', start: 0, limit: MAX_COMPONENT };
+
+/** The key under which options carry a stored character, whose body and capsule are in a world already. */
+const LOADED = Symbol('loaded');
 
 const _vector = /* @__PURE__ */ new Vector3();
 
@@ -40,15 +52,37 @@ export class CharacterController implements Plugin {
 
   readonly #actor: Actor;
   readonly #up: Vector3;
-  readonly #rewindsWithWorld: boolean;
+  #rewindsWithWorld: boolean;
+
+  static {
+    const format: PluginFormat<CharacterController> = {
+      name: 'character-controller',
+      owns: (plugin): plugin is CharacterController => #actor in plugin,
+      bodyOf: ({ body }) => body,
+      write: (character, world) => writeCharacter(character.#actor, character.#rewindsWithWorld, world),
+      read(details, world, former) {
+        const loaded = readCharacter(details, world);
+        const fits = ({ collider, build }: Actor): boolean =>
+          collider === loaded.collider && JSON.stringify(build.options) === JSON.stringify(loaded.options);
+        const character =
+          former(loaded.body).find((other) => fits(other.#actor)) ??
+          new CharacterController({ ...new Build(loaded.options).options, [LOADED]: loaded } as BuildOptions);
+        character.#actor.resume(loaded);
+        character.#rewindsWithWorld = loaded.rewindsWithWorld;
+        return character;
+      },
+    };
+    pluginFormats.set(format.name, format);
+  }
 
   constructor(options: CharacterControllerOptions = {}) {
     checkOptions(options, 'CharacterController', new.target === CharacterController && CHARACTER_OPTIONS);
     const { object, position, collisionGroups, collidesWith } = options;
     this.#rewindsWithWorld = checkBoolean(options.rewindsWithWorld ?? false, 'CharacterController: rewindsWithWorld');
     const build = new Build(options);
-    this.body = new Body({ type: 'kinematic', object, position });
-    this.#actor = new Actor(build, this.body, { friction: 0, collisionGroups, collidesWith });
+    const loaded = (options as { [LOADED]?: LoadedCharacter })[LOADED];
+    this.body = loaded?.body ?? new Body({ type: 'kinematic', object, position });
+    this.#actor = new Actor(build, this.body, { friction: 0, collisionGroups, collidesWith }, loaded);
     const up = this.#actor.state.writtenUp;
     this.#up = liveVector({ read: (axis) => up[axis], write: (axis, value) => (up[axis] = value), edited() {} }, UP);
     impulseReceivers.set(this.body, this.#actor);
@@ -106,6 +140,14 @@ export class CharacterController implements Plugin {
   /** In metres. */
   get radius(): number {
     return this.#actor.build.radius;
+  }
+
+  /** Returns false for a collider that is no obstacle to it. */
+  get filter(): CharacterControllerOptions['filter'] {
+    return this.#actor.build.filter;
+  }
+  set filter(value: CharacterControllerOptions['filter']) {
+    this.#actor.build.filter = checkFilter(value, 'CharacterController.filter');
   }
 
   /** Walks at a velocity over the ground, in m/s, until it is given another. The vertical part is left out. */

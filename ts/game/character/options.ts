@@ -63,16 +63,30 @@ const SLOPE: Range = { min: 0, max: 1.5 };
 /** 80 kg over the height and the squared radius of the default capsule. */
 const BULK = 80 / (1.8 * 0.3 * 0.3);
 
+/** The options that give a character its size and its strength. */
+export type BuildOptions = Required<
+  Pick<
+    CharacterControllerOptions,
+    'height' | 'radius' | 'crouchHeight' | 'stepHeight' | 'maxSlope' | 'mass' | 'pushForce'
+  >
+>;
+
+export function checkFilter(filter: CharacterControllerOptions['filter'], label: string): typeof filter {
+  if (filter === undefined || typeof filter === 'function') return filter;
+  throw new PhysicsError(mustBe(label, 'a function', filter));
+}
+
 /** A character's options, checked and with their defaults. */
 export class Build {
   readonly height: number;
   readonly radius: number;
   readonly crouchHeight: number;
   readonly stepHeight: number;
+  readonly maxSlope: number;
   readonly mass: number;
   readonly pushForce: number;
   readonly up: Vector3;
-  readonly filter: CharacterControllerOptions['filter'];
+  filter: CharacterControllerOptions['filter'];
   readonly slopeCosine: number;
   readonly slopeSine: number;
 
@@ -88,12 +102,14 @@ export class Build {
     this.mass = checkNumber(mass, MASS, `${call}: mass`);
     this.pushForce = checkNumber(options.pushForce ?? 8 * mass, NOT_NEGATIVE, `${call}: pushForce`);
     this.up = checkAxis(up, `${call}: up`);
-    if (filter !== undefined && typeof filter !== 'function') {
-      throw new PhysicsError(mustBe(`${call}: filter`, 'a function', filter));
-    }
-    this.filter = filter;
-    const slope = checkNumber(maxSlope, SLOPE, `${call}: maxSlope`) + SLOPE_ROUNDING;
-    this.slopeCosine = cos(slope);
-    this.slopeSine = sin(slope);
+    this.filter = checkFilter(filter, `${call}: filter`);
+    this.maxSlope = checkNumber(maxSlope, SLOPE, `${call}: maxSlope`);
+    this.slopeCosine = cos(maxSlope + SLOPE_ROUNDING);
+    this.slopeSine = sin(maxSlope + SLOPE_ROUNDING);
+  }
+
+  get options(): BuildOptions {
+    const { height, radius, crouchHeight, stepHeight, maxSlope, mass, pushForce } = this;
+    return { height, radius, crouchHeight, stepHeight, maxSlope, mass, pushForce };
   }
 }

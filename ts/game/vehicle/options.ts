@@ -64,11 +64,15 @@ export interface TrackOptions {
   turnRate?: number;
 }
 
+const TRACK_OPTIONS: Names<TrackOptions> = { turnRate: 1 };
+
 /** A rider, who keeps a two-wheeler up and leans it into turns. */
 export interface BalanceOptions {
   /** In radians. At speed, full steering asks for the turn that needs this lean. @default 0.7 */
   maxLean?: number;
 }
+
+const BALANCE_OPTIONS: Names<BalanceOptions> = { maxLean: 1 };
 
 /** One wheel of a `RaycastVehicle`. */
 export interface VehicleWheelOptions {
@@ -182,11 +186,56 @@ export function checkPartNames(options: RaycastVehicleOptions): void {
   const { wheels, suspension = {} } = options;
   checkNames(options.tyre ?? {}, TYRE_OPTIONS, 'RaycastVehicle: tyre');
   checkNames(options.engine ?? {}, ENGINE_OPTIONS, 'RaycastVehicle: engine');
-  checkNames(options.tracks ?? {}, { turnRate: 1 }, 'RaycastVehicle: tracks');
-  checkNames(options.balance ?? {}, { maxLean: 1 }, 'RaycastVehicle: balance');
+  checkNames(options.tracks ?? {}, TRACK_OPTIONS, 'RaycastVehicle: tracks');
+  checkNames(options.balance ?? {}, BALANCE_OPTIONS, 'RaycastVehicle: balance');
   checkNames(suspension, SUSPENSION_OPTIONS, 'RaycastVehicle: suspension');
   for (const wheel of wheels) {
     checkNames(wheel, WHEEL_OPTIONS, 'RaycastVehicle: wheels');
     checkNames(wheel?.suspension ?? {}, SUSPENSION_OPTIONS, 'RaycastVehicle: suspension');
   }
+}
+
+/** The options that cannot be changed later, as plain data. */
+export type FixedOptions = Omit<RaycastVehicleOptions, 'chassis' | 'engineForce' | 'brakeForce' | 'maxSpeed'>;
+
+const VECTOR: Names<Vector3Like> = { x: 1, y: 1, z: 1 };
+
+/** The names of the options that have parts of their own. */
+const PARTS: Record<string, object | undefined> = {
+  suspension: SUSPENSION_OPTIONS,
+  tyre: TYRE_OPTIONS,
+  engine: ENGINE_OPTIONS,
+  tracks: TRACK_OPTIONS,
+  balance: BALANCE_OPTIONS,
+  forward: VECTOR,
+  up: VECTOR,
+  position: VECTOR,
+};
+
+const UNFIXED = ['chassis', 'wheels', 'object', 'engineForce', 'brakeForce', 'maxSpeed'];
+
+/** A copy of the options that have these `names`, in their order. */
+function pick(options: object, names: object): object {
+  const entries = Object.keys(names).flatMap((name) => {
+    const [value, parts] = [(options as Record<string, unknown>)[name], PARTS[name]];
+    if (value == null || UNFIXED.includes(name)) return [];
+    return [[name, parts ? pick(value, parts) : copyOf(value)] as const];
+  });
+  return Object.fromEntries(entries);
+}
+
+function copyOf(value: unknown): unknown {
+  return Array.isArray(value) ? Array.from(value, copyOf) : value;
+}
+
+/** @param measured Each wheel's place and size, which may have come from its object. */
+export function fixedOptionsOf(
+  options: FixedOptions,
+  measured: readonly VehicleWheelOptions[] = options.wheels,
+): FixedOptions {
+  const wheels = measured.map(({ position, radius }, index) => ({
+    ...pick(options.wheels[index], WHEEL_OPTIONS),
+    ...pick({ position, radius }, WHEEL_OPTIONS),
+  }));
+  return { ...pick(options, VEHICLE_OPTIONS), wheels: wheels.map((wheel) => pick(wheel, WHEEL_OPTIONS)) };
 }

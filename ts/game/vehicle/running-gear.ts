@@ -6,7 +6,7 @@ import type { Member } from '../batch.js';
 import { COEFFICIENT } from '../limits.js';
 import { Drivetrain } from './drivetrain.js';
 import { Layout } from './layout.js';
-import type { RaycastVehicleOptions, TyreOptions } from './options.js';
+import { fixedOptionsOf, type FixedOptions, type RaycastVehicleOptions, type TyreOptions } from './options.js';
 import { VehicleState } from './state.js';
 import { Wheel } from './wheel.js';
 
@@ -40,6 +40,8 @@ export class RunningGear implements Member {
   readonly layout: Layout;
   readonly wheels: readonly Wheel[];
   readonly drivetrain: Drivetrain;
+  /** What a stored world makes it again from. */
+  readonly options: FixedOptions;
   enlistedIn: object | undefined = undefined;
 
   constructor(options: RaycastVehicleOptions) {
@@ -71,6 +73,7 @@ export class RunningGear implements Member {
       const { turnRate = 1 } = checkOptions(tracks, `${CALL}: tracks`);
       this.layTracks(checkNumber(turnRate, TURN_RATE, `${CALL}: tracks.turnRate`));
     }
+    this.options = fixedOptionsOf(options, this.wheels);
   }
 
   isActiveIn(world: World): boolean {

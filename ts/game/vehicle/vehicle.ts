@@ -9,17 +9,17 @@ import {
   keepUnproxied,
   mustBe,
   NOT_NEGATIVE,
-  type Range,
+  pluginFormats,
+  type PluginFormat,
 } from '../../internal.js';
 import { VehicleRecord } from '../../wasm/generated/clatter.js';
 import { VehicleBatch } from './batch.js';
-import { checkPartNames, VEHICLE_OPTIONS, type RaycastVehicleOptions } from './options.js';
+import { EITHER_WAY, FORCE } from './limits.js';
+import { checkPartNames, fixedOptionsOf, VEHICLE_OPTIONS, type RaycastVehicleOptions } from './options.js';
 import { RunningGear } from './running-gear.js';
 import { VehicleState } from './state.js';
+import { readVehicle, resumeVehicle, writeVehicle } from './stored.js';
 import type { VehicleWheel } from './wheel.js';
-
-const EITHER_WAY: Range = { min: -1, max: 1 };
-const FORCE: Range = { min: 0, max: 1e12 };
 
 const _forward = /* @__PURE__ */ new Vector3();
 
@@ -40,6 +40,25 @@ export class RaycastVehicle implements Plugin {
   readonly #state: VehicleState;
   readonly #runningGear: RunningGear;
   readonly #rewindsWithWorld: boolean;
+
+  static {
+    const format: PluginFormat<RaycastVehicle> = {
+      name: 'raycast-vehicle',
+      owns: (plugin): plugin is RaycastVehicle => #runningGear in plugin,
+      bodyOf: ({ chassis }) => chassis,
+      write: (vehicle, world) => writeVehicle(vehicle.#runningGear, world),
+      read(details, world, former) {
+        const [stored, chassis] = readVehicle(details, world);
+        const options = JSON.stringify(stored.options);
+        const vehicle =
+          former(chassis).find((other) => JSON.stringify(other.#runningGear.options) === options) ??
+          new RaycastVehicle({ ...fixedOptionsOf(stored.options), chassis });
+        resumeVehicle(vehicle.#runningGear, stored, world);
+        return vehicle;
+      },
+    };
+    pluginFormats.set(format.name, format);
+  }
 
   constructor(options: RaycastVehicleOptions) {
     const call = 'RaycastVehicle';

@@ -1,4 +1,4 @@
-import { Vector3 } from 'three';
+import { Vector3, type Object3D } from 'three';
 import type { Body, Collider } from '../../index.js';
 import {
   atan2,
@@ -14,6 +14,7 @@ import { HitRecord, WheelRecord } from '../../wasm/generated/clatter.js';
 import { COEFFICIENT, FREQUENCY, SIZE } from '../limits.js';
 import { WheelDrawing } from './drawing.js';
 import type { Layout } from './layout.js';
+import { ANGLE, TORQUE } from './limits.js';
 import type { RaycastVehicleOptions } from './options.js';
 import type { VehicleState } from './state.js';
 
@@ -57,6 +58,8 @@ export interface VehicleWheel {
   readonly spinAngle: number;
   /** How fast it rolls forward, in rad/s. */
   readonly spinSpeed: number;
+  /** Has an object draw it from the next step on. That is a descendant of the chassis's object, as yet unsteered and unspun. */
+  bind(object: Object3D | undefined): void;
 }
 
 /** The gravity that the default spring is chosen for, in m/s². */
@@ -66,9 +69,7 @@ const TRAVEL: Range = { min: SIZE.min / 10, max: SIZE.max };
 const WIDTH: Range = { min: 0, max: SIZE.max };
 const INERTIA: Range = { min: 1e-12, max: 1e12 };
 const ANTI_ROLL: Range = { min: 0, max: 100 };
-const TORQUE: Range = { min: -1e12, max: 1e12 };
 const BRAKE_TORQUE: Range = { min: 0, max: Infinity };
-const ANGLE: Range = { min: -Math.PI, max: Math.PI };
 /** What the inertia of all the wheels adds to the mass that is driven, by default. */
 const ROTATING_SHARE = 0.04;
 /** Slip is measured against no less than this many radii a second, so that it does not flicker at rest. */
@@ -82,7 +83,7 @@ export class Wheel implements VehicleWheel {
   readonly driven: boolean;
   readonly point = new Vector3();
   readonly normal = new Vector3();
-  readonly #drawing: WheelDrawing | undefined;
+  #drawing: WheelDrawing | undefined;
   readonly #chassis: Body;
   readonly #state: VehicleState;
   readonly #index: number;
@@ -203,6 +204,11 @@ export class Wheel implements VehicleWheel {
 
   get spinSpeed(): number {
     return this.cells[WheelRecord.TreadSpeed] / this.radius;
+  }
+
+  bind(object: Object3D | undefined): void {
+    this.#drawing =
+      object === undefined ? undefined : new WheelDrawing(object, this.#chassis, 'VehicleWheel.bind: object');
   }
 
   /** Brings its vectors and its object up to date with its record. */

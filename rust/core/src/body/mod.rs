@@ -1,5 +1,6 @@
 //! The bodies of a world, in parallel arrays so that each stage reads only what it needs.
 
+mod cache;
 mod definition;
 mod inertia;
 mod mechanics;
@@ -273,16 +274,22 @@ impl Bodies {
 
     /// Adds a body that is not awake.
     pub fn insert(&mut self, definition: &BodyDef) -> BodyId {
-        let BodyDef { properties, pose, velocity, mass } = *definition;
+        let BodyDef { properties, mass, .. } = *definition;
         let inertia = mass.as_ref().map(Inertia::new).unwrap_or_default();
         let id = self.records.insert(Body { inertia, properties, inner_radius: f32::INFINITY, ..Body::default() });
-        self.motions.put(id, Motion { pose, velocity, center_offset: pose.rotation * inertia.center });
+        self.reset_motion(id, definition, inertia.center);
+        id
+    }
+
+    /// Fills a body's entries in the other tables, given its `center` of mass.
+    #[inline(never)]
+    fn reset_motion(&mut self, id: BodyId, &BodyDef { pose, velocity, .. }: &BodyDef, center: Vec3A) {
+        self.motions.put(id, Motion { pose, velocity, center_offset: pose.rotation * center });
         self.previous_poses.put(id, pose);
         self.previous_velocities.put(id, Velocity::ZERO);
         self.censuses.put(id, Census::default());
         self.paths.put(id, Path::default());
         self.solver_slots.put(id, Self::RESTING_SLOT);
-        id
     }
 
     /// Frees a body's slot.

@@ -15,6 +15,7 @@ pub use proxy::ProxyId;
 use proxy::{Proxies, Proxy};
 pub use tree::Tree;
 
+use crate::cache::{Checked, Stream};
 use crate::math::{Aabb, Vec3A, min};
 use crate::parallel::TaskPool;
 use crate::state;
@@ -194,6 +195,31 @@ impl BroadPhase {
     /// Forgets a remembered pair.
     pub fn forget(&mut self, key: u64) {
         self.pairs.remove(key);
+    }
+
+    /// Transfers a proxy's fat AABB to or from a world's cache, with whether it has yet to search for new pairs.
+    pub fn transfer_proxy(&self, id: ProxyId, stream: &mut Stream) -> Checked<(Aabb, bool)> {
+        let Proxy { mut bounds, mut has_moved, .. } = self.proxies[id];
+        stream.vectors(&mut [&mut bounds.min, &mut bounds.max]);
+        stream.flags(&mut [&mut has_moved]);
+        stream.require(bounds.min.cmple(bounds.max).all());
+        stream.end_row().map(|()| (bounds, has_moved))
+    }
+
+    /// Gives a proxy that has just been inserted what its cache says.
+    pub fn resume_proxy(&mut self, id: ProxyId, (bounds, has_moved): (Aabb, bool)) {
+        self.set_aabb(id, bounds);
+        self.proxies[id].has_moved = has_moved;
+    }
+
+    /// Whether a proxy has been inserted, and not removed.
+    pub fn holds(&self, id: ProxyId) -> bool {
+        self.proxies.get(id).is_some_and(|proxy| proxy.tree.is_some())
+    }
+
+    /// Makes room to remember so many pairs.
+    pub fn reserve_pairs(&mut self, count: usize) {
+        self.pairs.reserve(count);
     }
 
     /// A proxy's fat AABB.

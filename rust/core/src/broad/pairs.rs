@@ -50,11 +50,17 @@ impl PairSet {
     pub fn insert(&mut self, key: u64) {
         debug_assert!(!self.contains(key), "the pair is there already");
         self.count += 1;
-        if 4 * self.count > 3 * self.keys.len() {
-            let larger = vec![VACANT; 2 * self.keys.len()];
+        self.reserve(self.count);
+        self.put(key);
+    }
+
+    /// Makes room for so many pairs in all.
+    #[inline]
+    pub fn reserve(&mut self, count: usize) {
+        if 4 * count > 3 * self.keys.len() {
+            let larger = vec![VACANT; (4 * count).div_ceil(3).next_power_of_two()];
             std::mem::replace(&mut self.keys, larger).into_iter().for_each(|key| self.put(key));
         }
-        self.put(key);
     }
 
     /// Takes out a pair that is there, and closes the gap (Knuth's algorithm 6.4 R).

@@ -2,6 +2,7 @@
 
 use super::Obb;
 use crate::body::{Motion, Travel};
+use crate::cache::Stream;
 use crate::collider::{Collider, Filter};
 use crate::math::{Aabb, Isometry, Vec3A, max, min};
 use crate::tolerance::Tolerance;
@@ -67,6 +68,18 @@ impl Envelope {
             radius: max(self.radius, other.radius),
             filter: FilterUnion { union, has_positive_index },
         }
+    }
+
+    /// Transfers it to or from a world's cache. What is read must hold all that this one does, so it is widened to that.
+    pub fn transfer(self, stream: &mut Stream) -> Self {
+        let Self { mut bounds, mut radius, filter: FilterUnion { mut union, mut has_positive_index } } = self;
+        stream.vectors(&mut [&mut bounds.min, &mut bounds.max]);
+        stream.numbers(std::slice::from_mut(&mut radius));
+        let [groups, collides_with, index, _] =
+            stream.words([union.groups, union.collides_with, union.group_index as u32, 0]);
+        stream.flags(&mut [&mut union.sensor, &mut has_positive_index]);
+        let union = Filter { groups, collides_with, group_index: index as i32, ..union };
+        self.union(Self { bounds, radius, filter: FilterUnion { union, has_positive_index } })
     }
 
     /// Like [`Collider::bounds`], for all the colliders.

@@ -25,7 +25,7 @@ pub struct ActiveList {
     /// The places that were given up.
     vacancies: Vec<u64>,
     /// How many entries have been added since it was sorted.
-    disorder: usize,
+    pub disorder: usize,
 }
 
 state!(ActiveList { parts: [entries, vacancies], values: [disorder] });

@@ -6,6 +6,7 @@
 //! they are, and the solver keeps their gaps current. The idea is Box3D's contact recycling, by Erin Catto.
 
 mod active;
+mod cache;
 mod compound;
 mod evaluate;
 mod ghosts;
@@ -72,6 +73,32 @@ pub struct Contact {
 }
 
 impl Contact {
+    fn new(
+        colliders: [ColliderId; 2],
+        bodies: [BodyId; 2],
+        serial: u32,
+        sensor: Option<ColliderId>,
+        is_new: bool,
+    ) -> Self {
+        Self {
+            colliders,
+            bodies,
+            serial,
+            axis: Axis::default(),
+            first_manifold: ConstraintSlot::NONE,
+            is_passing: false,
+            pair: None,
+            is_spare: false,
+            ground_side: GroundSide::Either,
+            lift_share: 0,
+            is_new,
+            overlap: InitialOverlap::NONE,
+            sensor: sensor.map(|id| id == colliders[1]),
+            reported: None,
+            active_place: None,
+        }
+    }
+
     /// Whether the colliders touch, or are about to.
     #[inline]
     pub fn is_touching(&self) -> bool {
@@ -137,23 +164,7 @@ impl Contacts {
         sensor: Option<ColliderId>,
         is_new: bool,
     ) -> ContactId {
-        let id = self.records.insert(Contact {
-            colliders,
-            bodies,
-            serial: self.next_serial,
-            axis: Axis::default(),
-            first_manifold: ConstraintSlot::NONE,
-            is_passing: false,
-            pair: None,
-            is_spare: false,
-            ground_side: GroundSide::Either,
-            lift_share: 0,
-            is_new,
-            overlap: InitialOverlap::NONE,
-            sensor: sensor.map(|id| id == colliders[1]),
-            reported: None,
-            active_place: None,
-        });
+        let id = self.records.insert(Contact::new(colliders, bodies, self.next_serial, sensor, is_new));
         self.next_serial = self.next_serial.wrapping_add(1);
         self.adjacency.link(id, bodies);
         self.invalidate(id);
@@ -173,10 +184,11 @@ impl Contacts {
 
     /// Puts a contact's colliders in the given order, which changes when a body's type does.
     pub fn reorder(&mut self, id: ContactId, colliders: [ColliderId; 2]) {
-        let contact = &mut self.records[id];
+        let (contact, list) = self.with_list(id);
         if contact.colliders != colliders {
             (contact.colliders, contact.axis, contact.is_new) = (colliders, Axis::default(), true);
             contact.bodies.reverse();
+            contact.place().inspect(|&place| list.entries[place as usize].bodies = contact.bodies);
             (contact.sensor, contact.reported) = (contact.sensor.map(Not::not), contact.reported.map(Not::not));
         }
     }

@@ -5,7 +5,7 @@ const MAX_STALLED_STEPS: u8 = 6;
 
 /// The state of an overlap between two bodies that have been in each other since they met or were placed.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct InitialOverlap(u8);
+pub struct InitialOverlap(pub(super) u8);
 
 impl InitialOverlap {
     /// There is no initial overlap.

@@ -68,12 +68,19 @@ impl<'a> Scene<'a> {
     /// expect there.
     pub fn order(self, pair: [ColliderId; 2]) -> [ColliderId; 2] {
         let rank = |id: ColliderId| {
-            let Collider { shape, body, serial, outer_radius, .. } = &self.colliders[id];
-            let is_fixed = !self.bodies.records[*body].is_dynamic();
-            let (is_sphere, is_box) = (matches!(shape, Shape::Sphere { .. }), matches!(shape, Shape::Box { .. }));
-            (!shape.is_convex(), !is_sphere, is_fixed, is_box, outer_radius.to_bits(), !serial)
+            let Collider { serial, outer_radius, .. } = &self.colliders[id];
+            (self.precedence(id), outer_radius.to_bits(), !serial)
         };
         if rank(pair[0]) > rank(pair[1]) { pair } else { [pair[1], pair[0]] }
+    }
+
+    /// The part of that order which the narrow phase relies on: no collider has a higher one than that before it.
+    #[inline]
+    pub fn precedence(self, id: ColliderId) -> u8 {
+        let Collider { shape, body, .. } = &self.colliders[id];
+        let is_fixed = !self.bodies.records[*body].is_dynamic();
+        let (is_sphere, is_box) = (matches!(shape, Shape::Sphere { .. }), matches!(shape, Shape::Box { .. }));
+        [!shape.is_convex(), !is_sphere, is_fixed, is_box].into_iter().fold(0, |bits, bit| bits << 1 | u8::from(bit))
     }
 
     /// Reads from each cache line that evaluating a contact will need. The result means nothing.

@@ -1,5 +1,6 @@
 //! Greedy graph colouring. No two constraints of one colour share a dynamic body, so they can be solved side by side.
 
+use crate::cache::{Checked, require};
 use crate::state;
 use crate::storage::{BodyId, TrackedTable};
 
@@ -33,13 +34,25 @@ state!(Coloring { parts: [used] });
 impl Coloring {
     /// Picks a colour for a constraint whose second body is dynamic.
     pub fn claim(&mut self, [a, b]: [BodyId; 2], a_is_dynamic: bool) -> Color {
-        self.used.reach(a.max(b), 0);
-        let fixed_colors = u64::MAX << Color::FIRST_FIXED;
-        let allowed = if a_is_dynamic { !(fixed_colors | 1 | self.used[a]) } else { fixed_colors };
-        let free = allowed & !self.used[b];
+        let free = self.free_colors([a, b], a_is_dynamic);
         let color = if free == 0 { Color::OVERFLOW } else { Color(free.trailing_zeros() as u8) };
         self.toggle([a, b], color);
         color
+    }
+
+    /// Claims the colour that a world's cache names, unless [`claim`](Self::claim) could not have picked it.
+    pub fn reclaim(&mut self, bodies: [BodyId; 2], a_is_dynamic: bool, color: Color) -> Checked {
+        require(self.free_colors(bodies, a_is_dynamic) >> color.0 & 1 != 0 || color == Color::OVERFLOW)?;
+        self.toggle(bodies, color);
+        Ok(())
+    }
+
+    #[inline]
+    fn free_colors(&mut self, [a, b]: [BodyId; 2], a_is_dynamic: bool) -> u64 {
+        self.used.reach(a.max(b), 0);
+        let fixed_colors = u64::MAX << Color::FIRST_FIXED;
+        let allowed = if a_is_dynamic { !(fixed_colors | 1 | self.used[a]) } else { fixed_colors };
+        allowed & !self.used[b]
     }
 
     /// Whether a body is known to have a constraint with another dynamic one.

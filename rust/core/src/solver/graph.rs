@@ -5,6 +5,8 @@ use std::ops::{Index, IndexMut};
 use arrayvec::ArrayVec;
 
 use super::coloring::{Color, Coloring};
+use crate::body::Bodies;
+use crate::cache::{Checked, require};
 use crate::math::LANES;
 use crate::parallel::Shared;
 use crate::state::{State, Tape};
@@ -38,11 +40,17 @@ pub trait Constraint {
     fn is_mutual(&self) -> bool {
         self.moves() == [true; 2]
     }
+
+    /// Whether it may be in the solver: it moves an awake body, and none that sleeps unless it `is_lingering`.
+    fn is_solvable(&self, bodies: &Bodies, is_lingering: bool) -> bool {
+        let ([a, b], is_mutual) = (self.bodies().map(|body| bodies.is_awake(body)), self.is_mutual());
+        self.moves() != [false; 2] && (b && (a || !is_mutual) || is_lingering && is_mutual && (a || b))
+    }
 }
 
 /// Where a constraint is stored. It changes when another one in its group is removed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct ConstraintSlot(u32);
+pub struct ConstraintSlot(pub u32);
 
 impl ConstraintSlot {
     /// The group of constraints that are not being solved.
@@ -152,7 +160,23 @@ impl<C: Constraint> Graph<C> {
         } else {
             ConstraintSlot::DORMANT
         };
-        if is_active && self.groups[group].is_empty() {
+        self.push(group, constraint)
+    }
+
+    /// Adds a constraint to the group that a world's cache names, unless it has no place there.
+    pub fn insert_into(&mut self, group: usize, constraint: C) -> Checked<ConstraintSlot> {
+        require(self.groups.get(group).is_some_and(|group| group.len() < ConstraintSlot::NONE.index()))?;
+        if group != ConstraintSlot::DORMANT {
+            let Group { color, kind } = ConstraintSlot::new(group, 0).describe::<C>();
+            require(kind == constraint.kind())?;
+            self.coloring.reclaim(constraint.bodies(), constraint.is_mutual(), color)?;
+        }
+        Ok(self.push(group, constraint))
+    }
+
+    #[inline]
+    fn push(&mut self, group: usize, constraint: C) -> ConstraintSlot {
+        if group != ConstraintSlot::DORMANT && self.groups[group].is_empty() {
             self.occupied.insert(self.occupied.partition_point(|&other| other < group as u32), group as u32);
         }
         let length = self.groups[group].len() + 1;
@@ -220,7 +244,22 @@ impl<C: Constraint> Graph<C> {
         assert!(claims.windows(2).all(|pair| pair[0] != pair[1]), "two constraints of one colour share a body");
     }
 
-    /// Every constraint, active or dormant.
+    /// The constraint in a slot that may not exist.
+    pub fn get(&self, slot: ConstraintSlot) -> Option<&C> {
+        self.groups.get(slot.group() as usize)?.get(slot.index())
+    }
+
+    /// How many constraints there are, active or dormant.
+    pub fn count(&self) -> usize {
+        self.groups[ConstraintSlot::DORMANT].len() + self.active_count()
+    }
+
+    /// How many each group has.
+    pub fn group_lengths(&self) -> Vec<u32> {
+        self.groups.iter().map(|group| group.len() as u32).collect()
+    }
+
+    /// Every constraint, active or dormant, group by group.
     pub fn all(&self) -> impl Iterator<Item = &C> {
         self.groups.iter().flatten()
     }

@@ -3,17 +3,20 @@
 use std::marker::PhantomData;
 
 use super::{BodyId, Id, TrackedTable};
+use crate::cache::{Checked, Stream, require};
 use crate::state::{State, Tape};
 
 const NONE: u32 = u32::MAX;
 
 /// One end of an edge, linked to the other ends at the same body. Edge `n` has ends `2n` and `2n + 1`.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 struct End {
     body: BodyId,
     previous: u32,
     next: u32,
 }
+
+const NEVER_LINKED: End = End { body: BodyId(NONE), previous: NONE, next: NONE };
 
 /// Each body's edges, as linked lists in flat arrays: linking and unlinking take constant time, even for a floor
 /// with thousands of contacts.
@@ -48,30 +51,58 @@ impl<Edge: Id> Adjacency<Edge> {
     /// Adds an edge. If it joins a body to itself, a walk gives it twice, and must not unlink it.
     pub fn link(&mut self, edge: Edge, bodies: [BodyId; 2]) {
         if self.ends.len() < 2 * edge.index() + 2 {
-            self.ends.resize(2 * edge.index() + 2, End::default());
+            self.ends.resize(2 * edge.index() + 2, NEVER_LINKED);
         }
         for (side, body) in bodies.into_iter().enumerate() {
             self.first.reach(body, NONE);
-            let end = (2 * edge.index() + side) as u32;
-            let next = std::mem::replace(&mut self.first[body], end);
-            self.ends[end as usize] = End { body, previous: NONE, next };
-            if let Some(next) = self.ends.get_mut(next as usize) {
-                next.previous = end;
-            }
+            self.link_end(2 * edge.index() + side, body);
         }
     }
 
     /// Takes an edge out.
     pub fn unlink(&mut self, edge: Edge) {
-        for side in 0..2 {
-            let End { body, previous, next } = self.ends[2 * edge.index() + side];
-            match self.ends.get_mut(previous as usize) {
-                Some(previous) => previous.next = next,
-                None => self.first[body] = next,
+        (0..2).for_each(|side| self.unlink_end(2 * edge.index() + side));
+    }
+
+    /// Writes the order of each body's edges to a world's cache.
+    pub fn write_order(&self, stream: &mut Stream) {
+        let mut ends = Vec::new();
+        for mut end in self.first.as_slice().iter().copied() {
+            while let Some(&End { next, .. }) = self.ends.get(end as usize) {
+                ends.push(std::mem::replace(&mut end, next));
             }
-            if let Some(next) = self.ends.get_mut(next as usize) {
-                next.previous = previous;
-            }
+        }
+        stream.write_list(&ends);
+    }
+
+    /// Puts the edges in that order. None may have been unlinked.
+    pub fn read_order(&mut self, stream: &mut Stream) -> Checked {
+        for end in stream.read_list::<u32>(self.ends.len())?.into_iter().rev().map(|end| end as usize) {
+            require(self.ends[end].body != NEVER_LINKED.body)?;
+            self.unlink_end(end);
+            self.link_end(end, self.ends[end].body);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn link_end(&mut self, end: usize, body: BodyId) {
+        let next = std::mem::replace(&mut self.first[body], end as u32);
+        self.ends[end] = End { body, previous: NONE, next };
+        if let Some(next) = self.ends.get_mut(next as usize) {
+            next.previous = end as u32;
+        }
+    }
+
+    #[inline]
+    fn unlink_end(&mut self, end: usize) {
+        let End { body, previous, next } = self.ends[end];
+        match self.ends.get_mut(previous as usize) {
+            Some(previous) => previous.next = next,
+            None => self.first[body] = next,
+        }
+        if let Some(next) = self.ends.get_mut(next as usize) {
+            next.previous = previous;
         }
     }
 

@@ -1,11 +1,13 @@
 //! Flat containers, and the ids that index them.
 
 mod adjacency;
+mod arrangement;
 mod lists;
 mod table;
 mod union_find;
 
 pub use adjacency::Adjacency;
+use bytemuck::{Pod, Zeroable};
 pub use lists::Lists;
 pub use table::{Arena, Id, Table, TrackedArena, TrackedTable};
 pub use union_find::UnionFind;
@@ -25,7 +27,8 @@ impl Id for u32 {
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident),*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+        #[repr(transparent)]
         pub struct $name(pub u32);
 
         impl Id for $name {

@@ -117,8 +117,8 @@ impl<I: Id, T, const TRACKED: bool> IndexMut<I> for Table<I, T, TRACKED> {
 /// A table that hands out its own ids and reuses the freed ones.
 #[derive(Clone, Debug)]
 pub struct Arena<I, T, const TRACKED: bool = false> {
-    table: Table<I, T, TRACKED>,
-    free: Vec<I>,
+    pub(super) table: Table<I, T, TRACKED>,
+    pub(super) free: Vec<I>,
 }
 
 impl<I, T, const TRACKED: bool> Default for Arena<I, T, TRACKED> {

@@ -44,6 +44,20 @@ impl World {
         }
     }
 
+    /// Lists the edits again, from the flags that a cache has given these bodies.
+    pub(super) fn resume_edits(&mut self, ids: &[BodyId]) {
+        self.edits = Edits::default();
+        for &id in ids {
+            let body = &mut self.bodies.records[id];
+            body.is_stale_for_queries = false;
+            self.edits.displaced.extend(body.is_displaced.then_some(id));
+            self.edits.newly_asleep.extend(body.is_newly_asleep.then_some(id));
+            if std::mem::take(&mut body.is_edited) {
+                self.mark_edited(id);
+            }
+        }
+    }
+
     /// Brings the AABBs and predicted paths of edited bodies up to date. A step begins with this.
     pub(super) fn flush_edits(&mut self) {
         self.edits.stale_for_queries.drain(..).for_each(|id| self.bodies.records[id].is_stale_for_queries = false);

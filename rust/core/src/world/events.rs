@@ -2,6 +2,7 @@
 
 use super::{ColliderId, JointId, JointLoad, World};
 use crate::batch::Batches;
+use crate::cache::{Checked, Invalid, Stream, require};
 use crate::contact::Contact;
 use crate::math::max;
 use crate::state;
@@ -51,6 +52,50 @@ impl World {
                 contact.set_reported(false);
             }
         }
+    }
+
+    /// Turns contact events on, and takes the contacts that push as begun, with no events to catch up with them.
+    pub fn resume_contact_events(&mut self) {
+        if !std::mem::replace(&mut self.events.tracks_contacts, true) {
+            for id in self.contacts.records.slots() {
+                let contact = &self.contacts.records[id];
+                if contact.reported().is_none() && self.has_changed(contact) {
+                    self.contacts.records[id].set_reported(true);
+                }
+            }
+        }
+    }
+
+    /// Writes the events that edits have left waiting to a cache. Those of a step must have been drained.
+    pub(super) fn write_events(&self, stream: &mut Stream) -> Checked {
+        for events in [&self.events.contacts, &self.events.sensors] {
+            let mut colliders = Vec::new();
+            for &event in events {
+                let (Event::ContactEnd { colliders: [a, b] } | Event::SensorExit { sensor: a, visitor: b }) = event
+                else {
+                    return Err(Invalid);
+                };
+                colliders.extend([a, b]);
+            }
+            stream.write_list(&colliders);
+        }
+        stream.flags(&mut [&mut { self.events.tracks_contacts }, &mut { self.events.is_catching_up }]);
+        stream.end_row()
+    }
+
+    pub(super) fn read_events(&mut self, stream: &mut Stream) -> Checked {
+        for is_sensor in [false, true] {
+            for &[a, b] in stream.read_list(self.colliders.slots().len())?.as_chunks().0 {
+                require(self.colliders[a].is_attached && self.colliders[b].is_attached)?;
+                if is_sensor {
+                    self.events.sensors.push(Event::SensorExit { sensor: a, visitor: b });
+                } else {
+                    self.events.contacts.push(Event::ContactEnd { colliders: [a, b] });
+                }
+            }
+        }
+        stream.flags(&mut [&mut self.events.tracks_contacts, &mut self.events.is_catching_up]);
+        stream.end_row()
     }
 
     /// The events since the last call: those of joints, then of contacts, then of sensors.

@@ -26,6 +26,11 @@ impl Exclusions {
         }
     }
 
+    /// The bodies that `body` does not collide with.
+    pub fn of(&self, body: BodyId) -> impl Iterator<Item = BodyId> {
+        self.adjacency.around(body).map(|(_, other)| other)
+    }
+
     pub fn forget(&mut self, body: BodyId) {
         let mut cursor = self.adjacency.cursor(body);
         while let Some((id, _)) = cursor.next(&self.adjacency) {

@@ -61,6 +61,11 @@ impl World {
         keys.into_iter().map(|key| JointId(key as u32))
     }
 
+    /// A joint's base and its moving body. A joint to the world has its body twice.
+    pub fn joint_bodies(&self, id: JointId) -> [BodyId; 2] {
+        self.joints.constraint(id).ends()
+    }
+
     /// A joint's force and torque in the last step that solved it.
     pub fn joint_load(&self, id: JointId) -> JointLoad {
         self.joints.constraint(id).load

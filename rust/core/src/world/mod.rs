@@ -1,6 +1,7 @@
 //! A simulation: its bodies, the edits that can be made to them, and the step.
 
 mod bodies;
+mod cache;
 mod colliders;
 mod continuous;
 mod edits;
@@ -217,6 +218,11 @@ impl World {
             self.wake_new_sleepers_near(b, Some(a));
             self.refilter_pair([a, b]);
         }
+    }
+
+    /// The bodies that one was told not to collide with, in no set order.
+    pub fn excluded_from(&self, id: BodyId) -> impl Iterator<Item = BodyId> {
+        self.exclusions.of(id)
     }
 
     /// Whether two bodies were told not to collide.

@@ -23,8 +23,8 @@ pub(super) enum Relation {
 /// Collision filtering by body type, groups, exclusions and joints.
 pub(super) struct PairFilter<'a> {
     pub scene: Scene<'a>,
-    exclusions: &'a Exclusions,
-    joints: &'a Joints,
+    pub exclusions: &'a Exclusions,
+    pub joints: &'a Joints,
 }
 
 impl PairFilter<'_> {

@@ -156,7 +156,25 @@ pub enum JointRecord {
     Axes = 46,
     /// Room for the settings that one kind of joint works the others out from.
     Own = 130,
-    Length = 146,
+    /// What its world has given it, and gives no other joint.
+    Id = 146,
+    /// A `JointKind`.
+    Kind,
+    Length,
+}
+
+/// The class that shows a joint. Stored worlds have these numbers.
+#[wasm_bindgen]
+pub enum JointKind {
+    SixDof,
+    Distance,
+    Hinge,
+    Slider,
+    Fixed,
+    ConeTwist,
+    Target,
+    Wheel,
+    Count,
 }
 
 #[wasm_bindgen]
@@ -298,6 +316,7 @@ pub enum WorldRecord {
     Leftover,
     /// The id that was last given to a body.
     LastId,
+    LastJointId,
     Length,
 }
 
@@ -412,6 +431,19 @@ pub enum FaultRecord {
     Count,
     Limit,
     Length,
+}
+
+/// Why the bytes of a world were refused.
+#[wasm_bindgen]
+#[derive(Clone, Copy, Debug)]
+pub enum Refusal {
+    NoWorld,
+    LaterVersion,
+    /// They do not match their checksum.
+    Damaged,
+    /// They do, and yet describe no world.
+    Malformed,
+    TooLarge,
 }
 
 /// It has one short record, and then either two more or a long one.

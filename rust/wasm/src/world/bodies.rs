@@ -15,17 +15,9 @@ impl RawWorld {
     #[wasm_bindgen(js_name = addBody)]
     pub fn add_body(&mut self) -> u32 {
         let mut record: BodyCells = mailbox::read_long();
-        let body = self.current().add_body(BodyDef {
-            properties: record.properties(),
-            pose: record.pose(BodyRecord::Position),
-            velocity: record.velocity(),
-            mass: record.flag(BodyRecord::Mass).then(|| record.mass(BodyRecord::Mass)),
-        });
         let id = self.record.number(WorldRecord::LastId) + 1.0;
         self.record.put(WorldRecord::LastId, [id]);
-        self.bodies.insert(body, record.put(BodyRecord::Id, [id]));
-        self.drawing.bind(body, Target::None);
-        body.0
+        self.insert_body(*record.put(BodyRecord::Id, [id])).0
     }
 
     /// Makes room in the largest tables for so many more bodies, with a collider each. The tables may move.
@@ -94,6 +86,19 @@ impl RawWorld {
 }
 
 impl RawWorld {
+    /// Adds a body that has its id.
+    pub(super) fn insert_body(&mut self, mut record: BodyCells) -> BodyId {
+        let body = self.current().add_body(BodyDef {
+            properties: record.properties(),
+            pose: record.pose(BodyRecord::Position),
+            velocity: record.velocity(),
+            mass: record.flag(BodyRecord::Mass).then(|| record.mass(BodyRecord::Mass)),
+        });
+        self.bodies.insert(body, &mut record);
+        self.drawing.bind(body, Target::None);
+        body
+    }
+
     /// A record that JavaScript has written.
     fn edited_record(&mut self, body: u32) -> &BodyCells {
         self.current();

@@ -5,6 +5,7 @@ use wasm_bindgen::prelude::*;
 
 use super::RawWorld;
 use crate::joint::JointCells;
+use crate::layout::{JointRecord, WorldRecord};
 use crate::mailbox::{self, Record, address_of, answer_vectors};
 
 #[wasm_bindgen]
@@ -13,10 +14,10 @@ impl RawWorld {
     /// may move.
     #[wasm_bindgen(js_name = addJoint)]
     pub fn add_joint(&mut self, base: Option<u32>, moving: u32) -> u32 {
-        let record: JointCells = mailbox::read_long();
-        let joint = self.current().add_joint(base.map(BodyId), BodyId(moving), record.settings());
-        self.joints.put(joint, record);
-        joint.0
+        let (mut record, id): (JointCells, _) =
+            (mailbox::read_long(), self.record.number(WorldRecord::LastJointId) + 1.0);
+        self.record.put(WorldRecord::LastJointId, [id]);
+        self.insert_joint(base.map(BodyId), BodyId(moving), record.put(JointRecord::Id, [id]))
     }
 
     #[wasm_bindgen(js_name = jointsAddress)]
@@ -68,5 +69,14 @@ impl RawWorld {
     #[wasm_bindgen(js_name = bodiesOverlap)]
     pub fn bodies_overlap(&mut self, a: u32, b: u32) -> bool {
         self.current().bodies_overlap(BodyId(a), BodyId(b))
+    }
+}
+
+impl RawWorld {
+    /// Adds a joint that has its id, and returns its slot.
+    pub(super) fn insert_joint(&mut self, base: Option<BodyId>, moving: BodyId, record: &JointCells) -> u32 {
+        let joint = self.current().add_joint(base, moving, record.settings());
+        self.joints.put(joint, *record);
+        joint.0
     }
 }

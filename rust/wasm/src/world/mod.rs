@@ -7,10 +7,12 @@ mod colliders;
 mod draw;
 mod events;
 mod joints;
+mod loading;
 mod queries;
 mod rollback;
 mod shapes;
 mod stats;
+mod storing;
 mod vehicles;
 
 use clatter_core::draw::Drawing;
@@ -58,6 +60,10 @@ struct Scratch {
     rays: Vec<queries::HitCells>,
     /// What the last query found.
     hits: Vec<QueryHit>,
+    /// The bytes that are about to be loaded.
+    opened: Vec<u8>,
+    /// The parts of those that are about to be written.
+    parts: Vec<Vec<u8>>,
 }
 
 #[wasm_bindgen]

@@ -5,6 +5,7 @@
 //! does not see them.
 
 mod approach;
+mod cache;
 mod evaluate;
 mod reduction;
 mod seams;

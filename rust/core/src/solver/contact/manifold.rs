@@ -47,7 +47,7 @@ pub struct History {
     /// A number for each point, which it keeps while it lasts.
     pub ids: [u8; MAX_POINTS],
     /// A bit for each point that has been through a step.
-    solved: u8,
+    pub(super) solved: u8,
     /// A bit for each point that had been solved before the last step.
     pub persisted: u8,
 }

@@ -2,6 +2,7 @@
 //! is static.
 
 mod bundle;
+mod cache;
 mod exchange;
 mod friction;
 mod impact;

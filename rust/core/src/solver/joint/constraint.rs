@@ -78,7 +78,7 @@ pub struct JointConstraint {
     pub serial: u32,
     /// Whether its settings make it soft.
     pub is_soft: bool,
-    kind: JointKind,
+    pub(super) kind: JointKind,
     /// Where each coordinate is locked, or NaN.
     pub(super) locks: [f32; 6],
     /// What it holds.

@@ -1,5 +1,6 @@
 //! What a joint remembers from step to step about its target and its error.
 
+use crate::cache::Stream;
 use crate::math::{clamp, max, min};
 use crate::solver::Substep;
 use crate::tolerance::MAX_JOINT_CORRECTION;
@@ -36,6 +37,12 @@ pub struct LengthChange {
 }
 
 impl LengthChange {
+    /// Transfers it to or from a world's cache.
+    pub fn transfer(&mut self, stream: &mut Stream) {
+        let Self { change, last_change, speed } = self;
+        stream.scalars(&mut [change, last_change, speed]);
+    }
+
     pub fn record(&mut self, change: f32) {
         self.change += if change.is_finite() { change } else { 0.0 };
     }
@@ -87,6 +94,15 @@ impl ErrorHistory {
         stiffness: f32::MAX,
         rate: 0.0,
     };
+
+    /// Transfers it to or from a world's cache.
+    pub fn transfer(&mut self, stream: &mut Stream) {
+        let Self { inherited: [gap, angle], is_open, contradiction_timer, was_direct, fell_short, stiffness, rate } =
+            self;
+        stream.scalars(&mut [gap, angle]);
+        stream.scalars(&mut [contradiction_timer, stiffness, rate]);
+        stream.flags(&mut [is_open, was_direct, fell_short]);
+    }
 
     /// The inherited error that may remain after a step.
     #[inline]

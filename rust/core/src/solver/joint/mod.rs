@@ -3,6 +3,7 @@
 
 mod anchors;
 mod bundle;
+mod cache;
 mod constraint;
 mod definition;
 mod exchange;

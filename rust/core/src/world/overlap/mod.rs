@@ -53,9 +53,9 @@ const TIE_BREAK: f32 = 1e-3;
 #[derive(Default)]
 pub(super) struct Overlaps {
     /// The bodies whose `overlap_count` or `is_tangled` is set.
-    flagged: Vec<BodyId>,
+    pub flagged: Vec<BodyId>,
     /// The bodies that have deferred pairs, in order.
-    waiting: Vec<BodyId>,
+    pub waiting: Vec<BodyId>,
 }
 
 state!(Overlaps { parts: [flagged, waiting] });

@@ -1,5 +1,7 @@
 //! The joints of a world, and which of them the solver sees.
 
+mod cache;
+
 use crate::body::Bodies;
 use crate::math::{Vec3A, clamp, min};
 use crate::solver::{Constraint, ConstraintSlot, DriveTarget, Graph, JointConstraint, JointSettings};

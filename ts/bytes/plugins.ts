@@ -1,0 +1,46 @@
+// The plugins that are part of a stored world. Each kind registers itself, so that a first program carries none of them.
+import type { Body } from '../body/body.js';
+import type { Plugin } from '../world/plugin.js';
+import type { World } from '../world/world.js';
+import type { PluginDetails } from './details.js';
+
+/** How one kind of plugin is stored. */
+export interface PluginFormat<Kind extends Plugin = Plugin> {
+  /** What the bytes call it. */
+  readonly name: string;
+  owns(plugin: Plugin): plugin is Kind;
+  /** JSON, unless the plugin does nothing in this world. */
+  write(plugin: Kind, world: World): object | undefined;
+  /**
+   * Checks what was written, and returns a plugin that needs no `install`. That is one of the `former` ones if it can be,
+   * which are those that the world had on the same body.
+   */
+  read(details: PluginDetails, world: World, former: (body: Body) => readonly Kind[]): Kind;
+  /** The body that it drives. */
+  bodyOf(plugin: Kind): Body;
+}
+
+export const pluginFormats = /* @__PURE__ */ new Map<string, PluginFormat>();
+
+export function formatOf(plugin: Plugin): PluginFormat | undefined {
+  return [...pluginFormats.values()].find((format) => format.owns(plugin));
+}
+
+/** The plugins of a world that has been loaded, in order. Those that are not stored keep their places. */
+export function loadPlugins(stored: readonly PluginDetails[], world: World): readonly Plugin[] {
+  const unclaimed = new Map<Body, Plugin[]>();
+  for (const plugin of world.plugins) {
+    const body = formatOf(plugin)?.bodyOf(plugin);
+    if (body) unclaimed.set(body, [...(unclaimed.get(body) ?? []), plugin]);
+  }
+  const loaded = stored.map((details) => {
+    const format = pluginFormats.get(details.name) as PluginFormat;
+    const former = (body: Body): Plugin[] => unclaimed.get(body)?.filter((other) => format.owns(other)) ?? [];
+    const plugin = format.read(details, world, former);
+    const body = format.bodyOf(plugin);
+    unclaimed.set(body, unclaimed.get(body)?.filter((other) => other !== plugin) ?? []);
+    return plugin;
+  });
+  const placed = world.plugins.flatMap((plugin) => (formatOf(plugin) ? loaded.splice(0, 1) : plugin));
+  return Object.freeze([...placed, ...loaded]);
+}

@@ -1,0 +1,90 @@
+// Writes a world as bytes. Wasm writes its tables and its cache, and this adds what only JavaScript has.
+import type { BodyState } from '../body/state.js';
+import { Collider } from '../colliders/collider.js';
+import type { ConvexCollider } from '../colliders/convex.js';
+import type { MeshCollider } from '../colliders/mesh.js';
+import type { ShapeSource } from '../engine/shapes.js';
+import { checkBoolean, checkOptions } from '../input/check.js';
+import { BodyRecord } from '../wasm/generated/clatter.js';
+import type { Simulation } from '../world/simulation.js';
+import type { ByRow, ColliderDetails, Details, Tagged } from './details.js';
+import { sharedHandles, TO_BYTES_OPTIONS, type ToBytesOptions } from './options.js';
+import { formatOf } from './plugins.js';
+import { arraysOf, bytesOf, hashOf, kindOf } from './shapes.js';
+import { hasStoredData, stringifyDetails } from './user-data.js';
+
+const CALL = 'World.toBytes';
+
+function tag(entries: ByRow<Tagged>, row: number, userData: unknown): void {
+  if (hasStoredData(userData)) (entries[row] ??= {}).userData = userData;
+}
+
+function describeBody(details: Details, state: BodyState, row: number): void {
+  tag(details.bodies, row, state.body.userData);
+  if (state.read(BodyRecord.Mass) > 0) return;
+  const { from, mass, density, weldTolerance, allowOpenMesh } = state.origin.weighing;
+  if (from === 'meshes') details.weighedFromMeshes.push(row);
+  if ((mass ?? density ?? weldTolerance ?? allowOpenMesh) === undefined) return;
+  (details.bodies[row] ??= {}).weighing = { mass, density, weldTolerance, allowOpenMesh };
+}
+
+function describeCooked(entries: ByRow<ColliderDetails>, collider: Collider, row: number): void {
+  const { densityScale = 1 } = collider.shape === 'convex' ? (collider as ConvexCollider) : {};
+  const { materials = [] } = collider.shape === 'mesh' ? (collider as MeshCollider) : {};
+  if (densityScale !== 1) (entries[row] ??= {}).densityScale = densityScale;
+  if (materials.length > 0) (entries[row] ??= {}).materials = materials;
+}
+
+/** Lists each distinct shape once, with its arrays unless the reader has it. */
+class ShapeWriter {
+  readonly arrays: ArrayBufferView[] = [];
+  private readonly numbers = new Map<string, number>();
+  private readonly details: Details;
+  private readonly shared: Set<string>;
+
+  constructor(details: Details, options: ToBytesOptions) {
+    this.details = details;
+    // The reader's copy of a heightfield may not have had the same edits.
+    const sources = sharedHandles(options, CALL, TO_BYTES_OPTIONS).flatMap(({ source }) =>
+      source && !source.isEdited ? source : [],
+    );
+    this.shared = new Set(sources.map(hashOf));
+  }
+
+  /** Returns one more than its place in the list. */
+  add(source: ShapeSource): number {
+    const hash = hashOf(source);
+    // Each heightfield can be edited by itself, so equal ones are listed apart.
+    let number = source.revision ? undefined : this.numbers.get(hash);
+    if (number) return number;
+    const isShared = this.shared.has(hash);
+    if (!isShared) this.arrays.push(...arraysOf(source));
+    this.numbers.set(hash, (number = this.details.shapes.push(isShared ? { hash } : { hash, kind: kindOf(source) })));
+    return number;
+  }
+}
+
+export function writeWorld(simulation: Simulation, options: ToBytesOptions): Uint8Array<ArrayBuffer> {
+  const { raw, world, bodies, colliders, colliderObjects, joints } = simulation;
+  const isExact = checkBoolean(checkOptions(options, CALL).exact ?? true, `${CALL}: exact`);
+  const details: Details = { shapes: [], bodies: {}, colliders: {}, joints: {}, weighedFromMeshes: [], plugins: [] };
+  const shapes = new ShapeWriter(details, options);
+  bodies.list.forEach((state, row) => describeBody(details, state, row));
+  joints.list().forEach(({ joint }, row) => tag(details.joints, row, joint.userData));
+  const shapeNumbers = raw.definitionOrder().map((slot, row) => {
+    const [collider, { source }] = [colliderObjects.at(slot) as Collider, colliders.at(slot)];
+    tag(details.colliders, row, Collider.peekUserData(collider));
+    if (!source) return 0;
+    describeCooked(details.colliders, collider, row);
+    return shapes.add(source);
+  });
+  for (const plugin of world.plugins) {
+    const format = formatOf(plugin);
+    const written = format?.write(plugin, world);
+    if (format && written) details.plugins.push({ name: format.name, ...written });
+  }
+  for (const part of [new TextEncoder().encode(stringifyDetails(details, CALL)), ...shapes.arrays]) {
+    raw.addPart(bytesOf(part));
+  }
+  return raw.toBytes(shapeNumbers, isExact) as Uint8Array<ArrayBuffer>;
+}
