@@ -17,6 +17,7 @@ import { measureEditing } from './suites/editing.js';
 import type { Plan } from './suites/plan.js';
 import { compareRandom } from './suites/random.js';
 import { compareRollback } from './suites/rollback.js';
+import { compareBytes } from './suites/bytes.js';
 import { measureScale } from './suites/scale.js';
 import { measureSize } from './suites/size.js';
 import { compareSpeed, compareThreads } from './suites/speed.js';
@@ -61,6 +62,7 @@ const SUITES: Record<string, Suite> = {
   scale: { run: measureScale },
   threads: { run: compareThreads, scenes: [...SPEED, ...SMALL] },
   rollback: { run: compareRollback },
+  bytes: { run: compareBytes },
   browser: { run: compareInBrowser, scenes: SPEED, rounds: 1 },
   size: { run: measureSize },
 };

@@ -31,9 +31,9 @@ const PRIMITIVES: readonly (() => Collider)[] = [
 ];
 
 /** A collider that can be bound to the record at an `address`. */
-export function makeCollider(address: number, source: ShapeSource | undefined, details: ColliderDetails): Collider {
+export function makeCollider(address: number, source: ShapeSource | undefined, details?: ColliderDetails): Collider {
   if (!source) return PRIMITIVES[heap()[address + ColliderRecord.Kind]]();
-  const { densityScale, materials } = details;
+  const { densityScale, materials } = details ?? {};
   if (source instanceof HeightGrid) return new HeightfieldCollider({ [PREPARED]: source.copy() } as never);
   if (source.hull) return new ConvexCollider({ densityScale, [PREPARED]: source } as never);
   return new MeshCollider({ materials, [PREPARED]: source } as never);
@@ -52,7 +52,7 @@ export function canKeep(
   collider: Collider,
   address: number,
   source: ShapeSource | undefined,
-  details: ColliderDetails,
+  details?: ColliderDetails,
 ): boolean {
   const handle = collider[HANDLE];
   const isElsewhere = handle.table !== undefined;
@@ -60,6 +60,6 @@ export function canKeep(
   for (let index: number = isElsewhere ? 0 : ColliderRecord.Kind; index < end; index++) {
     if (handle.read(index) !== heap()[address + index]) return false;
   }
-  if (collider instanceof ConvexCollider && collider.densityScale !== (details.densityScale ?? 1)) return false;
+  if (collider instanceof ConvexCollider && collider.densityScale !== (details?.densityScale ?? 1)) return false;
   return !source || hasShape(handle.source, source, isElsewhere);
 }

@@ -1,12 +1,13 @@
 // Gives a world that has been opened its objects: those that the world had where they fit, and new ones for the rest.
 import { Body } from '../body/body.js';
-import { listOf, type Colliders } from '../body/collider-list.js';
+import { listOf } from '../body/collider-list.js';
 import { PLAIN, PLAIN_MESHES } from '../body/create.js';
 import { BARE } from '../body/from-meshes.js';
 import { NONE, type BodyState } from '../body/state.js';
 import { Collider } from '../colliders/collider.js';
 import { HeightGrid } from '../colliders/heights.js';
 import { HANDLE } from '../engine/handle.js';
+import type { StoredShape } from '../engine/shapes.js';
 import type { JointState } from '../joints/state.js';
 import { BodyRecord, JointRecord, type JointKind } from '../wasm/generated/clatter.js';
 import { heap, isLost } from '../wasm/runtime.js';
@@ -36,66 +37,82 @@ export class Former {
 }
 
 function loadBodies({ bodies, raw }: Simulation, { details }: Opened, former: Former, added: Body[]): BodyState[] {
-  const fromMeshes = new Set(details.weighedFromMeshes);
+  const [fromMeshes, slots, states] = [new Set(details.weighedFromMeshes), raw.bodyOrder(), [] as BodyState[]];
   bodies.locate();
-  return Array.from(raw.bodyOrder(), (slot, row) => {
-    const id = heap()[bodies.address + slot * bodies.stride + BodyRecord.Id];
-    const { userData, weighing } = details.bodies[row] ?? {};
+  for (let row = 0; row < slots.length; row++) {
+    const id = heap()[bodies.address + slots[row] * bodies.stride + BodyRecord.Id];
+    const own = details.bodies[row];
     let state = former.bodies.get(id);
     if (state) former.bodies.delete(id);
     else {
       state = new Body(BARE)[HANDLE];
       const origin = fromMeshes.has(row) ? PLAIN_MESHES : PLAIN;
-      state.origin = weighing ? { ...origin, weighing: { ...weighing, from: origin.weighing.from } } : origin;
+      state.origin = own?.weighing ? { ...origin, weighing: { ...own.weighing, from: origin.weighing.from } } : origin;
       added.push(state.body);
     }
-    bodies.adopt(state, slot);
-    loadUserData(state.body, userData);
-    return state;
-  });
+    bodies.adopt(state, slots[row]);
+    loadUserData(state.body, own?.userData);
+    states.push(state);
+  }
+  return states;
+}
+
+function shapeAt({ shapes, shapeNumbers }: Opened, row: number): StoredShape | undefined {
+  return shapeNumbers[row] > 0 ? shapes[shapeNumbers[row] - 1] : undefined;
 }
 
 /** A collider is kept if it has the same place on the first body that carries it. Returns one for each row. */
 function chooseColliders({ colliders }: Simulation, opened: Opened, states: readonly BodyState[]): Collider[] {
-  const { attachments, shapes, shapeNumbers, details } = opened;
+  const { attachments, details } = opened;
   const [chosen, kept]: [Collider[], Set<Collider>] = [[], new Set()];
   colliders.locate();
   for (let at = 0, place = 0; at < attachments.length - 1; at += 2) {
-    place = attachments[at] === attachments[at - 2] ? place + 1 : 0;
+    place = at > 0 && attachments[at] === attachments[at - 2] ? place + 1 : 0;
     const row = chosen.length;
     if (attachments[at + 1] < row) continue;
-    const [address, source] = [colliders.addressOf(row), shapes[shapeNumbers[row] - 1]?.source];
-    const [own, before] = [details.colliders[row] ?? {}, listOf(states[attachments[at]].colliders)[place]];
-    const isKept = before && !kept.has(before) && canKeep(before, address, source, own);
+    const address = colliders.addressOf(row);
+    const source = shapeAt(opened, row)?.source;
+    const had = states[attachments[at]].colliders;
+    const before = had === NONE ? undefined : listOf(had)[place];
+    const isKept = before && !kept.has(before) && canKeep(before, address, source, details.colliders[row]);
     if (isKept) kept.add(before);
-    chosen.push(isKept ? before : makeCollider(address, source, own));
+    chosen.push(isKept ? before : makeCollider(address, source, details.colliders[row]));
   }
   return chosen;
 }
 
+/** One heightfield may be about to take the heights that another has now, so all are copied before any is written. */
+function rewriteHeights(chosen: readonly Collider[], opened: Opened): void {
+  const rewrites: [HeightGrid, HeightGrid][] = [];
+  for (let row = 0; row < chosen.length; row++) {
+    const grid = shapeAt(opened, row)?.source;
+    if (!(grid instanceof HeightGrid)) continue;
+    const own = chosen[row][HANDLE].source as HeightGrid;
+    if (hashOf(own) !== hashOf(grid)) rewrites.push([own, grid.copy()]);
+  }
+  for (const [own, grid] of rewrites) own.takeOver(grid);
+}
+
 function loadColliders(simulation: Simulation, opened: Opened, states: readonly BodyState[]): void {
-  const { attachments, shapes, shapeNumbers, details } = opened;
+  const { attachments, shapes, details } = opened;
   const chosen = chooseColliders(simulation, opened, states);
-  // One heightfield may be about to take the heights that another has now, so all are copied before any is written.
-  const rewrites = chosen.flatMap((collider, row) => {
-    const [own, source] = [collider[HANDLE].source, shapes[shapeNumbers[row] - 1]?.source];
-    return own instanceof HeightGrid && hashOf(own) !== hashOf(source) ? [[own, (source as HeightGrid).copy()]] : [];
-  });
-  for (const [own, source] of rewrites) own.takeOver(source);
-  chosen.forEach((collider, row) => {
-    simulation.colliders.adoptCooked(collider[HANDLE], row, shapes[shapeNumbers[row] - 1]);
+  rewriteHeights(chosen, opened);
+  for (let row = 0; row < chosen.length; row++) {
+    const collider = chosen[row];
+    simulation.colliders.adoptCooked(collider[HANDLE], row, shapeAt(opened, row));
     simulation.colliderObjects.set(row, collider);
     const userData = details.colliders[row]?.userData;
-    if ((userData ?? Collider.peekUserData(collider)) !== undefined) loadUserData(collider, userData);
-  });
+    if (userData !== undefined || Collider.peekUserData(collider) !== undefined) loadUserData(collider, userData);
+  }
   for (const shape of shapes) opened.store.release(shape);
-  let at = 0;
-  states.forEach((state, row) => {
-    const own: Collider[] = [];
-    for (; attachments[at] === row && at < attachments.length - 1; at += 2) own.push(chosen[attachments[at + 1]]);
-    state.colliders = (own.length > 1 ? own : (own[0] ?? NONE)) satisfies Colliders;
-    simulation.bodies.partsChanged(state);
-  });
+  for (let row = 0, at = 0; row < states.length; row++) {
+    const first = at;
+    while (at < attachments.length - 1 && attachments[at] === row) at += 2;
+    const length = (at - first) / 2;
+    states[row].colliders =
+      length === 1 ? chosen[attachments[first + 1]] : Array.from({ length }, (_, place) => chosen[attachments[first + 2 * place + 1]]);
+    simulation.bodies.partsChanged(states[row]);
+  }
 }
 
 function loadJoints({ joints }: Simulation, opened: Opened, former: Former, states: readonly BodyState[]): void {

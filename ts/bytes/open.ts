@@ -102,7 +102,7 @@ function load(raw: RawWorld, bytes: Uint8Array, known: readonly ColliderHandle[]
   const lists = raw.load(Uint32Array.from(shapes, ({ id }) => id)) as Uint32Array[] | undefined;
   if (!lists) throw refusal(call);
   const [shapeNumbers, attachments, jointBodies, jointSlots] = lists;
-  const grids = shapeNumbers.filter((number) => shapes[number - 1]?.source.revision);
+  const grids = shapeNumbers.filter((number) => number > 0 && shapes[number - 1].source.revision);
   expect(new Set(grids).size === grids.length);
   return { raw, details, store, shapes, shapeNumbers, attachments, jointBodies, jointSlots };
 }

@@ -72,7 +72,8 @@ export function writeWorld(simulation: Simulation, options: ToBytesOptions): Uin
   bodies.list.forEach((state, row) => describeBody(details, state, row));
   joints.list().forEach(({ joint }, row) => tag(details.joints, row, joint.userData));
   const shapeNumbers = raw.definitionOrder().map((slot, row) => {
-    const [collider, { source }] = [colliderObjects.at(slot) as Collider, colliders.at(slot)];
+    const collider = colliderObjects.at(slot) as Collider;
+    const { source } = colliders.at(slot);
     tag(details.colliders, row, Collider.peekUserData(collider));
     if (!source) return 0;
     describeCooked(details.colliders, collider, row);

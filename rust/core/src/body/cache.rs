@@ -133,13 +133,15 @@ impl Body {
         // The radii only widen with edits, so they are no tighter than those of the body's present colliders.
         let (least_swing, most_inner) = (*swing_radius, *inner_radius);
         stream.vectors(&mut [force, torque, angular_acceleration]);
-        stream.scalars(&mut [swing_radius, inner_radius, &mut gap, energy_drift]);
-        stream.scalars(&mut [still_time, time, calm_time]);
+        stream.scalars([swing_radius, inner_radius, &mut gap, energy_drift]);
+        stream.scalars([still_time, time, calm_time, &mut 0.0]);
         (*swing_radius, *inner_radius) = (max(*swing_radius, least_swing), min(*inner_radius, most_inner));
         stream.require(*inner_radius > 0.0 && (*swing_radius + gap).is_finite());
-        stream.numbers(sample.as_mut());
-        stream.numbers(change.as_mut());
-        stream.numbers(drift.as_mut());
+        for vector in [sample, change, drift] {
+            let mut aligned = Vec3A::from(*vector);
+            stream.vector_near(&mut aligned, Vec3A::ZERO);
+            *vector = aligned.into();
+        }
         [*overlap_count, *steps, *evidence, *edits] = stream.words([*overlap_count, *steps, *evidence, *edits]);
         let [carried, buried, ..] = stream.words([carrier.map_or(0, |id| id.0 + 1), (*buried_steps).into(), 0, 0]);
         (*carrier, *buried_steps) = (carried.checked_sub(1).map(BodyId), buried as u8);

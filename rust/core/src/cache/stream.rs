@@ -4,7 +4,7 @@
 //! of the row before, followed by those words. Most do not differ, and floats would gain nothing as varints.
 
 use bytemuck::{Pod, cast, cast_slice, cast_vec};
-use wide::u32x4;
+use wide::{u8x16, u32x4};
 
 use super::{Checked, Invalid, require};
 use crate::math::{Quat, Vec3A, Vec4};
@@ -17,9 +17,27 @@ const FIELD: usize = 1 + 4 * WORD;
 /// The most fields that a row has.
 const MAX_FIELDS: usize = 32;
 
+/// For each set of words, the shuffle that packs those together, and then the one that spreads them out again. A byte of
+/// neither is 255.
+static SHUFFLES: [[[u8; 16]; 16]; 2] = {
+    let (mut shuffles, mut set) = ([[[u8::MAX; 16]; 16]; 2], 0);
+    while set < 16 {
+        let (mut spread, mut packed) = (0, 0);
+        while spread < 16 {
+            if set >> (spread / WORD) & 1 != 0 {
+                (shuffles[0][set][packed], shuffles[1][set][spread]) = (spread as u8, packed as u8);
+                packed += 1;
+            }
+            spread += 1;
+        }
+        set += 1;
+    }
+    shuffles
+};
+
 /// Writes a cache or reads one. One method for each kind of row serves both directions, so that they cannot disagree.
 pub struct Stream {
-    /// A reader's has a field's worth of padding, so that it can take whole fields.
+    /// It has room past its end, so that whole fields can be copied.
     bytes: Vec<u8>,
     at: usize,
     /// Where the input ends, or `None` for a writer.
@@ -31,15 +49,15 @@ pub struct Stream {
 }
 
 impl Stream {
-    /// An empty stream to write to.
-    pub fn writer() -> Self {
-        Self { bytes: Vec::new(), at: 0, end: None, previous: Default::default(), field: 0, is_sound: true }
+    /// An empty stream to write to, with room for about so many bytes.
+    pub fn writer(room: usize) -> Self {
+        Self { bytes: vec![0; room], at: 0, end: None, previous: Default::default(), field: 0, is_sound: true }
     }
 
     /// A stream that reads what a writer has [finished](Self::finish).
     pub fn reader(bytes: &[u8]) -> Self {
         let mut stream =
-            Self { bytes: Vec::with_capacity(bytes.len() + FIELD), end: Some(bytes.len()), ..Self::writer() };
+            Self { bytes: Vec::with_capacity(bytes.len() + FIELD), end: Some(bytes.len()), ..Self::writer(0) };
         stream.bytes.extend_from_slice(bytes);
         stream.bytes.extend_from_slice(&[0; FIELD]);
         stream
@@ -73,7 +91,8 @@ impl Stream {
     fn write_words(&mut self, words: &[u32]) {
         /// The most bytes of a 32-bit varint.
         const VARINT: usize = 5;
-        let written = postcard::to_slice(words, self.room(VARINT * (1 + words.len()))).map(|bytes| bytes.len());
+        self.grow(VARINT * (1 + words.len()));
+        let written = postcard::to_slice(words, &mut self.bytes[self.at..]).map(|bytes| bytes.len());
         self.at += written.expect("there is room for the longest varints");
     }
 
@@ -96,7 +115,9 @@ impl Stream {
     /// Transfers a field of words.
     #[inline(always)]
     pub fn words(&mut self, words: [u32; 4]) -> [u32; 4] {
-        cast(self.field(cast(words)))
+        let mut field = cast(words);
+        self.lanes(&mut field);
+        cast(field)
     }
 
     /// Transfers up to 32 flags.
@@ -112,9 +133,7 @@ impl Stream {
     /// Transfers four finite numbers, which take no room if they are the `expected` ones.
     #[inline(never)]
     pub fn near(&mut self, numbers: &mut Vec4, expected: Vec4) {
-        let expected: u32x4 = cast(expected);
-        *numbers = cast(self.field(cast::<_, u32x4>(*numbers) ^ expected) ^ expected);
-        self.is_sound &= numbers.is_finite();
+        *numbers = self.finite_field(*numbers, expected);
     }
 
     /// Transfers four finite numbers.
@@ -126,15 +145,15 @@ impl Stream {
     /// Transfers a finite vector, which takes no room if it is the `expected` one.
     #[inline(never)]
     pub fn vector_near(&mut self, vector: &mut Vec3A, expected: Vec3A) {
-        let mut numbers = vector.extend(0.0);
-        self.near(&mut numbers, expected.extend(0.0));
-        *vector = Vec3A::from_vec4(numbers);
+        *vector = Vec3A::from_vec4(self.finite_field(vector.extend(0.0), expected.extend(0.0)));
     }
 
     /// Transfers finite vectors.
     #[inline(never)]
     pub fn vectors(&mut self, vectors: &mut [&mut Vec3A]) {
-        vectors.iter_mut().for_each(|vector| self.vector_near(vector, Vec3A::ZERO));
+        for vector in vectors {
+            **vector = Vec3A::from_vec4(self.finite_field(vector.extend(0.0), Vec4::ZERO));
+        }
     }
 
     /// Transfers a unit quaternion, which takes no room if it is the `expected` one.
@@ -157,15 +176,12 @@ impl Stream {
         }
     }
 
-    /// Transfers up to four numbers that may be infinite.
+    /// Transfers four numbers that may be infinite.
     #[inline(never)]
-    pub fn scalars(&mut self, scalars: &mut [&mut f32]) {
-        let mut words = [0; 4];
-        words.iter_mut().zip(&*scalars).for_each(|(word, scalar)| *word = scalar.to_bits());
-        for (scalar, word) in scalars.iter_mut().zip(self.words(words)) {
-            **scalar = f32::from_bits(word);
-            self.is_sound &= !scalar.is_nan();
-        }
+    pub fn scalars(&mut self, [x, y, z, w]: [&mut f32; 4]) {
+        let numbers: Vec4 = cast(self.words(cast([*x, *y, *z, *w])));
+        [*x, *y, *z, *w] = numbers.to_array();
+        self.is_sound &= !numbers.is_nan();
     }
 
     /// Has the row refused unless `condition` holds.
@@ -175,50 +191,45 @@ impl Stream {
     }
 
     #[inline(never)]
+    fn lanes(&mut self, words: &mut u32x4) {
+        *words = self.field(*words);
+    }
+
+    #[inline(always)]
+    fn finite_field(&mut self, numbers: Vec4, expected: Vec4) -> Vec4 {
+        let expected: u32x4 = cast(expected);
+        let numbers: Vec4 = cast(self.field(cast::<_, u32x4>(numbers) ^ expected) ^ expected);
+        self.is_sound &= numbers.is_finite();
+        numbers
+    }
+
+    /// Which words differ cannot be foreseen, so this does not branch on that.
+    #[inline(always)]
     fn field(&mut self, mut words: u32x4) -> u32x4 {
         let previous = self.previous[self.field % MAX_FIELDS];
-        if self.end.is_some() {
-            words = self.read_field(previous);
-        } else {
-            self.write_field(words, previous);
+        if self.bytes.len() < self.at + FIELD {
+            self.grow(FIELD);
         }
+        let (head, packed) = self.bytes[self.at..self.at + FIELD].split_at_mut(1);
+        if self.end.is_some() {
+            let places = u8x16::from(SHUFFLES[1][usize::from(head[0] & 0b1111)]);
+            let read = bytemuck::pod_read_unaligned::<u8x16>(packed).shuffle_zeroing(places);
+            words = cast::<_, u32x4>(read) | previous & cast::<_, u32x4>(places).simd_eq(u32x4::MAX);
+        } else {
+            head[0] = !words.simd_eq(previous).to_bitmask() as u8 & 0b1111;
+            let places = u8x16::from(SHUFFLES[0][usize::from(head[0])]);
+            packed.copy_from_slice(cast::<_, u8x16>(words).shuffle_zeroing(places).as_array());
+        }
+        self.at += 1 + WORD * (head[0] & 0b1111).count_ones() as usize;
         self.previous[self.field % MAX_FIELDS] = words;
         self.field += 1;
         words
     }
 
-    // Which words differ cannot be foreseen, so neither of these branches on that.
-
-    #[inline(always)]
-    fn write_field(&mut self, words: u32x4, previous: u32x4) {
-        let differing = !words.simd_eq(previous).to_bitmask() as usize & 0b1111;
-        let (output, mut length) = (&mut self.room(FIELD)[..FIELD], 1);
-        output[0] = differing as u8;
-        for (lane, word) in words.to_array().into_iter().enumerate() {
-            output[length..length + WORD].copy_from_slice(&word.to_le_bytes());
-            length += WORD * (differing >> lane & 1);
-        }
-        self.at += length;
-    }
-
-    #[inline(always)]
-    fn read_field(&mut self, previous: u32x4) -> u32x4 {
-        let Some(input) = self.bytes.get(self.at..).and_then(<[u8]>::first_chunk::<FIELD>) else { return previous };
-        let (differing, mut length, mut words) = (usize::from(input[0]), 1, [0; 4]);
-        for (lane, word) in words.iter_mut().enumerate() {
-            *word = bytemuck::pod_read_unaligned::<u32>(&input[length..length + WORD]).to_le();
-            length += WORD * (differing >> lane & 1);
-        }
-        self.at += length;
-        (u32x4::splat(differing as u32) & u32x4::from([1, 2, 4, 8])).simd_eq(u32x4::ZERO).select(previous, words.into())
-    }
-
-    /// At least `length` bytes to write to.
-    #[inline(always)]
-    fn room(&mut self, length: usize) -> &mut [u8] {
-        if self.bytes.len() < self.at + length {
-            self.bytes.resize(2 * (self.at + length), 0);
-        }
-        &mut self.bytes[self.at..]
+    /// Makes room for `length` more bytes. A reader that gets this far is past its end, and its row is refused.
+    #[cold]
+    #[inline(never)]
+    fn grow(&mut self, length: usize) {
+        self.bytes.resize(self.bytes.len().max(self.at + self.at / 4 + length), 0);
     }
 }

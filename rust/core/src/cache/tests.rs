@@ -4,7 +4,7 @@ use super::Stream;
 use crate::math::Vec4;
 
 fn written(rows: &[[u32; 4]], list: &[u32]) -> Vec<u8> {
-    let mut writer = Stream::writer();
+    let mut writer = Stream::writer(0);
     writer.write_list(list);
     for &row in rows {
         writer.words(row);
@@ -42,7 +42,7 @@ fn a_repeated_field_takes_one_byte() {
 
 #[test]
 fn a_writer_refuses_what_a_reader_would() {
-    let mut writer = Stream::writer();
+    let mut writer = Stream::writer(0);
     writer.four(&mut Vec4::new(0.0, f32::INFINITY, 0.0, 0.0));
     assert!(writer.finish().is_err());
 }

@@ -14,11 +14,17 @@ use crate::storage::sort_stably;
 /// Gives the rotation and the velocity that are kept for a body outside its cache. The cache holds how its own differ.
 pub type Shown<'a> = &'a dyn Fn(BodyId) -> BodyDef;
 
+/// About what each takes. Making room at once saves copying the cache as it grows.
+const BYTES_PER_BODY: usize = 200;
+const BYTES_PER_CONTACT: usize = 48;
+const BYTES_PER_MANIFOLD: usize = 150;
+
 impl World {
     /// The cache of a world that has these `bodies`, unless it holds a number that has overflowed.
     pub fn write_cache(&mut self, bodies: &[BodyId], shown: Shown) -> Checked<Vec<u8>> {
         let (colliders, joints) = self.parts_of(bodies);
-        let mut writer = Stream::writer();
+        let mut writer = Stream::writer(
+ BYTES_PER_BODY * bodies.len() + BYTES_PER_CONTACT * self.contacts.records.count() + BYTES_PER_MANIFOLD * self.contacts.manifolds.count());
         let stream = &mut writer;
         self.bodies.records.write_arrangement(bodies, stream);
         self.colliders.write_arrangement(&colliders, stream);

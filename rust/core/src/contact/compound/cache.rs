@@ -15,7 +15,7 @@ impl CompoundPair {
         let Self { bodies: _, is_live: _, proxies, slack, is_stale, has_spares, lag: [first, second] } = self;
         let [a, b, ..] = stream.words([proxies[0].index() as u32, proxies[1].index() as u32, 0, 0]);
         *proxies = [a, b].map(|id| ProxyId::from_index(id as usize));
-        stream.scalars(&mut [slack]);
+        stream.scalars([slack, &mut 0.0, &mut 0.0, &mut 0.0]);
         stream.flags(&mut [is_stale, has_spares]);
         stream.vectors(&mut [&mut first.linear, &mut first.angular, &mut second.linear, &mut second.angular]);
         stream.end_row()

@@ -51,7 +51,7 @@ impl Manifold {
             stream.four(numbers);
         }
         *coefficients = cast(mixed);
-        stream.scalars(&mut [first_rounding, second_rounding, rim_rise, demand]);
+        stream.scalars([first_rounding, second_rounding, rim_rise, demand]);
         stream.flags(&mut [is_swapped, on_face, is_turning, is_tip, is_on_rim, is_ahead, is_solved]);
         let (bytes, numbers) = ([*push_share, *point_count | (*partner as u8) << 4, *solved, *persisted], *ids);
         let (bytes_read, numbers_read, count_and_partner);

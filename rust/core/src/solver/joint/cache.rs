@@ -32,7 +32,7 @@ impl JointConstraint {
         stream.vectors(&mut [force, torque, first_turn, second_turn]);
         stream.numbers(lock_impulses);
         stream.numbers(row_impulses);
-        stream.scalars(&mut [allowed_sag, demand, swing_demand]);
+        stream.scalars([allowed_sag, demand, swing_demand, &mut 0.0]);
         stream.require(*allowed_sag > 0.0);
         [*stopped_rows, *serial, ..] = stream.words([*stopped_rows, *serial, 0, 0]);
         stream.flags(&mut [is_stale, is_base_dynamic, is_moving_dynamic]);

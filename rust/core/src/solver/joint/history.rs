@@ -40,7 +40,7 @@ impl LengthChange {
     /// Transfers it to or from a world's cache.
     pub fn transfer(&mut self, stream: &mut Stream) {
         let Self { change, last_change, speed } = self;
-        stream.scalars(&mut [change, last_change, speed]);
+        stream.scalars([change, last_change, speed, &mut 0.0]);
     }
 
     pub fn record(&mut self, change: f32) {
@@ -99,8 +99,8 @@ impl ErrorHistory {
     pub fn transfer(&mut self, stream: &mut Stream) {
         let Self { inherited: [gap, angle], is_open, contradiction_timer, was_direct, fell_short, stiffness, rate } =
             self;
-        stream.scalars(&mut [gap, angle]);
-        stream.scalars(&mut [contradiction_timer, stiffness, rate]);
+        stream.scalars([gap, angle, &mut 0.0, &mut 0.0]);
+        stream.scalars([contradiction_timer, stiffness, rate, &mut 0.0]);
         stream.flags(&mut [is_open, was_direct, fell_short]);
     }
 
