@@ -17,11 +17,8 @@ const { binary } = buildWasm('plain', values.profile);
 const threaded = buildWasm('threads', values.profile);
 const concave = buildConcaveWasm(values.profile);
 // Those who use threads have the plain module too, so the threaded one is written as its differences from that.
-const binaries = {
-  binary: embed(binary),
-  'threaded-binary': embed(threaded.binary, binary),
-  'concave-binary': embed(concave),
-};
+const [plain, differences] = await embed(binary, threaded.binary);
+const binaries = { binary: plain, 'threaded-binary': differences, 'concave-binary': (await embed(concave))[0] };
 
 mkdirSync(generated, { recursive: true });
 writeFileSync(join(generated, 'clatter.js'), withoutMemory(threaded.glue));

@@ -40,13 +40,12 @@ function putNumber(put, contexts, value) {
 }
 
 /**
- * How bytes are written, with the last byte's bits under `mask` for a context.
+ * How bytes are written, with the last byte for a context.
  * @param {Uint8Array} bytes
- * @param {number} mask
  */
-function grammarOf(bytes, mask) {
+function grammarOf(bytes) {
   /** @type {(at: number) => number} */
-  const before = (at) => (bytes[at - 1] ?? 0) & mask;
+  const before = (at) => bytes[at - 1] ?? 0;
   return {
     /** @type {(put: Sink, at: number, wasRepeat: number) => void} */
     literal(put, at, wasRepeat) {
@@ -66,10 +65,9 @@ function grammarOf(bytes, mask) {
  * All that a {@link Sink} is given for the bytes from `start` on, each as its context times 256 plus its bits.
  * @param {Uint8Array} bytes
  * @param {number} start
- * @param {number} mask
  */
-function bitsOf(bytes, start, mask) {
-  const [grammar, parse] = [grammarOf(bytes, mask), parserOf(bytes, start)];
+function bitsOf(bytes, start) {
+  const [grammar, parse] = [grammarOf(bytes), parserOf(bytes, start)];
   const counts = new Float64Array(2 * CONTEXTS);
   /** @type {number[]} */
   let bits = [];
@@ -105,12 +103,10 @@ function bitsOf(bytes, start, mask) {
 
 /**
  * @param {Uint8Array} own
- * @param {boolean} hasContext Whether a byte tells much of the next.
  * @param {Uint8Array} known Bytes that the reader already has, which count as having come before.
  */
-export function compress(own, hasContext, known = new Uint8Array()) {
-  const mask = hasContext ? 255 : 0;
-  const bits = bitsOf(Buffer.concat([known, own]), known.length, mask);
+export function compress(own, known = new Uint8Array()) {
+  const bits = bitsOf(Buffer.concat([known, own]), known.length);
   const chances = new Uint16Array(CONTEXTS).fill((ONE << FINE_BITS) / 2);
   const shares = Uint16Array.from(bits, (coded) => {
     const context = coded >> 8;
@@ -119,6 +115,15 @@ export function compress(own, hasContext, known = new Uint8Array()) {
     chances[context] += coded & 1 ? -(chance >> ADAPTATION) : ((ONE << FINE_BITS) - 1 - chance) >> ADAPTATION;
     return (chance >> FINE_BITS) | 1;
   });
+  return { length: own.length, text: pack(bits, shares) };
+}
+
+/**
+ * @param {number[]} bits Each is its context times 256 plus its value, as a {@link Sink} takes them.
+ * @param {ArrayLike<number>} shares The chance that each is 0.
+ * @returns {string} In Base64.
+ */
+export function pack(bits, shares) {
   // The reader takes the bits in the opposite order to that in which they are put.
   const output = [];
   let state = LEAST_STATE;
@@ -130,5 +135,5 @@ export function compress(own, hasContext, known = new Uint8Array()) {
     state = (Math.floor(state / share) << precision) + (state % share) + first;
   }
   for (; state > 0; state >>= 8) output.push(state & 255);
-  return { length: own.length, mask, text: Buffer.from(output.reverse()).toString('base64') };
+  return Buffer.from(output.reverse()).toString('base64');
 }

@@ -1,23 +1,27 @@
 // Writes the module as JavaScript strings, which ts/wasm/embedded.ts reads back.
 //
-// Each kind of operand is written apart from the opcodes, as code repeats itself far more without them (Ernst et al., "Code
-// Compression", 1997). A finite automaton says which stream the next byte is in. It follows the code only roughly, and the
-// other sections not at all, which does no harm as the reader runs the same one. A local is given by how lately it was used.
-import { compress } from './compress.js';
+// The operands are written apart from the opcodes, as code repeats itself far more without them (Ernst et al., "Code
+// Compression", 1997). A finite automaton says which the next byte is. It follows the code only roughly, and the other
+// sections not at all, which does no harm as the reader runs the same one.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { compress, pack } from './compress.js';
+import { localTypesOf } from './locals.js';
+import { root } from './system.js';
 
 const BYTES = [...Array(256).keys()];
 
-/** The reader moves the values of the first to the front. */
-const STREAMS = ['locals', 'opcodes', 'offsets', 'integers', 'calls', 'branches'];
+/** The first three have the numbers that ts/wasm/operands.ts gives them. */
+const ROLES = ['locals', 'instructions', 'immediates', 'offsets', 'integers', 'calls', 'branches'];
 
-/** @typedef {{ stream: string, next: (byte: number) => string }} State */
+/** @typedef {{ role: string, next: (byte: number) => string }} State */
 
 /**
  * A LEB128 number, whose last byte is under 128.
- * @type {(name: string, stream: string, after?: string) => Record<string, State>}
+ * @type {(name: string, role: string, after?: string) => Record<string, State>}
  */
-const number = (name, stream, after = 'opcode') => ({
-  [name]: { stream, next: (byte) => (byte < 128 ? after : name) },
+const number = (name, role, after = 'opcode') => ({
+  [name]: { role, next: (byte) => (byte < 128 ? after : name) },
 });
 
 /** @type {(byte: number, low: number, high: number) => boolean} */
@@ -45,67 +49,89 @@ function afterVectorOpcode(byte) {
  * @type {Record<string, State>}
  */
 const STATES = {
-  opcode: { stream: 'opcodes', next: afterOpcode },
-  vector: { stream: 'opcodes', next: afterVectorOpcode },
+  opcode: { role: 'instructions', next: afterOpcode },
+  vector: { role: 'instructions', next: afterVectorOpcode },
   ...number('local', 'locals'),
-  ...number('alignment', 'opcodes', 'offset'),
+  ...number('alignment', 'immediates', 'offset'),
   ...number('offset', 'offsets'),
-  ...number('lane alignment', 'opcodes', 'lane offset'),
+  ...number('lane alignment', 'immediates', 'lane offset'),
   ...number('lane offset', 'offsets', 'skip 1'),
   ...number('integer', 'integers'),
   ...number('call', 'calls'),
   ...number('branch', 'branches'),
 };
 for (let count = 1; count <= 16; count++) {
-  STATES[`skip ${count}`] = { stream: 'opcodes', next: () => (count > 1 ? `skip ${count - 1}` : 'opcode') };
-}
-
-/**
- * Replaces each byte by its place in a list of the values that were seen last (Bentley et al., 1986).
- * @param {number[]} bytes
- */
-function moveToFront(bytes) {
-  const recent = [...BYTES];
-  return bytes.map((byte) => {
-    const place = recent.indexOf(byte);
-    recent.copyWithin(1, 0, place)[0] = byte;
-    return place;
-  });
+  STATES[`skip ${count}`] = { role: 'immediates', next: () => (count > 1 ? `skip ${count - 1}` : 'opcode') };
 }
 
 const NAMES = Object.keys(STATES);
-const STREAM_OF = NAMES.map((name) => STREAMS.indexOf(STATES[name].stream));
-const TRANSITIONS = NAMES.flatMap((name) => BYTES.map((byte) => NAMES.indexOf(STATES[name].next(byte))));
+const ROLE_OF = NAMES.map((name) => ROLES.indexOf(STATES[name].role));
+const TRANSITIONS = Uint8Array.from(
+  NAMES.flatMap((name) => BYTES.map((byte) => NAMES.indexOf(STATES[name].next(byte)))),
+);
 
-/** @param {Uint8Array} binary */
-function splitIntoStreams(binary) {
-  const streams = STREAMS.map(() => /** @type {number[]} */ ([]));
-  let state = 0;
-  for (const byte of binary) {
-    streams[STREAM_OF[state]].push(byte);
-    state = TRANSITIONS[256 * state + byte];
-  }
-  streams[0] = moveToFront(streams[0]);
-  return streams.map((stream) => Uint8Array.from(stream));
+/**
+ * One of the reader's own files. The package cannot be compiled until its modules have been embedded.
+ * @param {string} name
+ */
+async function importReader(name) {
+  const { default: typescript } = await import('typescript');
+  const source = readFileSync(join(root, 'ts/wasm', name), 'utf8');
+  const compilerOptions = { target: typescript.ScriptTarget.ES2022, module: typescript.ModuleKind.ES2022 };
+  return import(`data:text/javascript,${encodeURIComponent(typescript.transpile(source, compilerOptions))}`);
 }
 
 /**
- * The source of a module that holds `binary`, and its type declarations.
+ * Its opcodes, and the symbol of the operand at each place.
  * @param {Uint8Array} binary
- * @param {Uint8Array} base A module that the reader will have too. What the two share is then left out.
+ * @param {number} typeCount
  */
-export function embed(binary, base = new Uint8Array()) {
-  const known = splitIntoStreams(base);
-  const fields = {
-    streamOf: STREAM_OF,
-    transitions: compress(Uint8Array.from(TRANSITIONS), false),
-    streams: splitIntoStreams(binary).map((stream, index) =>
-      compress(stream, STREAMS[index] === 'opcodes', known[index]),
-    ),
-  };
-  const compressed = '{ length: number; mask: number; text: string }';
-  return {
-    source: `export const binary = ${JSON.stringify(fields)};\n`,
-    types: `export const binary: { streamOf: number[]; transitions: ${compressed}; streams: ${compressed}[] };\n`,
-  };
+function split(binary, typeCount) {
+  const [opcodes, symbols, functions] = [/** @type {number[]} */ ([]), Uint16Array.from(binary), localTypesOf(binary)];
+  const recent = Array.from({ length: typeCount }, () => [...BYTES]);
+  let [state, types] = [0, /** @type {number[]} */ ([])];
+  binary.forEach((byte, at) => {
+    const { role } = STATES[NAMES[state]];
+    types = functions.get(at) ?? types;
+    if (role === 'instructions' || role === 'immediates') opcodes.push(byte);
+    if (role === 'locals') {
+      const type = Math.min(types[byte] ?? 0, typeCount - 1);
+      const rank = recent[type].indexOf(byte);
+      recent[type].copyWithin(1, 0, rank)[0] = byte;
+      symbols[at] = 256 * type + rank;
+    }
+    state = TRANSITIONS[256 * state + byte];
+  });
+  return { opcodes: Uint8Array.from(opcodes), symbols };
+}
+
+/**
+ * For each module, the source of one in JavaScript that holds it, and its type declarations.
+ * @param {Uint8Array[]} binaries What a later one shares with the first is left out, so its reader needs that too.
+ */
+export async function embed(...binaries) {
+  const [{ decompress }, { Weaver, TYPES }] = await Promise.all(['decompress.ts', 'operands.ts'].map(importReader));
+  const weaver = new Weaver({ roles: Uint8Array.from(ROLE_OF), transitions: TRANSITIONS });
+  let known = new Uint8Array();
+  return binaries.map((binary) => {
+    const { opcodes: own, symbols } = split(binary, TYPES);
+    const [opcodes, bits, shares] = [compress(own, known), /** @type {number[]} */ ([]), /** @type {number[]} */ ([])];
+    const unpacked = decompress(opcodes, known);
+    /** @type {(share: number, bit: number) => number} */
+    const bit = (share, value) => (shares.push(share), bits.push(value), value);
+    weaver.weave(binary.length, unpacked, { bit }, symbols);
+    known = unpacked.bytes;
+    const fields = {
+      length: binary.length,
+      roles: ROLE_OF,
+      transitions: compress(TRANSITIONS),
+      opcodes,
+      operands: pack(bits, shares),
+    };
+    const compressed = '{ length: number; text: string }';
+    return {
+      source: `export const binary = ${JSON.stringify(fields)};\n`,
+      types: `export const binary: { length: number; roles: number[]; transitions: ${compressed}; opcodes: ${compressed}; operands: string };\n`,
+    };
+  });
 }

@@ -110,7 +110,9 @@ function loadColliders(simulation: Simulation, opened: Opened, states: readonly 
     while (at < attachments.length - 1 && attachments[at] === row) at += 2;
     const length = (at - first) / 2;
     states[row].colliders =
-      length === 1 ? chosen[attachments[first + 1]] : Array.from({ length }, (_, place) => chosen[attachments[first + 2 * place + 1]]);
+      length === 1
+        ? chosen[attachments[first + 1]]
+        : Array.from({ length }, (_, place) => chosen[attachments[first + 2 * place + 1]]);
     simulation.bodies.partsChanged(states[row]);
   }
 }

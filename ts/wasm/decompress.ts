@@ -27,15 +27,18 @@ const CONTEXTS = LITERAL + 256 * 256;
 
 export interface Compressed {
   readonly length: number;
-  /** The bits of the last byte that choose the contexts for the next. */
-  readonly mask: number;
   /** In Base64. */
   readonly text: string;
 }
 
-class BitReader {
+export interface Unpacked {
+  readonly bytes: Uint8Array;
+  /** For each byte, the distance of its repeat or else of the last, times four, plus up to three for a long repeat. */
+  readonly repeats: Int32Array;
+}
+
+export class BitReader {
   private readonly input: string;
-  private readonly chances = new Uint16Array(CONTEXTS).fill((ONE << FINE_BITS) / 2);
   private next = 0;
   private state = 0;
 
@@ -43,29 +46,31 @@ class BitReader {
     this.input = atob(text);
   }
 
-  /** Some bits, each with those before it for a context. It has no branch on them, as they cannot be foreseen. */
-  bits(contexts: number, count: number): number {
-    const { input, chances } = this;
-    let { state, next } = this;
+  /** A bit that is 0 with a chance of `share` in `ONE`. It has no branch on that, as it cannot be foreseen. */
+  bit(share: number): number {
+    let { state } = this;
+    while (state < LEAST_STATE) state = (state << 8) | this.input.charCodeAt(this.next++);
+    const place = state & (ONE - 1);
+    const low = Math.imul(share, state >> PRECISION);
+    const ifOne = (share - 1 - place) >> 31;
+    this.state = (ifOne & (state - low - share)) | (~ifOne & (low + place));
+    return ifOne & 1;
+  }
+
+  /** Some bits, each with those before it for a context. */
+  bits(chances: Uint16Array, contexts: number, count: number): number {
     let node = 1;
     for (let left = count; left > 0; left--) {
-      while (state < LEAST_STATE) state = (state << 8) | input.charCodeAt(next++);
       const chance = chances[contexts + node];
-      const share = (chance >> FINE_BITS) | 1;
-      const place = state & (ONE - 1);
-      const low = Math.imul(share, state >> PRECISION);
-      const ifOne = (share - 1 - place) >> 31;
-      state = (ifOne & (state - low - share)) | (~ifOne & (low + place));
+      const ifOne = 0 - this.bit((chance >> FINE_BITS) | 1);
       chances[contexts + node] = chance + (((~ifOne & SURE) - chance + (ifOne & ROUNDING)) >> ADAPTATION);
       node = 2 * node - ifOne;
     }
-    this.state = state;
-    this.next = next;
     return node - (1 << count);
   }
 
-  number(contexts: number): number {
-    const slot = this.bits(contexts, SLOT_BITS);
+  number(chances: Uint16Array, contexts: number): number {
+    const slot = this.bits(chances, contexts, SLOT_BITS);
     let value = slot < 4 ? slot : 4 + (slot & 3);
     // The low bits are as likely to be either, and are taken straight from the state.
     for (let left = (slot >> 2) - 1; left > 0; left -= 8) {
@@ -78,19 +83,29 @@ class BitReader {
   }
 }
 
-/** Repeats may reach back into the bytes that are `known`. */
-export function decompress({ length, mask, text }: Compressed, known = new Uint8Array()): Uint8Array<ArrayBuffer> {
-  const [reader, bytes] = [new BitReader(text), new Uint8Array(known.length + length)];
+/** Repeats may reach back into the bytes that are `known`, which the result starts with. */
+export function decompress({ length, text }: Compressed, known: Uint8Array = new Uint8Array()): Unpacked {
+  const [reader, chances] = [new BitReader(text), new Uint16Array(CONTEXTS).fill((ONE << FINE_BITS) / 2)];
+  const total = known.length + length;
+  const [bytes, repeats] = [new Uint8Array(total), new Int32Array(total)];
   bytes.set(known);
-  for (let at = known.length, wasRepeat = 0, distance = 0; at < bytes.length;) {
-    const before = at > 0 ? bytes[at - 1] & mask : 0;
-    const isRepeat = reader.bits(IS_REPEAT + 256 * wasRepeat + before, 1);
+  for (let at = known.length, wasRepeat = 0, distance = 0; at < total;) {
+    const before = at > 0 ? bytes[at - 1] : 0;
+    const isRepeat = reader.bits(chances, IS_REPEAT + 256 * wasRepeat + before, 1);
     if (isRepeat) {
-      if (!reader.bits(IS_SAME + wasRepeat, 1)) distance = reader.number(DISTANCE);
+      if (!reader.bits(chances, IS_SAME + wasRepeat, 1)) distance = reader.number(chances, DISTANCE);
+      const count = reader.number(chances, LENGTH);
+      const repeat = 4 * distance + Math.min((31 - Math.clz32(count + 1)) >> 1, 3);
       // A repeat may overlap its own copy.
-      for (const end = at + reader.number(LENGTH); at < end; at++) bytes[at] = bytes[at - distance];
-    } else bytes[at++] = reader.bits(LITERAL + 256 * before, 8);
+      for (const end = at + count; at < end; at++) {
+        bytes[at] = bytes[at - distance];
+        repeats[at] = repeat;
+      }
+    } else {
+      repeats[at] = 4 * distance;
+      bytes[at++] = reader.bits(chances, LITERAL + 256 * before, 8);
+    }
     wasRepeat = isRepeat;
   }
-  return bytes.subarray(known.length);
+  return { bytes, repeats };
 }
