@@ -38,7 +38,7 @@ export function describeWorld(world) {
 export class Sandbox {
   world = makeWorld({ timeToSleep: 0.1, sleepSpeed: 0.3, sleepSpin: 0.5 });
   log = [];
-  shared = new clatter.BoxCollider({ size: vec(0.5, 0.5, 0.5) });
+  shared = new clatter.BoxCollider({ size: vec(0.5, 0.5, 0.5), userData: { isShared: true } });
 
   constructor(seed, listens = true) {
     const { world } = this;
@@ -46,7 +46,19 @@ export class Sandbox {
     addFloor(world);
     addStatic(world, new clatter.MeshCollider({ geometry: new TorusGeometry(1.5, 0.5, 5, 8).rotateX(1.5) }));
     for (let count = 0; count < 20; count++) this.addBody();
-    for (const name of listens ? EVENTS : []) {
+    if (listens) this.listen();
+  }
+
+  /** Goes on in another world, which has been loaded from the bytes of one like its own. */
+  moveTo(world) {
+    this.world = world;
+    this.shared = world.bodies.flatMap(({ colliders }) => colliders).find(({ userData }) => userData.isShared) ?? this.shared;
+    this.listen();
+  }
+
+  listen() {
+    const { world } = this;
+    for (const name of EVENTS) {
       world.on(name, (event) =>
         this.log.push([name, world.stepCount, ...['bodyA', 'bodyB', 'body', 'joint'].map((key) => nameOf(event[key]))]),
       );

@@ -26,6 +26,13 @@ export function makeWorld(options?: ConstructorParameters<typeof World>[0]) {
   return world;
 }
 
+/** A world that is loaded from another's bytes, and disposed of when the test ends. */
+export function copyOf(world: World, options?: Parameters<World['toBytes']>[0]) {
+  const loaded = World.fromBytes(world.toBytes(options));
+  onTestFinished(() => loaded.dispose());
+  return loaded;
+}
+
 export const weightless = () => makeWorld({ gravity: vec() });
 
 export function run(world: World, steps: number, afterEach?: () => void) {

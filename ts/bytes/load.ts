@@ -4,7 +4,8 @@ import { listOf } from '../body/collider-list.js';
 import { PLAIN, PLAIN_MESHES } from '../body/create.js';
 import { BARE } from '../body/from-meshes.js';
 import { NONE, type BodyState } from '../body/state.js';
-import { Collider } from '../colliders/collider.js';
+import type { Collider } from '../colliders/collider.js';
+import { OWN_USER_DATA } from '../colliders/record.js';
 import { HeightGrid } from '../colliders/heights.js';
 import { HANDLE } from '../engine/handle.js';
 import type { StoredShape } from '../engine/shapes.js';
@@ -102,7 +103,7 @@ function loadColliders(simulation: Simulation, opened: Opened, states: readonly 
     simulation.colliders.adoptCooked(collider[HANDLE], row, shapeAt(opened, row));
     simulation.colliderObjects.set(row, collider);
     const userData = details.colliders[row]?.userData;
-    if (userData !== undefined || Collider.peekUserData(collider) !== undefined) loadUserData(collider, userData);
+    if (userData !== undefined || collider[OWN_USER_DATA] !== undefined) loadUserData(collider, userData);
   }
   for (const shape of shapes) opened.store.release(shape);
   for (let row = 0, at = 0; row < states.length; row++) {

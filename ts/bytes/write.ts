@@ -1,6 +1,7 @@
 // Writes a world as bytes. Wasm writes its tables and its cache, and this adds what only JavaScript has.
 import type { BodyState } from '../body/state.js';
-import { Collider } from '../colliders/collider.js';
+import type { Collider } from '../colliders/collider.js';
+import { OWN_USER_DATA } from '../colliders/record.js';
 import type { ConvexCollider } from '../colliders/convex.js';
 import type { MeshCollider } from '../colliders/mesh.js';
 import type { ShapeSource } from '../engine/shapes.js';
@@ -74,7 +75,7 @@ export function writeWorld(simulation: Simulation, options: ToBytesOptions): Uin
   const shapeNumbers = raw.definitionOrder().map((slot, row) => {
     const collider = colliderObjects.at(slot) as Collider;
     const { source } = colliders.at(slot);
-    tag(details.colliders, row, Collider.peekUserData(collider));
+    tag(details.colliders, row, collider[OWN_USER_DATA]);
     if (!source) return 0;
     describeCooked(details.colliders, collider, row);
     return shapes.add(source);

@@ -10,7 +10,7 @@ import { checkSpecification, MASS_SPECIFICATION, scaleTo, type MassSpecification
 import { ColliderRecord } from '../wasm/generated/clatter.js';
 import { colliderHandle, makeHandle, weighCollider, type ColliderOptions } from './record.js';
 import { checkCombineMode, COMBINE_MODES, type CombineMode } from './record.js';
-import { OFFSET, ONE_WAY, ROTATION, SURFACE_VELOCITY } from './record.js';
+import { OFFSET, ONE_WAY, OWN_USER_DATA, ROTATION, SURFACE_VELOCITY } from './record.js';
 import type { ShapeData } from './shape.js';
 
 /** The name of a collider's shape. */
@@ -61,8 +61,8 @@ export abstract class Collider {
   }
 
   /** @internal Its `userData`, without making one for each of the many colliders that have none. */
-  static peekUserData(collider: Collider): unknown {
-    return Object.hasOwn(collider, 'userData') ? collider.userData : collider.#views?.userData;
+  get [OWN_USER_DATA](): unknown {
+    return Object.hasOwn(this, 'userData') ? this.userData : this.#views?.userData;
   }
 
   /** Where it is in its body's frame, in metres. It may be edited in place. @default (0, 0, 0) */

@@ -94,6 +94,8 @@ export const FITTED_OPTIONS: Names<FittedOptions> = {
 
 export const COLLIDER_OPTIONS: Names<ColliderOptions> = { ...FITTED_OPTIONS, offset: 1, rotation: 1, userData: 1 };
 
+export const OWN_USER_DATA = Symbol('userData');
+
 export const OFFSET: Field = { label: 'Collider.offset', start: ColliderRecord.Offset, limit: MAX_OFFSET };
 export const ROTATION: Field = { label: 'Collider.rotation', start: ColliderRecord.Rotation, limit: MAX_COMPONENT };
 export const ONE_WAY: Field = { label: 'Collider.oneWay', start: ColliderRecord.OneWay, limit: MAX_COMPONENT };

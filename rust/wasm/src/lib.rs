@@ -21,3 +21,6 @@ mod shapes;
 #[cfg(target_feature = "atomics")]
 mod threads;
 mod world;
+
+#[cfg(fuzzing)]
+pub use world::fuzzing::load_and_step;

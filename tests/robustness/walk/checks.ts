@@ -1,5 +1,5 @@
 // What must hold of a world, whatever was done to it.
-import type { Body, HeightfieldCollider, World } from 'clatter';
+import { World, type Body, type HeightfieldCollider } from 'clatter';
 import { Quaternion, Vector3 } from 'three';
 
 function motionOf({ position: p, quaternion: q, velocity: v, angularVelocity: w }: Body) {
@@ -31,6 +31,25 @@ export function findFlaw(world: World, asksWasm: boolean): string | undefined {
   const colliders = bodies.reduce((sum, body) => sum + body.colliders.length, 0);
   const agrees = stats.bodies === bodies.length && stats.joints === joints.length && stats.colliders === colliders;
   return agrees ? undefined : 'wasm and JavaScript count differently';
+}
+
+/** A world must load from its own bytes, with its cache, and then give the same ones. */
+export function findStorageFlaw(world: World): string | undefined {
+  let bytes: Uint8Array;
+  try {
+    bytes = world.toBytes();
+  } catch (error) {
+    return /userData/.test(error.message) ? undefined : `toBytes threw ${error}`;
+  }
+  if (bytes.length === world.toBytes({ exact: false }).length) return 'its bytes have no cache';
+  try {
+    const loaded = World.fromBytes(bytes);
+    const isSame = Buffer.compare(loaded.toBytes(), bytes) === 0;
+    loaded.dispose();
+    return isSame ? undefined : 'it loads as another world';
+  } catch (error) {
+    return `its bytes are refused: ${error.cause ?? error}`;
+  }
 }
 
 /** Looks through numbers, vectors, arrays and plain objects. */

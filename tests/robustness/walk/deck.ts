@@ -47,9 +47,9 @@ const THEMES = [
   /./,
   /Collider|^Body\.(set|apply|move|from|\w+=)|^World\.\w+=|MassProperties|explode|^edit/,
   /Joint|^edit|^Body\.set|^new (Box|Sphere)/,
-  /Character|Vehicle|Ragdoll|Buoyancy|Voxels.from|Plugin|^World.(use|\w+State)|^Body.(set|enabled)|^new \w+Collider|current|grip/,
+  /Character|Vehicle|Ragdoll|Buoyancy|Voxels.from|Plugin|^World.(use|\w+State|\w+Bytes)|^Body.(set|enabled)|^new \w+Collider|current|grip/,
   /Scene|ClatterPhysics|addComponent|^(object|geometry|transform|reparent|dent)|^World.(\w+State|removeBody|addInst)/,
-  /^World.(\w+State|add|remove|use|dispose|o[nf]|setColl)|^new (World|Hinge|\w+Collider)|^Body.(add|remove|setType|enabled|sleep)|Helper|sensor|^object/,
+  /^World.(\w+State|\w+Bytes|add|remove|use|dispose|o[nf]|setColl)|^new (World|Hinge|\w+Collider)|^Body.(bind|add|remove|setType|enabled|sleep)|Helper|sensor|^object/,
   /^World.(cast|overlap|collide|closest)|^shape|^new \w+Collider|Collider.(offset|rotation)|^Body.setPose/,
 ];
 const ALWAYS = /^(World.(fixedStep|update)|new Body|read)$/;

@@ -54,6 +54,7 @@ export const GAME_CALLS: Record<string, Arguments> = {
   'CharacterController.applyImpulse': (v) => [v.vector(500)],
   'CharacterController.velocity=': (v) => [v.vector(9)],
   'CharacterController.up=': (v) => [v.vector(1).setY(v.pick(3, 3, -1))],
+  'CharacterController.filter=': (v) => [v.maybe(v.filter())],
   'CharacterController.crouch': (v) => [v.flip()],
   'CharacterController.teleport': (v) => [v.vector()],
   'CharacterController.saveState': (v) => [v.maybe(v.any('CharacterState'))],

@@ -2,7 +2,7 @@
 import { Body, Collider, Joint, PhysicsError, PlaneCollider, World } from 'clatter';
 import type { ClatterPhysics } from 'clatter/scene';
 import { Object3D } from 'three';
-import { countOpenEvents, findFlaw, holdsNaN, isHole, portrait } from './checks.js';
+import { countOpenEvents, findFlaw, findStorageFlaw, holdsNaN, isHole, portrait } from './checks.js';
 import { EVENTS } from './core-calls.js';
 import { CALLS, DECKS, OPENING } from './deck.js';
 import { MEDDLING } from './meddling.js';
@@ -17,6 +17,8 @@ const IN_STAGES = /^(World.(fixedStep|step|update)|ClatterPhysics.addMesh)$/;
 const MAY_WAKE = /^World.use$|Physics.add/;
 
 const MAX_DEPTH = 3;
+/** The share of the calls after which a world is stored and loaded. */
+const STORED_SHARE = Number(process.env.WALK_STORED ?? 0.1);
 /** A million steps in one call are allowed, and would look like a hang. */
 const MAX_STEPS = 8;
 
@@ -111,7 +113,7 @@ export class Walk {
     const before = IN_STAGES.test(name) ? undefined : sketch();
     let outcome: unknown;
     this.log.push(() => '  '.repeat(depth) + this.describe(name, receiver, given, outcome));
-    if (/restoreState|dispose/.test(name)) this.openEvents.delete(receiver.world ?? receiver);
+    if (/restoreState|loadBytes|dispose/.test(name)) this.openEvents.delete(receiver.world ?? receiver);
     this.depth++;
     try {
       outcome = invoke(name, receiver, given);
@@ -131,7 +133,7 @@ export class Walk {
     if (this.fault) return undefined;
     for (const world of stock.all('World') as World[]) {
       world.maxStepsPerFrame = Math.min(world.maxStepsPerFrame, MAX_STEPS);
-      const flaw = findFlaw(world, asksWasm);
+      const flaw = findFlaw(world, asksWasm) ?? (asksWasm && this.values.chance(STORED_SHARE) ? findStorageFlaw(world) : undefined);
       if (flaw) this.fault ??= { kind: `after ${name}, ${flaw}` };
     }
     return outcome;
@@ -150,13 +152,15 @@ export class Walk {
     const isWanted =
       made instanceof Object3D ||
       made?.isBufferGeometry ||
+      made instanceof Uint8Array ||
       /State$/.test(made?.constructor?.name) ||
       made?.constructor?.name in API;
     if (!isWanted || this.stock.has(made)) return;
     // A helper's children are its own.
     this.stock.add(made, made instanceof API.PhysicsHelper ? 'PhysicsHelper' : undefined);
     if (made instanceof World) {
-      this.openEvents.set(made, countOpenEvents(made));
+      // One that has been loaded may be in the middle of contacts.
+      if (made.bodies.length === 0) this.openEvents.set(made, countOpenEvents(made));
       for (const name of EVENTS) made.on(name, this.stock.add(this.values.callback(), 'Listener'));
     } else if (!(made instanceof Collider || made instanceof Object3D)) {
       for (const part of [made.colliders, made.bodies, made.joints, made.body, made.target].flat()) this.keep(part);

@@ -69,7 +69,7 @@ impl<Edge: Id> Adjacency<Edge> {
         let mut ends = Vec::new();
         for mut end in self.first.as_slice().iter().copied() {
             while let Some(&End { next, .. }) = self.ends.get(end as usize) {
-                ends.push(std::mem::replace(&mut end, next));
+                ends.push(self.by_body(std::mem::replace(&mut end, next) as usize) as u32);
             }
         }
         stream.write_list(&ends);
@@ -77,12 +77,18 @@ impl<Edge: Id> Adjacency<Edge> {
 
     /// Puts the edges in that order. None may have been unlinked.
     pub fn read_order(&mut self, stream: &mut Stream) -> Checked {
-        for end in stream.read_list::<u32>(self.ends.len())?.into_iter().rev().map(|end| end as usize) {
+        for number in stream.read_list::<u32>(self.ends.len())?.into_iter().rev() {
+            let end = self.by_body(number as usize);
             require(self.ends[end].body != NEVER_LINKED.body)?;
             self.unlink_end(end);
             self.link_end(end, self.ends[end].body);
         }
         Ok(())
+    }
+
+    /// Numbers an edge's ends in the order of their bodies, or back again. Which is the first end is a matter of history.
+    fn by_body(&self, end: usize) -> usize {
+        end ^ usize::from(self.ends[end & !1].body > self.ends[end | 1].body)
     }
 
     #[inline]

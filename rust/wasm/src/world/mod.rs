@@ -6,6 +6,8 @@ mod characters;
 mod colliders;
 mod draw;
 mod events;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod joints;
 mod loading;
 mod queries;
