@@ -13,7 +13,8 @@ const { makeEverything } = await import(new URL('../tests/bytes/everything.js', 
 for (const solver of ['soft-step', 'xpbd']) {
   const world = makeEverything(solver);
   for (const moment of ['edited', 'stepped']) {
-    for (const exact of [true, false]) writeFileSync(join(corpus, `${solver}-${moment}-${exact}`), world.toBytes({ exact }));
+    for (const exact of [true, false])
+      writeFileSync(join(corpus, `${solver}-${moment}-${exact}`), world.toBytes({ exact }));
     world.fixedStep();
   }
 }

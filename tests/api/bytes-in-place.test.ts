@@ -13,7 +13,8 @@ describe('a world that takes bytes in place', () => {
       server.play(seed + 1, seed % 20);
       client.play(seed + 2, 15, 6);
       const before = new Map(client.world.bodies.map((body) => [body.id, body]));
-      for (const body of [...server.world.bodies, ...before.values()]) body.behaviors.forEach((each) => body.removeBehavior(each));
+      for (const body of [...server.world.bodies, ...before.values()])
+        body.behaviors.forEach((each) => body.removeBehavior(each));
       const { added, removed } = client.world.loadBytes(server.world.toBytes());
       const { bodies } = client.world;
       expect(bodies.filter((body) => body !== before.get(body.id))).toEqual(added);
@@ -26,11 +27,25 @@ describe('a world that takes bytes in place', () => {
   });
 
   it('keeps its bodies, colliders and joints, with their live values, behaviours, objects and instances', () => {
-    const [world, mesh, instances] = [makeWorld(), boxMesh(vec(1, 1, 1), vec(0, 3)), new InstancedMesh(new BoxGeometry(), undefined, 1)];
+    const [world, mesh, instances] = [
+      makeWorld(),
+      boxMesh(vec(1, 1, 1), vec(0, 3)),
+      new InstancedMesh(new BoxGeometry(), undefined, 1),
+    ];
     instances.setMatrixAt(0, new Matrix4().setPosition(3, 3, 0));
-    const [body, [instance]] = [world.addBody(mesh, { collider: 'box' }), world.addInstances(instances, { collider: 'box' })];
+    const [body, [instance]] = [
+      world.addBody(mesh, { collider: 'box' }),
+      world.addInstances(instances, { collider: 'box' }),
+    ];
     const joint = world.addJoint(new HingeJoint({ bodyA: body, bodyB: instance, motor: { targetVelocity: 1 } }));
-    const [{ position, colliders: [collider] }, { motor }, { gravity }] = [body, joint, world];
+    const [
+      {
+        position,
+        colliders: [collider],
+      },
+      { motor },
+      { gravity },
+    ] = [body, joint, world];
     let calls = 0;
     body.addBehavior({ fixedUpdate: () => calls++ });
     const bytes = world.toBytes();
@@ -40,7 +55,9 @@ describe('a world that takes bytes in place', () => {
 
     expect(world.loadBytes(bytes)).toEqual({ added: [], removed: [] });
     expect(world.bodies[0] === body && body.colliders[0] === collider && world.joints[0] === joint).toBe(true);
-    expect([position.y, collider.friction, motor.targetVelocity, gravity.y, world.stepCount]).toEqual([3, 0.5, 1, -9.81, 0]);
+    expect([position.y, collider.friction, motor.targetVelocity, gravity.y, world.stepCount]).toEqual([
+      3, 0.5, 1, -9.81, 0,
+    ]);
     world.syncObjects();
     expect([mesh.position.y, instances.instanceMatrix.array[13]]).toEqual([3, 3]);
     world.update(0.1);
@@ -66,10 +83,23 @@ describe('a world that takes bytes in place', () => {
   });
 
   it('gives its terrain the heights of the bytes, and can go on editing it', () => {
-    const [world, terrain] = [makeWorld(), new HeightfieldCollider({ heights: [[0, 0], [0, 0]], cellSize: 4 })];
+    const [world, terrain] = [
+      makeWorld(),
+      new HeightfieldCollider({
+        heights: [
+          [0, 0],
+          [0, 0],
+        ],
+        cellSize: 4,
+      }),
+    ];
     addStatic(world, terrain);
     const flat = world.toBytes();
-    const raise = (height: number) => terrain.setHeights(0, 0, [[height, height], [height, height]]);
+    const raise = (height: number) =>
+      terrain.setHeights(0, 0, [
+        [height, height],
+        [height, height],
+      ]);
     const heights = () => [terrain.heightAt(0, 0), world.castRay(vec(1, 9, 0), vec(0, -1, 0)).point.y];
     raise(2);
     const raised = world.toBytes();

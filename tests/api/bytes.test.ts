@@ -5,7 +5,19 @@ import { describe, expect, it } from 'vitest';
 import { describeEverything, makeEverything } from '../bytes/everything.js';
 import { expectSameBytes } from '../bytes/file.js';
 import { describeWorld, Sandbox } from './sandbox.js';
-import { addFloor, addStatic, ball, boxMesh, copyOf, cube, expectVector, makeWorld, run, SOLVER, vec } from './support.js';
+import {
+  addFloor,
+  addStatic,
+  ball,
+  boxMesh,
+  copyOf,
+  cube,
+  expectVector,
+  makeWorld,
+  run,
+  SOLVER,
+  vec,
+} from './support.js';
 
 function logEvents(world: World) {
   const log = [];
@@ -86,7 +98,22 @@ describe('a loaded world goes on to the same bits and the same events', () => {
     }
   });
 
-  it('and can be rolled back', () => {
+  it('and can be rolled back past many saves, whatever was removed before it was stored', () => {
+    for (let seed = 1; seed <= 10; seed++) {
+      const [original, twin] = [new Sandbox(seed), new Sandbox(seed, false)];
+      original.play(seed, 30, 6);
+      for (const body of original.world.bodies.slice(-8)) original.world.removeBody(body);
+      twin.moveTo(copyOf(original.world));
+      const [{ world }, recent] = [twin, twin.world.saveState()];
+      const [state, bytes] = [world.saveState(), world.toBytes()];
+      twin.play(seed, 150, 1, () => world.saveState(recent));
+      world.restoreState(state);
+      expectSameBytes(world.toBytes(), bytes, `seed ${seed}`);
+      twin.play(seed, 10);
+    }
+  });
+
+  it('after a rollback', () => {
     const world = dropCrates(50);
     run(world, 30);
     const loaded = copyOf(world);
@@ -100,6 +127,22 @@ describe('a loaded world goes on to the same bits and the same events', () => {
 });
 
 describe('the bytes', () => {
+  it('keep the cache of a world with a spinning kinematic body, or with a joint whose step has overflowed', () => {
+    const world = makeWorld();
+    const spinner = world.addBody(cube(1, { type: 'kinematic', angularVelocity: vec(5, 9, 3) }));
+    const body = world.addBody(cube(1, { position: vec(3), mass: 1e-12 }));
+    world.addJoint(
+      new clatter.DistanceJoint({ bodyA: spinner, bodyB: body, anchorB: vec(1e9), length: 1, compliance: -0 }),
+    );
+    world.addBody(cube(1, { type: 'kinematic', position: vec(-5), angularVelocity: vec(5, 9, 3) }));
+    body.angularVelocity.set(1e9, 1e9, 0);
+    for (let step = 0; step < 5; step++) {
+      world.fixedStep();
+      expect(world.toBytes().length).toBeGreaterThan(world.toBytes({ exact: false }).length);
+    }
+    expectSameFuture(world, copyOf(world), 5);
+  });
+
   it('do not depend on queries, drawing, reading or a rollback on the way', () => {
     for (let seed = 1; seed <= 10; seed++) {
       const [quiet, watched] = [new Sandbox(seed), new Sandbox(seed)];
@@ -117,9 +160,9 @@ describe('the bytes', () => {
       quiet.play(seed, 30, 5);
       watched.play(seed, 30, 5, meddle);
       for (const sandbox of [quiet, watched]) {
- sandbox.play(-seed, 0);
- sandbox.edit();
-}
+        sandbox.play(-seed, 0);
+        sandbox.edit();
+      }
       meddle();
       expectSameBytes(world.toBytes(), quiet.world.toBytes(), `seed ${seed}`);
     }
@@ -164,8 +207,10 @@ describe('the bytes', () => {
 });
 
 describe('shapes that both sides have', () => {
-  const level = (height = 0) => new MeshCollider({ geometry: new PlaneGeometry(20, 20, 60, 60).rotateX(-Math.PI / 2).translate(0, height, 0) });
-  const field = () => new HeightfieldCollider({ heights: Array.from({ length: 50 }, () => new Float32Array(50)), cellSize: 1 });
+  const level = (height = 0) =>
+    new MeshCollider({ geometry: new PlaneGeometry(20, 20, 60, 60).rotateX(-Math.PI / 2).translate(0, height, 0) });
+  const field = () =>
+    new HeightfieldCollider({ heights: Array.from({ length: 50 }, () => new Float32Array(50)), cellSize: 1 });
 
   it.each([level, field])('are left out, and found by their content', (make) => {
     const [world, collider] = [makeWorld(), make()];
@@ -188,8 +233,12 @@ describe('shapes that both sides have', () => {
     const loaded = World.fromBytes(world.toBytes({ shared: [terrain] }), { shared: [terrain] });
     terrain.setHeights(1, 1, [[3]]);
     loaded.bodies[0].colliders[0].setHeights(2, 2, [[4]]);
-    const heightsIn = (each: World) => [1, 2].map((at) => each.castRay(vec(at - 24.5, 9, at - 24.5), vec(0, -1, 0)).point.y);
-    expect([heightsIn(world), heightsIn(loaded)]).toEqual([[3, 0], [0, 4]]);
+    const heightsIn = (each: World) =>
+      [1, 2].map((at) => each.castRay(vec(at - 24.5, 9, at - 24.5), vec(0, -1, 0)).point.y);
+    expect([heightsIn(world), heightsIn(loaded)]).toEqual([
+      [3, 0],
+      [0, 4],
+    ]);
     loaded.loadBytes(world.toBytes({ shared: [terrain] }), { shared: [theirs] });
     expect([heightsIn(loaded), theirs.heightAt(1, 1)]).toEqual([[3, 0], 0]);
     loaded.dispose();
@@ -210,7 +259,14 @@ describe('userData', () => {
     const body = world.addBody(mesh, { collider: 'box' });
     mesh.userData.body = body;
     const plain = { name: 'Zoë "\u{1f4e6}"', ['__proto__']: 1, list: [1, { deep: true }] };
-    body.userData = { ...plain, home: vec(1, 2, 3), mesh, self: body, hit() {}, parts: { skin: mesh.material, all: [mesh, 2] } };
+    body.userData = {
+      ...plain,
+      home: vec(1, 2, 3),
+      mesh,
+      self: body,
+      hit() {},
+      parts: { skin: mesh.material, all: [mesh, 2] },
+    };
     const { userData } = copyOf(world).getBody(body.id);
     expect(userData).toEqual({ ...plain, home: { x: 1, y: 2, z: 3 }, parts: { all: [null, 2] } });
   });
@@ -261,7 +317,11 @@ describe('a loaded body', () => {
 
   it('that was never weighed is weighed from its meshes once it has them again, and else from its colliders', () => {
     const [world, mesh] = [makeWorld(), boxMesh()];
-    const body = world.addBody(mesh, { type: 'static', collider: new clatter.SphereCollider({ radius: 1 }), density: 10 });
+    const body = world.addBody(mesh, {
+      type: 'static',
+      collider: new clatter.SphereCollider({ radius: 1 }),
+      density: 10,
+    });
     const copies = [copyOf(world).bodies[0].bind(mesh), copyOf(world).bodies[0]];
     [body, ...copies].forEach((each) => each.setType('dynamic'));
     expect(copies[0].mass).toBe(body.mass);

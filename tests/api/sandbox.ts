@@ -52,7 +52,8 @@ export class Sandbox {
   /** Goes on in another world, which has been loaded from the bytes of one like its own. */
   moveTo(world) {
     this.world = world;
-    this.shared = world.bodies.flatMap(({ colliders }) => colliders).find(({ userData }) => userData.isShared) ?? this.shared;
+    this.shared =
+      world.bodies.flatMap(({ colliders }) => colliders).find(({ userData }) => userData.isShared) ?? this.shared;
     this.listen();
   }
 

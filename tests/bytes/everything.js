@@ -6,7 +6,9 @@ import { BoxGeometry, BufferAttribute, BufferGeometry, Mesh, Vector3 } from 'thr
 const vec = (x = 0, y = 0, z = 0) => new Vector3(x, y, z);
 
 function addScenery(add) {
-  const heights = Array.from({ length: 9 }, (_, row) => Array.from({ length: 9 }, (_, column) => ((row * column) % 3) / 10));
+  const heights = Array.from({ length: 9 }, (_, row) =>
+    Array.from({ length: 9 }, (_, column) => ((row * column) % 3) / 10),
+  );
   const terrain = new clatter.HeightfieldCollider({ heights, cellSize: 1, thickness: 2, userData: { is: 'terrain' } });
   const geometry = new BufferGeometry().setIndex([0, 1, 2, 0, 2, 3]);
   geometry.setAttribute('position', new BufferAttribute(Float32Array.of(6, 0, -2, 6, 0, 2, 10, 1, 2, 10, 1, -2), 3));
@@ -15,7 +17,9 @@ function addScenery(add) {
   const belt = { size: vec(2, 0.2, 2), surfaceVelocity: vec(0.5, 0, 0), frictionCombine: 'max', offset: vec(-8, 0, 0) };
   add('static', [new clatter.PlaneCollider({ offset: vec(0, -0.1, 0) }), new clatter.BoxCollider(belt)]);
   add('static', [terrain]);
-  add('static', [new clatter.MeshCollider({ geometry, materials })], { userData: { name: 'ramp', tags: ['é', 1, null] } });
+  add('static', [new clatter.MeshCollider({ geometry, materials })], {
+    userData: { name: 'ramp', tags: ['é', 1, null] },
+  });
   add('static', [new clatter.SphereCollider({ radius: 1.5, sensor: true })]);
   add('kinematic', [new clatter.BoxCollider({ size: vec(3, 1, 0.2) })], { angularVelocity: vec(0, 1, 0), mass: 7 });
   return terrain;
@@ -42,14 +46,18 @@ function addBodies(add) {
 }
 
 function addJoints(world, bodies) {
-  const [motor, limits] = [{ targetVelocity: 2, maxForce: 20 }, { lower: -0.5, upper: 0.5 }];
+  const [motor, limits] = [
+    { targetVelocity: 2, maxForce: 20 },
+    { lower: -0.5, upper: 0.5 },
+  ];
   [
     (ends) => new clatter.HingeJoint({ ...ends, motor, limits, userData: { name: 'door' } }),
     (ends) => new clatter.SliderJoint({ ...ends, limits, collideConnected: false }),
     (ends) => new clatter.FixedJoint({ ...ends, breakForce: 1e7 }),
     (ends) => new clatter.FixedJoint({ ...ends, breakForce: 1 }),
     (ends) => new clatter.ConeTwistJoint({ ...ends, swingLimit: { aboutY: 0.8, aboutZ: 0.4 }, friction: 1 }),
-    (ends) => new clatter.SixDofJoint({ ...ends, linear: ['locked', limits, 'free'], orientationDrive: { frequency: 2 } }),
+    (ends) =>
+      new clatter.SixDofJoint({ ...ends, linear: ['locked', limits, 'free'], orientationDrive: { frequency: 2 } }),
     (ends) => new clatter.WheelJoint({ ...ends, motor, suspension: { frequency: 3 } }),
     (ends) => new clatter.DistanceJoint({ ...ends, slack: true, compliance: 1e-4 }),
     ({ bodyA }) => new clatter.TargetJoint({ body: bodyA, frequency: 1, maxForce: 500 }),
@@ -64,19 +72,33 @@ export function makeEverything(solver = 'soft-step') {
   const bodies = addBodies(add);
   addJoints(world, bodies);
   world.setCollisionsBetween(bodies[18], bodies[19], false);
-  const crate = (x, z) => Object.assign(new Mesh(new BoxGeometry()), { name: 'crate' }).translateX(x).translateY(0.4).translateZ(z);
+  const crate = (x, z) =>
+    Object.assign(new Mesh(new BoxGeometry()), { name: 'crate' }).translateX(x).translateY(0.4).translateZ(z);
   world.addBody(crate(0, 12), { collider: 'box' });
   world.addBody(crate(3, 12), { collider: 'box', type: 'static', density: 300 });
   world.addBody(crate(6, 12), { collider: 'box', enabled: false });
   world.use(new CharacterController({ position: vec(5, 0, 0), height: 1.6 })).walk(vec(1.5, 0, 0));
-  const chassis = add('dynamic', [new clatter.BoxCollider({ size: vec(1.8, 0.6, 4) })], { mass: 1200, position: vec(-15, 0.6) });
+  const chassis = add('dynamic', [new clatter.BoxCollider({ size: vec(1.8, 0.6, 4) })], {
+    mass: 1200,
+    position: vec(-15, 0.6),
+  });
   const wheels = [0.8, -0.8].flatMap((x) => [1.3, -1.3].map((z) => ({ position: vec(x, -0.35, z) })));
-  const engine = { torqueCurve: [[900, 200], [6000, 300]], gears: [3, 2], finalDrive: 4 };
+  const engine = {
+    torqueCurve: [
+      [900, 200],
+      [6000, 300],
+    ],
+    gears: [3, 2],
+    finalDrive: 4,
+  };
   const car = world.use(new RaycastVehicle({ chassis, wheels, wheelRadius: 0.35, engine, tyre: {} }));
   [car.throttle, car.steering] = [1, 0.3];
   world.on('contactBegin', () => {});
   for (let step = 0; step < 70; step++) world.update(1 / 64);
-  terrain.setHeights(3, 3, [[0.5, 0.6], [null, 0.4]]);
+  terrain.setHeights(3, 3, [
+    [0.5, 0.6],
+    [null, 0.4],
+  ]);
   world.removeBody(bodies[20]);
   bodies[0].applyForce(vec(0, 100, 0));
   return world;
@@ -84,10 +106,13 @@ export function makeEverything(solver = 'soft-step') {
 
 /** Every getter that has a plain value, by name. */
 function settingsOf(thing, names) {
-  return Object.fromEntries(names.split(' ').flatMap((name) => (thing[name] === undefined ? [] : [[name, thing[name]]])));
+  return Object.fromEntries(
+    names.split(' ').flatMap((name) => (thing[name] === undefined ? [] : [[name, thing[name]]])),
+  );
 }
 
-const WORLD = 'gravity timestep solver substeps maxSubsteps timeToSleep sleepSpeed sleepSpin stepCount interpolationAlpha';
+const WORLD =
+  'gravity timestep solver substeps maxSubsteps timeToSleep sleepSpeed sleepSpin stepCount interpolationAlpha';
 const BODY =
   'id type position quaternion velocity angularVelocity force mass linearDamping sleepSpeed gravity locks enabled isSleeping userData';
 const COLLIDER =
@@ -100,11 +125,17 @@ const PLUGIN = 'name height radius up isGrounded throttle steering gear rpm';
 export function describeEverything(world) {
   const describeCollider = (collider) => ({
     ...settingsOf(collider, COLLIDER),
-    vertices: collider.shape === 'convex' ? collider.vertices : collider.toGeometry && [...collider.toGeometry().attributes.position.array],
+    vertices:
+      collider.shape === 'convex'
+        ? collider.vertices
+        : collider.toGeometry && [...collider.toGeometry().attributes.position.array],
   });
   const description = {
     ...settingsOf(world, WORLD),
-    bodies: world.bodies.map((body) => ({ ...settingsOf(body, BODY), colliders: body.colliders.map(describeCollider) })),
+    bodies: world.bodies.map((body) => ({
+      ...settingsOf(body, BODY),
+      colliders: body.colliders.map(describeCollider),
+    })),
     joints: world.joints.map((joint) => ({
       kind: joint.constructor.name,
       bodies: [joint.bodyA.id, joint.bodyB?.id],

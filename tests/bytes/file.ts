@@ -31,7 +31,8 @@ export class Reader {
   }
 }
 
-const varint = (value: number): number[] => (value < 128 ? [value] : [128 | value % 128, ...varint(Math.floor(value / 128))]);
+const varint = (value: number): number[] =>
+  value < 128 ? [value] : [128 | (value % 128), ...varint(Math.floor(value / 128))];
 const part = (bytes: Uint8Array) => Buffer.concat([Uint8Array.from(varint(bytes.length)), bytes]);
 
 export function parseFile(bytes: Uint8Array) {
@@ -44,7 +45,11 @@ export function parseFile(bytes: Uint8Array) {
 /** A file with a true checksum, whatever it holds. */
 export function makeFile({ tables, build, cache, details, arrays }: ReturnType<typeof parseFile>, version = 1) {
   const parts = [details, ...arrays];
-  const contents = Buffer.concat([...[tables, build, cache].map(part), Uint8Array.from(varint(parts.length)), ...parts.map(part)]);
+  const contents = Buffer.concat([
+    ...[tables, build, cache].map(part),
+    Uint8Array.from(varint(parts.length)),
+    ...parts.map(part),
+  ]);
   const header = Buffer.alloc(HEADER, 'CLTR');
   header.writeUInt32LE(version, 4);
   header.writeBigUInt64LE(h64Raw(contents), 8);
@@ -67,7 +72,9 @@ export function makeTables(tables: ReturnType<typeof parseTables>) {
   const cell = (value: number, column: number) => [3, column, ...new Uint8Array(Float64Array.of(value).buffer)];
   const list = (items: number[][]) => [...varint(items.length), ...items.flat()];
   return Buffer.from([
-    ...TABLES.flatMap((name) => list(tables[name].flatMap((row) => [...Array.from(row, (value) => value ?? 0).map(cell), [0]]))),
+    ...TABLES.flatMap((name) =>
+      list(tables[name].flatMap((row) => [...Array.from(row, (value) => value ?? 0).map(cell), [0]])),
+    ),
     ...LISTS.flatMap((name) => list(tables[name].map(varint))),
   ]);
 }
@@ -78,7 +85,12 @@ export function expectSameBytes(actual: Uint8Array, expected: Uint8Array, messag
   const describe = (bytes: Uint8Array) => {
     const { tables, details, cache, arrays } = parseFile(bytes);
     const lines = (part: Buffer) => part.toString('hex').match(/.{1,64}/g);
-    return { ...parseTables(tables), details: JSON.parse(details.toString()), arrays: arrays.map(lines), cache: lines(cache) };
+    return {
+      ...parseTables(tables),
+      details: JSON.parse(details.toString()),
+      arrays: arrays.map(lines),
+      cache: lines(cache),
+    };
   };
   expect(describe(actual), message).toEqual(describe(expected));
   expect.fail(`${message ?? 'The bytes'}: the same values are written in another way`);

@@ -30,7 +30,9 @@ describe('a world that was stored in version 1', () => {
     expect(character.position.x - start).toBeCloseTo(1.5, 0);
     expect(character.ground.body.userData.name).toBe('ramp');
     expect(car.speed).toBeGreaterThan(5);
-    expect(Math.max(...world.bodies.filter((body) => body !== car.chassis).map(({ velocity }) => velocity.length()))).toBeLessThan(5);
+    expect(
+      Math.max(...world.bodies.filter((body) => body !== car.chassis).map(({ velocity }) => velocity.length())),
+    ).toBeLessThan(5);
   });
 
   it('still gives a static body the density that it was made with', () => {
@@ -41,7 +43,9 @@ describe('a world that was stored in version 1', () => {
 
   it('is written again as the same bytes', () => {
     const none = Buffer.alloc(0);
-    expect(Buffer.from(open(bytes).toBytes({ exact: false }))).toEqual(makeFile({ ...parseFile(bytes), build: none, cache: none }));
+    expect(Buffer.from(open(bytes).toBytes({ exact: false }))).toEqual(
+      makeFile({ ...parseFile(bytes), build: none, cache: none }),
+    );
   });
 });
 
@@ -49,7 +53,9 @@ describe('the specification', () => {
   it('is enough to read a world', () => {
     const world = open(makeEverything().toBytes());
     const file = parseFile(world.toBytes());
-    const { settings, bodies, colliders, joints, attachments, jointBodies, sleepers, exclusions } = parseTables(file.tables);
+    const { settings, bodies, colliders, joints, attachments, jointBodies, sleepers, exclusions } = parseTables(
+      file.tables,
+    );
     expect(settings[0].slice(0, 5)).toEqual([0, -9.8, 0.01, 1 / 60, 5]);
     expect(settings[0][22]).toBe(world.stepCount);
     world.bodies.forEach((body, row) => {
@@ -58,14 +64,18 @@ describe('the specification', () => {
       expect(motion.map((_, column) => bodies[row][column] ?? 0)).toEqual(motion);
       expect(['dynamic', 'kinematic', 'static'][bodies[row][34] ?? 0]).toBe(body.type);
       expect(sleepers.includes(row)).toBe(body.isSleeping);
-      const own = attachments.filter((_, at) => at % 2 && attachments[at - 1] === row).map((number) => colliders[number]);
+      const own = attachments
+        .filter((_, at) => at % 2 && attachments[at - 1] === row)
+        .map((number) => colliders[number]);
       const shapes = ['sphere', 'box', 'capsule', 'cylinder', 'cone', 'plane', 'convex', 'mesh', 'heightfield'];
-      expect(own.map((columns) => [shapes[columns[0]], columns[11]])).toEqual(body.colliders.map(({ shape, friction }) => [shape, friction]));
+      expect(own.map((columns) => [shapes[columns[0]], columns[11]])).toEqual(
+        body.colliders.map(({ shape, friction }) => [shape, friction]),
+      );
     });
     const kinds = ['SixDof', 'Distance', 'Hinge', 'Slider', 'Fixed', 'ConeTwist', 'Target', 'Wheel'];
-    expect(joints.map((columns, row) => [`${kinds[columns[1]]}Joint`, columns[4], world.bodies[jointBodies[2 * row]]])).toEqual(
-      world.joints.map((joint) => [joint.constructor.name, joint.breakForce, joint.bodyA]),
-    );
+    expect(
+      joints.map((columns, row) => [`${kinds[columns[1]]}Joint`, columns[4], world.bodies[jointBodies[2 * row]]]),
+    ).toEqual(world.joints.map((joint) => [joint.constructor.name, joint.breakForce, joint.bodyA]));
     expect(joints[0].slice(64 + 3 * 14).slice(0, 4)).toEqual([-0.5, 0.5, 0, 1]);
     expect(exclusions).toHaveLength(2);
     expect(JSON.parse(file.details.toString()).shapes.map(({ kind }) => kind)).toEqual(['heightfield', 'mesh', 'hull']);
@@ -77,9 +87,18 @@ describe('the specification', () => {
     const body = Object.assign([7, 0, 100, 0, 0, 0, 0, 1], { 20: 2, 24: 1, 28: 1, 32: 1, 35: 1, 39: 1 });
     const lists = { shapes: [0], attachments: [0, 0], jointBodies: [], exclusions: [], sleepers: [] };
     const tables = makeTables({ settings: [settings], bodies: [body], colliders: [[0, 0.25]], joints: [], ...lists });
-    const details = { shapes: [], bodies: { 0: { userData: { a: 1 } } }, colliders: {}, joints: {}, weighedFromMeshes: [], plugins: [] };
+    const details = {
+      shapes: [],
+      bodies: { 0: { userData: { a: 1 } } },
+      colliders: {},
+      joints: {},
+      weighedFromMeshes: [],
+      plugins: [],
+    };
     const none = Buffer.alloc(0);
-    const world = open(makeFile({ tables, build: none, cache: none, details: Buffer.from(JSON.stringify(details)), arrays: [] }));
+    const world = open(
+      makeFile({ tables, build: none, cache: none, details: Buffer.from(JSON.stringify(details)), arrays: [] }),
+    );
     world.fixedStep();
     const { mass, velocity, colliders, userData } = world.getBody(7);
     expect([mass, velocity.y, colliders[0].radius, userData]).toEqual([2, -5, 0.25, { a: 1 }]);

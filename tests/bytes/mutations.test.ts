@@ -11,7 +11,27 @@ allowWrongOptions();
 
 const COUNT = Number(process.env.MUTATIONS ?? 600);
 const FIRST_SEED = Number(process.env.MUTATION_SEED ?? 1);
-const EXTREMES = [0, -0, 1, -1, 2, 0.5, 1e-30, 1e-6, 255, 1e6, 1e9, 2 ** 32 - 1, 1e18, -1e18, 1e38, 1e150, NaN, Infinity, -Infinity];
+const EXTREMES = [
+  0,
+  -0,
+  1,
+  -1,
+  2,
+  0.5,
+  1e-30,
+  1e-6,
+  255,
+  1e6,
+  1e9,
+  2 ** 32 - 1,
+  1e18,
+  -1e18,
+  1e38,
+  1e150,
+  NaN,
+  Infinity,
+  -Infinity,
+];
 const JUNK = [null, true, 'text', '-0', 'Infinity', [], {}, [[]], { length: 1e9 }];
 
 /** A test's own time-out cannot stop a loop, but a script's can, even in wasm. */
@@ -39,8 +59,10 @@ function spoilBytes(given: Uint8Array, random: Random) {
 function spoilValue(whole, random: Random, leaves: unknown[]) {
   const key = random.pick(Object.keys(whole));
   const part = whole[key];
-  if (part && typeof part === 'object' && Object.keys(part).length > 0 && random.below(8) > 0) spoilValue(part, random, leaves);
-  else if (Array.isArray(whole) && random.below(3) === 0) whole.splice(Number(key), random.below(2), ...(random.below(2) ? [part] : []));
+  if (part && typeof part === 'object' && Object.keys(part).length > 0 && random.below(8) > 0)
+    spoilValue(part, random, leaves);
+  else if (Array.isArray(whole) && random.below(3) === 0)
+    whole.splice(Number(key), random.below(2), ...(random.below(2) ? [part] : []));
   else if (leaves.includes(null) || typeof part === 'number') whole[key] = structuredClone(random.pick(leaves));
   return whole;
 }
@@ -87,7 +109,9 @@ function tryToLoad(world: World, bytes: Uint8Array) {
 it('bytes that are cut short, anywhere, are refused', () => {
   const [bytes] = originals;
   for (let length = 0; length < bytes.length; length += length < 100 ? 1 : 97) {
-    expect(() => World.fromBytes(bytes.subarray(0, length))).toThrow(length < 4 ? /not the bytes of a world/ : /cut short/);
+    expect(() => World.fromBytes(bytes.subarray(0, length))).toThrow(
+      length < 4 ? /not the bytes of a world/ : /cut short/,
+    );
   }
 });
 
@@ -98,28 +122,36 @@ it('damage anywhere is refused', () => {
   }
 });
 
-it.each(Object.keys(lies))('a lie in %s, under a true checksum, is refused or gives a world that steps', { timeout: 0 }, (kind) => {
-  let taken = 0;
-  for (let seed = FIRST_SEED; seed < FIRST_SEED + COUNT; seed++) {
-    const [random, world, file] = [new Random(seed), World.fromBytes(originals[0]), parseFile(originals[seed % 2])];
-    const bytes = makeFile({ ...file, ...lies[kind](file, random) });
-    try {
-      WATCHDOG.runInNewContext({ work: () => (taken += Number(tryToLoad(world, bytes))) }, { timeout: 60_000 });
-    } catch (cause) {
-      expect.fail(`Seed ${seed}: ${cause.stack}`);
+it.each(Object.keys(lies))(
+  'a lie in %s, under a true checksum, is refused or gives a world that steps',
+  { timeout: 0 },
+  (kind) => {
+    let taken = 0;
+    for (let seed = FIRST_SEED; seed < FIRST_SEED + COUNT; seed++) {
+      const [random, world, file] = [new Random(seed), World.fromBytes(originals[0]), parseFile(originals[seed % 2])];
+      const bytes = makeFile({ ...file, ...lies[kind](file, random) });
+      try {
+        WATCHDOG.runInNewContext({ work: () => (taken += Number(tryToLoad(world, bytes))) }, { timeout: 60_000 });
+      } catch (cause) {
+        expect.fail(`Seed ${seed}: ${cause.stack}`);
+      }
+      world.dispose();
     }
-    world.dispose();
-  }
-  // Some lies describe another world, so both outcomes are tried.
-  expect(taken).toBeGreaterThan(COUNT / 20);
-  expect(taken).toBeLessThan(COUNT * 0.95);
-});
+    // Some lies describe another world, so both outcomes are tried.
+    expect(taken).toBeGreaterThan(COUNT / 20);
+    expect(taken).toBeLessThan(COUNT * 0.95);
+  },
+);
 
 it('a count that the bytes are too short for allocates nothing', () => {
   const file = parseFile(originals[0]);
   const billions = Buffer.of(0xff, 0xff, 0xff, 0xff, 0x0f);
   const before = process.memoryUsage().external;
-  for (const lie of [{ tables: billions }, { cache: billions }, { tables: Buffer.concat([Buffer.alloc(4), billions]) }]) {
+  for (const lie of [
+    { tables: billions },
+    { cache: billions },
+    { tables: Buffer.concat([Buffer.alloc(4), billions]) },
+  ]) {
     expect(() => World.fromBytes(makeFile({ ...file, ...lie }))).toThrow(InvalidBytesError);
   }
   expect(process.memoryUsage().external - before).toBeLessThan(10e6);

@@ -5,7 +5,14 @@ import { describe, expect, test } from 'vitest';
 import { Random } from '../api/random-shapes.js';
 import { addFloor, copyOf, cube, makeWorld, run, vec } from '../api/support.js';
 
-const ENGINE = { torqueCurve: [[900, 200], [6000, 300]], gears: [3, 2, 1], finalDrive: 4 };
+const ENGINE = {
+  torqueCurve: [
+    [900, 200],
+    [6000, 300],
+  ],
+  gears: [3, 2, 1],
+  finalDrive: 4,
+};
 const FOUR = [0.8, -0.8].flatMap((x) => [1.3, -1.3].map((z) => ({ position: vec(x, -0.35, z) })));
 const VEHICLES = [
   { wheels: FOUR },
@@ -23,7 +30,13 @@ function addVehicle(world: World, options: object, position = vec(0, 0.7)) {
 function makeYard(seed: number) {
   const [world, random] = [makeWorld(), new Random(seed)];
   addFloor(world);
-  world.addBody(new Body({ type: 'kinematic', angularVelocity: vec(0, 0.5), colliders: [new BoxCollider({ size: vec(4, 0.3, 4) })] }));
+  world.addBody(
+    new Body({
+      type: 'kinematic',
+      angularVelocity: vec(0, 0.5),
+      colliders: [new BoxCollider({ size: vec(4, 0.3, 4) })],
+    }),
+  );
   for (let n = 0; n < 12; n++) world.addBody(cube(0.6, { position: random.vector(4).setY(0.6), mass: 20 }));
   for (let n = 0; n < 4; n++) world.use(new CharacterController({ position: vec(n - 1.5, 1.2, 0), height: 1 + n / 4 }));
   VEHICLES.forEach((options, n) => addVehicle(world, options, vec(4 * n - 6, 0.7, -7)));
@@ -67,7 +80,11 @@ function play(world: World, seed: number, steps: number) {
 const shown = (world: World) =>
   world.plugins.map((plugin) => [
     [plugin.name, plugin.isGrounded, plugin.height, plugin.ground?.point, plugin.hits?.map(({ normal }) => normal)],
-    [plugin.gear, plugin.rpm, plugin.wheels?.map((wheel) => [wheel.load, wheel.point, wheel.spinAngle, wheel.slipRatio])],
+    [
+      plugin.gear,
+      plugin.rpm,
+      plugin.wheels?.map((wheel) => [wheel.load, wheel.point, wheel.spinAngle, wheel.slipRatio]),
+    ],
   ]);
 
 describe('characters and vehicles', () => {

@@ -26,7 +26,10 @@ function describeBody(details: Details, state: BodyState, row: number): void {
   const { from, mass, density, weldTolerance, allowOpenMesh } = state.origin.weighing;
   if (from === 'meshes') details.weighedFromMeshes.push(row);
   if ((mass ?? density ?? weldTolerance ?? allowOpenMesh) === undefined) return;
-  (details.bodies[row] ??= {}).weighing = { mass, density, weldTolerance, allowOpenMesh };
+  // The last two are checked only when it is weighed, and so may be anything.
+  const given = Object.entries({ mass, density, weldTolerance, allowOpenMesh });
+  const plain = given.filter(([, value]) => Number.isFinite(value) || typeof value === 'boolean');
+  if (plain.length > 0) (details.bodies[row] ??= {}).weighing = Object.fromEntries(plain);
 }
 
 function describeCooked(entries: ByRow<ColliderDetails>, collider: Collider, row: number): void {

@@ -75,7 +75,7 @@ function derive(state: JointState): void {
   state.write(JointRecord.Axes + AxisRecord.Upper, length);
   state.write(drive + DriveRecord.IsPresent, Number(isElastic));
   state.write(drive + DriveRecord.TargetPosition, length);
-  state.write(drive + SpringRecord.Stiffness, 1 / compliance);
+  state.write(drive + SpringRecord.Stiffness, 1 / Math.abs(compliance));
   state.write(drive + SpringRecord.Frequency, NaN);
   state.write(drive + SpringRecord.Strength, slack ? 0 : Infinity);
 }

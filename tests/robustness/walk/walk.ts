@@ -133,7 +133,9 @@ export class Walk {
     if (this.fault) return undefined;
     for (const world of stock.all('World') as World[]) {
       world.maxStepsPerFrame = Math.min(world.maxStepsPerFrame, MAX_STEPS);
-      const flaw = findFlaw(world, asksWasm) ?? (asksWasm && this.values.chance(STORED_SHARE) ? findStorageFlaw(world) : undefined);
+      const flaw =
+        findFlaw(world, asksWasm) ??
+        (asksWasm && this.values.chance(STORED_SHARE) ? findStorageFlaw(world) : undefined);
       if (flaw) this.fault ??= { kind: `after ${name}, ${flaw}` };
     }
     return outcome;

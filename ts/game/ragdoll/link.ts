@@ -1,4 +1,4 @@
-import { Quaternion, Vector3 } from 'three';
+import { Matrix3, Quaternion, Vector3 } from 'three';
 import { ConeTwistJoint, type Body, type JointLimits } from '../../index.js';
 import { atan2 } from '../../internal.js';
 
@@ -17,6 +17,8 @@ const ROUNDING = 1e-4;
 const FOLLOWING = 0.25;
 
 const X_AXIS = /* @__PURE__ */ new Vector3(1, 0, 0);
+/** Stands for a part that loaded bytes have made a static body with no mass. */
+const UNWEIGHED = { mass: 1, inertia: /* @__PURE__ */ new Matrix3() };
 const _turn = /* @__PURE__ */ new Quaternion();
 const _other = /* @__PURE__ */ new Quaternion();
 
@@ -24,7 +26,7 @@ const _other = /* @__PURE__ */ new Quaternion();
 export function heftOf(limb: readonly Body[]): { mass: number; moment: number; inertia: number } {
   const sum = { mass: 0, moment: 0, inertia: 0 };
   for (const { massProperties, worldCenterOfMass } of limb) {
-    const { mass, inertia } = massProperties!;
+    const { mass, inertia } = massProperties ?? UNWEIGHED;
     const reach = worldCenterOfMass.distanceTo(limb[0].position);
     sum.mass += mass;
     sum.moment += mass * reach;

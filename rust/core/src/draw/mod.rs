@@ -67,10 +67,11 @@ impl Drawing {
     /// Has `body` drawn in every frame until it has been drawn at rest.
     #[inline]
     pub fn mark(&mut self, body: BodyId) {
-        match self.targets[body.0 as usize] {
-            Target::None => {}
-            Target::Object => self.objects.insert(body),
-            Target::Instance(_) => self.instances.insert(body),
+        // A loaded world has free slots that no body here has ever had.
+        match self.targets.get(body.0 as usize) {
+            None | Some(Target::None) => {}
+            Some(Target::Object) => self.objects.insert(body),
+            Some(Target::Instance(_)) => self.instances.insert(body),
         }
     }
 

@@ -24,7 +24,10 @@ impl World {
     pub fn write_cache(&mut self, bodies: &[BodyId], shown: Shown) -> Checked<Vec<u8>> {
         let (colliders, joints) = self.parts_of(bodies);
         let mut writer = Stream::writer(
- BYTES_PER_BODY * bodies.len() + BYTES_PER_CONTACT * self.contacts.records.count() + BYTES_PER_MANIFOLD * self.contacts.manifolds.count());
+            BYTES_PER_BODY * bodies.len()
+                + BYTES_PER_CONTACT * self.contacts.records.count()
+                + BYTES_PER_MANIFOLD * self.contacts.manifolds.count(),
+        );
         let stream = &mut writer;
         self.bodies.records.write_arrangement(bodies, stream);
         self.colliders.write_arrangement(&colliders, stream);

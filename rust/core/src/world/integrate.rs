@@ -138,7 +138,7 @@ impl World {
         }
         let mut cursor = self.joints.adjacency.cursor(id);
         while let Some((joint, _)) = cursor.next(&self.joints.adjacency) {
-            self.joints.suspend(joint).forget_impulses();
+            self.joints.suspend(joint).forget_overflow();
         }
     }
 }
@@ -160,7 +160,7 @@ fn advance(
         if is_turning { (solved.turns[slot] * motion.pose.rotation).normalize() } else { motion.pose.rotation };
     let excess = excess_scale(body, motion, (rotation, velocity), displacement.linear, settings);
     let drift = excess_drift(body, motion, (rotation, velocity), displacement.linear, settings);
-    if body.is_top || body.is_jointed_and_anisotropic() {
+    if body.is_top || body.is_jointed_and_anisotropic() && body.is_dynamic() {
         body.angular_acceleration = solved.angular_accelerations[slot];
     }
     (body.force, body.torque, body.closing, body.is_top) = (Vec3A::ZERO, Vec3A::ZERO, None, false);
@@ -169,7 +169,7 @@ fn advance(
     // The squares must be finite too, because later stages take the lengths of these vectors.
     let squares = |vectors: Velocity| vectors.linear * vectors.linear + vectors.angular * vectors.angular;
     if !((squares(velocity) + squares(displacement)).element_sum() + rotation.length_squared()).is_finite() {
-        motion.velocity = Velocity::ZERO;
+        (motion.velocity, body.energy_drift, body.angular_acceleration) = (Velocity::ZERO, 0.0, Vec3A::ZERO);
         return emit(BodyEvent::NonFinite);
     }
     motion.advance(displacement.linear, rotation, body.inertia.center);

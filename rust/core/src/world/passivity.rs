@@ -64,7 +64,7 @@ pub(super) fn excess_drift(
 ) -> Option<f32> {
     let drift = std::mem::take(&mut body.energy_drift);
     let is_spinning = (velocity.angular * settings.timestep).length_squared() > MIN_DRIFTING_TURN * MIN_DRIFTING_TURN;
-    if body.inertia.is_isotropic || !is_spinning || !is_free(body) {
+    if body.inertia.is_isotropic || !is_spinning || !is_free(body) || !body.is_dynamic() {
         return None;
     }
     let (acceleration, energy) = (acceleration_of(body, settings), body.inertia.specific_energy(rotation, velocity));

@@ -5,8 +5,6 @@ use serde::{Deserialize, Serialize};
 
 use super::columns::Column;
 
-
-
 /// A column's number and its new value, in the shortest form that holds that exactly, or else the end of a row.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 enum Cell {

@@ -142,6 +142,12 @@ impl JointConstraint {
         (self.turn_impulses, self.load) = Default::default();
     }
 
+    /// Forgets all that it has learnt from steps, the last of which overflowed. A NaN would never fade.
+    pub fn forget_overflow(&mut self) {
+        self.forget_impulses();
+        (self.demand, self.swing_demand, self.error_history) = (0.0, 0.0, ErrorHistory::UNKNOWN);
+    }
+
     /// The least that it asks for after its last step. An impact goes on ringing through joints once its contact has
     /// parted.
     #[inline]
