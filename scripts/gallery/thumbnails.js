@@ -28,6 +28,7 @@ const SHOTS = {
   level: { play: [[10]], eye: [-1, 10, 21], target: [-1.5, 0, 2] },
   circuit: { play: [[30], [305, 'w']], eye: [-15, 6, 70], target: [3, 6.5, 88] },
   drive: { play: [[60], [205, 'w']] },
+  multiplayer: { play: [[72, 'a']], eye: [7, 9, 15], target: [1.5, 0, 1] },
   readme: {
     example: 'pour',
     play: [[670]],

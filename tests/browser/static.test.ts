@@ -19,8 +19,8 @@ import {
 
 const names = readdirSync(EXAMPLES).filter((name) => name !== 'source' && existsSync(join(EXAMPLES, name, 'main.ts')));
 
-/** The steps before a picture, where not the usual. Rows are stepped by their game alone. */
-const LEAD_INS = { drive: 0, stress: 0 };
+/** The steps before a picture, where not the usual. Rows are stepped by their game alone, and a shared world by its client. */
+const LEAD_INS = { drive: 0, multiplayer: 0, stress: 0 };
 
 const outDir = mkdtempSync(join(tmpdir(), 'clatter-gallery-'));
 afterAll(() => rmSync(outDir, { recursive: true }));
@@ -175,6 +175,20 @@ const TOUCHES = {
       await touch('touchEnd');
       check(await along());
     }
+  },
+
+  // The server and the bots run in real time, so each result is waited for.
+  async multiplayer(page, touch) {
+    const after = (read) => expect.poll(() => runFrame(page, 20).then(() => page.evaluate(read)), { timeout: 120_000 });
+    await touch('touchStart', await pixelIn(page, '.stick', 0.5, 0.1));
+    await after(() => client.match.playerAt(client.seat)?.position.z ?? 0).toBeLessThan(-6);
+    await touch('touchEnd');
+    await after(() => client.players.filter(({ agrees, agreements }) => agrees && agreements > 0).length).toBe(4);
+
+    const corrections = await page.evaluate(() => client.corrections);
+    await touch('touchStart', await pixelIn(page, '.key:has-text("Desync")'));
+    await touch('touchEnd');
+    await after(() => client.corrections).toBeGreaterThan(corrections);
   },
 };
 
