@@ -38,7 +38,7 @@ function addJoints(world, bodies) {
   }
 }
 
-/** The hash after 1,000 steps, and how many events of each kind there were. */
+/** The hash after 1,000 steps, how many events of each kind there were, and the checksum of its bytes on the way. */
 export function playMenagerie(solver = 'soft-step') {
   let seed = 1;
   const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
@@ -61,12 +61,18 @@ export function playMenagerie(solver = 'soft-step') {
   addJoints(world, bodies);
   const events = { contactBegin: 0, contactEnd: 0, sensorEnter: 0, jointBreak: 0 };
   for (const name in events) world.on(name, () => events[name]++);
+  let checksum;
   while (world.stepCount < 1000) {
     if (world.stepCount === 300) world.explode(vec(0, 1, 0), { radius: 3, falloff: 2, impulsePerArea: 500 });
+    if (world.stepCount === 302) {
+      const bytes = world.toBytes();
+      checksum = bytes.subarray(8, 16).join();
+      world.loadBytes(bytes);
+    }
     if (world.stepCount % 100 === 0) bodies[599 - world.stepCount / 100].velocity.set(0, -60, 20);
     world.fixedStep();
   }
-  const result = { hash: world.stateHash(), events };
+  const result = { hash: world.stateHash(), events, checksum };
   world.dispose();
   return result;
 }

@@ -22,5 +22,5 @@ mod shapes;
 mod threads;
 mod world;
 
-#[cfg(fuzzing)]
+#[cfg(any(fuzzing, clippy))]
 pub use world::fuzzing::load_and_step;

@@ -100,6 +100,7 @@ impl Contacts {
         stream.end_row()?;
         let slots = self.records.slots().len();
         require(count as usize <= slots)?;
+        self.adjacency.reserve(slots);
         let (mut slacks, mut last) = (vec![None; slots], 0);
         for _ in 0..count {
             let (mut contact, mut slack) = (Contact::vacant(), Slack::STALE);
@@ -133,7 +134,9 @@ impl Contacts {
         stream: &mut Stream,
     ) -> Checked {
         let list = if is_sensing { &mut self.sensing } else { &mut self.active };
-        for (place, entry) in (0..).zip(stream.read_list::<u32>(slacks.len() + 1)?) {
+        let entries: Vec<u32> = stream.read_list(slacks.len() + 1)?;
+        list.entries.reserve(entries.len());
+        for (place, entry) in (0..).zip(entries) {
             let id = ContactId(entry.saturating_sub(1));
             let slack = slacks.get_mut(id.index()).ok_or(Invalid)?;
             let contact = &mut self.records[id];

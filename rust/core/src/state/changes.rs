@@ -39,6 +39,8 @@ pub struct Changes {
     blocks: Vec<Block>,
     /// The numbers of the blocks that have a bit set. Nothing visits the others.
     dirty: Vec<u64>,
+    /// Whether it has been saved or drained. Until then every entry counts as written, and no write is noted.
+    is_tracking: bool,
     /// How many blocks have a base.
     based: usize,
     /// The entries on the last tape.
@@ -51,12 +53,17 @@ impl Changes {
     /// Notes that an entry is about to be written.
     #[inline(never)]
     pub fn mark(&mut self, index: usize) {
-        self.dirtied(index / BLOCK).recent |= 1 << (index % BLOCK);
+        if self.is_tracking {
+            self.dirtied(index / BLOCK).recent |= 1 << (index % BLOCK);
+        }
     }
 
     /// Notes that many entries are about to be written. Neighbours share one write to their block.
     #[inline(never)]
     pub fn mark_each(&mut self, indices: impl Iterator<Item = usize>) {
+        if !self.is_tracking {
+            return;
+        }
         let mut pending = Selection { block: 0, bits: 0 };
         for index in indices {
             if index / BLOCK != pending.block {
@@ -70,7 +77,7 @@ impl Changes {
     /// Notes that the table has grown from one length to another.
     #[inline(never)]
     pub fn extend(&mut self, from: usize, to: usize) {
-        for index in from..to {
+        for index in if self.is_tracking { from..to } else { 0..0 } {
             if index / BLOCK == self.blocks.len() {
                 self.blocks.push(Block::default());
             }
@@ -78,8 +85,10 @@ impl Changes {
         }
     }
 
-    /// Visits the entries that have been written since the last call, in order, for a table that is not saved itself.
-    pub fn drain(&mut self, visit: &mut dyn FnMut(usize)) {
+    /// Visits the entries that have been written since the last call, in order, for a table of this `length` that is not
+    /// saved itself.
+    pub fn drain(&mut self, length: usize, visit: &mut dyn FnMut(usize)) {
+        self.track(length);
         self.dirty.sort_unstable();
         for block in self.dirty.drain(..).map(|number| number as usize) {
             Selection { block, bits: std::mem::take(&mut self.blocks[block].recent) }.for_each(visit);
@@ -98,6 +107,7 @@ impl Changes {
             return tape.measure_only(entries.len());
         }
         let length = entries.len();
+        self.track(length / size);
         let range = |block: usize| (block * BLOCK * size).min(length)..((block + 1) * BLOCK * size).min(length);
         if tape.direction() == Direction::Save {
             self.choose_entries(&mut |block| tape.base(table, block, &mut entries[range(block)]));
@@ -113,6 +123,12 @@ impl Changes {
         }
         self.based = (length / size).div_ceil(BLOCK);
         self.for_each_taped_run(&mut |run| tape.bytes(&mut entries[run.start * size..run.end * size]));
+    }
+
+    fn track(&mut self, length: usize) {
+        if !std::mem::replace(&mut self.is_tracking, true) {
+            self.extend(0, length);
+        }
     }
 
     #[inline(always)]

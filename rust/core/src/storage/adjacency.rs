@@ -59,6 +59,11 @@ impl<Edge: Id> Adjacency<Edge> {
         }
     }
 
+    /// Makes room for so many edges.
+    pub fn reserve(&mut self, count: usize) {
+        self.ends.resize(self.ends.len().max(2 * count), NEVER_LINKED);
+    }
+
     /// Takes an edge out.
     pub fn unlink(&mut self, edge: Edge) {
         (0..2).for_each(|side| self.unlink_end(2 * edge.index() + side));

@@ -191,7 +191,7 @@ impl<I: Id, T: Clone> TrackedArena<I, T> {
         if tape.direction() == Direction::Measure {
             return tape.measure_only(size_of_val(&values[..]));
         }
-        changes.drain(&mut |index| mirror.put(I::from_index(index), plain(&values[index])));
+        changes.drain(values.len(), &mut |index| mirror.put(I::from_index(index), plain(&values[index])));
         mirror.transfer(tape);
         tape.list(&mut self.free);
         if tape.direction() == Direction::Restore {

@@ -6,7 +6,7 @@ mod characters;
 mod colliders;
 mod draw;
 mod events;
-#[cfg(fuzzing)]
+#[cfg(any(fuzzing, clippy))]
 pub mod fuzzing;
 mod joints;
 mod loading;
