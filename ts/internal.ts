@@ -3,7 +3,7 @@
 export { rotationVectorOf } from './body/pose.js';
 export { stretchable } from './body/binding.js';
 export { expect, type PluginDetails } from './bytes/details.js';
-export { pluginFormats, type PluginFormat } from './bytes/plugins.js';
+export { isDropped, pluginFormats, type PluginFormat } from './bytes/plugins.js';
 /** @internal */
 export { fittedHullOptions } from './colliders/convex.js';
 /** @internal */

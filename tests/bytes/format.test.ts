@@ -76,7 +76,7 @@ describe('the specification', () => {
     expect(
       joints.map((columns, row) => [`${kinds[columns[1]]}Joint`, columns[4], world.bodies[jointBodies[2 * row]]]),
     ).toEqual(world.joints.map((joint) => [joint.constructor.name, joint.breakForce, joint.bodyA]));
-    expect(joints[0].slice(64 + 3 * 14).slice(0, 4)).toEqual([-0.5, 0.5, 0, 1]);
+    expect(joints[0].slice(64 + 3 * 14).slice(0, 4)).toEqual([-0.5, 0.5, 1, 1]);
     expect(exclusions).toHaveLength(2);
     expect(JSON.parse(file.details.toString()).shapes.map(({ kind }) => kind)).toEqual(['heightfield', 'mesh', 'hull']);
   });

@@ -150,3 +150,68 @@ test("a loaded vehicle's wheels are bound to their objects again", () => {
   expect(tyre.quaternion.x).toBeCloseTo(Math.sin(wheels[1].spinAngle / 2), 9);
   expect(wheels[1].spinAngle).toBeGreaterThan(1);
 });
+
+test('a wheel that has been driven is bound again as it was made', () => {
+  const [world, model, tyre] = [makeWorld(), new Group(), new Group()];
+  addFloor(world);
+  const car = Object.assign(addVehicle(world, VEHICLES[0]), { throttle: 1, steering: 0.7 });
+  car.chassis.bind(model.add(tyre));
+  car.wheels[0].bind(tyre);
+  run(world, 40);
+  const loaded = copyOf(world);
+  car.chassis.bind(undefined);
+  const [{ chassis, wheels }] = loaded.plugins;
+  chassis.bind(model);
+  wheels[0].bind(tyre);
+  run(loaded, 30, () => expect(vec(1).applyQuaternion(tyre.quaternion).y).toBeCloseTo(0, 9));
+});
+
+test('a world whose only body is a parked car steps on', () => {
+  const world = makeWorld();
+  addFloor(world);
+  const { chassis } = addVehicle(world, VEHICLES[0]);
+  run(world, 300);
+  expect(chassis.isSleeping).toBe(true);
+  for (const loaded of [copyOf(world), copyOf(world, { exact: false })]) {
+    run(loaded, 2);
+    expect(loaded.plugins[0].chassis.position.y).toBe(chassis.position.y);
+  }
+});
+
+test('characters and vehicles take their turns in the same order, whichever was used first', () => {
+  const world = makeWorld();
+  addFloor(world);
+  const character = new CharacterController({ position: vec(0.8, 0, 1.3), height: 0.3, radius: 0.15 });
+  world.use(character);
+  addVehicle(world, VEHICLES[0], vec(0, 1.2));
+  character.body.enabled = false;
+  run(world, 1);
+  character.body.enabled = true;
+  const loaded = copyOf(world);
+  for (const each of [world, loaded]) {
+    run(each, 60, () => each.plugins[0].walk(vec(0.3 * Math.sin(each.stepCount))));
+  }
+  expect(loaded.stateHash()).toBe(world.stateHash());
+});
+
+test('a character that the bytes lack is disposed of, and leaves its body to them', () => {
+  const [server, client] = [makeWorld(), makeWorld()];
+  server.addBody(cube(1, { type: 'kinematic' }));
+  let disposals = 0;
+  class Player extends CharacterController {
+    override dispose(world: World) {
+      disposals++;
+      super.dispose(world);
+    }
+  }
+  const { body } = client.use(new Player());
+  client.loadBytes(server.toBytes());
+  client.explode(vec(2), { radius: 5, impulsePerArea: 500 });
+  run(client, 10);
+  expect([disposals, client.plugins.length, body.world === client, body.position.x]).toEqual([1, 0, true, 0]);
+});
+
+test('a vehicle has a limit on its wheels', () => {
+  const wheels = Array.from({ length: 1001 }, (_, z) => ({ position: vec(0, 0, z) }));
+  expect(() => addVehicle(makeWorld(), { wheels })).toThrow(/wheels.length/);
+});

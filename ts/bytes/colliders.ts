@@ -19,6 +19,7 @@ import { ColliderRecord, ShapeKind } from '../wasm/generated/clatter.js';
 import { heap } from '../wasm/runtime.js';
 import type { ColliderDetails } from './details.js';
 import { hashOf } from './shapes.js';
+import { jsonOf } from './user-data.js';
 
 /** In the order of `ShapeKind`. Their sizes give way to those of the records that they are bound to. */
 const PRIMITIVES: readonly (() => Collider)[] = [
@@ -61,5 +62,32 @@ export function canKeep(
     if (handle.read(index) !== heap()[address + index]) return false;
   }
   if (collider instanceof ConvexCollider && collider.densityScale !== (details?.densityScale ?? 1)) return false;
+  if (collider instanceof MeshCollider && jsonOf(collider.materials) !== jsonOf(details?.materials ?? [])) return false;
   return !source || hasShape(handle.source, source, isElsewhere);
+}
+
+/** All the settings of a collider, or of the record at an address, as a key. */
+function settingsOf(from: Collider | number): string {
+  const read = (index: number): number => (typeof from === 'number' ? heap()[from + index] : from[HANDLE].read(index));
+  return Array.from({ length: ColliderRecord.Length }, (_, index) => read(index)).join();
+}
+
+/**
+ * Pairs the records that a body is to have, by their addresses, with the colliders that it `had`. Places may have shifted,
+ * so those with equal settings are paired first, and the rest in order.
+ */
+export function pairColliders(
+  had: readonly Collider[],
+  addresses: readonly number[],
+): readonly (Collider | undefined)[] {
+  if (had.length === 0 || (had.length === 1 && addresses.length === 1)) return had;
+  const equals = new Map<string, Collider[]>();
+  for (const collider of [...had].reverse()) {
+    const key = settingsOf(collider);
+    if (!equals.get(key)?.push(collider)) equals.set(key, [collider]);
+  }
+  const paired = addresses.map((address) => equals.get(settingsOf(address))?.pop());
+  const taken = new Set(paired);
+  const rest = had.filter((collider) => !taken.has(collider)).reverse();
+  return paired.map((collider) => collider ?? rest.pop());
 }

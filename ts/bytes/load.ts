@@ -13,7 +13,7 @@ import type { JointState } from '../joints/state.js';
 import { BodyRecord, JointRecord, type JointKind } from '../wasm/generated/clatter.js';
 import { heap, isLost } from '../wasm/runtime.js';
 import type { Simulation } from '../world/simulation.js';
-import { canKeep, makeCollider } from './colliders.js';
+import { canKeep, makeCollider, pairColliders } from './colliders.js';
 import { makeJoint } from './joints.js';
 import type { Opened } from './open.js';
 import type { LoadedChanges } from './options.js';
@@ -44,14 +44,18 @@ function loadBodies({ bodies, raw }: Simulation, { details }: Opened, former: Fo
     const id = heap()[bodies.address + slots[row] * bodies.stride + BodyRecord.Id];
     const own = details.bodies[row];
     let state = former.bodies.get(id);
-    if (state) former.bodies.delete(id);
-    else {
-      state = new Body(BARE)[HANDLE];
-      const origin = fromMeshes.has(row) ? PLAIN_MESHES : PLAIN;
-      state.origin = own?.weighing ? { ...origin, weighing: { ...own.weighing, from: origin.weighing.from } } : origin;
+    const isNew = !former.bodies.delete(id);
+    state ??= new Body(BARE)[HANDLE];
+    bodies.adopt(state, slots[row]);
+    const plain = fromMeshes.has(row) ? PLAIN_MESHES : PLAIN;
+    if (isNew) {
+      state.origin = plain;
       added.push(state.body);
     }
-    bodies.adopt(state, slots[row]);
+    if (own?.weighing || (!isNew && !(state.read(BodyRecord.Mass) > 0))) {
+      const from = state.origin.weighing.from === 'voxels' ? 'voxels' : plain.weighing.from;
+      state.origin = { ...state.origin, weighing: { ...own?.weighing, from } };
+    }
     loadUserData(state.body, own?.userData);
     states.push(state);
   }
@@ -62,19 +66,26 @@ function shapeAt({ shapes, shapeNumbers }: Opened, row: number): StoredShape | u
   return shapeNumbers[row] > 0 ? shapes[shapeNumbers[row] - 1] : undefined;
 }
 
-/** A collider is kept if it has the same place on the first body that carries it. Returns one for each row. */
+/** A collider is kept if it has a counterpart on the first body that carries it. Returns one for each row. */
 function chooseColliders({ colliders }: Simulation, opened: Opened, states: readonly BodyState[]): Collider[] {
   const { attachments, details } = opened;
   const [chosen, kept]: [Collider[], Set<Collider>] = [[], new Set()];
+  const pairFrom = (first: number): readonly (Collider | undefined)[] => {
+    const [had, addresses] = [states[attachments[first]].colliders, [] as number[]];
+    if (had === NONE) return NONE;
+    for (let at = first; at < attachments.length - 1 && attachments[at] === attachments[first]; at += 2) {
+      addresses.push(colliders.addressOf(attachments[at + 1]));
+    }
+    return pairColliders(listOf(had), addresses);
+  };
   colliders.locate();
+  let paired: readonly (Collider | undefined)[] = NONE;
   for (let at = 0, place = 0; at < attachments.length - 1; at += 2) {
     place = at > 0 && attachments[at] === attachments[at - 2] ? place + 1 : 0;
+    if (place === 0) paired = pairFrom(at);
     const row = chosen.length;
     if (attachments[at + 1] < row) continue;
-    const address = colliders.addressOf(row);
-    const source = shapeAt(opened, row)?.source;
-    const had = states[attachments[at]].colliders;
-    const before = had === NONE ? undefined : listOf(had)[place];
+    const [address, source, before] = [colliders.addressOf(row), shapeAt(opened, row)?.source, paired[place]];
     const isKept = before && !kept.has(before) && canKeep(before, address, source, details.colliders[row]);
     if (isKept) kept.add(before);
     chosen.push(isKept ? before : makeCollider(address, source, details.colliders[row]));

@@ -1,8 +1,9 @@
 // Checks a stored world, and builds it in wasm. No world or object of the program is touched until all of that has passed.
 import { checkMaterials } from '../colliders/faces.js';
 import { DENSITY_SCALE } from '../colliders/convex.js';
+import { HeightGrid } from '../colliders/heights.js';
 import type { ColliderHandle } from '../engine/colliders.js';
-import { ShapeStore, type StoredShape } from '../engine/shapes.js';
+import { ShapeStore, type ShapeSource, type StoredShape } from '../engine/shapes.js';
 import { InvalidBytesError, PhysicsError } from '../errors.js';
 import { checkNumber, mustBe } from '../input/check.js';
 import { isObject } from '../live/forms.js';
@@ -12,7 +13,8 @@ import { allocateWorld, blankRecord, checkMemory, collect, freeWorld } from '../
 import { Settings } from '../world/settings.js';
 import { expect, type Details, type ShapeDetails } from './details.js';
 import { pluginFormats } from './plugins.js';
-import { arrayCountOf, bytesOf, hashOf, sourceOf } from './shapes.js';
+import { arrayCountOf, bytesOf, hashOf, originalOf, sourceOf } from './shapes.js';
+import { jsonOf } from './user-data.js';
 
 /** A stored world that is in wasm, and has no objects yet. The lists are those of its tables. */
 export interface Opened {
@@ -63,6 +65,8 @@ function parseDetails(json: Uint8Array, call: string): Details {
     checkMaterials(entry?.materials ?? [], call);
     checkNumber(entry?.densityScale ?? 1, DENSITY_SCALE, call);
   }
+  // A parser takes nesting that a writer does not.
+  for (const rows of [bodies, colliders, joints]) expect(jsonOf(rows));
   const unknown = plugins.find(({ name }) => !pluginFormats.has(name));
   if (!unknown) return details;
   throw new InvalidBytesError(
@@ -78,12 +82,18 @@ function cookShapes(
   known: readonly ColliderHandle[],
   call: string,
 ): StoredShape[] {
-  const byHash = new Map(known.flatMap((handle) => (handle.source ? [[hashOf(handle.source), handle]] : [])));
-  // Each heightfield gets a copy of its heights, so a few bytes must not name any number of them.
+  const byHash = new Map<string, [source: ShapeSource, acquire: () => StoredShape]>();
+  for (const handle of known) {
+    const [{ source }, original] = [handle, originalOf(handle.source)];
+    if (original) byHash.set(hashOf(original), [original, () => store.acquire(original, call, false)]);
+    if (source) byHash.set(hashOf(source), [source, () => store.share(handle, call)]);
+  }
+  // Each heightfield gets a copy of its heights, so a few bytes must not name any number of them without holding them.
   let [next, gridsLeft] = [0, known.length];
   return stored.map((shape) => {
-    const [own, handle] = [arrays.slice(next, (next += arrayCountOf(shape))), byHash.get(shape.hash)];
-    if (handle?.source && (!handle.source.revision || gridsLeft-- > 0)) return store.share(handle, call);
+    const [own, found] = [arrays.slice(next, (next += arrayCountOf(shape))), byHash.get(shape.hash)];
+    const isCounted = found?.[0] instanceof HeightGrid && own[1]?.length !== found[0].heights.byteLength;
+    if (found && (!isCounted || gridsLeft-- > 0)) return found[1]();
     if (shape.kind !== undefined) return store.acquire(sourceOf(shape, own), call);
     throw new InvalidBytesError(
       `${call}: the bytes leave out a shape that is not here. Give as "shared" the same colliders that toBytes had.`,

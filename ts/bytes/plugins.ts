@@ -44,3 +44,19 @@ export function loadPlugins(stored: readonly PluginDetails[], world: World): rea
   const placed = world.plugins.flatMap((plugin) => (formatOf(plugin) ? loaded.splice(0, 1) : plugin));
   return Object.freeze([...placed, ...loaded]);
 }
+
+let dropped: Plugin | undefined;
+
+/** Whether a plugin is being disposed of because loaded bytes lack it. Its body then belongs to those, and must be left alone. */
+export function isDropped(plugin: Plugin): boolean {
+  return plugin === dropped;
+}
+
+export function dropPlugin(plugin: Plugin, world: World): void {
+  dropped = plugin;
+  try {
+    plugin.dispose?.(world);
+  } finally {
+    dropped = undefined;
+  }
+}

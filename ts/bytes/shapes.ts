@@ -74,7 +74,15 @@ function readGrid([columns, cellSize, thickness, low, high]: Float64Array, heigh
     Math.max(cellSize * (Math.max(rows, columns) - 1), thickness, -low, high) <= 1.001 * MAX_OFFSET && low <= high,
   );
   expect(!heights.some((height) => height < low || height > high));
-  return new HeightGrid({ row: 0, column: 0, columns, heights }, cellSize, thickness, [low, high]);
+  const grid = new HeightGrid({ row: 0, column: 0, columns, heights }, cellSize, thickness, [low, high]);
+  // Its writer may have edited it.
+  grid.isEdited = true;
+  return grid;
+}
+
+/** A shape as it was before any edit, if that is known. */
+export function originalOf(source: ShapeSource | undefined): ShapeSource | undefined {
+  return source?.isEdited ? (source as HeightGrid).original : source;
 }
 
 /** How many arrays a shape has in the bytes. */

@@ -24,7 +24,7 @@ export function hasStoredData(userData: unknown): boolean {
 }
 
 /** Undefined for what has no JSON. */
-function jsonOf(value: unknown): string | undefined {
+export function jsonOf(value: unknown): string | undefined {
   try {
     return JSON.stringify(value, withoutUnstored);
   } catch {
@@ -45,11 +45,31 @@ export function stringifyDetails(details: Details, call: string): string {
   );
 }
 
-/** Gives an object the `userData` that was stored for it. Entries that bytes do not hold, such as a mesh, stay. */
+type Entries = Record<string, unknown>;
+
+/**
+ * What `present` becomes by taking a `stored` value. Whatever JSON cannot make again stays: an entry that is not stored, and an
+ * instance of a class, which takes the fields that it has in common with its JSON.
+ */
+function merge(present: unknown, stored: unknown): unknown {
+  if (!isStored(present)) return present ?? stored;
+  if (!isObject(present)) return stored;
+  const [own, loaded] = [present as Entries, (isObject(stored) ? stored : {}) as Entries];
+  const common = Object.keys(own).filter((key) => Object.hasOwn(loaded, key));
+  // The prototype of a plain object has none of its own, in any realm.
+  if (!Array.isArray(own) && Object.getPrototypeOf(Object.getPrototypeOf(own) ?? Object.prototype)) {
+    if (!('toJSON' in own)) for (const key of common) Reflect.set(own, key, merge(own[key], loaded[key]));
+    return stored === undefined ? undefined : own;
+  }
+  if (!isObject(stored) || Array.isArray(own) !== Array.isArray(stored)) return stored;
+  for (const key of common) if (isStored(own[key]) || loaded[key] === null) loaded[key] = merge(own[key], loaded[key]);
+  if (Array.isArray(own)) return stored;
+  return { ...Object.fromEntries(Object.entries(own).filter(([, value]) => !isStored(value))), ...loaded };
+}
+
+/** Gives an object the `userData` that was stored for it. */
 export function loadUserData(owner: { userData: unknown }, stored: unknown): void {
   const present = owner.userData;
   if (!hasStoredData(present) ? stored === undefined : jsonOf(present) === jsonOf(stored)) return;
-  const kept = isObject(present) ? Object.entries(present).filter(([, value]) => !isStored(value)) : [];
-  const loaded = stored === undefined ? {} : stored;
-  owner.userData = kept.length > 0 && isObject(loaded) ? { ...Object.fromEntries(kept), ...loaded } : loaded;
+  owner.userData = isStored(present) ? merge(present, stored === undefined ? {} : stored) : stored;
 }

@@ -11,7 +11,7 @@ import type { Simulation } from '../world/simulation.js';
 import type { ByRow, ColliderDetails, Details, Tagged } from './details.js';
 import { sharedHandles, TO_BYTES_OPTIONS, type ToBytesOptions } from './options.js';
 import { formatOf } from './plugins.js';
-import { arraysOf, bytesOf, hashOf, kindOf } from './shapes.js';
+import { arraysOf, bytesOf, hashOf, kindOf, originalOf } from './shapes.js';
 import { hasStoredData, stringifyDetails } from './user-data.js';
 
 const CALL = 'World.toBytes';
@@ -44,15 +44,14 @@ class ShapeWriter {
   readonly arrays: ArrayBufferView[] = [];
   private readonly numbers = new Map<string, number>();
   private readonly details: Details;
-  private readonly shared: Set<string>;
+  /** The hashes that may still be left out. */
+  private readonly shared: string[];
 
   constructor(details: Details, options: ToBytesOptions) {
     this.details = details;
     // The reader's copy of a heightfield may not have had the same edits.
-    const sources = sharedHandles(options, CALL, TO_BYTES_OPTIONS).flatMap(({ source }) =>
-      source && !source.isEdited ? source : [],
-    );
-    this.shared = new Set(sources.map(hashOf));
+    const handles = sharedHandles(options, CALL, TO_BYTES_OPTIONS);
+    this.shared = handles.flatMap(({ source }) => originalOf(source) ?? []).map(hashOf);
   }
 
   /** Returns one more than its place in the list. */
@@ -61,8 +60,10 @@ class ShapeWriter {
     // Each heightfield can be edited by itself, so equal ones are listed apart.
     let number = source.revision ? undefined : this.numbers.get(hash);
     if (number) return number;
-    const isShared = this.shared.has(hash);
-    if (!isShared) this.arrays.push(...arraysOf(source));
+    const place = this.shared.indexOf(hash);
+    const isShared = place >= 0;
+    if (isShared) this.shared.splice(place, 1);
+    else this.arrays.push(...arraysOf(source));
     this.numbers.set(hash, (number = this.details.shapes.push(isShared ? { hash } : { hash, kind: kindOf(source) })));
     return number;
   }

@@ -56,6 +56,8 @@ export class HeightGrid extends ShapeSource {
   /** One row after another. NaN is a hole. */
   readonly heights: Float64Array;
   declare revision: HeightsRevision;
+  /** A copy from before its first edit, which is what other programs have of it. */
+  original: HeightGrid | undefined = undefined;
 
   constructor({ columns, heights }: Rectangle, cellSize: number, thickness: number, range?: Range) {
     const rows = heights.length / columns;
@@ -83,12 +85,10 @@ export class HeightGrid extends ShapeSource {
   /** Another grid with the same samples. */
   copy(): HeightGrid {
     const { columns, heights, cellSize, thickness, revision } = this;
-    return new HeightGrid(
-      { row: 0, column: 0, columns, heights: heights.slice() },
-      cellSize,
-      thickness,
-      revision.range,
-    );
+    const samples = { row: 0, column: 0, columns, heights: heights.slice() };
+    const copy = new HeightGrid(samples, cellSize, thickness, revision.range);
+    [copy.isEdited, copy.original] = [this.isEdited, this.original];
+    return copy;
   }
 
   hasLayoutOf(other: HeightGrid): boolean {
@@ -97,14 +97,14 @@ export class HeightGrid extends ShapeSource {
 
   /** Takes the samples of a grid with its layout, while it is in no world. The states of other worlds can undo that. */
   takeOver({ columns, heights, revision }: HeightGrid): void {
-    this.isEdited = true;
+    this.markEdited();
     this.swap(new HeightsRevision(this, revision.range), { row: 0, column: 0, columns, heights });
   }
 
   /** Writes a rectangle that lies within the grid, in every world that has the collider. It takes the rectangle over. */
   edit(handle: ColliderHandle, rectangle: Rectangle, call: string): void {
     for (const [table] of handle.homes()) table.unshare(handle, call);
-    this.isEdited = true;
+    this.markEdited();
     this.advance(handle, new HeightsRevision(this, widened(this.revision.range, rectangle.heights)), rectangle);
   }
 
@@ -117,6 +117,11 @@ export class HeightGrid extends ShapeSource {
       table.revisions.set(slot, next);
     }
     this.swap(next, rectangle);
+  }
+
+  private markEdited(): void {
+    if (!this.isEdited) this.original = this.copy();
+    this.isEdited = true;
   }
 
   private swap(next: HeightsRevision, rectangle: Rectangle): void {

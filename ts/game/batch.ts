@@ -10,6 +10,7 @@ export interface Member {
 
 /** Gathers the characters or the vehicles of a world, so that wasm can move them all at once. */
 export abstract class Batch<Kind extends Member> implements Extension {
+  abstract readonly order: number;
   protected readonly simulation: Simulation;
   /** The first `count` are to move in the next step. */
   protected readonly members: (Kind | undefined)[] = [];
@@ -17,17 +18,6 @@ export abstract class Batch<Kind extends Member> implements Extension {
 
   constructor(simulation: Simulation) {
     this.simulation = simulation;
-    simulation.extensions.push(this);
-  }
-
-  /** A world's one batch of this class. */
-  static of<Found extends Extension>(this: new (simulation: Simulation) => Found, simulation: Simulation): Found {
-    const { extensions } = simulation;
-    for (let index = 0; index < extensions.length; index++) {
-      const extension = extensions[index];
-      if (extension instanceof this) return extension;
-    }
-    return new this(simulation);
   }
 
   enlist(member: Kind): void {

@@ -1,3 +1,5 @@
+import type { PluginDetails } from '../bytes/details.js';
+import { dropPlugin, loadPlugins } from '../bytes/plugins.js';
 import { Roster } from '../engine/roster.js';
 import { DeferredError, PhysicsError } from '../errors.js';
 import { checkHooks, mustBe } from '../input/check.js';
@@ -71,6 +73,13 @@ export class Plugins extends Roster<Plugin> {
   /** Last first. */
   removeAll(): void {
     visitAll([...this.items].reverse(), (plugin) => this.world.removePlugin(plugin));
+  }
+
+  /** Takes the plugins of a world that has been loaded, and disposes of those that it no longer has. */
+  load(stored: readonly PluginDetails[]): void {
+    const before = this.items;
+    this.reset(loadPlugins(stored, this.world));
+    visitAll(before, (plugin) => this.has(plugin) || dropPlugin(plugin, this.world));
   }
 
   save(snapshot: Snapshot): void {

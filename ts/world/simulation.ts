@@ -26,6 +26,8 @@ const BYTES_PER_BODY = 3000;
 
 /** Work that an optional entry point has wasm do right before and after each step. It must run none of the user's code. */
 export interface Extension {
+  /** The lowest goes first, so that their order does not depend on which a program happened to use first. */
+  readonly order: number;
   beforeStep(): void;
   afterStep(): void;
 }
@@ -65,6 +67,19 @@ export class Simulation implements Table {
     this.joints = new Joints(this.raw, world);
     this.reports = new Reports(this, dispatcher, opened !== undefined);
     freeWith(this, this.colliders);
+  }
+
+  /** Its one extension of a class, which is made when it is first asked for. */
+  extension<Found extends Extension>(Kind: new (simulation: Simulation) => Found): Found {
+    const { extensions } = this;
+    for (let index = 0; index < extensions.length; index++) {
+      const extension = extensions[index];
+      if (extension instanceof Kind) return extension;
+    }
+    const made = new Kind(this);
+    extensions.push(made);
+    extensions.sort((a, b) => a.order - b.order);
+    return made;
   }
 
   /** The body and the collider that two slots stand for. */

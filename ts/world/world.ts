@@ -5,7 +5,6 @@ import { BodyState, bodyState } from '../body/state.js';
 import { Former, loadObjects } from '../bytes/load.js';
 import { blameBytes, openWorld, type Opened } from '../bytes/open.js';
 import { sharedHandles, type FromBytesOptions, type LoadedChanges, type ToBytesOptions } from '../bytes/options.js';
-import { loadPlugins } from '../bytes/plugins.js';
 import { writeWorld } from '../bytes/write.js';
 import type { Collider } from '../colliders/collider.js';
 import { colliderHandle } from '../colliders/record.js';
@@ -522,7 +521,7 @@ export class World {
     this.#simulation?.dispose();
     this.#events.discard();
     const changes = loadObjects(new Simulation(this, this.#settings, this.#events, opened), opened, former);
-    this.#plugins.reset(loadPlugins(opened.details.plugins, this));
+    this.#plugins.load(opened.details.plugins);
     return changes;
   }
 

@@ -19,6 +19,7 @@ const GROUND: number = CharacterRecord.Ground;
 const NO_SLOT = -1;
 
 export class CharacterBatch extends Batch<Actor> {
+  readonly order = 0;
   /** Of the first record in wasm. */
   private address = 0;
 

@@ -7,6 +7,7 @@ import {
   checkVector,
   impulseReceivers,
   HANDLE,
+  isDropped,
   keepUnproxied,
   liveVector,
   MAX_COMPONENT,
@@ -199,7 +200,7 @@ export class CharacterController implements Plugin {
     this.body.setPose(_vector);
     actor.stop();
     if (actor.isActiveIn(this.body.world)) actor.askFilter(this.body.world);
-    if (actor.isActiveIn(this.body.world)) CharacterBatch.of(actor.body[HANDLE].simulation!).findGround(actor);
+    if (actor.isActiveIn(this.body.world)) actor.body[HANDLE].simulation!.extension(CharacterBatch).findGround(actor);
   }
 
   /** Copies what the world's own state leaves out. Pass an old state to reuse it. */
@@ -215,6 +216,7 @@ export class CharacterController implements Plugin {
   /** Adds its body. `World.use` calls this. */
   install(world: World): void {
     world.addBody(this.body);
+    impulseReceivers.set(this.body, this.#actor);
   }
 
   /** Does nothing. A subclass may override it, and the world calls it. */
@@ -225,7 +227,7 @@ export class CharacterController implements Plugin {
   applyForces(world: World): void {
     const actor = this.#actor;
     if (!actor.isActiveIn(world)) return;
-    const batch = CharacterBatch.of(this.body[HANDLE].simulation!);
+    const batch = this.body[HANDLE].simulation!.extension(CharacterBatch);
     batch.enlist(actor);
     actor.askFilter(world);
     batch.takeUpPlacement(actor);
@@ -248,7 +250,8 @@ export class CharacterController implements Plugin {
   /** Removes its body. `World.removePlugin` calls this. */
   dispose(world: World): void {
     this.#actor.leaveGround();
-    world.removeBody(this.body);
+    if (!isDropped(this)) world.removeBody(this.body);
+    else if (impulseReceivers.get(this.body) === this.#actor) impulseReceivers.delete(this.body);
   }
 }
 

@@ -19,6 +19,7 @@ const SLOTS = WheelRecord.Ground + HitRecord.Collider;
 
 /** Lends the records of a world's vehicles to wasm. */
 export class VehicleBatch extends Batch<RunningGear> {
+  readonly order = 1;
   /** Of the first wheel's record in wasm. */
   private address = 0;
 

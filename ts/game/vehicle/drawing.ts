@@ -12,6 +12,9 @@ const _steering = /* @__PURE__ */ new Quaternion();
 const _spin = /* @__PURE__ */ new Quaternion();
 const _vector = /* @__PURE__ */ new Vector3();
 
+/** What last took on each object. */
+const drawings = /* @__PURE__ */ new WeakMap<Object3D, WheelDrawing>();
+
 /** Poses the object of a wheel. */
 export class WheelDrawing {
   /** Where the object was made, in the chassis's frame. */
@@ -22,6 +25,7 @@ export class WheelDrawing {
   /** From the object's frame to the chassis's, without the translation. */
   private readonly rest = new Matrix4();
   private readonly pose = new Matrix4();
+  private isDrawn = false;
 
   constructor(object: Object3D, chassis: Body, label: string) {
     let carrier = checkObject3D(object, label).parent;
@@ -30,6 +34,8 @@ export class WheelDrawing {
       throw new PhysicsError(`${label} is not under the chassis's object. Use chassis.object.attach(wheel).`);
     }
     this.object = object;
+    drawings.get(object)?.undraw();
+    drawings.set(object, this);
     const toWorld = rigidFrameOf(carrier);
     this.toParent.copy(spaceOf(object.parent)).invert().multiply(toWorld);
     this.rest.copy(toWorld).invert().multiply(worldMatrixOf(object));
@@ -54,7 +60,7 @@ export class WheelDrawing {
 
   /** Takes a `WheelRecord`. It is written out, as a number that is passed to a call may be boxed. */
   draw(cells: Float64Array, { axes }: Layout): void {
-    const { object, pose } = this;
+    const { pose } = this;
     const cosine = cells[WheelRecord.Steering + 1];
     const halfSine = (cells[WheelRecord.Steering] < 0 ? -1 : 1) * Math.sqrt(Math.max(1 - cosine, 0) / 2);
     const halfSpin = cells[WheelRecord.SpinAngle] / 2;
@@ -69,7 +75,20 @@ export class WheelDrawing {
     }
     _steering.fromArray(_numbers, 0).multiply(_spin.fromArray(_numbers, 4));
     pose.compose(_vector.fromArray(_numbers, 8), _steering, UNSCALED).multiply(this.rest).premultiply(this.toParent);
-    pose.decompose(object.position, object.quaternion, object.scale);
+    this.place();
+  }
+
+  /** Puts the object back as it was made, unless something else has moved it since it was last drawn. */
+  private undraw(): void {
+    if (!_vector.setFromMatrixPosition(this.pose).equals(this.object.position) || !this.isDrawn) return;
+    this.pose.copy(this.rest).setPosition(this.hub).premultiply(this.toParent);
+    this.place();
+  }
+
+  private place(): void {
+    const { object } = this;
+    this.isDrawn = true;
+    this.pose.decompose(object.position, object.quaternion, object.scale);
     if (!object.matrixAutoUpdate) object.updateMatrix();
   }
 }

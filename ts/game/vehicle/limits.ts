@@ -8,3 +8,5 @@ export const FORCE: Range = { min: 0, max: 1e12 };
 export const TORQUE: Range = { min: -1e12, max: 1e12 };
 /** In radians. */
 export const ANGLE: Range = { min: -Math.PI, max: Math.PI };
+/** Pairing them across the vehicle takes time by the square of their number. */
+export const WHEEL_COUNT: Range = { min: 1, max: 1000 };

@@ -6,6 +6,7 @@ import {
   checkOptions,
   FRACTION,
   HANDLE,
+  isDropped,
   keepUnproxied,
   mustBe,
   NOT_NEGATIVE,
@@ -14,7 +15,7 @@ import {
 } from '../../internal.js';
 import { VehicleRecord } from '../../wasm/generated/clatter.js';
 import { VehicleBatch } from './batch.js';
-import { EITHER_WAY, FORCE } from './limits.js';
+import { EITHER_WAY, FORCE, WHEEL_COUNT } from './limits.js';
 import { checkPartNames, fixedOptionsOf, VEHICLE_OPTIONS, type RaycastVehicleOptions } from './options.js';
 import { RunningGear } from './running-gear.js';
 import { VehicleState } from './state.js';
@@ -70,6 +71,7 @@ export class RaycastVehicle implements Plugin {
     if (!Array.isArray(wheels) || wheels.length === 0) {
       throw new PhysicsError(mustBe(`${call}: wheels`, 'an array of one or more', wheels));
     }
+    checkNumber(wheels.length, WHEEL_COUNT, `${call}: wheels.length`);
     if (new.target === RaycastVehicle) checkPartNames(options);
     this.chassis = chassis;
     this.#runningGear = new RunningGear(options);
@@ -178,7 +180,7 @@ export class RaycastVehicle implements Plugin {
   /** Has the step apply the wheels' forces, along with those of all the other vehicles. The world calls this. */
   applyForces(world: World): void {
     if (this.#runningGear.isActiveIn(world))
-      VehicleBatch.of(this.chassis[HANDLE].simulation!).enlist(this.#runningGear);
+      this.chassis[HANDLE].simulation!.extension(VehicleBatch).enlist(this.#runningGear);
   }
 
   /** Does nothing. A subclass may override it, and the world calls it. */
@@ -198,7 +200,7 @@ export class RaycastVehicle implements Plugin {
   /** Wakes the chassis, which no longer has wheels to stand on. `World.removePlugin` calls this. */
   dispose(world: World): void;
   dispose(): void {
-    this.chassis.wakeUp();
+    if (!isDropped(this)) this.chassis.wakeUp();
   }
 
   #control(field: VehicleRecord, value: number): void {

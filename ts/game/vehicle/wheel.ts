@@ -58,7 +58,7 @@ export interface VehicleWheel {
   readonly spinAngle: number;
   /** How fast it rolls forward, in rad/s. */
   readonly spinSpeed: number;
-  /** Has an object draw it from the next step on. That is a descendant of the chassis's object, as yet unsteered and unspun. */
+  /** Has an object draw it from the next step on. That is a descendant of the chassis's object. */
   bind(object: Object3D | undefined): void;
 }
 

@@ -220,9 +220,9 @@ impl Batches {
         let (Partition { nodes, islands, .. }, batches) = (&self.partition, &mut self.batches[..self.count]);
         batches.iter_mut().for_each(|batch| batch.problem.vehicles.clear());
         for (index, vehicle) in (0..).zip(vehicles) {
-            let node = nodes[bodies.solver_slot(vehicle.chassis) as usize];
-            // The node of any other body is left over from an earlier partition.
-            if let Some(island) = islands.get(node.island as usize)
+            // The node of any other body is left over from an earlier partition, if there has been one.
+            if let Some(&node) = nodes.get(bodies.solver_slot(vehicle.chassis) as usize)
+                && let Some(island) = islands.get(node.island as usize)
                 && let Some(Batch { problem, .. }) = batches.get_mut(island.batch as usize)
                 && problem.members.get((node.slot as usize).wrapping_sub(1)) == Some(&vehicle.chassis)
             {
