@@ -7,6 +7,7 @@ import typescript from 'typescript-eslint';
 /** What each optional entry point may import from the rest of `ts`. Nothing else may import from them. */
 const ENTRY_POINTS = {
   game: ['index.ts', 'internal.ts', 'wasm'],
+  soft: ['index.ts', 'internal.ts', 'wasm'],
   scene: ['index.ts', 'internal.ts'],
   rows: ['index.ts', 'internal.ts'],
   concave: ['index.ts', 'internal.ts', 'wasm', 'colliders/record.ts', 'geometry/read.ts'],

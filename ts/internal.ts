@@ -3,7 +3,7 @@
 export { rotationVectorOf } from './body/pose.js';
 export { stretchable } from './body/binding.js';
 export { expect, type PluginDetails } from './bytes/details.js';
-export { isDropped, pluginFormats, type PluginFormat } from './bytes/plugins.js';
+export { idIn, isDropped, pluginFormats, type PluginFormat } from './bytes/plugins.js';
 /** @internal */
 export { fittedHullOptions } from './colliders/convex.js';
 /** @internal */
@@ -13,6 +13,7 @@ export { addRider } from './draw/riders.js';
 /** @internal */
 export { HANDLE } from './engine/handle.js';
 export { DeferredError } from './errors.js';
+export { Placement } from './geometry/frame.js';
 export { instancedMeshOf, isInstancedMesh, meshesDrawnWith } from './geometry/instanced.js';
 export { isGroupOfPrimitives, isInstancedNode, isPrimitive } from './geometry/primitives.js';
 export { readSolids } from './geometry/read.js';

@@ -20,6 +20,8 @@ import { jsonOf } from './user-data.js';
 export interface Opened {
   readonly raw: RawWorld;
   readonly details: Details;
+  /** Those of the shapes, and then those of the plugins. */
+  readonly arrays: readonly Uint8Array[];
   readonly store: ShapeStore;
   readonly shapes: readonly StoredShape[];
   readonly shapeNumbers: Uint32Array;
@@ -70,7 +72,7 @@ function parseDetails(json: Uint8Array, call: string): Details {
   const unknown = plugins.find(({ name }) => !pluginFormats.has(name));
   if (!unknown) return details;
   throw new InvalidBytesError(
-    `${call}: the bytes hold a "${unknown.name.slice(0, 40)}", and this program has no such plugin. Import its class, as from 'clatter/game', and refer to it so that a bundler keeps it.`,
+    `${call}: the bytes hold a "${unknown.name.slice(0, 40)}", and this program has no such plugin. Import its class, from 'clatter/game' or 'clatter/soft', and refer to it so that a bundler keeps it.`,
   );
 }
 
@@ -114,7 +116,7 @@ function load(raw: RawWorld, bytes: Uint8Array, known: readonly ColliderHandle[]
   const [shapeNumbers, attachments, jointBodies, jointSlots] = lists;
   const grids = shapeNumbers.filter((number) => number > 0 && shapes[number - 1].source.revision);
   expect(new Set(grids).size === grids.length);
-  return { raw, details, store, shapes, shapeNumbers, attachments, jointBodies, jointSlots };
+  return { raw, details, arrays, store, shapes, shapeNumbers, attachments, jointBodies, jointSlots };
 }
 
 /** @param known Colliders whose shapes need not be read or cooked again. */

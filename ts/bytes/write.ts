@@ -86,7 +86,7 @@ export function writeWorld(simulation: Simulation, options: ToBytesOptions): Uin
   });
   for (const plugin of world.plugins) {
     const format = formatOf(plugin);
-    const written = format?.write(plugin, world);
+    const written = format?.write(plugin, world, (array) => shapes.arrays.push(array) - 1);
     if (format && written) details.plugins.push({ name: format.name, ...written });
   }
   for (const part of [new TextEncoder().encode(stringifyDetails(details, CALL)), ...shapes.arrays]) {

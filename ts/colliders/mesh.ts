@@ -99,17 +99,18 @@ export class MeshCollider extends Collider {
 
   /** How many triangles it has, not counting those that are degenerate or repeated. */
   get triangleCount(): number {
-    return (this.#triangleCount ??= clean(this.#surface, 'MeshCollider.triangleCount').indices.length / 3);
+    return (this.#triangleCount ??= this.#surface('MeshCollider.triangleCount').indices.length / 3);
   }
 
   /** A new geometry of those triangles, in its own frame. */
   toGeometry(): BufferGeometry {
-    const { positions, indices } = clean(this.#surface, 'MeshCollider.toGeometry');
+    const { positions, indices } = this.#surface('MeshCollider.toGeometry');
     return toBufferGeometry(positions, indices);
   }
 
-  get #surface(): Surface {
-    const [positions, indices] = this[HANDLE].source?.content as [Float32Array, Uint32Array];
-    return { positions, indices };
+  #surface(call: string): Surface {
+    const { source, deformed } = this[HANDLE];
+    const [positions, indices] = source?.content as [Float32Array, Uint32Array];
+    return deformed?.() ?? clean({ positions, indices }, call);
   }
 }

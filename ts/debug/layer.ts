@@ -37,7 +37,8 @@ export class Layer {
     if (model.pass !== this.pass) model.verticesInPass = 0;
     model.pass = this.pass;
     model.verticesInPass += model.figure.indices.length;
-    if (model.verticesInPass > VERTICES_WORTH_A_CALL) (model.batch ?? this.addBatch(model)).add(matrix, color);
+    const isBatched = model.verticesInPass > VERTICES_WORTH_A_CALL && !sketch.isTransient;
+    if (isBatched) (model.batch ?? this.addBatch(model)).add(matrix, color);
     else
       (this.sheet ??= new Sheet(this.material, this.style === 'outline', this.group)).add(model.figure, matrix, color);
   }

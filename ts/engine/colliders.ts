@@ -12,6 +12,8 @@ import { ShapeStore, type Revision, type ShapeSource, type StoredShape } from '.
 export class ColliderHandle extends Handle<ColliderTable> {
   /** What a hull, a mesh or a heightfield is cooked from. */
   readonly source: ShapeSource | undefined;
+  /** Gives the triangles that a mesh has at present, if it is the surface of a cloth, a rope or a soft body. */
+  deformed: (() => { positions: Float32Array; indices: Uint32Array }) | undefined = undefined;
   /** Its slots in the worlds other than that of `table`. */
   others: Map<ColliderTable, number> | undefined = undefined;
 

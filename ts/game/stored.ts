@@ -1,7 +1,6 @@
 // What characters and vehicles share as parts of a stored world, where they are JSON.
 import { Body, SphereCollider, type Collider, type World } from '../index.js';
-import { checkNumber, expect, HANDLE, type Range } from '../internal.js';
-import { BodyRecord } from '../wasm/generated/clatter.js';
+import { checkNumber, expect, idIn, type Range } from '../internal.js';
 
 /** Names for cells of a record: where each field starts, how many numbers it has, and what those may be. */
 export type Fields = Readonly<Record<string, readonly [start: number, count: number, range: Range]>>;
@@ -52,12 +51,6 @@ export function readFields(fields: Fields, written: object, cells: Float64Array,
     const numbers = [(written as Record<string, unknown>)[name]].flat();
     for (let index = 0; index < length; index++) cells[at + start + index] = checkNumber(numbers[index], range, name);
   }
-}
-
-/** 0 for one that is not in the world. */
-export function idIn(world: World, body: Body | undefined): number {
-  // A program may have put an `id` of its own on the body.
-  return body?.world === world ? body[HANDLE].read(BodyRecord.Id) : 0;
 }
 
 export function bodyWithId(world: World, id: number): Body {

@@ -19,7 +19,8 @@ const _placement = /* @__PURE__ */ new Placement();
 const sketches = /* @__PURE__ */ new WeakMap<object, Sketch>();
 
 function cookedSketch(collider: Collider): Sketch {
-  const { table, source } = collider[HANDLE];
+  const { table, source, deformed } = collider[HANDLE];
+  if (deformed) return { ...sketchOf(collider), isTransient: true };
   const key = (source?.isEdited ? source.revision : table?.shapeOf(collider[HANDLE])) ?? collider;
   let sketch = sketches.get(key);
   if (!sketch) sketches.set(key, (sketch = sketchOf(collider)));

@@ -16,6 +16,8 @@ export interface Sketch {
   outline(): Figure;
   /** The surface of a shape that is not a primitive. */
   toGeometry?(): BufferGeometry;
+  /** Whether it is drawn only once, as its shape keeps changing. */
+  readonly isTransient?: boolean;
 }
 
 /** The sides of a circle. */

@@ -76,4 +76,5 @@ export function explode(simulation: Simulation | undefined, position: Vector3Lik
     if (body.isDynamic) addImpulse(body[HANDLE], impulse, point, call);
     else impulseReceivers.get(body)?.takeImpulse(impulse);
   }
+  for (const extension of simulation.extensions) extension.explode?.(position, options);
 }

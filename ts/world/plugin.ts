@@ -1,4 +1,4 @@
-import type { PluginDetails } from '../bytes/details.js';
+import type { Opened } from '../bytes/open.js';
 import { dropPlugin, loadPlugins } from '../bytes/plugins.js';
 import { Roster } from '../engine/roster.js';
 import { DeferredError, PhysicsError } from '../errors.js';
@@ -76,9 +76,9 @@ export class Plugins extends Roster<Plugin> {
   }
 
   /** Takes the plugins of a world that has been loaded, and disposes of those that it no longer has. */
-  load(stored: readonly PluginDetails[]): void {
+  load(opened: Opened): void {
     const before = this.items;
-    this.reset(loadPlugins(stored, this.world));
+    this.reset(loadPlugins(opened, this.world));
     visitAll(before, (plugin) => this.has(plugin) || dropPlugin(plugin, this.world));
   }
 

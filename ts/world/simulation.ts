@@ -1,4 +1,4 @@
-import type { Object3D } from 'three';
+import type { Object3D, Vector3Like } from 'three';
 import { checkDrawnRigid } from '../body/binding.js';
 import { listOf } from '../body/collider-list.js';
 import type { BodyState } from '../body/state.js';
@@ -14,6 +14,7 @@ import type { Dispatcher } from '../events/dispatcher.js';
 import { Reports } from '../events/reports.js';
 import { MAX_BODIES } from '../input/limits.js';
 import { Joints } from '../joints/state.js';
+import type { ExplosionOptions } from '../queries/explosion.js';
 import type { OverlapHit } from '../queries/types.js';
 import { WorldRecord, type RawWorld } from '../wasm/generated/clatter.js';
 import { allocateWorld, checkMemory, freeWith, freeWorld, heap, mailbox } from '../wasm/runtime.js';
@@ -30,6 +31,10 @@ export interface Extension {
   readonly order: number;
   beforeStep(): void;
   afterStep(): void;
+  /** Runs once the bodies have been drawn. */
+  draw?(alpha: number): void;
+  /** Runs once they have been pushed. Of the user's code, it may run the `filter`. */
+  explode?(position: Vector3Like, options: ExplosionOptions): void;
 }
 
 /** The part of a world that owns wasm memory, and the tables that lead from wasm's slots back to JavaScript. */
@@ -160,6 +165,9 @@ export class Simulation implements Table {
     // An instanced mesh may hang from a bound object, so objects go first.
     this.bodies.objects.draw();
     this.bodies.instances.draw();
+    for (let index = 0; index < this.extensions.length; index++) {
+      this.extensions[index].draw?.(alpha ?? heap()[this.address + WorldRecord.Alpha]);
+    }
   }
 
   /** Detaches every handle, and frees the wasm memory. */

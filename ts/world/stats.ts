@@ -6,6 +6,8 @@ export interface StepTimes {
   readonly characters: number;
   /** Finding the ground under the wheels of its vehicles. Their forces count under `solver`. */
   readonly vehicles: number;
+  /** Moving the cloths, ropes and soft bodies of `clatter/soft`. */
+  readonly soft: number;
   /** Finding the pairs of colliders that are near each other. */
   readonly broadPhase: number;
   /** Finding where those pairs touch. */

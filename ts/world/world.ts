@@ -521,7 +521,7 @@ export class World {
     this.#simulation?.dispose();
     this.#events.discard();
     const changes = loadObjects(new Simulation(this, this.#settings, this.#events, opened), opened, former);
-    this.#plugins.load(opened.details.plugins);
+    this.#plugins.load(opened);
     return changes;
   }
 

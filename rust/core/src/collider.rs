@@ -86,15 +86,22 @@ pub struct Filter {
     pub group_index: i32,
     /// Whether it only detects overlaps, and stops nothing.
     pub sensor: bool,
+    /// Whether it is the surface of a [soft](crate::soft), which finds its own contacts.
+    pub is_soft: bool,
 }
 
 impl Default for Filter {
     fn default() -> Self {
-        Self { groups: 1, collides_with: u32::MAX, group_index: 0, sensor: false }
+        Self { groups: 1, collides_with: u32::MAX, group_index: 0, sensor: false, is_soft: false }
     }
 }
 
 impl Filter {
+    /// Whether it stops bodies, characters and wheels.
+    pub fn is_rigid(self) -> bool {
+        !(self.sensor || self.is_soft)
+    }
+
     /// Whether each belongs to a group that the other collides with, unless their index decides.
     pub fn matches(self, other: Self) -> bool {
         if self.group_index != 0 && self.group_index == other.group_index {

@@ -1,7 +1,7 @@
 //! The clatter rigid-body engine.
 //!
 //! Modules depend on each other in one direction: [`math`], then `bvh` and `shape`, then `broad`,
-//! `compound` and `narrow`, then `solver` and `joint`, then `batch`, then `world`, then `query` and `draw`, which read a world, and last `character` and `vehicle`.
+//! `compound` and `narrow`, then `solver` and `joint`, then `batch`, then `world`, then `query` and `draw`, which read a world, and last `character`, `vehicle` and `soft`.
 
 #![cfg_attr(target_feature = "atomics", feature(stdarch_wasm_atomic_wait))]
 
@@ -22,6 +22,7 @@ mod narrow;
 pub mod parallel;
 pub mod query;
 pub mod shape;
+pub mod soft;
 mod solver;
 pub mod state;
 pub mod storage;

@@ -115,6 +115,7 @@ impl ColliderCells {
                 collides_with: self.integer(ColliderRecord::CollidesWith),
                 group_index: self.number(ColliderRecord::GroupIndex) as i32,
                 sensor: self.flag(ColliderRecord::Sensor),
+                is_soft: self.flag(ColliderRecord::IsSoft),
             },
         }
     }

@@ -1,10 +1,10 @@
 // A character as part of a stored world. docs/world-format.md specifies it.
 import { Vector3 } from 'three';
 import { CapsuleCollider, type Body, type World } from '../../index.js';
-import { checkBoolean, checkNumber, expect, type PluginDetails, type Range } from '../../internal.js';
+import { checkBoolean, checkNumber, expect, idIn, type PluginDetails, type Range } from '../../internal.js';
 import { CharacterRecord, HitRecord } from '../../wasm/generated/clatter.js';
 import { SPEED } from '../limits.js';
-import { bodyWithId, FLAG, fromExactJson, idIn, INDEX, MEASURED, readFields, readSurface } from '../stored.js';
+import { bodyWithId, FLAG, fromExactJson, INDEX, MEASURED, readFields, readSurface } from '../stored.js';
 import { toExactJson, UNIT, writeFields, writeSurface, type Fields, type Surface } from '../stored.js';
 import type { Actor, Capsule } from './actor.js';
 import type { BuildOptions } from './options.js';

@@ -1,9 +1,9 @@
 // A vehicle as part of a stored world. docs/world-format.md specifies it.
 import type { Body, World } from '../../index.js';
-import { checkNumber, FRACTION, NOT_NEGATIVE, type PluginDetails, type Range } from '../../internal.js';
+import { checkNumber, FRACTION, NOT_NEGATIVE, idIn, type PluginDetails, type Range } from '../../internal.js';
 import { HitRecord, VehicleRecord, WheelRecord } from '../../wasm/generated/clatter.js';
 import { COEFFICIENT } from '../limits.js';
-import { bodyWithId, FLAG, fromExactJson, idIn, INDEX, MEASURED, readFields, readSurface } from '../stored.js';
+import { bodyWithId, FLAG, fromExactJson, INDEX, MEASURED, readFields, readSurface } from '../stored.js';
 import { toExactJson, UNIT, writeFields, writeSurface, type Fields, type Surface } from '../stored.js';
 import { ANGLE, EITHER_WAY, FORCE, TORQUE } from './limits.js';
 import type { FixedOptions } from './options.js';

@@ -184,7 +184,7 @@ impl<'a> Mover<'a> {
         let (collider, own) = (&self.world.colliders[id], self.character.body);
         let filter = collider.properties.filter;
         collider.body != own
-            && !filter.sensor
+            && filter.is_rigid()
             && filter.matches(self.filter)
             && self.workspace.attached.iter().all(|link| link.body != collider.body)
             && !self.world.is_pair_excluded([own, collider.body])

@@ -61,6 +61,7 @@ impl Envelope {
             collides_with: a.collides_with | b.collides_with,
             group_index: if a.group_index == b.group_index { a.group_index } else { 0 },
             sensor: a.sensor || b.sensor,
+            is_soft: false,
         };
         let has_positive_index = self.filter.has_positive_index || other.filter.has_positive_index;
         Self {

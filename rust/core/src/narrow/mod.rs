@@ -45,8 +45,7 @@ pub use sphere::outward;
 pub use sweep::{Sweep, Track};
 pub use swept_pair::{Slack, SweptPair, TimedPatch, Workspace};
 pub use triangle::ANY_DEPTH;
-#[cfg(test)]
-pub use triangle::nearest as nearest_on_triangle;
+pub use triangle::{is_over as is_over_triangle, nearest as nearest_on_triangle};
 
 use cylinder::Cylinder;
 use separation::ROUGH;

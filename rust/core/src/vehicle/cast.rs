@@ -50,7 +50,7 @@ impl<'a> Prober<'a> {
             let (collider, mut own) = (&world.colliders[id], world.colliders_of(chassis).peekable());
             let filter = collider.properties.filter;
             if collider.body != chassis
-                && !filter.sensor
+                && filter.is_rigid()
                 && filter.groups != 0
                 && (own.peek().is_none() || own.any(|id| world.colliders[id].properties.filter.matches(filter)))
             {

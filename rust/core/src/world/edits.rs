@@ -59,7 +59,7 @@ impl World {
     }
 
     /// Brings the AABBs and predicted paths of edited bodies up to date. A step begins with this.
-    pub(super) fn flush_edits(&mut self) {
+    pub(crate) fn flush_edits(&mut self) {
         self.edits.stale_for_queries.drain(..).for_each(|id| self.bodies.records[id].is_stale_for_queries = false);
         self.broad.restore_aabbs();
         self.compounds.refresh(&self.bodies, &self.colliders);
@@ -110,7 +110,7 @@ impl World {
         }
     }
 
-    pub(super) fn mark_edited(&mut self, id: BodyId) {
+    pub(crate) fn mark_edited(&mut self, id: BodyId) {
         self.mark_stale_for_queries(id);
         if !std::mem::replace(&mut self.bodies.records[id].is_edited, true) {
             self.edits.edited.push(id);

@@ -21,13 +21,16 @@ impl World {
         let frame_of = |world: &Self, other| {
             pose.relative_to(pose.position).to_local(world.collider_pose(other).relative_to(pose.position))
         };
-        let mut keys = Vec::new();
+        let (mut keys, mut softs) = (Vec::new(), Vec::new());
         self.for_each_collider_near(bounds, &mut |world, other| {
             let is_there = || world.colliders[other].shape.bounds(frame_of(world, other)).overlaps(reach);
             if world.pair_filter().relation([id, other]).is_some() && is_there() {
                 keys.push(key_of([id, other]));
+            } else if world.colliders[other].properties.filter.is_soft && is_there() {
+                softs.push(world.collider_body(other));
             }
         });
+        softs.into_iter().for_each(|body| self.mark_edited(body));
         self.sort_pairs(&mut keys);
         for key in keys {
             let pair = self.scene().order(pair_of(key));
@@ -64,8 +67,8 @@ impl World {
         }
     }
 
-    /// Gives a heightfield its edited shape. Unlike a resize, this wakes nothing.
-    pub fn reshape_ground(&mut self, id: ColliderId, shape: Shape) {
+    /// Gives a heightfield or a soft its new shape. Unlike a resize, this wakes nothing.
+    pub fn deform_collider(&mut self, id: ColliderId, shape: Shape) {
         let Collider { body, serial, properties, .. } = self.colliders[id];
         self.colliders[id] = Collider::new(body, serial, shape, properties);
         self.update_radii(id);

@@ -30,6 +30,7 @@ pub use events::Event;
 use events::Events;
 use exclusions::Exclusions;
 use overlap::Overlaps;
+pub(crate) use rollback::Digest;
 use step::Pipeline;
 pub use step::{Stage, Stats};
 

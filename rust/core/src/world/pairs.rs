@@ -34,6 +34,7 @@ impl PairFilter<'_> {
         let (body_a, body_b) = (&self.scene.bodies.records[a.body], &self.scene.bodies.records[b.body]);
         let (filter_a, filter_b) = (a.properties.filter, b.properties.filter);
         let relation = match [filter_a.sensor, filter_b.sensor] {
+            [false, false] if filter_a.is_soft || filter_b.is_soft => return None,
             [false, false] if body_a.is_dynamic() || body_b.is_dynamic() => Relation::Solid,
             [first, second] if first != second && !(body_a.is_static() && body_b.is_static()) => {
                 Relation::Sensing(pair[usize::from(second)])

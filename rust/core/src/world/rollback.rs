@@ -6,17 +6,18 @@ use crate::shape::Shape;
 use crate::state::{Direction, Tape};
 
 /// A 64-bit hash that is the same on every host.
-struct Digest(u64);
+#[derive(Default)]
+pub(crate) struct Digest(pub u64);
 
 impl Digest {
     #[inline(never)]
-    fn word(&mut self, word: u64) {
+    pub fn word(&mut self, word: u64) {
         // Multiplication only carries bits upwards, so the shift mixes the high bits back into the low ones.
         let mixed = (self.0 ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         self.0 = mixed ^ mixed >> 29;
     }
 
-    fn numbers(&mut self, numbers: &[f32]) {
+    pub fn numbers(&mut self, numbers: &[f32]) {
         numbers.iter().for_each(|number| self.word(number.to_bits().into()));
     }
 

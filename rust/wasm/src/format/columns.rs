@@ -173,6 +173,7 @@ pub fn colliders() -> Vec<Column> {
         (Collider::GroupIndex as u8, 1, Signed),
         (Collider::ExplosionScale as u8, 1, Factor),
         (Collider::FrictionCombine as u8, 2, ToFour),
+        (Collider::IsSoft as u8, 1, Flag),
     ];
     columns(&[(0, RUNS)])
 }

@@ -1,8 +1,10 @@
 //! Where each field of each record lies, counted in 64-bit floats. TypeScript imports these as they are.
 
 mod game;
+mod soft;
 
 pub use game::{CharacterRecord, VehicleRecord, WheelRecord};
+pub use soft::{BundleKind, GuardRecord, PinRecord, SoftRecord};
 use wasm_bindgen::prelude::*;
 
 /// All of a body. JavaScript queues its edits to what lies before `Edits`, and has the rest applied at once.
@@ -113,11 +115,13 @@ pub enum ColliderRecord {
     /// 0 for no rule, or else one more than its place among average, min, max and multiply.
     FrictionCombine = 21,
     RestitutionCombine = 22,
+    /// Whether it is the surface of a cloth, a rope or a soft body.
+    IsSoft = 23,
     /// A `ShapeKind`.
-    Kind = 23,
+    Kind = 24,
     /// A primitive's dimensions.
-    Size = 24,
-    Length = 27,
+    Size = 25,
+    Length = 28,
 }
 
 /// All of a joint but its bodies. A blank one holds nothing.
@@ -479,5 +483,5 @@ macro_rules! fields {
 fields!(BodyRecord, LeverRecord, ColliderRecord, MassRecord, WorldRecord);
 fields!(JointRecord, AxisRecord, SpringRecord, DriveRecord, OrientationRecord, ConeRecord, LoadRecord);
 fields!(EventRecord, ContactRecord, QueryRecord, ShapeRecord, PoseRecord, WindRecord);
-fields!(CharacterRecord, VehicleRecord, WheelRecord);
+fields!(CharacterRecord, VehicleRecord, WheelRecord, SoftRecord, PinRecord, GuardRecord);
 fields!(ManifoldRecord, HitRecord, DrawnRecord, RunRecord, FaultRecord);

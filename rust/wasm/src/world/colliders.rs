@@ -112,7 +112,7 @@ impl RawWorld {
         for collider in self.definitions.colliders(definition) {
             let shape = Shape::Heightfield(field.clone());
             if disturbs {
-                self.world.reshape_ground(collider, shape)
+                self.world.deform_collider(collider, shape)
             } else {
                 self.world.restore_shape(collider, shape)
             }

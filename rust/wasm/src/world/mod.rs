@@ -13,6 +13,7 @@ mod loading;
 mod queries;
 mod rollback;
 mod shapes;
+mod softs;
 mod stats;
 mod storing;
 mod vehicles;
@@ -42,6 +43,7 @@ pub struct RawWorld {
     drawing: Drawing,
     characters: characters::CharacterBatch,
     vehicles: vehicles::VehicleBatch,
+    softs: softs::SoftBatch,
     scratch: Scratch,
     stopwatch: stats::Stopwatch,
 }

@@ -93,6 +93,7 @@ impl State for RawWorld {
             drawing,
             characters: _,
             vehicles: _,
+            softs: _,
             cooked: _,
             scratch: _,
             stopwatch: _,

@@ -28,6 +28,7 @@ fn now() -> f64 {
 pub enum Extension {
     Characters,
     Vehicles,
+    Soft,
 }
 
 /// Times the stages of a step.
@@ -36,7 +37,7 @@ pub struct Stopwatch {
     /// When the step began, and when each stage ended, in milliseconds.
     moments: [f64; Stage::Finish as usize + 2],
     /// What each [`Extension`] took in the last step that was timed, and what each has taken before the next.
-    extensions: [[f64; 2]; 2],
+    extensions: [[f64; 3]; 2],
     steps_unread: u32,
     is_running: bool,
 }
@@ -46,7 +47,7 @@ impl Stopwatch {
         self.is_running = self.times_next();
         self.steps_unread = if self.steps_unread == 2 * ATTENTION { ATTENTION } else { self.steps_unread + 1 };
         if self.is_running {
-            self.extensions = [self.extensions[1], [0.0; 2]];
+            self.extensions = [self.extensions[1], [0.0; 3]];
         }
         self.note(0);
     }
@@ -81,11 +82,12 @@ impl Stopwatch {
         self.steps_unread = 0;
         let stages = std::array::from_fn(|stage| self.moments[stage + 1] - self.moments[stage]);
         let [broad_phase, narrow_phase, solver, continuous, finish] = stages;
-        let [characters, vehicles] = self.extensions[0];
+        let [characters, vehicles, soft] = self.extensions[0];
         StepTimes {
-            total: stages.iter().sum::<f64>() + characters + vehicles,
+            total: stages.iter().sum::<f64>() + characters + vehicles + soft,
             characters,
             vehicles,
+            soft,
             broad_phase,
             narrow_phase,
             solver,
@@ -101,6 +103,7 @@ struct StepTimes {
     total: f64,
     characters: f64,
     vehicles: f64,
+    soft: f64,
     broad_phase: f64,
     narrow_phase: f64,
     solver: f64,

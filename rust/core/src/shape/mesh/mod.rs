@@ -1,5 +1,6 @@
 //! Triangle meshes, for scenery.
 
+mod deformable;
 mod solid;
 #[cfg(test)]
 mod tests;
@@ -33,7 +34,7 @@ const CULLED_SIZE: f32 = 0.5;
 /// The rounding error of a vertex in a ray's frame, as a share of the largest coordinate.
 const RAY_ROUNDING: f32 = 4.0 * f32::EPSILON;
 
-/// Welded triangles in a BVH. None is degenerate or repeated.
+/// Welded triangles in a BVH. None is degenerate or repeated, unless it is [deformable](Self::deformable).
 #[derive(Clone, Debug)]
 pub struct TriangleMesh {
     vertices: Vec<Vec3A>,
@@ -154,7 +155,7 @@ impl TriangleMesh {
     }
 
     /// Visits the triangles whose AABBs `probe` meets. `visit` returns the search's new reach.
-    pub(super) fn search(&self, probe: &impl Probe, max_distance: f32, visit: &mut dyn FnMut(&Triangle) -> f32) {
+    pub(crate) fn search(&self, probe: &impl Probe, max_distance: f32, visit: &mut dyn FnMut(&Triangle) -> f32) {
         bvh::cast(&self.nodes, probe, max_distance, |index, _| visit(&self.triangle(index)));
     }
 

@@ -1,0 +1,47 @@
+//! Meshes whose vertices move. The BVH keeps the structure that it had at rest, and is only refitted.
+
+use super::volume::Closure;
+use super::{TriangleMesh, build_bvh, triangle_of};
+use crate::bvh::ROOT;
+use crate::math::{Aabb, LANES, Vec3A};
+use crate::shape::Faces;
+
+impl TriangleMesh {
+    /// One with just these vertices and at least one triangle. It has no inside, and every edge counts as a rim.
+    pub(crate) fn deformable(vertices: Vec<Vec3A>, triangles: Vec<[u32; 3]>) -> Self {
+        Self {
+            wings: triangles.iter().map(|&[a, b, c]| [c, a, b]).collect(),
+            nodes: build_bvh(&triangles, &vertices),
+            vertices,
+            triangles,
+            origins: Vec::new(),
+            faces: Faces::default(),
+            closure: Closure::Open,
+            solid: None,
+            bounds: Aabb::EMPTY,
+        }
+    }
+
+    /// Lets `edit` move its vertices.
+    pub(crate) fn deform(&mut self, edit: &mut dyn FnMut(&mut [Vec3A])) {
+        edit(&mut self.vertices);
+        // A node's children come after it.
+        for index in (0..self.nodes.len()).rev() {
+            for lane in 0..LANES {
+                let child = self.nodes[index].children[lane];
+                let bounds = match (child.as_node(), child.as_leaf()) {
+                    (Some(node), _) => self.nodes[node as usize].bounds(),
+                    (_, Some(key)) => triangle_of(&self.vertices, self.triangles[key as usize], key).bounds(),
+                    _ => continue,
+                };
+                self.nodes[index].set_aabb(lane, bounds);
+            }
+        }
+        self.bounds = self.nodes[ROOT as usize].bounds();
+    }
+
+    /// The AABB around it.
+    pub(crate) fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+}

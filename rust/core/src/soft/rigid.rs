@@ -1,0 +1,275 @@
+//! Copies of the bodies that softs meet. They move through the substeps, and their bodies are then given what they took.
+//!
+//! A copy rests on the points of its body's manifolds, so a load reaches a soft through a stack. Joints pull as they did in
+//! the last step.
+
+use std::cell::Cell;
+
+use super::contact::{Side, resolve};
+use crate::body::{Displacement, InverseMass, Velocity};
+use crate::math::{DVec3, Quat, Vec3A, max};
+use crate::storage::BodyId;
+use crate::world::World;
+
+/// Past this many copies, a body that a soft feels only through others keeps its velocity.
+const MAX_INDIRECT: usize = 64;
+
+/// The least share of a step by which an impulse at its start is taken to lead a steady force.
+const LEAST_LEAD: f32 = 0.25;
+
+/// One substep.
+#[derive(Clone, Copy, Default)]
+pub struct Clock {
+    /// Its length, in seconds.
+    pub h: f32,
+    /// How much of the step has gone by its end.
+    pub progress: f32,
+    /// How much sooner it is than the step's other substeps on average, as a share of the step.
+    pub earliness: f32,
+}
+
+#[derive(Default)]
+pub struct RigidCopy {
+    pub body: Option<BodyId>,
+    /// Its centre of mass as the step began.
+    pub center: DVec3,
+    /// Whether it gives way.
+    pub is_dynamic: bool,
+    /// Whether a soft that is on the move has touched it.
+    pub is_disturbed: Cell<bool>,
+    /// How far it has gone in this step.
+    pub shift: Cell<Displacement>,
+    pub velocity: Cell<Velocity>,
+    inverse_mass: InverseMass,
+    acceleration: Velocity,
+    is_supported: bool,
+    /// What softs have given it, as a linear and an angular impulse, and the same weighted by its earliness.
+    impulses: Cell<[Velocity; 2]>,
+}
+
+/// A point of a copy.
+#[derive(Clone, Copy)]
+pub struct RigidPoint<'a> {
+    pub copy: &'a RigidCopy,
+    /// From the centre of mass.
+    pub arm: Vec3A,
+    /// Whether its pushes come from a soft, and so are handed to the body.
+    pub is_recorded: bool,
+}
+
+impl RigidPoint<'_> {
+    /// How far a push of one kg·m moves it.
+    #[inline(never)]
+    pub fn response(&self, push: Vec3A) -> Vec3A {
+        self.copy.inverse_mass.response(push, self.arm.cross(push)).at(self.arm)
+    }
+}
+
+impl Side for RigidPoint<'_> {
+    #[inline]
+    fn stride(&self, h: f32) -> Vec3A {
+        self.copy.velocity.get().at(self.arm) * h
+    }
+
+    #[inline]
+    fn mobility(&self, direction: Vec3A) -> f32 {
+        if self.copy.is_dynamic { self.response(direction).dot(direction) } else { 0.0 }
+    }
+
+    #[inline]
+    fn push(&self, push: Vec3A, clock: &Clock) {
+        if self.copy.is_dynamic {
+            self.copy.push(Velocity { linear: push, angular: self.arm.cross(push) }, clock, self.is_recorded);
+        }
+    }
+}
+
+impl RigidCopy {
+    /// One that nothing turns aside.
+    pub fn steady(center: DVec3, velocity: Velocity) -> Self {
+        Self { center, velocity: velocity.into(), ..Self::default() }
+    }
+
+    pub fn at(&self, arm: Vec3A) -> RigidPoint<'_> {
+        RigidPoint { copy: self, arm, is_recorded: true }
+    }
+
+    #[inline(never)]
+    fn push(&self, push: Velocity, clock: &Clock, is_recorded: bool) {
+        let (moved, rate) = (self.inverse_mass.response(push.linear, push.angular), clock.h.recip());
+        self.shift.set(self.shift.get() + moved);
+        self.velocity.set(self.velocity.get() + moved * rate);
+        if is_recorded {
+            let [whole, early] = self.impulses.get();
+            self.impulses.set([whole + push * rate, early + push * (rate * clock.earliness)]);
+        }
+    }
+
+    fn advance(&self, duration: f32) {
+        self.velocity.set(self.velocity.get() + self.acceleration * duration);
+        self.shift.set(self.shift.get() + self.velocity.get() * duration);
+    }
+}
+
+/// The turn about a vector by its length.
+#[inline(never)]
+pub fn turn_of(angular: Vec3A) -> Quat {
+    if angular == Vec3A::ZERO { Quat::IDENTITY } else { Quat::from_scaled_axis(angular.into()) }
+}
+
+/// A point of a manifold, between two copies.
+struct Support {
+    copies: [u32; 2],
+    arms: [Vec3A; 2],
+    /// Toward the second.
+    normal: Vec3A,
+    surface_velocity: Vec3A,
+    gap: f32,
+    friction: f32,
+}
+
+/// All the copies of one step. The first stands for all that does not move.
+#[derive(Default)]
+pub struct RigidCopies {
+    pub list: Vec<RigidCopy>,
+    /// Each body's place in that, or zero.
+    places: Vec<u32>,
+    supports: Vec<Support>,
+    /// How many of the copies have their supports.
+    supported_count: usize,
+    /// How many seconds of the step have gone.
+    time: f32,
+}
+
+impl RigidCopies {
+    pub fn start_step(&mut self) {
+        for body in self.list.drain(..).filter_map(|copy| copy.body) {
+            self.places[body.0 as usize] = 0;
+        }
+        self.list.push(RigidCopy::default());
+        self.supports.clear();
+        (self.supported_count, self.time) = (0, 0.0);
+    }
+
+    /// The place of a body's copy, which is made if need be. Unless the caller `wakes` it, a sleeping body is immovable.
+    #[inline(never)]
+    pub fn of(&mut self, world: &World, body: BodyId, wakes: bool) -> u32 {
+        let place = self.find(world, body, wakes, true);
+        while let Some(copy) = self.list.get(self.supported_count) {
+            if let Some(body) = copy.body.filter(|_| copy.is_dynamic) {
+                self.add_supports(world, body, wakes);
+            }
+            // One that is met late has been moving since the step began.
+            let copy = &mut self.list[self.supported_count];
+            let gained = if copy.is_supported { Velocity::ZERO } else { copy.acceleration * self.time };
+            copy.shift.set((copy.velocity.get() + gained * 0.5) * self.time);
+            copy.velocity.set(copy.velocity.get() + gained);
+            self.supported_count += 1;
+        }
+        place
+    }
+
+    #[inline(never)]
+    fn find(&mut self, world: &World, body: BodyId, wakes: bool, gives_way: bool) -> u32 {
+        let (record, motion, slot) = (&world.bodies.records[body], &world.bodies.motions[body], body.0 as usize);
+        if !record.properties.enabled || !record.is_dynamic() && !world.is_awake(body) {
+            return 0;
+        }
+        self.places.resize(self.places.len().max(slot + 1), 0);
+        if self.places[slot] == 0 {
+            let mut copy = RigidCopy::steady(motion.center(), world.bodies.effective_velocity(body));
+            copy.body = Some(body);
+            copy.is_dynamic = gives_way && record.is_dynamic() && (wakes || world.is_awake(body));
+            if copy.is_dynamic {
+                copy.inverse_mass = record.inertia.world_inverse_mass(motion.pose.rotation, record.properties.locks);
+                let load = Velocity { linear: record.force, angular: record.torque } + joint_load(world, body);
+                let gravity = record.properties.acceleration(world.settings().gravity) / record.inertia.inverse_mass;
+                copy.acceleration = copy.inverse_mass.response(load.linear + gravity, load.angular);
+            }
+            self.places[slot] = self.list.len() as u32;
+            self.list.push(copy);
+        }
+        self.places[slot]
+    }
+
+    fn add_supports(&mut self, world: &World, body: BodyId, wakes: bool) {
+        let own = self.supported_count;
+        for (id, other) in world.contacts.adjacency.around(body) {
+            for manifold in world.contacts.manifolds_of(&world.contacts.records[id]) {
+                let place = self.find(world, other, wakes, self.list.len() < MAX_INDIRECT) as usize;
+                self.list[own].is_supported |= manifold.impulses.element_sum() > 0.0;
+                if place < own && self.list[place].is_dynamic {
+                    continue;
+                }
+                let copies = if manifold.bodies[0] == body { [own, place] } else { [place, own] };
+                for (index, offset) in manifold.offsets().enumerate() {
+                    self.supports.push(Support {
+                        copies: [copies[0] as u32, copies[1] as u32],
+                        arms: [manifold.arms[0] + offset, manifold.arms[1] + offset],
+                        normal: manifold.normal,
+                        surface_velocity: manifold.surface_velocity,
+                        gap: max(manifold.separations[index], 0.0),
+                        friction: manifold.coefficients.friction,
+                    });
+                }
+            }
+        }
+    }
+
+    /// Adds a copy that has no body.
+    pub fn add_steady(&mut self, center: DVec3, velocity: Velocity) {
+        self.list.push(RigidCopy::steady(center, velocity));
+        self.supported_count = self.list.len();
+    }
+
+    /// Moves them through the shortest of the softs' substeps.
+    pub fn advance(&mut self, clock: &Clock) {
+        self.time += clock.h;
+        self.list[1..].iter().for_each(|copy| copy.advance(clock.h));
+        for &Support { copies, arms, normal, surface_velocity, gap, friction } in &self.supports {
+            let point = |end: usize| RigidPoint { copy: &self.list[copies[end] as usize], arm: arms[end], is_recorded: false };
+            let (a, b) = (point(0), point(1));
+            let depth = normal.dot(a.copy.shift.get().at(a.arm) - b.copy.shift.get().at(b.arm)) - gap;
+            if depth > 0.0 {
+                resolve(&b, &a, (normal, depth), (friction, surface_velocity), clock);
+            }
+        }
+    }
+
+    /// Gives the bodies what their copies took, as a force for the step that follows. A free body gets some as an impulse at
+    /// the start instead, so that it also ends where its copy did.
+    pub fn hand_over(&self, world: &mut World) {
+        let settings = world.settings();
+        let lead = max(0.5 - 0.5 / settings.substeps as f32, LEAST_LEAD);
+        for copy in &self.list {
+            let (Some(body), [whole, early]) = (copy.body, copy.impulses.get()) else { continue };
+            let is_pushed = whole != Velocity::ZERO && (whole.linear + whole.angular).is_finite();
+            if world.bodies.records[body].is_dynamic() && (copy.is_disturbed.get() || is_pushed && !world.is_awake(body)) {
+                world.wake(body);
+            }
+            if is_pushed {
+                let is_free = !copy.is_supported && world.bodies.records[body].joint_count == 0;
+                let start = if is_free { early * lead.recip() } else { Velocity::ZERO };
+                let (force, record) = ((whole - start) * settings.timestep.recip(), &mut world.bodies.records[body]);
+                record.force += force.linear;
+                record.torque += force.angular;
+                let velocity = &mut world.bodies.motions[body].velocity;
+                *velocity = *velocity + copy.inverse_mass.response(start.linear, start.angular);
+                world.mark_edited(body);
+            }
+        }
+    }
+}
+
+/// The force and the torque of a body's joints in the last step.
+fn joint_load(world: &World, body: BodyId) -> Velocity {
+    let mut sum = Velocity::ZERO;
+    for (id, _) in world.joints.adjacency.around(body) {
+        let joint = world.joints.constraint(id);
+        let anchor = world.pose(joint.moving).transform_point(joint.settings.frames[1].position.as_vec3a());
+        let (arm, load) = ((anchor - world.bodies.motions[body].center()).as_vec3a(), joint.load);
+        let sign = if joint.moving == body { 1.0 } else { -1.0 };
+        sum = sum + Velocity { linear: load.force, angular: load.torque + arm.cross(load.force) } * sign;
+    }
+    sum
+}
