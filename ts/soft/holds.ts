@@ -117,7 +117,8 @@ export class Holds {
       _jump.addScaledVector(_place, 1 / active.length);
     }
     if (active.length === 0 || least < TELEPORT_SPEED * timestep) return;
-    soft.body.position.add(_jump);
+    if (!isWithin(_jump.add(soft.body.position).manhattanLength(), MAX_COORDINATE)) return;
+    soft.body.setPose(_jump);
     soft.state.guards.fill(NaN);
   }
 }

@@ -43,7 +43,7 @@ export function makeSoft(kind: Kind, recipe: Recipe, positions: readonly Vector3
   const soft = new Soft(cookModel(recipe), body, collider, kind.isClosed);
   const [center, offset] = [new Vector3(), new Vector3()];
   positions.forEach((position, index) => center.addScaledVector(offset.subVectors(position, positions[0]), soft.massOf(index)));
-  body.position.copy(center.divideScalar(recipe.material.mass).add(positions[0]));
+  body.setPose(center.divideScalar(recipe.material.mass).add(positions[0]));
   positions.forEach((position, index) => offset.subVectors(position, center).toArray(soft.state.positions, 4 * index));
   for (const [field, value] of settings) soft.state.record[field] = value;
   return soft;

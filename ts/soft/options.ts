@@ -17,7 +17,7 @@ export interface DeformableOptions {
   mass?: number;
   /** The rate at which all of its motion decays, per second. By default 0.5, or 0 for a soft body. */
   damping?: number;
-  /** The rate at which its flapping or wobbling decays, per second. That keeps its momentum. By default 1, or 3 for a soft body. */
+  /** The rate at which its flapping or wobbling decays, per second. That keeps its momentum. By default 1, or 12 for a soft body. */
   internalDamping?: number;
   /** The velocity of the air, in m/s. While that is zero there is no air. @default (0, 0, 0) */
   wind?: Vector3Like;
@@ -41,7 +41,7 @@ export interface DeformableOptions {
 export interface MeshDeformableOptions extends DeformableOptions {
   /** A mesh, or a group of them, where and as it now stands. Their geometries are written to from then on. */
   object: Object3D;
-  /** How far it keeps from other things, in metres. By default, a tenth of an edge and at most 1 cm. */
+  /** How far it keeps from other things, in metres. By default, a tenth of an edge up to 1 cm, or as far as a mesh bulges out of its cage. */
   thickness?: number;
   /** The particles that are pinned. By default, none. */
   pinned?: ParticleChoice;

@@ -42,7 +42,7 @@ const OPTIONS: Names<SoftBodyOptions> = {
   poissonRatio: 1,
   resolution: 1,
 };
-const KIND: Kind = { name: 'soft-body', call: 'SoftBody', damping: 0, internalDamping: 3, isClosed: true };
+const KIND: Kind = { name: 'soft-body', call: 'SoftBody', damping: 0, internalDamping: 12, isClosed: true };
 /** By default it is as stiff as this many times its weight. */
 const FIRMNESS = 10;
 /** A mesh with less volume than this share of its area times its extent is flat. */
@@ -83,14 +83,15 @@ function makeSolid(options: SoftBodyOptions): Soft {
   const [density, welded] = [checkNumber(options.density ?? 1000, DENSITY, `${call}: density`), weld(options.object, true, call)];
   const [{ points, extent }, [surface, volume]] = [welded, enclose(welded, call)];
   const { mass, resolution = 1 } = chooseMaterial(options, { mass: density * volume, thickness: 1, resolution: 5 }, call);
+  const cage = cageOf(points, surface, resolution);
   const defaults = {
     mass,
-    thickness: defaultThickness(extent / resolution / 5),
+    thickness: Math.max(defaultThickness(extent / resolution / 10), cage.bulge),
     youngsModulus: (FIRMNESS * mass * EARTH * extent) / volume,
     poissonRatio: 0.4,
     resolution,
   };
-  const [material, cage] = [chooseMaterial(options, defaults, call), cageOf(points, surface, resolution)];
+  const material = chooseMaterial(options, defaults, call);
   const recipe = { rest: new Float32Array(cage.points), triangles: cage.triangles, cells: cage.cells, material };
   return makeFromMeshes(KIND, recipe, welded, options, cage);
 }

@@ -11,6 +11,8 @@ export interface Cage {
   /** For each point of the mesh, the four corners of its cell and their weights. */
   readonly corners: Uint32Array;
   readonly weights: Float32Array;
+  /** How far the mesh bulges out of it, but for a few points. */
+  readonly bulge: number;
 }
 
 /** The five tetrahedra of a cube, whose corners are numbered by their bits. Every other cube is mirrored, so that faces match. */
@@ -36,6 +38,8 @@ const INSET = 0.01;
 const ROUNDS = 12;
 /** No tetrahedron shrinks to less than this share of its volume. */
 const LEAST_VOLUME = 0.12;
+/** The share of the mesh's points that are within its bulge. */
+const HELD = 0.9;
 
 /** Cubes with a border of empty ones. A cube has the number of its lowest corner. */
 class Grid {
@@ -145,10 +149,10 @@ function embed(
   points: Float64Array,
   cells: readonly number[],
   startsNear: (point: Vector3) => readonly number[],
-): Pick<Cage, 'corners' | 'weights'> {
+): Pick<Cage, 'corners' | 'weights' | 'bulge'> {
   const inverses = Array.from({ length: cells.length / 4 }, (_, cell) => edgesOfCell(points, cells, 4 * cell).invert());
   const [corners, weights] = [new Uint32Array((mesh.length / 3) * 4), new Float32Array((mesh.length / 3) * 4)];
-  const [point, local] = [new Vector3(), new Vector3()];
+  const [point, local, bulges] = [new Vector3(), new Vector3(), new Float64Array(mesh.length / 3)];
   for (let index = 0; index < mesh.length / 3; index++) {
     let best = -Infinity;
     for (const start of startsNear(point.fromArray(mesh, 3 * index))) {
@@ -157,10 +161,14 @@ function embed(
       if (depth <= best) continue;
       weights.set([1 - x - y - z, x, y, z], 4 * index);
       corners.set(cells.slice(start, start + 4), 4 * index);
+      const { elements: m } = inverses[start / 4];
+      const [a, b, c] = depth === x ? [1, 0, 0] : depth === y ? [0, 1, 0] : depth === z ? [0, 0, 1] : [1, 1, 1];
+      // The weight of a corner falls to zero at the opposite face, at the rate of its gradient.
+      bulges[index] = -depth / local.set(m[0] * a + m[1] * b + m[2] * c, m[3] * a + m[4] * b + m[5] * c, m[6] * a + m[7] * b + m[8] * c).length();
       if ((best = depth) >= 0) break;
     }
   }
-  return { corners, weights };
+  return { corners, weights, bulge: bulges.sort()[Math.floor(HELD * (bulges.length - 1))] };
 }
 
 /** The mesh's `triangles` must face outward, and have some volume. */

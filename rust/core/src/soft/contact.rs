@@ -9,36 +9,37 @@ const LEAST_MOBILITY: f32 = 0.1;
 
 /// One end of a contact. A push is a mass times a distance.
 pub trait Side {
-    /// How far it has moved in this substep.
-    fn stride(&self, h: f32) -> Vec3A;
-
     /// How far it moves along a unit vector, for each kg·m along that.
     fn mobility(&self, direction: Vec3A) -> f32;
 
     fn push(&self, push: Vec3A, clock: &Clock);
 }
 
-/// Parts two sides by a `depth` along a `normal` that points to the first. With no slip, the first would move at a
-/// `surface_velocity` against the second.
-#[inline]
-pub fn resolve(
-    a: &impl Side,
-    b: &impl Side,
-    (normal, depth): (Vec3A, f32),
-    (friction, surface_velocity): (f32, Vec3A),
-    clock: &Clock,
-) {
-    let mobility = a.mobility(normal) + b.mobility(normal);
-    if mobility <= 0.0 {
-        return;
+/// A contact's friction. Slip is measured from where the surfaces stuck, so what one substep leaves is undone by the next.
+#[derive(Clone, Copy)]
+pub struct Grip {
+    /// Where the first side was against the second.
+    pub stuck: Vec3A,
+    pub friction: f32,
+}
+
+impl Grip {
+    /// Parts two sides that overlap by a `depth` along a `normal`, which points to the first. That is now at an `offset` from the
+    /// second.
+    #[inline]
+    pub fn resolve(&mut self, a: &impl Side, b: &impl Side, (normal, depth): (Vec3A, f32), offset: Vec3A, clock: &Clock) {
+        let mobility = a.mobility(normal) + b.mobility(normal);
+        if mobility <= 0.0 {
+            return;
+        }
+        let (load, (along, slip)) = (depth / mobility, (offset - self.stuck).reject_from_normalized(normal).normalize_and_length());
+        let sideways = max(a.mobility(along) + b.mobility(along), f32::MIN_POSITIVE);
+        let undone = min(self.friction * load * sideways, slip);
+        let push = normal * load - along * (undone / sideways);
+        self.stuck += along * (slip - undone);
+        a.push(push, clock);
+        b.push(-push, clock);
     }
-    let load = depth / mobility;
-    let slip = (a.stride(clock.h) - b.stride(clock.h) - surface_velocity * clock.h).reject_from_normalized(normal);
-    let (along, distance) = slip.normalize_and_length();
-    // A slip of no length leaves the friction at zero, whatever the mobility.
-    let push = normal * load - along * min(friction * load, distance / (a.mobility(along) + b.mobility(along)));
-    a.push(push, clock);
-    b.push(-push, clock);
 }
 
 /// A point of a soft, as a weighted sum of up to three particles.
@@ -89,7 +90,7 @@ pub struct SoftPoint<'a> {
 }
 
 impl<'a> SoftPoint<'a> {
-    /// Unless it `gives_way`, it is immovable and at rest.
+    /// Unless it `gives_way`, it is immovable.
     #[inline]
     pub fn new(point: &'a Point, particles: &'a Particles, gives_way: bool) -> Self {
         let (mut mobility, mut most) = (0.0, 0.0);
@@ -102,12 +103,6 @@ impl<'a> SoftPoint<'a> {
 }
 
 impl Side for SoftPoint<'_> {
-    #[inline]
-    fn stride(&self, h: f32) -> Vec3A {
-        let Particles { predicted, velocities, .. } = self.particles;
-        self.point.blend(|index| self.particles.at(index) - predicted[index as usize] + velocities[index as usize] * h)
-    }
-
     #[inline]
     fn mobility(&self, _: Vec3A) -> f32 {
         self.mobility

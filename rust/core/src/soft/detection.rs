@@ -4,10 +4,10 @@
 
 use arrayvec::ArrayVec;
 
-use super::contact::{Point, Side, SoftPoint, resolve};
+use super::Soft;
+use super::contact::{Grip, Point, Side, SoftPoint};
 use super::obstacles::{Form, Obstacle, Piece, Pieces, capsule_between};
 use super::rigid::RigidCopies;
-use super::{Particles, Soft};
 use crate::body::Travel;
 use crate::math::{Isometry, Vec3A, Vec3Lanes, highest_lane, max, min};
 use crate::narrow::{Axis, Piece as ShapePiece, ShapePair, collide, is_over_triangle, nearest_on_triangle, outward};
@@ -75,7 +75,7 @@ struct Row {
     point: Point,
     /// The point must be this far along the normal, and as much more as the obstacle has moved in the step.
     offset: f32,
-    friction: f32,
+    grip: Grip,
     obstacle: u32,
 }
 
@@ -88,13 +88,21 @@ pub struct Contacts {
     pub margin: f32,
 }
 
+/// What is known of a particle while they are found.
+#[derive(Clone, Copy, Default)]
+struct Mark {
+    /// One more than the last piece that it was tested against.
+    tested: u32,
+    /// One more than the copy that it passes through, as it is pinned to that or leads to a pin inside that.
+    ignored: u32,
+}
+
 /// Working memory for finding them.
 #[derive(Default)]
 pub struct Detector {
     pieces: Pieces,
     planes: Vec<Planes>,
-    /// For each particle, one more than the last piece that it was tested against, and whether it is inside what it is pinned to.
-    marks: Vec<(u32, bool)>,
+    marks: Vec<Mark>,
     /// Pieces, each with an element that is near it.
     pairs: Vec<[u32; 2]>,
 }
@@ -142,7 +150,8 @@ impl Soft {
         }
         for &[piece, element] in &detector.pairs {
             let (piece, corners) = (&detector.pieces.list[piece as usize], self.surface.elements[element as usize]);
-            if !corners.iter().any(|&corner| detector.marks[corner as usize].1) {
+            let mover = self.contacts.obstacles[piece.obstacle as usize].copy;
+            if corners.iter().all(|&corner| detector.marks[corner as usize].ignored != mover + 1) {
                 self.collide_element(copies, piece, corners, &detector.planes);
             }
         }
@@ -157,7 +166,10 @@ impl Soft {
         planes.clear();
         planes.resize_with(positions.len(), Planes::default);
         marks.clear();
-        marks.resize(positions.len(), (0, false));
+        marks.resize(positions.len(), Mark::default());
+        for hold in self.holds.iter().filter(|hold| hold.copy != 0) {
+            marks[hold.particle as usize].ignored = hold.copy + 1;
+        }
         pairs.clear();
         for (source, piece) in (0..).zip(&pieces.list) {
             let (reach, mover) = (self.reach_of(piece), self.contacts.obstacles[piece.obstacle as usize].copy);
@@ -168,13 +180,14 @@ impl Soft {
                     pairs.push([source, element]);
                 }
                 for corner in self.surface.elements[element as usize].map(|corner| corner as usize) {
-                    if std::mem::replace(&mut marks[corner].0, source + 1) != source + 1
+                    if std::mem::replace(&mut marks[corner].tested, source + 1) != source + 1
+                        && marks[corner].ignored != mover + 1
                         && let Some((normal, distance)) = piece.form.outward(positions[corner])
                         && distance < reach
                     {
                         // What leads to a pin inside something must stay there.
                         if is_pinned_to && distance < 0.0 {
-                            marks[corner].1 = true;
+                            marks[corner].ignored = mover + 1;
                         } else {
                             let plane = Plane { normal, point: positions[corner] - normal * distance, distance, mover, source };
                             planes[corner].insert(plane, FLUSH * thickness);
@@ -230,7 +243,7 @@ impl Soft {
     #[inline(never)]
     fn add_row(&mut self, copies: &RigidCopies, point: Point, piece: &Piece, normal: Vec3A, surface: Vec3A) {
         let (obstacle, particles) = (&self.contacts.obstacles[piece.obstacle as usize], &mut self.particles);
-        let (thickness, clock) = (self.properties.thickness, &self.pace.clock);
+        let (thickness, clock) = (self.properties.thickness, self.pace.clock);
         let overlap = thickness - normal.dot(point.blend(|index| particles.before(index, clock.h)) - surface);
         if obstacle.solid_side != Vec3A::ZERO && (normal.dot(obstacle.solid_side) < ONE_WAY_ALIGNMENT || overlap > thickness) {
             return;
@@ -238,6 +251,9 @@ impl Soft {
         let push_out = if self.pace.substep == 1 { PUSH_OUT_SPEED * clock.h * self.pace.count as f32 } else { 0.0 };
         let undone = min(overlap, thickness + push_out);
         let mobility = SoftPoint::new(&point, particles, true).mobility(normal);
+        if mobility == 0.0 && self.surface.is_chain {
+            return;
+        }
         if undone > 0.0 && mobility > 0.0 {
             for &(index, weight) in point.corners() {
                 let shift = normal * (undone * weight * particles.inverse_mass(index) / mobility);
@@ -250,20 +266,25 @@ impl Soft {
             self.pace.note_touch(copy);
         }
         let offset = normal.dot(surface - obstacle.shift.at(arm)) + thickness - (overlap - undone);
-        let row = Row { normal, arm, point, offset, friction: piece.friction, obstacle: piece.obstacle };
+        let stuck = point.blend(|index| particles.before(index, clock.h)) - obstacle.shift.at(arm);
+        let row = Row { normal, arm, point, offset, grip: Grip { stuck, friction: piece.friction }, obstacle: piece.obstacle };
         self.contacts.rows[usize::from(obstacle.copy == 0)].push(row);
     }
 
     #[inline(never)]
     pub(super) fn solve_contacts(&mut self, copies: &RigidCopies) {
-        let (Contacts { obstacles, rows, .. }, particles): (_, &Particles) = (&self.contacts, &self.particles);
-        for &Row { normal, arm, ref point, offset, friction, obstacle } in rows.iter().flatten() {
+        let (Contacts { obstacles, rows, .. }, particles, clock) = (&mut self.contacts, &self.particles, &self.pace.clock);
+        for &mut Row { normal, arm, ref point, offset, ref mut grip, obstacle } in rows.iter_mut().flatten() {
             let obstacle = &obstacles[obstacle as usize];
             let copy = &copies.list[obstacle.copy as usize];
-            let depth = offset + normal.dot(copy.shift.get().at(arm) - point.blend(|index| particles.at(index)));
-            if depth > 0.0 {
-                let own = SoftPoint::new(point, particles, true);
-                resolve(&own, &copy.at(arm), (normal, depth), (friction, obstacle.surface_velocity), &self.pace.clock);
+            let apart = point.blend(|index| particles.at(index)) - copy.shift.get().at(arm);
+            let depth = offset - normal.dot(apart);
+            if depth <= 0.0 {
+                grip.stuck = apart;
+            } else {
+                let (own, other) = (SoftPoint::new(point, particles, true), copy.at(arm).without_rebound(-normal, self.pace.pin_velocity));
+                grip.stuck += obstacle.surface_velocity * clock.h;
+                grip.resolve(&own, &other, (normal, depth), apart, clock);
                 // A chain bears its whole load wherever it bends round something.
                 if (copy.is_dynamic || self.surface.is_chain) && own.mobility(normal) > 0.0 {
                     self.pace.strain = max(self.pace.strain, depth);

@@ -3,7 +3,7 @@
 //! A particle is kept on the side that it is on. Nothing undoes a tangle.
 
 use super::Soft;
-use super::contact::{Point, SoftPoint, resolve};
+use super::contact::{Grip, Point, SoftPoint};
 use super::detection::{Plane, Planes};
 use super::obstacles::mixed_friction;
 use super::rigid::Clock;
@@ -28,7 +28,7 @@ pub struct Pair {
     points: [Point; 2],
     /// The first point must be this far along the normal from the second, each in its own frame.
     offset: f32,
-    friction: f32,
+    grip: Grip,
 }
 
 impl Soft {
@@ -78,21 +78,24 @@ pub fn find_pairs(world: &World, softs: &[Soft], places: [usize; 2], pairs: &mut
                 Point::on(other.surface.elements[source as usize], there, point),
             ];
             let offset = min(thickness, distance + RECOVERY * thickness) - normal.dot(between);
-            pairs.push(Pair { normal, softs: places, points, offset, friction });
+            let stuck = points[0].blend(|index| here[index as usize]) - points[1].blend(|index| there[index as usize]);
+            pairs.push(Pair { normal, softs: places, points, offset, grip: Grip { stuck, friction } });
         }
     }
 }
 
 #[inline(never)]
-pub fn solve_pairs(softs: &mut [Soft], pairs: &[Pair], clock: &Clock) {
-    for &Pair { normal, softs: places, ref points, offset, friction } in pairs {
+pub fn solve_pairs(softs: &mut [Soft], pairs: &mut [Pair], clock: &Clock) {
+    for &mut Pair { normal, softs: places, ref points, offset, ref mut grip } in pairs {
         let [a, b] = [&softs[places[0]], &softs[places[1]]];
         let apart = points[0].blend(|index| a.particles.at(index)) - points[1].blend(|index| b.particles.at(index));
         let depth = offset - normal.dot(apart);
-        if depth > 0.0 {
+        if depth <= 0.0 {
+            grip.stuck = apart;
+        } else {
             let first = SoftPoint::new(&points[0], &a.particles, !a.is_sleeping());
             let second = SoftPoint::new(&points[1], &b.particles, !b.is_sleeping());
-            resolve(&first, &second, (normal, depth), (friction, Vec3A::ZERO), clock);
+            grip.resolve(&first, &second, (normal, depth), apart, clock);
             softs[places[0]].pace.strain = max(a.pace.strain, depth);
         }
     }

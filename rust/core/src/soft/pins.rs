@@ -52,6 +52,7 @@ impl Hold {
 
 impl Soft {
     pub(super) fn start_holds(&mut self, world: &World, copies: &mut RigidCopies) {
+        let (mut sum, mut count, timestep) = (Vec3A::ZERO, 0.0, world.settings().timestep);
         self.holds.clear();
         for &Pin { particle, body, anchor, max_force } in &self.pins {
             let anchor = body.map_or(anchor, |body| world.pose(body).transform_point(anchor.as_vec3a()));
@@ -66,11 +67,13 @@ impl Soft {
                 if !mover.is_dynamic || self.surface.is_chain {
                     let position = &self.particles.positions[particle as usize];
                     position.set(position.get().with_w(0.0));
+                    (sum, count) = (sum + mover.velocity.get().at(arm) - lag / timestep, count + 1.0);
                 }
             }
             self.pace.note_touch(mover);
             self.holds.push(Hold { particle, copy, center, first_arm: arm, arm, lag, max_force });
         }
+        self.pace.pin_velocity = (count > 0.0 && !self.bundles.tethers.is_empty()).then_some(sum / count);
     }
 
     /// Moves the particles that have no mass of their own to their anchors, and pulls on those that are dragged.
@@ -97,7 +100,7 @@ impl Soft {
             let own = particles.inverse_mass(hold.particle);
             if own > 0.0 && hold.max_force == f32::INFINITY {
                 let (way, distance) = (hold.aim(copies, clock.progress) - particles.at(hold.particle)).normalize_and_length();
-                let anchor = copies.list[hold.copy as usize].at(hold.arm);
+                let anchor = copies.list[hold.copy as usize].at(hold.arm).without_rebound(-way, self.pace.pin_velocity);
                 let push = way * (distance / (own + anchor.mobility(way)));
                 particles.shift(hold.particle, push * own);
                 anchor.push(-push, clock);

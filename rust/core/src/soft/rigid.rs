@@ -5,9 +5,9 @@
 
 use std::cell::Cell;
 
-use super::contact::{Side, resolve};
+use super::contact::{Grip, Side};
 use crate::body::{Displacement, InverseMass, Velocity};
-use crate::math::{DVec3, Quat, Vec3A, max};
+use crate::math::{DVec3, Quat, Vec3A, clamp, max};
 use crate::storage::BodyId;
 use crate::world::World;
 
@@ -16,6 +16,9 @@ const MAX_INDIRECT: usize = 64;
 
 /// The least share of a step by which an impulse at its start is taken to lead a steady force.
 const LEAST_LEAD: f32 = 0.25;
+
+/// The fastest that cloth which cannot stretch throws a load back, in m/s.
+const MAX_REBOUND: f32 = 1.0;
 
 /// One substep.
 #[derive(Clone, Copy, Default)]
@@ -55,9 +58,22 @@ pub struct RigidPoint<'a> {
     pub arm: Vec3A,
     /// Whether its pushes come from a soft, and so are handed to the body.
     pub is_recorded: bool,
+    /// The share of a push that it takes.
+    pub share: f32,
 }
 
 impl RigidPoint<'_> {
+    /// The same point, as it is pushed along a `direction` by cloth whose pins have a `velocity`, if that cannot stretch.
+    ///
+    /// Such cloth still gives a little under a heavy load, by less the more substeps it takes. It must not spring back as a
+    /// trampoline would, so its push fades as the load recedes (Hunt and Crossley, 1975). The pins take the difference.
+    #[inline]
+    pub fn without_rebound(self, direction: Vec3A, velocity: Option<Vec3A>) -> Self {
+        let Some(velocity) = velocity else { return self };
+        let receding = direction.dot(self.copy.velocity.get().at(self.arm) - velocity);
+        Self { share: clamp(1.0 - receding / MAX_REBOUND, 0.0, 1.0), ..self }
+    }
+
     /// How far a push of one kg·m moves it.
     #[inline(never)]
     pub fn response(&self, push: Vec3A) -> Vec3A {
@@ -67,11 +83,6 @@ impl RigidPoint<'_> {
 
 impl Side for RigidPoint<'_> {
     #[inline]
-    fn stride(&self, h: f32) -> Vec3A {
-        self.copy.velocity.get().at(self.arm) * h
-    }
-
-    #[inline]
     fn mobility(&self, direction: Vec3A) -> f32 {
         if self.copy.is_dynamic { self.response(direction).dot(direction) } else { 0.0 }
     }
@@ -79,7 +90,7 @@ impl Side for RigidPoint<'_> {
     #[inline]
     fn push(&self, push: Vec3A, clock: &Clock) {
         if self.copy.is_dynamic {
-            self.copy.push(Velocity { linear: push, angular: self.arm.cross(push) }, clock, self.is_recorded);
+            self.copy.push(Velocity { linear: push, angular: self.arm.cross(push) } * self.share, clock, self.is_recorded);
         }
     }
 }
@@ -91,7 +102,7 @@ impl RigidCopy {
     }
 
     pub fn at(&self, arm: Vec3A) -> RigidPoint<'_> {
-        RigidPoint { copy: self, arm, is_recorded: true }
+        RigidPoint { copy: self, arm, is_recorded: true, share: 1.0 }
     }
 
     #[inline(never)]
@@ -125,7 +136,7 @@ struct Support {
     normal: Vec3A,
     surface_velocity: Vec3A,
     gap: f32,
-    friction: f32,
+    grip: Grip,
 }
 
 /// All the copies of one step. The first stands for all that does not move.
@@ -209,7 +220,7 @@ impl RigidCopies {
                         normal: manifold.normal,
                         surface_velocity: manifold.surface_velocity,
                         gap: max(manifold.separations[index], 0.0),
-                        friction: manifold.coefficients.friction,
+                        grip: Grip { stuck: Vec3A::ZERO, friction: manifold.coefficients.friction },
                     });
                 }
             }
@@ -226,12 +237,15 @@ impl RigidCopies {
     pub fn advance(&mut self, clock: &Clock) {
         self.time += clock.h;
         self.list[1..].iter().for_each(|copy| copy.advance(clock.h));
-        for &Support { copies, arms, normal, surface_velocity, gap, friction } in &self.supports {
-            let point = |end: usize| RigidPoint { copy: &self.list[copies[end] as usize], arm: arms[end], is_recorded: false };
+        for Support { copies, arms, normal, surface_velocity, gap, grip } in &mut self.supports {
+            let point = |end: usize| RigidPoint { is_recorded: false, ..self.list[copies[end] as usize].at(arms[end]) };
             let (a, b) = (point(0), point(1));
-            let depth = normal.dot(a.copy.shift.get().at(a.arm) - b.copy.shift.get().at(b.arm)) - gap;
+            let offset = b.copy.shift.get().at(b.arm) - a.copy.shift.get().at(a.arm);
+            let stride = (b.copy.velocity.get().at(b.arm) - a.copy.velocity.get().at(a.arm) - *surface_velocity) * clock.h;
+            let depth = -normal.dot(offset) - *gap;
             if depth > 0.0 {
-                resolve(&b, &a, (normal, depth), (friction, surface_velocity), clock);
+                grip.stuck = offset - stride;
+                grip.resolve(&b, &a, (*normal, depth), offset, clock);
             }
         }
     }

@@ -38,6 +38,8 @@ pub struct Pace {
     pub touches_awake: bool,
     /// The place of its first guard's copy.
     pub first_guard: u32,
+    /// If it is tethered, the mean velocity of its immovable pins.
+    pub pin_velocity: Option<Vec3A>,
     is_restless: bool,
     /// Whether it has a substep at the present tick.
     is_due: bool,
@@ -157,7 +159,7 @@ impl Stepper {
             }
         }
         if let Some(clock) = mutual_clock {
-            solve_pairs(softs, &self.pairs, &clock);
+            solve_pairs(softs, &mut self.pairs, &clock);
         }
         softs.iter_mut().filter(|soft| soft.pace.is_due).for_each(|soft| soft.solve_contacts(&self.copies));
     }
