@@ -18,7 +18,12 @@ export interface PluginFormat<Kind extends Plugin = Plugin> {
    * Checks what was written, and returns a plugin that needs no `install`. That is one of the `former` ones if it can be,
    * which are those that the world had on the same body. `take` gives a copy of the array at a place, once.
    */
-  read(details: PluginDetails, world: World, former: (body: Body) => readonly Kind[], take: (place: number) => ArrayBuffer): Kind;
+  read(
+    details: PluginDetails,
+    world: World,
+    former: (body: Body) => readonly Kind[],
+    take: (place: number) => ArrayBuffer,
+  ): Kind;
   /** The body that it drives. */
   bodyOf(plugin: Kind): Body;
 }

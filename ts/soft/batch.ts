@@ -76,7 +76,8 @@ export class SoftBatch implements Extension {
 
   explode(position: Vector3Like, options: ExplosionOptions): void {
     const { world } = this.simulation;
-    for (const { soft } of [...this.residents.values()]) if (soft.simulationIn(world)) blast(soft, world, position, options);
+    for (const { soft } of [...this.residents.values()])
+      if (soft.simulationIn(world)) blast(soft, world, position, options);
   }
 
   private admit(soft: Soft): Resident {
@@ -138,7 +139,8 @@ export class SoftBatch implements Extension {
     const [{ raw }, { state, body }] = [this.simulation, soft];
     const { record, positions, previous, velocities } = state;
     if (record[SoftRecord.HasMoved] || heap()[address + SoftRecord.HasMoved]) soft.moved();
-    for (let field: number = SoftRecord.Substeps; field < record.length; field++) record[field] = heap()[address + field];
+    for (let field: number = SoftRecord.Substeps; field < record.length; field++)
+      record[field] = heap()[address + field];
     state.travel.subVectors(body.position, state.travel);
     if (!record[SoftRecord.HasMoved]) return;
     const [first, second] = [2 * particlesAddress(raw, id, false), 2 * particlesAddress(raw, id, true)];

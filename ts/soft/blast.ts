@@ -12,7 +12,11 @@ const MAX_GAIN = 30;
 function facingAreas({ model, state }: Soft, center: Vector3): Float64Array {
   const [{ triangles, material }, { positions }] = [model.recipe, state];
   const [areas, flow, along] = [new Float64Array(model.count), new Vector3(), new Vector3()];
-  const flowAt = (particle: number): Vector3 => flow.fromArray(positions, 4 * particle).sub(center).normalize();
+  const flowAt = (particle: number): Vector3 =>
+    flow
+      .fromArray(positions, 4 * particle)
+      .sub(center)
+      .normalize();
   // A line through a closed surface crosses it twice.
   const share = model.recipe.cells.length > 0 || state.record[SoftRecord.Volume] > 0 ? 1 / 12 : 1 / 6;
   triangles.forEach((particle, at) => {
@@ -35,12 +39,18 @@ export function blast(soft: Soft, world: World, position: Vector3Like, options: 
   if (!isFound || (filter && !filter(body, collider))) return;
   const [center, flow, velocity] = [new Vector3().subVectors(position, body.position), new Vector3(), new Vector3()];
   facingAreas(soft, center).forEach((area, particle) => {
-    const distance = flow.fromArray(state.positions, 4 * particle).sub(center).length();
+    const distance = flow
+      .fromArray(state.positions, 4 * particle)
+      .sub(center)
+      .length();
     if (distance > radius && distance >= radius + falloff) return;
     const strength = distance > radius ? 1 - (distance - radius) / falloff : 1;
     const gain = (impulsePerArea * collider.explosionScale * strength * area) / soft.massOf(particle);
     flow.setLength(Math.min(Math.max(gain, -MAX_GAIN), MAX_GAIN));
-    velocity.fromArray(state.velocities, 4 * particle).add(flow).toArray(state.velocities, 4 * particle);
+    velocity
+      .fromArray(state.velocities, 4 * particle)
+      .add(flow)
+      .toArray(state.velocities, 4 * particle);
     soft.edited();
   });
 }

@@ -23,7 +23,10 @@ export function choose(soft: Soft, choice: ParticleChoice, label: string): Map<n
     // GLTFLoader puts the names of custom attributes in lower case.
     chosen = soft.painted(choice) ?? soft.painted(choice.toLowerCase());
   }
-  if (!chosen) throw new PhysicsError(`${label}: the geometry has no attribute ${describe(choice)}. Name one that it has, or give a function.`);
+  if (!chosen)
+    throw new PhysicsError(
+      `${label}: the geometry has no attribute ${describe(choice)}. Name one that it has, or give a function.`,
+    );
   return new Map(Array.from(Uint32Array.from(chosen).sort(), (particle) => [particle, positionOf(particle)]));
 }
 

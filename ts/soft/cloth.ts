@@ -36,7 +36,12 @@ function makeCloth(options: ClothOptions): Soft {
     bendStiffness: defaultBendStiffness(mass / area, extent),
   };
   const material = chooseMaterial(options, defaults, KIND.call);
-  return makeFromMeshes(KIND, { rest: new Float32Array(points), triangles, cells: NO_INDICES, material }, welded, options);
+  return makeFromMeshes(
+    KIND,
+    { rest: new Float32Array(points), triangles, cells: NO_INDICES, material },
+    welded,
+    options,
+  );
 }
 
 /**

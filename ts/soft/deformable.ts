@@ -33,7 +33,10 @@ export abstract class Deformable implements Plugin {
   protected constructor(soft: Soft) {
     const { record } = soft.state;
     this.#soft = soft;
-    this.#wind = liveVector({ read: (at) => record[at], write: (at, value) => (record[at] = value), edited: () => soft.state.wake() }, WIND);
+    this.#wind = liveVector(
+      { read: (at) => record[at], write: (at, value) => (record[at] = value), edited: () => soft.state.wake() },
+      WIND,
+    );
   }
 
   /** @internal */
@@ -82,7 +85,11 @@ export abstract class Deformable implements Plugin {
     return this.#soft.state.record[SoftRecord.InternalDamping];
   }
   set internalDamping(value: number) {
-    this.#soft.state.record[SoftRecord.InternalDamping] = checkNumber(value, limits.COEFFICIENT, 'Deformable.internalDamping');
+    this.#soft.state.record[SoftRecord.InternalDamping] = checkNumber(
+      value,
+      limits.COEFFICIENT,
+      'Deformable.internalDamping',
+    );
   }
 
   /** The velocity of the air, in m/s. Assign it or edit it in place. It does not sleep in any wind. */
@@ -114,7 +121,10 @@ export abstract class Deformable implements Plugin {
   /** Where a particle is in the world, as of the last step. */
   getParticlePosition(index: number, target: Vector3 = new Vector3()): Vector3 {
     const call = 'Deformable.getParticlePosition';
-    return this.#soft.positionOf(checkParticle(this.#soft, index, `${call}: index`), checkTarget(target, `${call}: target`));
+    return this.#soft.positionOf(
+      checkParticle(this.#soft, index, `${call}: index`),
+      checkTarget(target, `${call}: target`),
+    );
   }
 
   /** Puts a particle somewhere, within 10 km of the rest. Queries find it there after the next step. */
@@ -171,7 +181,10 @@ export abstract class Deformable implements Plugin {
    */
   pin(particles: ParticleChoice, to?: PinTarget): void {
     const [soft, target] = [this.#soft, checkPinTarget(to, 'Deformable.pin: to')];
-    if (target === soft.body) throw new PhysicsError('Deformable.pin: it cannot be pinned to its own body. Leave out "to" to pin it to the world.');
+    if (target === soft.body)
+      throw new PhysicsError(
+        'Deformable.pin: it cannot be pinned to its own body. Leave out "to" to pin it to the world.',
+      );
     const chosen = choose(soft, particles, 'Deformable.pin: particles');
     soft.state.pins = [...soft.state.pins.filter(({ particle }) => !chosen.has(particle)), ...makePins(chosen, target)];
     soft.state.wake();

@@ -18,7 +18,10 @@ export class VertexSpace {
 
   /** Takes the matrix from its vertices to the world, and says whether the way has changed. */
   update(toWorld: Matrix4, origin: Vector3): boolean {
-    _matrix.copy(toWorld).invert().multiply(_shift.makeTranslation(origin.x, origin.y, origin.z));
+    _matrix
+      .copy(toWorld)
+      .invert()
+      .multiply(_shift.makeTranslation(origin.x, origin.y, origin.z));
     if (_matrix.equals(this.matrix)) return false;
     this.matrix.copy(_matrix);
     return true;

@@ -20,8 +20,12 @@ export function isSkinned(object: Object3D): object is SkinnedMesh {
 /** From the vertices that one bone alone moves to the world. */
 export function boneMatrix(mesh: SkinnedMesh, bone: number, target: Matrix4): Matrix4 {
   const { skeleton, bindMatrix } = mesh;
-  target.multiplyMatrices(spaceOf(skeleton.bones[bone] ?? null), skeleton.boneInverses[bone] ?? bindMatrix).multiply(bindMatrix);
-  return mesh.bindMode === 'detached' ? target.premultiply(_matrix.copy(bindMatrix).invert()).premultiply(worldMatrixOf(mesh)) : target;
+  target
+    .multiplyMatrices(spaceOf(skeleton.bones[bone] ?? null), skeleton.boneInverses[bone] ?? bindMatrix)
+    .multiply(bindMatrix);
+  return mesh.bindMode === 'detached'
+    ? target.premultiply(_matrix.copy(bindMatrix).invert()).premultiply(worldMatrixOf(mesh))
+    : target;
 }
 
 /** The body that moves an object, if one does. */
@@ -64,7 +68,12 @@ export class Frame {
     const half = carrier[HANDLE].isSleeping ? 0 : seconds / 2;
     _turn.set(spin.x * half, spin.y * half, spin.z * half, 1).normalize();
     const center = carrier.isDynamic ? carrier.worldCenterOfMass : position;
-    _position.copy(position).sub(center).applyQuaternion(_turn).add(center).addScaledVector(velocity, 2 * half);
+    _position
+      .copy(position)
+      .sub(center)
+      .applyQuaternion(_turn)
+      .add(center)
+      .addScaledVector(velocity, 2 * half);
     this.matrix.premultiply(_placement.setFromObject(carrier.object).getInverse(_matrix));
     this.matrix.premultiply(_matrix.compose(_position, _turn.multiply(quaternion).normalize(), UNSCALED));
   }

@@ -30,7 +30,10 @@ export class ActiveGrab implements Grab {
   constructor(grip: Grip, target: Vector3Like, release: (grab: ActiveGrab) => void) {
     const cells = [target.x, target.y, target.z];
     this.grip = grip;
-    this.#target = liveVector({ read: (axis) => cells[axis], write: (axis, value) => (cells[axis] = value), edited() {} }, TARGET);
+    this.#target = liveVector(
+      { read: (axis) => cells[axis], write: (axis, value) => (cells[axis] = value), edited() {} },
+      TARGET,
+    );
     this.#release = release;
   }
 

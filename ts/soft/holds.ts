@@ -43,7 +43,10 @@ export class Holds {
     this.frames = framesOf(this.active);
     const { triangles, material } = model.recipe;
     if (triangles.length === 0 || material.stretchStiffness !== Infinity) return;
-    this.tethers = tethersOf(model.recipe, this.active.map(({ particle }) => particle).sort((a, b) => a - b));
+    this.tethers = tethersOf(
+      model.recipe,
+      this.active.map(({ particle }) => particle).sort((a, b) => a - b),
+    );
   }
 
   /** Looks where all will be after the next step, and notes in the record how many follow it. Returns their length. */
@@ -93,7 +96,12 @@ export class Holds {
     const count = Math.min(SAMPLED_PINS, active.length);
     for (let sample = 0; sample < count; sample++) {
       const pin = active[Math.floor((sample * (active.length - 1)) / Math.max(count - 1, 1))];
-      target.addScaledVector(this.placeOf(pin).sub(origin).sub(_position.fromArray(drawn, 3 * pin.particle)), 1 / count);
+      target.addScaledVector(
+        this.placeOf(pin)
+          .sub(origin)
+          .sub(_position.fromArray(drawn, 3 * pin.particle)),
+        1 / count,
+      );
     }
     return target;
   }

@@ -30,5 +30,7 @@ export const FORCE: Range = { min: 0, max: 1e18 };
 
 export function checkParticleCount(count: number, call: string): void {
   if (count <= MAX_PARTICLES) return;
-  throw new RangeError(`${call}: the mesh has over ${MAX_PARTICLES} distinct vertices, which is the limit. Simplify it.`);
+  throw new RangeError(
+    `${call}: the mesh has over ${MAX_PARTICLES} distinct vertices, which is the limit. Simplify it.`,
+  );
 }

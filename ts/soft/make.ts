@@ -26,14 +26,22 @@ export interface Kind {
 /** `positions` has where each particle starts in the world. */
 export function makeSoft(kind: Kind, recipe: Recipe, positions: readonly Vector3[], options: DeformableOptions): Soft {
   const { call } = kind;
-  const { damping = kind.damping, internalDamping = kind.internalDamping, gustiness = 0.25, softContacts = false } = options;
+  const {
+    damping = kind.damping,
+    internalDamping = kind.internalDamping,
+    gustiness = 0.25,
+    softContacts = false,
+  } = options;
   const { wind = new Vector3(), friction, collisionGroups, collidesWith, canSleep, userData } = options;
   const settings = [
     [SoftRecord.Damping, checkNumber(damping, limits.COEFFICIENT, `${call}: damping`)],
     [SoftRecord.InternalDamping, checkNumber(internalDamping, limits.COEFFICIENT, `${call}: internalDamping`)],
     [SoftRecord.Gustiness, checkNumber(gustiness, FRACTION, `${call}: gustiness`)],
     [SoftRecord.HasSoftContacts, Number(checkBoolean(softContacts, `${call}: softContacts`))],
-    ...[...new Vector3().copy(checkVector(wind, MAX_SPEED, `${call}: wind`))].map((value, axis) => [SoftRecord.Wind + axis, value]),
+    ...[...new Vector3().copy(checkVector(wind, MAX_SPEED, `${call}: wind`))].map((value, axis) => [
+      SoftRecord.Wind + axis,
+      value,
+    ]),
   ];
   const corners = [new Vector3(), new Vector3(PLACEHOLDER, 0, 0), new Vector3(0, 0, PLACEHOLDER)];
   const geometry = new BufferGeometry().setFromPoints(corners);
@@ -42,7 +50,9 @@ export function makeSoft(kind: Kind, recipe: Recipe, positions: readonly Vector3
   const body = new Body({ type: 'kinematic', colliders: [collider], canSleep, userData });
   const soft = new Soft(cookModel(recipe), body, collider, kind.isClosed);
   const [center, offset] = [new Vector3(), new Vector3()];
-  positions.forEach((position, index) => center.addScaledVector(offset.subVectors(position, positions[0]), soft.massOf(index)));
+  positions.forEach((position, index) =>
+    center.addScaledVector(offset.subVectors(position, positions[0]), soft.massOf(index)),
+  );
   body.setPose(center.divideScalar(recipe.material.mass).add(positions[0]));
   positions.forEach((position, index) => offset.subVectors(position, center).toArray(soft.state.positions, 4 * index));
   for (const [field, value] of settings) soft.state.record[field] = value;

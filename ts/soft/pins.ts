@@ -50,9 +50,12 @@ function skinWeights(skin: SkinnedMesh, frames: Frames): (point: Vector3) => [Fr
 export function makePins(positions: ReadonlyMap<number, Vector3>, target: PinTarget | undefined): Pin[] {
   const pins = Array.from(positions, ([particle, anchor]) => ({ particle, anchor }));
   if (!target) return pins;
-  if (target instanceof Body) return pins.map((pin) => ({ ...pin, body: target, anchor: target.worldToLocal(pin.anchor) }));
+  if (target instanceof Body)
+    return pins.map((pin) => ({ ...pin, body: target, anchor: target.worldToLocal(pin.anchor) }));
   const frames = new Frames();
-  const weightsAt = isSkinned(target) ? skinWeights(target, frames) : (): [Frame, number][] => [[frames.of(target as Object3D), 1]];
+  const weightsAt = isSkinned(target)
+    ? skinWeights(target, frames)
+    : (): [Frame, number][] => [[frames.of(target as Object3D), 1]];
   return pins.map((pin) => ({
     ...pin,
     influences: weightsAt(pin.anchor).map(([frame, weight]) => ({
@@ -67,7 +70,8 @@ export function makePins(positions: ReadonlyMap<number, Vector3>, target: PinTar
 export function placeOf({ anchor, body, influences }: Pin, target: Vector3): Vector3 {
   if (!influences?.length) return body ? body.localToWorld(target.copy(anchor)) : target.copy(anchor);
   target.set(0, 0, 0);
-  for (const { frame, point, weight } of influences) target.addScaledVector(_point.copy(point).applyMatrix4(frame.matrix), weight);
+  for (const { frame, point, weight } of influences)
+    target.addScaledVector(_point.copy(point).applyMatrix4(frame.matrix), weight);
   return target;
 }
 

@@ -53,16 +53,23 @@ function enclose({ points, triangles: given, extent }: Welded, call: string): [U
   const triangles = facingOutward(points, given);
   const volume = volumeOf(points, triangles);
   if (volume > LEAST_VOLUME * areaOf(points, triangles) * extent) return [triangles, volume];
-  throw new InvalidMeshError(`${call}: the mesh is flat or open, and encloses nothing. Close it, or make a Cloth of it.`);
+  throw new InvalidMeshError(
+    `${call}: the mesh is flat or open, and encloses nothing. Close it, or make a Cloth of it.`,
+  );
 }
 
 function makeInflated(options: SoftBodyOptions): Soft {
   const { call } = KIND;
-  const [inflation, welded] = [checkNumber(options.inflation, INFLATION, `${call}: inflation`), weld(options.object, false, call)];
+  const [inflation, welded] = [
+    checkNumber(options.inflation, INFLATION, `${call}: inflation`),
+    weld(options.object, false, call),
+  ];
   const [{ points, extent }, [triangles]] = [welded, enclose(welded, call)];
   const open = edgesOf(triangles).filter(({ sides }) => sides.length % 2 === 1).length;
   if (open > 0) {
-    throw new InvalidMeshError(`${call}: the mesh is open along ${open} edges, and cannot hold air. Close it, or leave out inflation.`);
+    throw new InvalidMeshError(
+      `${call}: the mesh is open along ${open} edges, and cannot hold air. Close it, or leave out inflation.`,
+    );
   }
   const area = areaOf(points, triangles);
   const { mass } = chooseMaterial(options, { mass: area, thickness: 1 }, call);
@@ -72,7 +79,12 @@ function makeInflated(options: SoftBodyOptions): Soft {
     stretchStiffness: (FIRMNESS * mass * EARTH) / extent,
     bendStiffness: defaultBendStiffness(mass / area, extent),
   };
-  const recipe = { rest: new Float32Array(points), triangles, cells: NO_INDICES, material: chooseMaterial(options, defaults, call) };
+  const recipe = {
+    rest: new Float32Array(points),
+    triangles,
+    cells: NO_INDICES,
+    material: chooseMaterial(options, defaults, call),
+  };
   const soft = makeFromMeshes(KIND, recipe, welded, options);
   soft.state.record[SoftRecord.Volume] = inflation * soft.model.volume;
   return soft;
@@ -80,9 +92,16 @@ function makeInflated(options: SoftBodyOptions): Soft {
 
 function makeSolid(options: SoftBodyOptions): Soft {
   const { call } = KIND;
-  const [density, welded] = [checkNumber(options.density ?? 1000, DENSITY, `${call}: density`), weld(options.object, true, call)];
+  const [density, welded] = [
+    checkNumber(options.density ?? 1000, DENSITY, `${call}: density`),
+    weld(options.object, true, call),
+  ];
   const [{ points, extent }, [surface, volume]] = [welded, enclose(welded, call)];
-  const { mass, resolution = 1 } = chooseMaterial(options, { mass: density * volume, thickness: 1, resolution: 5 }, call);
+  const { mass, resolution = 1 } = chooseMaterial(
+    options,
+    { mass: density * volume, thickness: 1, resolution: 5 },
+    call,
+  );
   const cage = cageOf(points, surface, resolution);
   const defaults = {
     mass,
@@ -111,7 +130,8 @@ export class SoftBody extends Deformable {
     registerFormat(
       KIND,
       (plugin: Plugin) => plugin instanceof SoftBody,
-      ({ triangles, cells, material }) => triangles.length > 0 && cells.length > 0 === (material.resolution !== undefined),
+      ({ triangles, cells, material }) =>
+        triangles.length > 0 && cells.length > 0 === (material.resolution !== undefined),
       (soft) => new SoftBody({ [LOADED]: soft } as never),
     );
   }
@@ -119,7 +139,10 @@ export class SoftBody extends Deformable {
   /** @throws InvalidMeshError if the object encloses nothing, and RangeError beyond 100,000 particles. */
   constructor(options: SoftBodyOptions) {
     checkOptions(options, KIND.call, new.target === SoftBody && OPTIONS);
-    super((options as { [LOADED]?: Soft })[LOADED] ?? (options.inflation == null ? makeSolid(options) : makeInflated(options)));
+    super(
+      (options as { [LOADED]?: Soft })[LOADED] ??
+        (options.inflation == null ? makeSolid(options) : makeInflated(options)),
+    );
   }
 
   /** The volume inside its surface as of the last step, in m³. */
@@ -139,7 +162,8 @@ export class SoftBody extends Deformable {
   }
   set inflation(value: number) {
     const { state, model } = this[HANDLE];
-    if (model.recipe.cells.length > 0) throw new PhysicsError('SoftBody.inflation: this one is solid. Make one with an inflation.');
+    if (model.recipe.cells.length > 0)
+      throw new PhysicsError('SoftBody.inflation: this one is solid. Make one with an inflation.');
     state.record[SoftRecord.Volume] = checkNumber(value, INFLATION, 'SoftBody.inflation') * model.volume;
     state.wake();
   }

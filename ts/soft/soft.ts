@@ -121,8 +121,13 @@ export class Soft {
 }
 
 /** Gives the surface as it is at any time. It must not lead to the body. A rope's triangles are its segments. */
-function surfaceOf({ recipe, count }: Model, state: SoftState): () => { positions: Float32Array; indices: Uint32Array } {
-  const segments = Uint32Array.from({ length: recipe.triangles.length ? 0 : 3 * (count - 1) }, (_, at) => Math.ceil(at / 3));
+function surfaceOf(
+  { recipe, count }: Model,
+  state: SoftState,
+): () => { positions: Float32Array; indices: Uint32Array } {
+  const segments = Uint32Array.from({ length: recipe.triangles.length ? 0 : 3 * (count - 1) }, (_, at) =>
+    Math.ceil(at / 3),
+  );
   return () => ({
     positions: state.positions.filter((_, at) => at % 4 < 3),
     indices: (segments.length > 0 ? segments : recipe.triangles).slice(),

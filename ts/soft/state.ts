@@ -30,7 +30,8 @@ export class SoftState {
 
   save(from: SoftState): this {
     this.copy(from);
-    if (this.targets.length + from.grabs.length > 0) this.targets = from.grabs.map(({ target }) => new Vector3().copy(target));
+    if (this.targets.length + from.grabs.length > 0)
+      this.targets = from.grabs.map(({ target }) => new Vector3().copy(target));
     return this;
   }
 

@@ -1,7 +1,17 @@
 // Cloths, ropes and soft bodies as parts of a stored world. docs/world-format.md specifies them.
 import { Vector3 } from 'three';
 import { MeshCollider, type World } from '../index.js';
-import { checkNumber, checkVector, expect, FRACTION, HANDLE, idIn, isWithin, limits, MAX_COORDINATE } from '../internal.js';
+import {
+  checkNumber,
+  checkVector,
+  expect,
+  FRACTION,
+  HANDLE,
+  idIn,
+  isWithin,
+  limits,
+  MAX_COORDINATE,
+} from '../internal.js';
 import { pluginFormats, type PluginDetails, type PluginFormat, type Range } from '../internal.js';
 import { ColliderRecord, SoftRecord } from '../wasm/generated/clatter.js';
 import { checkParticle } from './choice.js';
@@ -53,13 +63,21 @@ interface StoredSoft extends PluginDetails {
 
 const withoutFourth = (numbers: Float32Array): Float32Array => numbers.filter((_, at) => at % 4 < 3);
 
-function write(soft: Soft, world: World, keep: (array: ArrayBufferView) => number): Omit<StoredSoft, 'name'> | undefined {
+function write(
+  soft: Soft,
+  world: World,
+  keep: (array: ArrayBufferView) => number,
+): Omit<StoredSoft, 'name'> | undefined {
   const { body, collider, state, model } = soft;
   if (body.world !== world || body.colliders[0] !== collider) return undefined;
   const { rest, triangles, cells, material } = model.recipe;
-  const [arrays] = [rest, triangles, cells, withoutFourth(state.positions), withoutFourth(state.velocities)].map((it) => keep(it));
+  const [arrays] = [rest, triangles, cells, withoutFourth(state.positions), withoutFourth(state.velocities)].map((it) =>
+    keep(it),
+  );
   const pinOf = ({ particle, anchor, body: holder, influences }: Pin): number[] =>
-    influences?.length ? [particle, ...soft.positionOf(particle, new Vector3()), -1] : [particle, ...anchor, influences ? -1 : idIn(world, holder)];
+    influences?.length
+      ? [particle, ...soft.positionOf(particle, new Vector3()), -1]
+      : [particle, ...anchor, influences ? -1 : idIn(world, holder)];
   return {
     body: idIn(world, body),
     material,
@@ -73,10 +91,19 @@ function write(soft: Soft, world: World, keep: (array: ArrayBufferView) => numbe
 function readRecipe({ material }: StoredSoft, [points, faces, solids]: ArrayBuffer[]): Recipe {
   const [rest, triangles, cells] = [new Float32Array(points), new Uint32Array(faces), new Uint32Array(solids)];
   const count = checkNumber(rest.length / 3, { min: 3, max: MAX_PARTICLES, integer: true }, 'particles');
-  expect(triangles.length % 3 === 0 && cells.length % 4 === 0 && rest.every((value) => isWithin(value, 2 * EXTENT.max)));
+  expect(
+    triangles.length % 3 === 0 && cells.length % 4 === 0 && rest.every((value) => isWithin(value, 2 * EXTENT.max)),
+  );
   expect([triangles, cells].every((indices) => indices.every((index) => index < count)));
-  const given = Object.fromEntries(Object.entries(material).map(([name, value]) => [name, (value as number | null) ?? Infinity]));
-  return { rest, triangles, cells, material: chooseMaterial(given, { ...{ mass: NaN, thickness: NaN }, ...given }, 'material') };
+  const given = Object.fromEntries(
+    Object.entries(material).map(([name, value]) => [name, (value as number | null) ?? Infinity]),
+  );
+  return {
+    rest,
+    triangles,
+    cells,
+    material: chooseMaterial(given, { ...{ mass: NaN, thickness: NaN }, ...given }, 'material'),
+  };
 }
 
 function vectorAt(numbers: readonly number[], start: number): Vector3 {
@@ -90,7 +117,8 @@ function resume(soft: Soft, stored: StoredSoft, world: World, motion: ArrayBuffe
     expect(numbers.length === 3 * soft.model.count && numbers.every((value) => isWithin(value, MAX_FLOAT)));
     numbers.forEach((value, at) => (target[at + Math.floor(at / 3)] = value));
   });
-  for (const [name, [field, range]] of Object.entries(FIELDS)) state.record[field] = checkNumber(stored.fields[name], range, name);
+  for (const [name, [field, range]] of Object.entries(FIELDS))
+    state.record[field] = checkNumber(stored.fields[name], range, name);
   state.record[SoftRecord.HasMoved] = 0;
   const following = new Map(state.pins.flatMap((pin) => (pin.influences?.length ? [[pin.particle, pin]] : [])));
   state.pins = stored.pins.map((numbers): Pin => {
@@ -129,7 +157,8 @@ export function registerFormat<Own extends Deformable>(
       const [recipe, body] = [readRecipe(stored, arrays), world.getBody(stored.body)];
       const collider = body?.colliders[0];
       expect(body && collider instanceof MeshCollider && collider[HANDLE].read(ColliderRecord.IsSoft) && fits(recipe));
-      const isSame = ({ [HANDLE]: soft }: Own): boolean => soft.collider === collider && isSameRecipe(soft.model.recipe, recipe);
+      const isSame = ({ [HANDLE]: soft }: Own): boolean =>
+        soft.collider === collider && isSameRecipe(soft.model.recipe, recipe);
       const own = former(body).find(isSame) ?? make(new Soft(cookModel(recipe), body, collider, kind.isClosed));
       const { spacing, area, particles } = own[HANDLE].model;
       expect(spacing > 0 && area > 0 && particles.every(Number.isFinite));

@@ -32,7 +32,8 @@ const _turn = /* @__PURE__ */ new Quaternion();
 function principalAxes(points: readonly Vector3[]): Vector3[] {
   const spread = new Matrix3().multiplyScalar(0);
   for (const point of points) {
-    for (let at = 0; at < 9; at++) spread.elements[at] += point.getComponent(at % 3) * point.getComponent(Math.floor(at / 3));
+    for (let at = 0; at < 9; at++)
+      spread.elements[at] += point.getComponent(at % 3) * point.getComponent(Math.floor(at / 3));
   }
   const axes: Vector3[] = [];
   for (const axis of [new Vector3(0.3, 1, 0.2), new Vector3(1, 0.1, 0.4)]) {
@@ -50,7 +51,10 @@ function fit(frame: Frame, points: Vector3[]): Guard[] {
   const center = points.reduce((sum, point) => sum.addScaledVector(point, 1 / points.length), new Vector3());
   const axes = principalAxes(points.map((point) => point.sub(center)));
   const [length, width, radius] = axes.map((axis) => {
-    const [along, skipped] = [Float64Array.from(points, (point) => point.dot(axis)).sort(), Math.floor(OUTLIERS * points.length)];
+    const [along, skipped] = [
+      Float64Array.from(points, (point) => point.dot(axis)).sort(),
+      Math.floor(OUTLIERS * points.length),
+    ];
     const [low, high] = [along[skipped], along[along.length - 1 - skipped]];
     center.addScaledVector(axis, (low + high) / 2);
     return (high - low) / 2;
@@ -58,7 +62,9 @@ function fit(frame: Frame, points: Vector3[]): Guard[] {
   const count = radius > 0 ? Math.min(Math.max(Math.ceil(width / radius - 0.25), 1), MAX_ABREAST) : 0;
   const inverse = frame.matrix.clone().invert();
   return Array.from({ length: count }, (_, index) => {
-    const middle = center.clone().addScaledVector(axes[1], count > 1 ? (width - radius) * ((2 * index) / (count - 1) - 1) : 0);
+    const middle = center
+      .clone()
+      .addScaledVector(axes[1], count > 1 ? (width - radius) * ((2 * index) / (count - 1) - 1) : 0);
     const reach = Math.max(length - radius / 2, 0);
     const ends = [-reach, reach].map((along) => middle.clone().addScaledVector(axes[0], along).applyMatrix4(inverse));
     return { frame, ends, radius: count > 1 ? radius : Math.max(radius, width) };
@@ -70,7 +76,9 @@ function meshesOf(object: Object3D): ReturnType<typeof solidsUnder> {
   const root = (isSkinned(object) && object.parent) || object;
   const shares = (mesh: Mesh): boolean =>
     !isSkinned(object) || (isSkinned(mesh) && mesh.skeleton.bones.some((bone) => object.skeleton.bones.includes(bone)));
-  return solidsUnder(root, worldMatrixOf(root).clone()).filter(({ mesh }) => shares(mesh) && !('isInstancedMesh' in mesh));
+  return solidsUnder(root, worldMatrixOf(root).clone()).filter(
+    ({ mesh }) => shares(mesh) && !('isInstancedMesh' in mesh),
+  );
 }
 
 export class Wearer {
@@ -119,8 +127,14 @@ export class Wearer {
       _start.fromArray(poses, at).toArray(records, record + GuardRecord.Position);
       _turn.setFromUnitVectors(UP, _former.fromArray(poses, at + 3)).toArray(records, record + GuardRecord.Quaternion);
       moves ||= _start.distanceTo(_middle) + halfLength * _former.distanceTo(_axis) > STILL * radius;
-      _end.subVectors(_middle, _start).divideScalar(world.timestep).toArray(records, record + GuardRecord.Velocity);
-      _former.cross(_axis).divideScalar(world.timestep).toArray(records, record + GuardRecord.AngularVelocity);
+      _end
+        .subVectors(_middle, _start)
+        .divideScalar(world.timestep)
+        .toArray(records, record + GuardRecord.Velocity);
+      _former
+        .cross(_axis)
+        .divideScalar(world.timestep)
+        .toArray(records, record + GuardRecord.AngularVelocity);
       records[record + GuardRecord.Radius] = radius;
       records[record + GuardRecord.HalfLength] = halfLength;
       _axis.toArray(_middle.toArray(poses, at), at + 3);

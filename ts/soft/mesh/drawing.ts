@@ -28,7 +28,13 @@ class PartDrawing {
     if (this.bone < 0) return;
     const length = 4 * part.points.length;
     geometry.setAttribute('skinIndex', new BufferAttribute(new Uint16Array(length).fill(this.bone), 4));
-    geometry.setAttribute('skinWeight', new BufferAttribute(Float32Array.from({ length }, (_, at) => Number(at % 4 === 0)), 4));
+    geometry.setAttribute(
+      'skinWeight',
+      new BufferAttribute(
+        Float32Array.from({ length }, (_, at) => Number(at % 4 === 0)),
+        4,
+      ),
+    );
   }
 
   draw(source: Float32Array, origin: Vector3, hasChanged: boolean): void {
@@ -67,7 +73,9 @@ export class MeshDrawing implements Drawing {
       points.forEach((point, vertex) => {
         if (point < 0 || !(original.attributes[name].getX(vertex) > 0.5)) return;
         const weights = embedding?.weights.subarray(4 * point, 4 * point + 4);
-        painted.add(embedding && weights ? embedding.corners[4 * point + weights.indexOf(Math.max(...weights))] : point);
+        painted.add(
+          embedding && weights ? embedding.corners[4 * point + weights.indexOf(Math.max(...weights))] : point,
+        );
       });
     }
     return having.length > 0 ? painted : undefined;
@@ -88,6 +96,7 @@ export class MeshDrawing implements Drawing {
       carried[3 * point + 1] = y;
       carried[3 * point + 2] = z;
     }
-    for (let index = 0; index < drawings.length; index++) drawings[index].draw(embedding ? carried : particles, origin, hasChanged);
+    for (let index = 0; index < drawings.length; index++)
+      drawings[index].draw(embedding ? carried : particles, origin, hasChanged);
   }
 }

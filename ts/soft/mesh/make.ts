@@ -26,14 +26,23 @@ export function defaultBendStiffness(arealDensity: number, extent: number): numb
 }
 
 /** The recipe's points are in the frame of the `welded` ones. */
-export function makeFromMeshes(kind: Kind, recipe: Recipe, welded: Welded, options: MeshDeformableOptions, cage?: Cage): Soft {
+export function makeFromMeshes(
+  kind: Kind,
+  recipe: Recipe,
+  welded: Welded,
+  options: MeshDeformableOptions,
+  cage?: Cage,
+): Soft {
   const [{ call }, { parts, position, quaternion }] = [kind, welded];
   const meshes = parts.map(({ mesh }) => mesh);
   const target = checkPinTarget(options.pinnedTo, `${call}: pinnedTo`) ?? meshes.find(isSkinned);
   const skin = target && 'isObject3D' in target && isSkinned(target) ? target : undefined;
   const wearer = options.wearer == null ? skin : checkObject3D(options.wearer, `${call}: wearer`);
   const positions = Array.from({ length: recipe.rest.length / 3 }, (_, index) =>
-    new Vector3().fromArray(recipe.rest, 3 * index).applyQuaternion(quaternion).add(position),
+    new Vector3()
+      .fromArray(recipe.rest, 3 * index)
+      .applyQuaternion(quaternion)
+      .add(position),
   );
   const soft = makeSoft(kind, recipe, positions, options);
   soft.setDrawing(new MeshDrawing(parts, cage));
@@ -47,9 +56,15 @@ export function makeFromMeshes(kind: Kind, recipe: Recipe, welded: Welded, optio
 export function bindMeshes(soft: Soft, welded: Welded, wearer: Object3D | undefined, call: string, cage?: Cage): void {
   const count = (cage ?? welded).points.length / 3;
   if (count !== soft.model.count) {
-    throw new InvalidMeshError(`${call}: the object gives ${count} particles, not ${soft.model.count}. Give one like that which it was made from.`);
+    throw new InvalidMeshError(
+      `${call}: the object gives ${count} particles, not ${soft.model.count}. Give one like that which it was made from.`,
+    );
   }
-  if (wearer != null) soft.wearer = new Wearer(checkObject3D(wearer, `${call}: wearer`), welded.parts.map(({ mesh }) => mesh));
+  if (wearer != null)
+    soft.wearer = new Wearer(
+      checkObject3D(wearer, `${call}: wearer`),
+      welded.parts.map(({ mesh }) => mesh),
+    );
   soft.setDrawing(new MeshDrawing(welded.parts, cage));
   soft.draw(1);
 }

@@ -47,9 +47,11 @@ class Welder {
   add({ x, y, z }: Vector3): number {
     const { points, cells, tolerance } = this;
     const cellOf = (value: number, side: number): number => Math.floor((value + side * tolerance) / (2 * tolerance));
-    const keyOf = (a: number, b: number, c: number): number => (cellOf(x, a) * 2 ** 16 + cellOf(y, b)) * 2 ** 16 + cellOf(z, c);
+    const keyOf = (a: number, b: number, c: number): number =>
+      (cellOf(x, a) * 2 ** 16 + cellOf(y, b)) * 2 ** 16 + cellOf(z, c);
     const isSame = (at: number): boolean =>
-      Math.max(Math.abs(points[3 * at] - x), Math.abs(points[3 * at + 1] - y), Math.abs(points[3 * at + 2] - z)) <= tolerance;
+      Math.max(Math.abs(points[3 * at] - x), Math.abs(points[3 * at + 1] - y), Math.abs(points[3 * at + 2] - z)) <=
+      tolerance;
     for (let bits = 0; bits < 8; bits++) {
       const known = cells.get(keyOf(bits & 1 ? 1 : -1, bits & 2 ? 1 : -1, bits & 4 ? 1 : -1))?.find(isSame);
       if (known !== undefined) return known;
@@ -69,7 +71,9 @@ function cornersOf({ index, attributes, drawRange }: BufferGeometry, call: strin
   return Uint32Array.from({ length: 3 * Math.floor(Math.max(end - start, 0) / 3) }, (_, corner) => {
     const vertex = index ? index.getX(start + corner) : start + corner;
     if (vertex >= 0 && vertex < vertices) return vertex;
-    throw new InvalidMeshError(`${call}: the index names vertex ${vertex}, but there are only ${vertices}. Rebuild the geometry's index.`);
+    throw new InvalidMeshError(
+      `${call}: the index names vertex ${vertex}, but there are only ${vertices}. Rebuild the geometry's index.`,
+    );
   });
 }
 
@@ -80,7 +84,10 @@ export function forEachVertex(
   transform: Matrix4,
   visit: (position: Vector3, vertex: number) => void,
 ): void {
-  const [position, posed] = [new Vector3(), Object.create(mesh, { geometry: { value: originalOf(mesh.geometry) } }) as Mesh];
+  const [position, posed] = [
+    new Vector3(),
+    Object.create(mesh, { geometry: { value: originalOf(mesh.geometry) } }) as Mesh,
+  ];
   for (const vertex of vertices) visit(posed.getVertexPosition(vertex, position).applyMatrix4(transform), vertex);
 }
 
@@ -98,13 +105,17 @@ export function weld(object: Object3D, isCaged: boolean, call: string): Welded {
   const back = quaternion.clone().conjugate();
   const placed = solids.map(({ mesh, transform }) => {
     if ('isInstancedMesh' in mesh || 'isBatchedMesh' in mesh) {
-      throw new InvalidMeshError(`${call}: the instances of a mesh cannot deform apart. Make a Mesh of its geometry for each.`);
+      throw new InvalidMeshError(
+        `${call}: the instances of a mesh cannot deform apart. Make a Mesh of its geometry for each.`,
+      );
     }
     const [original, positions] = [originalOf(mesh.geometry), new Map<number, Vector3>()];
     const corners = cornersOf(original, call);
     forEachVertex(mesh, new Set(corners), transform, (position, vertex) => {
       if (![...position].every((value) => isWithin(value, MAX_COORDINATE))) {
-        throw new InvalidMeshError(`${call}: vertex ${vertex} is at ${describe(position)}. Vertices and transforms must be finite.`);
+        throw new InvalidMeshError(
+          `${call}: vertex ${vertex} is at ${describe(position)}. Vertices and transforms must be finite.`,
+        );
       }
       bounds.expandByPoint(position.applyQuaternion(back));
       positions.set(vertex, position.clone());
@@ -113,7 +124,9 @@ export function weld(object: Object3D, isCaged: boolean, call: string): Welded {
   });
   const [middle, extent] = [bounds.getCenter(new Vector3()), Math.max(...bounds.getSize(new Vector3()))];
   if (extent > 0 && (extent < EXTENT.min || extent > EXTENT.max)) {
-    throw new RangeError(`${call}: the mesh is ${extent} m across, and must be from ${EXTENT.min} to ${EXTENT.max}. Scale it.`);
+    throw new RangeError(
+      `${call}: the mesh is ${extent} m across, and must be from ${EXTENT.min} to ${EXTENT.max}. Scale it.`,
+    );
   }
   const [welder, distinct] = [new Welder(WELD_TOLERANCE * (extent || 1)), new Map<string, number[]>()];
   const parts = placed.map(({ mesh, original, corners, positions }): Part => {
@@ -132,10 +145,19 @@ export function weld(object: Object3D, isCaged: boolean, call: string): Welded {
   });
   const [points, triangles] = [Float64Array.from(welder.points), Uint32Array.from([...distinct.values()].flat())];
   if (!(areaOf(points, triangles) > LEAST_AREA * extent * extent)) {
-    throw new InvalidMeshError(`${call}: the object has no triangle with any area. Give a Mesh, or a group of them, that has loaded.`);
+    throw new InvalidMeshError(
+      `${call}: the object has no triangle with any area. Give a Mesh, or a group of them, that has loaded.`,
+    );
   }
   const kept = parts.filter(({ corners }) => corners.length > 0);
-  return dropUnused({ parts: kept, points, triangles, position: middle.applyQuaternion(quaternion), quaternion, extent });
+  return dropUnused({
+    parts: kept,
+    points,
+    triangles,
+    position: middle.applyQuaternion(quaternion),
+    quaternion,
+    extent,
+  });
 }
 
 /** A point that only collapsed triangles have would fall away by itself. Its vertices go with a point that is used. */
@@ -147,9 +169,13 @@ function dropUnused(welded: Welded): Welded {
   for (const { points, corners } of welded.parts) {
     points.forEach((point, vertex) => (points[vertex] = numbers[point] ?? -1));
     corners.forEach((vertex, at) => {
-      if (points[vertex] < 0) points[vertex] = Math.max(0, ...[0, 1, 2].map((offset) => points[corners[at - (at % 3) + offset]]));
+      if (points[vertex] < 0)
+        points[vertex] = Math.max(0, ...[0, 1, 2].map((offset) => points[corners[at - (at % 3) + offset]]));
     });
   }
-  const points = Float64Array.from({ length: 3 * used.length }, (_, at) => welded.points[3 * used[Math.floor(at / 3)] + (at % 3)]);
+  const points = Float64Array.from(
+    { length: 3 * used.length },
+    (_, at) => welded.points[3 * used[Math.floor(at / 3)] + (at % 3)],
+  );
   return { ...welded, points, triangles: welded.triangles.map((point) => numbers[point]) };
 }

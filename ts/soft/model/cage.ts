@@ -52,7 +52,11 @@ class Grid {
 
   constructor(bounds: Box3, resolution: number) {
     const size = bounds.getSize(new Vector3());
-    this.counts = size.clone().multiplyScalar(resolution / Math.max(...size)).round().max(new Vector3(1, 1, 1));
+    this.counts = size
+      .clone()
+      .multiplyScalar(resolution / Math.max(...size))
+      .round()
+      .max(new Vector3(1, 1, 1));
     this.step = size.divide(this.counts);
     this.origin = bounds.min.clone().sub(this.step);
     const { x, y, z } = this.counts.clone().addScalar(3);
@@ -87,7 +91,10 @@ function sampleSurface(grid: Grid, points: ArrayLike<number>, triangles: Uint32A
     a.add(inward);
     for (let row = 0; row < parts; row++) {
       for (let column = 0; row + column < parts; column++) {
-        sample.copy(a).addScaledVector(u, (row + 1 / 3) / parts).addScaledVector(v, (column + 1 / 3) / parts);
+        sample
+          .copy(a)
+          .addScaledVector(u, (row + 1 / 3) / parts)
+          .addScaledVector(v, (column + 1 / 3) / parts);
         const cube = grid.cubeAt(sample);
         const list = crossing.get(cube);
         if (!list) crossing.set(cube, [corner]);
@@ -136,7 +143,10 @@ function shrink(points: Float64Array, cells: readonly number[], targets: Readonl
         goal.addScaledVector(pointAt(points, other).sub(pointAt(original, other)), 1 / (4 * starts.length));
       }
       for (const share of [1, 1 / 2, 1 / 4, 0]) {
-        from.clone().lerp(goal, share).toArray(points, 3 * point);
+        from
+          .clone()
+          .lerp(goal, share)
+          .toArray(points, 3 * point);
         if (starts.every((start) => volumeAt(start) >= least[start / 4])) break;
       }
     });
@@ -156,7 +166,11 @@ function embed(
   for (let index = 0; index < mesh.length / 3; index++) {
     let best = -Infinity;
     for (const start of startsNear(point.fromArray(mesh, 3 * index))) {
-      const { x, y, z } = local.fromArray(points, 3 * cells[start]).negate().add(point).applyMatrix3(inverses[start / 4]);
+      const { x, y, z } = local
+        .fromArray(points, 3 * cells[start])
+        .negate()
+        .add(point)
+        .applyMatrix3(inverses[start / 4]);
       const depth = Math.min(1 - x - y - z, x, y, z);
       if (depth <= best) continue;
       weights.set([1 - x - y - z, x, y, z], 4 * index);
@@ -164,7 +178,11 @@ function embed(
       const { elements: m } = inverses[start / 4];
       const [a, b, c] = depth === x ? [1, 0, 0] : depth === y ? [0, 1, 0] : depth === z ? [0, 0, 1] : [1, 1, 1];
       // The weight of a corner falls to zero at the opposite face, at the rate of its gradient.
-      bulges[index] = -depth / local.set(m[0] * a + m[1] * b + m[2] * c, m[3] * a + m[4] * b + m[5] * c, m[6] * a + m[7] * b + m[8] * c).length();
+      bulges[index] =
+        -depth /
+        local
+          .set(m[0] * a + m[1] * b + m[2] * c, m[3] * a + m[4] * b + m[5] * c, m[6] * a + m[7] * b + m[8] * c)
+          .length();
       if ((best = depth) >= 0) break;
     }
   }
@@ -185,17 +203,23 @@ export function cageOf(mesh: ArrayLike<number>, triangles: Uint32Array, resoluti
     }
   }
   const nodes = [...numbers.keys()];
-  const points = Float64Array.from(nodes.flatMap((node) => [...grid.placeOf(node).multiply(grid.step).add(grid.origin)]));
+  const points = Float64Array.from(
+    nodes.flatMap((node) => [...grid.placeOf(node).multiply(grid.step).add(grid.origin)]),
+  );
   for (let start = 0; start < cells.length; start += 4) {
-    if (edgesOfCell(points, cells, start).determinant() < 0) [cells[start], cells[start + 1]] = [cells[start + 1], cells[start]];
+    if (edgesOfCell(points, cells, start).determinant() < 0)
+      [cells[start], cells[start + 1]] = [cells[start + 1], cells[start]];
   }
   const [boundary, targets, triangle] = [boundaryOf(cells), new Map<number, Vector3>(), new Triangle()];
   for (const index of new Set(boundary)) {
     const [point, nearest, found] = [pointAt(points, index), new Vector3(Infinity), new Vector3()];
     for (let bits = 0; bits < 8; bits++) {
       for (const corner of crossing.get(nodes[index] - grid.offsetOf(bits)) ?? []) {
-        [triangle.a, triangle.b, triangle.c].forEach((vertex, at) => vertex.fromArray(mesh, 3 * triangles[corner + at]));
-        if (triangle.closestPointToPoint(point, found).distanceTo(point) < nearest.distanceTo(point)) nearest.copy(found);
+        [triangle.a, triangle.b, triangle.c].forEach((vertex, at) =>
+          vertex.fromArray(mesh, 3 * triangles[corner + at]),
+        );
+        if (triangle.closestPointToPoint(point, found).distanceTo(point) < nearest.distanceTo(point))
+          nearest.copy(found);
       }
     }
     targets.set(index, nearest.x < Infinity ? nearest : point);
@@ -208,7 +232,10 @@ export function cageOf(mesh: ArrayLike<number>, triangles: Uint32Array, resoluti
     if (starts) return starts;
     const around = grid.strides.reduce((all, stride) => all.flatMap((it) => [it, it - stride, it + stride]), [cube]);
     const firsts = around.flatMap((other) => firstCells.get(other) ?? []);
-    near.set(cube, (starts = (firsts.length > 0 ? firsts : [0]).flatMap((first) => TETRAHEDRA.map((_, at) => first + 4 * at))));
+    near.set(
+      cube,
+      (starts = (firsts.length > 0 ? firsts : [0]).flatMap((first) => TETRAHEDRA.map((_, at) => first + 4 * at))),
+    );
     return starts;
   };
   return { points, cells: Uint32Array.from(cells), triangles: boundary, ...embed(mesh, points, cells, startsNear) };

@@ -61,7 +61,10 @@ class Cook {
   }
 
   private mobility(particles: readonly number[], weights: readonly number[]): number {
-    return particles.reduce((sum, particle, at) => sum + (this.inverseMasses[particle] ?? 0) * weights[at] * weights[at], 0);
+    return particles.reduce(
+      (sum, particle, at) => sum + (this.inverseMasses[particle] ?? 0) * weights[at] * weights[at],
+      0,
+    );
   }
 
   /** Each edge stands for its triangles' area, and each hinge has the cotangent weights of Bergou et al. (2006). */
@@ -75,7 +78,11 @@ class Cook {
       const areas = sides.map((corner) => areaVector(rest, triangles, corner - (corner % 3)).length() / 2);
       const share = Math.max(areas.reduce((sum, it) => sum + it) / (length * length) || 0, SLIVER);
       const tension = Math.min(1 / (share * stretchStiffness), MAX_COMPLIANCE);
-      edges.add(ends, [length, tension, Math.max(tension, Math.min(area / (share * mass * COMPRESSION), MAX_COMPLIANCE))]);
+      edges.add(ends, [
+        length,
+        tension,
+        Math.max(tension, Math.min(area / (share * mass * COMPRESSION), MAX_COMPLIANCE)),
+      ]);
       ofEdges.push(this.mobility(ends, [1, 1]) / tension);
       if (sides.length < 2 || bendStiffness === 0 || Math.min(areas[0], areas[1]) <= SLIVER * length * length) continue;
       const particles = [...ends, ...[0, 1].map((side) => triangles[cornerAfter(sides[side], 2)])];
@@ -126,9 +133,15 @@ class Cook {
 }
 
 /** Its columns are the edges from the first corner of the tetrahedron at a `start`. */
-export function edgesOfCell(points: ArrayLike<number>, cells: ArrayLike<number>, start: number, target = new Matrix3()): Matrix3 {
+export function edgesOfCell(
+  points: ArrayLike<number>,
+  cells: ArrayLike<number>,
+  start: number,
+  target = new Matrix3(),
+): Matrix3 {
   for (let at = 0; at < 9; at++) {
-    target.elements[at] = points[3 * cells[start + 1 + Math.floor(at / 3)] + (at % 3)] - points[3 * cells[start] + (at % 3)];
+    target.elements[at] =
+      points[3 * cells[start + 1 + Math.floor(at / 3)] + (at % 3)] - points[3 * cells[start] + (at % 3)];
   }
   return target;
 }
@@ -137,7 +150,9 @@ export function edgesOfCell(points: ArrayLike<number>, cells: ArrayLike<number>,
 function sharesOf({ rest, triangles, cells }: Recipe): Float64Array {
   const shares = new Float64Array(rest.length / 3);
   if (triangles.length === 0) return shares.fill(1).fill(2, 1, -1);
-  cells.forEach((particle, at) => (shares[particle] += Math.abs(edgesOfCell(rest, cells, at - (at % 4)).determinant())));
+  cells.forEach(
+    (particle, at) => (shares[particle] += Math.abs(edgesOfCell(rest, cells, at - (at % 4)).determinant())),
+  );
   if (cells.length > 0) return shares;
   triangles.forEach((particle, at) => (shares[particle] += areaVector(rest, triangles, at - (at % 3)).length()));
   return shares;
@@ -156,7 +171,9 @@ export function cookModel(recipe: Recipe): Model {
   return {
     recipe,
     count,
-    particles: Float32Array.from({ length: 4 * count }, (_, at) => (at % 4 < 3 ? rest[at - (at >> 2)] : inverseMasses[at >> 2])),
+    particles: Float32Array.from({ length: 4 * count }, (_, at) =>
+      at % 4 < 3 ? rest[at - (at >> 2)] : inverseMasses[at >> 2],
+    ),
     bundles,
     spacing,
     area,

@@ -52,5 +52,10 @@ export function chooseMaterial(given: Partial<Material>, defaults: Material, cal
 export function isSameRecipe(a: Recipe, b: Recipe): boolean {
   const isSame = (name: 'rest' | 'triangles' | 'cells'): boolean =>
     a[name].length === b[name].length && a[name].every((value, index) => value === b[name][index]);
-  return JSON.stringify(a.material) === JSON.stringify(b.material) && isSame('rest') && isSame('triangles') && isSame('cells');
+  return (
+    JSON.stringify(a.material) === JSON.stringify(b.material) &&
+    isSame('rest') &&
+    isSame('triangles') &&
+    isSame('cells')
+  );
 }

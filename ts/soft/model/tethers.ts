@@ -17,8 +17,14 @@ interface Tether {
 
 /** The distance to the far corner of a triangle, from a source that is `fromA` and `fromB` away behind the edge AB. */
 function unfold(fromA: number, fromB: number, ab: number, ac: number, bc: number): number {
-  const [sourceX, cornerX] = [(fromA * fromA - fromB * fromB + ab * ab) / (2 * ab), (ac * ac - bc * bc + ab * ab) / (2 * ab)];
-  const [behind, ahead] = [Math.sqrt(Math.max(fromA * fromA - sourceX * sourceX, 0)), Math.sqrt(ac * ac - cornerX * cornerX)];
+  const [sourceX, cornerX] = [
+    (fromA * fromA - fromB * fromB + ab * ab) / (2 * ab),
+    (ac * ac - bc * bc + ab * ab) / (2 * ab),
+  ];
+  const [behind, ahead] = [
+    Math.sqrt(Math.max(fromA * fromA - sourceX * sourceX, 0)),
+    Math.sqrt(ac * ac - cornerX * cornerX),
+  ];
   const [run, rise] = [cornerX - sourceX, behind + ahead];
   const crossing = sourceX + (run * behind) / rise;
   return crossing >= 0 && crossing <= ab ? Math.sqrt(run * run + rise * rise) : Infinity;
@@ -50,7 +56,7 @@ export function tethersOf({ rest, triangles }: Recipe, pinned: readonly number[]
     pinned.map((pin) => ({ particle: pin, pin, length: 0 })),
     (a, b) => a.length - b.length || a.pin - b.pin || a.particle - b.particle,
   );
-  for (let tether; (tether = queue.pop()); ) {
+  for (let tether; (tether = queue.pop());) {
     const { particle: a, pin, length } = tether;
     if (!isOpen(a, pin)) continue;
     found[a].push(tether);
@@ -59,12 +65,15 @@ export function tethersOf({ rest, triangles }: Recipe, pinned: readonly number[]
         const [c, b] = [triangles[cornerAfter(corner, turns)], triangles[cornerAfter(corner, 3 - turns)]];
         if (!isOpen(c, pin)) continue;
         const other = found[b].find((known) => known.pin === pin);
-        const straight = other ? unfold(length, other.length, distance(a, b), distance(a, c), distance(b, c)) : Infinity;
+        const straight = other
+          ? unfold(length, other.length, distance(a, b), distance(a, c), distance(b, c))
+          : Infinity;
         queue.push({ particle: c, pin, length: Math.min(straight, length + distance(a, c)) });
       }
     }
   }
   const tethers = new Constraints(2);
-  for (const { particle, pin, length } of found.flat()) if (!isPinned.has(particle)) tethers.add([particle, pin], [length]);
+  for (const { particle, pin, length } of found.flat())
+    if (!isPinned.has(particle)) tethers.add([particle, pin], [length]);
   return tethers.pack(count, 1);
 }

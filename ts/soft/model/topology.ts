@@ -30,19 +30,24 @@ const [_a, _b, _c] = /* @__PURE__ */ [new Vector3(), new Vector3(), new Vector3(
 export function areaVector(points: Points, triangles: Points, corner: number, stride = 3): Vector3 {
   _a.fromArray(points, stride * triangles[corner]);
   _c.fromArray(points, stride * triangles[corner + 2]).sub(_a);
-  return _b.fromArray(points, stride * triangles[corner + 1]).sub(_a).cross(_c);
+  return _b
+    .fromArray(points, stride * triangles[corner + 1])
+    .sub(_a)
+    .cross(_c);
 }
 
 export function areaOf(points: Points, triangles: Points): number {
   let area = 0;
-  for (let corner = 0; corner < triangles.length; corner += 3) area += areaVector(points, triangles, corner).length() / 2;
+  for (let corner = 0; corner < triangles.length; corner += 3)
+    area += areaVector(points, triangles, corner).length() / 2;
   return area;
 }
 
 /** It is negative if the triangles face inward. */
 export function volumeOf(points: Points, triangles: Points, stride = 3): number {
   let volume = 0;
-  for (let corner = 0; corner < triangles.length; corner += 3) volume += areaVector(points, triangles, corner, stride).dot(_a) / 6;
+  for (let corner = 0; corner < triangles.length; corner += 3)
+    volume += areaVector(points, triangles, corner, stride).dot(_a) / 6;
   return volume;
 }
 
@@ -65,7 +70,8 @@ export function spacingOf(points: Points, triangles: Uint32Array): number {
 /** The same triangles, with those of each connected piece all facing out of it. */
 export function facingOutward(points: Points, triangles: Uint32Array): Uint32Array {
   const across = new Map<number, number>();
-  for (const { sides } of edgesOf(triangles)) if (sides.length === 2) across.set(sides[0], sides[1]).set(sides[1], sides[0]);
+  for (const { sides } of edgesOf(triangles))
+    if (sides.length === 2) across.set(sides[0], sides[1]).set(sides[1], sides[0]);
   const [signs, oriented] = [new Int8Array(triangles.length / 3), triangles.slice()];
   for (let seed = 0; seed < signs.length; seed++) {
     if (signs[seed]) continue;

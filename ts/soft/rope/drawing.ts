@@ -10,12 +10,17 @@ import type { Model } from '../model/model.js';
 const SIDES = 8;
 /** A ring has its first vertex twice, for the seam of the texture. */
 const RING = SIDES + 1;
-const CIRCLE = /* @__PURE__ */ Array.from({ length: SIDES }, (_, side) => [Math.cos, Math.sin].map((of) => of((2 * Math.PI * side) / SIDES)));
+const CIRCLE = /* @__PURE__ */ Array.from({ length: SIDES }, (_, side) =>
+  [Math.cos, Math.sin].map((of) => of((2 * Math.PI * side) / SIDES)),
+);
 
 const [_along, _across, _third, _point] = /* @__PURE__ */ Array.from({ length: 4 }, () => new Vector3());
 
 export function checkRopeObject(object: Line | Mesh, label: string): Line | Mesh {
-  const isPlain = object?.isObject3D && ('isLine' in object || isSolid(object)) && !('isInstancedMesh' in object || 'isSkinnedMesh' in object);
+  const isPlain =
+    object?.isObject3D &&
+    ('isLine' in object || isSolid(object)) &&
+    !('isInstancedMesh' in object || 'isSkinnedMesh' in object);
   if (isPlain) return object;
   throw new PhysicsError(mustBe(label, 'a three.js Line or Mesh', object));
 }
@@ -38,11 +43,18 @@ export class RopeDrawing implements Drawing {
     this.radius = recipe.material.thickness;
     if ('isLine' in object) {
       const isSegments = 'isLineSegments' in object;
-      this.points = Int32Array.from({ length: isSegments ? 2 * count - 2 : count }, (_, at) => (isSegments ? (at + 1) >> 1 : at));
+      this.points = Int32Array.from({ length: isSegments ? 2 * count - 2 : count }, (_, at) =>
+        isSegments ? (at + 1) >> 1 : at,
+      );
     } else {
-      const points = Int32Array.from({ length: rows * RING }, (_, at) => Math.floor(at / RING) * SIDES + ((at % RING) % SIDES));
+      const points = Int32Array.from(
+        { length: rows * RING },
+        (_, at) => Math.floor(at / RING) * SIDES + ((at % RING) % SIDES),
+      );
       const quads = [...points.keys()].filter((at) => at % RING < SIDES && at < points.length - RING);
-      const corners = Uint32Array.from(quads.flatMap((at) => [at, at + 1, at + RING + 1, at, at + RING + 1, at + RING]));
+      const corners = Uint32Array.from(
+        quads.flatMap((at) => [at, at + 1, at + RING + 1, at, at + RING + 1, at + RING]),
+      );
       const along = (at: number): number => Math.min(Math.max((Math.floor(at / RING) - 1) / (count - 1), 0), 1);
       const uv = Float32Array.from([...points.keys()].flatMap((at) => [along(at), (at % RING) / SIDES]));
       geometry.setIndex(new BufferAttribute(corners, 1)).setAttribute('uv', new BufferAttribute(uv, 2));
@@ -67,7 +79,9 @@ export class RopeDrawing implements Drawing {
     _across.copy(this.across);
     for (let row = -1; row <= last + 1; row++) {
       const index = Math.min(Math.max(row, 0), last);
-      _along.fromArray(particles, 3 * Math.min(index + 1, last)).sub(_point.fromArray(particles, 3 * Math.max(index - 1, 0)));
+      _along
+        .fromArray(particles, 3 * Math.min(index + 1, last))
+        .sub(_point.fromArray(particles, 3 * Math.max(index - 1, 0)));
       _third.crossVectors(_along.normalize(), _across);
       if (_third.lengthSq() < 1e-6) _third.crossVectors(_along, _point.set(_across.y, _across.z, -_across.x));
       if (_third.lengthSq() > 0) _across.crossVectors(_third.normalize(), _along);

@@ -16,7 +16,10 @@ export function readEnd(end: RopeEnd, label: string): [Vector3, PinTarget | unde
   const isObject = typeof end === 'object' && end !== null;
   if (end instanceof Body) return [new Vector3().copy(end.position), end];
   if (isObject && 'isObject3D' in end) {
-    return [checkVector(new Vector3().setFromMatrixPosition(worldMatrixOf(end)), MAX_COORDINATE, `${label}.position`), end];
+    return [
+      checkVector(new Vector3().setFromMatrixPosition(worldMatrixOf(end)), MAX_COORDINATE, `${label}.position`),
+      end,
+    ];
   }
   if (isObject && 'x' in end) return [new Vector3().copy(checkVector(end, MAX_COORDINATE, label)), undefined];
   if (!(isObject && end.body instanceof Body)) {
@@ -45,14 +48,23 @@ function placesOf(lengths: readonly number[], marks: readonly number[]): number[
 function evenPoints(path: readonly Vector3[], sag: Vector3, segments: number): Vector3[] {
   const [marks, even] = [lengthsOf(path), Array.from({ length: segments + 1 }, (_, index) => index / segments)];
   const pointsAt = (shares: readonly number[]): Vector3[] =>
-    placesOf(shares.map((share) => share * marks[marks.length - 1]), marks).map((place, at) => {
+    placesOf(
+      shares.map((share) => share * marks[marks.length - 1]),
+      marks,
+    ).map((place, at) => {
       const index = Math.min(Math.floor(place), path.length - 2);
-      return path[index].clone().lerp(path[index + 1], place - index).addScaledVector(sag, 4 * shares[at] * (1 - shares[at]));
+      return path[index]
+        .clone()
+        .lerp(path[index + 1], place - index)
+        .addScaledVector(sag, 4 * shares[at] * (1 - shares[at]));
     });
   let shares = even;
   for (let round = 0; round < EVENINGS; round++) {
     const [lengths, former] = [lengthsOf(pointsAt(shares)), shares];
-    shares = placesOf(even.map((share) => share * lengths[segments]), lengths).map((place) => {
+    shares = placesOf(
+      even.map((share) => share * lengths[segments]),
+      lengths,
+    ).map((place) => {
       const index = Math.min(Math.floor(place), segments - 1);
       return former[index] + (former[index + 1] - former[index]) * (place - index);
     });
@@ -66,7 +78,8 @@ export function layRope(path: readonly Vector3[], length: number | undefined, se
   if (length === undefined || length <= lengthsOf(straight)[segments]) return straight;
   const chord = path[path.length - 1].clone().sub(path[0]);
   // One that hangs straight down has to bow to a side.
-  const way = chord.x * chord.x + chord.z * chord.z < 0.01 * chord.y * chord.y ? new Vector3(1, 0, 0) : new Vector3(0, -1, 0);
+  const way =
+    chord.x * chord.x + chord.z * chord.z < 0.01 * chord.y * chord.y ? new Vector3(1, 0, 0) : new Vector3(0, -1, 0);
   const withSag = (sag: number): Vector3[] => evenPoints(path, way.clone().multiplyScalar(sag), segments);
   let [low, high] = [0, length];
   for (let round = 0; round < BISECTIONS; round++) {

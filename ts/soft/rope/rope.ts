@@ -1,6 +1,15 @@
 import { Vector3, type Line, type Mesh, type Vector3Like } from 'three';
 import type { Plugin } from '../../index.js';
-import { checkArray, checkBoolean, checkNumber, checkOptions, checkVector, HANDLE, MAX_COORDINATE, type Names } from '../../internal.js';
+import {
+  checkArray,
+  checkBoolean,
+  checkNumber,
+  checkOptions,
+  checkVector,
+  HANDLE,
+  MAX_COORDINATE,
+  type Names,
+} from '../../internal.js';
 import { Deformable } from '../deformable.js';
 import { EXTENT, SEGMENTS, THICKNESS } from '../limits.js';
 import { makeSoft, type Kind } from '../make.js';
@@ -67,24 +76,39 @@ function makeRope(options: RopeOptions): Soft {
   );
   const [path, radius] = [[start, ...via, end], checkNumber(options.radius ?? 0.01, THICKNESS, `${call}: radius`)];
   const reach = lengthsOf(path)[path.length - 1];
-  const wanted = checkNumber(options.length ?? reach, EXTENT, `${call}: ${options.length == null ? 'the distance between its ends' : 'length'}`);
+  const wanted = checkNumber(
+    options.length ?? reach,
+    EXTENT,
+    `${call}: ${options.length == null ? 'the distance between its ends' : 'length'}`,
+  );
   if (wanted < (1 - SHORTFALL) * reach) {
-    throw new RangeError(`${call}: a length of ${wanted} m does not reach the ${reach} m between its ends. Lengthen it, or move them closer.`);
+    throw new RangeError(
+      `${call}: a length of ${wanted} m does not reach the ${reach} m between its ends. Lengthen it, or move them closer.`,
+    );
   }
   const usual = Math.min(Math.max(Math.round(wanted / Math.max(SPACING, 4 * radius)), FEWEST), MOST);
   const segments = checkNumber(options.segments ?? usual, SEGMENTS, `${call}: segments`);
   const positions = layRope(path, options.length ?? undefined, segments);
   const length = options.length ?? lengthsOf(positions)[segments];
-  const { mass } = chooseMaterial({ mass: options.mass }, { mass: DENSITY * Math.PI * radius * radius * length, thickness: 1 }, call);
+  const { mass } = chooseMaterial(
+    { mass: options.mass },
+    { mass: DENSITY * Math.PI * radius * radius * length, thickness: 1 },
+    call,
+  );
   const bending = BENDING_LENGTH * radius;
   const bendStiffness = (mass / length) * EARTH * bending * bending * bending;
   const defaults = { mass, thickness: radius, stretchStiffness: Infinity, bendStiffness };
   const material = chooseMaterial({ ...options, thickness: radius }, defaults, call);
-  const rest = Float32Array.from({ length: 3 * positions.length }, (_, at) => (at % 3 ? 0 : (length * at) / 3 / segments));
+  const rest = Float32Array.from({ length: 3 * positions.length }, (_, at) =>
+    at % 3 ? 0 : (length * at) / 3 / segments,
+  );
   const isLoose = checkBoolean(options.looseEnd ?? false, `${call}: looseEnd`);
   const object = options.object == null ? undefined : checkRopeObject(options.object, `${call}: object`);
   const soft = makeSoft(KIND, { rest, triangles: NO_INDICES, cells: NO_INDICES, material }, positions, options);
-  soft.state.pins = [...makePins(new Map([[0, start]]), first), ...(isLoose ? [] : makePins(new Map([[segments, end]]), last))];
+  soft.state.pins = [
+    ...makePins(new Map([[0, start]]), first),
+    ...(isLoose ? [] : makePins(new Map([[segments, end]]), last)),
+  ];
   soft.setDrawing(object && new RopeDrawing(object, soft.model));
   soft.draw(1);
   return soft;

@@ -155,7 +155,8 @@ pub(super) fn plan_volume(
 
 pub(super) fn solve_volume(triangles: &[[u32; 3]], particles: &Particles, goal: f32, gradients: &mut Vec<Vec3A>) {
     let error = goal - measure(triangles, particles, gradients);
-    let mobility: f32 = (0..).zip(&*gradients).map(|(index, it)| it.length_squared() * particles.inverse_mass(index)).sum();
+    let mobility: f32 =
+        (0..).zip(&*gradients).map(|(index, it)| it.length_squared() * particles.inverse_mass(index)).sum();
     if mobility > 0.0 {
         for (index, &gradient) in (0..).zip(&*gradients) {
             particles.shift(index, gradient * (6.0 * error / mobility * particles.inverse_mass(index)));

@@ -27,12 +27,20 @@ impl Grip {
     /// Parts two sides that overlap by a `depth` along a `normal`, which points to the first. That is now at an `offset` from the
     /// second.
     #[inline]
-    pub fn resolve(&mut self, a: &impl Side, b: &impl Side, (normal, depth): (Vec3A, f32), offset: Vec3A, clock: &Clock) {
+    pub fn resolve(
+        &mut self,
+        a: &impl Side,
+        b: &impl Side,
+        (normal, depth): (Vec3A, f32),
+        offset: Vec3A,
+        clock: &Clock,
+    ) {
         let mobility = a.mobility(normal) + b.mobility(normal);
         if mobility <= 0.0 {
             return;
         }
-        let (load, (along, slip)) = (depth / mobility, (offset - self.stuck).reject_from_normalized(normal).normalize_and_length());
+        let (load, (along, slip)) =
+            (depth / mobility, (offset - self.stuck).reject_from_normalized(normal).normalize_and_length());
         let sideways = max(a.mobility(along) + b.mobility(along), f32::MIN_POSITIVE);
         let undone = min(self.friction * load * sideways, slip);
         let push = normal * load - along * (undone / sideways);

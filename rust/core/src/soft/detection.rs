@@ -56,7 +56,8 @@ impl Planes {
     /// Whatever lies behind a nearer plane cannot be hit, and would be a ghost contact.
     #[inline(never)]
     pub fn insert(&mut self, plane: Plane, flush: f32) {
-        let hides = |near: &Plane, far: &Plane| near.mover == far.mover && near.normal.dot(far.point - near.point) <= flush;
+        let hides =
+            |near: &Plane, far: &Plane| near.mover == far.mover && near.normal.dot(far.point - near.point) <= flush;
         let mut kept = ArrayVec::new();
         let place = self.0.iter().take_while(|other| other.distance <= plane.distance).count();
         for candidate in self.0[..place].iter().chain([&plane]).chain(&self.0[place..]) {
@@ -173,8 +174,10 @@ impl Soft {
         pairs.clear();
         for (source, piece) in (0..).zip(&pieces.list) {
             let (reach, mover) = (self.reach_of(piece), self.contacts.obstacles[piece.obstacle as usize].copy);
-            let is_inside = |index: usize| piece.form.outward(positions[index]).is_some_and(|found| found.1 < -thickness);
-            let is_pinned_to = matches!(piece.form, Form::Solid(..)) && self.holds.iter().any(|hold| hold.copy == mover && is_inside(hold.particle as usize));
+            let is_inside =
+                |index: usize| piece.form.outward(positions[index]).is_some_and(|found| found.1 < -thickness);
+            let is_pinned_to = matches!(piece.form, Form::Solid(..))
+                && self.holds.iter().any(|hold| hold.copy == mover && is_inside(hold.particle as usize));
             self.surface.for_each_element(piece.bounds.grown(reach), &mut |element| {
                 if !matches!(piece.form, Form::Facet(..) | Form::Solid(Shape::Plane, _)) {
                     pairs.push([source, element]);
@@ -189,7 +192,8 @@ impl Soft {
                         if is_pinned_to && distance < 0.0 {
                             marks[corner].ignored = mover + 1;
                         } else {
-                            let plane = Plane { normal, point: positions[corner] - normal * distance, distance, mover, source };
+                            let plane =
+                                Plane { normal, point: positions[corner] - normal * distance, distance, mover, source };
                             planes[corner].insert(plane, FLUSH * thickness);
                         }
                     }
@@ -207,7 +211,8 @@ impl Soft {
             && min(a.normal.dot(b.normal), a.normal.dot(c.normal)) > SMOOTH
         {
             let normal = (a.normal + b.normal + c.normal).normalize();
-            let top = normal.dot(frame.transform_point(shape.support(frame.rotation.conjugate() * normal))) + shape.rounding();
+            let top = normal.dot(frame.transform_point(shape.support(frame.rotation.conjugate() * normal)))
+                + shape.rounding();
             let lowest = min(normal.dot(vertices[0]), min(normal.dot(vertices[1]), normal.dot(vertices[2])));
             if lowest - top >= min(a.distance, min(b.distance, c.distance)) - FLUSH * thickness {
                 return;
@@ -225,14 +230,18 @@ impl Soft {
             ShapePiece::Triangle { triangle: &triangle, thickness: 0.0 }
         };
         let tolerance = Tolerance::for_radius(min(self.properties.spacing, shape.outer_radius() + thickness));
-        let pair = ShapePair { a, b: shape, frame: own.to_local(*frame), reach: self.reach_of(piece), tolerance, turn: None };
+        let pair =
+            ShapePair { a, b: shape, frame: own.to_local(*frame), reach: self.reach_of(piece), tolerance, turn: None };
         let patch = collide(&pair, Axis::default());
         let normal = own.rotation * -patch.normal;
         for found in &patch.points {
-            let (surface, distance) = (frame.translation + own.rotation * found.position(), found.separation() + rounding);
+            let (surface, distance) =
+                (frame.translation + own.rotation * found.position(), found.separation() + rounding);
             let point = Point::on(corners, &self.particles.detected, surface + normal * distance);
             // An element that something runs right through has no way out.
-            if distance > -MARGINS[1] * self.properties.spacing && point.corners().iter().all(|corner| corner.1 < CORNER_WEIGHT) {
+            if distance > -MARGINS[1] * self.properties.spacing
+                && point.corners().iter().all(|corner| corner.1 < CORNER_WEIGHT)
+            {
                 let nearest = point.blend(|index| self.particles.detected[index as usize]) - normal * distance;
                 self.add_row(copies, point, piece, normal, nearest);
             }
@@ -245,7 +254,9 @@ impl Soft {
         let (obstacle, particles) = (&self.contacts.obstacles[piece.obstacle as usize], &mut self.particles);
         let (thickness, clock) = (self.properties.thickness, self.pace.clock);
         let overlap = thickness - normal.dot(point.blend(|index| particles.before(index, clock.h)) - surface);
-        if obstacle.solid_side != Vec3A::ZERO && (normal.dot(obstacle.solid_side) < ONE_WAY_ALIGNMENT || overlap > thickness) {
+        if obstacle.solid_side != Vec3A::ZERO
+            && (normal.dot(obstacle.solid_side) < ONE_WAY_ALIGNMENT || overlap > thickness)
+        {
             return;
         }
         let push_out = if self.pace.substep == 1 { PUSH_OUT_SPEED * clock.h * self.pace.count as f32 } else { 0.0 };
@@ -267,13 +278,21 @@ impl Soft {
         }
         let offset = normal.dot(surface - obstacle.shift.at(arm)) + thickness - (overlap - undone);
         let stuck = point.blend(|index| particles.before(index, clock.h)) - obstacle.shift.at(arm);
-        let row = Row { normal, arm, point, offset, grip: Grip { stuck, friction: piece.friction }, obstacle: piece.obstacle };
+        let row = Row {
+            normal,
+            arm,
+            point,
+            offset,
+            grip: Grip { stuck, friction: piece.friction },
+            obstacle: piece.obstacle,
+        };
         self.contacts.rows[usize::from(obstacle.copy == 0)].push(row);
     }
 
     #[inline(never)]
     pub(super) fn solve_contacts(&mut self, copies: &RigidCopies) {
-        let (Contacts { obstacles, rows, .. }, particles, clock) = (&mut self.contacts, &self.particles, &self.pace.clock);
+        let (Contacts { obstacles, rows, .. }, particles, clock) =
+            (&mut self.contacts, &self.particles, &self.pace.clock);
         for &mut Row { normal, arm, ref point, offset, ref mut grip, obstacle } in rows.iter_mut().flatten() {
             let obstacle = &obstacles[obstacle as usize];
             let copy = &copies.list[obstacle.copy as usize];
@@ -282,7 +301,10 @@ impl Soft {
             if depth <= 0.0 {
                 grip.stuck = apart;
             } else {
-                let (own, other) = (SoftPoint::new(point, particles, true), copy.at(arm).without_rebound(-normal, self.pace.pin_velocity));
+                let (own, other) = (
+                    SoftPoint::new(point, particles, true),
+                    copy.at(arm).without_rebound(-normal, self.pace.pin_velocity),
+                );
                 grip.stuck += obstacle.surface_velocity * clock.h;
                 grip.resolve(&own, &other, (normal, depth), apart, clock);
                 // A chain bears its whole load wherever it bends round something.
@@ -301,7 +323,10 @@ impl Form {
             Self::Solid(shape, frame) => {
                 let local = frame.inverse_transform_point(point);
                 let (normal, distance) = if let Shape::Hull(hull) = shape {
-                    let heights = hull.plane_lanes().iter().map(|planes| planes.normal.dot(Vec3Lanes::splat(local)) - planes.offset);
+                    let heights = hull
+                        .plane_lanes()
+                        .iter()
+                        .map(|planes| planes.normal.dot(Vec3Lanes::splat(local)) - planes.offset);
                     let (face, height) = highest_lane(heights);
                     (hull.face_normal(face.min(hull.face_count() - 1)), height)
                 } else {
@@ -313,7 +338,8 @@ impl Form {
                 let front = triangle.area_vector().normalize_or(Vec3A::Y);
                 let height = front.dot(point - triangle.vertices[0]);
                 if *up != Vec3A::ZERO && height < 0.0 {
-                    return (height > -front.dot(*up) && is_over_triangle(triangle, point, *up)).then_some((front, height));
+                    return (height > -front.dot(*up) && is_over_triangle(triangle, point, *up))
+                        .then_some((front, height));
                 }
                 if is_over_triangle(triangle, point, front) {
                     return Some((front * height.signum(), height.abs()));

@@ -26,14 +26,16 @@ impl Soft {
         let travel = self.memory.gust_travel + speed * timestep / length;
         self.memory.gust_travel = travel - GUST_PERIOD * (travel / GUST_PERIOD).floor();
         for (index, &corners) in (0..).zip(mesh.indices().as_chunks::<3>().0) {
-            let (triangle, corners) = (mesh.triangle(index), corners.map(|vertex| self.surface.particle_of(vertex) as usize));
+            let (triangle, corners) =
+                (mesh.triangle(index), corners.map(|vertex| self.surface.particle_of(vertex) as usize));
             let place = triangle.centroid() / length;
             let phases = GUST_FREQUENCIES * (place.dot(downwind) - self.memory.gust_travel) + 0.3 * place.element_sum();
             // Two parabolas make a wave that is the same on every host.
             let ramp = 2.0 * (phases - phases.floor()) - 1.0;
             let air = properties.wind + ramp * (1.0 - ramp.abs()) * (4.0 * speed * properties.gustiness);
             let flow = air - corners.iter().map(|&corner| particles.velocities[corner]).sum::<Vec3A>() / 3.0;
-            let ((normal, doubled_area), drag) = (triangle.area_vector().normalize_and_length(), properties.drag * flow.length());
+            let ((normal, doubled_area), drag) =
+                (triangle.area_vector().normalize_and_length(), properties.drag * flow.length());
             // Implicitly, so that light cloth is never blown faster than the air.
             let share = drag * doubled_area / (6.0 + 6.0 * drag * timestep / properties.areal_density);
             let force = (normal * normal.dot(flow) + flow * SKIN_FRICTION) * share;

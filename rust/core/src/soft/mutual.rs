@@ -34,7 +34,8 @@ pub struct Pair {
 impl Soft {
     /// Whether the two are near each other, and may collide.
     pub(super) fn is_near(&self, world: &World, other: &Self) -> bool {
-        let reach = self.properties.thickness + other.properties.thickness + self.contacts.margin + other.contacts.margin;
+        let reach =
+            self.properties.thickness + other.properties.thickness + self.contacts.margin + other.contacts.margin;
         let bounds = self.surface.mesh.bounds().grown(reach).placed_at(self.origin - other.origin);
         (self.properties.has_soft_contacts && other.properties.has_soft_contacts)
             && (self.body == other.body || self.may_meet(world, other.collider))
@@ -46,7 +47,8 @@ impl Soft {
 #[inline(never)]
 pub fn find_pairs(world: &World, softs: &[Soft], places: [usize; 2], pairs: &mut Vec<Pair>) {
     let [own, other] = [&softs[places[0]], &softs[places[1]]];
-    let (thickness, between) = (own.properties.thickness + other.properties.thickness, (own.origin - other.origin).as_vec3a());
+    let (thickness, between) =
+        (own.properties.thickness + other.properties.thickness, (own.origin - other.origin).as_vec3a());
     let reach = thickness + own.contacts.margin + other.contacts.margin;
     let [own_material, material] = [own, other].map(|soft| &world.colliders[soft.collider].properties.material);
     let friction = mixed_friction(own_material, material, material.friction);

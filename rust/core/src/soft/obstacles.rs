@@ -119,13 +119,21 @@ impl Soft {
         for id in found.drain(..).map(|key| ColliderId(key as u32)) {
             let collider = &world.colliders[id];
             let (copy, material) = (copies.of(world, collider.body, self.is_restless()), &collider.properties.material);
-            let (frame, margin) = self.add_obstacle(copies, copy, world.collider_pose(id), collider.swing_radius, material);
+            let (frame, margin) =
+                self.add_obstacle(copies, copy, world.collider_pose(id), collider.swing_radius, material);
             self.add_pieces(&collider.shape, frame, region.grown(margin), [own, material], pieces);
         }
         for index in 0..self.guards.len() {
             let (Guard { pose, radius, half_length, .. }, material) = (self.guards[index], &Material::default());
-            let (frame, margin) = self.add_obstacle(copies, self.pace.first_guard + index as u32, pose, half_length, material);
-            self.add_pieces(&Shape::Capsule { radius, half_length }, frame, region.grown(margin), [own, material], pieces);
+            let (frame, margin) =
+                self.add_obstacle(copies, self.pace.first_guard + index as u32, pose, half_length, material);
+            self.add_pieces(
+                &Shape::Capsule { radius, half_length },
+                frame,
+                region.grown(margin),
+                [own, material],
+                pieces,
+            );
         }
         pieces.found = found;
     }
@@ -150,14 +158,30 @@ impl Soft {
             frame.rotation = turn * frame.rotation;
             margin = self.margin_for(Travel::new(stride, swing_radius).against(Travel::default()));
         }
-        let [surface_velocity, solid_side] = [frame.rotation * material.surface_velocity, frame.rotation * material.one_way];
-        self.contacts.obstacles.push(Obstacle { copy, center, shift, swing_radius, margin, surface_velocity, solid_side });
+        let [surface_velocity, solid_side] =
+            [frame.rotation * material.surface_velocity, frame.rotation * material.one_way];
+        self.contacts.obstacles.push(Obstacle {
+            copy,
+            center,
+            shift,
+            swing_radius,
+            margin,
+            surface_velocity,
+            solid_side,
+        });
         (frame, margin)
     }
 
     /// Adds those of the last obstacle.
     #[inline(never)]
-    fn add_pieces(&self, shape: &Shape, frame: Isometry, region: Aabb, [own, other]: [&Material; 2], pieces: &mut Pieces) {
+    fn add_pieces(
+        &self,
+        shape: &Shape,
+        frame: Isometry,
+        region: Aabb,
+        [own, other]: [&Material; 2],
+        pieces: &mut Pieces,
+    ) {
         let obstacle = self.contacts.obstacles.len() as u32 - 1;
         let mut add = |bounds: Aabb, friction: f32, form: Form| {
             if bounds.overlaps(region) {
@@ -187,5 +211,6 @@ impl Soft {
 fn owns_ridge(shape: &Shape, triangle: &Triangle, edge: usize, has_underside: bool) -> bool {
     let (wing, front) = (shape.wing(triangle, edge), triangle.area_vector().normalize_or_zero());
     let is_convex = |side: &Vec3A| triangle.is_convex_at(edge, wing, *side, LEAST_BEND);
-    triangle.opposite(edge).to_array() <= wing.to_array() && [front, -front][..=usize::from(has_underside)].iter().any(is_convex)
+    triangle.opposite(edge).to_array() <= wing.to_array()
+        && [front, -front][..=usize::from(has_underside)].iter().any(is_convex)
 }

@@ -49,6 +49,11 @@ impl Particles {
         self.positions[index as usize].get().w
     }
 
+    pub(super) fn set_inverse_mass(&self, index: u32, inverse_mass: f32) {
+        let position = &self.positions[index as usize];
+        position.set(position.get().with_w(inverse_mass));
+    }
+
     #[inline(always)]
     pub(super) fn shift(&self, index: u32, by: Vec3A) {
         let position = &self.positions[index as usize];
@@ -104,7 +109,8 @@ impl Particles {
     /// The farthest that any is from its place in a list.
     #[inline(never)]
     pub(super) fn farthest_from(&self, places: &[Vec3A]) -> f32 {
-        let offsets = self.positions.iter().zip(places).map(|(position, &place)| Vec3A::from_vec4(position.get()) - place);
+        let offsets =
+            self.positions.iter().zip(places).map(|(position, &place)| Vec3A::from_vec4(position.get()) - place);
         offsets.fold(0.0, |most, offset| max(most, offset.length_squared())).sqrt()
     }
 

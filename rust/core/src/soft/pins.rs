@@ -65,8 +65,7 @@ impl Soft {
                 lag = self.particles.at(particle) - center - arm;
                 // A chain's solver reaches through such a particle to the body.
                 if !mover.is_dynamic || self.surface.is_chain {
-                    let position = &self.particles.positions[particle as usize];
-                    position.set(position.get().with_w(0.0));
+                    self.particles.set_inverse_mass(particle, 0.0);
                     (sum, count) = (sum + mover.velocity.get().at(arm) - lag / timestep, count + 1.0);
                 }
             }
@@ -99,7 +98,8 @@ impl Soft {
         for hold in &mut self.holds {
             let own = particles.inverse_mass(hold.particle);
             if own > 0.0 && hold.max_force == f32::INFINITY {
-                let (way, distance) = (hold.aim(copies, clock.progress) - particles.at(hold.particle)).normalize_and_length();
+                let (way, distance) =
+                    (hold.aim(copies, clock.progress) - particles.at(hold.particle)).normalize_and_length();
                 let anchor = copies.list[hold.copy as usize].at(hold.arm).without_rebound(-way, self.pace.pin_velocity);
                 let push = way * (distance / (own + anchor.mobility(way)));
                 particles.shift(hold.particle, push * own);

@@ -7,15 +7,15 @@ use std::cell::Cell;
 
 use super::contact::{Grip, Side};
 use crate::body::{Displacement, InverseMass, Velocity};
-use crate::math::{DVec3, Quat, Vec3A, clamp, max};
+use crate::math::{DVec3, Quat, Vec3A, clamp, max, min};
 use crate::storage::BodyId;
-use crate::world::World;
+use crate::world::{Settings, World};
 
 /// Past this many copies, a body that a soft feels only through others keeps its velocity.
 const MAX_INDIRECT: usize = 64;
 
-/// The least share of a step by which an impulse at its start is taken to lead a steady force.
-const LEAST_LEAD: f32 = 0.25;
+/// With one substep a force and an impulse have the same effect, and nothing could be made up by trading one for the other.
+const MOST_STEADY: f32 = 0.75;
 
 /// The fastest that cloth which cannot stretch throws a load back, in m/s.
 const MAX_REBOUND: f32 = 1.0;
@@ -27,8 +27,6 @@ pub struct Clock {
     pub h: f32,
     /// How much of the step has gone by its end.
     pub progress: f32,
-    /// How much sooner it is than the step's other substeps on average, as a share of the step.
-    pub earliness: f32,
 }
 
 #[derive(Default)]
@@ -46,8 +44,8 @@ pub struct RigidCopy {
     inverse_mass: InverseMass,
     acceleration: Velocity,
     is_supported: bool,
-    /// What softs have given it, as a linear and an angular impulse, and the same weighted by its earliness.
-    impulses: Cell<[Velocity; 2]>,
+    /// What softs have given it, as a linear and an angular impulse.
+    impulse: Cell<Velocity>,
 }
 
 /// A point of a copy.
@@ -90,7 +88,11 @@ impl Side for RigidPoint<'_> {
     #[inline]
     fn push(&self, push: Vec3A, clock: &Clock) {
         if self.copy.is_dynamic {
-            self.copy.push(Velocity { linear: push, angular: self.arm.cross(push) } * self.share, clock, self.is_recorded);
+            self.copy.push(
+                Velocity { linear: push, angular: self.arm.cross(push) } * self.share,
+                clock,
+                self.is_recorded,
+            );
         }
     }
 }
@@ -111,8 +113,7 @@ impl RigidCopy {
         self.shift.set(self.shift.get() + moved);
         self.velocity.set(self.velocity.get() + moved * rate);
         if is_recorded {
-            let [whole, early] = self.impulses.get();
-            self.impulses.set([whole + push * rate, early + push * (rate * clock.earliness)]);
+            self.impulse.set(self.impulse.get() + push * rate);
         }
     }
 
@@ -241,7 +242,8 @@ impl RigidCopies {
             let point = |end: usize| RigidPoint { is_recorded: false, ..self.list[copies[end] as usize].at(arms[end]) };
             let (a, b) = (point(0), point(1));
             let offset = b.copy.shift.get().at(b.arm) - a.copy.shift.get().at(a.arm);
-            let stride = (b.copy.velocity.get().at(b.arm) - a.copy.velocity.get().at(a.arm) - *surface_velocity) * clock.h;
+            let stride =
+                (b.copy.velocity.get().at(b.arm) - a.copy.velocity.get().at(a.arm) - *surface_velocity) * clock.h;
             let depth = -normal.dot(offset) - *gap;
             if depth > 0.0 {
                 grip.stuck = offset - stride;
@@ -253,24 +255,34 @@ impl RigidCopies {
     /// Gives the bodies what their copies took, as a force for the step that follows. A free body gets some as an impulse at
     /// the start instead, so that it also ends where its copy did.
     pub fn hand_over(&self, world: &mut World) {
-        let settings = world.settings();
-        let lead = max(0.5 - 0.5 / settings.substeps as f32, LEAST_LEAD);
+        let Settings { timestep, substeps, .. } = world.settings();
+        // A steady force takes a body this share of the way that its impulse would, given all at the start.
+        let steady = min(0.5 + 0.5 / substeps as f32, MOST_STEADY);
         for copy in &self.list {
-            let (Some(body), [whole, early]) = (copy.body, copy.impulses.get()) else { continue };
-            let is_pushed = whole != Velocity::ZERO && (whole.linear + whole.angular).is_finite();
-            if world.bodies.records[body].is_dynamic() && (copy.is_disturbed.get() || is_pushed && !world.is_awake(body)) {
+            let (Some(body), mut impulse) = (copy.body, copy.impulse.get()) else { continue };
+            let is_pushed = impulse != Velocity::ZERO && (impulse.linear + impulse.angular).is_finite();
+            if world.bodies.records[body].is_dynamic()
+                && (copy.is_disturbed.get() || is_pushed && !world.is_awake(body))
+            {
                 world.wake(body);
             }
-            if is_pushed {
-                let is_free = !copy.is_supported && world.bodies.records[body].joint_count == 0;
-                let start = if is_free { early * lead.recip() } else { Velocity::ZERO };
-                let (force, record) = ((whole - start) * settings.timestep.recip(), &mut world.bodies.records[body]);
-                record.force += force.linear;
-                record.torque += force.angular;
-                let velocity = &mut world.bodies.motions[body].velocity;
-                *velocity = *velocity + copy.inverse_mass.response(start.linear, start.angular);
-                world.mark_edited(body);
+            if !is_pushed {
+                continue;
             }
+            let (record, motion) = (&mut world.bodies.records[body], &mut world.bodies.motions[body]);
+            if !copy.is_supported && record.joint_count == 0 {
+                let shortfall = copy.shift.get() * timestep.recip()
+                    - motion.velocity
+                    - (copy.velocity.get() - motion.velocity) * steady;
+                let (jump, inertia) = (shortfall * (1.0 - steady).recip(), &record.inertia);
+                let axes = motion.pose.rotation * inertia.principal_axes;
+                impulse.linear -= jump.linear / inertia.inverse_mass;
+                impulse.angular -= axes * (axes.conjugate() * jump.angular / inertia.inverse_moments);
+                motion.velocity = motion.velocity + jump;
+            }
+            record.force += impulse.linear / timestep;
+            record.torque += impulse.angular / timestep;
+            world.mark_edited(body);
         }
     }
 }

@@ -43,7 +43,9 @@ impl Soft {
             });
             if is_near {
                 let properties = &collider.properties;
-                let traits = properties.local.translation + properties.material.surface_velocity + Vec3A::from(properties.local.rotation.xyz());
+                let traits = properties.local.translation
+                    + properties.material.surface_velocity
+                    + Vec3A::from(properties.local.rotation.xyz());
                 add(collider.body, collider.outer_radius + properties.material.friction + traits.element_sum());
             }
         });

@@ -1,7 +1,7 @@
 //! The step of all the softs of a world.
 //!
-//! Each takes a power of two of substeps, so theirs fall together on the ticks of the one that takes most. That lets several
-//! share a body without all paying for the heaviest load.
+//! Each takes a power of two of substeps, and doubles that as soon as a load strains it. So theirs fall together on common
+//! ticks, which lets several share a body without all paying for the heaviest load.
 
 use super::Soft;
 use super::constraints::{plan_volume, solve_volume};
@@ -9,7 +9,7 @@ use super::detection::Detector;
 use super::mutual::{Pair, find_pairs, solve_pairs};
 use super::rigid::{Clock, RigidCopies, RigidCopy};
 use crate::body::Velocity;
-use crate::math::{Pose, Quat, Vec3A};
+use crate::math::{Pose, Quat, Vec3A, max};
 use crate::world::World;
 
 /// A load calls for more substeps if, in one, it moves a particle by more than this share of the spacing.
@@ -19,21 +19,22 @@ const ALLOWED_STRAIN: f32 = 0.1;
 const EASY_STRAIN: f32 = ALLOWED_STRAIN / 8.0;
 
 /// …for this many seconds.
-const EASY_TIME: f32 = 0.5;
+const EASY_TIME: f32 = 0.15;
 
 /// The rate of substeps may fall short by this share, so that rounding in the timestep does not double them.
 const RATE_TOLERANCE: f32 = 0.99;
 
 /// A soft's way through one step.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Pace {
     /// Its substeps, or zero while it sleeps.
     pub count: u32,
-    /// The present one, from 1.
+    /// How many it has begun.
     pub substep: u32,
     pub clock: Clock,
-    /// The farthest that a load has moved a particle in a substep.
+    /// The farthest that a load has moved a particle in this substep, and in any.
     pub strain: f32,
+    most_strain: f32,
     /// Whether it touches or is held by a body that is awake.
     pub touches_awake: bool,
     /// The place of its first guard's copy.
@@ -51,17 +52,14 @@ impl Pace {
         (self.count + 1 - self.substep) as f32
     }
 
+    /// The tick that its next substep ends on, of so many in the step.
+    fn next_tick(&self, ticks: u32) -> u32 {
+        (ticks * (self.substep + 1)).checked_div(self.count).unwrap_or(u32::MAX)
+    }
+
     pub fn note_touch(&mut self, copy: &RigidCopy) {
         self.touches_awake |= copy.is_dynamic || copy.body.is_some() && copy.velocity.get() != Velocity::ZERO;
         copy.is_disturbed.set(copy.is_disturbed.get() || self.is_restless);
-    }
-}
-
-impl Clock {
-    /// Of one of `count` substeps, from 1.
-    fn of(timestep: f32, substep: u32, count: u32) -> Self {
-        let (substep, count) = (substep as f32, count as f32);
-        Self { h: timestep / count, progress: substep / count, earliness: (0.5 * (count + 1.0) - substep) / count }
     }
 }
 
@@ -80,22 +78,33 @@ impl Stepper {
     pub fn step(&mut self, world: &mut World, softs: &mut [Soft]) {
         let timestep = world.settings().timestep;
         wake_disturbed(world, softs);
-        plan_substeps(world, softs);
+        let ticks = 1 << world.settings().max_substeps.max(world.settings().substeps).ilog2();
         self.copies.start_step();
-        let mut ticks = 0;
-        for soft in softs.iter_mut().filter(|soft| soft.pace.count > 0) {
-            ticks = ticks.max(soft.pace.count);
-            self.start(world, soft);
+        for soft in &mut *softs {
+            let least = (soft.properties.substep_rate * timestep * RATE_TOLERANCE) as u32;
+            let count = least.saturating_add(1).max(soft.memory.substeps).min(ticks).next_power_of_two();
+            soft.pace = Pace {
+                is_restless: soft.is_restless(),
+                clock: Clock { h: timestep, progress: 0.0 },
+                ..Pace::default()
+            };
+            if !soft.is_sleeping() {
+                soft.pace.count = count;
+                self.start(world, soft);
+            }
         }
-        for tick in 1..=ticks {
-            self.copies.advance(&Clock::of(timestep, tick, ticks));
+        let mut now = 0;
+        while let Some(next) = next_tick(softs, ticks) {
+            let progress = next as f32 / ticks as f32;
+            self.copies.advance(&Clock { h: timestep * (next - now) as f32 / ticks as f32, progress });
             for soft in &mut *softs {
-                soft.pace.is_due = soft.pace.count > 0 && tick * soft.pace.count % ticks == 0;
+                soft.pace.is_due = soft.pace.next_tick(ticks) == next;
                 if soft.pace.is_due {
-                    self.move_particles(soft, timestep);
+                    self.move_particles(soft, Clock { h: timestep / soft.pace.count as f32, progress });
                 }
             }
             self.collide(world, softs);
+            now = next;
         }
         softs.iter_mut().filter(|soft| soft.has_moved()).for_each(|soft| soft.finish(world));
         self.copies.hand_over(world);
@@ -119,11 +128,9 @@ impl Stepper {
     }
 
     #[inline(never)]
-    fn move_particles(&mut self, soft: &mut Soft, timestep: f32) {
-        soft.pace.substep += 1;
-        soft.pace.clock = Clock::of(timestep, soft.pace.substep, soft.pace.count);
-        let Clock { h, progress, .. } = soft.pace.clock;
-        soft.particles.advance(h, (1.0 + soft.properties.damping * h).recip(), h);
+    fn move_particles(&mut self, soft: &mut Soft, clock @ Clock { h, progress }: Clock) {
+        soft.particles.advance(soft.pace.clock.h, (1.0 + soft.properties.damping * h).recip(), h);
+        (soft.pace.substep, soft.pace.clock) = (soft.pace.substep + 1, clock);
         soft.lead_holds(&self.copies);
         soft.bundles.solve(&soft.particles, (h * h).recip());
         if soft.surface.is_chain {
@@ -131,7 +138,12 @@ impl Stepper {
         }
         if soft.properties.volume > 0.0 {
             let [first, last] = soft.volumes;
-            solve_volume(&soft.surface.elements, &soft.particles, first + (last - first) * progress, &mut self.gradients);
+            solve_volume(
+                &soft.surface.elements,
+                &soft.particles,
+                first + (last - first) * progress,
+                &mut self.gradients,
+            );
         }
         soft.solve_holds(&self.copies);
     }
@@ -190,20 +202,23 @@ fn wake_disturbed(world: &mut World, softs: &mut [Soft]) {
     }
 }
 
-/// Those that collide with each other take the same number.
+/// Gives more substeps to those that have been strained, and returns the next tick of the step at which any is due. Those that
+/// collide with each other take the same number.
 #[inline(never)]
-fn plan_substeps(world: &World, softs: &mut [Soft]) {
-    let settings = world.settings();
-    let (most, mut mutual) = (1 << settings.max_substeps.max(settings.substeps).ilog2(), 0);
-    for soft in &mut *softs {
-        let least = (soft.properties.substep_rate * settings.timestep * RATE_TOLERANCE) as u32;
-        let count = least.saturating_add(1).max(soft.memory.substeps).min(most).next_power_of_two();
-        soft.pace = Pace { count: if soft.is_sleeping() { 0 } else { count }, is_restless: soft.is_restless(), ..Pace::default() };
-        mutual = mutual.max(if soft.properties.has_soft_contacts { soft.pace.count } else { 0 });
+fn next_tick(softs: &mut [Soft], ticks: u32) -> Option<u32> {
+    let mut mutual = 0;
+    for Soft { pace, properties, .. } in &mut *softs {
+        let strain = std::mem::take(&mut pace.strain) / properties.spacing;
+        pace.most_strain = max(pace.most_strain, strain);
+        if strain > ALLOWED_STRAIN && pace.count < ticks {
+            (pace.count, pace.substep) = (2 * pace.count, 2 * pace.substep);
+        }
+        mutual = mutual.max(if properties.has_soft_contacts { pace.count } else { 0 });
     }
-    for soft in softs.iter_mut().filter(|soft| soft.properties.has_soft_contacts && !soft.is_sleeping()) {
-        soft.pace.count = mutual;
+    for Soft { pace, .. } in softs.iter_mut().filter(|soft| soft.properties.has_soft_contacts && soft.has_moved()) {
+        (pace.count, pace.substep) = (mutual, pace.substep * (mutual / pace.count));
     }
+    softs.iter().map(|soft| soft.pace.next_tick(ticks)).min().filter(|&next| next <= ticks)
 }
 
 impl Soft {
@@ -217,8 +232,10 @@ impl Soft {
     fn finish(&mut self, world: &mut World) {
         let (timestep, particles) = (world.settings().timestep, &mut self.particles);
         particles.advance(self.pace.clock.h, 1.0, 0.0);
-        let squares = particles.mean(&|index| particles.velocities[index as usize] * particles.velocities[index as usize]);
-        let (mut center, moved) = (particles.mean(&|index| particles.at(index)), particles.farthest_from(&particles.started));
+        let squares =
+            particles.mean(&|index| particles.velocities[index as usize] * particles.velocities[index as usize]);
+        let (mut center, moved) =
+            (particles.mean(&|index| particles.at(index)), particles.farthest_from(&particles.started));
         if !(squares.element_sum() + center.length_squared() + moved).is_finite() {
             // The arithmetic has overflowed, so it is stopped where it was.
             particles.positions.iter().for_each(|position| position.set(Default::default()));
@@ -239,11 +256,10 @@ impl Soft {
 
     /// A change of stiffness would disturb a soft that is still, so that keeps its count.
     fn update_substeps(&mut self, timestep: f32) {
-        let (strain, count, memory) = (self.pace.strain / self.properties.spacing, self.pace.count, &mut self.memory);
-        memory.easy_time = if strain < EASY_STRAIN && memory.still_time == 0.0 { memory.easy_time + timestep } else { 0.0 };
-        if strain > ALLOWED_STRAIN {
-            memory.substeps = count * if strain > 4.0 * ALLOWED_STRAIN { 4 } else { 2 };
-        } else if memory.easy_time > EASY_TIME {
+        let (Pace { most_strain, count, .. }, is_restless, memory) = (self.pace, self.is_restless(), &mut self.memory);
+        memory.easy_time = if most_strain < EASY_STRAIN && is_restless { memory.easy_time + timestep } else { 0.0 };
+        memory.substeps = count;
+        if memory.easy_time > EASY_TIME {
             (memory.substeps, memory.easy_time) = (count / 2, 0.0);
         }
     }
