@@ -20,6 +20,7 @@ import { compareRollback } from './suites/rollback.js';
 import { compareBytes } from './suites/bytes.js';
 import { measureScale } from './suites/scale.js';
 import { measureSize } from './suites/size.js';
+import { compareSoft } from './suites/soft.js';
 import { compareSpeed, compareThreads } from './suites/speed.js';
 
 /** A suite, and its plan where the command line does not say. */
@@ -53,6 +54,7 @@ const SUITES: Record<string, Suite> = {
   hinges: { run: (plan) => compareSpeed('Hinges', plan), scenes: HINGE },
   characters: { run: compareCharacters },
   vehicles: { run: compareVehicles },
+  soft: { run: compareSoft },
   accuracy: { run: (plan) => compareAccuracy('Accuracy', plan), scenes: ACCURACY, engines: ENGINES },
   hard: { run: (plan) => compareAccuracy('Hard scenes', plan), scenes: HARD, engines: ENGINES },
   random: { run: compareRandom, scenes: RANDOM, engines: ENGINES },

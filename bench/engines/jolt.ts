@@ -31,7 +31,7 @@ const read = (vector: Jolt.Vec3 | Jolt.RVec3): Vector => [vector.GetX(), vector.
 /** Jolt's default rounding of corners, made smaller for small shapes. */
 const convexRadius = (...sizes: number[]) => Math.min(0.05, ...sizes.map((size) => size / 10));
 
-function createInterface(): Jolt.JoltInterface {
+export function createInterface(): Jolt.JoltInterface {
   const pairs = new J.ObjectLayerPairFilterTable(4);
   const layers = new J.BroadPhaseLayerInterfaceTable(4, 3);
   for (const layer of [STATIC_LAYER, MOVING_LAYER, SENSOR_LAYER]) {

@@ -9,7 +9,10 @@ use super::{Particles, Soft};
 use crate::math::{DVec3, Vec3A, max, min};
 
 /// A segment's least compliance, as a share of its inverse mass. A straight rope between two pins has no other way to give.
-const LEAST_COMPLIANCE: f32 = 1e-5;
+const LEAST_COMPLIANCE: f32 = 3e-6;
+
+/// The share of its earlier stretch that a rope with no compliance takes up in a substep. All of it would jerk its load.
+const RECOVERY: f32 = 0.25;
 
 /// The compliance of a compressed segment, in the same terms.
 const SLACK_COMPLIANCE: f32 = 2.0;
@@ -41,12 +44,14 @@ impl Soft {
     pub(super) fn solve_chain(&mut self, copies: &RigidCopies) {
         let (particles, holds, links, clock) = (&self.particles, &self.holds, &mut self.links, &self.pace.clock);
         let (last, length) = (particles.rest.len() - 1, (particles.rest[1] - particles.rest[0]).truncate().length());
+        let spared = if self.properties.compliance == 0.0 { 1.0 - RECOVERY } else { 0.0 };
         links.clear();
         for index in 0..=last as u32 {
             let (direction, distance) = (particles.at(index + 1) - particles.at(index)).normalize_and_length();
             let inverse_mass = if particles.inverse_mass(index) > 0.0 { particles.rest[index as usize].w } else { 0.0 };
             particles.set_inverse_mass(index, inverse_mass);
-            links.push(Link { direction, stretch: distance - length, inverse_mass, ..Link::default() });
+            let old = particles.before((index + 1).min(last as u32), clock.h).distance(particles.before(index, clock.h)) - length;
+            links.push(Link { direction, stretch: distance - length - spared * max(old, 0.0), inverse_mass, ..Link::default() });
         }
         for (place, hold) in holds.iter().enumerate() {
             if copies.list[hold.copy as usize].is_dynamic {

@@ -5,6 +5,9 @@ use bytemuck::cast;
 use super::Particles;
 use crate::math::{LANES, Lanes, Vec3A, Vec3Lanes, clamp};
 
+/// Hinges are the weakest and cost the most, so each acts in only one of this many substeps, and that many times as hard.
+pub const HINGE_PERIOD: u32 = 4;
+
 /// Keeps a constraint with no length or no mass from dividing by zero.
 const TINY: Lanes = Lanes::splat(1e-30);
 
@@ -30,8 +33,10 @@ pub struct Bundles {
 
 impl Bundles {
     /// `stiffening` is one over the square of the substep.
-    pub(super) fn solve(&self, particles: &Particles, stiffening: f32) {
-        solve_hinges(&self.hinges, particles, stiffening);
+    pub(super) fn solve(&self, particles: &Particles, stiffening: f32, substep: u32) {
+        let ((hinges, _), turn) = (self.hinges.as_chunks(), (substep % HINGE_PERIOD) as usize);
+        let [start, end] = [turn, turn + 1].map(|turn| hinges.len() * turn / HINGE_PERIOD as usize);
+        solve_hinges(&hinges[start..end], particles, stiffening / HINGE_PERIOD as f32);
         solve_tethers(&self.tethers, particles);
         solve_edges(&self.edges, particles, stiffening);
         solve_cells(&self.cells, particles, stiffening);
@@ -52,8 +57,8 @@ fn solve_edges(edges: &[Lanes], particles: &Particles, stiffening: f32) {
 
 /// The weighted sum is the linear curvature of Bergou et al., "A Quadratic Bending Model for Inextensible Surfaces", 2006.
 #[inline(never)]
-fn solve_hinges(hinges: &[Lanes], particles: &Particles, stiffening: f32) {
-    for &[i, j, k, l, b_weight, c_weight, d_weight, rest, compliance] in hinges.as_chunks().0 {
+fn solve_hinges(hinges: &[[Lanes; 9]], particles: &Particles, stiffening: f32) {
+    for &[i, j, k, l, b_weight, c_weight, d_weight, rest, compliance] in hinges {
         let [(a, a_share), (b, b_share), (c, c_share), (d, d_share)] =
             [particles.gather(i), particles.gather(j), particles.gather(k), particles.gather(l)];
         let (a_weight, bend) =

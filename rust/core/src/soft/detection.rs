@@ -9,7 +9,7 @@ use super::contact::{Grip, Point, Side, SoftPoint};
 use super::obstacles::{Form, Obstacle, Piece, Pieces, capsule_between};
 use super::rigid::RigidCopies;
 use crate::body::Travel;
-use crate::math::{Isometry, Vec3A, Vec3Lanes, highest_lane, max, min};
+use crate::math::{Isometry, Vec3A, Vec3Lanes, clamp, highest_lane, max, min};
 use crate::narrow::{Axis, Piece as ShapePiece, ShapePair, collide, is_over_triangle, nearest_on_triangle, outward};
 use crate::shape::{Shape, Triangle};
 use crate::tolerance::Tolerance;
@@ -29,6 +29,13 @@ const SMOOTH: f32 = 0.97;
 
 /// A contact that is this near to a corner of its element is left to that particle.
 const CORNER_WEIGHT: f32 = 0.99;
+
+/// A triangle keeps only this share of the thickness from things, so that on a gentle curve its corners bear it. It would rock
+/// on one point that is a step out of date.
+const TRIANGLE_THICKNESS: f32 = 0.4;
+
+/// For the same reason, it makes up only this share of what it lacks of that each time.
+const TRIANGLE_RECOVERY: f32 = 0.1;
 
 /// A one-way collider stops what it faces to this cosine.
 const ONE_WAY_ALIGNMENT: f32 = 0.7;
@@ -252,7 +259,8 @@ impl Soft {
     #[inline(never)]
     fn add_row(&mut self, copies: &RigidCopies, point: Point, piece: &Piece, normal: Vec3A, surface: Vec3A) {
         let (obstacle, particles) = (&self.contacts.obstacles[piece.obstacle as usize], &mut self.particles);
-        let (thickness, clock) = (self.properties.thickness, self.pace.clock);
+        let (is_triangle, clock) = (point.corners().len() == 3, self.pace.clock);
+        let thickness = self.properties.thickness * if is_triangle { TRIANGLE_THICKNESS } else { 1.0 };
         let overlap = thickness - normal.dot(point.blend(|index| particles.before(index, clock.h)) - surface);
         if obstacle.solid_side != Vec3A::ZERO
             && (normal.dot(obstacle.solid_side) < ONE_WAY_ALIGNMENT || overlap > thickness)
@@ -260,7 +268,8 @@ impl Soft {
             return;
         }
         let push_out = if self.pace.substep == 1 { PUSH_OUT_SPEED * clock.h * self.pace.count as f32 } else { 0.0 };
-        let undone = min(overlap, thickness + push_out);
+        let spared = if is_triangle { (1.0 - TRIANGLE_RECOVERY) * clamp(overlap, 0.0, 0.75 * thickness) } else { 0.0 };
+        let undone = min(overlap - spared, thickness + push_out);
         let mobility = SoftPoint::new(&point, particles, true).mobility(normal);
         if mobility == 0.0 && self.surface.is_chain {
             return;

@@ -64,6 +64,11 @@ pub fn find_pairs(world: &World, softs: &[Soft], places: [usize; 2], pairs: &mut
                 return;
             }
             let vertices = corners.map(|corner| there[corner]);
+            // What a nearer plane hides needs no distance.
+            let hides = |plane: &Plane| vertices.iter().all(|&vertex| plane.normal.dot(vertex - plane.point) <= 0.0);
+            if planes.0.iter().any(hides) {
+                return;
+            }
             let [start, point] = if other.surface.is_chain {
                 nearest_points(span, [vertices[0], vertices[1]])
             } else {

@@ -4,7 +4,7 @@
 //! ticks, which lets several share a body without all paying for the heaviest load.
 
 use super::Soft;
-use super::constraints::{plan_volume, solve_volume};
+use super::constraints::{HINGE_PERIOD, plan_volume, solve_volume};
 use super::detection::Detector;
 use super::mutual::{Pair, find_pairs, solve_pairs};
 use super::rigid::{Clock, RigidCopies, RigidCopy};
@@ -78,11 +78,11 @@ impl Stepper {
     pub fn step(&mut self, world: &mut World, softs: &mut [Soft]) {
         let timestep = world.settings().timestep;
         wake_disturbed(world, softs);
-        let ticks = 1 << world.settings().max_substeps.max(world.settings().substeps).ilog2();
+        let ticks = 1 << world.settings().max_substeps.max(world.settings().substeps).max(HINGE_PERIOD).ilog2();
         self.copies.start_step();
         for soft in &mut *softs {
             let least = (soft.properties.substep_rate * timestep * RATE_TOLERANCE) as u32;
-            let count = least.saturating_add(1).max(soft.memory.substeps).min(ticks).next_power_of_two();
+            let count = least.saturating_add(1).max(soft.memory.substeps).max(HINGE_PERIOD).min(ticks).next_power_of_two();
             soft.pace = Pace {
                 is_restless: soft.is_restless(),
                 clock: Clock { h: timestep, progress: 0.0 },
@@ -132,7 +132,7 @@ impl Stepper {
         soft.particles.advance(soft.pace.clock.h, (1.0 + soft.properties.damping * h).recip(), h);
         (soft.pace.substep, soft.pace.clock) = (soft.pace.substep + 1, clock);
         soft.lead_holds(&self.copies);
-        soft.bundles.solve(&soft.particles, (h * h).recip());
+        soft.bundles.solve(&soft.particles, (h * h).recip(), soft.pace.substep);
         if soft.surface.is_chain {
             soft.solve_chain(&self.copies);
         }
