@@ -76,22 +76,24 @@ impl Planes {
     }
 }
 
-struct Row {
-    normal: Vec3A,
+pub struct Row {
+    pub normal: Vec3A,
     /// From the obstacle's centre of mass.
-    arm: Vec3A,
-    point: Point,
+    pub arm: Vec3A,
+    pub point: Point,
     /// The point must be this far along the normal, and as much more as the obstacle has moved in the step.
-    offset: f32,
-    grip: Grip,
-    obstacle: u32,
+    pub offset: f32,
+    pub grip: Grip,
+    pub obstacle: u32,
+    /// On a chain, its force in the last substep, in newtons.
+    pub load: f32,
 }
 
 #[derive(Default)]
 pub struct Contacts {
     pub obstacles: Vec<Obstacle>,
     /// Those with what moves, and then those with what does not, which have the last word on a pinched particle.
-    rows: [Vec<Row>; 2],
+    pub rows: [Vec<Row>; 2],
     /// How far a particle may move before they must be found again.
     pub margin: f32,
 }
@@ -128,8 +130,7 @@ impl Soft {
             let moved = copies.list[obstacle.copy as usize].shift.get() - obstacle.shift;
             Travel::new(moved, obstacle.swing_radius).against(Travel::default()) > obstacle.margin
         };
-        self.pace.substep == 1
-            || self.particles.farthest_from(&self.particles.detected) > self.contacts.margin
+        self.particles.farthest_from(&self.particles.detected) > self.contacts.margin
             || self.contacts.obstacles.iter().any(is_stale)
     }
 
@@ -293,7 +294,7 @@ impl Soft {
             point,
             offset,
             grip: Grip { stuck, friction: piece.friction },
-            obstacle: piece.obstacle,
+            obstacle: piece.obstacle, load: 0.0
         };
         self.contacts.rows[usize::from(obstacle.copy == 0)].push(row);
     }
@@ -302,7 +303,7 @@ impl Soft {
     pub(super) fn solve_contacts(&mut self, copies: &RigidCopies) {
         let (Contacts { obstacles, rows, .. }, particles, clock) =
             (&mut self.contacts, &self.particles, &self.pace.clock);
-        for &mut Row { normal, arm, ref point, offset, ref mut grip, obstacle } in rows.iter_mut().flatten() {
+        for &mut Row { normal, arm, ref point, offset, ref mut grip, obstacle, .. } in rows.iter_mut().flatten() {
             let obstacle = &obstacles[obstacle as usize];
             let copy = &copies.list[obstacle.copy as usize];
             let apart = point.blend(|index| particles.at(index)) - copy.shift.get().at(arm);
@@ -316,8 +317,7 @@ impl Soft {
                 );
                 grip.stuck += obstacle.surface_velocity * clock.h;
                 grip.resolve(&own, &other, (normal, depth), apart, clock);
-                // A chain bears its whole load wherever it bends round something.
-                if (copy.is_dynamic || self.surface.is_chain) && own.mobility(normal) > 0.0 {
+                if copy.is_dynamic && own.mobility(normal) > 0.0 {
                     self.pace.strain = max(self.pace.strain, depth);
                 }
             }

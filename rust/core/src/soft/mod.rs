@@ -98,7 +98,7 @@ pub struct Soft {
     pace: step::Pace,
     holds: Vec<pins::Hold>,
     contacts: detection::Contacts,
-    links: Vec<chain::Link>,
+    chain: chain::Chain,
     /// The volume that it started the step with, and the one that it is to end it with.
     volumes: [f32; 2],
 }
@@ -122,7 +122,7 @@ impl Soft {
             pace: step::Pace::default(),
             holds: Vec::new(),
             contacts: detection::Contacts::default(),
-            links: Vec::new(),
+            chain: chain::Chain::default(),
             volumes: [0.0; 2],
         }
     }

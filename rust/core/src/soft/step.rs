@@ -121,6 +121,7 @@ impl Stepper {
             let goal = [soft.properties.volume, settings.timestep];
             soft.volumes = plan_volume(&soft.surface.elements, &soft.particles, goal, &mut self.gradients);
         }
+        soft.contacts.margin = -1.0;
         soft.hide(world);
         soft.start_holds(world, &mut self.copies);
         soft.pace.first_guard = self.copies.list.len() as u32;
@@ -133,9 +134,6 @@ impl Stepper {
         (soft.pace.substep, soft.pace.clock) = (soft.pace.substep + 1, clock);
         soft.lead_holds(&self.copies);
         soft.bundles.solve(&soft.particles, (h * h).recip(), soft.pace.substep);
-        if soft.surface.is_chain {
-            soft.solve_chain(&self.copies);
-        }
         if soft.properties.volume > 0.0 {
             let [first, last] = soft.volumes;
             solve_volume(
@@ -151,6 +149,13 @@ impl Stepper {
     #[inline(never)]
     fn collide(&mut self, world: &World, softs: &mut [Soft]) {
         let (mut mutual_clock, mut has_stale_pairs) = (None, false);
+        for soft in softs.iter_mut().filter(|soft| soft.pace.is_due && soft.surface.is_chain) {
+            if soft.has_stale_contacts(&self.copies) {
+                has_stale_pairs |= soft.properties.has_soft_contacts;
+                soft.detect(world, &mut self.copies, &mut self.detector);
+            }
+            soft.solve_chain(&self.copies);
+        }
         for soft in softs.iter().filter(|soft| soft.pace.is_due && soft.properties.has_soft_contacts) {
             mutual_clock = Some(soft.pace.clock);
             has_stale_pairs = has_stale_pairs || soft.has_stale_contacts(&self.copies);
