@@ -40,7 +40,12 @@ const engines: Record<string, () => Promise<Curtain>> = {
     await Rapier.init();
     const [world, spacing] = [new Rapier.World({ x: 0, y: -9.81, z: 0 }), SIZE / (side - 1)];
     const grid = Rapier.SoftBodyDesc.cloth(new Vector3(), new Vector3(0, 0, spacing), new Vector3(spacing), side, side);
-    grid.setMass(1).setPinnedParticles([0, side - 1]).setLinearDamping(1).setSoftness(1000, 1).setCanSleep(false);
+    grid
+      .setMass(1)
+      .setPinnedParticles([0, side - 1])
+      .setLinearDamping(1)
+      .setSoftness(1000, 1)
+      .setCanSleep(false);
     const cloth = world.createSoftBody(grid);
     return { step: () => world.step(), positions: () => cloth.particlePositions() };
   },

@@ -2,8 +2,18 @@
 import { Matrix3 } from 'three';
 import { BundleKind } from '../../wasm/generated/clatter.js';
 import { Constraints } from './bundles.js';
-import type { Recipe } from './recipe.js';
-import { areaOf, areaVector, cornerAfter, edgesOf, median, pointAt, spacingOf, volumeOf } from './topology.js';
+import { EARTH, type Recipe } from './recipe.js';
+import {
+  areaOf,
+  areaVector,
+  cornerAfter,
+  edgesOf,
+  extentOf,
+  median,
+  pointAt,
+  spacingOf,
+  volumeOf,
+} from './topology.js';
 
 export interface Model {
   readonly recipe: Recipe;
@@ -23,8 +33,11 @@ export interface Model {
 
 /** The fewest substeps a second. A rope has more, as its particles bear whole loads. */
 const [SURFACE_RATE, ROPE_RATE] = [480, 960];
-/** Particles that are closer than this, in metres, sag by more of their spacing in a substep, and so take more. */
-const FINE_SPACING = 0.02;
+/**
+ * An edge stretches by the fall, in one substep, of all the particles that hang from it. This is the most that one pass over the
+ * edges may leave, as a share of their length, if the whole cloth hung so. A finer cloth gets two passes, and then more substeps.
+ */
+const HANGING_STRAIN = 0.045;
 /** One iteration finds a stiffness while a constraint's compliance is at least this many times its inverse mass and h². */
 const RESOLVED = 2;
 /** A hinge is solved in one of this many substeps. */
@@ -56,8 +69,12 @@ class Cook {
   }
 
   /** `stiffnesses` has each one's inverse mass over its compliance. */
-  private keep(kind: BundleKind, constraints: Constraints, stiffnesses: readonly number[]): void {
-    this.bundles.push([kind, constraints.pack(this.count)]);
+  private keep(kind: BundleKind, constraints: Constraints, stiffnesses: readonly number[], passes = 1): void {
+    const pass = constraints.pack(this.count);
+    this.bundles.push([
+      kind,
+      passes > 1 ? new Uint32Array(passes * pass.length).map((_, at) => pass[at % pass.length]) : pass,
+    ]);
     const rate = Math.sqrt(RESOLVED * median(stiffnesses));
     if (rate < Infinity) this.substepRate = Math.max(this.substepRate, rate);
   }
@@ -70,7 +87,7 @@ class Cook {
   }
 
   /** Each edge stands for its triangles' area, and each hinge has the cotangent weights of Bergou et al. (2006). */
-  addSurface(area: number): void {
+  addSurface(area: number, spacing: number): void {
     const { rest, triangles, material } = this.recipe;
     const { mass, stretchStiffness = Infinity, bendStiffness = 0 } = material;
     const [edges, hinges, ofEdges, ofHinges] = [new Constraints(2), new Constraints(4), [] as number[], [] as number[]];
@@ -99,7 +116,10 @@ class Cook {
       hinges.add(particles, [...weights.slice(1), bend.length(), compliance]);
       ofHinges.push((HINGE_PERIOD * this.mobility(particles, weights)) / compliance);
     }
-    this.keep(BundleKind.Edges, edges, ofEdges);
+    const hangingRate = Math.sqrt((EARTH * extentOf(rest)) / HANGING_STRAIN) / spacing;
+    const passes = stretchStiffness === Infinity && hangingRate > SURFACE_RATE ? 2 : 1;
+    this.substepRate = stretchStiffness === Infinity ? hangingRate / Math.sqrt(passes) : 0;
+    this.keep(BundleKind.Edges, edges, ofEdges, passes);
     this.keep(BundleKind.Hinges, hinges, ofHinges);
   }
 
@@ -168,8 +188,7 @@ export function cookModel(recipe: Recipe): Model {
   const area = isRope ? 2 * Math.PI * material.thickness * spacing * (count - 1) : areaOf(rest, triangles);
   if (isRope) cook.addRope(spacing);
   else if (cells.length > 0) cook.addSolid();
-  else cook.addSurface(area);
-  const leastRate = (isRope ? ROPE_RATE : SURFACE_RATE) * Math.sqrt(Math.max(FINE_SPACING / spacing, 1));
+  else cook.addSurface(area, spacing);
   return {
     recipe,
     count,
@@ -180,7 +199,7 @@ export function cookModel(recipe: Recipe): Model {
     spacing,
     area,
     volume: volumeOf(rest, triangles),
-    substepRate: Math.max(cook.substepRate, leastRate),
+    substepRate: Math.max(cook.substepRate, isRope ? ROPE_RATE : SURFACE_RATE),
     compliance: isRope ? Math.min(spacing / (material.stretchStiffness ?? Infinity), MAX_COMPLIANCE) : 0,
   };
 }

@@ -40,6 +40,9 @@ const TRIANGLE_RECOVERY: f32 = 0.1;
 /// A one-way collider stops what it faces to this cosine.
 const ONE_WAY_ALIGNMENT: f32 = 0.7;
 
+/// A push from scenery counts as this share of a strain. Most are landings, which need no more substeps.
+const SCENERY_STRAIN: f32 = 0.4;
+
 /// How fast what starts inside something is moved out, in m/s. That gives it no velocity.
 const PUSH_OUT_SPEED: f32 = 2.0;
 
@@ -294,7 +297,8 @@ impl Soft {
             point,
             offset,
             grip: Grip { stuck, friction: piece.friction },
-            obstacle: piece.obstacle, load: 0.0
+            obstacle: piece.obstacle,
+            load: 0.0,
         };
         self.contacts.rows[usize::from(obstacle.copy == 0)].push(row);
     }
@@ -317,8 +321,9 @@ impl Soft {
                 );
                 grip.stuck += obstacle.surface_velocity * clock.h;
                 grip.resolve(&own, &other, (normal, depth), apart, clock);
-                if copy.is_dynamic && own.mobility(normal) > 0.0 {
-                    self.pace.strain = max(self.pace.strain, depth);
+                if own.mobility(normal) > 0.0 {
+                    self.pace.strain =
+                        max(self.pace.strain, if copy.is_dynamic { depth } else { SCENERY_STRAIN * depth });
                 }
             }
         }

@@ -3,7 +3,7 @@
 //! A particle is kept on the side that it is on. Nothing undoes a tangle.
 
 use super::Soft;
-use super::contact::{Grip, Point, SoftPoint};
+use super::contact::{Grip, Point, Side, SoftPoint};
 use super::detection::{Plane, Planes};
 use super::obstacles::mixed_friction;
 use super::rigid::Clock;
@@ -14,6 +14,12 @@ use crate::world::World;
 
 /// Parts of one soft that are within this many spacings at rest do not collide.
 const NEIGHBOURHOOD: f32 = 2.0;
+
+/// The widest margin within one soft, in spacings. Its parts mostly move together.
+const SELF_MARGIN: f32 = 0.7;
+
+/// One soft is a load on another if its particles are this many times heavier.
+const LOAD_RATIO: f32 = 4.0;
 
 /// The share of the thickness by which an overlap is undone each time that contacts are found.
 const RECOVERY: f32 = 0.05;
@@ -49,7 +55,8 @@ pub fn find_pairs(world: &World, softs: &[Soft], places: [usize; 2], pairs: &mut
     let [own, other] = [&softs[places[0]], &softs[places[1]]];
     let (thickness, between) =
         (own.properties.thickness + other.properties.thickness, (own.origin - other.origin).as_vec3a());
-    let reach = thickness + own.contacts.margin + other.contacts.margin;
+    let most = if places[0] == places[1] { SELF_MARGIN * own.properties.spacing } else { f32::INFINITY };
+    let reach = thickness + min(own.contacts.margin + other.contacts.margin, most);
     let [own_material, material] = [own, other].map(|soft| &world.colliders[soft.collider].properties.material);
     let friction = mixed_friction(own_material, material, material.friction);
     let ([here, there], rest) = ([&own.particles.detected, &other.particles.detected], &own.particles.rest);
@@ -103,7 +110,12 @@ pub fn solve_pairs(softs: &mut [Soft], pairs: &mut [Pair], clock: &Clock) {
             let first = SoftPoint::new(&points[0], &a.particles, !a.is_sleeping());
             let second = SoftPoint::new(&points[1], &b.particles, !b.is_sleeping());
             grip.resolve(&first, &second, (normal, depth), apart, clock);
-            softs[places[0]].pace.strain = max(a.pace.strain, depth);
+            let mobilities = [first.mobility(normal), second.mobility(normal)];
+            let light = usize::from(mobilities[1] > mobilities[0]);
+            if places[0] != places[1] && mobilities[light] > LOAD_RATIO * mobilities[1 - light] {
+                let strain = &mut softs[places[light]].pace.strain;
+                *strain = max(*strain, depth);
+            }
         }
     }
 }

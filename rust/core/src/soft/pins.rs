@@ -10,6 +10,9 @@ use crate::world::World;
 /// A pin of limited force closes its distance at this rate, per second.
 const DRAG_RATE: f32 = 20.0;
 
+/// From afar it comes no faster than half of this deceleration can stop, in m/s², so that it does not overshoot.
+const DRAG_BRAKING: f32 = 20.0;
+
 /// In a substep it corrects its particle by at most this share of the spacing, which the neighbours can follow.
 const MAX_DRAG: f32 = 0.25;
 
@@ -82,7 +85,9 @@ impl Soft {
         for hold in &mut self.holds {
             let (index, target) = (hold.particle, hold.aim(copies, clock.progress));
             if hold.max_force < f32::INFINITY {
-                let wanted = particles.before(index, clock.h).lerp(target, min(DRAG_RATE * clock.h, 1.0));
+                let before = particles.before(index, clock.h);
+                let rate = min(DRAG_RATE, (DRAG_BRAKING / before.distance(target)).sqrt());
+                let wanted = before.lerp(target, min(rate * clock.h, 1.0));
                 let most = hold.max_force * particles.inverse_mass(index) * clock.h * clock.h;
                 let (way, distance) = (wanted - particles.at(index)).normalize_and_length();
                 particles.shift(index, way * min(distance, min(most, MAX_DRAG * self.properties.spacing)));

@@ -21,6 +21,9 @@ const EASY_STRAIN: f32 = ALLOWED_STRAIN / 8.0;
 /// …for this many seconds.
 const EASY_TIME: f32 = 0.15;
 
+/// Contacts between softs cost the most to find, and last for at least this share of a step.
+const PAIRING_INTERVAL: f32 = 0.25;
+
 /// The rate of substeps may fall short by this share, so that rounding in the timestep does not double them.
 const RATE_TOLERANCE: f32 = 0.99;
 
@@ -69,6 +72,8 @@ pub struct Stepper {
     copies: RigidCopies,
     detector: Detector,
     pairs: Vec<Pair>,
+    /// The progress through the step before which those are not found again.
+    next_pairing: f32,
     gradients: Vec<Vec3A>,
 }
 
@@ -80,9 +85,11 @@ impl Stepper {
         wake_disturbed(world, softs);
         let ticks = 1 << world.settings().max_substeps.max(world.settings().substeps).max(HINGE_PERIOD).ilog2();
         self.copies.start_step();
+        self.next_pairing = 0.0;
         for soft in &mut *softs {
             let least = (soft.properties.substep_rate * timestep * RATE_TOLERANCE) as u32;
-            let count = least.saturating_add(1).max(soft.memory.substeps).max(HINGE_PERIOD).min(ticks).next_power_of_two();
+            let count =
+                least.saturating_add(1).max(soft.memory.substeps).max(HINGE_PERIOD).min(ticks).next_power_of_two();
             soft.pace = Pace {
                 is_restless: soft.is_restless(),
                 clock: Clock { h: timestep, progress: 0.0 },
@@ -165,7 +172,11 @@ impl Stepper {
                 soft.detect(world, &mut self.copies, &mut self.detector);
             }
         }
-        if has_stale_pairs {
+        if has_stale_pairs
+            && let Some(Clock { progress, .. }) = mutual_clock
+            && progress >= self.next_pairing
+        {
+            self.next_pairing = progress + PAIRING_INTERVAL;
             self.pairs.clear();
             for (first, own) in softs.iter().enumerate().filter(|(_, soft)| soft.properties.has_soft_contacts) {
                 for (second, other) in softs.iter().enumerate() {
