@@ -15,6 +15,14 @@ export function isHeld(...codes: string[]): boolean {
   return codes.some((code) => held.has(code));
 }
 
+/** What WASD or the arrows ask for, each from -1 to 1. */
+export function readStick(): { ahead: number; left: number } {
+  return {
+    ahead: Number(isHeld('KeyW', 'ArrowUp')) - Number(isHeld('KeyS', 'ArrowDown')),
+    left: Number(isHeld('KeyA', 'ArrowLeft')) - Number(isHeld('KeyD', 'ArrowRight')),
+  };
+}
+
 export function onPress(code: string, action: () => void): void {
   presses.addEventListener(code, action);
 }

@@ -1,19 +1,11 @@
 // Turns the keys into the controls of a character or a car.
 import type { CharacterController, RaycastVehicle } from 'clatter/game';
 import * as THREE from 'three';
-import { isHeld } from '../common/keys.js';
+import { isHeld, readStick } from '../common/keys.js';
 
 const UP = new THREE.Vector3(0, 1, 0);
 const velocity = new THREE.Vector3();
 const facing = new THREE.Quaternion();
-
-/** What WASD or the arrows ask for, each from -1 to 1. */
-function readStick(): { ahead: number; left: number } {
-  return {
-    ahead: Number(isHeld('KeyW', 'ArrowUp')) - Number(isHeld('KeyS', 'ArrowDown')),
-    left: Number(isHeld('KeyA', 'ArrowLeft')) - Number(isHeld('KeyD', 'ArrowRight')),
-  };
-}
 
 /** Ahead is away from the camera, whose `bearing` is its angle about the player. */
 export function walk(player: CharacterController, bearing: number): void {

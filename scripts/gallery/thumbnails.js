@@ -22,6 +22,7 @@ const SHOTS = {
   props: { play: [[100]], eye: [6, 11, 19], target: [-0.5, 0, -1] },
   dig: { play: [[520]], eye: [3, 13, 22], target: [0, 1.6, -2] },
   joints: { play: [[248]], eye: [2, 7.5, 18], target: [0, 2.4, 0] },
+  soft: { play: [[240]], eye: [-3.9, 2.8, 7.6], target: [-0.2, 1.2, 0] },
   billiards: { play: [[10], [32, 'b']], eye: [0, 1.7, 1.45], target: [0.65, 0.76, -0.35] },
   sensors: { play: [[400]], eye: [0, 9.5, 14], target: [-1, 0.5, 0] },
   queries: { play: [[190]], eye: [0, 13, 15], target: [-0.5, -1, 1] },

@@ -85,6 +85,17 @@ const TOUCHES = {
   sensors: (page, touch) => fingerLifts(page, touch, 'parcel'),
   pool: (page, touch) => fingerLifts(page, touch, 'crate'),
 
+  async soft(page, touch) {
+    const jelly = () => page.evaluate(() => softs.jelly.body.position.toArray());
+    const [eye, [x, y, z]] = [await eyeOf(page), await jelly()];
+    await touch('touchStart', await pixelOf(page, [x, y, z]));
+    await touch('touchMove', await pixelOf(page, [x, y + 2, z]));
+    await play(page, 90);
+    await touch('touchEnd');
+    expect((await jelly())[1]).toBeGreaterThan(y + 1);
+    expect(await eyeOf(page)).toEqual(eye);
+  },
+
   async billiards(page, touch) {
     const eye = await eyeOf(page);
     const [from, to] = await strokeFrom(page, 'cue ball', [-0.4, 0, 0]);
