@@ -19,6 +19,7 @@ const GRAB_RADIUS = 1.5;
 /** By default it pulls with up to this many times the weight. */
 const GRAB_STRENGTH = 10;
 
+const owners = /* @__PURE__ */ new WeakMap<Body, Deformable>();
 const _vector = /* @__PURE__ */ new Vector3();
 
 /** What a {@link Cloth}, a {@link Rope} and a {@link SoftBody} have in common. Each is a set of particles, and a plugin. */
@@ -33,10 +34,18 @@ export abstract class Deformable implements Plugin {
   protected constructor(soft: Soft) {
     const { record } = soft.state;
     this.#soft = soft;
+    owners.set(soft.body, this);
     this.#wind = liveVector(
       { read: (at) => record[at], write: (at, value) => (record[at] = value), edited: () => soft.state.wake() },
       WIND,
     );
+  }
+
+  /** The one whose {@link body} this is, as from a query or an event. */
+  static of(body: Body): Deformable | undefined {
+    const owner = owners.get(body);
+    // Bytes may have given its body to something else.
+    return owner && body.colliders[0] === owner.collider ? owner : undefined;
   }
 
   /** @internal */
@@ -201,10 +210,15 @@ export abstract class Deformable implements Plugin {
   /**
    * Takes hold of the particles nearest to a point of the world, as for dragging with a pointer.
    *
-   * @param maxForce In newtons. By default, ten times its weight.
+   * @param maxForce In newtons. By default, ten times its weight and that of the bodies that it is pinned to.
    */
-  grab(point: Vector3Like, maxForce: number = GRAB_STRENGTH * EARTH * this.mass): Grab {
+  grab(point: Vector3Like, maxForce?: number): Grab {
     const soft = this.#soft;
+    const loads = new Set(soft.state.pins.flatMap(({ body }) => (body?.isDynamic ? body : [])));
+    maxForce ??= Math.min(
+      GRAB_STRENGTH * EARTH * [...loads].reduce((sum, { mass }) => sum + mass, this.mass),
+      FORCE.max,
+    );
     const target = new Vector3().copy(checkVector(point, MAX_COORDINATE, 'Deformable.grab: point'));
     checkNumber(maxForce, FORCE, 'Deformable.grab: maxForce');
     const middle = soft.positionOf(nearestParticle(soft, target), new Vector3());

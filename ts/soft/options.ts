@@ -47,7 +47,7 @@ export interface MeshDeformableOptions extends DeformableOptions {
   pinned?: ParticleChoice;
   /** What those are pinned to. By default the world, or the object itself if that is a `SkinnedMesh`. */
   pinnedTo?: PinTarget;
-  /** A figure that it stays out of, by capsules fitted to its bones or its meshes. By default, the skin that it is pinned to. */
+  /** A figure, worn or not, that it stays out of by capsules fitted to its bones or meshes. By default, the skin that it is pinned to. */
   wearer?: Object3D;
 }
 

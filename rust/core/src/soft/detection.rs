@@ -40,9 +40,6 @@ const TRIANGLE_RECOVERY: f32 = 0.1;
 /// A one-way collider stops what it faces to this cosine.
 const ONE_WAY_ALIGNMENT: f32 = 0.7;
 
-/// A push from scenery counts as this share of a strain. Most are landings, which need no more substeps.
-const SCENERY_STRAIN: f32 = 0.4;
-
 /// How fast what starts inside something is moved out, in m/s. That gives it no velocity.
 const PUSH_OUT_SPEED: f32 = 2.0;
 
@@ -322,8 +319,7 @@ impl Soft {
                 grip.stuck += obstacle.surface_velocity * clock.h;
                 grip.resolve(&own, &other, (normal, depth), apart, clock);
                 if own.mobility(normal) > 0.0 {
-                    self.pace.strain =
-                        max(self.pace.strain, if copy.is_dynamic { depth } else { SCENERY_STRAIN * depth });
+                    self.pace.strain = max(self.pace.strain, depth);
                 }
             }
         }

@@ -11,6 +11,13 @@ use crate::world::{Digest, World};
 /// Whatever is within this many thicknesses may be touching.
 const TOUCHING: f32 = 3.0;
 
+/// A few particles may only be jittering in a fold or on a curve. That is up to these multiples of the speed of sleep, for the
+/// fastest particle and on average…
+const JITTER: [f32; 2] = [10.0, 0.25];
+
+/// …and it must go on for this many times the usual wait.
+const JITTER_PATIENCE: f32 = 5.0;
+
 impl Soft {
     /// Whether it moved in the last step. It then keeps what it touches awake.
     pub(super) fn is_restless(&self) -> bool {
@@ -53,11 +60,14 @@ impl Soft {
         sum as u32 | 1
     }
 
-    /// Counts a step in which no particle went farther than `moved`, and falls asleep if it is time.
-    pub(super) fn update_sleep(&mut self, world: &World, moved: f32) {
+    /// Counts a step in which particles went up to the first of two distances, and the second on average. It falls asleep if
+    /// it is time.
+    pub(super) fn update_sleep(&mut self, world: &World, [most, mean]: [f32; 2]) {
         let (settings, properties) = (world.settings(), &world.bodies.records[self.body].properties);
-        let is_still = moved < properties.sleep_speed.unwrap_or(settings.sleep_speed) * settings.timestep;
-        self.memory.still_time = if is_still { self.memory.still_time + settings.timestep } else { 0.0 };
+        let limit = properties.sleep_speed.unwrap_or(settings.sleep_speed) * settings.timestep;
+        let is_still = most < limit || most < JITTER[0] * limit && mean < JITTER[1] * limit;
+        let waited = if most < limit { settings.timestep } else { JITTER_PATIENCE.recip() * settings.timestep };
+        self.memory.still_time = if is_still { self.memory.still_time + waited } else { 0.0 };
         let may_sleep = properties.can_sleep && settings.tuning.sleeps && self.properties.wind.length_squared() == 0.0;
         if may_sleep && is_still && !self.pace.touches_awake && self.memory.still_time >= settings.time_to_sleep {
             self.memory.surroundings = self.hash_surroundings(world);

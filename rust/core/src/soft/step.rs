@@ -248,11 +248,15 @@ impl Soft {
     fn finish(&mut self, world: &mut World) {
         let (timestep, particles) = (world.settings().timestep, &mut self.particles);
         particles.advance(self.pace.clock.h, 1.0, 0.0);
-        let squares =
-            particles.mean(&|index| particles.velocities[index as usize] * particles.velocities[index as usize]);
+        // The squared speed is there only so that one that has overflowed shows.
+        let strides = particles.mean(&|index| {
+            let (stride, velocity) =
+                (particles.at(index) - particles.started[index as usize], particles.velocities[index as usize]);
+            Vec3A::new(stride.length(), velocity.length_squared(), 0.0)
+        });
         let (mut center, moved) =
             (particles.mean(&|index| particles.at(index)), particles.farthest_from(&particles.started));
-        if !(squares.element_sum() + center.length_squared() + moved).is_finite() {
+        if !(strides.element_sum() + center.length_squared() + moved).is_finite() {
             // The arithmetic has overflowed, so it is stopped where it was.
             particles.positions.iter().for_each(|position| position.set(Default::default()));
             (0..).zip(&particles.started).for_each(|(index, &start)| particles.shift(index, start));
@@ -266,7 +270,7 @@ impl Soft {
         self.origin += center.as_dvec3();
         self.show(world);
         world.set_pose(self.body, Pose { position: self.origin, rotation: Quat::IDENTITY }, true);
-        self.update_sleep(world, moved);
+        self.update_sleep(world, [moved, strides.x]);
         self.update_substeps(timestep);
     }
 
