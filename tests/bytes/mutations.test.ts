@@ -1,11 +1,15 @@
 // Damaged and lying bytes. MUTATIONS sets how many of each kind are tried, and MUTATION_SEED the first seed.
 import { Script } from 'node:vm';
-import { InvalidBytesError, World } from 'clatter';
+import { Body, InvalidBytesError, World } from 'clatter';
+import { Deformable } from 'clatter/soft';
 import { afterAll, expect, it } from 'vitest';
 import { Random } from '../api/random-shapes.js';
+import { vec } from '../api/support.js';
+import { particlesOf } from '../robustness/walk/soft-checks.js';
 import { allowWrongOptions } from '../warnings.js';
 import { makeEverything } from './everything.js';
 import { makeFile, makeTables, parseFile, parseTables } from './file.js';
+import { makeSofts } from './softs.js';
 
 allowWrongOptions();
 
@@ -39,7 +43,9 @@ const WATCHDOG = new Script('work()');
 
 const worlds = ['soft-step', 'xpbd'].map(makeEverything);
 const originals = worlds.map((world) => world.toBytes());
-afterAll(() => worlds.forEach((world) => world.dispose()));
+const softWorlds = ['soft-step', 'xpbd'].map(makeSofts);
+const softOriginals = softWorlds.map((world) => world.toBytes());
+afterAll(() => [...worlds, ...softWorlds].forEach((world) => world.dispose()));
 
 function spoilBytes(given: Uint8Array, random: Random) {
   const bytes = Buffer.from(given);
@@ -88,6 +94,71 @@ const lies = {
   },
 };
 
+/** The arrays of a soft, in order. */
+const SOFT_ARRAYS = [Float32Array, Uint32Array, Uint32Array, Float32Array, Float32Array];
+
+/** Keeps to whole numbers, triangles and cells, which damage to single bytes seldom does. */
+function spoilNumbers(numbers: number[], random: Random, isIndices: boolean): number[] {
+  const value = isIndices ? random.pick([0, 1, 2, 5, 7, 8, 15, 16, 2 ** 32 - 1]) : random.pick(EXTREMES);
+  const [at, width] = [random.below(numbers.length), random.pick([3, 4, 12])];
+  return random.pick([
+    () => numbers.map((own, place) => (place === at ? value : own)),
+    () => numbers.map((own, place) => (place % 3 === at % 3 ? value : own)),
+    () => numbers.map((own, place) => (place >= at && place < at + width ? numbers[place % width] : own)),
+    () => numbers.map(() => value),
+    () => numbers.map((own) => own * value),
+    () => numbers.map(() => random.pick(numbers)),
+    () => numbers.slice(width),
+    () => numbers.slice(0, random.pick([0, width])),
+    () => [...numbers, ...Array.from({ length: width }, (_, place) => place)],
+    () => Array<number[]>(20).fill(numbers).flat(),
+  ])();
+}
+
+/** Lets `spoil` edit the details of the softs, one of which it is given first. */
+function withSofts(file, random: Random, spoil: (soft, softs) => unknown) {
+  const details = JSON.parse(file.details.toString());
+  spoil(random.pick(details.plugins), details.plugins);
+  return { details: Buffer.from(JSON.stringify(details)) };
+}
+
+const softLies = {
+  'a cache': lies['a cache'],
+  'a value in a table'(file, random) {
+    const tables = parseTables(file.tables);
+    const name = random.pick(['settings', 'bodies', 'bodies', 'colliders', 'colliders', 'shapes', 'attachments']);
+    spoilValue(tables[name], random, Array.isArray(tables[name][0]) ? EXTREMES : [0, 1, 2, 3, 4, 5]);
+    return { tables: makeTables(tables), ...(random.below(2) && { build: Buffer.alloc(0) }) };
+  },
+  'the details': (file, random) =>
+    withSofts(file, random, (soft, softs) =>
+      spoilValue(random.pick([softs, soft.material, soft.fields, soft.pins, soft.grabs]), random, [
+        ...EXTREMES,
+        ...JUNK,
+      ]),
+    ),
+  'which part is whose': (file, random) =>
+    withSofts(file, random, (soft, softs) => {
+      const [other, key] = [random.pick(softs), random.pick(Object.keys(soft))];
+      random.pick([
+        () => (soft[key] = other[key]),
+        () => ([soft[key], other[key]] = [other[key], soft[key]]),
+        () => (soft.pins[0][4] = other.body),
+        () => (soft.material = { ...other.material, ...soft.material }),
+      ])();
+    }),
+  'an array'({ details, arrays }, random) {
+    const [soft, which] = [random.pick(JSON.parse(details.toString()).plugins), random.below(SOFT_ARRAYS.length)];
+    const [given, Type] = [arrays[soft.arrays + which], SOFT_ARRAYS[which]];
+    const numbers = [...new Type(new Uint8Array(given).buffer)];
+    const spoilt =
+      given.length > 0 && random.below(4) === 0
+        ? spoilBytes(given, random)
+        : Buffer.from(Type.from(spoilNumbers(numbers, random, Type === Uint32Array)).buffer);
+    return { arrays: arrays.map((array) => (array === given ? spoilt : array)) };
+  },
+};
+
 /** Returns whether the bytes were taken. The world must step either way, and a refusal must leave it as it was. */
 function tryToLoad(world: World, bytes: Uint8Array) {
   const before = world.toBytes();
@@ -99,6 +170,10 @@ function tryToLoad(world: World, bytes: Uint8Array) {
     return false;
   }
   for (let step = 0; step < 3; step++) world.fixedStep();
+  for (const plugin of world.plugins) {
+    if (plugin instanceof Deformable) expect(particlesOf(plugin).every(Number.isFinite), 'finite').toBe(true);
+  }
+  world.restoreState(world.saveState());
   world.castRayAll({ x: 0, y: 9, z: 0 }, { x: 0, y: -1, z: 0 });
   World.fromBytes(world.toBytes({ exact: false })).dispose();
   for (const body of world.bodies.filter(({ id }) => id % 3 === 0)) world.removeBody(body);
@@ -122,26 +197,61 @@ it('damage anywhere is refused', () => {
   }
 });
 
+/** Tells a lie about one of some `truths` for each seed, to a world that was loaded from the first. */
+function tryLies(truths: Uint8Array[], lie: (file, random: Random) => object, count: number) {
+  let taken = 0;
+  for (let seed = FIRST_SEED; seed < FIRST_SEED + count; seed++) {
+    const [random, world, file] = [new Random(seed), World.fromBytes(truths[0]), parseFile(truths[seed % 2])];
+    const bytes = makeFile({ ...file, ...lie(file, random) });
+    const before = process.memoryUsage().external;
+    try {
+      WATCHDOG.runInNewContext({ work: () => (taken += Number(tryToLoad(world, bytes))) }, { timeout: 60_000 });
+    } catch (cause) {
+      expect.fail(`Seed ${seed}: ${cause.stack}`);
+    }
+    expect(process.memoryUsage().external - before, `the bytes allocated for seed ${seed}`).toBeLessThan(50e6);
+    world.dispose();
+  }
+  // Some lies describe another world, so both outcomes are tried.
+  expect(taken).toBeGreaterThan(count / 20);
+  expect(taken).toBeLessThan(count * 0.95);
+}
+
 it.each(Object.keys(lies))(
   'a lie in %s, under a true checksum, is refused or gives a world that steps',
   { timeout: 0 },
-  (kind) => {
-    let taken = 0;
-    for (let seed = FIRST_SEED; seed < FIRST_SEED + COUNT; seed++) {
-      const [random, world, file] = [new Random(seed), World.fromBytes(originals[0]), parseFile(originals[seed % 2])];
-      const bytes = makeFile({ ...file, ...lies[kind](file, random) });
-      try {
-        WATCHDOG.runInNewContext({ work: () => (taken += Number(tryToLoad(world, bytes))) }, { timeout: 60_000 });
-      } catch (cause) {
-        expect.fail(`Seed ${seed}: ${cause.stack}`);
-      }
-      world.dispose();
-    }
-    // Some lies describe another world, so both outcomes are tried.
-    expect(taken).toBeGreaterThan(COUNT / 20);
-    expect(taken).toBeLessThan(COUNT * 0.95);
-  },
+  (kind) => tryLies(originals, lies[kind], COUNT),
 );
+
+it.each(Object.keys(softLies))(
+  'a lie about softs, in %s, is refused or gives a world that steps',
+  { timeout: 0 },
+  (kind) => tryLies(softOriginals, softLies[kind], COUNT / 5),
+);
+
+it.each<[string, (soft) => unknown]>([
+  ['a grab that is aimed further than one can be', ({ grabs }) => (grabs[0].target[0] = 1.5e9)],
+  ['a grab with an offset to spare', ({ grabs }) => grabs[0].offsets.push({})],
+  ['a grab that has a particle twice', ({ grabs }) => grabs[0].particles.fill(0)],
+  ['a soft that is pinned to itself', ({ pins, body }) => (pins[0][4] = body)],
+])('%s is refused', (_, spoil) => {
+  const [world, file] = [World.fromBytes(softOriginals[0]), parseFile(softOriginals[0])];
+  const bytes = makeFile({ ...file, ...withSofts(file, new Random(1), (_, [cloth]) => spoil(cloth)) });
+  expect(tryToLoad(world, bytes)).toBe(false);
+  world.dispose();
+});
+
+it('a soft that is held from further than a program can put anything is loaded', () => {
+  const world = makeSofts('soft-step');
+  const [cloth] = world.plugins as Deformable[];
+  const anvil = world.addBody(new Body({ type: 'static', position: { x: -1e9, y: -1e9, z: -1e9 } }));
+  anvil.quaternion.setFromUnitVectors(vec(1), vec(1, 1, 1).normalize());
+  cloth.body.setPose(vec(1e9, 1e9, 1e9));
+  cloth.pin([0], anvil);
+  const loaded = World.fromBytes(world.toBytes());
+  expect((loaded.plugins[0] as Deformable).pinned).toEqual(cloth.pinned);
+  for (const each of [world, loaded]) each.dispose();
+});
 
 it('a count that the bytes are too short for allocates nothing', () => {
   const file = parseFile(originals[0]);

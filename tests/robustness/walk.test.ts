@@ -21,7 +21,7 @@ const PATIENCE = 120_000;
 
 /** The methods that only a world calls. */
 const HOOK =
-  /\.(install|beforeStep|applyForces|afterStep|attach|fixedUpdate|(save|restore)OwnState)$|^(Char|Rag|Raycast|Scene).*\.dispose$/;
+  /\.(install|beforeStep|applyForces|afterStep|attach|fixedUpdate|(save|restore)OwnState)$|^(Char|Deform|Rag|Raycast|Scene).*\.dispose$|^Deformable\.show$/;
 
 async function play(seed: number, turns: number[]) {
   const walk = new Walk(seed, await ClatterPhysics());

@@ -106,8 +106,16 @@ function readRecipe({ material }: StoredSoft, [points, faces, solids]: ArrayBuff
   };
 }
 
-function vectorAt(numbers: readonly number[], start: number): Vector3 {
-  return checkVector(new Vector3().fromArray(numbers, start), 2 * MAX_COORDINATE, 'vector');
+/** Anchors and offsets are taken from particles, which may have flown further than a program can put anything. */
+function vectorAt(numbers: readonly number[], start: number, limit = MAX_FLOAT): Vector3 {
+  return checkVector(new Vector3().fromArray(numbers, start), limit, 'vector');
+}
+
+function readGrip(soft: Soft, { particles, offsets, maxForce }: Grip): Grip {
+  expect(Array.isArray(offsets) && offsets.length === 3 * particles.length);
+  expect(new Set(particles).size === particles.length);
+  particles.forEach((particle, at) => [checkParticle(soft, particle, 'grab'), vectorAt(offsets, 3 * at)]);
+  return { particles, offsets, maxForce: checkNumber(maxForce, FORCE, 'maxForce') };
 }
 
 function resume(soft: Soft, stored: StoredSoft, world: World, motion: ArrayBuffer[]): void {
@@ -124,17 +132,16 @@ function resume(soft: Soft, stored: StoredSoft, world: World, motion: ArrayBuffe
   state.pins = stored.pins.map((numbers): Pin => {
     const [particle, anchor, id] = [checkParticle(soft, numbers[0], 'pin'), vectorAt(numbers, 1), numbers[4]];
     if (id === -1) return following.get(particle) ?? { particle, anchor, influences: [] };
-    expect(id === 0 || world.getBody(id));
+    expect(id === 0 || (world.getBody(id) && id !== stored.body));
     return { particle, anchor, body: world.getBody(id) };
   });
   expect(new Set(state.pins.map(({ particle }) => particle)).size === state.pins.length);
   const former = state.grabs;
   state.grabs = [];
-  stored.grabs.forEach(({ particles, offsets, maxForce, target }, index) => {
-    particles.forEach((particle, at) => [checkParticle(soft, particle, 'grab'), vectorAt(offsets, 3 * at)]);
-    const grip = { particles, offsets, maxForce: checkNumber(maxForce, FORCE, 'maxForce') };
-    if (JSON.stringify(former[index]?.grip) !== JSON.stringify(grip)) return void soft.grab(grip, vectorAt(target, 0));
-    former[index].target = vectorAt(target, 0);
+  stored.grabs.forEach((grab, index) => {
+    const [grip, target] = [readGrip(soft, grab), vectorAt(grab.target, 0, MAX_COORDINATE)];
+    if (JSON.stringify(former[index]?.grip) !== JSON.stringify(grip)) return void soft.grab(grip, target);
+    former[index].target = target;
     state.grabs = [...state.grabs, former[index]];
   });
 }

@@ -1,6 +1,7 @@
 // What must hold of a world, whatever was done to it.
 import { World, type Body, type HeightfieldCollider } from 'clatter';
 import { Quaternion, Vector3 } from 'three';
+import { particlesOf, portraitOfSoft, softsOf } from './soft-checks.js';
 
 function motionOf({ position: p, quaternion: q, velocity: v, angularVelocity: w }: Body) {
   return [p.x, p.y, p.z, q.x, q.y, q.z, q.w, v.x, v.y, v.z, w.x, w.y, w.z];
@@ -16,12 +17,13 @@ export function portrait(worlds: World[], asksWasm: boolean): unknown[] {
       if (asksWasm) parts.push(body.isSleeping);
     }
   }
-  return parts;
+  return parts.concat(...softsOf(worlds).map(portraitOfSoft));
 }
 
 export function findFlaw(world: World, asksWasm: boolean): string | undefined {
   const { bodies, joints } = world;
   if (!bodies.every((body) => motionOf(body).every(Number.isFinite))) return 'a body is not finite';
+  if (!softsOf([world]).every((soft) => particlesOf(soft).every(Number.isFinite))) return 'a particle is not finite';
   if ([...bodies, ...joints].some((each) => each.world !== world)) return 'the world lists a stranger';
   if (joints.some(({ bodyA, bodyB = bodyA }) => bodyA.world !== world || bodyB.world !== world)) {
     return 'a joint has lost its body';

@@ -81,7 +81,7 @@ function hooks(v: Values, kind: string, needed: object, names: string[]) {
 }
 
 const anyPlugin = (v: Values) =>
-  v.any(v.pick('Plugin', 'CharacterController', 'RaycastVehicle', 'Ragdoll', 'ScenePhysics'));
+  v.any(v.pick('Plugin', 'CharacterController', 'RaycastVehicle', 'Ragdoll', 'ScenePhysics', 'Deformable'));
 
 export const CORE_CALLS: Record<string, Arguments> = {
   'new World': (v) => [{ solver: v.pick('soft-step', 'xpbd'), timestep: v.pick(1 / 60, 1 / 30), ...someOf(v, WORLD) }],

@@ -5,6 +5,7 @@ import { JOINT_CALLS } from './joint-calls.js';
 import { MEDDLING_CALLS } from './meddling.js';
 import { QUERY_CALLS } from './query-calls.js';
 import { SCENE_CALLS } from './scene-calls.js';
+import { SOFT_CALLS } from './soft-calls.js';
 
 export const CALLS = {
   ...CORE_CALLS,
@@ -12,6 +13,7 @@ export const CALLS = {
   ...QUERY_CALLS,
   ...GAME_CALLS,
   ...SCENE_CALLS,
+  ...SOFT_CALLS,
   ...MEDDLING_CALLS,
 };
 
@@ -32,7 +34,7 @@ const WEIGHTS: [RegExp, number][] = [
   [/^new Body$/, 50],
   [/^(object|transform|edit|read)$/, 20],
   [
-    /^World.(addBody|removeBody|use|saveState|restoreState)$|setType|moveTo|fromObject|addBehavior|addScene|updateObject|reparent/,
+    /^World.(addBody|removeBody|use|saveState|restoreState)$|setType|moveTo|fromObject|addBehavior|addScene|updateObject|reparent|^new Raycast/,
     9,
   ],
   [/dispose|^new (World|Ragdoll)|PhysicsHelper|dent/, 1],
@@ -45,12 +47,13 @@ const WEIGHTS: [RegExp, number][] = [
  */
 const THEMES = [
   /./,
-  /Collider|^Body\.(set|apply|move|from|\w+=)|^World\.\w+=|MassProperties|explode|^edit/,
+  /Collider|^Body\.(get|set|apply|move|from|\w+=)|^World\.\w+=|MassProperties|explode|^edit/,
   /Joint|^edit|^Body\.set|^new (Box|Sphere)/,
-  /Character|Vehicle|Ragdoll|Buoyancy|Voxels.from|Plugin|^World.(use|\w+State|\w+Bytes)|^Body.(set|enabled)|^new \w+Collider|current|grip/,
+  /Character|Vehicle|Ragdoll|Buoyancy|Voxels|Plugin|^World.(use|\w+State|\w+Bytes)|^Body.(set|enabled)|^new \w+Collider|current|grip/,
   /Scene|ClatterPhysics|addComponent|^(object|geometry|transform|reparent|dent)|^World.(\w+State|removeBody|addInst)/,
   /^World.(\w+State|\w+Bytes|add|remove|use|dispose|o[nf]|setColl)|^new (World|Hinge|\w+Collider)|^Body.(bind|add|remove|setType|enabled|sleep)|Helper|sensor|^object/,
   /^World.(cast|overlap|collide|closest)|^shape|^new \w+Collider|Collider.(offset|rotation)|^Body.setPose/,
+  /Cloth|Rope|SoftBody|Deformable|Grab|Plugin|explode|^World.(use|\w+State|\w+Bytes|addBody|removeBody|castRay$|overlapBounds|gravity)|^Body.(set[TP]|moveTo|enabled|velocity|\w+Collider)|Collider.(sensor|offset)|^(edit|transform)/,
 ];
 const ALWAYS = /^(World.(fixedStep|update)|new Body|read)$/;
 
@@ -61,4 +64,7 @@ function deckOf(theme: RegExp) {
   });
 }
 
-export const DECKS = THEMES.map(deckOf);
+const DECKS = THEMES.map(deckOf);
+
+/** Each round of seeds starts one deck further on, so that a deck meets every solver and every other setting of a seed. */
+export const deckFor = (seed: number) => DECKS[(seed + Math.floor(seed / DECKS.length)) % DECKS.length];

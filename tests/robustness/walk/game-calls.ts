@@ -66,7 +66,6 @@ export const GAME_CALLS: Record<string, Arguments> = {
       maxSteeringAngle: 0.4,
       rollingResistance: 0.1,
       rollInfluence: 1,
-      rewindsWithWorld: true,
     };
     const rest = v.some({ ...handling, suspension: suspension(v), forward: vec(1), up: vec(0, 1, 0.1) });
     const tyre = v.some({
@@ -93,7 +92,16 @@ export const GAME_CALLS: Record<string, Arguments> = {
     const parts = v.some({ tyre, engine, wheelWidth: v.number(0, 1), limitedSlip: 0.5, downforce: 2, drag: 1 }, 0.3);
     Object.assign(rest, parts, v.some({ tracks: v.some({ turnRate: 2 }), balance: v.some({ maxLean: 0.5 }) }, 0.15));
     const wheels = v.list(v.pick(1, 4, 4), () => wheel(v));
-    return [{ chassis: v.body(), wheels, wheelRadius: v.number(0.3, 2), ...rest, ...someOf(v, ENGINE) }];
+    return [
+      {
+        chassis: v.body(),
+        wheels,
+        wheelRadius: v.number(0.3, 2),
+        rewindsWithWorld: v.maybe(true),
+        ...rest,
+        ...someOf(v, ENGINE),
+      },
+    ];
   },
   ...setters('RaycastVehicle', {
     ...ENGINE,

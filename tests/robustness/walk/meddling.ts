@@ -32,6 +32,8 @@ const LIVE = {
   SixDofJoint: ['frameA', 'frameB', 'linear', 'angular', 'linearDrives', 'angularDrives', 'orientationDrive'],
   DistanceJoint: ['anchorA', 'anchorB'],
   TargetJoint: ['target'],
+  Deformable: ['wind'],
+  Grab: ['target'],
 };
 
 /** Stands in for the API, so these are logged like any call. Their arguments are never spoiled. */
@@ -110,5 +112,5 @@ export const MEDDLING_CALLS: Record<string, Arguments> = {
     v.pick('grip', 'driveTorque', 'brakeTorque', 'steeringOffset'),
     isWild ? v.spoil([1])[0] : 2,
   ],
-  read: (v) => [v.any(v.pick('World', 'Body', 'Joint', 'Collider', 'Object'))],
+  read: (v) => [v.any(v.pick('World', 'Body', 'Joint', 'Collider', 'Deformable', 'Object'))],
 };

@@ -2,12 +2,16 @@
 import * as core from 'clatter';
 import * as game from 'clatter/game';
 import * as scene from 'clatter/scene';
+import * as soft from 'clatter/soft';
 import { Object3D } from 'three';
 
-export const API = { ...core, ...game, ...scene };
+export const API = { ...core, ...game, ...scene, ...soft };
 
 /** Users are handed these, and cannot construct them. */
-const HANDED_OUT = ['Collider', 'Joint', 'Voxels', 'WorldState'];
+const HANDED_OUT = ['Collider', 'Deformable', 'Joint', 'Voxels', 'WorldState'];
+
+/** Only a type is exported for a grab, so reflection does not find these. */
+const OF_GRABS = ['Grab.target=', 'Grab.release'];
 
 const isClass = (value: unknown) => typeof value === 'function' && String(value).startsWith('class');
 
@@ -40,5 +44,5 @@ export function publicMembers(addon: scene.ClatterPhysics): string[] {
     return isClass(value) ? membersOf(name, value as never) : [name];
   });
   const methods = Object.keys(addon).filter((key) => typeof addon[key] === 'function');
-  return [...exported, ...methods.map((key) => `ClatterPhysics.${key}`)];
+  return [...exported, ...OF_GRABS, ...methods.map((key) => `ClatterPhysics.${key}`)];
 }

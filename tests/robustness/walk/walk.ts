@@ -1,11 +1,13 @@
 // One seeded walk: random calls on random objects, some with spoiled arguments, and some from inside callbacks.
 import { Body, Collider, Joint, PhysicsError, PlaneCollider, World } from 'clatter';
 import type { ClatterPhysics } from 'clatter/scene';
+import type { Deformable } from 'clatter/soft';
 import { Object3D } from 'three';
 import { countOpenEvents, findFlaw, findStorageFlaw, holdsNaN, isHole, portrait } from './checks.js';
 import { EVENTS } from './core-calls.js';
-import { CALLS, DECKS, OPENING } from './deck.js';
+import { CALLS, deckFor, OPENING } from './deck.js';
 import { MEDDLING } from './meddling.js';
+import { findReplayFlaw, portraitOfSoft, softsOf } from './soft-checks.js';
 import { Stock } from './stock.js';
 import { API } from './surface.js';
 import { Values } from './values.js';
@@ -19,6 +21,8 @@ const MAY_WAKE = /^World.use$|Physics.add/;
 const MAX_DEPTH = 3;
 /** The share of the calls after which a world is stored and loaded. */
 const STORED_SHARE = Number(process.env.WALK_STORED ?? 0.1);
+/** The share of the steps after which copies of a world that has softs are stepped, rewound and stored. */
+const REPLAYED_SHARE = STORED_SHARE / 2;
 /** A million steps in one call are allowed, and would look like a hang. */
 const MAX_STEPS = 8;
 
@@ -35,6 +39,8 @@ export class Walk {
   private readonly values = new Values(this.stock, () => this.interrupt());
   /** The worlds that owe an end for every begin. A rewind or a disposal cancels the debt. */
   private readonly openEvents = new Map<World, object>();
+  /** How each soft was when a state was saved. */
+  private readonly savedSofts = new Map<unknown, Map<Deformable, unknown[]>>();
   private depth = 0;
   private interruptions = 0;
   private isOver = false;
@@ -74,7 +80,7 @@ export class Walk {
     this.act();
   }
 
-  private act(name = this.stock.random.pick(DECKS[this.seed % DECKS.length])) {
+  private act(name = this.stock.random.pick(deckFor(this.seed))) {
     const v = this.values;
     const isWild = v.chance([0.05, 0.25, 0.6][this.seed % 3]);
     if (name in MEDDLING) {
@@ -91,7 +97,11 @@ export class Walk {
   private receiverOf(name: string) {
     const [owner, member] = name.split('.');
     if (!member) return API;
+    if (owner === 'Grab') return this.values.any(owner);
     if (Object.hasOwn(API[owner], member)) return API[owner];
+    // Those that were loaded from bytes are not in stock.
+    const softs = softsOf(this.stock.all('World')).filter((soft) => soft instanceof API[owner]);
+    if (softs.length > 0 && this.values.chance(0.8)) return this.stock.choose(softs);
     return owner === 'World' ? this.values.world() : owner === 'Body' ? this.values.body() : this.values.any(owner);
   }
 
@@ -119,6 +129,9 @@ export class Walk {
       outcome = invoke(name, receiver, given);
       this.accepted.add(name);
       this.keep(outcome);
+      if (name === 'Deformable.grab') stock.add(outcome, 'Grab');
+      if (interruptions === this.interruptions) this.checkRewind(name, receiver, given[0], outcome);
+      else this.savedSofts.delete(outcome);
       const isOwed = () =>
         given.includes(outcome) || (name === 'HeightfieldCollider.heightAt' && isHole(receiver, given));
       if (holdsNaN(outcome) && !isOwed()) this.fault ??= { kind: `${name} gave NaN` };
@@ -135,10 +148,22 @@ export class Walk {
       world.maxStepsPerFrame = Math.min(world.maxStepsPerFrame, MAX_STEPS);
       const flaw =
         findFlaw(world, asksWasm) ??
-        (asksWasm && this.values.chance(STORED_SHARE) ? findStorageFlaw(world) : undefined);
+        (asksWasm && this.values.chance(STORED_SHARE) ? findStorageFlaw(world) : undefined) ??
+        (asksWasm && IN_STAGES.test(name) && this.values.chance(REPLAYED_SHARE) ? findReplayFlaw(world) : undefined);
       if (flaw) this.fault ??= { kind: `after ${name}, ${flaw}` };
     }
     return outcome;
+  }
+
+  /** A soft that is still in its world must come back as it was saved. */
+  private checkRewind(name: string, world: World, given: unknown, outcome: unknown) {
+    if (name === 'World.saveState') {
+      this.savedSofts.set(outcome, new Map(softsOf([world]).map((soft) => [soft, portraitOfSoft(soft)])));
+    }
+    for (const [soft, saved] of (name === 'World.restoreState' && this.savedSofts.get(given)) || []) {
+      const isHere = world.plugins.includes(soft) && soft.body.world === world;
+      if (isHere && !isSame(saved, portraitOfSoft(soft))) this.fault ??= { kind: 'a soft was not rewound' };
+    }
   }
 
   private describe(name: string, receiver: object, given: unknown[], outcome: unknown) {
