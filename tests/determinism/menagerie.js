@@ -1,7 +1,8 @@
-// Every shape and every joint, among enough bodies that threads take part. It uses only arithmetic that every
+// Every shape, joint and soft, among enough bodies that threads take part. It uses only arithmetic that every
 // JavaScript engine rounds alike.
 import * as clatter from 'clatter';
-import { BufferAttribute, BufferGeometry, Vector3 } from 'three';
+import { Cloth, Rope, SoftBody } from 'clatter/soft';
+import { BoxGeometry, BufferAttribute, BufferGeometry, Mesh, PlaneGeometry, Vector3 } from 'three';
 
 const vec = (x = 0, y = 0, z = 0) => new Vector3(x, y, z);
 
@@ -17,6 +18,15 @@ function addScenery(world, random) {
   add('kinematic', new clatter.BoxCollider({ size: vec(14, 2, 0.3) }), { angularVelocity: vec(0, 0.7, 0) });
   // It carries more than there are colours for.
   add('dynamic', new clatter.BoxCollider({ size: vec(6, 0.2, 6) }), { position: vec(2, 2.3, 2) });
+}
+
+function addSofts(world, load) {
+  const at = (geometry, z) => new Mesh(geometry.translate(3, 3, z));
+  const [common, box] = [{ softContacts: true, mass: 20 }, () => new BoxGeometry(1, 1, 1, 2, 2, 2)];
+  world.use(new Cloth({ object: at(new PlaneGeometry(2, 2, 7, 7), 0), pinned: [0, 7], wind: vec(0, 0, 9), ...common }));
+  world.use(new SoftBody({ object: at(box(), 0.7), resolution: 2, ...common }));
+  world.use(new SoftBody({ object: at(box(), -2), inflation: 1.1 }));
+  world.use(new Rope({ from: vec(0, 6, 0), to: load, segments: 12 }));
 }
 
 function addJoints(world, bodies) {
@@ -63,6 +73,8 @@ export function playMenagerie(solver = 'soft-step') {
   for (const name in events) world.on(name, () => events[name]++);
   let checksum;
   while (world.stepCount < 1000) {
+    if (world.stepCount === 280) addSofts(world, bodies[0]);
+    if (world.stepCount === 360) world.plugins.forEach((plugin) => world.removePlugin(plugin));
     if (world.stepCount === 300) world.explode(vec(0, 1, 0), { radius: 3, falloff: 2, impulsePerArea: 500 });
     if (world.stepCount === 302) {
       const bytes = world.toBytes();

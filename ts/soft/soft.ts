@@ -32,7 +32,7 @@ export class Soft {
 
   /** A closed surface meets the wind with only half of its triangles. */
   constructor(model: Model, body: Body, collider: MeshCollider, isClosed: boolean) {
-    const { count, spacing, substepRate, compliance, area, recipe } = model;
+    const { count, spacing, substepRate, compliance, recipe } = model;
     const state = new SoftState(count);
     [this.model, this.state, this.body, this.collider] = [model, state, body, collider];
     this.drawn = new Float32Array(3 * count);
@@ -40,7 +40,6 @@ export class Soft {
     state.record[SoftRecord.Spacing] = spacing;
     state.record[SoftRecord.SubstepRate] = substepRate;
     state.record[SoftRecord.Drag] = isClosed ? PLATE_DRAG / 2 : PLATE_DRAG;
-    state.record[SoftRecord.ArealDensity] = recipe.material.mass / area;
     state.record[SoftRecord.Compliance] = compliance;
     collider[HANDLE].deformed = surfaceOf(model, state);
   }

@@ -29,7 +29,8 @@ export const LOADED = Symbol('loaded');
 
 const SPEED: Range = { min: -MAX_SPEED, max: MAX_SPEED };
 const TIME: Range = { min: 0, max: 1e30 };
-/** How far from its body a particle may be, and how fast it may go. A step keeps them finite, and no more. */
+/** How far from its body a particle may be, and how fast it may go. A step keeps them well within this. */
+const MAX_MOTION = 1e12;
 const MAX_FLOAT = 3.5e38;
 
 /** The cells of the record that are stored. */
@@ -122,7 +123,7 @@ function resume(soft: Soft, stored: StoredSoft, world: World, motion: ArrayBuffe
   const { state } = soft;
   [state.positions, state.velocities].forEach((target, which) => {
     const numbers = new Float32Array(motion[which]);
-    expect(numbers.length === 3 * soft.model.count && numbers.every((value) => isWithin(value, MAX_FLOAT)));
+    expect(numbers.length === 3 * soft.model.count && numbers.every((value) => isWithin(value, MAX_MOTION)));
     numbers.forEach((value, at) => (target[at + Math.floor(at / 3)] = value));
   });
   for (const [name, [field, range]] of Object.entries(FIELDS))

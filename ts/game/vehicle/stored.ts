@@ -56,7 +56,8 @@ export function writeVehicle(
   { chassis, options, state, drivetrain, wheels }: RunningGear,
   world: World,
 ): object | undefined {
-  if (chassis.world !== world) return undefined;
+  // A rewind can take a chassis back to before it had a mass.
+  if (chassis.world !== world || !chassis.massProperties) return undefined;
   const stored: StoredVehicle = {
     body: idIn(world, chassis),
     options,

@@ -53,7 +53,7 @@ export class RaycastVehicle implements Plugin {
         const options = JSON.stringify(stored.options);
         const vehicle =
           former(chassis).find((other) => JSON.stringify(other.#runningGear.options) === options) ??
-          new RaycastVehicle({ ...fixedOptionsOf(stored.options), chassis });
+          new RaycastVehicle({ ...fixedOptionsOf(stored.options), chassis, engineForce: 0 });
         resumeVehicle(vehicle.#runningGear, stored, world);
         return vehicle;
       },

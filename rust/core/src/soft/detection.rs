@@ -186,7 +186,7 @@ impl Soft {
                 |index: usize| piece.form.outward(positions[index]).is_some_and(|found| found.1 < -thickness);
             let is_pinned_to = matches!(piece.form, Form::Solid(..))
                 && self.holds.iter().any(|hold| hold.copy == mover && is_inside(hold.particle as usize));
-            self.surface.for_each_element(piece.bounds.grown(reach), &mut |element| {
+            self.surface.for_each_element(piece.bounds.grown(reach), u32::MAX, &mut |element| {
                 if !matches!(piece.form, Form::Facet(..) | Form::Solid(Shape::Plane, _)) {
                     pairs.push([source, element]);
                 }

@@ -23,6 +23,7 @@ impl Soft {
         let (properties, particles, mesh) = (&self.properties, &mut self.particles, &self.surface.mesh);
         let (downwind, speed) = properties.wind.normalize_and_length();
         let length = GUST_LENGTH * properties.spacing * (self.surface.elements.len() as f32).sqrt();
+        let faces_each = (mesh.indices().len() / 3) as f32 / particles.rest.len() as f32;
         let travel = self.memory.gust_travel + speed * timestep / length;
         self.memory.gust_travel = travel - GUST_PERIOD * (travel / GUST_PERIOD).floor();
         for (index, &corners) in (0..).zip(mesh.indices().as_chunks::<3>().0) {
@@ -37,7 +38,8 @@ impl Soft {
             let ((normal, doubled_area), drag) =
                 (triangle.area_vector().normalize_and_length(), properties.drag * flow.length());
             // Implicitly, so that light cloth is never blown faster than the air.
-            let share = drag * doubled_area / (6.0 + 6.0 * drag * timestep / properties.areal_density);
+            let lightest = corners.iter().fold(0.0, |most, &corner| max(most, particles.rest[corner].w));
+            let share = drag * doubled_area / (6.0 + 3.0 * drag * doubled_area * faces_each * lightest * timestep);
             let force = (normal * normal.dot(flow) + flow * SKIN_FRICTION) * share;
             for corner in corners {
                 particles.accelerations[corner] += force * particles.rest[corner].w;

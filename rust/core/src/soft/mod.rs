@@ -43,8 +43,6 @@ pub struct Properties {
     pub internal_damping: f32,
     /// Half the air's density, times its coefficient of drag, in kg/m³.
     pub drag: f32,
-    /// Its mass over the area of its surface, in kg/m².
-    pub areal_density: f32,
     /// How much the wind varies, as a share of its speed.
     pub gustiness: f32,
     /// The volume that its surface keeps, in m³, or zero for none.

@@ -18,6 +18,9 @@ const NEIGHBOURHOOD: f32 = 2.0;
 /// The widest margin within one soft, in spacings. Its parts mostly move together.
 const SELF_MARGIN: f32 = 0.7;
 
+/// A particle is tried against no more triangles than this, so that a crushed soft does not take quadratic time.
+const MAX_CANDIDATES: u32 = 256;
+
 /// One soft is a load on another if its particles are this many times heavier.
 const LOAD_RATIO: f32 = 4.0;
 
@@ -64,7 +67,7 @@ pub fn find_pairs(world: &World, softs: &[Soft], places: [usize; 2], pairs: &mut
     for index in 0..here.len() {
         let next = if own.surface.is_chain && other.surface.is_chain { (index + 1).min(here.len() - 1) } else { index };
         let (span, mut planes) = ([here[index] + between, here[next] + between], Planes::default());
-        other.surface.for_each_element(Aabb::of_points(span).grown(reach), &mut |source| {
+        other.surface.for_each_element(Aabb::of_points(span).grown(reach), MAX_CANDIDATES, &mut |source| {
             let corners = other.surface.elements[source as usize].map(|corner| corner as usize);
             let is_neighbour = |&corner: &usize| Vec3A::from_vec4(rest[corner] - rest[index]).length() < near;
             if places[0] == places[1] && corners.iter().any(is_neighbour) {

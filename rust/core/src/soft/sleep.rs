@@ -44,10 +44,7 @@ impl Soft {
             let (collider, mut is_near) = (&world.colliders[id], false);
             let bounds = collider.bounds(world.pose(collider.body), world.bodies.paths[collider.body].next);
             let bounds = bounds.placed_at(-self.origin).grown(reach);
-            self.surface.mesh.search(&bounds, 0.0, &mut |_| {
-                is_near = true;
-                f32::NEG_INFINITY
-            });
+            self.surface.for_each_element(bounds, 1, &mut |_| is_near = true);
             if is_near {
                 let properties = &collider.properties;
                 let traits = properties.local.translation

@@ -24,6 +24,9 @@ const EASY_TIME: f32 = 0.15;
 /// Contacts between softs cost the most to find, and last for at least this share of a step.
 const PAIRING_INTERVAL: f32 = 0.25;
 
+/// A bound on the mean distance of particles from their body, in metres, and on their mean speed, in m/s.
+const MAX_MAGNITUDE: f32 = 1e6;
+
 /// The rate of substeps may fall short by this share, so that rounding in the timestep does not double them.
 const RATE_TOLERANCE: f32 = 0.99;
 
@@ -248,23 +251,22 @@ impl Soft {
     fn finish(&mut self, world: &mut World) {
         let (timestep, particles) = (world.settings().timestep, &mut self.particles);
         particles.advance(self.pace.clock.h, 1.0, 0.0);
-        // The squared speed is there only so that one that has overflowed shows.
         let strides = particles.mean(&|index| {
-            let (stride, velocity) =
-                (particles.at(index) - particles.started[index as usize], particles.velocities[index as usize]);
-            Vec3A::new(stride.length(), velocity.length_squared(), 0.0)
+            let (position, at) = (particles.at(index), index as usize);
+            let excess = position.length_squared() + particles.velocities[at].length_squared();
+            Vec3A::new(position.distance(particles.started[at]), excess, 0.0)
         });
-        let (mut center, moved) =
-            (particles.mean(&|index| particles.at(index)), particles.farthest_from(&particles.started));
-        if !(strides.element_sum() + center.length_squared() + moved).is_finite() {
-            // The arithmetic has overflowed, so it is stopped where it was.
+        let (mut center, moved) = (particles.mean(&|index| particles.at(index)), particles.farthest_from(&particles.started));
+        let is_sound = strides.y < MAX_MAGNITUDE * MAX_MAGNITUDE;
+        if !is_sound {
+            // The arithmetic is about to overflow, so it is stopped where it was.
             particles.positions.iter().for_each(|position| position.set(Default::default()));
             (0..).zip(&particles.started).for_each(|(index, &start)| particles.shift(index, start));
             particles.velocities.fill(Vec3A::ZERO);
             center = Vec3A::ZERO;
         }
         (0..particles.rest.len() as u32).for_each(|index| particles.shift(index, -center));
-        if self.properties.internal_damping > 0.0 {
+        if is_sound && self.properties.internal_damping > 0.0 {
             self.damp_deformation(timestep);
         }
         self.origin += center.as_dvec3();

@@ -59,14 +59,16 @@ impl Surface {
         });
     }
 
-    /// Visits the elements whose AABBs may touch `bounds`. Those of a chain may come more than once.
+    /// Visits the elements whose AABBs may touch `bounds`, up to a `limit`. Those of a chain may come more than once.
     #[inline(never)]
-    pub fn for_each_element(&self, bounds: Aabb, visit: &mut dyn FnMut(u32)) {
+    pub fn for_each_element(&self, bounds: Aabb, mut limit: u32, visit: &mut dyn FnMut(u32)) {
         let (faces, mut last) = (if self.is_chain { 2 * SIDES } else { 1 }, u32::MAX);
-        self.mesh.for_each_triangle(bounds, &mut |triangle| {
-            if std::mem::replace(&mut last, triangle.index / faces) != triangle.index / faces {
+        self.mesh.search_indices(bounds, &mut |index| {
+            if std::mem::replace(&mut last, index / faces) != index / faces {
                 visit(last);
             }
+            limit = limit.saturating_sub(1);
+            limit > 0
         });
     }
 }
@@ -77,7 +79,7 @@ impl Soft {
         world.restore_shape(self.collider, Shape::Plane);
     }
 
-    /// Gives its collider the shape that its particles now have. That wakes nothing.
+    /// Gives its collider the shape that its particles now have. That has no effect on the simulation.
     #[inline(never)]
     pub fn show(&mut self, world: &mut World) {
         self.hide(world);
@@ -86,6 +88,7 @@ impl Soft {
             (*detected, *predicted) = (Vec3A::from_vec4(position.get()), Vec3A::from_vec4(position.get()));
         }
         self.surface.fit(detected, self.properties.thickness);
-        world.deform_collider(self.collider, Shape::Mesh(self.surface.mesh.clone()));
+        world.swap_shape(self.collider, Shape::Mesh(self.surface.mesh.clone()));
+        world.mark_stale_for_queries(self.body);
     }
 }

@@ -104,7 +104,7 @@ impl World {
         }
     }
 
-    pub(super) fn mark_stale_for_queries(&mut self, id: BodyId) {
+    pub(crate) fn mark_stale_for_queries(&mut self, id: BodyId) {
         if !std::mem::replace(&mut self.bodies.records[id].is_stale_for_queries, true) {
             self.edits.stale_for_queries.push(id);
         }

@@ -67,11 +67,17 @@ impl World {
         }
     }
 
-    /// Gives a heightfield or a soft its new shape. Unlike a resize, this wakes nothing.
-    pub fn deform_collider(&mut self, id: ColliderId, shape: Shape) {
+    /// Gives a collider another shape. This wakes nothing, and leaves its AABB as it is.
+    pub(crate) fn swap_shape(&mut self, id: ColliderId, shape: Shape) {
         let Collider { body, serial, properties, .. } = self.colliders[id];
         self.colliders[id] = Collider::new(body, serial, shape, properties);
         self.update_radii(id);
+    }
+
+    /// Gives a heightfield its edited shape. Unlike a resize, this wakes nothing.
+    pub fn reshape_ground(&mut self, id: ColliderId, shape: Shape) {
+        let body = self.collider_body(id);
+        self.swap_shape(id, shape);
         if self.bodies.records[body].properties.enabled {
             self.fit_aabb(id.into(), self.bodies.paths[body].next, 0.0);
         }

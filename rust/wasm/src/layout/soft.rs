@@ -24,7 +24,6 @@ pub enum SoftRecord {
     Damping,
     InternalDamping,
     Drag,
-    ArealDensity,
     Gustiness,
     Volume,
     Compliance,

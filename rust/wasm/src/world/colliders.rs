@@ -112,7 +112,7 @@ impl RawWorld {
         for collider in self.definitions.colliders(definition) {
             let shape = Shape::Heightfield(field.clone());
             if disturbs {
-                self.world.deform_collider(collider, shape)
+                self.world.reshape_ground(collider, shape)
             } else {
                 self.world.restore_shape(collider, shape)
             }

@@ -48,7 +48,6 @@ impl SoftCells {
             damping: self.float(SoftRecord::Damping),
             internal_damping: self.float(SoftRecord::InternalDamping),
             drag: self.float(SoftRecord::Drag),
-            areal_density: self.float(SoftRecord::ArealDensity),
             gustiness: self.float(SoftRecord::Gustiness),
             volume: self.float(SoftRecord::Volume),
             compliance: self.float(SoftRecord::Compliance),

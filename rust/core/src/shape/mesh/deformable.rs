@@ -1,8 +1,10 @@
 //! Meshes whose vertices move. The BVH keeps the structure that it had at rest, and is only refitted.
 
+use std::cell::Cell;
+
 use super::volume::Closure;
 use super::{TriangleMesh, build_bvh, triangle_of};
-use crate::bvh::ROOT;
+use crate::bvh::{Node, ROOT, for_each_unculled};
 use crate::math::{Aabb, LANES, Vec3A};
 use crate::shape::Faces;
 
@@ -38,6 +40,13 @@ impl TriangleMesh {
             }
         }
         self.bounds = self.nodes[ROOT as usize].bounds();
+    }
+
+    /// Visits the index of each triangle whose AABB touches `bounds`, for as long as `visit` returns true.
+    pub(crate) fn search_indices(&self, bounds: Aabb, visit: &mut dyn FnMut(u32) -> bool) {
+        let goes_on = Cell::new(true);
+        let cull = |_: &Node, hits: u32| if goes_on.get() { hits } else { 0 };
+        for_each_unculled(&self.nodes, bounds, cull, |index| goes_on.set(goes_on.get() && visit(index)));
     }
 
     /// The AABB around it.

@@ -155,7 +155,7 @@ impl TriangleMesh {
     }
 
     /// Visits the triangles whose AABBs `probe` meets. `visit` returns the search's new reach.
-    pub(crate) fn search(&self, probe: &impl Probe, max_distance: f32, visit: &mut dyn FnMut(&Triangle) -> f32) {
+    pub(super) fn search(&self, probe: &impl Probe, max_distance: f32, visit: &mut dyn FnMut(&Triangle) -> f32) {
         bvh::cast(&self.nodes, probe, max_distance, |index, _| visit(&self.triangle(index)));
     }
 
