@@ -46,15 +46,15 @@ describe('a cloth', () => {
     expectNear(-cloth.body.position.y / ((mass * GRAVITY) / stretchStiffness / 3), 1, 0.12);
   });
 
-  it.each([8, 16])('of %i cells sags as a beam on two supports does', (cells) => {
-    const [world, density, bendStiffness] = [new World(), 0.25, 0.5];
+  it.each([6, 12])('of %i cells sags as a cantilever does', (cells) => {
+    const [world, density, bendStiffness] = [new World({ maxSubsteps: 256 }), 0.25, 3];
     const object = meshAt(new PlaneGeometry(1, 1, cells, cells).rotateX(-Math.PI / 2));
-    const cloth = world.use(new Cloth({ object, bendStiffness, damping: 8, friction: 0, canSleep: false }));
-    addStatic(world, new BoxCollider({ size: vec(1, 1, 2) }), vec(0.9999, -0.5 - 0.1 / cells));
-    cloth.pin(({ x }) => x < -0.499);
-    run(world, 200);
-    const sag = -cloth.getParticlePosition(((cells + 1) ** 2 - 1) / 2).y;
-    expectNear(sag / ((5 * density * GRAVITY) / (384 * bendStiffness)), 1, 0.15);
+    const cloth = world.use(new Cloth({ object, bendStiffness, damping: 15, pinned: ({ x }) => x < -0.499 + 1 / cells }));
+    run(world, 90);
+    // It is clamped midway between its two rows of pins.
+    const span = 1 - 0.5 / cells;
+    const sag = -cloth.getParticlePosition(cloth.nearestParticle(vec(1))).y;
+    expectNear(sag / ((density * GRAVITY * span ** 4) / (8 * bendStiffness)), 1, 0.15);
   });
 
   it('that is dropped on a table lies on it and sleeps, until the table goes', () => {

@@ -1,4 +1,4 @@
-import { World } from 'clatter';
+import { HingeJoint, World } from 'clatter';
 import { Cloth, Rope, SoftBody } from 'clatter/soft';
 import { Box3, BoxGeometry, IcosahedronGeometry, PlaneGeometry, SphereGeometry, TorusKnotGeometry } from 'three';
 import { describe, expect, it } from 'vitest';
@@ -115,6 +115,17 @@ describe('a solid soft body', () => {
     const crate = world.addBody(cube(0.5, { mass: 100, position: vec(0, 2) }));
     expect(sleepsWithin(world, soft, 10)).toBe(true);
     expectVector(crate.position, vec(0, 1.95), 0.02);
+  });
+});
+
+describe('a heavy soft body', () => {
+  it.each([2, 20, 200])('rests on a hinged plank of %i kg', (mass) => {
+    const world = new World();
+    const plank = world.addBody(slab(vec(2, 0.1, 2), vec(), { type: 'dynamic', mass }));
+    for (const x of [-1, 1]) world.addJoint(new HingeJoint({ bodyA: plank, anchor: vec(x), axis: vec(0, 0, 1) }));
+    const soft = world.use(new SoftBody({ object: meshAt(new BoxGeometry(0.5, 0.5, 0.5), vec(0, 0.4)), resolution: 3 }));
+    run(world, 240);
+    expectVector(soft.body.position, vec(0, 0.285), 0.02);
   });
 });
 

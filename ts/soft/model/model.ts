@@ -40,8 +40,8 @@ const [SURFACE_RATE, ROPE_RATE] = [480, 960];
 const HANGING_STRAIN = 0.045;
 /** One iteration finds a stiffness while a constraint's compliance is at least this many times its inverse mass and h². */
 const RESOLVED = 2;
-/** A hinge is solved in one of this many substeps. */
-const HINGE_PERIOD = 4;
+/** A hinge counts as this many times stiffer: it acts in one substep of four, and shares its particles with many. */
+const HINGE_FACTOR = 8;
 /** No particle has less than this share of the mean mass, as a sliver's corners would. */
 const LEAST_SHARE = 0.1;
 /** The square of the speed of a wave of compression, in m²/s². Cloth gives way like this where it is too coarse to wrinkle. */
@@ -114,7 +114,7 @@ class Cook {
       }
       const compliance = Math.min((areas[0] + areas[1]) / bendStiffness, MAX_COMPLIANCE);
       hinges.add(particles, [...weights.slice(1), bend.length(), compliance]);
-      ofHinges.push((HINGE_PERIOD * this.mobility(particles, weights)) / compliance);
+      ofHinges.push((HINGE_FACTOR * this.mobility(particles, weights)) / compliance);
     }
     const hangingRate = Math.sqrt((EARTH * extentOf(rest)) / HANGING_STRAIN) / spacing;
     const passes = stretchStiffness === Infinity && hangingRate > SURFACE_RATE ? 2 : 1;
@@ -129,7 +129,7 @@ class Cook {
     for (let middle = 1; middle < this.count - 1 && compliance < MAX_COMPLIANCE; middle++) {
       const particles = [middle, middle - 1, middle + 1, this.count];
       hinges.add(particles, [1, 1, 0, 0, compliance]);
-      stiffnesses.push((HINGE_PERIOD * this.mobility(particles, [2, 1, 1, 0])) / compliance);
+      stiffnesses.push((HINGE_FACTOR * this.mobility(particles, [2, 1, 1, 0])) / compliance);
     }
     this.keep(BundleKind.Hinges, hinges, stiffnesses);
   }

@@ -270,7 +270,9 @@ impl Soft {
         }
         let push_out = if self.pace.substep == 1 { PUSH_OUT_SPEED * clock.h * self.pace.count as f32 } else { 0.0 };
         let spared = if is_triangle { (1.0 - TRIANGLE_RECOVERY) * clamp(overlap, 0.0, 0.75 * thickness) } else { 0.0 };
-        let undone = min(overlap - spared, thickness + push_out);
+        // A chain's solver undoes its own shallow overlaps.
+        let own = if self.surface.is_chain { clamp(overlap, 0.0, thickness) } else { 0.0 };
+        let undone = min(overlap - spared - own, thickness + push_out - own);
         let mobility = SoftPoint::new(&point, particles, true).mobility(normal);
         if mobility == 0.0 && self.surface.is_chain {
             return;
@@ -286,7 +288,7 @@ impl Soft {
         if overlap > -thickness {
             self.pace.note_touch(copy);
         }
-        let offset = normal.dot(surface - obstacle.shift.at(arm)) + thickness - (overlap - undone);
+        let offset = normal.dot(surface - obstacle.shift.at(arm)) + thickness - (overlap - undone - own);
         let stuck = point.blend(|index| particles.before(index, clock.h)) - obstacle.shift.at(arm);
         let row = Row {
             normal,

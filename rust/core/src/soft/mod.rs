@@ -17,6 +17,7 @@ mod pins;
 mod rigid;
 mod sleep;
 mod step;
+mod supports;
 mod surface;
 
 pub use constraints::Bundles;

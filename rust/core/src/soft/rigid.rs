@@ -1,13 +1,13 @@
 //! Copies of the bodies that softs meet. They move through the substeps, and their bodies are then given what they took.
 //!
-//! A copy rests on the points of its body's manifolds, so a load reaches a soft through a stack. Joints pull as they did in
-//! the last step.
+//! Their [supports](super::supports) pass a load on through a stack or a mechanism.
 
 use std::cell::Cell;
 
-use super::contact::{Grip, Side};
+use super::contact::Side;
+use super::supports::{Supports, joint_load};
 use crate::body::{Displacement, InverseMass, Velocity};
-use crate::math::{DVec3, Quat, Vec3A, clamp, max, min};
+use crate::math::{DVec3, Quat, Vec3A, clamp, min};
 use crate::storage::BodyId;
 use crate::world::{Settings, World};
 
@@ -41,6 +41,9 @@ pub struct RigidCopy {
     /// How far it has gone in this step.
     pub shift: Cell<Displacement>,
     pub velocity: Cell<Velocity>,
+    /// How far it last sank into a support, as a share of its size.
+    pub sag: Cell<f32>,
+    pub size: f32,
     inverse_mass: InverseMass,
     acceleration: Velocity,
     is_supported: bool,
@@ -103,6 +106,10 @@ impl RigidCopy {
         Self { center, velocity: velocity.into(), ..Self::default() }
     }
 
+    pub fn is_pushed(&self) -> bool {
+        self.impulse.get() != Velocity::ZERO
+    }
+
     pub fn at(&self, arm: Vec3A) -> RigidPoint<'_> {
         RigidPoint { copy: self, arm, is_recorded: true, share: 1.0 }
     }
@@ -118,6 +125,7 @@ impl RigidCopy {
     }
 
     fn advance(&self, duration: f32) {
+        self.sag.set(0.0);
         self.velocity.set(self.velocity.get() + self.acceleration * duration);
         self.shift.set(self.shift.get() + self.velocity.get() * duration);
     }
@@ -129,24 +137,13 @@ pub fn turn_of(angular: Vec3A) -> Quat {
     if angular == Vec3A::ZERO { Quat::IDENTITY } else { Quat::from_scaled_axis(angular.into()) }
 }
 
-/// A point of a manifold, between two copies.
-struct Support {
-    copies: [u32; 2],
-    arms: [Vec3A; 2],
-    /// Toward the second.
-    normal: Vec3A,
-    surface_velocity: Vec3A,
-    gap: f32,
-    grip: Grip,
-}
-
 /// All the copies of one step. The first stands for all that does not move.
 #[derive(Default)]
 pub struct RigidCopies {
     pub list: Vec<RigidCopy>,
     /// Each body's place in that, or zero.
     places: Vec<u32>,
-    supports: Vec<Support>,
+    supports: Supports,
     /// How many of the copies have their supports.
     supported_count: usize,
     /// How many seconds of the step have gone.
@@ -159,7 +156,7 @@ impl RigidCopies {
             self.places[body.0 as usize] = 0;
         }
         self.list.push(RigidCopy::default());
-        self.supports.clear();
+        self.supports.0.clear();
         (self.supported_count, self.time) = (0, 0.0);
     }
 
@@ -190,7 +187,7 @@ impl RigidCopies {
         self.places.resize(self.places.len().max(slot + 1), 0);
         if self.places[slot] == 0 {
             let mut copy = RigidCopy::steady(motion.center(), world.bodies.effective_velocity(body));
-            copy.body = Some(body);
+            (copy.body, copy.size) = (Some(body), record.size());
             copy.is_dynamic = gives_way && record.is_dynamic() && (wakes || world.is_awake(body));
             if copy.is_dynamic {
                 copy.inverse_mass = record.inertia.world_inverse_mass(motion.pose.rotation, record.properties.locks);
@@ -205,27 +202,14 @@ impl RigidCopies {
     }
 
     fn add_supports(&mut self, world: &World, body: BodyId, wakes: bool) {
-        let own = self.supported_count;
-        for (id, other) in world.contacts.adjacency.around(body) {
-            for manifold in world.contacts.manifolds_of(&world.contacts.records[id]) {
-                let place = self.find(world, other, wakes, self.list.len() < MAX_INDIRECT) as usize;
-                self.list[own].is_supported |= manifold.impulses.element_sum() > 0.0;
-                if place < own && self.list[place].is_dynamic {
-                    continue;
-                }
-                let copies = if manifold.bodies[0] == body { [own, place] } else { [place, own] };
-                for (index, offset) in manifold.offsets().enumerate() {
-                    self.supports.push(Support {
-                        copies: [copies[0] as u32, copies[1] as u32],
-                        arms: [manifold.arms[0] + offset, manifold.arms[1] + offset],
-                        normal: manifold.normal,
-                        surface_velocity: manifold.surface_velocity,
-                        gap: max(manifold.separations[index], 0.0),
-                        grip: Grip { stuck: Vec3A::ZERO, friction: manifold.coefficients.friction },
-                    });
-                }
-            }
-        }
+        let (own, mut supports) = (self.supported_count as u32, std::mem::take(&mut self.supports));
+        let mut ends = |first: Option<BodyId>, other: Option<BodyId>| {
+            let place = other.map_or(0, |other| self.find(world, other, wakes, self.list.len() < MAX_INDIRECT));
+            let is_known = place < own && self.list[place as usize].is_dynamic;
+            (!is_known).then_some(if first == Some(body) { [own, place] } else { [place, own] })
+        };
+        let is_supported = supports.add(world, body, &mut ends);
+        (self.list[own as usize].is_supported, self.supports) = (is_supported, supports);
     }
 
     /// Adds a copy that has no body.
@@ -238,18 +222,7 @@ impl RigidCopies {
     pub fn advance(&mut self, clock: &Clock) {
         self.time += clock.h;
         self.list[1..].iter().for_each(|copy| copy.advance(clock.h));
-        for Support { copies, arms, normal, surface_velocity, gap, grip } in &mut self.supports {
-            let point = |end: usize| RigidPoint { is_recorded: false, ..self.list[copies[end] as usize].at(arms[end]) };
-            let (a, b) = (point(0), point(1));
-            let offset = b.copy.shift.get().at(b.arm) - a.copy.shift.get().at(a.arm);
-            let stride =
-                (b.copy.velocity.get().at(b.arm) - a.copy.velocity.get().at(a.arm) - *surface_velocity) * clock.h;
-            let depth = -normal.dot(offset) - *gap;
-            if depth > 0.0 {
-                grip.stuck = offset - stride;
-                grip.resolve(&b, &a, (*normal, depth), offset, clock);
-            }
-        }
+        self.supports.solve(&self.list, clock);
     }
 
     /// Gives the bodies what their copies took, as a force for the step that follows. A free body gets some as an impulse at
@@ -260,7 +233,7 @@ impl RigidCopies {
         let steady = min(0.5 + 0.5 / substeps as f32, MOST_STEADY);
         for copy in &self.list {
             let (Some(body), mut impulse) = (copy.body, copy.impulse.get()) else { continue };
-            let is_pushed = impulse != Velocity::ZERO && (impulse.linear + impulse.angular).is_finite();
+            let is_pushed = copy.is_pushed() && (impulse.linear + impulse.angular).is_finite();
             if world.bodies.records[body].is_dynamic()
                 && (copy.is_disturbed.get() || is_pushed && !world.is_awake(body))
             {
@@ -270,7 +243,7 @@ impl RigidCopies {
                 continue;
             }
             let (record, motion) = (&mut world.bodies.records[body], &mut world.bodies.motions[body]);
-            if !copy.is_supported && record.joint_count == 0 {
+            if !copy.is_supported {
                 let shortfall = copy.shift.get() * timestep.recip()
                     - motion.velocity
                     - (copy.velocity.get() - motion.velocity) * steady;
@@ -285,17 +258,4 @@ impl RigidCopies {
             world.mark_edited(body);
         }
     }
-}
-
-/// The force and the torque of a body's joints in the last step.
-fn joint_load(world: &World, body: BodyId) -> Velocity {
-    let mut sum = Velocity::ZERO;
-    for (id, _) in world.joints.adjacency.around(body) {
-        let joint = world.joints.constraint(id);
-        let anchor = world.pose(joint.moving).transform_point(joint.settings.frames[1].position.as_vec3a());
-        let (arm, load) = ((anchor - world.bodies.motions[body].center()).as_vec3a(), joint.load);
-        let sign = if joint.moving == body { 1.0 } else { -1.0 };
-        sum = sum + Velocity { linear: load.force, angular: load.torque + arm.cross(load.force) } * sign;
-    }
-    sum
 }

@@ -15,6 +15,9 @@ use crate::world::World;
 /// A load calls for more substeps if, in one, it moves a particle by more than this share of the spacing.
 const ALLOWED_STRAIN: f32 = 0.1;
 
+/// So does one that presses a body into its supports by more than this share of its size.
+const ALLOWED_SAG: f32 = 5e-4;
+
 /// Half as many substeps give four times the strain. They are taken once that has been within half of what is allowed…
 const EASY_STRAIN: f32 = ALLOWED_STRAIN / 8.0;
 
@@ -50,6 +53,7 @@ pub struct Pace {
     is_restless: bool,
     /// Whether it has a substep at the present tick.
     is_due: bool,
+    has_new_contacts: bool,
 }
 
 impl Pace {
@@ -160,7 +164,7 @@ impl Stepper {
     fn collide(&mut self, world: &World, softs: &mut [Soft]) {
         let (mut mutual_clock, mut has_stale_pairs) = (None, false);
         for soft in softs.iter_mut().filter(|soft| soft.pace.is_due && soft.surface.is_chain) {
-            if soft.has_stale_contacts(&self.copies) {
+            if soft.has_stale_contacts(&self.copies) || soft.has_slid() {
                 has_stale_pairs |= soft.properties.has_soft_contacts;
                 soft.detect(world, &mut self.copies, &mut self.detector);
             }
@@ -171,9 +175,11 @@ impl Stepper {
             has_stale_pairs = has_stale_pairs || soft.has_stale_contacts(&self.copies);
         }
         for soft in softs.iter_mut().filter(|soft| soft.pace.is_due) {
-            if if soft.properties.has_soft_contacts { has_stale_pairs } else { soft.has_stale_contacts(&self.copies) } {
+            let is_stale = soft.has_stale_contacts(&self.copies);
+            if if soft.properties.has_soft_contacts { has_stale_pairs } else { is_stale } {
                 soft.detect(world, &mut self.copies, &mut self.detector);
             }
+            soft.pace.has_new_contacts = is_stale;
         }
         if has_stale_pairs
             && let Some(Clock { progress, .. }) = mutual_clock
@@ -192,7 +198,18 @@ impl Stepper {
         if let Some(clock) = mutual_clock {
             solve_pairs(softs, &mut self.pairs, &clock);
         }
-        softs.iter_mut().filter(|soft| soft.pace.is_due).for_each(|soft| soft.solve_contacts(&self.copies));
+        for soft in softs.iter_mut().filter(|soft| soft.pace.is_due) {
+            // A chain has solved its own, unless that took it past its margin.
+            if !soft.surface.is_chain || soft.pace.has_new_contacts {
+                soft.solve_contacts(&self.copies);
+            }
+            let copies =
+                soft.contacts.obstacles.iter().map(|it| it.copy).chain(soft.holds.iter().map(|hold| hold.copy));
+            for copy in copies.map(|copy| &self.copies.list[copy as usize]).filter(|copy| copy.is_pushed()) {
+                let strain = copy.sag.get() * (ALLOWED_STRAIN / ALLOWED_SAG) * soft.properties.spacing;
+                soft.pace.strain = max(soft.pace.strain, strain);
+            }
+        }
     }
 }
 
@@ -256,7 +273,8 @@ impl Soft {
             let excess = position.length_squared() + particles.velocities[at].length_squared();
             Vec3A::new(position.distance(particles.started[at]), excess, 0.0)
         });
-        let (mut center, moved) = (particles.mean(&|index| particles.at(index)), particles.farthest_from(&particles.started));
+        let (mut center, moved) =
+            (particles.mean(&|index| particles.at(index)), particles.farthest_from(&particles.started));
         let is_sound = strides.y < MAX_MAGNITUDE * MAX_MAGNITUDE;
         if !is_sound {
             // The arithmetic is about to overflow, so it is stopped where it was.

@@ -9,7 +9,7 @@ use system::{Node, Spring, System};
 use super::Soft;
 use super::contact::Side;
 use super::rigid::RigidCopies;
-use crate::math::{DMat3, DVec3, Vec3A, max, min};
+use crate::math::{DMat3, DVec3, Vec3A, clamp, max, min};
 
 /// The least compliance of a segment or a contact, as a share of a particle's inverse mass.
 const LEAST_COMPLIANCE: f32 = 1e-6;
@@ -21,6 +21,15 @@ const IMMOVABLE: f64 = 1e15;
 /// All of it would jerk the load.
 const RECOVERY: f32 = 0.2;
 const RECOVERY_SPEED: f32 = 1.0;
+
+/// The farthest that it slides on one set of contacts, as a share of a segment.
+const MAX_SLIDE: f32 = 0.05;
+
+/// A taut rope's contacts give by this share of its radius under a load equal to its tension. Rigid ones could jam each other.
+const CONTACT_GIVE: f32 = 0.05;
+
+/// Their compliance is never more than this share of a particle's inverse mass.
+const SLACK_GIVE: f32 = 0.01;
 
 /// Friction is viscous below this speed, in m/s.
 const STICKING_SPEED: f32 = 2e-4;
@@ -39,6 +48,13 @@ pub struct Chain {
 }
 
 impl Soft {
+    /// Whether it has moved far over the tangent planes that it bears on. It would drop on to a curve at the end of each.
+    pub(super) fn has_slid(&self) -> bool {
+        let (particles, most) = (&self.particles, MAX_SLIDE * self.properties.spacing);
+        let has_moved = |index: u32| particles.at(index).distance(particles.detected[index as usize]) > most;
+        self.contacts.rows.iter().flatten().any(|row| row.load > 0.0 && has_moved(row.point.corners()[0].0))
+    }
+
     #[inline(never)]
     pub(super) fn solve_chain(&mut self, copies: &RigidCopies) {
         let (clock, segments) = (self.pace.clock, self.surface.elements.len());
@@ -110,7 +126,10 @@ impl Soft {
         }
         for (row, spring) in self.contacts.rows.iter().flatten().zip(&mut springs[tensions.len()..]) {
             let share = max(shares[self.contacts.obstacles[row.obstacle as usize].copy as usize], 1.0);
-            spring.compliance = f64::from(least) + spring.compliance * f64::from(share);
+            let tension = max(tensions[spring.node.min(tensions.len() - 1)], 0.0) * h * h;
+            let give =
+                clamp(CONTACT_GIVE * self.properties.thickness / tension, least, SLACK_GIVE * particles.rest[1].w);
+            spring.compliance = f64::from(give) + spring.compliance * f64::from(share);
         }
         nodes.clear();
         for index in 0..=particles.rest.len() {

@@ -6,7 +6,7 @@
 use crate::math::{DMat3, DVec3};
 
 /// The stiffness of a compressed segment, as a share of a particle's mass.
-const SLACK_STIFFNESS: f64 = 0.5;
+const SLACK_STIFFNESS: f64 = 0.05;
 
 /// The solves end when no spring comes or goes, and no segment turns by more than this many radians, or else after so many.
 const SETTLED_TURN: f64 = 0.003;
@@ -147,6 +147,8 @@ impl System {
                     is_trusted &= spring.load < 2.0 * spring.peak + SAFE_LOAD * mass * spring.reach;
                     (spring.peak, turn) = (spring.peak.max(spring.load), turn.max(step.length() / spring.reach));
                 } else if spring.friction > 0.0 {
+                    // A step without the friction of a new load would start a slide.
+                    is_trusted &= round > 1 || guess > 0.0 || spring.load <= 0.0;
                     is_settled &= (spring.load - guess).abs() <= SETTLED_LOAD * spring.load.abs();
                 }
             }
