@@ -1,5 +1,5 @@
-import { SphereCollider, TargetJoint, type Body, type QueryHit } from 'clatter';
-import type { Deformable, Grab } from 'clatter/soft';
+import { SphereCollider, TargetJoint, type QueryHit } from 'clatter';
+import { Deformable, type Grab } from 'clatter/soft';
 import * as THREE from 'three';
 import type { Stage } from './stage.js';
 
@@ -9,15 +9,12 @@ const STRENGTH = 80;
 /** How far a press may miss a soft, in metres, as a rope is thinner than a finger. */
 const SLACK = 0.15;
 
-export interface DragOptions {
-  /** For light bodies that have more hanging from them, as a ragdoll's arm has. */
-  leastMass?: number;
-  /** The cloths, ropes and soft bodies that can be dragged too. */
-  softs?: readonly Deformable[];
-}
-
-/** Lets the pointer pick up a dynamic body or a soft, and move it in the plane that faces the camera. */
-export function dragBodies(stage: Stage, { leastMass = 0, softs = [] }: DragOptions = {}): void {
+/**
+ * Lets the pointer pick up a dynamic body or a soft, and move it in the plane that faces the camera.
+ *
+ * @param leastMass For light bodies that have more hanging from them, as a ragdoll's arm has.
+ */
+export function dragBodies(stage: Stage, leastMass = 0): void {
   const { world, camera, renderer } = stage;
   const plane = new THREE.Plane();
   const point = new THREE.Vector3();
@@ -26,14 +23,12 @@ export function dragBodies(stage: Stage, { leastMass = 0, softs = [] }: DragOpti
   /** The pointer that holds it. Other fingers are left to the camera. */
   let holder: number | undefined;
 
-  const softOf = (body: Body) => softs.find((soft) => soft.body === body);
-
   function pick({ origin, direction }: THREE.Ray): QueryHit | undefined {
     const hit = world.castRay(origin, direction, { filter: (body) => !body.userData.isUnseen });
-    if (hit && (hit.body.isDynamic || softOf(hit.body))) return hit;
+    if (hit && (hit.body.isDynamic || Deformable.of(hit.body))) return hit;
     return world.castShape(fingertip, origin, direction, {
       maxDistance: hit?.distance,
-      filter: (body) => softOf(body) !== undefined,
+      filter: (body) => Deformable.of(body) !== undefined,
     });
   }
 
@@ -52,7 +47,7 @@ export function dragBodies(stage: Stage, { leastMass = 0, softs = [] }: DragOpti
     // The camera's controls must not see this press.
     event.stopPropagation();
     plane.setFromNormalAndCoplanarPoint(camera.getWorldDirection(point), hit.point);
-    grab = softOf(hit.body)?.grab(hit.point) ?? grabRigid(hit);
+    grab = Deformable.of(hit.body)?.grab(hit.point) ?? grabRigid(hit);
     holder = event.pointerId;
   }
 

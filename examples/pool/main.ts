@@ -46,5 +46,5 @@ addFloat('ring', stage.mesh(ring, RED, [0.4, 2.2, 2.1]), 150);
 addFloat('ball', stage.mesh(new THREE.SphereGeometry(0.4, 20, 14), TEAL, [3.2, 3, -2.2]), 100);
 addFloat('stone', stage.mesh(new THREE.DodecahedronGeometry(0.45), SLATE, [-1, 3, 0.4]), 2600);
 
-dragBodies(stage, { leastMass: 30 });
+dragBodies(stage, 30);
 stage.start();

@@ -24,7 +24,7 @@ const softs = {
   ball: addBall(stage),
 };
 
-dragBodies(stage, { softs: Object.values(softs) });
+dragBodies(stage);
 addPad({ Space: 'Jump' });
 stage.start();
 // For the browser's console, as `stage` is.

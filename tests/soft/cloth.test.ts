@@ -49,7 +49,9 @@ describe('a cloth', () => {
   it.each([6, 12])('of %i cells sags as a cantilever does', (cells) => {
     const [world, density, bendStiffness] = [new World({ maxSubsteps: 256 }), 0.25, 3];
     const object = meshAt(new PlaneGeometry(1, 1, cells, cells).rotateX(-Math.PI / 2));
-    const cloth = world.use(new Cloth({ object, bendStiffness, damping: 15, pinned: ({ x }) => x < -0.499 + 1 / cells }));
+    const cloth = world.use(
+      new Cloth({ object, bendStiffness, damping: 15, pinned: ({ x }) => x < -0.499 + 1 / cells }),
+    );
     run(world, 90);
     // It is clamped midway between its two rows of pins.
     const span = 1 - 0.5 / cells;

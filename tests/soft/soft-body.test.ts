@@ -123,7 +123,9 @@ describe('a heavy soft body', () => {
     const world = new World();
     const plank = world.addBody(slab(vec(2, 0.1, 2), vec(), { type: 'dynamic', mass }));
     for (const x of [-1, 1]) world.addJoint(new HingeJoint({ bodyA: plank, anchor: vec(x), axis: vec(0, 0, 1) }));
-    const soft = world.use(new SoftBody({ object: meshAt(new BoxGeometry(0.5, 0.5, 0.5), vec(0, 0.4)), resolution: 3 }));
+    const soft = world.use(
+      new SoftBody({ object: meshAt(new BoxGeometry(0.5, 0.5, 0.5), vec(0, 0.4)), resolution: 3 }),
+    );
     run(world, 240);
     expectVector(soft.body.position, vec(0, 0.285), 0.02);
   });

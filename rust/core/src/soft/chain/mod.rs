@@ -9,7 +9,7 @@ use system::{Node, Spring, System};
 use super::Soft;
 use super::contact::Side;
 use super::rigid::RigidCopies;
-use crate::math::{DMat3, DVec3, Vec3A, clamp, max, min};
+use crate::math::{DMat3, DVec3, Vec3A, max, min};
 
 /// The least compliance of a segment or a contact, as a share of a particle's inverse mass.
 const LEAST_COMPLIANCE: f32 = 1e-6;
@@ -27,9 +27,6 @@ const MAX_SLIDE: f32 = 0.05;
 
 /// A taut rope's contacts give by this share of its radius under a load equal to its tension. Rigid ones could jam each other.
 const CONTACT_GIVE: f32 = 0.05;
-
-/// Their compliance is never more than this share of a particle's inverse mass.
-const SLACK_GIVE: f32 = 0.01;
 
 /// Friction is viscous below this speed, in m/s.
 const STICKING_SPEED: f32 = 2e-4;
@@ -59,7 +56,11 @@ impl Soft {
     pub(super) fn solve_chain(&mut self, copies: &RigidCopies) {
         let (clock, segments) = (self.pace.clock, self.surface.elements.len());
         self.start_chain(copies);
-        self.chain.system.solve(self.particles.rest[1].w.recip().into(), (STICKING_SPEED * clock.h).into());
+        self.chain.system.solve(
+            self.particles.rest[1].w.recip().into(),
+            (STICKING_SPEED * clock.h).into(),
+            (CONTACT_GIVE * self.properties.thickness).into(),
+        );
         let Chain { system: System { nodes, springs }, tensions, .. } = &mut self.chain;
         let in_newtons = |spring: &Spring| spring.load as f32 / (clock.h * clock.h);
         tensions.iter_mut().zip(&*springs).for_each(|(tension, spring)| *tension = in_newtons(spring));
@@ -126,10 +127,7 @@ impl Soft {
         }
         for (row, spring) in self.contacts.rows.iter().flatten().zip(&mut springs[tensions.len()..]) {
             let share = max(shares[self.contacts.obstacles[row.obstacle as usize].copy as usize], 1.0);
-            let tension = max(tensions[spring.node.min(tensions.len() - 1)], 0.0) * h * h;
-            let give =
-                clamp(CONTACT_GIVE * self.properties.thickness / tension, least, SLACK_GIVE * particles.rest[1].w);
-            spring.compliance = f64::from(give) + spring.compliance * f64::from(share);
+            spring.compliance = f64::from(least) + spring.compliance * f64::from(share);
         }
         nodes.clear();
         for index in 0..=particles.rest.len() {

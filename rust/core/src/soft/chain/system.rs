@@ -8,6 +8,9 @@ use crate::math::{DMat3, DVec3};
 /// The stiffness of a compressed segment, as a share of a particle's mass.
 const SLACK_STIFFNESS: f64 = 0.05;
 
+/// The most that a contact gives, as a share of a particle's inverse mass.
+const SLACK_GIVE: f64 = 0.01;
+
 /// The solves end when no spring comes or goes, and no segment turns by more than this many radians, or else after so many.
 const SETTLED_TURN: f64 = 0.003;
 const MAX_ROUNDS: usize = 12;
@@ -107,12 +110,14 @@ impl Spring {
         has_changed
     }
 
-    /// Friction is a damper that would bear its limit at the present slip, or at a `creep`.
-    fn linearise_contact(&mut self, moved: DVec3, creep: f64, is_first: bool) -> bool {
+    /// Friction is a damper that would bear its limit at the present slip, or at a `creep`. Along the normal alone it has a `give`
+    /// besides its compliance.
+    fn linearise_contact(&mut self, moved: DVec3, [creep, give]: [f64; 2], is_first: bool) -> bool {
         let (depth, slip) =
             (self.reach - self.normal.dot(moved), (self.base + moved).reject_from_normalized(self.normal));
         let (has_changed, limit) = (self.choose(depth > 0.0, is_first), self.friction * self.load.max(0.0));
-        let stiffness = [self.compliance.recip(), limit / (slip.length().max(creep) + limit * self.compliance)];
+        let stiffness =
+            [(self.compliance + give).recip(), limit / (slip.length().max(creep) + limit * self.compliance)];
         self.stiffness = if self.is_active { stiffness } else { [0.0; 2] };
         self.force = self.normal * (self.stiffness[0] * depth) - slip * self.stiffness[1];
         has_changed
@@ -120,17 +125,19 @@ impl Spring {
 }
 
 impl System {
-    /// `mass` is that of a particle.
+    /// `mass` is that of a particle. A contact sinks by a `depth` under a load that equals the tension.
     #[inline(never)]
-    pub fn solve(&mut self, mass: f64, creep: f64) {
+    pub fn solve(&mut self, mass: f64, creep: f64, depth: f64) {
         let (segments, mut is_settled) = (self.nodes.len() - 2, false);
         for round in 1..=MAX_ROUNDS {
-            for (index, spring) in self.springs.iter_mut().enumerate() {
+            for index in 0..self.springs.len() {
+                let tension = self.springs[self.springs[index].node.min(segments - 1)].peak;
+                let spring = &mut self.springs[index];
                 let moved = spring.blend(&self.nodes, |node| node.shift);
                 is_settled &= !if index < segments {
                     spring.linearise_segment(moved, mass, round == 1)
                 } else {
-                    spring.linearise_contact(moved, creep, round == 1)
+                    spring.linearise_contact(moved, [creep, (depth / tension).min(SLACK_GIVE / mass)], round == 1)
                 };
             }
             if is_settled {
