@@ -54,3 +54,26 @@ impl TriangleMesh {
         self.bounds
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Random;
+
+    #[test]
+    fn a_search_of_a_deformed_mesh_finds_what_a_scan_does() {
+        let mut random = Random::new(1);
+        let vertices = (0..200).map(|_| random.vector(1.0)).collect();
+        let mut mesh = TriangleMesh::deformable(vertices, (0..198).map(|at| [at, at + 1, at + 2]).collect());
+        for _ in 0..100 {
+            mesh.deform(&mut |vertices| vertices.iter_mut().for_each(|vertex| *vertex += random.vector(0.3)));
+            let (bounds, mut found) = (Aabb::around(random.vector(2.0), Vec3A::splat(0.1)), Vec::new());
+            mesh.search_indices(bounds, &mut |index| {
+                found.push(index);
+                true
+            });
+            found.sort_unstable();
+            assert_eq!(found, (0..198).filter(|&at| mesh.triangle(at).bounds().overlaps(bounds)).collect::<Vec<_>>());
+        }
+    }
+}
