@@ -4,8 +4,9 @@ import { parserOf } from './repeats.js';
 const PRECISION = 12;
 const ONE = 1 << PRECISION;
 const LEAST_STATE = 1 << 22;
-const FINE_BITS = 4;
+const FINE_BITS = 8;
 const ADAPTATION = 5;
+const POWER = 7;
 const SLOT_BITS = 7;
 
 /** Where each group of contexts starts. */
@@ -107,12 +108,13 @@ function bitsOf(bytes, start) {
  */
 export function compress(own, known = new Uint8Array()) {
   const bits = bitsOf(Buffer.concat([known, own]), known.length);
-  const chances = new Uint16Array(CONTEXTS).fill((ONE << FINE_BITS) / 2);
+  const chances = new Int32Array(CONTEXTS).fill((ONE << FINE_BITS) / 2 + 1);
   const shares = Uint16Array.from(bits, (coded) => {
     const context = coded >> 8;
     if (context < 0) return 0;
     const chance = chances[context];
-    chances[context] += coded & 1 ? -(chance >> ADAPTATION) : ((ONE << FINE_BITS) - 1 - chance) >> ADAPTATION;
+    const [goal, power] = [coded & 1 ? 0 : (ONE << FINE_BITS) - 1, Math.min((chance & POWER) + 1, ADAPTATION)];
+    chances[context] = ((chance + ((goal - chance) >> power)) & ~POWER) | power;
     return (chance >> FINE_BITS) | 1;
   });
   return { length: own.length, text: pack(bits, shares) };

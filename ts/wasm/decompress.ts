@@ -9,10 +9,10 @@ const ONE = 1 << PRECISION;
 /** The state stays between this and 256 times as much, which is still a small integer to the host. */
 const LEAST_STATE = 1 << 22;
 /** A chance is kept to so many more bits. */
-const FINE_BITS = 4;
-/** It moves by one part in two to this power. */
+const FINE_BITS = 8;
+/** It moves by one part in two to a power, which is kept in its lowest bits and rises with each use up to this. */
 const ADAPTATION = 5;
-const ROUNDING = (1 << ADAPTATION) - 1;
+const POWER = 7;
 const SURE = (ONE << FINE_BITS) - 1;
 /** A number is a slot, of which there are four for each power of two, and then its low bits. */
 const SLOT_BITS = 7;
@@ -58,18 +58,19 @@ export class BitReader {
   }
 
   /** Some bits, each with those before it for a context. */
-  bits(chances: Uint16Array, contexts: number, count: number): number {
+  bits(chances: Int32Array, contexts: number, count: number): number {
     let node = 1;
     for (let left = count; left > 0; left--) {
       const chance = chances[contexts + node];
       const ifOne = 0 - this.bit((chance >> FINE_BITS) | 1);
-      chances[contexts + node] = chance + (((~ifOne & SURE) - chance + (ifOne & ROUNDING)) >> ADAPTATION);
+      const power = Math.min((chance & POWER) + 1, ADAPTATION);
+      chances[contexts + node] = ((chance + (((~ifOne & SURE) - chance) >> power)) & ~POWER) | power;
       node = 2 * node - ifOne;
     }
     return node - (1 << count);
   }
 
-  number(chances: Uint16Array, contexts: number): number {
+  number(chances: Int32Array, contexts: number): number {
     const slot = this.bits(chances, contexts, SLOT_BITS);
     let value = slot < 4 ? slot : 4 + (slot & 3);
     // The low bits are as likely to be either, and are taken straight from the state.
@@ -85,7 +86,7 @@ export class BitReader {
 
 /** Repeats may reach back into the bytes that are `known`, which the result starts with. */
 export function decompress({ length, text }: Compressed, known: Uint8Array = new Uint8Array()): Unpacked {
-  const [reader, chances] = [new BitReader(text), new Uint16Array(CONTEXTS).fill((ONE << FINE_BITS) / 2)];
+  const [reader, chances] = [new BitReader(text), new Int32Array(CONTEXTS).fill((ONE << FINE_BITS) / 2 + 1)];
   const total = known.length + length;
   const [bytes, repeats] = [new Uint8Array(total), new Int32Array(total)];
   bytes.set(known);

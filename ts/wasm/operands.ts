@@ -34,11 +34,11 @@ const STEP_BITS = 4;
 const STEPS = 512;
 /** What one step multiplies the odds by: e to the 1/64. It is written out, as hosts may differ in their `exp`. */
 const STEP_ODDS = 1.0157477085866857;
-const TABLE_BITS = 19;
+const TABLE_BITS = 20;
 /** Room for the decisions of one symbol. */
 const NODES = 1024;
 /** How far a weight moves for each 512 by which the share was wrong. */
-const RATE = 35;
+const RATE = 25;
 
 function chances(): Uint16Array {
   const table = new Uint16Array(2 * STEPS + 1);
@@ -129,14 +129,16 @@ export class Weaver {
     const b = hash(kind + 1, before, after);
     const c = hash(kind + 2, before & 0x1ff, after >> 8);
     const d = hash(kind + 3, before & 0x1ff, lasts[role]);
+    // What holds for every operand of its kind is then learnt once, not in each context.
+    const e = hash(-1 - kind, 0, 0);
     // It is one loop, as a host then optimises it far sooner. The first bit says whether the prediction is wrong, and each
     // later one whether the symbol is at or above a split.
     let low = 0;
     let high = role === LOCAL ? TYPES * BYTE_VALUES : BYTE_VALUES;
     for (let split = predicted < 0 ? splitOf(low, high, role) : 0; high - low > 1; split = splitOf(low, high, role)) {
       const node = TYPES * (split & 255) + (split >> 8);
-      const step =
-        STEPS + ((weights[a + node] + weights[b + node] + weights[c + node] + weights[d + node]) >> STEP_BITS);
+      const sum = weights[a + node] + weights[b + node] + weights[c + node] + weights[d + node] + weights[e + node];
+      const step = STEPS + (sum >> STEP_BITS);
       const share = chances[Math.min(Math.max(step, 0), 2 * STEPS)];
       const bit = coder.bit(share, Number(split === 0 ? given !== predicted : given >= split));
       const change = (((1 - bit) * ONE - share) * RATE + 256) >> 9;
@@ -144,6 +146,7 @@ export class Weaver {
       weights[b + node] += change;
       weights[c + node] += change;
       weights[d + node] += change;
+      weights[e + node] += change;
       if (bit) low = split;
       else if (split > 0) high = split;
       else high = low = predicted;
