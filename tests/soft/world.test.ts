@@ -120,7 +120,10 @@ describe('a soft in a world', () => {
   it('is outlined as it now is', () => {
     const world = new World();
     const [cloth, helper] = [world.use(new Cloth({ object: sheet(20) })), new PhysicsHelper(world)];
-    for (let frame = 0; frame < 30; frame++) [world.update(1 / 60), helper.update()];
+    for (let frame = 0; frame < 30; frame++) {
+      world.update(1 / 60);
+      helper.update();
+    }
     expectNear(world.debugRender().vertices[1], cloth.body.position.y, 1e-4);
     const heights = [];
     helper.traverse(

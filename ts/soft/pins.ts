@@ -1,5 +1,5 @@
 // Which particles are pinned, and to what.
-import { Vector3, type Object3D, type SkinnedMesh } from 'three';
+import { Vector3, type SkinnedMesh } from 'three';
 import { Body, PhysicsError } from '../index.js';
 import { mustBe, solidOf, worldMatrixOf } from '../internal.js';
 import { Frames, isSkinned, type Frame } from './frames.js';
@@ -53,9 +53,7 @@ export function makePins(positions: ReadonlyMap<number, Vector3>, target: PinTar
   if (target instanceof Body)
     return pins.map((pin) => ({ ...pin, body: target, anchor: target.worldToLocal(pin.anchor) }));
   const frames = new Frames();
-  const weightsAt = isSkinned(target)
-    ? skinWeights(target, frames)
-    : (): [Frame, number][] => [[frames.of(target as Object3D), 1]];
+  const weightsAt = isSkinned(target) ? skinWeights(target, frames) : (): [Frame, number][] => [[frames.of(target), 1]];
   return pins.map((pin) => ({
     ...pin,
     influences: weightsAt(pin.anchor).map(([frame, weight]) => ({
