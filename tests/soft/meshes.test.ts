@@ -101,6 +101,22 @@ describe('the mesh of a cloth', () => {
     expectVector(cloth.body.position, vec(5, 3), 1e-6);
   });
 
+  it('leaves alone a mesh of its scene that has the same geometry', () => {
+    const object = sheet(4);
+    const [{ geometry }, scene] = [object, new Group().add(object, object.clone())];
+    new World().use(new Cloth({ object }));
+    expect(scene.children.map((child) => child.geometry === geometry)).toEqual([false, true]);
+  });
+
+  it('welds equal vertices wherever they lie', () => {
+    for (const size of [0.5, 1, 2, 10]) {
+      for (const cells of [8, 16, 25, 32]) {
+        const object = meshAt(new PlaneGeometry(size, size, cells, cells).toNonIndexed());
+        expect(new Cloth({ object }).particleCount).toBe((cells + 1) ** 2);
+      }
+    }
+  });
+
   it('is pinned by an attribute', () => {
     const object = sheet(3);
     object.geometry.setAttribute('_pin', new BufferAttribute(Uint8Array.of(255, 0, 200, 0, 0, 100, 0, 0, 0), 1, true));
@@ -130,8 +146,10 @@ describe('a cape', () => {
     const [model, bone] = [new Group(), new Bone()];
     const skeleton = new Skeleton([bone]);
     model.add(bone);
-    skin(new CylinderGeometry(0.2, 0.2, 1.6, 12, 8).translate(0, 0.8, 0), skeleton, model);
-    const object = skin(new PlaneGeometry(0.3, 1, 6, 16).translate(0, 1, -0.22), skeleton, model);
+    // As a loader has the parts of meshes with several materials.
+    const [trunk, worn] = model.add(new Group(), new Group()).children.slice(1);
+    skin(new CylinderGeometry(0.2, 0.2, 1.6, 12, 8).translate(0, 0.8, 0), skeleton, trunk);
+    const object = skin(new PlaneGeometry(0.3, 1, 6, 16).translate(0, 1, -0.22), skeleton, worn);
     return { model, bone, object, cape: world.use(new Cloth({ object, pinned: ({ y }) => y > 1.499 })) };
   }
 
@@ -148,6 +166,19 @@ describe('a cape', () => {
       expectVector(drawnAt(object, vertex), point, 1e-4);
       expect(bone.worldToLocal(point).setY(0).length()).toBeGreaterThan(0.19);
     });
+  });
+
+  it('moves alike at a low frame rate on a figure that is moved by hand', () => {
+    const [slow, fast] = [20, 60].map((rate) => {
+      const world = new World();
+      const { model, cape } = makeFigure(world);
+      for (let frame = 1; frame <= rate; frame++) {
+        model.position.z = (5 * frame) / rate;
+        world.update(1 / rate);
+      }
+      return cape.body.position;
+    });
+    expectVector(slow, fast, 0.01);
   });
 
   it('moves alike at any frame rate on a character, and goes with a teleport', () => {
@@ -184,6 +215,7 @@ describe('bad input', () => {
     [() => new Cloth({ object: sheet(3), mass: 0 }), RangeError, /mass/],
     [() => new Cloth({ object: sheet(3), pinned: 'nothing' }), PhysicsError, /no attribute "nothing"/],
     [() => new Cloth({ object: sheet(3), pinned: [9] }), RangeError, /each index/],
+    [() => new Cloth({ object: new SkinnedMesh(new PlaneGeometry()) }), InvalidMeshError, /lacks a skeleton/],
     [() => new Cloth({}), PhysicsError, /object must be/],
     [() => new SoftBody({ object: sheet(3) }), InvalidMeshError, /encloses nothing/],
     [() => new SoftBody({ object: open, inflation: 1 }), InvalidMeshError, /open along 16 edges/],

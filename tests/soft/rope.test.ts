@@ -3,8 +3,8 @@ import { Rope } from 'clatter/soft';
 import { Box3, Line, Mesh } from 'three';
 import { describe, expect, it } from 'vitest';
 import { Random } from '../api/random-shapes.js';
-import { addStatic, ball, cube, expectNear, expectVector, GRAVITY, run, turn, vec } from '../api/support.js';
-import { anyShape, logBetween, lengthOf, pointsOf, seeds, sleepsWithin } from './support.js';
+import { addFloor, addStatic, ball, cube, expectNear, expectVector, GRAVITY, run, turn, vec } from '../api/support.js';
+import { anyShape, logBetween, lengthOf, pointsOf, seeds, slab, sleepsWithin } from './support.js';
 
 const ALONG_Z = turn(vec(1), Math.PI / 2);
 
@@ -150,5 +150,42 @@ describe('a rope', () => {
       normal.getX(50) * (tube.geometry.attributes.position.getX(50) + 5) +
         normal.getZ(50) * (tube.geometry.attributes.position.getZ(50) + 7),
     ).toBeGreaterThan(0);
+  });
+});
+
+describe('a rope gains no energy', () => {
+  /** How fast a crate leaves a platform on four ropes, as a share of how fast it landed. */
+  function reboundOf(mass: number, load: number) {
+    const world = new World();
+    const body = world.addBody(slab(vec(2, 0.1, 2), vec(), { type: 'dynamic', mass }));
+    for (const anchor of [-1, 1].flatMap((x) => [vec(x, 0.05, -1), vec(x, 0.05, 1)])) {
+      world.use(new Rope({ from: anchor.clone().setY(3), to: { body, anchor } }));
+    }
+    const crate = world.addBody(cube(0.6, { mass: load, position: vec(0.2, 1) }));
+    let most = 0;
+    run(world, 60, () => (most = Math.max(most, crate.velocity.y)));
+    return most / Math.sqrt(2 * GRAVITY * 0.65);
+  }
+
+  it.each([
+    [10, 20],
+    [50, 80],
+    [10, 500],
+  ])('when a platform of %i kg that hangs from four is hit by a crate of %i kg', (mass, load) => {
+    expect(reboundOf(mass, load)).toBeLessThan(1);
+  });
+
+  // The ropes stop its corners in turn, and each overshoots. With distance joints the crate stays down.
+  it.fails('and does not bounce that crate', () => expect(reboundOf(10, 20)).toBeLessThan(0.25));
+
+  it('when it falls end first on to a floor', () => {
+    for (const seed of seeds(12)) {
+      const [world, random] = [new World(), new Random(seed)];
+      addFloor(world);
+      const from = vec(0, random.between(1, 5));
+      const rope = world.use(new Rope({ from, to: random.vector(0.7).setY(2).add(from) }));
+      rope.unpin();
+      run(world, 100, () => expect(rope.getVelocity().y, `seed ${seed}`).toBeLessThan(1));
+    }
   });
 });

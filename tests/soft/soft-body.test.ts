@@ -20,6 +20,20 @@ describe('an inflated soft body', () => {
     expectNear(soft.volume / soft.restVolume, 0.6, 0.003);
   });
 
+  // Its skin is far lighter than the ball, and stiffens as it is given more substeps.
+  it.fails('throws back a load that reaches the floor through it no faster than that came', () => {
+    const world = new World();
+    addFloor(world);
+    const mattress = world.use(
+      new SoftBody({ object: meshAt(new BoxGeometry(2, 0.5, 2, 8, 2, 8), vec(0, 0.27)), inflation: 1, friction: 0 }),
+    );
+    run(world, 60);
+    const body = world.addBody(
+      ball(0.25, { mass: 10, position: vec(0.1, mattress.body.getBounds().max.y + 1.25, 0.07) }),
+    );
+    run(world, 90, () => expect(body.velocity.y).toBeLessThan(5));
+  });
+
   it('is the same however its triangles are wound', () => {
     const volumes = [0, 1, 3].map((every) => {
       const geometry = new SphereGeometry(0.5, 12, 8);
@@ -70,6 +84,16 @@ describe('a solid soft body', () => {
     pointsOf(soft).forEach((point, index) => soft.setParticlePosition(index, point.setY(0)));
     expectNear(soft.volume, 0, 1e-6);
     run(world, 240);
+    expectNear(soft.volume / soft.restVolume, 1, 0.01);
+  });
+
+  it.each([1e7, 1e12])('of %f Pa, which is stiffer than its substeps allow, lies still', (youngsModulus) => {
+    const world = new World();
+    addFloor(world);
+    const soft = world.use(
+      new SoftBody({ object: meshAt(new BoxGeometry(0.2, 0.2, 0.2), vec(0, 0.11)), youngsModulus, resolution: 3 }),
+    );
+    expect(sleepsWithin(world, soft, 5)).toBe(true);
     expectNear(soft.volume / soft.restVolume, 1, 0.01);
   });
 

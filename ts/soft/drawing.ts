@@ -27,15 +27,14 @@ export class VertexSpace {
     return true;
   }
 
-  /** Writes the position of each vertex whose point is not -1, and the bounds of those. */
+  /** Writes the position of each vertex, and their bounds. One whose point is -1 is not drawn, and goes with the first. */
   write(object: Object3D & { geometry: BufferGeometry }, source: Float32Array, points: Int32Array): void {
     const { geometry } = object;
     const { position } = geometry.attributes;
     const [m, target] = [this.matrix.elements, position.array];
     let [lowX, lowY, lowZ, highX, highY, highZ] = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
     for (let vertex = 0; vertex < points.length; vertex++) {
-      const at = 3 * points[vertex];
-      if (at < 0) continue;
+      const at = 3 * Math.max(points[vertex], 0);
       const a = source[at];
       const b = source[at + 1];
       const c = source[at + 2];

@@ -42,11 +42,13 @@ export class Frame {
   /** The body that moved it when it was last predicted. */
   carrier: Body | undefined = undefined;
   private readonly bone: number;
+  /** Where the last step took it to be, in its carrier's frame if it has one. */
+  private readonly followed = new Matrix4();
 
   constructor(object: Object3D, bone = -1) {
     this.object = object;
     this.bone = bone;
-    this.asDrawn();
+    this.followed.copy(this.asDrawn());
   }
 
   /** The bone, or else the object. */
@@ -59,13 +61,20 @@ export class Frame {
     return bone < 0 ? matrix.copy(worldMatrixOf(object)) : boneMatrix(object as SkinnedMesh, bone, matrix);
   }
 
-  /** As it will be when some more seconds have been simulated. */
-  predict(world: World, seconds: number): void {
-    const carrier = (this.carrier = carrierOf(world, this.mover));
+  /** As it will be after the next step. What it has done since the last frame is spread over this frame's steps. */
+  predict(world: World): void {
+    const [carrier, { matrix, followed }] = [carrierOf(world, this.mover), this];
+    const share = carrier === this.carrier ? 1 / world[HANDLE].stepsLeft : 1;
+    this.carrier = carrier;
     this.asDrawn();
+    if (carrier?.object) matrix.premultiply(_placement.setFromObject(carrier.object).getInverse(_matrix));
+    for (let at = 0; at < 16 && share < 1; at++) {
+      matrix.elements[at] += (followed.elements[at] - matrix.elements[at]) * (1 - share);
+    }
+    followed.copy(matrix);
     if (!carrier?.object) return;
     const { angularVelocity: spin, velocity, quaternion, position } = carrier;
-    const half = carrier[HANDLE].isSleeping ? 0 : seconds / 2;
+    const half = carrier[HANDLE].isSleeping ? 0 : world.timestep / 2;
     _turn.set(spin.x * half, spin.y * half, spin.z * half, 1).normalize();
     const center = carrier.isDynamic ? carrier.worldCenterOfMass : position;
     _position
@@ -74,7 +83,6 @@ export class Frame {
       .applyQuaternion(_turn)
       .add(center)
       .addScaledVector(velocity, 2 * half);
-    this.matrix.premultiply(_placement.setFromObject(carrier.object).getInverse(_matrix));
     this.matrix.premultiply(_matrix.compose(_position, _turn.multiply(quaternion).normalize(), UNSCALED));
   }
 }

@@ -54,7 +54,7 @@ export class Holds {
     const { state, wearer } = this.soft;
     const { record, grabs } = state;
     this.choose(world);
-    for (const frame of this.frames) frame.predict(world, world.timestep);
+    for (const frame of this.frames) frame.predict(world);
     this.follow(world.timestep);
     if (wearer && state.guards.length * GuardRecord.Length !== 6 * wearer.records.length) {
       state.guards = new Float64Array((6 * wearer.records.length) / GuardRecord.Length).fill(NaN);

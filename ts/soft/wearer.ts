@@ -71,9 +71,12 @@ function fit(frame: Frame, points: Vector3[]): Guard[] {
   });
 }
 
-/** The skinned meshes beside one that share a bone with it, or else all under an object. */
+/** The skinned meshes of its model that share a bone with it, or else all under an object. */
 function meshesOf(object: Object3D): ReturnType<typeof solidsUnder> {
-  const root = (isSkinned(object) && object.parent) || object;
+  let root = object;
+  // A loader puts the parts of a mesh with several materials in a group of their own.
+  while (isSkinned(object) && root.parent && (root === object || !root.getObjectById(object.skeleton.bones[0]?.id)))
+    root = root.parent;
   const shares = (mesh: Mesh): boolean =>
     !isSkinned(object) || (isSkinned(mesh) && mesh.skeleton.bones.some((bone) => object.skeleton.bones.includes(bone)));
   return solidsUnder(root, worldMatrixOf(root).clone()).filter(
@@ -115,7 +118,7 @@ export class Wearer {
     let moves = false;
     guards.forEach(({ frame, ends: own, radius }, index) => {
       const [at, record] = [6 * index, index * GuardRecord.Length];
-      if (frame !== guards[index - 1]?.frame) frame.predict(world, world.timestep);
+      if (frame !== guards[index - 1]?.frame) frame.predict(world);
       _start.copy(own[0]).applyMatrix4(frame.matrix);
       _end.copy(own[1]).applyMatrix4(frame.matrix);
       if (!isWithin(_start.manhattanLength() + _end.manhattanLength(), MAX_COORDINATE)) _end.copy(_start.set(0, 0, 0));

@@ -70,6 +70,8 @@ export function checkThreshold(speed: number | undefined, label: string): number
 
 /** The handle of a world's settings and its clock. */
 export class Settings extends Handle<Simulation> {
+  /** How many steps the running call has yet to finish. */
+  stepsLeft = 0;
   /** Starts out as no number, so that the host keeps the fraction boxed and hands it out without allocating. */
   private boxedTimestep: number | undefined = undefined;
 

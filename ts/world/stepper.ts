@@ -64,7 +64,7 @@ export class Stepper {
   private run(steps: number): void {
     this.stepping = true;
     try {
-      for (let step = 0; step < steps; step++) this.step();
+      for (this.settings.stepsLeft = steps; this.settings.stepsLeft > 0; this.settings.stepsLeft--) this.step();
     } finally {
       this.stepping = false;
     }

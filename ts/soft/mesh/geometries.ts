@@ -20,15 +20,21 @@ export function isClaimed(mesh: Mesh): boolean {
   return claims.get(mesh.geometry)?.owner === mesh;
 }
 
+function isSharedInScene(mesh: Mesh): boolean {
+  let root: Object3D = mesh;
+  while (root.parent) root = root.parent;
+  return root.getObjectsByProperty('geometry', mesh.geometry).length > 1;
+}
+
 export function dynamicAttribute(count: number): BufferAttribute {
   return new BufferAttribute(new Float32Array(3 * count), 3).setUsage(DynamicDrawUsage);
 }
 
-/** Gives a mesh positions and normals that are plain floats, and its own. If another mesh has claimed its geometry, it gets a copy. */
+/** Gives a mesh positions and normals that are plain floats, and its own. If another mesh is known to have its geometry, it gets a copy. */
 export function claim(mesh: Mesh): BufferGeometry {
   const known = originalOf(mesh.geometry);
   const original = known === mesh.geometry ? known.clone() : known;
-  if (known !== mesh.geometry && !isClaimed(mesh)) mesh.geometry = original.clone();
+  if ((known !== mesh.geometry && !isClaimed(mesh)) || isSharedInScene(mesh)) mesh.geometry = original.clone();
   const { geometry } = mesh;
   // The buffers that are replaced may be on the GPU.
   geometry.dispose();

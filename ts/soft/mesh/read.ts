@@ -1,5 +1,14 @@
 // Reads the meshes under an object as one welded surface.
-import { Box3, Quaternion, Vector3, type Matrix4, type BufferGeometry, type Mesh, type Object3D } from 'three';
+import {
+  Box3,
+  Quaternion,
+  Vector3,
+  type Matrix4,
+  type BufferGeometry,
+  type Mesh,
+  type Object3D,
+  type SkinnedMesh,
+} from 'three';
 import { InvalidMeshError } from '../../index.js';
 import { checkObject3D, describe, isWithin, MAX_COORDINATE, solidsUnder, worldMatrixOf } from '../../internal.js';
 import { checkParticleCount, EXTENT, MAX_PARTICLES, MAX_VERTICES } from '../limits.js';
@@ -46,7 +55,8 @@ class Welder {
 
   add({ x, y, z }: Vector3): number {
     const { points, cells, tolerance } = this;
-    const cellOf = (value: number, side: number): number => Math.floor((value + side * tolerance) / (2 * tolerance));
+    // A cell is so wide that the tolerance reaches into no more than one other on each axis.
+    const cellOf = (value: number, side: number): number => Math.floor((value + side * tolerance) / (4 * tolerance));
     const keyOf = (a: number, b: number, c: number): number =>
       (cellOf(x, a) * 2 ** 16 + cellOf(y, b)) * 2 ** 16 + cellOf(z, c);
     const isSame = (at: number): boolean =>
@@ -77,6 +87,19 @@ function cornersOf({ index, attributes, drawRange }: BufferGeometry, call: strin
   });
 }
 
+/** three would throw a TypeError on such a skin. */
+function checkSkin({ skeleton, name }: SkinnedMesh, { attributes }: BufferGeometry): void {
+  const { skinIndex, skinWeight } = attributes;
+  let isSound = Boolean(skeleton && skinIndex && skinWeight);
+  for (let at = 0; isSound && at < 4 * skinIndex.count; at++) {
+    isSound = !skinWeight.getComponent(at >> 2, at & 3) || skinIndex.getComponent(at >> 2, at & 3) in skeleton.bones;
+  }
+  if (isSound) return;
+  throw new InvalidMeshError(
+    `The SkinnedMesh ${describe(name)} lacks a skeleton, a skinIndex, a skinWeight or a bone that those name. Bind it to its skeleton first.`,
+  );
+}
+
 /** Visits the vertices of a mesh as three would draw its original geometry, with its bones and its morph targets. */
 export function forEachVertex(
   mesh: Mesh,
@@ -88,6 +111,7 @@ export function forEachVertex(
     new Vector3(),
     Object.create(mesh, { geometry: { value: originalOf(mesh.geometry) } }) as Mesh,
   ];
+  if ('isSkinnedMesh' in mesh) checkSkin(mesh as SkinnedMesh, posed.geometry);
   for (const vertex of vertices) visit(posed.getVertexPosition(vertex, position).applyMatrix4(transform), vertex);
 }
 

@@ -11,8 +11,9 @@ pub const HINGE_PERIOD: u32 = 4;
 /// Keeps a constraint with no length or no mass from dividing by zero.
 const TINY: Lanes = Lanes::splat(1e-30);
 
-/// The least compliance of a cell, as a share of its inverse mass. A stiffer one's two rows would cancel to rounding.
-const LEAST_CELL_COMPLIANCE: f32 = 1e-3;
+/// The least compliance of a cell, as a share of its inverse mass. Its two rows pull against each other even at rest, and
+/// stiffer ones would shake.
+const LEAST_CELL_COMPLIANCE: f32 = 0.25;
 
 /// A surface that is far from its volume closes in on it at this speed, in m/s.
 const INFLATION_SPEED: f32 = 2.0;

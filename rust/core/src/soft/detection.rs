@@ -40,6 +40,9 @@ const TRIANGLE_RECOVERY: f32 = 0.1;
 /// A one-way collider stops what it faces to this cosine.
 const ONE_WAY_ALIGNMENT: f32 = 0.7;
 
+/// A particle that pushes a body from which it is parting faster than this, in m/s, is pinched.
+const PARTING_SPEED: f32 = 0.5;
+
 /// How fast what starts inside something is moved out, in m/s. That gives it no velocity.
 const PUSH_OUT_SPEED: f32 = 2.0;
 
@@ -314,10 +317,15 @@ impl Soft {
             if depth <= 0.0 {
                 grip.stuck = apart;
             } else {
-                let (own, other) = (
-                    SoftPoint::new(point, particles, true),
-                    copy.at(arm).without_rebound(-normal, self.pace.pin_velocity),
-                );
+                let (own, mut other) = (SoftPoint::new(point, particles, true), copy.at(arm));
+                if copy.is_dynamic {
+                    let velocity = point.blend(|index| particles.velocities[index as usize]);
+                    other = other.without_rebound(-normal, self.pace.pin_velocity, 0.0).without_rebound(
+                        -normal,
+                        Some(velocity),
+                        PARTING_SPEED,
+                    );
+                }
                 grip.stuck += obstacle.surface_velocity * clock.h;
                 grip.resolve(&own, &other, (normal, depth), apart, clock);
                 if own.mobility(normal) > 0.0 {

@@ -16,6 +16,9 @@ const DRAG_BRAKING: f32 = 20.0;
 /// In a substep it corrects its particle by at most this share of the spacing, which the neighbours can follow.
 const MAX_DRAG: f32 = 0.25;
 
+/// An anchor that goes faster than this, in m/s, has been put somewhere else.
+const JUMP_SPEED: f32 = 60.0;
+
 /// Holds one particle.
 #[derive(Clone, Copy)]
 pub struct Pin {
@@ -66,6 +69,12 @@ impl Soft {
             let mut lag = Vec3A::ZERO;
             if max_force == f32::INFINITY {
                 lag = self.particles.at(particle) - center - arm;
+                let is_jump = mover.is_dynamic || lag.length() > JUMP_SPEED * timestep;
+                if self.surface.is_chain && is_jump {
+                    // It is then a stretch, which the chain takes up gently.
+                    self.particles.shift(particle, -std::mem::take(&mut lag));
+                    self.particles.predicted[particle as usize] = self.particles.at(particle);
+                }
                 // A chain's solver reaches through such a particle to the body.
                 if !mover.is_dynamic || self.surface.is_chain {
                     self.particles.set_inverse_mass(particle, 0.0);
@@ -105,7 +114,8 @@ impl Soft {
             if own > 0.0 && hold.max_force == f32::INFINITY {
                 let (way, distance) =
                     (hold.aim(copies, clock.progress) - particles.at(hold.particle)).normalize_and_length();
-                let anchor = copies.list[hold.copy as usize].at(hold.arm).without_rebound(-way, self.pace.pin_velocity);
+                let anchor =
+                    copies.list[hold.copy as usize].at(hold.arm).without_rebound(-way, self.pace.pin_velocity, 0.0);
                 let push = way * (distance / (own + anchor.mobility(way)));
                 particles.shift(hold.particle, push * own);
                 anchor.push(-push, clock);

@@ -17,7 +17,7 @@ const MAX_INDIRECT: usize = 64;
 /// With one substep a force and an impulse have the same effect, and nothing could be made up by trading one for the other.
 const MOST_STEADY: f32 = 0.75;
 
-/// The fastest that cloth which cannot stretch throws a load back, in m/s.
+/// The range of speeds over which a push fades, in m/s.
 const MAX_REBOUND: f32 = 1.0;
 
 /// One substep.
@@ -46,7 +46,8 @@ pub struct RigidCopy {
     pub size: f32,
     inverse_mass: InverseMass,
     acceleration: Velocity,
-    is_supported: bool,
+    /// Whether a support bears on it, or has in this step.
+    pub is_supported: Cell<bool>,
     /// What softs have given it, as a linear and an angular impulse.
     impulse: Cell<Velocity>,
 }
@@ -64,15 +65,16 @@ pub struct RigidPoint<'a> {
 }
 
 impl RigidPoint<'_> {
-    /// The same point, as it is pushed along a `direction` by cloth whose pins have a `velocity`, if that cannot stretch.
+    /// The same point, as it is pushed along a `direction` by something with a `velocity`. The push fades as the point recedes
+    /// from that (Hunt and Crossley, 1975), and is whole up to a `free_speed`.
     ///
-    /// Such cloth still gives a little under a heavy load, by less the more substeps it takes. It must not spring back as a
-    /// trampoline would, so its push fades as the load recedes (Hunt and Crossley, 1975). The pins take the difference.
+    /// Cloth that cannot stretch, and a particle that is pinched, still give a little, by less the more substeps they take. They
+    /// must not spring back as a trampoline would. The pins or the scenery take the difference.
     #[inline]
-    pub fn without_rebound(self, direction: Vec3A, velocity: Option<Vec3A>) -> Self {
+    pub fn without_rebound(self, direction: Vec3A, velocity: Option<Vec3A>, free_speed: f32) -> Self {
         let Some(velocity) = velocity else { return self };
-        let receding = direction.dot(self.copy.velocity.get().at(self.arm) - velocity);
-        Self { share: clamp(1.0 - receding / MAX_REBOUND, 0.0, 1.0), ..self }
+        let receding = direction.dot(self.copy.velocity.get().at(self.arm) - velocity) - free_speed;
+        Self { share: clamp(1.0 - receding / MAX_REBOUND, 0.0, self.share), ..self }
     }
 
     /// How far a push of one kg·m moves it.
@@ -170,7 +172,7 @@ impl RigidCopies {
             }
             // One that is met late has been moving since the step began.
             let copy = &mut self.list[self.supported_count];
-            let gained = if copy.is_supported { Velocity::ZERO } else { copy.acceleration * self.time };
+            let gained = if copy.is_supported.get() { Velocity::ZERO } else { copy.acceleration * self.time };
             copy.shift.set((copy.velocity.get() + gained * 0.5) * self.time);
             copy.velocity.set(copy.velocity.get() + gained);
             self.supported_count += 1;
@@ -209,7 +211,7 @@ impl RigidCopies {
             (!is_known).then_some(if first == Some(body) { [own, place] } else { [place, own] })
         };
         let is_supported = supports.add(world, body, &mut ends);
-        (self.list[own as usize].is_supported, self.supports) = (is_supported, supports);
+        (self.list[own as usize].is_supported, self.supports) = (is_supported.into(), supports);
     }
 
     /// Adds a copy that has no body.
@@ -243,7 +245,7 @@ impl RigidCopies {
                 continue;
             }
             let (record, motion) = (&mut world.bodies.records[body], &mut world.bodies.motions[body]);
-            if !copy.is_supported {
+            if !copy.is_supported.get() {
                 let shortfall = copy.shift.get() * timestep.recip()
                     - motion.velocity
                     - (copy.velocity.get() - motion.velocity) * steady;

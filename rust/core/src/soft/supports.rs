@@ -5,10 +5,14 @@
 use super::contact::Grip;
 use super::rigid::{Clock, RigidCopy, RigidPoint};
 use crate::body::Velocity;
-use crate::math::{DVec3, Vec3A, max};
+use crate::math::{DVec3, Vec3A, max, min};
 use crate::solver::{Coordinates, Freedom, JointConstraint};
 use crate::storage::BodyId;
 use crate::world::World;
+
+/// A body between a soft and a support would be a spring. So a support parts two dynamic bodies at no more than the first of
+/// these speeds, in m/s, and any other fades as they part at up to the second.
+const MAX_PARTING: [f32; 2] = [0.2, 1.0];
 
 /// Keeps a point of the second copy from moving toward one of the first, along a normal.
 pub struct Support {
@@ -110,8 +114,15 @@ impl Supports {
                 continue;
             }
             grip.stuck += *surface_velocity * clock.h;
-            grip.resolve(&b, &a, (normal, depth), offset, clock);
+            let parting = normal.dot(b.copy.velocity.get().at(b.arm) - a.copy.velocity.get().at(a.arm));
+            let most = if a.copy.is_dynamic && b.copy.is_dynamic {
+                max(MAX_PARTING[0] - parting, 0.0) * clock.h
+            } else {
+                depth * max(1.0 - parting / MAX_PARTING[1], 0.0)
+            };
+            grip.resolve(&b, &a, (normal, min(depth, most)), offset, clock);
             for copy in [a.copy, b.copy].into_iter().filter(|copy| copy.is_dynamic) {
+                copy.is_supported.set(true);
                 copy.sag.set(max(copy.sag.get(), depth / copy.size));
             }
         }

@@ -4,7 +4,7 @@
 
 mod system;
 
-use system::{Node, Spring, System};
+use system::{Node, Spring, System, solve_block};
 
 use super::Soft;
 use super::contact::Side;
@@ -12,7 +12,7 @@ use super::rigid::RigidCopies;
 use crate::math::{DMat3, DVec3, Vec3A, max, min};
 
 /// The least compliance of a segment or a contact, as a share of a particle's inverse mass.
-const LEAST_COMPLIANCE: f32 = 1e-6;
+const LEAST_COMPLIANCE: f32 = 1e-7;
 
 /// The mass of a pinned particle, as a multiple of its own.
 const IMMOVABLE: f64 = 1e15;
@@ -20,7 +20,13 @@ const IMMOVABLE: f64 = 1e15;
 /// A stretch or an overlap that a substep starts with is undone by this share of itself, and at no more than this speed, in m/s.
 /// All of it would jerk the load.
 const RECOVERY: f32 = 0.2;
-const RECOVERY_SPEED: f32 = 1.0;
+const RECOVERY_SPEED: f32 = 0.5;
+
+/// The speed is greater by this much for each metre that the whole rope is too long, per second.
+const RECOVERY_RATE: f32 = 3.0;
+
+/// Recovery adds no more than this speed to the whole rope in one substep, in m/s.
+const DRIVEN_RECOVERY: f32 = 0.05;
 
 /// The farthest that it slides on one set of contacts, as a share of a segment.
 const MAX_SLIDE: f32 = 0.05;
@@ -61,6 +67,7 @@ impl Soft {
             (STICKING_SPEED * clock.h).into(),
             (CONTACT_GIVE * self.properties.thickness).into(),
         );
+        self.chain.system.keep_passive(self.driven_stride(copies).into());
         let Chain { system: System { nodes, springs }, tensions, .. } = &mut self.chain;
         let in_newtons = |spring: &Spring| spring.load as f32 / (clock.h * clock.h);
         tensions.iter_mut().zip(&*springs).for_each(|(tension, spring)| *tension = in_newtons(spring));
@@ -77,6 +84,22 @@ impl Soft {
         (0..).zip(&nodes[..=segments]).for_each(|(index, node)| self.particles.shift(index, node.shift.as_vec3a()));
     }
 
+    /// The farthest that its pins, what it touches and its own recovery could take it in this substep.
+    fn driven_stride(&self, copies: &RigidCopies) -> f32 {
+        let mut speed = 0.0;
+        for row in self.contacts.rows.iter().flatten() {
+            let obstacle = &self.contacts.obstacles[row.obstacle as usize];
+            speed = max(
+                speed,
+                (copies.list[obstacle.copy as usize].velocity.get().at(row.arm) + obstacle.surface_velocity).length(),
+            );
+        }
+        let pins = self.chain.system.nodes[..self.particles.rest.len()].iter().filter(|node| !node.is_movable);
+        let stride = pins.fold(speed * self.pace.clock.h, |most, node| max(most, node.stride.length() as f32));
+        // Round a pulley, a rope goes twice as fast.
+        2.0 * stride + DRIVEN_RECOVERY * self.pace.clock.h
+    }
+
     /// A body that several springs act on is split among them, as each is solved as if alone (Tonge et al., 2012).
     #[inline(never)]
     fn start_chain(&mut self, copies: &RigidCopies) {
@@ -86,14 +109,21 @@ impl Soft {
         let spared = |error: f32| max(error - min(RECOVERY * error, RECOVERY_SPEED * h), 0.0);
         tensions.truncate(if self.pace.substep == 1 { 0 } else { usize::MAX });
         tensions.resize(self.surface.elements.len(), 0.0);
+        let old_stretch =
+            |index: u32| max(particles.before(index, h).distance(particles.before(index + 1, h)) - length, 0.0);
+        let total: f32 = (0..tensions.len() as u32).map(old_stretch).sum();
+        let recovery = if self.properties.compliance == 0.0 {
+            min(RECOVERY, (RECOVERY_SPEED / total + RECOVERY_RATE) * h)
+        } else {
+            1.0
+        };
         springs.clear();
         for (index, &tension) in (0..).zip(&*tensions) {
-            let old = particles.before(index, h).distance(particles.before(index + 1, h)) - length;
             springs.push(Spring {
                 node: index as usize,
                 weights: [1.0, -1.0],
                 base: (particles.at(index) - particles.at(index + 1)).as_dvec3(),
-                reach: (length + if self.properties.compliance == 0.0 { spared(old) } else { 0.0 }).into(),
+                reach: (length + (1.0 - recovery) * old_stretch(index)).into(),
                 compliance: max(self.properties.compliance / (h * h), least).into(),
                 peak: max(tension * h * h, 0.0).into(),
                 // Tension would otherwise spread by only one segment in each round.
@@ -131,20 +161,29 @@ impl Soft {
         }
         nodes.clear();
         for index in 0..=particles.rest.len() {
-            let mass = particles.rest.get(index).map_or(1.0, |rest| f64::from(rest.w.recip()));
-            let mass = DMat3::from_diagonal(DVec3::splat(if particles.inverse_mass(index as u32) > 0.0 {
-                mass
-            } else {
-                IMMOVABLE * mass
-            }));
-            nodes.push(Node { mass, shift: DVec3::ZERO, diagonal: mass, coupling: mass, step: DVec3::ZERO });
+            let (own, is_movable) =
+                (index.min(particles.rest.len() - 1) as u32, particles.inverse_mass(index as u32) > 0.0);
+            let mass = f64::from(particles.rest[own as usize].w.recip()) * if is_movable { 1.0 } else { IMMOVABLE };
+            let (mass, stride) =
+                (DMat3::from_diagonal(DVec3::splat(mass)), (particles.at(own) - particles.before(own, h)).as_dvec3());
+            nodes.push(Node {
+                mass,
+                is_movable,
+                stride,
+                shift: DVec3::ZERO,
+                diagonal: mass,
+                coupling: mass,
+                step: DVec3::ZERO,
+            });
         }
         for hold in self.holds.iter().filter(|hold| copies.list[hold.copy as usize].is_dynamic) {
             let anchor = copies.list[hold.copy as usize].at(hold.arm);
             let [x, y, z] = Vec3A::AXES.map(|axis| anchor.response(axis * shares[hold.copy as usize]).as_dvec3());
             let floor = LEAST_MOBILITY * (x.x + y.y + z.z).max(least.into());
-            nodes[hold.particle as usize].mass =
-                (DMat3::from_cols(x, y, z) + DMat3::from_diagonal(DVec3::splat(floor))).inverse();
+            nodes[hold.particle as usize].is_movable = true;
+            let mobility = DMat3::from_cols(x, y, z) + DMat3::from_diagonal(DVec3::splat(floor));
+            let [x, y, z, _] = solve_block(&mobility, [DVec3::X, DVec3::Y, DVec3::Z, DVec3::ZERO]);
+            nodes[hold.particle as usize].mass = DMat3::from_cols(x, y, z);
         }
     }
 }

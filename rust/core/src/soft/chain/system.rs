@@ -11,6 +11,9 @@ const SLACK_STIFFNESS: f64 = 0.05;
 /// The most that a contact gives, as a share of a particle's inverse mass.
 const SLACK_GIVE: f64 = 0.01;
 
+/// A segment that is short by this share of its length starts out slack.
+const SLACK: f64 = 0.002;
+
 /// The solves end when no spring comes or goes, and no segment turns by more than this many radians, or else after so many.
 const SETTLED_TURN: f64 = 0.003;
 const MAX_ROUNDS: usize = 12;
@@ -28,9 +31,11 @@ const SAFE_LOAD: f64 = 0.25;
 #[derive(Clone, Copy)]
 pub struct Node {
     pub mass: DMat3,
-    /// How far it has been moved.
+    pub is_movable: bool,
+    /// How far it would go in this substep with no springs, and how far they have moved it besides.
+    pub stride: DVec3,
     pub shift: DVec3,
-    /// Its block of the matrix, which elimination inverts, and that between it and the next.
+    /// Its block of the matrix, and that between it and the next.
     pub diagonal: DMat3,
     pub coupling: DMat3,
     /// The force on it, and then the move that balances that.
@@ -102,7 +107,12 @@ impl Spring {
     /// Returns whether it has come or gone.
     fn linearise_segment(&mut self, moved: DVec3, mass: f64, is_first: bool) -> bool {
         let (span, length) = (self.base + moved, (self.base + moved).length());
+        self.is_active &= !is_first || length > (1.0 - SLACK) * self.reach;
         let has_changed = self.choose(length > self.reach, is_first);
+        if self.is_kept && self.load < 0.0 {
+            // It must not push its ends farther apart than they would have gone.
+            self.reach = self.reach.min(self.base.length().max(SLACK * self.reach));
+        }
         self.normal = if length > 0.0 { -span / length } else { DVec3::X };
         let along = if self.is_active { self.compliance.recip() } else { SLACK_STIFFNESS * mass };
         self.stiffness = [along, self.peak / self.reach];
@@ -113,6 +123,10 @@ impl Spring {
     /// Friction is a damper that would bear its limit at the present slip, or at a `creep`. Along the normal alone it has a `give`
     /// besides its compliance.
     fn linearise_contact(&mut self, moved: DVec3, [creep, give]: [f64; 2], is_first: bool) -> bool {
+        if self.is_kept && self.load < 0.0 {
+            // It must not draw the rope nearer than that would have come.
+            self.reach = self.reach.max(0.0);
+        }
         let (depth, slip) =
             (self.reach - self.normal.dot(moved), (self.base + moved).reject_from_normalized(self.normal));
         let (has_changed, limit) = (self.choose(depth > 0.0, is_first), self.friction * self.load.max(0.0));
@@ -167,6 +181,25 @@ impl System {
         }
     }
 
+    /// Springs that only stop things can give no energy but what moves them, by up to a `stride`. A solve that has not converged
+    /// may, so its result is then scaled back.
+    #[inline(never)]
+    pub fn keep_passive(&mut self, stride: f64) {
+        let (mut before, mut mixed, mut added, mut mass) = (0.0, 0.0, 0.0, 0.0);
+        for node in self.nodes.iter().filter(|node| node.is_movable) {
+            before += node.stride.dot(node.mass * node.stride);
+            mixed += node.stride.dot(node.mass * node.shift);
+            added += node.shift.dot(node.mass * node.shift);
+            mass += node.mass.x_axis.x;
+        }
+        let room = (before.sqrt() + mass.sqrt() * stride).powi(2) - before;
+        if 2.0 * mixed + added > room {
+            let share = ((mixed * mixed + added * room).sqrt() - mixed) / added;
+            self.nodes.iter_mut().for_each(|node| node.shift *= share);
+            self.springs.iter_mut().for_each(|spring| spring.found *= share);
+        }
+    }
+
     /// One Newton step, by the Thomas algorithm.
     #[inline(never)]
     fn find_steps(&mut self) {
@@ -184,8 +217,9 @@ impl System {
         }
         let (mut carried, mut pushed) = (DMat3::ZERO, DVec3::ZERO);
         for node in &mut *nodes {
-            let inverse = (node.diagonal - carried).inverse();
-            (node.diagonal, node.step) = (inverse * node.coupling, inverse * (node.step - pushed));
+            let DMat3 { x_axis, y_axis, z_axis } = node.coupling;
+            let [x, y, z, step] = solve_block(&(node.diagonal - carried), [x_axis, y_axis, z_axis, node.step - pushed]);
+            (node.diagonal, node.step) = (DMat3::from_cols(x, y, z), step);
             (carried, pushed) = (node.coupling * node.diagonal, node.coupling * node.step);
         }
         let mut next = DVec3::ZERO;
@@ -194,4 +228,21 @@ impl System {
             next = node.step;
         }
     }
+}
+
+/// Divides some vectors by a positive definite matrix, through its LDLᵀ factors. A block is millions of times stiffer along the
+/// rope than across it, and an inverse by cofactors would lose twice that many digits.
+#[inline(never)]
+pub fn solve_block(&DMat3 { x_axis: x, y_axis: y, z_axis: z }: &DMat3, mut vectors: [DVec3; 4]) -> [DVec3; 4] {
+    let (yx, zx) = (x.y / x.x, x.z / x.x);
+    let second = y.y - yx * x.y;
+    let zy = (y.z - yx * x.z) / second;
+    let third = z.z - zx * x.z - zy * zy * second;
+    for vector in &mut vectors {
+        vector.y -= yx * vector.x;
+        vector.z = (vector.z - zx * vector.x - zy * vector.y) / third;
+        vector.y = vector.y / second - zy * vector.z;
+        vector.x = vector.x / x.x - yx * vector.y - zx * vector.z;
+    }
+    vectors
 }
