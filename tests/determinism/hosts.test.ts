@@ -68,7 +68,7 @@ afterAll(stopThreads);
 
 // A move or a rename must keep these. A change to the physics replaces them, in the same commit.
 it('the hashes are the pinned ones', () => {
-  expect([expected.hash, expectedOfXpbd.hash]).toEqual(['cb917d61afa7dfa4', '933cd1cdd079c62c']);
+  expect([expected.hash, expectedOfXpbd.hash]).toEqual(['9a68cbcde81f04b9', 'db47e296c8f98c7b']);
 });
 
 it.each([2, 3, 8])('Node gives the same bits on %i threads as on the plain module', async (count) => {

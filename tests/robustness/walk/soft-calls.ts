@@ -79,6 +79,7 @@ export const SOFT_CALLS: Record<string, Arguments> = {
   'SoftBody.bind': (v) => [drawn(v, closed(v)), v.maybe(wearer(v))],
 
   ...setters('Deformable', SETTINGS),
+  'Deformable.of': (v) => [v.body()],
   'Deformable.getParticlePosition': (v, soft) => [particle(v, soft), v.maybe(v.vector())],
   'Deformable.setParticlePosition': (v, soft) => [particle(v, soft), v.vector()],
   'Deformable.getParticleVelocity': (v, soft) => [particle(v, soft), v.maybe(v.vector())],

@@ -51,9 +51,11 @@ export class RaycastVehicle implements Plugin {
       read(details, world, former) {
         const [stored, chassis] = readVehicle(details, world);
         const options = JSON.stringify(stored.options);
+        // The default force follows the chassis's mass and may be out of range. The stored one replaces this below.
+        const engineForce = stored.options.engine ? undefined : 0;
         const vehicle =
           former(chassis).find((other) => JSON.stringify(other.#runningGear.options) === options) ??
-          new RaycastVehicle({ ...fixedOptionsOf(stored.options), chassis, engineForce: 0 });
+          new RaycastVehicle({ ...fixedOptionsOf(stored.options), chassis, engineForce });
         resumeVehicle(vehicle.#runningGear, stored, world);
         return vehicle;
       },

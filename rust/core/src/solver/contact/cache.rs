@@ -5,7 +5,7 @@ use bytemuck::cast;
 use super::manifold::{History, MAX_POINTS, Manifold};
 use crate::body::BodyType;
 use crate::cache::{Checked, Stream};
-use crate::math::Vec4;
+use crate::math::{Vec3A, Vec4};
 use crate::solver::ConstraintSlot;
 use crate::storage::ContactId;
 
@@ -44,6 +44,9 @@ impl Manifold {
             partner,
             history: History { ids, solved, persisted },
         } = self;
+        // The sign of a zero here depends on which manifolds shared a bundle, and so on the number of threads.
+        *creep += Vec3A::ZERO;
+        *rolling_impulse += Vec3A::ZERO;
         stream.vectors(&mut [normal, tangent, first_arm, second_arm]);
         stream.vectors(&mut [friction_impulse, creep, rolling_impulse, surface_velocity]);
         let mut mixed: Vec4 = cast(*coefficients);
