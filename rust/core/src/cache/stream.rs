@@ -176,6 +176,16 @@ impl Stream {
         }
     }
 
+    /// Transfers an array of impulses. The sign of a zero one depends on which constraints shared a bundle, and so on the
+    /// number of threads. It changes no result, so it is dropped.
+    #[inline(never)]
+    pub fn impulses(&mut self, impulses: &mut [f32]) {
+        for impulse in &mut *impulses {
+            *impulse += 0.0;
+        }
+        self.numbers(impulses);
+    }
+
     /// Transfers four numbers that may be infinite.
     #[inline(never)]
     pub fn scalars(&mut self, [x, y, z, w]: [&mut f32; 4]) {

@@ -44,7 +44,7 @@ impl Manifold {
             partner,
             history: History { ids, solved, persisted },
         } = self;
-        // The sign of a zero here depends on which manifolds shared a bundle, and so on the number of threads.
+        // These drop the sign of a zero, for the reason given at `Stream::impulses`.
         *creep += Vec3A::ZERO;
         *rolling_impulse += Vec3A::ZERO;
         stream.vectors(&mut [normal, tangent, first_arm, second_arm]);

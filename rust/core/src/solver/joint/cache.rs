@@ -29,9 +29,11 @@ impl JointConstraint {
             row_impulses,
             turn_impulses: [first_turn, second_turn],
         } = self;
-        stream.vectors(&mut [force, torque, first_turn, second_turn]);
-        stream.numbers(lock_impulses);
-        stream.numbers(row_impulses);
+        for impulses in [force, torque, first_turn, second_turn] {
+            stream.impulses(impulses.as_mut());
+        }
+        stream.impulses(lock_impulses);
+        stream.impulses(row_impulses);
         stream.scalars([allowed_sag, demand, swing_demand, &mut 0.0]);
         stream.require(*allowed_sag > 0.0);
         [*stopped_rows, *serial, ..] = stream.words([*stopped_rows, *serial, 0, 0]);
