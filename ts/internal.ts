@@ -14,6 +14,7 @@ export { addRider } from './draw/riders.js';
 export { HANDLE } from './engine/handle.js';
 export { DeferredError } from './errors.js';
 export { Placement } from './geometry/frame.js';
+export { influences } from './geometry/influences.js';
 export { instancedMeshOf, isInstancedMesh, meshesDrawnWith } from './geometry/instanced.js';
 export { isGroupOfPrimitives, isInstancedNode, isPrimitive } from './geometry/primitives.js';
 export { readSolids } from './geometry/read.js';

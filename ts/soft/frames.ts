@@ -4,7 +4,7 @@
 // then placed where the body itself will be when the step ends.
 import { Matrix4, Quaternion, Vector3, type Mesh, type Object3D, type SkinnedMesh } from 'three';
 import type { Body, World } from '../index.js';
-import { HANDLE, Placement, spaceOf, worldMatrixOf } from '../internal.js';
+import { HANDLE, influences, Placement, spaceOf, worldMatrixOf } from '../internal.js';
 
 const UNSCALED = /* @__PURE__ */ new Vector3(1, 1, 1);
 const _matrix = /* @__PURE__ */ new Matrix4();
@@ -100,10 +100,10 @@ export class Frames {
   /** Those that move a vertex of a mesh with some `original` geometry, each with its weight. */
   ofVertex(mesh: Mesh, { attributes }: Mesh['geometry'], vertex: number): [Frame, number][] {
     if (!isSkinned(mesh)) return [[this.of(mesh), 1]];
-    const weights = [0, 1, 2, 3].map((at) => attributes.skinWeight.getComponent(vertex, at));
+    const [bones, weights] = [influences(attributes.skinIndex, vertex), influences(attributes.skinWeight, vertex)];
     const total = weights.reduce((sum, weight) => sum + weight);
     return weights.flatMap((weight, at): [Frame, number][] =>
-      weight > 0 ? [[this.of(mesh, attributes.skinIndex.getComponent(vertex, at)), weight / total]] : [],
+      weight > 0 ? [[this.of(mesh, bones[at]), weight / total]] : [],
     );
   }
 }

@@ -1,6 +1,6 @@
 // Reads which vertices each bone of a model moves.
-import { Vector3, type BufferAttribute, type InterleavedBufferAttribute, type Object3D, type SkinnedMesh } from 'three';
-import { solidsUnder, worldMatrixOf } from '../../internal.js';
+import { Vector3, type Object3D, type SkinnedMesh } from 'three';
+import { influences, solidsUnder, worldMatrixOf } from '../../internal.js';
 
 /** A vertex belongs to each bone that has this share of its greatest weight, so that neighbours meet. */
 const SHARED = 0.7;
@@ -28,11 +28,6 @@ export function skinnedMeshesUnder(model: Object3D): SkinnedMesh[] {
   const meshes: SkinnedMesh[] = [];
   model.traverse((object) => isSkin(object) && meshes.push(object));
   return meshes;
-}
-
-/** Not by `getComponent`, which an interleaved attribute lacks in three r160. */
-function influences(attribute: BufferAttribute | InterleavedBufferAttribute, vertex: number): number[] {
-  return [attribute.getX(vertex), attribute.getY(vertex), attribute.getZ(vertex), attribute.getW(vertex)];
 }
 
 /** The vertices that each bone moves, in the world, as posed now. */

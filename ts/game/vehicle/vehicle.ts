@@ -51,11 +51,9 @@ export class RaycastVehicle implements Plugin {
       read(details, world, former) {
         const [stored, chassis] = readVehicle(details, world);
         const options = JSON.stringify(stored.options);
-        // The default force follows the chassis's mass and may be out of range. The stored one replaces this below.
-        const engineForce = stored.options.engine ? undefined : 0;
         const vehicle =
           former(chassis).find((other) => JSON.stringify(other.#runningGear.options) === options) ??
-          new RaycastVehicle({ ...fixedOptionsOf(stored.options), chassis, engineForce });
+          new RaycastVehicle({ ...fixedOptionsOf(stored.options), chassis });
         resumeVehicle(vehicle.#runningGear, stored, world);
         return vehicle;
       },
@@ -79,7 +77,7 @@ export class RaycastVehicle implements Plugin {
     this.#runningGear = new RunningGear(options);
     this.#state = this.#runningGear.state;
     this.#rewindsWithWorld = checkBoolean(rewindsWithWorld, `${call}: rewindsWithWorld`);
-    this.engineForce = options.engineForce ?? 5 * chassis.massProperties.mass;
+    this.engineForce = options.engineForce ?? Math.min(5 * chassis.massProperties.mass, FORCE.max);
     this.brakeForce = options.brakeForce ?? Infinity;
     this.maxSpeed = options.maxSpeed ?? (options.engine ? Infinity : 50);
   }

@@ -10,7 +10,15 @@ import {
   type SkinnedMesh,
 } from 'three';
 import { InvalidMeshError } from '../../index.js';
-import { checkObject3D, describe, isWithin, MAX_COORDINATE, solidsUnder, worldMatrixOf } from '../../internal.js';
+import {
+  checkObject3D,
+  describe,
+  influences,
+  isWithin,
+  MAX_COORDINATE,
+  solidsUnder,
+  worldMatrixOf,
+} from '../../internal.js';
 import { checkParticleCount, EXTENT, MAX_PARTICLES, MAX_VERTICES } from '../limits.js';
 import { areaOf } from '../model/topology.js';
 import { originalOf } from './geometries.js';
@@ -91,8 +99,9 @@ function cornersOf({ index, attributes, drawRange }: BufferGeometry, call: strin
 function checkSkin({ skeleton, name }: SkinnedMesh, { attributes }: BufferGeometry): void {
   const { skinIndex, skinWeight } = attributes;
   let isSound = Boolean(skeleton && skinIndex && skinWeight);
-  for (let at = 0; isSound && at < 4 * skinIndex.count; at++) {
-    isSound = !skinWeight.getComponent(at >> 2, at & 3) || skinIndex.getComponent(at >> 2, at & 3) in skeleton.bones;
+  for (let vertex = 0; isSound && vertex < skinIndex.count; vertex++) {
+    const weights = influences(skinWeight, vertex);
+    isSound = influences(skinIndex, vertex).every((bone, at) => !weights[at] || bone in skeleton.bones);
   }
   if (isSound) return;
   throw new InvalidMeshError(
