@@ -158,7 +158,11 @@ export function registerFormat<Own extends Deformable>(
     name: kind.name,
     owns,
     bodyOf: ({ body }) => body,
-    write: (own, world, keep) => write(own[HANDLE], world, keep),
+    write(own, world, keep) {
+      // A reader fits the collider to the particles, so one that has been edited since the last step is fitted here too.
+      if (own[HANDLE].isStale) own.show(world);
+      return write(own[HANDLE], world, keep);
+    },
     read(details, world, former, take) {
       const stored = details as StoredSoft;
       const arrays = [0, 1, 2, 3, 4].map((offset) => take(stored.arrays + offset));
