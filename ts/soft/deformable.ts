@@ -41,7 +41,7 @@ export abstract class Deformable implements Plugin {
     );
   }
 
-  /** The one whose {@link body} this is, as from a query or an event. */
+  /** The one whose `body` this is, as from a query or an event. */
   static of(body: Body): Deformable | undefined {
     const owner = owners.get(body);
     // Bytes may have given its body to something else.
