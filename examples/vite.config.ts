@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { defineConfig } from 'vite';
+import { sharedHead } from './plugins/head.js';
 
 const here = (path: string) => resolve(import.meta.dirname, path);
 const pages = ['.', ...readdirSync(here('.')).filter((name) => name !== 'dist')]
@@ -13,6 +14,7 @@ const headers = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Emb
 export default defineConfig({
   base: './',
   appType: 'mpa',
+  plugins: [sharedHead()],
   // The source, so that an edit to the engine's TypeScript reloads the page.
   resolve: { alias: [{ find: /^clatter(\/\w+)?$/, replacement: `${here('../ts')}$1/index.ts` }] },
   server: { headers },

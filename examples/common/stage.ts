@@ -2,8 +2,9 @@
 import { PhysicsHelper, World } from 'clatter';
 import * as THREE from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
-import { CSS2DObject, CSS2DRenderer } from 'three/addons/renderers/CSS2DRenderer.js';
 import { Daylight } from './daylight.js';
+import { append } from './dom.js';
+import { Labels } from './labels.js';
 import { StatsPanel } from './stats.js';
 import { Toolbar } from './toolbar.js';
 
@@ -24,15 +25,33 @@ export interface View {
 /** What the loop runs: a world, or a game that steps one. */
 export type Simulation = Pick<World, 'fixedStep' | 'syncObjects'> & { update(dt: number): unknown };
 
+function createRenderer(): THREE.WebGLRenderer {
+  try {
+    return new THREE.WebGLRenderer({ antialias: true });
+  } catch (cause) {
+    throw new Error('It needs WebGL 2, which is missing or turned off in this browser.', { cause });
+  }
+}
+
+/** Puts the way back to the gallery beside the page's heading. */
+function addBackLink(): void {
+  const heading = document.querySelector('.panel h1')!;
+  const title = Object.assign(document.createElement('div'), { className: 'title' });
+  heading.replaceWith(title);
+  append(title, 'a', { className: 'button back', textContent: '← Examples', href: '../' });
+  title.append(heading);
+}
+
 export class Stage {
   readonly scene = new THREE.Scene();
   readonly camera = new THREE.PerspectiveCamera(40);
-  readonly renderer = new THREE.WebGLRenderer({ antialias: true });
+  readonly renderer = createRenderer();
   readonly controls = new OrbitControls(this.camera, this.renderer.domElement);
   readonly daylight: Daylight;
-  private readonly labels = new CSS2DRenderer();
+  private readonly labels = new Labels();
   private readonly markSize: number;
   private readonly frameListeners: ((dt: number) => void)[] = [];
+  private pause = { isOn: false };
 
   constructor(
     { eye, target, radius, aspect = 1.35, detail = 1 }: View,
@@ -44,8 +63,8 @@ export class Stage {
     this.renderer.shadowMap.enabled = true;
     this.renderer.toneMapping = THREE.NeutralToneMapping;
     this.daylight = new Daylight(this.scene, radius);
-    this.labels.domElement.className = 'labels';
-    document.body.append(this.renderer.domElement, this.labels.domElement);
+    addBackLink();
+    document.body.append(this.renderer.domElement, this.labels.renderer.domElement);
     addEventListener('resize', () => this.resize(aspect));
     new ResizeObserver(() => this.aim(aspect)).observe(document.querySelector('.hud')!);
     this.resize(aspect);
@@ -53,6 +72,10 @@ export class Stage {
     this.controls.maxPolarAngle = 0.47 * Math.PI;
     this.controls.maxDistance = 3 * radius;
     this.look({ eye, target });
+  }
+
+  get isPaused(): boolean {
+    return this.pause.isOn;
   }
 
   /** Moves the camera, and the point that it orbits. */
@@ -78,11 +101,7 @@ export class Stage {
 
   /** Pins a caption to a point of the scene or of an object, and returns its element. */
   label(text: string, position: THREE.Vector3Tuple, parent: THREE.Object3D = this.scene): HTMLElement {
-    const label = new CSS2DObject(document.createElement('div'));
-    label.element.textContent = text;
-    label.position.fromArray(position);
-    parent.add(label);
-    return label.element;
+    return this.labels.add(text, position, parent);
   }
 
   /** The ray from the camera through a pixel of the window. */
@@ -102,13 +121,13 @@ export class Stage {
     const { world, scene, camera } = this;
     const stats = world.use(new StatsPanel());
     const helper = new PhysicsHelper(world, { joints: true, markSize: this.markSize });
-    const pause = this.addToolbar(simulation, helper);
+    this.addToolbar(simulation, helper);
     let lastTime: number | undefined;
     this.renderer.setAnimationLoop((time) => {
       const dt = (time - (lastTime ?? time)) / 1000;
       lastTime = time;
       // Paused, objects are drawn where the last step left them, and not on the way there.
-      if (pause.isOn) simulation.syncObjects(1);
+      if (this.isPaused) simulation.syncObjects(1);
       else simulation.update(dt);
       for (const listener of this.frameListeners) listener(dt);
       if (helper.parent) helper.contacts = world.bodies.length <= MOST_BODIES_WITH_CONTACTS;
@@ -119,28 +138,32 @@ export class Stage {
     Object.assign(window, { stage: this });
   }
 
-  /** Returns the pause button. */
-  private addToolbar(simulation: Simulation, helper: PhysicsHelper): { isOn: boolean } {
+  /** Starts the example again. Only a reload resets all that an example may keep outside its world. */
+  restart(): void {
+    location.reload();
+  }
+
+  private addToolbar(simulation: Simulation, helper: PhysicsHelper): void {
     const toolbar = new Toolbar();
-    const pause = toolbar.toggle('Pause', 'P');
+    this.pause = toolbar.toggle('Pause', 'P');
     toolbar.button('Step', 'N', () => {
-      pause.isOn = true;
+      this.pause.isOn = true;
       simulation.fixedStep();
     });
+    toolbar.button('Restart', 'Backspace', () => this.restart());
     toolbar.toggle('Debug', 'G', (isOn) => {
       if (isOn) this.scene.add(helper);
       else this.scene.remove(helper);
       this.daylight.dim(isOn);
     });
     toolbar.link('Source', `../source/?${location.pathname.split('/').at(-2)}`);
-    return pause;
   }
 
   private resize(leastAspect: number): void {
     this.aim(leastAspect);
     this.renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
     this.renderer.setSize(innerWidth, innerHeight);
-    this.labels.setSize(innerWidth, innerHeight);
+    this.labels.renderer.setSize(innerWidth, innerHeight);
   }
 
   /** Fits the view to the window. Where the panel spans it, as on a phone, the view is centred in what is left. */

@@ -10,10 +10,15 @@ export class Toolbar {
     this.element.addEventListener('mousedown', (event) => event.preventDefault());
   }
 
-  /** Adds a button, which the key of a letter or a digit presses too. */
+  /** Adds a button, which a key presses too: a letter, a digit, or the code of any other. */
   button(textContent: string, key: string, onclick: () => void): HTMLButtonElement {
-    const button = append(this.element, 'button', { textContent, title: `Shortcut: ${key}`, onclick });
-    onPress(/\d/.test(key) ? `Digit${key}` : `Key${key}`, onclick);
+    const button = append(this.element, 'button', {
+      className: 'button',
+      textContent,
+      title: `Shortcut: ${key}`,
+      onclick,
+    });
+    onPress(key.replace(/^[A-Z]$/, 'Key$&').replace(/^\d$/, 'Digit$&'), onclick);
     return button;
   }
 
@@ -34,6 +39,6 @@ export class Toolbar {
   }
 
   link(textContent: string, href: string): void {
-    append(this.element, 'a', { textContent, href });
+    append(this.element, 'a', { className: 'button', textContent, href });
   }
 }

@@ -49,7 +49,19 @@ function report(figures: Record<string, string>): void {
   for (const [id, text] of Object.entries(figures)) document.getElementById(id)!.textContent = text;
 }
 
+let unspent = 0;
+/** Takes the steps that are due, and returns the share of another that is left over. */
+function advance(dt: number): number {
+  for (unspent += Math.min(dt, LONGEST_FRAME); unspent >= TIMESTEP; unspent -= TIMESTEP) game.tick(keys);
+  return unspent / TIMESTEP;
+}
+
 stage.onFrame((dt) => {
+  // A pause stops time from going forward, but not from going back.
+  if (stage.isPaused && keys.has('KeyR')) {
+    advance(dt);
+    draw(1);
+  }
   scenery.update();
   chase(dt);
   renderer.domElement.style.filter = keys.has('KeyR') ? 'sepia(0.7)' : '';
@@ -62,14 +74,10 @@ stage.onFrame((dt) => {
 
 addPad({ KeyR: 'Rewind', Space: 'Brake' });
 
-let unspent = 0;
 stage.start({
   fixedStep: () => game.tick(keys),
   syncObjects: draw,
-  update(dt) {
-    for (unspent += Math.min(dt, LONGEST_FRAME); unspent >= TIMESTEP; unspent -= TIMESTEP) game.tick(keys);
-    draw(unspent / TIMESTEP);
-  },
+  update: (dt) => draw(advance(dt)),
 });
 
 Object.assign(window, { game, keys });

@@ -1,6 +1,6 @@
 import * as THREE from 'three';
-import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { blastOnClick } from '../common/blast.js';
+import { loadModel } from '../common/model.js';
 import { CHALK } from '../common/palette.js';
 import { addGround } from '../common/props.js';
 import { Stage } from '../common/stage.js';
@@ -24,7 +24,7 @@ const plinth = stage.mesh(new THREE.CylinderGeometry(2.4, 2.4, 2.4, 64), CHALK, 
 world.addBody(plinth, { type: 'static', collider: 'cylinder' });
 
 // A model needs no preparation: it is weighed from its meshes and wrapped in a hull.
-const { scene: anvil } = await new GLTFLoader().loadAsync(anvilUrl);
+const { scene: anvil } = await loadModel(anvilUrl);
 anvil.position.set(0, 7, 0);
 anvil.rotation.set(0.02, 0.5, -0.12);
 world.addBody(stage.show(anvil), { density: 7800, collider: 'convex' });

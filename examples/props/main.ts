@@ -1,6 +1,6 @@
 // CREDITS.md says where the models come from. The address may name the first drop's seed, as in props/?seed=7.
-import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { blastOnClick } from '../common/blast.js';
+import { loadModel } from '../common/model.js';
 import { Stage } from '../common/stage.js';
 import { Toolbar } from '../common/toolbar.js';
 import { drop } from './drop.js';
@@ -10,8 +10,7 @@ import suzanneUrl from './suzanne.glb?url';
 import { tintSleepers } from './tint.js';
 
 const stage = new Stage({ eye: [13, 20, 32], target: [0, 0.5, 0], radius: 32, aspect: 1.15 });
-const loader = new GLTFLoader();
-const [ruins, suzanne] = await Promise.all([ruinsUrl, suzanneUrl].map((url) => loader.loadAsync(url)));
+const [ruins, suzanne] = await Promise.all([ruinsUrl, suzanneUrl].map(loadModel));
 
 addLevel(stage.world, stage.show(ruins.scene));
 const props = addProps(stage.world, suzanne.scene);

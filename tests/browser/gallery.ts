@@ -58,7 +58,16 @@ export function useGallery(serve = serveExamples) {
     return page;
   }
 
-  return { open, openExample };
+  /** Opens an example after `sabotage` has been done to its page, whose errors are then expected. */
+  async function openBroken(name, device, sabotage) {
+    const page = await browser.newPage(device);
+    page.setDefaultTimeout(120_000);
+    await sabotage(page);
+    await page.goto(`${server.url}${name}/`);
+    return page;
+  }
+
+  return { open, openExample, openBroken };
 }
 
 /** Runs one frame of the page's own loop, with the scene hidden so that it costs little. */
