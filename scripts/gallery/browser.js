@@ -19,7 +19,13 @@ export async function serveExamples() {
 
 /** Starts a Chromium with WebGL in software, so that no graphics card is needed. */
 export function launchBrowser() {
-  return launchChromium(['--use-angle=swiftshader', '--enable-unsafe-swiftshader']);
+  // The rest of a page is drawn faster without an emulated card.
+  return launchChromium([
+    '--use-angle=swiftshader',
+    '--enable-unsafe-swiftshader',
+    '--disable-gpu-compositing',
+    '--disable-gpu-rasterization',
+  ]);
 }
 
 /** Runs in the page. Frames come only from `drawFrame`, so that no result depends on how fast they are drawn. */

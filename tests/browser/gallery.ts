@@ -17,6 +17,19 @@ function addLookups() {
     stage.world.bodies.filter((body) => body.enabled && body.object?.getObjectByName(name));
 }
 
+/** Runs in the page. Multisampling is slow in software, and no test depends on it. */
+function turnOffAntialiasing() {
+  const { getContext } = HTMLCanvasElement.prototype;
+  HTMLCanvasElement.prototype.getContext = function (type, attributes) {
+    return getContext.call(this, type, { ...attributes, antialias: false });
+  };
+}
+
+/** Runs in the page, before its scene is first drawn. */
+function shrinkShadowMaps() {
+  stage.scene.traverse(({ shadow }) => shadow?.mapSize.setScalar(512));
+}
+
 /** Runs in the page. Draws a frame and counts its colours, to 4 bits a channel. */
 function drawAndCountColours() {
   drawFrame(1000);
@@ -29,6 +42,8 @@ function drawAndCountColours() {
 export function useGallery(serve = serveExamples) {
   let server, browser;
   const errors = [];
+  /** One for each device, so that its pages share a window and a cache. */
+  const contexts = new Map();
 
   beforeAll(async () => {
     server = await serve();
@@ -37,37 +52,48 @@ export function useGallery(serve = serveExamples) {
   afterEach(() => expect(errors.splice(0)).toEqual([]));
   afterAll(() => Promise.all([browser?.close(), server?.close()]));
 
-  async function open(path, device = DESKTOP) {
-    const page = await browser.newPage(device);
+  async function newPage(device) {
+    if (!contexts.has(device)) contexts.set(device, await browser.newContext(device));
+    const page = await contexts.get(device).newPage();
     page.setDefaultTimeout(120_000);
+    await page.addInitScript(takeOverFrames);
+    await page.addInitScript(turnOffAntialiasing);
+    await page.addInitScript(addLookups);
+    return page;
+  }
+
+  async function open(path, device = DESKTOP) {
+    const page = await newPage(device);
     page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
     page.on('console', (message) => OPTION_WARNING.test(message.text()) && errors.push(message.text()));
     page.on('pageerror', (error) => errors.push(error.stack));
     page.on('requestfailed', (request) => errors.push(`${request.url()} did not load`));
-    await page.addInitScript(takeOverFrames);
-    await page.addInitScript(addLookups);
-    await page.goto(server.url + path);
+    await page.goto(new URL(path, server.url).href);
     return page;
+  }
+
+  async function untilStarted(page) {
+    await vi.waitUntil(() => errors.length > 0 || page.evaluate(() => 'stage' in window), { timeout: 120_000 });
+    expect(errors).toEqual([]);
+    await page.evaluate(shrinkShadowMaps);
   }
 
   async function openExample(name, device = DESKTOP) {
     const page = await open(`${name}/`, device);
-    await vi.waitUntil(() => errors.length > 0 || page.evaluate(() => 'stage' in window), { timeout: 120_000 });
-    expect(errors).toEqual([]);
+    await untilStarted(page);
     await runFrame(page, 0);
     return page;
   }
 
   /** Opens an example after `sabotage` has been done to its page, whose errors are then expected. */
   async function openBroken(name, device, sabotage) {
-    const page = await browser.newPage(device);
-    page.setDefaultTimeout(120_000);
+    const page = await newPage(device);
     await sabotage(page);
     await page.goto(`${server.url}${name}/`);
     return page;
   }
 
-  return { open, openExample, openBroken };
+  return { open, openExample, openBroken, untilStarted };
 }
 
 /** Runs one frame of the page's own loop, with the scene hidden so that it costs little. */

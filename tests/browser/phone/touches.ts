@@ -1,47 +1,9 @@
-// The built gallery, in a subfolder of a host that sets no headers, on a phone.
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { build, preview } from 'vite';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { EXAMPLES } from '../../scripts/gallery/browser.js';
-import {
-  expectPicture,
-  PHONE,
-  pixelOf,
-  play,
-  readStats,
-  runFrame,
-  saveScreenshot,
-  strokeFrom,
-  useGallery,
-} from './gallery.js';
-
-const names = readdirSync(EXAMPLES).filter((name) => name !== 'source' && existsSync(join(EXAMPLES, name, 'main.ts')));
-
-/** The steps before a picture, where not the usual. Rows are stepped by their game alone, and a shared world by its client. */
-const LEAD_INS = { drive: 0, multiplayer: 0, stress: 0 };
-
-const outDir = mkdtempSync(join(tmpdir(), 'clatter-gallery-'));
-afterAll(() => rmSync(outDir, { recursive: true }));
-
-async function serveBuild(config) {
-  const server = await preview({
-    root: EXAMPLES,
-    build: { outDir },
-    preview: { host: '127.0.0.1', port: 0 },
-    ...config,
-  });
-  return { url: server.resolvedUrls.local[0], close: () => server.close() };
-}
-
-const { open, openExample } = useGallery(async () => {
-  await build({ root: EXAMPLES, logLevel: 'warn', build: { outDir, emptyOutDir: true } });
-  return serveBuild({ configFile: false, appType: 'mpa', base: '/some/folder/' });
-});
+// What a finger does in each example.
+import { expect } from 'vitest';
+import { pixelOf, play, runFrame, strokeFrom } from '../gallery.js';
 
 /** Returns a function that says where all the fingers on a page now are. */
-async function fingersOn(page) {
+export async function fingersOn(page) {
   const session = await page.context().newCDPSession(page);
   return (type, ...touchPoints) =>
     session.send('Input.dispatchTouchEvent', { type, touchPoints: touchPoints.map((at, id) => ({ ...at, id })) });
@@ -53,7 +15,7 @@ async function pixelIn(page, selector, across = 0.5, down = 0.5) {
   return { x: x + across * width, y: y + down * height };
 }
 
-const tap = (page, caption) => page.getByRole('button', { name: caption }).tap();
+export const tap = (page, caption) => page.getByRole('button', { name: caption }).tap();
 const eyeOf = (page) => page.evaluate(() => stage.camera.position.toArray());
 
 async function tapBlasts(page, point) {
@@ -76,8 +38,7 @@ async function fingerLifts(page, touch, name) {
   expect(await eyeOf(page)).toEqual(before.eye);
 }
 
-/** What a finger does in each example. */
-const TOUCHES = {
+export const TOUCHES = {
   pour: (page) => tapBlasts(page, [0, 0, 6]),
   terrain: (page) => tapBlasts(page, [0.5, 2.2, 6]),
   queries: (page) => tapBlasts(page, [3.8, 0, 0]),
@@ -202,78 +163,3 @@ const TOUCHES = {
     await after(() => client.corrections).toBeGreaterThan(corrections);
   },
 };
-
-test('the index links to every example, each with a picture', async () => {
-  const page = await open('', PHONE);
-  const cards = await page.$$eval('nav a', (links) =>
-    links.map((link) => [link.getAttribute('href'), link.querySelector('img').naturalWidth > 0]),
-  );
-  expect(cards.sort()).toEqual(names.sort().map((name) => [`${name}/`, true]));
-  await saveScreenshot(page, 'phone-index');
-  await page.setViewportSize({ width: 1200, height: 1200 });
-  await saveScreenshot(page, 'index');
-  await page.close();
-});
-
-test('`vite preview` sends the headers that threads need, and the build lists them for other hosts', async () => {
-  const server = await serveBuild({});
-  const { headers } = await fetch(`${server.url}stress/`, { method: 'HEAD' }).finally(server.close);
-  for (const name of ['Cross-Origin-Opener-Policy', 'Cross-Origin-Embedder-Policy']) {
-    expect(readFileSync(join(outDir, '_headers'), 'utf8')).toContain(`${name}: ${headers.get(name)}`);
-  }
-});
-
-describe.each(names)('%s', (name) => {
-  let page;
-  beforeAll(async () => (page = await openExample(name, PHONE)) && (() => page.close()));
-
-  const stepCount = () => page.evaluate(() => stage.world.stepCount);
-
-  test('it draws, fills in its stats, and keeps its controls on the screen', async () => {
-    await play(page, LEAD_INS[name] ?? 70);
-    await expectPicture(page, `phone-${name}`);
-    expect(Object.values(await readStats(page)).filter((figure) => !/^\d[\d,.]*$/.test(figure))).toEqual([]);
-    const strays = await page.$$eval('.hud *, .pad *', (parts) =>
-      parts.filter((part) => part.getBoundingClientRect().right > screen.width).map((part) => part.outerHTML),
-    );
-    expect(strays).toEqual([]);
-  });
-
-  test('it pauses, takes one step, and goes on', async () => {
-    const start = await stepCount();
-    await tap(page, 'Pause');
-    await runFrame(page, 100);
-    expect(await stepCount()).toBe(start);
-    await tap(page, 'Step');
-    await runFrame(page, 100);
-    expect(await stepCount()).toBe(start + 1);
-    await tap(page, 'Pause');
-    await runFrame(page, 100);
-    expect(await stepCount()).toBeGreaterThan(start + 1);
-  });
-
-  test('its debug view comes and goes', async () => {
-    const helpers = () => page.evaluate(() => stage.scene.getObjectsByProperty('type', 'PhysicsHelper').length);
-    await tap(page, 'Debug');
-    await page.evaluate(() => drawFrame(0));
-    await saveScreenshot(page, `phone-${name}-debug`);
-    expect(await page.evaluate(() => stage.renderer.info.render.lines)).toBeGreaterThan(300);
-    expect(await helpers()).toBe(1);
-    await tap(page, 'Debug');
-    expect(await helpers()).toBe(0);
-  });
-
-  test('it answers to touch', async () => TOUCHES[name](page, await fingersOn(page)));
-
-  test('it links to its source, which is shown to the letter', async () => {
-    await page.getByRole('link', { name: 'Source' }).click();
-    await page.waitForURL(/source/);
-    const shown = await page.$$eval('h2', (titles) =>
-      titles.map((title) => [title.textContent, title.nextSibling.textContent]),
-    );
-    const files = readdirSync(join(EXAMPLES, name)).filter((file) => /\.(ts|json)$/.test(file));
-    expect(shown[0][0]).toBe('main.ts');
-    expect(shown.sort()).toEqual(files.sort().map((file) => [file, readFileSync(join(EXAMPLES, name, file), 'utf8')]));
-    if (name === 'pour') await saveScreenshot(page, 'phone-source');
-  });
-});

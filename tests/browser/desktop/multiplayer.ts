@@ -1,15 +1,14 @@
 import { expect, test } from 'vitest';
-import { MAX_LEAD } from '../../examples/multiplayer/protocol.js';
-import { host, until, watchCrates } from '../network/host.js';
-import { expectPicture, runFrame, useGallery } from './gallery.js';
-
-const { open } = useGallery();
+import { MAX_LEAD } from '../../../examples/multiplayer/protocol.js';
+import { host, until, watchCrates } from '../../network/host.js';
+import { expectPicture, runFrame } from '../gallery.js';
+import { open, untilStarted } from '../session.js';
 
 const MARKUP = '<i>Red</i>';
 
 async function join({ port }, name) {
   const page = await open(`multiplayer/?${new URLSearchParams({ port, name })}`);
-  await until(() => page.evaluate(() => 'stage' in window));
+  await untilStarted(page);
   await runFrame(page, 0);
   return page;
 }

@@ -4,9 +4,8 @@ import { meshopt } from '@gltf-transform/functions';
 import { MeshoptEncoder } from 'meshoptimizer';
 import { BoxGeometry } from 'three';
 import { beforeAll, expect, test } from 'vitest';
-import { expectPicture, pixelOf, play, runFrame, useGallery } from './gallery.js';
-
-const { openExample } = useGallery();
+import { expectPicture, pixelOf, play, runFrame } from '../gallery.js';
+import { openExample } from '../session.js';
 
 // The tests follow each other on one page, as a visitor would.
 let page;

@@ -1,8 +1,6 @@
-// A page that cannot start says why.
 import { expect, test } from 'vitest';
-import { PHONE, saveScreenshot, useGallery } from './gallery.js';
-
-const { openBroken } = useGallery();
+import { PHONE, saveScreenshot } from '../gallery.js';
+import { openBroken } from '../session.js';
 
 const causeOn = (page) => page.locator('.failure p').textContent();
 

@@ -1,7 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
-import { expectPicture, play, pull, runFrame, useGallery } from './gallery.js';
-
-const { openExample } = useGallery();
+import { expectPicture, play, pull, runFrame } from '../gallery.js';
+import { openExample } from '../session.js';
 
 /** The height of the cloth, and of the centre of a ball on it. */
 const [BED, ON_BED] = [0.76, 0.7886];

@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
-import { expectPicture, play, runFrame, useGallery } from './gallery.js';
+import { expectPicture, play, runFrame } from '../gallery.js';
+import { openExample } from '../session.js';
 
-const { openExample } = useGallery();
 let page;
 beforeAll(async () => (page = await openExample('circuit')) && (() => page.close()));
 

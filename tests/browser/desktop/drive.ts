@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
-import { expectPicture, useGallery } from './gallery.js';
+import { expectPicture, runFrame } from '../gallery.js';
+import { openExample } from '../session.js';
 
-const { openExample } = useGallery();
 let page;
 beforeAll(async () => (page = await openExample('drive')) && (() => page.close()));
 
@@ -70,6 +70,23 @@ test('the ground streams in ahead of it and out behind, and back as time is rewo
   expect(await cruise(700)).toEqual(path.slice(0, 700));
   await picture('drive-hills');
   expect(await page.textContent('#chunks')).toBe(`${(await chunks()).length}`);
+});
+
+test('R rewinds while paused, and the pause holds when it is let go', async () => {
+  const state = () => page.evaluate(() => ({ ticks: game.ticks, lookingAt: stage.daylight.sun.target.position.x }));
+  await page.keyboard.press('p');
+  await runFrame(page, 100);
+  const before = await state();
+  await page.keyboard.down('r');
+  for (let frame = 0; frame < 5; frame++) await runFrame(page, 100);
+  await page.keyboard.up('r');
+  const after = await state();
+  expect(before.ticks - after.ticks).toBeOneOf([29, 30]);
+  expect(after.lookingAt).toBeLessThan(before.lookingAt - 5);
+  expect(after.lookingAt).toBeCloseTo(await page.evaluate(() => game.car.data.pos[0]), 3);
+  await runFrame(page, 100);
+  expect(await state()).toEqual(after);
+  await page.keyboard.press('p');
 });
 
 test('it brakes and steers', async () => {

@@ -1,8 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { expectPicture, play, readStats, runFrame, useGallery } from './gallery.js';
-import { watchDrop } from './settling.js';
-
-const { openExample } = useGallery();
+import { expectPicture, play, readStats, runFrame } from '../gallery.js';
+import { openExample } from '../session.js';
+import { watchDrop } from '../settling.js';
 
 // The tests follow each other on one page, as a visitor would.
 let page;

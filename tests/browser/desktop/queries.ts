@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
-import { expectPicture, pixelOf, play, useGallery } from './gallery.js';
+import { expectPicture, pixelOf, play } from '../gallery.js';
+import { openExample } from '../session.js';
 
-const { openExample } = useGallery();
 let page;
 beforeAll(async () => (page = await openExample('queries')) && (() => page.close()));
 
@@ -47,4 +47,28 @@ test('a click sets off an explosion', async () => {
   const { x, y } = await pixelOf(page, [2.8, 0, 0]);
   await page.mouse.click(x, y);
   expect(await moving()).toBeGreaterThan(3);
+});
+
+test.each([800, 360])('no label covers another in a whole round of the walker, %d px wide', async (width) => {
+  await page.setViewportSize({ width, height: 500 });
+  const { seen, clashes } = await page.evaluate(() => {
+    dispatchEvent(new Event('resize'));
+    // Hiding the scene would hide its labels too.
+    stage.renderer.render = () => {};
+    const [seen, clashes] = [new Set(), []];
+    for (let frame = 0; frame < 140; frame++) {
+      for (let step = 0; step < 10; step++) stage.world.fixedStep();
+      drawFrame(0);
+      const labels = [...document.querySelectorAll('.labels div')].filter(({ offsetWidth }) => offsetWidth > 0);
+      const boxes = labels.map((label) => label.getBoundingClientRect());
+      for (const [n, a] of boxes.entries()) {
+        seen.add(labels[n].textContent);
+        const covers = (b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+        if (boxes.some(covers)) clashes.push(`${labels[n].textContent} in frame ${frame}`);
+      }
+    }
+    return { seen: [...seen].sort(), clashes };
+  });
+  expect(seen).toEqual(['castRays', 'castShape', 'mover', 'overlap']);
+  expect(clashes).toEqual([]);
 });
