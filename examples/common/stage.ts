@@ -3,9 +3,9 @@ import { PhysicsHelper, World } from 'clatter';
 import * as THREE from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import { Daylight } from './daylight.js';
-import { append } from './dom.js';
 import { Labels } from './labels.js';
 import { StatsPanel } from './stats.js';
+import { addTitleBar } from './title.js';
 import { Toolbar } from './toolbar.js';
 
 /** With more bodies than this, the debug view's contacts would hide its colliders. */
@@ -33,15 +33,6 @@ function createRenderer(): THREE.WebGLRenderer {
   }
 }
 
-/** Puts the way back to the gallery beside the page's heading. */
-function addBackLink(): void {
-  const heading = document.querySelector('.panel h1')!;
-  const title = Object.assign(document.createElement('div'), { className: 'title' });
-  heading.replaceWith(title);
-  append(title, 'a', { className: 'button back', textContent: '← Examples', href: '../' });
-  title.append(heading);
-}
-
 export class Stage {
   readonly scene = new THREE.Scene();
   readonly camera = new THREE.PerspectiveCamera(40);
@@ -63,7 +54,7 @@ export class Stage {
     this.renderer.shadowMap.enabled = true;
     this.renderer.toneMapping = THREE.NeutralToneMapping;
     this.daylight = new Daylight(this.scene, radius);
-    addBackLink();
+    addTitleBar();
     document.body.append(this.renderer.domElement, this.labels.renderer.domElement);
     addEventListener('resize', () => this.resize(aspect));
     new ResizeObserver(() => this.aim(aspect)).observe(document.querySelector('.hud')!);
@@ -166,11 +157,13 @@ export class Stage {
     this.labels.renderer.setSize(innerWidth, innerHeight);
   }
 
-  /** Fits the view to the window. Where the panel spans it, as on a phone, the view is centred in what is left. */
+  /** Fits the view to the window. Where the panel spans it or is tall, as on a phone, the view moves toward what is left. */
   private aim(leastAspect: number): void {
     const [hud, panel, pad] = ['.hud', '.panel', '.pad'].map((name) => document.querySelector<HTMLElement>(name));
-    const covered = panel!.offsetWidth === hud!.offsetWidth ? hud!.offsetHeight - (pad?.offsetHeight ?? 0) : 0;
-    this.camera.zoom = Math.min(innerWidth / innerHeight / leastAspect, 1);
-    this.camera.setViewOffset(innerWidth, innerHeight, 0, -0.4 * covered, innerWidth, innerHeight);
+    const spans = panel!.offsetWidth === hud!.offsetWidth;
+    const top = spans ? 0.9 * (hud!.offsetHeight - (pad?.offsetHeight ?? 0)) : 0;
+    const left = !spans && panel!.offsetHeight > innerHeight / 2 ? 0.8 * panel!.offsetWidth : 0;
+    this.camera.zoom = Math.min((innerWidth - left) / innerHeight / leastAspect, 1);
+    this.camera.setViewOffset(innerWidth, innerHeight, -left / 2, -top / 2, innerWidth, innerHeight);
   }
 }

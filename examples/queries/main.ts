@@ -6,7 +6,7 @@ import { Stage } from '../common/stage.js';
 import { addBubble, addScanner } from './probes.js';
 import { addWalker } from './walker.js';
 
-const stage = new Stage({ eye: [0, 20, 25], target: [0, 0, 0], radius: 18, aspect: 1.4 });
+const stage = new Stage({ eye: [0, 26, 20], target: [0, 0, 0], radius: 18, aspect: 1.4 });
 const { world } = stage;
 
 world.addBody(stage.mesh(new THREE.BoxGeometry(24, 1, 18), CHALK, [0, -0.5, 0]), { type: 'static', collider: 'box' });

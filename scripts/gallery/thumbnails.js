@@ -59,6 +59,8 @@ function develop({ eye, target }) {
   /** @type {import('../../examples/common/stage.js').Stage} */
   const stage = Reflect.get(globalThis, 'stage');
   const drawFrame = Reflect.get(globalThis, 'drawFrame');
+  // The view was fitted around the panel, which is now hidden.
+  globalThis.dispatchEvent(new Event('resize'));
   stage.onFrame(() => {
     if (!eye || !target) return;
     stage.camera.position.fromArray(eye);
@@ -102,8 +104,9 @@ try {
     await page.addInitScript(takeOverFrames);
     await page.goto(`${server.url}${example}/`);
     await play(page, shot.play);
+    await page.addStyleTag({ content: '.hud, .labels, .pad { display: none }' });
     await page.evaluate(develop, shot);
-    await page.screenshot({ path, quality: 84, style: '.hud, .labels, .pad { display: none }' });
+    await page.screenshot({ path, quality: 84 });
     await page.close();
     console.log(path);
   }

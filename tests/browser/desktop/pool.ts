@@ -59,6 +59,16 @@ test('keys work the toolbar, and Space does not press the button that was last c
   expect(await pressed()).toEqual(['Pause']);
 });
 
+test('the controls fold away and come back, and the way to the index stays', async () => {
+  const shown = () => page.locator('.hud :is(a, button, .stats):visible').count();
+  const before = await shown();
+  await page.getByRole('button', { name: 'Controls', expanded: true }).click();
+  expect(await shown()).toBe(2);
+  expect(await page.getByRole('link', { name: 'Examples' }).isVisible()).toBe(true);
+  await page.getByRole('button', { name: 'Controls', expanded: false }).click();
+  expect(await shown()).toBe(before);
+});
+
 test('Backspace restarts it', async () => {
   await Promise.all([page.waitForEvent('load'), page.keyboard.press('Backspace')]);
   await untilStarted(page);
