@@ -58,6 +58,8 @@ const app = await Application.bootstrap({
   excludeExternals: true,
   disableSources: true,
   sortEntryPoints: false,
+  // TypeDoc links to entries that this page leaves out, such as those of clatter/react.
+  includeHierarchySummary: false,
   customCss: 'scripts/site/manual.css',
   navigation: { includeGroups: true },
   navigationLinks: {
