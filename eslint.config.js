@@ -12,6 +12,7 @@ const ENTRY_POINTS = {
   rows: ['index.ts', 'internal.ts'],
   concave: ['index.ts', 'internal.ts', 'wasm', 'colliders/record.ts', 'geometry/read.ts'],
   threads: ['input', 'wasm'],
+  react: ['index.ts', 'game/index.ts', 'soft/index.ts'],
 };
 
 /** The lowest layers, and all that each may import from. */

@@ -8,7 +8,10 @@ export default defineConfig({
   },
   test: {
     projects: [
-      { extends: true, test: { name: 'soft-step', provide: { solver: 'soft-step' }, include: ['tests/**/*.test.ts'] } },
+      {
+        extends: true,
+        test: { name: 'soft-step', provide: { solver: 'soft-step' }, include: ['tests/**/*.test.{ts,tsx}'] },
+      },
       {
         extends: true,
         test: {

@@ -16,6 +16,7 @@ import { measureCooking } from './suites/cooking.js';
 import { measureEditing } from './suites/editing.js';
 import type { Plan } from './suites/plan.js';
 import { compareRandom } from './suites/random.js';
+import { compareReact } from './suites/react.js';
 import { compareRollback } from './suites/rollback.js';
 import { compareBytes } from './suites/bytes.js';
 import { measureScale } from './suites/scale.js';
@@ -55,6 +56,7 @@ const SUITES: Record<string, Suite> = {
   characters: { run: compareCharacters },
   vehicles: { run: compareVehicles },
   soft: { run: compareSoft },
+  react: { run: compareReact },
   accuracy: { run: (plan) => compareAccuracy('Accuracy', plan), scenes: ACCURACY, engines: ENGINES },
   hard: { run: (plan) => compareAccuracy('Hard scenes', plan), scenes: HARD, engines: ENGINES },
   random: { run: compareRandom, scenes: RANDOM, engines: ENGINES },

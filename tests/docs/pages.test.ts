@@ -13,6 +13,7 @@ const folder = join(import.meta.dirname, 'dist');
 const OPTIONS: ts.CompilerOptions = {
   strict: true,
   checkJs: true,
+  jsx: ts.JsxEmit.ReactJSX,
   noEmit: true,
   skipLibCheck: true,
   target: ts.ScriptTarget.ES2022,
@@ -20,6 +21,9 @@ const OPTIONS: ts.CompilerOptions = {
   moduleDetection: ts.ModuleDetectionKind.Force,
   types: [],
 };
+
+/** In Node, fiber loads three with `require`, of which three warns. */
+const QUIET = '--disable-warning=THREE_CJS_DEPRECATED';
 
 /** Plain JavaScript owes no annotations. */
 const isImplicitAnyInJs = ({ file, code }: ts.Diagnostic) =>
@@ -51,9 +55,9 @@ test.each(pagesWithCode)('$path type-checks', ({ path, file }) => {
 
 test.each(pagesWithCode)('$path runs, and prints what it says', async ({ file, runnable, promises }) => {
   const script = join(folder, `${file}.mjs`);
-  writeFileSync(script, ts.transpile(runnable, OPTIONS));
+  writeFileSync(script, ts.transpile(runnable, OPTIONS, file));
   const env = { ...process.env, FORCE_COLOR: '0' };
-  const { stdout, stderr } = await promisify(execFile)(process.execPath, [script], { env, timeout: 120_000 });
+  const { stdout, stderr } = await promisify(execFile)(process.execPath, [QUIET, script], { env, timeout: 120_000 });
   expect(stderr).toBe('');
   expect(stdout.split('\n').map(withoutSpaces)).toEqual(expect.arrayContaining(promises.map(withoutSpaces)));
 });

@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 export const root = join(import.meta.dirname, '../..');
 
 /** A fenced block, with the reason why it cannot run if one precedes it, or else a comment that sets the stage. */
-const CODE = /(<!-- not run: [^>]+-->\s+)?^```([jt]s)\n([^]*?)^```|^<!-- setup\n([^]*?)^-->/gm;
+const CODE = /(<!-- not run: [^>]+-->\s+)?^```([jt]s|tsx)\n([^]*?)^```|^<!-- setup\n([^]*?)^-->/gm;
 
 /** A line such as `console.log(y); // 0.50: half under` promises what it prints. */
 const PROMISE = /console\.log\(.*\); \/\/ ((?:[-\d[]|true|false)[^:\n]*)/g;
@@ -37,7 +37,7 @@ function readPage(path: string): Page {
     checked += gap + code;
     runnable += gap + (excuse ? blank(code) : code);
     end = start + code.length;
-    if (language === 'ts') extension = 'ts';
+    if (language?.startsWith('ts') && extension !== 'tsx') extension = language;
   }
   const promises = Array.from(runnable.matchAll(PROMISE), ([, output]) => output);
   return { path, file: `${basename(path, '.md')}.${extension}`, checked, runnable, promises };

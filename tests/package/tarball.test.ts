@@ -59,6 +59,10 @@ test('the source uses nothing that the oldest three lacks', async () => {
   const { project } = oldest;
   const source = join(project, 'source');
   for (const path of ['ts', 'tsconfig.json']) cpSync(join(root, path), join(source, path), { recursive: true });
+  // The React binding is checked too, against the checkout's React and fiber.
+  for (const name of ['react', 'csstype', '@types/react', '@react-three/fiber']) {
+    cpSync(join(root, 'node_modules', name), join(source, 'node_modules', name), { recursive: true });
+  }
   // Its methods take any { x, y, z } too, but its declarations do not yet say so.
   const tooNarrow = /type '(Vector3|Quaternion)Like' is not assignable to parameter of type '\1'/;
   expect((await typeErrors(project, '--project source')).filter((error) => !tooNarrow.test(error))).toEqual([]);

@@ -1,0 +1,2 @@
+'use client';
+export { Canvas } from '@react-three/fiber';
