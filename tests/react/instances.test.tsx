@@ -38,7 +38,7 @@ it.each([
     for (const key of known.keys()) if (!keys.includes(key)) known.delete(key);
     const mesh = view.scene.getObjectByName('mesh') as THREE.InstancedMesh;
     expect([mesh.count, view.world.bodies.length, ref.current!.length]).toEqual(Array(3).fill(keys.length));
-    mesh.boundingSphere ?? mesh.computeBoundingSphere();
+    if (!mesh.boundingSphere) mesh.computeBoundingSphere();
     keys.forEach((key, index) => {
       if (!known.has(key)) known.set(key, { body: ref.current![index], since: round });
       const { body, since } = known.get(key)!;

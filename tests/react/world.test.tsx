@@ -151,7 +151,7 @@ describe('events', () => {
     expect(impact.contacts[0].normal.y * (impact.flipped ? -1 : 1)).toBeCloseTo(1, 4);
     expect(Math.abs(impact.speed - Math.sqrt(G))).toBeLessThan(G / 60);
     await view.update(scene('met', false));
-    expect(log).toEqual(['floor met crate', 'floor lost crate']);
+    expect(log.sort()).toEqual(['crate lost floor', 'floor lost crate', 'floor met crate']);
   });
 
   it('tell a sensor and what passes through it', async () => {
@@ -196,7 +196,7 @@ describe('events', () => {
     expect(log).toEqual(['sleep', 'wake']);
   });
 
-  it('are not sent as the whole world is unmounted', async () => {
+  it('end once for each side as the whole world is unmounted', async () => {
     const onCollisionExit = vi.fn();
     const view = await mount(
       <>
@@ -206,6 +206,6 @@ describe('events', () => {
     );
     await view.frames(60);
     await view.root.update(null);
-    expect(onCollisionExit).not.toHaveBeenCalled();
+    expect(onCollisionExit).toHaveBeenCalledTimes(2);
   });
 });

@@ -1,11 +1,11 @@
-import { forwardRef, type ForwardRefExoticComponent, type RefAttributes } from 'react';
+import { createElement, forwardRef, type ForwardRefExoticComponent, type RefAttributes } from 'react';
 import { Vector3, type Group, type Vector3Like } from 'three';
 import { CharacterController, type CharacterControllerOptions } from '../game/index.js';
-import { createGroup, renderGroup } from './bodies/owner.js';
-import { applyNewPose } from './bodies/rigid-body.js';
+import { CharacterContext, createGroup, renderGroup } from './bodies/owner.js';
+import { applyNewPose } from './bodies/placement.js';
 import { applyPose, type PoseProps } from './props/pose.js';
 import { ownNames, splitProps, type GroupProps } from './props/split.js';
-import { Assigner, changedNames, pick, toOptions, type WithArrays } from './props/values.js';
+import { Assigner, changedProps, pick, toOptions, type WithArrays } from './props/values.js';
 import { COLLIDER_EVENTS, type ColliderEventProps } from './world/events.js';
 import { Member, useMember } from './world/member.js';
 import type { PhysicsRoot } from './world/root.js';
@@ -28,6 +28,19 @@ const NAMES = /* @__PURE__ */ ownNames(BUILD, OF_BODY, COLLIDER_EVENTS, ['filter
 class WakingController extends CharacterController {
   onControl: (() => void) | undefined;
   readonly #walk = new Vector3();
+  #isDown = false;
+
+  /** Moves as another did, with the same controls. */
+  takeOver(former: WakingController): void {
+    this.walk(former.#walk);
+    this.crouch(former.#isDown);
+    this.velocity = former.velocity;
+  }
+
+  override teleport(position: Vector3Like): void {
+    super.teleport(position);
+    this.onControl?.();
+  }
 
   override walk(velocity: Vector3Like): void {
     super.walk(velocity);
@@ -42,7 +55,8 @@ class WakingController extends CharacterController {
 
   override crouch(down: boolean = true): void {
     super.crouch(down);
-    if (down !== this.isCrouching) this.onControl?.();
+    if (down !== this.#isDown) this.onControl?.();
+    this.#isDown = down;
   }
 }
 
@@ -60,7 +74,7 @@ class CharacterMember extends Member<OwnProps, CharacterController> {
   protected update(root: PhysicsRoot, isStale: boolean): void {
     if (!isStale) return;
     const { props, object } = this;
-    const changes = changedNames(this.applied, props);
+    const changes = changedProps(this.applied, props);
     let character = this.ref.value;
     if (character) {
       applyNewPose(character.body, object, props, changes);
@@ -71,15 +85,16 @@ class CharacterMember extends Member<OwnProps, CharacterController> {
     this.settings?.assign(props);
     this.applied = props;
     root.events.listenToCollider(character.body, props);
+    root.addBody(character.body);
     root.world.use(character);
     this.ref.set(character);
   }
 
-  protected leave({ world, events }: PhysicsRoot): void {
+  protected leave(root: PhysicsRoot): void {
     const character = this.ref.value;
     if (!character) return;
-    events.listenToCollider(character.body);
-    world.removePlugin(character);
+    root.world.removePlugin(character);
+    root.removeBody(character.body);
   }
 
   /** The new one goes on from where the `former` was. */
@@ -87,7 +102,7 @@ class CharacterMember extends Member<OwnProps, CharacterController> {
     const options = toOptions<CharacterControllerOptions>(pick(this.props, BUILD));
     const character = new WakingController({ ...options, object: this.object, position: former?.position });
     character.onControl = () => this.root?.changed();
-    if (former) character.velocity = former.velocity;
+    if (former) character.takeOver(former as WakingController);
     this.settings = new Assigner(character.body, OF_BODY);
     this.leave(root);
     return character;
@@ -104,5 +119,5 @@ export const Character: ForwardRefExoticComponent<CharacterProps & RefAttributes
   /* @__PURE__ */ forwardRef(function Character(given, ref) {
     const [props, rest] = splitProps<OwnProps>(given, NAMES, 'Character');
     const member = useMember('Character', () => new CharacterMember(props), props, ref);
-    return renderGroup(member.object, rest, null);
+    return createElement(CharacterContext.Provider, { value: true }, renderGroup(member.object, rest, null));
   });

@@ -8,8 +8,8 @@ import { createGroup, renderGroup } from './bodies/owner.js';
 import { applyPose, POSE_NAMES, type PoseProps } from './props/pose.js';
 import { resolve, type MaybeRef } from './props/refs.js';
 import { ownNames, splitProps, type GroupProps } from './props/split.js';
-import { Assigner, changedNames, isSame, toOptions, type VectorProp, type WithArrays } from './props/values.js';
-import { Member, useDependentMember } from './world/member.js';
+import { Assigner, changedProps, isSame, toOptions, type VectorProp, type WithArrays } from './props/values.js';
+import { Member, useMember } from './world/member.js';
 import type { PhysicsRoot } from './world/root.js';
 
 /** What a cloth or a soft body follows. It waits until these refs are filled. */
@@ -66,7 +66,7 @@ function isLive(name: string): boolean {
 
 /** Gives null while a ref in it is empty. */
 function resolveTarget(given: unknown): unknown {
-  if (!given || (given as object).constructor !== Object || !('body' in (given as object))) return resolve(given);
+  if (!given || given.constructor !== Object || !('body' in (given as object))) return resolve(given);
   const body = resolve((given as { body: unknown }).body);
   return body && toOptions({ ...given, body });
 }
@@ -98,7 +98,7 @@ class SoftMember<Soft extends soft.Deformable> extends Member<OwnProps, Soft> {
 
     const build = Object.fromEntries(Object.entries(props).filter(([name]) => !isLive(name)));
     TARGETS.forEach((name, index) => name in props && (build[name] = targets[index]));
-    const changes = changedNames(this.build, build);
+    const changes = changedProps(this.build, build);
     let made = this.ref.value;
     if (made && 'inflation' in build && 'inflation' in this.build && isSame(changes, ['inflation'])) {
       Reflect.set(made, changes.pop() as string, build.inflation);
@@ -106,14 +106,16 @@ class SoftMember<Soft extends soft.Deformable> extends Member<OwnProps, Soft> {
     if (!made || !hasSameMeshes || changes.length > 0) made = this.rebuild(root, build, drawn);
     [this.build, this.targets] = [build, targets];
     for (const settings of this.settings) settings.assign(props);
+    root.addBody(made.body);
     root.world.use(made);
     this.ref.set(made);
   }
 
-  protected leave({ world }: PhysicsRoot): void {
+  protected leave(root: PhysicsRoot): void {
     const made = this.ref.value;
-    if (made?.body.world !== world) return;
-    world.removePlugin(made);
+    if (!made || !root.world.plugins.includes(made)) return;
+    root.world.removePlugin(made);
+    root.removeBody(made.body);
     // Fiber knows nothing of a geometry that a mesh was given in place of its own.
     for (const geometry of this.geometries) geometry.dispose();
   }
@@ -140,7 +142,7 @@ function softComponent<Props, Soft extends soft.Deformable>(
   const names = ownNames(OF_SOFT, OF_COLLIDER, OF_BODY, ['mass', 'softContacts'], kind.options);
   const component = forwardRef<Soft>((given, ref) => {
     const [props, rest] = splitProps<OwnProps>(given, names, kind.name);
-    const member = useDependentMember(kind.name, () => new SoftMember(kind, props), props, ref);
+    const member = useMember(kind.name, () => new SoftMember(kind, props), props, ref);
     return renderGroup(member.object, rest, null);
   });
   component.displayName = kind.name;

@@ -1,6 +1,6 @@
 import { createContext, createElement, forwardRef, useContext, useLayoutEffect, useState } from 'react';
 import type { ForwardRefExoticComponent, ReactElement, ReactNode, RefAttributes } from 'react';
-import type { Group } from 'three';
+import type { Group, Object3D } from 'three';
 import { RaycastVehicle, type RaycastVehicleOptions, type VehicleWheelOptions } from '../game/index.js';
 import { PhysicsError, type Body, type MassProperties } from '../index.js';
 import { meshesUnder } from './bodies/automatic.js';
@@ -9,8 +9,8 @@ import { BodyMember } from './bodies/rigid-body.js';
 import { Watch } from './bodies/watch.js';
 import { applyPose, type PoseProps } from './props/pose.js';
 import { ownNames, splitProps, type GroupProps } from './props/split.js';
-import { Assigner, changedNames, pick, toOptions, type WithArrays } from './props/values.js';
-import { Member, useDependentMember } from './world/member.js';
+import { Assigner, changedProps, isSame, pick, toOptions, type WithArrays } from './props/values.js';
+import { Member, useMember } from './world/member.js';
 import type { PhysicsRoot } from './world/root.js';
 
 /** What {@link Vehicle} takes: a `RaycastVehicle`'s options, and its controls for those who would rather not use the ref. */
@@ -37,9 +37,8 @@ interface WheelSource {
   props: Omit<VehicleWheelOptions, 'position'> & PoseProps;
 }
 
-const LIVE = /* @__PURE__ */ new Set([
-  ...['engineForce', 'brakeForce', 'maxSpeed', 'throttle', 'steering', 'brake', 'handbrake'],
-]);
+const LIVE_NAMES = ['engineForce', 'brakeForce', 'maxSpeed', 'throttle', 'steering', 'brake', 'handbrake'] as const;
+const LIVE = /* @__PURE__ */ new Set<string>(LIVE_NAMES);
 const WHEEL_OPTIONS = /* @__PURE__ */ new Set(['radius', 'width', 'inertia', 'steers', 'driven', 'grip', 'suspension']);
 const WHEEL_NAMES = /* @__PURE__ */ ownNames(WHEEL_OPTIONS);
 
@@ -49,8 +48,11 @@ class VehicleMember extends Member<OwnProps, RaycastVehicle> {
   private readonly contents = new Watch();
   private hasNewWheels = true;
   /** The options and the mass that the vehicle was made with. */
-  private build: [options: object, mass: MassProperties | undefined] = [{}, undefined];
+  private build: [options: OwnProps, mass: MassProperties | undefined] = [{}, undefined];
   private settings: Assigner | undefined;
+  /** What the vehicle was made with, and the props that it has been given since. */
+  private defaults: OwnProps = {};
+  private assigned: OwnProps = {};
 
   constructor(chassis: Body, props: OwnProps) {
     super(props);
@@ -82,30 +84,40 @@ class VehicleMember extends Member<OwnProps, RaycastVehicle> {
     const needsBuilding = this.hasNewWheels || mass !== this.build[1];
     if (!isStale && !needsBuilding) return;
 
-    const options = Object.fromEntries(Object.entries(this.props).filter(([name]) => !LIVE.has(name)));
-    if (needsBuilding || changedNames(this.build[0], options).length > 0) {
+    const options: OwnProps = Object.fromEntries(Object.entries(this.props).filter(([name]) => !LIVE.has(name)));
+    if (needsBuilding || changedProps(this.build[0], options).length > 0) {
+      const hasSameEngine = isSame(this.build[0].engine, options.engine);
       this.leave(root);
       [this.build, this.hasNewWheels] = [[options, mass], false];
       const vehicle = this.make(options);
-      this.settings = vehicle ? new Assigner(vehicle, LIVE) : undefined;
-      if (vehicle && former) {
-        const { throttle, steering, brake, handbrake } = former;
-        Object.assign(vehicle, { throttle, steering, brake, handbrake });
-      }
+      if (vehicle) this.takeOver(vehicle, former);
+      if (vehicle && former && options.engine && hasSameEngine) vehicle.gear = former.gear;
       this.ref.set(vehicle);
       root.changed();
     }
-    this.settings?.assign(this.props);
-    if (this.ref.value) root.world.use(this.ref.value);
+    if (!this.ref.value) return;
+    this.settings?.assign((this.assigned = this.props));
+    root.world.use(this.ref.value);
   }
 
   protected leave({ world }: PhysicsRoot): void {
     if (this.ref.value) world.removePlugin(this.ref.value);
   }
 
+  /** Gives a new vehicle the props, and then what has been set on the `former` through its ref. */
+  private takeOver(vehicle: RaycastVehicle, former: RaycastVehicle | null): void {
+    const edited = LIVE_NAMES.filter((name) => former && former[name] !== (this.assigned[name] ?? this.defaults[name]));
+    this.defaults = Object.fromEntries(LIVE_NAMES.map((name) => [name, vehicle[name]]));
+    this.settings = new Assigner(vehicle, LIVE);
+    this.settings.assign(this.props);
+    for (const name of edited) Reflect.set(vehicle, name, former?.[name]);
+  }
+
   /** There is none until every wheel has a radius, or a model to measure. */
   private make(options: OwnProps): RaycastVehicle | null {
-    const sources = [...this.wheels];
+    const drawn: Object3D[] = [];
+    this.chassis.object?.traverse((object) => drawn.push(object));
+    const sources = [...this.wheels].sort((a, b) => drawn.indexOf(a.object) - drawn.indexOf(b.object));
     const isSized = ({ object, props }: WheelSource): boolean =>
       (props.radius ?? options.wheelRadius) !== undefined || meshesUnder(object).length > 0;
     if (sources.length === 0 || !sources.every(isSized)) return null;
@@ -131,7 +143,7 @@ export const Vehicle: ForwardRefExoticComponent<VehicleProps & RefAttributes<Ray
     if (!(owner instanceof BodyMember)) {
       throw new PhysicsError('Vehicle: there is no <RigidBody> above it. Render it inside that of its chassis.');
     }
-    const member = useDependentMember('Vehicle', () => new VehicleMember(owner.body, props), props, ref);
+    const member = useMember('Vehicle', () => new VehicleMember(owner.body, props), props, ref);
     return createElement(VehicleContext.Provider, { value: member }, children);
   });
 
@@ -143,7 +155,7 @@ export function Wheel(given: WheelProps): ReactElement {
   const [wheel] = useState((): WheelSource => ({ object: createGroup(props), props }));
   useLayoutEffect(() => vehicle.addWheel(wheel), [vehicle, wheel]);
   useLayoutEffect(() => {
-    if (changedNames(wheel.props, props).length > 0) vehicle.wheelChanged();
+    if (changedProps(wheel.props, props).length > 0) vehicle.wheelChanged();
     wheel.props = props;
   });
   return renderGroup(wheel.object, rest, null);

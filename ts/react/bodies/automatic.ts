@@ -3,8 +3,7 @@ import { createContext } from 'react';
 import { Matrix4, type InstancedMesh, type LOD, type Mesh, type Object3D } from 'three';
 import type { Collider } from '../../index.js';
 import type { Part } from './compound.js';
-import { fitMesh, type AutomaticColliders, type Shape } from './fit.js';
-import { versionOf } from './watch.js';
+import { fitMesh, formOf, type AutomaticColliders, type Shape } from './fit.js';
 
 export const AutomaticContext = /* @__PURE__ */ createContext<AutomaticColliders>('cuboid');
 
@@ -43,7 +42,7 @@ function fitDrawings(mesh: Mesh, shape: Shape, scale: Matrix4): Collider[] {
   const { count, instanceMatrix } = mesh as InstancedMesh;
   return Array.from({ length: Math.min(count, instanceMatrix.count) }, (_, index) =>
     new Matrix4().fromArray(instanceMatrix.array, 16 * index).premultiply(scale),
-  ).flatMap((transform) => (transform.getMaxScaleOnAxis() > 0 ? fitMesh(mesh, shape, transform) : []));
+  ).flatMap((transform) => fitMesh(mesh, shape, transform));
 }
 
 /** A part for each solid mesh under an object. */
@@ -51,7 +50,7 @@ export function partsUnder(object: Object3D, shape: AutomaticColliders): Part[] 
   if (!shape) return [];
   return meshesUnder(object).map((mesh) => {
     const { count, instanceMatrix } = mesh as Partial<InstancedMesh>;
-    const form = [shape, versionOf(mesh), count, instanceMatrix?.version];
+    const form = [formOf(mesh, shape), count, instanceMatrix?.version];
     return { object: mesh, form, props: {}, make: (scale) => fitDrawings(mesh, shape, scale) };
   });
 }

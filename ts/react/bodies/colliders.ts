@@ -6,12 +6,12 @@ import * as clatter from '../../index.js';
 import { applyPose, type PoseProps } from '../props/pose.js';
 import { RefWriter } from '../props/refs.js';
 import { ownNames, splitProps, type GroupProps } from '../props/split.js';
-import { changedNames, type AnyProps } from '../props/values.js';
+import { changedProps, type AnyProps } from '../props/values.js';
 import { COLLIDER_EVENTS } from '../world/events.js';
 import { partsUnder } from './automatic.js';
 import { checkAutomatic, type AutomaticColliders } from './fit.js';
-import { MATERIAL_NAMES, type Part, type PartProps } from './compound.js';
-import { createGroup, OwnerContext, renderGroup, type Owner, type PartSource } from './owner.js';
+import { MATERIAL_NAMES, VANISHED, type Part, type PartProps } from './compound.js';
+import { CharacterContext, createGroup, OwnerContext, renderGroup, type Owner, type PartSource } from './owner.js';
 import { RigidBody } from './rigid-body.js';
 
 /** What a collider component takes besides its shape. Inside a body it is a part of that, and outside any it is static. */
@@ -46,7 +46,7 @@ class ColliderSource implements PartSource {
   }
 
   render(props: SourceProps, owner: Owner<object, unknown>): void {
-    const hasChanged = changedNames(this.props, props).length > 0;
+    const hasChanged = changedProps(this.props, props).length > 0;
     // The owner holds these props for their handlers, and so sees new ones without an update.
     if (!hasChanged) return void Object.assign(this.props, props);
     this.props = props;
@@ -86,7 +86,13 @@ function sourceComponent<Props>(name: string, partsOf: PartsOf): Props {
     const [props, rest] = splitProps<SourceProps>(given, NAMES, name);
     const attached = createElement(Attached, { partsOf, props, rest, forwarded });
     const body = { type: 'fixed', colliders: false, name: rest.name as string, userData: props.userData } as const;
-    return useContext(OwnerContext) ? attached : createElement(RigidBody, body, attached);
+    const [owner, isCarried] = [useContext(OwnerContext), useContext(CharacterContext)];
+    if (!owner && isCarried && !props.sensor) {
+      throw new clatter.PhysicsError(
+        `${name}: a <Character> would stand on a solid collider inside it. Make it a sensor, or set the Character's height and radius.`,
+      );
+    }
+    return owner ? attached : createElement(RigidBody, body, attached);
   });
   component.displayName = name;
   return component as Props;
@@ -100,12 +106,22 @@ function colliderComponent<Args extends readonly unknown[], Shape extends clatte
 ): ColliderComponent<Args, Shape> {
   return sourceComponent(name, (object, props) => {
     const { args } = props;
-    if (!Array.isArray(args) || args.length < usage.split(',').length) {
+    if (!Array.isArray(args) || usage.split(',').some((_, index) => args[index] == null)) {
       throw new clatter.PhysicsError(`${name}: args is ${JSON.stringify(args)}. It must be [${usage}].`);
     }
-    const shapeAt = (matrix: Matrix4): Shape => make(args as never, new Vector3().setFromMatrixScale(matrix), matrix);
-    return [{ object, form: args, props, make: (matrix) => [shapeAt(matrix)] }];
+    const makeAt = (matrix: Matrix4): Shape[] => {
+      const scale = new Vector3().setFromMatrixScale(matrix);
+      return Math.max(...scale) < VANISHED ? [] : [make(args as never, scale, matrix)];
+    };
+    return [{ object, form: args, props, make: makeAt }];
   });
+}
+
+/** The thickness of a box that is flat, in metres, as for a fitted one. */
+const FLAT_THICKNESS = 1e-3;
+
+function thickened(edge: number): number {
+  return Math.abs(edge) < VANISHED ? FLAT_THICKNESS : edge;
 }
 
 function upright([halfHeight, radius]: readonly number[], { x, y, z }: Vector3): { height: number; radius: number } {
@@ -123,7 +139,9 @@ export const CuboidCollider: ColliderComponent<readonly number[], clatter.BoxCol
     'CuboidCollider',
     'halfWidth, halfHeight, halfDepth',
     (halves, scale) =>
-      new clatter.BoxCollider({ size: new Vector3().fromArray(halves).multiply(scale).multiplyScalar(2) }),
+      new clatter.BoxCollider({
+        size: new Vector3(...[...scale].map((factor, axis) => thickened(2 * halves[axis] * factor))),
+      }),
   );
 
 /** A sphere. Its `args` are `[radius]`, which takes the greatest of its scales. */

@@ -6,7 +6,7 @@ import { colliderObjects, type ColliderEventProps, type EventRouter } from '../w
 
 /** A collider's material and filter. On a body, they are the defaults for all of its colliders. */
 export interface MaterialProps extends WithArrays<Omit<ColliderOptions, 'offset' | 'rotation' | 'userData'>> {
-  /** In kg/m³. @default 1000 */
+  /** In kg/m³. With 0, a collider weighs nothing. @default 1000 */
   density?: number;
 }
 
@@ -38,6 +38,9 @@ const ASSIGNED_NAMES = /* @__PURE__ */ new Set([...MATERIAL_NAMES, 'userData']);
 /** A body's scale is found through its rotation, which has 32 bits. Less of a change than this share is that rounding. */
 const ROUNDING = 1e-6;
 
+/** Scaling a thing to nothing is a common way to hide it. What is smaller than this, in metres, has no colliders. */
+export const VANISHED = 1e-4;
+
 const ONE = /* @__PURE__ */ new Vector3(1, 1, 1);
 const _matrix = /* @__PURE__ */ new Matrix4();
 const _pose = /* @__PURE__ */ new Matrix4();
@@ -51,14 +54,14 @@ export function isNear(a: Matrix4, b: Matrix4): boolean {
   return a.elements.every((element, index) => Math.abs(element - b.elements[index]) <= tolerance);
 }
 
-/** The matrix from an object's space to that of an ancestor. */
-export function matrixWithin(object: Object3D, ancestor: Object3D | null, target: Matrix4): Matrix4 {
-  target.identity();
-  for (let at: Object3D | null = object; at && at !== ancestor; at = at.parent) {
+/** The matrix from an object's space to that of another, which is usually an ancestor, or to the world's. */
+export function matrixWithin(object: Object3D, other: Object3D | null, target: Matrix4): Matrix4 {
+  let at: Object3D | null = object;
+  for (target.identity(); at && at !== other; at = at.parent) {
     if (at.matrixAutoUpdate) at.updateMatrix();
     target.premultiply(at.matrix);
   }
-  return target;
+  return other && !at ? target.premultiply(matrixWithin(other, null, new Matrix4()).invert()) : target;
 }
 
 /** The colliders that a part made at one scale. */
@@ -74,8 +77,7 @@ class Piece {
   constructor(part: Part, scale: Matrix4) {
     this.part = part;
     this.scale = scale.clone();
-    // Scaling a thing to nothing is a common way to hide it.
-    this.colliders = scale.determinant() === 0 ? [] : part.make(scale);
+    this.colliders = part.make(scale);
     this.placed = this.colliders.map((collider) => {
       colliderObjects.set(collider, part.object);
       const material = new Assigner(collider, ASSIGNED_NAMES);
@@ -111,6 +113,8 @@ class Piece {
 
 export class Compound {
   private pieces = new Map<Object3D, Piece>();
+  /** Those that an update has replaced, whose handlers are still to hear of the ends of their contacts. */
+  private readonly dropped: Piece[] = [];
   private given: readonly Collider[] = [];
   private density: number | undefined;
 
@@ -152,13 +156,19 @@ export class Compound {
       hasChanged = piece.applyProps(defaults) || hasMoved || hasChanged;
       for (const collider of piece.colliders) events.listenToCollider(collider, part.props);
     }
-    for (const [object, piece] of former) if (pieces.get(object) !== piece) mute(piece, events);
+    for (const [object, piece] of former) if (pieces.get(object) !== piece) this.dropped.push(piece);
     [this.pieces, this.given, this.density] = [pieces, given, defaults.density];
     return hasChanged;
   }
 
-  /** Stops the events of its colliders, until the next update. */
+  /** Stops the events of the colliders that it has dropped, once no body has them. */
+  muteDropped(events: EventRouter): void {
+    for (const piece of this.dropped.splice(0)) mute(piece, events);
+  }
+
+  /** Stops the events of all its colliders, until the next update. */
   mute(events: EventRouter): void {
+    this.muteDropped(events);
     for (const piece of this.pieces.values()) mute(piece, events);
   }
 
@@ -167,6 +177,7 @@ export class Compound {
     const groups = [{ colliders: this.given, amount: { density: this.density } }, ...this.pieces.values()];
     const weighAll = (areSensors: boolean): MassProperties | undefined =>
       groups
+        .filter(({ amount }) => !Object.values(amount).includes(0))
         .flatMap(({ colliders, amount }) =>
           colliders.flatMap((collider) => (collider.sensor === areSensors && collider.massProperties(amount)) || []),
         )

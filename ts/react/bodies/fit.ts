@@ -1,7 +1,7 @@
 // Fits colliders to one mesh.
-import { Matrix4, Mesh, type BufferGeometry, type Vector3 } from 'three';
+import { Box3, Matrix4, Mesh, Vector3, type BufferAttribute, type BufferGeometry } from 'three';
 import { Body, ConvexCollider, PhysicsError, type Collider, type ColliderShorthand } from '../../index.js';
-import { isNear } from './compound.js';
+import { isNear, VANISHED } from './compound.js';
 import { versionOf } from './watch.js';
 
 /**
@@ -65,10 +65,12 @@ interface Fit {
 }
 
 const IDENTITY = /* @__PURE__ */ new Matrix4();
-const fits = /* @__PURE__ */ new WeakMap<BufferGeometry, Fit>();
+const fittedShapes = /* @__PURE__ */ new WeakMap<BufferGeometry, Fit>();
+const decompositions = /* @__PURE__ */ new WeakMap<BufferGeometry, Fit>();
 
 function fitOnce(mesh: Mesh, shape: Shape, transform: Matrix4, fit: () => readonly Collider[]): readonly Collider[] {
-  const [version, known] = [versionOf(mesh).join(), fits.get(mesh.geometry)];
+  const fits = typeof shape === 'function' ? decompositions : fittedShapes;
+  const [version, known] = [versionOf(mesh), fits.get(mesh.geometry)];
   if (known?.shape === shape && known.version === version && isNear(known.transform, transform)) return known.colliders;
   const colliders = fit();
   fits.set(mesh.geometry, { shape, version, transform: transform.clone(), colliders });
@@ -105,8 +107,22 @@ function fitHulls(mesh: Mesh, decompose: Decomposer, transform: Matrix4): Collid
   });
 }
 
+/** Whether a mesh has been shrunk out of sight. Only a small scale is worth the measuring. */
+function hasVanished({ geometry }: Mesh, transform: Matrix4): boolean {
+  const scale = transform.getMaxScaleOnAxis();
+  if (scale > Math.sqrt(VANISHED)) return false;
+  const bounds = new Box3().setFromBufferAttribute(geometry.attributes.position as BufferAttribute);
+  return scale * bounds.getSize(new Vector3()).length() < VANISHED;
+}
+
+/** What a part's colliders are fitted again for. One function in place of another is not among that. */
+export function formOf(mesh: Mesh, shape: Shape): string {
+  return `${typeof shape === 'function' ? '' : shape} ${versionOf(mesh)}`;
+}
+
 /** The colliders of one drawing of a mesh, whose vertices go through a `transform`. */
 export function fitMesh(mesh: Mesh, shape: Shape, transform: Matrix4): Collider[] {
+  if (hasVanished(mesh, transform)) return [];
   if (typeof shape === 'function') return fitHulls(mesh, shape, transform);
   const shorthand = SHORTHANDS[shape] as ColliderShorthand;
   const fit = (): Collider[] => fitShorthand(mesh, shorthand, transform);

@@ -38,6 +38,9 @@ export abstract class Owner<Props extends object, Value> extends Member<Props, V
 
 export const OwnerContext = /* @__PURE__ */ createContext<Owner<object, unknown> | null>(null);
 
+/** Whether what is rendered is carried by a `Character`. */
+export const CharacterContext = /* @__PURE__ */ createContext(false);
+
 /** A group whose meshes are no part of any body above it. */
 export function createGroup(props: PoseProps): Group {
   const group = new Group();

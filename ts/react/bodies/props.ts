@@ -9,8 +9,8 @@ import {
 } from '../../index.js';
 import type { PoseProps } from '../props/pose.js';
 import { ownNames } from '../props/split.js';
-import { Assigner, changedNames, toVector, type VectorProp, type WithArrays } from '../props/values.js';
-import { BODY_EVENTS, type BodyEventProps } from '../world/events.js';
+import { Assigner, changedProps, toVector, type VectorProp, type WithArrays } from '../props/values.js';
+import { BODY_EVENTS, colliderObjects, type BodyEventProps } from '../world/events.js';
 import { checkAutomatic, type AutomaticColliders } from './fit.js';
 import { MATERIAL_NAMES, type MaterialProps } from './compound.js';
 
@@ -97,11 +97,14 @@ function placeholderMass(): MassProperties {
 /** Applies to a body the props that have changed, and so leaves alone what a program has since set by hand. */
 export class BodyConfigurer {
   readonly body: Body;
+  /** Whether it is dynamic with nothing to weigh. It is then held in place, or it would fall while its model loads. */
+  isWaiting = false;
   private readonly settings: Assigner;
   private applied: BodyProps | undefined;
   private colliders: readonly Collider[] = [];
   private isWeightless = false;
   private isEnabled = true;
+  private mass: MassProperties | undefined;
 
   /** The body is static, and has no colliders. */
   constructor(body: Body) {
@@ -116,15 +119,15 @@ export class BodyConfigurer {
 
   /** The names of those that `apply` would find changed. */
   changesIn(props: BodyProps): string[] {
-    return changedNames(this.applied ?? {}, props);
+    return changedProps(this.applied ?? {}, props);
   }
 
   /** `hasNewShape` says whether the colliders or their weight have changed. */
   apply(props: BodyProps, changes: readonly string[], shape: Shape, hasNewShape: boolean, component: string): void {
     const { body, isNew } = this;
-    const { type = 'dynamic', linearVelocity, angularVelocity } = props;
+    const { linearVelocity, angularVelocity } = props;
     const hasNewType = isNew || changes.includes('type');
-    const wanted = hasNewType ? (TYPES[type] ?? (type as BodyType)) : body.type;
+    const wanted = hasNewType ? typeOf(props) : body.type;
     const colliders = hasNewShape ? shape.colliders : this.colliders;
     if ((hasNewType || hasNewShape) && wanted === 'dynamic' && colliders.some(({ shape }) => shape === 'mesh')) {
       throw new PhysicsError(
@@ -142,20 +145,38 @@ export class BodyConfigurer {
     if (changes.some((name) => LOCKS.includes(name))) body.locks = locksOf(props);
     if (linearVelocity && changes.includes('linearVelocity')) body.velocity = toVector(linearVelocity);
     if (angularVelocity && changes.includes('angularVelocity')) body.angularVelocity = toVector(angularVelocity);
-    // A body whose model has yet to load would otherwise fall through the floor meanwhile.
-    const isWaiting = this.isWeightless && body.isDynamic && !(props.colliders === false && isWeighed(props));
-    const isEnabled = !isWaiting && (props.enabled ?? true);
+    this.isWaiting = this.isWeightless && body.isDynamic && !(props.colliders === false && isWeighed(props));
+    const isEnabled = !this.isWaiting && (props.enabled ?? true);
     if (isEnabled !== this.isEnabled) body.enabled = this.isEnabled = isEnabled;
     this.applied = props;
   }
 
-  /** Bodies of every type are weighed, as a program may make one dynamic through its ref. */
-  private weigh({ mass, massProperties }: BodyProps, shape: Shape): void {
-    const weighed = shape.weigh();
-    const properties = massProperties ?? weighed ?? placeholderMass();
-    this.isWeightless = !weighed;
-    this.body.setMassProperties(mass === undefined ? properties : properties.withMass(mass));
+  /** Gives the body back the colliders that it was last given, after a restore. */
+  reassert(): void {
+    const { body, colliders, mass } = this;
+    const [has, wants] = [new Set(body.colliders), new Set(colliders)];
+    const stale = body.colliders.filter((collider) => colliderObjects.has(collider) && !wants.has(collider));
+    const missing = colliders.filter((collider) => !has.has(collider));
+    for (const collider of stale) body.removeCollider(collider);
+    if (missing.length > 0) body.setType(typeOf(this.applied ?? {}));
+    for (const collider of missing) body.addCollider(collider);
+    if (mass && stale.length + missing.length > 0) body.setMassProperties(mass);
   }
+
+  /** Bodies of every type are weighed, as a program may make one dynamic through its ref. */
+  private weigh(props: BodyProps, shape: Shape): void {
+    const weighed = shape.weigh();
+    const properties = props.massProperties ?? weighed ?? placeholderMass();
+    // Other engines mark a static body with a mass of 0.
+    const mass = props.mass === 0 && typeOf(props) !== 'dynamic' ? undefined : props.mass;
+    this.isWeightless = !weighed;
+    this.mass = mass === undefined ? properties : properties.withMass(mass);
+    this.body.setMassProperties(this.mass);
+  }
+}
+
+function typeOf({ type = 'dynamic' }: BodyProps): BodyType {
+  return TYPES[type] ?? (type as BodyType);
 }
 
 function isWeighed({ mass, massProperties }: BodyProps): boolean {

@@ -1,13 +1,14 @@
 import { forwardRef, useContext, type ForwardRefExoticComponent, type RefAttributes } from 'react';
-import { Matrix4, Vector3, type Group, type Object3D } from 'three';
-import { Body } from '../../index.js';
-import { applyPose, applyScale, poseChanges, type PoseProps } from '../props/pose.js';
+import { Matrix4, Vector3, type Group, type InstancedMesh, type Object3D } from 'three';
+import type { Body } from '../../index.js';
+import { applyPose, POSE_NAMES } from '../props/pose.js';
 import { splitProps, type GroupProps } from '../props/split.js';
 import { useMember } from '../world/member.js';
 import type { PhysicsRoot } from '../world/root.js';
 import { AutomaticContext, isBoundary, partsUnder } from './automatic.js';
 import { Compound, matrixWithin, type Part } from './compound.js';
 import { createGroup, Owner, renderGroup } from './owner.js';
+import { applyNewPose, LocalPose, locate } from './placement.js';
 import { BODY_NAMES, BodyConfigurer, readColliders, type BodyProps } from './props.js';
 import { Watch } from './watch.js';
 
@@ -18,21 +19,8 @@ const ONE = /* @__PURE__ */ new Vector3(1, 1, 1);
 const _scale = /* @__PURE__ */ new Matrix4();
 const _pose = /* @__PURE__ */ new Matrix4();
 
-/** A body where an object is drawn, which shows how the engine divides the object's matrix into a pose and a scale. */
-function locate(object: Object3D): Body {
-  return new Body({ type: 'static', object });
-}
-
-/** Teleports a body to where the props that have changed put its object. What they leave alone, it keeps. */
-export function applyNewPose(body: Body, object: Object3D, props: PoseProps, changes: readonly string[]): void {
-  const [moves, turns] = poseChanges(props, changes);
-  if (changes.includes('scale')) applyScale(object, props);
-  if (!moves && !turns) return;
-  applyPose(object, props);
-  const placed = locate(object);
-  body.setPose((moves ? placed : body).position, (turns ? placed : body).quaternion);
-  body.syncObject();
-}
+/** A body is steady after so many polls without a change. There are two in a frame, and a parent may move before either. */
+const STEADY_POLLS = 3;
 
 export class BodyMember extends Owner<BodyProps, Body> {
   readonly object: Group;
@@ -42,6 +30,8 @@ export class BodyMember extends Owner<BodyProps, Body> {
   private readonly ancestors = new Watch();
   private readonly contents = new Watch();
   private parts: readonly Part[] = [];
+  private readonly localPose = new LocalPose();
+  private calmPolls = STEADY_POLLS;
   private isAdded = false;
 
   constructor(props: BodyProps) {
@@ -52,35 +42,53 @@ export class BodyMember extends Owner<BodyProps, Body> {
     this.ref.set(this.body);
   }
 
+  override reassert(): void {
+    this.isAdded = false;
+    this.configurer.reassert();
+    super.reassert();
+  }
+
   protected update(root: PhysicsRoot, isStale: boolean): void {
     const { object, body, props, configurer } = this;
     this.ancestors.notePath(object.parent, null);
     const hasParentMoved = this.ancestors.finish();
     const hasChanged = this.hasNewContents() || hasParentMoved;
+    this.calmPolls = hasChanged && !configurer.isNew ? 0 : this.calmPolls + 1;
     // One that has no colliders is likely to be waiting for a model.
-    this.isSteady = !hasChanged && body.colliders.length > 0;
+    this.isSteady = this.calmPolls >= STEADY_POLLS && body.colliders.length > 0;
     if (!hasChanged && !isStale) return;
 
     const changes = configurer.changesIn(props);
-    if (configurer.isNew) applyPose(object, props);
-    else applyNewPose(body, object, props, changes);
-    const placed = locate(object);
-    // A body that can move stays where it is in the world, and its object is drawn there under any parent.
-    if (configurer.isNew || (hasParentMoved && body.type === 'static'))
-      body.setPose(placed.position, placed.quaternion);
-    const hasNewShape = this.fit(placed, root);
+    this.place(changes, hasParentMoved);
+    const hasNewShape = this.fit(locate(object), root);
     configurer.apply(props, changes, this.compound, hasNewShape, 'RigidBody');
+    this.compound.muteDropped(root.events);
     root.events.listenToBody(body, props);
-    if (!this.isAdded) root.world.addBody(body);
+    if (!this.isAdded) root.addBody(body);
     this.isAdded = true;
     if (hasNewShape || hasParentMoved) root.changed();
   }
 
-  protected leave({ world, events }: PhysicsRoot): void {
-    this.compound.mute(events);
-    events.listenToBody(this.body);
+  protected leave(root: PhysicsRoot): void {
     this.isAdded = false;
-    world.removeBody(this.body);
+    root.removeBody(this.body);
+    this.compound.mute(root.events);
+  }
+
+  private place(changes: readonly string[], hasParentMoved: boolean): void {
+    const { object, body, props, configurer, localPose } = this;
+    if (configurer.isNew) {
+      applyPose(object, props);
+      return localPose.take(body, object);
+    }
+    // A body that can move stays where it is in the world, and its object is drawn there under any parent.
+    const follows = body.type === 'static' || configurer.isWaiting;
+    if (follows && hasParentMoved) localPose.follow(body, object);
+    applyNewPose(body, object, props, changes);
+    if (follows && changes.some((name) => POSE_NAMES.includes(name))) {
+      body.syncObject();
+      localPose.take(body, object);
+    }
   }
 
   private hasNewContents(): boolean {
@@ -88,7 +96,10 @@ export class BodyMember extends Owner<BodyProps, Body> {
     contents.noteVector(object.scale);
     if (this.props.colliders) contents.noteTree(object, isBoundary);
     for (const source of this.sources) contents.noteTree(source.object, isBoundary);
-    for (let index = 0; index < parts.length; index++) contents.notePath(parts[index].object, object);
+    for (let index = 0; index < parts.length; index++) {
+      contents.notePath(parts[index].object, object);
+      contents.noteInstances(parts[index].object as InstancedMesh);
+    }
     return contents.finish();
   }
 

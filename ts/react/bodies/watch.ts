@@ -46,36 +46,51 @@ export class Watch {
   /** Which objects and geometries are under one, leaving out what is under those that `isApart`. */
   noteTree({ children }: Object3D, isApart?: (object: Object3D) => boolean): void {
     for (let index = 0; index < children.length; index++) {
-      const child = children[index] as Object3D & Partial<InstancedMesh>;
+      const child = children[index] as Object3D & Partial<Mesh>;
       if (isApart?.(child)) continue;
       this.note(child.id);
       if (child.isMesh) this.noteGeometry(child as Mesh);
-      if (child.isInstancedMesh) this.note(child.count as number);
       if (child.children.length > 0) this.noteTree(child, isApart);
     }
   }
 
+  /** Where the instances of a mesh are, if it has any. */
+  noteInstances({ count, instanceMatrix }: Partial<InstancedMesh>): void {
+    if (!instanceMatrix) return;
+    this.note(count as number);
+    this.noteAttribute(instanceMatrix);
+  }
+
   private noteGeometry({ geometry }: Mesh): void {
-    const { position } = geometry.attributes;
     this.note(geometry.id);
-    if (!position) return;
-    this.note(idOf(position));
-    this.note('data' in position ? position.data.version : position.version);
+    this.noteAttribute(geometry.attributes.position);
+    this.noteAttribute(geometry.index);
+  }
+
+  private noteAttribute(attribute: Attribute | null | undefined): void {
+    if (!attribute) return;
+    this.note(idOf(attribute));
+    this.note(editsOf(attribute));
   }
 }
 
-const ids = /* @__PURE__ */ new WeakMap<object, number>();
+type Attribute = BufferAttribute | InterleavedBufferAttribute;
+
+const ids = /* @__PURE__ */ new WeakMap<Attribute, number>();
 let lastId = 0;
 
 /** Only some kinds of attribute, in recent releases of three, have an id of their own. */
-function idOf(attribute: BufferAttribute | InterleavedBufferAttribute): number {
+function idOf(attribute: Attribute): number {
   const id = (attribute as { id?: number }).id ?? ids.get(attribute);
   if (id === undefined) ids.set(attribute, ++lastId);
   return id ?? lastId;
 }
 
-/** Numbers that change whenever a mesh's vertices do. */
-export function versionOf({ geometry }: Mesh): number[] {
-  const { position } = geometry.attributes;
-  return [geometry.id, idOf(position), 'data' in position ? position.data.version : position.version];
+function editsOf(attribute: Attribute): number {
+  return 'data' in attribute ? attribute.data.version : attribute.version;
+}
+
+/** Text that changes whenever a mesh's triangles do. */
+export function versionOf({ geometry: { id, attributes, index } }: Mesh): string {
+  return [id, idOf(attributes.position), editsOf(attributes.position), index && idOf(index), index?.version].join();
 }

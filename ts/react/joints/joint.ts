@@ -1,9 +1,9 @@
 // A joint between two bodies that come and go.
 import type { Ref } from 'react';
-import type { Body, Joint, JointBreakEvent } from '../../index.js';
+import { Body, type Joint, type JointBreakEvent } from '../../index.js';
 import { resolve, type MaybeRef } from '../props/refs.js';
-import { changedNames, toOptions } from '../props/values.js';
-import { Member, useDependentMember } from '../world/member.js';
+import { changedProps, toOptions } from '../props/values.js';
+import { Member, useMember } from '../world/member.js';
 import type { PhysicsRoot } from '../world/root.js';
 
 /** The bodies of a joint, which exists while they do. */
@@ -34,15 +34,14 @@ class JointMember<Kind extends Joint> extends Member<JointBodyProps, Kind> {
     const { world, events } = root;
     const [bodyA, bodyB] = [resolve(this.props.bodyA), resolve(this.props.bodyB)];
     // An empty ref may only be hidden for now, so the joint is kept, with its frames.
-    if (bodyA === null || bodyB === null || (bodyA && bodyA.world !== world) || (bodyB && bodyB.world !== world)) {
-      return this.leave(root);
-    }
+    const isAbsent = (body: unknown): boolean => body === null || (body instanceof Body && body.world !== world);
+    if (isAbsent(bodyA) || isAbsent(bodyB)) return this.leave(root);
     let joint = this.ref.value;
     const hasOtherBodies = !joint || joint.bodyA !== bodyA || joint.bodyB !== bodyB;
     if (joint && !hasOtherBodies && !isStale && (joint.world || joint.broken)) return;
 
     const options = { ...this.props, bodyA: undefined, bodyB: undefined, onBreak: undefined };
-    const changes = changedNames(this.options, options);
+    const changes = changedProps(this.options, options);
     const make = (): Kind => new this.Joint(toOptions({ ...options, bodyA, bodyB }));
     if (!joint || hasOtherBodies || changes.some((name) => FRAME_OPTIONS.includes(name))) {
       this.leave(root);
@@ -56,16 +55,13 @@ class JointMember<Kind extends Joint> extends Member<JointBodyProps, Kind> {
       }
     }
     this.options = options;
-    if (!joint.broken) world.addJoint(joint);
+    if (!joint.broken) root.addJoint(joint);
     events.listenToJoint(joint, this.props.onBreak);
     this.ref.set(joint);
   }
 
-  protected leave({ world, events }: PhysicsRoot): void {
-    const joint = this.ref.value;
-    if (!joint) return;
-    events.listenToJoint(joint);
-    world.removeJoint(joint);
+  protected leave(root: PhysicsRoot): void {
+    if (this.ref.value) root.removeJoint(this.ref.value);
   }
 }
 
@@ -75,5 +71,5 @@ export function useJoint<Kind extends Joint>(
   props: JointBodyProps,
   ref: Ref<Kind>,
 ): void {
-  useDependentMember(caller, () => new JointMember(Joint, props), props, ref);
+  useMember(caller, () => new JointMember(Joint, props), props, ref);
 }

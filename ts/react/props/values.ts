@@ -42,9 +42,9 @@ function isList(value: object): value is ArrayLike<unknown> {
   return Array.isArray(value) || ArrayBuffer.isView(value);
 }
 
-/** Compares data by value, and instances of other classes by identity. Any two functions count as the same. */
+/** Compares data by value, and instances of other classes by identity. */
 export function isSame(a: unknown, b: unknown): boolean {
-  if (Object.is(a, b) || (typeof a === 'function' && typeof b === 'function')) return true;
+  if (Object.is(a, b)) return true;
   if (!a || !b || typeof a !== 'object' || typeof b !== 'object' || a.constructor !== b.constructor) return false;
   if (isList(a) && isList(b)) {
     return a.length === b.length && Array.prototype.every.call(a, (item, index) => isSame(item, b[index]));
@@ -53,12 +53,17 @@ export function isSame(a: unknown, b: unknown): boolean {
   return a.constructor === Object && changedNames(a, b).length === 0;
 }
 
-/** The names of the props that differ. */
-export function changedNames(previous: object, next: object): string[] {
+function changedNames(previous: object, next: object): string[] {
   const [a, b, names] = [previous as AnyProps, next as AnyProps, [] as string[]];
   for (const name in b) if (!isSame(a[name], b[name])) names.push(name);
   for (const name in a) if (!(name in b) && a[name] !== undefined) names.push(name);
   return names;
+}
+
+/** The names of the props that differ. A function is made anew in each render, so one in place of another is no change. */
+export function changedProps(previous: object, next: object): string[] {
+  const isFunction = (props: object, name: string): boolean => typeof (props as AnyProps)[name] === 'function';
+  return changedNames(previous, next).filter((name) => !isFunction(previous, name) || !isFunction(next, name));
 }
 
 /** Those of some props that have one of `names` and a value. */

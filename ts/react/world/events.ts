@@ -114,12 +114,7 @@ class Handlers<Key, Props> {
   set(key: Key, props: Props | undefined): void {
     if (props) this.byKey.set(key, props);
     else if (!this.byKey.delete(key)) return;
-    if (this.byKey.size > 0) this.subscriptions ??= this.subscribe();
-    else this.clear();
-  }
-
-  clear(): void {
-    this.byKey.clear();
+    if (this.byKey.size > 0) return void (this.subscriptions ??= this.subscribe());
     this.subscriptions?.forEach((unsubscribe) => unsubscribe());
     this.subscriptions = undefined;
   }
@@ -156,21 +151,17 @@ export class EventRouter {
 
   /** Without props, it stops listening. */
   listenToCollider(key: Body | Collider, props?: ColliderEventProps): void {
-    this.contacts.set(key, (props?.onCollisionEnter ?? props?.onCollisionExit) && props);
-    this.sensors.set(key, (props?.onIntersectionEnter ?? props?.onIntersectionExit) && props);
+    this.contacts.set(key, (props?.onCollisionEnter || props?.onCollisionExit) && props);
+    this.sensors.set(key, (props?.onIntersectionEnter || props?.onIntersectionExit) && props);
   }
 
   listenToBody(body: Body, props?: BodyEventProps): void {
     this.listenToCollider(body, props);
-    this.polled.set(body, (props?.onContactForce ?? props?.onSleep ?? props?.onWake) && props);
+    this.polled.set(body, (props?.onContactForce || props?.onSleep || props?.onWake) && props);
   }
 
   listenToJoint(joint: Joint, onBreak?: (event: JointBreakEvent) => void): void {
     this.breaks.set(joint, onBreak);
-  }
-
-  clear(): void {
-    for (const handlers of [this.contacts, this.sensors, this.polled, this.breaks]) handlers.clear();
   }
 
   private sendContact(prop: 'onCollisionEnter' | 'onCollisionExit', event: ContactEvent): void {
@@ -184,10 +175,10 @@ export class EventRouter {
     const { sleepers } = this;
     for (const [body, { onContactForce, onSleep, onWake }] of this.polled.byKey) {
       const { isSleeping } = body;
-      if (isSleeping && !sleepers.has(body)) {
-        sleepers.add(body);
-        onSleep?.(body);
-      } else if (!isSleeping && sleepers.delete(body)) onWake?.(body);
+      const notify = isSleeping === sleepers.has(body) ? undefined : isSleeping ? onSleep : onWake;
+      if (isSleeping) sleepers.add(body);
+      else sleepers.delete(body);
+      if (notify) notify(body);
       if (onContactForce && !isSleeping) for (const payload of contactForcesOn(body, timestep)) onContactForce(payload);
     }
   }
@@ -199,6 +190,8 @@ function send<Payload extends CollisionPayload>(
   payload: Payload,
 ): void {
   for (const key of [payload.target.collider, payload.target.rigidBody]) {
-    (byKey.get(key)?.[prop] as ((payload: Payload) => void) | undefined)?.(payload);
+    // A handler that is given on a condition may be false.
+    const handler = byKey.get(key)?.[prop] as ((payload: Payload) => void) | undefined;
+    if (handler) handler(payload);
   }
 }

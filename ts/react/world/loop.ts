@@ -23,20 +23,22 @@ export function useFrameLoop(root: PhysicsRoot, props: LoopProps): void {
     const { world } = root;
     // No more frames may follow one that ends a rest, so it must miss nothing. It is also told of all the time that the rest took.
     const endsRest = isOnDemand && wasResting.current;
-    root.poll(endsRest);
+    root.members.poll(endsRest);
     try {
       if (!paused) world.step(endsRest ? Math.min(delta, world.timestep) : delta);
     } finally {
       world.syncObjects(interpolate ? world.interpolationAlpha : 1);
     }
-    if (isOnDemand && !endsRest && !root.isBusy) root.poll(true);
+    // What follows a parent that has just been drawn is then drawn with it.
+    root.members.pollUnsteady();
+    if (isOnDemand && !endsRest && !root.isBusy) root.members.poll(true);
     wasResting.current = !isOnDemand || paused || !root.isBusy;
     if (!wasResting.current) invalidate();
   }, updatePriority);
 
   useLayoutEffect(() => {
     root.invalidate = isOnDemand ? invalidate : undefined;
-    root.changed();
+    root.wake();
     return () => (root.invalidate = undefined);
   }, [root, isOnDemand, invalidate, paused]);
 

@@ -4,8 +4,9 @@
 // effects may run twice, and a body that Suspense hides comes back as it was.
 import { useEffect, useLayoutEffect, useState, type Ref } from 'react';
 import { RefWriter } from '../props/refs.js';
-import { changedNames } from '../props/values.js';
-import { useRoot, type PhysicsRoot, type RootMember } from './root.js';
+import { changedProps } from '../props/values.js';
+import type { RootMember } from './members.js';
+import { useRoot, type PhysicsRoot } from './root.js';
 
 export abstract class Member<Props extends object, Value> implements RootMember {
   readonly isBody: boolean = false;
@@ -14,7 +15,7 @@ export abstract class Member<Props extends object, Value> implements RootMember 
   protected props: Props;
   protected root: PhysicsRoot | undefined;
   /** Whether the next `update` must look at the props. */
-  protected isStale = true;
+  private isStale = true;
   private fail: ((error: unknown) => void) | undefined;
 
   constructor(props: Props) {
@@ -32,32 +33,39 @@ export abstract class Member<Props extends object, Value> implements RootMember 
     };
   }
 
+  /** What is no body waits for a flush, by when the bodies of the same commit have been placed. */
   render(props: Props): void {
-    if (changedNames(this.props, props).length > 0) this.root?.changed();
+    if (changedProps(this.props, props).length > 0) this.root?.changed();
     this.props = props;
     this.isStale = true;
-    if (this.root) this.poll(this.root);
+    if (this.isBody) this.poll();
   }
 
   /** Has the next poll look at everything again. */
   markStale(): void {
     [this.isStale, this.isSteady] = [true, false];
-    this.root?.review(this);
+    this.root?.members.review(this);
     this.root?.changed();
   }
 
   /** Catches up now, if it is stale. */
   flush(): void {
-    if (this.root && this.isStale) this.poll(this.root);
+    if (this.isStale) this.poll();
+  }
+
+  reassert(): void {
+    this.isStale = true;
+    this.poll();
   }
 
   /** An error goes to the component's error boundary, and leaves the frame and the other members alone. */
-  poll(root: PhysicsRoot): void {
-    const { isStale } = this;
+  poll(): void {
+    const { root, isStale } = this;
+    if (!root) return;
     this.isStale = false;
     try {
       this.update(root, isStale);
-      root.review(this);
+      root.members.review(this);
     } catch (error) {
       root.delete(this);
       this.fail?.(error);
@@ -87,20 +95,6 @@ export function useMember<Props extends object, Value, Kind extends Member<Props
   }, [member, root]);
   useLayoutEffect(() => member.render(props));
   useLayoutEffect(() => member.ref.connect(ref), [member, ref]);
-  return member;
-}
-
-/** For a member that needs others. By the time of a passive effect, every one of the same commit is in the world. */
-export function useDependentMember<Props extends object, Value, Kind extends Member<Props, Value>>(
-  component: string,
-  create: () => Kind,
-  props: Props,
-  ref: Ref<Value>,
-): Kind {
-  const member = useMember(component, create, props, ref);
-  useEffect(() => {
-    member.markStale();
-    member.flush();
-  }, [member]);
+  useEffect(() => member.flush());
   return member;
 }

@@ -65,8 +65,6 @@ export function Physics(props: PhysicsProps): ReactElement {
   useLayoutEffect(() => {
     if (settings.assign(props).length > 0) root.changed();
   });
-  // This clean-up comes before the children's, whose leaving would send events to each other.
-  useLayoutEffect(() => () => root.events.clear(), [root]);
   // Suspense cleans up layout effects too, but leaves this one, so that a hidden world keeps what a program added to it.
   useEffect(() => () => root.world.dispose(), [root]);
   useFrameLoop(root, props);

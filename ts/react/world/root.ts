@@ -1,35 +1,55 @@
 // What one `Physics` component owns: a world, and the members that its descendants keep in it.
 import { createContext, useContext } from 'react';
-import { PhysicsError, World, type Plugin, type WorldOptions } from '../../index.js';
+import {
+  PhysicsError,
+  World,
+  type Body,
+  type Joint,
+  type Plugin,
+  type WorldOptions,
+  type WorldState,
+} from '../../index.js';
 import { EventRouter } from './events.js';
+import { Members, type RootMember } from './members.js';
 
-/** What a component keeps in a world. */
-export interface RootMember {
-  /** Whether others may need it, as a joint needs a body. It is then polled before them. */
-  readonly isBody: boolean;
-  /** Whether it has stopped changing, and so may wait for its turn to be polled. */
-  readonly isSteady: boolean;
-  /** Catches up with what changes without a render of its component, such as a model that has loaded. */
-  poll(root: PhysicsRoot): void;
+/** A restore rewinds the world but not React, so afterwards the world is made to hold what is mounted. */
+class MountedWorld extends World {
+  readonly #root: PhysicsRoot;
+  readonly #revisions = new WeakMap<WorldState, number>();
+
+  constructor(root: PhysicsRoot, options: WorldOptions) {
+    super(options);
+    this.#root = root;
+  }
+
+  override saveState(into?: WorldState): WorldState {
+    const state = super.saveState(into);
+    this.#revisions.set(state, this.#root.revision);
+    return state;
+  }
+
+  override restoreState(state: WorldState): void {
+    super.restoreState(state);
+    if (this.#revisions.get(state) !== this.#root.revision) this.#root.reconcile();
+    this.#root.wake();
+  }
 }
-
-/** Reading a body's objects misses the processor's caches, so a frame polls only so many of the steady ones. */
-const POLLS_PER_FRAME = 256;
 
 export class PhysicsRoot {
   readonly world: World;
   readonly events: EventRouter;
+  readonly members = new Members();
+  /** Counts the changes that components have made. */
+  revision = 0;
   /** Asks fiber for a frame. */
   invalidate: (() => void) | undefined;
-  private readonly bodies = new Set<RootMember>();
-  private readonly unsteady = new Set<RootMember>();
-  private turns = this.bodies.values();
-  private readonly others = new Set<RootMember>();
+  /** What components have taken out of the world. */
+  private readonly retired = new WeakSet<Body | Joint>();
   /** The count of steps at the last change that no awake body shows. */
-  private changedAt = 0;
+  private wokenAt = 0;
 
   constructor(options: WorldOptions) {
-    this.world = new World(options);
+    this.world = new MountedWorld(this, options);
     // React may drop what a render made. An empty world takes its memory back only once it is used.
     this.world.dispose();
     this.events = new EventRouter(this.world);
@@ -38,46 +58,58 @@ export class PhysicsRoot {
   /** Whether another step would change anything. */
   get isBusy(): boolean {
     const { stepCount, stats, plugins } = this.world;
-    return stepCount === this.changedAt || stats.awakeBodies > 0 || plugins.some(isAwakeSoft);
+    return stepCount === this.wokenAt || stats.awakeBodies > 0 || plugins.some(isAwakeSoft);
   }
 
   add(member: RootMember): void {
-    (member.isBody ? this.bodies : this.others).add(member);
+    this.members.add(member);
     this.changed();
   }
 
   delete(member: RootMember): void {
-    for (const members of [this.bodies, this.unsteady, this.others]) members.delete(member);
+    this.members.delete(member);
     this.changed();
   }
 
+  addBody(body: Body): void {
+    this.retired.delete(body);
+    this.world.addBody(body);
+  }
+
+  /** Its handlers are told of the ends of its contacts, and of nothing after. */
+  removeBody(body: Body): void {
+    this.retired.add(body);
+    this.world.removeBody(body);
+    this.events.listenToBody(body);
+  }
+
+  addJoint(joint: Joint): void {
+    this.retired.delete(joint);
+    this.world.addJoint(joint);
+  }
+
+  removeJoint(joint: Joint): void {
+    this.retired.add(joint);
+    this.world.removeJoint(joint);
+    this.events.listenToJoint(joint);
+  }
+
   /** Has at least one more step run, even where frames are drawn on demand. */
-  changed(): void {
-    this.changedAt = this.world.stepCount;
+  wake(): void {
+    this.wokenAt = this.world.stepCount;
     this.invalidate?.();
   }
 
-  /** Takes note of whether a member is steady. */
-  review(member: RootMember): void {
-    if (!member.isBody) return;
-    if (member.isSteady) this.unsteady.delete(member);
-    else this.unsteady.add(member);
+  changed(): void {
+    this.revision++;
+    this.wake();
   }
 
-  /** Polls the steady bodies in turn, or else all of them. */
-  poll(isThorough: boolean): void {
-    const { bodies } = this;
-    if (isThorough || bodies.size <= POLLS_PER_FRAME) {
-      for (const member of bodies) member.poll(this);
-    } else {
-      for (const member of this.unsteady) member.poll(this);
-      for (let count = 0; count < POLLS_PER_FRAME; count++) {
-        const { value: member } = this.turns.next();
-        if (!member) this.turns = bodies.values();
-        else if (member.isSteady) member.poll(this);
-      }
-    }
-    for (const member of this.others) member.poll(this);
+  reconcile(): void {
+    const { world, retired } = this;
+    for (const joint of world.joints) if (retired.has(joint)) world.removeJoint(joint);
+    for (const body of world.bodies) if (retired.has(body)) world.removeBody(body);
+    for (const member of this.members) member.reassert();
   }
 }
 
