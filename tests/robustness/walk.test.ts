@@ -1,5 +1,6 @@
-// WALK_CALLS sets how many calls are made, and WALK_SEED the first seed.
+// WALK_CALLS sets how many calls are made, WALK_SEED the first seed, and WALK_THREADS how many threads step the worlds.
 import { ClatterPhysics } from 'clatter/scene';
+import { initThreads, stopThreads } from 'clatter/threads';
 import { Script } from 'node:vm';
 import { expect, it, onTestFinished } from 'vitest';
 import { allowWrongOptions } from '../warnings.js';
@@ -11,6 +12,7 @@ allowWrongOptions();
 
 const LENGTH = Number(process.env.WALK_CALLS ?? 20_000);
 const FIRST_SEED = Number(process.env.WALK_SEED ?? 1);
+const THREADS = Number(process.env.WALK_THREADS ?? 1);
 /** How far the walk may run on, to reach a call that is seldom accepted. */
 const OVERTIME = 100_000;
 const TURNS = Array.from({ length: 500 }, (_, turn) => turn);
@@ -64,6 +66,8 @@ function watchHook(name: string, reached: Set<string>) {
 }
 
 it('survives a random walk that reaches the whole API', { timeout: 0 }, async () => {
+  await initThreads({ count: THREADS });
+  onTestFinished(stopThreads);
   const addon = await ClatterPhysics();
   const members = publicMembers(addon);
   addon.dispose();
@@ -71,8 +75,8 @@ it('survives a random walk that reaches the whole API', { timeout: 0 }, async ()
     members.filter((name) => !(name in CALLS || HOOK.test(name))),
     'not listed in walk/*-calls.ts',
   ).toEqual([]);
-  // It is always refused, as worlds are alive.
-  const reached = new Set(['useWasm']);
+  // They are always refused, as the walk has no module to give them.
+  const reached = new Set(['useWasm', 'useConcaveWasm']);
   for (const name of members) if (HOOK.test(name)) watchHook(name, reached);
 
   const unreached = () => members.filter((name) => !reached.has(name));

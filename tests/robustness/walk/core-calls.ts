@@ -177,6 +177,10 @@ export const CORE_CALLS: Record<string, Arguments> = {
   'HeightfieldCollider.setHeights': (v) => [v.pick(0, 1), v.pick(0, 1), heights(v, v.pick(1, 2), v.pick(1, 2))],
   'HeightfieldCollider.surfaceHeight': (v) => [v.number(-3, 3), v.number(-3, 3)],
   bakeGeometry: (v) => [geometry(v)],
+  decompose: (v) => [
+    geometry(v),
+    v.some({ tolerance: v.number(0.05, 0.5), maxHulls: 4, friction: v.number(0, 1) }, 0.7),
+  ],
 
   'new MassProperties': (v) => [
     v.number(1, 50),
@@ -206,4 +210,5 @@ export const CORE_CALLS: Record<string, Arguments> = {
   'PhysicsHelper.clone': () => [],
   'PhysicsHelper.dispose': () => [],
   useWasm: (v) => [v.any('Object')],
+  useConcaveWasm: (v) => [v.any('Object')],
 };

@@ -1,11 +1,12 @@
 // The public API, found by reflection. A member is named `new Body`, `Body.sleep`, `Body.enabled=` or `shapeCast`.
 import * as core from 'clatter';
+import * as concave from 'clatter/concave';
 import * as game from 'clatter/game';
 import * as scene from 'clatter/scene';
 import * as soft from 'clatter/soft';
 import { Object3D } from 'three';
 
-export const API = { ...core, ...game, ...scene, ...soft };
+export const API = { ...core, ...concave, ...game, ...scene, ...soft };
 
 /** Users are handed these, and cannot construct them. */
 const HANDED_OUT = ['Collider', 'Deformable', 'Joint', 'Voxels', 'WorldState'];
