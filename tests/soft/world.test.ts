@@ -196,6 +196,15 @@ describe('a world with softs', () => {
     }
   });
 
+  it('is stored whole after its body is removed and added again', () => {
+    const world = new World();
+    const { body } = world.use(new Cloth({ object: sheet(5) }));
+    world.removeBody(body);
+    world.addBody(body);
+    const bytes = world.toBytes();
+    expectSameBytes(World.fromBytes(bytes).toBytes(), bytes, 'the loaded world');
+  });
+
   it('goes on from its bytes to the bit, anew or in place', () => {
     for (const seed of seeds(5)) {
       const [world, other] = [makeYard(seed), makeYard(seed + 1)];

@@ -159,8 +159,8 @@ export function registerFormat<Own extends Deformable>(
     owns,
     bodyOf: ({ body }) => body,
     write(own, world, keep) {
-      // A reader fits the collider to the particles, so one that has been edited since the last step is fitted here too.
-      if (own[HANDLE].isStale) own.show(world);
+      // A reader fits the collider to the particles, so it is fitted here too, in case of an edit or a body that was added again.
+      own.show(world);
       return write(own[HANDLE], world, keep);
     },
     read(details, world, former, take) {
