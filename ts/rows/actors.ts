@@ -2,14 +2,14 @@
 import * as v from 'valibot';
 import { PhysicsError } from '../index.js';
 import { BODY_INPUTS, BODY_SETTINGS, LOADS, MOTION } from './format/body.js';
-import { byLowerCase, capInfinities, copy, own, pathTo, type Fields } from './format/data.js';
+import { byLowerCase, capInfinities, copy, isFields, own, pathTo, type Fields } from './format/data.js';
 import { idAfter } from './format/ids.js';
 import { ENDS, JOINT_OVERRIDES, type JointEntry } from './format/joint.js';
 import type { Actor, Scene } from './format/scene.js';
 import { read, someFields } from './format/values.js';
 import { GROUND, WORLD_OVERRIDES, WORLD_ROW } from './format/world.js';
 import { WORLD_KIND, type Kinds } from './physics/kinds.js';
-import { dataPath, readOverrides } from './physics/overrides.js';
+import { dataOf, dataPath, readOverrides } from './physics/overrides.js';
 import { readJointSettings } from './physics/row-joint.js';
 import type { Row } from './types.js';
 
@@ -32,6 +32,10 @@ const READ_NAMES = new Set(Object.values(READ).flatMap(({ names }) => [...names.
 export function makeRow(id: number, kind: string, data: Fields, path: string): Row {
   const fixed = { writable: false };
   return Object.defineProperties({ id, kind, data: copy(data, path) }, { id: fixed, kind: fixed });
+}
+
+export function isRow(value: unknown): value is Row {
+  return isFields(value) && typeof value.id === 'number' && typeof value.kind === 'string';
 }
 
 /** Refuses now what the step would refuse of a row whose kind the scene lists, but under the name of its source. */
@@ -83,6 +87,11 @@ export function dataForFile(data: Fields, path: string): Fields {
   return copied;
 }
 
+/** Whether JSON keeps a field that has this value. */
+function isWritten(value: unknown): boolean {
+  return value !== undefined && typeof value !== 'symbol';
+}
+
 function passesCheck(kind: string, data: Fields, kinds: Kinds): boolean {
   try {
     checkData(kind, data, kinds, '');
@@ -98,9 +107,10 @@ function passesCheck(kind: string, data: Fields, kinds: Kinds): boolean {
  */
 export function actorOf(row: Row, prefabs: Prefabs, kinds: Kinds): Actor {
   const { id, kind } = row;
-  const data = dataForFile(row.data, dataPath(row));
-  const names = Object.keys(data).filter((name) => data[name] !== undefined);
-  const extendsPrefab = Object.keys(own(prefabs, kind) ?? {}).every((name, index) => name === names[index]);
+  const data = dataForFile(dataOf(row), dataPath(row));
+  const names = Object.keys(data).filter((name) => isWritten(data[name]));
+  const prefab = Object.entries(own(prefabs, kind) ?? {});
+  const extendsPrefab = prefab.every(([name, value], index) => isWritten(value) && name === names[index]);
   const fits = extendsPrefab && !RESERVED.some((name) => Object.hasOwn(data, name)) && passesCheck(kind, data, kinds);
   return { is: kind, id, ...(fits ? data : { $data: data }) };
 }

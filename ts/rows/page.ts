@@ -25,6 +25,12 @@ interface Trail {
 const _position = new Vector3();
 const _quaternion = new Quaternion();
 
+/** Whether a field holds enough finite numbers. It may hold anything until a step has judged it. */
+function isDrawable<T extends number[]>(field: T | undefined, length: T['length']): field is T {
+  for (let index = 0; index < length; index++) if (!Number.isFinite(field?.[index])) return false;
+  return true;
+}
+
 /** Moves objects to their rows. `page` gives it. */
 export class Page {
   /** The rows that it draws. */
@@ -59,8 +65,10 @@ export class Page {
     for (const [id, { object, from, pos, rot }] of this.#trails) {
       const data = this.w.get(id)?.data;
       const back = from.isKnown ? 1 - alpha : 0;
-      if (data?.pos) object.position.fromArray(_position.fromArray(data.pos).lerp(from.position, back).toArray(pos));
-      if (!data?.rot) continue;
+      if (isDrawable(data?.pos, 3)) {
+        object.position.fromArray(_position.fromArray(data.pos).lerp(from.position, back).toArray(pos));
+      }
+      if (!isDrawable(data?.rot, 4)) continue;
       _quaternion.fromArray(data.rot).normalize().slerp(from.quaternion, back).toArray(rot);
       object.quaternion.fromArray(rot);
     }
@@ -69,10 +77,10 @@ export class Page {
   #remember(isMoving: boolean): void {
     for (const [id, { from }] of this.#trails) {
       const data = this.w.get(id)?.data;
-      from.isKnown = isMoving && Array.isArray(data?.pos);
+      from.isKnown = isMoving && isDrawable(data?.pos, 3);
       if (!from.isKnown || !data?.pos) continue;
       from.position.fromArray(data.pos);
-      if (data.rot) from.quaternion.fromArray(data.rot).normalize();
+      if (isDrawable(data.rot, 4)) from.quaternion.fromArray(data.rot).normalize();
       else from.quaternion.identity();
     }
   }

@@ -1,13 +1,13 @@
 import { PhysicsError } from '../index.js';
-import { checkNumber, DeferredError, describe, keepUnproxied, mustBe, TIMESTEP } from '../internal.js';
+import { checkArray, checkNumber, DeferredError, describe, keepUnproxied, mustBe, TIMESTEP } from '../internal.js';
 import { actorOf, checkData, dataForFile, makeRow, type Prefabs } from './actors.js';
-import { capInfinities, copy, own, pathTo, put, suggest, type Fields } from './format/data.js';
+import { capInfinities, copy, exactCopy, isPlain, own, pathTo, put, suggest, type Fields } from './format/data.js';
 import { idAfter } from './format/ids.js';
 import { DATA, VERSION, type Scene, type SceneWorld } from './format/scene.js';
-import { read } from './format/values.js';
+import { read, TEXT } from './format/values.js';
 import { EXPLOSION } from './format/world.js';
 import { WORLD_KIND, type Kinds } from './physics/kinds.js';
-import { dataPath } from './physics/overrides.js';
+import { dataOf, dataPath, writableDataOf } from './physics/overrides.js';
 import { Physics, type PhysicsState } from './physics/physics.js';
 import type { BootOptions, Row, RowData, Sim } from './types.js';
 
@@ -99,6 +99,7 @@ export class Rows {
   spawn(kind: string, data: RowData = {}): Row {
     const call = 'Rows.spawn';
     const { kinds } = physicsOf(this, call);
+    read(TEXT, kind, `${call}: kind`);
     read(DATA, data, `${call}: data`);
     const row = makeRow(this.#nextId, kind, { ...own(this.#prefabs, kind), ...data }, `${call}: data`);
     this.checkKind(row, `${call}: kind`);
@@ -138,7 +139,8 @@ export class Rows {
     if (act !== 'explode') throw new PhysicsError(mustBe('Rows.call: act', '"explode"', act));
     const [x, y, z, radius, falloff, impulsePerArea, maskBits] = args;
     const explosion = read(EXPLOSION, { position: [x, y, z], radius, falloff, impulsePerArea, maskBits }, 'explode: ');
-    (row.data.explosions ??= []).push(explosion);
+    const queued = checkArray(dataOf(row).explosions ?? [], `${dataPath(row)}.explosions`);
+    writableDataOf(row).explosions = [...queued, explosion];
   }
 
   /**
@@ -166,7 +168,7 @@ export class Rows {
   save(into?: SavedRows): SavedRows {
     const physics = this.#betweenSteps('Rows.save');
     const earlier = into === undefined ? undefined : this.#momentOf(into, 'Rows.save: into');
-    const rows = this.rows.map((row) => [row, copy(row.data, dataPath(row))] as const);
+    const rows = this.rows.map((row) => [row, exactCopy(dataOf(row), dataPath(row))] as const);
     const saved = into ?? (new Save() as SavedRows);
     this.#moments.set(saved, { rows, nextId: this.#nextId, physics: physics.save(earlier?.physics) });
     return saved;
@@ -179,7 +181,8 @@ export class Rows {
     physics.restore(moment.physics);
     this.#byId.clear();
     for (const [row, data] of moment.rows) {
-      refill(row.data, copy(data, dataPath(row)));
+      if (!isPlain(row.data)) row.data = {};
+      refill(writableDataOf(row), exactCopy(data, dataPath(row)));
       this.#byId.set(row.id, row);
     }
     this.#nextId = moment.nextId;
@@ -218,7 +221,6 @@ export class Rows {
       if (this.all(kind).every((other) => other === row)) return;
       throw new PhysicsError(`${path} is "${kind}", and there can be only one world row. Remove the other.`);
     }
-    if (typeof kind !== 'string') throw new PhysicsError(mustBe(path, 'a string', kind));
     if (own(this.#prefabs, kind) ?? own(this.#sim, kind) ?? kinds.find(kind)) return;
     const names = [WORLD_KIND, ...Object.keys(this.#prefabs), ...Object.keys(this.#sim), ...kinds.names()];
     throw new PhysicsError(

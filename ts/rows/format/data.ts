@@ -13,6 +13,13 @@ export function isFields(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value) && !ArrayBuffer.isView(value);
 }
 
+/** Whether a value is an object of no class. */
+export function isPlain(value: unknown): value is Fields {
+  if (typeof value !== 'object' || value === null) return false;
+  const prototype: unknown = Object.getPrototypeOf(value);
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
 /** `root` and then a path, as JavaScript would write it. A root that ends in a space is only a prefix. */
 export function pathTo(root: string, ...path: Path): string {
   return path.reduce<string>((text, key) => {
@@ -43,8 +50,8 @@ export function put(fields: Fields, name: string, value: unknown): void {
   else Object.defineProperty(fields, name, { value, writable: true, enumerable: true, configurable: true });
 }
 
-function copyAt(value: unknown, root: string, path: (string | number)[], depth: number): unknown {
-  if (typeof value === 'bigint') return Number(value);
+function copyAt(value: unknown, root: string, path: (string | number)[], depth: number, isExact: boolean): unknown {
+  if (typeof value === 'bigint' && !isExact) return Number(value);
   if (value === null || (typeof value !== 'object' && typeof value !== 'function')) return value;
   if (path.length >= depth) {
     const start = pathTo(root, ...path.slice(0, 6));
@@ -53,25 +60,33 @@ function copyAt(value: unknown, root: string, path: (string | number)[], depth: 
   const child = (item: unknown, key: string | number): unknown => {
     if (typeof item === 'number') return item;
     path.push(key);
-    const copied = copyAt(item, root, path, depth);
+    const copied = copyAt(item, root, path, depth, isExact);
     path.pop();
     return copied;
   };
   if (Array.isArray(value)) return value.map(child);
-  if (ArrayBuffer.isView(value)) return Array.from(value as Float64Array);
-  const prototype: unknown = Object.getPrototypeOf(value);
-  if (prototype !== null && Object.getPrototypeOf(prototype) !== null) {
+  if (ArrayBuffer.isView(value)) {
+    const numbers = value as Float64Array;
+    // A Node.js Buffer's own `slice` would share its memory.
+    return isExact && 'length' in value ? Float64Array.prototype.slice.call(numbers) : Array.from(numbers);
+  }
+  if (!isPlain(value)) {
     const place = pathTo(root, ...path);
     throw new PhysicsError(`${place} is ${describe(value)}, which JSON cannot hold. Use plain objects and arrays.`);
   }
   const fields: Fields = {};
-  for (const name of Object.keys(value)) put(fields, name, child((value as Fields)[name], name));
+  for (const name of Object.keys(value)) put(fields, name, child(value[name], name));
   return fields;
 }
 
 /** A deep copy. Refuses what JSON cannot hold, at its path from `root`. */
 export function copy<T>(value: T, root: string, extraLevels = 0): T {
-  return copyAt(value, root, [], MAX_DEPTH + extraLevels) as T;
+  return copyAt(value, root, [], MAX_DEPTH + extraLevels, false) as T;
+}
+
+/** Like {@link copy}, but a bigint or a typed array stays one, so that a rule computes the same from the copy. */
+export function exactCopy<T>(value: T, root: string): T {
+  return copyAt(value, root, [], MAX_DEPTH, true) as T;
 }
 
 /** Puts the largest number in place of each infinity in some fields of a copy, as JSON would write `null`. */

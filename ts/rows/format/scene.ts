@@ -1,6 +1,7 @@
 // The stored format. Its types, its checks and the JSON Schema in the package all come from here.
 import * as v from 'valibot';
 import { PhysicsError } from '../../index.js';
+import { mustBe } from '../../internal.js';
 import { copy, isFields, type Fields } from './data.js';
 import { MAX_ID } from './ids.js';
 import { parseText } from './text.js';
@@ -92,6 +93,12 @@ export function inherit(parent: WorldEntry = {}, child: WorldEntry = {}): WorldE
     if (parent[name] && child[name]) world[name] = { ...parent[name], ...child[name] };
   }
   return world;
+}
+
+/** `world.box3d`, which a game may have replaced with anything. What it holds is not checked. */
+export function box3dOf({ box3d }: SceneWorld): WorldEntry {
+  if (isFields(box3d)) return box3d;
+  throw new PhysicsError(mustBe('world.box3d', 'an object', box3d));
 }
 
 export function readWorld({ box3d }: SceneWorld): FullWorld {

@@ -101,9 +101,11 @@ export type WorldSettings = v.InferOutput<typeof WORLD_SETTINGS>;
 /** Which chunk of ground: its place along x, and along z. */
 export type Chunk = [i: number, j: number];
 
-export const GROUND = list(
-  tuple<Chunk>(['i', 'j'], number({ min: -MAX_COORDINATE, max: MAX_COORDINATE, integer: true })),
+export const CHUNK_INDEX = tuple<Chunk>(
+  ['i', 'j'],
+  number({ min: -MAX_COORDINATE, max: MAX_COORDINATE, integer: true }),
 );
+export const GROUND = list(CHUNK_INDEX);
 
 export const EXPLOSION = fields({
   position: VECTOR,

@@ -3,12 +3,13 @@ import { Vector3 } from 'three';
 import * as v from 'valibot';
 import { PhysicsError } from '../../index.js';
 import { MASS } from '../../internal.js';
+import { isRow } from '../actors.js';
 import type { BodyEntry } from '../format/body.js';
 import type { JointEntry } from '../format/joint.js';
 import { COEFFICIENT, DAMPING_RATIO, fields, FRACTION, list, NO_TURN, number, OFF, POINT } from '../format/values.js';
 import { read, ROTATION, SIZE, someFields, VECTOR, vectorOf, within, ZERO } from '../format/values.js';
-import { dataPath } from '../physics/overrides.js';
-import type { Rows } from '../rows.js';
+import { dataOf, dataPath, writableDataOf } from '../physics/overrides.js';
+import { physicsOf, type Rows } from '../rows.js';
 import { gravity } from '../rules/world.js';
 import type { ModKinds, Row } from '../types.js';
 import { rotation, toVec3, vector } from '../vectors.js';
@@ -150,6 +151,7 @@ export const box3dvehicle = Object.freeze({
 
   /** Spawns the nine rows of a car with its brakes on, and returns the chassis. Its `wheelJoints` lead to the rest. */
   spawn(w: Rows, options: CarOptions = {}): Row {
+    physicsOf(w, 'box3dvehicle.spawn');
     const { front, rear, rideHertz, rideDampingRatio, travel, ...own } = read(
       CAR,
       options,
@@ -174,13 +176,17 @@ export const box3dvehicle = Object.freeze({
 
   /** Sets a car's controls, which hold until they are set again. */
   drive(w: Rows, car: Row, controls: CarControls = {}): void {
-    if (car?.kind !== 'chassis') throw new PhysicsError('box3dvehicle.drive: car must be the row that spawn returned.');
+    physicsOf(w, 'box3dvehicle.drive');
+    if (!isRow(car) || car.kind !== 'chassis')
+      throw new PhysicsError('box3dvehicle.drive: car must be the row that spawn returned.');
     const { throttle, steer, brake } = read(CONTROLS, controls, 'box3dvehicle.drive: controls');
     const { wheelJoints, topSpeed, driveTorque, brakeTorque, steeringAngle } = numbersOf(CHASSIS_ROW, car);
-    for (const id of wheelJoints) {
-      const data = w.get(id)?.data;
-      if (!data) continue;
-      const { radius } = numbersOf(WHEEL_ROW, w.get(data.b ?? 0));
+    // Every wheel is read before any is written, so that a refusal changes nothing.
+    const wheels = wheelJoints
+      .flatMap((id) => w.get(id) ?? [])
+      .map((joint) => ({ joint, radius: numbersOf(WHEEL_ROW, w.get(dataOf(joint).b ?? 0)).radius }));
+    for (const { joint, radius } of wheels) {
+      const data = writableDataOf(joint);
       const braking = brake * brakeTorque * (data.steers ? 1 : REAR_BRAKING);
       // Rolling along x is turning backward about z.
       data.spinSpeed = brake > 0 ? 0 : 0 - (throttle * topSpeed) / radius;

@@ -7,7 +7,7 @@ import type { JointEntry } from '../format/joint.js';
 import { COEFFICIENT, fields, FRAME, LENGTH, NO_TURN, number, POINT, read, ROTATION } from '../format/values.js';
 import { SIZE, someFields, tuple, VECTOR, within, ZERO, type Vec3 } from '../format/values.js';
 import { dataPath } from '../physics/overrides.js';
-import type { Rows } from '../rows.js';
+import { physicsOf, type Rows } from '../rows.js';
 import type { ModKinds, Row } from '../types.js';
 import { rotation, toVec3, vector } from '../vectors.js';
 
@@ -110,6 +110,7 @@ export const ragdoll3d = Object.freeze({
    * `Thigh` and `Shin` after `left` or `right`. Each is a capsule of `radius` from `-reach` to `reach`.
    */
   spawn(w: Rows, options: RagdollOptions = {}): Record<string, Row> {
+    physicsOf(w, 'ragdoll3d.spawn');
     const { pos, rot, vel, height, mass } = read(RAGDOLL, options, 'ragdoll3d.spawn: options');
     const scaled = (point: Vec3): Vector3 => vector(point).multiplyScalar(height);
     const rows: Record<string, Row> = {};

@@ -2,6 +2,7 @@ import { Quaternion, Vector3 } from 'three';
 import * as v from 'valibot';
 import { SHAPE, type FullShape, type Shape } from '../format/shape.js';
 import { fields, list, must, NO_TURN, number, read, SIZE, tuple, ZERO } from '../format/values.js';
+import { CHUNK_INDEX } from '../format/world.js';
 import { chunkSize } from '../rules/world.js';
 import type { Mod } from '../types.js';
 import { onCircle, rotation, toVec3, vector } from '../vectors.js';
@@ -68,7 +69,8 @@ function stand(shape: FullShape, spot: Vector3, turn: Quaternion, size: number):
 export function scatter3d(options: ScatterOptions): Required<Pick<Mod, 'props'>> {
   const { shapes, count, seed, scale, height, where } = read(OPTIONS, options, 'scatter3d: options');
   return {
-    props(w, [i, j]) {
+    props(w, chunk) {
+      const [i, j] = read(CHUNK_INDEX, chunk, 'scatter3d: chunk');
       const { side } = chunkSize(w, 'scatter3d');
       const random = randomFrom(seed, i, j);
       const props: Shape[] = [];

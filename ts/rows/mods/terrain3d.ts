@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { MATERIAL, type Shape } from '../format/shape.js';
 import { fields, must, read, type Schema } from '../format/values.js';
+import { CHUNK_INDEX } from '../format/world.js';
 import { chunkSize } from '../rules/world.js';
 import type { Mod } from '../types.js';
 
@@ -23,10 +24,11 @@ const OPTIONS = fields({ height: HEIGHT, baseMaterial: v.optional(MATERIAL, {}) 
 export function terrain3d(options: TerrainOptions): Required<Pick<Mod, 'ground'>> {
   const { height, baseMaterial } = read(OPTIONS, options, 'terrain3d: options');
   return {
-    ground(w, [i, j]) {
+    ground(w, chunk) {
+      const [i, j] = read(CHUNK_INDEX, chunk, 'terrain3d: chunk');
       const { count, cell, side } = chunkSize(w, 'terrain3d');
       // Counting in whole cells gives two chunks the very same points along their border.
-      const along = (chunk: number, sample: number): number => (chunk * (count - 1) + sample) * cell;
+      const along = (index: number, sample: number): number => (index * (count - 1) + sample) * cell;
       const heights = Array.from({ length: count * count }, (_, index) =>
         height(along(i, index % count), along(j, Math.floor(index / count))),
       );

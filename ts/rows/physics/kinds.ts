@@ -3,6 +3,7 @@ import { mustBe } from '../../internal.js';
 import { BODY, type FullBody } from '../format/body.js';
 import { isFields, own, pathTo } from '../format/data.js';
 import { JOINT, type JointEntry } from '../format/joint.js';
+import { box3dOf } from '../format/scene.js';
 import { read } from '../format/values.js';
 import { MODS } from '../format/world.js';
 import type { Rows } from '../rows.js';
@@ -13,11 +14,16 @@ export const WORLD_KIND = 'box3d';
 /** Where the entries of a kind come from. */
 export interface Source {
   readonly role: 'body' | 'joint';
-  /** What errors call the entry. */
+  /** Where the entry, or the function that makes it, is found. */
   readonly path: string;
   /** Absent where each row has an entry of its own. */
   readonly entry?: unknown;
   readonly make?: (row: Row) => unknown;
+}
+
+/** What errors call the entry of a row. */
+export function entryPath({ id }: Row, { path, make }: Source): string {
+  return make ? `${path}(row ${id})` : path;
 }
 
 /** Finds the mods that a scene names, and the entry of each kind. A scene's entry wins over any mod's. */
@@ -42,7 +48,7 @@ export class Kinds {
 
   /** The mods that the scene names for one job, in order. */
   modsFor(job: keyof Mod): [name: string, mod: Required<Mod>][] {
-    const names = [read(MODS, this.w.world.box3d.mods ?? {}, 'world.box3d.mods')[job] ?? []].flat();
+    const names = [read(MODS, box3dOf(this.w.world).mods ?? {}, 'world.box3d.mods')[job] ?? []].flat();
     return names.map((name) => {
       const mod = own(this.supplied, name);
       if (typeof mod?.[job] === 'function') return [name, mod as Required<Mod>];
@@ -55,12 +61,12 @@ export class Kinds {
 
   /** Every kind that is a body or a joint. */
   names(): string[] {
-    const { kinds = {}, joints = {} } = this.w.world.box3d;
-    return [...Object.keys(kinds), ...Object.keys(joints), ...this.askMods().keys()];
+    const { kinds, joints } = box3dOf(this.w.world);
+    return [...Object.keys(kinds ?? {}), ...Object.keys(joints ?? {}), ...this.askMods().keys()];
   }
 
   inScene(kind: string): Source | undefined {
-    const { kinds, joints } = this.w.world.box3d;
+    const { kinds, joints } = box3dOf(this.w.world);
     const [body, joint] = [own(kinds, kind), own(joints, kind)];
     if (body) return { role: 'body', path: pathTo('world.box3d.kinds', kind), entry: body };
     return joint && { role: 'joint', path: pathTo('world.box3d.joints', kind), entry: joint };
@@ -72,17 +78,18 @@ export class Kinds {
     return source;
   }
 
-  bodyEntry(row: Row, { entry, make, path }: Source): FullBody {
-    if (make) return read(BODY, make(row), path);
+  bodyEntry(row: Row, source: Source): FullBody {
+    const { entry, make, path } = source;
+    if (make) return read(BODY, make(row), entryPath(row, source));
     const body = this.checked.get(row.kind) ?? read(BODY, entry, path);
     this.checked.set(row.kind, body);
     return body;
   }
 
   /** A copy without the defaults, which differ between the types that a row may choose. */
-  jointEntry(row: Row, { entry, make, path }: Source): JointEntry {
-    const given = (make ? make(row) : entry) as JointEntry;
-    const full = Object.entries(read(JOINT, given, path));
+  jointEntry(row: Row, source: Source): JointEntry {
+    const given = (source.make ? source.make(row) : source.entry) as JointEntry;
+    const full = Object.entries(read(JOINT, given, entryPath(row, source)));
     return Object.fromEntries(full.filter(([name]) => name in given)) as JointEntry;
   }
 
@@ -100,7 +107,7 @@ export class Kinds {
         for (const [kind, make] of Object.entries<Source['make']>((made as ModKinds)[group] ?? {})) {
           const path = pathTo(call, group, kind);
           if (typeof make !== 'function') throw new PhysicsError(mustBe(path, 'a function of the row', make));
-          sources.set(kind, { role, path: `${path}(row)`, make });
+          sources.set(kind, { role, path, make });
         }
       }
     }

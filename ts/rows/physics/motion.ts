@@ -3,9 +3,9 @@ import type { Body } from '../../index.js';
 import { blankRecord, copyVector } from '../../internal.js';
 import { MOTION, type Motion } from '../format/body.js';
 import { read, type Quat, type Vec3 } from '../format/values.js';
-import type { Row } from '../types.js';
+import type { Row, RowData } from '../types.js';
 import { rotation, vector } from '../vectors.js';
-import { dataPath } from './overrides.js';
+import { dataPath, writableDataOf } from './overrides.js';
 
 /** What the row and the body last agreed on. */
 export type Agreed = Motion;
@@ -67,7 +67,17 @@ export class MotionWriter {
   private vel: Vec3 | undefined;
   private spin: Vec3 | undefined;
 
-  write({ data }: Row, body: Body, agreed: Agreed): void {
+  write(row: Row, body: Body, agreed: Agreed): void {
+    try {
+      this.fill(row.data, body, agreed);
+    } catch {
+      // The game has frozen the data or an array. Asking that of each in every step would cost more than the writing.
+      this.pos = this.rot = this.vel = this.spin = undefined;
+      this.fill(writableDataOf(row), body, agreed);
+    }
+  }
+
+  private fill(data: RowData, body: Body, agreed: Agreed): void {
     if (!this.pos || this.pos !== data.pos) data.pos = this.pos = unboxed(agreed.pos);
     if (!this.rot || this.rot !== data.rot) data.rot = this.rot = unboxed(agreed.rot);
     if (!this.vel || this.vel !== data.vel) data.vel = this.vel = unboxed(agreed.vel);
@@ -79,6 +89,6 @@ export class MotionWriter {
     else Object.assign(this.rot, agreed.rot);
     copyVector(body, 'velocity', agreed.vel, this.vel);
     copyVector(body, 'angularVelocity', agreed.spin, this.spin);
-    data.awake = agreed.awake = isAwake(body);
+    agreed.awake = data.awake = isAwake(body);
   }
 }

@@ -1,6 +1,8 @@
 // The settings that a row carries over its entry's. A field that is null or undefined is not carried.
-import { copy, same, type Fields } from '../format/data.js';
-import type { Row } from '../types.js';
+import { PhysicsError } from '../../index.js';
+import { mustBe } from '../../internal.js';
+import { copy, isFields, same, type Fields } from '../format/data.js';
+import type { Row, RowData } from '../types.js';
 
 /** A copy of the fields that a row carried. It is never changed, so saved states share it. */
 export type Overrides = ReadonlyMap<string, unknown>;
@@ -8,6 +10,18 @@ export type Overrides = ReadonlyMap<string, unknown>;
 /** What errors call a row's data. */
 export function dataPath({ id, kind }: Row): string {
   return `row ${id} (${kind}): data`;
+}
+
+/** A row's data, which a game may have replaced with anything. */
+export function dataOf(row: Row): RowData {
+  if (isFields(row.data)) return row.data;
+  throw new PhysicsError(mustBe(dataPath(row), 'an object', row.data));
+}
+
+/** A row's data, to write to. Data that has been frozen, as an immutable store does, is replaced by a copy. */
+export function writableDataOf(row: Row): RowData {
+  const data = dataOf(row);
+  return Object.isExtensible(data) ? data : (row.data = { ...data });
 }
 
 export function readOverrides(data: Fields, names: ReadonlySet<string>, path: string): Overrides {

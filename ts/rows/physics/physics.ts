@@ -9,9 +9,9 @@ import type { Chunk } from '../format/world.js';
 import type { Rows } from '../rows.js';
 import type { Assets, BootOptions, Row } from '../types.js';
 import { makeChunk, NO_GROUND, streamGround, type Ground } from './ground.js';
-import { Kinds, WORLD_KIND } from './kinds.js';
+import { entryPath, Kinds, WORLD_KIND } from './kinds.js';
 import { applyLoads, readLoads } from './loads.js';
-import { dataPath } from './overrides.js';
+import { dataOf, dataPath, writableDataOf } from './overrides.js';
 import { findImpacts, listen, writeHits, type Impacts } from './reports.js';
 import { copyMemory, RowBody, type BodyMemory } from './row-body.js';
 import { RowJoint, type JointMemory } from './row-joint.js';
@@ -54,7 +54,9 @@ export class Physics {
 
   /** A mistake in a row stops the step before anything has moved. A push that the engine refuses does not. */
   step(dt: number, failure: DeferredError): void {
-    const row = this.w.rows.find(({ kind }) => kind === WORLD_KIND);
+    const { rows } = this.w;
+    for (let index = 0; index < rows.length; index++) dataOf(rows[index]);
+    const row = rows.find(({ kind }) => kind === WORLD_KIND);
     if (this.scenery && this.scenery.row !== row) this.clear();
     if (!row) return;
     const scenery = this.pushRows(row);
@@ -136,7 +138,7 @@ export class Physics {
     else {
       const source = this.kinds.find(row.kind);
       if (source?.role !== 'body') return;
-      body = new RowBody(row, this.kinds.bodyEntry(row, source), this.assets, source.path);
+      body = new RowBody(row, this.kinds.bodyEntry(row, source), this.assets, entryPath(row, source));
       this.world.addBody(body.body);
       this.bodies.set(row.id, body);
     }
@@ -156,17 +158,19 @@ export class Physics {
     const held = this.joints.get(row.id);
     if (held && held.joint.bodyA === a && held.joint.bodyB === b) return held.push(this.world);
     const source = this.kinds.find(row.kind);
-    if (source?.role !== 'joint') return;
+    const isJoint = source?.role === 'joint';
+    // A joint whose entry has been removed cannot be rebuilt, but must still let go of its old bodies.
+    if (!isJoint && !held) return;
     read(ENDS, data, dataPath(row));
     if (a && a === b) throw new PhysicsError(`${dataPath(row)}.a and b are both ${data.a}. Name two bodies.`);
-    const made = a && b && new RowJoint(row, this.kinds.jointEntry(row, source), a, b);
+    const made = isJoint && a && b && new RowJoint(row, this.kinds.jointEntry(row, source), a, b);
     if (held && this.joints.delete(row.id)) this.world.removeJoint(held.joint);
     if (made) {
       this.world.addJoint(made.joint);
       this.joints.set(row.id, made);
-    } else {
-      delete data.measured;
-      delete data.strained;
+    } else if ('measured' in data || 'strained' in data) {
+      delete writableDataOf(row).measured;
+      delete row.data.strained;
     }
   }
 
@@ -182,10 +186,10 @@ export class Physics {
     };
     for (const [{ row, body }, loads] of this.loads) {
       attempt(row, () => applyLoads(body, loads, dt));
-      if (loads.pushes) delete row.data.pushes;
+      if (loads.pushes) delete writableDataOf(row).pushes;
     }
     for (const explosion of explosions ?? []) attempt(worldRow, () => explode(this.world, explosion));
-    if (explosions) delete worldRow.data.explosions;
+    if (explosions) delete writableDataOf(worldRow).explosions;
   }
 
   private reportHits({ settings }: Scenery): void {

@@ -3,6 +3,7 @@ import { Vector3, type Vector3Like } from 'three';
 import type { Body, ContactEvent, SensorEvent, World } from '../../index.js';
 import { manifoldsOf } from '../../internal.js';
 import { toVec3 } from '../vectors.js';
+import { writableDataOf } from './overrides.js';
 import { RowBody } from './row-body.js';
 import { shapeOf, solidOf, type Solid } from './solid.js';
 
@@ -57,7 +58,7 @@ export function findImpacts(solid: Solid, threshold: number, impacts: Impacts): 
 
 function writeHit(solid: Solid, other: Solid, { point, speed }: Impact, normal: Vector3Like): void {
   if (!(solid instanceof RowBody)) return;
-  const hits = (solid.row.data.hits ??= []);
+  const hits = (writableDataOf(solid.row).hits ??= []);
   hits.push({ with: other.id, point: toVec3(point), normal: toVec3(normal), speed });
   hits.sort((first, second) => first.with - second.with);
 }

@@ -7,7 +7,7 @@ import type { Assets, Row } from '../types.js';
 import { rotation, vector } from '../vectors.js';
 import { makeParts, weigh } from './colliders.js';
 import { copyAgreed, isAwake, MotionWriter, pushMotion, type Agreed } from './motion.js';
-import { dataPath, hasChanged, override, readOverrides, type Overrides } from './overrides.js';
+import { dataPath, hasChanged, override, readOverrides, writableDataOf, type Overrides } from './overrides.js';
 import { Solid } from './solid.js';
 
 /** The ids of other bodies: once for each pair of shapes, and once each in order. It is never changed. */
@@ -90,7 +90,7 @@ export class RowBody extends Solid {
     // A body that was made asleep has no contacts yet, so its row knows best.
     if (memory.touching !== NOBODY || memory.agreed.awake || !body.isSleeping) this.list('touching');
     this.list('visitors');
-    if (row.data.hits !== undefined) delete row.data.hits;
+    if (row.data.hits !== undefined) delete writableDataOf(row).hits;
   }
 
   /** Counts one more pair of shapes with another body, or one fewer. */
@@ -105,8 +105,8 @@ export class RowBody extends Solid {
     const { data } = this.row;
     const { ids } = this.memory[name];
     if (ids.length > 0) {
-      if (!same(data[name], ids)) data[name] = ids.slice();
-    } else if (data[name] !== undefined) delete data[name];
+      if (!same(data[name], ids)) writableDataOf(this.row)[name] = ids.slice();
+    } else if (data[name] !== undefined) delete writableDataOf(this.row)[name];
   }
 
   private apply(settings: BodySettings): void {

@@ -7,7 +7,7 @@ import type { Row } from '../types.js';
 import { vector } from '../vectors.js';
 import { measure } from './measure.js';
 import { isAwake } from './motion.js';
-import { dataPath, hasChanged, override, readOverrides, type Overrides } from './overrides.js';
+import { dataPath, hasChanged, override, readOverrides, writableDataOf, type Overrides } from './overrides.js';
 import { followsBase, makeRig } from './rigs.js';
 
 /** All that changes about a row's joint outside the engine. It is replaced, never changed. */
@@ -61,7 +61,7 @@ export class RowJoint {
   }
 
   write(): void {
-    const { data } = this.row;
+    const data = writableDataOf(this.row);
     const { settings, rig } = this.memory;
     let isStrained = false;
     if (this.isStale || !data.measured || this.isAwake()) {

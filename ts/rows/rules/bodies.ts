@@ -2,6 +2,7 @@
 import { Matrix3, Vector3 } from 'three';
 import { type Body, PhysicsError } from '../../index.js';
 import { manifoldsOf, mustBe } from '../../internal.js';
+import { isRow } from '../actors.js';
 import type { MassData } from '../format/body.js';
 import type { Vec3 } from '../format/values.js';
 import { solidOf } from '../physics/solid.js';
@@ -59,7 +60,7 @@ export interface Contact {
 
 function bodyOf(w: Rows, row: Row, call: string): Body {
   const { bodies } = steppedPhysics(w, call);
-  if (typeof row?.id !== 'number') throw new PhysicsError(mustBe(`${call}: row`, 'a row', row));
+  if (!isRow(row)) throw new PhysicsError(mustBe(`${call}: row`, 'a row', row));
   const found = bodies.get(row.id);
   if (found?.row === row) return found.body;
   throw new PhysicsError(

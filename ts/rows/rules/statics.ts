@@ -4,7 +4,7 @@ import { ConvexCollider } from '../../index.js';
 import { checkArray, checkNumber, checkOptions } from '../../internal.js';
 import { STATIC_BODY, type StaticBody } from '../format/body.js';
 import { blame, isFields } from '../format/data.js';
-import type { SceneWorld } from '../format/scene.js';
+import { box3dOf, type SceneWorld } from '../format/scene.js';
 import { SHAPE, type FullShape, type Shape } from '../format/shape.js';
 import { read, type Vec3 } from '../format/values.js';
 import type { WorldEntry } from '../format/world.js';
@@ -42,7 +42,7 @@ function holds(shape: Shape, point: Vector3, path: string): boolean {
  * @param world A scene's `world`, or its `box3d`.
  */
 export function staticAt(world: SceneWorld | WorldEntry, point: readonly number[]): boolean {
-  const entry = 'box3d' in checkOptions(world, 'staticAt') ? (world as SceneWorld).box3d : (world as WorldEntry);
+  const entry = 'box3d' in checkOptions(world, 'staticAt') ? box3dOf(world as SceneWorld) : (world as WorldEntry);
   const spot = readVector(point, 'staticAt: point');
   return checkArray(entry.static ?? [], 'staticAt: static').some((body, index) => {
     const path = `staticAt: static[${index}]`;

@@ -1,9 +1,11 @@
 // What a rule can ask of the world as a whole.
 import { PhysicsError, type World } from '../../index.js';
 import { countIslands, MAX_BODIES } from '../../internal.js';
+import { box3dOf } from '../format/scene.js';
 import { LENGTH, list, read, VECTOR, type Vec3 } from '../format/values.js';
 import { CHUNK, WORLD_SETTINGS, type Chunk } from '../format/world.js';
 import { WORLD_KIND } from '../physics/kinds.js';
+import { dataOf } from '../physics/overrides.js';
 import type { Physics } from '../physics/physics.js';
 import { physicsOf, type Rows } from '../rows.js';
 
@@ -60,14 +62,14 @@ export function counters(w: Rows): Counters {
 export function gravity(w: Rows): Vec3 {
   const { scenery } = physicsOf(w, 'gravity');
   const [row] = w.all(WORLD_KIND);
-  const scene = scenery && scenery.row === row ? scenery.base : w.world.box3d;
-  return read(WORLD_SETTINGS, { gravity: row?.data.gravity ?? scene.gravity }, 'gravity: ').gravity;
+  const scene = scenery && scenery.row === row ? scenery.base : box3dOf(w.world);
+  return read(WORLD_SETTINGS, { gravity: (row && dataOf(row).gravity) ?? scene.gravity }, 'gravity: ').gravity;
 }
 
 /** The scene's `chunk`, and the length of a chunk's side. */
 export function chunkSize(w: Rows, call: string): { count: number; cell: number; side: number } {
   physicsOf(w, call);
-  const { count, cell } = read(CHUNK, w.world.box3d.chunk, `${call}: world.box3d.chunk`);
+  const { count, cell } = read(CHUNK, box3dOf(w.world).chunk, `${call}: world.box3d.chunk`);
   return { count, cell, side: (count - 1) * cell };
 }
 
