@@ -13,8 +13,6 @@ function expectRefusal(call, message) {
   expect(call).toThrow(message);
 }
 
-const startCars = () => start({ mods: { kinds: 'box3dvehicle' } }, { mods: { box3dvehicle } });
-
 describe('a refusal names', () => {
   test('a kind that is no string, and a row that is none', () => {
     const w = run(start(), 1);
@@ -44,6 +42,12 @@ describe('a refusal names', () => {
     data.shape = CUBE;
     w.spawn('tie', { a: -1, b: 2 });
     expect(() => w.step()).toThrow('own.kinds(w).joints.tie(row 3).type must be');
+  });
+
+  test('the row whose body is too heavy', () => {
+    const w = start({ kinds: { planet: { shapes: [{ sphere: { radius: 1e6 } }] } } });
+    w.spawn('planet');
+    expectRefusal(() => w.step(), "row 2 (planet): Body: the body's mass must be from");
   });
 
   test('data that is no object, which a restore replaces', () => {
@@ -90,7 +94,7 @@ describe('a refusal names', () => {
 });
 
 test('controls that are refused for one wheel reach no other', () => {
-  const w = startCars();
+  const w = start({ mods: { kinds: 'box3dvehicle' } }, { mods: { box3dvehicle } });
   const car = box3dvehicle.spawn(w);
   w.all('wheel')[3].data.radius = -1;
   const before = JSON.stringify(w.rows);
@@ -98,8 +102,15 @@ test('controls that are refused for one wheel reach no other', () => {
   expect(JSON.stringify(w.rows)).toBe(before);
 });
 
+test('a row that a mod spawns while it is asked for its kinds has an id of its own', () => {
+  const kinds = (w) => (w.spawn('cube'), { bodies: { gadget: () => ({ shapes: [CUBE] }) } });
+  const w = start({ mods: { kinds: 'own' } }, { mods: { own: { kinds } } });
+  w.spawn('gadget');
+  expect(w.rows.map(({ id, kind }) => `${id} ${kind}`)).toEqual(['1 box3d', '2 cube', '3 gadget']);
+});
+
 test('a joint whose entry has been removed lets go when its ends change', () => {
-  const w = start({ static: [FLOOR], joints: { weld: { type: 'weld' } } });
+  const w = start({ static: [FLOOR], ...WELD });
   const [first, second] = [w.spawn('cube', { pos: [0, 2, 0] }), w.spawn('cube', { pos: [5, 2, 0] })];
   const joint = w.spawn('weld', { a: -1, b: first.id });
   w.step();

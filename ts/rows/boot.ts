@@ -30,7 +30,7 @@ function checkRows(w: Rows, { prefabs = {}, actors, nextId }: Scene, rows: reado
     checkData(kind, own(prefabs, kind) ?? {}, kinds, pathTo(`${ROOT}.prefabs`, kind));
   }
   rows.forEach((row, index) => {
-    w.checkKind(row, `${ROOT}.actors[${index}].is`);
+    w.checkKind(row.kind, `${ROOT}.actors[${index}].is`, row);
     // Whole data is whatever a rule left on the row, which is for the step to judge. Overrides are a person's.
     const actor = actors?.[index];
     checkData(row.kind, actor?.$data ? overridesOf(actor) : row.data, kinds, `${ROOT}.actors[${index}]`);

@@ -99,10 +99,10 @@ export class Rows {
   spawn(kind: string, data: RowData = {}): Row {
     const call = 'Rows.spawn';
     const { kinds } = physicsOf(this, call);
-    read(TEXT, kind, `${call}: kind`);
+    // This may run a mod that spawns rows of its own, so it comes before the id is taken.
+    this.checkKind(read(TEXT, kind, `${call}: kind`), `${call}: kind`);
     read(DATA, data, `${call}: data`);
     const row = makeRow(this.#nextId, kind, { ...own(this.#prefabs, kind), ...data }, `${call}: data`);
-    this.checkKind(row, `${call}: kind`);
     checkData(kind, row.data, kinds, `${call}: data`);
     this.#nextId = idAfter(row.id, call);
     this.#byId.set(row.id, row);
@@ -213,9 +213,8 @@ export class Rows {
     this.#physics = undefined;
   }
 
-  /** @internal Refuses a second world row, and a kind that nothing describes. */
-  checkKind(row: Row, path: string): void {
-    const { kind } = row;
+  /** @internal Refuses a world row beside any but `row`, and a kind that nothing describes. */
+  checkKind(kind: string, path: string, row?: Row): void {
     const { kinds } = physicsOf(this, path);
     if (kind === WORLD_KIND) {
       if (this.all(kind).every((other) => other === row)) return;

@@ -111,7 +111,7 @@ const WEIGHTS: [RegExp, number][] = [
   [/^editBody$/, 80],
   [/^(Rows.spawn|editJoint)$/, 35],
   [/^(Rows.end|editWorldRow|editInPlace|deleteField)$/, 15],
-  [/^(Rows.(save|restore|call)|Page.(follow|draw))$/, 8],
+  [/^(Rows.(save|restore|call)|stretchWorld|Page.(follow|draw))$/, 8],
   [/dispose|^(freezeData|ragdoll3d.spawn|replaceWorld)$/, 1],
   [/^(boot|editWorld|box3dvehicle.spawn)$/, 2],
   [/./, 4],
@@ -121,6 +121,7 @@ const WEIGHTS: [RegExp, number][] = [
 const THEMES = [
   /^$/,
   /^Page|InPlace|Output/,
+  /stretch/,
   /World$|toJSON|Mod|\.(spawn|drive)$/,
   /save|restore|call|Row$|Data|freeze/,
 ];

@@ -43,6 +43,13 @@ const inputOf = (kinds: string[]) => (v: Values, w: Rows) => {
   return assignment(v, row, fieldsOf(w, row?.kind));
 };
 
+/** Each number in some entries, as its owner and its name. */
+function numbersIn(owner: unknown): [object, string][] {
+  return Object.entries(isEditable(owner) ? owner : {}).flatMap(([name, value]) =>
+    typeof value === 'number' ? [[owner, name]] : numbersIn(value),
+  );
+}
+
 /** Each gives a target, a name and a value. Only the value is ever spoiled. */
 export const EDIT_CALLS = {
   editBody: inputOf(BODY_KINDS),
@@ -66,6 +73,11 @@ export const EDIT_CALLS = {
   editWorld(v: Values, w: Rows) {
     const name = v.pick('kinds', 'joints', 'mods', 'static', 'chunk', v.pick(...Object.keys(WORLD_PARTS)));
     return [w, name, WORLD_PARTS[name](v)];
+  },
+  // These are mostly within range, so that bodies and joints of extreme sizes and strengths get to be simulated.
+  stretchWorld(v: Values, w: Rows) {
+    const places = numbersIn(w.world.box3d?.[v.pick('kinds', 'kinds', 'joints', 'static')]);
+    return [w, v.pick(...places), v.pick(1e-6, 1e-3, 100, 1e4, 1e6, 5e6)];
   },
   replaceWorld: (v: Values, w: Rows) => [w, 'box3d', { ...w.world.box3d, gravity: WORLD_PARTS.gravity(v) }],
 };
@@ -92,5 +104,6 @@ export const EDITS = {
   freezeData: ({ data }: Row) => void deepFreeze(data),
   replaceData: set,
   editWorld: (w: Rows, name: string, value: unknown) => set(w.world.box3d, name, value),
+  stretchWorld: (_: Rows, [owner, name]: [object?, string?] = [], value: unknown) => set(owner, name, value),
   replaceWorld: (w: Rows, name: string, value: unknown) => set(w.world, name, value),
 };

@@ -25,6 +25,8 @@ function correct(w: Rows, message: string, onWorldEdit: () => void): boolean {
 export function findRecoveryFlaw(w: Rows, onWorldEdit: () => void): string | undefined {
   for (let attempts = 20 + 5 * w.rows.length; attempts > 0; attempts--) {
     try {
+      // Without a world row, a step would prove nothing.
+      if (w.all('box3d').length === 0) w.spawn('box3d');
       w.step();
       return undefined;
     } catch (error) {

@@ -8,7 +8,7 @@ export const SCENE_BODIES = ['crate', 'barrel', 'plank', 'constructor'];
 export const BODY_KINDS = [...SCENE_BODIES, 'gadget', 'chassis', 'wheel', 'bone'];
 export const JOINT_KINDS = [...JOINT_TYPES.map((type) => `${type}Link`), 'tether', 'wheeljoint', 'bonejoint'];
 
-const FLOOR = { pos: [0, -0.5, 0], shapes: [{ box: [30, 0.5, 30], enableSensorEvents: true }] };
+const floor = () => ({ pos: [0, -0.5, 0], shapes: [{ box: [30, 0.5, 30], enableSensorEvents: true }] });
 
 const height = (x: number, z: number) => ((x * z) % 3) / 10;
 const byKind = (kinds: string[], make: (kind: string) => unknown) =>
@@ -24,7 +24,7 @@ export const scatterOptions = (v: Values) => ({
 /** The parts of `world.box3d`. */
 export const WORLD_PARTS = {
   ...WORLD_SETTINGS,
-  static: (v: Values) => [FLOOR, ...v.list(v.pick(0, 1, 2), () => staticBody(v))],
+  static: (v: Values) => [floor(), ...v.list(v.pick(0, 1, 2), () => staticBody(v))],
   kinds: (v: Values) => byKind(SCENE_BODIES, () => bodyEntry(v)),
   joints: (v: Values) => Object.fromEntries(JOINT_TYPES.map((type) => [`${type}Link`, jointEntry(v, type)])),
   mods: (v: Values) => ({

@@ -1,6 +1,7 @@
 // One seeded walk: random calls on a game of rows, some with spoiled arguments, and some from inside rules and mods.
 import { worldOf, type BootOptions, type Rows, type SavedRows, type Sim } from 'clatter/rows';
 import { inspect } from 'node:util';
+import type { Object3D } from 'three';
 import { portrait } from '../walk/checks.js';
 import { Stock } from '../walk/stock.js';
 import { Values } from '../walk/values.js';
@@ -171,11 +172,7 @@ export class Walk {
   }
 
   private recover(game: Game) {
-    const { w } = game;
-    const flaw = findRecoveryFlaw(w, () => game.worldEdits++) ?? findStepFlaw(w, game.worldEdits > 0);
-    // Without its world row, a game would do nothing for the rest of the walk.
-    if (w.all('box3d').length === 0) w.spawn('box3d');
-    return flaw;
+    return findRecoveryFlaw(game.w, () => game.worldEdits++) ?? findStepFlaw(game.w, game.worldEdits > 0);
   }
 
   /** Notes what follows a save, which every later restore must lead to as well. */
@@ -209,9 +206,9 @@ export class Walk {
     } else if (name === 'Rows.save') this.moments.delete(this.stock.add(made));
     else if (name === 'terrain3d' || name === 'scatter3d')
       this.stock.add(made, name[0] === 't' ? 'Terrain' : 'Scatter');
-    else if (name === 'Page.follow' && !findFollowerFlaw([given[1]])) this.stock.add(given[1], 'Follower');
+    else if (name === 'Page.follow' && isSoundFollower(given[1])) this.stock.add(given[1], 'Follower');
     else if (name === 'Rows.dispose') game.isDisposed = true;
-    else if (name === 'editWorld' || name === 'replaceWorld') game.worldEdits++;
+    else if (name.endsWith('World')) game.worldEdits++;
   }
 
   private readonly show = (value: unknown) => {
@@ -223,6 +220,9 @@ export class Walk {
     return outcome instanceof Error ? String(outcome) : this.show(outcome).slice(0, 60);
   }
 }
+
+const isSoundFollower = (object: Object3D) =>
+  object.position.isVector3 && object.quaternion.isQuaternion && !findFollowerFlaw([object]);
 
 const placesOf = (w: Rows) => textOf(w.rows.map(({ data }) => data?.pos));
 

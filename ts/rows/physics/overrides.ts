@@ -7,9 +7,14 @@ import type { Row, RowData } from '../types.js';
 /** A copy of the fields that a row carried. It is never changed, so saved states share it. */
 export type Overrides = ReadonlyMap<string, unknown>;
 
+/** What errors call a row. */
+export function rowLabel({ id, kind }: Row): string {
+  return `row ${id} (${kind})`;
+}
+
 /** What errors call a row's data. */
-export function dataPath({ id, kind }: Row): string {
-  return `row ${id} (${kind}): data`;
+export function dataPath(row: Row): string {
+  return `${rowLabel(row)}: data`;
 }
 
 /** A row's data, which a game may have replaced with anything. */

@@ -1,4 +1,4 @@
-import { type Collider, InvalidMassError } from '../../index.js';
+import { type BodyOptions, type Collider, InvalidMassError } from '../../index.js';
 import { tuneBody } from '../../internal.js';
 import { BODY_OVERRIDES, BODY_SETTINGS, MOTION, type BodySettings, type FullBody } from '../format/body.js';
 import { blame, same } from '../format/data.js';
@@ -7,7 +7,15 @@ import type { Assets, Row } from '../types.js';
 import { rotation, vector } from '../vectors.js';
 import { makeParts, weigh } from './colliders.js';
 import { copyAgreed, isAwake, MotionWriter, pushMotion, type Agreed } from './motion.js';
-import { dataPath, hasChanged, override, readOverrides, writableDataOf, type Overrides } from './overrides.js';
+import {
+  dataPath,
+  hasChanged,
+  override,
+  readOverrides,
+  rowLabel,
+  writableDataOf,
+  type Overrides,
+} from './overrides.js';
 import { Solid } from './solid.js';
 
 /** The ids of other bodies: once for each pair of shapes, and once each in order. It is never changed. */
@@ -49,7 +57,7 @@ export class RowBody extends Solid {
     const motion = read(MOTION, row.data, dataPath(row));
     const parts = makeParts(entry.shapes, assets, path);
     const massProperties = blame(`${path}.mass`, () => weigh(entry, parts));
-    super(row.id, parts, {
+    const options: BodyOptions = {
       // `apply` gives it its type, and knows what to say if it cannot have that.
       type: 'kinematic',
       massProperties,
@@ -57,7 +65,8 @@ export class RowBody extends Solid {
       quaternion: rotation(motion.rot),
       velocity: vector(motion.vel),
       angularVelocity: vector(motion.spin),
-    });
+    };
+    super(row.id, parts, options, rowLabel(row));
     this.row = row;
     this.entry = entry;
     this.memory = { overrides, agreed: copyAgreed(motion), isStale: true, touching: NOBODY, visitors: NOBODY };
@@ -111,7 +120,7 @@ export class RowBody extends Solid {
 
   private apply(settings: BodySettings): void {
     const { body, row } = this;
-    const name = `row ${row.id} (${row.kind})`;
+    const name = rowLabel(row);
     if (settings.type === 'dynamic' && !body.massProperties) {
       throw new InvalidMassError(
         `${name} is dynamic, but weighs nothing. Give its kind a solid shape with some density, a mass with an inertia, or the type "static" or "kinematic".`,

@@ -1,5 +1,6 @@
 import { Body, type BodyOptions, type Collider } from '../../index.js';
 import type { FullStaticBody } from '../format/body.js';
+import { blame } from '../format/data.js';
 import type { FullShape } from '../format/shape.js';
 import type { Assets } from '../types.js';
 import { rotation, vector } from '../vectors.js';
@@ -15,12 +16,13 @@ export class Solid {
   readonly parts: readonly Part[];
   private readonly hasHitShape: boolean;
 
-  constructor(id: number, parts: readonly Part[], options: BodyOptions) {
+  constructor(id: number, parts: readonly Part[], options: BodyOptions, label: string) {
     this.id = id;
     this.parts = parts;
     this.hasHitShape = parts.some(({ shape }) => shape.enableHitEvents);
-    this.body = new Body({ ...options, colliders: parts.flatMap((part) => part.colliders), userData: { solid: this } });
-    for (const { shape, colliders } of parts) for (const collider of colliders) shapes.set(collider, shape);
+    const colliders = parts.flatMap((part) => part.colliders);
+    this.body = blame(label, () => new Body({ ...options, colliders, userData: { solid: this } }));
+    for (const part of parts) for (const collider of part.colliders) shapes.set(collider, part.shape);
   }
 
   /** Whether one of its colliders asks for hits, or whether any does. */
@@ -31,7 +33,7 @@ export class Solid {
 
 export function makeStatic(id: number, { pos, rot, shapes }: FullStaticBody, assets: Assets, path: string): Solid {
   const options = { type: 'static', position: vector(pos), quaternion: rotation(rot) } as const;
-  return new Solid(id, makeParts(shapes, assets, path), options);
+  return new Solid(id, makeParts(shapes, assets, path), options, path);
 }
 
 export function solidOf(body: Body): Solid {
