@@ -85,7 +85,8 @@ export const EDIT_CALLS = {
 /** These fail in silence where the game's own assignment would throw, as that is no fault of clatter's. */
 const set = (target: unknown, name: string | number, value: unknown) =>
   void (isEditable(target) && Reflect.set(target, name, value));
-const isEditable = (target: unknown) => Array.isArray(target) || target?.constructor === Object;
+const isEditable = (target: unknown) =>
+  Object(target) === target && [Array.prototype, Object.prototype, null].includes(Object.getPrototypeOf(target));
 
 function setField(row: Row, name: string, value: unknown) {
   if (isEditable(row.data) && Object.isFrozen(row.data)) row.data = { ...row.data };
