@@ -2,6 +2,11 @@ import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
+/** These share one engine in each worker, which saves decoding and compiling it for every file. */
+const SHARING = 'tests/{api,game,suites,soft,rows,level}/*.test.ts';
+/** They need a fresh one: they fill its memory, replace its module, or count warnings that are given only once. */
+const ALONE = 'tests/api/{option-names,out-of-memory,runtime}.test.ts';
+
 export default defineConfig({
   resolve: {
     alias: [{ find: /^clatter(\/\w+)?$/, replacement: `${fileURLToPath(new URL('ts', import.meta.url))}$1/index.ts` }],
@@ -10,7 +15,13 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: 'soft-step', provide: { solver: 'soft-step' }, include: ['tests/**/*.test.{ts,tsx}'] },
+        test: {
+          name: 'soft-step',
+          provide: { solver: 'soft-step' },
+          include: [SHARING],
+          exclude: [ALONE],
+          isolate: false,
+        },
       },
       {
         extends: true,
@@ -19,7 +30,16 @@ export default defineConfig({
           provide: { solver: 'xpbd' },
           include: ['tests/{api,game,suites}/*.test.ts'],
           // Nothing in these depends on the solver.
-          exclude: ['tests/api/{helper,mass,mover,out-of-memory,rays,runtime}.test.ts'],
+          exclude: [ALONE, 'tests/api/{helper,mass,mover,rays}.test.ts'],
+          isolate: false,
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'isolated',
+          provide: { solver: 'soft-step' },
+          include: [ALONE, 'tests/!(api|game|suites|soft|rows|level)/**/*.test.{ts,tsx}'],
         },
       },
       {

@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { MORE_TYPES, withoutMemory } from './lib/bindings.js';
-import { embed } from './lib/embed.js';
+import { embedAll } from './lib/embed.js';
 import { ensurePackages, runPackage } from './lib/packages.js';
 import { root, run } from './lib/system.js';
 import { buildConcaveWasm, buildWasm } from './lib/wasm.js';
@@ -13,12 +13,10 @@ const generated = join(root, 'ts/wasm/generated');
 const dist = join(root, 'dist');
 
 ensurePackages(root);
-const { binary } = buildWasm('plain', values.profile);
-const threaded = buildWasm('threads', values.profile);
-const concave = buildConcaveWasm(values.profile);
-// Those who use threads have the plain module too, so the threaded one is written as its differences from that.
-const [plain, differences] = await embed(binary, threaded.binary);
-const binaries = { binary: plain, 'threaded-binary': differences, 'concave-binary': (await embed(concave))[0] };
+const { binary } = await buildWasm('plain', values.profile);
+const threaded = await buildWasm('threads', values.profile);
+const concave = await buildConcaveWasm(values.profile);
+const binaries = await embedAll(binary, threaded.binary, concave);
 
 mkdirSync(generated, { recursive: true });
 writeFileSync(join(generated, 'clatter.js'), withoutMemory(threaded.glue));

@@ -3,11 +3,17 @@
 // The operands are written apart from the opcodes, as code repeats itself far more without them (Ernst et al., "Code
 // Compression", 1997). A finite automaton says which the next byte is. It follows the code only roughly, and the other
 // sections not at all, which does no harm as the reader runs the same one.
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { cachedFile } from './cache.js';
 import { compress, pack } from './compress.js';
 import { localTypesOf } from './locals.js';
 import { root } from './system.js';
+import { targetFolder } from './wasm.js';
+
+/** The files in ts/wasm that read a module back, and those here that write it. */
+const READERS = ['decompress.ts', 'operands.ts'];
+const WRITERS = ['embed.js', 'compress.js', 'locals.js', 'repeats.js'];
 
 const BYTES = [...Array(256).keys()];
 
@@ -109,8 +115,8 @@ function split(binary, typeCount) {
  * For each module, the source of one in JavaScript that holds it, and its type declarations.
  * @param {Uint8Array[]} binaries What a later one shares with the first is left out, so its reader needs that too.
  */
-export async function embed(...binaries) {
-  const [{ decompress }, { Weaver, TYPES }] = await Promise.all(['decompress.ts', 'operands.ts'].map(importReader));
+async function embed(...binaries) {
+  const [{ decompress }, { Weaver, TYPES }] = await Promise.all(READERS.map(importReader));
   const weaver = new Weaver({ roles: Uint8Array.from(ROLE_OF), transitions: TRANSITIONS });
   let known = new Uint8Array();
   return binaries.map((binary) => {
@@ -134,4 +140,23 @@ export async function embed(...binaries) {
       types: `export const binary: { length: number; roles: number[]; transitions: ${compressed}; opcodes: ${compressed}; operands: string };\n`,
     };
   });
+}
+
+/**
+ * The three modules, by the names of their files. Compressing them is slow, so the last result is kept.
+ * @param {Uint8Array} plain
+ * @param {Uint8Array} threaded
+ * @param {Uint8Array} concave
+ * @returns {Promise<Record<string, { source: string, types: string }>>}
+ */
+export async function embedAll(plain, threaded, concave) {
+  const code = [...READERS.map((name) => `ts/wasm/${name}`), ...WRITERS.map((name) => `scripts/lib/${name}`)];
+  const inputs = [plain, threaded, concave, ...code.map((file) => readFileSync(join(root, file)))];
+  const path = join(targetFolder, 'embedded.json');
+  const kept = await cachedFile(path, inputs, async () => {
+    // Those who use threads have the plain module too, so the threaded one is written as its differences from that.
+    const [[binary, differences], [alone]] = [await embed(plain, threaded), await embed(concave)];
+    writeFileSync(path, JSON.stringify({ binary, 'threaded-binary': differences, 'concave-binary': alone }));
+  });
+  return JSON.parse(kept.toString());
 }

@@ -1,12 +1,12 @@
 // From a Rust crate to an optimised module and the JavaScript that binds it.
-import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { cachedFile } from './cache.js';
 import { runPackage } from './packages.js';
 import { root, run } from './system.js';
 import { ensureRust, ensureWasmBindgen, WASM_TARGET } from './toolchain.js';
 
-const targetFolder = resolve(root, process.env.CARGO_TARGET_DIR ?? 'target');
+export const targetFolder = resolve(root, process.env.CARGO_TARGET_DIR ?? 'target');
 
 /**
  * @typedef {object} Build
@@ -70,7 +70,9 @@ function compile(crate, build, env) {
   // by RUSTC_BOOTSTRAP that it may.
   const flags = ['--config', `target.${WASM_TARGET}.rustflags=${rustFlags}`, '-Zbuild-std=std,panic_abort'];
   const where = ['--target', WASM_TARGET, '--target-dir', build.folder];
-  run('cargo', ['build', '--release', '--package', crate, ...where, ...flags], {
+  // A fresh clone has new times on every file, and would otherwise be compiled again.
+  const freshness = '-Zchecksum-freshness';
+  run('cargo', ['build', '--release', '--package', crate, ...where, ...flags, freshness], {
     env: { ...env, RUSTC_BOOTSTRAP: '1', RUSTFLAGS: undefined, CARGO_ENCODED_RUSTFLAGS: undefined },
   });
   return join(build.folder, WASM_TARGET, 'release', `${crate.replace('-', '_')}.wasm`);
@@ -89,18 +91,8 @@ function optimise(input, build, profile) {
     ...(profile ? ['--debuginfo'] : []),
   ];
   const result = join(dirname(input), profile ? 'profile.wasm' : 'release.wasm');
-  const stamp = `${result}.sha256`;
-  const digest = createHash('sha256')
-    .update(readFileSync(input))
-    .update(readFileSync(join(root, 'node_modules/binaryen/package.json')))
-    .update(flags.join(' '))
-    .digest('hex');
-  if (!existsSync(result) || !existsSync(stamp) || readFileSync(stamp, 'utf8') !== digest) {
-    rmSync(stamp, { force: true });
-    runPackage('binaryen/bin/wasm-opt', [input, ...flags, '--output', result]);
-    writeFileSync(stamp, digest);
-  }
-  return readFileSync(result);
+  const inputs = [readFileSync(input), readFileSync(join(root, 'node_modules/binaryen/package.json')), flags.join(' ')];
+  return cachedFile(result, inputs, () => runPackage('binaryen/bin/wasm-opt', [input, ...flags, '--output', result]));
 }
 
 /**
@@ -108,7 +100,7 @@ function optimise(input, build, profile) {
  * @param {keyof typeof BUILDS} name
  * @param {boolean} profile Whether to keep function names for a profiler.
  */
-export function buildWasm(name, profile) {
+export async function buildWasm(name, profile) {
   const env = ensureRust();
   const build = BUILDS[name];
   const compiled = compile('clatter-wasm', build, env);
@@ -116,7 +108,7 @@ export function buildWasm(name, profile) {
   const flags = ['--target', 'bundler', '--remove-producers-section'];
   run(ensureWasmBindgen(env), [compiled, ...flags, '--out-name', 'clatter', '--out-dir', folder]);
   return {
-    binary: optimise(join(folder, 'clatter_bg.wasm'), build, profile),
+    binary: await optimise(join(folder, 'clatter_bg.wasm'), build, profile),
     glue: readFileSync(join(folder, 'clatter_bg.js'), 'utf8'),
     types: readFileSync(join(folder, 'clatter.d.ts'), 'utf8'),
   };

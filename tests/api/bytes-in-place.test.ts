@@ -2,8 +2,12 @@ import { FixedJoint, HeightfieldCollider, HingeJoint, InvalidBytesError, Physics
 import { BoxGeometry, InstancedMesh, Matrix4 } from 'three';
 import { describe, expect, it } from 'vitest';
 import { expectSameBytes } from '../bytes/file.js';
+import { allowWrongOptions } from '../warnings.js';
 import { describeWorld, Sandbox } from './sandbox.js';
 import { addFloor, addStatic, ball, boxMesh, copyOf, cube, expectVector, makeWorld, run, vec } from './support.js';
+
+// The sandbox gives every kind of joint the same options.
+allowWrongOptions();
 
 describe('a world that takes bytes in place', () => {
   it('becomes that world, however far it had gone its own way', () => {

@@ -4,6 +4,7 @@ import { BoxGeometry, Group, InstancedMesh, Matrix4, PlaneGeometry } from 'three
 import { describe, expect, it } from 'vitest';
 import { describeEverything, makeEverything } from '../bytes/everything.js';
 import { expectSameBytes } from '../bytes/file.js';
+import { allowWrongOptions } from '../warnings.js';
 import { describeWorld, Sandbox } from './sandbox.js';
 import {
   addFloor,
@@ -18,6 +19,9 @@ import {
   SOLVER,
   vec,
 } from './support.js';
+
+// The sandbox gives every kind of joint the same options.
+allowWrongOptions();
 
 function logEvents(world: World) {
   const log = [];

@@ -1,7 +1,11 @@
 import { BoxGeometry, InstancedMesh } from 'three';
 import { describe, expect, it } from 'vitest';
+import { allowWrongOptions } from '../warnings.js';
 import { Sandbox } from './sandbox.js';
 import { ball, makeWorld } from './support.js';
+
+// The sandbox gives every kind of joint the same options.
+allowWrongOptions();
 
 describe("a body's id", () => {
   it('counts from 1 in each world, and finds the body', () => {

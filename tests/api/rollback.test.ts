@@ -1,8 +1,12 @@
 import { Body, HingeJoint, MeshCollider, PhysicsError, SphereCollider, WorldState } from 'clatter';
 import { BoxGeometry, InstancedMesh, Matrix4, PlaneGeometry } from 'three';
 import { describe, expect, it } from 'vitest';
+import { allowWrongOptions } from '../warnings.js';
 import { describeWorld, Sandbox } from './sandbox.js';
 import { addFloor, addStatic, ball, boxMesh, cube, expectVector, makeWorld, run, vec } from './support.js';
+
+// The sandbox gives every kind of joint the same options.
+allowWrongOptions();
 
 function dropCrates(world) {
   const place = (n) => vec((n % 5) * 0.6 + 0.01 * n, 0.5 + Math.floor(n / 25) * 0.6, (Math.floor(n / 5) % 5) * 0.6);

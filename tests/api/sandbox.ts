@@ -1,12 +1,8 @@
 // A busy world that is edited at random, for tests that compare one history with another.
 import * as clatter from 'clatter';
 import { TorusGeometry } from 'three';
-import { allowWrongOptions } from '../warnings.js';
 import { Random } from './random-shapes.js';
 import { addFloor, addStatic, makeWorld, vec } from './support.js';
-
-// Every kind of joint is given the same options.
-allowWrongOptions();
 
 const TYPES = ['dynamic', 'dynamic', 'dynamic', 'kinematic', 'static'];
 const JOINTS = ['HingeJoint', 'SliderJoint', 'FixedJoint', 'ConeTwistJoint', 'WheelJoint', 'DistanceJoint'];

@@ -2,9 +2,13 @@
 import { Body, BoxCollider, CapsuleCollider, HingeJoint, PhysicsError, WorldState } from 'clatter';
 import { Group } from 'three';
 import { describe, expect, it } from 'vitest';
+import { allowWrongOptions } from '../warnings.js';
 import { Random } from './random-shapes.js';
 import { describeWorld, Sandbox } from './sandbox.js';
 import { addStatic, ball, boxMesh, DOWN, expectVector, makeWorld, run, vec } from './support.js';
+
+// The sandbox gives every kind of joint the same options.
+allowWrongOptions();
 
 const tile = () => new BoxCollider({ size: vec(0.4, 0.4, 0.4) });
 const spot = (index) => vec(10 + (index % 100), 0, Math.floor(index / 100));
