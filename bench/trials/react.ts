@@ -19,24 +19,18 @@ type Binding = Record<'Physics' | 'RigidBody' | 'InstancedRigidBodies' | 'Cuboid
 async function load(): Promise<[Binding, () => () => number]> {
   if (engine === 'clatter') {
     const binding = await import('clatter/react');
-    return [
-      binding,
-      () =>
-        (
-          (world) => () =>
-            world.stats.colliders
-        )(binding.useWorld()),
-    ];
+    const useCounter = () => {
+      const world = binding.useWorld();
+      return () => world.stats.colliders;
+    };
+    return [binding, useCounter];
   }
   const binding = await import('@react-three/rapier');
-  return [
-    binding,
-    () =>
-      (
-        (world) => () =>
-          world.colliders.len()
-      )(binding.useRapier().world),
-  ];
+  const useCounter = () => {
+    const { world } = binding.useRapier();
+    return () => world.colliders.len();
+  };
+  return [binding, useCounter];
 }
 
 const [{ Physics, RigidBody, InstancedRigidBodies, CuboidCollider }, useCounter] = await load();
