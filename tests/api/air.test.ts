@@ -120,6 +120,42 @@ describe('wind', () => {
     expectNear(-body.velocity.y, Math.sqrt((2 * GRAVITY) / (1.2 * 0.47 * PI * 0.25)), 1e-3);
   });
 
+  it.each([0.1, 1e-3, 1e-6])('brings a ball of %f kg to its own velocity in one step, and no further', (mass) => {
+    const world = weightless();
+    const body = world.addBody(ball(0.5, { mass, velocity: vec(0, 3, 0), angularVelocity: vec(0, 0, 40) }));
+    for (let step = 0; step < 10; step++) {
+      body.applyWind(vec(20));
+      world.fixedStep();
+      expectVector(body.velocity, vec(20), 1e-4);
+    }
+  });
+
+  it.each(SHADOWS)('never carries a light, tumbling %s past itself', (_, collider, angle) => {
+    for (const lift of [0, 1, 5]) {
+      const world = weightless();
+      const motion = { quaternion: turn(Z, angle), angularVelocity: vec(1, 2, 3) };
+      const body = world.addBody(new Body({ colliders: [collider], mass: 1e-3, ...motion }));
+      let least = 0;
+      for (let step = 0; step < 600; step++) {
+        const flow = vec(20).sub(body.velocity).normalize();
+        body.applyWind(vec(20), { lift });
+        world.fixedStep();
+        least = Math.min(least, vec(20).sub(body.velocity).dot(flow));
+      }
+      expect(least).toBeGreaterThan(-1e-4);
+      expectVector(body.velocity, vec(20), 0.1);
+    }
+  });
+
+  it('stops a light rotor in still air without turning it back', () => {
+    const world = weightless();
+    const colliders = [-1, 1].map((x) => new SphereCollider({ radius: 0.2, offset: vec(x) }));
+    const body = world.addBody(new Body({ colliders, mass: 1e-3, angularVelocity: vec(0, 0, 10) }));
+    body.applyWind(vec());
+    world.fixedStep();
+    expectVector(body.angularVelocity, vec(), 1e-4);
+  });
+
   it('lifts a slanted plate, and pushes no harder beyond maxSpeed', () => {
     const world = weightless();
     const plate = new BoxCollider({ size: vec(1, 1e-5, 2) });
