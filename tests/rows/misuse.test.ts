@@ -109,6 +109,48 @@ test('a row that a mod spawns while it is asked for its kinds has an id of its o
   expect(w.rows.map(({ id, kind }) => `${id} ${kind}`)).toEqual(['1 box3d', '2 cube', '3 gadget']);
 });
 
+describe.each(['ground', 'kinds', 'body', 'joint'])("a mod's %s function takes the data of", (culprit) => {
+  const NAMES = ['box3d', 'cube', 'weld', 'gadget', 'tie', 'ball'];
+
+  function sabotage(kind, harm) {
+    let victim;
+    const strike = (job, answer) => {
+      if (job === culprit && victim) harm(w, victim);
+      if (job === culprit) victim = undefined;
+      return answer;
+    };
+    const bodies = { gadget: ({ data }) => strike('body', { shapes: [data.shape] }) };
+    const joints = { tie: () => strike('joint', { type: 'weld' }) };
+    const own = { ground: () => strike('ground', FLOOR), kinds: () => strike('kinds', { bodies, joints }) };
+    const w = start({ static: [FLOOR], mods: { ground: 'own', kinds: 'own' }, ...WELD }, { mods: { own } });
+    w.spawn('weld', { a: -1, b: w.spawn('cube', { pos: [5, 2, 0] }).id });
+    w.step();
+    w.spawn('tie', { a: -1, b: w.spawn('gadget', { pos: [-5, 2, 0], shape: CUBE }).id });
+    const ball = w.spawn('ball', { pos: [0, 9, 0] });
+    w.rows[0].data.ground = [[0, 0]];
+    const [row] = w.all(kind);
+    victim = row;
+    return { w, row, ball: ball.data };
+  }
+
+  test.each(NAMES)('a %s, which is refused before anything moves', (kind) => {
+    const { w, row, ball } = sabotage(kind, (_, row) => (row.data = null));
+    const { data } = row;
+    const refusal = new PhysicsError(`row ${row.id} (${kind}): data must be an object, but is null.`);
+    expect(() => w.step()).toThrow(refusal);
+    row.data = data;
+    w.step();
+    expect([ball.vel, counters(w).jointCount]).toEqual([near([0, -10 / 60, 0]), 2]);
+  });
+
+  test('a row that it ends, which stops only that step', () => {
+    const { w, ball } = sabotage('cube', (w, row) => (w.end(row), (row.data = null)));
+    expect(() => w.step()).toThrow(new PhysicsError('row 2 (cube): data must be an object, but is null.'));
+    w.step();
+    expect([ball.vel, counters(w).jointCount]).toEqual([near([0, -10 / 60, 0]), 1]);
+  });
+});
+
 test('a joint whose entry has been removed lets go when its ends change', () => {
   const w = start({ static: [FLOOR], ...WELD });
   const [first, second] = [w.spawn('cube', { pos: [0, 2, 0] }), w.spawn('cube', { pos: [5, 2, 0] })];

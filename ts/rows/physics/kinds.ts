@@ -8,6 +8,7 @@ import { read } from '../format/values.js';
 import { MODS } from '../format/world.js';
 import type { Rows } from '../rows.js';
 import type { Mod, ModKinds, Row } from '../types.js';
+import { dataOf } from './overrides.js';
 
 export const WORLD_KIND = 'box3d';
 
@@ -24,6 +25,14 @@ export interface Source {
 /** What errors call the entry of a row. */
 export function entryPath({ id }: Row, { path, make }: Source): string {
   return make ? `${path}(row ${id})` : path;
+}
+
+/** Asks a mod for a row's entry. Mods may replace the row's data with anything, both before this and in it. */
+function entryFor(row: Row, make: (row: Row) => unknown): unknown {
+  dataOf(row);
+  const entry = make(row);
+  dataOf(row);
+  return entry;
 }
 
 /** Finds the mods that a scene names, and the entry of each kind. A scene's entry wins over any mod's. */
@@ -80,7 +89,7 @@ export class Kinds {
 
   bodyEntry(row: Row, source: Source): FullBody {
     const { entry, make, path } = source;
-    if (make) return read(BODY, make(row), entryPath(row, source));
+    if (make) return read(BODY, entryFor(row, make), entryPath(row, source));
     const body = this.checked.get(row.kind) ?? read(BODY, entry, path);
     this.checked.set(row.kind, body);
     return body;
@@ -88,7 +97,7 @@ export class Kinds {
 
   /** A copy without the defaults, which differ between the types that a row may choose. */
   jointEntry(row: Row, source: Source): JointEntry {
-    const given = (source.make ? source.make(row) : source.entry) as JointEntry;
+    const given = (source.make ? entryFor(row, source.make) : source.entry) as JointEntry;
     const full = Object.entries(read(JOINT, given, entryPath(row, source)));
     return Object.fromEntries(full.filter(([name]) => name in given)) as JointEntry;
   }

@@ -30,6 +30,10 @@ export interface PhysicsState {
 
 const NO_IMPACTS: Impacts = new Map();
 
+function checkRow({ row }: RowBody | RowJoint): void {
+  dataOf(row);
+}
+
 /** Keeps a `World` in step with some rows. */
 export class Physics {
   readonly world = new World();
@@ -120,6 +124,10 @@ export class Physics {
     // An iterator over a frozen array allocates for each item.
     for (let index = 0; index < rows.length; index++) if (!this.joints.has(rows[index].id)) this.pushBody(rows[index]);
     for (let index = 0; index < rows.length; index++) if (!this.bodies.has(rows[index].id)) this.pushJoint(rows[index]);
+    // A mod may have replaced the data of a row that was already pushed, or that it has ended.
+    dataOf(worldRow);
+    this.bodies.forEach(checkRow);
+    this.joints.forEach(checkRow);
     return scenery;
   }
 
@@ -133,6 +141,7 @@ export class Physics {
   }
 
   private pushBody(row: Row): void {
+    dataOf(row);
     let body = this.bodies.get(row.id);
     if (body) body.push();
     else {
@@ -152,7 +161,7 @@ export class Physics {
   }
 
   private pushJoint(row: Row): void {
-    const { data } = row;
+    const data = dataOf(row);
     const a = this.bodyAt(data.a);
     const b = this.bodyAt(data.b);
     const held = this.joints.get(row.id);
