@@ -6,6 +6,9 @@ import { Stage } from '../common/stage.js';
 import { addBubble, addScanner } from './probes.js';
 import { addWalker } from './walker.js';
 
+/** A prop below this height has left the yard. */
+const LOWEST = -10;
+
 const stage = new Stage({ eye: [0, 26, 20], target: [0, 0, 0], radius: 18, aspect: 1.4 });
 const { world } = stage;
 
@@ -30,13 +33,26 @@ const kinds = [
   { geometry: new THREE.CylinderGeometry(0.45, 0.45, 1.2), collider: 'cylinder' },
   { geometry: new THREE.ConeGeometry(0.6, 1.2), collider: 'cone' },
 ] as const;
-for (let index = 0; index < 16; index++) {
+const homes = Array.from({ length: 16 }, (_, index) => {
   const { geometry, collider } = kinds[index % kinds.length];
   const angle = (index * Math.PI) / 8;
   const mesh = stage.mesh(geometry, index % 3 ? BLUE : YELLOW, [5.5 * Math.cos(angle), 0.6, 3.4 * Math.sin(angle)]);
   mesh.name = 'prop';
-  world.addBody(mesh, { collider, mass: 20 });
-}
+  return { body: world.addBody(mesh, { collider, mass: 20 }), above: mesh.position.clone().setY(4) };
+});
+
+// A prop that is blown over a wall would fall for ever, so it drops back in.
+world.use({
+  name: 'respawn',
+  afterStep() {
+    for (const { body, above } of homes) {
+      if (body.position.y > LOWEST) continue;
+      body.setPose(above, body.quaternion);
+      body.velocity.set(0, 0, 0);
+      body.angularVelocity.set(0, 0, 0);
+    }
+  },
+});
 
 addScanner(stage);
 addBubble(stage);

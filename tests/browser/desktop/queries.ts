@@ -49,6 +49,14 @@ test('a click sets off an explosion', async () => {
   expect(await moving()).toBeGreaterThan(3);
 });
 
+test('a prop that goes over a wall comes back', async () => {
+  await page.evaluate(() => bodiesNamed('prop')[0].position.set(14, 0, 0));
+  await play(page, 150);
+  const { x, y } = await page.evaluate(() => ({ ...bodiesNamed('prop')[0].position }));
+  expect(x).toBeLessThan(11.6);
+  expect(y).toBeGreaterThan(0);
+});
+
 test.each([800, 360])('no label covers another in a whole round of the walker, %d px wide', async (width) => {
   await page.setViewportSize({ width, height: 500 });
   const { seen, clashes } = await page.evaluate(() => {
