@@ -59,3 +59,12 @@ test.each([
   expect(along / Math.hypot(...shift)).toBeGreaterThan(least);
   expect(await eye()).toEqual(before);
 });
+
+test('the figure cannot be walked out of sight', async () => {
+  await page.keyboard.down('d');
+  await play(page, 240);
+  await page.keyboard.up('d');
+  const { x, z } = await placeOf('figure');
+  expect(Math.hypot(x, z)).toBeCloseTo(4.5, 0);
+  expect((await pixelOf(page, [x, 1, z])).x).toBeLessThan(page.viewportSize().width);
+});
