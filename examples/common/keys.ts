@@ -27,7 +27,12 @@ export function onPress(code: string, action: () => void): void {
   presses.addEventListener(code, action);
 }
 
-// A key with a modifier is one of the browser's shortcuts.
-addEventListener('keydown', ({ code, ctrlKey, metaKey, altKey }) => setHeld(code, !(ctrlKey || metaKey || altKey)));
+addEventListener('keydown', ({ code, repeat, ctrlKey, metaKey, altKey }) => {
+  // A key with a modifier is one of the browser's shortcuts.
+  if (ctrlKey || metaKey || altKey) setHeld(code, false);
+  // One that has been down since before the page loaded is no new press, or a held Backspace would restart without end.
+  else if (repeat) held.add(code);
+  else setHeld(code, true);
+});
 addEventListener('keyup', ({ code }) => setHeld(code, false));
 addEventListener('blur', () => held.clear());
