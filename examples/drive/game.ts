@@ -12,7 +12,11 @@ const HISTORY = 20 * 60;
 export class Game {
   readonly w = boot(
     scene,
-    { box3d: { before: ({ data }, _, w) => (data.ground = chunksAround(w, [this.car.data.pos!], REACH)) } },
+    {
+      box3d: { before: ({ data }, _, w) => (data.ground = chunksAround(w, [this.car.data.pos!], REACH)) },
+      // A crate that is left behind waits for the car, or it would fall for ever once its ground was gone.
+      crate: { before: ({ data }) => (data.enabled = this.distanceTo(data.pos!) < 0.9 * REACH) },
+    },
     { mods: { ...land, box3dvehicle } },
   );
   readonly car: Row = box3dvehicle.spawn(this.w, { pos: [0, 0.8, 0], topSpeed: 24, driveTorque: 750 });
@@ -42,6 +46,11 @@ export class Game {
       brake: pressed('Space'),
     });
     this.w.step(TIMESTEP);
+  }
+
+  private distanceTo([x, , z]: readonly number[]): number {
+    const [carX, , carZ] = this.car.data.pos!;
+    return Math.hypot(x - carX, z - carZ);
   }
 
   private rewind(): void {

@@ -64,6 +64,8 @@ test('the ground streams in ahead of it and out behind, and back as time is rewo
   const after = await chunks();
   expect(after.filter((chunk) => before.chunks.includes(chunk))).toEqual([]);
   expect(after.length).toBeLessThanOrEqual(49);
+  const crateHeights = await page.evaluate(() => game.w.all('crate').map(({ data }) => data.pos[1]));
+  expect(Math.min(...crateHeights)).toBeGreaterThan(-19);
 
   await hold(['r'], 1190);
   expect(await rows()).toBe(before.rows);
@@ -92,4 +94,12 @@ test('R rewinds while paused, and the pause holds when it is let go', async () =
 test('it brakes and steers', async () => {
   expect(Math.hypot(...(await hold(['Space'], 300)).at(-1).vel)).toBeLessThan(0.1);
   expect((await hold(['ArrowUp', 'ArrowLeft'], 60)).at(-1).spin[1]).toBeGreaterThan(0.2);
+});
+
+test('a key that has been down since before the page loaded is held, but presses no button', async () => {
+  const state = await page.evaluate(() => {
+    dispatchEvent(new KeyboardEvent('keydown', { code: 'KeyP', repeat: true }));
+    return { isHeld: keys.has('KeyP'), isPaused: stage.isPaused };
+  });
+  expect(state).toEqual({ isHeld: true, isPaused: false });
 });
