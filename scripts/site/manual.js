@@ -57,6 +57,7 @@ const app = await Application.bootstrap({
   excludeInternal: true,
   excludeExternals: true,
   disableSources: true,
+  headings: { readme: false, document: false },
   sortEntryPoints: false,
   // TypeDoc links to entries that this page leaves out, such as those of clatter/react.
   includeHierarchySummary: false,
