@@ -1,6 +1,7 @@
 import { Body, BoxCollider, ConeCollider, ConvexCollider, CylinderCollider, MeshCollider, type World } from 'clatter';
-import { PlaneGeometry } from 'three';
+import { BoxGeometry, PlaneGeometry } from 'three';
 import { describe, expect, it } from 'vitest';
+import { Dice } from '../../bench/scenes/random/dice.js';
 import { addFloor, addStatic, ball, cube, expectNear, makeWorld, run, turn, vec, weightless } from './support.js';
 
 describe('seams', () => {
@@ -29,6 +30,26 @@ describe('seams', () => {
       expectNear(slider.position.z, 0.1, 0.01);
     });
   }
+
+  it.each([
+    ['boxes', () => new BoxCollider({ size: vec(8, 8, 8) })],
+    ['hulls', () => ConvexCollider.fromGeometry(new BoxGeometry(8, 8, 8))],
+    ['meshes', () => new MeshCollider({ geometry: new BoxGeometry(8, 8, 8) })],
+  ])('slides a ball over the corner of four %s without a bump', (_, makeTile) => {
+    const [dice, tile] = [new Dice(1), makeTile()];
+    for (let trial = 0; trial < 100; trial++) {
+      const world = makeWorld();
+      for (const x of [-4, 4]) for (const z of [-4, 4]) addStatic(world, tile, vec(x, -4, z));
+      const [radius, speed] = [dice.between(0.2, 1.2), dice.between(0.5, 5)];
+      const velocity = vec(speed).applyQuaternion(turn(vec(0, 1), dice.between(0, 2 * Math.PI)));
+      const middle = vec(dice.between(-0.03, 0.03), radius, dice.between(-0.03, 0.03));
+      const position = middle.addScaledVector(velocity, -dice.between(0.3, 0.4));
+      const slider = world.addBody(ball(radius, { position, velocity }, { friction: 0 }));
+      run(world, 10);
+      run(world, 25, () => expect(slider.velocity.distanceTo(velocity), `trial ${trial}`).toBeLessThan(0.005 * speed));
+      world.dispose();
+    }
+  });
 });
 
 describe('fast bodies', () => {

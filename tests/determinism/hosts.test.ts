@@ -68,7 +68,7 @@ afterAll(stopThreads);
 
 // A move or a rename must keep these. A change to the physics replaces them, in the same commit.
 it('the hashes are the pinned ones', () => {
-  expect([expected.hash, expectedOfXpbd.hash]).toEqual(['9a68cbcde81f04b9', 'db47e296c8f98c7b']);
+  expect([expected.hash, expectedOfXpbd.hash]).toEqual(['332a9c340f6f4299', '663c409a5a6a30e5']);
 });
 
 it.each([2, 3, 8])('Node gives the same bits on %i threads as on the plain module', async (count) => {

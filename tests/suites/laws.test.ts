@@ -46,6 +46,12 @@ const PAST_FAILURES: [family: string, seed: number, trial: number][] = [
   ['heaps', 1, 13],
   ['digs', 1710, 39],
   ['digs', 1712, 67],
+  ['slides', 7004, 90],
+  ['slides', 7071, 29],
+  ['straddles', 7004, 70],
+  ['straddles', 7004, 89],
+  ['straddles', 7081, 1],
+  ['straddles', 7174, 74],
 ];
 
 it.each(PAST_FAILURES)('%s keeps the laws on seed %i, trial %i', { timeout: 180_000 }, (name, seed, trial) => {
@@ -63,10 +69,25 @@ const KNOWN_FAILURES: [family: string, seed: number, trial: number, solver: stri
   ['heaps', 1400, 8, 'xpbd'],
   // The tip of a needle, where it is a millimetre thick, pierces a ridge of a log and is thrown out.
   ['cones', 1401, 68, 'soft-step'],
+  // A flat cone that falls into a wedge of rocks, with another prop on it, is thrown out.
+  ['heaps', 7002, 38, 'soft-step'],
+  // A table that lands on one leg at 16 m/s gains 2% of its energy in the next step.
+  ['throws', 7005, 25, 'soft-step'],
+  // A 9 m cone that slaps down across three tiles is held a centimetre above them for some steps, and gains speed.
+  ['huge', 7072, 52, 'soft-step'],
+  // The spout of a small teapot that spins at 95 rad/s goes through a stair of triangles, and stays there.
+  ['decomposed', 7011, 14, 'soft-step'],
+  // A cone that is wedged between the blocks of a mesh rests over 5 mm deep.
+  ['closed', 7054, 41, 'soft-step'],
+  // Of several tables that start in one place, one is levered away at twice the push-out speed, or two stay interlocked.
+  ['overlaps', 7002, 21, 'both'],
+  ['overlaps', 7064, 72, 'soft-step'],
+  // A barbell whose bar starts through one of several slabs is pushed out sideways, into the seam.
+  ['straddles', 7181, 37, 'soft-step'],
 ];
 
 for (const [name, seed, trial, solver] of KNOWN_FAILURES) {
-  (SOLVER === solver ? it.fails : it)(`${name} keeps the laws on seed ${seed}, trial ${trial}`, () => {
+  ([SOLVER, 'both'].includes(solver) ? it.fails : it)(`${name} keeps the laws on seed ${seed}, trial ${trial}`, () => {
     const round = { seed, solver: SOLVER, trials: [trial] };
     expect(listFailures(name, round, families[name].play(round))).toEqual([]);
   });

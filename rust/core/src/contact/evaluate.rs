@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::compound::{Member, Reduction, part_clearance};
 use super::scene::{ColliderPair, Scene};
 use super::{ActiveContact, Contact, Contacts, GroundSide, InitialOverlap};
-use crate::body::{Bodies, Path};
+use crate::body::{Bodies, Body, Path};
 use crate::broad::{BroadPhase, ProxyId, key_of};
 use crate::math::{LANES, Lanes, Vec3Lanes, Vec4, min, ordered_bits, set_bits, transpose};
 use crate::narrow::{Axis, Slack, SweptPair, Workspace};
@@ -201,8 +201,9 @@ fn next_overlap(contact: &Contact, last_axis: Axis, gap: f32, tolerance: Toleran
     let [a, b] = contact.bodies.map(|body| &scene.bodies.records[body]);
     let is_new = contact.is_new || a.is_displaced || b.is_displaced;
     if !(a.is_dynamic() && b.is_dynamic()) {
-        // A body that is on its way out of others may be pushed into scenery.
-        let is_inside = contact.overlap.exists() || is_new || a.overlap_count + b.overlap_count > 0;
+        // A body that is on its way out of others, or out of the next piece of scenery, may be pushed into this one.
+        let is_emerging = |body: &Body| body.overlap_count > 0 || body.is_tangled;
+        let is_inside = contact.overlap.exists() || is_new || is_emerging(a) || is_emerging(b);
         return if is_inside { contact.overlap.after_step(true) } else { InitialOverlap::NONE };
     }
     // Bodies that are on their way out of others may be pushed into each other.

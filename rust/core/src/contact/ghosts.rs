@@ -27,7 +27,11 @@ impl Contacts {
                 workspace.neighbours.extend(view.neighbour(other.colliders[0]));
             }
             for manifold in self.manifolds_of(other).filter(|found| !found.is_mutual()) {
-                if self.manifolds_of(contact).any(|own| view.occludes(manifold, own)) {
+                // Contacts are taken nearest first, so a farther one with an edge may itself be a ghost.
+                let is_sound = |own: &Manifold| {
+                    manifold.on_face || manifold.separations.min_element() <= own.separations.min_element()
+                };
+                if self.manifolds_of(contact).any(|own| is_sound(own) && view.occludes(manifold, own)) {
                     workspace.occluders.push(view.plane(manifold));
                 }
             }

@@ -90,7 +90,7 @@ impl OccludingPlane {
     }
 
     /// Whether all of a pair's first piece lies on or behind the plane.
-    fn hides_piece(&self, pair: &ShapePair) -> bool {
+    pub(super) fn hides_piece(&self, pair: &ShapePair) -> bool {
         !matches!(pair.a, Piece::Solid(Shape::Plane))
             && self.hides(pair.a.support(self.normal) + self.normal * pair.a.rounding(), pair)
     }

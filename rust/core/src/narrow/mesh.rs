@@ -292,6 +292,8 @@ impl SweptPair<'_> {
                 } else if occluder.normal.dot(timed.patch.normal) < SAME_WAY_OUT
                     && occluder.gap < -start.tolerance.flush()
                     && occluder.hides_patch(&timed.patch, *origin, f32::INFINITY, &pair)
+                    // The patch's points are not where the shape crosses the triangle, which may be in front of an edge.
+                    && (occluder.on_face || occluder.hides_piece(&pair))
                 {
                     timed.patch.points.clear();
                 }
@@ -318,13 +320,18 @@ impl SweptPair<'_> {
         for TriangleContact { timed, triangle, origin, .. } in
             found.iter_mut().filter(|it| !it.timed.patch.points.is_empty())
         {
-            let (pair, own) =
-                (ShapePair { a: Piece::of(self.a, triangle), ..*start }, OccludingPlane::of(timed, *origin, motion));
-            for occluder in &*occluders {
-                if occluder.buries_wall(&own, &pair) {
-                    timed.patch.points.clear();
-                }
+            let pair = ShapePair { a: Piece::of(self.a, triangle), ..*start };
+            let is_buried = |timed: &TimedPatch| {
+                let own = OccludingPlane::of(timed, *origin, motion);
+                occluders.iter().any(|occluder| occluder.buries_wall(&own, &pair))
+            };
+            let (normal, was_buried) = (timed.patch.normal, is_buried(timed));
+            for occluder in occluders.iter().filter(|_| !was_buried) {
                 occluder.remove_nearer_ghost(timed, *origin, &pair, motion);
+            }
+            // The face that takes a ghost's place may be a buried wall too.
+            if was_buried || timed.patch.normal != normal && !timed.patch.points.is_empty() && is_buried(timed) {
+                timed.patch.points.clear();
             }
         }
     }

@@ -76,31 +76,41 @@ impl World {
             let mut others = records().flat_map(|(contact, _)| self.contacts.manifolds_of(contact));
             others.any(|other| other.normal.dot(own.normal) < OPPOSED_COSINE)
         };
-        records().filter(|(contact, _)| contact.overlap.exists()).any(|(contact, side)| {
-            let tolerance = self.scene().tolerance(contact.colliders);
-            let is_through = |manifold: &Manifold| {
-                self.bodies.censuses[manifold.bodies[1]].colliders > 1
-                    && manifold.separations.min_element() < -tolerance.margin
-                    && self.comes_out_behind(manifold, contact.colliders[side])
+        records().any(|(contact, side)| {
+            let (tolerance, overlaps) = (self.scene().tolerance(contact.colliders), contact.overlap.exists());
+            let [obstacle, part] = [side, 1 - side].map(|side| contact.colliders[side]);
+            let middle = || self.collider_pose(part).transform_point(self.colliders[part].shape.center());
+            let straddles = |manifold: &Manifold| {
+                let is_turned_by = |cosine: f32| {
+                    let face = self.near_face(manifold, scenery, tolerance.flush());
+                    face.is_some_and(|face| face.normal.dot(manifold.normal) < cosine)
+                };
+                // A part that is in a seam is pushed only sideways, from both sides.
+                if overlaps && is_opposed(manifold) && is_turned_by(ALIGNED_COSINE) {
+                    return true;
+                }
+                let is_deep = overlaps && manifold.separations.min_element() < -tolerance.margin;
+                if self.bodies.censuses[manifold.bodies[1]].colliders == 1 {
+                    // The shortest way out for a cone or a hull can lead its centre through the scenery.
+                    return is_deep && is_turned_by(OPPOSED_COSINE);
+                }
+                let center = self.bodies.motions[manifold.bodies[1]].center();
+                let is_inside = |point: DVec3| self.encloses(obstacle, point);
+                // A closed mesh is hollow, so it holds a part that is wholly inside it.
+                let is_held = || is_inside(middle()) && !is_inside(center) && is_turned_by(OPPOSED_COSINE);
+                is_deep && !is_inside(center + manifold.arms[1].as_dvec3()) || is_held()
             };
-            // A part that is in a seam is pushed only sideways, from both sides.
-            let is_in_seam = |manifold: &Manifold| {
-                let face = || self.near_face(manifold, scenery, tolerance.flush());
-                is_opposed(manifold) && face().is_some_and(|face| face.normal.dot(manifold.normal) < ALIGNED_COSINE)
-            };
-            contact.overlap == InitialOverlap::TANGLED
-                || self.contacts.manifolds_of(contact).any(|manifold| is_through(manifold) || is_in_seam(manifold))
+            contact.overlap == InitialOverlap::TANGLED || self.contacts.manifolds_of(contact).any(straddles)
         })
     }
 
-    /// Whether the deepest point of a manifold has come out of the other side of the `scenery`.
-    fn comes_out_behind(&self, manifold: &Manifold, scenery: ColliderId) -> bool {
-        let deepest = self.bodies.motions[manifold.bodies[1]].center() + manifold.arms[1].as_dvec3();
+    /// Whether a point is inside a collider of the `scenery`.
+    fn encloses(&self, scenery: ColliderId, point: DVec3) -> bool {
         let Shape::Mesh(mesh) = &self.colliders[scenery].shape else {
-            return self.hit_on(scenery, deepest, manifold.normal, 0.0).is_none();
+            return self.hit_on(scenery, point, Vec3A::Y, 0.0).is_some();
         };
         let frame = self.collider_pose(scenery);
-        !mesh.encloses(frame.rotation.conjugate() * (deepest - frame.position).as_vec3a())
+        mesh.encloses(frame.rotation.conjugate() * (point - frame.position).as_vec3a())
     }
 
     /// The replacement for a manifold between `part` and a collider in `scenery`, or `None` if it would block the exit.
