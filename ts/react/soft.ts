@@ -66,7 +66,7 @@ function isLive(name: string): boolean {
 
 /** Gives null while a ref in it is empty. */
 function resolveTarget(given: unknown): unknown {
-  if (!given || given.constructor !== Object || !('body' in (given as object))) return resolve(given);
+  if (!given || given.constructor !== Object || !Object.hasOwn(given, 'body')) return resolve(given);
   const body = resolve((given as { body: unknown }).body);
   return body && toOptions({ ...given, body });
 }
