@@ -39,12 +39,13 @@ function report(name, types) {
   return Extractor.invoke(config, { localBuild: values.update }).succeeded;
 }
 
-/** @type {{ exports: Record<string, { types: string, default?: string }> }} */
+/** @type {{ exports: Record<string, { types?: string }> }} */
 const { exports } = JSON.parse(readFileSync(packageJsonFullPath, 'utf8'));
 mkdirSync(reportFolder, { recursive: true });
-const stale = Object.entries(exports)
-  .filter(([, entry]) => entry.default?.endsWith('/index.js'))
-  .filter(([path, { types }]) => !report(path.replace('.', 'clatter').replace('/', '-'), types));
+const stale = Object.entries(exports).filter(
+  ([path, { types }]) =>
+    types?.endsWith('/index.d.ts') && !report(path.replace('.', 'clatter').replace('/', '-'), types),
+);
 if (stale.length > 0) {
   fail('the public API differs from its report. If that is meant, and breaks no released program, run `npm run api`.');
 }

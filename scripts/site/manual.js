@@ -40,9 +40,9 @@ class Logger extends ConsoleLogger {
   }
 }
 
-/** @type {{ exports: Record<string, { default?: string }> }} */
+/** @type {{ exports: Record<string, { types?: string }> }} */
 const { exports } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
-const folders = Object.keys(exports).filter((path) => exports[path].default?.endsWith('/index.js'));
+const folders = Object.keys(exports).filter((path) => exports[path].types?.endsWith('/index.d.ts'));
 
 const out = resolve(process.argv[2] ?? fail('name the folder to write the manual to.'));
 const contents = readContents(readFileSync(join(root, 'README.md'), 'utf8'));

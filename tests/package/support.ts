@@ -12,13 +12,11 @@ export const manifest = JSON.parse(read(root, 'package.json'));
 export const readmeExample = /```js\n([^]*?)```/.exec(read(root, 'README.md'))![1];
 
 /**
- * What package.json exports as JavaScript: the name to import, and the file's path in the package. `clatter/react` needs other peers
- * than three, and has react.test.ts.
+ * What package.json exports as JavaScript that needs only three: the name to import, and the file's path in the package.
+ * `clatter/react` needs its optional peers, so it has no `default` condition, and react.test.ts covers it.
  */
 export const entryPoints = Object.entries<{ default?: string }>(manifest.exports).flatMap(([path, target]) =>
-  target.default?.endsWith('.js') && path !== './react'
-    ? [{ name: `clatter${path.slice(1)}`, file: target.default }]
-    : [],
+  target.default?.endsWith('.js') ? [{ name: `clatter${path.slice(1)}`, file: target.default }] : [],
 );
 
 /** One that the build lacks fails a test of its own, rather than every host's. */
