@@ -68,7 +68,7 @@ afterAll(stopThreads);
 
 // A move or a rename must keep these. A change to the physics replaces them, in the same commit.
 it('the hashes are the pinned ones', () => {
-  expect([expected.hash, expectedOfXpbd.hash]).toEqual(['332a9c340f6f4299', '663c409a5a6a30e5']);
+  expect([expected.hash, expectedOfXpbd.hash]).toEqual(['c161f6a23ab74c46', '251c4b61e8afcc8d']);
 });
 
 it.each([2, 3, 8])('Node gives the same bits on %i threads as on the plain module', async (count) => {

@@ -46,6 +46,10 @@ const PAST_FAILURES: [family: string, seed: number, trial: number][] = [
   ['heaps', 1, 13],
   ['digs', 1710, 39],
   ['digs', 1712, 67],
+  ['cones', 1401, 68],
+  ['cones', 9098, 1],
+  ['heightfields', 9004, 31],
+  ['kinematic', 9022, 59],
   ['slides', 7004, 90],
   ['slides', 7071, 29],
   ['straddles', 7004, 70],
@@ -67,8 +71,6 @@ const KNOWN_FAILURES: [family: string, seed: number, trial: number, solver: stri
   ['hurls', 1310, 43, 'soft-step'],
   // A prop that another presses 3 cm into the floor is thrown out.
   ['heaps', 1400, 8, 'xpbd'],
-  // The tip of a needle, where it is a millimetre thick, pierces a ridge of a log and is thrown out.
-  ['cones', 1401, 68, 'soft-step'],
   // A flat cone that falls into a wedge of rocks, with another prop on it, is thrown out.
   ['heaps', 7002, 38, 'soft-step'],
   // A table that lands on one leg at 16 m/s gains 2% of its energy in the next step.

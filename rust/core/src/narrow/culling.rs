@@ -1,5 +1,6 @@
 //! Culling the contacts of single triangles that a shape cannot get to, because the rest of the surface is in the way.
 
+use super::ghost::BLOCKING;
 use super::mesh::TriangleContact;
 use super::pair::Placed;
 use super::patch::{Patch, PatchPoint};
@@ -122,10 +123,19 @@ impl SweptPair<'_> {
         // If the shape crosses the surface beside a boundary edge, its only way out may be a hidden one, which must
         // then stay.
         let slop = placed.pair.tolerance.slop();
-        if found.iter().any(|contact| contact.timed.patch.gap < -depth)
+        if (found.iter().any(|contact| contact.timed.patch.gap < -depth) || has_opposed_overlap(found, slop))
             && found.iter().any(|contact| contact.timed.patch.gap <= slop && is_seen(contact))
         {
             found.retain(is_seen);
         }
     }
+}
+
+/// Whether the deepest contact overlaps by more than `slop`, and another opposes it. A thin tip that overhangs a ridge is so
+/// near the plane of the far flank that it gets a contact with that face from below.
+#[inline(never)]
+pub(super) fn has_opposed_overlap(found: &[TriangleContact], slop: f32) -> bool {
+    let patches = found.iter().map(|contact| &contact.timed.patch);
+    let deepest = patches.clone().reduce(|a, b| if b.gap < a.gap { b } else { a }).filter(|patch| patch.gap < -slop);
+    deepest.is_some_and(|deepest| patches.clone().any(|patch| patch.normal.dot(deepest.normal) < -BLOCKING))
 }

@@ -4,6 +4,7 @@
 //! and the rest are clustered by normal, so that a shape on many triangles needs few manifolds.
 
 use super::coplanar::{NearTriangle, patch_on_common_plane};
+use super::culling::has_opposed_overlap;
 use super::ghost::{BLOCKING, OccludingPlane};
 use super::pair::{Piece, Placed, ShapePair};
 use super::patch::{Axis, Patch, PatchPoint, deepest};
@@ -126,7 +127,7 @@ impl SweptPair<'_> {
         }
         workspace.is_sunken =
             found.iter().any(|contact| contact.role == TriangleRole::Grazed || contact.timed.patch.gap < -depth);
-        if workspace.is_sunken {
+        if workspace.is_sunken || has_opposed_overlap(found, start.tolerance.slop()) {
             self.keep_one_side(&placed, found);
         }
         self.remove_ghosts(start, context.motion, workspace);
