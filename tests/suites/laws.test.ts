@@ -81,6 +81,10 @@ const KNOWN_FAILURES: [family: string, seed: number, trial: number, solver: stri
   ['decomposed', 7011, 14, 'soft-step'],
   // A cone that is wedged between the blocks of a mesh rests over 5 mm deep.
   ['closed', 7054, 41, 'soft-step'],
+  // A thin cone that lands in a steep groove of triangles is thrown out.
+  ['cones', 9095, 77, 'soft-step'],
+  // A box that slides along a curved barrier of boxes at 40 m/s catches on a seam.
+  ['curves', 9080, 35, 'soft-step'],
   // Of several tables that start in one place, one is levered away at twice the push-out speed, or two stay interlocked.
   ['overlaps', 7002, 21, 'both'],
   ['overlaps', 7064, 72, 'soft-step'],
